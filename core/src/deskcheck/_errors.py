@@ -1,0 +1,58 @@
+"""Every failure, sorted by whose fault it is: the caller's, the grader's or the agent's."""
+
+from __future__ import annotations
+
+
+class DeskcheckError(Exception):
+    """A failure whose message is written for the user: the cause, then the next step."""
+
+
+class UsageError(DeskcheckError):
+    """The request cannot be carried out as it was made."""
+
+
+class GraderError(DeskcheckError):
+    """The grader failed. This is never held against the agent.
+
+    Attributes:
+        retry: Whether the same steps could succeed on another try.
+    """
+
+    def __init__(self, message: str, *, retry: bool = False) -> None:
+        super().__init__(message)
+        self.retry = retry
+
+
+class Unavailable(GraderError):
+    """Something could not be obtained or told. A criterion that needs it stays untold."""
+
+
+class BadEvidence(DeskcheckError):
+    """The evidence was obtained, and is not what the task needs. The criterion fails.
+
+    Attributes:
+        where: The place in the evidence. Left empty, it becomes the file being read.
+    """
+
+    def __init__(self, message: str, *, where: str = "") -> None:
+        super().__init__(message)
+        self.where = where
+
+
+class Absent(BadEvidence):
+    """What the task asks for is not there."""
+
+
+class Malformed(BadEvidence):
+    """The bytes are not in the format that they should be in."""
+
+
+class OverLimit(BadEvidence):
+    """Reading on would pass one of the limits in `deskcheck.reading`."""
+
+
+def describe(error: BaseException) -> str:
+    """Put an exception on one line, naming its type unless the message is one of ours."""
+    if isinstance(error, DeskcheckError):
+        return str(error)
+    return f"{type(error).__name__}: {error}".removesuffix(": ")

@@ -1,0 +1,1 @@
+"""From an episode to a verdict. Nothing here touches a machine."""

@@ -1,0 +1,1 @@
+"""Machines: where an agent works, and how its state is reached."""

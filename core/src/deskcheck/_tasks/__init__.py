@@ -1,0 +1,1 @@
+"""What a task author declares: tasks, criteria, rules and seeded values."""
