@@ -1,0 +1,139 @@
+"""A folder that stands for a machine: a mounted disk, a copy, or a proof's end state."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from deskcheck._errors import Unavailable, UsageError
+from deskcheck._machines import paths
+from deskcheck._machines.base import Completed, Facts, MachineSpec, Phase
+from deskcheck._machines.disk import DiskMachine
+from deskcheck._machines.host import host_facts, host_system
+from deskcheck._machines.recordings import Recording, Replay
+from deskcheck._machines.ui import UiAction, UiNode
+
+_MAX_LINKS = 40
+
+
+class FolderMachine(DiskMachine):
+    r"""Maps `~` to `DIR/home`, `/x` to `DIR/x` and `C:\x` to `DIR/C/x`, and runs nothing.
+
+    No path leads out of the folder: a link is followed as the machine itself would follow
+    it. Names match as on the system that it stands for, whatever disk holds it.
+    """
+
+    live = False
+
+    def __init__(self, spec: MachineSpec) -> None:
+        self.os = spec.os or host_system()
+        self.root = Path(spec.address).expanduser().resolve()
+        self._recordings = Path(spec.recordings).resolve() if spec.recordings else None
+        self._replay = Replay(Recording())
+        self._home_name = spec.home
+        self._home = ["home"] if spec.home is None else self._names_of_home(spec.home)
+        if self.root.exists() and not self.root.is_dir():
+            raise UsageError(f"{self.root} is a file: --machine takes 'local' or a folder")
+        if self._recordings and not self._recordings.is_dir():
+            raise UsageError(f"there is no folder of recordings at {self._recordings}")
+        if self._recordings and self.reaches(self._recordings):
+            raise UsageError(
+                f"the recordings lie inside {self.root}, where the agent could write them: "
+                "move them out"
+            )
+
+    def begin(self, phase: Phase) -> None:
+        if self._recordings:
+            self._replay = Replay(Recording.load(self._recordings, phase))
+
+    def facts(self) -> Facts:
+        with self._trying("look at", "~"):
+            home = self.locate("~")
+            if not home.is_dir():
+                raise Unavailable(
+                    f"the machine has no home folder at {home}: "
+                    "check --machine and --home, and that the disk is mounted",
+                    retry=True,
+                )
+        own = msgspec.to_builtins(host_facts(home))
+        unknown = {"home": self._home_name or str(home), "version": None, "display": None}
+        try:
+            return msgspec.convert(own | unknown | self._replay.recording.facts, Facts)
+        except msgspec.ValidationError as error:
+            raise UsageError(f"the facts in {self._recordings} are not usable: {error}") from error
+
+    def locate(self, path: str, *, follow: bool = False) -> Path:
+        anchor, names = paths.split(path)
+        start = self._home if anchor == "~" else [anchor.removesuffix(":")] if anchor else []
+        pending = deque([*start, *names])
+        place, links = self.root, 0
+        while pending:
+            name = pending.popleft()
+            if name == "..":  # only a link's target holds one
+                place = place if place == self.root else place.parent
+                continue
+            entry = self._entry(place, name)
+            if not ((pending or follow or not names) and entry.is_symlink()):
+                place = entry
+                continue
+            if (links := links + 1) > _MAX_LINKS:
+                raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
+            target = entry.readlink()
+            if target.anchor:
+                place = self.root
+            pending.extendleft(reversed(self._names_from_root(target)))
+        return place
+
+    def reaches(self, path: Path) -> bool:
+        return path.resolve().is_relative_to(self.root)
+
+    def which(self, program: str) -> str | None:
+        raise Unavailable("a folder has no search path")
+
+    def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float = 60) -> Completed:
+        completed = self._replay.run(argv)
+        self.replayed = True
+        return completed
+
+    def start(self, argv: Sequence[str]) -> None:
+        raise Unavailable(f"a folder cannot start {argv[0]}")
+
+    def ui_tree(self, app: str) -> UiNode | None:
+        tree = self._replay.tree(app)
+        self.replayed = True
+        return tree
+
+    def ui_act(self, app: str, action: UiAction) -> None:
+        self._replay.act(app, action)
+        self.replayed = True
+
+    def _entry(self, folder: Path, name: str) -> Path:
+        """Return the entry that the machine's system would take `name` for."""
+        exact = folder / name
+        if exact.parent != folder:  # on a Windows disk, a name with a backslash or a drive
+            raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
+        if self.os == "linux" or os.path.lexists(exact) or not folder.is_dir():
+            return exact
+        wanted = paths.fold(name, self.os)
+        alike = (entry for entry in folder.iterdir() if paths.fold(entry.name, self.os) == wanted)
+        return min(alike, default=exact)
+
+    def _names_from_root(self, path: Path) -> tuple[str, ...]:
+        """Split a link's target, which a program run on the folder may have spelt in full."""
+        if path.is_relative_to(self.root):
+            return path.relative_to(self.root).parts
+        return path.parts[1:] if path.anchor else path.parts
+
+    def _names_of_home(self, home: str) -> list[str]:
+        if Path(home).is_relative_to(self.root):
+            home = Path(home).relative_to(self.root).as_posix()
+        try:
+            anchor, names = paths.split(home if home[1:2] == ":" else f"/{home}")
+        except ValueError as error:
+            raise UsageError(f"--home is not usable: {error}") from error
+        return [anchor.removesuffix(":"), *names] if anchor else names

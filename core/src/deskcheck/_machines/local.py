@@ -1,0 +1,113 @@
+"""The machine that deskcheck itself runs on."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from deskcheck._errors import Unavailable, UsageError
+from deskcheck._machines import paths
+from deskcheck._machines.base import Completed, Facts, MachineSpec
+from deskcheck._machines.disk import DiskMachine
+from deskcheck._machines.host import host_facts, host_system
+from deskcheck._machines.ui import UiAction, UiNode
+from deskcheck.reading import MAX_FILE_BYTES
+
+
+class LocalMachine(DiskMachine):
+    """This computer, as the user who runs deskcheck."""
+
+    def __init__(self, spec: MachineSpec) -> None:
+        self.os = host_system()
+        if spec.os not in {None, self.os}:
+            raise UsageError(
+                f"this machine runs {self.os}, not {spec.os}: "
+                "leave out --os, or give a folder as --machine"
+            )
+        if spec.recordings:
+            raise UsageError("only a folder replays recordings: leave out --recordings")
+        self._home = Path(spec.home).expanduser().absolute() if spec.home else Path.home()
+        self._environment = (os.environ | {"HOME": str(self._home)}) if spec.home else None
+
+    def facts(self) -> Facts:
+        if not self._home.is_dir():
+            raise Unavailable(f"the home folder {self._home} does not exist: check --home")
+        return host_facts(self._home)
+
+    def locate(self, path: str, *, follow: bool = False) -> Path:
+        anchor, names = paths.split(path)
+        if anchor.endswith(":") and self.os != "windows":
+            raise Unavailable(f"{path} is a Windows path, and this machine runs {self.os}")
+        place = (self._home if anchor == "~" else Path(f"{anchor}/")).joinpath(*names)
+        return Path(os.path.realpath(place)) if follow or not names else place
+
+    def reaches(self, path: Path) -> bool:
+        return True
+
+    def which(self, program: str) -> str | None:
+        import shutil
+
+        return shutil.which(program)
+
+    def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float = 60) -> Completed:
+        import subprocess
+        from tempfile import TemporaryFile
+
+        # Files, not pipes: a daemon that the program leaves behind would hold a pipe open.
+        with self._running(argv) as command, TemporaryFile() as out, TemporaryFile() as err:
+            try:
+                status = subprocess.run(
+                    command,
+                    input=stdin,
+                    stdout=out,
+                    stderr=err,
+                    env=self._environment,
+                    timeout=timeout,
+                    check=False,
+                ).returncode
+            except subprocess.TimeoutExpired:
+                message = f"{argv[0]} did not end within {timeout:g} s"
+                raise Unavailable(message, retry=True) from None
+            if out.seek(0, os.SEEK_END) + err.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
+                raise Unavailable(f"{argv[0]} printed more than {MAX_FILE_BYTES:,} bytes")
+            out.seek(0)
+            err.seek(0)
+            return Completed(tuple(argv), status, out.read(), err.read())
+
+    def start(self, argv: Sequence[str]) -> None:
+        import subprocess
+        import threading
+
+        with self._running(argv) as command:
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env=self._environment,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+            )
+        threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
+
+    def ui_tree(self, app: str) -> UiNode | None:
+        from deskcheck._machines import drivers
+
+        return drivers.read_tree(self.os, app)
+
+    def ui_act(self, app: str, action: UiAction) -> None:
+        from deskcheck._machines import drivers
+
+        drivers.perform(self.os, app, action)
+
+    @contextmanager
+    def _running(self, argv: Sequence[str]) -> Iterator[list[str]]:
+        """Yield `argv` with its paths spelt natively, and report a failure to start it."""
+        name, *arguments = (self.native(word) if word.startswith("~/") else word for word in argv)
+        program = self.which(name)  # unlike CreateProcess, this finds a .cmd or .bat too
+        if program is None:
+            raise Unavailable(f"the program {name} was not found: install it, or add it to PATH")
+        with self._trying("run", name):
+            yield [program, *arguments]

@@ -1,0 +1,114 @@
+"""Recorded commands and UI trees, which a folder replays in place of running anything.
+
+A recordings folder holds one file for each phase: `before.json` (setup included),
+`after.json` and `reset.json`.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from deskcheck._errors import Unavailable, UsageError
+from deskcheck._machines.base import Completed, Phase
+from deskcheck._machines.ui import UiAction, UiNode
+
+
+class Reply(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One run of a command. Output that is not UTF-8 is kept as `latin-1`, byte for byte."""
+
+    argv: tuple[str, ...]
+    status: int = 0
+    stdout: str = ""
+    stderr: str = ""
+    encoding: Literal["utf-8", "latin-1"] = "utf-8"
+
+
+class Screen(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What an app showed (None: no window), at the start or `after` an action."""
+
+    tree: UiNode | None
+    after: UiAction | None = None
+
+
+class Recording(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """Everything recorded for one phase.
+
+    Attributes:
+        facts: Fields of `Facts` that differ from the grader's own.
+        commands: Replies, in the order given.
+        ui: For each app, its screens in the order shown.
+    """
+
+    facts: dict[str, Any] = {}
+    commands: list[Reply] = []
+    ui: dict[str, list[Screen]] = {}
+
+    @classmethod
+    def load(cls, folder: Path, phase: Phase) -> Recording:
+        """Read a phase's file. Without one, nothing is recorded."""
+        path = folder / f"{phase}.json"
+        try:
+            return msgspec.json.decode(path.read_bytes(), type=cls)
+        except FileNotFoundError:
+            return cls()
+        except (OSError, msgspec.DecodeError) as error:
+            raise UsageError(f"{path} is not a usable recording: {error}") from error
+
+    def save(self, folder: Path, phase: Phase) -> None:
+        """Write a phase's file."""
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{phase}.json").write_bytes(msgspec.json.format(msgspec.json.encode(self)))
+
+
+class Replay:
+    """A recording being played.
+
+    Each command gets its own replies in order, and then the last again. Each app shows
+    one screen until the action that was recorded next is done to it.
+    """
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self._runs: Counter[tuple[str, ...]] = Counter()
+        self._actions: Counter[str] = Counter()
+
+    def run(self, argv: Sequence[str]) -> Completed:
+        """Return the next reply to a command."""
+        command = tuple(argv)
+        replies = [reply for reply in self.recording.commands if reply.argv == command]
+        if not replies:
+            raise _not_recorded(f"run `{' '.join(command)}`")
+        reply = replies[min(self._runs[command], len(replies) - 1)]
+        self._runs[command] += 1
+        stdout, stderr = (text.encode(reply.encoding) for text in (reply.stdout, reply.stderr))
+        return Completed(command, reply.status, stdout, stderr)
+
+    def tree(self, app: str) -> UiNode | None:
+        """Return what an app shows now."""
+        return self._ahead(app)[0].tree
+
+    def act(self, app: str, action: UiAction) -> None:
+        """Move on to the next screen, if `action` is what led to it."""
+        recorded = next((screen.after for screen in self._ahead(app)[1:]), None)
+        if action != recorded:
+            raise Unavailable(
+                f"cannot {action} in {app}: the recording goes on to {recorded or 'nothing'}"
+            )
+        self._actions[app] += 1
+
+    def _ahead(self, app: str) -> list[Screen]:
+        if not (screens := self.recording.ui.get(app)):
+            raise _not_recorded(f"show the window of {app}")
+        return screens[self._actions[app] :]
+
+
+def _not_recorded(deed: str) -> Unavailable:
+    return Unavailable(
+        f"a folder cannot {deed}, and no recording has it: use a live machine, or --recordings"
+    )

@@ -1,0 +1,96 @@
+"""What a task needs of a machine, for `deskcheck doctor` to look for."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from msgspec import Struct
+
+from deskcheck._machines.base import Machine
+from deskcheck._machines.paths import SYSTEMS, System
+
+__all__ = ["Need", "app", "clock", "display", "network", "os_version", "secret", "withheld"]
+
+
+class Need(Struct, frozen=True):
+    """One prerequisite of a task.
+
+    Attributes:
+        what: The thing needed, as a noun phrase.
+        fix: How to provide it.
+        probe: Says whether a machine has it; None, or no probe, leaves that to the operator.
+            It changes nothing, and may raise `Unavailable`.
+        systems: Where it applies.
+    """
+
+    what: str
+    fix: str
+    probe: Callable[[Machine], bool | None] | None = None
+    systems: tuple[System, ...] = SYSTEMS
+
+
+def app(name: str, *places: str, fix: str, systems: tuple[System, ...] = SYSTEMS) -> Need:
+    """Need an app, found at any of `places`: machine paths, or programs on the search path."""
+
+    def installed(machine: Machine) -> bool:
+        files = [place for place in places if "/" in place or "\\" in place]
+        programs = [place for place in places if place not in files]
+        return any(map(machine.info, files)) or any(map(machine.which, programs))
+
+    return Need(name, fix, installed, systems)
+
+
+def os_version(system: System, *, at_least: str, below: str | None = None) -> Need:
+    """Need a range of versions of one system, written as its own tools print them."""
+
+    def in_range(machine: Machine) -> bool | None:
+        if (version := machine.facts().version) is None:
+            return None
+        found = _numbers(version)
+        return _numbers(at_least) <= found and (below is None or found < _numbers(below))
+
+    wanted = f"{system} {at_least} or later" + (f", below {below}" if below else "")
+    return Need(wanted, f"Use an image with {wanted}.", in_range, (system,))
+
+
+def display() -> Need:
+    """Need a screen for windows to open on."""
+    return Need(
+        "a display",
+        "Run inside a desktop session. On Linux, Xvfb will do: start it and set DISPLAY.",
+        lambda machine: machine.facts().display,
+    )
+
+
+def clock(day: date) -> Need:
+    """Need the machine's clock to show a given day."""
+    return Need(
+        f"the date {day}",
+        f"Turn off automatic time, and set the date to {day}.",
+        lambda machine: machine.facts().now.date() == day,
+    )
+
+
+def network(*, online: bool, why: str) -> Need:
+    """Need the network on, or off. No connection is tried, so the operator confirms it."""
+    verb = "Connect" if online else "Disconnect"
+    return Need("a network" if online else "no network", f"{verb} the machine: {why}.")
+
+
+def withheld(tools: Sequence[str], *, systems: tuple[System, ...] = SYSTEMS) -> Need:
+    """Need tools kept from the agent. The grader's account cannot see whether they are."""
+    names = ", ".join(tools)
+    return Need(f"{names} withheld", f"Block {names} for the agent's account.", None, systems)
+
+
+def secret(variable: str, *, fix: str) -> Need:
+    """Need a credential in the grader's own environment."""
+    return Need(f"${variable}", fix, lambda _: bool(os.environ.get(variable)))
+
+
+def _numbers(version: str) -> list[int]:
+    numbers = [int(number) for number in re.findall(r"\d+", version)]
+    return numbers + [0] * (4 - len(numbers))
