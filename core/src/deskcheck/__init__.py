@@ -1,0 +1,141 @@
+"""Grade computer-use agents from the state that their apps leave behind.
+
+The public API is what this module exports, and the modules `hookspecs`, `needs`, `proofs`,
+`reading` and `text`. Anything with a leading underscore may change.
+"""
+
+from deskcheck._episodes.collector import Collector
+from deskcheck._episodes.snapshot import Snapshot
+from deskcheck._episodes.stage import Stage
+from deskcheck._errors import (
+    Absent,
+    BadEvidence,
+    DeskcheckError,
+    GraderError,
+    Malformed,
+    OverLimit,
+    Unavailable,
+    UsageError,
+)
+from deskcheck._grading.case import Case, Track
+from deskcheck._grading.policies import Credit, Scorecard
+from deskcheck._grading.verdict import CriterionResult, Fault, Verdict
+from deskcheck._machines.base import Completed, Facts, FileInfo, Machine, MachineSpec
+from deskcheck._machines.paths import System
+from deskcheck._machines.ui import UiAction, UiNode, UiQuery
+from deskcheck._operations.collect import Collected, collect
+from deskcheck._operations.doctor import Checkup, doctor
+from deskcheck._operations.grade import collect_and_grade, grade, grade_all
+from deskcheck._operations.listing import Briefing, PluginInfo, TaskInfo, plugins, show, tasks
+from deskcheck._operations.setup import Prepared, Restored, reset, setup
+from deskcheck._operations.view import picture, view
+from deskcheck._plugins.family import Family
+from deskcheck._plugins.registry import Registry
+from deskcheck._plugins.views import View, ViewedFile
+from deskcheck._proofs.prove import Demonstration, ProofResult, demo, prove
+from deskcheck._tasks.criteria import Criterion, goal, guard, veto
+from deskcheck._tasks.dice import Dice
+from deskcheck._tasks.outcome import Outcome, all_of, mean_of, pro_rata
+from deskcheck._tasks.rules import (
+    Cap,
+    Disqualify,
+    EvidenceRule,
+    Finding,
+    ForbiddenRun,
+    Note,
+    RouteSeen,
+    Rule,
+    Scale,
+    Sighting,
+    SoleWriters,
+)
+from deskcheck._tasks.task import Instance, Labels, Launch, LazyTask, Parameter, Task, lazy_tasks
+from deskcheck._version import VERSION
+from deskcheck.hookspecs import hookimpl
+
+__version__ = VERSION
+
+__all__ = [
+    "Absent",
+    "BadEvidence",
+    "Briefing",
+    "Cap",
+    "Case",
+    "Checkup",
+    "Collected",
+    "Collector",
+    "Completed",
+    "Credit",
+    "Criterion",
+    "CriterionResult",
+    "Demonstration",
+    "DeskcheckError",
+    "Dice",
+    "Disqualify",
+    "EvidenceRule",
+    "Facts",
+    "Family",
+    "Fault",
+    "FileInfo",
+    "Finding",
+    "ForbiddenRun",
+    "GraderError",
+    "Instance",
+    "Labels",
+    "Launch",
+    "LazyTask",
+    "Machine",
+    "MachineSpec",
+    "Malformed",
+    "Note",
+    "Outcome",
+    "OverLimit",
+    "Parameter",
+    "PluginInfo",
+    "Prepared",
+    "ProofResult",
+    "Registry",
+    "Restored",
+    "RouteSeen",
+    "Rule",
+    "Scale",
+    "Scorecard",
+    "Sighting",
+    "Snapshot",
+    "SoleWriters",
+    "Stage",
+    "System",
+    "Task",
+    "TaskInfo",
+    "Track",
+    "UiAction",
+    "UiNode",
+    "UiQuery",
+    "Unavailable",
+    "UsageError",
+    "Verdict",
+    "View",
+    "ViewedFile",
+    "all_of",
+    "collect",
+    "collect_and_grade",
+    "demo",
+    "doctor",
+    "goal",
+    "grade",
+    "grade_all",
+    "guard",
+    "hookimpl",
+    "lazy_tasks",
+    "mean_of",
+    "picture",
+    "plugins",
+    "pro_rata",
+    "prove",
+    "reset",
+    "setup",
+    "show",
+    "tasks",
+    "veto",
+    "view",
+]

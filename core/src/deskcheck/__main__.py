@@ -1,0 +1,8 @@
+"""The `deskcheck` command."""
+
+from deskcheck._cli.main import main
+
+__all__ = ["main"]
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,168 @@
+"""The commands that only look."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+from msgspec.structs import asdict
+
+from deskcheck import (
+    Checkup,
+    MachineSpec,
+    System,
+    UsageError,
+    doctor,
+    picture,
+    plugins,
+    show,
+    tasks,
+    view,
+)
+from deskcheck._cli import options
+from deskcheck._cli.options import Exit, command
+from deskcheck._cli.output import Output, safe
+from deskcheck._cli.render import briefing_lines, mark, table, wrapped
+from deskcheck._operations.doctor import Lack
+from deskcheck._tasks.task import Platform
+
+
+@command
+@click.option("--family", "families", multiple=True, metavar="F", help="Only this family.")
+@click.option(
+    "--platform",
+    "platforms",
+    multiple=True,
+    type=click.Choice(get_args(Platform), case_sensitive=False),
+    help="Only tasks that run there.",
+)
+@click.option(
+    "--difficulty", "difficulties", multiple=True, type=click.IntRange(1, 5), help="Only this hard."
+)
+@click.option("--label", "labels", multiple=True, metavar="L", help="Only tasks with this label.")
+@options.as_json
+def tasks_command(out: Output, as_json: bool, **filters: Any) -> None:
+    """List the installed tasks."""
+    found = tasks(**filters)
+    if as_json:
+        for task in found:
+            out.json(task)
+    elif found:
+        rows = [(t.id, t.difficulty, ",".join(t.platforms), t.footing, t.title) for t in found]
+        out.lines(table([("TASK", "LEVEL", "PLATFORMS", "FOOTING", "TITLE"), *rows]))
+    elif any(filters.values()):
+        out.lines(["No task matches."])
+    else:
+        out.lines(["No task is installed: install a family, such as deskcheck-writer."])
+
+
+@command
+@click.argument("task")
+@options.seed
+@options.system
+@options.parameters
+@options.as_json
+def show_command(out: Output, task: str, as_json: bool, **instance: Any) -> None:
+    """Show a task's instruction and criteria, but not its answer."""
+    briefing = show(task, **instance)
+    if as_json:
+        out.json(briefing)
+    else:
+        out.lines(briefing_lines(briefing))
+
+
+@command
+@click.argument("file")
+@click.argument("pointer", default="")
+@click.option("--raw", is_flag=True, help="Show the structure as it is stored.")
+@click.option("--as", "kind", metavar="VIEW", help="Read it as this format.")
+@click.option(
+    "--picture",
+    "png",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Draw it into this PNG file instead.",
+)
+@options.as_json
+def view_command(
+    out: Output,
+    file: str,
+    pointer: str,
+    raw: bool,
+    kind: str | None,
+    png: Path | None,
+    as_json: bool,
+) -> None:
+    """Show a file as its reader sees it, or the part at a JSON Pointer."""
+    if png is None:
+        out.json(view(file, pointer, raw=raw, kind=kind), indent=-1 if as_json else 2)
+        return
+    if png.resolve() == Path(file).resolve():
+        raise UsageError("the picture would replace the file itself: give it another name")
+    drawn = picture(file, kind=kind)
+    try:
+        png.write_bytes(drawn)
+    except OSError as error:
+        raise UsageError(f"cannot write {png}: {error.strerror}") from error
+
+
+@command
+@click.argument("names", nargs=-1, metavar="[TASK|FAMILY]...")
+@click.option("--machine", default="local", metavar="M", help="The machine; by default, this one.")
+@options.system
+@options.home
+@options.recordings
+@options.as_json
+def doctor_command(
+    out: Output,
+    names: tuple[str, ...],
+    machine: str,
+    os: System | None,
+    home: str | None,
+    recordings: str | None,
+    as_json: bool,
+) -> Exit:
+    """Say which tasks a machine can run, and what the rest are missing."""
+    checkup = doctor(names, machine=MachineSpec(machine, os, home, recordings))
+    if as_json:
+        for diagnosis in checkup.tasks:
+            out.json({**asdict(diagnosis), "advice": checkup.advice})
+    else:
+        out.lines(_checkup_lines(checkup))
+    blocked = any(diagnosis.status == "blocked" for diagnosis in checkup.tasks)
+    return Exit.NOT_PASSED if names and blocked else Exit.OK
+
+
+@command
+@options.as_json
+def plugins_command(out: Output, as_json: bool) -> None:
+    """List the installed plugins, and any that were set aside."""
+    found = plugins()
+    if as_json:
+        for plugin in found:
+            out.json(plugin)
+        return
+    rows = [
+        (each.name, each.version or "", each.tasks, " ".join(each.hooks) or "(set aside)")
+        for each in found
+    ]
+    out.lines(table([("PLUGIN", "VERSION", "TASKS", "HOOKS"), *rows]))
+
+
+def _checkup_lines(checkup: Checkup) -> Iterator[str]:
+    """List each task, then each fix once, however many tasks wait for it."""
+    fixes: dict[Lack, None] = {}
+    for each in checkup.tasks:
+        lacks = each.missing or each.unconfirmed
+        wanted = f"  needs {'; '.join(lack.what for lack in lacks)}" if lacks else ""
+        yield f"{mark(each.status, 11)}  {safe(each.task + wanted)}"
+        fixes |= dict.fromkeys((*each.missing, *each.unconfirmed))
+    for heading, lacks in (("To mend or confirm:", tuple(fixes)), ("Advised:", checkup.advice)):
+        yield from ("", heading) if lacks else ()
+        for lack in lacks:
+            first, *rest = f"{lack.what}: {lack.fix}".split("\n")
+            yield from wrapped(first, "  - ")
+            yield from (safe(f"      {line}") for line in rest)  # commands, to be copied whole
+    ready = sum(each.status == "ready" for each in checkup.tasks)
+    yield from ("", f"{ready} of {len(checkup.tasks)} tasks are ready.")

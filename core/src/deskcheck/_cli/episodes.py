@@ -1,0 +1,167 @@
+"""The commands that take an episode through its life."""
+
+from __future__ import annotations
+
+import shlex
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import click
+
+from deskcheck import (
+    MachineSpec,
+    System,
+    Track,
+    UsageError,
+    Verdict,
+    collect,
+    collect_and_grade,
+    grade_all,
+    reset,
+    setup,
+)
+from deskcheck._cli import options
+from deskcheck._cli.options import Exit, command
+from deskcheck._cli.output import Output, safe
+from deskcheck._cli.render import verdict_lines
+from deskcheck._grading.case import TRACKS
+from deskcheck._operations.run import log
+
+_MOVED = "Where the machine is now, if it has moved since setup."
+
+
+@command
+@click.argument("task")
+@click.option("--machine", required=True, metavar="M", help="local, a folder, or kind://address.")
+@click.option("--episode", required=True, metavar="DIR", help="A new folder for the run's record.")
+@options.seed
+@options.system
+@options.home
+@options.recordings
+@options.parameters
+@options.pairs("--label", "labels", "Label the run, such as agent=NAME.")
+@click.option("--force", is_flag=True, help="Replace what is in the way; reset puts it back.")
+@click.option("--open", "open_apps", is_flag=True, help="Start the task's apps.")
+@options.as_json
+def setup_command(
+    out: Output,
+    task: str,
+    machine: str,
+    episode: str,
+    os: System | None,
+    home: str | None,
+    recordings: str | None,
+    as_json: bool,
+    **rest: Any,
+) -> None:
+    """Put a task's starting state on a machine, and record it."""
+    prepared = setup(task, MachineSpec(machine, os, home, recordings), episode, **rest)
+    if as_json:
+        out.json(prepared)
+        return
+    files = prepared.files
+    placed = ", ".join(files) if len(files) <= 5 else f"{len(files)} files, from {files[0]}"
+    lines = [f"Set up {prepared.task}, seed {prepared.seed}."]
+    lines += [f"Placed {placed}"] if files else []
+    lines += [
+        f"Opened {each.app}" if each.opened else f"Open {each.app}: {' '.join(each.command)}"
+        for each in prepared.launch
+    ]
+    grading = f"deskcheck grade {shlex.quote(episode)} --machine {shlex.quote(machine)}"
+    out.lines(map(safe, [*lines, "", prepared.instruction, "", f"Afterwards: {grading}"]))
+
+
+@command
+@click.argument("episode")
+@click.option("--before", is_flag=True, help="Record the start again, not the end.")
+@click.option("--machine", default="", metavar="M", help=_MOVED)
+@options.collecting
+@options.as_json
+def collect_command(
+    out: Output,
+    episode: str,
+    machine: str,
+    os: System | None,
+    home: str | None,
+    recordings: str | None,
+    as_json: bool,
+    **rest: Any,
+) -> None:
+    """Record the state that the agent left."""
+    collected = collect(episode, machine=MachineSpec(machine, os, home, recordings), **rest)
+    for name, reason in collected.gaps.items():
+        log.warning("%s was not collected: %s", name, reason)
+    if as_json:
+        out.json(collected)
+    else:
+        state = "start" if collected.phase == "before" else "end state"
+        out.lines([safe(f"Recorded the {state} in {episode}.")])
+
+
+@command
+@click.argument("episodes", nargs=-1, required=True)
+@click.option("--machine", metavar="M", help="Collect from this machine first.")
+@options.collecting
+@click.option(
+    "--track", type=click.Choice(TRACKS), default="gui", help="open waives rules on the route."
+)
+@click.option("--policy", default="gated", metavar="P", help="gated (default), catalog or strict.")
+@click.option("--require-audit", is_flag=True, help="Give an error without a full process log.")
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Processes to grade in."
+)
+@options.as_json
+def grade_command(
+    out: Output,
+    episodes: tuple[str, ...],
+    machine: str | None,
+    track: Track,
+    policy: str,
+    require_audit: bool,
+    jobs: int,
+    as_json: bool,
+    **collecting: Any,
+) -> Exit:
+    """Grade episodes, or all those under a folder."""
+    terms: dict[str, Any] = {"track": track, "policy": policy, "require_audit": require_audit}
+    verdicts: Iterable[Verdict]
+    if machine is None:
+        if given := [name for name, value in collecting.items() if value not in {None, False}]:
+            raise UsageError(f"--{given[0]} is for collecting: add --machine, or leave it out")
+        verdicts = grade_all(episodes, jobs=jobs, **terms)
+    elif len(episodes) > 1:
+        raise UsageError("a machine holds the end of one run: give one episode with --machine")
+    else:
+        spec = MachineSpec(machine, *map(collecting.pop, ("os", "home", "recordings")))
+        verdicts = [collect_and_grade(episodes[0], machine=spec, **collecting, **terms)]
+    counts: Counter[str] = Counter()
+    for verdict in verdicts:
+        if as_json:
+            out.json(verdict)
+        else:
+            gap = [""] if counts else []
+            source = click.style(f"  episode {safe(verdict.episode)}", dim=True)
+            out.lines([*gap, *verdict_lines(verdict), source])
+        counts[verdict.status] += 1
+    if counts.total() > 1 and not as_json:
+        tallies = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+        out.lines(["", f"{counts.total()} episodes: {tallies}"])
+    if counts["error"]:
+        return Exit.GRADER
+    return Exit.OK if counts["passed"] == counts.total() else Exit.NOT_PASSED
+
+
+@command
+@click.argument("episode")
+@click.option("--machine", default="", metavar="M", help=_MOVED)
+@options.as_json
+def reset_command(out: Output, episode: str, machine: str, as_json: bool) -> None:
+    """Put back what setup changed."""
+    done = reset(episode, machine=machine)
+    if as_json:
+        out.json(done)
+        return
+    lines = [f"Put back {path}" for path in done.restored]
+    lines += [f"Kept a copy of a file that was in the way: {copy}" for copy in done.set_aside]
+    out.lines(map(safe, lines or ["No file was left to put back."]))

@@ -1,0 +1,66 @@
+"""The commands that grade end states of their own making."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import click
+
+from deskcheck import ProofResult, demo, prove
+from deskcheck._cli import options
+from deskcheck._cli.options import Exit, command
+from deskcheck._cli.output import Output, safe
+from deskcheck._cli.render import mark, verdict_lines, wrapped
+
+
+@command
+@options.as_json
+def demo_command(out: Output, as_json: bool) -> Exit:
+    """Grade a right and a wrong end state, with nothing to configure."""
+    shown = demo()
+    if as_json:
+        for each in shown:
+            out.json(each.verdict)
+    else:
+        out.lines(["The agent is told:", *wrapped(shown[0].instruction, "  ")])
+        for label, each in zip(("A right", "A wrong"), shown, strict=True):
+            out.lines(["", safe(f"{label} end state ({each.done}):"), *verdict_lines(each.verdict)])
+    return Exit.GRADER if any(each.verdict.error for each in shown) else Exit.OK
+
+
+@command
+@click.argument("names", nargs=-1, metavar="[TASK|FAMILY]...")
+@click.option("--seeds", type=click.IntRange(1), default=1, metavar="N", help="Try seeds 0 to N-1.")
+@click.option("--keep", metavar="DIR", help="Leave the episodes in this folder.")
+@options.as_json
+def prove_command(
+    out: Output, names: tuple[str, ...], seeds: int, keep: str | None, as_json: bool
+) -> Exit:
+    """Check that tasks pass right end states and fail wrong ones."""
+    results: list[ProofResult] = []
+    for _, group in groupby(prove(names, seeds=seeds, keep=keep), key=lambda each: each.task):
+        first = len(results)
+        for result in group:
+            results.append(result)
+            if as_json:
+                out.json(result)
+        if not as_json:
+            out.lines(_task_lines(results[first:]))
+    if not as_json:
+        out.lines(["", f"{_held(results)}."])
+    return Exit.NOT_PASSED if any(result.ok is False for result in results) else Exit.OK
+
+
+def _task_lines(results: Sequence[ProofResult]) -> Iterator[str]:
+    status = "failed" if any(result.ok is False for result in results) else "ok"
+    yield f"{mark(status, 6)}  {safe(results[0].task)}: {_held(results)}"
+    for each in results:
+        if not each.ok:
+            kept = f" [{each.episode}]" if each.episode else ""
+            said = f"{each.kind} '{each.name}', seed {each.seed}, {each.os}: {each.problem}{kept}"
+            yield from wrapped(said, "  not run: " if each.ok is None else "  failed: ")
+
+
+def _held(results: Sequence[ProofResult]) -> str:
+    return f"{sum(result.ok is True for result in results)} of {len(results)} proofs hold"

@@ -1,0 +1,111 @@
+"""Bytes stored under their SHA-256, and checked against it whenever they are read."""
+
+from __future__ import annotations
+
+import hashlib
+import io
+import os
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, BinaryIO
+
+from msgspec import Meta
+
+from deskcheck._atomic import draft_in
+from deskcheck._errors import GraderError, OverLimit
+
+Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+
+_CHUNK = 1 << 20
+
+
+def digest_of(content: bytes | BinaryIO) -> Digest:
+    """Return the name under which some content is stored."""
+    digest = hashlib.sha256()
+    for chunk in _chunks(content):
+        digest.update(chunk)
+    return digest.hexdigest()
+
+
+class Blobs:
+    """A folder of content-addressed files.
+
+    Args:
+        folder: Where they lie.
+        durable: Wait for each to reach the disk, as the only copy of a user's file must.
+    """
+
+    def __init__(self, folder: Path, *, durable: bool = False) -> None:
+        self.folder = folder
+        self._durable = durable
+        self._verified: set[Digest] = set()
+
+    def put(self, content: bytes | BinaryIO, *, limit: int | None = None) -> Digest:
+        """Store some content, unless it is longer than `limit`."""
+        self.folder.mkdir(exist_ok=True)
+        digest, draft = hashlib.sha256(), draft_in(self.folder)
+        try:
+            with draft.open("xb") as file:
+                for chunk in _chunks(content):
+                    digest.update(chunk)
+                    file.write(chunk)
+                    if limit is not None and file.tell() > limit:
+                        raise OverLimit(f"it is over the limit of {limit:,} bytes")
+                if self._durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            draft.replace(self.folder / digest.hexdigest())
+        finally:
+            draft.unlink(missing_ok=True)
+        return digest.hexdigest()
+
+    def get(self, name: Digest) -> bytes:
+        """Return stored content."""
+        with self._opened(name) as file:
+            data = file.read()
+        self._compare(name, data)
+        return data
+
+    def open(self, name: Digest) -> BinaryIO:
+        """Open stored content that is too long to hold in memory."""
+        self.verify(name)
+        return (self.folder / name).open("rb")
+
+    def verify(self, name: Digest) -> None:
+        """Raise `GraderError` if stored content is missing or changed."""
+        if name not in self._verified:
+            with self._opened(name) as file:
+                self._compare(name, file)
+
+    def prune(self, keep: Collection[Digest]) -> None:
+        """Delete everything else, such as what an interrupted command left."""
+        for path in self.folder.glob("*"):
+            if path.name not in keep:
+                path.unlink()
+
+    def _compare(self, name: Digest, content: bytes | BinaryIO) -> None:
+        if digest_of(content) != name:
+            raise self._damaged(name, "was changed after it was recorded")
+        self._verified.add(name)
+
+    @contextmanager
+    def _opened(self, name: Digest) -> Iterator[BinaryIO]:
+        path = self.folder / name
+        try:
+            if not path.is_file():  # which a pipe or a device is not
+                raise self._damaged(name, "is missing")
+            with path.open("rb") as file:
+                yield file
+        except OSError as error:
+            raise GraderError(f"could not read {path}: {error.strerror}", retry=True) from error
+
+    def _damaged(self, name: Digest, how: str) -> GraderError:
+        return GraderError(
+            f"{self.folder.name}/{name} {how}: restore the episode from a copy, or run it again"
+        )
+
+
+def _chunks(content: bytes | BinaryIO) -> Iterator[bytes]:
+    stream = io.BytesIO(content) if isinstance(content, bytes) else content
+    return iter(lambda: stream.read(_CHUNK), b"")

@@ -1,0 +1,147 @@
+"""The stored form of an episode. `docs/episodes.md` describes it.
+
+Every later release must open what this one wrote: give a new field a default, and never
+change what an old one means without raising `FORMAT` and adding a migration.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import datetime
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from msgspec import Raw, Struct
+
+from deskcheck._episodes.blobs import Digest
+from deskcheck._errors import DeskcheckError, OverLimit, Unavailable
+from deskcheck._machines.base import Facts, FileInfo, MachineSpec
+from deskcheck._machines.paths import System
+
+FORMAT = 1
+
+
+class Gap(Struct, frozen=True, omit_defaults=True):
+    """Why something was not collected. It is raised again for whoever asks for the thing."""
+
+    kind: Literal["unavailable", "over-limit"]
+    reason: str
+    retry: bool = False
+
+    @classmethod
+    def of(cls, error: Unavailable | OverLimit) -> Gap:
+        """Record a failure."""
+        if isinstance(error, OverLimit):
+            return cls("over-limit", storable(str(error)))
+        return cls("unavailable", storable(str(error)), error.retry)
+
+    def error(self) -> DeskcheckError:
+        """Return the failure that was recorded."""
+        if self.kind == "over-limit":
+            return OverLimit(self.reason)
+        return Unavailable(self.reason, retry=self.retry)
+
+
+class FileRecord(Struct, omit_defaults=True):
+    """What was at a path. With neither `info` nor `gap`, nothing was."""
+
+    info: FileInfo | None = None
+    content: Digest | None = None
+    attributes: dict[str, Digest] | None = None
+    gap: Gap | None = None
+
+
+class TreeRecord(Struct, omit_defaults=True):
+    """A folder that was searched, so that a path which it covers and lacks is known absent."""
+
+    folder: str
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    depth: int | None = None
+    gap: Gap | None = None
+
+    def enters(self, relative: str) -> bool:
+        """Whether the search went as far as this path below the folder."""
+        names = relative.split("/")
+        steps = ("/".join(names[: count + 1]) for count in range(len(names)))
+        within = self.depth is None or len(names) <= self.depth
+        return within and not (self.exclude and any(_like(step, self.exclude) for step in steps))
+
+    def covers(self, relative: str) -> bool:
+        """Whether the search would have recorded this path below the folder."""
+        return self.enters(relative) and (not self.include or _like(relative, self.include))
+
+
+class CommandRecord(Struct, frozen=True):
+    """A command that ran to its end."""
+
+    argv: tuple[str, ...]
+    status: int
+    stdout: Digest
+    stderr: Digest
+
+
+class Record(Struct, kw_only=True, omit_defaults=True):
+    """The evidence of one phase. Commands, items and gaps share one set of names."""
+
+    facts: Facts
+    finished: datetime
+    replayed: bool = False
+    plugins: dict[str, str] = {}
+    files: dict[str, FileRecord] = {}
+    trees: list[TreeRecord] = []
+    commands: dict[str, CommandRecord] = {}
+    items: dict[str, Digest] = {}
+    gaps: dict[str, Gap] = {}
+
+    def digests(self) -> Iterator[Digest]:
+        """Yield the name of everything stored for this phase."""
+        for file in self.files.values():
+            yield from filter(None, [file.content, *(file.attributes or {}).values()])
+        for command in self.commands.values():
+            yield from (command.stdout, command.stderr)
+        yield from self.items.values()
+
+
+class Manifest(Struct, kw_only=True):
+    """Everything about an episode but the bytes. Without `before`, setup never finished."""
+
+    format: int
+    core: str
+    task: str
+    task_file: Digest | None = None
+    revision: int
+    plugin: str
+    seed: int
+    os: System
+    instruction: str
+    values: Raw
+    parameters: dict[str, str] = {}
+    memo: dict[str, Raw] = {}
+    labels: dict[str, str] = {}
+    machine: MachineSpec
+    before: Record | None = None
+    after: Record | None = None
+    message: Digest | None = None
+    transcript: Digest | None = None
+
+    @property
+    def records(self) -> list[Record]:
+        """The phases that have been collected."""
+        return [record for record in (self.before, self.after) if record is not None]
+
+    def digests(self) -> set[Digest]:
+        """Return the name of everything stored for this episode."""
+        own = filter(None, (self.task_file, self.message, self.transcript))
+        return {*own, *(name for record in self.records for name in record.digests())}
+
+
+def storable(text: str) -> str:
+    """Escape what JSON cannot hold, such as a file name that is not valid Unicode."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _like(relative: str, patterns: tuple[str, ...]) -> bool:
+    path = relative.casefold()
+    name = path.rpartition("/")[2]
+    return any(fnmatchcase(path if "/" in p else name, p.casefold()) for p in patterns)

@@ -1,0 +1,248 @@
+"""Reading the evidence of one phase."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
+
+import msgspec
+
+from deskcheck._episodes.blobs import Blobs, Digest
+from deskcheck._episodes.manifest import FileRecord, Record, TreeRecord
+from deskcheck._errors import Absent, BadEvidence, GraderError, Malformed, OverLimit
+from deskcheck._machines import paths
+from deskcheck._machines.base import Completed, Facts, FileInfo
+from deskcheck._machines.paths import System
+from deskcheck._machines.ui import UiNode
+from deskcheck.reading import SQLITE_SUFFIXES, open_sqlite
+
+if TYPE_CHECKING:
+    import sqlite3
+
+T = TypeVar("T")
+
+Cache = dict[Hashable, Any]
+
+
+class Snapshot:
+    """A machine's state as it was collected.
+
+    A file that is missing, malformed or over a limit raises `BadEvidence`, which fails the
+    criterion that asked. At the start it is no fault of the agent's, so there it raises
+    `GraderError`. What could not be collected raises `Unavailable`.
+
+    Paths match as on the machine's system, and in any Unicode normal form.
+    """
+
+    def __init__(
+        self, record: Record, blobs: Blobs, os: System, cache: Cache, *, is_start: bool = False
+    ) -> None:
+        self._record = record
+        self._blobs = blobs
+        self._os = os
+        self._cache = cache
+        self._is_start = is_start
+
+    @property
+    def facts(self) -> Facts:
+        """The machine when collecting began. Its clock then is `facts.now`."""
+        return self._record.facts
+
+    @property
+    def finished(self) -> datetime:
+        """The machine's clock when collecting ended."""
+        return self._record.finished
+
+    def info(self, path: str) -> FileInfo | None:
+        """Describe what was at a path, or return None if nothing was."""
+        with self._reading(path):
+            file = self._file(path)
+            if file.info is None and file.gap:
+                raise file.gap.error()
+            return file.info
+
+    def exists(self, path: str) -> bool:
+        """Whether anything was at a path."""
+        return self.info(path) is not None
+
+    def digest(self, path: str) -> str | None:
+        """Return the SHA-256 of a file's content, or None if none was recorded there."""
+        return self._file(path).content if self.exists(path) else None
+
+    def data(self, path: str) -> bytes:
+        """Return a file's bytes."""
+        with self._reading(path):
+            return self._blobs.get(self._content(path))
+
+    def read(self, path: str, parse: Callable[[bytes], T]) -> T:
+        """Return a file as `parse` reads it. Results are shared: do not change them."""
+        with self._reading(path):
+            return self._parsed(self._content(path), parse)
+
+    def sqlite(self, path: str, query: Callable[[sqlite3.Connection], T]) -> T:
+        """Return what `query` reads from a database, with its write-ahead log applied."""
+        with self._reading(path):
+            suffixes = [end for end in SQLITE_SUFFIXES if not end or self.exists(path + end)]
+            parts = {suffix: self._content(path + suffix) for suffix in suffixes}
+
+            def run() -> T:
+                source = {suffix: self._blobs.get(name) for suffix, name in parts.items()}
+                with open_sqlite(source) as database:
+                    return query(database)
+
+            return self._once((*parts.items(), query), run)
+
+    def attributes(self, path: str) -> dict[str, bytes]:
+        """Return a file's extended attributes."""
+        with self._reading(path):
+            file = self._present(path)
+            if file.attributes is None:
+                raise file.gap.error() if file.gap else _not_collected(f"the attributes of {path}")
+            return {name: self._blobs.get(value) for name, value in file.attributes.items()}
+
+    def entries(self, folder: str) -> dict[str, FileInfo]:
+        """Return all that was recorded below a searched folder, by full path, in sorted order."""
+        folder = paths.canonical(folder)
+        with self._reading(folder):
+            searches = [
+                tree
+                for tree in self._record.trees
+                if self._fold(tree.folder) == self._fold(folder) or self._enters(tree, folder)
+            ]
+            if not searches:
+                raise _not_collected(f"the folder {folder}")
+            self._require_whole(searches, folder)
+            found = {}
+            for path, file in sorted(self._record.files.items()):
+                if paths.below(self._fold(path), self._fold(folder)) is None:
+                    continue
+                if file.gap and (file.info is None or file.info.kind == "folder"):
+                    raise file.gap.error()
+                if file.info is not None:
+                    found[path] = file.info
+            return found
+
+    def files(self, folder: str) -> list[str]:
+        """Return the paths of the regular files among `entries`."""
+        return [path for path, info in self.entries(folder).items() if info.kind == "file"]
+
+    def names(self, prefix: str = "") -> list[str]:
+        """Return the names of the commands, UI trees and items that start with `prefix`."""
+        record = self._record
+        known = {*record.commands, *record.items, *record.gaps}
+        return sorted(name for name in known if name.startswith(prefix))
+
+    def command(self, name: str) -> Completed:
+        """Return what a command printed, and its exit status."""
+        with self._reading(name):
+            ran = self._named(name, self._record.commands)
+            stdout, stderr = self._blobs.get(ran.stdout), self._blobs.get(ran.stderr)
+            return Completed(ran.argv, ran.status, stdout, stderr)
+
+    def ui(self, name: str) -> UiNode | None:
+        """Return a UI tree, or None if its app showed no window."""
+        return self.item(name, _ui_tree)
+
+    def item(self, name: str, parse: Callable[[bytes], T]) -> T:
+        """Return what a collector added, as `parse` reads it. Pass `bytes` to have it as it is."""
+        with self._reading(name):
+            return self._parsed(self._named(name, self._record.items), parse)
+
+    def open_item(self, name: str) -> BinaryIO:
+        """Open an item that may be too long to hold in memory."""
+        with self._reading(name):
+            return self._blobs.open(self._named(name, self._record.items))
+
+    @contextmanager
+    def _reading(self, where: str) -> Iterator[None]:
+        try:
+            try:
+                yield
+            except RecursionError:
+                raise OverLimit("it is nested too deeply to read") from None
+        except BadEvidence as error:
+            if self._is_start:
+                raise GraderError(
+                    f"the recorded start is not usable ({error.where or where}: {error}): "
+                    "set the task up again"
+                ) from error
+            raise type(error)(str(error), where=error.where or where) from error
+
+    def _parsed(self, name: Digest, parse: Callable[[bytes], T]) -> T:
+        return self._once((name, parse), lambda: parse(self._blobs.get(name)))
+
+    def _once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._cache:
+            try:
+                self._cache[key] = compute()
+            except BadEvidence as error:
+                self._cache[key] = error
+        result: T = self._cache[key]
+        if isinstance(result, BadEvidence):
+            raise result
+        return result
+
+    def _named(self, name: str, things: dict[str, T]) -> T:
+        if name in things:
+            return things[name]
+        gap = self._record.gaps.get(name)
+        raise gap.error() if gap else _not_collected(name)
+
+    def _content(self, path: str) -> Digest:
+        file = self._present(path)
+        if file.content is not None:
+            return file.content
+        if file.info is not None and file.info.kind != "file":
+            kind = "a pipe or a device" if file.info.kind == "other" else f"a {file.info.kind}"
+            raise Malformed(f"it is {kind}, not a file")
+        raise file.gap.error() if file.gap else _not_collected(f"the content of {path}")
+
+    def _present(self, path: str) -> FileRecord:
+        if not self.exists(path):
+            raise Absent("there is no such file")
+        return self._file(path)
+
+    def _file(self, path: str) -> FileRecord:
+        path = paths.canonical(path)
+        if file := self._record.files.get(path) or self._folded.get(self._fold(path)):
+            return file
+        searches = [tree for tree in self._record.trees if self._covers(tree, path)]
+        if not searches:
+            raise _not_collected(path)
+        self._require_whole(searches, path)
+        return FileRecord()
+
+    def _require_whole(self, searches: list[TreeRecord], path: str) -> None:
+        """Raise what kept the searches from seeing all there was at `path`."""
+        if all(search.gap for search in searches) and (gap := searches[0].gap):
+            raise gap.error()
+        for folder in (*paths.parents(path), path):
+            if (record := self._folded.get(self._fold(folder))) and record.gap:
+                raise record.gap.error()
+
+    def _enters(self, tree: TreeRecord, path: str) -> bool:
+        relative = paths.below(self._fold(path), self._fold(tree.folder))
+        return relative is not None and tree.enters(relative)
+
+    def _covers(self, tree: TreeRecord, path: str) -> bool:
+        relative = paths.below(self._fold(path), self._fold(tree.folder))
+        return relative is not None and tree.covers(relative)
+
+    def _fold(self, path: str) -> str:
+        return paths.fold(path, self._os)
+
+    @cached_property
+    def _folded(self) -> dict[str, FileRecord]:
+        return {self._fold(path): file for path, file in self._record.files.items()}
+
+
+def _ui_tree(data: bytes) -> UiNode | None:
+    tree: UiNode | None = msgspec.json.decode(data, type=UiNode | None)
+    return tree
+
+
+def _not_collected(what: str) -> GraderError:
+    return GraderError(f"the episode did not collect {what}: the task must collect what it checks")

@@ -1,0 +1,128 @@
+"""What a judge is given: one episode, as evidence."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeVar
+
+from deskcheck._episodes.blobs import Blobs
+from deskcheck._episodes.context import Context
+from deskcheck._episodes.manifest import Manifest
+from deskcheck._episodes.snapshot import Snapshot
+from deskcheck._errors import Absent, OverLimit, Unavailable
+from deskcheck._tasks.task import Instance
+from deskcheck.reading import decode_text
+
+T = TypeVar("T")
+V = TypeVar("V")
+
+Track = Literal["gui", "open"]
+TRACKS: tuple[Track, ...] = ("gui", "open")
+
+_MAX_READINGS = 256
+
+
+class Reading:
+    """One way to read a hedged state: which candidate stands, wherever there are several.
+
+    Attributes:
+        picks: The index to take, for each name. Any other name takes its first.
+        counts: How many candidates each name had, in the order asked.
+    """
+
+    def __init__(self, picks: dict[str, int] | None = None) -> None:
+        self.picks = picks or {}
+        self.counts: dict[str, int] = {}
+
+    def pick(self, name: str, count: int) -> int:
+        """Return the index of the candidate that stands."""
+        if math.prod((self.counts | {name: count}).values()) > _MAX_READINGS:
+            raise OverLimit(f"{count} candidates for the {name}, which is too many to be an answer")
+        if self.counts.setdefault(name, count) != count:
+            raise ValueError(f"one_of was given two different sets of candidates as {name!r}")
+        return self.picks.get(name, 0)
+
+    def alternatives(self) -> list[Reading]:
+        """Return the readings that branch from this one, once it has been judged."""
+        branches, settled = [], dict(self.picks)
+        for name, count in self.counts.items():
+            if name not in settled:
+                branches += [Reading(settled | {name: index}) for index in range(1, count)]
+                settled[name] = 0
+        return branches
+
+
+class Case(Context[V]):
+    """An episode, for `check` and `anti_cheat` to judge. Nothing here touches a machine.
+
+    Attributes:
+        before: The state that the agent was given.
+        after: The state that it left.
+        track: The track being graded.
+    """
+
+    def __init__(
+        self,
+        instance: Instance[V],
+        manifest: Manifest,
+        blobs: Blobs,
+        *,
+        before: Snapshot,
+        after: Snapshot,
+        track: Track,
+        reading: Reading,
+        idle: bool = False,
+    ) -> None:
+        super().__init__(instance, manifest.memo)
+        self.before = before
+        self.after = after
+        self.track = track
+        self._manifest = manifest
+        self._blobs = blobs
+        self._reading = reading
+        self._idle = idle
+        self._shared: dict[Callable[[Case[V]], Any], Any] = {}
+
+    @property
+    def message(self) -> str:
+        """The agent's final message. If none was supplied, what needs it stays untold."""
+        if self._idle:
+            return ""
+        if self._manifest.message is None:
+            raise Unavailable(
+                "the agent's final message was never supplied: collect with --message FILE"
+            )
+        return decode_text(self._blobs.get(self._manifest.message))
+
+    @property
+    def transcript(self) -> str | None:
+        """The record of the agent's steps, if one was supplied."""
+        if self._idle or self._manifest.transcript is None:
+            return None
+        return decode_text(self._blobs.get(self._manifest.transcript))
+
+    def one_of(self, name: str, candidates: Sequence[T], *, where: str = "") -> T:
+        """Return the agent's answer, where it may have left several that compete.
+
+        The task is judged once for each candidate, and the worst result stands.
+
+        Args:
+            name: What they are candidates for, such as `chart`. Criteria that give the same
+                name get the same candidate.
+            candidates: In a fixed order.
+            where: Where they were looked for.
+
+        Raises:
+            Absent: There is none.
+        """
+        if not candidates:
+            raise Absent(f"there is no {name}", where=where)
+        return candidates[self._reading.pick(name, len(candidates))]
+
+    def shared(self, derive: Callable[[Case[V]], T]) -> T:
+        """Return `derive(case)`, worked out once for all the criteria that ask."""
+        if derive not in self._shared:
+            self._shared[derive] = derive(self)
+        result: T = self._shared[derive]
+        return result

@@ -1,0 +1,202 @@
+"""One episode, put through `anti_cheat`, `check` and `score`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskcheck._episodes.blobs import Blobs
+from deskcheck._episodes.manifest import Manifest, Record, storable
+from deskcheck._episodes.snapshot import Cache, Snapshot
+from deskcheck._errors import BadEvidence, GraderError, Unavailable
+from deskcheck._grading.case import Case, Reading, Track
+from deskcheck._grading.scoring import Tally, tally
+from deskcheck._grading.verdict import CriterionResult, Fault, Route, Status, Verdict
+from deskcheck._plugins.plugin import Plugin
+from deskcheck._plugins.registry import Registry
+from deskcheck._tasks.criteria import Criterion
+from deskcheck._tasks.outcome import Outcome
+from deskcheck._tasks.rules import Disqualify, Finding, Note, RouteSeen
+from deskcheck._tasks.task import Instance
+
+_MOST_CHARACTERS = 2_000
+
+
+class _Judged(Struct):
+    """The criteria under one reading of the state, and what stopped any from being told."""
+
+    reading: Reading
+    outcomes: dict[str, Outcome] = {}
+    doubts: dict[str, Unavailable] = {}
+
+
+class Trial:
+    """Grades one loaded episode. Any `GraderError` that it raises is the verdict's cause."""
+
+    def __init__(
+        self,
+        registry: Registry,
+        owner: Plugin,
+        instance: Instance[Any],
+        manifest: Manifest,
+        blobs: Blobs,
+        *,
+        before: Record,
+        after: Record,
+        track: Track,
+    ) -> None:
+        cache: Cache = {}
+        snapshot = partial(Snapshot, blobs=blobs, os=manifest.os, cache=cache)
+        self._registry = registry
+        self._owner = owner
+        self._task = instance.task
+        self._track = track
+        self._start, self._end = snapshot(before), snapshot(after)
+        self._case = partial(
+            Case, instance, manifest, blobs, before=snapshot(before, is_start=True), track=track
+        )
+        self._findings: list[Finding] = []
+        self._rule_doubts: list[Unavailable] = []
+        self._route_seen = False
+        self._heard = [owner]
+
+    def run(self, blank: Verdict, *, require_audit: bool) -> Verdict:
+        """Fill in a verdict that so far only says which episode it is about."""
+        self._require_unmet_goals()
+        self._hear_anti_cheat()
+        scorer, policy = self._registry.policy(blank.policy)
+        effects = [finding.effect for finding in self._findings if not finding.waived]
+        readings = self._readings(self._task.criteria, idle=False)
+        scored = [(tally(self._task, each.outcomes, effects, policy), each) for each in readings]
+        result, worst = min(scored, key=lambda pair: pair[0])
+        disqualified = any(isinstance(effect, Disqualify) for effect in effects)
+        fault = None if disqualified else self._fault(result, worst, require_audit=require_audit)
+        results = [_result(each, worst.outcomes[each.id]) for each in self._task.criteria]
+        return replace(
+            blank,
+            status="error" if fault else "disqualified" if disqualified else _status(result.high),
+            score=None if fault else result.high,
+            bounds=(0.0 if self._rule_doubts else result.low, result.high),
+            route=self._route(),
+            findings=(*self._findings, *_hedges(worst.reading)),
+            criteria=tuple(each for each in results if each.kind != "veto"),
+            vetoes=tuple(each for each in results if each.kind == "veto"),
+            error=fault,
+            versions=blank.versions | {each.name: each.version for each in (*self._heard, scorer)},
+        )
+
+    def _require_unmet_goals(self) -> None:
+        """Refuse a start on which an idle agent would earn something."""
+        goals = [criterion for criterion in self._task.criteria if criterion.kind == "goal"]
+        met = [
+            [name for name, outcome in judged.outcomes.items() if outcome.earned]
+            for judged in self._readings(goals, idle=True)
+        ]
+        if all(met):
+            raise GraderError(
+                f"the recorded start already meets {', '.join(met[0])}, so the agent's work "
+                "cannot be told from it: restore the machine, and set the task up again"
+            )
+
+    def _hear_anti_cheat(self) -> None:
+        for plugin in self._registry.implementing("anti_cheat"):
+            case = self._case(after=self._end, reading=Reading())
+            try:
+                with plugin.blamed("anti_cheat"):
+                    for answer in plugin.call("anti_cheat", case=case, owned=plugin is self._owner):
+                        for report in answer:
+                            self._note(report, plugin)
+            except Unavailable as doubt:
+                self._rule_doubts.append(doubt)
+
+    def _note(self, report: Finding | RouteSeen, plugin: Plugin) -> None:
+        self._heard.append(plugin)
+        if isinstance(report, RouteSeen):
+            self._route_seen = True
+            return
+        finding = replace(
+            report,
+            message=_brief(report.message),
+            where=_brief(report.where),
+            waived=self._track == "open" and not report.always and report.effect != Note(),
+            plugin=plugin.name,
+        )
+        if finding not in self._findings:
+            self._findings.append(finding)
+
+    def _readings(self, criteria: Sequence[Criterion[Any]], *, idle: bool) -> Iterator[_Judged]:
+        """Judge the criteria once for each way to choose among competing candidates."""
+        pending = [Reading()]
+        while pending:
+            judged = _Judged(pending.pop())
+            state = self._start if idle else self._end
+            case = self._case(after=state, reading=judged.reading, idle=idle)
+            for criterion in criteria:
+                try:
+                    outcome = self._check(case, criterion)
+                except BadEvidence as error:
+                    outcome = Outcome(0, criterion.description, str(error), error.where)
+                except Unavailable as doubt:
+                    judged.doubts[criterion.id] = doubt
+                    outcome = Outcome(None, criterion.description, str(doubt))
+                judged.outcomes[criterion.id] = outcome
+            yield judged
+            pending += judged.reading.alternatives()
+
+    def _check(self, case: Case[Any], criterion: Criterion[Any]) -> Outcome:
+        with self._owner.blamed(f"check of {criterion.id}"):
+            outcome = self._owner.call("check", case=case, criterion=criterion)
+            if not isinstance(outcome, Outcome):
+                raise TypeError(f"it gave {outcome!r} in place of an Outcome")
+            return outcome
+
+    def _fault(self, result: Tally, judged: _Judged, *, require_audit: bool) -> Fault | None:
+        if result.untold:
+            untold = {name: each for name, each in judged.outcomes.items() if each.earned is None}
+            reasons = "; ".join(dict.fromkeys(each.observed for each in untold.values()))
+            retry = any(doubt.retry for doubt in judged.doubts.values())
+            return Fault(_brief(f"could not tell {', '.join(untold)}: {reasons}"), retry)
+        if self._rule_doubts and result.high > 0:
+            doubt = self._rule_doubts[0]
+            return Fault(_brief(f"could not tell whether a rule was broken: {doubt}"), doubt.retry)
+        if require_audit and not self._route_seen:
+            cause = "no complete process log covers the run: `deskcheck doctor` says how to get one"
+            return Fault(cause, retry=False)
+        return None
+
+    def _route(self) -> Route:
+        if any(not each.always and each.effect != Note() for each in self._findings):
+            return "violated"
+        return "clean" if self._route_seen else "unverified"
+
+
+def _status(score: float) -> Status:
+    return "passed" if score == 1 else "partial" if score > 0 else "failed"
+
+
+def _result(criterion: Criterion[Any], outcome: Outcome) -> CriterionResult:
+    return CriterionResult(
+        id=criterion.id,
+        kind=criterion.kind,
+        weight=criterion.weight,
+        earned=None if outcome.earned is None else float(outcome.earned),
+        expected=_brief(outcome.expected),
+        observed=_brief(outcome.observed),
+        where=_brief(outcome.where),
+    )
+
+
+def _hedges(reading: Reading) -> Iterator[Finding]:
+    for name, count in reading.counts.items():
+        if count > 1:
+            message = f"There are {count} candidates for the {name}. The worst one was judged."
+            yield Finding(rule="hedge", effect=Note(), message=_brief(message), plugin="core")
+
+
+def _brief(text: str) -> str:
+    """Bound text that may quote the agent."""
+    return storable(text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…")

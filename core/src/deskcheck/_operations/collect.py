@@ -1,0 +1,114 @@
+"""`collect`: recording a machine's state in an episode."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from deskcheck._episodes.episode import Episode
+from deskcheck._episodes.journal import Journal
+from deskcheck._episodes.manifest import Manifest, Record, storable
+from deskcheck._errors import UsageError
+from deskcheck._operations.connect import MachineLike, connect, specify
+from deskcheck._operations.run import Run
+from deskcheck._plugins.registry import Registry, default_registry
+
+
+class Collected(Struct, frozen=True):
+    """What was recorded.
+
+    Attributes:
+        episode: The episode's folder.
+        phase: Which state it was.
+        items: How many files, commands and other items were recorded.
+        gaps: For each thing that could not be, the reason.
+    """
+
+    episode: str
+    phase: Literal["before", "after"]
+    items: int
+    gaps: dict[str, str]
+
+
+def collect(
+    episode: str | PathLike[str],
+    *,
+    machine: MachineLike = "",
+    before: bool = False,
+    message: str | bytes | None = None,
+    transcript: str | bytes | None = None,
+    audit: str | PathLike[str] | None = None,
+    force: bool = False,
+    registry: Registry | None = None,
+) -> Collected:
+    """Record the state that the agent left. If this fails, the episode stays as it was.
+
+    Args:
+        episode: The episode's folder.
+        machine: Where the machine is now, if it has moved since setup.
+        before: Record the start again instead, after a harness's own set-up.
+        message: The agent's final message.
+        transcript: The record of its steps.
+        audit: A process log of the run, for a plugin that reads them.
+        force: Replace an end state that was already recorded.
+        registry: The plugins to use.
+    """
+    registry, folder = registry or default_registry(), Episode(episode)
+    folder.require()
+    if before and (message, transcript, audit) != (None, None, None):
+        raise UsageError("a message, transcript or log belongs to the end: leave out --before")
+    if audit is not None and not Path(audit).is_file():
+        raise UsageError(f"there is no file {audit}: check --audit")
+    phase: Literal["before", "after"] = "before" if before else "after"
+    with folder.changing():
+        manifest = folder.load()[0]
+        _require_open(folder, manifest, before=before, force=force)
+        run = Run.resume(folder, manifest, registry)
+        for name in () if before or not manifest.before else manifest.before.plugins:
+            registry.require(name)
+        with connect(specify(machine, manifest.machine), registry) as target:
+            target.begin(phase)
+            record = run.record(target, phase, None if audit is None else Path(audit))
+        if before:
+            manifest.before = record
+        else:
+            manifest.after = record
+        if message is not None:
+            manifest.message = folder.evidence.put(_encoded(message))
+        if transcript is not None:
+            manifest.transcript = folder.evidence.put(_encoded(transcript))
+        folder.save(manifest)
+    return _summary(storable(str(episode)), phase, record)
+
+
+def _require_open(episode: Episode, manifest: Manifest, *, before: bool, force: bool) -> None:
+    where = episode.folder
+    if manifest.before is None:
+        raise UsageError(f"setup of {where} never finished: reset it, and set up a new episode")
+    if manifest.after is not None and before:
+        raise UsageError(f"{where} has its end state, so its start is fixed: set up a new episode")
+    if manifest.after is not None and not force:
+        raise UsageError(
+            f"{where} already has its end state: grade it without --machine, "
+            "or pass --force to replace it"
+        )
+    if Journal(where).was_reset:
+        raise UsageError(f"{where} was reset, so the agent's work is gone: set up a new episode")
+
+
+def _encoded(text: str | bytes) -> bytes:
+    return storable(text).encode() if isinstance(text, str) else text
+
+
+def _summary(episode: str, phase: Literal["before", "after"], record: Record) -> Collected:
+    gaps = {
+        **{path: file.gap for path, file in record.files.items()},
+        **{tree.folder: tree.gap for tree in record.trees if tree.gap},
+        **record.gaps,
+    }
+    present = sum(file.info is not None for file in record.files.values())
+    reasons = {name: gap.reason for name, gap in gaps.items() if gap}
+    return Collected(episode, phase, present + len(record.commands) + len(record.items), reasons)

@@ -1,0 +1,83 @@
+"""From what a user calls a machine to the machine itself."""
+
+from __future__ import annotations
+
+import os
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskcheck._errors import UsageError
+from deskcheck._machines.base import Machine, MachineSpec
+from deskcheck._machines.folder import FolderMachine
+from deskcheck._machines.host import host_system
+from deskcheck._machines.local import LocalMachine
+from deskcheck._machines.paths import SYSTEMS, System
+from deskcheck._plugins.registry import Registry
+from deskcheck._tasks.task import Task
+
+MachineLike = MachineSpec | str | os.PathLike[str]
+
+_LOCAL = "local"
+
+
+def is_folder(spec: MachineSpec) -> bool:
+    """Whether an address is a folder's path."""
+    return spec.address != _LOCAL and "://" not in spec.address
+
+
+def specify(machine: MachineLike, stored: MachineSpec | None = None) -> MachineSpec:
+    """Return a spec that works from any directory, taking what it lacks from a stored one.
+
+    An empty address stands for the stored one.
+    """
+    if isinstance(machine, MachineSpec):
+        spec = machine
+    else:  # as a path object, even `local` is a folder
+        spec = MachineSpec(machine if isinstance(machine, str) else _absolute(machine))
+    if stored is not None:
+        if spec.os not in {None, stored.os}:
+            raise UsageError(
+                f"the episode was set up on {stored.os}, not {spec.os}: leave out --os"
+            )
+        address, home = spec.address or stored.address, spec.home or stored.home
+        spec = replace(spec, address=address, os=stored.os, home=home)
+        if is_folder(spec):
+            spec = replace(spec, recordings=spec.recordings or stored.recordings)
+    if not spec.address:
+        raise UsageError("--machine is empty: give 'local' or a folder")
+    if spec.os not in {None, *SYSTEMS}:
+        raise UsageError(f"there is no system {spec.os!r}: use {', '.join(SYSTEMS)}")
+    address = _absolute(spec.address) if is_folder(spec) else spec.address
+    return replace(spec, address=address, recordings=spec.recordings and _absolute(spec.recordings))
+
+
+def system_for(task: Task[Any], wanted: System | None) -> System:
+    """Return the system that a folder stands for: by default the grader's, if the task lists it."""
+    if wanted is None:
+        return host_system() if host_system() in task.systems else task.systems[0]
+    if wanted not in task.systems:
+        raise UsageError(
+            f"{task.id} does not run on {wanted}: use --os {' or '.join(task.systems)}"
+        )
+    return wanted
+
+
+def connect(spec: MachineSpec, registry: Registry) -> closing[Machine]:
+    """Open a machine for the length of a `with` block."""
+    if spec.address == _LOCAL:
+        return closing(LocalMachine(spec))
+    if is_folder(spec):
+        return closing(FolderMachine(spec))
+    if found := registry.first("open_machine", spec=spec):
+        return closing(found[1])
+    kind = spec.address.partition("://")[0]
+    raise UsageError(
+        f"no installed plugin opens {kind}:// machines: install one, or give 'local' or a folder"
+    )
+
+
+def _absolute(path: str | os.PathLike[str]) -> str:
+    return str(Path(path).expanduser().absolute())

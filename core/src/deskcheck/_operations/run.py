@@ -1,0 +1,93 @@
+"""An episode together with its task, as every command after `setup` needs them."""
+
+from __future__ import annotations
+
+import logging
+import time
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from deskcheck._episodes.collector import Collector
+from deskcheck._episodes.context import recorded_instance
+from deskcheck._episodes.episode import Episode
+from deskcheck._episodes.journal import Journal
+from deskcheck._episodes.manifest import Manifest, Record
+from deskcheck._errors import BadEvidence, GraderError
+from deskcheck._machines.base import Machine
+from deskcheck._plugins.plugin import Plugin
+from deskcheck._plugins.registry import Registry
+from deskcheck._tasks.task import Instance
+
+log = logging.getLogger("deskcheck")
+
+
+class Run(Struct, frozen=True):
+    """An open episode."""
+
+    registry: Registry
+    episode: Episode
+    manifest: Manifest
+    owner: Plugin
+    instance: Instance[Any]
+
+    @classmethod
+    def resume(cls, episode: Episode, manifest: Manifest, registry: Registry) -> Run:
+        """Find the task that an episode was set up with."""
+        owner = registry.require(manifest.plugin)
+        source = episode.evidence.get(manifest.task_file) if manifest.task_file else None
+        task = registry.catalog.of_episode(manifest.task, owner, source)
+        return cls(registry, episode, manifest, owner, recorded_instance(task, manifest))
+
+    def record(
+        self, machine: Machine, phase: Literal["before", "after"], audit_log: Path | None = None
+    ) -> Record:
+        """Have every plugin collect. Saving the record is left to the caller."""
+        began, facts = time.monotonic(), machine.facts()
+        record = Record(facts=facts, finished=facts.now)
+        evidence = Collector(
+            self.instance,
+            self.manifest,
+            machine,
+            self.episode.evidence,
+            record,
+            phase=phase,
+            audit_log=audit_log,
+        )
+        # The task's own goes last: the others should not see it quit an app or open a panel.
+        for plugin in sorted(self.registry.implementing("collect_state"), key=self._is_owner):
+            size = _size(record)
+            try:
+                with plugin.blamed("collect_state"):
+                    plugin.call("collect_state", evidence=evidence, owned=self._is_owner(plugin))
+            except BadEvidence as error:
+                raise GraderError(f"the plugin {plugin.name} could not collect: {error}") from error
+            if self._is_owner(plugin) or _size(record) != size:
+                record.plugins[plugin.name] = plugin.version
+        if evidence.take_audit_log() is not None:
+            log.warning("no installed plugin reads process logs, so --audit was not recorded")
+        machine.facts()  # had it gone away meanwhile, its files would have seemed absent
+        record.finished = facts.now + timedelta(seconds=time.monotonic() - began)
+        record.replayed = machine.replayed
+        return record
+
+    def unwind(self, machine: Machine, journal: Journal) -> tuple[list[str], list[Path]]:
+        """Reverse what setup did."""
+
+        def undo(data: object) -> None:
+            if (reverse := self.instance.task.undo) is None:
+                raise GraderError(f"{self.manifest.task} has no undo: install the plugin that had")
+            with self.owner.blamed("undo"):
+                reverse(machine, self.instance, data)
+
+        machine.begin("reset")
+        return journal.unwind(machine, undo, self.manifest.digests())
+
+    def _is_owner(self, plugin: Plugin) -> bool:
+        return plugin is self.owner
+
+
+def _size(record: Record) -> int:
+    return sum(map(len, (record.files, record.trees, record.commands, record.items, record.gaps)))

@@ -1,0 +1,226 @@
+"""`setup` and `reset`: changing a machine for a task, and changing it back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskcheck._episodes.episode import Episode
+from deskcheck._episodes.journal import Journal
+from deskcheck._episodes.manifest import FORMAT, Manifest, storable
+from deskcheck._episodes.stage import Stage
+from deskcheck._errors import BadEvidence, DeskcheckError, GraderError, Unavailable, UsageError
+from deskcheck._machines.base import Machine, MachineSpec
+from deskcheck._machines.paths import System
+from deskcheck._operations.connect import MachineLike, connect, is_folder, specify, system_for
+from deskcheck._operations.run import Run, log
+from deskcheck._plugins.catalog import Listing
+from deskcheck._plugins.registry import Registry, default_registry
+from deskcheck._tasks.task import Instance, Launch
+from deskcheck._version import VERSION
+
+
+class Opening(Struct, frozen=True):
+    """An app that should be open when the agent starts, and whether setup opened it."""
+
+    app: str
+    command: tuple[str, ...]
+    opened: bool
+
+
+class Prepared(Struct, frozen=True, kw_only=True):
+    """A machine that is ready for an agent.
+
+    Attributes:
+        task: The task's id.
+        seed: The instance's seed.
+        os: The machine's system.
+        episode: The episode's folder.
+        instruction: What to tell the agent.
+        files: The fixtures that were placed.
+        launch: What should be open.
+    """
+
+    task: str
+    seed: int
+    os: System
+    episode: str
+    instruction: str
+    files: tuple[str, ...]
+    launch: tuple[Opening, ...]
+
+
+class Restored(Struct, frozen=True):
+    """What a reset did.
+
+    Attributes:
+        episode: The episode's folder.
+        restored: The machine paths that are again as they were before setup.
+        set_aside: Copies of the files that it removed and the episode did not already hold.
+    """
+
+    episode: str
+    restored: tuple[str, ...]
+    set_aside: tuple[str, ...]
+
+
+def setup(
+    task: str,
+    machine: MachineLike,
+    episode: str | PathLike[str],
+    *,
+    seed: int = 0,
+    parameters: Mapping[str, str] | None = None,
+    labels: Mapping[str, str] | None = None,
+    force: bool = False,
+    open_apps: bool = False,
+    registry: Registry | None = None,
+) -> Prepared:
+    """Place a task's starting state on a machine, and record it in a new episode.
+
+    If this fails, the machine is put back as it was.
+
+    Args:
+        task: An id, a catalog id or a task file.
+        machine: `local`, a folder, a plugin's address, or a `MachineSpec`.
+        episode: A new or empty folder, out of the agent's reach.
+        seed: Which instance.
+        parameters: What only the operator knows.
+        labels: Copied into the verdict, such as the agent's name.
+        force: Replace what is in the way, keeping it for `reset` to put back.
+        open_apps: Start the task's apps, on a machine that runs programs.
+        registry: The plugins to use.
+    """
+    registry = registry or default_registry()
+    listing, spec, folder = registry.catalog.find(task), specify(machine), Episode(episode)
+    if is_folder(spec):
+        spec = replace(spec, os=system_for(listing.task, spec.os))
+    with connect(spec, registry) as target:
+        if target.os not in listing.task.systems:
+            log.warning("%s is not meant for %s", listing.task.id, target.os)
+        with listing.owner.blamed("draw"):
+            instance = listing.task.at(seed, target.os, parameters)
+            manifest = _manifest(listing, instance, replace(spec, os=target.os), labels or {})
+        run = Run(registry, folder, manifest, listing.owner, instance)
+        try:
+            with folder.creating():
+                if listing.source is not None:
+                    manifest.task_file = folder.evidence.put(listing.source)
+                files = _stage(run, target, force=force)
+        except DeskcheckError:
+            folder.tidy()
+            raise
+        if target.reaches(folder.folder):
+            log.warning(
+                "the episode holds the answer, and an agent on this machine may be able to read "
+                "%s: keep it where the agent's account cannot",
+                folder.folder,
+            )
+        launches = [launch for launch in listing.task.launch if target.os in launch.systems]
+        return Prepared(
+            task=manifest.task,
+            seed=seed,
+            os=target.os,
+            episode=storable(str(episode)),
+            instruction=manifest.instruction,
+            files=tuple(dict.fromkeys(files)),
+            launch=tuple(_open(each, target, wanted=open_apps) for each in launches),
+        )
+
+
+def reset(
+    episode: str | PathLike[str], *, machine: MachineLike = "", registry: Registry | None = None
+) -> Restored:
+    """Put back what setup changed. The episode can still be graded, and nothing is lost.
+
+    Args:
+        episode: The episode's folder.
+        machine: Where the machine is now, if it has moved.
+        registry: The plugins to use.
+    """
+    registry, folder = registry or default_registry(), Episode(episode)
+    folder.require()
+    with folder.changing():
+        run = Run.resume(folder, folder.load()[0], registry)
+        journal = Journal(folder.folder)
+        if journal.was_reset and journal.is_empty:
+            return Restored(str(episode), (), ())
+        with connect(specify(machine, run.manifest.machine), registry) as target:
+            target.facts()  # a disk that is no longer mounted must not be given the only copies
+            restored, set_aside = run.unwind(target, journal)
+    return Restored(str(episode), tuple(restored), tuple(map(str, set_aside)))
+
+
+def _manifest(
+    listing: Listing, instance: Instance[Any], spec: MachineSpec, labels: Mapping[str, str]
+) -> Manifest:
+    values = msgspec.json.encode(instance.values)
+    msgspec.json.decode(values, type=listing.task.values)  # or it could never be graded
+    return Manifest(
+        format=FORMAT,
+        core=VERSION,
+        task=listing.task.id,
+        revision=listing.task.revision,
+        plugin=listing.owner.name,
+        seed=instance.seed,
+        os=instance.os,
+        instruction=instance.instruction,
+        values=msgspec.Raw(values),
+        parameters=dict(instance.parameters),
+        labels={storable(name): storable(value) for name, value in labels.items()},
+        machine=spec,
+    )
+
+
+def _stage(run: Run, machine: Machine, *, force: bool) -> list[str]:
+    """Set up and record "before", or leave no trace."""
+    manifest, journal = run.manifest, Journal(run.episode.folder)
+    stage = Stage(run.instance, manifest, machine, journal, force=force)
+    run.episode.save(manifest)  # first, so that `reset` can follow a setup that was killed
+    try:
+        machine.begin("before")
+        if not machine.live and manifest.machine.home is None:
+            machine.make_folder("~")
+        machine.facts()
+        if (prepare := run.instance.task.setup) is not None:
+            with run.owner.blamed("setup"):
+                prepare(stage)
+        journal.save()
+        manifest.before = run.record(machine, "before")
+        run.episode.save(manifest)
+    except BaseException as error:
+        _roll_back(run, machine, journal, error)
+        if isinstance(error, BadEvidence):
+            raise UsageError(
+                f"setup cannot use {error.where or 'what is on the machine'}: {error}"
+            ) from error
+        raise
+    return stage.files
+
+
+def _roll_back(run: Run, machine: Machine, journal: Journal, cause: BaseException) -> None:
+    try:
+        run.unwind(machine, journal)
+    except (DeskcheckError, OSError) as error:
+        raise GraderError(
+            f"setup stopped ({cause}), and could not undo its work ({error}): "
+            f"mend that, then run `deskcheck reset {run.episode.folder}`"
+        ) from cause
+    journal.discard()
+    run.episode.discard()
+
+
+def _open(launch: Launch, machine: Machine, *, wanted: bool) -> Opening:
+    if wanted:
+        try:
+            machine.start(launch.command)
+        except Unavailable as error:
+            log.warning("%s was not opened: %s", launch.app, error)
+        else:
+            return Opening(launch.app, launch.command, opened=True)
+    return Opening(launch.app, launch.command, opened=False)

@@ -1,0 +1,125 @@
+"""`view`: showing a file as its reader sees it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from deskcheck._errors import BadEvidence, GraderError, UsageError
+from deskcheck._operations.run import log
+from deskcheck._plugins.plugin import Plugin
+from deskcheck._plugins.registry import Registry, default_registry
+from deskcheck._plugins.views import View, ViewedFile
+
+T = TypeVar("T")
+
+_MOST_KEYS_SHOWN = 20
+
+
+def view(
+    file: str | PathLike[str],
+    pointer: str = "",
+    *,
+    raw: bool = False,
+    kind: str | None = None,
+    registry: Registry | None = None,
+) -> Any:
+    """Return a file's typed model, as plain lists and dicts.
+
+    Args:
+        file: A file, or a folder that an app treats as one thing.
+        pointer: A JSON Pointer (RFC 6901) to a part of it.
+        raw: Give the structure as it is stored instead.
+        kind: The view to use, if not the one that recognises the file.
+        registry: The plugins to use.
+    """
+    model = _apply(file, kind, registry, lambda v: v.raw if raw else v.read, "stored structure")
+    return _follow(msgspec.json.decode(msgspec.json.encode(model)), pointer)
+
+
+def picture(
+    file: str | PathLike[str], *, kind: str | None = None, registry: Registry | None = None
+) -> bytes:
+    """Return a file drawn as a PNG, where its view can draw. The arguments are `view`'s."""
+    return _apply(file, kind, registry, lambda each: each.picture, "picture")
+
+
+def _apply(
+    file: str | PathLike[str],
+    kind: str | None,
+    registry: Registry | None,
+    choose: Callable[[View], Callable[[ViewedFile], T] | None],
+    product: str,
+) -> T:
+    subject = ViewedFile(Path(file))
+    offers = (registry or default_registry()).gather("views")
+    views = [(plugin, each) for plugin, answer in offers for each in answer]
+    try:
+        subject.path.stat()
+        _ = subject.head
+    except OSError as error:
+        raise UsageError(f"cannot read {file}: {error.strerror}") from error
+    fitting = _fitting(subject, views, kind)
+    if not fitting:
+        known = ", ".join(sorted(each.name for _, each in views)) or "none"
+        lack = f"is called {kind!r}" if kind else f"recognises {file}"
+        raise UsageError(f"no installed view {lack}: name one with --as (installed: {known})")
+    for plugin, each in fitting:
+        if (produce := choose(each)) is not None:
+            try:
+                with plugin.blamed(f"view {each.name}"):
+                    return produce(subject)
+            except BadEvidence as error:
+                raise UsageError(f"cannot read {file} as {each.name}: {error}") from error
+    raise UsageError(f"the view {fitting[0][1].name} gives no {product}: leave that option out")
+
+
+def _fitting(
+    subject: ViewedFile, views: list[tuple[Plugin, View]], kind: str | None
+) -> list[tuple[Plugin, View]]:
+    """Return the views that may show a file, the best first."""
+    if kind is not None:
+        return [(plugin, each) for plugin, each in views if each.name == kind]
+    by_content = [offer for offer in views if _accepts(*offer, subject)]
+    by_name = [offer for offer in views if subject.suffix in offer[1].suffixes]
+    return sorted(by_content + by_name, key=lambda offer: offer[1].generic)
+
+
+def _accepts(plugin: Plugin, candidate: View, subject: ViewedFile) -> bool:
+    try:
+        with plugin.blamed(f"view {candidate.name}"):
+            return candidate.accepts is not None and candidate.accepts(subject)
+    except GraderError as error:
+        log.warning("%s", error)
+        return False
+    except BadEvidence:
+        return False
+
+
+def _follow(value: Any, pointer: str) -> Any:
+    if pointer in {"", "/"}:
+        return value
+    walked = ""
+    for token in pointer.removeprefix("/").split("/"):
+        key = token.replace("~1", "/").replace("~0", "~")
+        if isinstance(value, dict) and key in value:
+            value = value[key]
+        elif isinstance(value, list) and re.fullmatch("[0-9]{1,9}", key) and int(key) < len(value):
+            value = value[int(key)]
+        else:
+            raise UsageError(f"there is no {key!r} in {walked or 'the model'}, {_contents(value)}")
+        walked += f"/{token}"
+    return value
+
+
+def _contents(value: object) -> str:
+    if isinstance(value, dict):
+        return f"which has {', '.join(list(value)[:_MOST_KEYS_SHOWN]) or 'nothing'}"
+    if isinstance(value, list):
+        return f"a list of {len(value)}, counted from 0"
+    return "which is a single value"

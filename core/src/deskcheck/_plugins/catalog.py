@@ -1,0 +1,163 @@
+"""The tasks of a set of plugins: who owns each, and finding one by any of its names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from deskcheck._errors import GraderError, UsageError, describe
+from deskcheck._plugins.plugin import Plugin, Problem
+from deskcheck._tasks.task import LazyTask, Task, import_named
+from deskcheck.reading import MAX_FILE_BYTES
+
+
+class Listing(Struct, frozen=True):
+    """A task and its owner. `source` holds the file that it was made from, if any."""
+
+    task: Task[Any]
+    owner: Plugin
+    source: bytes | None = None
+
+
+class Catalog:
+    """Indexes tasks without importing them.
+
+    Attributes:
+        problems: The tasks that were set aside, and why.
+    """
+
+    def __init__(self, plugins: Sequence[Plugin], unloaded: Sequence[Problem]) -> None:
+        self.problems: list[Problem] = []
+        self._plugins = plugins
+        self._unloaded = unloaded
+        self._entries: dict[str, tuple[Task[Any] | LazyTask, Plugin]] = {}
+        self._ids: dict[str, str] = {}
+        offers = [(entry, plugin) for plugin in plugins for entry in self._offered(plugin)]
+        # A family's own plugin goes first, so that no other can take over one of its ids.
+        for entry, plugin in sorted(offers, key=lambda o: not o[0].id.startswith(f"{o[1].name}/")):
+            self._index(entry, plugin)
+
+    def ids(self, family: str | None = None) -> list[str]:
+        """Return the ids of all tasks, or of one family's, family by family."""
+        ids = sorted(self._entries, key=_family)
+        return [each for each in ids if family in {None, _family(each)}]
+
+    def find(self, name: str) -> Listing:
+        """Return the task with an id, a catalog id or a file's path."""
+        if (task_id := self._ids.get(name.casefold())) is not None:
+            return self._load(task_id)
+        if _is_task_file(path := Path(name)):
+            try:
+                source = path.read_bytes()
+            except OSError as error:
+                raise UsageError(f"cannot read the task file {path}: {error.strerror}") from error
+            return self._from_source(source, path)
+        raise UsageError(f"there is no task {name!r}: {self._hint(name)}")
+
+    def select(self, names: Sequence[str]) -> Iterator[Listing]:
+        """Yield the named tasks and families, or with no names, every task that loads."""
+        if not names:
+            yield from self._loadable(self.ids())
+        for name in names:
+            family = self.ids(name.removesuffix("/").replace("-", "_"))
+            yield from map(self._load, family) if family else [self.find(name)]
+
+    def of_episode(self, task_id: str, owner: Plugin, source: bytes | None) -> Task[Any]:
+        """Return the task that an episode names. It is never looked for among files."""
+        if source is not None:
+            with owner.blamed("load_task"):
+                task: Task[Any] | None = owner.call("load_task", source=source, path=None)
+        elif task_id in self._entries and self._entries[task_id][1] is owner:
+            task = self._load(task_id).task
+        else:
+            task = None
+        if task is None:
+            raise GraderError(
+                f"the plugin {owner.name} does not offer {task_id}: `deskcheck plugins` may say "
+                "why, or else install the release that set the episode up"
+            )
+        return task
+
+    def _from_source(self, source: bytes, path: Path) -> Listing:
+        for plugin in self._plugins:
+            with plugin.blamed("load_task"):
+                if (task := plugin.call("load_task", source=source, path=path)) is not None:
+                    return Listing(task, plugin, source)
+        raise UsageError(
+            f"no installed plugin reads {path} as a task: give an id from `deskcheck tasks`"
+        )
+
+    def _offered(self, plugin: Plugin) -> list[Task[Any] | LazyTask]:
+        try:
+            entries = [entry for answer in plugin.call("tasks") for entry in answer]
+            if not all(isinstance(entry, Task | LazyTask) for entry in entries):
+                raise TypeError("it lists something that is not a task")
+        except (Exception, SystemExit) as error:  # noqa: BLE001
+            reason = f"could not list its tasks ({describe(error)}): reinstall or remove it"
+            self.problems.append(Problem(plugin.name, reason))
+            return []
+        return entries
+
+    def _index(self, entry: Task[Any] | LazyTask, plugin: Plugin) -> None:
+        names = {name.casefold(): name for name in (entry.id, entry.catalog_id) if name}
+        if taken := next((name for name in names if name in self._ids), None):
+            owner = self._entries[self._ids[taken]][1].name
+            reason = f"repeats the task id {names[taken]}, which stays with {owner}: rename it"
+            self.problems.append(Problem(plugin.name, reason))
+            return
+        self._entries[entry.id] = entry, plugin
+        self._ids |= dict.fromkeys(names, entry.id)
+
+    def _loadable(self, ids: Sequence[str]) -> Iterator[Listing]:
+        for task_id in ids:
+            try:
+                yield self._load(task_id)
+            except GraderError:
+                continue
+
+    def _load(self, task_id: str) -> Listing:
+        entry, plugin = self._entries[task_id]
+        if isinstance(entry, Task):
+            return Listing(entry, plugin)
+        try:
+            task = import_named(entry.source)
+            if not isinstance(task, Task) or (task.id, task.catalog_id) != (
+                entry.id,
+                entry.catalog_id,
+            ):
+                raise TypeError(f"{entry.source} is not the task that was listed")
+        except (Exception, SystemExit) as error:
+            reason = f"could not load {task_id} ({describe(error)}): reinstall or remove it"
+            if (problem := Problem(plugin.name, reason)) not in self.problems:
+                self.problems.append(problem)
+            raise GraderError(str(problem)) from error
+        return Listing(task, plugin)
+
+    def _hint(self, name: str) -> str:
+        from difflib import get_close_matches
+
+        family, slash, _ = name.partition("/")
+        if broken := [p for p in (*self._unloaded, *self.problems) if p.plugin == family]:
+            return str(broken[0])
+        spellings = self._ids | {each.partition("/")[2]: each for each in self._entries}
+        close = get_close_matches(name.casefold(), spellings, cutoff=0.7)
+        nearest = list(dict.fromkeys(spellings[match] for match in close)) or self.ids(family)[:3]
+        hints = [f"did you mean {' or '.join(nearest)}?"] if nearest else []
+        if slash and family.isidentifier() and not self.ids(family):
+            package = f"deskcheck-{family.replace('_', '-')}"
+            hints.append(f"no family {family} is installed; it would come with {package}.")
+        return " ".join([*hints, "`deskcheck tasks` lists them all"])
+
+
+def _family(task_id: str) -> str:
+    return task_id.partition("/")[0]
+
+
+def _is_task_file(path: Path) -> bool:
+    try:
+        return path.is_file() and path.stat().st_size <= MAX_FILE_BYTES
+    except (OSError, ValueError):
+        return False

@@ -1,0 +1,68 @@
+"""One loaded plugin, whose hooks are called apart from the others' so that each can be named."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import pluggy
+from msgspec import Struct
+
+from deskcheck._errors import DeskcheckError, GraderError, describe
+
+
+class Problem(Struct, frozen=True):
+    """Why a plugin, or one of its tasks, was set aside."""
+
+    plugin: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"the plugin {self.plugin} {self.reason}"
+
+
+class Plugin:
+    """An entry point's object, together with any `Family` that it holds.
+
+    Attributes:
+        name: The entry point's name.
+        version: Its distribution's version.
+        distribution: That distribution's name.
+        parts: What is registered with pluggy for it.
+    """
+
+    def __init__(
+        self,
+        manager: pluggy.PluginManager,
+        name: str,
+        version: str,
+        distribution: str,
+        parts: Sequence[object],
+    ) -> None:
+        self.name = name
+        self.version = version
+        self.distribution = distribution
+        self.parts = parts
+        self._manager = manager
+        self.hooks = sorted(
+            {caller.name for part in parts for caller in manager.get_hookcallers(part) or ()}
+        )
+
+    def call(self, hook: str, **arguments: object) -> Any:
+        """Call this plugin's implementations of a hook, and no other's."""
+        others = [part for part in self._manager.get_plugins() if part not in self.parts]
+        return self._manager.subset_hook_caller(hook, others)(**arguments)
+
+    @contextmanager
+    def blamed(self, doing: str) -> Iterator[None]:
+        """Turn a crash in this plugin's code into a `GraderError` that names it."""
+        try:
+            yield
+        except DeskcheckError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise GraderError(
+                f"the plugin {self.name} crashed in its {doing} ({describe(error)}): "
+                f"report this to the authors of {self.distribution}"
+            ) from error

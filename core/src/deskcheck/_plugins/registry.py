@@ -1,0 +1,182 @@
+"""Finding the installed plugins, and setting aside those that cannot be used."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property, partial
+from types import ModuleType
+from typing import Any
+
+import importlib_metadata
+import pluggy
+
+from deskcheck import hookspecs
+from deskcheck._errors import GraderError, UsageError, describe
+from deskcheck._grading.policies import POLICIES, Credit, Scorecard
+from deskcheck._plugins import builtin
+from deskcheck._plugins.catalog import Catalog
+from deskcheck._plugins.family import Family
+from deskcheck._plugins.plugin import Plugin, Problem
+from deskcheck._version import VERSION
+
+_GROUP = "deskcheck"
+_NARROWED_BY = "DESKCHECK_PLUGINS"
+
+
+class Registry:
+    """A set of plugins. Every operation takes one, and by default uses those installed.
+
+    Args:
+        plugins: Modules or objects to load as plugins, by name.
+        installed: Whether to load those found by entry point too. If `DESKCHECK_PLUGINS` is
+            set, only the ones that it names, separated by commas, are loaded.
+    """
+
+    def __init__(
+        self, plugins: Mapping[str, object] | None = None, *, installed: bool = True
+    ) -> None:
+        self._manager = pluggy.PluginManager(_GROUP)
+        self._manager.add_hookspecs(hookspecs)
+        self._plugins: dict[str, Plugin] = {}
+        self._problems: list[Problem] = []
+        self._add("core", VERSION, "deskcheck-core", partial(_itself, builtin))
+        for name, source in (plugins or {}).items():
+            self._add(name, "0", name, partial(_itself, source))
+        for entry in _entry_points() if installed else ():
+            if entry.dist is not None:
+                self._add(entry.name, entry.dist.version, entry.dist.name, entry.load)
+
+    @property
+    def plugins(self) -> Mapping[str, Plugin]:
+        """The plugins in use, by name."""
+        return self._plugins
+
+    @property
+    def problems(self) -> list[Problem]:
+        """What has been set aside so far. A task's own import is tried only when it is wanted."""
+        return [*self._problems, *self.catalog.problems]
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        """The tasks of these plugins."""
+        return Catalog(list(self._plugins.values()), self._problems)
+
+    def implementing(self, hook: str) -> list[Plugin]:
+        """Return the plugins that implement a hook: the core, then the rest as they loaded."""
+        return [plugin for plugin in self._plugins.values() if hook in plugin.hooks]
+
+    def gather(self, hook: str) -> Iterator[tuple[Plugin, Any]]:
+        """Yield each answer to a hook that registers things, passing over a plugin that crashes."""
+        for plugin in self.implementing(hook):
+            try:
+                with plugin.blamed(hook):
+                    answers = [a if isinstance(a, Mapping) else [*a] for a in plugin.call(hook)]
+            except GraderError as error:
+                self._problems.append(Problem(plugin.name, f"gives no {hook}: {error}"))
+                continue
+            yield from ((plugin, answer) for answer in answers)
+
+    def first(self, hook: str, **arguments: object) -> tuple[Plugin, Any] | None:
+        """Return the first answer to a hook that takes only one, and who gave it."""
+        for plugin in self.implementing(hook):
+            with plugin.blamed(hook):
+                if (answer := plugin.call(hook, **arguments)) is not None:
+                    return plugin, answer
+        return None
+
+    def require(self, name: str) -> Plugin:
+        """Return a plugin that an episode cannot be graded without."""
+        if name in self._plugins:
+            return self._plugins[name]
+        problem = next((problem for problem in self._problems if problem.plugin == name), None)
+        raise GraderError(
+            f"this episode needs the plugin {name}, and {problem}"
+            if problem
+            else f"this episode needs the plugin {name}: install deskcheck-{name.replace('_', '-')}"
+        )
+
+    def policy(self, name: str) -> tuple[Plugin, Callable[[Scorecard], float]]:
+        """Return a policy's owner, and the function that scores by it."""
+        found = self.first("score", policy=name, card=Scorecard((Credit("goal", "goal", 100, 1),)))
+        if found is None:
+            raise UsageError(
+                f"there is no policy {name!r}: use {', '.join(POLICIES)}, or install its plugin"
+            )
+        owner = found[0]
+
+        def score(card: Scorecard) -> float:
+            with owner.blamed("score"):
+                value = float(owner.call("score", policy=name, card=card))
+                if not 0 <= value <= 1 + 1e-9:
+                    raise ValueError(f"a score runs from 0 to 1, unlike {value}")
+                return value
+
+        return owner, score
+
+    def _add(self, name: str, version: str, distribution: str, load: Callable[[], object]) -> None:
+        try:
+            if name in self._plugins:
+                taken = self._plugins[name].distribution
+                raise _Unusable(f"has a name that {taken} uses too: uninstall one of them")
+            parts = self._register(name, load())
+        except _Unusable as error:
+            self._problems.append(Problem(name, f"({distribution}) {error}"))
+        except (Exception, SystemExit) as error:  # noqa: BLE001
+            reason = f"({distribution}) failed to load ({describe(error)}): reinstall or remove it"
+            self._problems.append(Problem(name, reason))
+        else:
+            self._plugins[name] = Plugin(self._manager, name, version, distribution, parts)
+
+    def _register(self, name: str, source: object) -> list[object]:
+        wanted = getattr(source, "API_VERSION", 1)
+        if wanted != hookspecs.API_VERSION:
+            raise _Unusable(
+                f"needs plugin API {wanted}, and this core has {hookspecs.API_VERSION}: "
+                "install releases of the two that match"
+            )
+        members = vars(source).values() if isinstance(source, ModuleType) else ()
+        families = [member for member in members if isinstance(member, Family)]
+        if len(families) > 1:
+            raise _Unusable("has more than one Family: give one of them all the tasks")
+        # The later registration is asked first, so a plugin's own hook outranks its Family's.
+        parts = [*families, source]
+        if any(map(self._manager.is_registered, parts)):
+            raise _Unusable("is loaded already under another name: remove one entry point")
+        try:
+            for number, part in enumerate(parts):
+                self._manager.register(part, f"{name}#{number}")
+            self._manager.check_pending()
+            if any(map(self._wraps, parts)):
+                raise _Unusable("wraps a hook, which could change another plugin's answer unseen")
+        except (pluggy.PluginValidationError, _Unusable):
+            for part in filter(self._manager.is_registered, parts):
+                self._manager.unregister(part)
+            raise
+        return parts
+
+    def _wraps(self, part: object) -> bool:
+        callers = self._manager.get_hookcallers(part) or ()
+        hooks = [hook for caller in callers for hook in caller.get_hookimpls()]
+        return any(hook.wrapper or hook.hookwrapper for hook in hooks)
+
+
+class _Unusable(Exception):
+    """A plugin imports, and still cannot be used."""
+
+
+@cache
+def default_registry() -> Registry:
+    """Return the installed plugins, loaded once for the process."""
+    return Registry()
+
+
+def _entry_points() -> list[importlib_metadata.EntryPoint]:
+    found = sorted(importlib_metadata.entry_points(group=_GROUP), key=lambda e: (e.name, e.value))
+    if (narrowed := os.environ.get(_NARROWED_BY)) is None:
+        return found
+    return [entry for entry in found if entry.name in map(str.strip, narrowed.split(","))]
+
+
+def _itself(source: object) -> object:
+    return source

@@ -1,0 +1,116 @@
+"""Playing one end state through the real setup, collect and grade."""
+
+from __future__ import annotations
+
+from contextlib import nullcontext
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from deskcheck._episodes.episode import Episode
+from deskcheck._errors import DeskcheckError
+from deskcheck._grading.case import Track
+from deskcheck._grading.verdict import Verdict
+from deskcheck._machines.base import MachineSpec
+from deskcheck._machines.folder import FolderMachine
+from deskcheck._machines.paths import System
+from deskcheck._machines.recordings import Recording
+from deskcheck._operations.grade import collect_and_grade
+from deskcheck._operations.setup import setup
+from deskcheck._plugins.catalog import Listing
+from deskcheck._plugins.registry import Registry
+from deskcheck._proofs.kinds import Act, Proofs
+from deskcheck._proofs.scene import Scene
+
+_WORKING_TIME = timedelta(minutes=10)
+
+
+class NoLogWriter(DeskcheckError):
+    """A proof calls for a process log, and no installed plugin writes one."""
+
+
+class Bench(Struct, frozen=True):
+    """One instance of a task, on which end states are played.
+
+    Attributes:
+        registry: The plugins to use.
+        name: What the task was asked for as, which may be a file.
+        listing: The task.
+        proofs: Its proofs.
+        seed: The instance's seed.
+        os: The system that the folder stands for.
+    """
+
+    registry: Registry
+    name: str
+    listing: Listing
+    proofs: Proofs[Any]
+    seed: int
+    os: System
+
+    def play(self, act: Act[Any], track: Track, episode: Path | None = None) -> Verdict:
+        """Set up a fresh folder, let `act` work on it, and grade it into `episode` if given."""
+        with (
+            TemporaryDirectory(prefix="deskcheck-", ignore_cleanup_errors=True) as scratch,
+            self.listing.owner.blamed("proof"),
+            self.proofs.world() if self.proofs.world else nullcontext({}) as parameters,
+        ):
+            root, recordings = Path(scratch, "machine"), Path(scratch, "recordings")
+            episode = episode or Path(scratch, "episode")
+            spec = MachineSpec(str(root), self.os, recordings=str(recordings))
+            recordings.mkdir()
+            machine = FolderMachine(spec)
+            machine.make_folder("~")
+            instance = self.listing.task.at(self.seed, self.os, parameters)
+
+            opening = Scene(instance, {}, machine, instance.instruction)
+            if self.proofs.start is not None:
+                self.proofs.start(opening)
+            opening.recording.save(recordings, "before")
+            machine.begin("before")
+            setup(
+                self.name,
+                spec,
+                episode,
+                seed=self.seed,
+                parameters=parameters,
+                registry=self.registry,
+            )
+
+            manifest = Episode(episode).load()[0]
+            began = manifest.records[0].finished
+            scene = Scene(instance, manifest.memo, machine, manifest.instruction)
+            scene.set_facts(now=began + _WORKING_TIME)
+            act(scene)
+            _continued(opening.recording, scene.recording).save(recordings, "after")
+            log = scene.audit_log
+            if scene.processes:
+                written = self.registry.first(
+                    "write_process_log", os=self.os, processes=scene.processes, start=began
+                )
+                if written is None:
+                    raise NoLogWriter("it needs a plugin that reads process logs")
+                log = written[1]
+            if log is not None:
+                Path(scratch, "audit.log").write_bytes(log)
+            return collect_and_grade(
+                episode,
+                message=scene.message,
+                transcript=scene.transcript,
+                audit=None if log is None else Path(scratch, "audit.log"),
+                track=track,
+                registry=self.registry,
+            )
+
+
+def _continued(start: Recording, end: Recording) -> Recording:
+    """Return the end's answers, and for anything else the start's."""
+    scripted = {reply.argv for reply in end.commands}
+    commands = [reply for reply in start.commands if reply.argv not in scripted] + end.commands
+    return msgspec.structs.replace(
+        end, facts=start.facts | end.facts, commands=commands, ui=start.ui | end.ui
+    )

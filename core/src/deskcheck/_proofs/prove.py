@@ -1,0 +1,173 @@
+"""`prove` and `demo`: running tasks' proofs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskcheck._errors import DeskcheckError, GraderError, UsageError
+from deskcheck._grading.case import Track
+from deskcheck._grading.verdict import Verdict
+from deskcheck._machines.paths import System
+from deskcheck._operations.connect import system_for
+from deskcheck._operations.listing import show
+from deskcheck._plugins.catalog import Listing
+from deskcheck._plugins.registry import Registry, default_registry
+from deskcheck._proofs.bench import Bench, NoLogWriter
+from deskcheck._proofs.kinds import Proof, ProofKind, Proofs, objection, shortfalls, untouched
+from deskcheck._tasks.dice import Dice
+from deskcheck._tasks.task import Task, import_named
+
+
+class ProofResult(Struct, frozen=True, kw_only=True):
+    """How one proof went.
+
+    Attributes:
+        task: The task's id.
+        seed: The instance's seed.
+        os: The system that the folder stood for.
+        kind: The kind of proof.
+        name: What its end state is.
+        track: The track that it was graded on.
+        score: What it got; None if it got none.
+        ok: Whether that is what it must get; None if it cannot run without another plugin.
+        problem: If it is not ok, why.
+        episode: Where its episode was kept, if anywhere.
+    """
+
+    task: str
+    seed: int
+    os: System
+    kind: ProofKind
+    name: str
+    track: Track = "gui"
+    score: float | None = None
+    ok: bool | None = False
+    problem: str | None = None
+    episode: str | None = None
+
+
+class Demonstration(Struct, frozen=True):
+    """One end state of the demo: the instruction, what was done about it, and the verdict."""
+
+    instruction: str
+    done: str
+    verdict: Verdict
+
+
+def prove(
+    names: Sequence[str] = (),
+    *,
+    seeds: int | Iterable[int] = 1,
+    keep: str | PathLike[str] | None = None,
+    registry: Registry | None = None,
+) -> Iterator[ProofResult]:
+    """Build each end state of some tasks, grade it, and hold the verdict to what it must be.
+
+    A proof that a task should have and lacks is a result too, and is not ok.
+
+    Args:
+        names: Tasks and families; by default, all.
+        seeds: How many seeds to try, counting from 0; or the seeds themselves.
+        keep: A folder to leave the episodes in.
+        registry: The plugins to use.
+    """
+    registry = registry or default_registry()
+    chosen = list(range(seeds) if isinstance(seeds, int) else seeds)
+    selected = {
+        listing.task.id if listing.source is None else name: listing
+        for name in names or registry.catalog.ids()
+        for listing in registry.catalog.select([name])
+    }
+    for name, listing in selected.items():
+        task, proofs = listing.task, _proofs_of(listing)
+        systems = proofs.systems or _named_systems(task)
+        for kind, lacking in shortfalls(task, proofs.proofs):
+            yield ProofResult(
+                task=task.id,
+                seed=0,
+                os=systems[0],
+                kind=kind,
+                name=lacking,
+                problem="there is none",
+            )
+        for bench in (
+            Bench(registry, name, listing, proofs, s, os) for s in chosen for os in systems
+        ):
+            for proof in (untouched(), *proofs.proofs):
+                if bench.os in proof.systems:
+                    yield _run(bench, proof, None if keep is None else _place(keep, bench, proof))
+
+
+def demo(*, registry: Registry | None = None) -> list[Demonstration]:
+    """Grade a right and a wrong end state of one task in a temporary folder. It needs no app."""
+    registry = registry or default_registry()
+    listings = [listing for listing in registry.catalog.select(()) if listing.task.proofs]
+    if not listings:
+        raise UsageError("no task with proofs is installed: install deskcheck-writer")
+    listing = min(listings, key=lambda each: (not each.task.demo, each.task.difficulty))
+    proofs = _proofs_of(listing)
+    os = (proofs.systems or _named_systems(listing.task))[0]
+    bench = Bench(registry, listing.task.id, listing, proofs, 0, os)
+    instruction = show(listing.task.id, os=os, registry=registry).instruction
+    usable = [proof for proof in proofs.proofs if os in proof.systems]
+    firsts = (
+        next((proof for proof in usable if proof.kind == kind), untouched())
+        for kind in ("solution", "near_miss")
+    )
+    return [Demonstration(instruction, p.name, bench.play(p.act, p.track)) for p in firsts]
+
+
+def _proofs_of(listing: Listing) -> Proofs[Any]:
+    if (source := listing.task.proofs) is None:
+        return Proofs(())
+    with listing.owner.blamed(f"proofs of {listing.task.id}"):
+        proofs = import_named(source) if isinstance(source, str) else source
+    if not isinstance(proofs, Proofs):
+        raise GraderError(f"{source} is not a Proofs: mend the task {listing.task.id}")
+    return proofs
+
+
+def _named_systems(task: Task[Any]) -> tuple[System, ...]:
+    named = tuple(system for system in task.systems if system in task.platforms)
+    return named or (system_for(task, None),)
+
+
+def _place(keep: str | PathLike[str], bench: Bench, proof: Proof[Any]) -> Path:
+    """Return a folder for a proof's episode that nothing uses yet."""
+    words = f"{bench.listing.task.id} {bench.seed} {bench.os} {proof.kind} {proof.name[:60]}"
+    stem = re.sub(r"[^a-z0-9_]+", "-", words.lower()).strip("-")
+    place, number = Path(keep, stem), 1
+    while place.exists():
+        number += 1
+        place = Path(keep, f"{stem}-{number}")
+    return place
+
+
+def _run(bench: Bench, proof: Proof[Any], episode: Path | None) -> ProofResult:
+    task = bench.listing.task
+    result = ProofResult(
+        task=task.id,
+        seed=bench.seed,
+        os=bench.os,
+        kind=proof.kind,
+        name=proof.name,
+        track=proof.track,
+    )
+    try:
+        verdict = bench.play(proof.act, proof.track, episode)
+        alone = [bench.play(candidate, proof.track) for candidate in proof.candidates]
+    except NoLogWriter as error:
+        return replace(result, ok=None, problem=str(error))
+    except DeskcheckError as error:
+        return replace(result, problem=str(error))
+    values = task.draw(Dice(task.id, bench.seed)) if callable(proof.score) else None
+    problem = objection(proof, values, verdict, alone)
+    kept = None if episode is None else str(episode)
+    return replace(result, score=verdict.score, ok=problem is None, problem=problem, episode=kept)
