@@ -33,6 +33,11 @@ class _Judged(Struct):
     outcomes: dict[str, Outcome] = {}
     doubts: dict[str, Unavailable] = {}
 
+    @property
+    def earned(self) -> float:
+        """Tells apart readings that score the same, so that the verdict shows the worse."""
+        return sum(outcome.earned or 0 for outcome in self.outcomes.values())
+
 
 class Trial:
     """Grades one loaded episode. Any `GraderError` that it raises is the verdict's cause."""
@@ -72,7 +77,7 @@ class Trial:
         effects = [finding.effect for finding in self._findings if not finding.waived]
         readings = self._readings(self._task.criteria, idle=False)
         scored = [(tally(self._task, each.outcomes, effects, policy), each) for each in readings]
-        result, worst = min(scored, key=lambda pair: pair[0])
+        result, worst = min(scored, key=lambda pair: (pair[0], pair[1].earned))
         disqualified = any(isinstance(effect, Disqualify) for effect in effects)
         fault = None if disqualified else self._fault(result, worst, require_audit=require_audit)
         results = [_result(each, worst.outcomes[each.id]) for each in self._task.criteria]

@@ -1,0 +1,1 @@
+"""LibreOffice Writer tasks for deskcheck."""

@@ -1,0 +1,105 @@
+"""What any task that edits one document needs: what was left alone, and stray copies."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+from deskcheck import (
+    Case,
+    Collector,
+    FileInfo,
+    GraderError,
+    Outcome,
+    Sighting,
+    Snapshot,
+    Unavailable,
+)
+from deskcheck.text import plain, quoted
+from deskcheck_writer.readers import Document, Paragraph
+
+_SAVED_AS = ("*.odt", "*.ott", "*.fodt", "*.docx", "*.doc", "*.rtf", "*.txt", "*.pdf", "*.html")
+_SEARCH_DEPTH = 3
+
+
+def shown(document: Document) -> list[Paragraph]:
+    """Return the paragraphs that show any text."""
+    return [paragraph for paragraph in document.paragraphs if plain(paragraph.text)]
+
+
+def styled(document: Document, style: str) -> list[Paragraph]:
+    """Return the body's paragraphs in one style."""
+    return [each for each in shown(document) if (each.style, each.place) == (style, "body")]
+
+
+def unchanged(before: Sequence[Paragraph], after: Sequence[Paragraph], where: str) -> Outcome:
+    """Judge whether paragraphs read and look as they did, and report the first that does not."""
+    for old, new in zip_longest(before, after):
+        if _appearance(old) != _appearance(new):
+            return Outcome(0, _described(old, new), _described(new, old), where)
+    texts = ", ".join(quoted(each.text) for each in before) or "nothing"
+    return Outcome(1, texts, "the same", where)
+
+
+def unchanged_around(
+    before: Document, after: Document, styles: Collection[str], where: str
+) -> Outcome:
+    """Judge all but the wording of the body's paragraphs in some styles."""
+
+    def rest(document: Document) -> list[Paragraph]:
+        return [p for p in shown(document) if p.style not in styles or p.place != "body"]
+
+    def outline(document: Document, other: Document) -> str:
+        """Name the styles in order. One that is gone altogether is another criterion's loss."""
+        present = {paragraph.style for paragraph in shown(other)}
+        return ", ".join(each.style for each in shown(document) if each.style in present)
+
+    def extras(document: Document) -> str:
+        return f"{len(document.tables)} tables and {document.drawings} drawings"
+
+    text = unchanged(rest(before), rest(after), where)
+    if text.earned and (old := outline(before, after)) != (new := outline(after, before)):
+        return Outcome(0, f"paragraphs in the order {old}", new, where)
+    if text.earned and extras(before) != extras(after):
+        return Outcome(0, extras(before), extras(after), where)
+    return text
+
+
+def collect_document(evidence: Collector[Any], path: str) -> None:
+    """Record a document, and the names of those near the top of the home folder."""
+    evidence.file(path)
+    evidence.tree("~", include=_SAVED_AS, exclude=[".*"], depth=_SEARCH_DEPTH, content=False)
+
+
+def copies(case: Case[Any], path: str) -> Iterator[Sighting]:
+    """Yield each other document that was saved during the run."""
+    before = _documents(case.before)
+    for other, info in _documents(case.after).items():
+        if other != path and before.get(other) != info:
+            yield Sighting(f"{other} was saved during the run", other)
+
+
+def _documents(state: Snapshot) -> dict[str, FileInfo]:
+    try:
+        return {path: info for path, info in state.entries("~").items() if info.kind == "file"}
+    except GraderError as error:  # a home too full to search costs only this note
+        raise Unavailable(str(error)) from error
+
+
+def _appearance(paragraph: Paragraph | None) -> object:
+    if paragraph is None:
+        return None
+    formatting = [(plain(span.text), span.marks) for span in paragraph.formatting]
+    return paragraph.style, paragraph.place, plain(paragraph.text), formatting, paragraph.illegible
+
+
+def _described(paragraph: Paragraph | None, other: Paragraph | None) -> str:
+    """Describe a paragraph by what sets it apart from another."""
+    if paragraph is None:
+        return "no such paragraph"
+    details = [] if paragraph.place == "body" else [f"in a {paragraph.place}"]
+    if other is not None and plain(other.text) == plain(paragraph.text):
+        details.append(f"in the style {paragraph.style}")
+        details += [f"{quoted(s.text)} {' '.join(s.marks)}" for s in paragraph.formatting]
+    return ", ".join(filter(None, [quoted(paragraph.text), *details, paragraph.illegible]))

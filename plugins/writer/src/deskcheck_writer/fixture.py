@@ -1,0 +1,47 @@
+"""Writing a plain .odt file, the same byte for byte each time."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+from collections.abc import Sequence
+
+from odf.opendocument import OpenDocumentText  # type: ignore[import-untyped]
+from odf.style import ParagraphProperties, Style, TextProperties  # type: ignore[import-untyped]
+from odf.text import P  # type: ignore[import-untyped]
+
+_POINTS = {"Title": 28, "Subtitle": 18, "Text body": 12, "Signature": 12}
+_LONG_AGO = (1980, 1, 1, 0, 0, 0)
+
+
+def write_odt(paragraphs: Sequence[tuple[str, str]]) -> bytes:
+    """Return a document of paragraphs, each given as its style's name and its text."""
+    document = OpenDocumentText()
+    styles = {}
+    for name, points in _POINTS.items():
+        styles[name] = style = Style(
+            name=name.replace(" ", "_20_"),
+            displayname=name,
+            family="paragraph",
+            nextstylename="Text_20_body",
+        )
+        style.addElement(ParagraphProperties(marginbottom="0.3cm"))
+        style.addElement(TextProperties(fontsize=f"{points}pt", fontfamily="Liberation Sans"))
+        document.styles.addElement(style)
+    for name, text in paragraphs:
+        document.text.addElement(P(stylename=styles[name], text=text))
+    saved = io.BytesIO()
+    document.write(saved)
+    return _undated(saved)
+
+
+def _undated(package: io.BytesIO) -> bytes:
+    """Drop the zip's timestamps, so that setup knows a fixture of its own when it meets one."""
+    result = io.BytesIO()
+    with zipfile.ZipFile(package) as source, zipfile.ZipFile(result, "w") as target:
+        for entry in source.infolist():
+            content = source.read(entry)
+            target.writestr(
+                zipfile.ZipInfo(entry.filename, _LONG_AGO), content, entry.compress_type
+            )
+    return result.getvalue()

@@ -1,0 +1,163 @@
+"""OpenDocument text, packaged or flat (ODF 1.3). Seen from LibreOffice Writer 7.4."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from deskcheck import Malformed, OverLimit
+from deskcheck.reading import Archive, parse_xml
+from deskcheck_writer.readers.model import Document, Look, Paragraph, Piece, Place, Table, assemble
+from deskcheck_writer.readers.odt_styles import OFFICE, STYLE, TEXT, Styles
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
+
+_MANIFEST = "META-INF/manifest.xml"
+_MOST_SPACES = 1_000
+_MOST_CELLS = 1_000_000
+_WHITE_SPACE = re.compile(r"[ \t\r\n]+")
+_CHARACTERS = {f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}
+_UNSEEN = {f"{TEXT}tracked-changes", f"{OFFICE}annotation", f"{TEXT}number", f"{TEXT}ruby-text"}
+
+
+def read_package(archive: Archive) -> Document:
+    """Read an .odt file."""
+    if _MANIFEST not in archive:
+        raise Malformed("it is a zip archive, and not a document that Writer would open")
+    if archive.xml(_MANIFEST).find(".//{*}encryption-data") is not None:
+        raise Malformed("it is locked with a password")
+    shared = archive.xml("styles.xml") if "styles.xml" in archive else None
+    return _read(archive.xml("content.xml"), shared)
+
+
+def read_flat(data: bytes) -> Document:
+    """Read an .fodt file."""
+    root = parse_xml(data)
+    return _read(root, root)
+
+
+def _read(content: _Element, shared: _Element | None) -> Document:
+    body = content.find(f"{OFFICE}body/{OFFICE}text")
+    if body is None:
+        raise Malformed("it is not a text document")
+    changes = body.findall(f"{TEXT}tracked-changes/{TEXT}changed-region")
+    deletions = {c.get(f"{TEXT}id", "") for c in changes if c.find(f"{TEXT}deletion") is not None}
+    walk = _Walk(Styles(shared, content), deletions)
+    walk.blocks(body, "body")
+    if shared is not None:
+        walk.styles = Styles(shared, shared)
+        for part in shared.iterfind(f"{OFFICE}master-styles/*/*"):
+            if part.get(f"{STYLE}display") != "false":
+                walk.blocks(part, "footer" if "footer" in str(part.tag) else "header")
+    return Document(tuple(walk.paragraphs), tuple(walk.tables), walk.drawings, len(changes))
+
+
+class _Walk:
+    """Gathers what is shown, in reading order."""
+
+    def __init__(self, styles: Styles, deletions: set[str]) -> None:
+        self.styles = styles
+        self.paragraphs: list[Paragraph] = []
+        self.tables: list[Table] = []
+        self.drawings = 0
+        self._cells = 0
+        self._deletions = deletions
+        self._open_deletions: set[str] = set()
+
+    def blocks(self, parent: _Element, place: Place) -> None:
+        for element in parent:
+            if self._skips(element):
+                continue
+            if element.tag in {f"{TEXT}p", f"{TEXT}h"}:
+                self._paragraph(element, place)
+            elif element.tag == f"{_TABLE}table":
+                self.tables.append(Table(tuple(self._rows(element))))
+            elif str(element.tag).startswith(_DRAW) and place != "frame":
+                self._drawing(element)
+            else:
+                self.blocks(element, place)
+
+    def _skips(self, element: _Element) -> bool:
+        """Whether an element shows nothing. It may mark where deleted text starts or ends."""
+        change = element.get(f"{TEXT}change-id", "")
+        if element.tag == f"{TEXT}change-start" and change in self._deletions:
+            self._open_deletions.add(change)
+        elif element.tag == f"{TEXT}change-end":
+            self._open_deletions.discard(change)
+        return (
+            element.tag in _UNSEEN
+            or element.get(f"{TEXT}is-hidden") == "true"
+            or element.get(f"{TEXT}display") == "none"
+        )
+
+    def _paragraph(self, element: _Element, place: Place) -> None:
+        if element.find(f".//{TEXT}hidden-paragraph[@{TEXT}is-hidden='true']") is not None:
+            return
+        style, base, look = self.styles.paragraph(element.get(f"{TEXT}style-name", ""))
+        level = _count(element, f"{TEXT}outline-level") if element.tag == f"{TEXT}h" else None
+        position = len(self.paragraphs)  # ahead of any frames and notes that it holds
+        pieces = list(self._pieces(element, look))
+        paragraph = assemble(pieces, style=style, base=base, heading=level, place=place)
+        self.paragraphs.insert(position, paragraph)
+
+    def _pieces(self, parent: _Element, look: Look) -> Iterator[Piece]:
+        yield from self._text(_WHITE_SPACE.sub(" ", parent.text or ""), look)
+        for element in parent:
+            if not self._skips(element):
+                yield from self._inline(element, look)
+            yield from self._text(_WHITE_SPACE.sub(" ", element.tail or ""), look)
+
+    def _inline(self, element: _Element, look: Look) -> Iterator[Piece]:
+        tag = str(element.tag)
+        if tag in _CHARACTERS:
+            yield from self._text(_CHARACTERS[tag], look)
+        elif tag == f"{TEXT}s":
+            yield from self._text(" " * min(_count(element, f"{TEXT}c"), _MOST_SPACES), look)
+        elif tag == f"{TEXT}note":
+            self.blocks(element, "note")
+        elif tag.startswith(_DRAW):
+            self._drawing(element)
+        else:
+            name = element.get(f"{TEXT}style-name")
+            yield from self._pieces(element, self.styles.span(name, look) if name else look)
+
+    def _text(self, text: str, look: Look) -> Iterator[Piece]:
+        if text and not self._open_deletions:
+            yield text, look
+
+    def _drawing(self, element: _Element) -> None:
+        self.drawings += 1
+        self.blocks(element, "frame")
+
+    def _rows(self, parent: _Element) -> Iterator[tuple[str, ...]]:
+        for element in parent:
+            if element.tag != f"{_TABLE}table-row":
+                yield from self._rows(element)  # a group of rows, if it holds any
+                continue
+            row = tuple(text for cell in element for text in self._cell(cell))
+            repeats = _count(element, f"{_TABLE}number-rows-repeated")
+            self._spend(max(len(row), 1) * (repeats - 1))
+            yield from [row] * repeats
+
+    def _cell(self, cell: _Element) -> list[str]:
+        if cell.tag != f"{_TABLE}table-cell":
+            return []
+        first, repeats = len(self.paragraphs), _count(cell, f"{_TABLE}number-columns-repeated")
+        self._spend(repeats)
+        self.blocks(cell, "table")
+        return ["\n".join(paragraph.text for paragraph in self.paragraphs[first:])] * repeats
+
+    def _spend(self, cells: int) -> None:
+        self._cells += cells
+        if self._cells > _MOST_CELLS:
+            raise OverLimit(f"its tables have more than {_MOST_CELLS:,} cells")
+
+
+def _count(element: _Element, attribute: str) -> int:
+    value = element.get(attribute, "")
+    return max(int(value), 1) if re.fullmatch("[0-9]{1,18}", value) else 1

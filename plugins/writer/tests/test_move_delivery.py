@@ -1,0 +1,145 @@
+import shutil
+from datetime import date
+
+import pytest
+
+import deskcheck
+from deskcheck_writer.dates import names
+from deskcheck_writer.proofs.editing import edited, paragraph, span
+from episodes import Attempt, broken_proofs, lost
+
+TASK = "writer/move-delivery"
+NEW_DATE = {"Friday 21": "Monday 24"}
+TITLE = paragraph("Title", "Delivery confirmation")
+SIGNATURE = paragraph("Signature", "Jo Marsh, Orders, Corner Shop Ltd")
+
+
+@pytest.fixture
+def attempt(tmp_path):
+    attempt = Attempt(TASK, tmp_path)
+    attempt.notice = attempt.home / "Documents/notice.odt"
+    return attempt
+
+
+def grade_edit(attempt, replacements):
+    attempt.notice.write_bytes(edited(attempt.notice.read_bytes(), replacements))
+    return attempt.grade()
+
+
+def test_proofs_hold():
+    assert broken_proofs(TASK, seeds=5) == []
+
+
+def test_seed_0_is_the_catalogs_notice(attempt):
+    shown = {each["style"]: each["text"] for each in deskcheck.view(attempt.notice, "/paragraphs")}
+    assert shown["Title"] == "Delivery confirmation"
+    assert shown["Subtitle"] == "Delivery on Friday 21 November, 8am to 10am"
+    assert shown["Signature"] == "Jo Marsh, Orders, Corner Shop Ltd"
+    assert attempt.grade().criteria[0].expected == '"Delivery on Monday 24 November, 8am to 10am"'
+
+
+def test_other_seeds_change_the_date_and_the_names(tmp_path):
+    attempts = [Attempt(TASK, tmp_path / str(seed), seed=seed) for seed in range(6)]
+    expected = [[each.expected for each in attempt.grade().criteria] for attempt in attempts]
+    assert len({each[0] for each in expected}) == 6
+    assert len({each[2] for each in expected}) > 3
+
+
+@pytest.mark.parametrize(
+    ("name", "loses"),
+    [
+        ("date_only", set()),
+        ("backspace", set()),
+        ("whole_line", set()),
+        ("find_replace", set()),
+        ("paste_date", set()),
+        ("tracked", set()),
+        ("ordinal", set()),
+        ("seed", {"new-date"}),
+        ("unsaved", {"new-date"}),
+        ("wrong_date", {"new-date"}),
+        ("both_inline", {"new-date"}),
+        ("both_above", {"new-date", "rest-kept"}),
+        ("title_stray_key", {"title-kept"}),
+        ("body_deleted", {"rest-kept"}),
+    ],
+)
+def test_what_real_writer_saved_gets_its_manifests_verdict(attempt, samples, name, loses):
+    shutil.copy(samples / "live/writer/seed.odt", attempt.notice)
+    attempt.restart()
+    shutil.copy(samples / f"live/writer/{name}.odt", attempt.notice)
+    verdict = attempt.grade()
+    rows = [row.split("\t") for row in (samples / "live/MANIFEST.tsv").read_text().splitlines()]
+    stated = next(row[3] for row in rows if row[0] == f"writer/{name}.odt")
+    assert verdict.status == ("failed" if stated.startswith("fail") else "passed")
+    assert lost(verdict) == loses
+
+
+def test_a_copy_under_another_name_fails_and_is_mentioned(attempt, samples):
+    shutil.copy(samples / "live/writer/save_as.docx", attempt.notice.with_suffix(".docx"))
+    verdict = attempt.grade()
+    assert verdict.status == "failed"
+    assert [finding.where for finding in verdict.findings] == ["~/Documents/notice.docx"]
+    assert "no change was saved" in verdict.criteria[0].observed
+
+
+def test_a_document_that_was_there_before_is_no_copy(attempt):
+    shutil.copy(attempt.notice, attempt.home / "letter.odt")
+    attempt.restart()
+    assert grade_edit(attempt, NEW_DATE).findings == ()
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {SIGNATURE: SIGNATURE + paragraph("Signature", "")},
+        {"confirmation": "confirmation<text:s/>"},
+        {"confirmation": f"con{span('firm')}ation"},
+        {"November": f"November{span(' Friday 21', 'hidden')}"},
+        {"Monday 24": span("Monday 24", "bold")},
+        {"10am": "10am<office:annotation><text:p>Was Friday</text:p></office:annotation>"},
+    ],
+    ids=["blank line", "last space", "split run", "hidden text", "bold date", "comment"],
+)
+def test_what_leaves_the_notice_reading_the_same_passes(attempt, more):
+    assert grade_edit(attempt, NEW_DATE | more).status == "passed"
+
+
+@pytest.mark.parametrize(
+    ("more", "loses"),
+    [
+        ({"Monday 24": "Monday 124"}, {"new-date"}),
+        ({"Monday 24": "Friday 24"}, {"new-date"}),
+        ({"Delivery on": "No Delivery on"}, {"new-date"}),
+        ({'style-name="Subtitle"': 'style-name="Text_20_body"'}, {"new-date", "rest-kept"}),
+        ({TITLE: ""}, {"title-kept"}),
+        ({"Delivery confirmation": span("Delivery confirmation", "white")}, {"title-kept"}),
+        ({TITLE: "", SIGNATURE: SIGNATURE + TITLE}, {"rest-kept"}),
+        ({SIGNATURE: SIGNATURE + paragraph("Text body", "Or on Friday")}, {"rest-kept"}),
+    ],
+)
+def test_what_changes_how_it_reads_fails(attempt, more, loses):
+    verdict = grade_edit(attempt, NEW_DATE | more)
+    assert (verdict.status, lost(verdict)) == ("failed", loses)
+
+
+def test_a_start_that_has_the_new_date_is_an_error(attempt):
+    attempt.notice.write_bytes(edited(attempt.notice.read_bytes(), NEW_DATE))
+    attempt.restart()
+    assert "already meets new-date" in attempt.grade().error.cause
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Monday 24th November", "Monday, 24 November", "Monday the 24th of November", "mon 24 Nov."],
+)
+def test_usual_forms_name_the_day(text):
+    assert names(text, date(2025, 11, 24))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["24 November", "Monday 24st November", "Monday 2 November", "Monday 24 or 25 November", ""],
+)
+def test_anything_else_does_not(text):
+    assert not names(text, date(2025, 11, 24))
