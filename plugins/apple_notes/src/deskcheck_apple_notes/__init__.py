@@ -1,0 +1,1 @@
+"""Apple Notes tasks for deskcheck, with a reader of its store."""

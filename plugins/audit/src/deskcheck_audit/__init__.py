@@ -1,0 +1,1 @@
+"""Reads process logs for deskcheck, and reports forbidden routes."""

@@ -1,0 +1,1 @@
+"""Spreadsheet chart tasks for deskcheck: Excel, Numbers, Calc and Google Sheets."""

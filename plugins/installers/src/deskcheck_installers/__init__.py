@@ -1,0 +1,1 @@
+"""Software installation and removal tasks for deskcheck."""

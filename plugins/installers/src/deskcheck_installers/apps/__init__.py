@@ -1,0 +1,1 @@
+"""Readers, tasks and proofs for browsers, editors and other apps that run on several systems."""

@@ -1,0 +1,7 @@
+"""What this part adds to the plugin. Every command imports it, so it stays light."""
+
+from deskcheck import LazyTask, View
+
+TASKS: list[LazyTask] = []
+VIEWS: list[View] = []
+COMMANDS: dict[str, str] = {}

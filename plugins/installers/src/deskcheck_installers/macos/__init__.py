@@ -1,0 +1,1 @@
+"""Readers, tasks and proofs for macOS."""

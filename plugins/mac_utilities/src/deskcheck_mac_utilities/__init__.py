@@ -1,0 +1,1 @@
+"""Tasks in the small apps of macOS, for deskcheck."""

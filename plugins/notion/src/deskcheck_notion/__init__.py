@@ -1,0 +1,1 @@
+"""Notion tasks for deskcheck, graded through its API."""

@@ -1,0 +1,1 @@
+"""Obsidian tasks for deskcheck, with an index of a vault."""

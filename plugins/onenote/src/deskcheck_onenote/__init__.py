@@ -1,0 +1,1 @@
+"""OneNote tasks for deskcheck, graded through Microsoft Graph."""

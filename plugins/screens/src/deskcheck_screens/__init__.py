@@ -1,0 +1,1 @@
+"""Screenshot measuring and OCR for deskcheck's families."""

@@ -1,0 +1,1 @@
+"""Stickies and Sticky Notes tasks for deskcheck, and answers typed into a note."""

@@ -1,0 +1,1 @@
+"""Windows Calculator tasks for deskcheck."""
