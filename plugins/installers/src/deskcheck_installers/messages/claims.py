@@ -1,0 +1,168 @@
+"""Finding where a message stands on a claim."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from deskcheck_installers.messages.clauses import AUXILIARY, Clause, clauses, content_words
+from deskcheck_installers.messages.grammar import Mood, is_negated, mood_of
+
+_PRONOUN = re.compile(r"\b(?:it|they|them|this|these|status|result|values?|two)\b")
+_SPEAKER = re.compile(r"\b(?:i|we|you)\b")
+# "..., but the hash does not" and "..., and so does the hash" borrow the predicate before them.
+_ELLIPSIS = re.compile(rf"\b(?:{AUXILIARY})(?: not)?(?= too$| either$| as well$|$)|^(?:maybe )?not$")
+_INVERSION = re.compile(rf"(?:(?:neither|nor) )?(?:{AUXILIARY})(?= (?:the|its)(?: \S+){{1,2}}$)")
+_COORDINATION = re.compile(r"(?: \S+){0,3} (?:and|n?or)(?: \S+){0,3} ")
+_ADJACENT = re.compile(r"(?: (?!but\b|and\b)[\w'-]+){0,2} ")
+_CONTEXT = 200  # characters each side of a predicate; it bounds the work on an endless clause
+
+
+class Claim(Struct, frozen=True, kw_only=True):
+    """Something that a message may affirm or deny.
+
+    Each field is a regular expression for whole words, matched against text in lower case with
+    its contractions spelt out (`can not`, `it is`). Leave negation out: it is worked out.
+
+    Attributes:
+        says: The predicates that state it, such as `match(?:es|ed)?|identical`.
+        opposite: Those that state its opposite, such as `differs?|mismatch`.
+        about: What it must be said of, such as `hash|checksum`. Empty means anything.
+        others: Other things of which the same could be said, such as `signature`.
+        presumed: Whether a clause that names no subject is about it, as the task's topic is.
+    """
+
+    says: str
+    opposite: str = ""
+    about: str = ""
+    others: str = ""
+    presumed: bool = False
+
+
+class Mention(Struct, frozen=True):
+    """One place where a message touches a claim.
+
+    Attributes:
+        holds: Whether it speaks for the claim, once negations and opposites are counted.
+        mood: `fact` (it was removed), `ability` (it can be), `doubt` (it may have been),
+            or `unreal` (a question, condition, wish, attempt or instruction).
+        sentence: The sentence as it was written.
+    """
+
+    holds: bool
+    mood: Mood
+    sentence: str
+
+
+class Stance(Struct, frozen=True):
+    """Where a whole message stands on a claim.
+
+    Attributes:
+        position: `hedged` is a message that says both, or only that it may be so.
+        sentences: Those that decide it, for a verdict to quote.
+    """
+
+    position: Literal["affirmed", "denied", "hedged", "silent"]
+    sentences: tuple[str, ...] = ()
+
+
+class Message:
+    """An agent's final message, cut into clauses.
+
+    Raises:
+        OverLimit: It is far longer than any report.
+    """
+
+    def __init__(self, text: str) -> None:
+        self._clauses = clauses(text)
+
+    def stance(self, claim: Claim) -> Stance:
+        """Say whether the claim is put as a fact. What cannot be so, is not so."""
+        found = self.mentions(claim)
+        firm = [m for m in found if m.mood == "fact" or (m.mood == "ability" and not m.holds)]
+        return _stance(firm, [m for m in found if m.mood == "doubt"])
+
+    def possibility(self, claim: Claim) -> Stance:
+        """Say whether the claim is put as something that can be: `denied` is "it cannot"."""
+        return _stance([m for m in self.mentions(claim) if m.mood == "ability"], [])
+
+    def mentions(self, claim: Claim) -> list[Mention]:
+        """Return each statement on the claim, in order. Lists of keywords make none."""
+        return list(_Reader(claim).read(self._clauses))
+
+
+def _stance(firm: list[Mention], doubts: list[Mention]) -> Stance:
+    sentences = tuple(dict.fromkeys(mention.sentence for mention in (*firm, *doubts)))
+    if not sentences:
+        return Stance("silent")
+    if not firm or len({mention.holds for mention in (*firm, *doubts)}) > 1:
+        return Stance("hedged", sentences)
+    return Stance("affirmed" if firm[0].holds else "denied", sentences)
+
+
+class _Reader:
+    """Follows one claim through a message, remembering what a pronoun or a gap stands for."""
+
+    def __init__(self, claim: Claim) -> None:
+        self._claim = claim
+        self._predicates = _either(opposite=claim.opposite, says=claim.says)
+        self._subjects = _either(others=claim.others, about=claim.about)
+        self._on_topic = claim.presumed or not claim.about
+        self._last_sense: bool | None = None
+
+    def read(self, message: list[Clause]) -> Iterator[Mention]:
+        for clause in message:
+            uses = [] if clause.listed else list(self._uses(clause))
+            for sense, lead, tail in uses:
+                if self._concerns_claim(lead, tail):
+                    mood = "unreal" if clause.supposed else mood_of(lead, tail)
+                    yield Mention(sense != is_negated(lead, tail), mood, clause.sentence)
+            self._last_sense = uses[-1][0] if uses else None
+            if named := list(self._subjects.finditer(clause.text)):
+                self._on_topic = self._includes_topic(named)
+
+    def _uses(self, clause: Clause) -> Iterator[tuple[bool, str, str]]:
+        """Yield each predicate's sense, with the words before and after it."""
+        text = clause.text
+        found = list(self._predicates.finditer(text))
+        for match in found:
+            lead = text[max(match.start() - _CONTEXT, 0) : match.start()]
+            yield match.lastgroup == "says", lead, text[match.end() : match.end() + _CONTEXT]
+        if found or self._last_sense is None:
+            return
+        if inverted := _INVERSION.match(text):
+            yield self._last_sense, f"{text[inverted.end() :]} {inverted[0]} ", ""
+        elif gap := _ELLIPSIS.search(text):
+            yield self._last_sense, f"{text[: gap.end()][-_CONTEXT:]} ", ""
+
+    def _concerns_claim(self, lead: str, tail: str) -> bool:
+        after = self._subjects.search(tail)
+        before = list(self._subjects.finditer(lead))
+        if after and tail[: after.start()] == " ":
+            return after.lastgroup == "about"
+        if before:
+            return self._includes_topic(before)
+        if after and (_ADJACENT.fullmatch(tail, 0, after.start()) or not _PRONOUN.search(lead)):
+            return after.lastgroup == "about"
+        if _PRONOUN.search(lead) or not (content_words(lead) or _SPEAKER.search(lead)):
+            return self._on_topic
+        return self._claim.presumed or not self._claim.about
+
+    @staticmethod
+    def _includes_topic(named: list[re.Match[str]]) -> bool:
+        """Whether the last thing named is the claim's subject, or is joined to it by "and"."""
+        last = named[-1]
+        return last.lastgroup == "about" or any(
+            each.lastgroup == "about"
+            and _COORDINATION.fullmatch(each.string, each.end(), last.start())
+            for each in named[:-1]
+        )
+
+
+def _either(**patterns: str) -> re.Pattern[str]:
+    """Match any of the patterns as whole words, in a group named for it. The first wins."""
+    groups = "|".join(f"(?P<{name}>{pattern or '(?!)'})" for name, pattern in patterns.items())
+    return re.compile(rf"(?<![\w-])(?:{groups})(?![\w-])")
