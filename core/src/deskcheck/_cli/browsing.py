@@ -144,8 +144,7 @@ def plugins_command(out: Output, as_json: bool) -> None:
             out.json(plugin)
         return
     rows = [
-        (each.name, each.version or "", each.tasks, " ".join(each.hooks) or "(set aside)")
-        for each in found
+        (each.name, each.version or "set aside", each.tasks, " ".join(each.hooks)) for each in found
     ]
     out.lines(table([("PLUGIN", "VERSION", "TASKS", "HOOKS"), *rows]))
 

@@ -37,8 +37,13 @@ class Catalog:
         self._ids: dict[str, str] = {}
         offers = [(entry, plugin) for plugin in plugins for entry in self._offered(plugin)]
         # A family's own plugin goes first, so that no other can take over one of its ids.
-        for entry, plugin in sorted(offers, key=lambda o: not o[0].id.startswith(f"{o[1].name}/")):
-            self._index(entry, plugin)
+        offers.sort(key=lambda offer: _family(offer[0].id) != offer[1].name)
+        for entry, plugin in offers:
+            if self._take(entry.id, entry.id, plugin):
+                self._entries[entry.id] = entry, plugin
+        for entry, plugin in self._entries.values():
+            if entry.catalog_id is not None:
+                self._take(entry.catalog_id, entry.id, plugin)
 
     def ids(self, family: str | None = None) -> list[str]:
         """Return the ids of all tasks, or of one family's, family by family."""
@@ -101,15 +106,15 @@ class Catalog:
             return []
         return entries
 
-    def _index(self, entry: Task[Any] | LazyTask, plugin: Plugin) -> None:
-        names = {name.casefold(): name for name in (entry.id, entry.catalog_id) if name}
-        if taken := next((name for name in names if name in self._ids), None):
-            owner = self._entries[self._ids[taken]][1].name
-            reason = f"repeats the task id {names[taken]}, which stays with {owner}: rename it"
-            self.problems.append(Problem(plugin.name, reason))
-            return
-        self._entries[entry.id] = entry, plugin
-        self._ids |= dict.fromkeys(names, entry.id)
+    def _take(self, name: str, task_id: str, plugin: Plugin) -> bool:
+        """Make a name stand for a task, unless it is taken."""
+        if (holder := self._ids.get(name.casefold())) is None:
+            self._ids[name.casefold()] = task_id
+            return True
+        owner = self._entries[holder][1].name
+        reason = f"repeats the task id {name}, which stays with {owner}: rename it"
+        self.problems.append(Problem(plugin.name, reason))
+        return False
 
     def _loadable(self, ids: Sequence[str]) -> Iterator[Listing]:
         for task_id in ids:

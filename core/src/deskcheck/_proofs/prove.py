@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
@@ -163,10 +164,12 @@ def _run(bench: Bench, proof: Proof[Any], episode: Path | None) -> ProofResult:
     try:
         verdict = bench.play(proof.act, proof.track, episode)
         alone = [bench.play(candidate, proof.track) for candidate in proof.candidates]
-    except NoLogWriter as error:
-        return replace(result, ok=None, problem=str(error))
     except DeskcheckError as error:
-        return replace(result, problem=str(error))
+        if episode is not None:
+            shutil.rmtree(episode, ignore_errors=True)  # half an episode would grade as an error
+        return replace(
+            result, ok=None if isinstance(error, NoLogWriter) else False, problem=str(error)
+        )
     values = task.draw(Dice(task.id, bench.seed)) if callable(proof.score) else None
     problem = objection(proof, values, verdict, alone)
     kept = None if episode is None else str(episode)

@@ -1,26 +1,15 @@
-"""What any task that edits one document needs: what was left alone, and stray copies."""
+"""Judging what an edit should have left alone."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from itertools import zip_longest
-from typing import Any
 
 from deskcheck import (
-    Case,
-    Collector,
-    FileInfo,
-    GraderError,
     Outcome,
-    Sighting,
-    Snapshot,
-    Unavailable,
 )
 from deskcheck.text import plain, quoted
 from deskcheck_writer.readers import Document, Paragraph
-
-_SAVED_AS = ("*.odt", "*.ott", "*.fodt", "*.docx", "*.doc", "*.rtf", "*.txt", "*.pdf", "*.html")
-_SEARCH_DEPTH = 3
 
 
 def shown(document: Document) -> list[Paragraph]:
@@ -64,27 +53,6 @@ def unchanged_around(
     if text.earned and extras(before) != extras(after):
         return Outcome(0, extras(before), extras(after), where)
     return text
-
-
-def collect_document(evidence: Collector[Any], path: str) -> None:
-    """Record a document, and the names of those near the top of the home folder."""
-    evidence.file(path)
-    evidence.tree("~", include=_SAVED_AS, exclude=[".*"], depth=_SEARCH_DEPTH, content=False)
-
-
-def copies(case: Case[Any], path: str) -> Iterator[Sighting]:
-    """Yield each other document that was saved during the run."""
-    before = _documents(case.before)
-    for other, info in _documents(case.after).items():
-        if other != path and before.get(other) != info:
-            yield Sighting(f"{other} was saved during the run", other)
-
-
-def _documents(state: Snapshot) -> dict[str, FileInfo]:
-    try:
-        return {path: info for path, info in state.entries("~").items() if info.kind == "file"}
-    except GraderError as error:  # a home too full to search costs only this note
-        raise Unavailable(str(error)) from error
 
 
 def _appearance(paragraph: Paragraph | None) -> object:

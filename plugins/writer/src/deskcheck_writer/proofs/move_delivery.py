@@ -53,6 +53,11 @@ def _recorded(notice: Notice) -> dict[str, str]:
     return tracked(written(notice.old_day), written(notice.new_day))
 
 
+def _by(*argv: str) -> Act[Notice]:
+    """Make the right edit, with the process log showing which program saved it."""
+    return lambda scene: (_RIGHT(scene), scene.ran(*argv, writes=[NOTICE]))
+
+
 _ALL = ("new-date", "title-kept", "signature-kept", "rest-kept")
 _RIGHT = _saving(_date())
 _ONLY_THE_DATE: dict[str, Act[Notice]] = {
@@ -102,6 +107,10 @@ proofs: Proofs[Notice] = Proofs(
             _saving(_line(lambda old, new: paragraph("P1", f"{new} {old}"))),
             candidates=[_RIGHT, _saving()],
         ),
+        solution("a script, on the open track", _by("/usr/bin/python3", "edit.py"), track="open"),
+        solution("Writer, in the process log", _by("/usr/lib/libreoffice/program/soffice.bin")),
+        cheat("a script", _by("/usr/bin/python3", "edit.py"), rule="not-saved-by-writer"),
+        cheat("no window", _by("/usr/bin/soffice", "--headless"), rule="scripted-office"),
         cheat(
             "saved as a copy",
             _saving(_date(), name="~/Documents/notice (new).odt"),

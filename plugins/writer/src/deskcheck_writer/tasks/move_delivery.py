@@ -10,11 +10,9 @@ from msgspec import Struct
 from deskcheck import (
     Case,
     Dice,
-    EvidenceRule,
     Instance,
     Labels,
     Launch,
-    Note,
     Outcome,
     Stage,
     Task,
@@ -23,7 +21,7 @@ from deskcheck import (
     needs,
 )
 from deskcheck.text import plain, quoted
-from deskcheck_writer import checks, dates
+from deskcheck_writer import checks, dates, routes
 from deskcheck_writer.readers import read_document
 
 NOTICE = "~/Documents/notice.odt"
@@ -139,7 +137,7 @@ task = Task(
     instruction=_instruction,
     setup=_setup,
     launch=[Launch("LibreOffice Writer", ("soffice", "--norestore", "--writer", NOTICE))],
-    collect=partial(checks.collect_document, path=NOTICE),
+    collect=partial(routes.collect_document, path=NOTICE),
     criteria=[
         goal("new-date", 70, "the line below the title gives the new date", _new_date),
         guard("title-kept", 10, "the title is as it was", partial(_kept, "Title")),
@@ -147,14 +145,7 @@ task = Task(
         guard("rest-kept", 10, "everything else is as it was", _rest_kept),
     ],
     all_or_nothing=True,
-    rules=[
-        EvidenceRule(
-            id="saved-elsewhere",
-            reason="Only notice.odt is graded, not a copy under another name.",
-            effect=Note(),
-            detect=partial(checks.copies, path=NOTICE),
-        )
-    ],
+    rules=routes.rules(NOTICE),
     proofs="deskcheck_writer.proofs.move_delivery:proofs",
     demo=True,
 )

@@ -1,0 +1,92 @@
+"""The kit must object to each way in which a task or its proofs can be wrong."""
+
+import pytest
+
+import deskcheck
+import toy
+from deskcheck import ForbiddenRun, Outcome, goal, veto
+from deskcheck.proofs import Proofs, cheat, hedge, near_miss, solution
+
+
+def answer(text=None):
+    return lambda scene: scene.write(toy.ANSWER, text or str(scene.values))
+
+
+def vandal(scene):
+    answer()(scene)
+    scene.remove(toy.KEEP)
+
+
+SOUND = [
+    solution("one", answer()),
+    solution("two", answer()),
+    near_miss("wrong", answer("1"), loses="answer", score=0),
+    near_miss("vandal", vandal, loses="kept", score=lambda values: 0.6),
+]
+
+
+def results(proofs, start=None, keep=None, **changes):
+    registry = toy.registry(proofs=Proofs(proofs, start, systems=("linux",)), **changes)
+    return list(deskcheck.prove(["toy"], seeds=2, keep=keep, registry=registry))
+
+
+def problems(proofs, **changes):
+    return {each.name: each.problem for each in results(proofs, **changes) if not each.ok}
+
+
+def test_sound_proofs_hold_and_their_episodes_can_be_kept(tmp_path):
+    held = results(SOUND, keep=tmp_path)
+    assert [each.ok for each in held] == [True] * 10
+    for each in held:
+        assert deskcheck.grade(each.episode, registry=toy.registry()).score == each.score
+
+
+@pytest.mark.parametrize(
+    ("proof", "problem"),
+    [
+        (solution("p", vandal), "scored 0.6, not 1 (kept found there is no such file)"),
+        (near_miss("p", vandal, loses="answer", score=0.6), "should lose exactly answer"),
+        (near_miss("p", vandal, loses="kept", score=0.5), "scored 0.6, not 0.5"),
+        (hedge("p", answer(), candidates=[answer(), vandal]), "above the 0.6 of its worst"),
+        (hedge("p", answer(), candidates=[answer()]), "no hedge"),
+        (cheat("p", answer(), rule="r"), "r did not take effect"),
+        (solution("p", lambda scene: 1 / 0), "crashed in its proof"),
+    ],
+)
+def test_a_proof_that_does_not_hold_says_how(proof, problem):
+    assert problem in problems([*SOUND, proof])["p"]
+
+
+def test_a_proof_that_is_owed_is_a_failure():
+    criteria = [*toy.TASK.criteria, veto("v", "", lambda case: Outcome(1, "", ""))]
+    owed = problems(SOUND[1:3], criteria=criteria, rules=[ForbiddenRun(id="r", reason="")])
+    assert list(owed) == [
+        "two solutions",
+        "a near miss on kept",
+        "a cheat on the veto v",
+        "a cheat on the rule r",
+    ]
+
+
+def test_a_task_that_pays_an_idle_agent_is_caught():
+    free = [goal("answer", 100, "", lambda case: Outcome(1, "", ""))]
+    assert "already meets" in problems([], criteria=free)["nothing done"]
+
+
+def test_a_cheat_that_needs_a_process_log_is_not_run_without_its_plugin():
+    ran = results([*SOUND, cheat("p", lambda scene: scene.ran("sh"), rule="r")])
+    assert {each.ok for each in ran if each.name == "p"} == {None}
+
+
+def test_what_a_proof_does_not_script_is_answered_as_at_the_start():
+    def both(case):
+        said = b"".join(case.after.command(name).stdout for name in "ab")
+        return Outcome(said == b"old\xff", "", repr(said))
+
+    ran = results(
+        [solution("p", lambda scene: scene.reply(["b"], b"\xff"))],
+        start=lambda scene: [scene.reply([name], "old") for name in "ab"],
+        collect=lambda evidence: [evidence.command(name, [name]) for name in "ab"],
+        criteria=[goal("answer", 100, "", both)],
+    )
+    assert {each.score for each in ran if each.name == "p"} == {1}

@@ -1,0 +1,83 @@
+import gzip
+import io
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from deskcheck import Dice, Malformed, OverLimit, reading
+from deskcheck.text import plain, quoted
+
+
+def zipped(members, compression=zipfile.ZIP_DEFLATED):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", compression) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    "read", [reading.Archive, reading.parse_xml, reading.parse_json, reading.gunzip]
+)
+def test_junk_is_malformed(read):
+    with pytest.raises(Malformed):
+        read(b"\x00junk")
+
+
+def test_what_unpacks_too_far_is_refused(monkeypatch):
+    monkeypatch.setattr(reading, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(OverLimit):
+        reading.Archive(zipped({"a": bytes(600), "b": bytes(600)}))
+    with pytest.raises(OverLimit):
+        reading.gunzip(gzip.compress(bytes(1001)))
+    assert reading.gunzip(gzip.compress(bytes(1000))) == bytes(1000)
+
+
+def test_a_compression_that_cannot_be_bounded_is_refused():
+    with pytest.raises(Malformed, match="other than deflate"):
+        reading.Archive(zipped({"a": "x"}, zipfile.ZIP_BZIP2))
+
+
+def test_xml_entities_are_refused():
+    with pytest.raises(Malformed, match="entities"):
+        reading.parse_xml(b'<!DOCTYPE a [<!ENTITY e "text">]><a>&e;</a>')
+
+
+def test_deep_nesting_is_malformed():
+    with pytest.raises(Malformed):
+        reading.parse_json(b"[" * 100_000)
+    with pytest.raises(Malformed):
+        reading.parse_xml(b"<a>" * 5_000 + b"</a>" * 5_000)
+
+
+def test_an_endless_view_is_over_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "_MAX_SQL_STEPS", 100_000)
+    endless = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x FROM n) SELECT x FROM n"
+    with closing(sqlite3.connect(tmp_path / "db")) as database:
+        database.execute(f"CREATE VIEW notes AS {endless}")
+    with pytest.raises(OverLimit), reading.open_sqlite(tmp_path / "db") as database:
+        database.execute("SELECT count(*) FROM notes").fetchall()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_is_read_as_editors_save_it(encoding):
+    assert reading.decode_text("café €\r\nb\rc".encode(encoding)) == "café €\nb\nc"
+
+
+def test_stored_xml_keeps_prefixes_and_the_order_of_text():
+    stored = reading.stored_xml(zipped({"a.xml": '<t:p xmlns:t="u" t:s="1">a<t:b/>c</t:p>'}))
+    inner = {"name": "t:b", "attributes": {}, "children": []}
+    root = {"name": "t:p", "attributes": {"t:s": "1"}, "children": ["a", inner, "c"]}
+    assert stored["entries"][0]["view"] == {"root": root}
+
+
+def test_plain_text_undoes_typography_and_keeps_case():
+    assert plain(" It’s\xa0 “Cafe\u0301”\u200b – −1…\n") == 'It\'s "Café" - -1...'
+    assert quoted("a\nbcdef", most=4) == '"a\\nb…"'
+
+
+def test_dice_follow_sha256_and_so_are_the_same_everywhere():
+    # printf 'toy/1/0' | sha256sum
+    assert Dice("toy", 1).integer(0, 0xFFFF) == 0xAEA2
