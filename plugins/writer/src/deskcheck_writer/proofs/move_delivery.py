@@ -55,7 +55,12 @@ def _recorded(notice: Notice) -> dict[str, str]:
 
 def _by(*argv: str) -> Act[Notice]:
     """Make the right edit, with the process log showing which program saved it."""
-    return lambda scene: (_RIGHT(scene), scene.ran(*argv, writes=[NOTICE]))
+
+    def act(scene: Scene[Notice]) -> None:
+        _RIGHT(scene)
+        scene.ran(*argv, writes=[NOTICE])
+
+    return act
 
 
 _ALL = ("new-date", "title-kept", "signature-kept", "rest-kept")
