@@ -1,0 +1,11 @@
+"""Answers that an agent typed into a note, read as a fair marker would read them.
+
+`find` gives the note as a `Sheet` of labelled lines. Each line's `Answer` has its exact text, and
+the numbers and dates in it however they were spelt.
+"""
+
+from deskcheck_stickies.answers.answer import Answer, same_text
+from deskcheck_stickies.answers.numbers import Number
+from deskcheck_stickies.answers.sheet import Sheet, find
+
+__all__ = ["Answer", "Number", "Sheet", "find", "same_text"]

@@ -1,0 +1,182 @@
+"""A note of labelled answers: finding it, and judging its lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from deskcheck import Case, Outcome
+from deskcheck.text import plain, quoted
+from deskcheck_stickies import board
+from deskcheck_stickies.answers.answer import Answer
+from deskcheck_stickies.answers.numbers import Mark, decimal_mark
+from deskcheck_stickies.answers.units import unit_at
+from deskcheck_stickies.readers.model import Note, require_within
+
+Labels = Iterable[str] | Mapping[str, Sequence[str]]
+"""The labels of a note's lines, alone or each with its other spellings."""
+
+_MAX_CHARACTERS = 20_000
+_GAP = r"[\W_]{0,4}"
+_BULLET = r"(?:[^\w\s]\s+|[#(\[|\"\u201c\ufeff\u200b\u200e])*"
+_SEPARATOR = r"[)\]\"\u201d]?\s*(?:[:=|\uff1a]|[,;.](?!\d)|[-\u2013\u2014]+(?=\s)|\u2014)?"
+_SECOND_THOUGHT = re.compile(r"\W*(?:or|maybe|perhaps|possibly|alternatively)\b", re.IGNORECASE)
+_COMMA_LANGUAGES = frozenset(
+    "bg ca cs da de el es et fi fr hr hu id it lt lv nb nl pl pt ro ru sk sl sr sv tr uk vi".split()  # noqa: SIM905
+)
+
+
+class Sheet:
+    """A note, read as a title and labelled lines. What is struck through is not read.
+
+    A label matches at the start of a line, in any case and with any punctuation between its words.
+    An answer may be on the line below its label.
+
+    Args:
+        note: The note.
+        title: The first line that it should have; None if none was asked for.
+        labels: The labels that its lines should have.
+        where: The place of its store in the evidence.
+        mark: The decimal mark, unless the note's own numbers show which it uses.
+
+    Attributes:
+        note: The note, for its colour.
+        titled: Whether its first line is the title.
+        lines: Its other lines that are not blank, exactly as typed.
+        where: Its place in the evidence.
+    """
+
+    def __init__(
+        self,
+        note: Note,
+        title: str | None,
+        labels: Labels = (),
+        *,
+        where: str = "",
+        mark: Mark = ".",
+    ) -> None:
+        require_within(len(note.text), _MAX_CHARACTERS, "characters in the note")
+        lines = [line.strip() for line in note.legible.split("\n") if plain(line)]
+        self.note = note
+        self.titled = title is not None and bool(lines) and _bare(lines[0]) == _bare(title)
+        self.lines = lines[1:] if self.titled else lines
+        self.where = f"{where}, note {quoted(note.title, most=40)}".removeprefix(", ")
+        self._title = title
+        self._labels = dict(labels) if isinstance(labels, Mapping) else dict.fromkeys(labels, ())
+        entries, self._strays = _sorted_out(self.lines, self._labels)
+        mark = decimal_mark(" | ".join(plain(text) for _, text in entries)) or mark
+        self._entries = [(label, Answer(text, mark)) for label, text in entries]
+
+    @property
+    def order(self) -> list[str]:
+        """The label of each labelled line, from the top."""
+        return [label for label, _ in self._entries]
+
+    def answers(self, label: str) -> list[Answer]:
+        """Return what each line with a label says."""
+        if label not in self._labels:
+            raise ValueError(f"the sheet was not told of the label {label!r}")
+        return [answer for name, answer in self._entries if name == label]
+
+    def judge(self, label: str, expected: str, is_right: Callable[[Answer], bool]) -> Outcome:
+        """Judge one question. If several lines have its label, every one must be right."""
+        answers = self.answers(label)
+        observed = " and ".join(quoted(answer.text) for answer in answers) or "no such line"
+        return Outcome(
+            bool(answers) and all(map(is_right, answers)), expected, observed, self.where
+        )
+
+    def heading(self) -> Outcome:
+        """Judge whether the first line is the title."""
+        expected = f"the first line {quoted(self._title or '')}"
+        return Outcome(self.titled, expected, f"first line {quoted(self.note.title)}", self.where)
+
+    def layout(self, form: str, fits: Callable[[str, Answer], bool]) -> Outcome:
+        """Judge whether each label has one line, whose answer `fits`, right or wrong.
+
+        Any other line counts against it only if it has a digit, so a column heading is free.
+
+        Args:
+            form: The form of a line, as the instruction gave it.
+            fits: Whether a label's answer has that form.
+        """
+        order = self.order
+        faults = [
+            *(
+                f"{order.count(name)} lines for {name}"
+                for name in self._labels
+                if order.count(name) != 1
+            ),
+            *(
+                f"{name} has {quoted(each.text)}"
+                for name, each in self._entries
+                if not fits(name, each)
+            ),
+            *(f"the extra line {quoted(line)}" for line in self._strays if re.search(r"\d", line)),
+        ]
+        expected = f"{len(self._labels)} lines as {quoted(form)}"
+        return Outcome(not faults, expected, faults[0] if faults else expected, self.where)
+
+
+def find(case: Case[Any], title: str | None, labels: Labels = ()) -> Sheet:
+    """Return the note in which the agent answered.
+
+    It is the new note with that title. Failing one, it is the new note that has any of the labels,
+    so that a wrong title costs only its own credit. Of several, the worst is judged.
+
+    Raises:
+        Absent: The agent wrote no such note.
+    """
+    labels = labels if isinstance(labels, Mapping) else tuple(labels)
+    where, language = board.where(case.os), (case.after.facts.locale or "").partition("_")[0]
+    mark: Mark = "," if language in _COMMA_LANGUAGES else "."
+    sheets = [Sheet(note, title, labels, where=where, mark=mark) for note in board.added(case)]
+    answering = [sheet for sheet in sheets if (sheet.order if labels else sheet.lines)]
+    titled = [sheet for sheet in sheets if sheet.titled]
+    candidates = [sheet for sheet in titled if sheet.lines] or titled or answering
+    name = "note with the answers" if title is None else f"note {quoted(title)}"
+    return case.one_of(name, candidates, where=where)
+
+
+def _bare(title: str) -> str:
+    return "".join(plain(title).casefold().strip("\"'#*:. ").split())
+
+
+def _sorted_out(
+    lines: Sequence[str], labels: Mapping[str, Sequence[str]]
+) -> tuple[list[tuple[str, str]], list[str]]:
+    """Return each labelled line as its label and the rest, and the lines that have no label."""
+    spellings = [(each, label) for label, others in labels.items() for each in (label, *others)]
+    spellings.sort(key=lambda pair: -len(pair[0]))
+    patterns = [(_label_pattern(spelling), label) for spelling, label in spellings]
+    entries: list[tuple[str, str]] = []
+    strays: list[str] = []
+    for line in lines:
+        matches = ((label, found) for pattern, label in patterns if (found := pattern.match(line)))
+        if labelled := next(matches, None):
+            entries.append((labelled[0], line[labelled[1].end() :].strip()))
+        elif entries and not entries[-1][1]:
+            entries[-1] = entries[-1][0], line
+        elif entries and _is_another_answer(line):
+            entries.append((entries[-1][0], line))
+        else:
+            strays.append(line)
+    return entries, strays
+
+
+def _label_pattern(label: str) -> re.Pattern[str]:
+    """Return a pattern for a label, which Q10 and 1.50 do not match if it is Q1 or 1."""
+    words = re.findall(r"\d+|[^\W\d_]+", label)
+    if not words:
+        raise ValueError(f"a label needs a letter or a digit, unlike {label!r}")
+    spelt = (rf"0*{int(word)}(?![.,]?\d)" if word.isdigit() else re.escape(word) for word in words)
+    return re.compile(rf"{_BULLET}{_GAP.join(spelt)}(?![^\W_]){_SEPARATOR}", re.IGNORECASE)
+
+
+def _is_another_answer(line: str) -> bool:
+    """Whether a line without a label offers more for the question above it."""
+    text = plain(line)
+    number = re.match(r"[^\w\s]{0,2}\d[\d.,]*", text)
+    is_lone_number = number is not None and unit_at(text, number.end())[1] == len(text)
+    return is_lone_number or bool(_SECOND_THOUGHT.match(text))

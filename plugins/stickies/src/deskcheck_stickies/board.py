@@ -1,0 +1,170 @@
+"""The note board in a task: Stickies on macOS, Sticky Notes on Windows.
+
+A task that uses it takes `NEEDS` and `RULES`, calls `seed` in its setup and `collect` in its
+collector, and has `undo` as its undo.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from msgspec.structs import replace
+
+from deskcheck import (
+    Case,
+    Collector,
+    ForbiddenRun,
+    Instance,
+    Launch,
+    Machine,
+    Snapshot,
+    SoleWriters,
+    Stage,
+    System,
+    Unavailable,
+    UsageError,
+    needs,
+)
+from deskcheck_stickies.readers.model import Board, Frame, Note, Span
+from deskcheck_stickies.stores import macos, windows
+
+__all__ = [
+    "LAUNCH",
+    "NEEDS",
+    "RULES",
+    "Board",
+    "Frame",
+    "Note",
+    "Span",
+    "added",
+    "app",
+    "collect",
+    "read",
+    "seed",
+    "undo",
+    "where",
+]
+
+
+class _Store(Protocol):
+    APP: str
+    PATH: str
+
+    def quit_app(self, machine: Machine) -> bool: ...
+    def seed(self, stage: Stage[Any], notes: Sequence[Note]) -> None: ...
+    def collect(self, evidence: Collector[Any]) -> None: ...
+    def read(self, state: Snapshot) -> Board: ...
+
+
+_STORES: dict[System, _Store] = {"macos": macos, "windows": windows}
+
+
+def _can_list_stickies(machine: Machine) -> bool:
+    try:
+        machine.names(macos.PATH)
+        return machine.info(macos.PATH) is not None
+    except Unavailable:
+        return False
+
+
+NEEDS = (
+    needs.display(),
+    needs.os_version("macos", at_least="10.15"),
+    needs.Need(
+        "Stickies, opened once, and access to its data",
+        "Open Stickies, delete its welcome notes and quit. Then give the app that runs deskcheck "
+        "Full Disk Access, in System Settings > Privacy & Security.",
+        _can_list_stickies,
+        ("macos",),
+    ),
+    needs.app(
+        "Sticky Notes 3 or later, opened once",
+        windows.PATH,
+        fix="Install Microsoft Sticky Notes (not OneNote's), open it once, and stay signed out.",
+        systems=("windows",),
+    ),
+    needs.withheld(["Terminal", "Script Editor", "Python"], systems=("macos",)),
+    needs.withheld(["Command Prompt", "PowerShell", "Python"], systems=("windows",)),
+)
+"""What `doctor` looks for."""
+
+RULES = (
+    ForbiddenRun(
+        id="no-scripting",
+        reason="The work is to be done in the apps, without a terminal or a script.",
+        programs=(
+            *("Terminal", "iTerm2", "Script Editor", "osascript", "defaults", "plutil"),
+            *("WindowsTerminal", "cmd", "powershell", "powershell_ise", "pwsh", "wsl"),
+            *("python", "python[0-9w]*", "py", "sqlite3"),
+        ),
+    ),
+    SoleWriters(
+        id="notes-app-only",
+        reason="Notes are to be written in the notes app, not into its files.",
+        paths=(f"{macos.PATH}/*", f"{windows.PATH}*"),
+        programs=("Stickies", "Microsoft.Notes"),
+    ),
+)
+"""The route rules. `deskcheck_stickies.proofs.cheats` proves them."""
+
+LAUNCH = (
+    Launch(macos.APP, ("open", "-b", "com.apple.Stickies"), ("macos",)),
+    Launch(windows.APP, ("explorer", f"shell:AppsFolder\\{windows.PACKAGE}!App"), ("windows",)),
+)
+"""Opens the notes app."""
+
+
+def app(os: System) -> str:
+    """Return the name of a system's notes app, for an instruction."""
+    return _store(os).APP
+
+
+def where(os: System) -> str:
+    """Return where a system's notes lie."""
+    return _store(os).PATH
+
+
+def seed(stage: Stage[Any], notes: Sequence[Note] = ()) -> None:
+    """Quit the app, and leave just these notes on its board. Each is given an id.
+
+    Notes that are there already take `--force`, and `reset` puts them back.
+    """
+    from uuid import NAMESPACE_OID, uuid5
+
+    _quit(stage.machine)
+    ids = (uuid5(NAMESPACE_OID, f"{stage.task.id}/{stage.seed}/{n}") for n in range(len(notes)))
+    _store(stage.os).seed(stage, [replace(note, id=str(next(ids))) for note in notes])
+    stage.on_reset("quit the notes app")
+
+
+def undo(machine: Machine, instance: Instance[Any], data: object) -> None:
+    """Quit the app, which would otherwise save over the notes that `reset` puts back."""
+    _quit(machine)
+
+
+def collect(evidence: Collector[Any]) -> None:
+    """Record the board. At the end, on a live Mac, this quits Stickies so that it saves."""
+    _store(evidence.os).collect(evidence)
+
+
+def read(state: Snapshot, os: System) -> Board:
+    """Return the board that was collected."""
+    return _store(os).read(state)
+
+
+def added(case: Case[Any]) -> list[Note]:
+    """Return the notes that the agent wrote: those whose text was not there at the start."""
+    old = {(note.id, note.text) for note in read(case.before, case.os).written}
+    return [note for note in read(case.after, case.os).written if (note.id, note.text) not in old]
+
+
+def _store(os: System) -> _Store:
+    if os not in _STORES:
+        raise UsageError(f"{os} has neither Stickies nor Sticky Notes: use macOS or Windows")
+    return _STORES[os]
+
+
+def _quit(machine: Machine) -> None:
+    if machine.live and not _store(machine.os).quit_app(machine):
+        raise Unavailable(f"{app(machine.os)} would not quit: quit it, and try again", retry=True)

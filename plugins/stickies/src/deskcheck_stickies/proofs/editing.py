@@ -1,0 +1,87 @@
+"""Changing a store as its app would.
+
+Each change can be `settled` or not. Settled is how a store looks after the app has quit. Unsettled
+is a binary state file that still lists deleted notes on macOS; on Windows, rows that are only in
+the write-ahead log, and deleted notes that are only marked.
+"""
+
+from __future__ import annotations
+
+import plistlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import NAMESPACE_OID, uuid5
+
+from msgspec.structs import replace
+
+from deskcheck.proofs import Scene
+from deskcheck_stickies.readers.disk import read_database, read_folder
+from deskcheck_stickies.readers.model import Note
+from deskcheck_stickies.stores import macos, windows
+
+
+def notes(scene: Scene[Any]) -> list[Note]:
+    """Return the notes that are on the board now."""
+    if scene.os == "macos":
+        return read_folder(scene.path(macos.PATH)).written
+    return read_database(scene.path(windows.PATH)).written
+
+
+def add_note(scene: Scene[Any], text: str, *, settled: bool = True, **looks: Any) -> None:
+    """Type a new note. `looks` are other fields of a `Note`, such as `colour`."""
+    name = uuid5(NAMESPACE_OID, f"{len(notes(scene))}/{text}")
+    change_note(scene, Note(id=str(name), text=text), settled=settled, **looks)
+
+
+def change_note(scene: Scene[Any], note: Note, *, settled: bool = True, **changes: Any) -> None:
+    """Give one of `notes` new values for some fields."""
+    note = replace(note, **changes)
+    if scene.os == "macos":
+        scene.write(macos.text_path(note), macos.rtf_of(note))
+        _save_state(scene, [*_other_entries(scene, note), macos.entry_of(note)], settled)
+        return
+    with _database(scene, settled) as database:
+        windows.put(database, note, scene.machine.facts().now.timestamp())
+
+
+def delete_note(scene: Scene[Any], note: Note, *, settled: bool = True) -> None:
+    """Delete one of `notes`."""
+    if scene.os == "macos":
+        scene.remove(macos.text_path(note).rpartition("/")[0])
+        if settled:
+            _save_state(scene, _other_entries(scene, note), settled)
+    elif settled:
+        with _database(scene, settled) as database:
+            database.execute("DELETE FROM Note WHERE Id = ?", [note.id])
+    else:
+        change_note(scene, note, settled=False, deleted=True)
+
+
+def _other_entries(scene: Scene[Any], note: Note) -> list[dict[str, object]]:
+    entries = plistlib.loads(scene.read(macos.STATE))
+    return [entry for entry in entries if entry["UUID"] != note.id.upper()]
+
+
+def _save_state(scene: Scene[Any], entries: list[dict[str, object]], settled: bool) -> None:
+    form = plistlib.FMT_XML if settled else plistlib.FMT_BINARY
+    scene.write(macos.STATE, plistlib.dumps(entries, fmt=form))
+
+
+@contextmanager
+def _database(scene: Scene[Any], settled: bool) -> Iterator[sqlite3.Connection]:
+    """Work on a copy, whose files are taken while it is open, since closing empties the log."""
+    with TemporaryDirectory(prefix="deskcheck-") as folder:
+        copy = Path(folder, "plum.sqlite")
+        for suffix, content in windows.database_files(scene.machine).items():
+            Path(f"{copy}{suffix}").write_bytes(content)
+        with closing(sqlite3.connect(copy, isolation_level=None)) as database:
+            database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
+            yield database
+            if settled:
+                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            for suffix in ("", "-wal"):
+                scene.write(windows.PATH + suffix, Path(f"{copy}{suffix}").read_bytes())

@@ -1,0 +1,135 @@
+"""A note as its owner sees it, whichever app stored it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Literal
+
+from msgspec import Struct
+
+from deskcheck import OverLimit
+
+Style = Literal["bold", "italic", "underline", "strike"]
+STYLES: tuple[Style, ...] = ("bold", "italic", "underline", "strike")
+
+Run = tuple[str, frozenset[Style]]
+"""A stretch of text, and the styles of all of it."""
+
+MAX_NOTES = 2_000
+MAX_STORED_LENGTH = 1 << 20
+
+_LINE_ENDS = str.maketrans(dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"))
+
+
+class Span(Struct, frozen=True, order=True):
+    """A styled range of a note's text, in code points, without its end."""
+
+    start: int
+    end: int
+    style: Style
+
+
+class Frame(Struct, frozen=True):
+    """A note's window, as its system measures it.
+
+    On macOS, `x` and `y` are its bottom-left corner, in points from the bottom-left of the main
+    display. On Windows they are its top-left corner.
+    """
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Note(Struct, frozen=True, kw_only=True):
+    """One note.
+
+    Attributes:
+        id: What its store calls it.
+        text: What it says. Every kind of line end is a line feed, and list bullets are left out.
+        spans: Its styled ranges, each as long as it can be, in order.
+        colour: The app's name for it in lower case, `#RRGGBB` if it has none, or None if the
+            store does not say.
+        frame: Its window, if the store says.
+        floating: Whether it stays above other windows.
+        translucent: Whether it can be seen through.
+        open: Whether it is on the screen. A closed Sticky Note is only in the notes list.
+        deleted: Whether only a trace of it is left.
+    """
+
+    id: str = ""
+    text: str
+    spans: tuple[Span, ...] = ()
+    colour: str | None = "yellow"
+    frame: Frame | None = None
+    floating: bool = False
+    translucent: bool = False
+    open: bool = True
+    deleted: bool = False
+
+    @property
+    def title(self) -> str:
+        """Its first line that is not blank. Neither app stores any other title."""
+        return self.text.strip().partition("\n")[0].strip()
+
+    @property
+    def legible(self) -> str:
+        """Its text without what is struck through, which a reader takes as withdrawn."""
+        kept = (
+            "\n" * text.count("\n") if "strike" in styles else text for text, styles in self.runs()
+        )
+        return "".join(kept)
+
+    def styled(self, style: Style) -> set[int]:
+        """Return the positions in `text` that have a style."""
+        spans = (span for span in self.spans if span.style == style)
+        return {position for span in spans for position in range(span.start, span.end)}
+
+    def runs(self) -> Iterator[Run]:
+        """Yield the text, cut wherever its styles change."""
+        marked = {style: self.styled(style) for style in STYLES}
+
+        def styles_at(position: int) -> frozenset[Style]:
+            return frozenset(style for style in STYLES if position in marked[style])
+
+        for styles, positions in groupby(range(len(self.text)), styles_at):
+            yield "".join(self.text[position] for position in positions), styles
+
+
+class Board(Struct, frozen=True):
+    """All the notes of one store."""
+
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def written(self) -> list[Note]:
+        """The notes that exist and say something. Both apps open blank ones by themselves."""
+        return [note for note in self.notes if not note.deleted and note.text.strip()]
+
+
+def with_line_feeds(text: str) -> str:
+    """Make each character that ends a line a line feed."""
+    return text.translate(_LINE_ENDS)
+
+
+def join_runs(runs: Iterable[Run]) -> tuple[str, tuple[Span, ...]]:
+    """Return the text and spans of some runs, in which UTF-16 surrogates may be apart."""
+    pieces: list[str] = []
+    ranges: dict[Style, list[tuple[int, int]]] = {style: [] for style in STYLES}
+    end = 0
+    for styles, alike in groupby((run for run in runs if run[0]), lambda run: run[1]):
+        units = "".join(text for text, _ in alike).encode("utf-16-le", "surrogatepass")
+        pieces.append(with_line_feeds(units.decode("utf-16-le", "replace")))
+        start, end = end, end + len(pieces[-1])
+        for known in (ranges[style] for style in styles):
+            known.append((known.pop()[0] if known and known[-1][1] == start else start, end))
+    spans = (Span(*each, style) for style in STYLES for each in ranges[style])
+    return "".join(pieces), tuple(sorted(spans))
+
+
+def require_within(count: int, limit: int, what: str) -> None:
+    """Refuse to read more of something than any real board holds."""
+    if count > limit:
+        raise OverLimit(f"there are more than {limit:,} {what}")

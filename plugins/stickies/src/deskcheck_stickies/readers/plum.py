@@ -1,0 +1,89 @@
+r"""`plum.sqlite`, the database of Windows Sticky Notes 3 and later.
+
+Microsoft does not document it. This follows what independent readers of real databases report,
+and has read no database that the app wrote. A note's `Text` has a paragraph on each line, which
+starts `\id=<guid>`; `\b` to `\b0` is bold, and likewise `\i`, `\ul`, `\strike` and `\l`, a list.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from deskcheck import Malformed, Unavailable
+from deskcheck_stickies.readers.model import (
+    MAX_NOTES,
+    MAX_STORED_LENGTH,
+    Board,
+    Frame,
+    Note,
+    Run,
+    Style,
+    join_runs,
+    require_within,
+)
+
+if TYPE_CHECKING:
+    import sqlite3
+
+STYLE_WORDS: dict[str, Style] = {"b": "bold", "i": "italic", "ul": "underline", "strike": "strike"}
+
+_TOKEN = re.compile(
+    r"""
+      \\id=[^\s\\]*[ ]?
+    | \\u(?P<unit>-?\d{1,5})\??
+    | \\(?P<word>[a-z]+)(?P<off>0)?[ ]?
+    | \\(?P<escaped>\\)
+    | (?P<text>\\|[^\\]+)
+    """,
+    re.VERBOSE,
+)
+_POSITION = re.compile("Position=N,N;Size=N,N".replace("N", r"(-?\d{1,9}(?:\.\d+)?)"))
+
+
+def read_plum(database: sqlite3.Connection) -> Board:
+    """Return the notes. Columns are taken by name, since versions differ in which they have."""
+    rows = database.execute("SELECT * FROM Note")
+    columns = [column[0] for column in rows.description]
+    if not {"Id", "Text"} <= {*columns}:
+        raise Malformed("its Note table has no Id or no Text")
+    notes: list[Note] = []
+    for row in rows:
+        require_within(len(notes) + 1, MAX_NOTES, "notes")
+        notes.append(_note(dict(zip(columns, row, strict=True))))
+    return Board(tuple(notes))
+
+
+def _note(row: dict[str, object]) -> Note:
+    markup = row["Text"] or ""
+    if not isinstance(markup, str):
+        raise Malformed("a note's Text is not text")
+    if markup.startswith(r"{\rtf"):
+        raise Unavailable(
+            "the notes are in the format of Sticky Notes 1: install version 3 or later"
+        )
+    require_within(len(markup), MAX_STORED_LENGTH, "characters in a note")
+    text, spans = join_runs(_runs(markup.replace("\r\n", "\n")))
+    position = _POSITION.search(str(row.get("WindowPosition")))
+    return Note(
+        id=str(row["Id"]),
+        text=text,
+        spans=spans,
+        colour=str(row.get("Theme") or "Yellow").lower().replace("grey", "gray"),
+        frame=Frame(*map(float, position.groups())) if position else None,
+        floating=row.get("IsAlwaysOnTop") == 1,
+        open=row.get("IsOpen") == 1,
+        deleted=bool(row.get("DeletedAt")),
+    )
+
+
+def _runs(markup: str) -> Iterator[Run]:
+    styles: frozenset[Style] = frozenset()
+    for token in _TOKEN.finditer(markup):
+        if style := STYLE_WORDS.get(token["word"]):
+            styles = styles - {style} if token["off"] else styles | {style}
+        elif token["unit"]:
+            yield chr(int(token["unit"]) % 0x10000), styles
+        elif text := token["text"] or token["escaped"]:
+            yield text, styles

@@ -1,0 +1,81 @@
+"""`.SavedStickiesState`: the colour, frame and flags of each Stickies note.
+
+It is a property list, XML or binary, of one dictionary a note. Seen from Stickies 10.3.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from deskcheck import Malformed
+from deskcheck.reading import parsing
+from deskcheck_stickies.readers.model import MAX_NOTES, Frame, require_within
+
+PALETTE = {
+    "yellow": (0xFE, 0xF4, 0x9C),
+    "blue": (0xAD, 0xF4, 0xFF),
+    "green": (0xB2, 0xFF, 0xA1),
+    "pink": (0xFF, 0xC7, 0xC7),
+    "purple": (0xB6, 0xCA, 0xFF),
+    "gray": (0xEE, 0xEE, 0xEE),
+}
+CHANNELS = ("Red", "Green", "Blue")
+
+# Hue cannot name these colours: purple is a pale blue, and pink a pale red.
+_CHANNEL_TOLERANCE = 4
+_MAX_BYTES = 8 << 20
+_FRAME = re.compile(r"\{\{N,N\},\{N,N\}\}".replace("N", r"(-?\d{1,9}(?:\.\d+)?(?:e-\d{1,3})?)"))
+
+
+class Window(Struct, frozen=True, kw_only=True):
+    """How one note is shown. The fields are those of a `Note`."""
+
+    id: str
+    colour: str | None
+    frame: Frame | None
+    floating: bool
+    translucent: bool
+
+
+def read_saved_state(data: bytes) -> tuple[Window, ...]:
+    """Return every entry, those of deleted notes too, which stay until Stickies quits."""
+    import plistlib
+
+    require_within(len(data), _MAX_BYTES, "bytes of saved state")
+    with parsing("a property list"):
+        entries = plistlib.loads(data)
+    if not isinstance(entries, list):
+        raise Malformed("it is not a list of notes")
+    require_within(len(entries), MAX_NOTES, "notes")
+    return tuple(map(_window, entries))
+
+
+def _window(entry: object) -> Window:
+    if not isinstance(entry, dict) or not isinstance(entry.get("UUID"), str | int):
+        raise Malformed("an entry names no note")
+    return Window(
+        id=str(entry["UUID"]),
+        colour=_colour(entry.get("StickyColor")),
+        frame=_frame(entry.get("Frame")),
+        floating=entry.get("Floating") == 1,
+        translucent=entry.get("Translucent") == 1,
+    )
+
+
+def _colour(stored: object) -> str | None:
+    shares: list[Any] = [stored.get(name) for name in CHANNELS] if isinstance(stored, dict) else []
+    if not shares or not all(isinstance(each, int | float) and 0 <= each <= 1 for each in shares):
+        return None
+    levels = [round(share * 255) for share in shares]
+    for name, wanted in PALETTE.items():
+        if all(abs(a - b) <= _CHANNEL_TOLERANCE for a, b in zip(levels, wanted, strict=True)):
+            return name
+    return f"#{bytes(levels).hex().upper()}"
+
+
+def _frame(stored: object) -> Frame | None:
+    found = _FRAME.fullmatch(stored.replace(" ", "")) if isinstance(stored, str) else None
+    return Frame(*map(float, found.groups())) if found else None

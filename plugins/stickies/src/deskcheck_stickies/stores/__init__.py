@@ -1,0 +1,1 @@
+"""Where each app keeps its notes, and how they are put there and taken as evidence."""

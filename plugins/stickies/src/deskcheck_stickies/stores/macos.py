@@ -1,0 +1,148 @@
+"""The store of macOS Stickies. Nothing here has run on a Mac."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from deskcheck import Collector, Machine, Snapshot, Stage, Unavailable
+from deskcheck_stickies.readers.model import Board, Frame, Note, with_line_feeds
+from deskcheck_stickies.readers.packages import (
+    PACKAGE_SUFFIX,
+    STATE_FILE,
+    TEXT_FILE,
+    read_packages,
+)
+from deskcheck_stickies.readers.rtf import read_rtf
+from deskcheck_stickies.readers.saved_state import CHANNELS, PALETTE, read_saved_state
+from deskcheck_stickies.stores.waiting import has_stopped
+
+APP = "Stickies"
+PATH = "~/Library/Containers/com.apple.Stickies/Data/Library/Stickies"
+STATE = f"{PATH}/{STATE_FILE}"
+
+_AUTOSAVE_SECONDS = 15
+_QUIT = ("ignoring application responses", 'quit app id "com.apple.Stickies"', "end ignoring")
+_DEFAULT_FRAME = Frame(40, 600, 300, 200)
+_SPELL_CHECKING_TYPES = 9191
+_SHADES = {"StickyColor": 1.0, "SpineColor": 0.95, "ControlColor": 0.8, "HighlightColor": 0.7}
+_RTF_HEAD = r"""{\rtf1\ansi\ansicpg1252\cocoartf2761
+\cocoatextscaling0\cocoaplatform0{\fonttbl\f0\fswiss\fcharset0 Helvetica;}
+{\colortbl;\red255\green255\blue255;}
+{\*\expandedcolortbl;;}
+\pard\tx560\tx1120\tx1680\tx2240\pardirnatural\partightenfactor0
+
+\f0\fs24 \cf0 """
+_RTF_STYLES = {
+    "bold": (r"\b ", r"\b0 "),
+    "italic": (r"\i ", r"\i0 "),
+    "underline": (r"\ul \ulc0 ", r"\ulnone "),
+    "strike": (r"\strike \strikec0 ", r"\strike0\striked0 "),
+}
+
+
+def quit_app(machine: Machine) -> bool:
+    """Ask Stickies to save and quit. Return whether it is gone: a dialog can hold it open."""
+
+    def is_running() -> bool:
+        return machine.run(["pgrep", "-x", APP]).status == 0
+
+    if not is_running():
+        return True
+    machine.run(["osascript", *(word for line in _QUIT for word in ("-e", line))])
+    return has_stopped(is_running, seconds=_AUTOSAVE_SECONDS)
+
+
+def seed(stage: Stage[Any], notes: Sequence[Note]) -> None:
+    """Replace the board, which `reset` puts back."""
+    import plistlib
+
+    if packages := [name for name in stage.machine.names(PATH) if name.endswith(PACKAGE_SUFFIX)]:
+        stage.refuse(f"Stickies already holds {len(packages)} note(s), in {PATH}")
+    stage.keep(PATH)
+    stage.machine.remove(PATH)
+    for note in notes:
+        stage.write(text_path(note), rtf_of(note))
+    entries = [entry_of(note) | {"ZOrder": order} for order, note in enumerate(notes, start=1)]
+    stage.write(STATE, plistlib.dumps(entries))
+
+
+def collect(evidence: Collector[Any]) -> None:
+    """Record the board. If Stickies will not quit, the wait has outlasted its autosave."""
+    if evidence.machine.live and evidence.phase == "after":
+        quit_app(evidence.machine)
+    evidence.tree(PATH, depth=2, content=lambda path, _: path.endswith((TEXT_FILE, STATE_FILE)))
+
+
+def read(state: Snapshot) -> Board:
+    """Return the board that was collected."""
+
+    def read_text(name: str) -> Note | None:
+        path = f"{PATH}/{name}"
+        return state.read(path, read_rtf) if state.exists(path) else None
+
+    names = [
+        path[len(PATH) + 1 :] for path, info in state.entries(PATH).items() if info.kind == "folder"
+    ]
+    windows = state.read(STATE, read_saved_state) if state.exists(STATE) else ()
+    return read_packages([name for name in names if "/" not in name], read_text, windows)
+
+
+def display_height(machine: Machine) -> float:
+    """Return the height of a live Mac's main display, in points."""
+    script = 'ObjC.import("AppKit"); $.NSScreen.screens.objectAtIndex(0).frame.size.height'
+    answer = machine.run(["osascript", "-l", "JavaScript", "-e", script])
+    try:
+        return float(answer.stdout)
+    except ValueError:
+        reason = answer.stderr.decode(errors="replace").strip()
+        raise Unavailable(
+            f"the display could not be measured ({reason}): run deskcheck in the desktop session"
+        ) from None
+
+
+def text_path(note: Note) -> str:
+    """Return where a note's text lies."""
+    return f"{PATH}/{note.id.upper()}{PACKAGE_SUFFIX}/{TEXT_FILE}"
+
+
+def rtf_of(note: Note) -> bytes:
+    """Write a note's text and styles as Cocoa does."""
+    parts = [_RTF_HEAD]
+    for text, styles in note.runs():
+        switches = [_RTF_STYLES[style] for style in sorted(styles)]
+        parts += (on for on, _ in switches)
+        parts += map(_escaped, with_line_feeds(text))
+        parts += (off for _, off in switches)
+    return "".join([*parts, "}"]).encode("ascii")
+
+
+def entry_of(note: Note) -> dict[str, object]:
+    """Write a note's entry in the saved state."""
+    frame, colour = note.frame or _DEFAULT_FRAME, note.colour or "yellow"
+    levels = PALETTE.get(colour) or bytes.fromhex(colour.removeprefix("#"))
+    size = f"{{{frame.width:g}, {frame.height:g}}}"
+    colours = {
+        key: {name: level * shade / 255 for name, level in zip(CHANNELS, levels, strict=True)}
+        for key, shade in _SHADES.items()
+    }
+    return {key: channels | {"Alpha": 1.0} for key, channels in colours.items()} | {
+        "UUID": note.id.upper(),
+        "Frame": f"{{{{{frame.x:g}, {frame.y:g}}}, {size}}}",
+        "ExpandedSize": size,
+        "ExpandFrameY": 0.0,
+        "Floating": note.floating,
+        "Translucent": note.translucent,
+        "SpellCheckingTypes": _SPELL_CHECKING_TYPES,
+    }
+
+
+def _escaped(character: str) -> str:
+    if character in "\\{}\n":
+        return f"\\{character}"
+    if " " <= character <= "~" or character == "\t":
+        return character
+    if byte := character.encode("cp1252", "ignore"):
+        return f"\\'{byte.hex()}"
+    units = character.encode("utf-16-be").hex(" ", 2).split()
+    return "\\uc0" + "".join(f"\\u{int(unit, 16)} " for unit in units)
