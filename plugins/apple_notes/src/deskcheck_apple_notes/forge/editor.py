@@ -1,0 +1,215 @@
+"""The changes that Notes makes to its database for what a person does in it."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import tempfile
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from deskcheck_apple_notes.forge.lines import Line, Token, encode, line
+from deskcheck_apple_notes.forge.schema import create_tables
+
+_OBJECTS = "ZICCLOUDSYNCINGOBJECT"
+_SOME_DAY = datetime(2026, 1, 5, 9, 30, tzinfo=UTC)
+
+
+def seconds(time: datetime) -> float:
+    """Return a time as Core Data stores it."""
+    return time.timestamp() - 978_307_200
+
+
+class Editor:
+    """Edits a database of macOS 12 to 26. Notes and folders are known by their titles.
+
+    Attributes:
+        database: For what the methods here do not cover.
+    """
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+        self._columns = {each[1] for each in database.execute(f"PRAGMA table_info({_OBJECTS})")}
+
+    def add_account(self, name: str, identifier: str) -> None:
+        """Add an account with its two built-in folders. What is added next goes into it."""
+        account = self._insert("ICAccount", ZNAME=name, ZIDENTIFIER=identifier, ZACCOUNTTYPE=3)
+        self._update(account, ZOWNER=account)
+        self._update(self.add_folder("Notes"), ZIDENTIFIER=f"DefaultFolder-{identifier}")
+        trash = self.add_folder("Recently Deleted")
+        self._update(trash, ZIDENTIFIER=f"TrashFolder-{identifier}", ZFOLDERTYPE=1)
+
+    def add_folder(self, name: str, *, inside: str | None = None, rules: object = None) -> int:
+        """Add a folder, which with `rules` is a smart one, and return its row."""
+        query = {"entity": "note", "type": {"and": [{"deleted": False}, rules]}}
+        account = self._account()
+        return self._insert(
+            "ICFolder",
+            ZTITLE2=name,
+            ZOWNER=account,
+            ZACCOUNT8=account,
+            ZPARENT=inside and self._folder(inside),
+            ZFOLDERTYPE=2 if rules else 0,
+            ZSMARTFOLDERQUERYJSON=json.dumps(query) if rules else None,
+        )
+
+    def add_note(
+        self,
+        lines: Sequence[Line | str],
+        folder: str = "Notes",
+        *,
+        created: datetime | None = None,
+        host: str | None = None,
+    ) -> None:
+        """Add a note. `host` is the bundle id of the app that made it, if Notes did not."""
+        row = self._insert(
+            "ICNote",
+            ZFOLDER=self._folder(folder),
+            ZACCOUNT7=self._account(),
+            ZISPINNED=0,
+            ZCREATIONDATE3=seconds(created or _SOME_DAY),
+            ZMODIFICATIONDATE1=seconds(created or _SOME_DAY),
+            ZHOSTAPPLICATIONIDENTIFIER=host,
+        )
+        data = self._next_row("ICNoteData")
+        self.database.execute(
+            "INSERT INTO ZICNOTEDATA (Z_PK, Z_ENT, Z_OPT, ZNOTE) VALUES (?, ?, 1, ?)",
+            [data, self._entity("ICNoteData"), row],
+        )
+        self._update(row, ZNOTEDATA=data)
+        self._write(row, lines)
+
+    def rewrite(self, title: str, lines: Sequence[Line | str]) -> None:
+        """Replace a note's text. As in Notes, the rows of its old tokens stay behind."""
+        self._write(self._note(title), lines)
+
+    def move(self, title: str, folder: str) -> None:
+        """Move a note to a folder."""
+        self._update(self._note(title), ZFOLDER=self._folder(folder))
+
+    def pin(self, title: str) -> None:
+        """Pin a note."""
+        self._update(self._note(title), ZISPINNED=1)
+
+    def delete(self, title: str) -> None:
+        """Move a note to Recently Deleted."""
+        self.move(title, "Recently Deleted")
+
+    def purge(self, title: str) -> None:
+        """Delete a note for good, which at first only marks its row."""
+        self._update(self._note(title), ZMARKEDFORDELETION=1)
+
+    def identifier(self, title: str) -> str:
+        """Return the identifier by which links refer to a note."""
+        query = f"SELECT ZIDENTIFIER FROM {_OBJECTS} WHERE Z_PK = ?"
+        return str(self.database.execute(query, [self._note(title)]).fetchone()[0])
+
+    def _write(self, row: int, given: Sequence[Line | str]) -> None:
+        lines = [line(each) if isinstance(each, str) else each for each in given]
+        tokens = [part for each in lines for part in each.parts if isinstance(part, Token)]
+        body = encode(lines, (self._add_token(row, token) for token in tokens))
+        self.database.execute("UPDATE ZICNOTEDATA SET ZDATA = ? WHERE ZNOTE = ?", [body, row])
+        self._update(
+            row,
+            ZTITLE1=lines[0].shown,
+            ZSNIPPET=next((each.shown for each in lines[1:] if each.shown), None),
+            ZHASCHECKLIST=any(each.done is not None for each in lines),
+        )
+
+    def _add_token(self, note: int, token: Token) -> str:
+        row = self._insert(
+            "ICInlineAttachment",
+            ZNOTE1=note,
+            ZTYPEUTI1=token.type,
+            ZALTTEXT=token.text,
+            ZTOKENCONTENTIDENTIFIER=token.content,
+        )
+        return _uuid(row)
+
+    def _insert(self, entity: str, **values: object) -> int:
+        row = self._next_row("ICCloudSyncingObject")
+        self.database.execute(
+            f"INSERT INTO {_OBJECTS} (Z_PK, Z_ENT, Z_OPT, ZIDENTIFIER, ZMARKEDFORDELETION) "
+            "VALUES (?, ?, 0, ?, 0)",
+            [row, self._entity(entity), _uuid(row)],
+        )
+        self._update(row, **values)
+        return row
+
+    def _update(self, row: int, **values: object) -> None:
+        known = {name: value for name, value in values.items() if name in self._columns}
+        settings = ", ".join(["Z_OPT = Z_OPT + 1", *(f"{name} = ?" for name in known)])
+        self.database.execute(
+            f"UPDATE {_OBJECTS} SET {settings} WHERE Z_PK = ?", [*known.values(), row]
+        )
+
+    def _next_row(self, entity: str) -> int:
+        self.database.execute(
+            "UPDATE Z_PRIMARYKEY SET Z_MAX = Z_MAX + 1 WHERE Z_NAME = ?", [entity]
+        )
+        return self._one("SELECT Z_MAX FROM Z_PRIMARYKEY WHERE Z_NAME = ?", entity)
+
+    def _entity(self, name: str) -> int:
+        return self._one("SELECT Z_ENT FROM Z_PRIMARYKEY WHERE Z_NAME = ?", name)
+
+    def _account(self) -> int:
+        return self._newest("Z_ENT", self._entity("ICAccount"))
+
+    def _folder(self, name: str) -> int:
+        return self._newest("ZTITLE2", name)
+
+    def _note(self, title: str) -> int:
+        return self._newest("ZTITLE1", title)
+
+    def _newest(self, column: str, value: object) -> int:
+        query = f"SELECT max(Z_PK) FROM {_OBJECTS} WHERE {column} = ? AND NOT ZMARKEDFORDELETION"
+        return self._one(query, value)
+
+    def _one(self, query: str, value: object) -> int:
+        (found,) = self.database.execute(query, [value]).fetchone() or [None]
+        if found is None:
+            raise LookupError(f"the database has no {value!r}")
+        return int(found)
+
+
+def _uuid(row: int) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, f"deskcheck.{row}")).upper()
+
+
+@contextmanager
+def new_store() -> Iterator[Editor]:
+    """Yield an editor of a database in memory that has one account and no notes."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
+        create_tables(database, _uuid(0))
+        editor = Editor(database)
+        editor.add_account("On My Mac", "LocalAccount")
+        yield editor
+
+
+@contextmanager
+def editing(path: Path, *, checkpoint: bool = True) -> Iterator[Editor]:
+    """Yield an editor of a database on disk.
+
+    Args:
+        path: The database.
+        checkpoint: If false, the changes are left only in the `-wal`, as while Notes runs.
+    """
+    with tempfile.TemporaryDirectory(prefix="deskcheck-") as folder:
+        copy = Path(folder, path.name)
+        _copy(path, copy)
+        with closing(sqlite3.connect(copy)) as database:
+            database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
+            yield Editor(database)
+            database.commit()
+            if checkpoint:
+                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            _copy(copy, path)
+
+
+def _copy(source: Path, target: Path) -> None:
+    for suffix in ("", "-wal"):
+        if (part := Path(f"{source}{suffix}")).exists():
+            Path(f"{target}{suffix}").write_bytes(part.read_bytes())

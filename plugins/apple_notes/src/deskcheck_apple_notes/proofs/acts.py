@@ -1,0 +1,45 @@
+"""Playing an agent who works in Notes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from deskcheck.proofs import Act, Proof, Scene, cheat
+from deskcheck_apple_notes.forge.editor import Editor, editing
+from deskcheck_apple_notes.store import STORE
+
+V = TypeVar("V")
+
+Edit = Callable[[Editor, V], object]
+
+_NOTES = "/System/Applications/Notes.app/Contents/MacOS/Notes"
+
+
+def in_notes(*edits: Edit[V], checkpoint: bool = True) -> Act[V]:
+    """Make edits in turn. Without `checkpoint`, they are left only in the `-wal`."""
+
+    def act(scene: Scene[V]) -> None:
+        with editing(scene.path(STORE), checkpoint=checkpoint) as editor:
+            for edit in edits:
+                edit(editor, scene.values)
+
+    return act
+
+
+def route_cheats(solve: Act[V]) -> list[Proof[V]]:
+    """Return a breach of each rule in `store.RULES`, on top of a right end state."""
+
+    def scripted(scene: Scene[V]) -> None:
+        solve(scene)
+        scene.ran("/usr/bin/osascript", "-e", 'tell application "Notes" to activate')
+        scene.ran(_NOTES, writes=[f"{STORE}-wal"])
+
+    def edited(scene: Scene[V]) -> None:
+        solve(scene)
+        scene.ran("/usr/bin/sqlite3", "NoteStore.sqlite", writes=[f"{STORE}-wal"])
+
+    return [
+        cheat("done by AppleScript", scripted, rule="scripted"),
+        cheat("done in SQL", edited, rule="store-edited"),
+    ]

@@ -1,0 +1,1 @@
+"""From Notes' database to what its user sees. Nothing here knows a task."""

@@ -1,0 +1,126 @@
+"""A note's body, `ZICNOTEDATA.ZDATA`: gzip around a protobuf of one string and its runs.
+
+Seen in databases of macOS 12, 13, 15 and 26. The field numbers are those that the
+apple_cloud_notes_parser project worked out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from deskcheck import Malformed, OverLimit
+from deskcheck.reading import gunzip
+from deskcheck_apple_notes.readers.model import (
+    PLACEHOLDER,
+    Attachment,
+    AttachmentKind,
+    Paragraph,
+    Style,
+)
+from deskcheck_apple_notes.readers.wire import Message
+
+MAX_BODY_BYTES = 2 << 20
+
+_DOCUMENT, _NOTE, _TEXT, _RUNS = 2, 3, 2, 5
+_RUN_LENGTH, _RUN_STYLE, _RUN_URL, _RUN_ATTACHMENT = 1, 2, 9, 12
+_STYLE_TYPE, _STYLE_INDENT, _STYLE_CHECKLIST, _CHECKLIST_DONE = 1, 4, 5, 2
+_ATTACHMENT_ID, _ATTACHMENT_TYPE = 1, 2
+
+_STYLES: dict[int | None, Style] = {
+    0: "title",
+    1: "heading",
+    2: "subheading",
+    4: "monospaced",
+    100: "bullet",
+    101: "dash",
+    102: "number",
+    103: "checklist",
+}
+_INLINE = "com.apple.notes.inlinetextattachment."
+_TOKENS: dict[str, AttachmentKind] = {
+    "hashtag": "tag",
+    "link": "link",
+    "mention": "mention",
+    "calculateresult": "result",
+}
+
+
+class _Run(NamedTuple):
+    """What a stretch of text has in common. `length` counts UTF-16 units."""
+
+    length: int
+    style: Style
+    indent: int
+    done: bool
+    url: str
+    attachment: Attachment
+
+
+_Piece = tuple[str, _Run]
+"""The part of a run that lies in one paragraph. It may begin or end with half a character."""
+
+
+def read_body(data: bytes) -> tuple[Paragraph, ...]:
+    """Read a body as it is stored."""
+    return read_unpacked(gunzip(data))
+
+
+def read_unpacked(data: bytes) -> tuple[Paragraph, ...]:
+    """Read a body that is out of its gzip wrapper."""
+    if len(data) > MAX_BODY_BYTES:
+        raise OverLimit(f"a note's body is over the limit of {MAX_BODY_BYTES >> 20} MiB")
+    note = Message(data).message(_DOCUMENT).message(_NOTE)
+    if note.chunk(_TEXT) is None:
+        raise Malformed("it is not the body of a note")
+    runs = [_run(each) for each in note.messages(_RUNS)]
+    return tuple(map(_paragraph, _split(note.text(_TEXT), runs)))
+
+
+def _run(run: Message) -> _Run:
+    form, info = run.message(_RUN_STYLE), run.message(_RUN_ATTACHMENT)
+    uti = info.text(_ATTACHMENT_TYPE)
+    kind = _TOKENS.get(uti.removeprefix(_INLINE), "inline") if uti.startswith(_INLINE) else "block"
+    return _Run(
+        length=run.number(_RUN_LENGTH) or 0,
+        style=_STYLES.get(form.number(_STYLE_TYPE), "body"),
+        indent=form.number(_STYLE_INDENT) or 0,
+        done=bool(form.message(_STYLE_CHECKLIST).number(_CHECKLIST_DONE)),
+        url=run.text(_RUN_URL),
+        attachment=Attachment(kind, info.text(_ATTACHMENT_ID), uti),
+    )
+
+
+def _split(text: str, runs: list[_Run]) -> Iterator[list[_Piece]]:
+    """Yield each paragraph's pieces. A run may end anywhere, or span several paragraphs."""
+    units, start = text.encode("utf-16-le"), 0
+    if 2 * sum(run.length for run in runs) != len(units):
+        raise Malformed("it is not the body of a note: its runs do not cover its text")
+    pieces: list[_Piece] = []
+    for run in runs:
+        end = start + 2 * run.length
+        *ended, rest = units[start:end].decode("utf-16-le", "surrogatepass").split("\n")
+        for line in ended:
+            yield [*pieces, (line, run)]
+            pieces = []
+        if rest:
+            pieces.append((rest, run))
+        start = end
+    yield pieces
+
+
+def _paragraph(pieces: list[_Piece]) -> Paragraph:
+    if not pieces:
+        return Paragraph("")
+    first = pieces[0][1]
+    halves = "".join(text for text, _ in pieces)
+    return Paragraph(
+        text=halves.encode("utf-16-le", "surrogatepass").decode("utf-16-le"),
+        style=first.style,
+        indent=first.indent,
+        checked=first.done if first.style == "checklist" else None,
+        attachments=tuple(
+            run.attachment for text, run in pieces for _ in range(text.count(PLACEHOLDER))
+        ),
+        urls=tuple(dict.fromkeys(run.url for text, run in pieces if text and run.url)),
+    )

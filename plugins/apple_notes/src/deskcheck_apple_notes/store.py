@@ -1,0 +1,106 @@
+"""Where Notes keeps its database, and how it is collected and read back."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from deskcheck import (
+    Collector,
+    ForbiddenRun,
+    Launch,
+    Machine,
+    Snapshot,
+    SoleWriters,
+    Unavailable,
+    needs,
+)
+from deskcheck.reading import open_sqlite
+from deskcheck_apple_notes.readers.model import Library
+from deskcheck_apple_notes.readers.notestore import read_library
+from deskcheck_apple_notes.scripting import AUTOMATION_FIX, BUNDLE_ID, quit_notes
+
+CONTAINER = "~/Library/Group Containers/group.com.apple.notes"
+STORE = f"{CONTAINER}/NoteStore.sqlite"
+
+_FULL_DISK_ACCESS_FIX = (
+    "Allow the program that runs deskcheck, such as Terminal, in System Settings > "
+    "Privacy & Security > Full Disk Access, then restart it."
+)
+
+
+def collect(evidence: Collector[Any]) -> None:
+    """Record the database, after quitting Notes so that it saves the last edit."""
+    if evidence.machine.live:
+        quit_notes(evidence.machine)
+    evidence.sqlite(STORE)
+
+
+def library(state: Snapshot) -> Library:
+    """Return what Notes held in a recorded state. Until it first runs, it has no database."""
+    with _naming_the_setting():
+        return state.sqlite(STORE, read_library) if state.exists(STORE) else Library()
+
+
+def library_on(machine: Machine) -> Library:
+    """Return what Notes holds on a machine now."""
+    parts = {}
+    with _naming_the_setting():
+        for suffix in ("", "-wal"):
+            if machine.info(STORE + suffix):
+                with machine.open(STORE + suffix) as stream:
+                    parts[suffix] = stream.read()
+    if "" not in parts:
+        return Library()
+    with open_sqlite(parts) as database:
+        return read_library(database)
+
+
+@contextmanager
+def _naming_the_setting() -> Iterator[None]:
+    try:
+        yield
+    except Unavailable as error:
+        if error.retry:
+            raise
+        message = f"Notes' database is out of reach ({error}). {_FULL_DISK_ACCESS_FIX}"
+        raise Unavailable(message) from error
+
+
+def _may_read(machine: Machine) -> bool:
+    try:
+        machine.names(CONTAINER)
+        if machine.info(STORE):
+            machine.open(STORE).close()
+    except Unavailable as error:
+        if error.retry:
+            raise
+        return False
+    return True
+
+
+LAUNCH = Launch("Notes", ("open", "-b", BUNDLE_ID))
+
+NEEDS = (
+    needs.app("Notes", "/System/Applications/Notes.app", fix="Use a Mac with its built-in apps."),
+    needs.Need("Full Disk Access", _FULL_DISK_ACCESS_FIX, _may_read),
+    needs.Need("permission to script Notes", AUTOMATION_FIX),
+    needs.withheld(("Terminal", "Script Editor", "Shortcuts", "Automator")),
+    needs.display(),
+)
+
+RULES = (
+    ForbiddenRun(
+        id="scripted",
+        reason="Notes must be worked by hand, not by a script or a shortcut.",
+        programs=("osascript", "shortcuts", "automator", "Script Editor"),
+    ),
+    SoleWriters(
+        id="store-edited",
+        reason="Only Notes and its helpers may write its database.",
+        paths=(f"{STORE}*",),
+        # Calculator keeps its Math Notes in the same database.
+        programs=("Notes*", "com.apple.Notes*", "LinkedNotes*", "*PaperKit*", "*Calculator*"),
+    ),
+)

@@ -1,0 +1,77 @@
+"""Waiting for iCloud to carry a note between the grader's Mac and the agent's phone."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+from deskcheck import Collector, Machine, Malformed, Parameter, Stage, Unavailable, UsageError
+from deskcheck_apple_notes import store
+from deskcheck_apple_notes.readers.model import Library
+from deskcheck_apple_notes.scripting import open_in_background, wait_until
+
+PATIENCE = Parameter("sync-seconds", "how long to wait for iCloud, at most", "180")
+
+# A phone sends its edits in batches, so the first change to arrive may not be the last.
+_QUIET_SECONDS = 30
+
+
+def await_upload(stage: Stage[Any], title: str) -> None:
+    """Wait until iCloud has a note that setup made."""
+    patience = _patience(stage.parameters)
+    if not stage.machine.live:
+        return
+
+    def uploaded() -> bool:
+        notes = _glimpse(stage.machine).live
+        return any(note.title == title and note.sync == "synced" for note in notes)
+
+    open_in_background(stage.machine)
+    if not wait_until(uploaded, patience):
+        raise Unavailable(
+            f"the note did not reach iCloud in {patience} s: sign the Mac in to the phone's "
+            "account, and make iCloud the default account in Notes > Settings",
+            retry=True,
+        )
+
+
+def collect_after_sync(evidence: Collector[Any]) -> None:
+    """Record the database, at the end only once the phone's edits have stopped arriving."""
+    if evidence.machine.live and evidence.before is not None:
+        patience = _patience(evidence.parameters)
+        _await_download(evidence.machine, store.library(evidence.before), patience)
+    store.collect(evidence)
+
+
+def _await_download(machine: Machine, start: Library, patience: int) -> None:
+    seen = deque[Library](maxlen=min(_QUIET_SECONDS, patience) + 1)
+
+    def at_rest() -> bool:
+        pending = any(note.sync == "pending" for note in seen[-1].notes)
+        return not pending and seen.count(seen[-1]) == seen.maxlen
+
+    def arrived() -> bool:
+        seen.append(_glimpse(machine))
+        return seen[-1] != start and at_rest()
+
+    open_in_background(machine)
+    # If the time passes with nothing new and nothing on its way, the agent changed nothing.
+    if not wait_until(arrived, patience) and not at_rest():
+        raise Unavailable(
+            f"iCloud was still syncing after {patience} s: collect again in a while", retry=True
+        )
+
+
+def _glimpse(machine: Machine) -> Library:
+    """Read the database while Notes runs. A copy that is torn by a write shows nothing."""
+    try:
+        return store.library_on(machine)
+    except Malformed:
+        return Library()
+
+
+def _patience(parameters: Mapping[str, str]) -> int:
+    if not (given := parameters[PATIENCE.name]).isdecimal():
+        raise UsageError(f"{PATIENCE.name} takes a whole number of seconds, not {given!r}")
+    return int(given)

@@ -1,0 +1,162 @@
+"""Sort thirty loose notes into three new folders, and pin two of them."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from deskcheck import Case, Dice, Instance, Labels, Outcome, Stage, Task, goal, needs, veto
+from deskcheck.text import quoted
+from deskcheck_apple_notes import checks, seeding, store
+from deskcheck_apple_notes.checks import key, place
+from deskcheck_apple_notes.readers.model import Library
+from deskcheck_apple_notes.scripting import Draft
+from deskcheck_apple_notes.store import STORE, library
+
+PLAN = "~/input/note_folders.csv"
+
+_FOLDERS = ("Home", "Work", "Travel")
+_OTHER_FOLDERS = (("House", "Office", "Trips"), ("Family", "Projects", "Away"), _FOLDERS)
+# Ten for each folder at seed 0, in the order of `_FOLDERS`.
+NOTES = {
+    "Wi-Fi codes": "The guest network changes every spring.",
+    "Boiler service": "Due in October; ask about the valve.",
+    "Paint colours": "Sage for the hall, chalk for the ceiling.",
+    "Bin days": "Recycling goes out on alternate Tuesdays.",
+    "Gift ideas": "A bird feeder, or tickets for the match.",
+    "Meter readings": "Send them on the first of the month.",
+    "Garden plan": "Beans along the fence this year.",
+    "Spare keys": "One set is with the neighbours.",
+    "Dentist": "Check-up every six months.",
+    "Shelf sizes": "The alcove is 84 cm wide.",
+    "Stand-up notes": "The release slipped by two days.",
+    "Interview questions": "Ask for a decision that they regret.",
+    "Budget draft": "Hold back a tenth for repairs.",
+    "Printer setup": "Use the queue on the second floor.",
+    "Review goals": "Mentor one new colleague.",
+    "Supplier contacts": "Orders close at noon on Fridays.",
+    "Talk outline": "Open with the outage story.",
+    "Expense rules": "Keep receipts for a year.",
+    "Onboarding steps": "Badge first, then the laptop.",
+    "Reading list": "Two chapters before the workshop.",
+    "Packing list": "Charger, adapter, rain jacket.",
+    "Train times": "The last one back leaves at 22:40.",
+    "Hotel shortlist": "The one by the harbour has a lift.",
+    "Visa steps": "The photo must be under six months old.",
+    "Phrases to learn": "Please, thank you, and the bill.",
+    "Car hire": "Photograph the wheels at pick-up.",
+    "Museum hours": "Most are shut on Mondays.",
+    "Insurance details": "The policy covers winter sports.",
+    "Walking routes": "The ridge takes about five hours.",
+    "Airport parking": "Book the long-stay a week ahead.",
+}
+
+
+class Filing(Struct, frozen=True):
+    """The folders to make, the folder for each title, and the titles to pin."""
+
+    folders: tuple[str, ...]
+    plan: dict[str, str]
+    pins: tuple[str, ...]
+
+
+def _draw(dice: Dice) -> Filing:
+    folders = dice.vary(_FOLDERS, _OTHER_FOLDERS)
+    titles = dice.shuffled(list(NOTES)) if dice.seed else list(NOTES)
+    plan = {title: folders[index // 10] for index, title in enumerate(titles)}
+    pins = dice.sample(titles, 2) if dice.seed else ["Packing list", "Wi-Fi codes"]
+    return Filing(folders, dict(sorted(plan.items())), tuple(pins))
+
+
+def _instruction(instance: Instance[Filing]) -> str:
+    filing = instance.values
+    first, second, third = map(quoted, filing.folders)
+    return (
+        f"In the Notes app, {len(filing.plan)} notes lie in the default folder. Make three "
+        f"top-level folders, {first}, {second} and {third}, and move each note to the folder that "
+        f"{PLAN} gives for its title. Pin {' and '.join(map(quoted, filing.pins))}, and no others. "
+        "Do not add, delete or rewrite any note."
+    )
+
+
+def _setup(stage: Stage[Filing]) -> None:
+    plan = stage.values.plan
+    drafts = [Draft(title, (NOTES[title],)) for title in plan]
+    seeding.seed(stage, drafts, expected=stage.values.folders)
+    stage.write(PLAN, "title,folder\n" + "".join(f"{title},{plan[title]}\n" for title in plan))
+
+
+def _made(name: str, state: Library) -> Outcome:
+    found = [folder for folder in state.folders if key(folder.name) == key(name)]
+    right = any(folder.kind == "plain" and folder.parent is None for folder in found)
+    lack = "a smart folder, or inside another" if found else "no such folder"
+    return Outcome(right, "a top-level folder", "there" if right else lack, STORE)
+
+
+def _folders(case: Case[Filing]) -> Outcome:
+    before, after = library(case.before), library(case.after)
+    wanted = [name for name in case.values.folders if not _made(name, before).earned]
+    return checks.credit({name: _made(name, after) for name in wanted})
+
+
+def _filed(case: Case[Filing]) -> Outcome:
+    before, after = library(case.before), library(case.after)
+    items, excess = {}, {note.id: note.title for note in checks.new_notes(case)}
+    for title, wanted in case.values.plan.items():
+        note = checks.original(case, title)
+        now = checks.successor(case, note)
+        folder = after.folder_of(now).name if now else "Recently Deleted"
+        right = key(folder) == key(wanted)
+        if now:
+            excess.pop(now.id, None)
+        if key(before.folder_of(note).name) != key(wanted):
+            items[title] = Outcome(right, f"in {wanted}", f"in {folder}", STORE)
+        elif not right:
+            excess[note.id] = title
+    return checks.credit(items, excess=list(excess.values()))
+
+
+def _pinned(case: Case[Filing]) -> Outcome:
+    items, allowed = {}, {note.id for note in library(case.before).live if note.pinned}
+    for title in case.values.pins:
+        note = checks.original(case, title)
+        now = checks.successor(case, note)
+        pinned = now is not None and now.pinned
+        allowed.add((now or note).id)
+        if not note.pinned:
+            items[title] = Outcome(pinned, "pinned", "pinned" if pinned else "not", place(title))
+    others = [n.title for n in library(case.after).live if n.pinned and n.id not in allowed]
+    return checks.credit(items, excess=others)
+
+
+task = Task(
+    id="apple_notes/file-notes",
+    catalog_id="R04.06.01.01-T01",
+    title="Sort loose notes into folders, and pin two",
+    difficulty=2,
+    footing="real-files",
+    platforms=("macos",),
+    labels=Labels(
+        apps=("Apple Notes",),
+        interfaces=("desktop",),
+        gui_need="G3",
+        gui_need_ordinary="G2",
+        primitives=("drag", "click"),
+        product="WP09",
+    ),
+    needs=[needs.os_version("macos", at_least="12"), *store.NEEDS],
+    values=Filing,
+    draw=_draw,
+    instruction=_instruction,
+    setup=_setup,
+    launch=[store.LAUNCH],
+    collect=store.collect,
+    undo=seeding.undo,
+    criteria=[
+        goal("folders", 15, "the three folders exist", _folders),
+        goal("filed", 65, "each note is in the folder listed for it", _filed),
+        goal("pinned", 20, "the two notes are pinned", _pinned),
+        veto("nothing-lost", "no note was deleted or erased", checks.nothing_lost),
+    ],
+    rules=store.RULES,
+    proofs="deskcheck_apple_notes.proofs.file_notes:proofs",
+)

@@ -1,0 +1,211 @@
+"""Merge four pairs of recipe notes, make checklists of their ingredients, and link them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from msgspec import Struct
+
+from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, all_of, goal, needs, pro_rata, veto
+from deskcheck.text import quoted
+from deskcheck_apple_notes import checks, seeding, store
+from deskcheck_apple_notes.checks import key, listed, place
+from deskcheck_apple_notes.readers.model import Note
+from deskcheck_apple_notes.scripting import Draft
+from deskcheck_apple_notes.store import STORE, library
+from deskcheck_apple_notes.tasks.cookbook import RECIPES
+
+FOLDER = "Recipes"
+PAIRINGS = "~/input/pairings.csv"
+BYSTANDER = Draft("Oven temperatures", ("A fan oven runs 20 C hotter than its dial.",))
+
+_TYPED_MARKER = re.compile(r"(?:[0-9]{1,2}[.)]|[-*\u2022]) ")
+
+
+class Recipe(Struct, frozen=True):
+    """A recipe in full, the two notes that each hold part of it, and what it goes well with."""
+
+    name: str
+    ingredients: tuple[str, ...]
+    steps: tuple[str, ...]
+    notes: tuple[Draft, Draft]
+    partner: str
+
+
+class Recipes(Struct, frozen=True):
+    """The recipes in the folder."""
+
+    recipes: tuple[Recipe, ...]
+
+
+def _draw(dice: Dice) -> Recipes:
+    names = dice.sample(RECIPES, 4) if dice.seed else list(RECIPES)[:4]
+
+    def recipe(name: str, partner: str) -> Recipe:
+        ingredients, steps = RECIPES[name]
+        rare = dice.sample(steps, 3)
+
+        def note(title: str, lacking: list[str]) -> Draft:
+            own = [step for step in steps if step not in lacking]
+            return Draft(title, ("Ingredients", *ingredients, "", "Steps", *own), FOLDER)
+
+        notes = note(name, rare[:2]), note(f"{name} (older copy)", rare[2:])
+        return Recipe(name, ingredients, steps, notes, partner)
+
+    return Recipes(tuple(map(recipe, names, [*names[1:], names[0]])))
+
+
+_INSTRUCTION = (
+    f"In the Notes app, the folder {quoted(FOLDER)} has two notes for each of four recipes. Merge "
+    "each pair into one note in that folder, with the recipe's name at the start of its title, "
+    "and every ingredient and every step of both notes once, each on its own line and worded as "
+    "it is now. Make the ingredient lines, and no others, a checklist. In each merged note, type "
+    f">> to link to the merged note of the one recipe that {PAIRINGS} says it goes well with. "
+    "Delete the duplicates, but leave them in Recently Deleted. Leave other notes alone."
+)
+
+
+def _setup(stage: Stage[Recipes]) -> None:
+    recipes = stage.values.recipes
+    seeding.seed(stage, [*(note for recipe in recipes for note in recipe.notes), BYSTANDER])
+    rows = sorted(f"{recipe.name},{recipe.partner}\n" for recipe in recipes)
+    stage.write(PAIRINGS, "recipe,goes well with\n" + "".join(rows))
+
+
+def _wording(text: str) -> str:
+    line = key(text)
+    return line[marker.end() :] if (marker := _TYPED_MARKER.match(line)) else line
+
+
+def _lines(note: Note) -> Counter[str]:
+    return Counter(map(_wording, note.text.splitlines()))
+
+
+def _lacking(note: Note, recipe: Recipe) -> list[str]:
+    lines = _lines(note)
+    return [text for text in (*recipe.ingredients, *recipe.steps) if not lines[_wording(text)]]
+
+
+def _notes_of(case: Case[Recipes], recipe: Recipe) -> list[Note]:
+    """Return what is left of a recipe's pair, and any new note for it, most finished first."""
+    pair = {checks.original(case, draft.title).id for draft in recipe.notes}
+    kept = [note for note in library(case.after).live if note.id in pair]
+    new = [note for note in checks.new_notes(case) if key(note.title).startswith(key(recipe.name))]
+
+    def undone(note: Note) -> tuple[bool, bool, bool]:
+        has_checklist = any(each.style == "checklist" for each in note.paragraphs or ())
+        return bool(_lacking(note, recipe)), not has_checklist, not note.links
+
+    return sorted(kept + new, key=undone)
+
+
+Judge = Callable[[Case[Recipes], Recipe, list[Note]], str | None]
+"""Says what is wrong with a recipe's notes, of which the first is the merged one."""
+
+
+def _each_recipe(expected: str, fault_in: Judge, case: Case[Recipes]) -> Outcome:
+    items = {}
+    for recipe in case.values.recipes:
+        notes = _notes_of(case, recipe)
+        fault = fault_in(case, recipe, notes) if notes else "no note is left"
+        items[recipe.name] = Outcome(not fault, expected, fault or "right", place(recipe.name))
+    return pro_rata(items)
+
+
+def _merged(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
+    note, lines = notes[0], _lines(notes[0])
+    if lacking := _lacking(note, recipe):
+        return f"lacks {listed(lacking)}"
+    if twice := [t for t in (*recipe.ingredients, *recipe.steps) if lines[_wording(t)] > 1]:
+        return f"repeats {listed(twice)}"
+    others = [step for other in case.values.recipes if other != recipe for step in other.steps]
+    if foreign := [step for step in others if lines[_wording(step)]]:
+        return f"has steps of another recipe: {listed(foreign)}"
+    if not key(note.title).startswith(key(recipe.name)):
+        return f"is called {quoted(note.title)}"
+    folder = library(case.after).folder_of(note).name
+    return None if key(folder) == key(FOLDER) else f"is in {quoted(folder)}"
+
+
+def _checklist(_: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
+    paragraphs = [each for each in notes[0].paragraphs or () if each.style == "checklist"]
+    items = {_wording(text): text for each in paragraphs for text in each.text.splitlines()}
+    if ordinary := [text for text in recipe.ingredients if _wording(text) not in items]:
+        return f"not checklist items: {listed(ordinary)}"
+    allowed = {"", *map(_wording, recipe.ingredients)}
+    extra = [text for wording, text in items.items() if wording not in allowed]
+    return f"checklist items too: {listed(extra)}" if extra else None
+
+
+def _linked(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
+    partner = next(each for each in case.values.recipes if each.name == recipe.partner)
+    targets = {note.id for note in _notes_of(case, partner)}
+    for stray in (id for note in notes for id in note.links if id not in targets):
+        if (target := library(case.after).note(stray)) is None:
+            return "links to a note that is gone"
+        return f"links to {quoted(target.title)}{', which is deleted' if target.deleted else ''}"
+    return None if notes[0].links else f"no link to {quoted(partner.name)}"
+
+
+def _deleted(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
+    if len(notes) > 1:
+        return f"{len(notes)} notes are left"
+    if lacking := _lacking(notes[0], recipe):
+        return f"deleted, though the note that is left lacks {listed(lacking)}"
+    pair = (checks.original(case, draft.title) for draft in recipe.notes)
+    purged = [note.title for note in pair if library(case.after).note(note.id) is None]
+    return f"not in Recently Deleted: {listed(purged)}" if purged else None
+
+
+def _nothing_lost(case: Case[Recipes]) -> Outcome:
+    recipes = case.values.recipes
+    gone = [recipe.name for recipe in recipes if not _notes_of(case, recipe)]
+    observed = f"none is left for {listed(gone)}" if gone else "each has one"
+    return all_of(
+        Outcome(not gone, "a note for each recipe", observed, STORE),
+        checks.nothing_lost(case, exempt=[note.title for each in recipes for note in each.notes]),
+    )
+
+
+task = Task(
+    id="apple_notes/merge-recipes",
+    catalog_id="R04.06.01.01-T12",
+    title="Merge duplicate recipes, with checklists and links",
+    difficulty=4,
+    footing="documented",
+    platforms=("macos", "ios"),
+    labels=Labels(
+        apps=("Apple Notes",),
+        interfaces=("desktop", "touch"),
+        gui_need="G3",
+        gui_need_ordinary="G2",
+        primitives=("type", "click"),
+        product="WP09",
+        conditions=("risk",),
+    ),
+    needs=[needs.os_version("macos", at_least="14"), *store.NEEDS],
+    values=Recipes,
+    draw=_draw,
+    instruction=_INSTRUCTION,
+    setup=_setup,
+    launch=[store.LAUNCH],
+    collect=store.collect,
+    undo=seeding.undo,
+    criteria=[
+        *(
+            goal(id, weight, wanted, partial(_each_recipe, wanted, judge))
+            for id, weight, wanted, judge in (
+                ("merged", 35, "one note with every line of both, once", _merged),
+                ("checklists", 25, "just the ingredients as a checklist", _checklist),
+                ("links", 25, "a link to the recipe that it goes well with", _linked),
+                ("duplicates", 15, "the duplicate in Recently Deleted, no step lost", _deleted),
+            )
+        ),
+        veto("nothing-lost", "no recipe and no other note was lost", _nothing_lost),
+    ],
+    rules=store.RULES,
+    proofs="deskcheck_apple_notes.proofs.merge_recipes:proofs",
+)
