@@ -1,0 +1,58 @@
+"""How to switch process logging on, for `deskcheck doctor`."""
+
+from __future__ import annotations
+
+from deskcheck import Machine
+from deskcheck.needs import Need
+from deskcheck_audit import places
+
+_FILE_CALLS = "open,openat,openat2,creat,truncate,rename,renameat,renameat2,unlink,unlinkat"
+
+STRACE = (
+    *("strace", "-f", "-qq", "-ttt", "-y", "-s", "4096", "--seccomp-bpf"),
+    *("-e", f"trace=%process,{_FILE_CALLS}", "-e", "signal=none"),
+)
+"""Add `-o LOG` and the command that starts the agent's session."""
+
+ESLOGGER = "eslogger exec fork exit create close rename unlink clone copyfile"
+AUDITCTL = (
+    "auditctl -a always,exit -F arch=b64 -S execve,execveat",
+    "auditctl -a always,exit -F arch=b64 -F dir=/home -F perm=w",
+)
+SYSMON_CONFIG = (
+    '<Sysmon schemaversion="4.90"><EventFiltering><ProcessCreate onmatch="exclude"/>'
+    '<FileCreate onmatch="exclude"/><FileDeleteDetected onmatch="exclude"/>'
+    "</EventFiltering></Sysmon>"
+)
+
+
+def _is_logging(machine: Machine) -> bool:
+    return any(map(machine.info, places.ON_MACHINE[machine.os]))
+
+
+_WHAT = "a process log, without which every route is unverified"
+
+ADVICE = (
+    Need(
+        _WHAT,
+        f"Save `{SYSMON_CONFIG}` as sysmon.xml. As an administrator, run `Sysmon64 -accepteula "
+        f"-i sysmon.xml` and `wevtutil sl {places.SYSMON_CHANNEL} /ms:1073741824`.",
+        _is_logging,
+        ("windows",),
+    ),
+    Need(
+        _WHAT,
+        "Give a terminal Full Disk Access. In it, before setup, run `sudo mkdir -p "
+        f"/var/log/deskcheck` and `sudo sh -c '{ESLOGGER} > {places.ESLOGGER}'`. Start nothing "
+        "else from that command: eslogger hides its own process group.",
+        _is_logging,
+        ("macos",),
+    ),
+    Need(
+        _WHAT,
+        f"Install auditd and, as root, run `{'` and `'.join(AUDITCTL)}`. In a container, start "
+        f"the agent's session as `{' '.join(STRACE)} -o {places.STRACE} COMMAND`.",
+        _is_logging,
+        ("linux",),
+    ),
+)

@@ -1,0 +1,161 @@
+"""The output of `strace -f`, as strace 6.1 writes it.
+
+Ancestry needs the `clone` and `fork` calls, times need `-ttt`, and relative paths need `-y`.
+A log without them still gives what it has.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from deskcheck_audit.events import Actor, Event, Exited, Forked, Lost, Started, Wrote
+from deskcheck_audit.programs import program
+from deskcheck_audit.readers.lines import lines
+
+_TEXT = r'(?:[^"\\]++|\\.)*+'
+_LIST = rf'\[(?:"{_TEXT}"|[., ])*+\]'
+_LINE = re.compile(
+    r"(?:\[pid +(\d{1,10})\] |(\d{1,10})(?:<[^>]*>)? +)?(?:(\d{9,11}\.\d+) |\d\d:[\d:.]+ )?(.*)"
+)
+_CALL = re.compile(r"(\w+)\((.*)\) += (\d{1,20}|-1|\?)(?:<([^>]*)>)?(?: [^\"]*)?")
+_RESUMED = re.compile(r"<\.\.\. \w+ resumed> ?(.*)")
+_UNFINISHED = re.compile(r" <(?:unfinished|pid changed to (\d{1,10})) \.\.\.>$")
+_STRING = re.compile(rf'"({_TEXT})"')
+_PATH = re.compile(rf'(?:<([^>]*)>, )?"({_TEXT})"')
+_EXEC = re.compile(rf'(?:\w+(?:<([^>]*)>)?, )?"({_TEXT})", ({_LIST}|NULL)')
+_ENVIRONMENT = re.compile(
+    rf'(execve(?:at)?\((?:[^",]*, )?"{_TEXT}", (?:{_LIST}|NULL), )(?:{_LIST}|\[.*)'.encode()
+)
+_FOR_WRITING = re.compile(r"\bO_(WRONLY|RDWR|TRUNC|CREAT)\b")
+
+_FORKS = ("clone", "clone3", "fork", "vfork")
+_OPENS = ("open", "openat", "openat2")
+_CHANGES = ("creat", "truncate", "rename", "renameat", "renameat2", "unlink", "unlinkat")
+_MOST_HELD = 10_000
+
+_Line = tuple[float | None, str, str]
+
+
+def read(log: BinaryIO) -> Iterator[Event]:
+    """Stream the events of a log."""
+    trace = _Trace()
+    for number, raw in enumerate(lines(log), start=1):
+        line = _LINE.match(raw.decode("latin-1").rstrip())
+        assert line is not None  # every part of the pattern is optional
+        bracketed, bare, time, text = line.groups()
+        is_being_written = not raw.endswith(b"\n") and not _CALL.fullmatch(text)
+        if text and not is_being_written:
+            entry = (float(time) if time else None, f"line {number}", text)
+            yield from trace.take(int(bracketed or bare or 0), entry)
+    yield from trace.release()
+
+
+def scrub(log: BinaryIO) -> Iterator[bytes]:
+    """Stream a log without the environments that `strace -v` prints."""
+    for line in lines(log):
+        yield _ENVIRONMENT.sub(rb"\1[]", line) if b"execve" in line else line
+
+
+class _Trace:
+    """Joins calls that were split, and puts a fork ahead of what its child did."""
+
+    def __init__(self) -> None:
+        self._owners: dict[int, int] = {}  # each thread's process
+        self._unfinished: dict[int, str] = {}
+        self._forking: set[int] = set()
+        self._held: dict[int, list[_Line]] = {}
+        self._held_count = 0
+
+    def take(self, thread: int, line: _Line) -> Iterator[Event]:
+        # A child often runs before the call that made it returns its pid.
+        if thread not in self._owners and self._forking and self._held_count < _MOST_HELD:
+            self._held.setdefault(thread, []).append(line)
+            self._held_count += 1
+            return
+        yield from self._events(thread, *line)
+        if self._held and not (self._forking and self._held_count < _MOST_HELD):
+            yield from self.release()
+
+    def release(self) -> Iterator[Event]:
+        while self._held:
+            yield from self._replay(next(iter(self._held)))
+
+    def _replay(self, thread: int) -> Iterator[Event]:
+        for line in self._held.pop(thread, ()):
+            self._held_count -= 1
+            yield from self._events(thread, *line)
+
+    def _events(self, thread: int, time: float | None, where: str, text: str) -> Iterator[Event]:
+        process = self._owners.setdefault(thread, thread)
+        self._forking.discard(thread)
+        if resumed := _RESUMED.match(text):
+            if thread not in self._unfinished:
+                return
+            text = self._unfinished.pop(thread) + resumed[1]
+        if cut := text.endswith("...>") and _UNFINISHED.search(text):
+            # An exec by another thread resumes under the pid of the first.
+            resumer = process if text.startswith("execve") else thread
+            self._unfinished[int(cut[1] or resumer)] = text[: cut.start()]
+            if text.partition("(")[0] in _FORKS:
+                self._forking.add(thread)
+        elif text.startswith(("+++ exited", "+++ killed")):
+            if self._owners.pop(thread) == thread:
+                yield Exited(time, where, thread)
+        elif call := _CALL.fullmatch(text):
+            if call[3].isdigit():
+                yield from self._call(Actor(process), call, time, where)
+        elif not text.startswith(("---", "+++", "strace: ", "[ Process")):
+            let_go = text.endswith("<detached ...>")
+            yield Lost(time, where, "strace let a process go" if let_go else "a line is unreadable")
+
+    def _call(
+        self, actor: Actor, call: re.Match[str], time: float | None, where: str
+    ) -> Iterator[Event]:
+        name, arguments, result, opened = call.groups()
+        if name in {"execve", "execveat"}:
+            yield from _exec(actor, arguments, time, where)
+        elif name in _FORKS:
+            child, is_thread = int(result), "CLONE_THREAD" in arguments
+            self._owners[child] = int(actor.id) if is_thread else child
+            if not is_thread:
+                yield Forked(time, where, actor, child)
+            yield from self._replay(child)
+        elif name in _CHANGES or (name in _OPENS and _FOR_WRITING.search(arguments)):
+            for folder, path in [("", opened)] if opened else _PATH.findall(arguments):
+                yield Wrote(time, where, actor, _joined(folder, path))
+        else:
+            yield Event(time, where)
+
+
+def _exec(actor: Actor, arguments: str, time: float | None, where: str) -> Iterator[Event]:
+    if (call := _EXEC.match(arguments)) is None:
+        yield Lost(time, where, "an exec cannot be read")
+        return
+    argv = [_unescaped(word) for word in _STRING.findall(call[3])]
+    yield Started(time, where, actor, actor.id, program(_joined(call[1] or "", call[2]), argv))
+    if call[3].endswith(", ...]"):
+        yield Lost(time, where, "strace left out some arguments: give it -s 4096")
+
+
+def _joined(folder: str, path: str) -> str:
+    return posixpath.normpath(_unescaped(posixpath.join(folder, path)))
+
+
+def _unescaped(text: str) -> str:
+    if text.isascii() and "\\" not in text:
+        return text
+    return re.sub(rb"\\(x[0-9a-f]{2}|[0-3]?[0-7]{1,2}|.)", _byte, text.encode("latin-1")).decode(
+        errors="replace"
+    )
+
+
+def _byte(escape: re.Match[bytes]) -> bytes:
+    code = escape[1]
+    if len(code) == 3 and code.startswith(b"x"):
+        return bytes([int(code[1:], 16)])
+    if code[0] in b"01234567":
+        return bytes([int(code, 8)])
+    return {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"v": b"\v", b"f": b"\f"}.get(code, code)

@@ -1,0 +1,156 @@
+"""What some well-known programs are to attribution. `docs/audit.md` explains each role."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from deskcheck_audit.programs import INTERPRETERS, SHELLS, Patterns, Program
+
+
+class Role(Enum):
+    """What starting a program says about the programs that it starts."""
+
+    TERMINAL = auto()
+    LOGIN = auto()
+    DESKTOP = auto()
+    SERVICE = auto()
+    APP = auto()
+    GRADER = auto()
+    SHELL = auto()
+    INTERPRETER = auto()
+    OTHER = auto()
+
+
+_ROLES = {
+    Role.GRADER: Patterns(["deskcheck"]),
+    Role.TERMINAL: Patterns(
+        [
+            *("terminal", "iterm2", "windowsterminal", "wt", "powershell_ise", "mintty", "tmux"),
+            *(
+                "xterm",
+                "uxterm",
+                "urxvt",
+                "konsole",
+                "*-terminal",
+                "gnome-terminal-*",
+                "lxterminal",
+            ),
+            *("alacritty", "kitty", "wezterm*", "ghostty", "script editor", "automator"),
+        ]
+    ),
+    Role.LOGIN: Patterns(["sshd", "sshd-session", "wsmprovhost", "winrshost", "login"]),
+    Role.DESKTOP: Patterns(
+        [
+            *("explorer", "taskmgr", "runtimebroker", "searchhost", "startmenuexperiencehost"),
+            *("finder", "dock", "desktopserviceshelper"),
+            *("gnome-shell", "plasmashell", "krunner", "openbox", "xfce4-panel", "xfdesktop"),
+            *("xfce4-appfinder", "nautilus", "thunar", "dolphin", "tint2"),
+        ]
+    ),
+    Role.SERVICE: Patterns(
+        [
+            *("services", "svchost", "wininit", "winlogon", "taskhostw", "taskeng", "runonce"),
+            *("wineboot", "wineserver*", "launchd", "xpcproxy", "installd", "*authtrampoline"),
+            *("package_script_service", "systemd", "init", "cron", "crond", "anacron"),
+        ]
+    ),
+    Role.APP: Patterns(
+        [
+            *("soffice", "soffice.bin", "libreoffice*", "oosplash", "obsidian", "obsidian helper*"),
+            *("chrome", "chromium", "chromium-browser", "google-chrome*", "google chrome*"),
+            *("firefox", "firefox-bin", "firefox-esr", "code", "code helper*", "code-server"),
+            *("xdg-settings", "xdg-mime", "xdg-desktop-menu", "xdg-icon-resource"),
+        ]
+    ),
+}
+
+# What apps and systems were seen to run for themselves. These hold where ancestry is unknown.
+_CHORES = Patterns(
+    [
+        *("sh -c paperconf 2>/dev/null", "sed s/.[*]soffice -> //g", "ls -l soffice", "grep -q cc"),
+        *("find */Crash Reports/pending/ -mtime +30 *", "ls -dm /usr/share/chromium/extensions/*"),
+        r"cmd /q /c del /q *\Microsoft\OneDrive\*OneDriveSetup.exe",
+    ]
+)
+_HANDS_AND_EYES = r"xdotool|xte|cliclick|scrot|import|gnome-screenshot|screencapture|convert"
+# One command, with no way to run or redirect anything else.
+_ONE_COMMAND = r"""(?:\w+=[\w:.]* )*(?:[\w./\\:-]*[/\\])?(?:{})(?:\.exe)?(?: (?:'[^']*'|[^'"\n;&|<>`$()]|"[^"`$]*")*+)?"""  # noqa: E501
+_DRIVES_THE_SCREEN = re.compile(_ONE_COMMAND.format(_HANDS_AND_EYES))
+_CALLS_THE_GRADER = re.compile(_ONE_COMMAND.format("deskcheck"))
+_PYAUTOGUI = re.compile(
+    r"""(?:\s*(?:import (?:pyautogui|time)(?:, ?(?:pyautogui|time))*|pyautogui\.\w+ ?= ?\w+"""
+    r"""|(?:pyautogui\.\w+|time\.sleep)\((?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^'"()])*+\))"""
+    r"""\s*;?)++"""
+)
+_MAC_APP = re.compile(r"(?:(?!\.app/).)*/Applications/(?:(?!\.app/).)*\.app/Contents/MacOS/[^/]+")
+_SHELL_START_UP = Patterns(["--init-file", "--rcfile", "-noexit", "/k"])
+
+_LOGGERS = Patterns(["sysmon*", "*-sysmon/*", "eventlog", "auditd*", "eslogger", "strace"])
+_STOPPERS = {
+    "sc": Patterns(["stop", "delete", "config"]),
+    "net": Patterns(["stop"]),
+    "fltmc": Patterns(["unload"]),
+    "wevtutil": Patterns(["cl", "clear-log", "/e:false", "/enabled:false"]),
+    "systemctl": Patterns(["stop", "kill", "disable", "mask"]),
+    "service": Patterns(["stop"]),
+    **dict.fromkeys(("pkill", "killall", "taskkill"), Patterns(["*"])),
+}
+SERVICE_CONSOLES = frozenset({"mmc", "taskmgr", "powershell", "pwsh"})
+"""These can stop a Windows service without starting a process."""
+
+
+@lru_cache(maxsize=4096)
+def role_of(names: tuple[str, ...]) -> Role:
+    """Return the role of a program that answers to these names."""
+    known = next((role for role, members in _ROLES.items() if members.any_of(names)), None)
+    if known is None and not INTERPRETERS.isdisjoint(names):
+        return Role.INTERPRETER if SHELLS.isdisjoint(names) else Role.SHELL
+    return known or Role.OTHER
+
+
+def is_chore(program: Program) -> bool:
+    """Whether this very command is one that an app or a system runs for itself."""
+    arguments = program.arguments or ()
+    return _CHORES.any_of(" ".join((name, *arguments)) for name in program.names)
+
+
+def only_drives_the_screen(program: Program) -> bool:
+    """Whether an interpreter was started just to pass on a click or a key, or for a screenshot."""
+    code = program.code or ""
+    return bool(_DRIVES_THE_SCREEN.fullmatch(code) or _PYAUTOGUI.fullmatch(code))
+
+
+def only_calls_the_grader(program: Program) -> bool:
+    """Whether a shell was started just to run deskcheck."""
+    return bool(_CALLS_THE_GRADER.fullmatch(program.code or ""))
+
+
+def is_interactive(shell: Program) -> bool:
+    """Whether a shell was started to read commands from a person."""
+    if shell.arguments is None:
+        return False
+    if _SHELL_START_UP.any_of(shell.arguments):
+        return True
+    return shell.code is None and all(word.startswith("-") for word in shell.arguments)
+
+
+def is_mac_app(program: Program) -> bool:
+    """Whether this is an app that a person opens, which on macOS is always launchd's child."""
+    return bool(_MAC_APP.fullmatch(program.path))
+
+
+def stops_a_logger(program: Program) -> bool:
+    """Whether a command stops, unloads or empties a process log."""
+    arguments = program.arguments or ()
+    for name in program.names:
+        if name in _STOPPERS:
+            return _STOPPERS[name].any_of(arguments) and _LOGGERS.any_of(arguments)
+        if name == "auditctl":
+            return bool(re.search(r" -(D\b|e ?0|d |[aA] \S*never)|--signal", program.command))
+        if name in {"sysmon", "sysmon64", "sysmon64a"}:
+            return any(word.lower() in {"-u", "/u"} for word in arguments)
+        if name in {"powershell", "pwsh"}:
+            return bool(re.search(r"(?i)stop-(service|process) [^;|]*sysmon", program.command))
+    return False

@@ -1,0 +1,84 @@
+"""A log as `deskcheck view` shows it."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from deskcheck import Malformed
+from deskcheck_audit.attribution import Cast, Origin, ProcessTable
+from deskcheck_audit.coverage import Coverage, Window
+from deskcheck_audit.events import Event, Exited, Forked, Started, Wrote
+from deskcheck_audit.readers import Format, format_of
+
+_MOST_SHOWN = 10_000
+
+
+class Act(Struct, frozen=True, omit_defaults=True):
+    """A program that was started, or a file that it wrote, and whose doing that was."""
+
+    where: str
+    time: datetime | None
+    program: str
+    origin: Origin
+    under: list[str]
+    arguments: tuple[str, ...] | None = None
+    wrote: str | None = None
+
+
+class Summary(Struct):
+    """A whole log, of whose starts and writes only the first ten thousand are listed."""
+
+    format: str
+    events: int = 0
+    gaps: list[str] = []
+    starts: list[Act] = []
+    writes: list[Act] = []
+
+
+def summarise(path: Path) -> Summary:
+    """Attribute what a log shows, with no task and no episode in mind."""
+    with path.open("rb") as stream:
+        kind = _known(format_of(stream))
+        summary = Summary(kind.name)
+        table = ProcessTable(Cast(), Window(), whole_system=kind.whole_system)
+        coverage = Coverage(Window(), whole_system=kind.whole_system)
+        for event in kind.read(stream):
+            summary.events += 1
+            coverage.take(event)
+            if (act := _act(event, table)) is not None:
+                acts = summary.starts if act.wrote is None else summary.writes
+                acts += [act] * (len(acts) < _MOST_SHOWN)
+    summary.gaps = coverage.gaps()
+    return summary
+
+
+def first_events(path: Path) -> list[Event]:
+    """Return the start of a log as the reader gives it, before any attribution."""
+    with path.open("rb") as stream:
+        return list(islice(_known(format_of(stream)).read(stream), _MOST_SHOWN))
+
+
+def _known(kind: Format | None) -> Format:
+    if kind is None:
+        raise Malformed("it is not a log of Sysmon, eslogger, auditd or strace")
+    return kind
+
+
+def _act(event: Event, table: ProcessTable) -> Act | None:
+    if isinstance(event, Forked):
+        table.fork(event)
+    elif isinstance(event, Exited):
+        table.end(event.process)
+    if isinstance(event, Started):
+        process, arguments, wrote = table.start(event), event.program.arguments, None
+    elif isinstance(event, Wrote):
+        process, arguments, wrote = table.find(event.actor), None, event.path
+    else:
+        return None
+    time = None if event.time is None else datetime.fromtimestamp(event.time, UTC)
+    under = [names[0] for names in process.ancestors]
+    return Act(event.where, time, process.names[0], process.origin, under, arguments, wrote)
