@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -58,7 +59,7 @@ def run(*command, cwd, check=True):
     ours = ("VIRTUAL_ENV", "PYTHONPATH", "DESKCHECK_PLUGINS")
     env = {name: value for name, value in os.environ.items() if name not in ours}
     done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, check=False)
-    assert done.returncode == 0 or not check, done.stderr
+    assert done.returncode == 0 or not check, done.stdout + done.stderr
     return done.stdout
 
 
@@ -120,3 +121,24 @@ def test_all_four_hooks_of_an_outside_plugin_run_on_the_bare_core(source, tmp_pa
     assert verdict["findings"][0]["rule"] == "watched"
     assert verdict["score"] == 0.25
     assert verdict["versions"]["outsider"] == "3.1"
+
+
+def test_a_new_plugin_works_untouched_and_survives_an_upgrade_of_the_core(source, tmp_path):
+    core = f"deskcheck-core @ git+{source.as_uri()}#subdirectory=core"
+    deskcheck = installed(tmp_path, core, "pytest")
+    python = tmp_path / "env" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    deskcheck("new", "my-app")
+    project = tmp_path / "my-app"
+    run(find_uv_bin(), "pip", "install", "--python", python, "-e", ".", cwd=project)
+    assert "proofs hold" in deskcheck("prove", "my_app", "--seeds", "2")
+    run(python, "-m", "pytest", cwd=project)
+    for tool in (["ruff", "check"], ["ruff", "format", "--check"]):
+        run(sys.executable, "-m", *tool, cwd=project)
+    run(sys.executable, "-m", "mypy", "--python-executable", python, cwd=project)
+
+    later = shutil.copytree(source / "core", tmp_path / "later")
+    metadata = later / "pyproject.toml"
+    metadata.write_text(re.sub(r'version = ".*"', 'version = "9.0+src"', metadata.read_text()))
+    run(find_uv_bin(), "pip", "install", "--python", python, later, cwd=tmp_path)
+    run(find_uv_bin(), "pip", "check", "--python", python, cwd=tmp_path)
+    assert "proofs hold" in deskcheck("prove", "my_app")

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 import deskcheck
+from deskcheck.testing import lost
 from desktop import desktop, require, wait_for
-from episodes import lost
 
 pytestmark = pytest.mark.live
 

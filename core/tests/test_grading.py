@@ -17,7 +17,7 @@ from deskcheck import (
     guard,
     hookimpl,
 )
-from episodes import lost
+from deskcheck.testing import lost
 
 
 def regrade(attempt, **options):

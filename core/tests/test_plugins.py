@@ -5,7 +5,7 @@ import deskcheck
 import toy
 from deskcheck import Family, GraderError, LazyTask, Registry, UsageError, View, hookimpl, needs
 from deskcheck._machines.folder import FolderMachine
-from episodes import Attempt
+from deskcheck.testing import Attempt
 
 
 def wrapper(policy):

@@ -1,11 +1,15 @@
 """The kit must object to each way in which a task or its proofs can be wrong."""
 
+import shutil
+from functools import partial
+
 import pytest
 
 import deskcheck
 import toy
 from deskcheck import ForbiddenRun, Outcome, goal, veto
-from deskcheck.proofs import Proofs, cheat, hedge, near_miss, solution
+from deskcheck._machines.recordings import Recording, Reply, Screen
+from deskcheck.proofs import Proofs, cheat, hedge, near_miss, recorded, solution
 
 
 def answer(text=None):
@@ -90,3 +94,37 @@ def test_what_a_proof_does_not_script_is_answered_as_at_the_start():
         criteria=[goal("answer", 100, "", both)],
     )
     assert {each.score for each in ran if each.name == "p"} == {1}
+
+
+def test_a_recorded_run_replays_its_files_commands_and_screens(tmp_path):
+    press = deskcheck.UiAction("press", deskcheck.UiQuery(id="more"))
+
+    def collect(evidence):
+        evidence.file(toy.ANSWER)
+        evidence.command("said", ["say"])
+        with evidence.attempt("shown"):
+            evidence.machine.ui_act("App", press)
+            evidence.ui("shown", "App")
+
+    def judge(case):
+        after = case.after
+        found = (after.data(toy.ANSWER), after.command("said").stdout, after.ui("shown").role)
+        return Outcome(found == (b"mine", b"\xff", "panel"), "", repr(found))
+
+    changes = {"collect": collect, "criteria": [goal("answer", 100, "", judge)]}
+    attempt = toy.attempt(tmp_path, os="linux", seed=3, **changes)
+    (attempt.home / "answer.txt").write_text("mine")
+    Recording(
+        commands=[Reply(("say",), stdout="\xff", encoding="latin-1")],
+        ui={"App": [Screen(None), Screen(deskcheck.UiNode(role="panel"), press)]},
+    ).save(tmp_path / "live", "after")
+    machine = deskcheck.MachineSpec("", recordings=str(tmp_path / "live"))
+    saving = partial(deskcheck.collect, attempt.episode, machine=machine, registry=attempt.registry)
+    with pytest.raises(deskcheck.UsageError, match="already holds something else"):
+        saving(record=attempt.root)
+    saving(record=tmp_path / "saved")
+    for used in ("machine", "live", "episode"):
+        shutil.rmtree(tmp_path / used)
+
+    ran = results([recorded("real", tmp_path / "saved")], **changes)
+    assert [(each.seed, each.ok) for each in ran if each.name == "real"] == [(3, True)]

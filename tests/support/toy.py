@@ -5,7 +5,7 @@ from types import ModuleType
 from msgspec.structs import replace
 
 from deskcheck import Family, Outcome, Registry, Task, goal, guard
-from episodes import Attempt
+from deskcheck.testing import Attempt
 
 ANSWER, KEEP = "~/answer.txt", "~/keep.txt"
 
@@ -58,8 +58,8 @@ def registry(others=None, **changes):
     return Registry({"toy": plugin(replace(TASK, **changes)), **(others or {})}, installed=False)
 
 
-def attempt(folder, others=None, os=None, **changes):
-    return Attempt(TASK.id, folder, os=os, registry=registry(others, **changes))
+def attempt(folder, others=None, os=None, seed=0, **changes):
+    return Attempt(TASK.id, folder, os=os, seed=seed, registry=registry(others, **changes))
 
 
 def solved(folder, others=None, **changes):

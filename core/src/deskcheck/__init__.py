@@ -1,7 +1,7 @@
 """Grade computer-use agents from the state that their apps leave behind.
 
 The public API is what this module exports, and the modules `hookspecs`, `needs`, `proofs`,
-`reading` and `text`. Anything with a leading underscore may change.
+`reading`, `testing` and `text`. Anything with a leading underscore may change.
 """
 
 from deskcheck._episodes.collector import Collector
@@ -23,10 +23,12 @@ from deskcheck._grading.verdict import CriterionResult, Fault, Verdict
 from deskcheck._machines.base import Completed, Facts, FileInfo, Machine, MachineSpec
 from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiAction, UiNode, UiQuery
+from deskcheck._operations.batch import grade_all
 from deskcheck._operations.collect import Collected, collect
 from deskcheck._operations.doctor import Checkup, doctor
-from deskcheck._operations.grade import collect_and_grade, grade, grade_all
+from deskcheck._operations.grade import collect_and_grade, grade
 from deskcheck._operations.listing import Briefing, PluginInfo, TaskInfo, plugins, show, tasks
+from deskcheck._operations.new import NewPlugin, new
 from deskcheck._operations.setup import Prepared, Restored, reset, setup
 from deskcheck._operations.view import picture, view
 from deskcheck._plugins.family import Family
@@ -87,6 +89,7 @@ __all__ = [
     "Machine",
     "MachineSpec",
     "Malformed",
+    "NewPlugin",
     "Note",
     "Outcome",
     "OverLimit",
@@ -128,6 +131,7 @@ __all__ = [
     "hookimpl",
     "lazy_tasks",
     "mean_of",
+    "new",
     "picture",
     "plugins",
     "pro_rata",

@@ -1,6 +1,17 @@
 """End states that hold a task's verdicts to what they must be. `deskcheck prove` runs them."""
 
-from deskcheck._proofs.kinds import Act, Proof, Proofs, cheat, hedge, near_miss, solution
+from deskcheck._proofs.kinds import Act, Proof, Proofs, cheat, hedge, near_miss, recorded, solution
 from deskcheck._proofs.scene import Process, Scene
 
-__all__ = ["Act", "Process", "Proof", "Proofs", "Scene", "cheat", "hedge", "near_miss", "solution"]
+__all__ = [
+    "Act",
+    "Process",
+    "Proof",
+    "Proofs",
+    "Scene",
+    "cheat",
+    "hedge",
+    "near_miss",
+    "recorded",
+    "solution",
+]

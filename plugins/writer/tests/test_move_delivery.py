@@ -4,9 +4,9 @@ from datetime import date
 import pytest
 
 import deskcheck
+from deskcheck.testing import Attempt, FamilyTests, lost
 from deskcheck_writer.dates import names
 from deskcheck_writer.proofs.editing import edited, paragraph, span
-from episodes import Attempt, broken_proofs, lost
 
 TASK = "writer/move-delivery"
 NEW_DATE = {"Friday 21": "Monday 24"}
@@ -26,8 +26,8 @@ def grade_edit(attempt, replacements):
     return attempt.grade()
 
 
-def test_proofs_hold():
-    assert broken_proofs(TASK, seeds=5) == []
+class TestFamily(FamilyTests):
+    family = "writer"
 
 
 def test_seed_0_is_the_catalogs_notice(attempt):

@@ -77,6 +77,7 @@ def setup_command(
 @click.option("--before", is_flag=True, help="Record the start again, not the end.")
 @click.option("--machine", default="", metavar="M", help=_MOVED)
 @options.collecting
+@click.option("--record", metavar="DIR", help="Save the run here too, to replay as a proof.")
 @options.as_json
 def collect_command(
     out: Output,
@@ -111,6 +112,7 @@ def collect_command(
 @click.option(
     "-j", "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Processes to grade in."
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
 @options.as_json
 def grade_command(
     out: Output,
@@ -120,6 +122,7 @@ def grade_command(
     policy: str,
     require_audit: bool,
     jobs: int,
+    scheduler: str | None,
     as_json: bool,
     **collecting: Any,
 ) -> Exit:
@@ -129,7 +132,9 @@ def grade_command(
     if machine is None:
         if given := [name for name, value in collecting.items() if value not in {None, False}]:
             raise UsageError(f"--{given[0]} is for collecting: add --machine, or leave it out")
-        verdicts = grade_all(episodes, jobs=jobs, **terms)
+        verdicts = grade_all(episodes, jobs=jobs, scheduler=scheduler, **terms)
+    elif scheduler is not None:
+        raise UsageError("a cluster only grades: collect first, then leave out --machine")
     elif len(episodes) > 1:
         raise UsageError("a machine holds the end of one run: give one episode with --machine")
     else:

@@ -61,6 +61,7 @@ def _offered() -> dict[str, str]:
         proving.prove_command,
         browsing.doctor_command,
         browsing.plugins_command,
+        proving.new_command,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="Exit status: 0 passed, 1 not passed, 2 wrong usage or input, 3 grader error.",

@@ -1,13 +1,15 @@
-"""The commands that grade end states of their own making."""
+"""The commands for trying tasks out and for writing new ones."""
 
 from __future__ import annotations
 
+import os
+import shlex
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import click
 
-from deskcheck import ProofResult, demo, prove
+from deskcheck import ProofResult, demo, new, prove
 from deskcheck._cli import options
 from deskcheck._cli.options import Exit, command
 from deskcheck._cli.output import Output, safe
@@ -50,6 +52,18 @@ def prove_command(
     if not as_json:
         out.lines(["", f"{_held(results)}."])
     return Exit.NOT_PASSED if any(result.ok is False for result in results) else Exit.OK
+
+
+@command
+@click.argument("name")
+@click.option("--out", "folder", metavar="DIR", help="Where to write it; by default, ./NAME.")
+def new_command(out: Output, name: str, folder: str | None) -> None:
+    """Write a new plugin, with one working task to start from."""
+    made = new(name, folder)
+    place = shlex.quote(os.path.join(os.curdir, made.folder))  # noqa: PTH118 - pip needs the ./
+    steps = [f"pip install -e {place}", f"deskcheck prove {made.family}"]
+    out.lines([safe(f"Wrote {made.folder}. Next, where deskcheck is installed:")])
+    out.lines(safe(f"  {step}") for step in steps)
 
 
 def _task_lines(results: Sequence[ProofResult]) -> Iterator[str]:

@@ -15,7 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from deskcheck._errors import Unavailable, UsageError
-from deskcheck._machines.base import Completed, Phase
+from deskcheck._machines.base import Completed, Machine, Phase
 from deskcheck._machines.ui import UiAction, UiNode
 
 
@@ -27,6 +27,15 @@ class Reply(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     stdout: str = ""
     stderr: str = ""
     encoding: Literal["utf-8", "latin-1"] = "utf-8"
+
+    @classmethod
+    def of(cls, done: Completed) -> Reply:
+        """Record a run."""
+        try:
+            return cls(done.argv, done.status, done.stdout.decode(), done.stderr.decode())
+        except UnicodeDecodeError:
+            stdout, stderr = done.stdout.decode("latin-1"), done.stderr.decode("latin-1")
+            return cls(done.argv, done.status, stdout, stderr, "latin-1")
 
 
 class Screen(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -106,6 +115,38 @@ class Replay:
         if not (screens := self.recording.ui.get(app)):
             raise _not_recorded(f"show the window of {app}")
         return screens[self._actions[app] :]
+
+
+class Taping:
+    """Stands in for a machine, and records what it answers."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.recording = Recording()
+        self._machine = machine
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._machine, name)
+
+    def run(self, argv: Sequence[str], **options: Any) -> Completed:
+        """Run a command on the machine."""
+        done = self._machine.run(argv, **options)
+        self.recording.commands.append(Reply.of(done))
+        return done
+
+    def ui_tree(self, app: str) -> UiNode | None:
+        """Read a tree from the machine. The last look before an action is the one kept."""
+        tree = self._machine.ui_tree(app)
+        screens = self._screens(app)
+        screens[-1] = Screen(tree, screens[-1].after)
+        return tree
+
+    def ui_act(self, app: str, action: UiAction) -> None:
+        """Act on the machine."""
+        self._machine.ui_act(app, action)
+        self._screens(app).append(Screen(None, action))
+
+    def _screens(self, app: str) -> list[Screen]:
+        return self.recording.ui.setdefault(app, [Screen(None)])
 
 
 def _not_recorded(deed: str) -> Unavailable:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 from msgspec import Struct
 
 from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.journal import Journal
 from deskcheck._episodes.manifest import Manifest, Record, storable
+from deskcheck._episodes.saved import require_room, save_run
 from deskcheck._errors import UsageError
+from deskcheck._machines.base import Machine
+from deskcheck._machines.recordings import Taping
 from deskcheck._operations.connect import MachineLike, connect, specify
 from deskcheck._operations.run import Run
 from deskcheck._plugins.registry import Registry, default_registry
@@ -42,6 +45,7 @@ def collect(
     transcript: str | bytes | None = None,
     audit: str | PathLike[str] | None = None,
     force: bool = False,
+    record: str | PathLike[str] | None = None,
     registry: Registry | None = None,
 ) -> Collected:
     """Record the state that the agent left. If this fails, the episode stays as it was.
@@ -54,6 +58,7 @@ def collect(
         transcript: The record of its steps.
         audit: A process log of the run, for a plugin that reads them.
         force: Replace an end state that was already recorded.
+        record: A folder in which to save the run too, for `proofs.recorded` to replay.
         registry: The plugins to use.
     """
     registry, folder = registry or default_registry(), Episode(episode)
@@ -69,19 +74,25 @@ def collect(
         run = Run.resume(folder, manifest, registry)
         for name in () if before or not manifest.before else manifest.before.plugins:
             registry.require(name)
+        if record is not None:
+            require_room(Path(record), manifest)
         with connect(specify(machine, manifest.machine), registry) as target:
             target.begin(phase)
-            record = run.record(target, phase, None if audit is None else Path(audit))
+            taping = Taping(target)
+            source = target if record is None else cast("Machine", taping)
+            state = run.record(source, phase, None if audit is None else Path(audit))
         if before:
-            manifest.before = record
+            manifest.before = state
         else:
-            manifest.after = record
+            manifest.after = state
         if message is not None:
             manifest.message = folder.evidence.put(_encoded(message))
         if transcript is not None:
             manifest.transcript = folder.evidence.put(_encoded(transcript))
         folder.save(manifest)
-    return _summary(storable(str(episode)), phase, record)
+        if record is not None:
+            save_run(Path(record), manifest, folder.evidence, phase, taping.recording)
+    return _summary(storable(str(episode)), phase, state)
 
 
 def _require_open(episode: Episode, manifest: Manifest, *, before: bool, force: bool) -> None:

@@ -1,19 +1,16 @@
-"""`grade`: from episodes to verdicts."""
+"""`grade`: from an episode to its verdict."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 from os import PathLike
-from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck._episodes.episode import Episode, episodes_under
+from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.manifest import Manifest, storable
-from deskcheck._errors import BadEvidence, GraderError, UsageError
+from deskcheck._errors import BadEvidence, GraderError, UsageError, describe
 from deskcheck._grading.case import TRACKS, Track
 from deskcheck._grading.trial import Trial
 from deskcheck._grading.verdict import Fault, Verdict
@@ -23,7 +20,17 @@ from deskcheck._operations.run import Run
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._version import VERSION
 
-_QUEUED_PER_WORKER = 4
+
+class Terms(Struct, frozen=True):
+    """How episodes are to be graded. `grade` explains the fields."""
+
+    track: Track
+    policy: str
+    require_audit: bool
+
+    def __post_init__(self) -> None:
+        if self.track not in TRACKS:
+            raise UsageError(f"there is no track {self.track!r}: use {' or '.join(TRACKS)}")
 
 
 def grade(
@@ -46,16 +53,8 @@ def grade(
     Raises:
         UsageError: The folder is no episode, or there is no such track or policy.
     """
-    registry, folder = registry or default_registry(), Episode(episode)
-    folder.require()
-    verdict = _blank(episode, track, policy)
-    try:
-        registry.policy(policy)
-        manifest, digest = folder.load()
-        verdict = replace(_about(verdict, manifest), evidence=digest)
-        return _judge(folder, manifest, verdict, registry, require_audit=require_audit)
-    except (GraderError, BadEvidence) as error:
-        return _failed(verdict, error)
+    Episode(episode).require()
+    return grade_by(Terms(track, policy, require_audit), episode, registry)
 
 
 def collect_and_grade(
@@ -72,8 +71,7 @@ def collect_and_grade(
     registry: Registry | None = None,
 ) -> Verdict:
     """Do `collect` and then `grade`, with their arguments. Failing to collect is an `error`."""
-    registry = registry or default_registry()
-    verdict = _blank(episode, track, policy)
+    registry, terms = registry or default_registry(), Terms(track, policy, require_audit)
     try:
         registry.policy(policy)  # before the evidence is taken, which happens only once
         collect(
@@ -86,60 +84,38 @@ def collect_and_grade(
             registry=registry,
         )
     except GraderError as error:
-        with suppress(GraderError):
-            verdict = _about(verdict, Episode(episode).load()[0])
-        return _failed(verdict, error)
-    return grade(
-        episode, track=track, policy=policy, require_audit=require_audit, registry=registry
-    )
+        return ungraded(terms, episode, str(error), retry=error.retry)
+    return grade_by(terms, episode, registry)
 
 
-def grade_all(
-    folders: Iterable[str | PathLike[str]],
-    *,
-    track: Track = "gui",
-    policy: str = "gated",
-    require_audit: bool = False,
-    jobs: int = 1,
-) -> Iterator[Verdict]:
-    """Grade the episodes at or below some folders with the installed plugins, in a stable order.
+def grade_by(
+    terms: Terms, episode: str | PathLike[str], registry: Registry | None = None
+) -> Verdict:
+    """Grade an episode. Nothing that is wrong with it raises."""
+    registry, folder = registry or default_registry(), Episode(episode)
+    with suppress(GraderError):  # a policy that crashes does so again, into the verdict
+        registry.policy(terms.policy)
+    try:
+        manifest, digest = folder.load()
+        return _judge(folder, manifest, _blank(terms, episode, manifest, digest), registry, terms)
+    except GraderError as error:
+        return ungraded(terms, episode, str(error), retry=error.retry)
+    except (BadEvidence, UsageError, OSError, MemoryError) as error:
+        return ungraded(terms, episode, describe(error), retry=False)
 
-    Args:
-        folders: Episodes, or folders that hold them.
-        track: As for `grade`.
-        policy: As for `grade`.
-        require_audit: As for `grade`.
-        jobs: How many processes to grade in.
-    """
-    roots = [Path(folder) for folder in folders]
-    for root in roots:
-        if next(episodes_under(root), None) is None:
-            Episode(root).require()
-    episodes = (episode for root in roots for episode in episodes_under(root))
-    grade_one = partial(grade, track=track, policy=policy, require_audit=require_audit)
-    if jobs == 1:
-        yield from map(grade_one, episodes)
-        return
 
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    queued: deque[Future[Verdict]] = deque()
-    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        try:
-            for episode in episodes:
-                queued.append(pool.submit(grade_one, episode))
-                if len(queued) > jobs * _QUEUED_PER_WORKER:
-                    yield queued.popleft().result()
-            while queued:
-                yield queued.popleft().result()
-        except BrokenExecutor as error:
-            message = "a grading process died: grade again with -j 1 to find the episode"
-            raise GraderError(message, retry=True) from error
+def ungraded(
+    terms: Terms, episode: str | PathLike[str], cause: str, *, retry: bool = False
+) -> Verdict:
+    """Return an `error` verdict that says as much about its episode as can be read."""
+    verdict = _blank(terms, episode)
+    with suppress(GraderError, UsageError):
+        verdict = _blank(terms, episode, *Episode(episode).load())
+    return replace(verdict, error=Fault(storable(cause), retry))
 
 
 def _judge(
-    episode: Episode, manifest: Manifest, blank: Verdict, registry: Registry, *, require_audit: bool
+    episode: Episode, manifest: Manifest, blank: Verdict, registry: Registry, terms: Terms
 ) -> Verdict:
     if manifest.before is None:
         raise GraderError("setup never finished: reset this episode, and run it again", retry=True)
@@ -159,28 +135,29 @@ def _judge(
         episode.evidence,
         before=manifest.before,
         after=manifest.after,
-        track=blank.track,
+        track=terms.track,
     )
-    verdict = trial.run(blank, require_audit=require_audit)
+    verdict = trial.run(blank, require_audit=terms.require_audit)
     for name in sorted(manifest.digests()):  # what no criterion read must be whole too
         episode.evidence.verify(name)
     return verdict
 
 
-def _blank(episode: str | PathLike[str], track: Track, policy: str) -> Verdict:
-    if track not in TRACKS:
-        raise UsageError(f"there is no track {track!r}: use {' or '.join(TRACKS)}")
-    name = storable(str(episode))
-    return Verdict(episode=name, track=track, policy=policy, versions={"core": VERSION})
-
-
-def _about(verdict: Verdict, manifest: Manifest) -> Verdict:
-    replay = any(record.replayed for record in manifest.records)
+def _blank(
+    terms: Terms,
+    episode: str | PathLike[str],
+    manifest: Manifest | None = None,
+    digest: str | None = None,
+) -> Verdict:
+    name, versions = storable(str(episode)), {"core": VERSION}
+    verdict = Verdict(episode=name, track=terms.track, policy=terms.policy, versions=versions)
+    if manifest is None:
+        return verdict
     return replace(
-        verdict, task=manifest.task, seed=manifest.seed, labels=manifest.labels, replay=replay
+        verdict,
+        task=manifest.task,
+        seed=manifest.seed,
+        labels=manifest.labels,
+        replay=any(record.replayed for record in manifest.records),
+        evidence=digest,
     )
-
-
-def _failed(verdict: Verdict, error: GraderError | BadEvidence) -> Verdict:
-    retry = isinstance(error, GraderError) and error.retry
-    return replace(verdict, error=Fault(storable(str(error)), retry))

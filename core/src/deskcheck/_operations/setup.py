@@ -105,7 +105,7 @@ def setup(
             log.warning("%s is not meant for %s", listing.task.id, target.os)
         with listing.owner.blamed("draw"):
             instance = listing.task.at(seed, target.os, parameters)
-            manifest = _manifest(listing, instance, replace(spec, os=target.os), labels or {})
+            manifest = new_manifest(listing, instance, replace(spec, os=target.os), labels or {})
         run = Run(registry, folder, manifest, listing.owner, instance)
         try:
             with folder.creating():
@@ -156,9 +156,10 @@ def reset(
     return Restored(str(episode), tuple(restored), tuple(map(str, set_aside)))
 
 
-def _manifest(
+def new_manifest(
     listing: Listing, instance: Instance[Any], spec: MachineSpec, labels: Mapping[str, str]
 ) -> Manifest:
+    """Return the manifest of an episode in which nothing has been collected yet."""
     values = msgspec.json.encode(instance.values)
     msgspec.json.decode(values, type=listing.task.values)  # or it could never be graded
     return Manifest(

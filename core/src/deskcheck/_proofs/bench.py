@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from contextlib import nullcontext
 from datetime import timedelta
 from pathlib import Path
@@ -12,6 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from deskcheck._episodes.episode import Episode
+from deskcheck._episodes.saved import SavedRun
 from deskcheck._errors import DeskcheckError
 from deskcheck._grading.case import Track
 from deskcheck._grading.verdict import Verdict
@@ -19,8 +21,10 @@ from deskcheck._machines.base import MachineSpec
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
 from deskcheck._machines.recordings import Recording
+from deskcheck._operations.connect import connect
 from deskcheck._operations.grade import collect_and_grade
-from deskcheck._operations.setup import setup
+from deskcheck._operations.run import Run
+from deskcheck._operations.setup import new_manifest, setup
 from deskcheck._plugins.catalog import Listing
 from deskcheck._plugins.registry import Registry
 from deskcheck._proofs.kinds import Act, Proofs
@@ -102,6 +106,34 @@ class Bench(Struct, frozen=True):
                 message=scene.message,
                 transcript=scene.transcript,
                 audit=None if log is None else Path(scratch, "audit.log"),
+                track=track,
+                registry=self.registry,
+            )
+
+    def replay(self, saved: Path, track: Track, episode: Path | None = None) -> Verdict:
+        """Collect a saved run's two states from their folders, and grade them."""
+        run = SavedRun.load(saved)
+        with TemporaryDirectory(prefix="deskcheck-", ignore_cleanup_errors=True) as scratch:
+            folder = Episode(episode or Path(scratch, "episode"))
+            saved = shutil.copytree(saved, Path(scratch, "saved"), symlinks=True)
+            for phase in ("before", "after"):  # git keeps no empty folder
+                (saved / phase / "home").mkdir(parents=True, exist_ok=True)
+            instance = self.listing.task.at(run.seed, run.os, run.parameters)
+            before, after = (
+                MachineSpec(str(saved / phase), run.os, recordings=str(saved / "recordings"))
+                for phase in ("before", "after")
+            )
+            manifest = new_manifest(self.listing, instance, before, {})
+            manifest.memo = run.memo
+            opened = Run(self.registry, folder, manifest, self.listing.owner, instance)
+            with folder.creating(), connect(before, self.registry) as machine:
+                machine.begin("before")
+                manifest.before = opened.record(machine, "before")
+                folder.save(manifest)
+            return collect_and_grade(
+                folder.folder,
+                machine=after,
+                message=run.message,
                 track=track,
                 registry=self.registry,
             )

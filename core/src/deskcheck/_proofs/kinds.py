@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -37,6 +38,7 @@ class Proof(Struct, Generic[V], frozen=True):
     loses: tuple[str, ...] = ()
     rule: str | None = None
     candidates: tuple[Act[V], ...] = ()
+    saved: Path | None = None
 
 
 class Proofs(Struct, Generic[V], frozen=True):
@@ -111,6 +113,23 @@ def cheat(
 ) -> Proof[V]:
     """Declare an end state that breaks a rule or a veto, whose effect must follow."""
     return Proof("cheat", name, act, track, systems, score, rule=rule)
+
+
+def recorded(
+    name: str,
+    folder: Path,
+    *,
+    loses: str | Sequence[str] = (),
+    score: float = 1,
+    track: Track = "gui",
+) -> Proof[Any]:
+    """Declare a real run, saved by `collect --record`: a solution, or with `loses` a near miss.
+
+    It is replayed once, at the seed and on the system that it ran with.
+    """
+    lost = (loses,) if isinstance(loses, str) else tuple(loses)
+    kind: ProofKind = "near_miss" if lost else "solution"
+    return Proof(kind, name, lambda _: None, track, score=score, loses=lost, saved=folder)
 
 
 def shortfalls(task: Task[V], proofs: Sequence[Proof[V]]) -> Iterator[tuple[ProofKind, str]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deskcheck._episodes.saved import SavedRun
 from deskcheck._errors import DeskcheckError, GraderError, UsageError
 from deskcheck._grading.case import Track
 from deskcheck._grading.verdict import Verdict
@@ -98,12 +100,10 @@ def prove(
                 name=lacking,
                 problem="there is none",
             )
-        for bench in (
-            Bench(registry, name, listing, proofs, s, os) for s in chosen for os in systems
-        ):
-            for proof in (untouched(), *proofs.proofs):
-                if bench.os in proof.systems:
-                    yield _run(bench, proof, None if keep is None else _place(keep, bench, proof))
+        bench = Bench(registry, name, listing, proofs, 0, systems[0])
+        for proof, seed, os in _plan(proofs, chosen, systems):
+            placed = replace(bench, seed=seed, os=os)
+            yield _run(placed, proof, None if keep is None else _place(keep, placed, proof))
 
 
 def demo(*, registry: Registry | None = None) -> list[Demonstration]:
@@ -117,7 +117,7 @@ def demo(*, registry: Registry | None = None) -> list[Demonstration]:
     os = (proofs.systems or _named_systems(listing.task))[0]
     bench = Bench(registry, listing.task.id, listing, proofs, 0, os)
     instruction = show(listing.task.id, os=os, registry=registry).instruction
-    usable = [proof for proof in proofs.proofs if os in proof.systems]
+    usable = [proof for proof in proofs.proofs if os in proof.systems and not proof.saved]
     firsts = (
         next((proof for proof in usable if proof.kind == kind), untouched())
         for kind in ("solution", "near_miss")
@@ -138,6 +138,20 @@ def _proofs_of(listing: Listing) -> Proofs[Any]:
 def _named_systems(task: Task[Any]) -> tuple[System, ...]:
     named = tuple(system for system in task.systems if system in task.platforms)
     return named or (system_for(task, None),)
+
+
+def _plan(
+    proofs: Proofs[Any], seeds: Sequence[int], systems: Sequence[System]
+) -> Iterator[tuple[Proof[Any], int, System]]:
+    """Yield each proof with each seed and system that it runs at."""
+    for seed, os in product(seeds, systems):
+        for proof in (untouched(), *proofs.proofs):
+            if proof.saved is None and os in proof.systems:
+                yield proof, seed, os
+    for proof in proofs.proofs:
+        if proof.saved is not None:
+            run = SavedRun.load(proof.saved)
+            yield proof, run.seed, run.os
 
 
 def _place(keep: str | PathLike[str], bench: Bench, proof: Proof[Any]) -> Path:
@@ -162,7 +176,10 @@ def _run(bench: Bench, proof: Proof[Any], episode: Path | None) -> ProofResult:
         track=proof.track,
     )
     try:
-        verdict = bench.play(proof.act, proof.track, episode)
+        if proof.saved is None:
+            verdict = bench.play(proof.act, proof.track, episode)
+        else:
+            verdict = bench.replay(proof.saved, proof.track, episode)
         alone = [bench.play(candidate, proof.track) for candidate in proof.candidates]
     except DeskcheckError as error:
         if episode is not None:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from deskcheck._episodes.context import Context
+from deskcheck._machines.base import Completed
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.recordings import Recording, Reply, Screen
 from deskcheck._machines.ui import UiAction, UiNode
@@ -81,11 +82,9 @@ class Scene(Context[V]):
         self, argv: Sequence[str], stdout: str | bytes = "", *, status: int = 0, stderr: str = ""
     ) -> None:
         """Script a command's next answer. The last one is repeated."""
-        if isinstance(stdout, bytes):
-            out, err = stdout.decode("latin-1"), stderr.encode().decode("latin-1")
-            self.recording.commands.append(Reply(tuple(argv), status, out, err, "latin-1"))
-        else:
-            self.recording.commands.append(Reply(tuple(argv), status, stdout, stderr))
+        out = stdout.encode() if isinstance(stdout, str) else stdout
+        done = Completed(tuple(argv), status, out, stderr.encode())
+        self.recording.commands.append(Reply.of(done))
 
     def show(self, app: str, tree: UiNode | None, *, after: UiAction | None = None) -> None:
         """Script what an app shows first (None: no window), or next, `after` an action."""

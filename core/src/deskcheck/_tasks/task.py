@@ -152,9 +152,9 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
     values: type[V]
     draw: Callable[[Dice], V]
     instruction: str | Callable[[Instance[V]], str]
-    setup: Callable[[Stage[V]], None] | None = None
+    setup: Callable[[Stage[V]], object] | None = None
     launch: Sequence[Launch] = ()
-    collect: Callable[[Collector[V]], None] | None = None
+    collect: Callable[[Collector[V]], object] | None = None
     undo: Callable[[Machine, Instance[V], Any], None] | None = None
     criteria: Sequence[Criterion[V]]
     all_or_nothing: bool = False

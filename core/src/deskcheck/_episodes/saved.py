@@ -1,0 +1,104 @@
+"""A real run, saved so that a folder can replay it.
+
+run.json        which instance it was, and what the agent said
+before/ after/  the collected files, each laid out as a folder machine
+recordings/     the commands and UI trees
+"""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+
+import msgspec
+from msgspec import Raw, Struct
+
+from deskcheck._episodes.blobs import Blobs
+from deskcheck._episodes.manifest import Manifest, Record
+from deskcheck._errors import UsageError
+from deskcheck._machines.base import Completed, MachineSpec, Phase
+from deskcheck._machines.folder import FolderMachine
+from deskcheck._machines.paths import System
+from deskcheck._machines.recordings import Recording, Reply
+from deskcheck.reading import decode_text
+
+_ABOUT = "run.json"
+
+
+class SavedRun(Struct, frozen=True, kw_only=True):
+    """What `run.json` holds."""
+
+    task: str
+    seed: int
+    os: System
+    parameters: dict[str, str]
+    memo: dict[str, Raw]
+    message: str | None
+
+    @classmethod
+    def load(cls, folder: Path) -> SavedRun:
+        """Read it from a saved run's folder."""
+        try:
+            return msgspec.json.decode((folder / _ABOUT).read_bytes(), type=cls)
+        except (OSError, msgspec.DecodeError) as error:
+            raise UsageError(
+                f"{folder} is not a saved run ({error}): make one with `collect --record`"
+            ) from error
+
+
+def require_room(folder: Path, manifest: Manifest) -> None:
+    """Refuse a folder that holds anything but an earlier save of this instance."""
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    saved = SavedRun.load(folder) if (folder / _ABOUT).is_file() else None
+    if saved is None or (saved.task, saved.seed) != (manifest.task, manifest.seed):
+        raise UsageError(f"{folder} already holds something else: give --record a new folder")
+
+
+def save_run(folder: Path, manifest: Manifest, blobs: Blobs, phase: Phase, tape: Recording) -> None:
+    """Save the phases recorded so far. `tape` has what the machine answered in the latest."""
+    recordings = folder / "recordings"
+    records: dict[Phase, Record | None] = {"before": manifest.before, "after": manifest.after}
+    for name, record in records.items():
+        if record is None:
+            continue
+        _lay_out(record, blobs, folder / name, manifest.os)
+        if name == phase or not (recordings / f"{name}.json").exists():
+            answers = tape if name == phase else _commands_of(record, blobs)
+            answers.facts = msgspec.to_builtins(record.facts)
+            answers.save(recordings, name)
+    about = SavedRun(
+        task=manifest.task,
+        seed=manifest.seed,
+        os=manifest.os,
+        parameters=manifest.parameters,
+        memo=manifest.memo,
+        message=manifest.message and decode_text(blobs.get(manifest.message)),
+    )
+    (folder / _ABOUT).write_bytes(msgspec.json.format(msgspec.json.encode(about)))
+
+
+def _lay_out(record: Record, blobs: Blobs, root: Path, os: System) -> None:
+    shutil.rmtree(root, ignore_errors=True)
+    machine = FolderMachine(MachineSpec(str(root), os))
+    machine.make_folder("~")
+    for path, file in sorted(record.files.items()):
+        if (info := file.info) is None or info.kind == "other":
+            continue
+        if info.target is not None:
+            machine.make_link(path, info.target)
+        elif info.kind == "folder":
+            machine.make_folder(path)
+        else:  # a file whose content was not collected is left empty
+            content = b"" if file.content is None else blobs.get(file.content)
+            machine.write(path, content, mode=info.mode, modified_ns=info.modified_ns)
+        for name, value in (file.attributes or {}).items():
+            machine.set_attribute(path, name, blobs.get(value))
+
+
+def _commands_of(record: Record, blobs: Blobs) -> Recording:
+    done = (
+        Completed(each.argv, each.status, blobs.get(each.stdout), blobs.get(each.stderr))
+        for each in record.commands.values()
+    )
+    return Recording(commands=[Reply.of(each) for each in done])
