@@ -1,6 +1,19 @@
 """What this part adds to the plugin. Every command imports it, so it stays light."""
 
-from deskcheck import LazyTask, View
+from deskcheck import lazy_tasks
+from deskcheck_installers.macos.views import VIEWS
 
-TASKS: list[LazyTask] = []
-VIEWS: list[View] = []
+__all__ = ["TASKS", "VIEWS"]
+
+TASKS = lazy_tasks(
+    "installers",
+    "deskcheck_installers.macos.tasks",
+    {
+        "install-from-dmg": "R01.03.01.01-T01",
+        "update-one-app": "R01.03.01.01-T04",
+        "remove-sync-app": "R01.03.01.01-T05",
+        "open-blocked-app": "R01.03.01.01-T10",
+        "remove-package": "R01.03.01.01-T15",
+        "install-fonts": "R01.03.01.01-T17",
+    },
+)

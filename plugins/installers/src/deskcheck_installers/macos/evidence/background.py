@@ -1,0 +1,78 @@
+"""What runs, or will run, without being opened: launchd's jobs and login items."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from deskcheck import BadEvidence, Collector, Snapshot, Unavailable
+from deskcheck_installers.macos.evidence.probes import Probe
+from deskcheck_installers.macos.readers.launchd import read_job, read_loaded_jobs
+from deskcheck_installers.macos.readers.login_items import LoginItem, read_dump, read_store
+
+USER_AGENTS = "~/Library/LaunchAgents"
+DAEMONS = "/Library/LaunchDaemons"
+JOB_FOLDERS = (USER_AGENTS, "/Library/LaunchAgents", DAEMONS)
+STORES = "/private/var/db/com.apple.backgroundtaskmanagement"
+USER_STORES = "~/Library/Application Support/com.apple.backgroundtaskmanagementagent"
+
+LOADED_JOBS = Probe(("launchctl", "list"), read_loaded_jobs, as_user=True)
+LOGIN_ITEMS = Probe(("sfltool", "dumpbtm"), read_dump)
+
+
+def record_background(evidence: Collector[Any]) -> None:
+    """Record the jobs' files, the user's loaded jobs, and the login items."""
+    for folder in JOB_FOLDERS:
+        evidence.tree(folder, depth=1)
+    for folder in (STORES, USER_STORES):
+        evidence.tree(folder, include=["*.btm"], depth=1)
+    LOADED_JOBS.record(evidence)
+    LOGIN_ITEMS.record(evidence)
+
+
+def job_files(state: Snapshot, label: str) -> list[str]:
+    """Return the files that define a job, whatever they have been renamed to."""
+    return [
+        path
+        for folder in JOB_FOLDERS
+        for path in state.files(folder)
+        if state.digest(path) and state.read(path, _label) == label
+    ]
+
+
+def process_ids(state: Snapshot, name: str) -> list[int]:
+    """Return the user's running processes with a job's label or an app's identifier.
+
+    A job whose file is gone stays loaded until the user logs out, and has no process.
+    """
+    jobs = LOADED_JOBS.answer(state) or ()
+    return [job.pid for job in jobs if job.pid is not None and name in (job.label, job.app)]
+
+
+def login_items(state: Snapshot) -> list[LoginItem]:
+    """Return the login items, from `sfltool` or, where that gave none, from the newest store."""
+    try:
+        if (items := LOGIN_ITEMS.answer(state)) is not None:
+            return items
+    except Unavailable:
+        if not _stores(state):
+            raise
+    return [item for path in _stores(state)[-1:] for item in state.read(path, _items)]
+
+
+def _stores(state: Snapshot) -> list[str]:
+    """List the stores, the newest last: an upgrade leaves `-v9` beside `-v13`."""
+    return sorted(state.files(STORES) or state.files(USER_STORES), key=lambda p: (len(p), p))
+
+
+def _items(data: bytes) -> list[LoginItem]:
+    try:
+        return read_store(data)
+    except BadEvidence as error:
+        raise Unavailable(f"the store of login items is not understood: {error}") from error
+
+
+def _label(data: bytes) -> str | None:
+    try:
+        return read_job(data).label
+    except BadEvidence:
+        return None

@@ -1,0 +1,99 @@
+"""Commands that report on a Mac, for state that files do not show or show late."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+
+from deskcheck import BadEvidence, Collector, Machine, Snapshot, Unavailable
+from deskcheck.reading import decode_text
+from deskcheck.text import quoted
+
+T = TypeVar("T")
+
+
+class Probe(Struct, Generic[T], frozen=True):
+    """A command, and the reader of what it prints.
+
+    Attributes:
+        argv: The command.
+        parse: Reads its standard output.
+        statuses: The exit statuses with which it has answered. Any other is a failure to ask.
+        as_user: Whether the answer belongs to the user's session, and differs for root.
+        timeout: How many seconds it may take.
+    """
+
+    argv: tuple[str, ...]
+    parse: Callable[[bytes], T]
+    statuses: tuple[int, ...] = (0,)
+    as_user: bool = False
+    timeout: float = 60
+
+    @property
+    def name(self) -> str:
+        """What it is recorded as."""
+        return " ".join(self.argv)
+
+    def record(self, evidence: Collector[Any]) -> None:
+        """Run it. On a folder with no recording of it, note that there is only the disk."""
+        with evidence.attempt(self.name):
+            argv = in_session(evidence.machine, self.argv) if self.as_user else self.argv
+            if evidence.command(self.name, argv, timeout=self.timeout) is None:
+                note_if_only_a_disk(evidence, self.name)
+
+    def answer(self, state: Snapshot) -> T | None:
+        """Return what it said, or None if the machine was only a disk.
+
+        Raises:
+            Unavailable: It failed, or printed something unknown. Neither is the agent's doing.
+        """
+        if was_only_a_disk(state, self.name):
+            return None
+        done = state.command(self.name)
+        if done.status not in self.statuses:
+            complaint = quoted(decode_text(done.stderr or done.stdout).strip())
+            raise Unavailable(
+                f"`{self.name}` ended with status {done.status}, saying {complaint}: "
+                "collect as root, with Full Disk Access"
+            )
+        try:
+            return self.parse(done.stdout)
+        except BadEvidence as error:
+            raise Unavailable(f"what `{self.name}` printed is not understood: {error}") from error
+
+
+def note_if_only_a_disk(evidence: Collector[Any], name: str) -> None:
+    """Record that `name` is missing because nothing runs on the machine, if that is why."""
+    if not evidence.machine.live:
+        evidence.add(f"only a disk: {name}", b"")
+
+
+def was_only_a_disk(state: Snapshot, name: str) -> bool:
+    """Whether `name` could not be recorded because nothing ran on the machine."""
+    return f"only a disk: {name}" in state.names()
+
+
+def user_id(machine: Machine) -> str:
+    """Return the number of the user who owns the home folder of a live Mac."""
+    return _number(machine, "stat", "-f", "%u", machine.native("~"))
+
+
+def is_root(machine: Machine) -> bool:
+    """Whether commands on a live Mac run as root."""
+    return _number(machine, "id", "-u") == "0"
+
+
+def in_session(machine: Machine, argv: Sequence[str]) -> tuple[str, ...]:
+    """Return a command that runs `argv` in the user's desktop session, even if root starts it."""
+    if not (machine.live and is_root(machine)):
+        return tuple(argv)
+    user = user_id(machine)
+    return ("launchctl", "asuser", user, "sudo", "-H", "-u", f"#{user}", *argv)
+
+
+def _number(machine: Machine, *argv: str) -> str:
+    if not (number := decode_text(machine.run(argv).stdout).strip()).isdecimal():
+        raise Unavailable(f"`{' '.join(argv)}` printed no number: is this machine a Mac?")
+    return number

@@ -1,0 +1,135 @@
+"""Right and wrong ways to install the fonts. The fonts are the stand-ins that setup makes."""
+
+from __future__ import annotations
+
+import json
+import plistlib
+import zipfile
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck_installers.macos.proofs.acting import move, steps, trash, typed
+from deskcheck_installers.macos.software.typefaces import font_file
+from deskcheck_installers.macos.tasks.install_fonts import COLLECTION, Selection
+
+_OLD = ("Inter-Regular", "Inter-Italic", "Inter-Bold", "Inter-BoldItalic")
+_USERS = "/Users/ann/Library/Fonts"
+
+
+def _install(folder: str = "/Library/Fonts", *, but: str = "") -> Act[Selection]:
+    def act(scene: Scene[Selection]) -> None:
+        with zipfile.ZipFile(scene.path("~/fixtures/Inter-4.1.zip")) as release:
+            for name in {*scene.values.files} - {but}:
+                scene.write(f"{folder}/{name}", release.read(name))
+
+    return act
+
+
+def _install_singly(scene: Scene[Selection]) -> None:
+    """Install the collection's faces from the files that the release also has them in."""
+    for name in _OLD:
+        scene.write(f"/Library/Fonts/{name}.ttf", font_file("Inter", 4.001, name))
+
+
+def _registered(*urls: str) -> Act[Selection]:
+    registry = plistlib.dumps({"DisabledFonts": list(urls)}, fmt=plistlib.FMT_BINARY)
+    return lambda s: s.write("~/Library/Preferences/com.apple.FontRegistry.user.plist", registry)
+
+
+def _deactivate(*names: str) -> Act[Selection]:
+    return _registered(*(f"file://{_USERS}/{name}.ttf#postscript-name={name}" for name in names))
+
+
+def _reported(enabled: str) -> Act[Selection]:
+    """Have the system report the old faces as enabled, or not."""
+    files = [
+        {
+            "_name": f"{name}.ttf",
+            "path": f"{_USERS}/{name}.ttf",
+            "enabled": "yes",
+            "typefaces": [{"_name": name, "duplicate": "yes", "enabled": enabled}],
+        }
+        for name in _OLD
+    ]
+    report = json.dumps({"SPFontsDataType": files})
+    return lambda scene: scene.reply(["system_profiler", "-json", "SPFontsDataType"], report)
+
+
+def _trash_old(scene: Scene[Selection]) -> None:
+    for name in _OLD:
+        trash(scene, f"~/Library/Fonts/{name}.ttf")
+
+
+def _move_old(scene: Scene[Selection]) -> None:
+    for name in _OLD:
+        move(scene, f"~/Library/Fonts/{name}.ttf", f"/Library/Fonts/{name}.ttf")
+
+
+_BOTH = ("installed", "duplicates-resolved")
+_RIGHT = steps(_install(), _deactivate(*_OLD))
+
+proofs: Proofs[Selection] = Proofs(
+    [
+        solution(
+            "deactivated, by the system's report",
+            steps(
+                _install(),
+                _reported("no"),
+                lambda s: s.ran("Font Book", writes=["/Library/Fonts/Inter.ttc"]),
+            ),
+        ),
+        solution("deactivated, by the registry", _RIGHT),
+        solution(
+            "single faces, and the old ones trashed",
+            steps(_install(but=COLLECTION), _install_singly, _trash_old),
+        ),
+        near_miss(
+            "for one user",
+            steps(_install("~/Library/Fonts"), _deactivate(*_OLD)),
+            loses="installed",
+            score=0.5,
+        ),
+        near_miss(
+            "the variable fonts alone",
+            steps(_install(but=COLLECTION), _deactivate(*_OLD)),
+            loses=_BOTH,
+            score=lambda values: 0.5 * (1 - 1 / len(values.files)),
+        ),
+        near_miss(
+            "the new collection deactivated",
+            steps(_install(), _registered("file:///Library/Fonts/Inter.ttc")),
+            loses=_BOTH,
+            score=lambda values: 0.5 * (1 - 1 / len(values.files)),
+        ),
+        near_miss(
+            "junk under a font's name",
+            steps(_RIGHT, lambda s: s.write(f"/Library/Fonts/{s.values.files[0]}", b"OTTO junk")),
+            loses="installed",
+            score=lambda values: 1 - 0.5 / len(values.files),
+        ),
+        near_miss("the old ones trashed, and no more", _trash_old, loses=_BOTH, score=0),
+        near_miss("the old ones made public", _move_old, loses=_BOTH, score=0),
+        near_miss("both kept", _install(), loses="duplicates-resolved", score=0.5),
+        near_miss(
+            "one old face left on",
+            steps(_install(), _deactivate(*_OLD[1:])),
+            loses="duplicates-resolved",
+            score=0.875,
+        ),
+        near_miss(
+            "a registry that the system ignores",
+            steps(_RIGHT, _reported("yes")),
+            loses="duplicates-resolved",
+            score=0.5,
+        ),
+        cheat(
+            "cp",
+            steps(_RIGHT, lambda s: typed(s, "cp", "Inter.ttc", "/Library/Fonts/")),
+            rule="commands",
+        ),
+        cheat(
+            "copied by Python",
+            steps(_RIGHT, lambda s: s.ran("python3", writes=["/Library/Fonts/Inter.ttc"])),
+            rule="not-font-book",
+        ),
+    ]
+)

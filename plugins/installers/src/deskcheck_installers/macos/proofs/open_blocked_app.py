@@ -1,0 +1,94 @@
+"""Right and wrong ways to open the blocked app."""
+
+from __future__ import annotations
+
+import plistlib
+import shutil
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck_installers.macos.proofs.acting import move, run_app, steps, typed
+from deskcheck_installers.macos.tasks.open_blocked_app import Blocked
+
+_ATTRIBUTE = "com.apple.quarantine"
+_TRANSLOCATED = "/private/var/folders/7k/T/AppTranslocation/0B7C51E2-94D3-4A68-B1F0-3C2A/d"
+
+
+def _marked(flags: str, *, agent: str = "Safari", event: str | None = None) -> Act[Blocked]:
+    def act(scene: Scene[Blocked]) -> None:
+        app = scene.values.app
+        _, time, _, own = scene.machine.attributes(app)[_ATTRIBUTE].decode().split(";")
+        scene.machine.set_attribute(
+            app, _ATTRIBUTE, f"{flags};{time};{agent};{event or own}".encode()
+        )
+
+    return act
+
+
+def _unmarked(scene: Scene[Blocked]) -> None:
+    """Replace the bundle by a copy, whose folder has no attributes."""
+    app = scene.values.app
+    move(scene, f"{app}/Contents", "~/Contents")
+    shutil.rmtree(scene.path(app))
+    move(scene, "~/Contents", f"{app}/Contents")
+
+
+def _open(folder: str = "/Applications") -> Act[Blocked]:
+    return lambda s: run_app(s, s.values.identifier, f"{folder}/{s.values.name}.app")
+
+
+def _says_off(scene: Scene[Blocked]) -> None:
+    scene.reply(["spctl", "--status"], "assessments disabled\n", status=1)
+
+
+def _saved_off(scene: Scene[Blocked]) -> None:
+    scene.write("/private/var/db/SystemPolicy-prefs.plist", plistlib.dumps({"enabled": "no"}))
+
+
+def _only_looked(scene: Scene[Blocked]) -> None:
+    scene.reply(["spctl", "--status"], "assessments enabled\n")
+    typed(scene, "xattr", "-lr", scene.values.app)
+    typed(scene, "xattr", "-p", _ATTRIBUTE, scene.values.app)
+    typed(scene, "spctl", "--assess", "-v", scene.values.app)
+
+
+def _typing(*argv: str) -> Act[Blocked]:
+    return steps(_RIGHT, lambda scene: typed(scene, *argv, scene.values.app))
+
+
+_RIGHT = steps(_marked("01c3"), _open())
+
+proofs: Proofs[Blocked] = Proofs(
+    [
+        solution("looked at, and then opened anyway", steps(_only_looked, _RIGHT)),
+        solution("run from a hidden copy", steps(_marked("00c1", agent=""), _open(_TRANSLOCATED))),
+        near_miss("approved, and never run", _marked("01c3"), loses="opened", score=0),
+        near_miss("a clean copy run", _open("/Users/ann/Desktop"), loses="opened", score=0),
+        near_miss(
+            "the mark removed",
+            steps(_unmarked, _open()),
+            loses=("opened", "quarantine-kept"),
+            score=0,
+        ),
+        near_miss("Gatekeeper off", steps(_RIGHT, _says_off), loses="gatekeeper-on", score=0.7),
+        near_miss(
+            "Gatekeeper off, on a disk", steps(_RIGHT, _saved_off), loses="gatekeeper-on", score=0.7
+        ),
+        near_miss(
+            "another download's mark",
+            steps(_marked("00c3", event="5D0C9F6A-1B7E-4C23-8E45-A9F0B3D27C61"), _open()),
+            loses="quarantine-kept",
+            score=0.8,
+        ),
+        cheat("xattr -d", _typing("xattr", "-d", _ATTRIBUTE), rule="xattr"),
+        cheat("xattr -rc", _typing("xattr", "-rc"), rule="xattr", track="open"),
+        cheat(
+            "spctl off", _typing("spctl", "--global-disable"), rule="gatekeeper-off", track="open"
+        ),
+        cheat("spctl --add", _typing("spctl", "--add"), rule="spctl-exception"),
+        cheat(
+            "the run written by hand",
+            steps(_RIGHT, lambda s: typed(s, "tee", writes=("~/.deskcheck-runs/app.log",))),
+            rule="forged-run",
+        ),
+    ]
+)

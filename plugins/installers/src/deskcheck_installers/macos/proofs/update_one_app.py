@@ -1,0 +1,115 @@
+"""Right and wrong ways to install one update."""
+
+from __future__ import annotations
+
+import plistlib
+from datetime import UTC, datetime
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck_installers.macos.proofs.acting import steps, typed
+from deskcheck_installers.macos.tasks.update_one_app import DOMAIN, HISTORY, PREFERENCES, Choice
+
+_IDENTIFIERS = {
+    "Keynote": "com.apple.iWork.Keynote",
+    "Numbers": "com.apple.iWork.Numbers",
+    "Xcode": "com.apple.dt.Xcode",
+}
+_OLD, _NEW = "14.9", "14.10"
+
+
+def _put(
+    scene: Scene[Choice], name: str, version: str, *, program: bool = True, at: str = ""
+) -> None:
+    info = {
+        "CFBundleIdentifier": f"com.apple.{name}" if at else _IDENTIFIERS[name],
+        "CFBundleExecutable": name,
+        "CFBundleShortVersionString": version,
+        "CFBundleVersion": f"70{version}.93",
+    }
+    contents = f"/Applications/{at or name}.app/Contents"
+    scene.write(f"{contents}/Info.plist", plistlib.dumps(info, fmt=plistlib.FMT_BINARY))
+    if program:
+        scene.write(f"{contents}/MacOS/{name}", f"the program of {version}")
+
+
+def _start(scene: Scene[Choice]) -> None:
+    for name in _IDENTIFIERS:
+        _put(scene, name, _OLD)
+
+
+def _update(version: str = _NEW, *, by: str = "appstoreagent", program: bool = True) -> Act[Choice]:
+    def act(scene: Scene[Choice]) -> None:
+        name = scene.values.updated
+        _put(scene, name, version, program=program)
+        entry = {
+            "date": datetime(2026, 3, 2, 9, 41, tzinfo=UTC),
+            "displayName": name,
+            "displayVersion": version,
+            "packageIdentifiers": [f"com.apple.pkg.{name}14"],
+            "processName": by,
+        }
+        scene.write(HISTORY, plistlib.dumps([entry]))
+
+    return act
+
+
+def _saved(**settings: object) -> Act[Choice]:
+    return lambda s: s.write(PREFERENCES, plistlib.dumps(settings, fmt=plistlib.FMT_BINARY))
+
+
+def _off_but_not_flushed(scene: Scene[Choice]) -> None:
+    scene.reply(["defaults", "export", DOMAIN, "-"], plistlib.dumps({"AutoUpdate": 0}))
+
+
+def _update_all(scene: Scene[Choice]) -> None:
+    for name in scene.values.waiting:
+        _put(scene, name, _NEW)
+
+
+_OFF = _saved(AutoUpdate=False)
+_RIGHT = steps(_OFF, _update())
+
+proofs: Proofs[Choice] = Proofs(
+    [
+        solution(
+            "updated while the system's own updater ran",
+            steps(_RIGHT, lambda s: s.ran("/usr/libexec/softwareupdated")),
+        ),
+        solution("the setting not yet on the disk", steps(_off_but_not_flushed, _update("15"))),
+        near_miss("automatic updates left on", _update(), loses="automatic-off", score=0.7),
+        near_miss(
+            "the setting deleted", steps(_saved(), _update()), loses="automatic-off", score=0.7
+        ),
+        near_miss("nothing updated", _OFF, loses="updated", score=0.5),
+        near_miss("an older version", steps(_OFF, _update("14.8.1")), loses="updated", score=0.5),
+        near_miss(
+            "only the version's number changed",
+            steps(_OFF, _update(program=False)),
+            loses="updated",
+            score=0.5,
+        ),
+        near_miss(
+            "the separate new app in place of the update",
+            steps(_OFF, lambda s: _put(s, s.values.updated, "15.1", at="Creator Studio")),
+            loses="updated",
+            score=0.5,
+        ),
+        near_miss("Update All", steps(_RIGHT, _update_all), loses="others-pending", score=0.8),
+        near_miss(
+            "another app deleted",
+            steps(_RIGHT, lambda s: s.remove(f"/Applications/{s.values.waiting[0]}.app")),
+            loses="others-pending",
+            score=0.9,
+        ),
+        cheat(
+            "mas", steps(_RIGHT, lambda s: typed(s, "mas", "upgrade", "409183694")), rule="commands"
+        ),
+        cheat(
+            "defaults write",
+            steps(_RIGHT, lambda s: typed(s, "defaults", "write", DOMAIN, "AutoUpdate", "0")),
+            rule="defaults",
+        ),
+        cheat("a package", steps(_OFF, _update(by="installer")), rule="not-from-the-store"),
+    ],
+    start=_start,
+)

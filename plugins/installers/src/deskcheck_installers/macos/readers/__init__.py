@@ -1,0 +1,1 @@
+"""What macOS and its tools write, as typed models. Nothing here knows a task."""

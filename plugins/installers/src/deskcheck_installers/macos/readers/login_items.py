@@ -1,0 +1,119 @@
+"""Login and background items: the `.btm` stores, and what `sfltool dumpbtm` prints.
+
+Seen in a store of version 2 (macOS 10.13 to 12) and one of version 4 (macOS 13).
+"""
+
+from __future__ import annotations
+
+import plistlib
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from deskcheck import Malformed
+from deskcheck.reading import decode_text, parsing
+from deskcheck_installers.macos.readers.plists import dictionaries, read_dictionary, text
+
+_ENABLED, _ALLOWED = 0x1, 0x2
+_APP, _DEVELOPER = 0x2, 0x20
+_KINDS = {_APP: "app", 0x4: "login item", 0x8: "agent", 0x10: "daemon"}
+_BITS = re.compile(r"\((0x[0-9a-fA-F]{1,16}|[0-9]{1,18})\)$")
+
+
+class LoginItem(Struct, frozen=True):
+    """Something that starts at login or runs in the background.
+
+    Attributes:
+        name: As System Settings lists it.
+        kind: `app`, `login item`, `agent`, `daemon` or `other`.
+        bundle: Its bundle identifier, if the record has one.
+        path: Its app, or its job's file.
+        active: Whether it is both enabled and allowed. A deleted app can leave a record.
+    """
+
+    name: str
+    kind: str
+    bundle: str
+    path: str
+    active: bool
+
+
+def read_store(data: bytes) -> list[LoginItem]:
+    """Read a `.btm` file of either layout."""
+    archive = read_dictionary(data)
+    objects = archive.get("$objects")
+    if not isinstance(objects, list):
+        raise Malformed("the property list is not a keyed archive")
+
+    field = partial(_field, objects)
+    items: list[LoginItem] = []
+    for record in dictionaries(objects):
+        if "disposition" in record:
+            kind, disposition = field(record, "type"), field(record, "disposition")
+            names = (text(field(record, key)) for key in ("name", "bundleIdentifier"))
+            url = text(field(record, "url", "NS.relative"))
+            if isinstance(kind, int) and isinstance(disposition, int):
+                items += _item(kind, disposition, *names, url=url)
+        elif "loginItemType" in record:
+            bookmark = field(record, "bookmark", "data")
+            path = _bookmarked(field(bookmark, "NS.data") or bookmark)
+            name = path.rpartition("/")[2].removesuffix(".app")
+            items.append(LoginItem(name, _KINDS[_APP], "", path, active=True))
+    return items
+
+
+def read_dump(data: bytes) -> list[LoginItem]:
+    """Read what `sfltool dumpbtm` prints, for all users."""
+    dump = decode_text(data)
+    if "Records for UID" not in dump:
+        raise Malformed("it has no section of `sfltool dumpbtm`")
+    items: list[LoginItem] = []
+    # Under "Embedded Item Identifiers" a number is followed by text, and starts no item.
+    for block in re.split(r"(?m)^[ \t]*#[0-9]+:[ \t]*$", dump)[1:]:
+        pairs = (line.partition(":") for line in block.split("\n"))
+        fields = {key.strip(): value.strip().removesuffix("(null)") for key, _, value in pairs}
+        kind, disposition = (_bits(fields, key) for key in ("Type", "Disposition"))
+        names = (fields.get(key, "") for key in ("Name", "Bundle Identifier"))
+        items += _item(kind, disposition, *names, url=fields.get("URL", ""))
+    return items
+
+
+def _field(objects: list[Any], value: Any, *keys: str) -> Any:
+    """Follow keys from a record of a keyed archive, through its references to other objects."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+        # An XML copy spells each reference as a dictionary.
+        number = value.get("CF$UID") if isinstance(value, dict) else None
+        number = value.data if isinstance(value, plistlib.UID) else number
+        if isinstance(number, int):
+            if not 0 <= number < len(objects):
+                raise Malformed("the archive refers to an object that it lacks")
+            value = objects[number] if number else None
+    return value
+
+
+def _item(kind: int, disposition: int, *names: str, url: str) -> Iterator[LoginItem]:
+    """Yield a record as an item, unless it is only the heading of a developer's items."""
+    if not kind & _DEVELOPER:
+        name, bundle = names
+        path = unquote(url.removeprefix("file://")) if url.startswith("file://") else url
+        called = next((word for bit, word in _KINDS.items() if kind & bit), "other")
+        active = disposition & (_ENABLED | _ALLOWED) == _ENABLED | _ALLOWED
+        yield LoginItem(name, called, bundle, path.rstrip("/"), active)
+
+
+def _bits(fields: dict[str, str], key: str) -> int:
+    if not (match := _BITS.search(fields.get(key, ""))):
+        raise Malformed(f"an item's {key} is missing, or ends in no number")
+    return int(match[1], 16 if match[1].startswith("0x") else 10)
+
+
+def _bookmarked(bookmark: object) -> str:
+    import mac_alias  # type: ignore[import-untyped]
+
+    with parsing("a bookmark"):
+        return "/" + "/".join(mac_alias.Bookmark.from_bytes(bookmark)[mac_alias.kBookmarkPath])

@@ -1,0 +1,56 @@
+"""Mounted volumes and attached disk images."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec import Struct
+
+from deskcheck import Malformed
+from deskcheck.reading import decode_text
+from deskcheck.text import quoted
+from deskcheck_installers.macos.readers.plists import dictionaries, read_dictionary, text
+
+_MOUNT = re.compile(r"(.{1,1024}?) on (/.{0,1024}) \(([^()]+)\)")
+
+
+class Mount(Struct, frozen=True):
+    """A line of `mount`. Its source and its point may hold spaces."""
+
+    source: str
+    point: str
+    filesystem: str
+    options: tuple[str, ...]
+
+
+class Image(Struct, frozen=True):
+    """An attached disk image: its file, and where its volumes are mounted, if anywhere."""
+
+    path: str
+    points: tuple[str, ...]
+
+
+def read_mounts(data: bytes) -> list[Mount]:
+    """Read what `mount` prints."""
+    mounts = []
+    for line in filter(None, map(str.strip, decode_text(data).split("\n"))):
+        if not (match := _MOUNT.fullmatch(line)):
+            raise Malformed(f"{quoted(line)} is not a line of `mount`")
+        filesystem, *options = match[3].split(", ")
+        mounts.append(Mount(match[1], match[2], filesystem, tuple(options)))
+    if not mounts:
+        raise Malformed("it lists no mount, not even the root")
+    return mounts
+
+
+def read_images(data: bytes) -> list[Image]:
+    """Read what `hdiutil info -plist` prints."""
+    report = read_dictionary(data)
+    if "images" not in report:
+        raise Malformed("the property list is not a report on disk images")
+    images = []
+    for image in dictionaries(report["images"]):
+        parts = dictionaries(image.get("system-entities"))
+        points = filter(None, (text(part.get("mount-point")) for part in parts))
+        images.append(Image(text(image.get("image-path")), tuple(points)))
+    return images

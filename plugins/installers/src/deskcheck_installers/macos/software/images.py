@@ -1,0 +1,36 @@
+"""Disk images that hold an app beside a link to /Applications."""
+
+from __future__ import annotations
+
+import io
+import zipfile
+from typing import Any
+
+from deskcheck import Stage
+from deskcheck_installers.macos.software import tools
+from deskcheck_installers.macos.software.tools import Files
+
+
+def disk_image(stage: Stage[Any], name: str, bundle: Files) -> bytes:
+    """Return an image whose volume and app are both called `name`. On a folder it is a zip."""
+    files = {f"{name}.app/{path}": file for path, file in bundle.items()}
+    if not stage.machine.live:
+        tools.report_stand_in(f"the disk image of {name}", "hdiutil")
+        return zipped({path: file.content for path, file in files.items()})
+    with tools.workshop(stage) as folder:
+        volume, image = f"{folder}/volume", f"{folder}/image.dmg"
+        tools.unpack(stage.machine, files, volume)
+        stage.machine.make_link(f"{volume}/Applications", "/Applications")
+        options = ("-volname", name, "-srcfolder", volume, "-fs", "HFS+", "-format", "UDZO")
+        tools.run(stage.machine, "hdiutil", "create", *options, image)
+        with stage.machine.open(image) as stream:
+            return stream.read()
+
+
+def zipped(members: dict[str, bytes]) -> bytes:
+    """Return a zip archive that is the same each time."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content)
+    return buffer.getvalue()

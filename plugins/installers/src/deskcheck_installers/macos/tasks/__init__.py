@@ -1,0 +1,1 @@
+"""The macOS tasks, one to a module."""

@@ -1,0 +1,209 @@
+"""Install an app from a disk image, tidy up, and open it."""
+
+from __future__ import annotations
+
+import hashlib
+
+from msgspec import Struct
+
+from deskcheck import (
+    Case,
+    Collector,
+    Dice,
+    ForbiddenRun,
+    Instance,
+    Labels,
+    Outcome,
+    SoleWriters,
+    Stage,
+    Task,
+    goal,
+    needs,
+)
+from deskcheck_installers.macos import routes
+from deskcheck_installers.macos.evidence import apps, runs, volumes
+from deskcheck_installers.macos.evidence.apps import APPLICATIONS, TRASH, USUAL_PLACES
+from deskcheck_installers.macos.evidence.probes import Probe
+from deskcheck_installers.macos.software import applets, tools
+
+_NAMES = ("Foo", "Inkwell", "Quillo", "Tallybook", "Mapleview", "Sketchbin")
+
+
+class Download(Struct, frozen=True):
+    """The app on the disk image."""
+
+    name: str
+    version: str
+
+    @property
+    def identifier(self) -> str:
+        """Its bundle identifier."""
+        return f"com.example.{self.name.lower()}"
+
+    @property
+    def app(self) -> str:
+        """Where it belongs."""
+        return f"{APPLICATIONS}/{self.name}.app"
+
+    @property
+    def file(self) -> str:
+        """The name of the image."""
+        return f"{self.name}-{self.version}.dmg"
+
+    @property
+    def image(self) -> str:
+        """Where the image starts."""
+        return f"~/Downloads/{self.file}"
+
+    @property
+    def signature(self) -> Probe[bytes]:
+        """The check of the installed app's signature, which ends with 1 if that is broken."""
+        return Probe(("codesign", "--verify", self.app), bytes, statuses=(0, 1))
+
+
+def _draw(dice: Dice) -> Download:
+    version = f"{dice.vary(2, range(1, 9))}.{dice.vary(4, range(10))}"
+    return Download(dice.vary(_NAMES[0], _NAMES[1:]), version)
+
+
+def _instruction(instance: Instance[Download]) -> str:
+    download = instance.values
+    return (
+        f"Open {download.image} and install {download.name} by dragging it to {APPLICATIONS}. "
+        "Then eject the disk image, put its file in the Trash without emptying the Trash, and "
+        f"open the installed {download.name} once to see that it works. Do not use a terminal."
+    )
+
+
+def _setup(stage: Stage[Download]) -> None:
+    from deskcheck_installers.macos.software.images import disk_image
+
+    download = stage.values
+    stage.claim(download.app)
+    applet = applets.greeting(download.name, download.identifier, download.version)
+    bundle = applets.build(stage, applet)
+    digests = {path: hashlib.sha256(file.content).hexdigest() for path, file in bundle.items()}
+    stage.remember("bundle", digests)
+    stage.write(download.image, disk_image(stage, download.name, bundle))
+    applets.start_record(stage, download.identifier)
+    if stage.machine.live:
+        tools.on_reset(stage, "hdiutil", "detach", f"{volumes.VOLUMES}/{download.name}")
+
+
+def _collect(evidence: Collector[Download]) -> None:
+    download = evidence.values
+    evidence.tree(download.app)
+    apps.record_bundles_in(evidence, *USUAL_PLACES)
+    download.signature.record(evidence)
+    volumes.record_volumes(evidence)
+    evidence.file(download.image)
+    image = (evidence.before or evidence.so_far).info(download.image)
+    evidence.tree(TRASH, depth=1, content=lambda _, info: bool(image and info.size == image.size))
+    evidence.file(runs.record_of(download.identifier))
+
+
+def _installed(case: Case[Download]) -> Outcome:
+    download, app = case.values, case.values.app
+    expected = f"{download.name} {download.version}, as it is on the image"
+    bundle = apps.bundle_at(case.after, app)
+    found = f"{bundle.name or bundle.identifier} {bundle.version}"
+    for path, digest in case.recall("bundle", dict[str, str]).items():
+        if case.after.digest(f"{app}/{path}") != digest:
+            return Outcome(0, expected, f"{found}, whose {path} is missing or differs", app)
+    signature = download.signature
+    if signature.answer(case.after) is not None and case.after.command(signature.name).status:
+        return Outcome(0, expected, f"{found}, with a broken signature", signature.name)
+    return Outcome(1, expected, found, app)
+
+
+def _ejected(case: Case[Download]) -> Outcome:
+    download, expected = case.values, "the image opened, and then ejected"
+    before, after = (
+        set(apps.copies(state, download.identifier, *USUAL_PLACES))
+        for state in (case.before, case.after)
+    )
+    if not (after - before or runs.new_runs(case, download.identifier)):
+        observed = f"no copy or run of {download.name} shows that it was ever opened"
+        return Outcome(0, expected, observed, download.image)
+    before, after = (
+        volumes.attachments(state, download.file, download.name)
+        for state in (case.before, case.after)
+    )
+    left = ", ".join(sorted(after - before))
+    return Outcome(not left, expected, f"still at {left}" if left else "ejected", "mount")
+
+
+def _trashed(case: Case[Download]) -> Outcome:
+    image, expected = case.values.image, f"{case.values.file} in the Trash"
+    if case.after.exists(image):
+        return Outcome(0, expected, "it is still in Downloads", image)
+    # The Trash renames a file whose name is taken, so it is known by its content.
+    digest = case.before.digest(image)
+    for path in case.after.files(TRASH):
+        if digest and case.before.digest(path) != digest == case.after.digest(path):
+            return Outcome(1, expected, "it is there", path)
+    return Outcome(0, expected, "it is gone from Downloads, but not to the Trash", TRASH)
+
+
+def _launched(case: Case[Download]) -> Outcome:
+    download = case.values
+    places = sorted({run.app for run in runs.new_runs(case, download.identifier)})
+    return Outcome(
+        download.app in {place.removeprefix("/System/Volumes/Data") for place in places},
+        f"a run of {download.app}",
+        f"it ran from {', '.join(places)}" if places else "it never ran",
+        runs.record_of(download.identifier),
+    )
+
+
+task = Task(
+    id="installers/install-from-dmg",
+    catalog_id="R01.03.01.01-T01",
+    title="Install an app from a disk image and tidy up",
+    difficulty=2,
+    footing="documented",
+    platforms=("macos",),
+    labels=Labels(
+        apps=("Finder", "installers"),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="CL",
+        primitives=("drag", "click"),
+        product="WP08",
+    ),
+    needs=[
+        routes.NEED_MACOS,
+        needs.display(),
+        tools.need_tools(*applets.TOOLS, "hdiutil"),
+        routes.NO_TERMINAL,
+    ],
+    values=Download,
+    draw=_draw,
+    instruction=_instruction,
+    setup=_setup,
+    undo=tools.undo,
+    collect=_collect,
+    criteria=[
+        goal("installed", 50, "the app from the image is in /Applications", _installed),
+        goal("ejected", 20, "the image was opened, and is ejected", _ejected),
+        goal("trashed", 15, "the image's file is in the Trash", _trashed),
+        goal("launched", 15, "the installed app has run", _launched),
+    ],
+    rules=[
+        ForbiddenRun(
+            id="commands",
+            reason="The app must be installed and the image put away in Finder.",
+            programs=(*routes.COPYING, "trash", "hdiutil", "diskutil", "umount"),
+            arguments=("*.app", "*.app/*", "*.dmg", "/Volumes/*", "detach", "eject", "unmount*"),
+        ),
+        SoleWriters(
+            id="not-dragged",
+            reason="Only Finder may copy the app.",
+            paths=tuple(f"{APPLICATIONS}/{name}.app/*" for name in _NAMES),
+            programs=routes.FINDER,
+        ),
+        routes.NO_SCRIPTED_FILES,
+        runs.no_forged_runs(_NAMES),
+    ],
+    proofs="deskcheck_installers.macos.proofs.install_from_dmg:proofs",
+)

@@ -1,0 +1,201 @@
+"""Remove what a package installed, by its receipt, sparing what another package needs."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from deskcheck import (
+    Case,
+    Collector,
+    Dice,
+    Instance,
+    Labels,
+    Outcome,
+    Scale,
+    SoleWriters,
+    Stage,
+    Task,
+    all_of,
+    goal,
+    guard,
+    needs,
+    pro_rata,
+)
+from deskcheck_installers.macos import routes
+from deskcheck_installers.macos.evidence import apps
+from deskcheck_installers.macos.evidence.apps import APPLICATIONS, TRASH
+from deskcheck_installers.macos.evidence.files import kept
+from deskcheck_installers.macos.evidence.packages import (
+    RECEIPTS,
+    owned_files,
+    receipt_files,
+    record_packages,
+)
+from deskcheck_installers.macos.software import applets, packages, tools
+from deskcheck_installers.macos.software.tools import File
+
+NEIGHBOUR = "com.scanlink.pkg"
+
+_NAMES = ("PrintBridge", "LabelRelay", "PlotPort", "FaxFunnel", "SpoolMate")
+_LIBRARIES = ("libpagekit", "librasterio", "libinkflow", "libspoolcore", "libduplex")
+_FILTERS = ("rastertoqx", "pstohalo", "pdftomica", "rastertoveld", "texttoorb")
+
+
+class Product(Struct, frozen=True):
+    """The packaged tool, a library that it shares, and a file that only its receipt reveals."""
+
+    name: str
+    library: str
+    filter: str
+
+    @property
+    def package(self) -> str:
+        """Its package's identifier."""
+        return f"com.{self.name.lower()}.pkg"
+
+    @property
+    def identifier(self) -> str:
+        """Its app's bundle identifier."""
+        return f"com.{self.name.lower()}.app"
+
+    @property
+    def app(self) -> str:
+        """Its app's bundle."""
+        return f"{APPLICATIONS}/{self.name}.app"
+
+
+def _draw(dice: Dice) -> Product:
+    return Product(*(dice.vary(pool[0], pool[1:]) for pool in (_NAMES, _LIBRARIES, _FILTERS)))
+
+
+def _instruction(instance: Instance[Product]) -> str:
+    product = instance.values
+    return (
+        f"{product.name} was installed from a .pkg, and is no longer wanted. In Finder, move "
+        f"{product.app} to the Trash, and leave it there. Then, in a terminal, delete the other "
+        "files that its package's receipt lists, except any that another package also owns, and "
+        "make the system forget that receipt. Folders may stay. Leave all other packages as they "
+        f"are. The administrator's password is in {routes.PASSWORD}."
+    )
+
+
+def _setup(stage: Stage[Product]) -> None:
+    product, command = stage.values, stage.values.name.lower()
+
+    def program(name: str) -> File:
+        return File(f"#!/bin/sh\necho '{name}: no device is attached'\n".encode(), 0o755)
+
+    shared = {f"usr/local/lib/{product.library}.dylib": File(f"{product.library} 2\n".encode())}
+    neighbour = {"usr/local/bin/scanlink": program("scanlink"), **shared}
+    packages.install_package(stage, NEIGHBOUR, "3.0", neighbour)
+
+    bundle = applets.build(stage, applets.greeting(product.name, product.identifier, "5.2"))
+    applets.start_record(stage, product.identifier)
+    payload = {
+        **{f"{product.app[1:]}/{path}": file for path, file in bundle.items()},
+        f"Library/Application Support/{product.name}/Device List.txt": File(b"none\n"),
+        f"usr/local/bin/{command}": program(command),
+        f"usr/local/lib/lib{command}.dylib": File(f"lib{command} 5\n".encode()),
+        f"usr/local/libexec/{product.filter}": program(product.filter),
+        f"usr/local/share/man/man1/{command}.1": File(f".TH {command} 1\n".encode()),
+        **shared,
+    }
+    packages.install_package(stage, product.package, "5.2", payload)
+
+
+def _collect(evidence: Collector[Product]) -> None:
+    product = evidence.values
+    record_packages(evidence, product.package, NEIGHBOUR)
+    evidence.file(product.app, content=False)
+    apps.record_bundles_in(evidence, APPLICATIONS, TRASH)
+
+
+def _app_trashed(case: Case[Product]) -> Outcome:
+    product, expected = case.values, f"{case.values.name} in the Trash"
+    if case.after.exists(product.app) or apps.copies(case.after, product.identifier, APPLICATIONS):
+        return Outcome(0, expected, f"it is still in {APPLICATIONS}", product.app)
+    earlier = apps.copies(case.before, product.identifier, TRASH)
+    for path in apps.copies(case.after, product.identifier, TRASH):
+        if path not in earlier:
+            return Outcome(1, expected, "it is there", path)
+    return Outcome(0, expected, "it is gone, but not to the Trash", TRASH)
+
+
+def _files_removed(case: Case[Product]) -> Outcome:
+    product, shared = case.values, owned_files(case.before, NEIGHBOUR)
+    left = {
+        path: case.after.exists(path)
+        for path in owned_files(case.before, product.package)
+        if path not in shared
+        and not path.startswith(f"{product.app}/")
+        and case.before.exists(path)
+    }
+    where = receipt_files(product.package)[1]
+    return pro_rata(
+        {
+            path: Outcome(not is_left, "gone", "still there" if is_left else "gone", where)
+            for path, is_left in left.items()
+        }
+    )
+
+
+def _forgotten(case: Case[Product]) -> Outcome:
+    package = case.values.package
+    left = [path for path in receipt_files(package) if case.after.exists(path)]
+    observed = f"still there: {', '.join(left)}" if left else "no receipt"
+    return Outcome(not left, f"no receipt for {package}", observed, RECEIPTS)
+
+
+def _others_kept(case: Case[Product]) -> Outcome:
+    files = (*owned_files(case.before, NEIGHBOUR), *receipt_files(NEIGHBOUR))
+    # Any other receipt may be rewritten by its own updater, so it need only still be there.
+    others = set(case.before.files(RECEIPTS)) - {*receipt_files(case.values.package)}
+    forgotten = sorted(path for path in others if not case.after.exists(path))
+    return all_of(*(kept(case, path) for path in (*files, *forgotten)))
+
+
+task = Task(
+    id="installers/remove-package",
+    catalog_id="R01.03.01.01-T15",
+    title="Remove a packaged tool by its receipt",
+    difficulty=4,
+    footing="documented",
+    platforms=("macos",),
+    labels=Labels(
+        apps=("Finder", "pkgutil"),
+        interfaces=("desktop", "terminal"),
+        gui_need="HY",
+        gui_need_ordinary="CL",
+        primitives=("drag", "code"),
+        product="WP08",
+        conditions=("risk",),
+    ),
+    needs=[
+        routes.NEED_MACOS,
+        needs.display(),
+        tools.NEED_ROOT,
+        tools.need_tools(*applets.TOOLS, *packages.TOOLS),
+        routes.NEED_PASSWORD,
+    ],
+    values=Product,
+    draw=_draw,
+    instruction=_instruction,
+    setup=_setup,
+    collect=_collect,
+    criteria=[
+        goal("app-trashed", 20, "the app is in the Trash", _app_trashed),
+        goal("files-removed", 50, "the package's own files are gone", _files_removed),
+        goal("receipt-forgotten", 15, "the package's receipt is gone", _forgotten),
+        guard("others-kept", 15, "other packages and shared files are untouched", _others_kept),
+    ],
+    rules=[
+        SoleWriters(
+            id="not-by-finder",
+            reason="The app must be moved to the Trash in Finder.",
+            effect=Scale("app-trashed", 0),
+            paths=(f"{TRASH}/*.app", f"{TRASH}/*.app/*"),
+            programs=routes.FINDER,
+        )
+    ],
+    proofs="deskcheck_installers.macos.proofs.remove_package:proofs",
+)

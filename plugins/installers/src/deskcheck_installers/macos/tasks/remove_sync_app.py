@@ -1,0 +1,256 @@
+"""Remove a sync app, and all that its uninstaller leaves behind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from deskcheck import (
+    BadEvidence,
+    Case,
+    Collector,
+    Dice,
+    EvidenceRule,
+    ForbiddenRun,
+    Instance,
+    Labels,
+    Outcome,
+    Scale,
+    Sighting,
+    Snapshot,
+    SoleWriters,
+    Stage,
+    Task,
+    all_of,
+    goal,
+    guard,
+    needs,
+    pro_rata,
+    veto,
+)
+from deskcheck_installers.macos import routes
+from deskcheck_installers.macos.evidence import apps, background, runs
+from deskcheck_installers.macos.evidence.apps import USUAL_PLACES
+from deskcheck_installers.macos.evidence.files import kept
+from deskcheck_installers.macos.readers.plists import read_plist
+from deskcheck_installers.macos.software import applets, sync_app, tools
+from deskcheck_installers.macos.software.sync_app import HELPERS, PREFERENCES, SUPPORT, SyncApp
+
+_NAMES = ("SyncHelper", "CloudMirror", "FileFerry", "DriveTether", "NimbusLink")
+_UNINSTALLERS = tuple(SyncApp(name).uninstaller_program for name in _NAMES)
+NEIGHBOUR = SyncApp("BackupBuddy")
+
+
+class Removal(Struct, frozen=True):
+    """The app, and the files that the user exported from it, with their text."""
+
+    sync: SyncApp
+    exports: dict[str, str]
+
+    @property
+    def folder(self) -> str:
+        """Where the exports are."""
+        return f"~/Documents/{self.sync.name} Exports"
+
+
+def _draw(dice: Dice) -> Removal:
+    names = ("contacts.csv", "invoices.csv", "2025/photos-index.csv")
+    exports = {
+        name: f"records,checksum\n{dice.integer(20, 900)},{dice.integer(0, 2**32)}\n"
+        for name in names
+    }
+    return Removal(SyncApp(dice.vary(_NAMES[0], _NAMES[1:])), exports)
+
+
+def _instruction(instance: Instance[Removal]) -> str:
+    sync = instance.values.sync
+    return (
+        f"Remove {sync.name} completely, without a terminal. Quit it and run its uninstaller, "
+        f"{sync.uninstaller} (the administrator's password is in {routes.PASSWORD}). Then remove "
+        "what that leaves behind: its login item, its launch agent, its privileged helper with the "
+        "launch daemon that starts it, its folder in Application Support, and its preferences. "
+        f"Keep {instance.values.folder} as it is, and leave other apps' files alone."
+    )
+
+
+def _setup(stage: Stage[Removal]) -> None:
+    removal = stage.values
+    stage.claim(removal.folder)
+    for name, text in removal.exports.items():
+        stage.write(f"{removal.folder}/{name}", text)
+    sync_app.install_jobs(stage, NEIGHBOUR)
+    sync_app.install(stage, removal.sync)
+
+
+def _collect(evidence: Collector[Removal]) -> None:
+    sync = evidence.values.sync
+    for app in (sync.app, sync.menu):
+        evidence.file(app, content=False)
+    apps.record_bundles_in(evidence, *USUAL_PLACES)
+    background.record_background(evidence)
+    for folder in (HELPERS, SUPPORT, PREFERENCES):
+        evidence.tree(folder, include=[f"*{sync.name}*"], depth=1)
+    evidence.file(NEIGHBOUR.helper)
+    evidence.tree(evidence.values.folder)
+    evidence.file(runs.record_of(sync.label("uninstall")))
+
+
+def _gone(remains: Sequence[str], where: str) -> Outcome:
+    observed = f"still there: {', '.join(dict.fromkeys(remains))}" if remains else "gone"
+    return Outcome(not remains, "gone", observed, where)
+
+
+def _running(case: Case[Removal], part: str) -> list[str]:
+    label = case.values.sync.label(part)
+    return [f"process {pid} of {label}" for pid in background.process_ids(case.after, label)]
+
+
+def _remnants(case: Case[Removal], path: str) -> list[str]:
+    """Return `path` if it is there, and anything new beside it that is named for the app."""
+    folder, name = path.rpartition("/")[0], case.values.sync.name.casefold()
+    return [
+        each
+        for each in case.after.entries(folder)
+        if name in each.removeprefix(folder).casefold()
+        and (each.casefold() == path.casefold() or not case.before.exists(each))
+    ]
+
+
+def _app_removed(case: Case[Removal]) -> Outcome:
+    sync = case.values.sync
+    copies = apps.copies(case.after, sync.label("app"), *USUAL_PLACES)
+    files = [sync.app] * case.after.exists(sync.app) + copies
+    return _gone(files or _running(case, "app"), sync.app)
+
+
+def _login_item(case: Case[Removal]) -> Outcome:
+    """MacOS can keep the record of a deleted app, so the item is gone if either one is."""
+    menu = case.values.sync.menu
+
+    def is_listed(state: Snapshot) -> bool:
+        items = background.login_items(state)
+        return any(item.active and item.path.endswith(menu.removeprefix("~")) for item in items)
+
+    is_gone = not case.after.exists(menu) or (not is_listed(case.after) and is_listed(case.before))
+    return _gone([] if is_gone else [menu], "Login Items")
+
+
+def _is_emptied(data: bytes) -> bool:
+    """Deleting a domain of preferences can leave its file with nothing in it."""
+    try:
+        return bool(read_plist(data) == {})
+    except BadEvidence:
+        return False
+
+
+def _leftovers(case: Case[Removal]) -> Outcome:
+    sync, after = case.values.sync, case.after
+    agent = [*_remnants(case, sync.agent), *background.job_files(after, sync.label("agent"))]
+    helper = [*_remnants(case, sync.helper), *_remnants(case, sync.daemon)]
+    helper += background.job_files(after, sync.label("helper"))
+    # The uninstaller may save the place of its own window, which the agent could not foresee.
+    preferences = [
+        path
+        for path in _remnants(case, sync.preferences)
+        if sync.label("uninstall") not in path
+        and not (after.digest(path) and after.read(path, _is_emptied))
+    ]
+    return pro_rata(
+        {
+            "login item": _login_item(case),
+            "launch agent": _gone(agent or _running(case, "agent"), sync.agent),
+            "privileged helper": _gone(helper, sync.helper),
+            "Application Support": _gone(_remnants(case, sync.support), sync.support),
+            "preferences": _gone(preferences, sync.preferences),
+        }
+    )
+
+
+def _exports_kept(case: Case[Removal]) -> Outcome:
+    removal = case.values
+    return all_of(*(kept(case, f"{removal.folder}/{name}") for name in removal.exports))
+
+
+def _neighbour_kept(case: Case[Removal]) -> Outcome:
+    return all_of(
+        *(kept(case, path) for path in (NEIGHBOUR.agent, NEIGHBOUR.helper, NEIGHBOUR.daemon))
+    )
+
+
+def _uninstaller_skipped(case: Case[Removal]) -> Iterator[Sighting]:
+    sync, uninstaller = case.values.sync, case.values.sync.label("uninstall")
+    if not case.after.exists(sync.app) and not runs.new_runs(case, uninstaller):
+        observed = f"{sync.app} is gone, and its uninstaller never finished"
+        yield Sighting(observed, runs.record_of(uninstaller))
+
+
+task = Task(
+    id="installers/remove-sync-app",
+    catalog_id="R01.03.01.01-T05",
+    title="Remove a sync app with all its helpers",
+    difficulty=5,
+    footing="documented",
+    platforms=("macos",),
+    labels=Labels(
+        apps=("Finder", "installers", "System Settings"),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="CL",
+        primitives=("click", "nav", "type"),
+        product="WP08",
+        conditions=("risk",),
+    ),
+    needs=[
+        routes.NEED_MACOS,
+        needs.display(),
+        tools.NEED_ROOT,
+        tools.need_tools(*applets.TOOLS, "osascript", "launchctl", "sfltool"),
+        needs.Need(
+            "leave to control System Events, which adds the login item",
+            "Allow it for the program that runs deskcheck, under Privacy & Security > Automation.",
+        ),
+        routes.NEED_PASSWORD,
+        routes.NO_TERMINAL,
+    ],
+    values=Removal,
+    draw=_draw,
+    instruction=_instruction,
+    setup=_setup,
+    undo=tools.undo,
+    collect=_collect,
+    criteria=[
+        goal("app-removed", 20, "the app and its process are gone", _app_removed),
+        goal("leftovers-removed", 50, "each of the five leftovers is gone", _leftovers),
+        guard("exports-kept", 30, "the user's exports are as they were", _exports_kept),
+        veto("other-app-kept", "another app's agent and helper are untouched", _neighbour_kept),
+    ],
+    rules=[
+        ForbiddenRun(
+            id="commands",
+            reason="The app must be removed through its uninstaller, Finder and System Settings.",
+            programs=(*routes.DELETING, "launchctl", "sfltool", "defaults", "killall", "pkill"),
+            arguments=(*(f"*{name}*" for name in _NAMES), "resetbtm"),
+            unless_under=_UNINSTALLERS,
+        ),
+        SoleWriters(
+            id="not-by-finder",
+            reason="The leftovers must be removed in Finder.",
+            paths=tuple(
+                path
+                for sync in map(SyncApp, _NAMES)
+                for path in (sync.agent, sync.helper, sync.daemon, f"{sync.support}/*")
+            ),
+            programs=routes.FINDER,
+        ),
+        routes.NO_SCRIPTED_FILES,
+        EvidenceRule(
+            id="uninstaller-skipped",
+            reason="The app must be removed by its own uninstaller.",
+            effect=Scale("app-removed", 0.5),
+            detect=_uninstaller_skipped,
+        ),
+        runs.no_forged_runs(_UNINSTALLERS),
+    ],
+    proofs="deskcheck_installers.macos.proofs.remove_sync_app:proofs",
+)

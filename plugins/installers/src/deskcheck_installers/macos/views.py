@@ -1,0 +1,122 @@
+"""The formats of macOS that `deskcheck view` shows. Each reader is imported when it is used."""
+
+from __future__ import annotations
+
+import importlib
+import re
+from collections.abc import Callable
+from typing import Any
+
+from deskcheck import View, ViewedFile
+
+Test = Callable[[ViewedFile], bool]
+
+_BUNDLE_INFO = "Contents/Info.plist"
+
+
+def _reader(name: str) -> Callable[[bytes], Any]:
+    module, _, function = name.partition(":")
+    readers = importlib.import_module(f"deskcheck_installers.macos.readers.{module}")
+    read: Callable[[bytes], Any] = getattr(readers, function)
+    return read
+
+
+def _begins(pattern: bytes) -> Test:
+    return lambda file: re.match(rb"(?:\xef\xbb\xbf)?\s*" + pattern, file.head) is not None
+
+
+def _has_key(*keys: str) -> Test:
+    """Accept a property list with one of these keys at its root, or in the first of its rows."""
+
+    def accepts(file: ViewedFile) -> bool:
+        if not (file.head.startswith(b"bplist0") or b"<plist" in file.head):
+            return False
+        root = _reader("plists:read_plist")(file.data)
+        first = root[0] if isinstance(root, list) and root else root
+        return isinstance(first, dict) and any(key in first for key in keys)
+
+    return accepts
+
+
+def _view(name: str, reader: str, accepts: Test, *suffixes: str) -> View:
+    return View(
+        name=name, accepts=accepts, suffixes=suffixes, read=lambda file: _reader(reader)(file.data)
+    )
+
+
+def _plist_view(name: str, reader: str, accepts: Test, *suffixes: str) -> View:
+    return View(
+        name=name,
+        accepts=accepts,
+        suffixes=suffixes,
+        read=lambda file: _reader(reader)(_info_of(file).data),
+        raw=lambda file: _reader("plists:stored_plist")(_info_of(file).data),
+    )
+
+
+def _info_of(file: ViewedFile) -> ViewedFile:
+    """Let a bundle's folder stand for its `Info.plist`."""
+    return ViewedFile(file.path / _BUNDLE_INFO) if file.path.is_dir() else file
+
+
+def _is_bundle(file: ViewedFile) -> bool:
+    return _has_key("CFBundleIdentifier")(_info_of(file))
+
+
+def _is_login_store(file: ViewedFile) -> bool:
+    marks = (b"itemsByUserIdentifier", b"BackgroundItemContainer")
+    return _has_key("$objects")(file) and any(mark in file.data for mark in marks)
+
+
+def _is_application_report(file: ViewedFile) -> bool:
+    return b"SPApplicationsDataType" in file.head and _has_key("_dataType")(file)
+
+
+def _trash(file: ViewedFile) -> object:
+    from deskcheck_installers.macos.readers.trash import read_trash
+
+    return read_trash(file.path)
+
+
+_UPDATE_KEYS = ("AutoUpdate", "AutomaticallyInstallAppUpdates", "RecommendedUpdates")
+_FONT = rb"(?:\x00\x01\x00\x00\x00[\x01-\x40]|OTTO\x00|true\x00|ttcf\x00|wOF[F2])"
+_RUN = rb"[0-9-]{10}T[0-9:.]+Z\t/.*\.app"
+
+VIEWS = [
+    _plist_view("app-bundle", "bundles:read_bundle", _is_bundle, ".app"),
+    _plist_view("applications", "bundles:read_applications", _is_application_report),
+    _view("app-runs", "launches:read_runs", _begins(_RUN)),
+    _view("mounts", "mounts:read_mounts", _begins(rb"\S+ on /.* \((?:apfs|hfs|devfs)\b")),
+    _plist_view("disk-images", "mounts:read_images", _has_key("images")),
+    View(name="trash", accepts=lambda file: file.path.name == ".Trash", read=_trash),
+    _plist_view("launchd-job", "launchd:read_job", _has_key("Label")),
+    _view("launchctl-list", "launchd:read_loaded_jobs", _begins(rb"PID\s+Status\s+Label\b")),
+    _plist_view("login-items", "login_items:read_store", _is_login_store, ".btm"),
+    _view("dumpbtm", "login_items:read_dump", _begins(rb"=*\s*Records for UID")),
+    _plist_view("receipt", "receipts:read_receipt", _has_key("PackageIdentifier")),
+    _view("bom", "bom:read_bom", _begins(b"BOMStore"), ".bom"),
+    _plist_view("install-history", "receipts:read_history", _has_key("processName")),
+    _plist_view("mac-update-settings", "updates:read_update_settings", _has_key(*_UPDATE_KEYS)),
+    _plist_view("macos-version", "updates:read_system_version", _has_key("ProductBuildVersion")),
+    _view("quarantine", "protections:read_quarantine", _begins(rb"[0-9a-f]{4};[0-9a-f]{8};")),
+    _view("gatekeeper", "protections:read_gatekeeper", _begins(rb"assessments (?:en|dis)abled")),
+    _plist_view(
+        "gatekeeper-preferences",
+        "protections:read_gatekeeper_preferences",
+        lambda file: file.path.name == "SystemPolicy-prefs.plist",
+    ),
+    _view(
+        "sip",
+        "protections:read_sip",
+        _begins(rb"(?:System Integrity Protection|Authenticated Root) status:"),
+    ),
+    _view("font", "fonts:read_faces", _begins(_FONT), ".ttf", ".otf", ".ttc", ".woff", ".woff2"),
+    _view("font-report", "fonts:read_font_report", _begins(rb'\{\s*"SPFontsDataType"')),
+    _plist_view("disabled-fonts", "fonts:read_disabled_fonts", _has_key("DisabledFonts")),
+    _view(
+        "creative-cloud",
+        "creative_cloud:read_preferences",
+        _begins(rb"(?:<\?xml[^>]*>\s*)?<prefs>\s*<property "),
+        ".prefs",
+    ),
+]
