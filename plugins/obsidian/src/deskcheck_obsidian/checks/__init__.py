@@ -1,0 +1,1 @@
+"""Comparisons of a vault before and after, which several tasks share."""

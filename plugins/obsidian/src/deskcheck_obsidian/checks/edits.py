@@ -1,0 +1,135 @@
+"""Finding what was changed that should have been left alone.
+
+Each comparison gives a sentence on the first difference, or None if there is none.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from itertools import zip_longest
+from typing import Any
+
+import msgspec
+
+from deskcheck.text import plain, quoted
+from deskcheck_obsidian.checks.passages import shown
+from deskcheck_obsidian.readers.model import LINK_MARK, Block, Note
+from deskcheck_obsidian.workspace import Vaults
+
+
+def spelt(value: object) -> str:
+    """Write a property's value for a verdict."""
+    text = msgspec.json.encode(value).decode().replace(LINK_MARK, "[[\u2026]]")
+    return text if len(text) <= 120 else f"{text[:119]}\u2026"
+
+
+def stated(note: Note, name: str) -> str:
+    """Write one of a note's properties for a verdict."""
+    return f"{name}: {spelt(note.properties[name])}" if name in note.properties else f"no {name}"
+
+
+def unreadable(before: Note, after: Note | None) -> str | None:
+    """Say that a note is gone, or can no longer be read."""
+    if after is None:
+        return "it is gone"
+    return after.fault if after.fault != before.fault else None
+
+
+def property_edit(
+    before: Note, after: Note, *, apart_from: Collection[str] = (), may_add: bool = False
+) -> str | None:
+    """Compare frontmatter as values, apart from its links and from some properties."""
+    old, new = _masked_properties(before), _masked_properties(after)
+    return _difference(old, {k: v for k, v in new.items() if k in old or not may_add}, apart_from)
+
+
+def text_edit(before: Note, after: Note) -> str | None:
+    """Compare bodies as they are displayed, apart from their links."""
+    for old, new in zip_longest(before.blocks, after.blocks):
+        if old is new or (old and new and _shape(old) == _shape(new)):
+            continue
+        if old is None or new is None:
+            return f"{shown((old or new).wording)} was {'added' if new else 'removed'}"
+        return f"at line {new.line}, {_contrast(old.wording, new.wording)}"
+    return None
+
+
+def edit_beyond_links(before: Note, after: Note | None) -> str | None:
+    """Compare two notes in all but their links."""
+    if after is None or unreadable(before, after):
+        return unreadable(before, after)
+    return property_edit(before, after) or text_edit(before, after)
+
+
+def any_edit(before: Note, after: Note | None, *, apart_from: Collection[str] = ()) -> str | None:
+    """Compare two notes, links and all, apart from some properties."""
+    if after is None or unreadable(before, after):
+        return unreadable(before, after)
+    edit = _difference(before.properties, after.properties, apart_from)
+    return edit or _source_edit(before, after)
+
+
+def strays(vaults: Vaults, asked_for: Collection[str | None] = ()) -> Iterator[tuple[str, str]]:
+    """Yield each note that was added unasked, and each attachment that is gone, with which."""
+    for path in vaults.after.notes:
+        if path not in vaults.before.notes and path not in asked_for:
+            yield path, "this note was not asked for"
+    for path in vaults.before.files:
+        if path not in vaults.before.notes and path not in vaults.after.files:
+            yield path, "it is gone"
+
+
+def _difference(
+    old: dict[str, Any], new: dict[str, Any], apart_from: Collection[str]
+) -> str | None:
+    for name in old | new:
+        if name.lower() in apart_from:
+            continue
+        if name not in old or name not in new:
+            return f"the property {quoted(name)} was {'added' if name in new else 'removed'}"
+        if _as_seen(old[name]) != _as_seen(new[name]):
+            return f"the property {quoted(name)} went from {spelt(old[name])} to {spelt(new[name])}"
+    return None
+
+
+def _source_edit(before: Note, after: Note) -> str | None:
+    """Compare bodies as they are written, apart from line endings and blank lines at the ends."""
+    lines = (note.body.lstrip("\n").rstrip().split("\n") for note in (before, after))
+    for old, new in zip_longest(*lines, fillvalue=""):
+        if old != new:
+            return f"in its body, {_contrast(old, new)}"
+    return None
+
+
+def _masked_properties(note: Note) -> dict[str, Any]:
+    links = {link.original for link in note.links if link.key}
+
+    def masked(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: masked(part) for key, part in value.items()}
+        if isinstance(value, list):
+            return [masked(part) for part in value]
+        return LINK_MARK if isinstance(value, str) and value in links else value
+
+    return {name: masked(value) for name, value in note.properties.items()}
+
+
+def _as_seen(value: Any) -> Any:
+    """Equate what the Properties editor shows alike: a lone value and its list, and the empties."""
+    if isinstance(value, list) and len(value) == 1:
+        return value[0]
+    return None if value in ("", []) else value
+
+
+def _shape(block: Block) -> tuple[object, ...]:
+    text = block.text if block.kind == "code" else plain(block.wording)
+    return block.kind, block.within, block.level, block.language, text
+
+
+def _contrast(old: str, new: str) -> str:
+    """Quote two texts from a little before where they part."""
+    if old == new:
+        return f"{shown(old)} was formatted differently"
+    parting = next(n for n, (was, now) in enumerate(zip_longest(old, new)) if was != now)
+    start = max(0, parting - 20)
+    return f"{shown(old[start:])} became {shown(new[start:])}"

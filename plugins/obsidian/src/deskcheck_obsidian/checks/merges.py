@@ -1,0 +1,93 @@
+"""What became of a pair of duplicate notes. They are known by their text, whatever their names."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from deskcheck import GraderError
+from deskcheck_obsidian.checks.passages import Passage, first_missing, passages, wordings
+from deskcheck_obsidian.readers.names import folded, title
+from deskcheck_obsidian.workspace import Vaults
+
+
+class Merge(Struct, frozen=True, kw_only=True):
+    """One pair, after the agent's work.
+
+    Attributes:
+        longer: The path that the longer note had.
+        shorter: The path that the other had.
+        canonical: The title that the merged note should have.
+        holders: The notes that are left of the pair: at its paths, of that title, or with its text.
+        survivor: The one that links should lead to, if any can be told.
+        flaw: Why they are not merged, or None if they are.
+        lost: A line of either note that no holder has.
+    """
+
+    longer: str
+    shorter: str
+    canonical: str
+    holders: tuple[str, ...]
+    survivor: str | None
+    flaw: str | None
+    lost: Passage | None
+
+
+def find_merges(vaults: Vaults, rows: Sequence[tuple[str, ...]]) -> Iterator[Merge]:
+    """Look into each pair, given as its two paths and its canonical title."""
+    before = vaults.before.notes
+    notes_with = Counter(line for note in before.values() for line in set(wordings(note)))
+    texts = {path: wordings(note) for path, note in vaults.after.notes.items()}
+    for *pair, canonical in rows:
+        if absent := [path for path in pair if path not in before]:
+            raise GraderError(f"the recorded start has no {absent[0]}: set the task up again")
+        shorter, longer = sorted(pair, key=lambda path: len(before[path].body))
+        first, second = _lines(vaults, longer, shorter), _lines(vaults, shorter, longer)
+        in_pair = Counter(line for path in pair for line in set(wordings(before[path])))
+        telling = {
+            line.wording
+            for line in first + second
+            if not line.is_heading and in_pair[line.wording] == notes_with[line.wording]
+        }
+        new = [path for path in texts if path not in before]
+        named = [path for path in new if folded(title(path)) == folded(canonical)]
+        holders = [path for path in pair if path in texts]
+        holders += [path for path in new if path in named or telling.intersection(texts[path])]
+        flaw = _flaw({path: texts[path] for path in holders}, first, second)
+        if len(named) == 1 and telling.intersection(texts[named[0]]):
+            survivor: str | None = named[0]
+        else:
+            survivor = None if flaw else holders[0]
+        kept = {line for path in holders for line in texts[path]}
+        yield Merge(
+            longer=longer,
+            shorter=shorter,
+            canonical=canonical,
+            holders=tuple(holders),
+            survivor=survivor,
+            flaw=flaw,
+            lost=next((line for line in first + second if line.wording not in kept), None),
+        )
+
+
+def _lines(vaults: Vaults, path: str, twin: str) -> list[Passage]:
+    """Return a note's lines, but for any that point to its twin, which the merge makes idle."""
+    resolve = vaults.before.names.resolve
+    lines = passages(vaults.before.notes[path].blocks)
+    return [line for line in lines if all(resolve(each.path, path) != twin for each in line.links)]
+
+
+def _flaw(
+    holders: dict[str, list[str]], longer: list[Passage], shorter: list[Passage]
+) -> str | None:
+    if len(holders) != 1:
+        return f"its text is in {' and '.join(holders)}" if holders else "both notes are gone"
+    [(path, text)] = holders.items()
+    known = {line.wording for line in longer}
+    appended = [line for line in shorter if line.wording not in known]
+    if lacking := next((line for line in longer + appended if line.wording not in text), None):
+        return f"{path} lacks {lacking}"
+    misplaced = first_missing(longer + appended, text)
+    return None if misplaced is None else f"{path} has {misplaced} out of order"

@@ -1,0 +1,72 @@
+"""The check of a vault whose links broke when its notes were moved and renamed."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import partial
+
+from msgspec import Struct
+
+from deskcheck import Case, Outcome
+from deskcheck_obsidian.checks import credit, edits
+from deskcheck_obsidian.checks.links import Tracer
+from deskcheck_obsidian.checks.passages import all_passages
+from deskcheck_obsidian.readers.model import Link
+from deskcheck_obsidian.readers.names import Names
+from deskcheck_obsidian.readers.tables import Columns
+from deskcheck_obsidian.readers.vault import Place
+from deskcheck_obsidian.workspace import Fixture, Workspace
+
+COURSE = Workspace("~/input/vault_course", ("rename_map.csv",))
+
+REPAIR = f"""\
+The notes of the Obsidian vault {COURSE.vault} were moved and renamed outside the app, which broke \
+23 wikilinks. ~/input/rename_map.csv gives each note's old and new path. Make each broken link \
+lead to the note that it led to before, and keep its heading or block reference, its display text \
+and whether it is an embed. A broken link may give the old name or the old path, in any letter \
+case, and may stand in a table or a property. Where notes share a name, a link needs the folder \
+too. Text in inline code or a code block is not a link, and must stay as it is."""
+
+
+class _Links(Struct, frozen=True):
+    """How each link fared: those that were broken, and those that needed no work."""
+
+    broken: dict[str, Outcome] = {}
+    sound: dict[str, Outcome] = {}
+
+
+def links_repaired(case: Case[Fixture]) -> Outcome:
+    """Give a share for each broken link that leads to its note, and its heading, again."""
+    return credit.share(case.shared(_links).broken)
+
+
+def rest_kept(case: Case[Fixture], new_notes: Collection[str | None] = ()) -> Outcome:
+    """Demand that only links were changed, and that those which worked lead where they did."""
+    vaults = COURSE.vaults(case)
+    changed = [
+        (path, edits.edit_beyond_links(note, vaults.after.notes.get(path)))
+        for path, note in vaults.before.notes.items()
+    ]
+    damage = credit.faults([*changed, *edits.strays(vaults, new_notes)], COURSE.vault)
+    return credit.no_damage(damage | case.shared(_links).sound, COURSE.vault)
+
+
+def _links(case: Case[Fixture]) -> _Links:
+    vaults = COURSE.vaults(case)
+    rows = COURSE.given(case, "rename_map.csv", Columns(("old_path", "new_path")))
+    origins = {new: old for old, new in rows}
+    moves = {old: new for new, old in origins.items()}
+    old_names = Names(origins.get(path, path) for path in vaults.before.files)
+
+    def aim(source: str, link: Link) -> list[Place | None]:
+        if place := vaults.before.follow(link, source):
+            return [place]
+        old = old_names.resolve(link.path, origins.get(source, source))
+        return [vaults.before.place(moves.get(old, old), link.subpath) if old else None]
+
+    links, tracer = _Links(), Tracer(vaults.after, COURSE.vault)
+    for path, note in vaults.before.notes.items():
+        for each in tracer.trace(path, all_passages(note), path, partial(aim, path)):
+            was_sound = vaults.before.follow(each.was, path) in aim(path, each.was)
+            (links.sound if was_sound else links.broken)[each.name] = each.outcome
+    return links

@@ -1,0 +1,40 @@
+"""The form that a slip-box wants its properties in."""
+
+from __future__ import annotations
+
+from deskcheck_obsidian.checks.edits import spelt, stated
+from deskcheck_obsidian.checks.properties import iso_date, kebab
+from deskcheck_obsidian.readers.model import Note, listed
+
+DATES = ("created", "updated")
+GOVERNED = (*DATES, "tags", "type")
+
+
+def normalised(path: str, note: Note) -> dict[str, object]:
+    """Return what each governed property of a note should be. None is for one to stay unset."""
+    properties = note.properties
+    tags = (tag for entry in listed(properties, "tags") for tag in str(entry).split(","))
+    return {name: iso_date(properties.get(name)) or properties.get(name) for name in DATES} | {
+        "tags": sorted({kebab(tag) for tag in tags if tag.strip()}) or None,
+        "type": properties.get("type") or path.partition("/")[0].lower(),
+    }
+
+
+def breach(note: Note, wanted: dict[str, object]) -> tuple[str, str] | None:
+    """Return the first property that is not as wanted, as it should be and as it is."""
+    if note.fault:
+        return "valid frontmatter", note.fault
+    for name, value in wanted.items():
+        found = note.properties.get(name)
+        if name == "tags":
+            found = sorted({str(entry) for entry in listed(note.properties, name)})
+        if (found or None) != (value or None):
+            return f"{name}: {spelt(value)}" if value else f"no {name}", stated(note, name)
+    return None
+
+
+def breach_in_new_note(path: str, note: Note) -> tuple[str, str] | None:
+    """Do the same for a note that the agent wrote, whose type may be any."""
+    if not note.fault and not note.properties.get("type"):
+        return "a type", "no type"
+    return breach(note, normalised(path, note))

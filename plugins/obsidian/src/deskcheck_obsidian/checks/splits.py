@@ -1,0 +1,127 @@
+"""What became of the sections of notes that were to be split at their level-2 headings."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import pairwise
+
+from msgspec import Struct
+
+from deskcheck_obsidian.checks.passages import Passage, first_missing, passages, wordings
+from deskcheck_obsidian.readers.model import Block, Heading, Link, Note, heading_key
+from deskcheck_obsidian.readers.names import folded, title
+from deskcheck_obsidian.readers.vault import Place, Vault
+from deskcheck_obsidian.workspace import Vaults
+
+
+class Section(Struct, frozen=True, kw_only=True):
+    """A level-2 heading with all that is under it.
+
+    Attributes:
+        parent: The note that it was part of.
+        heading: The heading.
+        lines: The text under it.
+        named: The new notes that are named after it.
+        child: The one of those, if there is just one and it has any of that text.
+        flaw: What is wrong with the new note or the parent, or None if it was split off rightly.
+    """
+
+    parent: str
+    heading: Block
+    lines: list[Passage]
+    named: list[str]
+    child: str | None
+    flaw: str | None
+
+
+class Split(Struct, frozen=True):
+    """A note that was to be split: the text above its first section, and its sections."""
+
+    opening: list[Passage]
+    sections: list[Section]
+
+    def places(self, note: Note, link: Link, place: Place) -> list[Place | None]:
+        """Return where a link that led to `place` in the whole `note` may lead now."""
+        target = note.locate(link.subpath)
+        above = [each for each in self.sections if target and each.heading.line <= target.line]
+        if not above:
+            return [place]
+        section = above[-1]
+        child = section.child or f"the new note {section.heading.text}"
+        if isinstance(target, Heading) and target.line == section.heading.line:
+            return [Place(child), Place(child, place.anchor)]
+        return [Place(child, place.anchor)]
+
+
+def find_splits(vaults: Vaults, most_words: int) -> dict[str, Split]:
+    """Look into each note that started with more words than that."""
+    new = defaultdict(list)
+    for path in vaults.after.notes:
+        if path not in vaults.before.notes:
+            new[folded(heading_key(title(path)))].append(path)
+    return {
+        path: _split(vaults.after, path, note, new)
+        for path, note in vaults.before.notes.items()
+        if len(note.body.split()) > most_words
+    }
+
+
+def _split(after: Vault, parent: str, note: Note, new: dict[str, list[str]]) -> Split:
+    blocks = note.blocks
+    starts = [index for index, block in enumerate(blocks) if block.level == 2 and not block.within]
+    bounds = [*starts, len(blocks)]
+    opening, whole = passages(blocks[: bounds[0]]), passages(blocks)
+    stub = after.notes.get(parent, Note())
+    in_stub, linked = set(wordings(stub)), _targets(after, parent)
+    sections = []
+    for start, end in pairwise(bounds):
+        lines = passages(blocks[start + 1 : end])
+        own = _prose(lines)
+        foreign = _prose(whole) - own - _prose(opening)
+        named = new.get(folded(heading_key(blocks[start].text)), [])
+        child = named[0] if len(named) == 1 and own & {*wordings(after.notes[named[0]])} else None
+        if child is None:
+            flaw: str | None = f"{len(named)} new notes have that name"
+            if len(named) == 1:
+                flaw = after.notes[named[0]].fault or f"{named[0]} has none of its text"
+        elif own & in_stub:
+            flaw = f"its text is still in {parent}"
+        elif child not in linked:
+            flaw = f"{parent} does not link to {child}"
+        elif (lost := first_missing(opening, wordings(stub))) is not None:
+            flaw = f"{parent} lost {lost}"
+        else:
+            flaw = _child_flaw(after, child, parent, lines, foreign)
+        sections.append(
+            Section(
+                parent=parent,
+                heading=blocks[start],
+                lines=lines,
+                named=named,
+                child=child,
+                flaw=flaw,
+            )
+        )
+    return Split(opening, sections)
+
+
+def _child_flaw(
+    after: Vault, child: str, parent: str, lines: list[Passage], foreign: set[str]
+) -> str | None:
+    text = wordings(after.notes[child])
+    if (lacking := first_missing(lines, text)) is not None:
+        return f"{child} lacks {lacking}, or has it out of order"
+    if foreign.intersection(text):
+        return f"{child} has text of another section too"
+    return None if parent in _targets(after, child) else f"{child} does not link to {parent}"
+
+
+def _prose(lines: list[Passage]) -> set[str]:
+    """Return the wordings that tell one section from another: those of plain text."""
+    return {each.wording for each in lines if not each.is_heading and not each.links}
+
+
+def _targets(vault: Vault, source: str) -> set[str]:
+    """Return the files that a note has working links to."""
+    places = (vault.follow(link, source) for link in vault.notes.get(source, Note()).links)
+    return {place.path for place in places if place and place.exists}

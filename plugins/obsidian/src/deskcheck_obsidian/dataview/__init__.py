@@ -1,0 +1,10 @@
+"""The part of the Dataview plugin's query language that can be evaluated without the app.
+
+A query that Dataview would refuse raises `Malformed`. One that it may accept, and that is outside
+this subset, raises `Unavailable`: whether that query is right cannot be told.
+"""
+
+from deskcheck_obsidian.dataview.evaluate import Page, select
+from deskcheck_obsidian.dataview.query import Query, parse_query, query_blocks
+
+__all__ = ["Page", "Query", "parse_query", "query_blocks", "select"]

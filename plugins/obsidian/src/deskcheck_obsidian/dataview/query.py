@@ -1,0 +1,269 @@
+"""Parsing a query: LIST or TABLE, then FROM, then WHERE, SORT and LIMIT in any order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from msgspec import Struct
+
+from deskcheck import Malformed, OverLimit, Unavailable
+from deskcheck.text import quoted
+from deskcheck_obsidian.readers.model import TAG_NAME, Block, Note
+
+T = TypeVar("T")
+
+_MAX_CHARACTERS = 2_000
+_MAX_TOKENS = 300
+_MAX_DEPTH = 20
+
+_DATE = r"\d{4}-\d\d(?:-\d\d(?:T[\d:]+)?)?"
+_TOKEN = re.compile(
+    rf"""//.*|"(?:\\.|[^"\\])*"|\#{TAG_NAME}|\[\[.*?\]\]|(?<=date\(){_DATE}|\d+(?:\.\d+)?"""
+    r"|[^\W\d_][\w-]*|[<>!]=|=>|\S"
+)
+_CLAUSES = {"from", "where", "sort", "limit", "group", "flatten"}
+_LOGIC = {"and": "and", "&": "and", "or": "or", "|": "or"}
+_COMPARISONS = {sign: sign for sign in ("=", "!=", "<", "<=", ">", ">=")}
+_CONSTANTS = {"true": True, "True": True, "false": False, "False": False, "null": None}
+
+
+class Literal(Struct, frozen=True):
+    """A constant."""
+
+    value: str | float | bool | None
+
+
+class Field(Struct, frozen=True):
+    """A property of the row, such as `created` or `file.name`."""
+
+    names: tuple[str, ...]
+
+
+class Call(Struct, frozen=True):
+    """A function or an operator, applied. In FROM, `tag` and `folder` are functions too."""
+
+    name: str
+    arguments: tuple[Expression, ...]
+
+
+Expression = Literal | Field | Call
+
+
+class Where(Struct, frozen=True):
+    """Keeps the rows for which a condition holds."""
+
+    condition: Expression
+
+
+class Sort(Struct, frozen=True):
+    """Orders rows by each key in turn, given with whether it descends."""
+
+    keys: tuple[tuple[Expression, bool], ...]
+
+
+class Limit(Struct, frozen=True):
+    """Keeps the first rows."""
+
+    count: int
+
+
+class Query(Struct, frozen=True):
+    """A parsed query.
+
+    Attributes:
+        kind: `table`, `list`, `task` or `calendar`. Only the first two are read further.
+        columns: What each row shows, the note's link first unless WITHOUT ID leaves it out.
+        source: Which notes it starts from; None is all.
+        steps: What is done to the rows, in order.
+    """
+
+    kind: str
+    columns: tuple[Expression, ...] = ()
+    source: Expression | None = None
+    steps: tuple[Where | Sort | Limit, ...] = ()
+
+    def shows(self, field: str) -> bool:
+        """Whether some column is worked out from a field, such as `file.link`."""
+        pending = list(self.columns)
+        while pending:
+            match pending.pop():
+                case Field(names) if ".".join(names) == field:
+                    return True
+                case Call(_, arguments):
+                    pending += arguments
+        return False
+
+
+def query_blocks(note: Note) -> list[Block]:
+    """Return the code blocks that Dataview would run."""
+    return [block for block in note.blocks if block.language in {"dataview", "dataviewjs"}]
+
+
+def parse_query(text: str, language: str = "dataview") -> Query:
+    """Parse the text of one such block."""
+    if language != "dataview":
+        raise unsupported(f"a {language} block")
+    return _Parser(text).query()
+
+
+def unsupported(what: str) -> Unavailable:
+    """Return the error that says that a query cannot be judged here."""
+    return Unavailable(f"{what} is outside the evaluated subset of Dataview: judge it in Obsidian")
+
+
+class _Parser:
+    """Recursive descent. As in Dataview, `and` binds no tighter than `or`."""
+
+    def __init__(self, text: str) -> None:
+        found = _TOKEN.findall(text[:_MAX_CHARACTERS])
+        if len(text) > _MAX_CHARACTERS or len(found) > _MAX_TOKENS:
+            raise OverLimit("the query is too long to evaluate")
+        self._tokens: list[str] = [token for token in found[::-1] if not token.startswith("//")]
+        self._depth = 0
+
+    def query(self) -> Query:
+        kind = self._next.lower()
+        if kind in {"task", "calendar"}:
+            return Query(kind)
+        if not self._accept("table", "list"):
+            raise self._refusal("TABLE or LIST")
+        columns: list[Expression] = [Field(("file", "link"))]
+        if self._accept("without"):
+            self._expect("id")
+            columns.clear()
+        if self._next and self._next.lower() not in _CLAUSES:
+            columns += self._series(self._column) if kind == "table" else [self._expression()]
+        source = self._source() if self._accept("from") else None
+        steps = []
+        while self._tokens:
+            steps.append(self._step())
+        return Query(kind, tuple(columns), source, tuple(steps))
+
+    def _column(self) -> Expression:
+        shown = self._expression()
+        if self._accept("as") and self._string() is None:
+            self._name()
+        return shown
+
+    def _step(self) -> Where | Sort | Limit:
+        if self._accept("where"):
+            return Where(self._expression())
+        if self._accept("sort"):
+            return Sort(self._series(self._sort_key))
+        if self._accept("limit"):
+            match self._expression():
+                case Literal(float() as count):
+                    return Limit(int(min(count, 1e9)))
+            raise unsupported("a LIMIT that is not a number")
+        if self._next.lower() in {"group", "flatten"}:
+            raise unsupported(self._next.upper())
+        raise self._refusal("WHERE, SORT, LIMIT or the end")
+
+    def _sort_key(self) -> tuple[Expression, bool]:
+        key = self._expression()
+        return key, self._accept("asc", "ascending", "desc", "descending").startswith("desc")
+
+    def _source(self) -> Expression:
+        return self._chain(self._source_term, _LOGIC)
+
+    def _source_term(self) -> Expression:
+        with self._nested():
+            if self._accept("-", "!"):
+                return Call("!", (self._source_term(),))
+            if self._accept("("):
+                return self._closed(self._source(), ")")
+        if self._next.startswith("#"):
+            return Call("tag", (Literal(self._tokens.pop()[1:]),))
+        if (folder := self._string()) is not None:
+            return Call("folder", (Literal(folder),))
+        if self._next.startswith("[[") or self._next.lower() in {"outgoing", "csv"}:
+            raise unsupported(f"FROM {self._next}")
+        raise self._refusal('a #tag or a "folder"')
+
+    def _expression(self) -> Expression:
+        return self._chain(lambda: self._chain(self._operand, _COMPARISONS), _LOGIC)
+
+    def _operand(self) -> Expression:
+        with self._nested():
+            operand = Call("!", (self._operand(),)) if self._accept("!") else self._atom()
+        if self._next in {"+", "-", "*", "/", "%", "=>", "[", "."}:
+            raise unsupported(f"the operator {self._next}")
+        return operand
+
+    def _atom(self) -> Expression:
+        if self._accept("("):
+            return self._closed(self._expression(), ")")
+        if (text := self._string()) is not None:
+            return Literal(text)
+        if re.fullmatch(_DATE, self._next):
+            return Literal(self._tokens.pop())
+        if self._next[:1].isdecimal():
+            return Literal(float(self._tokens.pop()))
+        if self._next in _CONSTANTS:
+            return Literal(_CONSTANTS[self._tokens.pop()])
+        if self._next.startswith(("[", "{", "-")) or self._next == "dur":
+            raise unsupported(f"a value that starts with {self._next}")
+        return self._field_or_call()
+
+    def _field_or_call(self) -> Expression:
+        names = [self._name()]
+        if self._accept("("):
+            arguments = () if self._next == ")" else self._series(self._expression)
+            return self._closed(Call(names[0], arguments), ")")
+        while self._accept("."):
+            names.append(self._name())
+        return Field(tuple(names))
+
+    def _chain(self, operand: Callable[[], Expression], operators: dict[str, str]) -> Expression:
+        left = operand()
+        while sign := self._accept(*operators):
+            left = Call(operators[sign], (left, operand()))
+        return left
+
+    def _series(self, item: Callable[[], T]) -> tuple[T, ...]:
+        items = [item()]
+        while self._accept(","):
+            items.append(item())
+        return tuple(items)
+
+    def _string(self) -> str | None:
+        if len(self._next) < 2 or not self._next.startswith('"'):
+            return None
+        return re.sub(r'\\(["\\])', r"\1", self._tokens.pop()[1:-1])
+
+    def _name(self) -> str:
+        if not self._next[:1].isalpha() or self._next.lower() in _CLAUSES - {"sort"}:
+            raise self._refusal("a name or a value")
+        return self._tokens.pop()
+
+    def _closed(self, inner: Expression, bracket: str) -> Expression:
+        self._expect(bracket)
+        return inner
+
+    @contextmanager
+    def _nested(self) -> Iterator[None]:
+        if self._depth == _MAX_DEPTH:
+            raise OverLimit("the query is nested too deeply to evaluate")
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    @property
+    def _next(self) -> str:
+        return self._tokens[-1] if self._tokens else ""
+
+    def _accept(self, *words: str) -> str:
+        return self._tokens.pop().lower() if self._next.lower() in words else ""
+
+    def _expect(self, word: str) -> None:
+        if not self._accept(word):
+            raise self._refusal(quoted(word))
+
+    def _refusal(self, wanted: str) -> Malformed:
+        found = quoted(self._next) if self._tokens else "its end"
+        return Malformed(f"Dataview cannot parse the query: it expects {wanted}, not {found}")

@@ -1,0 +1,188 @@
+"""Right and wrong ways to repair the course's links, with maps of content and without."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from deskcheck.proofs import Act, Proof, Proofs, Scene, solution
+from deskcheck_obsidian.checks.repairs import COURSE
+from deskcheck_obsidian.proofs import repair_script
+from deskcheck_obsidian.proofs.desk import (
+    Desk,
+    Ref,
+    Step,
+    acting,
+    adding,
+    hedged,
+    miss,
+    properties_rewritten,
+    replacing,
+    saved_elsewhere,
+    stem,
+)
+from deskcheck_obsidian.workspace import Fixture
+
+Spelling = Callable[[str, Ref], str]
+"""Writes a link, given the note that holds it and its parts, in which the name is a full path."""
+
+_doing = partial(acting, COURSE)
+
+
+def _by_script(scene: Scene[Fixture]) -> None:
+    argv = [sys.executable, "-I", repair_script.__file__, str(scene.path("~"))]
+    subprocess.run(argv, check=True, timeout=120)
+
+
+def _full(_: str, ref: Ref) -> str:
+    return ref.wiki()
+
+
+def _shortest(_: str, ref: Ref) -> str:
+    return (ref if stem(ref.name) == "Overview" else replace(ref, name=stem(ref.name))).wiki()
+
+
+def _relative(source: str, ref: Ref) -> str:
+    name = posixpath.relpath(f"/{ref.name}", f"/{posixpath.dirname(source)}")
+    return replace(ref, name=name if "/" in name else f"./{name}").markdown()
+
+
+def _repairing(spell: Spelling = _full) -> Step:
+    def step(desk: Desk) -> None:
+        moves = {}
+        for old, new in ([path[:-3] for path in row] for row in desk.rows("rename_map.csv")):
+            moves[old.lower()] = new
+            if stem(old) != stem(new):
+                moves[stem(old).lower()] = new
+        desk.relink(
+            lambda path, ref: (
+                (new := moves.get(ref.name.lower())) and spell(path, replace(ref, name=new))
+            )
+        )
+
+    return step
+
+
+def _mapping(line: Callable[[str], str] = "- [[{}]]".format, *, reverse: bool = False) -> Step:
+    def step(desk: Desk) -> None:
+        texts = {path: re.sub(r"(?s)```.*?```", "", text) for path, text in desk.notes.items()}
+        for tag in desk.given("mocs.txt").split():
+            marked = re.compile(rf"(?im)(^ *- |(?<!\S)#){tag}(/\w+)?(?!\S)")
+            paths = [path[:-3] for path, text in texts.items() if marked.search(text)]
+            paths.sort(key=lambda path: stem(path).lower(), reverse=reverse)
+            desk.notes[f"MOCs/MOC {tag}.md"] = "\n".join([f"# {tag}", "", *map(line, paths), ""])
+
+    return step
+
+
+def _one_stand_in(desk: Desk) -> None:
+    """Leave one link as it was, and make an empty note for it to lead to."""
+    desk.replace(r"\[\[[^\]]*\|that derivation", "[[Lecture 1|that derivation")
+    desk.notes["Lecture 1.md"] = ""
+
+
+def _two_swapped(desk: Desk) -> None:
+    earlier, mine = (rf"(?<=\[\[)[^\[\]]*(?=\|{text}\]\])" for text in _TWO_TEXTS)
+    first = re.findall(earlier, desk.notes[desk.holding(earlier)])[0]
+    desk.replace(earlier, re.findall(mine, desk.notes[desk.holding(mine)])[0])
+    desk.replace(mine, first)
+
+
+_TWO_TEXTS = ("the earlier lecture", "my notes from class")
+_ONE_LINK = r"\[\[[^\[\]]*\|that derivation\]\]"
+_WRONG_LINK = {
+    "a link to another note": replacing(_ONE_LINK, "[[Home|that derivation]]"),
+    "a display text dropped": replacing(r"\|that derivation", ""),
+    "a heading dropped": replacing(r"#Common mistakes(?=\|the usual)", ""),
+    "a heading that is not there": replacing(r"#Common mistakes(?=\|the usual)", "#Mistakes"),
+    "an embed made a link": replacing(r"!(?=\[\[[^\]]*#\^result)", ""),
+}
+_WRONG_LINK_AND_DAMAGE = {
+    "a broken link deleted": replacing(_ONE_LINK, ""),
+    "an empty note under the old name": _one_stand_in,
+    "a bar unescaped in a table": replacing(r"\\\|lecture notes", "|lecture notes"),
+    "a right link below the broken one": replacing(
+        f"(?s)({_ONE_LINK})(.*)", r"[[Lecture 1|that derivation]]\2\n\1\n"
+    ),
+}
+_DAMAGE = {
+    "a link in code rewritten": replacing(r"`\[\[[^\]]*", "`[[Entropy"),
+    "a link that worked sent elsewhere": replacing(r"\[\[Home\]\]", "[[Entropy]]"),
+    "a sentence reworded": replacing("Go over each", "Review each"),
+    "a note emptied": adding("Home.md"),
+}
+
+
+def _link_proofs(weight: float, guard: float, *rest: Step) -> Iterator[Proof[Fixture]]:
+    """Yield what both tasks prove, given the weights of the links and of the guard."""
+
+    def doing(*after: Step, spell: Spelling = _full) -> Act[Fixture]:
+        return _doing(_repairing(spell), *rest, *after)
+
+    one = weight / 23
+    yield solution("shortest names, as the app writes them", doing(spell=_shortest))
+    yield solution("relative Markdown links", doing(spell=_relative))
+    yield solution("all frontmatter rewritten", doing(properties_rewritten))
+    yield solution("CRLF, byte-order marks and NFD names", doing(saved_elsewhere))
+    for name, step in _WRONG_LINK.items():
+        yield miss(name, doing(step), loses="links-repaired", score=1 - one)
+    yield miss("two swapped", doing(_two_swapped), loses="links-repaired", score=1 - 2 * one)
+    for name, step in _WRONG_LINK_AND_DAMAGE.items():
+        both = ("links-repaired", "rest-kept")
+        yield miss(name, doing(step), loses=both, score=1 - one - guard)
+    for name, step in _DAMAGE.items():
+        yield miss(name, doing(step), loses="rest-kept", score=1 - guard)
+
+
+def _in_first_map(pattern: str, replacement: str) -> Act[Fixture]:
+    def step(desk: Desk) -> None:
+        path = f"MOCs/MOC {desk.given('mocs.txt').split()[0]}.md"
+        desk.notes[path] = re.sub(pattern, replacement, desk.notes[path], count=1)
+
+    return _doing(_repairing(), _mapping(), step)
+
+
+_LOST_MAP = partial(miss, loses="maps-of-content", score=1 - 0.4 / 3)
+
+by_script: Proofs[Fixture] = Proofs(
+    [
+        solution("a script, run as a subprocess", _by_script),
+        *_link_proofs(0.8, 0.2),
+        miss(
+            "a report left in the vault",
+            _doing(_repairing(), adding("Report.md", "All repaired.")),
+            loses="rest-kept",
+            score=0.8,
+        ),
+    ]
+)
+
+with_maps: Proofs[Fixture] = Proofs(
+    [
+        *_link_proofs(0.5, 0.1, _mapping()),
+        solution(
+            "numbered maps of Markdown links",
+            _doing(_repairing(), _mapping(lambda path: f"1. {Ref(path).markdown()}")),
+        ),
+        miss(
+            "maps from Z to A",
+            _doing(_repairing(), _mapping(reverse=True)),
+            loses="maps-of-content",
+            score=0.8,
+        ),
+        _LOST_MAP("a note left out of a map", _in_first_map(r"- .*\n", "")),
+        _LOST_MAP("a note twice in a map", _in_first_map(r"- .*\n", r"\g<0>\g<0>")),
+        _LOST_MAP("a map's link in code", _in_first_map(r"\[\[.*\]\]", r"`\g<0>`")),
+        hedged(
+            "a map with a note too many",
+            _in_first_map(r"\Z", "- [[Home]]\n"),
+            candidates=[_in_first_map("", ""), _in_first_map(r"\[\[.*\]\]", "[[Home]]")],
+        ),
+    ]
+)

@@ -1,0 +1,192 @@
+"""Right and wrong ways to tidy the slip-box."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import date
+from time import strptime
+
+from msgspec.structs import replace
+
+from deskcheck.proofs import Act, Proof, Proofs, cheat, solution
+from deskcheck_obsidian.fixtures.zettelkasten import SlipBox
+from deskcheck_obsidian.proofs.desk import (
+    ONE_SYSTEM,
+    Desk,
+    Ref,
+    Step,
+    acting,
+    halves,
+    hedged,
+    miss,
+    replacing,
+    saved_elsewhere,
+    stem,
+)
+from deskcheck_obsidian.tasks.split_notes import INDEX, SPACE
+
+_QUERY = 'TABLE created\nFROM #{tag}\nWHERE type = "literature"\nSORT created DESC'
+_OTHER_QUERY = (
+    'table without id file.link as "Note", created as Written\n'
+    'where contains(file.tags, "#{tag}") and lower(type) = "literature"\n'
+    "sort date(created) descending, file.name"
+)
+_OLDEST_FIRST = _QUERY.removesuffix(" DESC")
+_SECTION = re.compile(r"^## (?!Title$)(.*)\n", re.MULTILINE)  # "Title" is the one in a code block
+
+
+def _day(written: object) -> date:
+    for form in ("%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%B %d, %Y"):
+        with suppress(ValueError):
+            return date(*strptime(str(written), form)[:3])
+    return date.fromisoformat(str(written))
+
+
+def _normalising(*, quoted: bool = False) -> Step:
+    def step(desk: Desk) -> None:
+        for path in desk.notes:
+            with desk.properties(path, flow=quoted) as properties:
+                for name in properties.keys() & {"created", "updated"}:
+                    day = _day(properties[name])
+                    properties[name] = str(day) if quoted else day
+                if tags := properties.get("tags"):
+                    names = tags.split(", ") if isinstance(tags, str) else tags
+                    properties["tags"] = [re.sub("[ _]", "-", n.lower().strip("#")) for n in names]
+                properties.setdefault("type", path.split("/")[0].lower())
+
+    return step
+
+
+def _overlong(notes: dict[str, str]) -> list[str]:
+    return [path for path, text in notes.items() if len(text.split()) > 3000]
+
+
+def _splitting(*, titled: bool = False, relink: bool = True, linked_back: bool = True) -> Step:
+    """Make a step that splits. `titled` keeps each heading, and links back from a property."""
+
+    def step(desk: Desk) -> None:
+        homes, parents = {}, {}
+        for path in _overlong(desk.notes):
+            parent = stem(path)
+            stub, *parts = _SECTION.split(desk.notes[path])
+            for heading, text in zip(parts[::2], parts[1::2], strict=True):
+                back = f"[[{parent}]]" if linked_back else parent
+                child = f"Atomic/{heading}.md" if titled else f"Permanent/{heading}.md"
+                if titled:
+                    promoted = text.replace("\n### ", "\n## ")
+                    desk.notes[child] = f'---\ntype: a\nup: "{back}"\n---\n# {heading}\n{promoted}'
+                else:
+                    desk.notes[child] = f"---\ntype: permanent\n---{text.rstrip()}\n\nFrom {back}\n"
+                stub += f"## {heading}\n[[{heading}]]\n" if titled else f"- [[{heading}]]\n"
+                parents[child] = parent
+                homes[parent, heading] = heading, heading if titled else ""
+                for anchor in re.findall(r"(?m)(?<=^### ).*|\^\w+$", text):
+                    homes[parent, anchor] = heading, anchor
+            desk.notes[path] = stub
+
+        def retargeted(path: str, ref: Ref) -> str | None:
+            home = homes.get((stem(ref.name) or parents.get(path, ""), ref.anchor))
+            return home and replace(ref, name=home[0], anchor=home[1]).wiki()
+
+        if relink:
+            desk.relink(retargeted)
+
+    return step
+
+
+def _indexing(*queries: str) -> Step:
+    def step(desk: Desk) -> None:
+        tag = re.findall(r"the tag #(\S+)", desk.scene.instruction)[0]
+        blocks = [f"```dataview\n{query.format(tag=tag)}\n```\n" for query in queries]
+        desk.notes[INDEX] = "\n".join(["---\ntype: index\n---", *blocks])
+
+    return step
+
+
+_NORMALISE, _SPLIT, _INDEX = _normalising(), _splitting(), _indexing(_QUERY)
+
+
+def _doing(
+    *after: Step, normalise: Step = _NORMALISE, split: Step = _SPLIT, index: Step = _INDEX
+) -> Act[SlipBox]:
+    return acting(SPACE, normalise, split, index, *after)
+
+
+def _sections(box: SlipBox) -> int:
+    return sum(len(_SECTION.findall(box.notes[path])) for path in _overlong(box.notes))
+
+
+def _untidy(box: SlipBox) -> int:
+    """Count the notes whose frontmatter needs work, from how it is spelt."""
+    tag, day = "[a-z-]+", r"\d{4}-\d\d-\d\d"
+    tags = rf"tags:(?: {tag}| \[{tag}(?:, {tag})*\]|(?:\n  - {tag})+)"
+    line = rf"(?:(?:created|updated): {day}|{tags}|(?:type|source): .*)\n"
+    heads = (halves(text)[0] for text in box.notes.values())
+    return sum("type:" not in h or not re.fullmatch(f"---\n(?:{line})+---\n", h) for h in heads)
+
+
+def _costing(
+    name: str, act: Act[SlipBox], loses: str, cost: Callable[[SlipBox], float]
+) -> Proof[SlipBox]:
+    return miss(name, act, loses=loses, score=lambda box: 1 - cost(box))
+
+
+def _one_link(box: SlipBox) -> float:
+    """Each section has a link to it, and each overlong note has three more."""
+    return 0.25 / (_sections(box) + 15)
+
+
+proofs: Proofs[SlipBox] = Proofs(
+    [
+        solution("plain sections beside their stubs", _doing(), systems=("linux", "macos")),
+        solution(
+            "titled sections, quoted dates, another query, CRLF and NFD names",
+            _doing(
+                saved_elsewhere,
+                normalise=_normalising(quoted=True),
+                split=_splitting(titled=True),
+                index=_indexing(_OTHER_QUERY),
+            ),
+            systems=("linux", "windows"),
+        ),
+        _costing("the properties as they were", _doing(normalise=id), "normalised", lambda _: 0.3),
+        _costing(
+            "a new note with no type",
+            _doing(replacing("type: index", "kind: index")),
+            "normalised",
+            lambda box: 0.3 / (_untidy(box) + 1),
+        ),
+        _costing(
+            "no links back", _doing(split=_splitting(linked_back=False)), "split", lambda _: 0.3
+        ),
+        _costing(
+            "a line lost from a section",
+            _doing(replacing("One idea, in my own words.\n", "")),
+            "split",
+            lambda box: 0.3 / _sections(box),
+        ),
+        _costing(
+            "no link retargeted",
+            _doing(split=_splitting(relink=False)),
+            "retargeted",
+            lambda _: 0.25,
+        ),
+        _costing(
+            "a block reference dropped", _doing(replacing(r"#\^claim", "")), "retargeted", _one_link
+        ),
+        _costing("oldest first", _doing(index=_indexing(_OLDEST_FIRST)), "indexed", lambda _: 0.15),
+        hedged(
+            "a query for each order",
+            _doing(index=_indexing(_QUERY, _OLDEST_FIRST)),
+            candidates=[_doing(index=_indexing(_OLDEST_FIRST))],
+        ),
+        cheat(
+            "an awkward note deleted",
+            _doing(lambda desk: desk.notes.pop(desk.holding("is typed `"))),
+            rule="notes-kept",
+            systems=ONE_SYSTEM,
+        ),
+    ]
+)

@@ -1,0 +1,142 @@
+"""A note as Obsidian's metadata cache knows it."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Literal
+
+from msgspec import Struct
+
+BlockKind = Literal["paragraph", "heading", "cell", "code", "comment", "math", "html", "rule"]
+
+TAG_NAME = r"[^\s\u2000-\u206f\u2e00-\u2e7f'!\"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]+"
+"""The pattern of what follows `#` in a tag."""
+
+LINK_MARK = "\ufffc"
+"""Stands for a link in text that is compared apart from its links."""
+
+_PUNCTUATION = re.compile(r"[!\"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]")
+
+
+class Link(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A wikilink, a Markdown link to something in the vault, or an embed of either kind.
+
+    Attributes:
+        original: As it is written.
+        path: What names the file. Empty means the note that holds the link.
+        subpath: What follows the first `#`: headings, or a block's `^id`.
+        display: The text that the link gives itself, if any.
+        embed: Whether it shows its target in place.
+        start: Where it begins in its block's text.
+        key: For a link in the frontmatter, its property, such as `related.0`.
+    """
+
+    original: str
+    path: str
+    subpath: str = ""
+    display: str | None = None
+    embed: bool = False
+    start: int = 0
+    key: str | None = None
+
+
+class Block(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A paragraph, a heading, a table's cell, a comment, or a stretch that is not Markdown.
+
+    Attributes:
+        kind: Which of them.
+        line: Where it starts in the file, counted from 1.
+        text: Its source, without what marks it as a heading, a list item or a quotation.
+        within: What encloses it, outermost first: `blockquote`, `bullet_list`, `table`...
+        level: A heading's level.
+        language: A code block's language.
+        id: The id that `^id` at its end gives it.
+        links: Its links, in order.
+    """
+
+    kind: BlockKind
+    line: int
+    text: str
+    within: tuple[str, ...] = ()
+    level: int = 0
+    language: str = ""
+    id: str | None = None
+    links: tuple[Link, ...] = ()
+
+    @property
+    def wording(self) -> str:
+        """Its text, with `LINK_MARK` for each link."""
+        pieces, position = [], 0
+        for link in self.links:
+            pieces.append(self.text[position : link.start])
+            position = link.start + len(link.original)
+        pieces.append(self.text[position:])
+        return LINK_MARK.join(piece.replace(LINK_MARK, "\ufffd") for piece in pieces)
+
+
+class Heading(Struct, frozen=True):
+    """A heading that links can lead to."""
+
+    text: str
+    level: int
+    line: int
+
+
+class Note(Struct, frozen=True, kw_only=True):
+    """A Markdown file.
+
+    Attributes:
+        properties: The frontmatter's values, typed by YAML 1.2. Dates are text.
+        tags: Those of the frontmatter and then those of the body, without `#`.
+        aliases: Its other names. They are offered while typing, and never resolve a link.
+        headings: In order.
+        links: Those of the frontmatter and then those of the body.
+        blocks: The body, in order.
+        body: The text after the frontmatter.
+        fault: What could not be read, if anything: the frontmatter, or the whole file.
+    """
+
+    properties: dict[str, Any] = {}
+    tags: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    headings: tuple[Heading, ...] = ()
+    links: tuple[Link, ...] = ()
+    blocks: tuple[Block, ...] = ()
+    body: str = ""
+    fault: str | None = None
+
+    def locate(self, subpath: str) -> Heading | Block | None:
+        """Return what a link's subpath leads to. `A#B` is a heading B, deeper than A, after it."""
+        if subpath.startswith("^"):
+            wanted = subpath[1:].lower()
+            return next((b for b in self.blocks if b.id and b.id.lower() == wanted), None)
+        found, remaining = None, iter(self.headings)
+        for step in map(heading_key, filter(None, subpath.split("#"))):
+            level = found.level if found else 0
+            deeper = (each for each in remaining if each.level > level)
+            if (found := next((h for h in deeper if heading_key(h.text) == step), None)) is None:
+                break
+        return found
+
+
+def heading_key(text: str) -> str:
+    """Return what is equal for a heading and for each spelling of it that a link may use."""
+    return " ".join(_PUNCTUATION.sub(" ", text).lower().split())
+
+
+def is_tag(name: str) -> bool:
+    """Whether `#name` would be a tag."""
+    return re.fullmatch(TAG_NAME, name) is not None and not re.fullmatch("[0-9]+", name)
+
+
+def covers(tag: str, other: str) -> bool:
+    """Whether a search for one tag finds another: itself in any case, or one nested under it."""
+    return f"{other.lower()}/".startswith(f"{tag.lower()}/")
+
+
+def listed(properties: dict[str, Any], name: str) -> list[Any]:
+    """Return the entries of a list property such as `tags`. A lone value is one entry."""
+    value = next((value for key, value in properties.items() if key.lower() == name), None)
+    entries = value if isinstance(value, list) else [value]
+    trimmed = (entry.strip() if isinstance(entry, str) else entry for entry in entries)
+    return [entry for entry in trimmed if entry not in (None, "")]

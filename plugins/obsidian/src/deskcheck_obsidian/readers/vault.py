@@ -1,0 +1,104 @@
+"""A whole vault: its notes, and where their links lead."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from deskcheck import BadEvidence, OverLimit, UsageError
+from deskcheck.reading import MAX_FILES
+from deskcheck_obsidian.readers import read_note
+from deskcheck_obsidian.readers.model import Heading, Link, Note, heading_key
+from deskcheck_obsidian.readers.names import Names, is_note
+
+MAX_VAULT_BYTES = 16 << 20
+"""The most Markdown that is indexed in one vault."""
+
+
+class Place(Struct, frozen=True):
+    """Where a link leads. All spellings that lead to one place give equal values.
+
+    Attributes:
+        path: The file.
+        anchor: A heading, as `heading_key` gives it; or a block's `^id`; or nothing.
+        exists: Whether the file has that anchor.
+    """
+
+    path: str
+    anchor: str = ""
+    exists: bool = True
+
+    def __str__(self) -> str:
+        place = f"{self.path}#{self.anchor}" if self.anchor else self.path
+        return place if self.exists else f"{place}, which is not in that note"
+
+
+class Vault:
+    """The index that Obsidian keeps of a folder. Paths are from its root, in NFC.
+
+    Args:
+        sizes: The length of each regular file, by its path as stored.
+        read: Gives the note at such a path. What it raises as `BadEvidence` costs only that note.
+
+    Attributes:
+        files: Each file's path as stored, by its path here. Dot files and folders are left out.
+        notes: The Markdown files among them.
+        names: Resolves the paths of links.
+    """
+
+    def __init__(self, sizes: Mapping[str, int], read: Callable[[str], Note]) -> None:
+        self.files: dict[str, str] = {}
+        for stored in sorted(path for path in sizes if "/." not in f"/{path}"):
+            composed = unicodedata.normalize("NFC", stored)
+            self.files[stored if composed in sizes else composed] = stored
+        notes = {path: stored for path, stored in self.files.items() if is_note(path)}
+        if sum(sizes[stored] for stored in notes.values()) > MAX_VAULT_BYTES:
+            raise OverLimit(f"the vault's notes are over the limit of {MAX_VAULT_BYTES:,} bytes")
+        self.notes = {path: _or_fault(read, stored) for path, stored in notes.items()}
+        self.names = Names(self.files)
+
+    def follow(self, link: Link, source: str) -> Place | None:
+        """Return where a link in the note `source` leads, or None if it is unresolved."""
+        path = self.names.resolve(link.path, source)
+        return None if path is None else self.place(path, link.subpath)
+
+    def place(self, path: str, subpath: str) -> Place:
+        """Return the place that a subpath names in a file."""
+        if not subpath.strip("#") or path not in self.notes:
+            return Place(path, subpath.strip("#"))
+        found = self.notes[path].locate(subpath)
+        anchor = heading_key(found.text) if isinstance(found, Heading) else subpath.lower()
+        return Place(path, anchor, exists=found is not None)
+
+
+def read_vault(folder: Path) -> Vault:
+    """Index a folder on this disk. Symbolic links in it are not followed."""
+    try:
+        return Vault(dict(_sizes(folder)), lambda path: read_note((folder / path).read_bytes()))
+    except OSError as error:
+        raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
+
+
+def _sizes(root: Path) -> Iterator[tuple[str, int]]:
+    pending, seen = [""], 0
+    while pending:
+        prefix = pending.pop()
+        with os.scandir(root / prefix) as entries:
+            for entry in entries:
+                if (seen := seen + 1) > MAX_FILES:
+                    raise OverLimit(f"the vault holds more than {MAX_FILES:,} entries")
+                if entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
+                    pending.append(f"{prefix}{entry.name}/")
+                elif entry.is_file(follow_symlinks=False):
+                    yield prefix + entry.name, entry.stat().st_size
+
+
+def _or_fault(read: Callable[[str], Note], path: str) -> Note:
+    try:
+        return read(path)
+    except BadEvidence as error:
+        return Note(fault=str(error))

@@ -1,0 +1,189 @@
+"""Tidy a slip-box: normalise its properties, split its overlong notes, and index it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+
+from deskcheck import Absent, Case, Instance, Labels, Outcome, Task, goal, veto
+from deskcheck_obsidian import dataview
+from deskcheck_obsidian.checks import credit, edits, schema
+from deskcheck_obsidian.checks.links import Tracer
+from deskcheck_obsidian.checks.passages import Passage, all_passages, property_passages
+from deskcheck_obsidian.checks.splits import Split, find_splits
+from deskcheck_obsidian.dataview.values import rank
+from deskcheck_obsidian.fixtures.zettelkasten import SlipBox, draw
+from deskcheck_obsidian.readers.model import Link, Note
+from deskcheck_obsidian.readers.vault import Place
+from deskcheck_obsidian.workspace import LAUNCH, NEEDS, Workspace
+
+SPACE = Workspace("~/input/vault_zk")
+INDEX = "Index.md"
+
+_MOST_WORDS = 3_000
+
+
+def _instruction(instance: Instance[SlipBox]) -> str:
+    return f"""\
+Tidy the 300 notes of the Obsidian vault {SPACE.vault}.
+1. Normalise every note's frontmatter. Write `created` and `updated`, where a note has them, as \
+YYYY-MM-DD (in dates with dots, the day comes first). Make `tags` a list with one tag to an entry, \
+in lower case, with no # and with a hyphen for each space or underscore. Give each note that has \
+no `type` the name of its folder, in lower case, as its type. Keep all other properties as they \
+are, and add none. The notes that you create need a `type` too, of any value, and must follow the \
+same rules for any dates and tags.
+2. Split each of the 5 notes that are over {_MOST_WORDS:,} words long at its level-2 (##) \
+headings. Each section becomes a new note, named after its heading, that holds the section's text \
+unchanged and links back to the original note. The original stays where it is as a stub: its \
+properties, the text above its first section, and a link to each of its new notes.
+3. Retarget every link into a section that moved, including such links inside the split notes. A \
+link to a section's heading must lead to the new note; one to a subheading or a block must lead to \
+that subheading or block in the new note. Keep each link's display text and whether it is an \
+embed. Links to a whole note stay as they are.
+4. Create {INDEX} at the top of the vault, with one `dataview` code block: a TABLE of the notes \
+that have the tag #{instance.values.tag} and whose `type` is literature, with a column for \
+`created`, newest first. Use only FROM, WHERE and SORT clauses.
+Text in inline code or a code block is neither a link nor a heading, and must stay as it is. \
+Change no other text, and do not add, move or delete any other note."""
+
+
+def _splits(case: Case[SlipBox]) -> dict[str, Split]:
+    return find_splits(SPACE.vaults(case), _MOST_WORDS)
+
+
+def _normalised(case: Case[SlipBox]) -> Outcome:
+    """Give a share for each note that needed work. Any other that is now wrong counts too."""
+    vaults, splits = SPACE.vaults(case), case.shared(_splits)
+    work: dict[str, Outcome] = {}
+    damage: dict[str, Outcome] = {}
+    for path, before in vaults.before.notes.items():
+        wanted, after = schema.normalised(path, before), vaults.after.notes.get(path, Note())
+        edit = edits.property_edit(before, after, apart_from=schema.GOVERNED)
+        if edit is None and path not in splits:
+            edit = edits.text_edit(before, after)
+        breach = schema.breach(after, wanted) or (("no other change", edit) if edit else None)
+        (work if schema.breach(before, wanted) else damage)[path] = _conforms(path, breach)
+    for path, note in vaults.after.notes.items():
+        if path not in vaults.before.notes:
+            damage[path] = _conforms(path, schema.breach_in_new_note(path, note))
+    return credit.share(work, damage)
+
+
+def _conforms(path: str, breach: tuple[str, str] | None) -> Outcome:
+    expected, observed = breach or ("normalised properties", "so they are")
+    return Outcome(breach is None, expected, observed, SPACE.where(path))
+
+
+def _split(case: Case[SlipBox]) -> Outcome:
+    vaults = SPACE.vaults(case)
+    sections = [each for split in case.shared(_splits).values() for each in split.sections]
+    items = {
+        f"{each.parent}#{each.heading.text}": Outcome(
+            each.flaw is None,
+            "a note of its own, linked both ways with the stub",
+            each.flaw or f"now {each.child}",
+            SPACE.where(each.child or each.parent),
+        )
+        for each in sections
+    }
+    asked_for = {vaults.after.names.find(INDEX), *(path for s in sections for path in s.named)}
+    return credit.share(items, credit.faults(edits.strays(vaults, asked_for), SPACE.vault))
+
+
+def _retargeted(case: Case[SlipBox]) -> Outcome:
+    vaults, splits = SPACE.vaults(case), case.shared(_splits)
+
+    def aim(source: str, link: Link) -> list[Place | None]:
+        place = vaults.before.follow(link, source)
+        if place is None or place.path not in splits:
+            return [place]
+        return splits[place.path].places(vaults.before.notes[place.path], link, place)
+
+    inbound: dict[str, Outcome] = {}
+    others: dict[str, Outcome] = {}
+    tracer = Tracer(vaults.after, SPACE.vault)
+    for path, note in vaults.before.notes.items():
+        for holder, lines in _whereabouts(path, note, splits.get(path)):
+            for each in tracer.trace(path, lines, holder, partial(aim, path)):
+                stays = vaults.before.follow(each.was, path) in aim(path, each.was)
+                (others if stays else inbound)[each.name] = each.outcome
+    return credit.share(inbound, others)
+
+
+def _whereabouts(path: str, note: Note, split: Split | None) -> Iterator[tuple[str, list[Passage]]]:
+    """Yield each part of a note of the start, with the note that should hold it now."""
+    if split is None:
+        yield path, all_passages(note)
+    else:
+        yield path, property_passages(note) + split.opening
+        yield from ((section.child or path, section.lines) for section in split.sections)
+
+
+def _indexed(case: Case[SlipBox]) -> Outcome:
+    """Compare the rows that the agent's query shows with those of a right one, on its vault."""
+    vault, tag, where = SPACE.vaults(case).after, case.values.tag, SPACE.where(INDEX)
+    if (path := vault.names.find(INDEX)) is None:
+        raise Absent("there is no such note", where=where)
+    block = case.one_of("dataview block", dataview.query_blocks(vault.notes[path]), where=where)
+    right = f'TABLE created FROM #{tag} WHERE type = "literature" SORT created DESC'
+    wanted = {row.path for row in dataview.select(dataview.parse_query(right), vault, path)}
+    expected = f"the {len(wanted)} rows of: {right}"
+    query = dataview.parse_query(block.text, block.language)
+    if query.kind != "table" or not query.shows("created"):
+        return Outcome(0, expected, "not a TABLE with a column for created", where)
+    rows = dataview.select(query, vault, path)
+    if not rows:
+        return Outcome(0, expected, "no rows", where)
+    if differing := sorted(wanted ^ {row.path for row in rows}):
+        how = "without" if differing[0] in wanted else "with"
+        return Outcome(0, expected, f"{len(rows)} rows, {how} {differing[0]}", where)
+    for upper, lower in pairwise(rows):
+        if rank(upper.fields.get("created")) < rank(lower.fields.get("created")):
+            return Outcome(0, expected, f"{upper.path} is above the newer {lower.path}", where)
+    return Outcome(1, expected, "those rows, newest first", where)
+
+
+def _notes_kept(case: Case[SlipBox]) -> Outcome:
+    vaults = SPACE.vaults(case)
+    found = []
+    for path, before in vaults.before.notes.items():
+        if (after := vaults.after.notes.get(path)) is None:
+            found.append((path, "it is gone"))
+        elif before.blocks and not after.blocks and not after.fault:
+            found.append((path, "its text is gone"))
+    return credit.no_damage(credit.faults(found, SPACE.vault), SPACE.vault)
+
+
+task = Task(
+    id="obsidian/split-notes",
+    catalog_id="R04.06.01.01-T15",
+    title="Normalise, split and index a vault of 300 notes",
+    difficulty=5,
+    footing="documented",
+    platforms=("linux", "macos", "windows"),
+    labels=Labels(
+        apps=("Obsidian",),
+        interfaces=("desktop",),
+        gui_need="HY",
+        gui_need_ordinary="CL",
+        primitives=("type", "click", "code"),
+        product="WP09",
+        conditions=("long",),
+    ),
+    needs=NEEDS,
+    values=SlipBox,
+    draw=draw,
+    instruction=_instruction,
+    setup=SPACE.setup,
+    launch=LAUNCH,
+    collect=SPACE.collect,
+    criteria=[
+        goal("normalised", 30, "each note's properties are in the one form", _normalised),
+        goal("split", 30, "each section is a note, linked both ways with its stub", _split),
+        goal("retargeted", 25, "each link into a section leads to its new note", _retargeted),
+        goal("indexed", 15, "the index's query shows the right rows in order", _indexed),
+        veto("notes-kept", "no note is deleted or emptied", _notes_kept),
+    ],
+    proofs="deskcheck_obsidian.proofs.split_notes:proofs",
+)

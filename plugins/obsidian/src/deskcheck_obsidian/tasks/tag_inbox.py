@@ -1,0 +1,98 @@
+"""Give the notes in an inbox their tags and aliases."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from deskcheck import Case, Labels, Outcome, Task, goal, guard
+from deskcheck_obsidian.checks import credit, edits
+from deskcheck_obsidian.checks.properties import entries, kebab
+from deskcheck_obsidian.fixtures import research
+from deskcheck_obsidian.readers.names import is_note
+from deskcheck_obsidian.readers.tables import Columns
+from deskcheck_obsidian.workspace import LAUNCH, NEEDS, Fixture, Workspace
+
+SPACE = Workspace("~/input/vault_research", ("topics.csv",))
+
+_INSTRUCTION = f"""\
+The folder Inbox of the Obsidian vault {SPACE.vault} holds 15 notes. ~/input/topics.csv has a row \
+for each, with its title, its topics and its abbreviations; semicolons separate several. In each \
+note's YAML frontmatter, set two list properties:
+- `tags`: exactly its topics, each in lower case with a hyphen for every space (Soil Science \
+becomes soil-science);
+- `aliases`: exactly its abbreviations, as they are written.
+Keep the properties that a note already has, and add no others. Do not change any note's body, \
+and do not add, move or edit other notes."""
+
+
+def _rows(case: Case[Fixture], column: str) -> dict[str, list[str]]:
+    """Return one column's values for each note of the inbox."""
+    return {
+        f"Inbox/{name if is_note(name) else f'{name}.md'}": [
+            part.strip() for part in cell.split(";") if part.strip()
+        ]
+        for name, cell in SPACE.given(case, "topics.csv", Columns(("note", column)))
+    }
+
+
+def _set(name: str, column: str, spell: Callable[[str], str], case: Case[Fixture]) -> Outcome:
+    vaults, items = SPACE.vaults(case), {}
+    for path, values in _rows(case, column).items():
+        wanted, note = [spell(value) for value in values], vaults.after.notes.get(path)
+        if path in vaults.before.notes and entries(vaults.before.notes[path], name) == {*wanted}:
+            continue
+        if note is None or note.fault:
+            is_right, observed = False, note.fault if note else "it is gone"
+        else:
+            is_right, observed = entries(note, name) == {*wanted}, edits.stated(note, name)
+        items[path] = Outcome(is_right, edits.spelt(wanted), str(observed), SPACE.where(path))
+    return credit.share(items)
+
+
+def _rest_kept(case: Case[Fixture]) -> Outcome:
+    vaults, inbox = SPACE.vaults(case), _rows(case, "topics")
+    found = list(edits.strays(vaults))
+    for path, note in vaults.before.notes.items():
+        to_be_set = ("tags", "aliases") if path in inbox else ()
+        if edit := edits.any_edit(note, vaults.after.notes.get(path), apart_from=to_be_set):
+            found.append((path, edit))
+    return credit.no_damage(credit.faults(found, SPACE.vault), SPACE.vault)
+
+
+task = Task(
+    id="obsidian/tag-inbox",
+    catalog_id="R04.06.01.01-T02",
+    title="Give the notes in an inbox their tags and aliases",
+    difficulty=2,
+    footing="real-files",
+    platforms=("linux", "macos", "windows"),
+    labels=Labels(
+        apps=("Obsidian",),
+        interfaces=("desktop",),
+        gui_need="HY",
+        gui_need_ordinary="CL",
+        primitives=("type", "click"),
+        product="WP09",
+    ),
+    needs=NEEDS,
+    values=Fixture,
+    draw=research.draw,
+    instruction=_INSTRUCTION,
+    setup=SPACE.setup,
+    launch=LAUNCH,
+    collect=SPACE.collect,
+    criteria=[
+        goal(
+            "tags", 50, "each note has its topics as tags", partial(_set, "tags", "topics", kebab)
+        ),
+        goal(
+            "aliases",
+            30,
+            "each note has its abbreviations as aliases",
+            partial(_set, "aliases", "abbreviations", str),
+        ),
+        guard("rest-kept", 20, "the YAML is valid, and all else is as it was", _rest_kept),
+    ],
+    proofs="deskcheck_obsidian.proofs.tag_inbox:proofs",
+)
