@@ -72,13 +72,21 @@ def deskcheck() -> None:
 
 
 class _Warnings(logging.Handler):
+    """Prints each warning once, however many episodes or proofs give rise to it."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._printed: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        click.echo(f"warning: {safe(record.getMessage())}", err=True)
+        if (message := record.getMessage()) not in self._printed:
+            self._printed.add(message)
+            click.echo(f"warning: {safe(message)}", err=True)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run the command line, and exit. Set `DESKCHECK_DEBUG` to see a failure's traceback."""
-    warnings = _Warnings(logging.WARNING)
+    warnings = _Warnings()
     log.addHandler(warnings)
     try:
         status: Any = deskcheck.main(arguments, "deskcheck", standalone_mode=False)
