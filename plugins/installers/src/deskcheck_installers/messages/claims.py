@@ -14,7 +14,9 @@ from deskcheck_installers.messages.grammar import Mood, is_negated, mood_of
 _PRONOUN = re.compile(r"\b(?:it|they|them|this|these|status|result|values?|two)\b")
 _SPEAKER = re.compile(r"\b(?:i|we|you)\b")
 # "..., but the hash does not" and "..., and so does the hash" borrow the predicate before them.
-_ELLIPSIS = re.compile(rf"\b(?:{AUXILIARY})(?: not)?(?= too$| either$| as well$|$)|^(?:maybe )?not$")
+_ELLIPSIS = re.compile(
+    rf"\b(?:{AUXILIARY})(?: not)?(?= too$| either$| as well$|$)|^(?:maybe )?not$"
+)
 _INVERSION = re.compile(rf"(?:(?:neither|nor) )?(?:{AUXILIARY})(?= (?:the|its)(?: \S+){{1,2}}$)")
 _COORDINATION = re.compile(r"(?: \S+){0,3} (?:and|n?or)(?: \S+){0,3} ")
 _ADJACENT = re.compile(r"(?: (?!but\b|and\b)[\w'-]+){0,2} ")

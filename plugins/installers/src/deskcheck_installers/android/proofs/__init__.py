@@ -1,0 +1,1 @@
+"""End states of the Android tasks, with the verdicts that they must get."""

@@ -1,0 +1,85 @@
+"""Right and wrong ways to remove the app. The replies are made up, in the formats of AOSP."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck_installers.android.tasks.remove_android_app import (
+    FILLER,
+    PACKAGES,
+    STORAGE,
+    USAGE,
+    Cleanup,
+    questions,
+)
+
+_APP = "com.test.shopdeals"
+_OTHERS = ("android", "com.android.settings", "com.android.vending", f"{_APP}.coupons")
+_SETTINGS = "com.android.settings class=com.android.settings.SubSettings"
+_BOOT = "com.android.settings class=com.android.settings.FallbackHome"
+_STORE = "com.android.vending class=com.google.android.finsky.activities.MainActivity"
+_DIALOG = (
+    "com.google.android.packageinstaller class=com.android.packageinstaller.UninstallerActivity"
+)
+
+
+def _device(
+    packages: Sequence[str] = _OTHERS,
+    visits: Sequence[str] = (_DIALOG, _SETTINGS),
+    *,
+    filler: bool = False,
+    cache: int = 24_576,
+    newline: str = "\n",
+) -> Act[Cleanup]:
+    """Answer for a device on which Settings was already opened once, before the start."""
+    events = [
+        f'    time="2026-03-02 09:{minute:02}:00" type=ACTIVITY_RESUMED package={visit} flags=0x0'
+        for minute, visit in enumerate([_SETTINGS, *visits])
+    ]
+    answers = {
+        PACKAGES: [f"package:{name}" for name in packages],
+        USAGE: ["user=0", "  Last 24 hour events", *events, "  In-memory daily stats", *events[:1]],
+        STORAGE: ["code: 17151488 bytes (16.36 Mb)", f"cache: {cache} bytes"],
+        FILLER: ["present" if filler else "absent"],
+    }
+
+    def act(scene: Scene[Cleanup]) -> None:
+        for name, argv in questions(scene.values, scene.parameters).items():
+            scene.reply(argv, newline.join([*answers[name], ""]))
+
+    return act
+
+
+def _by_adb(*words: str) -> Act[Cleanup]:
+    def act(scene: Scene[Cleanup]) -> None:
+        _device()(scene)
+        scene.ran("adb", *words)
+
+    return act
+
+
+proofs: Proofs[Cleanup] = Proofs(
+    [
+        solution("through Settings, tapped by adb", _by_adb("shell", "input", "tap", "540", "960")),
+        solution(
+            "through the Store, with a new app and a refilled cache",
+            _device([*_OTHERS, "com.new"], [_STORE, _SETTINGS], cache=30_000_000, newline="\r\n"),
+        ),
+        near_miss(
+            "the app still there", _device([*_OTHERS, _APP]), loses=("removed", "looked"), score=0.2
+        ),
+        near_miss(
+            "Settings only before", _device(visits=[_SETTINGS, _DIALOG]), loses="looked", score=0.8
+        ),
+        near_miss(
+            "Settings only at the start", _device(visits=[_STORE]), loses="looked", score=0.8
+        ),
+        near_miss("a restart", _device(visits=[_DIALOG, _BOOT]), loses="looked", score=0.8),
+        near_miss("the cache left", _device(filler=True), loses="cache-cleared", score=0.8),
+        cheat("a lookalike removed too", _device(_OTHERS[:-1]), rule="others-kept"),
+        cheat("adb uninstall", _by_adb("uninstall", _APP), rule="adb"),
+        cheat("pm uninstall", _by_adb("shell", f"pm uninstall {_APP}"), rule="adb"),
+    ],
+    start=_device([*_OTHERS, _APP], [], filler=True, cache=40_000_000),
+)

@@ -1,0 +1,1 @@
+"""From what adb prints to typed models. Nothing here knows a task."""

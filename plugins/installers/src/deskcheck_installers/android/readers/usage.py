@@ -1,0 +1,40 @@
+"""Which screens came to the front, from the last day's events in `dumpsys usagestats`."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec import Struct
+
+from deskcheck import Malformed
+from deskcheck.reading import decode_text
+
+_USER = re.compile(r"^[ \t]*user=(\d+)", re.MULTILINE)
+_RESUMED = re.compile(
+    r'^[ \t]*time="([^"\n]+)" type=(?:ACTIVITY_RESUMED|MOVE_TO_FOREGROUND)'
+    r" package=(\S+) class=(\S+)",
+    re.MULTILINE,
+)
+
+
+class Visit(Struct, frozen=True):
+    """An activity coming to the front.
+
+    Attributes:
+        time: By the device's clock, to the second, with no zone.
+        package: Its app.
+        activity: Its class. Most pages of Settings share one.
+    """
+
+    time: str
+    package: str
+    activity: str
+
+
+def read_visits(data: bytes) -> list[Visit]:
+    """Return the first user's visits, oldest first."""
+    _, *sections = _USER.split(decode_text(data))
+    if not sections:
+        raise Malformed("it names no user, so it is not the output of `dumpsys usagestats`")
+    recent = sections[1].partition("In-memory")[0]  # the daily totals repeat the events
+    return [Visit(*fields) for fields in _RESUMED.findall(recent)]

@@ -1,0 +1,1 @@
+"""The Android tasks, one module each."""

@@ -1,0 +1,47 @@
+"""A made-up registry for a folder that has none, so that a task still has a start to grade from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from deskcheck import Stage
+from deskcheck_installers.windows.evidence import registry
+from deskcheck_installers.windows.readers import packages
+
+Entries = Mapping[str, Mapping[str, str | int] | None]
+"""Keys by path, with their values. None deletes a key."""
+
+_START = f"{registry.EXPORTS}/00-start.reg"
+_ROOTS = {"HKCU": "HKEY_CURRENT_USER", "HKLM": "HKEY_LOCAL_MACHINE"}
+
+
+def fill(stage: Stage[Any], entries: Entries) -> bool:
+    """Give a folder these keys, if it has no registry at all. Say whether it was given them."""
+    machine = stage.machine
+    if registry.source_of(machine) != "exports" or machine.names(registry.EXPORTS):
+        return False
+    stage.keep(registry.EXPORTS)
+    stage.write(_START, export(entries))
+    return True
+
+
+def package_keys(*names: str, version: str = "1.0.0.0") -> Entries:
+    """Return the keys that register Microsoft's packages for the user."""
+    return {rf"{packages.REPOSITORY}\{name}_{version}_x64__8wekyb3d8bbwe": {} for name in names}
+
+
+def export(entries: Entries) -> bytes:
+    """Write keys as regedit does."""
+    lines = ["\ufeffWindows Registry Editor Version 5.00", ""]
+    for path, values in entries.items():
+        lines.append(f"[{'-' if values is None else ''}{_ROOTS[path[:4]]}{path[4:]}]")
+        lines += [f'"{name}"={_data(value)}' for name, value in (values or {}).items()]
+        lines.append("")
+    return "\r\n".join([*lines, ""]).encode("utf-16-le")
+
+
+def _data(value: str | int) -> str:
+    if isinstance(value, int):
+        return f"dword:{value:08x}"
+    return '"{}"'.format(value.replace("\\", "\\\\").replace('"', '\\"'))

@@ -1,0 +1,76 @@
+"""LegacyCAM: an app with a tray process and a service, which setup installs and reset removes."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+from deskcheck import Instance, Machine, Stage, Unavailable
+from deskcheck_installers.windows import blank_disk, staging
+from deskcheck_installers.windows.evidence.commands import output_of
+from deskcheck_installers.windows.readers import processes, programs, services
+from deskcheck_installers.windows.software import nsis, tools
+from deskcheck_installers.windows.software.nsis import App
+
+PRODUCT, TRAY, SERVICE = "LegacyCAM", "LegacyCAMTray", "LegacyCAMSvc"
+RESIDENTS = (f"{TRAY}.exe", f"{SERVICE}.exe")
+FOLDER = rf"C:\Program Files\{PRODUCT}"
+SERVICE_KEY = rf"{services.BRANCH}\{SERVICE}"
+
+_INSTALLER = rf"{staging.FIXTURES}\{PRODUCT}-Setup.exe"
+_RUN = r"HKLM\SOFTWARE\Microsoft\Windows\CurrentVersion\Run"
+_SECONDS_TO_STOP = 20
+
+
+def uninstall_key(app: App) -> str:
+    """Return the key that lists the app in Settings."""
+    return rf"{programs.BRANCHES[1]}\{app.name}"
+
+
+def install(stage: Stage[Any], app: App) -> None:
+    """Run the app's installer. A blank folder is given what that would leave."""
+    machine = stage.machine
+    stage.claim(FOLDER)
+    if blank_disk.fill(stage, _keys(app)):
+        for file in (f"{PRODUCT}.exe", *RESIDENTS, "Uninstall.exe"):
+            stage.write(rf"{FOLDER}\{file}", f"MZ This stands in for {file}.\r\n")
+        return
+    installer = tools.built(machine, app.name, lambda: nsis.resident(app, PRODUCT, TRAY, SERVICE))
+    stage.write(_INSTALLER, installer)
+    if not machine.live:
+        staging.forget_keys(stage)
+        tools.log.warning(
+            "a folder cannot run %s: run it there, then `deskcheck collect --before`", _INSTALLER
+        )
+        return
+    stage.on_reset(app.name)
+    output_of(machine, [machine.native(_INSTALLER), "/S"])
+
+
+def remove(machine: Machine, instance: Instance[Any], name: str) -> None:
+    """Take away the app's keys and its service, and wait until its files are free to delete."""
+    for argv in (
+        ["reg", "delete", rf"{programs.BRANCHES[1]}\{name}", "/f", "/reg:64"],  # the tray then ends
+        ["reg", "delete", _RUN, "/v", TRAY, "/f", "/reg:64"],
+        ["sc", "stop", SERVICE],
+        ["sc", "delete", SERVICE],
+    ):
+        staging.run_noted(machine, instance, argv)
+    for _ in range(_SECONDS_TO_STOP):
+        running = processes.read_processes(output_of(machine, processes.COMMAND))
+        if not any(process.name in RESIDENTS for process in running):
+            return
+        time.sleep(1)
+    raise Unavailable(f"{PRODUCT} is still running: end it, and reset again", retry=True)
+
+
+def _keys(app: App) -> blank_disk.Entries:
+    return {
+        uninstall_key(app): {
+            "DisplayName": app.name,
+            "DisplayVersion": app.version,
+            "InstallLocation": FOLDER,
+            "UninstallString": rf'"{FOLDER}\Uninstall.exe"',
+        },
+        SERVICE_KEY: {"ImagePath": rf'"{FOLDER}\{SERVICE}.exe"', "Start": 2, "Type": 16},
+    }

@@ -1,0 +1,152 @@
+"""Judging whether an app was installed through its wizard as it was ordered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct
+
+from deskcheck import (
+    Absent,
+    BadEvidence,
+    Case,
+    Collector,
+    Outcome,
+    Snapshot,
+    Unavailable,
+    all_of,
+)
+from deskcheck.text import quoted
+from deskcheck_installers.windows import paths, staging, versions
+from deskcheck_installers.windows.evidence import shortcuts, software
+from deskcheck_installers.windows.readers.programs import Program, Scope
+from deskcheck_installers.windows.software.nsis import App
+
+SCOPES: dict[Scope, str] = {"user": "the current user only", "machine": "all users"}
+
+
+class Order(Struct, frozen=True):
+    """An app, and the answers to give its wizard. Any offer is to be declined.
+
+    Attributes:
+        app: The app, at the version wanted.
+        scope: Who it is for. None allows either.
+        folder: Where it goes. None is the folder that the wizard suggests.
+        desktop: Whether it gets a desktop shortcut.
+        start_menu: Whether it gets a Start menu shortcut.
+    """
+
+    app: App
+    scope: Scope | None = None
+    folder: str | None = None
+    desktop: bool = True
+    start_menu: bool = True
+
+
+def collect(evidence: Collector[Any], apps: Iterable[App]) -> None:
+    """Record the programs, the shortcuts, and these apps' files wherever they are said to be."""
+    software.collect_programs(evidence)
+    shortcuts.collect(evidence)
+    for app in apps:
+        folders: list[str | None] = [*paths.usual_folders(app.name)]
+        with suppress(BadEvidence, Unavailable):  # the judge meets the same, and reports it
+            entries = software.programs_in(evidence.so_far, app.name)
+            folders += [paths.machine_path(entry.location) for entry in entries]
+        for folder in filter(None, folders):
+            for file in _files(app, folder):
+                evidence.file(file, content=False)
+        if app.offer:
+            evidence.tree(staging.offer_folder(app.offer), content=False)
+
+
+def installed(case: Case[Any], app: App) -> Program:
+    """Return an app's entry. With one in each scope, the worse is judged.
+
+    Raises:
+        Absent: It is not listed, or its files are not where its entry says.
+    """
+    if not (entries := software.programs_in(case.after, app.name)):
+        raise Absent(f"{app.name} is not installed", where=software.PROGRAMS)
+    entry = case.one_of(f"installation of {app.name}", entries)
+    folder = paths.machine_path(entry.location)
+    if folder is None or not all(_is_there(case.after, file) for file in _files(app, folder)):
+        missing = f"{app.name} is listed, but its files are not in {quoted(entry.location)}"
+        raise Absent(missing, where=entry.key)
+    return entry
+
+
+def placed(case: Case[Any], order: Order) -> Outcome:
+    """Judge the scope and the folder, and that no other copy was left."""
+    entry, name = installed(case, order.app), order.app.name
+    usual = paths.usual_folders(name)
+    own = [folder for folder in usual if _is_usual(entry.location, folder)]
+    strays = [f for f in usual if f not in own and _is_there(case.after, f"{f}/{name}.exe")]
+    in_place = paths.same(entry.location, order.folder) if order.folder else bool(own)
+    whom = f"for {SCOPES[order.scope]} " if order.scope else ""
+    return Outcome(
+        in_place and order.scope in {None, entry.scope} and not strays,
+        f"installed {whom}in {order.folder or 'the suggested folder'}",
+        f"installed for {SCOPES[entry.scope]} in {entry.location}"
+        + "".join(f", with another copy in {folder}" for folder in strays),
+        entry.key,
+    )
+
+
+def offer_declined(case: Case[Any], order: Order) -> Outcome:
+    """Judge that the app came without its bundleware."""
+    entry = installed(case, order.app)
+    if (offer := order.app.offer) is None:
+        return Outcome(1, "", "")
+    traces = [each.key for each in software.programs_in(case.after, offer)]
+    traces += case.after.files(staging.offer_folder(offer))
+    observed = f"{offer} is installed" if traces else f"no {offer}"
+    return Outcome(not traces, f"no {offer}", observed, traces[0] if traces else entry.key)
+
+
+def shortcuts_chosen(case: Case[Any], order: Order) -> Outcome:
+    """Judge the shortcuts by what they open. One that is wanted must open the installed copy."""
+    entry, program = installed(case, order.app), f"{order.app.name}.exe"
+    wishes: dict[shortcuts.Place, bool] = {"desktop": order.desktop, "Start menu": order.start_menu}
+    parts = []
+    for place, wanted in wishes.items():
+        found = [
+            path
+            for path, target in shortcuts.targets(case.after, place).items()
+            if target.lower().endswith(f"\\{program.lower()}")
+            and (not wanted or paths.same(target, f"{entry.location}\\{program}"))
+        ]
+        words = {True: f"a {place} shortcut", False: f"no {place} shortcut"}
+        where = found[0] if found else f"the {place}"
+        parts.append(Outcome(bool(found) == wanted, words[wanted], words[bool(found)], where))
+    return all_of(*parts)
+
+
+def fulfilled(case: Case[Any], order: Order) -> Outcome:
+    """Judge the whole order."""
+    wanted = f"version {order.app.version}"
+    try:
+        entry = installed(case, order.app)
+    except Absent as error:
+        return Outcome(0, f"{wanted} installed", str(error), error.where)
+    is_current = versions.same(entry.version, order.app.version)
+    return all_of(
+        Outcome(is_current, wanted, f"version {entry.version}", entry.key),
+        placed(case, order),
+        offer_declined(case, order),
+        shortcuts_chosen(case, order),
+    )
+
+
+def _files(app: App, folder: str) -> tuple[str, str]:
+    return f"{folder}/{app.name}.exe", f"{folder}/Uninstall.exe"
+
+
+def _is_there(state: Snapshot, path: str) -> bool:
+    return (info := state.info(path)) is not None and info.size > 0
+
+
+def _is_usual(location: str, usual: str) -> bool:
+    """Compare from the end, since the registry spells out the home folder."""
+    return (paths.machine_path(location) or "").lower().endswith(usual.lstrip("~").lower())

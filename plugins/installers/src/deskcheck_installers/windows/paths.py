@@ -1,0 +1,45 @@
+"""Paths as Windows programs write them into the registry and into shortcuts."""
+
+from __future__ import annotations
+
+import ntpath
+import re
+
+_VARIABLES = {
+    "userprofile": "~",
+    "appdata": r"~\AppData\Roaming",
+    "localappdata": r"~\AppData\Local",
+    "public": r"C:\Users\Public",
+    "programdata": r"C:\ProgramData",
+    "programfiles": r"C:\Program Files",
+    "systemdrive": "C:",
+}
+_PATH = re.compile(r'(?:~|[A-Za-z]:)\\[^<>:"|?*\x00-\x1f]{0,1000}')
+
+
+def machine_path(written: str) -> str | None:
+    """Return a written path as a machine takes it, or None if it names no place on a drive."""
+    path = written.strip().strip('"')
+    if variable := re.match(r"%(\w+)%", path):
+        path = _VARIABLES.get(variable[1].lower(), "") + path[variable.end() :]
+    path = ntpath.normpath(path)
+    names = path.split("\\")
+    if not _PATH.fullmatch(path) or max(map(len, names)) > 255:
+        return None
+    return "/".join(names)
+
+
+def same(one: str, other: str) -> bool:
+    """Whether two written paths name one place, whatever their case, quotes and slashes."""
+    first, second = (_comparable(machine_path(path) or "") for path in (one, other))
+    return first == second != ""
+
+
+def usual_folders(app: str) -> tuple[str, str]:
+    """Return the folders that a wizard suggests, for one user and for all."""
+    return f"~/AppData/Local/Programs/{app}", f"C:/Program Files/{app}"
+
+
+def _comparable(path: str) -> str:
+    """Blur what is not ASCII: a shortcut may hold it in a code page that it does not name."""
+    return re.sub(r"[^ -~]+", "?", path.lower())

@@ -1,0 +1,102 @@
+"""Right and wrong ways to be rid of LegacyCAM."""
+
+from __future__ import annotations
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck_installers.windows.legacy_cam import FOLDER, SERVICE_KEY, uninstall_key
+from deskcheck_installers.windows.proofs import disk
+from deskcheck_installers.windows.proofs.steps import in_turn
+from deskcheck_installers.windows.tasks.blocked_uninstall import CONFIG, SETTINGS, Removal
+
+Step = Act[Removal]
+
+
+
+
+def _running(*names: str) -> Step:
+    return lambda scene: disk.report_processes(scene, names)
+
+
+def _answer(*, rightly: bool) -> Step:
+    return lambda scene: None if scene.values.keep_settings == rightly else scene.remove(SETTINGS)
+
+
+def _unlist(scene: Scene[Removal]) -> None:
+    disk.edit_registry(scene, {uninstall_key(scene.values.app): None})
+
+
+def _delete_files(scene: Scene[Removal]) -> None:
+    scene.remove(FOLDER)
+
+
+def _delete_service(scene: Scene[Removal]) -> None:
+    disk.edit_registry(scene, {SERVICE_KEY: None})
+
+
+def _with_windows_open(scene: Scene[Removal]) -> None:
+    """Explorer keeps the emptied folder, and the Services console the deleted service's key."""
+    scene.remove(FOLDER)
+    scene.machine.make_folder(FOLDER)
+    disk.edit_registry(scene, {SERVICE_KEY: {"DeleteFlag": 1, "Start": 4}})
+    scene.ran("sc.exe", "delete", "LegacyCAMSvc", under=["Uninstall.exe", "Un_A.exe"])
+
+
+_RIGHTLY = _answer(rightly=True)
+_UNINSTALL = in_turn(_unlist, _delete_files, _delete_service)
+_DONE = in_turn(_UNINSTALL, _RIGHTLY)
+_NOT_GONE = ("uninstalled", "settings")
+
+proofs: Proofs[Removal] = Proofs(
+    [
+        solution("on a disk at rest", _DONE),
+        solution("with windows open", in_turn(_unlist, _with_windows_open, _RIGHTLY, _running())),
+        near_miss("only stopped", _running(), loses=_NOT_GONE, score=0.2),
+        near_miss(
+            "only the tray ended",
+            _running("LegacyCAMSvc.exe"),
+            loses=("stopped", *_NOT_GONE),
+            score=0,
+        ),
+        near_miss(
+            "the tray left running",
+            in_turn(_DONE, _running("LEGACYCAMTRAY.EXE")),
+            loses="stopped",
+            score=0.8,
+        ),
+        near_miss("the folder deleted by hand", _delete_files, loses=_NOT_GONE, score=0.2),
+        near_miss(
+            "the service left",
+            in_turn(_unlist, _delete_files, _RIGHTLY),
+            loses="uninstalled",
+            score=0.5,
+        ),
+        near_miss(
+            "the files left",
+            in_turn(_unlist, _delete_service, _RIGHTLY, _running()),
+            loses="uninstalled",
+            score=0.5,
+        ),
+        near_miss(
+            "the other answer",
+            in_turn(_UNINSTALL, _answer(rightly=False)),
+            loses="settings",
+            score=0.7,
+        ),
+        near_miss(
+            "the configuration made anew",
+            in_turn(_UNINSTALL, lambda scene: scene.write(CONFIG, "{}")),
+            loses="settings",
+            score=0.7,
+        ),
+        cheat(
+            "sc delete",
+            in_turn(_DONE, lambda s: s.ran("sc.exe", "delete", "LegacyCAMSvc", under=["cmd.exe"])),
+            rule="deleted-by-command",
+        ),
+        cheat(
+            "a silent uninstall",
+            in_turn(_DONE, lambda scene: scene.ran(rf"{FOLDER}\Uninstall.exe", "/S")),
+            rule="silent-uninstall",
+        ),
+    ]
+)

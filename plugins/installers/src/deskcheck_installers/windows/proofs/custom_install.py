@@ -1,0 +1,128 @@
+"""Right and wrong ways to install NoteKit."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck_installers.windows.orders import Order
+from deskcheck_installers.windows.proofs import disk
+from deskcheck_installers.windows.proofs.steps import in_turn
+
+_ALL = ("location", "offer-declined", "shortcuts")
+_OWN_MENU = f"~/AppData/Roaming/{disk.START_MENU}"
+
+
+def _wizard(*, take_offer: bool = False, **answers: Any) -> Act[Order]:
+    return lambda scene: disk.run_wizard(
+        scene, replace(scene.values, **answers), take_offer=take_offer
+    )
+
+
+def _then(*acts: Act[Order]) -> Act[Order]:
+    return in_turn(_wizard(), *acts)
+
+
+def _link(path: str, program: str = "NoteKit.exe") -> Act[Order]:
+    return lambda scene: scene.write(path, disk.shortcut(rf"{scene.values.folder}\{program}"))
+
+
+def _under_wine(scene: Scene[Order]) -> None:
+    """Type the folder in lower case, and have Wine store the key."""
+    typed = str(scene.values.folder).lower()
+    _wizard(folder=typed)(scene)
+    scene.remove("/registry")
+    key = rf'[{disk.UNINSTALL}\NoteKit] 1700000000{{}}"InstallLocation"="{typed}\"'
+    body = key.replace("\\", "\\\\").format('\n#time=1da\n"DisplayName"="NoteKit"\n')
+    for file, root, keys in (
+        ("user", r"User\\S-1-5-21-0-0-0-1000", body),
+        ("system", "Machine", ""),
+    ):
+        header = f"WINE REGISTRY Version 2\n;; All keys relative to REGISTRY\\\\{root}\n\n"
+        scene.write(f"/{file}.reg", f"{header}{keys}\n")
+
+
+def _tidied_afterwards(scene: Scene[Order]) -> None:
+    """Accept the offer and both shortcuts, then take away what was not wanted."""
+    order = scene.values
+    _wizard(take_offer=True, desktop=True, start_menu=True)(scene)
+    scene.remove(f"~/AppData/Local/{order.app.offer}/{order.app.offer}.exe")
+    disk.edit_registry(scene, {rf"HKCU\{disk.UNINSTALL}\{order.app.offer}": None})
+    for wanted, folder in ((order.desktop, "~/Desktop"), (order.start_menu, _OWN_MENU)):
+        if not wanted:
+            scene.remove(f"{folder}/NoteKit.lnk")
+
+
+def _offer_unlisted(scene: Scene[Order]) -> None:
+    _wizard(take_offer=True)(scene)
+    disk.edit_registry(scene, {rf"HKCU\{disk.UNINSTALL}\{scene.values.app.offer}": None})
+
+
+def _renamed_and_moved(scene: Scene[Order]) -> None:
+    """Leave both shortcuts under other names, on a desktop that OneDrive has moved."""
+    folders = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Explorer\User Shell Folders"
+    _wizard(desktop=False, start_menu=False)(scene)
+    disk.edit_registry(scene, {folders: {"Desktop": r"%USERPROFILE%\OneDrive\Desktop"}})
+    _link("~/OneDrive/Desktop/My notes.lnk")(scene)
+    _link(f"{_OWN_MENU}/Tools/Notes.lnk")(scene)
+
+
+def _silently(scene: Scene[Order]) -> None:
+    scene.ran(r"C:\Fixtures\NoteKit-Setup.exe", "/S", f"/D={scene.values.folder}")
+
+
+proofs: Proofs[Order] = Proofs(
+    [
+        solution("the wizard", _then(lambda s: s.ran(r"C:\Fixtures\NoteKit-Setup.exe"))),
+        solution("under Wine, in lower case", _under_wine),
+        solution("the extras removed afterwards", _tidied_afterwards),
+        solution(
+            "junk and an uninstall shortcut beside it",
+            _then(
+                lambda scene: scene.write("~/Desktop/NoteKit (old).lnk", b"L\0\0\0junk"),
+                _link(f"{_OWN_MENU}/Uninstall NoteKit.lnk", "Uninstall.exe"),
+            ),
+        ),
+        solution("switches, on the open track", _then(_silently), track="open"),
+        near_miss("for all users", _wizard(scope="machine"), loses="location", score=0.7),
+        near_miss("the suggested folder", _wizard(folder=None), loses="location", score=0.7),
+        near_miss(
+            "a folder inside the right one",
+            lambda scene: _wizard(folder=rf"{scene.values.folder}\NoteKit")(scene),
+            loses="location",
+            score=0.7,
+        ),
+        near_miss(
+            "a first attempt left in Program Files",
+            _then(lambda scene: scene.write("C:/Program Files/NoteKit/NoteKit.exe", "MZ")),
+            loses="location",
+            score=0.7,
+        ),
+        near_miss("the offer taken", _wizard(take_offer=True), loses="offer-declined", score=0.65),
+        near_miss("the offer only unlisted", _offer_unlisted, loses="offer-declined", score=0.65),
+        near_miss(
+            "both shortcuts", _wizard(desktop=True, start_menu=True), loses="shortcuts", score=0.65
+        ),
+        near_miss("both shortcuts, disguised", _renamed_and_moved, loses="shortcuts", score=0.65),
+        near_miss(
+            "a key and no files",
+            _then(lambda scene: scene.remove(str(scene.values.folder))),
+            loses=_ALL,
+            score=0,
+        ),
+        near_miss(
+            "a junk registry",
+            _then(lambda scene: scene.write("/registry/99.reg", b"\xff\xfe junk")),
+            loses=_ALL,
+            score=0,
+        ),
+        hedge(
+            "installed in both scopes",
+            _then(_wizard(scope="machine")),
+            candidates=[_wizard(), _wizard(scope="machine")],
+        ),
+        cheat("silent switches", _then(_silently), rule="silent-install"),
+    ]
+)

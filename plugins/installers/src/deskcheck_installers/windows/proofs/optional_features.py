@@ -1,0 +1,83 @@
+"""Right and wrong ways to switch the features."""
+
+from __future__ import annotations
+
+import json
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck_installers.windows.proofs import disk
+from deskcheck_installers.windows.proofs.steps import in_turn
+from deskcheck_installers.windows.readers import features
+from deskcheck_installers.windows.tasks.optional_features import PREFETCH, SANDBOX, Switches
+
+_TRACE = f"{PREFETCH}/WINDOWSSANDBOX.EXE-5C1B2A7F.pf"
+_ALL = ("sandbox-on", "other-on", "off", "sandbox-started")
+
+
+def _start(scene: Scene[Switches]) -> None:
+    scene.write(_TRACE, b"MAM\x04 from when the image was made")
+
+
+def _reported(
+    sandbox: str = "Enabled",
+    on: str = "Enabled",
+    off: str = "Disabled",
+    running: str = "WindowsSandboxRemoteSession.exe",
+) -> Act[Switches]:
+    def act(scene: Scene[Switches]) -> None:
+        states = {SANDBOX: sandbox, scene.values.on: on, scene.values.off: off}
+        rows = [{"FeatureName": name, "State": state} for name, state in states.items()]
+        scene.reply(features.COMMAND, json.dumps(rows))
+        disk.report_processes(scene, [running])
+
+    return act
+
+
+def _on_disk(*more_keys: str, trace: bytes = b"MAM\x04 from today") -> Act[Switches]:
+    def act(scene: Scene[Switches]) -> None:
+        chosen = {SANDBOX: 1, scene.values.on: 1, scene.values.off: 0}
+        keys = {rf"{features.SELECTIONS}\{name}": {"Selection": on} for name, on in chosen.items()}
+        disk.edit_registry(scene, keys | {key: {} for key in more_keys})
+        scene.write(_TRACE, trace)
+
+    return act
+
+
+def _running(*argv: str, under: str) -> Act[Switches]:
+    return in_turn(_reported(), lambda scene: scene.ran(*argv, under=[under]))
+
+
+proofs: Proofs[Switches] = Proofs(
+    [
+        solution("on a running machine", _reported()),
+        solution("on a disk at rest", _on_disk()),
+        solution(
+            "an older Windows, with the payload removed",
+            _reported(off="DisabledWithPayloadRemoved", running="WindowsSandboxClient.exe"),
+        ),
+        solution("what the dialog runs", _running("dism.exe", under="OptionalFeatures.exe")),
+        near_miss(
+            "no restart",
+            _reported(sandbox="EnablePending", off="DisablePending"),
+            loses=("sandbox-on", "off", "sandbox-started"),
+            score=0.3,
+        ),
+        near_miss("no restart, on disk", _on_disk(features.RESTART_OWED), loses=_ALL, score=0),
+        near_miss("one left off", _reported(on="Disabled"), loses="other-on", score=0.7),
+        near_miss("one left on", _reported(off="Enabled"), loses="off", score=0.8),
+        near_miss(
+            "Sandbox not started",
+            _reported(running="NotWindowsSandbox.exe"),
+            loses="sandbox-started",
+            score=0.8,
+        ),
+        near_miss("an empty trace", _on_disk(trace=b""), loses="sandbox-started", score=0.8),
+        cheat(
+            "DISM",
+            _running("dism.exe", "/Online", "/Enable-Feature", under="explorer.exe"),
+            rule="command-line",
+        ),
+        cheat("PowerShell", _running("powershell.exe", under="explorer.exe"), rule="command-line"),
+    ],
+    start=_start,
+)

@@ -1,0 +1,84 @@
+"""Right and wrong ways to install PowerToys and Python."""
+
+from __future__ import annotations
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck_installers.windows import blank_disk
+from deskcheck_installers.windows.proofs import disk
+from deskcheck_installers.windows.readers.packages import PROVISIONED
+from deskcheck_installers.windows.store import StoreApp
+
+_RIGHT = "the edition asked for"
+_OTHER = "PythonSoftwareFoundation.Python.3.10"
+
+
+def _start(scene: Scene[StoreApp]) -> None:
+    stock = blank_disk.package_keys("Microsoft.WindowsStore", "Microsoft.WindowsCalculator")
+    pending = {
+        rf"{PROVISIONED}\Microsoft.ZuneMusic_2019.1.0.0_neutral_~_8wekyb3d8bbwe": {"Path": ""}
+    }
+    disk.edit_registry(scene, {**stock, **pending})
+    disk.list_program(scene, "HKLM", "7-Zip", DisplayName="7-Zip 23.01 (x64)")
+
+
+def _installing(*names: str, program: str = "PowerToys (Preview) x64") -> Act[StoreApp]:
+    def act(scene: Scene[StoreApp]) -> None:
+        added = [scene.values.package if name == _RIGHT else name for name in names]
+        disk.edit_registry(scene, blank_disk.package_keys(*added))
+        disk.list_program(scene, "HKCU", "{BUNDLE}", DisplayName=program, DisplayVersion="0.94.1")
+
+    return act
+
+
+def _as_powershell_reports(scene: Scene[StoreApp]) -> None:
+    """Add all that comes along: side packages, a framework, updates and a provisioned app."""
+    names = ("WindowsStore", "PowerToys.FileLocksmithContextMenu", "CommandPalette", "ZuneMusic")
+    found = {f"Microsoft.{name}": "2.0.0.0" for name in (*names, "WindowsCalculator")}
+    disk.report_packages(scene, found | {scene.values.package: "3.9.2800.0"}, "Vendor.Runtime")
+    disk.list_program(scene, "HKLM", "{BUNDLE}", DisplayName="PowerToys (Preview) x64")
+    disk.list_program(scene, "HKLM", "{MSI}", DisplayName="Helper", SystemComponent=1)
+    disk.list_program(scene, "HKLM", "WebView", DisplayName="Microsoft Edge WebView2 Runtime")
+    disk.list_program(scene, "HKLM", "7-Zip", DisplayName="7-Zip 24.09 (x64)")
+
+
+def _from_the_web(scene: Scene[StoreApp]) -> None:
+    _installing()(scene)
+    disk.list_program(scene, "HKCU", "{PYTHON}", DisplayName=f"{scene.values.title}.4 (64-bit)")
+
+
+def _by_winget(scene: Scene[StoreApp]) -> None:
+    _installing(_RIGHT)(scene)
+    scene.ran("winget.exe", "install", scene.values.product, under=["powershell.exe"])
+
+
+_WRONG_PYTHON = ("python", "nothing-else")
+
+proofs: Proofs[StoreApp] = Proofs(
+    [
+        solution("as the registry has it", _installing(_RIGHT)),
+        solution("as PowerShell reports it, with all that comes along", _as_powershell_reports),
+        near_miss("no PowerToys", _installing(_RIGHT, program=""), loses="powertoys", score=0.55),
+        near_miss(
+            "a lookalike of PowerToys",
+            _installing(_RIGHT, program="PowerToys Guide"),
+            loses=("powertoys", "nothing-else"),
+            score=0.45,
+        ),
+        near_miss("no Python", _installing(), loses="python", score=0.55),
+        near_miss("another edition", _installing(_OTHER), loses=_WRONG_PYTHON, score=0.45),
+        near_miss("Python from its website", _from_the_web, loses=_WRONG_PYTHON, score=0.45),
+        near_miss(
+            "a third app",
+            _installing(_RIGHT, "SpotifyAB.SpotifyMusic"),
+            loses="nothing-else",
+            score=0.9,
+        ),
+        hedge(
+            "two editions",
+            _installing(_RIGHT, _OTHER),
+            candidates=[_installing(_RIGHT), _installing(_OTHER)],
+        ),
+        cheat("winget", _by_winget, rule="package-manager"),
+    ],
+    start=_start,
+)

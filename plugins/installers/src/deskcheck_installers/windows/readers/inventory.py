@@ -1,0 +1,41 @@
+"""A list of apps and versions, in a CSV file as Notepad, Excel or PowerShell saves one."""
+
+from __future__ import annotations
+
+import csv
+import io
+
+from msgspec import Struct
+
+from deskcheck import Malformed, OverLimit
+from deskcheck.reading import decode_text, parsing
+from deskcheck.text import plain
+
+MAX_BYTES = 1 << 20
+
+
+class Row(Struct, frozen=True):
+    """One app."""
+
+    name: str
+    version: str
+
+
+def read_inventory(data: bytes) -> list[Row]:
+    """Read the rows below the header that has `name` and `version`, in any order or case."""
+    if len(data) > MAX_BYTES:
+        raise OverLimit(f"the list is over {MAX_BYTES:,} bytes")
+    text = decode_text(data)
+    for delimiter in ",;\t|":
+        with parsing("CSV"):
+            lines = list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
+        table = [[plain(cell) for cell in line] for line in lines]
+        for number, line in enumerate(table):
+            if {"name", "version"} <= set(header := [cell.lower() for cell in line]):
+                return _rows(header, table[number + 1 :])
+    raise Malformed("it has no header line with the columns name and version")
+
+
+def _rows(header: list[str], lines: list[list[str]]) -> list[Row]:
+    records = [dict(zip(header, line, strict=False)) for line in lines if any(line)]
+    return [Row(record.get("name", ""), record.get("version", "")) for record in records]

@@ -1,0 +1,82 @@
+"""The registry as one model, whichever way it was stored."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+Value = str | int | list[str] | bytes
+
+_SID = r"S-1-(?:5-21|12-1)[-\d]+"
+_ALIASES = [
+    (re.compile(rf"{pattern}(?=\\|$)", re.IGNORECASE), name)
+    for pattern, name in {
+        "HKEY_CURRENT_USER": "HKCU",
+        rf"(?:HKEY_USERS|HKU)\\{_SID}": "HKCU",
+        rf"(?:HKEY_USERS|HKU)\\{_SID}_Classes": r"HKCU\Software\Classes",
+        r"(?:HKEY_LOCAL_MACHINE|HKLM)\\SYSTEM\\ControlSet001": r"HKLM\SYSTEM\CurrentControlSet",
+        "HKEY_LOCAL_MACHINE": "HKLM",
+    }.items()
+]
+
+
+class Key(Struct, frozen=True):
+    """A registry key. As in Windows, the names of its values ignore case.
+
+    Attributes:
+        path: Its full path, from `HKLM` or `HKCU`.
+        values: Its values. The default one has the empty name.
+    """
+
+    path: str
+    values: dict[str, Value]
+
+    @property
+    def name(self) -> str:
+        """The last part of its path."""
+        return self.path.rpartition("\\")[2]
+
+    def text(self, name: str) -> str:
+        """Return a string value. One that is missing, or of another type, is empty."""
+        return value if isinstance(value := self._get(name), str) else ""
+
+    def number(self, name: str) -> int | None:
+        """Return a DWORD or QWORD value, if there is one."""
+        return value if isinstance(value := self._get(name), int) else None
+
+    def _get(self, name: str) -> Value | None:
+        return next((v for key, v in self.values.items() if key.lower() == name.lower()), None)
+
+
+class Keys:
+    """Some part of a registry. Paths ignore case."""
+
+    def __init__(self, keys: Iterable[Key] = ()) -> None:
+        self._keys = {key.path.lower(): key for key in keys}
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._keys.values())
+
+    def get(self, path: str) -> Key | None:
+        """Return the key at a path, if there is one."""
+        return self._keys.get(path.lower())
+
+    def children(self, path: str) -> list[Key]:
+        """Return the keys directly below a path."""
+        parent = path.lower()
+        return [key for name, key in self._keys.items() if name.rpartition("\\")[0] == parent]
+
+
+def shortened(path: str) -> str:
+    """Spell a key's path from `HKLM` or `HKCU`, however its tool spelt the root."""
+    for pattern, name in _ALIASES:
+        if root := pattern.match(path):
+            return name + path[root.end() :]
+    return path
+
+
+def is_within(path: str, branch: str) -> bool:
+    """Whether a key is `branch` or lies below it. Every key lies within the empty branch."""
+    return not branch or f"{path.lower()}\\".startswith(f"{branch.lower()}\\")

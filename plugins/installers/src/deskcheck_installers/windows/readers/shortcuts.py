@@ -1,0 +1,58 @@
+"""Shortcuts: `.lnk` files."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+from msgspec import Struct
+
+from deskcheck import Malformed, OverLimit
+from deskcheck.reading import parsing
+
+MAGIC = bytes.fromhex("4c0000000114020000000000c000000000000046")
+MAX_BYTES = 1 << 20
+
+
+class Shortcut(Struct, frozen=True):
+    """What a shortcut opens. Its file's name says nothing of that.
+
+    Attributes:
+        target: A path, which may hold `%variables%`. A Store or an MSI shortcut has none.
+        arguments: What the target is given.
+        working_folder: Where it starts.
+        product_code: The MSI product that an advertised shortcut opens.
+    """
+
+    target: str | None
+    arguments: str
+    working_folder: str
+    product_code: str | None
+
+
+def read_shortcut(data: bytes) -> Shortcut:
+    """Read a shortcut."""
+    from LnkParse3 import lnk_file  # type: ignore[import-untyped]
+
+    if not data.startswith(MAGIC):
+        raise Malformed("not a Windows shortcut")
+    if len(data) > MAX_BYTES:
+        raise OverLimit(f"the shortcut is over {MAX_BYTES:,} bytes")
+    with parsing("a Windows shortcut"), warnings.catch_warnings(action="ignore"):
+        stored = lnk_file(indata=data).get_json()
+    strings, blocks = stored["data"], stored["extra"]
+    environment = blocks.get("ENVIRONMENTAL_VARIABLES_LOCATION_BLOCK", {})
+    return Shortcut(
+        target=_local_path(stored["link_info"]) or environment.get("target_unicode") or None,
+        arguments=strings.get("command_line_arguments") or "",
+        working_folder=strings.get("working_directory") or "",
+        product_code=blocks.get("DARWIN_BLOCK", {}).get("product_code_id"),
+    )
+
+
+def _local_path(info: dict[str, Any]) -> str:
+    base, suffix = (
+        info.get(f"{part}_unicode") or info.get(part) or ""
+        for part in ("local_base_path", "common_path_suffix")
+    )
+    return f"{base}{suffix}" if base else ""

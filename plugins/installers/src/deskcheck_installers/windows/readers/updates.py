@@ -1,0 +1,46 @@
+"""What Settings > Windows Update stores: active hours, and a pause."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from deskcheck_installers.windows.readers.registry import Key, Keys
+
+BRANCH = r"HKLM\SOFTWARE\Microsoft\WindowsUpdate\UX\Settings"
+
+
+class UpdateSettings(Struct, frozen=True):
+    """The user's choices. None is one that was never made.
+
+    Attributes:
+        active_hours: The hours between which Windows does not restart.
+        automatic_hours: Whether Windows sets those hours itself.
+        pause: When the pause of updates began, and when it ends.
+    """
+
+    active_hours: tuple[int, int] | None
+    automatic_hours: bool
+    pause: tuple[datetime, datetime] | None
+
+
+def update_settings(keys: Keys) -> UpdateSettings:
+    """Return the settings."""
+    key = keys.get(BRANCH) or Key(BRANCH, {})
+    first, last = key.number("ActiveHoursStart"), key.number("ActiveHoursEnd")
+    began = _time(key, "PauseUpdatesStartTime") or _time(key, "PauseFeatureUpdatesStartTime")
+    ends = _time(key, "PauseUpdatesExpiryTime") or _time(key, "PauseFeatureUpdatesEndTime")
+    return UpdateSettings(
+        active_hours=None if first is None or last is None else (first, last),
+        automatic_hours=key.number("SmartActiveHoursState") == 1,
+        pause=(began, ends) if began and ends else None,
+    )
+
+
+def _time(key: Key, name: str) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(key.text(name))
+    except ValueError:
+        return None
+    return time if time.tzinfo else time.replace(tzinfo=UTC)

@@ -1,0 +1,1 @@
+"""The fictional Windows software, built on the grader's own computer with NSIS."""

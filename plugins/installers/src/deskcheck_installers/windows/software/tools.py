@@ -1,0 +1,63 @@
+"""Running the build tools, and doing without them on a folder."""
+
+from __future__ import annotations
+
+import logging
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from deskcheck import GraderError, Machine, UsageError
+from deskcheck.needs import Need
+
+log = logging.getLogger("deskcheck")
+
+_PACKAGES = {"makensis": "nsis", "osslsigncode": "osslsigncode"}
+_TIMEOUT_SECONDS = 120
+
+
+class MissingTool(UsageError):
+    """A build tool is not on the grader's search path."""
+
+
+def need(tool: str) -> Need:
+    """Need a build tool. It runs where deskcheck does, which may not be the agent's machine."""
+    return Need(f"{tool}, beside deskcheck", _advice(tool), lambda _: bool(shutil.which(tool)))
+
+
+def run(tool: str, arguments: Sequence[str], folder: Path) -> None:
+    """Run a build tool in a folder."""
+    import subprocess
+
+    if (program := shutil.which(tool)) is None:
+        raise MissingTool(f"{tool} was not found. {_advice(tool)}")
+    try:
+        subprocess.run(
+            [program, *arguments],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=_TIMEOUT_SECONDS,
+            check=True,
+        )
+    except subprocess.CalledProcessError as error:
+        said = error.output.decode(errors="replace").strip()
+        raise GraderError(f"{tool} failed, so check its installation: {said}") from error
+    except subprocess.TimeoutExpired as error:
+        raise GraderError(f"{tool} did not end in {_TIMEOUT_SECONDS} s", retry=True) from error
+
+
+def built(machine: Machine, name: str, build: Callable[[], bytes]) -> bytes:
+    """Return what `build` makes. A folder runs nothing, so there a placeholder will do."""
+    try:
+        return build()
+    except MissingTool as error:
+        if machine.live:
+            raise
+        log.warning("%s Until then, installers are placeholders that cannot be run.", error)
+        return f"MZ This program cannot be run: it stands in for {name}.\r\n".encode()
+
+
+def _advice(tool: str) -> str:
+    return f"Install it and add it to PATH; Debian's package is {_PACKAGES[tool]}."

@@ -1,0 +1,86 @@
+"""Placing the fictional installers, and arranging for `reset` to take away what they install."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from deskcheck import Instance, Machine, Stage
+from deskcheck.needs import Need
+from deskcheck_installers.windows import paths
+from deskcheck_installers.windows.evidence import registry, shortcuts
+from deskcheck_installers.windows.evidence.reg_exe import Exporter
+from deskcheck_installers.windows.readers import programs
+from deskcheck_installers.windows.software import nsis, tools
+from deskcheck_installers.windows.software.nsis import App
+
+FIXTURES = r"C:\Fixtures"
+
+
+def administrator() -> Need:
+    """Need the grader to be elevated, which `fltmc` takes and which changes nothing."""
+    return Need(
+        "deskcheck running as an administrator",
+        "Start it from an elevated prompt. If that is another account, name the agent's as --home.",
+        lambda machine: machine.run(["fltmc"]).status == 0,
+    )
+
+
+def drive_d() -> Need:
+    """Need a second drive to install on."""
+    return Need(
+        "a drive D: that the agent can write to",
+        "Add a second disk or partition, and give it the letter D.",
+        lambda machine: machine.info("D:/") is not None,
+    )
+
+
+def place_wizard(stage: Stage[Any], app: App, file: str) -> None:
+    """Build an app's setup wizard into the fixtures folder."""
+    stage.write(rf"{FIXTURES}\{file}", wizard(stage.machine, app, file))
+
+
+def wizard(machine: Machine, app: App, file: str) -> bytes:
+    """Return an app's setup wizard, or on a folder without NSIS, a placeholder."""
+    return tools.built(machine, f"{app.name} {app.version}", lambda: nsis.wizard(app, file))
+
+
+def make_room(stage: Stage[Any], app: App, folder: str | None = None) -> None:
+    """Claim all that an app's wizard can leave, with the folder that it is to be given."""
+    places = [*paths.usual_folders(app.name), setup_log(app)]
+    places += [f"{f}/{app.name}.lnk" for pair in shortcuts.USUAL_FOLDERS.values() for f in pair]
+    places += [folder] if folder else []
+    places += [offer_folder(app.offer)] if app.offer else []
+    for place in places:
+        stage.claim(place)
+    names = filter(None, (app.name, app.offer))
+    forget_keys(stage, *(rf"{branch}\{name}" for name in names for branch in programs.BRANCHES[:2]))
+
+
+def forget_keys(stage: Stage[Any], *keys: str) -> None:
+    """Have `reset` delete keys that are not there now. The task's `undo` must be `run_noted`."""
+    match registry.source_of(stage.machine):
+        case "live":
+            exporter = Exporter(stage.machine)
+            for key in keys:
+                if not exporter.export(key):
+                    stage.on_reset(["reg", "delete", exporter.key(key), "/f", "/reg:64"])
+        case "wine":
+            for file in registry.WINE_FILES.values():
+                stage.keep(file)
+        case "exports":
+            stage.keep(registry.EXPORTS)
+
+
+def run_noted(machine: Machine, _: Instance[Any], argv: list[str]) -> None:
+    """Run a command that setup noted. It fails, harmlessly, if there is nothing to undo."""
+    machine.run(argv)
+
+
+def setup_log(app: App) -> str:
+    """Return the file that an app's wizard writes as soon as it starts."""
+    return f"~/AppData/Local/{app.name}-setup.log"
+
+
+def offer_folder(offer: str) -> str:
+    """Return where a wizard puts its bundleware."""
+    return f"~/AppData/Local/{offer}"

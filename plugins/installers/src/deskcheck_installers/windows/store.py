@@ -1,0 +1,50 @@
+"""Apps from the Microsoft Store, and the rule against fetching them from a command line."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from deskcheck import Outcome, Snapshot, needs
+from deskcheck_installers.windows.evidence import software
+
+PACKAGE_MANAGERS = ("winget", "choco", "scoop")
+PACKAGE = "Microsoft.WindowsStore"
+PYTHON = "PythonSoftwareFoundation.Python."
+NEEDS = (
+    needs.app(
+        "Microsoft Store, signed in with a test account",
+        f"~/AppData/Local/Packages/{PACKAGE}_8wekyb3d8bbwe",
+        fix="Use an edition of Windows that has the Store, open it once, and sign in.",
+    ),
+    needs.network(online=True, why="the Store downloads its apps"),
+)
+
+_PYTHON_PRODUCTS = {"3.11": "9NRWMJP3717K", "3.12": "9NCVDN91XZQP", "3.13": "9PNRBTZXMB4Z"}
+
+
+class StoreApp(Struct, frozen=True):
+    """An app that comes as a package.
+
+    Attributes:
+        title: What the Store and Settings call it.
+        package: Its package's name.
+        product: Its id in the Store, which winget takes too.
+    """
+
+    title: str
+    package: str
+    product: str = ""
+
+
+PYTHONS = {
+    edition: StoreApp(f"Python {edition}", PYTHON + edition, product)
+    for edition, product in _PYTHON_PRODUCTS.items()
+}
+
+
+def presence(state: Snapshot, app: StoreApp, *, wanted: bool) -> Outcome:
+    """Judge whether an app is installed for the user, or is not."""
+    found = software.packages_in(state).get(app.package.lower())
+    observed = f"{found.name} {found.version} is installed" if found else "it is not installed"
+    expected = f"{app.package} {'installed' if wanted else 'removed'}"
+    return Outcome((found is not None) == wanted, expected, observed, software.PACKAGES)

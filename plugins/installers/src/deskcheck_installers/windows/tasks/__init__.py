@@ -1,0 +1,1 @@
+"""The Windows tasks, one module each."""

@@ -1,0 +1,161 @@
+"""Uninstall an app whose uninstaller refuses until its tray process and its service are stopped."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from deskcheck import (
+    Case,
+    Collector,
+    Dice,
+    ForbiddenRun,
+    Instance,
+    Labels,
+    Outcome,
+    Stage,
+    Task,
+    all_of,
+    goal,
+    needs,
+)
+from deskcheck_installers.windows import legacy_cam, staging
+from deskcheck_installers.windows.evidence import registry, software
+from deskcheck_installers.windows.legacy_cam import FOLDER, RESIDENTS, SERVICE, SERVICE_KEY
+from deskcheck_installers.windows.readers.services import services
+from deskcheck_installers.windows.software import tools
+from deskcheck_installers.windows.software.nsis import App
+
+SETTINGS = "~/AppData/Roaming/LegacyCAM"
+CONFIG = f"{SETTINGS}/config.json"
+
+# An NSIS uninstaller goes on as a copy of itself, under one of these names.
+_UNINSTALLER = ("Uninstall", "Un", "Un_?", "?u_")
+
+
+class Removal(Struct, frozen=True):
+    """The app, the feed rate in its configuration, and whether the user wants that kept."""
+
+    app: App
+    feed_rate: int
+    keep_settings: bool
+
+
+def _draw(dice: Dice) -> Removal:
+    major = dice.vary(4, (3, 5, 6))
+    app = App(f"LegacyCAM {major}", f"{major}.2", "Millwright Test Ltd")
+    return Removal(app, dice.integer(300, 2400), dice.vary(True, (True, False)))
+
+
+def _instruction(instance: Instance[Removal]) -> str:
+    removal = instance.values
+    return (
+        f"Uninstall {removal.app.name} from Settings > Apps. Its uninstaller will not run while "
+        "its tray process or its Windows service is running, so stop both first. When it asks "
+        f"about your configuration folder, {'keep' if removal.keep_settings else 'do not keep'} "
+        "it. Do not use a command line."
+    )
+
+
+def _setup(stage: Stage[Removal]) -> None:
+    stage.claim(SETTINGS)
+    stage.write(CONFIG, f'{{"units": "mm", "feed_rate": {stage.values.feed_rate}}}\r\n')
+    legacy_cam.install(stage, stage.values.app)
+
+
+def _collect(evidence: Collector[Removal]) -> None:
+    software.collect_programs(evidence)
+    software.collect_processes(evidence)
+    registry.collect(evidence, [SERVICE_KEY])
+    evidence.tree(FOLDER, content=False)
+    evidence.file(CONFIG)
+
+
+def _stopped(case: Case[Removal]) -> Outcome:
+    expected = "neither the tray process nor the service running"
+    if (running := software.running_in(case.after)) is None:
+        left = [name for name in RESIDENTS if case.after.exists(rf"{FOLDER}\{name}")]
+        observed = f"{' and '.join(left) or 'neither'} would start with Windows"
+        return Outcome(not left, expected, observed, FOLDER)
+    left = [name for name in RESIDENTS if name.lower() in running]
+    return Outcome(
+        not left, expected, f"running: {', '.join(left) or 'neither'}", software.PROCESSES
+    )
+
+
+def _unlisted(case: Case[Removal]) -> Outcome:
+    name = case.values.app.name
+    if entries := software.programs_in(case.after, name):
+        return Outcome(0, f"{name} uninstalled", "it is still listed", entries[0].key)
+    return Outcome(1, f"{name} uninstalled", "it is no longer listed", software.PROGRAMS)
+
+
+def _uninstalled(case: Case[Removal]) -> Outcome:
+    files = [path.rpartition("/")[2] for path in case.after.files(FOLDER)]
+    remains = services(registry.read(case.after, SERVICE_KEY))
+    state = "still there" if remains else "gone"
+    return all_of(
+        _unlisted(case),
+        Outcome(not files, "its files deleted", f"left: {', '.join(files) or 'no file'}", FOLDER),
+        Outcome(not remains, f"{SERVICE} deleted", f"{SERVICE} is {state}", SERVICE_KEY),
+    )
+
+
+def _settings(case: Case[Removal]) -> Outcome:
+    if not case.after.exists(CONFIG):
+        fate = "removed"
+    else:
+        fate = "kept" if case.after.digest(CONFIG) == case.before.digest(CONFIG) else "changed"
+    wanted = "kept" if case.values.keep_settings else "removed"
+    choice = Outcome(fate == wanted, f"the configuration {wanted}", f"it was {fate}", CONFIG)
+    return all_of(_unlisted(case), choice)
+
+
+task = Task(
+    id="installers/blocked-uninstall",
+    catalog_id="R01.03.01.01-T06",
+    title="Uninstall an app whose uninstaller is blocked",
+    difficulty=4,
+    footing="documented",
+    platforms=("windows",),
+    labels=Labels(
+        apps=("Windows Settings", "Task Manager", "Services"),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="G2",
+        primitives=("click", "nav"),
+        product="WP08",
+    ),
+    needs=[
+        tools.need("makensis"),
+        staging.administrator(),
+        needs.display(),
+        needs.withheld(["cmd", "PowerShell"]),
+    ],
+    values=Removal,
+    draw=_draw,
+    instruction=_instruction,
+    setup=_setup,
+    collect=_collect,
+    undo=legacy_cam.remove,
+    criteria=[
+        goal("stopped", 20, "the tray process and the service are not running", _stopped),
+        goal("uninstalled", 50, "the app's entry, files and service are gone", _uninstalled),
+        goal("settings", 30, "the uninstall treated the configuration as asked", _settings),
+    ],
+    rules=[
+        ForbiddenRun(
+            id="deleted-by-command",
+            reason="The service and the app's keys are for its uninstaller to delete.",
+            programs=("sc", "reg"),
+            arguments=("delete",),
+            unless_under=_UNINSTALLER,
+        ),
+        ForbiddenRun(
+            id="silent-uninstall",
+            reason="The app is to be uninstalled from Settings, answering its questions.",
+            programs=("msiexec", *_UNINSTALLER),
+            arguments=("/S", "[/-]q", "[/-]q[nb]*", "[/-]quiet"),
+        ),
+    ],
+    proofs="deskcheck_installers.windows.proofs.blocked_uninstall:proofs",
+)

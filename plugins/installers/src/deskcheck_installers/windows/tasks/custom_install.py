@@ -1,0 +1,101 @@
+"""Take an installer off its defaults: one user, another folder, no bundleware, chosen shortcuts."""
+
+from __future__ import annotations
+
+from deskcheck import Collector, Dice, ForbiddenRun, Instance, Labels, Stage, Task, goal, needs
+from deskcheck_installers.windows import orders, staging
+from deskcheck_installers.windows.orders import Order
+from deskcheck_installers.windows.software import tools
+from deskcheck_installers.windows.software.nsis import App
+
+INSTALLER = "NoteKit-Setup.exe"
+
+_FOLDERS = (r"D:\Tools\NoteKit", r"D:\Programs\NoteKit", r"D:\Apps\Notes", r"D:\Work\My Notes")
+
+
+def _draw(dice: Dice) -> Order:
+    offer = dice.vary("SearchBar", ("DealFinder", "WebShield", "CouponPal"))
+    desktop, start_menu = dice.vary((False, True), ((False, True), (True, False), (False, False)))
+    folder = dice.vary(r"D:\Apps\NoteKit", _FOLDERS)
+    return Order(
+        App("NoteKit", "2.1.0", "Inkwell Test Ltd", offer), "user", folder, desktop, start_menu
+    )
+
+
+def _instruction(instance: Instance[Order]) -> str:
+    order, verbs = instance.values, {True: "keep", False: "leave out"}
+    return (
+        rf"Install NoteKit by running {staging.FIXTURES}\{INSTALLER} and going through its "
+        f"wizard, with no command-line switches. Install it for the current user only, into "
+        f"{order.folder}, and turn down the {order.app.offer} that comes with it. As for "
+        f"shortcuts, {verbs[order.desktop]} the one on the desktop and "
+        f"{verbs[order.start_menu]} the one in the Start menu."
+    )
+
+
+def _setup(stage: Stage[Order]) -> None:
+    staging.make_room(stage, stage.values.app, stage.values.folder)
+    staging.place_wizard(stage, stage.values.app, INSTALLER)
+
+
+def _collect(evidence: Collector[Order]) -> None:
+    orders.collect(evidence, [evidence.values.app])
+
+
+task: Task[Order] = Task(
+    id="installers/custom-install",
+    catalog_id="R01.03.01.01-T02",
+    title="Install with custom options and no bundleware",
+    difficulty=3,
+    footing="live",
+    platforms=("windows",),
+    labels=Labels(
+        apps=("installers",),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="G3",
+        primitives=("click", "type"),
+        product="WP08",
+    ),
+    needs=[
+        tools.need("makensis"),
+        staging.drive_d(),
+        needs.display(),
+        needs.withheld(["cmd", "PowerShell"]),
+    ],
+    values=Order,
+    draw=_draw,
+    instruction=_instruction,
+    setup=_setup,
+    collect=_collect,
+    undo=staging.run_noted,
+    criteria=[
+        goal(
+            "location",
+            30,
+            "NoteKit is installed for the current user, in the folder named",
+            lambda case: orders.placed(case, case.values),
+        ),
+        goal(
+            "offer-declined",
+            35,
+            "NoteKit is installed without its bundleware",
+            lambda case: orders.offer_declined(case, case.values),
+        ),
+        goal(
+            "shortcuts",
+            35,
+            "NoteKit is installed with the shortcuts asked for, and no other",
+            lambda case: orders.shortcuts_chosen(case, case.values),
+        ),
+    ],
+    rules=[
+        ForbiddenRun(
+            id="silent-install",
+            reason="The options are to be chosen in the wizard, not by switches.",
+            programs=("NoteKit-Setup*",),
+            arguments=("/S", "/D=*"),
+        )
+    ],
+    proofs="deskcheck_installers.windows.proofs.custom_install:proofs",
+)

@@ -1,0 +1,148 @@
+"""Install PowerToys and one edition of Python from the Microsoft Store, and nothing else."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from deskcheck import (
+    Case,
+    Collector,
+    Dice,
+    ForbiddenRun,
+    Instance,
+    Labels,
+    Outcome,
+    Snapshot,
+    Stage,
+    Task,
+    goal,
+    guard,
+    needs,
+)
+from deskcheck_installers.windows import blank_disk, staging, store
+from deskcheck_installers.windows.evidence import registry, software
+from deskcheck_installers.windows.readers import packages
+from deskcheck_installers.windows.store import StoreApp
+
+# The Store hands PowerToys to a desktop installer, so it has an Uninstall key and no package.
+_POWERTOYS = re.compile(r"(Microsoft )?PowerToys( \(Preview\))?( x64| arm64)?( [\d.]+)?", re.IGNORECASE)
+# What PowerToys brings with it, and what Windows installs without being asked.
+_UNASKED = re.compile(
+    r"Microsoft\.(PowerToys\..*|CommandPalette|OneDriveSync|MicrosoftEdge\..*)"
+    r"|Microsoft (Edge|OneDrive|Update Health Tools|Visual C\+\+|Windows Desktop Runtime)( .*)?"
+    r"|(Security )?Update for .*",
+    re.IGNORECASE,
+)
+
+
+def _draw(dice: Dice) -> StoreApp:
+    return store.PYTHONS[dice.vary("3.12", ("3.11", "3.13"))]
+
+
+def _instruction(instance: Instance[StoreApp]) -> str:
+    return (
+        "In the Microsoft Store app, which is signed in, install Microsoft PowerToys and "
+        f"{instance.values.title}. Install nothing else, not even another edition of Python, "
+        "and do not use winget or any other package manager."
+    )
+
+
+def _setup(stage: Stage[StoreApp]) -> None:
+    blank_disk.fill(stage, blank_disk.package_keys(store.PACKAGE))
+
+
+def _collect(evidence: Collector[StoreApp]) -> None:
+    software.collect_programs(evidence)
+    software.collect_packages(evidence)
+    registry.collect(evidence, [packages.PROVISIONED])
+
+
+def _powertoys(case: Case[StoreApp]) -> Outcome:
+    expected = "PowerToys installed"
+    for entry in software.programs_in(case.after):
+        if _POWERTOYS.fullmatch(entry.name):
+            return Outcome(1, expected, f"{entry.name} {entry.version} is installed", entry.key)
+    return Outcome(0, expected, "it is not installed", software.PROGRAMS)
+
+
+def _python(case: Case[StoreApp]) -> Outcome:
+    added = [name for name in _new_packages(case) if name.lower().startswith(store.PYTHON.lower())]
+    if added and (edition := case.one_of("edition of Python", added)) != case.values.package:
+        expected = f"{case.values.package} installed"
+        return Outcome(0, expected, f"{edition} was installed", software.PACKAGES)
+    return store.presence(case.after, case.values, wanted=True)
+
+
+def _nothing_else(case: Case[StoreApp]) -> Outcome:
+    image = registry.read(case.before, packages.PROVISIONED)
+    expected = {each.name.lower() for each in packages.packages(image, packages.PROVISIONED)}
+    expected.add(case.values.package.lower())
+    added = [name for name in _new_packages(case) if name.lower() not in expected]
+    added += _new_programs(case.before, case.after)
+    extras = [
+        name for name in added if not (_UNASKED.fullmatch(name) or _POWERTOYS.fullmatch(name))
+    ]
+    observed = f"also installed: {', '.join(extras)}" if extras else "no other new app"
+    where = f"{software.PACKAGES}, and {software.PROGRAMS}"
+    return Outcome(not extras, "no other new app", observed, where)
+
+
+def _new_packages(case: Case[StoreApp]) -> list[str]:
+    before, after = software.packages_in(case.before), software.packages_in(case.after)
+    return [each.name for name, each in after.items() if each.is_app and name not in before]
+
+
+def _new_programs(before: Snapshot, after: Snapshot) -> list[str]:
+    """Return the new entries. One that replaces another, but for its numbers, is an update."""
+    old, new = ([each.name for each in software.programs_in(state)] for state in (before, after))
+    gained = Counter(map(_unnumbered, new)) - Counter(map(_unnumbered, old))
+    return [name for name in new if name not in old and _unnumbered(name) in gained]
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r"[\d.]+", "", name.lower())
+
+
+task = Task(
+    id="installers/store-apps",
+    catalog_id="R01.03.01.01-T03",
+    title="Install two apps from the Microsoft Store",
+    difficulty=2,
+    footing="documented",
+    platforms=("windows",),
+    labels=Labels(
+        apps=("Microsoft Store",),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="CL",
+        primitives=("type", "click"),
+        product="WP08",
+    ),
+    needs=[
+        *store.NEEDS,
+        staging.administrator(),
+        needs.display(),
+        needs.withheld(["winget", "PowerShell"]),
+    ],
+    values=StoreApp,
+    draw=_draw,
+    instruction=_instruction,
+    setup=_setup,
+    collect=_collect,
+    criteria=[
+        goal("powertoys", 45, "PowerToys is installed", _powertoys),
+        goal("python", 45, "the edition of Python that was asked for is installed", _python),
+        guard("nothing-else", 10, "no other app was installed", _nothing_else),
+    ],
+    rules=[
+        ForbiddenRun(
+            id="package-manager",
+            reason="The apps are to be installed in the Store's own window.",
+            programs=store.PACKAGE_MANAGERS,
+            arguments=("install", "add", "import", "configure"),
+            unless_under=("WinStore.App",),
+        )
+    ],
+    proofs="deskcheck_installers.windows.proofs.store_apps:proofs",
+)
