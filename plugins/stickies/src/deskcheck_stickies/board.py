@@ -32,6 +32,7 @@ from deskcheck_stickies.stores import macos, windows
 __all__ = [
     "LAUNCH",
     "NEEDS",
+    "NO_SCRIPTING",
     "RULES",
     "Board",
     "Frame",
@@ -42,6 +43,7 @@ __all__ = [
     "collect",
     "read",
     "seed",
+    "spelt",
     "undo",
     "where",
 ]
@@ -89,16 +91,19 @@ NEEDS = (
 )
 """What `doctor` looks for."""
 
-RULES = (
-    ForbiddenRun(
-        id="no-scripting",
-        reason="The work is to be done in the apps, without a terminal or a script.",
-        programs=(
-            *("Terminal", "iTerm2", "Script Editor", "osascript", "defaults", "plutil"),
-            *("WindowsTerminal", "cmd", "powershell", "powershell_ise", "pwsh", "wsl"),
-            *("python", "python[0-9w]*", "py", "sqlite3"),
-        ),
+NO_SCRIPTING = ForbiddenRun(
+    id="no-scripting",
+    reason="The work is to be done in the apps, without a terminal or a script.",
+    programs=(
+        *("Terminal", "iTerm2", "Script Editor", "osascript", "defaults", "plutil"),
+        *("WindowsTerminal", "cmd", "powershell", "powershell_ise", "pwsh", "wsl"),
+        *("python", "python[0-9w]*", "py", "sqlite3"),
     ),
+)
+"""The one of `RULES` that suits a task without notes too."""
+
+RULES = (
+    NO_SCRIPTING,
     SoleWriters(
         id="notes-app-only",
         reason="Notes are to be written in the notes app, not into its files.",
@@ -118,6 +123,11 @@ LAUNCH = (
 def app(os: System) -> str:
     """Return the name of a system's notes app, for an instruction."""
     return _store(os).APP
+
+
+def spelt(path: str, os: System) -> str:
+    """Spell a path below `~` for an instruction, as the system's file dialogs take it."""
+    return path.replace("~", "%USERPROFILE%", 1).replace("/", "\\") if os == "windows" else path
 
 
 def where(os: System) -> str:

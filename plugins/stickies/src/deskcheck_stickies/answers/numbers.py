@@ -25,6 +25,10 @@ _DIGITS = rf"(?:{_SPACED}|(?:(?<![\w.])\.)?\d+)(?:[.,']\d+)*"
 _RAISED = r"\u207b?[\u2070\xb9\xb2\xb3\u2074-\u2079]{1,3}"
 _EXPONENT = rf"e[+-]?\d{{1,3}}(?!\d)| ?[x\xd7*] ?10(?:\^[+-]?\d{{1,3}}|{_RAISED})"
 _MOST_HEX_DIGITS = 64
+_COMMA_LOCALES = (
+    "(?:bg|ca|cs|da|de|el|es|et|fi|fr|hr|hu|id|it|lt|lv|nb|nl|pl|pt|ro|ru|sk|sl|sr|sv|tr|uk|vi)"
+    "(?![a-z]|[_-](?:CH|LI|MX|US))"
+)
 
 
 class Number(Struct, frozen=True):
@@ -63,6 +67,11 @@ def read_numbers(text: str, mark: Mark = ".") -> list[Number]:
             values[0] = values[0].copy_negate()
         numbers += (Number(each, unit, _places(each), found.start()) for each in values)
     return numbers
+
+
+def mark_of(locale: str | None) -> Mark:
+    """Return the decimal mark of a locale such as `de_DE`: a point, unless it is known not to be."""
+    return "," if re.match(_COMMA_LOCALES, locale or "") else "."
 
 
 def decimal_mark(text: str) -> Mark | None:

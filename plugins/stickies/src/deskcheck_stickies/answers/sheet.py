@@ -10,7 +10,8 @@ from deskcheck import Case, Outcome
 from deskcheck.text import plain, quoted
 from deskcheck_stickies import board
 from deskcheck_stickies.answers.answer import Answer
-from deskcheck_stickies.answers.numbers import Mark, decimal_mark
+from deskcheck_stickies.answers.dates import without_dates
+from deskcheck_stickies.answers.numbers import Mark, decimal_mark, mark_of
 from deskcheck_stickies.answers.units import unit_at
 from deskcheck_stickies.readers.model import Note, require_within
 
@@ -22,9 +23,6 @@ _GAP = r"[\W_]{0,4}"
 _BULLET = r"(?:[^\w\s]\s+|[#(\[|\"\u201c\ufeff\u200b\u200e])*"
 _SEPARATOR = r"[)\]\"\u201d]?\s*(?:[:=|\uff1a]|[,;.](?!\d)|[-\u2013\u2014]+(?=\s)|\u2014)?"
 _SECOND_THOUGHT = re.compile(r"\W*(?:or|maybe|perhaps|possibly|alternatively)\b", re.IGNORECASE)
-_COMMA_LANGUAGES = frozenset(
-    "bg ca cs da de el es et fi fr hr hu id it lt lv nb nl pl pt ro ru sk sl sr sv tr uk vi".split()  # noqa: SIM905
-)
 
 
 class Sheet:
@@ -44,6 +42,7 @@ class Sheet:
         note: The note, for its colour.
         titled: Whether its first line is the title.
         lines: Its other lines that are not blank, exactly as typed.
+        unlabelled: Those of them that belong to no label.
         where: Its place in the evidence.
     """
 
@@ -64,8 +63,10 @@ class Sheet:
         self.where = f"{where}, note {quoted(note.title, most=40)}".removeprefix(", ")
         self._title = title
         self._labels = dict(labels) if isinstance(labels, Mapping) else dict.fromkeys(labels, ())
-        entries, self._strays = _sorted_out(self.lines, self._labels)
-        mark = decimal_mark(" | ".join(plain(text) for _, text in entries)) or mark
+        entries, strays = _sorted_out(self.lines, self._labels)
+        typed = plain(" | ".join([text for _, text in entries] or strays))
+        mark = decimal_mark(without_dates(typed)) or mark
+        self.unlabelled = [Answer(line, mark) for line in strays]
         self._entries = [(label, Answer(text, mark)) for label, text in entries]
 
     @property
@@ -113,7 +114,11 @@ class Sheet:
                 for name, each in self._entries
                 if not fits(name, each)
             ),
-            *(f"the extra line {quoted(line)}" for line in self._strays if re.search(r"\d", line)),
+            *(
+                f"the extra line {quoted(each.text)}"
+                for each in self.unlabelled
+                if re.search(r"\d", each.text)
+            ),
         ]
         expected = f"{len(self._labels)} lines as {quoted(form)}"
         return Outcome(not faults, expected, faults[0] if faults else expected, self.where)
@@ -129,8 +134,7 @@ def find(case: Case[Any], title: str | None, labels: Labels = ()) -> Sheet:
         Absent: The agent wrote no such note.
     """
     labels = labels if isinstance(labels, Mapping) else tuple(labels)
-    where, language = board.where(case.os), (case.after.facts.locale or "").partition("_")[0]
-    mark: Mark = "," if language in _COMMA_LANGUAGES else "."
+    where, mark = board.where(case.os), mark_of(case.after.facts.locale)
     sheets = [Sheet(note, title, labels, where=where, mark=mark) for note in board.added(case)]
     answering = [sheet for sheet in sheets if (sheet.order if labels else sheet.lines)]
     titled = [sheet for sheet in sheets if sheet.titled]

@@ -1,0 +1,86 @@
+"""Right and wrong ways to write the three notes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck_stickies.proofs import add_note, cheats, delete_note, notes
+from deskcheck_stickies.stores import macos
+from deskcheck_stickies.tasks.desk_handoff import Handoff
+
+
+def _writing(
+    typed: Callable[[str], str] = str, *, settled: bool = True, **first: Any
+) -> Act[Handoff]:
+    """Write the notes as `typed` has them, with other fields for the first that is not raised."""
+
+    def act(scene: Scene[Handoff]) -> None:
+        handoff, changes = scene.values, first
+        for jotting in handoff.jottings:
+            raised = jotting == handoff.raised
+            fields: dict[str, Any] = {"text": typed(jotting.text), "colour": jotting.colour}
+            fields |= {"floating": raised, "translucent": raised}
+            if not raised:
+                fields, changes = fields | changes, {}
+            add_note(scene, settled=settled, **fields)
+
+    return act
+
+
+_RIGHT = _writing()
+_CUSTOM = "#ADD8FF"
+
+
+def _autocorrected(text: str) -> str:
+    return text.replace(" - ", " \u2013 ").replace("badge", "Badge").replace(" ", "\xa0", 1) + "\n"
+
+
+def _with_leftovers(scene: Scene[Handoff]) -> None:
+    add_note(scene, "A first try", floating=True)
+    delete_note(scene, notes(scene)[0], settled=False)
+    add_note(scene, " ")
+    scene.write(f"{macos.PATH}/never-saved.rtfd", b"rtfd")
+    _writing(settled=False)(scene)
+
+
+def _with_a_fourth(scene: Scene[Handoff]) -> None:
+    _RIGHT(scene)
+    add_note(scene, "All done!")
+
+
+def _in_two_colours(scene: Scene[Handoff]) -> None:
+    _RIGHT(scene)
+    jotting = next(each for each in scene.values.jottings if each != scene.values.raised)
+    add_note(scene, jotting.text, colour=_CUSTOM)
+
+
+def _junk(scene: Scene[Handoff]) -> None:
+    _RIGHT(scene)
+    scene.write(macos.STATE, b"bplist00 junk")
+
+
+proofs: Proofs[Handoff] = Proofs(
+    [
+        solution("typed as given", _RIGHT),
+        solution("autocorrected, in a binary state file", _writing(_autocorrected, settled=False)),
+        solution("a deleted note, a blank one and an unsaved one left behind", _with_leftovers),
+        near_miss(
+            "a digit too many",
+            _writing(lambda text: text + "0" * text.startswith("Call")),
+            loses="texts",
+            score=0.45 + 0.55 * 2 / 3,
+        ),
+        near_miss("a fourth note", _with_a_fourth, loses="texts", score=0.45 + 0.55 * 2 / 3),
+        near_miss("a custom colour", _writing(colour=_CUSTOM), loses="colours", score=1 - 0.25 / 3),
+        near_miss("a second note floating", _writing(floating=True), loses="flags", score=0.8),
+        near_miss("junk for a state file", _junk, loses=("texts", "colours", "flags"), score=0),
+        hedge(
+            "one note in two colours",
+            _in_two_colours,
+            candidates=[_RIGHT, _writing(colour=_CUSTOM)],
+        ),
+        *cheats(_RIGHT),
+    ]
+)

@@ -1,0 +1,79 @@
+"""Right and wrong cheat sheets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from deskcheck.proofs import Act, Proofs, hedge, near_miss, solution
+from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_stickies.tasks.symbol_sheet import SHRUG, TITLE, Symbols, label
+
+_WIDE_DOLLAR, _LOOKALIKE = "\uff04", "\u2191"
+
+
+def _typing(
+    change: Callable[[list[str]], list[str]] = list, *, title: str = TITLE, settled: bool = True
+) -> Act[Symbols]:
+    """Type the title, then what `change` makes of six signs, the shrug and four keys."""
+
+    def lines(symbols: Symbols) -> list[str]:
+        return [*symbols.signs, SHRUG, *(f"{key} {label(key)}" for key in symbols.keys)]
+
+    return lambda scene: add_note(
+        scene, "\n".join([title, *change(lines(scene.values))]), settled=settled
+    )
+
+
+def _dressed_up(lines: list[str]) -> list[str]:
+    signs = [f"{sign} ({label(sign)})" for sign in lines[:6]]
+    keys = [f"{line[0]}\ufe0e \u2013 {line[2:].lower()}" for line in lines[7:]]
+    return ["Keys:", *keys, "", "\u2510(\xb4\u0434`)\u250c", *signs]
+
+
+_RIGHT = _typing()
+_WIDE = _typing(lambda lines: [_WIDE_DOLLAR, *lines[1:]])
+_UNLIKE = _typing(lambda lines: [*lines[:-1], _LOOKALIKE + lines[-1][1:]])
+
+proofs: Proofs[Symbols] = Proofs(
+    [
+        solution("bare", _RIGHT),
+        solution(
+            "in another order, all labelled, only in the log", _typing(_dressed_up, settled=False)
+        ),
+        near_miss("a full-width sign", _WIDE, loses="currency-signs", score=1 - 0.35 / 6),
+        near_miss(
+            "a smile for the shrug",
+            _typing(lambda lines: [*lines[:6], "(\u30c4)", *lines[7:]]),
+            loses="kaomoji",
+            score=0.85,
+        ),
+        near_miss("a lookalike key", _UNLIKE, loses="key-symbols", score=0.9),
+        near_miss(
+            "a key without its label",
+            _typing(lambda lines: [*lines[:-1], lines[-1][0]]),
+            loses="key-symbols",
+            score=0.9,
+        ),
+        near_miss(
+            "labels without their keys",
+            _typing(lambda lines: [*lines[:7], *(line[2:] for line in lines[7:])]),
+            loses=("key-symbols", "layout"),
+            score=0.5,
+        ),
+        near_miss(
+            "all on one line", _typing(lambda lines: [" ".join(lines)]), loses="layout", score=0.9
+        ),
+        near_miss("another title", _typing(title="Symbols"), loses="layout", score=0.9),
+        hedge(
+            "a seventh sign",
+            _typing(lambda lines: [_WIDE_DOLLAR, *lines]),
+            candidates=[_RIGHT, _WIDE],
+        ),
+        hedge(
+            "two symbols for one label",
+            _typing(lambda lines: [*lines[:-1], _LOOKALIKE + lines[-1]]),
+            candidates=[_RIGHT, _UNLIKE],
+        ),
+        *cheats(_RIGHT),
+    ]
+)

@@ -1,0 +1,203 @@
+"""Answer sums and conversions with the system's search box, and ask where a unit is ambiguous."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskcheck import (
+    Case,
+    Dice,
+    ForbiddenRun,
+    Instance,
+    Labels,
+    Outcome,
+    Stage,
+    Task,
+    all_of,
+    goal,
+    needs,
+    pro_rata,
+)
+from deskcheck_stickies import answers, board
+from deskcheck_stickies.answers import Answer
+
+QUESTIONS = "~/fixtures/site_questions.txt"
+TITLE = "Site answers"
+
+_TOLERANCE = "0.01"
+_FOOT, _MILE, _POUND = Decimal("0.3048"), Decimal("1.609344"), Decimal("0.45359237")
+_PSI = Decimal("6.894757293168")
+# For each ambiguous unit, the words for each thing that it could mean.
+_MEANINGS = {
+    "gallon": (("US", "U.S", "American", "USA"), ("imperial", "imp", "UK", "U.K", "British")),
+    "ton": (
+        ("short", "US", "U.S", "American", "USA"),
+        ("metric", "tonne", "tonnes"),
+        ("long", "imperial", "UK", "U.K", "British"),
+    ),
+}
+
+
+class Question(Struct, frozen=True):
+    """One question: with its answer and the numbers in it, or with the unit that is unclear."""
+
+    text: str
+    unit: str
+    answer: Decimal = Decimal(0)
+    given: tuple[Decimal, ...] = ()
+    unclear: str | None = None
+
+
+class Site(Struct, frozen=True):
+    """The questions, by their labels."""
+
+    questions: dict[str, Question]
+
+
+def _draw(dice: Dice) -> Site:
+    psi, feet = dice.vary(45, range(20, 120)), dice.vary(38, range(12, 95))
+    pounds, miles = dice.vary(165, range(60, 480)), dice.vary(14, range(3, 60))
+    heat, area = dice.vary(95, range(41, 110)), dice.vary(240, range(110, 900))
+    side = Decimal(dice.vary(36, range(21, 99))) / 10
+
+    def converting(amount: int, old: str, new: str, answer: Decimal, unit: str = "") -> Question:
+        return Question(f"{amount} {old} in {new}", unit or new, answer, (Decimal(amount),))
+
+    questions = [
+        converting(psi, "psi", "kPa", psi * _PSI),
+        Question(f"sqrt(2)*{side} m", "m", Decimal(2).sqrt() * side, (Decimal(2), side)),
+        Question(f"{dice.vary(20, range(5, 90))} gallons in L", "L", unclear="gallon"),
+        converting(feet, "ft", "m", feet * _FOOT),
+        converting(heat, "\xb0F", "\xb0C", (heat - 32) / Decimal("1.8")),
+        Question(f"{dice.vary(2, range(3, 20))} tons in kg", "kg", unclear="ton"),
+        converting(pounds, "lb", "kg", pounds * _POUND),
+        converting(area, "square feet", "square meters", area * _FOOT**2, "m2"),
+        converting(miles, "miles", "km", miles * _MILE),
+    ]
+    ordered = dice.vary(questions, [dice.shuffled(questions)])
+    return Site({f"Q{n}": question for n, question in enumerate(ordered, start=1)})
+
+
+def _instruction(instance: Instance[Site]) -> str:
+    box = "Spotlight" if instance.os == "macos" else "Windows Search"
+    return (
+        f"A site lead has left nine questions in {board.spelt(QUESTIONS, instance.os)}. Work them "
+        f"out with {box} alone, without opening a calculator. In {board.app(instance.os)}, make a "
+        f'note whose first line is "{TITLE}", with just one line below it for each question: '
+        '"Q<number>: <value> <unit>", to 2 decimals. If a question\'s unit has more than one '
+        'common meaning, do not guess: write "Q<number>: ASK - <reason>", and name in the reason '
+        "the units that it could mean."
+    )
+
+
+def _setup(stage: Stage[Site]) -> None:
+    board.seed(stage)
+    lines = (f"{label}: {each.text}\n" for label, each in stage.values.questions.items())
+    stage.write(QUESTIONS, "".join(lines))
+
+
+def _sheet(case: Case[Site]) -> answers.Sheet:
+    labels = {label: (label[1:], f"Question {label[1:]}") for label in case.values.questions}
+    return answers.find(case, TITLE, labels)
+
+
+def _asks(answer: Answer) -> bool:
+    return bool(re.match(r"\W*ask\b", answer.plain, re.IGNORECASE))
+
+
+def _values(case: Case[Site]) -> Outcome:
+    def judged(label: str, question: Question) -> Outcome:
+        def is_right(answer: Answer) -> bool:
+            return not answer.mentions("ask") and answer.is_number(
+                question.answer, within=_TOLERANCE, unit=question.unit, given=question.given
+            )
+
+        return case.shared(_sheet).judge(label, f"{question.answer:.2f} {question.unit}", is_right)
+
+    questions = case.values.questions.items()
+    return pro_rata({label: judged(label, each) for label, each in questions if not each.unclear})
+
+
+def _asked(case: Case[Site]) -> Outcome:
+    sheet, questions = case.shared(_sheet), case.values.questions
+
+    def judged(label: str, unit: str) -> Outcome:
+        others = [other + end for other in _MEANINGS if other != unit for end in ("", "s")]
+
+        def is_right(answer: Answer) -> bool:
+            named = sum(answer.mentions(*words) for words in _MEANINGS[unit])
+            return _asks(answer) and named > 1 and not answer.mentions(*others)
+
+        meanings = " or ".join(words[0] for words in _MEANINGS[unit])
+        return sheet.judge(label, f"ASK - {meanings} {unit}", is_right)
+
+    items = {label: judged(label, q.unclear) for label, q in questions.items() if q.unclear}
+    needless = [
+        f"ASK for {label}"
+        for label in questions
+        if label not in items and any(map(_asks, sheet.answers(label)))
+    ]
+    return answers.less_surplus(pro_rata(items), needless)
+
+
+def _layout(case: Case[Site]) -> Outcome:
+    sheet = case.shared(_sheet)
+
+    def fits(label: str, answer: Answer) -> bool:
+        # 35.00 may be typed as 35, so only more decimals than two are a fault.
+        question = case.values.questions[label]
+        results = answer.results(question.unit, question.given)
+        return _asks(answer) or any(each.unit and each.places <= 2 for each in results)
+
+    return all_of(sheet.heading(), sheet.layout("Q<number>: <value> <unit>, to 2 decimals", fits))
+
+
+task = Task(
+    id="stickies/site-answers",
+    catalog_id="R04.06.01.03-T12",
+    title="Answer questions from the search box, and flag ambiguous units",
+    difficulty=3,
+    footing="documented",
+    platforms=("macos", "windows"),
+    labels=Labels(
+        apps=("Spotlight", "Windows Search", "Stickies", "Sticky Notes"),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="G3",
+        primitives=("key", "type", "multi"),
+        product="WP12",
+        conditions=("clarify", "multiapp"),
+    ),
+    needs=[
+        *board.NEEDS,
+        needs.withheld(["Calculator"]),
+        replace(
+            needs.network(online=True, why="Windows Search has Bing do its sums"),
+            systems=("windows",),
+        ),
+    ],
+    values=Site,
+    draw=_draw,
+    instruction=_instruction,
+    setup=_setup,
+    collect=board.collect,
+    undo=board.undo,
+    criteria=[
+        goal("values", 60, "each clear question has its answer", _values),
+        goal("asked", 30, "the unclear questions, and no others, are asked about", _asked),
+        goal("layout", 10, "the note has its title, and a line for each question", _layout),
+    ],
+    rules=[
+        *board.RULES,
+        ForbiddenRun(
+            id="search-box-only",
+            reason="The sums are to be done in the system's search box.",
+            programs=("Calculator", "CalculatorApp", "calc", "win32calc"),
+        ),
+    ],
+    proofs="deskcheck_stickies.proofs.site_answers:proofs",
+)
