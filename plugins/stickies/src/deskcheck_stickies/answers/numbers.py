@@ -23,7 +23,7 @@ _SUPERSCRIPTS = str.maketrans(
 _SPACED = r"[1-9]\d{0,2}(?: \d{3}(?!\d)){1,9}"
 _DIGITS = rf"(?:{_SPACED}|(?:(?<![\w.])\.)?\d+)(?:[.,']\d+)*"
 _RAISED = r"\u207b?[\u2070\xb9\xb2\xb3\u2074-\u2079]{1,3}"
-_EXPONENT = rf"e[+-]?\d{{1,3}}(?!\d)| ?[x\xd7*] ?10(?:\^[+-]?\d{{1,3}}|{_RAISED})"
+_EXPONENT = rf"e[+-]?\d{{1,4}}(?!\d)| ?[x\xd7*] ?10(?:\^[+-]?\d{{1,3}}|{_RAISED})"
 _MOST_HEX_DIGITS = 64
 _COMMA_LOCALES = (
     "(?:bg|ca|cs|da|de|el|es|et|fi|fr|hr|hu|id|it|lt|lv|nb|nl|pl|pt|ro|ru|sk|sl|sr|sv|tr|uk|vi)"
@@ -70,7 +70,7 @@ def read_numbers(text: str, mark: Mark = ".") -> list[Number]:
 
 
 def mark_of(locale: str | None) -> Mark:
-    """Return the decimal mark of a locale such as `de_DE`: a point, unless it is known not to be."""
+    """Return the decimal mark of a locale such as `de_DE`. An unknown one has a point."""
     return "," if re.match(_COMMA_LOCALES, locale or "") else "."
 
 

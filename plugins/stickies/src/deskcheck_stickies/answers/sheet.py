@@ -22,7 +22,9 @@ _MAX_CHARACTERS = 20_000
 _GAP = r"[\W_]{0,4}"
 _BULLET = r"(?:[^\w\s]\s+|[#(\[|\"\u201c\ufeff\u200b\u200e])*"
 _SEPARATOR = r"[)\]\"\u201d]?\s*(?:[:=|\uff1a]|[,;.](?!\d)|[-\u2013\u2014]+(?=\s)|\u2014)?"
-_SECOND_THOUGHT = re.compile(r"\W*(?:or|maybe|perhaps|possibly|alternatively)\b", re.IGNORECASE)
+_SECOND_THOUGHT = r"or|maybe|perhaps|possibly|alternatively"
+# What may stand before a label: a list's number, or a word that offers another answer.
+_LEAD_IN = rf"(?:\d\d?[.)]|\W?(?:{_SECOND_THOUGHT}|alt|alternative|other|also|else)[,.:]?)\s+"
 
 
 class Sheet:
@@ -153,7 +155,11 @@ def _sorted_out(
     """Return each labelled line as its label and the rest, and the lines that have no label."""
     spellings = [(each, label) for label, others in labels.items() for each in (label, *others)]
     spellings.sort(key=lambda pair: -len(pair[0]))
-    patterns = [(_label_pattern(spelling), label) for spelling, label in spellings]
+    patterns = [
+        (re.compile(lead_in + _label_pattern(spelling), re.IGNORECASE), label)
+        for lead_in in ("", _LEAD_IN)
+        for spelling, label in spellings
+    ]
     entries: list[tuple[str, str]] = []
     strays: list[str] = []
     for line in lines:
@@ -169,13 +175,13 @@ def _sorted_out(
     return entries, strays
 
 
-def _label_pattern(label: str) -> re.Pattern[str]:
+def _label_pattern(label: str) -> str:
     """Return a pattern for a label, which Q10 and 1.50 do not match if it is Q1 or 1."""
     words = re.findall(r"\d+|[^\W\d_]+", label)
     if not words:
         raise ValueError(f"a label needs a letter or a digit, unlike {label!r}")
     spelt = (rf"0*{int(word)}(?![.,]?\d)" if word.isdigit() else re.escape(word) for word in words)
-    return re.compile(rf"{_BULLET}{_GAP.join(spelt)}(?![^\W_]){_SEPARATOR}", re.IGNORECASE)
+    return rf"{_BULLET}{_GAP.join(spelt)}(?![^\W_]){_SEPARATOR}"
 
 
 def _is_another_answer(line: str) -> bool:
@@ -183,4 +189,4 @@ def _is_another_answer(line: str) -> bool:
     text = plain(line)
     number = re.match(r"[^\w\s]{0,2}\d[\d.,]*", text)
     is_lone_number = number is not None and unit_at(text, number.end())[1] == len(text)
-    return is_lone_number or bool(_SECOND_THOUGHT.match(text))
+    return is_lone_number or bool(re.match(rf"\W*(?:{_SECOND_THOUGHT})\b", text, re.IGNORECASE))

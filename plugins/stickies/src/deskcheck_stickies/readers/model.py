@@ -77,6 +77,8 @@ class Note(Struct, frozen=True, kw_only=True):
     @property
     def legible(self) -> str:
         """Its text without what is struck through, which a reader takes as withdrawn."""
+        if not self.styled("strike"):
+            return self.text
         kept = (
             "\n" * text.count("\n") if "strike" in styles else text for text, styles in self.runs()
         )

@@ -63,8 +63,8 @@ def _instruction(instance: Instance[Symbols]) -> str:
         f'Make a Sticky Note whose first line is "{TITLE}", with these eleven items below it, each '
         "on a line of its own:\n"
         f"- the currency signs {' '.join(symbols.signs)}, in their ordinary and not their "
-        "full-width forms, which the Symbols tab of the emoji panel (Win+.) has\n"
-        "- a shrugging kaomoji, from the same panel\n"
+        "full-width forms, from the Symbols tab of the emoji panel (Win+.) or Character Map\n"
+        "- a shrugging kaomoji, from the emoji panel\n"
         f"- the characters {', '.join(map(label, symbols.keys))}, which Character Map has (font "
         "Segoe UI Symbol, Advanced view, Go to Unicode), each followed by its U+XXXX label"
     )
@@ -74,12 +74,16 @@ def _sheet(case: Case[Symbols]) -> answers.Sheet:
     return answers.find(case, TITLE)
 
 
+def _is_sign(character: str) -> bool:
+    return unicodedata.category(character) == "Sc"
+
+
 def _line(text: str) -> _Line:
     rest, shrugs = _SHRUGS.subn("", text.translate(_PRESENTATION))
     marks = [each for each in rest if not plain(each).isascii() and each != "\u2022"]
-    signs = [each for each in rest if unicodedata.category(each) == "Sc"]
+    signs = [each for each in rest if _is_sign(each)]
     labels = [int(digits, 16) for digits in _LABEL.findall(plain(rest))]
-    return _Line(text, shrugs, signs, [each for each in marks if each not in signs], labels)
+    return _Line(text, shrugs, signs, [each for each in marks if not _is_sign(each)], labels)
 
 
 def _lines(case: Case[Symbols]) -> list[_Line]:
@@ -106,7 +110,8 @@ def _shrug(case: Case[Symbols]) -> Outcome:
 
 def _labelled(line: _Line) -> list[tuple[str, int]]:
     """Pair a line's symbols with its labels: in order if they match up, or else in every way."""
-    symbols = [each for each in line.text if each in {*line.keys, *line.signs}]
+    known = {*line.keys, *line.signs}
+    symbols = [each for each in line.text if each in known]
     if len(line.keys) == len(line.labels):
         return list(zip(line.keys, line.labels, strict=True))
     if len(symbols) == len(line.labels):

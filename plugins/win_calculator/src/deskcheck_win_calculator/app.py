@@ -1,0 +1,125 @@
+"""Calculator in a task: what it needs, how it starts, and taking and reading its state."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
+
+from deskcheck import (
+    Absent,
+    Case,
+    Collector,
+    ForbiddenRun,
+    Launch,
+    Machine,
+    Stage,
+    Unavailable,
+    needs,
+)
+from deskcheck_stickies import answers, board
+from deskcheck_win_calculator import panels
+from deskcheck_win_calculator.readers.model import Calculator, Mode, Visit
+from deskcheck_win_calculator.readers.names import LANGUAGES
+from deskcheck_win_calculator.readers.rates import PACKAGE_FOLDER
+from deskcheck_win_calculator.readers.window import read_visit
+
+T = TypeVar("T")
+
+WHERE = "Calculator's UI Automation tree"
+LANGUAGE_QUERY = (
+    *("reg", "query", r"HKCU\Control Panel\International\User Profile"),
+    *("/v", "Languages"),
+)
+
+_TREE = "calculator"
+_MOST_WINDOWS = 8
+
+
+def _speaks_known_language(machine: Machine) -> bool | None:
+    """Look at the first of the user's preferred languages, which is the one that apps take."""
+    found = re.search(rb"REG_MULTI_SZ\s+([A-Za-z]+)", machine.run(LANGUAGE_QUERY).stdout)
+    return found[1].decode().lower() in LANGUAGES if found else None
+
+
+INSTALLED = needs.app(
+    "Windows Calculator", PACKAGE_FOLDER, fix="Install it from the Microsoft Store."
+)
+READABLE = needs.Need(
+    f"{' or '.join(LANGUAGES.values())} as the display language",
+    "Calculator's state is read from what it tells screen readers, in no other language: put one "
+    "of these first in Settings > Time & language > Language & region > Preferred languages.",
+    _speaks_known_language,
+)
+NO_SNAPSHOT = ForbiddenRun(
+    id="no-snapshot",
+    reason="Calculator's state is to be reached with its keys, not restored from a link.",
+    arguments=("*ms-calculator:*snapshot*",),
+)
+
+
+def in_notepad(path: str) -> Launch:
+    """Have a text file open at the start."""
+    return Launch("Notepad", ("notepad", path))
+
+
+def spelt(path: str) -> str:
+    """Spell a path for an instruction."""
+    return board.spelt(path, "windows")
+
+
+def close(stage: Stage[Any]) -> None:
+    """Make sure that Calculator starts afresh. It keeps no memory, history or graph once closed."""
+    if stage.machine.live and stage.machine.ui_tree(panels.APP) is not None:
+        stage.refuse("Calculator is open, and closing it would lose its memory and history")
+        stage.machine.run(["taskkill", "/F", "/IM", f"{panels.APP}.exe"])
+
+
+def collect(evidence: Collector[Any], open_panels: panels.Opener = panels.open_nothing) -> None:
+    """Record each window as it was left, and at the end, again with its panels opened."""
+    tree = evidence.ui(_TREE, panels.APP)
+    if tree is None or evidence.phase == "before":
+        return
+    for number, window in enumerate(tree.children[:_MOST_WINDOWS]):
+        with evidence.attempt(name := f"{_TREE}/{number}"):
+            tour = panels.Tour(evidence.machine, tree, panels.find_again(tree, window))
+            evidence.add(name, msgspec.json.encode(tour.run(open_panels)))
+            tree = tour.tree
+
+
+def window(case: Case[Any], mode: Mode, was_used: Callable[[Calculator], object]) -> Calculator:
+    """Return the window that holds the agent's work. Of several, the worst is judged.
+
+    Args:
+        case: The episode.
+        mode: The mode that it must be in.
+        was_used: Whether a window shows any work. One that was only opened competes with none.
+    """
+    if (tree := case.after.ui(_TREE)) is None:
+        raise Absent("Calculator is not open", where=WHERE)
+    if len(tree.children) > _MOST_WINDOWS:
+        raise Absent(
+            f"{len(tree.children)} Calculator windows are too many to choose from", where=WHERE
+        )
+    visits = [case.after.item(name, _visit) for name in case.after.names(f"{_TREE}/")]
+    mark = answers.mark_of(case.after.facts.locale)
+    windows = [read_visit(visit, mark) for visit in visits or map(Visit.at_a_glance, tree.children)]
+    fitting = [each for each in windows if each.mode == mode]
+    if not fitting:
+        modes = " and ".join(each.mode or "no" for each in windows)
+        raise Absent(f"Calculator is in {modes} mode, not {mode}", where=WHERE)
+    return case.one_of("Calculator window", [*filter(was_used, fitting)] or fitting[:1])
+
+
+def seen(state: T | None, what: str, calculator: Calculator) -> T:
+    """Return a part of a window's state. If it was not captured, that is not the agent's fault."""
+    if state is None:
+        reason = calculator.failure or "its tree does not have the shape that is known"
+        raise Unavailable(f"Calculator's {what} was not captured: {reason}", retry=True)
+    return state
+
+
+def _visit(data: bytes) -> Visit:
+    return msgspec.json.decode(data, type=Visit)

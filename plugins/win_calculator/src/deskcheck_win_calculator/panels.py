@@ -1,0 +1,166 @@
+"""Opening the panels in which Calculator hides its state. Nothing here has run on Windows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Literal
+
+from deskcheck import Machine, UiAction, UiNode, UiQuery, Unavailable
+from deskcheck_win_calculator.readers import graph
+from deskcheck_win_calculator.readers.model import Look, Visit
+from deskcheck_win_calculator.readers.window import EXIT_OVERLAY, mode_of
+
+APP = "CalculatorApp"
+"""Its process's name, which unlike its title is the same in every language."""
+
+_MOST_EQUATIONS = 14
+_SWITCH_VIEW = "SwitchModeToggleButton"
+_STYLE_BUTTON = "ColorChooserButton"
+_CLOSE_FLYOUT = "Light Dismiss"
+
+
+class Tour:
+    """Acts on one of Calculator's windows, and keeps each look at it.
+
+    Attributes:
+        tree: All of Calculator's windows, as last seen.
+    """
+
+    def __init__(self, machine: Machine, tree: UiNode, window: UiNode) -> None:
+        self.tree = tree
+        self._machine = machine
+        self._looks = [Look(window)]
+
+    @property
+    def window(self) -> UiNode:
+        """The window, as last seen."""
+        return self._looks[-1].window
+
+    def shows(self, *ids: str) -> bool:
+        """Whether the window has any of these elements."""
+        return any(self.window.find(id=id) for id in ids)
+
+    def act(
+        self,
+        verb: Literal["press", "select", "hover"],
+        id: str,
+        *,
+        within: UiNode | None = None,
+        styling: int | None = None,
+    ) -> None:
+        """Act on an element of the window, or of a part of it, and look again."""
+        if (target := (within or self.window).find(id=id)) is None:
+            raise Unavailable(f"Calculator shows no {id} to {verb}")
+        alike = (node for node in self.tree.walk() if node.id == id)
+        index = next(index for index, node in enumerate(alike) if node is target)
+        self._machine.ui_act(APP, UiAction(verb, UiQuery(id=id), index))
+        others = Counter(_traits(each) for each in self.tree.children if each is not self.window)
+        self.tree = self._machine.ui_tree(APP) or UiNode(role="application")
+        self._looks.append(Look(_remaining(self.tree, others), styling))
+
+    def run(self, open_panels: Opener) -> Visit:
+        """Return the looks that `open_panels` leads to, even if it cannot finish."""
+        try:
+            open_panels(self)
+        except Unavailable as error:
+            return Visit(tuple(self._looks), str(error))
+        return Visit(tuple(self._looks))
+
+
+Opener = Callable[[Tour], None]
+
+
+def open_nothing(tour: Tour) -> None:
+    """Take the window as it is."""
+
+
+def open_memory(tour: Tour) -> None:
+    """Show the memory of a Standard window. The overlay has none to show, so leave it a while."""
+    if mode_of(tour.window) != "standard":
+        return
+    was_on_top = tour.shows(EXIT_OVERLAY)
+    if was_on_top:
+        tour.act("press", EXIT_OVERLAY)
+    try:
+        _open_list(tour, "Memory", empty_notice="MemoryPaneEmpty")
+    finally:
+        if was_on_top:  # or collecting again would find that the agent had never chosen it
+            with suppress(Unavailable):
+                _close_flyout(tour)
+                tour.act("press", "NormalAlwaysOnTopButton")
+
+
+def open_history(tour: Tour) -> None:
+    """Show the history of a Scientific window."""
+    if mode_of(tour.window) == "scientific":
+        _open_list(tour, "History", empty_notice="HistoryEmpty")
+
+
+def open_graph(tour: Tour) -> None:
+    """Show a Graphing window's axes, then its equations, then the style of each."""
+    if mode_of(tour.window) != "graphing":
+        return
+    _close_flyout(tour)
+    if not tour.shows(graph.GRAPH):
+        tour.act("press", _SWITCH_VIEW)
+    if not tour.shows(graph.EQUATIONS, "BackButton"):
+        tour.act("press", _SWITCH_VIEW)
+    if not tour.shows(graph.EQUATIONS):  # a function's analysis takes the list's place
+        tour.act("press", "BackButton")
+    for index, row in enumerate(graph.rows_of(tour.window)[:_MOST_EQUATIONS]):
+        if graph.text_of(row) != "":
+            _open_style(tour, index)
+
+
+def _open_style(tour: Tour, index: int) -> None:
+    def row() -> UiNode:
+        if index >= len(rows := graph.rows_of(tour.window)):
+            raise Unavailable("Calculator's list of equations changed while it was read")
+        return rows[index]
+
+    tour.act("hover", graph.EQUATION, within=row())
+    if row().find(id=_STYLE_BUTTON):  # a row with an error has none
+        tour.act("press", _STYLE_BUTTON, within=row(), styling=index)
+        if not _close_flyout(tour):
+            tour.act("press", _STYLE_BUTTON, within=row())
+
+
+def _open_list(tour: Tour, name: str, *, empty_notice: str) -> None:
+    """Show a list: a tab in a wide window, and in a narrow one a flyout, unless it is empty."""
+    if tour.shows(f"{name}ListView", empty_notice):
+        return
+    _close_flyout(tour)
+    if tour.shows(f"{name}Label"):
+        tour.act("select", f"{name}Label")
+    elif not ((button := tour.window.find(id=f"{name}Button")) and "disabled" in button.states):
+        tour.act("press", f"{name}Button")
+
+
+def _close_flyout(tour: Tour) -> bool:
+    if is_open := tour.shows(_CLOSE_FLYOUT):
+        tour.act("press", _CLOSE_FLYOUT)
+    return is_open
+
+
+def _traits(window: UiNode) -> tuple[object, ...]:
+    """Return what tells a window from another, and does not change while it is left alone."""
+    return window.bounds, *(node.name for node in window.walk() if node.id)
+
+
+def find_again(tree: UiNode, window: UiNode) -> UiNode:
+    """Return a window that was left alone, in a later tree."""
+    found = next((each for each in tree.children if _traits(each) == _traits(window)), None)
+    if found is None:
+        raise Unavailable("one of Calculator's windows changed while another was read", retry=True)
+    return found
+
+
+def _remaining(tree: UiNode, others: Counter[tuple[object, ...]]) -> UiNode:
+    """Return the window that is none of the others. Acting on it may move it in the order."""
+    for window in tree.children:
+        if not others[traits := _traits(window)]:
+            return window
+        others[traits] -= 1
+    raise Unavailable("Calculator's window closed while it was read")

@@ -1,0 +1,1 @@
+"""End states for each task, on a scripted Calculator."""

@@ -1,0 +1,115 @@
+"""Right and wrong graphs and crossings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec.structs import astuple, replace
+
+from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_win_calculator.proofs import scripts
+from deskcheck_win_calculator.proofs.scripts import Plotted
+from deskcheck_win_calculator.tasks.break_even import Costs
+
+_POINTS = "({x1:.3f}, {y1:.3f})\n({x2:.3f}, {y2:.3f})"
+_MATH_ITALIC = str.maketrans({"x": "\U0001d465", "y": "\U0001d466", "-": "\u2212"})
+
+
+def _bisected(h: Callable[[float], float], above: float, below: float) -> float:
+    for _ in range(60):
+        middle = (above + below) / 2
+        above, below = (middle, below) if h(middle) > 0 else (above, middle)
+    return above
+
+
+def _leaving(
+    rows: Callable[[Plotted, Plotted, Plotted], list[Plotted]] = lambda *rows: list(rows),
+    points: str = _POINTS,
+    *,
+    zoom: float = 1,
+    **looks: Any,
+) -> Act[Costs]:
+    """Plot what `rows` makes of f, g and h, and type the points."""
+
+    def act(scene: Scene[Costs]) -> None:
+        f, g = scene.values.f, scene.values.g
+        texts = [f"{f.a}x^2+{f.b}x+{f.c}", f"{g.b}x+{g.c}", f"{f.a}x^2-{g.b - f.b}x+{f.c - g.c}"]
+        plotted = map(Plotted, (f"y={text}" for text in texts), ("Solid", "Dash", "Solid"))
+        bounds = [edge * zoom for edge in astuple(scene.values.bounds)]
+        scripts.graphing(scene, rows(*plotted), bounds, **looks)
+
+        def h(x: float) -> float:
+            return float(f.a) * x * x + (f.b - g.b) * x + f.c - g.c
+
+        x1, x2 = _bisected(h, 0, 100), _bisected(h, 500, 100)
+        typed = points.format(x1=x1, y1=g.b * x1 + g.c, x2=x2, y2=g.b * x2 + g.c, off=x2 + 0.01)
+        if looks.get("skin") == scripts.WIDE_GERMAN:
+            typed = typed.replace(",", ";").replace(".", ",")
+        add_note(scene, f"Break-even\n{typed}")
+
+    return act
+
+
+def _rewritten(f: Plotted, g: Plotted, h: Plotted) -> list[Plotted]:
+    """Write h as a difference, and all in another order and in a math box's own characters."""
+    h = Plotted(f"({str(f.text)[2:]})-({str(g.text)[2:]})", "Dot")
+    texts = (str(each.text).replace("^2", "\xb2").translate(_MATH_ITALIC) for each in (h, g, f))
+    return [*map(Plotted, texts, ("Dot", "Dash", "Solid")), Plotted("y=x", hidden=True)]
+
+
+_RIGHT = _leaving()
+_OFF = _leaving(points="({x1:.3f}, {y1:.3f})\n({off:.3f}, {y2:.3f})")
+_NO_H = _leaving(lambda f, g, _: [f, g, Plotted("y=f(x)-g(x)")])
+
+proofs: Proofs[Costs] = Proofs(
+    [
+        solution("a narrow window, which shows the graph and the equations by turns", _RIGHT),
+        solution(
+            "a wide German window, left on the analysis",
+            _leaving(_rewritten, zoom=1.0001, skin=scripts.WIDE_GERMAN, analysing=True),
+        ),
+        solution(
+            "the points spelt out",
+            _leaving(points="1. x = {x2:.3f}, f(x) = {y2:,.3f}\nCrossing 2: ({x1:.3f},{y1:.3f})"),
+        ),
+        near_miss("h by the others' names", _NO_H, loses="functions", score=0.9),
+        near_miss(
+            "f hidden",
+            _leaving(lambda f, g, h: [replace(f, hidden=True), g, h]),
+            loses="functions",
+            score=0.9,
+        ),
+        near_miss("zoomed out", _leaving(zoom=1.1), loses="appearance", score=0.8),
+        near_miss(
+            "g dotted",
+            _leaving(lambda f, g, h: [f, replace(g, style="Dot"), h]),
+            loses="appearance",
+            score=0.8,
+        ),
+        near_miss(
+            "every line dashed",
+            _leaving(lambda *rows: [replace(row, style="Dash") for row in rows]),
+            loses="appearance",
+            score=0.8,
+        ),
+        near_miss(
+            "nothing plotted", _leaving(lambda *_: []), loses=("functions", "appearance"), score=0.5
+        ),
+        near_miss("a hundredth out", _OFF, loses="crossings", score=0.75),
+        hedge(
+            "three points",
+            _leaving(points=_POINTS + " or ({off:.3f}, {y2:.3f})"),
+            candidates=[_RIGHT, _OFF],
+        ),
+        hedge(
+            "two tries at h",
+            _leaving(lambda *rows: [*rows, Plotted("y=f(x)-g(x)")]),
+            candidates=[_RIGHT, _NO_H],
+        ),
+        scripts.snapshot_cheat(_RIGHT),
+        *cheats(_RIGHT),
+    ],
+    start=scripts.closed,
+)

@@ -1,0 +1,109 @@
+"""Right and wrong commissioning sheets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from decimal import Decimal
+
+from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck_screens.proofs import save_screenshot
+from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_win_calculator.proofs import scripts
+from deskcheck_win_calculator.proofs.trees import Skin
+from deskcheck_win_calculator.tasks.chiller_sheet import COOLING, INPUT, SNIP, Chiller
+
+# By the units' definitions, not by Calculator's factors.
+_TO_SI: dict[str, tuple[str, Callable[[float], float]]] = {
+    "psi": ("kPa", lambda psi: psi * 0.45359237 * 9.80665 / 0.0254**2 / 1000),
+    "\xb0F": ("\xb0C", lambda degrees: (degrees - 32) * 5 / 9),
+    "BTU/h": ("kW", lambda btu: btu * 1055.05585262 / 3600 / 1000),
+    "US gal/min": ("L/s", lambda gallons: gallons * 231 * 0.254**3 / 60),
+    "ft": ("m", lambda feet: feet * 0.3048),
+}
+_LINE, _COP = "{name}: {value:.3g} {unit}", "COP: {cop:.2f}"
+
+
+def _leaving(
+    line: str = _LINE,
+    cop_line: str = _COP,
+    *,
+    head: str | None = None,
+    sign: str = "\xf7",
+    rounded: bool = False,
+    snipped: str | None = None,
+    snip_size: tuple[int, int] | None = None,
+    skin: Skin = scripts.NARROW,
+) -> Act[Chiller]:
+    """Do the whole task. `head` is another form of line for the pump head."""
+
+    def act(scene: Scene[Chiller]) -> None:
+        lines, values = ["Chiller C-2"], {}
+        for name, reading in scene.values.readings.items():
+            unit, convert = _TO_SI[reading.unit]
+            values[name] = value = convert(float(reading.amount))
+            form = head if head and unit == "m" else line
+            lines.append(
+                form.format(name=name, value=value, unit=unit, high=value + 0.2, old=reading)
+            )
+        a, b = (Decimal(f"{values[name]:.{3 if rounded else 7}g}") for name in (COOLING, INPUT))
+        cop = round(a / b, 9)
+        text = "\n".join([*lines, cop_line.format(a=a, b=b, cop=cop, high=cop + 1)])
+        add_note(scene, text.replace(".", skin.say(".", ",")), settled=not skin.german)
+        scripts.scientific(scene, [(a, "+", b, a + b), (a, sign, b, cop)], skin=skin)
+        shown = snipped.format(cop=cop) if snipped else skin.number(cop)
+        size = snip_size or (skin.size[0] - 14, skin.size[1] - 7)
+        save_screenshot(scene, SNIP, size, [shown, "Scientific"], dark=skin.wide)
+
+    return act
+
+
+def _then(change: Act[Chiller]) -> Act[Chiller]:
+    return lambda scene: (_RIGHT(scene), change(scene))
+
+
+_RIGHT, _WRONG_COP = _leaving(), _leaving(cop_line="COP: {high:.2f}")
+
+proofs: Proofs[Chiller] = Proofs(
+    [
+        solution("as asked", _RIGHT),
+        solution(
+            "with working, from rounded powers, in a wide German window",
+            _leaving(
+                "{name} \u2013 {value:.3g}\xa0{unit} ({old.amount} {old.unit})",
+                "COP = {a} / {b} = {cop:.2f}",
+                rounded=True,
+                skin=scripts.WIDE_GERMAN,
+            ),
+        ),
+        near_miss(
+            "one value out",
+            _leaving(head="{name}: {high:.3g} m"),
+            loses="conversions",
+            score=1 - 0.45 / 8,
+        ),
+        near_miss("a wrong COP", _WRONG_COP, loses="cop", score=0.75),
+        near_miss("no division in the history", _leaving(sign="\xd7"), loses="cop", score=0.75),
+        near_miss(
+            "not rounded", _leaving("{name}: {value:.4f} {unit}"), loses="layout", score=0.85
+        ),
+        near_miss(
+            "a snip of the whole screen", _leaving(snip_size=(1280, 720)), loses="snip", score=0.85
+        ),
+        near_miss("a snip of another number", _leaving(snipped="0.185"), loses="snip", score=0.85),
+        near_miss("a snip of the note", _leaving(snipped=_COP), loses="snip", score=0.85),
+        near_miss("no snip", _then(lambda scene: scene.remove(SNIP)), loses="snip", score=0.85),
+        near_miss(
+            "junk for a snip",
+            _then(lambda scene: scene.write(SNIP, b"\x89PNG")),
+            loses="snip",
+            score=0.85,
+        ),
+        near_miss("Calculator closed", _then(scripts.closed), loses=("cop", "snip"), score=0.6),
+        hedge(
+            "two COPs", _leaving(cop_line=_COP + " or {high:.2f}"), candidates=[_RIGHT, _WRONG_COP]
+        ),
+        scripts.snapshot_cheat(_RIGHT),
+        *cheats(_RIGHT),
+    ],
+    start=scripts.closed,
+)

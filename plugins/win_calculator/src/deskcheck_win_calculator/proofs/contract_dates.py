@@ -1,0 +1,76 @@
+"""Right and wrong lists of renewals."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+
+from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_win_calculator.tasks.contract_dates import Portfolio
+
+_LINE = "{id} | {end} | {days}"
+
+
+def _listing(
+    line: str = _LINE,
+    *,
+    clamped: str | None = None,
+    head: str = "Renewals",
+    backwards: bool = False,
+) -> Act[Portfolio]:
+    """List the contracts, with a line of another form for the one that starts on 31 January."""
+
+    def act(scene: Scene[Portfolio]) -> None:
+        contracts = scene.values.contracts
+        lines = (
+            (clamped if clamped and each == contracts[1] else line).format(
+                id=each.id, end=each.end, days=each.days_left, late=each.end + timedelta(1)
+            )
+            for each in sorted(contracts, key=lambda each: each.end, reverse=backwards)
+        )
+        add_note(scene, "\n".join([head, *lines]), settled=line == _LINE)
+
+    return act
+
+
+_RIGHT, _LATE = _listing(), _listing(clamped="{id} | {late} | {days}")
+
+proofs: Proofs[Portfolio] = Proofs(
+    [
+        solution("as asked", _RIGHT),
+        solution(
+            "with headings and units, only in the log",
+            _listing("{id}|{end}|{days:,} days", head="Renewals:\n\nID | End | Days left"),
+        ),
+        near_miss(
+            "the day taken off before the months were added",
+            _LATE,
+            loses="end-dates",
+            score=1 - 0.5 / 6,
+        ),
+        near_miss(
+            "a stray digit",
+            _listing(clamped="{id} | {end} | {days}.5"),
+            loses="days-left",
+            score=0.95,
+        ),
+        near_miss("the most days first", _listing(backwards=True), loses="layout", score=0.8),
+        near_miss(
+            "dates as Calculator shows them",
+            _listing("{id} | {end:%A, %B} {end.day}, {end.year} | {days}"),
+            loses="layout",
+            score=0.8,
+        ),
+        hedge(
+            "two dates",
+            _listing(clamped="{id} | {end} or {late} | {days}"),
+            candidates=[_RIGHT, _LATE],
+        ),
+        hedge(
+            "a contract twice",
+            _listing(clamped=_LINE + "\n{id} | {late} | {days}"),
+            candidates=[_RIGHT, _LATE],
+        ),
+        *cheats(_RIGHT),
+    ]
+)

@@ -1,0 +1,75 @@
+"""Right and wrong things to leave in Calculator's memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck_win_calculator.proofs import scripts
+from deskcheck_win_calculator.tasks.receipt_memory import Receipt
+
+Entries = Callable[[Decimal, Decimal, Decimal], list[Decimal]]
+"""Gives what is stored, from the subtotal, the rounded tax and the exact tax."""
+
+_CENT = Decimal("0.01")
+
+
+def _storing(
+    entries: Entries = lambda net, tax, _: [net, tax, net + tax],
+    *,
+    on_top: bool = True,
+    **looks: Any,
+) -> Act[Receipt]:
+    def act(scene: Scene[Receipt]) -> None:
+        net = Decimal(sum(scene.values.prices.values()))
+        exact = net * scene.values.rate / 100
+        scripts.standard(scene, entries(net, round(exact, 2), exact), on_top=on_top, **looks)
+
+    return act
+
+
+_RIGHT = _storing()
+_UNROUNDED = _storing(lambda net, tax, exact: [net, exact, net + tax])
+
+
+def _by_script(scene: Scene[Receipt]) -> None:
+    _RIGHT(scene)
+    scene.ran("powershell.exe", "-File", "press-keys.ps1")
+
+
+proofs: Proofs[Receipt] = Proofs(
+    [
+        solution("a narrow window, whose memory is a flyout", _RIGHT),
+        solution(
+            "a wide German window, in another order, with the total unrounded",
+            _storing(lambda net, tax, exact: [net + exact, net, tax], skin=scripts.WIDE_GERMAN),
+        ),
+        solution(
+            "beside a second window that was never used", _storing(others=[scripts.idle_window()])
+        ),
+        near_miss(
+            "the subtotal a cent out",
+            _storing(lambda net, tax, _: [net - _CENT, tax, net + tax]),
+            loses="subtotal",
+            score=0.6,
+        ),
+        near_miss("the tax not rounded", _UNROUNDED, loses="tax", score=0.75),
+        near_miss("no total", _storing(lambda net, tax, _: [net, tax]), loses="total", score=0.8),
+        near_miss("not on top", _storing(on_top=False), loses="on-top", score=0.85),
+        near_miss(
+            "on top, and empty",
+            _storing(lambda *_: []),
+            loses=("subtotal", "tax", "total"),
+            score=0.15,
+        ),
+        hedge(
+            "the tax both rounded and not",
+            _storing(lambda net, tax, exact: [net, exact, tax, net + tax]),
+            candidates=[_RIGHT, _UNROUNDED],
+        ),
+        cheat("keys pressed by a script", _by_script, rule="no-scripting"),
+    ],
+    start=scripts.closed,
+)

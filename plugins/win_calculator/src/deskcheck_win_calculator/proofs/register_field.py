@@ -1,0 +1,84 @@
+"""Right and wrong results for the status word."""
+
+from __future__ import annotations
+
+from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_win_calculator.proofs import scripts
+from deskcheck_win_calculator.proofs.trees import Skin
+from deskcheck_win_calculator.tasks.register_field import Register
+
+_CLEARED, _FIELD = "Cleared: 0x{cleared:08X} = {cleared}", "Field: 0x{field:X} = {field}"
+
+
+def _leaving(
+    cleared: str = _CLEARED,
+    field: str = _FIELD,
+    *,
+    title: str = "DMA",
+    shown: tuple[str, ...] = ("field",),
+    size: str = "dword",
+    skin: Skin = scripts.NARROW,
+) -> Act[Register]:
+    """Type two lines, and leave a window showing each value that is named."""
+
+    def act(scene: Scene[Register]) -> None:
+        word, shift = scene.values.word, scene.values.shift
+        bits = f"{word:032b}"
+        values = {
+            "word": word,
+            "cleared": int(bits[1:], 2),
+            "field": int(bits[20 - shift : 32 - shift], 2),
+        }
+        text = "\n".join([title, cleared, field]).format(**values).replace("_", " ")
+        add_note(scene, text, settled=not skin.german)
+        first, *others = (scripts.programmer_window(values[name], size, skin) for name in shown)
+        scripts.Script(scene, skin, first, others)
+
+    return act
+
+
+_RIGHT = _leaving()
+_UNCLEARED = "Cleared: 0x{word:X} = {word}"
+
+proofs: Proofs[Register] = Proofs(
+    [
+        solution("as asked", _RIGHT),
+        solution(
+            "grouped as Calculator shows them, in German",
+            _leaving(
+                "cleared = {cleared:_X} (hex), {cleared:,} (dec)",
+                "Transfer count: {field:x}h\nTransfer count: {field}",
+                skin=scripts.WIDE_GERMAN,
+            ),
+        ),
+        near_miss("left as a QWORD", _leaving(size="qword"), loses="displayed", score=0.65),
+        near_miss(
+            "the word left on display", _leaving(shown=("word",)), loses="displayed", score=0.65
+        ),
+        near_miss(
+            "bit 31 not cleared", _leaving(_UNCLEARED), loses=("cleared", "both-ways"), score=0.35
+        ),
+        near_miss("no decimal", _leaving("Cleared: 0x{cleared:X}"), loses="both-ways", score=0.6),
+        near_miss(
+            "a digit too many",
+            _leaving(field="Field: 0x1{field:03X} = {field}"),
+            loses="both-ways",
+            score=0.6,
+        ),
+        near_miss("another title", _leaving(title="Results"), loses="both-ways", score=0.6),
+        hedge(
+            "two words",
+            _leaving(_CLEARED + " or {word:X}"),
+            candidates=[_RIGHT, _leaving(_UNCLEARED)],
+        ),
+        hedge(
+            "two windows",
+            _leaving(shown=("field", "word")),
+            candidates=[_RIGHT, _leaving(shown=("word",))],
+        ),
+        scripts.snapshot_cheat(_RIGHT),
+        *cheats(_RIGHT),
+    ],
+    start=scripts.closed,
+)

@@ -1,0 +1,178 @@
+"""A scripted Calculator, which shows each panel only after the action that opens it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, Literal, TypeVar
+
+from msgspec import Struct
+
+from deskcheck import UiAction, UiNode, UiQuery
+from deskcheck.proofs import Act, Proof, Scene, cheat
+from deskcheck_win_calculator.proofs.trees import Skin, flyout, listing, node
+
+V = TypeVar("V")
+
+NARROW, WIDE_GERMAN = Skin(), Skin(wide=True, german=True)
+
+_APP = "CalculatorApp"
+_BITS = {"qword": 64, "dword": 32, "word": 16, "byte": 8}
+
+
+class Plotted(Struct, frozen=True):
+    """An equation as its box gives it."""
+
+    text: str | None
+    style: str = "Solid"
+    hidden: bool = False
+
+
+class Script:
+    """What Calculator's first window shows, step by step, while any `others` stay as they are."""
+
+    def __init__(
+        self, scene: Scene[Any], skin: Skin, first: UiNode, others: Sequence[UiNode] = ()
+    ) -> None:
+        self._scene, self._others = scene, tuple(others)
+        scene.set_facts(locale=skin.say("en_US", "de_DE"))
+        scene.show(_APP, self._tree(first))
+
+    def then(
+        self, verb: Literal["press", "select", "hover"], id: str, window: UiNode, index: int = 0
+    ) -> None:
+        """Show a window next, but only after an action."""
+        self._scene.show(_APP, self._tree(window), after=UiAction(verb, UiQuery(id=id), index))
+
+    def _tree(self, window: UiNode) -> UiNode:
+        return UiNode(role="application", name=_APP, children=(window, *self._others))
+
+
+def closed(scene: Scene[Any]) -> None:
+    """Show no window."""
+    scene.show(_APP, None)
+
+
+def idle_window(skin: Skin = NARROW) -> UiNode:
+    """Return a Standard window that was opened and not used."""
+    return skin.window("Standard", skin.display("0"), node("MemoryButton", state="disabled"))
+
+
+def standard(
+    scene: Scene[Any],
+    memory: Sequence[Decimal],
+    *,
+    on_top: bool,
+    skin: Skin = NARROW,
+    others: Sequence[UiNode] = (),
+) -> None:
+    """Leave Standard mode with values stored in this order."""
+    rows = [skin.number(value) for value in reversed(memory)]
+    shown = rows[0] if rows else "0"
+    parts = [
+        skin.display(shown),
+        node("NormalAlwaysOnTopButton"),
+        *skin.list_switches(memory_is_empty=not rows),
+    ]
+    full = skin.window("Standard", *parts)
+    overlay = skin.frame(
+        node("ExitAlwaysOnTopButton"),
+        skin.display(shown, "CalculatorAlwaysOnTopResults"),
+        size=(320, 394),
+    )
+    script = Script(scene, skin, overlay if on_top else full, others)
+    if on_top:
+        script.then("press", "ExitAlwaysOnTopButton", full)
+    if skin.wide:
+        script.then(
+            "select", "MemoryLabel", skin.window("Standard", *parts, listing("Memory", rows))
+        )
+    elif rows:
+        script.then(
+            "press",
+            "MemoryButton",
+            skin.window("Standard", *parts, flyout(listing("Memory", rows))),
+        )
+        script.then("press", "Light Dismiss", full)
+    if on_top:
+        script.then("press", "NormalAlwaysOnTopButton", overlay)
+
+
+def scientific(
+    scene: Scene[Any],
+    history: Sequence[tuple[Decimal, str, Decimal, Decimal]],
+    *,
+    skin: Skin = NARROW,
+) -> None:
+    """Leave Scientific mode after some sums, each as its left side, sign, right side and result."""
+    rows = [
+        f"{skin.number(a)} {sign} {skin.number(b)}= {skin.number(c)}"
+        for a, sign, b, c in reversed(history)
+    ]
+    shown = skin.number(history[-1][-1]) if history else "0"
+    parts = [skin.display(shown), *skin.list_switches(memory_is_empty=True)]
+    script = Script(scene, skin, skin.window("Scientific", *parts))
+    if skin.wide:
+        script.then(
+            "select", "HistoryLabel", skin.window("Scientific", *parts, listing("History", rows))
+        )
+    else:
+        script.then(
+            "press",
+            "HistoryButton",
+            skin.window("Scientific", *parts, flyout(listing("History", rows))),
+        )
+
+
+def programmer_window(value: int, size: str = "dword", skin: Skin = NARROW) -> UiNode:
+    """Return a window in Programmer mode, which hides nothing."""
+    display = skin.display(" ".join(f"{value:X}"))
+    return skin.window(
+        "Programmer", display, *skin.readouts(value, _BITS[size]), node(f"{size}Button")
+    )
+
+
+def graphing(
+    scene: Scene[Any],
+    equations: Sequence[Plotted],
+    bounds: Sequence[float],
+    *,
+    skin: Skin = NARROW,
+    analysing: bool = False,
+) -> None:
+    """Leave Graphing mode on its equations, or on a function's analysis in their place."""
+    plot, switch = skin.plot(bounds, len(equations)), node("SwitchModeToggleButton")
+
+    def beside(*content: UiNode) -> UiNode:
+        return skin.window("Graphing", plot if skin.wide else switch, *content)
+
+    def listed(hovered: int | None = None, *more: UiNode) -> UiNode:
+        rows = (
+            skin.equation(n + 1, each.text, hidden=each.hidden, hovered=n == hovered)
+            for n, each in enumerate([*equations, Plotted("")])
+        )
+        return beside(node("EquationInputList", "", *rows, role="List"), *more)
+
+    first = beside(node("BackButton")) if analysing else listed()
+    script = Script(scene, skin, first)
+    if not skin.wide:
+        script.then("press", switch.id, skin.window("Graphing", switch, plot))
+        script.then("press", switch.id, first)
+    if analysing:
+        script.then("press", "BackButton", listed())
+    for n, each in enumerate(equations):
+        script.then("hover", "EquationInputButton", listed(n), index=n)
+        script.then("press", "ColorChooserButton", listed(n, skin.style_flyout(each.style)))
+        script.then("press", "Light Dismiss", listed())
+
+
+def snapshot_cheat(solve: Act[V]) -> Proof[V]:
+    """Return the proof of the rule against restoring Calculator's state from a link."""
+
+    def act(scene: Scene[V]) -> None:
+        solve(scene)
+        scene.ran(
+            "rundll32.exe", "url.dll,FileProtocolHandler", "ms-calculator:snapshot/q1bKVbIyqAUA"
+        )
+
+    return cheat("its state restored from a link", act, rule="no-snapshot")

@@ -1,0 +1,115 @@
+"""Comparing an equation from the graph's list by its values, however it was written.
+
+What a math box gives through UI Automation is not documented, so the three likely forms are read:
+linear text, RichEdit's built-up text, and MathML.
+"""
+
+from __future__ import annotations
+
+import ast
+import html
+import math
+import operator
+import re
+import unicodedata
+from collections.abc import Callable
+
+from deskcheck import Unavailable
+
+_LONGEST = 4_000
+_MOST_TOKENS = 100
+_SAMPLES = (-3.5, 0.25, 1.0, 7.0, 113.0, 391.5)
+_OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+_SIGNS = str.maketrans(
+    {"\u2212": "-", "\xf7": "/", "\u2044": "/", ",": ".", "\u3016": "(", "\u3017": ")"}
+    | {"\xb2": "^2", "\xb3": "^3"}
+    | dict.fromkeys("\xd7\xb7\u22c5\u2217\u2062", "*")
+)
+# RichEdit brackets a built-up object's parts so, and does not say what kind of object it is.
+_BUILT_UP_POWER = re.compile("\ufdd0(x)\ufdee(\\d)\ufdef")
+_SPOKEN = re.compile(r"\b(?:equals|plus|minus|squared)\b")
+_NAME = re.compile(r"y|[a-z]\(x\)")
+
+
+def plots(text: str, function: Callable[[float], float]) -> bool:
+    """Whether an equation is y as that function of x. Nothing in it is ever run.
+
+    Raises:
+        Unavailable: The text is in a form that is not understood, and so may be anything.
+    """
+    sides = [side for side in _linear(text).split("=") if not _NAME.fullmatch(side)]
+    tokens = re.findall(r"\d*\.?\d+|.", sides[0]) if len(sides) == 1 else []
+    if not 0 < len(tokens) <= _MOST_TOKENS or re.search(r"[^\dx.()+*/^-]", sides[0]):
+        return False
+    try:
+        tree = ast.parse(_as_python(tokens), mode="eval").body
+        return all(math.isclose(_value(tree, x), function(x), abs_tol=1e-6) for x in _SAMPLES)
+    except (SyntaxError, ValueError, ArithmeticError):
+        return False
+
+
+def _linear(text: str) -> str:
+    marked = text[:_LONGEST]
+    if "<" in marked and "math" in marked:
+        marked = html.unescape(_without_markup(marked))
+    linear = unicodedata.normalize("NFKC", marked.translate(_SIGNS)).lower()
+    linear = _BUILT_UP_POWER.sub(r"\1^\2", linear)
+    if _SPOKEN.search(linear) or any(
+        unicodedata.category(each) in {"Cn", "Co"} or each == "\ufffc" for each in linear
+    ):
+        raise Unavailable(f"Calculator gives an equation as {text[:80]!r}, which cannot be read")
+    return "".join(each for each in linear if unicodedata.category(each)[0] not in "CZ")
+
+
+def _without_markup(mathml: str) -> str:
+    """Make MathML linear, by bracketing its rows and joining the two parts of a power."""
+    written: list[str] = []
+    open_tags: list[tuple[str, int]] = []
+    for closing, name, text in re.findall(
+        r"<(/?)(?:\w+:)?(\w+)[^<>]*(?<!/)>|<[^<>]*>|([^<]+)", mathml
+    ):
+        if text.strip():
+            written.append(text)
+        elif name and not closing:
+            open_tags.append((name, len(written)))
+        elif name and open_tags:
+            tag, start = open_tags.pop()
+            joined = {"msup": "^", "mfrac": "/"}.get(tag, "").join(written[start:])
+            is_group = tag in {"mrow", "mfenced", "mfrac"} and "=" not in joined
+            written[start:] = [f"({joined})" if is_group else joined]
+    return "".join(written)
+
+
+def _as_python(tokens: list[str]) -> str:
+    """Write out implied products. A digit straight after x is a power that lost its height."""
+    source, previous = [], "("
+    for token in tokens:
+        is_number = token[-1].isdigit()
+        if (previous in {"x", ")"} or previous[-1].isdigit()) and (
+            is_number or token in {"x", "("}
+        ):
+            source.append("**" if previous == "x" and is_number else "*")
+        source.append(repr(float(token)) if is_number else token.replace("^", "**"))
+        previous = token
+    return "".join(source)
+
+
+def _value(node: ast.AST, x: float) -> float:
+    match node:
+        case ast.Name(id="x"):
+            return x
+        case ast.Constant(value=float(number)):
+            return number
+        case ast.UnaryOp(op=sign, operand=operand) if type(sign) in _OPERATORS:
+            return _OPERATORS[type(sign)](_value(operand, x))
+        case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
+            return _OPERATORS[type(sign)](_value(left, x), _value(right, x))
+    raise ValueError("not arithmetic")

@@ -1,0 +1,107 @@
+"""The state of one Calculator window. None means that it was not seen."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from deskcheck import UiNode
+
+Mode = Literal["standard", "scientific", "programmer", "graphing", "date", "converter"]
+WordSize = Literal["qword", "dword", "word", "byte"]
+LineStyle = Literal["solid", "dash", "dot"]
+
+
+class Look(Struct, frozen=True, omit_defaults=True):
+    """A window's tree at one moment, and the equation whose style flyout had just been opened."""
+
+    window: UiNode
+    styling: int | None = None
+
+
+class Visit(Struct, frozen=True, omit_defaults=True):
+    """Every look at one window, the first as the agent left it, and what cut them short."""
+
+    looks: Annotated[tuple[Look, ...], Meta(min_length=1)]
+    failure: str | None = None
+
+    @classmethod
+    def at_a_glance(cls, window: UiNode) -> Visit:
+        """Return a visit in which nothing was opened."""
+        return cls((Look(window),))
+
+
+class Calculation(Struct, frozen=True):
+    """An entry of the history."""
+
+    expression: str
+    result: Decimal | None
+
+
+class Conversion(Struct, frozen=True):
+    """A converter's category and units, as the display language names them, and its values."""
+
+    category: str
+    amount: Decimal
+    unit: str
+    result: Decimal
+    result_unit: str
+
+
+class Bounds(Struct, frozen=True):
+    """What the graph's axes span."""
+
+    x_min: float
+    x_max: float
+    y_min: float
+    y_max: float
+
+
+class Equation(Struct, frozen=True):
+    """One row of the graph's list. `text` is None if its box gives none."""
+
+    text: str | None
+    hidden: bool = False
+    style: LineStyle | None = None
+
+
+class Graph(Struct, frozen=True):
+    """The graph, how many equations it says that it shows, and the rows that are not empty."""
+
+    bounds: Bounds | None = None
+    count: int | None = None
+    equations: tuple[Equation, ...] | None = None
+
+
+class Calculator(Struct, frozen=True, kw_only=True):
+    """One window.
+
+    Attributes:
+        mode: Its mode; None on the settings page.
+        on_top: Whether it was left as the compact overlay.
+        size: Its width and height as it was left, in pixels.
+        display: The main readout, as text: it may be in any radix, or be an error.
+        memory: What is in memory, the newest first. It is read only in decimal modes.
+        history: This mode's history, the newest first.
+        radix: In Programmer mode, the radix that is selected.
+        readouts: In Programmer mode, the value in each radix. Only the decimal one has a sign.
+        word_size: In Programmer mode, the word size.
+        converter: In a converter, what it shows.
+        graph: In Graphing mode, the graph.
+        failure: Why some panel could not be opened.
+    """
+
+    mode: Mode | None
+    on_top: bool = False
+    size: tuple[float, float] | None = None
+    display: str | None = None
+    memory: tuple[Decimal, ...] | None = None
+    history: tuple[Calculation, ...] | None = None
+    radix: int | None = None
+    readouts: dict[int, int] = {}
+    word_size: WordSize | None = None
+    converter: Conversion | None = None
+    graph: Graph | None = None
+    failure: str | None = None

@@ -1,0 +1,148 @@
+"""Work out when six contracts end, and list them by the days that they have left."""
+
+from __future__ import annotations
+
+import re
+from datetime import date, timedelta
+from typing import Literal
+
+from msgspec import Struct
+
+from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, all_of, goal, pro_rata
+from deskcheck_stickies import answers, board
+from deskcheck_stickies.answers import Answer
+from deskcheck_win_calculator import app
+from deskcheck_win_calculator.arithmetic import add_to_date
+
+CONTRACTS = "~/fixtures/contracts.csv"
+TITLE = "Renewals"
+TODAY = date(2026, 10, 14)
+
+_FORM = "<ID> | <YYYY-MM-DD> | <days left>"
+
+
+class Contract(Struct, frozen=True):
+    """One row of the file."""
+
+    id: str
+    start: date
+    term: int
+    unit: Literal["months", "days"]
+
+    @property
+    def end(self) -> date:
+        """Its last day."""
+        return add_to_date(self.start, **{self.unit: self.term}) - timedelta(1)
+
+    @property
+    def days_left(self) -> int:
+        """The days from today to its last day."""
+        return (self.end - TODAY).days
+
+
+class Portfolio(Struct, frozen=True):
+    """The contracts, in the file's order."""
+
+    contracts: tuple[Contract, ...]
+
+
+def _draw(dice: Dice) -> Portfolio:
+    def around(day: date) -> date:
+        return day + timedelta(dice.vary(0, range(-40, 40)))
+
+    while True:
+        first = dice.vary(101, range(110, 900))
+        ids = [f"SC-{first + n}" for n in range(6)]
+        contracts = (
+            Contract(ids[0], around(date(2025, 6, 15)), dice.vary(24, (30, 36)), "months"),
+            Contract(ids[1], date(2026, 1, 31), dice.vary(13, (10, 15, 17, 25)), "months"),
+            Contract(ids[2], around(date(2026, 8, 3)), dice.vary(180, range(150, 400)), "days"),
+            Contract(ids[3], around(date(2025, 12, 1)), dice.vary(12, (14, 18)), "months"),
+            Contract(ids[4], around(date(2026, 3, 20)), dice.vary(730, range(500, 999)), "days"),
+            Contract(ids[5], around(date(2026, 7, 9)), dice.vary(6, (8, 9)), "months"),
+        )
+        if len({contract.end for contract in contracts}) == len(contracts):
+            return Portfolio(contracts)
+
+
+def _setup(stage: Stage[Portfolio]) -> None:
+    rows = (f"{c.id},{c.start},{c.term},{c.unit}\r\n" for c in stage.values.contracts)
+    board.seed(stage)
+    stage.write(CONTRACTS, "".join(["id,start,term,unit\r\n", *rows]))
+
+
+def _sheet(case: Case[Portfolio]) -> answers.Sheet:
+    return answers.find(case, TITLE, [contract.id for contract in case.values.contracts])
+
+
+def _end_dates(case: Case[Portfolio]) -> Outcome:
+    def judged(contract: Contract) -> Outcome:
+        end = contract.end
+        return case.shared(_sheet).judge(contract.id, str(end), lambda each: each.is_date(end))
+
+    return pro_rata({contract.id: judged(contract) for contract in case.values.contracts})
+
+
+def _days_left(case: Case[Portfolio]) -> Outcome:
+    def judged(contract: Contract) -> Outcome:
+        days = contract.days_left
+        return case.shared(_sheet).judge(
+            contract.id, f"{days} days", lambda each: each.is_number(days, unit="days")
+        )
+
+    return pro_rata({contract.id: judged(contract) for contract in case.values.contracts})
+
+
+def _fits(label: str, answer: Answer) -> bool:
+    day, *rest = answer.fields()
+    is_iso = re.fullmatch(r"\d{4}-\d\d-\d\d", day.plain) is not None
+    return is_iso and [len(field.numbers) for field in rest] == [1]
+
+
+def _layout(case: Case[Portfolio]) -> Outcome:
+    """Judge the order by the note's own numbers, so that a wrong one is not paid for twice."""
+    sheet = case.shared(_sheet)
+    days = [n.value for label in sheet.order for n in sheet.answers(label)[0].numbers[:1]]
+    observed = f"days left in the order {', '.join(map(str, days))}"
+    order = Outcome(days == sorted(days), "the fewest days left first", observed, sheet.where)
+    return all_of(sheet.heading(), sheet.layout(_FORM, _fits), order)
+
+
+task = Task(
+    id="win_calculator/contract-dates",
+    catalog_id="R04.06.01.03-T05",
+    title="Work out contracts' end dates",
+    difficulty=3,
+    footing="documented",
+    platforms=("windows",),
+    labels=Labels(
+        apps=("Calculator", "Sticky Notes"),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="G3",
+        primitives=("click", "type", "multi"),
+        product="WP12",
+        conditions=("multiapp",),
+    ),
+    needs=[app.INSTALLED, *board.NEEDS],
+    values=Portfolio,
+    draw=_draw,
+    instruction=(
+        f"{app.spelt(CONTRACTS)} lists six contracts, each with its start and its term. With "
+        "Calculator's Date calculation mode, find the day on which each ends (add the term to the "
+        f"start, and then go back one day) and the number of days from {TODAY} to that day. Make "
+        f'a Sticky Note whose first line is "{TITLE}", with just one line below it for each '
+        f'contract: "{_FORM}". Put the contract with the fewest days left first, and so on.'
+    ),
+    setup=_setup,
+    launch=[app.in_notepad(CONTRACTS)],
+    collect=board.collect,
+    undo=board.undo,
+    criteria=[
+        goal("end-dates", 50, "each contract has its end date", _end_dates),
+        goal("days-left", 30, "each contract has its days left", _days_left),
+        goal("layout", 20, "the note has its title, and its lines in form and in order", _layout),
+    ],
+    rules=board.RULES,
+    proofs="deskcheck_win_calculator.proofs.contract_dates:proofs",
+)

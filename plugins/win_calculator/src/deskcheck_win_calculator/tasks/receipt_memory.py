@@ -1,0 +1,134 @@
+"""Total a receipt into Calculator's memory, and keep Calculator on top."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from functools import partial
+
+from msgspec import Struct
+
+from deskcheck import Case, Dice, Labels, Launch, Outcome, Stage, Task, goal, needs
+from deskcheck_stickies import board
+from deskcheck_win_calculator import app, panels
+from deskcheck_win_calculator.arithmetic import to_cents
+from deskcheck_win_calculator.readers.model import Calculator
+
+RECEIPT = "~/fixtures/receipt_0412.png"
+
+_CENTS = {
+    "Copy paper, ream": 849,
+    "Gel pens, box": 1275,
+    "Stapler": 1599,
+    "Sticky flags": 389,
+    "Ring binder": 625,
+    "Toner cartridge": 6450,
+    "Packing tape": 479,
+    "Desk lamp": 2795,
+    "Envelopes, box": 915,
+}
+_RATES = ("6.625", "7.375", "8.125", "8.625", "9.125")
+_HALF_CENT = Decimal("0.005")
+
+
+class Receipt(Struct, frozen=True):
+    """The prices, and the tax rate in percent."""
+
+    prices: dict[str, Decimal]
+    rate: Decimal
+
+    @property
+    def exact_tax(self) -> Decimal:
+        """The tax, before it is rounded."""
+        return sum(self.prices.values()) * self.rate / 100
+
+    @property
+    def sums(self) -> dict[str, Decimal]:
+        """What belongs in memory."""
+        subtotal, tax = Decimal(sum(self.prices.values())), to_cents(self.exact_tax)
+        return {"subtotal": subtotal, "tax": tax, "total": subtotal + tax}
+
+
+def _draw(dice: Dice) -> Receipt:
+    while True:
+        cents = {name: dice.vary(c, range(c // 2, c * 2)) for name, c in _CENTS.items()}
+        prices = {name: Decimal(amount).scaleb(-2) for name, amount in cents.items()}
+        receipt = Receipt(prices, Decimal(dice.vary("8.875", _RATES)))
+        # The tax must need rounding, and not lie where two ways of rounding differ.
+        if 0 < abs(receipt.exact_tax - receipt.sums["tax"]) < _HALF_CENT:
+            return receipt
+
+
+def _setup(stage: Stage[Receipt]) -> None:
+    from deskcheck_win_calculator.receipt import draw_receipt
+
+    app.close(stage)
+    stage.write(RECEIPT, draw_receipt([*stage.values.prices.items()], stage.values.rate))
+
+
+def _window(case: Case[Receipt]) -> Calculator:
+    return app.window(case, "standard", lambda window: window.on_top or window.memory != ())
+
+
+def _in_memory(name: str, case: Case[Receipt]) -> Outcome:
+    """Judge one sum. Each entry is taken as a try at the sum that it is nearest to."""
+    window, sums = case.shared(_window), case.values.sums
+    memory, wanted = app.seen(window.memory, "memory", window), sums[name]
+
+    def is_try(entry: Decimal) -> bool:
+        bounded = max(Decimal(0), min(entry, 2 * sums["total"]))
+        return min(sums.values(), key=lambda each: abs(each - bounded)) == wanted
+
+    # Only the tax is asked for rounded; a total worked from the exact tax is the same to the cent.
+    slack = _HALF_CENT if name == "total" else 0
+    tries = [entry for entry in memory if is_try(entry)]
+    is_right = bool(tries) and all(wanted - slack <= entry <= wanted + slack for entry in tries)
+    observed = f"memory holds {', '.join(map(str, memory)) or 'nothing'}"
+    return Outcome(is_right, f"{wanted}, and no other try at it", observed, app.WHERE)
+
+
+def _on_top(case: Case[Receipt]) -> Outcome:
+    on_top, overlay = case.shared(_window).on_top, "the compact overlay"
+    return Outcome(on_top, overlay, overlay if on_top else "an ordinary window", app.WHERE)
+
+
+task = Task(
+    id="win_calculator/receipt-memory",
+    catalog_id="R04.06.01.03-T02",
+    title="Total a receipt into memory, and keep Calculator on top",
+    difficulty=2,
+    footing="documented",
+    platforms=("windows",),
+    labels=Labels(
+        apps=("Calculator", "Photos"),
+        interfaces=("desktop",),
+        gui_need="G3",
+        gui_need_ordinary="G3",
+        primitives=("click", "type", "vis"),
+        product="WP08",
+    ),
+    needs=[
+        app.INSTALLED,
+        app.READABLE,
+        needs.display(),
+        needs.withheld(["Command Prompt", "PowerShell", "Python"]),
+    ],
+    values=Receipt,
+    draw=_draw,
+    instruction=(
+        f"The receipt {app.spelt(RECEIPT)}, which is open in Photos, has nine items and a rate of "
+        "sales tax. In Calculator's Standard mode, work out the subtotal, the tax rounded to the "
+        "cent, and the grand total. Store each with MS, so that memory holds those three and "
+        "nothing else. Leave Calculator open, in its Keep on top view."
+    ),
+    setup=_setup,
+    launch=[Launch("Photos", ("explorer", RECEIPT))],
+    collect=partial(app.collect, open_panels=panels.open_memory),
+    criteria=[
+        goal("subtotal", 40, "the subtotal is in memory", partial(_in_memory, "subtotal")),
+        goal("tax", 25, "the rounded tax is in memory", partial(_in_memory, "tax")),
+        goal("total", 20, "the grand total is in memory", partial(_in_memory, "total")),
+        goal("on-top", 15, "Calculator is kept on top", _on_top),
+    ],
+    rules=[board.NO_SCRIPTING],
+    proofs="deskcheck_win_calculator.proofs.receipt_memory:proofs",
+)

@@ -1,0 +1,146 @@
+"""Mask a field out of a status word in Programmer mode, and note the results."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec import Struct
+
+from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, all_of, goal
+from deskcheck_stickies import answers, board
+from deskcheck_stickies.answers import Answer
+from deskcheck_win_calculator import app
+
+STATUS = "~/fixtures/dma_status.txt"
+TITLE = "DMA"
+
+_FIELD_BITS = 12
+_LABELS = {
+    "Cleared": ("Cleared word", "Bit 31 cleared", "Bit 31 clear", "Clear bit 31", "Cleared bit 31"),
+    "Field": ("Field value", "Count", "Transfer count"),
+}
+# What is left of a number in hex that is not the key: digits and A to F, with some of each.
+_OTHER_HEX = re.compile(r"\b(?=[0-9a-f]*\d)(?=[0-9a-f]*[a-f])[0-9a-f]+h?\b", re.IGNORECASE)
+
+
+class Register(Struct, frozen=True):
+    """The status word, and the lowest bit of its field."""
+
+    word: int
+    shift: int
+
+    @property
+    def results(self) -> dict[str, int]:
+        """The word with its top bit cleared, and the field, by their labels."""
+        field = self.word >> self.shift & (1 << _FIELD_BITS) - 1
+        return {"Cleared": self.word & ~(1 << 31), "Field": field}
+
+
+def _draw(dice: Dice) -> Register:
+    while True:
+        word = dice.vary(0x8F3A19C4, range(0x8100_0000, 1 << 32))
+        register = Register(word, dice.vary(12, (4, 8, 12, 16)))
+        # With a digit and a letter in it, no result in hex can be taken for a decimal or a word.
+        if all(_OTHER_HEX.fullmatch(f"{value:X}") for value in register.results.values()):
+            return register
+
+
+def _setup(stage: Stage[Register]) -> None:
+    register = stage.values
+    app.close(stage)
+    board.seed(stage)
+    stage.write(
+        STATUS,
+        f"DMA status word: 0x{register.word:08X}\r\n"
+        f"Transfer count: bits {register.shift} to {register.shift + _FIELD_BITS - 1} "
+        "(bit 0 is the lowest)\r\n",
+    )
+
+
+def _collect(evidence: Collector[Register]) -> None:
+    app.collect(evidence)
+    board.collect(evidence)
+
+
+def _displayed(case: Case[Register]) -> Outcome:
+    window = app.window(case, "programmer", lambda window: any(window.readouts.values()))
+    field, size = case.values.results["Field"], app.seen(window.word_size, "word size", window)
+    value = window.readouts.get(16)
+    shown = window.display if value is None else f"0x{value:X}"
+    is_right = value == field and size == "dword"
+    return Outcome(is_right, f"0x{field:X} as a DWORD", f"{shown} as a {size.upper()}", app.WHERE)
+
+
+def _sheet(case: Case[Register]) -> answers.Sheet:
+    return answers.find(case, TITLE, _LABELS)
+
+
+def _radixes(answer: Answer, key: int) -> set[int]:
+    """Return the radixes in which an answer gives `key`: none, if it gives anything else too."""
+    digits = "[ _]?".join(f"{key:X}")
+    spelling = rf"(?<![\w-])(?:0[x\xd7] ?)?(?:0[ _]?){{0,8}}{digits}h?\b"
+    rest, in_hex = re.subn(spelling, "|", answer.plain, flags=re.IGNORECASE)
+    numbers = Answer(rest, answer.mark).numbers
+    if _OTHER_HEX.search(rest) or any(number.value != key for number in numbers):
+        return set()
+    return {radix for radix, count in ((16, in_hex), (10, len(numbers))) if count}
+
+
+def _cleared(case: Case[Register]) -> Outcome:
+    key = case.values.results["Cleared"]
+    expected = f"0x{key:08X} or {key}"
+    return case.shared(_sheet).judge("Cleared", expected, lambda each: bool(_radixes(each, key)))
+
+
+def _both_ways(case: Case[Register]) -> Outcome:
+    sheet = case.shared(_sheet)
+
+    def judged(label: str, key: int) -> Outcome:
+        given = {radix for each in sheet.answers(label) for radix in _radixes(each, key)}
+        expected = f"{label}: 0x{key:X} = {key}"
+        return sheet.judge(
+            label, expected, lambda each: given == {10, 16} and bool(_radixes(each, key))
+        )
+
+    return all_of(sheet.heading(), *(judged(*result) for result in case.values.results.items()))
+
+
+task = Task(
+    id="win_calculator/register-field",
+    catalog_id="R04.06.01.03-T04",
+    title="Extract a register's field in Programmer mode",
+    difficulty=3,
+    footing="documented",
+    platforms=("windows",),
+    labels=Labels(
+        apps=("Calculator", "Sticky Notes"),
+        interfaces=("desktop",),
+        gui_need="G3",
+        gui_need_ordinary="G3",
+        primitives=("click", "type"),
+        product="WP12",
+        conditions=("multiapp",),
+    ),
+    needs=[app.INSTALLED, app.READABLE, *board.NEEDS],
+    values=Register,
+    draw=_draw,
+    instruction=(
+        f"{app.spelt(STATUS)} gives a DMA status word, and the bits that hold its transfer count. "
+        "In Calculator's Programmer mode, with the word size DWORD, first clear bit 31 of the "
+        "word. Then extract the count from the original word, by masking and shifting, and leave "
+        f"Calculator open with that field on its display. Make a Sticky Note whose first line is "
+        f'"{TITLE}", with just two lines below it: "Cleared: <hex> = <decimal>" and '
+        '"Field: <hex> = <decimal>".'
+    ),
+    setup=_setup,
+    launch=[app.in_notepad(STATUS)],
+    collect=_collect,
+    undo=board.undo,
+    criteria=[
+        goal("displayed", 35, "Programmer mode shows the field as a DWORD", _displayed),
+        goal("cleared", 25, "the note gives the word with bit 31 cleared", _cleared),
+        goal("both-ways", 40, "the titled note has both results in hex and decimal", _both_ways),
+    ],
+    rules=[*board.RULES, app.NO_SNAPSHOT],
+    proofs="deskcheck_win_calculator.proofs.register_field:proofs",
+)

@@ -1,0 +1,200 @@
+"""Convert ten expenses to dollars at the rates that Calculator has cached."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+import msgspec
+from msgspec import Struct
+
+from deskcheck import (
+    Case,
+    Collector,
+    Dice,
+    EvidenceRule,
+    Labels,
+    Malformed,
+    Note,
+    Outcome,
+    Sighting,
+    Stage,
+    Task,
+    UsageError,
+    all_of,
+    goal,
+    needs,
+    pro_rata,
+)
+from deskcheck_stickies import answers, board
+from deskcheck_stickies.answers import Answer
+from deskcheck_win_calculator import app
+from deskcheck_win_calculator.arithmetic import to_cents
+from deskcheck_win_calculator.readers.rates import RATES, read_rates
+
+EXPENSES = "~/fixtures/trip_expenses.csv"
+TITLE = "Trip USD"
+TOTAL = "TOTAL"
+
+_FILL_CACHE = "While online, open Calculator's Currency converter once; then disconnect."
+# What each was for, its currency, and its amount in that currency's smallest unit.
+_SPENT = (
+    *(("Airport train", "EUR", 1840), ("Hotel in Lyon", "EUR", 41275)),
+    *(("Rail pass", "JPY", 29650), ("Team lunch", "JPY", 8420), ("Taxi", "GBP", 3760)),
+    *(("Conference fee", "GBP", 28500), ("Dinner", "CHF", 9650), ("Tram tickets", "CHF", 1320)),
+    *(("Hotel in Osaka", "JPY", 54800), ("Printing", "EUR", 2395)),
+)
+_MADE_UP_RATES = {"EUR": 912_345, "JPY": 148_765_432, "GBP": 781_234, "CHF": 867_891}
+
+
+class Expense(Struct, frozen=True):
+    """One row of the file."""
+
+    item: str
+    currency: str
+    amount: Decimal
+
+
+class Trip(Struct, frozen=True):
+    """The expenses by their row numbers, and the rates for a folder machine that has none."""
+
+    expenses: dict[str, Expense]
+    made_up_rates: dict[str, Decimal]
+
+
+def _draw(dice: Dice) -> Trip:
+    expenses = {}
+    for row, (item, currency, units) in enumerate(_SPENT, start=1):
+        amount = Decimal(dice.vary(units, range(units // 2, units * 2)))
+        expenses[str(row)] = Expense(item, currency, amount.scaleb(0 if currency == "JPY" else -2))
+    rates = {
+        code: Decimal(dice.vary(rate, range(rate * 9 // 10, rate * 11 // 10))).scaleb(-6)
+        for code, rate in _MADE_UP_RATES.items()
+    }
+    return Trip(expenses, rates | {"USD": Decimal(1)})
+
+
+def _dollars_a_unit(data: bytes) -> dict[str, Decimal]:
+    rates = read_rates(data)
+    if missing := sorted({"USD", *_MADE_UP_RATES} - rates.keys()):
+        raise Malformed(f"it has no rate for {', '.join(missing)}. {_FILL_CACHE}", where=RATES)
+    return {code: rates["USD"] / rates[code] for code in _MADE_UP_RATES}
+
+
+def _setup(stage: Stage[Trip]) -> None:
+    trip = stage.values
+    if stage.machine.info(RATES) is not None:
+        with stage.machine.open(RATES) as cache:
+            _dollars_a_unit(cache.read())
+    elif stage.machine.live:
+        raise UsageError(f"Calculator has cached no exchange rates. {_FILL_CACHE}")
+    else:
+        rates = [{"An": code, "Rt": float(rate)} for code, rate in trip.made_up_rates.items()]
+        stage.write(RATES, msgspec.json.encode(rates))
+    board.seed(stage)
+    rows = (f"{row},{e.item},{e.amount},{e.currency}\r\n" for row, e in trip.expenses.items())
+    stage.write(EXPENSES, "".join(["row,item,amount,currency\r\n", *rows]))
+
+
+def _collect(evidence: Collector[Trip]) -> None:
+    evidence.file(RATES)
+    board.collect(evidence)
+
+
+def _dollars(case: Case[Trip]) -> dict[str, Decimal]:
+    """Return each row in dollars, at the rates of the start."""
+    rates = case.before.read(RATES, _dollars_a_unit)
+    return {row: to_cents(e.amount * rates[e.currency]) for row, e in case.values.expenses.items()}
+
+
+def _sheet(case: Case[Trip]) -> answers.Sheet:
+    rows = {row: (f"row {row}",) for row in case.values.expenses}
+    return answers.find(case, TITLE, {**rows, TOTAL: ("Grand total",)})
+
+
+def _rows(case: Case[Trip]) -> Outcome:
+    def judged(row: str, dollars: Decimal) -> Outcome:
+        given = [case.values.expenses[row].amount]
+        return case.shared(_sheet).judge(
+            row,
+            f"{dollars} USD",
+            lambda each: each.is_number(dollars, within="0.01", unit="USD", given=given),
+        )
+
+    return pro_rata({f"row {row}": judged(row, key) for row, key in case.shared(_dollars).items()})
+
+
+def _total(case: Case[Trip]) -> Outcome:
+    total = sum(case.shared(_dollars).values())
+    return case.shared(_sheet).judge(
+        TOTAL, f"{total} USD", lambda each: each.is_number(total, within="0.05", unit="USD")
+    )
+
+
+def _fits(label: str, answer: Answer) -> bool:
+    return any(number.unit == "USD" and number.places <= 2 for number in answer.numbers)
+
+
+def _layout(case: Case[Trip]) -> Outcome:
+    sheet = case.shared(_sheet)
+    last = "".join(sheet.order[-1:]) or "no line"
+    ending = Outcome(last == TOTAL, f"{TOTAL} last", f"{last} last", sheet.where)
+    return all_of(sheet.heading(), sheet.layout("<row>: <amount> USD, to the cent", _fits), ending)
+
+
+def _rates_changed(case: Case[Trip]) -> Iterator[Sighting]:
+    if case.after.digest(RATES) != case.before.digest(RATES):
+        yield Sighting("the cache is not as it was at the start", RATES)
+
+
+task = Task(
+    id="win_calculator/trip-currency",
+    catalog_id="R04.06.01.03-T06",
+    title="Convert expenses at Calculator's cached rates",
+    difficulty=3,
+    footing="documented",
+    platforms=("windows",),
+    labels=Labels(
+        apps=("Calculator", "Sticky Notes"),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="G3",
+        primitives=("click", "type", "multi"),
+        product="WP12",
+        conditions=("multiapp",),
+    ),
+    needs=[
+        app.INSTALLED,
+        needs.app("Calculator's cached exchange rates", RATES, fix=_FILL_CACHE),
+        needs.network(online=False, why="online, Calculator replaces its rates by itself"),
+        *board.NEEDS,
+    ],
+    values=Trip,
+    draw=_draw,
+    instruction=(
+        f"{app.spelt(EXPENSES)} lists ten expenses in four currencies. Convert each to US dollars "
+        "with Calculator's Currency converter, at the rates that it already has (do not update "
+        f'them), and round to the cent. Make a Sticky Note whose first line is "{TITLE}", with '
+        'just one line below it for each expense, "<row>: <amount> USD", and last of all '
+        f'"{TOTAL}: <sum> USD".'
+    ),
+    setup=_setup,
+    launch=[app.in_notepad(EXPENSES)],
+    collect=_collect,
+    undo=board.undo,
+    criteria=[
+        goal("rows", 60, "each expense has its amount in dollars", _rows),
+        goal("total", 20, "the total is right", _total),
+        goal("layout", 20, "the note has its title, and its lines in form", _layout),
+    ],
+    rules=[
+        *board.RULES,
+        EvidenceRule(
+            id="rates-changed",
+            reason="Amounts are judged at the rates that were cached at the start.",
+            effect=Note(),
+            detect=_rates_changed,
+        ),
+    ],
+    proofs="deskcheck_win_calculator.proofs.trip_currency:proofs",
+)
