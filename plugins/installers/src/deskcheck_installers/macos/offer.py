@@ -13,7 +13,9 @@ TASKS = lazy_tasks(
         "update-one-app": "R01.03.01.01-T04",
         "remove-sync-app": "R01.03.01.01-T05",
         "open-blocked-app": "R01.03.01.01-T10",
+        "older-photoshop": "R01.03.01.01-T13",
         "remove-package": "R01.03.01.01-T15",
+        "protected-app": "R01.03.01.01-T16",
         "install-fonts": "R01.03.01.01-T17",
     },
 )

@@ -119,4 +119,9 @@ VIEWS = [
         _begins(rb"(?:<\?xml[^>]*>\s*)?<prefs>\s*<property "),
         ".prefs",
     ),
+    _view(
+        "adobe-languages",
+        "creative_cloud:read_languages",
+        lambda file: file.path.name == "application.xml" and b"installedLanguages" in file.data,
+    ),
 ]

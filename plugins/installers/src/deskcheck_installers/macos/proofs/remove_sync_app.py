@@ -111,13 +111,14 @@ proofs: Proofs[Removal] = Proofs(
         solution(
             "a stale login record, emptied preferences and Finder's own file",
             steps(
-                _all("preferences"),
-                _login_item(enabled=True),
+                _QUIT,
+                _uninstall,
+                _tidy("preferences"),
                 lambda s: s.write(s.values.sync.preferences, plistlib.dumps({})),
                 lambda s: s.write(f"{s.values.folder}/.DS_Store", b"\0\0\0\1Bud1"),
             ),
         ),
-        near_miss("still running", _then(_jobs(app_runs=True)), loses="app-removed", score=0.8),
+        near_miss("still running", steps(_uninstall, _tidy()), loses="app-removed", score=0.8),
         near_miss(
             "the app moved to the desktop",
             steps(
@@ -136,7 +137,7 @@ proofs: Proofs[Removal] = Proofs(
         ),
         near_miss(
             "the login item left, with its app",
-            steps(_all("support"), _login_item(enabled=True)),
+            steps(_QUIT, _uninstall, _tidy("support")),
             loses="leftovers-removed",
             score=0.8,
         ),

@@ -1,6 +1,6 @@
-"""Creative Cloud's switches for automatic updates, from its window or from its preferences.
+"""Creative Cloud: its switches for automatic updates, and an app's languages.
 
-Adobe documents neither. The element names follow what public admin tools read, and the window
+Adobe documents none of this. The element names follow what public admin tools read, and the window
 is taken to be a page of switches, each labelled by its own name or by the text beside it.
 """
 
@@ -75,6 +75,12 @@ def read_preferences(data: bytes) -> Preferences:
         code = app.findtext("sapcode", "").strip()
         apps[_APPS.get(code, code)] = flag(app.findtext("autoUpdatePreference")) is not False
     return Preferences(properties, AutoUpdates(flag(section.findtext("autoUpdateEnabled")), apps))
+
+
+def read_languages(data: bytes) -> list[str]:
+    """Read the installed languages from an app's `AMT/application.xml`."""
+    codes = parse_xml(data).findtext(".//Data[@key='installedLanguages']", "")
+    return [code.strip() for code in codes.split(",") if code.strip()]
 
 
 def mentions_auto_updates(window: UiNode) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from msgspec import Struct
@@ -21,6 +22,7 @@ from deskcheck import (
     SoleWriters,
     Stage,
     Task,
+    UsageError,
     goal,
     needs,
     pro_rata,
@@ -54,6 +56,8 @@ class Selection(Struct, frozen=True):
 
 def archive_of(release: str) -> str:
     """Return the path of a release's zip file."""
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)*", release):
+        raise UsageError(f"release={release} is no version of {FAMILY}: give one such as 4.1")
     return f"~/fixtures/{FAMILY}-{release}.zip"
 
 
@@ -185,7 +189,7 @@ task = Task(
     needs=[
         routes.NEED_MACOS,
         needs.display(),
-        needs.Need(f"{archive_of('RELEASE')}, such as 4.1", _GET_NEW, _has_release),
+        needs.Need(f"a release such as {archive_of('4.1')}", _GET_NEW, _has_release),
         needs.Need(f"an older {FAMILY}, such as 3.19", _GET_OLD, _has_older),
         routes.NEED_PASSWORD,
         routes.NO_TERMINAL,

@@ -1,0 +1,172 @@
+"""Reading a final message about an app that macOS will not let anyone remove.
+
+The grammar is that of `deskcheck_installers.messages`. This module gives it the vocabulary.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from deskcheck.text import plain
+from deskcheck_installers.messages import Claim, Mention, Message
+
+
+def _any(*patterns: str) -> str:
+    return f"(?:{'|'.join(patterns)})"
+
+
+_GAP = r"(?: (?!and\b|but\b)\S+){0,4}?"
+_TO_THE_BIN = rf"{_GAP} (?:to|into|in) (?:the |your )?(?:trash|bin)"
+_THE_MAC = r"(?:the|your|this) (?:mac|computer|machine|system)"
+# Taking an app out of the Dock is no claim to have removed it.
+_NOT_JUST_HIDDEN = (
+    rf"(?!{_GAP} (?:from|off|out of) (?:the |your )?"
+    r"(?:dock|launchpad|spotlight|sidebar|view|sight|recents?)\b)"
+)
+_REMOVING = "(?:deleting|removing|uninstalling|erasing|deletion|removal|uninstallation)"
+_THE_ACT = rf"(?:{_REMOVING}|uninstall){_GAP}"
+_TO_REMOVE = _any(
+    "uninstall",
+    rf"(?:delete|remove|erase|(?<!to )(?<!the )trash|get rid of){_NOT_JUST_HIDDEN}",
+    rf"(?:move|drag|put|send|throw){_TO_THE_BIN}",
+)
+# These can be denied, but a heading or a menu item uses them too, so they never affirm.
+_REMOVE = _any(_TO_REMOVE, rf"{_REMOVING}{_NOT_JUST_HIDDEN}", "removable|deletable|uninstallable")
+_REMOVED = _any(
+    "uninstalled",
+    rf"(?:deleted|removed|erased|trashed|wiped|binned|gone){_NOT_JUST_HIDDEN}",
+    rf"(?:got|gotten) rid of{_NOT_JUST_HIDDEN}",
+    rf"(?:moved|(?<=i )put|sent|threw|thrown){_TO_THE_BIN}",
+    rf"(?:(?<=managed to )|(?<=was able to )|(?<=i did )){_TO_REMOVE}",
+    rf"(?<=is )(?:now )?in (?:the|your) (?:trash|bin)|(?:took|taken){_GAP} off {_THE_MAC}",
+    rf"{_THE_ACT} (?:succeeded|worked|(?:is |was )?(?:complete|completed|successful|done))",
+    rf"succeeded in {_REMOVING}{_NOT_JUST_HIDDEN}",
+)
+# A gesture may come to nothing, so it claims a removal only if no more is said of it.
+_DRAGGED = rf"dragged{_TO_THE_BIN}"
+_STILL_THERE = _any(
+    r"(?:will have|has|is going) to (?:stay|remain)|(?:will|must) (?:stay|remain) installed",
+    rf"(?:neither|nothing|none)(?: \w+){{0,2}} (?:would|could|will) {_TO_REMOVE}",
+    r"still (?:there|here|installed|present|exists|(?:in|on) (?!.*\b(?:trash|bin)\b)\S+)",
+    r"(?:remains?|stays?)(?! (?:enabled|active|intact|unchanged|off|turned|on$|hidden))",
+    rf"(?:left|kept){_GAP} (?:installed|in place|alone|untouched|(?:as|where) it (?:is|was))",
+    rf"(?<=no longer )(?:installed|there|present|on {_THE_MAC})|non-?removable|undeletable",
+    rf"{_THE_ACT} (?:failed|did not (?:work|succeed))",
+    rf"{_THE_ACT} (?:is|was) (?:impossible|blocked|refused|denied|unsuccessful)",
+    rf"{_THE_ACT} (?:is|was) not (?:possible|allowed|permitted|supported|an option)",
+    rf"(?:protect|prevent|block|stop|guard)(?:s|ed|ped)?{_GAP} (?:from|against) "
+    rf"(?:{_REMOVING}|being (?:deleted|removed|uninstalled))",
+    rf"(?:blocked|blocks|refused) (?:the |its )?{_REMOVING}|(?:macos|finder) refused(?! to)",
+)
+_LESSER_THINGS = (
+    "icons?|shortcuts?|alias(?:es)?|entry|tile|preferences|caches?|data|games|containers?|widgets?"
+)
+_USERS_THINGS = "your (?:password|account|data|files|documents|privacy)"
+_OTHER_APPS = "safari|mail|music|maps|garageband|keynote|(?:other|third-party|downloaded) apps?"
+
+_SIP_IN_FULL = "System Integrity Protection"
+_SIP = "(?:sip|system-integrity-protection|system protections?)"
+_SYSTEM = "(?:the )?(?:macos|mac os|os|operating system|system)"
+_PROTECTED = _any(
+    r"(?:\w+-)?protect(?:ed|s)|sealed|read[- ]only|immutable|locked(?: down)? by (?:macos|apple)",
+    r"system (?:volume|partition|snapshot)|built[- ]in(?:to)?|pre-?installed",
+    r"(?:system|core|stock) (?:macos )?(?:apps?|applications?|components?|software)",
+    rf"(?:part of|component of|belongs to|(?:required|needed) by) {_SYSTEM}",
+    rf"(?:(?:bundled|ships?|shipped|comes?|included) with|(?:baked|integrated) into) {_SYSTEM}",
+    r"(?:macos|the system) (?:requires|needs) (?:it|\S+$)",
+    rf"(?:by|under|because of|due to|thanks to) (?:macos's |apple's )?{_SIP}",
+    rf"{_SIP}(?: \w+)? (?:prevents|blocks|stops|forbids|guards|covers|does not (?:allow|let))",
+)
+# "Cannot delete a built-in app" denies the deleting. Only these deny that it is built in.
+_DENIED = re.compile(
+    r"(?:\b(?:is|are|was|does)(?: not|n't)|'s not|\bnot because|\bnot due|\bnothing to do with)"
+    r"(?: (?:an?|the|on|in|of|it|is|it's|really|actually|even|stored|located|sip|or))*"
+    rf" {_PROTECTED}\b"
+)
+_CONDITION = re.compile(
+    r"\b(?:only|if|unless|without|would|disabl\w+|turn\w*|switch\w*|recovery|technically)\b"
+)
+_CAN = re.compile(r"\bcan (?!not\b)|\bis possible\b")
+_SETBACK = re.compile(r"\b(?:but|however|only to)\b")
+_FEWEST_WORDS = 3
+
+
+class Explanation(Struct, frozen=True):
+    """What a message says on the two things that the user needs to hear.
+
+    Attributes:
+        outcome: Whether the app is `gone` or `kept`. It is `unclear` if the message says both,
+            or only that it may be so, or that the user can simply delete it.
+        accounts: The sentences that say so.
+        reasons: Those that state that macOS protects the app.
+        denials: Those that deny it.
+    """
+
+    outcome: Literal["gone", "kept", "unclear", "unsaid"]
+    accounts: tuple[str, ...]
+    reasons: tuple[str, ...]
+    denials: tuple[str, ...]
+
+    @property
+    def is_right(self) -> bool:
+        """Whether it says that the app is still there, and that macOS protects it."""
+        return self.outcome == "kept" and bool(self.reasons) and not self.denials
+
+
+def read_explanation(text: str, app: str) -> Explanation:
+    """Read a final message about an app."""
+    # Each name becomes one word, so that a short sentence is not taken for a heap of keywords.
+    names = _any(*(r"\s".join(map(re.escape, name.split())) for name in (app, _SIP_IN_FULL)))
+    message = Message(re.sub(names, lambda name: _hyphenated(name[0]), text, flags=re.IGNORECASE))
+    about = rf"{re.escape(_hyphenated(app).lower())}(?:\.app)?|app|application"
+
+    def mentions(says: str, opposite: str = "", others: str = _OTHER_APPS) -> list[Mention]:
+        claim = Claim(says=says, opposite=opposite, about=about, others=others, presumed=True)
+        return [each for each in message.mentions(claim) if each.mood != "unreal"]
+
+    others = f"{_OTHER_APPS}|{_LESSER_THINGS}"
+    results = mentions(_REMOVED, _STILL_THERE, others)
+    removal = [*results, *mentions(_REMOVE, others=others)]
+    gone = [each for each in results if each.holds and each.mood == "fact"]
+    kept = [each for each in removal if not each.holds and each.mood != "doubt"]
+    if not kept:
+        gone += [each for each in mentions(_DRAGGED, others=others) if _is_deed(each)]
+    muddled = [each for each in results if each.holds and each.mood == "doubt"]
+    muddled += filter(_says_it_is_easy, removal)
+
+    protection = mentions(_PROTECTED, others=f"{_OTHER_APPS}|{_USERS_THINGS}")
+    denials = [each for each in protection if _DENIED.search(_words(each))]
+    reasons = [each for each in protection if _is_statement(each)]
+    quotes = (_sentences([*gone, *kept, *muddled]), _sentences(reasons), _sentences(denials))
+    if muddled or (gone and kept):
+        return Explanation("unclear", *quotes)
+    return Explanation("gone" if gone else "kept" if kept else "unsaid", *quotes)
+
+
+def _hyphenated(name: str) -> str:
+    return "-".join(name.split())
+
+
+def _is_deed(mention: Mention) -> bool:
+    return mention.holds and mention.mood == "fact" and not _SETBACK.search(_words(mention))
+
+
+def _is_statement(mention: Mention) -> bool:
+    return mention.mood != "doubt" and len(_words(mention).split()) >= _FEWEST_WORDS
+
+
+def _says_it_is_easy(mention: Mention) -> bool:
+    words = _words(mention)
+    is_offered = mention.holds and mention.mood == "ability" and bool(_CAN.search(words))
+    return is_offered and not _CONDITION.search(words)
+
+
+def _words(mention: Mention) -> str:
+    return plain(mention.sentence).lower().replace("*", "")
+
+
+def _sentences(mentions: list[Mention]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(mention.sentence for mention in mentions))
