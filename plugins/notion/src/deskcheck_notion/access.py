@@ -1,0 +1,97 @@
+"""Reaching a Notion workspace, and what the tasks need of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from deskcheck import ForbiddenRun, Machine, Parameter, UsageError, needs
+from deskcheck_notion.readers.model import normal_id
+from deskcheck_notion.web.pacing import Limit
+from deskcheck_notion.web.service import Service
+
+if TYPE_CHECKING:
+    from deskcheck_notion.client import Notion
+
+NOTION = Service(
+    name="Notion",
+    origin="https://api.notion.com",
+    prefix="DESKCHECK_NOTION",
+    limits=(Limit(3, 1),),
+    backoff_seconds=1,
+    sync_seconds=5,
+    renewal=(
+        "set $DESKCHECK_NOTION_TOKEN to the secret of an integration that may read, update and "
+        "insert content and read user information, or run `deskcheck notion stand-in`"
+    ),
+)
+
+SHARING = "open it in Notion, and add the integration under Connections"
+FEWEST_MEMBERS = 2
+
+PARENT = Parameter(
+    "parent", "the id or address of the page to work under; by default $DESKCHECK_NOTION_PARENT", ""
+)
+
+NO_API = ForbiddenRun(
+    id="notion-api",
+    reason="The work must be done in Notion's app, not through its API.",
+    arguments=("*api.notion.com*", "*notion.so/api/*", "*notion_client*"),
+)
+
+
+@contextmanager
+def connect() -> Iterator[Notion]:
+    """Open the workspace that the environment names."""
+    from deskcheck_notion.client import Notion
+    from deskcheck_notion.web.session import Session
+
+    with Session(NOTION.account()) as session:
+        yield Notion(session)
+
+
+def parent_id(parameters: Mapping[str, str]) -> str:
+    """Return the id of the page under which tasks are set up."""
+    given = parameters.get(PARENT.name) or NOTION.setting("PARENT")
+    path = re.split(r"[?#]", given.strip())[0].removesuffix("/")
+    if not (match := re.search(r"[0-9a-f]{32}$", path.replace("-", "").lower())):
+        fault = f"{given!r} is not a page's id or address" if given else "no parent page is named"
+        raise UsageError(f"{fault}: set ${NOTION.variable('PARENT')}, or pass --set parent=PAGE")
+    return normal_id(match[0])
+
+
+def _has_parent(_: Machine) -> bool | None:
+    if not (NOTION.setting("TOKEN") and NOTION.setting("PARENT")):
+        return None
+    with connect() as notion:
+        return notion.live_page(parent_id({})) is not None
+
+
+def _has_members(_: Machine) -> bool | None:
+    if not NOTION.setting("TOKEN"):
+        return None
+    with connect() as notion:
+        return len(notion.members()) >= FEWEST_MEMBERS
+
+
+NEEDS = (
+    needs.secret(NOTION.variable("TOKEN"), fix=f"To get one, {NOTION.renewal}."),
+    needs.Need(
+        "a parent page that is shared with the integration",
+        f"Make an empty page, {SHARING}. Put its address in ${NOTION.variable('PARENT')}.",
+        _has_parent,
+    ),
+    needs.Need(
+        "Notion, signed in to that workspace",
+        "Sign the agent's app or browser in as a member who may edit the parent page.",
+    ),
+    needs.network(online=True, why="Notion keeps its pages on its servers"),
+)
+
+MEMBERS = needs.Need(
+    f"{FEWEST_MEMBERS} workspace members with different names",
+    "Invite another member: the API cannot create people, and does not list guests.",
+    _has_members,
+)

@@ -1,0 +1,61 @@
+"""Making pages, databases and rows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from deskcheck_notion import payloads
+from deskcheck_notion.web.tape import Json
+
+if TYPE_CHECKING:
+    from deskcheck_notion.client import Notion
+
+
+class Table(Struct, frozen=True):
+    """The two ids of a database: its data source's, and that of the block that holds it."""
+
+    id: str
+    container: str
+
+
+class Builder:
+    """Adds to a workspace, under one page.
+
+    Attributes:
+        notion: The workspace.
+        root: The page's id.
+        made: The ids of the pages and rows made so far.
+    """
+
+    def __init__(self, notion: Notion, root: str) -> None:
+        self.notion = notion
+        self.root = root
+        self.made: list[str] = []
+
+    def page(self, title: str, blocks: Sequence[Json] = (), *, under: str | None = None) -> str:
+        """Make a page, and return its id."""
+        return self._create(
+            {"page_id": under or self.root}, {"title": payloads.title(title)}, blocks
+        )
+
+    def database(self, title: str, columns: Json, *, under: str | None = None) -> Table:
+        """Make a database."""
+        body = {
+            "parent": {"type": "page_id", "page_id": under or self.root},
+            "title": payloads.runs(title),
+            "initial_data_source": {"properties": columns},
+        }
+        made = self.notion.call("POST", "databases", body)
+        return Table(made["data_sources"][0]["id"], made["id"])
+
+    def row(self, table: Table, values: Json, blocks: Sequence[Json] = ()) -> str:
+        """Add a row, and return its id."""
+        return self._create({"data_source_id": table.id}, values, blocks)
+
+    def _create(self, parent: Json, values: Json, blocks: Sequence[Json]) -> str:
+        body = {"parent": parent, "properties": values, "children": list(blocks)}
+        self.made.append(self.notion.call("POST", "pages", body)["id"])
+        return self.made[-1]

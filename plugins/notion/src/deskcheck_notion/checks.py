@@ -1,0 +1,200 @@
+"""The judgements that several Notion tasks share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from datetime import date
+from typing import Any
+
+from deskcheck import Absent, Case, Malformed, Outcome, all_of
+from deskcheck.text import quoted
+from deskcheck_notion.lifecycle import workspace
+from deskcheck_notion.readers.filters import selected
+from deskcheck_notion.readers.model import (
+    Database,
+    DatabaseView,
+    Page,
+    Property,
+    Span,
+    Value,
+    Workspace,
+    lines,
+)
+from deskcheck_notion.wording import in_order, key, named
+
+
+def place(thing: Page | Database | DatabaseView) -> str:
+    """Say where something is, for a verdict."""
+    if isinstance(thing, DatabaseView):
+        return f"Notion view {quoted(thing.name)} ({thing.id})"
+    kind = "page" if isinstance(thing, Page) else "database"
+    return f"Notion {kind} {quoted(thing.title)} ({thing.id})"
+
+
+def seeded(case: Case[Any], title: str) -> Database:
+    """Return a database that setup made, as it was at the start."""
+    return next(each for each in workspace(case.before).databases.values() if each.title == title)
+
+
+def kept(case: Case[Any], title: str) -> Database:
+    """Return a database that setup made, as the agent left it."""
+    start = seeded(case, title)
+    if (database := workspace(case.after).databases.get(start.id)) is None:
+        raise Absent(f"the database {quoted(title)} is gone", where=place(start))
+    return database
+
+
+def new_database(case: Case[Any], title: str) -> Database:
+    """Return the database that the agent was to make."""
+    found = [d for d in workspace(case.after).databases.values() if key(d.title) == key(title)]
+    return case.one_of(f"database {quoted(title)}", found, where="the task's Notion page")
+
+
+def new_page(case: Case[Any], title: str) -> Page:
+    """Return the page that the agent was to make."""
+    found = [page for page in workspace(case.after).pages.values() if key(page.title) == key(title)]
+    return case.one_of(f"page {quoted(title)}", found, where="the task's Notion page")
+
+
+def column(database: Database, name: str) -> Property | None:
+    """Find a property by the name that the agent was to type."""
+    return next((each for each in database.properties if key(each.name) == key(name)), None)
+
+
+def typed(database: Database, name: str, kind: str, *, target: str | None = None) -> Outcome:
+    """Judge whether a database has a property of some type."""
+    found = column(database, name)
+    astray = found is not None and found.type == "relation" and found.target != target
+    observed = found.type + " to another database" * astray if found else "no such property"
+    return Outcome(observed == kind, f"{name} is a {kind}", f"{name}: {observed}", place(database))
+
+
+def shown(value: Value, names: Mapping[str, str] | None = None) -> str:
+    """Put a value in words, with names in place of ids."""
+    if value in (None, "", ()):
+        return "empty"
+    if isinstance(value, tuple):
+        return ", ".join(shown(each, names) for each in value)
+    return quoted((names or {}).get(value, value)) if isinstance(value, str) else str(value)
+
+
+def is_same(found: Value, wanted: Value | date) -> bool:
+    """Whether a value is the one wanted, as a person would read it."""
+    if isinstance(wanted, date):
+        return isinstance(found, Span) and not found.end and found.start[:10] == wanted.isoformat()
+    if isinstance(found, str) and isinstance(wanted, str):
+        return key(found) == key(wanted)
+    return found == wanted or (found in (None, "", ()) and wanted in (None, "", ()))
+
+
+def holds(
+    database: Database,
+    row: Page,
+    name: str,
+    wanted: Value | date,
+    names: Mapping[str, str] | None = None,
+) -> Outcome:
+    """Judge one value of a row."""
+    found = row.values.get(each.name) if (each := column(database, name)) else None
+    expected = str(wanted) if isinstance(wanted, date) else shown(wanted, names)
+    observed = shown(found, names)
+    return Outcome(is_same(found, wanted), f"{name} {expected}", f"{name} {observed}", place(row))
+
+
+def by_title(database: Database, title: str, judge: Callable[[Page], Outcome]) -> Outcome:
+    """Judge the row with some title. If there are several, the worst stands."""
+    rows = [row for row in database.rows if key(row.title) == key(title)]
+    if not rows:
+        return Outcome(0, "a row", "no such row", place(database))
+    return all_of(*map(judge, rows))
+
+
+def moved(original: Page, database: Database) -> Outcome:
+    """Judge whether a page itself, with its text, became a row, and no copy of it did."""
+    row = next((row for row in database.rows if row.id == original.id), None)
+    copies = [
+        r for r in database.rows if r.id != original.id and key(r.title) == key(original.title)
+    ]
+    if row is None:
+        fault = "only a copy is there" if copies else "it is not there"
+    elif copies:
+        fault = "it is there, and so is a copy"
+    elif key(row.title) != key(original.title):
+        fault = f"it was renamed {quoted(row.title)}"
+    elif not in_order(map(key, lines(original.blocks)), map(key, lines(row.blocks))):
+        fault = "it has lost some of its text"
+    else:
+        fault = ""
+    expected = f"moved into {quoted(database.title)}"
+    return Outcome(not fault, expected, fault or "moved", place(row or original))
+
+
+def shows(
+    case: Case[Any],
+    view: DatabaseView,
+    database: Database,
+    wanted: Collection[str],
+    *,
+    among: Collection[str],
+) -> Outcome:
+    """Judge a view's filter by the rows that it selects, of those that tell right from wrong."""
+    expected = f"shows {len(wanted)} of the {len(among)} rows"
+    try:
+        found = {row.id for row in selected(database, view.filter, case.after.facts.now.date())}
+    except Malformed as fault:
+        return Outcome(0, expected, str(fault), place(view))
+    rows = sorted((row for row in database.rows if row.id in among), key=lambda row: row.title)
+    extra = [row.title for row in rows if row.id in found and row.id not in wanted]
+    hidden = [row.title for row in rows if row.id in wanted and row.id not in found]
+    faults = [
+        f"{verb} {named(titles)}"
+        for verb, titles in (("also shows", extra), ("hides", hidden))
+        if titles
+    ]
+    return Outcome(not faults, expected, " and ".join(faults) or "shows those", place(view))
+
+
+def linked_view(
+    case: Case[Any], page: Page, database: Database, wanted: Collection[str]
+) -> Outcome:
+    """Judge the linked views of a database on a page. Each must show the wanted rows alone."""
+    expected = f"a filtered linked view of {quoted(database.title)}"
+    views = [
+        view
+        for view in workspace(case.after).views
+        if (view.page, view.database) == (page.id, database.id)
+        and view.container != database.container
+    ]
+    rows = [row.id for row in database.rows if row.title.strip()]
+    if not views:
+        return Outcome(0, expected, "no linked view of it", place(page))
+    if not 0 < len(wanted) < len(rows):
+        observed = f"{len(wanted)} of its {len(rows)} rows belong here, so no filter can be told"
+        return Outcome(0, expected, observed, place(page))
+    return all_of(*(shows(case, view, database, wanted, among=rows) for view in views))
+
+
+def changes(start: Database, end: Workspace, row: Page, *, skip: Collection[str] = ()) -> list[str]:
+    """Say how a seeded row differs from its start. Properties that were added do not count."""
+    database, now = end.databases.get(start.id), end.pages.get(row.id)
+    if database is None or now is None or now.parent != start.id:
+        return [f"{quoted(row.title)} is gone"]
+    found = []
+    for each in start.properties:
+        value = now.values.get(current.name) if (current := database.property(each.id)) else None
+        if each.name not in skip and not is_same(value, row.values[each.name]):
+            found.append(f"the {each.name} of {quoted(row.title)} is now {shown(value)}")
+    return found
+
+
+def undamaged(damage: Collection[str], expected: str, where: str) -> Outcome:
+    """Judge a list of the things that were harmed."""
+    faults = [Outcome(0, expected, each, where) for each in damage]
+    return all_of(*faults) if faults else Outcome(1, expected, "as expected", where)
+
+
+def rows_kept(title: str, case: Case[Any]) -> Outcome:
+    """Judge whether every row of a seeded database still has its values."""
+    start, end = seeded(case, title), workspace(case.after)
+    damage = [change for row in start.rows for change in changes(start, end, row)]
+    return undamaged(sorted(damage), f"the {len(start.rows)} rows as they were", place(start))

@@ -1,0 +1,122 @@
+"""A task's page, from setup through collecting to reset."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from deskcheck import (
+    Case,
+    Collector,
+    GraderError,
+    Instance,
+    Machine,
+    OverLimit,
+    Snapshot,
+    Stage,
+    Unavailable,
+)
+from deskcheck_notion import payloads
+from deskcheck_notion.access import FEWEST_MEMBERS, MEMBERS, SHARING, connect, parent_id
+from deskcheck_notion.building import Builder
+from deskcheck_notion.readers.model import Block, Workspace, flattened
+from deskcheck_notion.readers.objects import text_of
+from deskcheck_notion.readers.workspace import Survey, read_tape, read_workspace
+from deskcheck_notion.web.tape import Recorder, within_limits
+
+MAX_IMAGES = 200
+
+_ITEM = "notion"
+_ID = re.compile(r"[0-9a-f-]{36}")
+
+
+class Seeder(Builder):
+    """Builds a task's start, and says which rows collecting should look at closely."""
+
+    opened: Sequence[str] = ()
+    followed: Sequence[str] = ()
+
+    def members(self) -> dict[str, str]:
+        """Return the ids of as many members as a task needs, by name."""
+        members = self.notion.members()
+        if len(members) < FEWEST_MEMBERS:
+            raise Unavailable(f"this task needs {MEMBERS.what}. {MEMBERS.fix}")
+        return dict(list(members.items())[:FEWEST_MEMBERS])
+
+
+@contextmanager
+def seeding(stage: Stage[Any]) -> Iterator[Seeder]:
+    """Make a fresh page for the task under the parent page, and build under that."""
+    with connect() as notion:
+        parent = parent_id(stage.parameters)
+        if notion.live_page(parent) is None:
+            raise Unavailable(f"the parent page {parent} is in the trash or not shared: {SHARING}")
+        title = f"Workspace {secrets.token_hex(3)}"
+        body = {"parent": {"page_id": parent}, "properties": {"title": payloads.title(title)}}
+        root = notion.call("POST", "pages", body)
+        stage.on_reset({"notion": root["id"], "title": title})
+        seeder = Seeder(notion, root["id"])
+        yield seeder
+    stage.remember("notion", Survey(seeder.root, tuple(seeder.opened), tuple(seeder.followed)))
+    stage.remember("notion-made", seeder.made)
+    stage.tell(f'Do all your work in Notion inside the page "{title}": {root["url"]}')
+
+
+def undo(_machine: Machine, instance: Instance[Any], note: dict[str, str]) -> None:
+    """Put the task's page in the trash, which is the most that the API can do."""
+    page_id = _checked(note["notion"])
+    with connect() as notion:
+        if (page := notion.live_page(page_id)) is None:
+            return
+        is_named = text_of(page["properties"].get("title", {}).get("title", ())) == note["title"]
+        if not is_named and page["parent"].get("page_id") != parent_id(instance.parameters):
+            raise GraderError(
+                f"{page['url']} is no longer the page that setup made: "
+                "move it to the trash yourself if it should go, and reset again"
+            )
+        notion.call("PATCH", f"pages/{page_id}", {"in_trash": True})
+
+
+def collect(evidence: Collector[Any], *, images: bool = False) -> None:
+    """Record the replies that describe the task's page, and if asked, the images on it."""
+    survey, made = evidence.recall("notion", Survey), evidence.recall("notion-made", list[str])
+    for page_id in (survey.root, *survey.followed):
+        _checked(page_id)
+    with connect() as notion, within_limits(evidence, _ITEM):
+        recorder = Recorder(notion.session.account, notion.ask, read_workspace, survey)
+        if evidence.before is None:
+            tape, state = recorder.start(lambda state: state.pages.keys() >= set(made))
+        else:
+            tape, state = recorder.end(workspace(evidence.before))
+        blocks = (block for page in state.pages.values() for block in flattened(page.blocks))
+        files = {block.id: block.file for block in blocks if images and block.file}
+        if len(files) > MAX_IMAGES:
+            raise OverLimit(f"the pages hold more than {MAX_IMAGES} images")
+        for block_id, url in files.items():
+            with within_limits(evidence, f"{_ITEM}/{block_id}"):
+                evidence.add(f"{_ITEM}/{block_id}", notion.download(url))
+        evidence.add(_ITEM, tape)
+
+
+def workspace(state: Snapshot) -> Workspace:
+    """Return the task's page as it was collected."""
+    return state.item(_ITEM, read_tape)
+
+
+def workspaces(case: Case[Any]) -> tuple[Workspace, Workspace]:
+    """Return the task's page before and after the agent worked."""
+    return workspace(case.before), workspace(case.after)
+
+
+def image_item(block: Block) -> str:
+    """Return the name under which an image's bytes were collected."""
+    return f"{_ITEM}/{block.id}"
+
+
+def _checked(page_id: str) -> str:
+    if not _ID.fullmatch(page_id):
+        raise GraderError(f"the episode names {page_id!r}, which is no page: set up a new one")
+    return page_id

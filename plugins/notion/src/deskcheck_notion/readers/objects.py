@@ -1,0 +1,112 @@
+"""Reading one object of a reply: a value, a property, a block or a view."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from deskcheck_notion.readers.model import (
+    Block,
+    DatabaseView,
+    Property,
+    Sort,
+    Span,
+    Unread,
+    Value,
+    normal_id,
+)
+from deskcheck_notion.web.tape import Json
+
+_AS_GIVEN = {"string", "number", "boolean", "checkbox", "email", "url", "phone_number"}
+
+
+def text_of(runs: Iterable[Json]) -> str:
+    """Join the runs of some rich text."""
+    return "".join(run["plain_text"] for run in runs)
+
+
+def read_value(item: Json) -> Value:
+    """Read a property's value."""
+    kind = item["type"]
+    content: Any = item.get(kind)
+    value: Value = Unread(f"a value of type {kind}")
+    if kind in _AS_GIVEN:
+        value = content
+    elif kind in {"title", "rich_text"}:
+        value = text_of(content)
+    elif kind in {"select", "status"}:
+        value = content and content["name"]
+    elif kind in {"multi_select", "files"}:
+        value = tuple(each["name"] for each in content)
+    elif kind in {"people", "relation", "created_by", "last_edited_by"}:
+        several = content if isinstance(content, list) else [content]
+        value = tuple(sorted(normal_id(each["id"]) for each in several))
+    elif kind == "date":
+        value = content and Span(content["start"], content.get("end"))
+    elif kind in {"created_time", "last_edited_time"}:
+        value = Span(content)
+    elif kind in {"formula", "rollup"}:
+        value = read_value(content)
+    elif kind == "array":
+        value = tuple(map(read_value, content))
+    return value
+
+
+def read_property(item: Json) -> Property:
+    """Read a column of a data source."""
+    settings = item.get(item["type"]) or {}
+    options = {option["id"]: option["name"] for option in settings.get("options", ())}
+    target = settings.get("data_source_id")
+    return Property(
+        id=item["id"],
+        name=item["name"],
+        type=item["type"],
+        options=tuple(options.values()),
+        groups={
+            group["name"]: tuple(options[each] for each in group["option_ids"] if each in options)
+            for group in settings.get("groups", ())
+        },
+        target=target and normal_id(target),
+        two_way="dual_property" in settings,
+        through=settings.get("relation_property_id"),
+        function=settings.get("function"),
+    )
+
+
+def read_block(item: Json, children: tuple[Block, ...]) -> Block:
+    """Read a block, whose children came in other replies."""
+    kind, own_id = item["type"], normal_id(item["id"])
+    content = item.get(kind) or {}
+    mirrored = (content.get("synced_from") or {}).get("block_id", own_id)
+    return Block(
+        id=own_id,
+        type=kind,
+        text=text_of(content.get("rich_text", ())),
+        checked=content.get("checked", False),
+        cells=tuple(map(text_of, content.get("cells", ()))),
+        original=normal_id(mirrored) if kind == "synced_block" else None,
+        file=content["file"]["url"] if kind == "image" and "file" in content else None,
+        children=children,
+    )
+
+
+def read_view(item: Json, page: str) -> DatabaseView:
+    """Read a view that is on a given page."""
+    layout = item.get("configuration") or {}
+    chips = (item.get("quick_filters") or {}).items()
+    conditions = [item.get("filter"), *({"property": key, **(chip or {})} for key, chip in chips)]
+    return DatabaseView(
+        id=normal_id(item["id"]),
+        name=item["name"] or "",
+        type=item["type"],
+        database=normal_id(item["data_source_id"]),
+        container=normal_id(item["parent"]["database_id"]),
+        page=page,
+        filter={"and": [condition for condition in conditions if condition]},
+        sorts=tuple(
+            Sort(sort.get("property") or sort["timestamp"], sort["direction"])
+            for sort in item.get("sorts") or ()
+        ),
+        group_by=(layout.get("group_by") or {}).get("property_id"),
+        date_by=layout.get("date_property_id"),
+    )

@@ -1,0 +1,203 @@
+"""Walking a workspace down from one page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import Struct
+
+from deskcheck import OverLimit, Unavailable
+from deskcheck_notion.readers.model import (
+    Block,
+    Database,
+    DatabaseView,
+    Page,
+    Value,
+    Workspace,
+    normal_id,
+)
+from deskcheck_notion.readers.objects import (
+    read_block,
+    read_property,
+    read_value,
+    read_view,
+    text_of,
+)
+from deskcheck_notion.readers.paging import batches, is_missing, listed
+from deskcheck_notion.web.tape import Ask, Json, Tape, Unsettled, understood
+
+MAX_REQUESTS = 1_000
+MAX_DEPTH = 24
+
+
+class Survey(Struct, frozen=True):
+    """What to read.
+
+    Attributes:
+        root: The page to start from. All the pages under it are read in full.
+        opened: The rows whose content is read too.
+        followed: The pages to look up if they are no longer under the root.
+    """
+
+    root: str
+    opened: tuple[str, ...] = ()
+    followed: tuple[str, ...] = ()
+
+
+def read_tape(data: bytes) -> Workspace:
+    """Read a workspace from recorded replies."""
+    with understood("Notion"):
+        tape = msgspec.json.decode(data, type=Tape[Survey])
+    return read_workspace(tape.ask, tape.survey)
+
+
+def read_workspace(ask: Ask, survey: Survey) -> Workspace:
+    """Read what lies under a page. Search lags behind edits, so it is not used."""
+    with understood("Notion"):
+        return _Walk(ask, survey).workspace()
+
+
+def read_row(ask: Ask, item: Json, database: str) -> Page:
+    """Read a row, asking again for the relations and rollups that a page's reply cuts short."""
+    row_id, cells = normal_id(item["id"]), item["properties"]
+    is_cut = any(cell.get("has_more") for cell in cells.values())
+    values: dict[str, Value] = {}
+    for name, cell in cells.items():
+        path = f"pages/{row_id}/properties/{cell['id']}"
+        if cell.get("has_more"):
+            whole = {"type": "relation", "relation": [i["relation"] for i in listed(ask, path)]}
+        elif is_cut and cell["type"] == "rollup" and cell["rollup"]["type"] != "array":
+            *_, last = batches(ask, path)
+            whole = last["property_item"]
+        else:
+            whole = cell
+        values[name] = read_value(whole)
+    return Page(row_id, _title(item), database, values)
+
+
+def _title(page: Json) -> str:
+    cells = page["properties"].values()
+    return "".join(text_of(cell["title"]) for cell in cells if cell["type"] == "title")
+
+
+def _is_put_away(item: Json) -> bool:
+    return any(item.get(flag) for flag in ("in_trash", "archived", "is_archived"))
+
+
+class _Walk:
+    def __init__(self, ask: Ask, survey: Survey) -> None:
+        self._source = ask
+        self._survey = survey
+        self._requests = 0
+        self._pages: dict[str, Page] = {}
+        self._databases: dict[str, Database] = {}
+        self._containers: dict[str, str] = {}
+        self._archived: set[str] = set()
+
+    def workspace(self) -> Workspace:
+        root_id = self._survey.root
+        if is_missing(root := self._ask(f"pages/{root_id}")):
+            raise Unavailable(
+                f"the task's page {root_id} is not shared with the integration, or was deleted "
+                "for good: use the token that set it up, and check the page's Connections"
+            )
+        if not _is_put_away(root):
+            self._page(root_id, _title(root), "", 0)
+        views = tuple(view for each in self._databases for view in self._views(each))
+        missed = [each for each in self._survey.followed if each not in self._pages]
+        strays = {each: self._fate(each) for each in missed}
+        return Workspace(root_id, self._pages, self._databases, views, strays)
+
+    def _ask(self, path: str) -> Json:
+        self._requests += 1
+        if self._requests > MAX_REQUESTS:
+            raise OverLimit(f"reading the pages takes more than {MAX_REQUESTS:,} requests")
+        reply: Json = self._source(path)
+        return reply
+
+    def _page(self, page_id: str, title: str, parent: str, depth: int) -> None:
+        self._pages[page_id] = Page(
+            page_id, title, parent, {}, self._blocks(page_id, page_id, depth)
+        )
+
+    def _blocks(self, holder: str, page: str, depth: int) -> tuple[Block, ...]:
+        if depth > MAX_DEPTH:
+            raise OverLimit(f"pages and blocks are nested more than {MAX_DEPTH} deep")
+        items = listed(self._ask, f"blocks/{holder}/children")
+        return tuple(self._block(i, page, depth + 1) for i in items if not _is_put_away(i))
+
+    def _block(self, item: Json, page: str, depth: int) -> Block:
+        block = read_block(item, ())
+        if block.type == "child_page":
+            self._page(block.id, item["child_page"]["title"], page, depth)
+        elif block.type == "child_database":
+            self._container(block.id, page, depth)
+        elif item["has_children"] and block.type != "unsupported":
+            try:
+                return read_block(item, self._blocks(block.id, page, depth))
+            except Unsettled:
+                # The original of a synced block may lie on a page that is not shared.
+                if block.original in {None, block.id}:
+                    raise
+        return block
+
+    def _container(self, container: str, page: str, depth: int) -> None:
+        self._containers[container] = page
+        holder = self._ask(f"databases/{container}")
+        for entry in holder.get("data_sources", ()):
+            source = self._ask(f"data_sources/{entry['id']}")
+            if is_missing(source) or _is_put_away(source):
+                continue
+            if normal_id(source["parent"].get("database_id", "")) != container:
+                continue
+            source_id, is_alone = normal_id(source["id"]), len(holder["data_sources"]) == 1
+            self._databases[source_id] = Database(
+                id=source_id,
+                title=(is_alone and text_of(holder["title"])) or text_of(source["title"]),
+                container=container,
+                page=page,
+                properties=tuple(map(read_property, source["properties"].values())),
+                rows=tuple(sorted(self._rows(source_id, depth), key=lambda row: row.id)),
+                templates=tuple(self._templates(source_id, depth)),
+            )
+
+    def _rows(self, source: str, depth: int) -> Iterator[Page]:
+        for item in listed(self._ask, f"data_sources/{source}/query"):
+            if _is_put_away(item):
+                self._archived.add(normal_id(item["id"]))
+            elif item["object"] == "page":
+                row = read_row(self._ask, item, source)
+                if row.id in self._survey.opened:
+                    row = msgspec.structs.replace(row, blocks=self._blocks(row.id, row.id, depth))
+                self._pages[row.id] = row
+                yield row
+
+    def _templates(self, source: str, depth: int) -> Iterator[Page]:
+        for item in listed(self._ask, f"data_sources/{source}/templates", key="templates"):
+            own_id = normal_id(item["id"])
+            yield Page(own_id, item["name"], source, {}, self._blocks(own_id, own_id, depth))
+
+    def _views(self, source: str) -> Iterator[DatabaseView]:
+        for entry in listed(self._ask, "views", data_source_id=source):
+            item = self._ask(f"views/{entry['id']}")
+            if is_missing(item) or not item.get("data_source_id"):
+                continue
+            if page := self._host(normal_id(item["parent"]["database_id"])):
+                yield read_view(item, page)
+
+    def _host(self, container: str) -> str | None:
+        """Return the page under the root that a view's container is on, if there is one."""
+        if container in self._containers:
+            return self._containers[container]
+        holder = self._ask(f"databases/{container}")
+        if is_missing(holder) or _is_put_away(holder):
+            return None
+        page = normal_id(holder["parent"].get("page_id", ""))
+        return page if page in self._pages else None
+
+    def _fate(self, page_id: str) -> str:
+        if page_id in self._archived:
+            return "archived"
+        page = self._ask(f"pages/{page_id}")
+        return "gone" if is_missing(page) else "archived" if _is_put_away(page) else "moved"

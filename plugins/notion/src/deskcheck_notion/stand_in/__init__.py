@@ -1,0 +1,64 @@
+"""A server that answers as Notion's API does, for the endpoints that these tasks need.
+
+Paths under `/app/` are its own. They do what only Notion's app can.
+"""
+
+from __future__ import annotations
+
+import math
+from uuid import uuid4
+
+from deskcheck_notion.access import NOTION
+from deskcheck_notion.stand_in import blocks, databases, pages, people, views
+from deskcheck_notion.stand_in.store import Store
+from deskcheck_notion.web.server import Refusal, Reply, Request, Routes, StandIn
+
+__all__ = ["NotionStandIn"]
+
+_ROUTES = Routes(blocks.routes, databases.routes, pages.routes, people.routes, views.routes)
+_VERSIONS = ("2025-09-03", "2026-03-11")
+
+
+class NotionStandIn(StandIn[Store]):
+    """Each account is a workspace with three members and one shared page."""
+
+    service = NOTION
+
+    def new_account(self) -> tuple[Store, dict[str, str]]:
+        """Make a workspace."""
+        store = Store(self.origin, self.clock)
+        return store, {"PARENT": pages.first_page(store).id}
+
+    def answer(self, account: Store | None, request: Request) -> Reply:
+        """Answer a request."""
+        if request.method == "GET" and request.path.startswith("/files/"):
+            return self._file(request)
+        if account is None:
+            raise Refusal(401, "unauthorized", "API token is invalid.")
+        if (version := request.headers.get("notion-version")) not in _VERSIONS:
+            raise Refusal(400, "missing_version", f"Notion-Version must be one of {_VERSIONS}.")
+        if (found := _ROUTES.find(request.method, request.path.replace("/v1/", "/", 1))) is None:
+            raise Refusal(400, "invalid_request_url", "Invalid request URL.")
+        account.says_archived = version == _VERSIONS[0]
+        body = found[0](account, request, *found[1])
+        return Reply(200, {**body, "request_id": str(uuid4())} if isinstance(body, dict) else body)
+
+    def error(self, refusal: Refusal) -> Reply:
+        """Word a refusal."""
+        code = refusal.code or "validation_error"
+        body = {"object": "error", "status": refusal.status, "code": code, "message": str(refusal)}
+        return Reply(refusal.status, body | {"request_id": str(uuid4())})
+
+    def slow_down(self, seconds: float) -> Reply:
+        """Refuse a request, and say how long to wait."""
+        body = self.error(Refusal(429, "rate_limited", "Too many requests.")).body
+        return Reply(429, body, {"Retry-After": str(math.ceil(seconds))})
+
+    def _file(self, request: Request) -> Reply:
+        """Serve an upload as a file store does: by its signature, and never with a token."""
+        wanted = (request.path.split("/")[2], request.query.get("signature"))
+        for store in () if "authorization" in request.headers else self.accounts.values():
+            for upload in store.uploads.values():
+                if (upload.id, upload.signature) == wanted:
+                    return Reply(200, upload.content, {"Content-Type": upload.content_type})
+        return Reply(403, b"<Error><Code>AccessDenied</Code></Error>", {"Content-Type": "text/xml"})

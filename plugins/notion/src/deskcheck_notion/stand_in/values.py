@@ -1,0 +1,167 @@
+"""The values of the stand-in's pages: storing them, and working out those that are computed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from deskcheck_notion.readers.objects import read_value
+from deskcheck_notion.stand_in import schema
+from deskcheck_notion.stand_in.people import user
+from deskcheck_notion.stand_in.store import Node, Store, bounded, invalid, rich_text
+from deskcheck_notion.web.tape import Json
+
+MOST_REFERENCES = 25
+
+_SCALARS: dict[str, tuple[type, ...]] = {
+    "number": (int, float),
+    "checkbox": (bool,),
+    **dict.fromkeys(("email", "url", "phone_number"), (str,)),
+}
+_COMPARISON = re.compile(r'prop\("([^"]+)"\) *([=!])= *"([^"]*)"')
+_SHARES: dict[str, Callable[[Any], bool]] = {
+    "percent_checked": lambda value: value is True,
+    "percent_unchecked": lambda value: value is not True,
+    "percent_empty": lambda value: value in (None, "", ()),
+    "percent_not_empty": lambda value: value not in (None, "", ()),
+}
+_SUMMARIES: dict[str, Callable[[list[float]], float]] = {
+    "sum": sum,
+    "min": min,
+    "max": max,
+    "average": lambda numbers: sum(numbers) / len(numbers),
+}
+
+
+def write(store: Store, page: Node, given: Json) -> None:
+    """Set some of a page's values: all of them, or none if any is refused."""
+    properties, changes = schema.properties_of(page), []
+    for reference, value in given.items():
+        column = schema.require(properties, reference)
+        if isinstance(value, dict) and column["type"] not in value:
+            raise invalid(f"{reference} is expected to be {column['type']}.")
+        content = value[column["type"]] if isinstance(value, dict) else value
+        changes.append((column, _stored(store, column, content)))
+    for column, stored in changes:
+        if mirror := column.get("relation", {}).get("dual_property"):
+            back, old = mirror["synced_property_id"], page.data.get(column["id"], [])
+            for other in {*old, *stored} & store.nodes.keys():
+                links = [each for each in store.nodes[other].data.get(back, []) if each != page.id]
+                store.nodes[other].data[back] = links + [page.id] * (other in stored)
+        page.data[column["id"]] = stored
+
+
+def _stored(store: Store, column: Json, given: Any) -> Any:
+    match kind := column["type"]:
+        case "title" | "rich_text":
+            return rich_text(given)
+        case "select" | "status":
+            return given and schema.choose(column, given)
+        case "multi_select":
+            return [schema.choose(column, each) for each in bounded(given)]
+        case "people":
+            return [user(store, str(UUID(each["id"])))["id"] for each in bounded(given)]
+        case "relation":
+            pages = [store.find(each["id"], "page") for each in bounded(given)]
+            target = store.nodes[column["relation"]["data_source_id"]]
+            if any(page.parent is not target for page in pages):
+                raise invalid(f"{column['name']} can only point to rows of its data source.")
+            return list(dict.fromkeys(page.id for page in pages))
+        case "date":
+            return given and {
+                "start": _moment(given["start"]),
+                "end": given.get("end") and _moment(given["end"]),
+                "time_zone": None,
+            }
+    if kind not in _SCALARS or not (given is None or isinstance(given, _SCALARS[kind])):
+        raise invalid(f"{column['name']} cannot be set to that.")
+    return given
+
+
+def _moment(text: str) -> str:
+    moment = datetime.fromisoformat(text)
+    if "T" not in text:
+        return moment.date().isoformat()
+    return moment.isoformat(timespec="milliseconds") + "+00:00" * (moment.tzinfo is None)
+
+
+def related(store: Store, page: Node, column: Json) -> list[Node]:
+    """Return the pages that a relation points to, apart from those in the trash."""
+    pages = (store.nodes.get(each) for each in page.data.get(column["id"], ()))
+    return [each for each in pages if each is not None and not each.is_trashed]
+
+
+def cell(store: Store, page: Node, column: Json, *, most: int | None = MOST_REFERENCES) -> Json:
+    """Give a value as a reply does, with relations and rollups cut at `most` references."""
+    kind, stored = column["type"], page.data.get(column["id"])
+    more: Json = {}
+    content: Any = stored
+    if kind in schema.CHOICES:
+        held = stored or [] if kind == "multi_select" else [stored]
+        options = [option for option in column[kind]["options"] if option["id"] in held]
+        chosen = [{key: option[key] for key in ("id", "name", "color")} for option in options]
+        content = chosen if kind == "multi_select" else next(iter(chosen), None)
+    elif kind in {"title", "rich_text"}:
+        content = stored or []
+    elif kind == "people":
+        content = [user(store, each) for each in stored or ()]
+    elif kind == "relation":
+        pages = related(store, page, column)
+        content = [{"id": each.id} for each in pages[:most]]
+        more = {"has_more": len(content) < len(pages)}
+    elif kind == "rollup":
+        content = _rollup(store, page, column["rollup"], most)
+    elif kind == "formula":
+        content = _formula(store, page, column["formula"]["expression"])
+    elif kind == "checkbox":
+        content = bool(stored)
+    elif kind.endswith("_time"):
+        content = page.created
+    return {"id": column["id"], "type": kind, kind: content, **more}
+
+
+def _formula(store: Store, page: Node, expression: str) -> Json:
+    """Work out `prop("Name") == "text"` or its opposite. Any other formula is empty."""
+    match = _COMPARISON.fullmatch(expression.strip())
+    column = schema.lookup(schema.properties_of(page), match[1]) if match else None
+    if match is None or column is None or column["type"] in {"formula", "rollup"}:
+        return {"type": "string", "string": None}
+    is_equal = read_value(cell(store, page, column)) == match[3]
+    return {"type": "boolean", "boolean": is_equal == (match[2] == "=")}
+
+
+def _rollup(store: Store, page: Node, settings: Json, most: int | None) -> Json:
+    function = settings["function"]
+    unsupported = {"type": "unsupported", "unsupported": {}, "function": function}
+    relation = schema.lookup(schema.properties_of(page), settings["relation_property_id"])
+    target = store.nodes[relation["relation"]["data_source_id"]].data if relation else {}
+    if relation is None or not (column := schema.lookup(target, settings["rollup_property_id"])):
+        return unsupported
+    cells = [cell(store, each, column) for each in related(store, page, relation)[:most]]
+    values = [read_value(each) for each in cells]
+    number: float | None
+    if function == "show_original":
+        items = [{"type": each["type"], each["type"]: each[each["type"]]} for each in cells]
+        return {"type": "array", "array": items, "function": function}
+    if function in {"earliest_date", "latest_date"}:
+        days = sorted((c["date"] for c in cells if c.get("date")), key=lambda each: each["start"])
+        day = days[0 if function == "earliest_date" else -1] if days else None
+        return {"type": "date", "date": day, "function": function}
+    if function == "count":
+        number = len(values)
+    elif function in _SUMMARIES:
+        numbers = [value for value in values if isinstance(value, int | float)]
+        number = _SUMMARIES[function](numbers) if numbers else None
+    elif function in _SHARES:
+        number = sum(map(_SHARES[function], values)) / len(values) if values else None
+    elif function == "percent_per_group" and column["type"] == "status":
+        # The API has no way to name the group, so the stand-in counts Complete.
+        complete = column["status"]["groups"][-1]["option_ids"]
+        count = sum((each["status"] or {}).get("id") in complete for each in cells)
+        number = count / len(cells) if cells else None
+    else:
+        return unsupported
+    return {"type": "number", "number": number, "function": function}

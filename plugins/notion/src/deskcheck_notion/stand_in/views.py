@@ -1,0 +1,98 @@
+"""The stand-in's views."""
+
+from __future__ import annotations
+
+from urllib.parse import unquote
+
+from deskcheck_notion.readers.objects import read_view
+from deskcheck_notion.stand_in import schema
+from deskcheck_notion.stand_in.databases import matching
+from deskcheck_notion.stand_in.store import Node, Store, invalid, paged, parent_of
+from deskcheck_notion.web.server import Refusal, Request, Routes
+from deskcheck_notion.web.tape import Json
+
+routes = Routes()
+
+_LAYOUTS = ("table", "board", "list", "calendar", "timeline", "gallery", "form", "chart", "map")
+_SETTINGS = ("name", "filter", "sorts", "quick_filters", "configuration")
+
+
+def _render(store: Store, view: Node) -> Json:
+    unset = dict.fromkeys(_SETTINGS) | {"configuration": {"type": view.data["type"]}}
+    url = f"{store.links(view.parent or view)['url']}?v={view.id.replace('-', '')}"
+    return store.heading(view) | unset | view.data | {"url": url}
+
+
+def _configure(store: Store, view: Node, body: Json) -> None:
+    """Change a view's settings, if they make sense for its data source."""
+    source = store.nodes[view.data["data_source_id"]]
+    settings = {key: body[key] for key in _SETTINGS if key in body}
+    if layout := settings.get("configuration"):
+        for holder, prefix in ((layout.get("group_by") or {}, ""), (layout, "date_")):
+            if reference := holder.get(f"{prefix}property_id"):
+                column = schema.require(source.data, reference)
+                holder[f"{prefix}property_id"] = unquote(column["id"])
+                holder[f"{prefix}property_name"] = column["name"]
+    model = read_view(_render(store, view) | settings, "")
+    if not isinstance(model.name, str):
+        raise invalid("name must be a string.")
+    for sort in settings.get("sorts") or ():
+        if "property" in sort:
+            schema.require(source.data, sort["property"])
+    matching(store, source, model.filter)
+    view.data |= settings
+
+
+def _find(store: Store, view_id: str) -> Node:
+    if (view := store.find(view_id, "view")).is_trashed:
+        raise Refusal(404, "object_not_found", f"The view {view_id} was deleted.")
+    return view
+
+
+@routes("POST", "/views")
+def _create(store: Store, request: Request) -> Json:
+    body = request.json
+    source = store.editable(body["data_source_id"], "data_source")
+    if body["type"] not in _LAYOUTS or ("database_id" in body) == ("create_database" in body):
+        raise invalid("A view needs a type, and one of database_id and create_database.")
+    if "database_id" in body:
+        container = store.editable(body["database_id"], "database")
+    else:
+        page = store.editable(body["create_database"]["parent"]["page_id"], "page")
+        container = store.draft("database", page, {"is_inline": True})
+    data = {"data_source_id": source.id, "name": body["name"], "type": body["type"]}
+    view = store.draft("view", container, data)
+    _configure(store, view, body)
+    store.add(container)
+    return _render(store, store.add(view))
+
+
+@routes("GET", "/views")
+def _list(store: Store, request: Request) -> Json:
+    views = [node for node in store.nodes.values() if node.kind == "view" and not node.is_trashed]
+    if "database_id" in request.query:
+        container = store.find(request.query["database_id"], "database")
+        views = [view for view in views if view.parent is container]
+    else:
+        source = store.find(request.query["data_source_id"], "data_source")
+        views = [view for view in views if view.data["data_source_id"] == source.id]
+    return paged(views, request.query, "view", lambda view: {"object": "view", "id": view.id})
+
+
+@routes("GET", "/views/*")
+def _retrieve(store: Store, _: Request, view_id: str) -> Json:
+    return _render(store, _find(store, view_id))
+
+
+@routes("PATCH", "/views/*")
+def _update(store: Store, request: Request, view_id: str) -> Json:
+    view = _find(store, view_id)
+    _configure(store, view, request.json)
+    return _render(store, view)
+
+
+@routes("DELETE", "/views/*")
+def _delete(store: Store, _: Request, view_id: str) -> Json:
+    view = _find(store, view_id)
+    view.in_trash = True
+    return {"object": "view", "id": view.id, "parent": parent_of(view), "type": view.data["type"]}

@@ -1,0 +1,33 @@
+"""Invented names for fixtures. No draw repeats one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import product
+
+from deskcheck import Dice
+
+PROJECTS = ("Atlas", "Beacon", "Cedar", "Delta", "Ember", "Fjord", "Granite", "Harbour", "Iris")
+SUBJECTS = (
+    *("budget", "contract", "roadmap", "survey", "checklist", "price list", "style guide"),
+    *("launch plan", "risk log", "timetable", "training deck", "release notes"),
+)
+
+_VERBS = ("Draft", "Review", "Update", "Translate", "Approve", "Circulate", "Shorten")
+_GIVEN = ("Ada", "Bruno", "Chloé", "Dev", "Elif", "Femi", "Greta", "Hugo", "Imani", "Jun", "Kofi")
+_FAMILY = ("Abara", "Berg", "Costa", "Doyle", "Eze", "Fontaine", "Gupta", "Haas", "Ito", "Jovic")
+
+
+def pairs(dice: Dice, form: str, first: Sequence[str], second: Sequence[str], n: int) -> list[str]:
+    """Draw `n` different phrases, each made of one word from both lists."""
+    return [form.format(*pair) for pair in dice.sample(product(first, second), n)]
+
+
+def chores(dice: Dice, count: int) -> list[str]:
+    """Draw things to do in an office."""
+    return pairs(dice, "{} the {}", _VERBS, SUBJECTS, count)
+
+
+def people(dice: Dice, count: int) -> list[str]:
+    """Draw people's names."""
+    return pairs(dice, "{} {}", _GIVEN, _FAMILY, count)

@@ -1,0 +1,1 @@
+"""What grading through any web API takes. Nothing here knows Notion: OneNote uses it too."""
