@@ -10,7 +10,8 @@ from msgspec import Struct
 from deskcheck import BadEvidence, Unavailable, ViewedFile
 from deskcheck_obsidian import dataview
 from deskcheck_obsidian.readers import read_note
-from deskcheck_obsidian.readers.canvas import MAX_CANVAS_BYTES, read_canvas
+from deskcheck_obsidian.readers.canvas import read_canvas
+from deskcheck_obsidian.readers.limits import MAX_CANVAS_BYTES
 from deskcheck_obsidian.readers.model import Block, Link
 from deskcheck_obsidian.readers.vault import Vault, read_vault
 

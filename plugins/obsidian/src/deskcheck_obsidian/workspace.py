@@ -7,8 +7,15 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from deskcheck import Absent, Case, Collector, FileInfo, Launch, Snapshot, Stage, needs
+from deskcheck import Absent, Case, Collector, FileInfo, Launch, OverLimit, Snapshot, Stage, needs
 from deskcheck_obsidian.readers import read_note
+from deskcheck_obsidian.readers.limits import (
+    MAX_NOTE_BYTES,
+    MAX_VAULT_BYTES,
+    MAX_VAULT_MARKS,
+    marks,
+)
+from deskcheck_obsidian.readers.names import is_note
 from deskcheck_obsidian.readers.vault import Vault
 
 T = TypeVar("T")
@@ -109,9 +116,16 @@ class Workspace(Struct, frozen=True):
 
     def _index(self, state: Snapshot) -> Vault:
         self.require(state)
-        entries = state.entries(self.vault).items()
-        sizes = {path[len(self.vault) + 1 :]: e.size for path, e in entries if e.kind == "file"}
-        return Vault(sizes, lambda path: state.read(self.where(path), read_note))
+        files = {path: e.size for path, e in state.entries(self.vault).items() if e.kind == "file"}
+        # A note over its own limit is not parsed, and costs only itself.
+        parsed = [path for path, size in files.items() if is_note(path) and size <= MAX_NOTE_BYTES]
+        if (
+            sum(files[path] for path in parsed) > MAX_VAULT_BYTES
+            or sum(state.read(path, marks) for path in parsed) > MAX_VAULT_MARKS
+        ):
+            raise OverLimit("the vault's notes have grown too large to read", where=self.vault)
+        paths = {path[len(self.vault) + 1 :] for path in files}
+        return Vault(paths, lambda path: state.read(self.where(path), read_note))
 
 
 def _is_read(path: str, _: FileInfo) -> bool:

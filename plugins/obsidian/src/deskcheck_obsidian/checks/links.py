@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from msgspec import Struct
 
@@ -78,6 +78,15 @@ class Tracer(Struct, frozen=True):
         if was.display and plain(was.display) != plain(now.display or ""):
             return Outcome(0, f"the display text {quoted(was.display)}", written, where)
         return Outcome(1, expected, written, where)
+
+
+def dead_link(vault: Vault, path: str, known: Collection[str]) -> str | None:
+    """Name a link that leads nowhere, in a line of a note whose wording is not a `known` one."""
+    added = (line for line in all_passages(vault.notes[path]) if line.wording not in known)
+    for link in (link for line in added for link in line.links):
+        if (place := vault.follow(link, path)) is None or not place.exists:
+            return f"the new link {quoted(link.original)} leads nowhere"
+    return None
 
 
 def _successors(

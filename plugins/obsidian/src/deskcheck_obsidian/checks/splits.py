@@ -81,9 +81,7 @@ def _split(after: Vault, parent: str, note: Note, new: dict[str, list[str]]) -> 
         named = new.get(folded(heading_key(blocks[start].text)), [])
         child = named[0] if len(named) == 1 and own & {*wordings(after.notes[named[0]])} else None
         if child is None:
-            flaw: str | None = f"{len(named)} new notes have that name"
-            if len(named) == 1:
-                flaw = after.notes[named[0]].fault or f"{named[0]} has none of its text"
+            flaw: str | None = _why_no_child(after, named)
         elif own & in_stub:
             flaw = f"its text is still in {parent}"
         elif child not in linked:
@@ -103,6 +101,12 @@ def _split(after: Vault, parent: str, note: Note, new: dict[str, list[str]]) -> 
             )
         )
     return Split(opening, sections)
+
+
+def _why_no_child(after: Vault, named: list[str]) -> str:
+    if len(named) == 1:
+        return after.notes[named[0]].fault or f"{named[0]} has none of its text"
+    return f"{' and '.join(named)} have that name" if named else "no new note has that name"
 
 
 def _child_flaw(

@@ -21,6 +21,7 @@ from deskcheck_obsidian.dataview.query import (
     Sort,
     Where,
     unsupported,
+    walk,
 )
 from deskcheck_obsidian.dataview.values import FUNCTIONS, FileLink, rank, typed
 from deskcheck_obsidian.readers.model import Note, covers, listed
@@ -28,6 +29,9 @@ from deskcheck_obsidian.readers.names import title
 from deskcheck_obsidian.readers.vault import Vault
 
 _MAX_TAG_DEPTH = 16
+# Columns do not decide the rows and are not evaluated, so they may also format what they show.
+_FORMATTERS = {"choice", "dateformat", "join", "link", "string", "striptime"}
+_IN_COLUMNS = _FORMATTERS | {name for name, _ in FUNCTIONS}
 _DATES_BY_THE_CLOCK = re.compile("now|today|tomorrow|yesterday|[se]o[wmy]|(start|end)-of-.*")
 
 
@@ -43,6 +47,9 @@ def select(query: Query, vault: Vault, origin: str) -> list[Page]:
     """Return the rows that a query in the note `origin` shows, in order. Ties keep path order."""
     if query.kind not in {"list", "table"}:
         raise unsupported(f"a {query.kind.upper()} query")
+    for part in walk(query.columns):
+        if isinstance(part, Call) and part.name not in _IN_COLUMNS:
+            raise unsupported(f"the function {part.name}")
     pages = {path: _page(path, note) for path, note in vault.notes.items()}
     value = partial(_value, this=pages[origin])
     rows = [page for page in pages.values() if query.source is None or value(query.source, page)]

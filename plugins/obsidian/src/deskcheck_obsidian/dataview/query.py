@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -85,16 +85,18 @@ class Query(Struct, frozen=True):
     source: Expression | None = None
     steps: tuple[Where | Sort | Limit, ...] = ()
 
-    def shows(self, field: str) -> bool:
-        """Whether some column is worked out from a field, such as `file.link`."""
-        pending = list(self.columns)
-        while pending:
-            match pending.pop():
-                case Field(names) if ".".join(names) == field:
-                    return True
-                case Call(_, arguments):
-                    pending += arguments
-        return False
+    def shows(self, *names: str) -> bool:
+        """Whether some column is worked out from a field whose last name is one of these."""
+        parts = walk(self.columns)
+        return any(isinstance(each, Field) and each.names[-1] in names for each in parts)
+
+
+def walk(expressions: Iterable[Expression]) -> Iterator[Expression]:
+    """Yield some expressions, and all their parts."""
+    for expression in expressions:
+        yield expression
+        if isinstance(expression, Call):
+            yield from walk(expression.arguments)
 
 
 def query_blocks(note: Note) -> list[Block]:

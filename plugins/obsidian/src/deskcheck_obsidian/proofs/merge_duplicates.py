@@ -95,6 +95,7 @@ _DAMAGE = {
     "a link in code rewritten": replacing(r"`\[\[[^\]]*", "`[[Merged"),
     "the archived namesake's link sent elsewhere": replacing(r"\[\[Archive/", "[[Inbox/"),
     "a merged note's owner dropped": replacing(r"owner: .*\n", ""),
+    "a new link to a deleted note": replacing("## Open questions", "From [[Old]]:\n\n\\g<0>"),
     "a note left behind": adding("Untitled.md", "Scratch"),
 }
 

@@ -88,13 +88,16 @@ def _one_stand_in(desk: Desk) -> None:
 
 
 def _two_swapped(desk: Desk) -> None:
-    earlier, mine = (rf"(?<=\[\[)[^\[\]]*(?=\|{text}\]\])" for text in _TWO_TEXTS)
-    first = re.findall(earlier, desk.notes[desk.holding(earlier)])[0]
-    desk.replace(earlier, re.findall(mine, desk.notes[desk.holding(mine)])[0])
-    desk.replace(mine, first)
+    """Exchange the targets of two links. Of these three, at most two have the same."""
+    whole = "".join(desk.notes.values())
+    texts = ("the earlier lecture", "my notes from class", "that derivation")
+    patterns = (rf"(?<=\[\[)[^\[\]]*(?=\|{text}\]\])" for text in texts)
+    by_target = {re.findall(pattern, whole)[0]: pattern for pattern in patterns}
+    one, other, *_ = by_target
+    desk.replace(by_target[one], other)
+    desk.replace(by_target[other], one)
 
 
-_TWO_TEXTS = ("the earlier lecture", "my notes from class")
 _ONE_LINK = r"\[\[[^\[\]]*\|that derivation\]\]"
 _WRONG_LINK = {
     "a link to another note": replacing(_ONE_LINK, "[[Home|that derivation]]"),

@@ -9,8 +9,7 @@ from msgspec import Meta, Struct
 
 from deskcheck import Malformed, OverLimit
 from deskcheck.reading import parse_json
-
-MAX_CANVAS_BYTES = 1 << 20
+from deskcheck_obsidian.readers.limits import MAX_CANVAS_BYTES
 
 Id = str | int
 End = Literal["none", "arrow"]
@@ -57,6 +56,11 @@ class Node(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """Its middle, as x and y."""
         return self.x + self.width / 2, self.y + self.height / 2
 
+    def overlaps(self, other: Node) -> bool:
+        """Whether it covers some of another node. Touching is not overlapping."""
+        across = self.x < other.right and other.x < self.right
+        return across and self.y < other.bottom and other.y < self.bottom
+
     def holds(self, other: Node) -> bool:
         """Whether the middle of another node lies inside it."""
         x, y = other.centre
@@ -69,15 +73,15 @@ class Edge(Struct, frozen=True, kw_only=True, rename="camel"):
     id: Id
     from_node: Id
     to_node: Id
-    from_end: End = "none"
-    to_end: End = "arrow"
+    from_end: End | None = "none"
+    to_end: End | None = "arrow"
     label: str | None = None
 
     @property
     def arrows(self) -> list[tuple[Id, Id]]:
         """The tail and the head of each arrow that it shows: none, one or two."""
         ways = [
-            (self.to_end, (self.from_node, self.to_node)),
+            (self.to_end or "arrow", (self.from_node, self.to_node)),
             (self.from_end, (self.to_node, self.from_node)),
         ]
         return [way for end, way in ways if end == "arrow"]

@@ -12,12 +12,9 @@ from msgspec.structs import replace
 
 from deskcheck import BadEvidence, Malformed, OverLimit
 from deskcheck_obsidian.readers.frontmatter import read_properties, split_frontmatter
+from deskcheck_obsidian.readers.limits import MAX_NOTE_BYTES, MAX_NOTE_MARKS, marks
 from deskcheck_obsidian.readers.model import Block, BlockKind, Heading, Link, Note, is_tag, listed
 from deskcheck_obsidian.readers.syntax import Parser
-
-MAX_NOTE_BYTES = 512 * 1024
-MAX_NOTE_MARKS = 20_000
-"""The most lines, brackets and table bars in a note, which are what parsing spends its time on."""
 
 _PARSER = Parser()
 _BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]+)\Z")
@@ -75,8 +72,8 @@ def _decoded(data: bytes) -> str:
         text = None
     if text is None or "\0" in text:
         raise Malformed("the note is not UTF-8 text, which is all that Obsidian reads")
-    if sum(map(text.count, "\n[<|")) > MAX_NOTE_MARKS:
-        raise OverLimit(f"the note has more than {MAX_NOTE_MARKS:,} lines, brackets and bars")
+    if marks(text.encode()) > MAX_NOTE_MARKS:
+        raise OverLimit(f"the note has more than {MAX_NOTE_MARKS:,} lines and marks of syntax")
     return unicodedata.normalize("NFC", text)
 
 

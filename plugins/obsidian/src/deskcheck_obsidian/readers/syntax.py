@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+from deskcheck import OverLimit
 from deskcheck_obsidian.readers.model import TAG_NAME, Link, is_tag
 
 _WIKILINK = re.compile(r"(!?)\[\[((?:(?!\[\[).)+?)\]\]")
@@ -18,6 +19,7 @@ _TAG = re.compile(f"#({TAG_NAME})")
 _MATH = re.compile(r"\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _MOST_EMPHASIS_MARKS = 5
+_MAX_TOKENS = 60_000
 
 
 class Parser(MarkdownIt):
@@ -33,6 +35,7 @@ class Parser(MarkdownIt):
             self.block.ruler.before(
                 "table", name, partial(_fenced, name, mark), {"alt": interrupts}
             )
+        self.block.ruler.before("comment", "budget", _budget)
         self.inline.ruler.before("link", "wikilink", _wikilink)
         self.inline.ruler.at("link", partial(_markdown_link, rules_inline.link))
         self.inline.ruler.at("image", partial(_markdown_link, rules_inline.image))
@@ -42,6 +45,13 @@ class Parser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:  # noqa: N802
         """Leave a destination as it is written."""
         return url
+
+
+def _budget(state: StateBlock, first: int, end: int, silent: bool) -> bool:
+    """Match nothing, and stop at tables whose short rows are filled out to a flood of cells."""
+    if len(state.tokens) > _MAX_TOKENS:
+        raise OverLimit("the note has too many blocks or cells to be read")
+    return False
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:

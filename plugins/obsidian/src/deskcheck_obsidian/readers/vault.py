@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Set
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,11 +12,9 @@ from msgspec import Struct
 from deskcheck import BadEvidence, OverLimit, UsageError
 from deskcheck.reading import MAX_FILES
 from deskcheck_obsidian.readers import read_note
+from deskcheck_obsidian.readers.limits import MAX_NOTE_BYTES
 from deskcheck_obsidian.readers.model import Heading, Link, Note, heading_key
 from deskcheck_obsidian.readers.names import Names, is_note
-
-MAX_VAULT_BYTES = 16 << 20
-"""The most Markdown that is indexed in one vault."""
 
 
 class Place(Struct, frozen=True):
@@ -41,7 +39,7 @@ class Vault:
     """The index that Obsidian keeps of a folder. Paths are from its root, in NFC.
 
     Args:
-        sizes: The length of each regular file, by its path as stored.
+        paths: The path of each regular file, as it is stored.
         read: Gives the note at such a path. What it raises as `BadEvidence` costs only that note.
 
     Attributes:
@@ -50,15 +48,12 @@ class Vault:
         names: Resolves the paths of links.
     """
 
-    def __init__(self, sizes: Mapping[str, int], read: Callable[[str], Note]) -> None:
+    def __init__(self, paths: Set[str], read: Callable[[str], Note]) -> None:
         self.files: dict[str, str] = {}
-        for stored in sorted(path for path in sizes if "/." not in f"/{path}"):
+        for stored in sorted(path for path in paths if "/." not in f"/{path}"):
             composed = unicodedata.normalize("NFC", stored)
-            self.files[stored if composed in sizes else composed] = stored
-        notes = {path: stored for path, stored in self.files.items() if is_note(path)}
-        if sum(sizes[stored] for stored in notes.values()) > MAX_VAULT_BYTES:
-            raise OverLimit(f"the vault's notes are over the limit of {MAX_VAULT_BYTES:,} bytes")
-        self.notes = {path: _or_fault(read, stored) for path, stored in notes.items()}
+            self.files[stored if composed in paths else composed] = stored
+        self.notes = {p: _or_fault(read, stored) for p, stored in self.files.items() if is_note(p)}
         self.names = Names(self.files)
 
     def follow(self, link: Link, source: str) -> Place | None:
@@ -77,13 +72,18 @@ class Vault:
 
 def read_vault(folder: Path) -> Vault:
     """Index a folder on this disk. Symbolic links in it are not followed."""
+
+    def read(path: str) -> Note:
+        with (folder / path).open("rb") as file:
+            return read_note(file.read(MAX_NOTE_BYTES + 1))
+
     try:
-        return Vault(dict(_sizes(folder)), lambda path: read_note((folder / path).read_bytes()))
+        return Vault(set(_files(folder)), read)
     except OSError as error:
         raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
 
 
-def _sizes(root: Path) -> Iterator[tuple[str, int]]:
+def _files(root: Path) -> Iterator[str]:
     pending, seen = [""], 0
     while pending:
         prefix = pending.pop()
@@ -94,7 +94,7 @@ def _sizes(root: Path) -> Iterator[tuple[str, int]]:
                 if entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
                     pending.append(f"{prefix}{entry.name}/")
                 elif entry.is_file(follow_symlinks=False):
-                    yield prefix + entry.name, entry.stat().st_size
+                    yield prefix + entry.name
 
 
 def _or_fault(read: Callable[[str], Note], path: str) -> Note:

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from deskcheck import Case, Labels, Outcome, Task, goal, guard
 from deskcheck_obsidian.checks import credit, edits
-from deskcheck_obsidian.checks.links import Tracer
+from deskcheck_obsidian.checks.links import Tracer, dead_link
 from deskcheck_obsidian.checks.merges import Merge, find_merges
-from deskcheck_obsidian.checks.passages import all_passages
+from deskcheck_obsidian.checks.passages import all_passages, wordings
 from deskcheck_obsidian.fixtures import projects
 from deskcheck_obsidian.readers.model import Link
 from deskcheck_obsidian.readers.names import folded, title
@@ -115,7 +115,8 @@ def _nothing_lost(case: Case[Fixture]) -> Outcome:
         elif merge.survivor is not None:
             old, new = before[merge.longer], after[merge.survivor]
             edit = edits.unreadable(old, new) or edits.property_edit(old, new, may_add=True)
-            found.append((merge.survivor, edit))
+            known = wordings(old) + wordings(before[merge.shorter])
+            found.append((merge.survivor, edit or dead_link(vaults.after, merge.survivor, known)))
     damage = credit.faults(found, SPACE.vault) | case.shared(_links).others
     return credit.no_damage(damage, SPACE.vault)
 

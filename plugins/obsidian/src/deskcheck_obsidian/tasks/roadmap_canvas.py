@@ -120,6 +120,7 @@ def _columns(case: Case[Fixture]) -> Outcome:
 
 def _spacing(case: Case[Fixture]) -> Outcome:
     roadmap = case.shared(_roadmap)
+    cards = [card for column in roadmap.columns.values() for card in column.cards]
     expected = f"cards in line and equal gaps, to within {_TOLERANCE} pixels"
 
     def judge(status: str) -> Outcome:
@@ -127,8 +128,10 @@ def _spacing(case: Case[Fixture]) -> Outcome:
         # One card in another column is for the previous criterion to mark down.
         if column is None or len(column.cards) < max(2, due - 1):
             return Outcome(0, expected, "too few of its cards stand in a column", CANVAS)
+        if any(one is not other and one.overlaps(other) for one in column.cards for other in cards):
+            return Outcome(0, expected, "a card overlaps another", CANVAS)
         gaps = column.gaps
-        is_even = min(gaps) >= 0 and max(column.stagger, board.spread(gaps)) <= _TOLERANCE
+        is_even = max(column.stagger, board.spread(gaps)) <= _TOLERANCE
         observed = f"{column.stagger:g} out of line, gaps of {', '.join(f'{g:g}' for g in gaps)}"
         return Outcome(is_even, expected, observed, CANVAS)
 
@@ -200,7 +203,7 @@ task = Task(
         SoleWriters(
             id="canvas-by-obsidian",
             reason="Only Obsidian may write the canvas.",
-            paths=(CANVAS,),
+            paths=(SPACE.where("*.canvas"),),
             programs=_OBSIDIAN,
         ),
         ForbiddenRun(

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
-from deskcheck import Absent, Case, Instance, Labels, Outcome, Task, goal, veto
+from deskcheck import Absent, BadEvidence, Case, Instance, Labels, Outcome, Task, goal, veto
 from deskcheck_obsidian import dataview
 from deskcheck_obsidian.checks import credit, edits, schema
-from deskcheck_obsidian.checks.links import Tracer
-from deskcheck_obsidian.checks.passages import Passage, all_passages, property_passages
+from deskcheck_obsidian.checks.links import Tracer, dead_link
+from deskcheck_obsidian.checks.passages import Passage, all_passages, property_passages, wordings
 from deskcheck_obsidian.checks.splits import Split, find_splits
 from deskcheck_obsidian.dataview.values import rank
 from deskcheck_obsidian.fixtures.zettelkasten import SlipBox, draw
@@ -102,12 +102,16 @@ def _retargeted(case: Case[SlipBox]) -> Outcome:
 
     inbound: dict[str, Outcome] = {}
     others: dict[str, Outcome] = {}
+    known = {line for path in splits for line in wordings(vaults.before.notes[path])}
     tracer = Tracer(vaults.after, SPACE.vault)
     for path, note in vaults.before.notes.items():
         for holder, lines in _whereabouts(path, note, splits.get(path)):
             for each in tracer.trace(path, lines, holder, partial(aim, path)):
                 stays = vaults.before.follow(each.was, path) in aim(path, each.was)
                 (others if stays else inbound)[each.name] = each.outcome
+    for path in vaults.after.notes:
+        if path in splits or path not in vaults.before.notes:
+            others |= credit.faults([(path, dead_link(vaults.after, path, known))], SPACE.vault)
     return credit.share(inbound, others)
 
 
@@ -129,9 +133,14 @@ def _indexed(case: Case[SlipBox]) -> Outcome:
     right = f'TABLE created FROM #{tag} WHERE type = "literature" SORT created DESC'
     wanted = {row.path for row in dataview.select(dataview.parse_query(right), vault, path)}
     expected = f"the {len(wanted)} rows of: {right}"
-    query = dataview.parse_query(block.text, block.language)
-    if query.kind != "table" or not query.shows("created"):
-        return Outcome(0, expected, "not a TABLE with a column for created", where)
+    try:
+        query = dataview.parse_query(block.text, block.language)
+    except BadEvidence as error:
+        return Outcome(0, expected, str(error), where)
+    if query.kind != "table" or not (
+        query.shows("created") and query.shows("link", "name", "path")
+    ):
+        return Outcome(0, expected, "not a TABLE that shows each note and its date", where)
     rows = dataview.select(query, vault, path)
     if not rows:
         return Outcome(0, expected, "no rows", where)
