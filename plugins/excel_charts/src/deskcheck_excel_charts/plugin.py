@@ -1,3 +1,91 @@
 """The entry point: what this plugin offers."""
 
+from __future__ import annotations
+
+from deskcheck import Family, View, ViewedFile, lazy_tasks
+from deskcheck.reading import parse_json, stored_xml
+
 API_VERSION = 1
+
+_SLUGS = (
+    *("branded-columns", "climate-lines", "margin-combo", "ebitda-waterfall", "assay-trendline"),
+    *("account-bubbles", "rollout-gantt", "trial-error-bars", "fleet-slider", "rolling-window"),
+    *("board-replica", "delivery-boxes", "small-multiples", "kpi-sparklines", "pack-repair"),
+    *("defect-pareto", "budget-treemap", "sheets-combo", "stock-candles", "brand-template"),
+)
+
+
+def _holds(file: ViewedFile, prefix: str) -> bool:
+    return file.archive is not None and any(name.startswith(prefix) for name in file.archive)
+
+
+def _is_sheets_reply(file: ViewedFile) -> bool:
+    return file.head.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"{" and b'"spreadsheetId"' in file.head
+
+
+def _model(reader: str, file: ViewedFile) -> object:
+    from deskcheck_excel_charts import readers
+
+    return getattr(readers, reader)(file.data).contents()
+
+
+def _charts_alone(file: ViewedFile) -> object:
+    from deskcheck_excel_charts.readers import read_chart_parts
+
+    return {"charts": read_chart_parts(file.data)}
+
+
+def _picture(suffix: str, file: ViewedFile) -> bytes:
+    from deskcheck_excel_charts.picture import draw_charts
+
+    return draw_charts(file.data, suffix)
+
+
+def _stored(file: ViewedFile) -> object:
+    return stored_xml(file.data)
+
+
+family = Family(
+    lazy_tasks(
+        "excel_charts",
+        "deskcheck_excel_charts.tasks",
+        {slug: f"R04.03.01.03-T{number:02}" for number, slug in enumerate(_SLUGS, 1)},
+    ),
+    views=[
+        View(
+            name="xlsx",
+            accepts=lambda file: _holds(file, "xl/workbook.xml"),
+            suffixes=(".xlsx", ".xlsm", ".xltx"),
+            read=lambda file: _model("read_xlsx", file),
+            raw=_stored,
+            picture=lambda file: _picture(".xlsx", file),
+        ),
+        View(
+            name="office-charts",
+            accepts=lambda file: _holds(file, "chart/chart.xml") or _holds(file, "ppt/charts/"),
+            suffixes=(".crtx",),
+            read=_charts_alone,
+            raw=_stored,
+        ),
+        View(
+            name="numbers",
+            accepts=lambda file: _holds(file, "Index/CalculationEngine"),
+            suffixes=(".numbers",),
+            read=lambda file: _model("read_numbers", file),
+        ),
+        View(
+            name="ods",
+            accepts=lambda file: b"vnd.oasis.opendocument.spreadsheet" in file.head,
+            suffixes=(".ods",),
+            read=lambda file: _model("read_ods", file),
+            raw=_stored,
+            picture=lambda file: _picture(".ods", file),
+        ),
+        View(
+            name="google-sheet",
+            accepts=_is_sheets_reply,
+            read=lambda file: _model("read_sheets_reply", file),
+            raw=lambda file: parse_json(file.data),
+        ),
+    ],
+)

@@ -1,0 +1,1 @@
+"""What the tasks' criteria are made of. Each check compares one visible thing with its aim."""

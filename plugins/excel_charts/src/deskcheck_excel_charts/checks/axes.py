@@ -1,0 +1,81 @@
+"""Checks on an axis."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from deskcheck import Absent, Outcome, all_of
+from deskcheck_excel_charts.readers.model import Axis, Chart, Series
+
+
+def of_values(chart: Chart, series: Series | None = None) -> Axis:
+    """Return the value axis of a series, or of the chart's first."""
+    plot = chart.plot_of(series) if series else chart.plots[0]
+    if plot.value_axis is None:
+        raise Absent(f"a {plot.kind} chart has no value axis")
+    return plot.value_axis
+
+
+def of_categories(chart: Chart) -> Axis:
+    """Return the primary category axis, or a scatter chart's x axis."""
+    plot = min(chart.plots, key=lambda each: each.secondary)
+    if plot.category_axis is None:
+        raise Absent(f"a {plot.kind} chart has no horizontal axis")
+    return plot.category_axis
+
+
+def secondary(chart: Chart) -> Axis:
+    """Return the secondary value axis."""
+    axis = next((plot.value_axis for plot in chart.plots if plot.secondary), None)
+    if axis is None:
+        raise Absent("there is no secondary axis")
+    return axis
+
+
+def _plainly(number: float) -> str:
+    return f"{number:,.10g}"
+
+
+def setting(
+    what: str, found: float | None, wanted: float, spell: Callable[[float], str] = _plainly
+) -> Outcome:
+    """Judge a number that is set by hand. An automatic one would move with the data."""
+    is_right = found is not None and math.isclose(found, wanted, rel_tol=1e-6, abs_tol=1e-9)
+    observed = "automatic" if found is None else spell(found)
+    return Outcome(is_right, f"{what} {spell(wanted)}", f"{what} {observed}")
+
+
+def fixed(
+    axis: Axis,
+    low: float,
+    high: float,
+    *,
+    step: float | None = None,
+    log_base: float | None = None,
+    name: str = "axis",
+    spell: Callable[[float], str] = _plainly,
+) -> Outcome:
+    """Judge that an axis runs from one bound up to another, on the right kind of scale."""
+    parts = [
+        setting(f"{name} minimum", axis.minimum, low, spell),
+        setting(f"{name} maximum", axis.maximum, high, spell),
+    ]
+    if step is not None:
+        parts.append(setting(f"{name} step", axis.major_unit, step))
+    if log_base or axis.log_base:
+        wanted, found = (
+            f"{name} logarithmic to base {base:g}" if base else f"{name} linear"
+            for base in (log_base, axis.log_base)
+        )
+        parts.append(Outcome(wanted == found, wanted, found))
+    if axis.reversed:
+        parts.append(Outcome(0, f"{name} running upwards", f"{name} in reverse"))
+    return all_of(*parts)
+
+
+def gridlines(axis: Axis, *, wanted: bool, name: str = "axis") -> Outcome:
+    """Judge whether an axis has gridlines."""
+    found = bool(axis.gridlines if wanted else axis.gridlines or axis.minor_gridlines)
+    expected, observed = (f"{'' if on else 'no '}gridlines on the {name}" for on in (wanted, found))
+    return Outcome(found == wanted, expected, observed)

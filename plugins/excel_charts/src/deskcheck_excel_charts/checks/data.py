@@ -1,0 +1,190 @@
+"""Checks on what a chart draws, and on the cells behind it."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Final
+
+from deskcheck import Outcome, OverLimit, all_of
+from deskcheck.text import plain, quoted
+from deskcheck_excel_charts.checks.work import Column, Work
+from deskcheck_excel_charts.readers import ranges
+from deskcheck_excel_charts.readers.book import Book, shown
+from deskcheck_excel_charts.readers.model import INVISIBLE, Chart, Data, Plot, Series, Value
+from deskcheck_excel_charts.readers.ranges import Area, letters
+
+_DAYS_TO_1904: Final = 1462
+_MOST_LISTED: Final = 6
+
+
+def equal(found: Value, wanted: Value, tolerance: float = 0) -> bool:
+    """Whether two cells hold the same: numbers to within rounding, text as it reads."""
+    if isinstance(found, float) and isinstance(wanted, float):
+        return math.isclose(found, wanted, rel_tol=1e-9, abs_tol=tolerance)
+    if isinstance(found, str) and isinstance(wanted, str):
+        return plain(found) == plain(wanted)
+    return type(found) is type(wanted) and found == wanted
+
+
+def all_equal(found: Sequence[Value], wanted: Sequence[Value], tolerance: float = 0) -> bool:
+    """Whether two runs of cells hold the same."""
+    pairs = zip(found, wanted, strict=False)
+    return len(found) == len(wanted) and all(equal(a, b, tolerance) for a, b in pairs)
+
+
+def listed(values: Sequence[Value]) -> str:
+    """Write a run of values for a verdict, with the middle of a long one left out."""
+    texts = [shown(value) or "blank" for value in values]
+    if len(texts) > _MOST_LISTED:
+        texts[3:-2] = ["…"]
+    return ", ".join(texts) or "nothing"
+
+
+def origin(data: Data | None) -> str:
+    """Say where some data comes from."""
+    if data is None:
+        return "nowhere"
+    return data.ref or data.name or f"{'' if data.copied else 'typed values '}{listed(data.values)}"
+
+
+def is_dropped(book: Book, chart: Chart, data: Data | None) -> bool:
+    """Whether the chart leaves out some of the data, because its cells are hidden."""
+    areas = ranges.parse(data and data.ref)
+    return not chart.draws_hidden_cells and any(map(book.hides, areas))
+
+
+def draws(book: Book, chart: Chart, what: str, data: Data | None, cells: Area) -> Outcome:
+    """Judge whether some data is exactly these cells. A typed copy would not follow them."""
+    expected, observed = f"{what} from {cells}", f"{what} from {origin(data)}"
+    if data is None or data.ref:
+        is_right = data is not None and data.ref == str(cells)
+        if is_right and is_dropped(book, chart, data):
+            return Outcome(0, expected, f"{observed}, of which some are hidden and so not drawn")
+        return Outcome(is_right, expected, observed)
+    found, wanted = (list(map(shown, run)) for run in (book.plotted(data), book.values(cells)))
+    return Outcome(bool(data.copied or data.name) and found == wanted, expected, observed)
+
+
+def categories(book: Book, chart: Chart, series: Series, cells: Area) -> Outcome:
+    """Judge the categories that a series is drawn over, which are those of its plot's first."""
+    plot = chart.plot_of(series)
+    sharing = [s for p in chart.plots if p.secondary == plot.secondary for s in p.series]
+    data = next((each.categories for each in sharing if each.categories), None)
+    if plot.secondary and (plot.category_axis is None or plot.category_axis.hidden or not data):
+        data = next((s.categories for p in chart.plots for s in p.series if not p.secondary), data)
+    return draws(book, chart, "categories", data, cells)
+
+
+def type_of(plot: Plot) -> str:
+    """Name a plot's type as a chart menu does, such as `clustered column`."""
+    return " ".join(filter(None, ["interactive" * bool(plot.control), plot.grouping, plot.kind]))
+
+
+def is_visible(chart: Chart, series: Series) -> bool:
+    """Whether a series leaves any mark."""
+    if chart.plot_of(series).kind in {"line", "scatter"}:
+        return series.line.colour != INVISIBLE or series.marker is not None
+    return series.fill != INVISIBLE or series.line.colour not in {INVISIBLE, None}
+
+
+def made_of(chart: Chart, *types: str) -> Outcome:
+    """Judge that a chart has one series of each of these types, and no others."""
+
+    def tally(names: Sequence[str]) -> str:
+        counts = sorted(Counter(names).items())
+        return " and ".join(f"{number} {name} series" for name, number in counts)
+
+    found = [type_of(plot) for plot in chart.plots for _ in plot.series]
+    return Outcome(sorted(found) == sorted(types), tally(types), tally(found))
+
+
+def plots(work: Work[Any], column: Column, over: Column, kind: str | None = None) -> Outcome:
+    """Judge that the chart shows one column of the table over another, as a type of series."""
+    book, chart, series = work.book, work.chart, work.series(column)
+    found = type_of(chart.plot_of(series))
+    parts = [
+        draws(book, chart, column.name, series.values, column.cells),
+        categories(book, chart, series, over.cells),
+    ]
+    if kind is not None:
+        parts.append(
+            Outcome(found == kind, f"{column.name} as {kind}", f"{column.name} as {found}")
+        )
+    if not is_visible(chart, series):
+        parts.append(Outcome(0, f"{column.name} drawn", f"{column.name} with no fill or line"))
+    return all_of(*parts)
+
+
+def on_axis(chart: Chart, series: Series, what: str, *, secondary: bool) -> Outcome:
+    """Judge which value axis a series is drawn against."""
+    found = chart.plot_of(series).secondary
+    wanted, actual = ("secondary" if each else "primary" for each in (secondary, found))
+    return Outcome(wanted == actual, f"{what} on the {wanted} axis", f"{what} on the {actual} axis")
+
+
+def find_run(book: Book, wanted: Sequence[Value], tolerance: float = 0) -> Area | None:
+    """Find values that follow each other down a column or along a row, on any sheet."""
+    for sheet in book.sheets:
+        try:
+            cells = book.cells(sheet)
+        except OverLimit:
+            continue  # too big to be a sheet of helpers
+        last = len(wanted) - 1
+        for (row, column), value in cells.items():
+            if not equal(value, wanted[0], tolerance):
+                continue
+            for down, across in ((last, 0), (0, last)):
+                area = Area(sheet, row, column, row + down, column + across)
+                pairs = zip(area.cells(), wanted, strict=True)
+                if all(equal(cells.get(cell), each, tolerance) for cell, each in pairs):
+                    return area
+    return None
+
+
+def worked_out(book: Book, what: str, *forms: Sequence[Value], tolerance: float = 0) -> Outcome:
+    """Judge that some cells hold a run of values, in one of its forms."""
+    area = next(filter(None, (find_run(book, form, tolerance) for form in forms)), None)
+    observed = f"{what} in {area}" if area else f"no cells that hold {what}"
+    return Outcome(area is not None, f"{what}: {listed(forms[0])}", observed)
+
+
+def kept(work: Work[Any]) -> Outcome:
+    """Judge that every cell of the source sheet still holds what it did."""
+    sheet = work.sheet
+    given, now, moves = work.given(sheet), work.book.cells(sheet), work.moves
+    expected = f"the {len(given):,} cells of {sheet} as they were"
+    if work.start.date1904 != work.book.date1904:
+        given = _in_other_calendar(work)
+    if not moves and given.items() <= now.items():
+        return Outcome(1, expected, "the same")
+    for (row, column), value in given.items():
+        place = moves.get(column, column)
+        if not equal(found := now.get((row, place)), value):
+            cell = f"{letters(place)}{row}"
+            was, is_now = (_described(each) for each in (value, found))
+            where = f"{work.source.path}, {sheet}!{cell}"
+            return Outcome(0, f"{was} in {cell}", f"{is_now} in {cell}", where)
+    return Outcome(1, expected, "the same")
+
+
+def _described(value: Value) -> str:
+    return quoted(value) if isinstance(value, str) else shown(value) or "nothing"
+
+
+def _in_other_calendar(work: Work[Any]) -> dict[tuple[int, int], Value]:
+    """Return the starting cells, with dates numbered as the workbook now numbers them."""
+    given = work.given(work.sheet)
+    shift = -_DAYS_TO_1904 if work.book.date1904 else _DAYS_TO_1904
+    formats = {
+        column: work.start.number_format(Area(work.sheet, 2, column, 2, column))
+        for row, column in given
+        if row == 2
+    }
+    dated = {column for column, code in formats.items() if re.search("yy|dd|mmm", code)}
+    return {
+        cell: value + shift if cell[1] in dated and isinstance(value, float) else value
+        for cell, value in given.items()
+    }

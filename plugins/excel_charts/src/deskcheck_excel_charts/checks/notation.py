@@ -1,0 +1,91 @@
+"""What a number format does to a number, whichever way its code is spelt."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from deskcheck import Outcome
+from deskcheck_excel_charts.readers import ranges
+from deskcheck_excel_charts.readers.book import Book
+from deskcheck_excel_charts.readers.model import Data, NumberFormat
+
+_TOKEN = re.compile(
+    r"""
+      "(?P<quoted>[^"]*)"
+    | \\(?P<escaped>.)
+    | \[\$(?P<currency>[^\]-]*)[^\]]*\]
+    | \[[^\]]*\] | [_*].                     # a colour, a condition or padding
+    | (?P<digits>[0#?][0#?,]*(?:\.[0#?]*,*)?|\.[0#?]+,*)
+    | (?P<other>.)
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_SIGNS = str.maketrans("", "", "+-\u2212() \u00a0")
+
+
+class Notation(NamedTuple):
+    """How a number is written.
+
+    Attributes:
+        prefix: The text ahead of it, without spaces or a sign.
+        decimals: The fixed number of decimals; None if it varies or no number is shown.
+        suffix: The text after it, likewise, in lower case.
+        scale: What it is multiplied by: 100 for a percentage, 0.001 for thousands.
+        grouped: Whether thousands are separated.
+    """
+
+    prefix: str = ""
+    decimals: int | None = 0
+    suffix: str = ""
+    scale: float = 1
+    grouped: bool = False
+
+
+def sections(code: str) -> list[Notation]:
+    """Read a format code: how it writes a positive number, then a negative one if it says."""
+    parts: list[list[re.Match[str]]] = [[]]
+    for token in _TOKEN.finditer(code[:255]):
+        if token["other"] == ";":
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return [_notation(tokens) for tokens in parts[:2]]
+
+
+def _notation(tokens: list[re.Match[str]]) -> Notation:
+    digits, scale, texts = "", 1.0, ["", ""]
+    for token in tokens:
+        if token["digits"] and not digits:
+            digits = token["digits"]
+        else:
+            texts[bool(digits)] += next(filter(None, token.groups()), "")
+            scale *= 100 if token["other"] == "%" else 1
+    body = digits.rstrip(",")
+    fraction = body.partition(".")[2]
+    return Notation(
+        prefix=texts[0].translate(_SIGNS),
+        decimals=len(fraction) if digits and set(fraction) <= {"0"} else None,
+        suffix=texts[1].translate(_SIGNS).lower(),
+        scale=scale / 1000 ** (len(digits) - len(body)),
+        grouped="," in body,
+    )
+
+
+def code_in_effect(book: Book, number_format: NumberFormat | None, data: Data | None) -> str:
+    """Return the code that applies, which is the cells' own unless one is set."""
+    areas = ranges.parse(data and data.ref)
+    if areas and (number_format is None or number_format.linked):
+        return book.number_format(areas[0])
+    return number_format.code if number_format else "General"
+
+
+def written_as(what: str, code: str, wanted: str, *, largest: float) -> Outcome:
+    """Judge that a code writes numbers as another does, up to the largest that it must write."""
+
+    def effect(notation: Notation) -> Notation:
+        return notation._replace(grouped=notation.grouped and largest * notation.scale >= 1000)
+
+    aim = effect(sections(wanted)[0])
+    is_right = all(effect(each) == aim for each in sections(code))
+    return Outcome(is_right, f"{what} in the format {wanted}", f"{what} in the format {code}")

@@ -1,0 +1,217 @@
+"""One episode's spreadsheet, as a criterion sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import count
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskcheck import (
+    Absent,
+    BadEvidence,
+    Case,
+    Criterion,
+    GraderError,
+    Outcome,
+    Snapshot,
+    goal,
+    guard,
+    veto,
+)
+from deskcheck_excel_charts.readers import ranges, read_xlsx
+from deskcheck_excel_charts.readers.book import Book, Cells, shown
+from deskcheck_excel_charts.readers.model import Chart, Series, Value
+from deskcheck_excel_charts.readers.ranges import Area
+
+if TYPE_CHECKING:
+    from deskcheck_excel_charts.readers.ooxml.workbook import Workbook
+
+V = TypeVar("V")
+
+
+class Source(Struct, frozen=True):
+    """Where a task's data lies.
+
+    Attributes:
+        path: The file on the machine, or the name under which an API's reply is collected.
+        sheet: The sheet of the data; None for the first.
+        read: The format's reader.
+    """
+
+    path: str
+    sheet: str | None
+    read: Callable[[bytes], Book] = read_xlsx
+
+    def open(self, state: Snapshot) -> Book:
+        """Read it as it was in one state."""
+        return (state.read if self.path.startswith("~") else state.item)(self.path, self.read)
+
+
+class Column(NamedTuple):
+    """A column of the source table: what it held at the start, and where it is now."""
+
+    name: str
+    header: Area
+    cells: Area
+    values: list[Value]
+
+
+class Work(Generic[V]):
+    """What the agent was given and what it left.
+
+    Attributes:
+        case: The episode.
+        values: What the seed drew.
+        source: Where the data lies.
+        where: The place in the evidence that has been looked at.
+    """
+
+    def __init__(self, case: Case[V], source: Source) -> None:
+        self.case = case
+        self.values = case.values
+        self.source = source
+        self.where = source.path
+
+    @property
+    def start(self) -> Book:
+        """The spreadsheet as it was given."""
+        return self.source.open(self.case.before)
+
+    @property
+    def book(self) -> Book:
+        """The spreadsheet as it was left."""
+        return self.source.open(self.case.after)
+
+    @property
+    def workbook(self) -> Workbook:
+        """The same, for what only an Excel workbook has."""
+        return self.case.after.read(self.source.path, read_xlsx)
+
+    @property
+    def sheet(self) -> str:
+        """The sheet of the data."""
+        return self.source.sheet or next(iter(self.start.sheets), "")
+
+    @property
+    def charts(self) -> list[Chart]:
+        """The charts that can be seen and draw something."""
+        return [chart for chart in self.book.charts if chart.series and not chart.hidden]
+
+    @cached_property
+    def chart(self) -> Chart:
+        """The agent's chart. Where it left several, each is judged, and the worst stands."""
+        path = self.source.path
+        if not self.charts and path.startswith("~"):
+            is_same = self.case.after.digest(path) == self.case.before.digest(path)
+            raise Absent("there is no chart" + "; no change was saved to the file" * is_same)
+        chart = self.case.one_of("chart", self.charts)
+        self.where = f"{path}, {chart.name or 'the chart'} on {chart.sheet} ({chart.part})"
+        return chart
+
+    def given(self, sheet: str) -> Cells:
+        """Return a sheet's cells as they were at the start."""
+        with self._of_the_start():
+            return self.start.cells(sheet)
+
+    @cached_property
+    def moves(self) -> dict[int, int]:
+        """Where each of the table's columns now is, if others were inserted ahead of it."""
+        given, now = self.given(self.sheet), self.book.cells(self.sheet)
+        headers = {c: given[1, c] for c in range(1, _first_gap(lambda c: (1, c) in given))}
+        places = {now[1, c]: c for c in range(256, 0, -1) if (1, c) in now}
+        moved = {c: name for c, name in headers.items() if now.get((1, c)) != name}
+        return {column: places[name] for column, name in moved.items() if name in places}
+
+    def columns(self, wanted: int) -> list[Column]:
+        """Return the first columns of the table, whose headers are in row 1."""
+        given, sheet = self.given(self.sheet), self.sheet
+        end = _first_gap(lambda row: (row, 1) in given)
+        if end <= 2 or (1, wanted) not in given:
+            raise GraderError(
+                f"the recorded start has no table of {wanted} columns at A1 of {sheet!r}: "
+                "set the task up again"
+            )
+        return [
+            Column(
+                name=shown(given.get((1, column))),
+                header=Area(sheet, 1, place, 1, place),
+                cells=Area(sheet, 2, place, end - 1, place),
+                values=[given.get((row, column)) for row in range(2, end)],
+            )
+            for column in range(1, wanted + 1)
+            for place in [self.moves.get(column, column)]
+        ]
+
+    def series(self, column: Column) -> Series:
+        """Return the chart's series for a column, even if its range is not quite right."""
+        return series_for(self.book, self.chart, column.cells, column.name)
+
+    @contextmanager
+    def _of_the_start(self) -> Iterator[None]:
+        try:
+            yield
+        except BadEvidence as error:
+            raise GraderError(
+                f"the recorded start is not usable ({self.source.path}: {error}): "
+                "set the task up again"
+            ) from error
+
+
+Judge = Callable[[Work[V]], Outcome]
+
+
+class Aim(NamedTuple, Generic[V]):
+    """A criterion, before it is tied to the file that it is about."""
+
+    id: str
+    weight: int
+    description: str
+    judge: Judge[V]
+    is_guard: bool = False
+
+    def on(self, source: Source) -> Criterion[V]:
+        """Make the criterion. One with no weight is a veto."""
+
+        def judge(case: Case[V]) -> Outcome:
+            work = Work(case, source)
+            try:
+                outcome = self.judge(work)
+            except BadEvidence as error:
+                raise type(error)(str(error), where=error.where or work.where) from error
+            return replace(outcome, where=outcome.where or work.where)
+
+        if not self.weight:
+            return veto(self.id, self.description, judge)
+        return (guard if self.is_guard else goal)(self.id, self.weight, self.description, judge)
+
+
+def series_for(book: Book, chart: Chart, cells: Area, name: str) -> Series:
+    """Return the series that draws from some cells, or failing that, the one with their name."""
+    for series in chart.series:
+        if any(cells.overlaps(area) for area in ranges.parse(series.values and series.values.ref)):
+            return series
+    for series in chart.series:
+        if book.wording(series.name) == name:
+            return series
+    wanted = book.values(cells)
+    for series in chart.series:
+        if series.values and not series.values.ref and book.plotted(series.values) == wanted:
+            return series
+    raise Absent(f"no series draws {name} ({cells})")
+
+
+def attempt(expected: str, check: Callable[[], Outcome]) -> Outcome:
+    """Run the check of one item among many, so that its absence costs only its own share."""
+    try:
+        return check()
+    except Absent as error:
+        return Outcome(0, expected, str(error), error.where)
+
+
+def _first_gap(is_filled: Callable[[int], bool]) -> int:
+    return next(index for index in count(1) if not is_filled(index))

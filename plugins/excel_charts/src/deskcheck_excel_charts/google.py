@@ -1,0 +1,149 @@
+"""The few calls that the Google Sheets task makes, through Google's own authorised session."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Final
+from urllib.parse import quote, urlsplit
+
+import msgspec
+
+from deskcheck import OverLimit, Unavailable, UsageError
+from deskcheck.reading import MAX_XML_BYTES
+from deskcheck.text import quoted
+from deskcheck_excel_charts.fixtures import Cell, Sheet
+
+if TYPE_CHECKING:
+    from google.auth.credentials import Credentials
+
+TOKEN_VARIABLE: Final = "DESKCHECK_GOOGLE_TOKEN"
+FILE_VARIABLE: Final = "GOOGLE_APPLICATION_CREDENTIALS"
+HOW_TO_SIGN_IN: Final = (
+    f"Set ${TOKEN_VARIABLE} to an OAuth access token with the drive.file scope, or "
+    f"${FILE_VARIABLE} to the JSON key of a service account or an authorised user."
+)
+
+_SCOPES: Final = ["https://www.googleapis.com/auth/drive.file"]
+_LOOPBACK: Final = {"127.0.0.1", "::1", "localhost"}
+_FIELDS: Final = "spreadsheetId,sheets(properties,charts,data(startRow,startColumn,rowData.values.effectiveValue))"
+_TIMEOUT_SECONDS: Final = 60
+_NOT_FOUND: Final = 404
+
+
+def has_credentials() -> bool:
+    """Whether the grader's environment names any."""
+    return bool(os.environ.get(TOKEN_VARIABLE) or os.environ.get(FILE_VARIABLE))
+
+
+class Google:
+    """Sheets and Drive.
+
+    Args:
+        endpoint: A stand-in for both on this computer; empty for Google's own. An episode keeps
+            this address, so no other host is accepted: it would be sent the credentials.
+    """
+
+    def __init__(self, endpoint: str = "") -> None:
+        address = urlsplit(endpoint)
+        if endpoint and (address.scheme != "http" or address.hostname not in _LOOPBACK):
+            raise UsageError(
+                f"the endpoint {endpoint!r} is not on this computer: give one such as "
+                "http://127.0.0.1:8080, or leave it out to use Google's"
+            )
+        self._is_stand_in = bool(endpoint)
+        self._sheets = f"{endpoint.rstrip('/') or 'https://sheets.googleapis.com'}/v4/spreadsheets"
+        self._drive = f"{endpoint.rstrip('/') or 'https://www.googleapis.com'}/drive/v3/files"
+
+    def create(self, title: str, sheet: Sheet) -> str:
+        """Make a spreadsheet of one sheet, and return its id."""
+        rows = [{"values": [_entered(cell) for cell in row]} for row in sheet.rows]
+        page = {"properties": {"title": sheet.name}, "data": [{"rowData": rows}]}
+        reply = self._call("POST", self._sheets, {"properties": {"title": title}, "sheets": [page]})
+        try:
+            return msgspec.json.decode(reply, type=_Created).spreadsheet_id
+        except msgspec.DecodeError as error:
+            raise Unavailable(f"Google's reply names no spreadsheet ({error})") from error
+
+    def share(self, spreadsheet: str, account: str) -> None:
+        """Let another account edit a spreadsheet."""
+        url = f"{self._drive}/{quote(spreadsheet)}/permissions?sendNotificationEmail=false"
+        self._call("POST", url, {"type": "user", "role": "writer", "emailAddress": account})
+
+    def fetch(self, spreadsheet: str, *, may_be_gone: bool) -> bytes:
+        """Return a spreadsheet's charts and values as the API sends them, or its "not found"."""
+        url = f"{self._sheets}/{quote(spreadsheet)}?fields={_FIELDS}"
+        return self._call("GET", url, may_be_gone=may_be_gone)
+
+    def delete(self, spreadsheet: str) -> None:
+        """Remove a spreadsheet for good, unless it is gone already."""
+        self._call("DELETE", f"{self._drive}/{quote(spreadsheet)}", may_be_gone=True)
+
+    def _call(
+        self,
+        method: str,
+        url: str,
+        body: Mapping[str, object] | None = None,
+        *,
+        may_be_gone: bool = False,
+    ) -> bytes:
+        from google.auth.exceptions import GoogleAuthError, TransportError
+        from google.auth.transport.requests import AuthorizedSession
+
+        try:
+            # With no status to refresh on, a refusal comes back as Google worded it.
+            session = AuthorizedSession(self._credentials(), refresh_status_codes=())  # type: ignore[no-untyped-call]
+            session.trust_env = not self._is_stand_in  # no proxy stands before loopback
+            with session:
+                reply = session.request(  # type: ignore[no-untyped-call]
+                    method, url, json=body, timeout=_TIMEOUT_SECONDS, allow_redirects=False
+                )
+        except (OSError, TransportError) as error:
+            raise Unavailable(
+                f"could not reach {urlsplit(url).netloc}: {error}", retry=True
+            ) from error
+        except GoogleAuthError as error:
+            raise Unavailable(f"could not sign in to Google ({error}). {HOW_TO_SIGN_IN}") from error
+        status, content = reply.status_code, bytes(reply.content)
+        if len(content) > MAX_XML_BYTES:
+            raise OverLimit(f"the spreadsheet is over the limit of {MAX_XML_BYTES >> 20} MiB")
+        if status < 300 or (may_be_gone and status == _NOT_FOUND and b"NOT_FOUND" in content):
+            return content
+        if may_be_gone and status == _NOT_FOUND and method == "DELETE":
+            return content
+        step = HOW_TO_SIGN_IN if status in {401, 403} else "Try again."
+        message = f"Google answered {status}: {quoted(' '.join(reply.text.split()), most=300)}"
+        raise Unavailable(f"{message}. {step}", retry=status in {401, 429} or status >= 500)
+
+    def _credentials(self) -> Credentials:
+        """Use only what the environment names. Google's default search would probe the network."""
+        from google.auth.credentials import AnonymousCredentials
+        from google.oauth2 import credentials, service_account
+
+        kind: type[Credentials]
+        if token := os.environ.get(TOKEN_VARIABLE):
+            kind = credentials.Credentials
+            return kind(token)  # type: ignore[call-arg]
+        if self._is_stand_in:
+            return AnonymousCredentials()  # type: ignore[no-untyped-call]
+        if not (path := os.environ.get(FILE_VARIABLE)):
+            raise Unavailable(f"there are no credentials for Google. {HOW_TO_SIGN_IN}")
+        try:
+            with open(path, "rb") as file:  # noqa: PTH123
+                key = msgspec.json.decode(file.read(), type=dict[str, object])
+            found: Credentials
+            if key.get("type") == "service_account":
+                found = service_account.Credentials.from_service_account_info(key, scopes=_SCOPES)  # type: ignore[no-untyped-call]
+            else:
+                found = credentials.Credentials.from_authorized_user_info(key)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError, msgspec.DecodeError) as error:
+            raise Unavailable(f"cannot use ${FILE_VARIABLE} ({error}). {HOW_TO_SIGN_IN}") from error
+        return found
+
+
+class _Created(msgspec.Struct, rename="camel"):
+    spreadsheet_id: str
+
+
+def _entered(cell: Cell) -> dict[str, object]:
+    return {"userEnteredValue": {"stringValue" if isinstance(cell, str) else "numberValue": cell}}

@@ -1,0 +1,1 @@
+"""Numbers documents, decoded with the protobuf classes of numbers-parser."""

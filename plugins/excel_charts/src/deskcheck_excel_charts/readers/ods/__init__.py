@@ -1,0 +1,1 @@
+"""OpenDocument spreadsheets (ODF 1.3), with LibreOffice's extensions."""

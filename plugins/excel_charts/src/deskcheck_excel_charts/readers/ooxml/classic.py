@@ -1,0 +1,150 @@
+"""The charts that Excel has had since 2007: the `c:` namespace."""
+
+from __future__ import annotations
+
+from typing import Final, Literal
+
+from msgspec.structs import replace
+
+from deskcheck_excel_charts.readers.markup import Node
+from deskcheck_excel_charts.readers.model import (
+    INVISIBLE,
+    Axis,
+    Box,
+    Candles,
+    Chart,
+    Legend,
+    Line,
+    Plot,
+    Side,
+    Text,
+)
+from deskcheck_excel_charts.readers.ooxml.classic_series import read_series, read_text
+from deskcheck_excel_charts.readers.ooxml.context import Context, number_format
+
+_AXES: Final[dict[str, Literal["category", "value", "date"]]] = {
+    "catAx": "category",
+    "valAx": "value",
+    "dateAx": "date",
+}
+_SIDES: Final[dict[str, Side]] = {"t": "top", "b": "bottom", "l": "left", "tr": "corner"}
+_STACKINGS: Final = {"stacked": "stacked", "percentStacked": "percent"}
+
+
+def read_chart(context: Context) -> Chart:
+    """Read a `c:chartSpace`."""
+    body = context.space / "chart"
+    area = body / "plotArea"
+    groups = [group for group in area.children() if group.name.endswith("Chart")]
+    axes = {(node / "axId").get(): _axis(context, node) for node in area.children(*_AXES)}
+    value_ids = {_axis_ids(group)[1] for group in groups}
+    primary = next((each for each in axes if each in value_ids), None)
+    plots = (_plot(context, group, axes, primary) for group in groups)
+    chart = Chart(
+        legend=_legend(context, body / "legend"),
+        plots=tuple(plot for plot in plots if plot.series),
+        plot_area=_placed(area),
+        border=context.theme.line(context.space / "spPr"),
+        draws_hidden_cells=not (body / "plotVisOnly").is_on,
+    )
+    return replace(chart, title=_chart_title(context, body, chart))
+
+
+def _axis_ids(group: Node) -> tuple[str | None, str | None]:
+    across, up, *_ = [each.get() for each in group.children("axId")] + [None, None]
+    return across, up
+
+
+def _plot(context: Context, group: Node, axes: dict[str | None, Axis], primary: str | None) -> Plot:
+    family = group.name.removesuffix("Chart").removesuffix("3D")
+    kind = "column" if family == "bar" and (group / "barDir").get() != "bar" else family
+    across, up = _axis_ids(group)
+    value_axis = axes.get(up)
+    members = sorted(group.children("ser"), key=lambda each: (each / "order").integer())
+    plot = Plot(
+        kind=f"3-D {kind}" if "3D" in group.name else kind,
+        # Once its axis is deleted, Excel draws a secondary group against the primary one.
+        secondary=up != primary and value_axis is not None and not value_axis.hidden,
+        series=tuple(read_series(context, group, each) for each in members),
+        category_axis=axes.get(across),
+        value_axis=value_axis,
+    )
+    if up != primary and not plot.secondary:
+        plot = replace(plot, value_axis=axes.get(primary))
+    return _with_options(context, plot, family, group)
+
+
+def _with_options(context: Context, plot: Plot, family: str, group: Node) -> Plot:
+    stacking = _STACKINGS.get((group / "grouping").get() or "")
+    if family == "bar":
+        gap, overlap = (group / "gapWidth").integer(default=150), (group / "overlap").integer()
+        return replace(plot, grouping=stacking or "clustered", gap_width=gap, overlap=overlap)
+    if family == "bubble":
+        return replace(plot, bubble_scale=(group / "bubbleScale").integer(default=100))
+    if family == "stock" and (bars := group / "upDownBars"):
+        up, down = (context.theme.fill(bars / name / "spPr") for name in ("upBars", "downBars"))
+        return replace(plot, candles=Candles(up, down))
+    return replace(plot, grouping=stacking)
+
+
+def _axis(context: Context, node: Node) -> Axis:
+    scaling, units = node / "scaling", node / "dispUnits"
+    return Axis(
+        kind=_AXES[node.name],
+        hidden=(node / "delete").is_on,
+        title=_title(context, node / "title", Text("Axis Title")),
+        minimum=(scaling / "min").number(),
+        maximum=(scaling / "max").number(),
+        major_unit=(node / "majorUnit").number(),
+        time_unit=(node / "majorTimeUnit").get(),
+        log_base=(scaling / "logBase").number(),
+        reversed=(scaling / "orientation").get() == "maxMin",
+        display_unit=(units / "builtInUnit").get() or (units / "custUnit").get(),
+        number_format=number_format(node),
+        label_interval=(node / "tickLblSkip").integer() or None,
+        gridlines=_gridlines(context, node / "majorGridlines"),
+        minor_gridlines=_gridlines(context, node / "minorGridlines"),
+        font=None if (node / "tickLblPos").get() == "none" else context.font(node),
+    )
+
+
+def _gridlines(context: Context, node: Node) -> Line | None:
+    line = context.theme.line(node / "spPr")
+    return line if node and line.colour != INVISIBLE else None
+
+
+def _title(context: Context, node: Node, automatic: Text) -> Text | None:
+    if not node:
+        return None
+    text = read_text(context, node / "tx") or replace(automatic, automatic=True)
+    return replace(text, font=context.font(node, node / "tx" / "rich"))
+
+
+def _chart_title(context: Context, body: Node, chart: Chart) -> Text | None:
+    """Return the title. A chart of one named series shows that name unless told otherwise."""
+    sole_name = chart.series[0].name if len(chart.series) == 1 else None
+    if body / "title":
+        return _title(context, body / "title", sole_name or Text("Chart Title"))
+    if sole_name is None or (body / "autoTitleDeleted").is_on:
+        return None
+    return replace(sole_name, automatic=True, font=context.font(Node()))
+
+
+def _legend(context: Context, node: Node) -> Legend | None:
+    if not node:
+        return None
+    side = _SIDES.get((node / "legendPos").get() or "r", "right")
+    if dragged := _placed(node):
+        x, y = dragged.centre
+        gaps: dict[Side, float] = {"top": y, "bottom": 1 - y, "left": x, "right": 1 - x}
+        if gaps.get(side, 1) > 1 / 4:  # or it was only nudged
+            side = min(gaps, key=gaps.__getitem__)
+    return Legend(side, context.font(node))
+
+
+def _placed(node: Node) -> Box | None:
+    """Return where an element was put by hand, in fractions of the chart."""
+    layout = node / "layout" / "manualLayout"
+    if (layout / "xMode").get() != "edge" or (layout / "yMode").get() != "edge":
+        return None
+    return Box(*((layout / name).number() or 0 for name in "xywh"))

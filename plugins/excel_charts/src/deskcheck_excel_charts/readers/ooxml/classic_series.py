@@ -1,0 +1,182 @@
+"""One series of a classic chart, with the labels and colours that are in effect."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from msgspec.structs import replace
+
+from deskcheck_excel_charts.readers.markup import Node, to_number
+from deskcheck_excel_charts.readers.model import (
+    INVISIBLE,
+    Content,
+    Data,
+    ErrorBars,
+    Labels,
+    NumberFormat,
+    Point,
+    Series,
+    Text,
+    Trendline,
+    Value,
+)
+from deskcheck_excel_charts.readers.ooxml.context import Context, number_format, rich_text
+
+_STROKED: Final = {"lineChart", "line3DChart", "scatterChart", "radarChart"}
+_SWITCHES: Final[dict[str, Content]] = {
+    "showSerName": "series",
+    "showCatName": "category",
+    "showVal": "value",
+    "showPercent": "percent",
+    "showBubbleSize": "size",
+}
+_FIELDS: Final[dict[str, Content]] = {
+    "CELLRANGE": "cells",
+    "SERIESNAME": "series",
+    "CATEGORYNAME": "category",
+    "XVALUE": "category",
+    "VALUE": "value",
+    "YVALUE": "value",
+    "PERCENTAGE": "percent",
+    "BUBBLESIZE": "size",
+}
+_POSITIONS: Final = {
+    "t": "above",
+    "b": "below",
+    "l": "left",
+    "r": "right",
+    "ctr": "centre",
+    "inEnd": "inside end",
+    "inBase": "inside base",
+    "outEnd": "outside end",
+}
+_TRENDS: Final = {
+    "log": "logarithmic",
+    "exp": "exponential",
+    "poly": "polynomial",
+    "movingAvg": "moving average",
+}
+
+
+def read_series(context: Context, group: Node, node: Node) -> Series:
+    """Read a `c:ser` of a group such as `c:barChart`."""
+    theme, shape = context.theme, node / "spPr"
+    is_stroked = group.name in _STROKED
+    is_varied = (group / "varyColors").is_on and len(list(group.children("ser"))) == 1
+    automatic = None if is_varied else theme.accent((node / "idx").integer())
+    labelling = node / "dLbls" or group / "dLbls"
+    values = node / "val" or node / "yVal"
+    cached_format = (values / "numRef" / "numCache" / "formatCode").text or "General"
+    labels = _labels(context, labelling, Node(), cached_format)
+    return Series(
+        name=read_text(context, node / "tx"),
+        categories=_data(context, node / "cat" or node / "xVal"),
+        values=_data(context, values),
+        sizes=_data(context, node / "bubbleSize"),
+        fill=None if is_stroked else theme.fill(shape) or automatic,
+        line=theme.line(shape, automatic if is_stroked else None),
+        marker=_marker(context, group, node / "marker") if is_stroked else None,
+        labels=labels,
+        label_cells=context.names.resolve((node.extension("datalabelsRange") / "f").text),
+        points=_points(context, node, labelling, cached_format),
+        trendlines=tuple(_trendline(context, each) for each in node.children("trendline")),
+        error_bars=tuple(_error_bars(context, each) for each in node.children("errBars")),
+        uid=node.extension("uniqueId").get(),
+    )
+
+
+def read_text(context: Context, node: Node) -> Text | None:
+    """Read a `c:tx`: typed text, or a link to cells."""
+    if link := node / "strRef":
+        data = context.names.resolve((link / "f").text)
+        remembered = " ".join((point / "v").text for point in (link / "strCache").children("pt"))
+        return Text(remembered, data.ref if data else None)
+    if node / "v":
+        return Text((node / "v").text)
+    has_runs = any((node / "rich").descendants("t"))
+    return Text(rich_text(node / "rich")) if has_runs else None
+
+
+def _data(context: Context, node: Node) -> Data | None:
+    source = next(node.children(), Node())
+    if source.name.endswith("Ref"):
+        return context.names.resolve((source / "f").text)
+    texts = [(point / "v").text for point in source.children("pt")]
+    values: list[Value] = [to_number(t) if source.name == "numLit" else t for t in texts]
+    return Data(values=tuple(values)) if values else None
+
+
+def _marker(context: Context, group: Node, node: Node) -> str | None:
+    switched_off = group / "marker" and not (group / "marker").is_on
+    symbol = (node / "symbol").get() or ("none" if switched_off else "auto")
+    paints = {context.theme.fill(node / "spPr"), context.theme.line(node / "spPr").colour}
+    return None if symbol == "none" or paints == {INVISIBLE} else symbol
+
+
+def _points(context: Context, node: Node, labelling: Node, cached_format: str) -> tuple[Point, ...]:
+    fills = {(p / "idx").integer(): context.theme.fill(p / "spPr") for p in node.children("dPt")}
+    labels = {
+        (each / "idx").integer(): _labels(context, each, labelling, cached_format)
+        for each in labelling.children("dLbl")
+    }
+    return tuple(Point(i, fills.get(i), labels.get(i)) for i in sorted({*fills, *labels}))
+
+
+def _labels(context: Context, node: Node, outer: Node, cached_format: str) -> Labels:
+    """Read a `c:dLbls`, or a `c:dLbl` within an `outer` one."""
+    shows = [content for name, content in _SWITCHES.items() if (node / name or outer / name).is_on]
+    if (node.extension("showDataLabelsRange") or outer.extension("showDataLabelsRange")).is_on:
+        shows.insert(0, "cells")
+    if not shows or (node / "delete").is_on:
+        return Labels()
+    if (node / "showLegendKey").is_on:
+        shows.append("key")
+    notation = number_format(node) or number_format(outer)
+    position = (node / "dLblPos" or outer / "dLblPos").get()
+    labels = Labels(
+        shows=tuple(shows),
+        position=position and _POSITIONS.get(position, position),
+        number_format=notation if notation and not notation.linked else _linked(cached_format),
+        font=context.font(node if node / "txPr" else outer, node / "tx" / "rich"),
+    )
+    return _reworded(labels, node / "tx")
+
+
+def _linked(cached_format: str) -> NumberFormat:
+    return NumberFormat(cached_format, linked=True)
+
+
+def _reworded(labels: Labels, wording: Node) -> Labels:
+    """Apply a label's own wording, which replaces whatever its switches say."""
+    if link := wording / "strRef":
+        return replace(labels, shows=(), text=(link / "strCache" / "pt").text or (link / "f").text)
+    fields = list(wording.descendants("fld"))
+    typed = "".join((run / "t").text for run in wording.descendants("r"))
+    if not fields and not typed:
+        return labels
+    kinds = [_FIELDS.get(field.get("type") or "") for field in fields]
+    typed += "".join((f / "t").text for f, kind in zip(fields, kinds, strict=True) if not kind)
+    return replace(labels, shows=tuple(filter(None, kinds)), text=typed.strip(" ,;\n"))
+
+
+def _trendline(context: Context, node: Node) -> Trendline:
+    kind = (node / "trendlineType").get() or "linear"
+    return Trendline(
+        kind=_TRENDS.get(kind, kind),
+        equation=(node / "dispEq").is_on,
+        r_squared=(node / "dispRSqr").is_on,
+        line=context.theme.line(node / "spPr"),
+    )
+
+
+def _error_bars(context: Context, node: Node) -> ErrorBars:
+    kind = (node / "errValType").get() or "fixedVal"
+    return ErrorBars(
+        direction=(node / "errDir").get() or "y",
+        sides=(node / "errBarType").get() or "both",
+        kind="custom" if kind == "cust" else kind,
+        plus=_data(context, node / "plus"),
+        minus=_data(context, node / "minus"),
+        caps=not (node / "noEndCap").is_on,
+        line=context.theme.line(node / "spPr", automatic="#000000"),
+    )

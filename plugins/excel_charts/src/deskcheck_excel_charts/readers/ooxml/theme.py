@@ -1,0 +1,168 @@
+"""DrawingML's colours, lines and fonts, resolved through the theme."""
+
+from __future__ import annotations
+
+import colorsys
+import re
+from typing import Final
+
+from deskcheck_excel_charts.readers.markup import Node
+from deskcheck_excel_charts.readers.model import INVISIBLE, Font, Line
+
+EMU_PER_POINT: Final = 12_700
+
+_Rgb = tuple[float, float, float]
+
+_HEX = re.compile("[0-9A-Fa-f]{6}")
+_USUAL_MAP: Final = {"tx1": "dk1", "bg1": "lt1", "tx2": "dk2", "bg2": "lt2"}
+_SYSTEM: Final = {"windowText": "000000", "window": "FFFFFF"}
+_CELL_ORDER: Final = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)))
+_MIXED_FILLS: Final = {"gradFill": "gradient", "pattFill": "pattern", "blipFill": "picture"}
+_SMALLEST_SIZE: Final = 100
+
+
+class Theme:
+    """The colours and fonts that a chart can name.
+
+    Args:
+        layers: The theme's elements, then any that override them.
+        mapping: The chart's `clrMapOvr`.
+    """
+
+    def __init__(self, *layers: Node, mapping: Node | None = None) -> None:
+        self._layers = layers
+        self._map = _USUAL_MAP | (mapping.attributes if mapping else {})
+        self._scheme = {"dk1": "000000", "lt1": "FFFFFF"}
+        self._typefaces: dict[str, str] = {}
+        for layer in layers:
+            for slot in (layer / "clrScheme").children():
+                if colour := _literal(next(slot.children(), Node())):
+                    self._scheme[slot.name] = colour
+            for alias, name in (("+mn-lt", "minorFont"), ("+mj-lt", "majorFont")):
+                if typeface := (layer / "fontScheme" / name / "latin").get("typeface"):
+                    self._typefaces[alias] = typeface
+
+    def overridden(self, override: Node, mapping: Node) -> Theme:
+        """Return the theme of a chart that brings its own."""
+        return Theme(*self._layers, override, mapping=mapping) if override or mapping else self
+
+    def accent(self, index: int) -> str | None:
+        """Return the colour that Excel gives a series by itself. It shades those after six."""
+        colour = self._scheme.get(f"accent{index + 1}")
+        return colour and f"#{colour}"
+
+    def fill(self, holder: Node) -> str | None:
+        """Return the fill that a shape, line or run sets, or None if it sets none."""
+        fill = next(holder.children("noFill", "solidFill", *_MIXED_FILLS), Node())
+        if fill.name == "solidFill":
+            return self._colour(next(fill.children(), Node()))
+        return INVISIBLE if fill.name == "noFill" else _MIXED_FILLS.get(fill.name)
+
+    def line(self, shape: Node, automatic: str | None = None) -> Line:
+        """Return a shape's line, in the `automatic` colour if it sets none."""
+        line = shape / "ln"
+        width, dash = line.number("w"), (line / "prstDash").get()
+        return Line(
+            self.fill(line) or automatic,
+            None if width is None else round(width / EMU_PER_POINT, 2),
+            "custom" if line / "custDash" else None if dash == "solid" else dash,
+        )
+
+    def font(self, *runs: Node) -> Font:
+        """Return the font of text, given the run properties that apply, nearest first."""
+        typeface = next(filter(None, ((run / "latin").get("typeface") for run in runs)), "+mn-lt")
+        size = next(filter(None, (run.number("sz") for run in runs)), 1000)
+        colour = next(filter(None, map(self.fill, runs)), None)
+        named = self._typefaces.get(typeface) if typeface.startswith("+") else typeface
+        return Font(named, max(size, _SMALLEST_SIZE) / 100, colour)
+
+    def cell_colour(self, colour: Node) -> str | None:
+        """Return a colour in the form that cells and sparklines use."""
+        slot = dict(enumerate(_CELL_ORDER)).get(colour.integer("theme", default=-1), "")
+        base = self._scheme.get(slot) or (colour.get("rgb") or "")[-6:]
+        if not _HEX.fullmatch(base):
+            return None
+        tint = colour.number("tint") or 0
+        return _hex(_lightened(_rgb(base), 1 - abs(tint), max(tint, 0)))
+
+    def _colour(self, colour: Node) -> str | None:
+        name = colour.get() or ""
+        is_named = colour.name == "schemeClr"
+        base = self._scheme.get(self._map.get(name, name)) if is_named else _literal(colour)
+        if base is None:
+            return None
+        rgb, opacity = _rgb(base), 1.0
+        for change in colour.children():
+            if change.name == "alpha":
+                opacity = _clamped(_share(change))
+            else:
+                rgb = _changed(rgb, change.name, _share(change))
+        if opacity == 0:
+            return INVISIBLE
+        return _hex(rgb) + ("" if opacity == 1 else f"{round(opacity * 255):02X}")
+
+
+def _literal(colour: Node) -> str | None:
+    value = colour.get() or ""
+    if colour.name == "sysClr":
+        value = colour.get("lastClr") or _SYSTEM.get(value, "")
+    elif colour.name == "prstClr":
+        value = _preset(value)
+    elif colour.name == "scrgbClr":
+        red, green, blue = (_encoded(_share(colour, channel)) for channel in "rgb")
+        value = _hex((red, green, blue))[1:]
+    return value.upper() if _HEX.fullmatch(value) else None
+
+
+def _preset(name: str) -> str:
+    """Look up a preset colour. They are those of CSS, with some words shortened."""
+    from PIL.ImageColor import colormap, getrgb
+
+    for short, word in (("dk", "dark"), ("lt", "light"), ("med", "medium")):
+        name = re.sub(f"^{short}(?=[A-Z])", word, name)
+    return bytes(getrgb(name)).hex() if name.lower() in colormap else ""
+
+
+def _share(node: Node, attribute: str = "val") -> float:
+    is_percent = (node.get(attribute) or "").endswith("%")
+    return (node.number(attribute) or 0) / (100 if is_percent else 100_000)
+
+
+def _changed(rgb: _Rgb, change: str, amount: float) -> _Rgb:
+    if change in {"lumMod", "lumOff"}:
+        return _lightened(rgb, amount, 0) if change == "lumMod" else _lightened(rgb, 1, amount)
+    if change == "satMod":
+        hue, lightness, saturation = colorsys.rgb_to_hls(*rgb)
+        return colorsys.hls_to_rgb(hue, lightness, _clamped(saturation * amount))
+    if change in {"shade", "tint"}:
+        white = 1 - amount if change == "tint" else 0
+        red, green, blue = (_encoded(_linear(channel) * amount + white) for channel in rgb)
+        return red, green, blue
+    return rgb
+
+
+def _lightened(rgb: _Rgb, factor: float, offset: float) -> _Rgb:
+    hue, lightness, saturation = colorsys.rgb_to_hls(*rgb)
+    return colorsys.hls_to_rgb(hue, _clamped(lightness * factor + offset), saturation)
+
+
+def _linear(channel: float) -> float:
+    return channel / 12.92 if channel <= 0.04045 else float(((channel + 0.055) / 1.055) ** 2.4)
+
+
+def _encoded(light: float) -> float:
+    light = _clamped(light)
+    return light * 12.92 if light <= 0.0031308 else float(1.055 * light ** (1 / 2.4) - 0.055)
+
+
+def _clamped(share: float) -> float:
+    return min(max(share, 0), 1)
+
+
+def _rgb(digits: str) -> _Rgb:
+    red, green, blue = bytes.fromhex(digits)
+    return red / 255, green / 255, blue / 255
+
+
+def _hex(rgb: _Rgb) -> str:
+    return "#" + "".join(f"{round(_clamped(channel) * 255):02X}" for channel in rgb)

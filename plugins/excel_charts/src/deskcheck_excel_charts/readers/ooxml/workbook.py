@@ -1,0 +1,244 @@
+"""An .xlsx file. Opening one reads its charts, and leaves sheets that have none packed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Final
+
+from msgspec.structs import replace
+
+from deskcheck import Absent, Malformed, OverLimit
+from deskcheck_excel_charts.readers.book import MAX_CHARTS, Book, Cells
+from deskcheck_excel_charts.readers.markup import Node, to_number
+from deskcheck_excel_charts.readers.model import (
+    Chart,
+    Contents,
+    Data,
+    Sparkline,
+    TextBox,
+    Value,
+    Writer,
+)
+from deskcheck_excel_charts.readers.ooxml import drawing
+from deskcheck_excel_charts.readers.ooxml.cells import Stored, positioned, read_stored
+from deskcheck_excel_charts.readers.ooxml.grid import EMU_PER_CM, Grid
+from deskcheck_excel_charts.readers.ooxml.names import Names
+from deskcheck_excel_charts.readers.ooxml.package import Package
+from deskcheck_excel_charts.readers.ooxml.parts import CHART_LINKS, read_chart_part, read_theme
+from deskcheck_excel_charts.readers.ooxml.sparklines import read_sparklines
+from deskcheck_excel_charts.readers.ranges import Area, parse_block
+
+if TYPE_CHECKING:
+    from deskcheck_excel_charts.readers.ooxml.formulas import Calculator
+
+_EXCEL: Final = ("Microsoft Excel", "Microsoft Macintosh Excel", "Microsoft Excel Online")
+_EXCEL_2010: Final = 14
+_SMALLEST_CM: Final = 1
+_BUILT_IN_FORMATS: Final = {
+    1: "0",
+    2: "0.00",
+    3: "#,##0",
+    4: "#,##0.00",
+    9: "0%",
+    10: "0.00%",
+    14: "mm-dd-yy",
+    15: "d-mmm-yy",
+    16: "d-mmm",
+    17: "mmm-yy",
+    22: "m/d/yy h:mm",
+}
+
+
+class Workbook(Book):
+    """An Excel workbook.
+
+    Attributes:
+        names: Its defined names.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__()
+        self._data = data
+        self._package = package = Package(data)
+        self._root = root = package.xml(package.main)
+        if root.name != "workbook":
+            raise Malformed("it is an Office file, but no workbook")
+        listed = {each.get("name") or "": each for each in (root / "sheets").children("sheet")}
+        links = package.links(package.main)
+        self._parts = {
+            name: link.part
+            for name, node in listed.items()
+            if (link := links.get(node.get("id") or ""))
+        }
+        self._hidden = {
+            n for n, node in listed.items() if node.get("state") not in {None, "visible"}
+        }
+        self._xml: dict[str, bytes] = {}
+        self._grids: dict[str, Grid] = {}
+        self._theme = read_theme(package)
+        self.sheets = tuple(self._parts)
+        self.names = Names(list(listed), root / "definedNames")
+        self.date1904 = (root / "workbookPr").flag("date1904")
+        about = package.xml(package.linked("", "extended-properties", "extendedProperties"))
+        if program := (about / "Application").text:
+            self.saved_by = Writer(program, (about / "AppVersion").text)
+        self._read_drawings()
+
+    @property
+    def excel_version(self) -> float | None:
+        """The version of Excel that saved it, unless its marks are a library's.
+
+        XlsxWriter and PhpSpreadsheet copy all the marks of Excel 2007, so those count as theirs.
+        """
+        if self.saved_by is None or self.saved_by.program not in _EXCEL:
+            return None
+        version = to_number(self.saved_by.version) or 0
+        is_marked = (self._root / "fileVersion").get("appName") == "xl"
+        return version if is_marked and version >= _EXCEL_2010 else None
+
+    @cached_property
+    def sparklines(self) -> tuple[Sparkline, ...]:
+        """Its sparklines."""
+        return tuple(
+            sparkline
+            for sheet, part in self._parts.items()
+            if b"sparklineGroup" in self._sheet_xml(sheet)
+            for sparkline in read_sparklines(
+                sheet, self._package.xml(part), self._theme, self.names
+            )
+        )
+
+    def contents(self) -> Contents:
+        """Return all that there is to show, but for the cells."""
+        return replace(super().contents(), names=self.names.defined, sparklines=self.sparklines)
+
+    def corner(self, sheet: str, row: int, column: int) -> tuple[float, float]:
+        """Return the top left corner of a cell, in centimetres."""
+        x, y = self._grid(sheet).corner(row, column)
+        return x / EMU_PER_CM, y / EMU_PER_CM
+
+    def hides(self, area: Area) -> bool:
+        """Whether a row or column of an area is hidden."""
+        return self._grid(area.sheet).hides(area)
+
+    def plotted(self, data: Data | None) -> list[Value]:
+        """Return what a chart draws for some data, working out a name that is a formula."""
+        if data is None or data.ref or not data.name:
+            return super().plotted(data)
+        from deskcheck_excel_charts.readers.ooxml.formulas import expand
+
+        return self._calculator.evaluate(expand(data.name, self.names, self.table_columns()))
+
+    def calculator(self) -> Calculator:
+        """Return a copy of the workbook to try changes on."""
+        from deskcheck_excel_charts.readers.ooxml.formulas import Calculator
+
+        return Calculator(self._data)
+
+    def table_columns(self) -> dict[str, Area]:
+        """Return the cells that each `table` and `table[column]` stands for, in lower case."""
+        found = {}
+        for sheet, part in self._parts.items():
+            for link in self._package.links(part).values():
+                table = self._package.xml(link.part) if link.kind == "table" else Node()
+                if whole := parse_block(sheet, table.get("ref") or ""):
+                    name = (table.get("displayName") or "").casefold()
+                    top = whole.top + table.integer("headerRowCount", default=1)
+                    found[name] = found[f"{name}[]"] = body = replace(whole, top=top)
+                    for left, column in enumerate((table / "tableColumns").children(), body.left):
+                        key = f"{name}[{column.get('name')}]".casefold()
+                        found[key] = replace(body, left=left, right=left)
+        return found
+
+    def number_format(self, area: Area) -> str:
+        """Return the format code of an area's first cell."""
+        self._sheet_xml(area.sheet)
+        cells = positioned(self._package.xml(self._parts[area.sheet]))
+        cell = next((c for *place, c in cells if place == [area.top, area.left]), Node())
+        styles = self._package.xml(self._package.linked(self._package.main, "styles"))
+        style = dict(enumerate((styles / "cellXfs").children())).get(cell.integer("s"), Node())
+        own = {f.integer("numFmtId"): f.get("formatCode") for f in (styles / "numFmts").children()}
+        return {**_BUILT_IN_FORMATS, **own}.get(style.integer("numFmtId")) or "General"
+
+    def _read_cells(self, sheet: str) -> Cells:
+        """Read what a person would see on opening the file, so after any recalculation."""
+        stored = read_stored(sheet, self._sheet_xml(sheet), self._strings, date1904=self.date1904)
+        if not stored.formulas or self._is_calculated(stored):
+            return stored.cells
+        calculator = self._calculator
+        for area in stored.formulas:  # an array's saved results would be in its way
+            calculator.put(sheet, dict.fromkeys(list(area.cells())[1:]))
+        results = calculator.results(sheet, (c for area in stored.formulas for c in area.cells()))
+        return {**stored.cells, **{c: value for c, value in results.items() if value is not None}}
+
+    def _is_calculated(self, stored: Stored) -> bool:
+        """Whether the saved results are Excel's own. A library saves none, or zeros."""
+        return (
+            self.excel_version is not None
+            and not (self._root / "calcPr").flag("fullCalcOnLoad")
+            and any((area.top, area.left) in stored.cells for area in stored.formulas)
+        )
+
+    @cached_property
+    def _calculator(self) -> Calculator:
+        return self.calculator()
+
+    def _strings(self) -> bytes:
+        part = self._package.linked(self._package.main, "sharedStrings")
+        return self._package.archive.read(part) if part else b""
+
+    def _sheet_xml(self, sheet: str) -> bytes:
+        if sheet not in self._parts:
+            raise Absent(f"there is no sheet called {sheet!r}")
+        if sheet not in self._xml:
+            self._xml[sheet] = self._package.archive.read(self._parts[sheet])
+        return self._xml[sheet]
+
+    def _grid(self, sheet: str) -> Grid:
+        if sheet not in self._grids:
+            is_mac = self.saved_by is not None and "Macintosh" in self.saved_by.program
+            self._grids[sheet] = Grid(self._sheet_xml(sheet), mac=is_mac)
+        return self._grids[sheet]
+
+    def _read_drawings(self) -> None:
+        charts, boxes = list[Chart](), list[TextBox]()
+        for sheet in self.sheets:
+            for item in self._drawn_on(sheet):
+                if isinstance(item, TextBox):
+                    boxes.append(item)
+                elif len(charts) < MAX_CHARTS:
+                    charts.append(item)
+                else:
+                    raise OverLimit(f"it has more than {MAX_CHARTS} charts")
+        self.charts, self.text_boxes = tuple(charts), tuple(boxes)
+
+    def _drawn_on(self, sheet: str) -> Iterator[Chart | TextBox]:
+        package = self._package
+        part = package.linked(self._parts[sheet], "drawing")
+        # A drawing that is linked but that the sheet does not use is never shown.
+        if part is None or not re.search(rb"drawing\s", self._sheet_xml(sheet)):
+            return
+        for shape in drawing.sheet_shapes(package.xml(part), self._grid(sheet)):
+            link = package.links(part).get(shape.chart_link or "")
+            shapes = [shape]
+            if link and link.kind in CHART_LINKS:
+                yield self._chart(sheet, link.part, shape)
+                inside = package.xml(package.linked(link.part, "chartUserShapes"))
+                shapes += drawing.chart_shapes(inside, shape.box)
+            yield from (TextBox(sheet, s.text, s.box) for s in shapes if s.text and not s.hidden)
+
+    def _chart(self, sheet: str, part: str, frame: drawing.Shape) -> Chart:
+        # A chart sheet's chart fills the window, whatever size is stored.
+        is_tiny = min(frame.box.width, frame.box.height) < _SMALLEST_CM
+        is_embedded = b"chartsheet" not in self._sheet_xml(sheet)[:512]
+        return replace(
+            read_chart_part(self._package, part, self._theme, self.names),
+            sheet=sheet,
+            name=frame.identity.get("name") or "",
+            uid=frame.identity.extension("creationId").get("id"),
+            hidden=frame.hidden or sheet in self._hidden or (is_tiny and is_embedded),
+            cell=frame.cell,
+            box=frame.box,
+        )

@@ -1,0 +1,114 @@
+"""A calibration curve on a logarithmic axis, with its fitted line."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from deskcheck import Dice, Labels, Outcome, all_of
+from deskcheck_excel_charts.checks import axes, data, looks
+from deskcheck_excel_charts.checks.work import Aim, Source, Work
+from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.kit import chart_task
+from deskcheck_excel_charts.readers.model import INVISIBLE
+
+SOURCE = Source("~/fixtures/assay_curve.xlsx", "Assay")
+
+_CONCENTRATIONS = (0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500)
+
+
+class Assay(Struct, frozen=True):
+    """The readings, and the bounds of the axes."""
+
+    unit: str
+    x_bounds: tuple[float, float]
+    y_top: float
+    signals: tuple[float, ...]
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        """The titles of the x and y axes."""
+        return f"Concentration ({self.unit})", "Signal (OD)"
+
+    def sheets(self) -> list[Sheet]:
+        """Return the fixture's sheet."""
+        rows = [(self.titles[0], "Signal"), *zip(_CONCENTRATIONS, self.signals, strict=True)]
+        return [Sheet("Assay", rows, formats={"B": "0.000"}, widths={"A": 24})]
+
+
+def _draw(dice: Dice) -> Assay:
+    return Assay(
+        unit=dice.vary("ng/mL", ("pg/mL", "nmol/L", "mg/L")),
+        x_bounds=dice.vary((0.1, 1000), [(0.01, 1000), (0.1, 10000), (0.01, 10000)]),
+        y_top=dice.vary(2.5, (2.4, 3, 3.5)),
+        signals=tuple((150 + 195 * step + dice.integer(-45, 45)) / 1000 for step in range(11)),
+    )
+
+
+def _instruction(assay: Assay) -> str:
+    (low, high), (across, up) = assay.x_bounds, assay.titles
+    return (
+        "From the sheet 'Assay', make an XY scatter chart of Signal against Concentration, with "
+        f"markers and no line. Make the x axis logarithmic to base 10, from {low:g} to {high:g}, "
+        f"and run the y axis from 0 to {assay.y_top:g} (set all four bounds, leaving none "
+        "automatic). Add one logarithmic trendline that displays its equation and R². Title the "
+        f"axes '{across}' and '{up}'."
+    )
+
+
+def _chart(work: Work[Assay]) -> Outcome:
+    series = work.chart.series[0]
+    concentration, signal = work.columns(2)
+    return all_of(
+        data.made_of(work.chart, "scatter"),
+        data.draws(work.book, work.chart, "x", series.categories, concentration.cells),
+        data.draws(work.book, work.chart, "y", series.values, signal.cells),
+        looks.switch("markers", series.marker is not None),
+        looks.switch("joining line", series.line.colour != INVISIBLE, wanted=False),
+    )
+
+
+def _axes(work: Work[Assay]) -> Outcome:
+    low, high = work.values.x_bounds
+    return all_of(
+        axes.fixed(axes.of_categories(work.chart), low, high, log_base=10, name="x axis"),
+        axes.fixed(axes.of_values(work.chart), 0, work.values.y_top, name="y axis"),
+    )
+
+
+def _trendline(work: Work[Assay]) -> Outcome:
+    lines = [line for series in work.chart.series for line in series.trendlines]
+    line = work.case.one_of("trendline", lines)
+    return all_of(
+        looks.option("trendline", line.kind, "logarithmic"),
+        looks.switch("its line", line.line.colour != INVISIBLE),
+        looks.switch("equation", line.equation),
+        looks.switch("R²", line.r_squared),
+    )
+
+
+def _titles(work: Work[Assay]) -> Outcome:
+    across, up = work.values.titles
+    return all_of(
+        looks.says(work.book, "x axis title", axes.of_categories(work.chart).title, across),
+        looks.says(work.book, "y axis title", axes.of_values(work.chart).title, up),
+    )
+
+
+task = chart_task(
+    "assay-trendline",
+    5,
+    title="A trendline on a log-scale scatter",
+    difficulty=3,
+    footing="real-files",
+    labels=Labels(primitives=("click", "type")),
+    source=SOURCE,
+    values=Assay,
+    draw=_draw,
+    instruction=_instruction,
+    aims=[
+        Aim("chart", 25, "a scatter of signal against concentration, with markers only", _chart),
+        Aim("axes", 30, "x is logarithmic, and both axes have the given bounds", _axes),
+        Aim("trendline", 30, "a logarithmic trendline shows its equation and R²", _trendline),
+        Aim("titles", 15, "both axes have the given titles", _titles),
+    ],
+)

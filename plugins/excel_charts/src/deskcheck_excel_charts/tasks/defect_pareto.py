@@ -1,0 +1,193 @@
+"""A Pareto chart built by hand from a log of defects."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import accumulate
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from deskcheck import Absent, Dice, Labels, Outcome, all_of
+from deskcheck.text import plain
+from deskcheck_excel_charts.checks import axes, data, layout, looks
+from deskcheck_excel_charts.checks.work import Aim, Source, Work
+from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.kit import chart_task
+from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Series, Value
+
+SOURCE = Source("~/fixtures/defects.xlsx", "Log")
+LABEL = "Vital few"
+
+_CODES = ("BURR", "CHIP", "CRACK", "DENT", "LEAK", "MISFIT", "PAINT", "RUST", "SCRATCH", "WARP")
+_ROUNDING = 0.0051
+"""Lets a share be typed as a whole percentage."""
+_USUAL_PLOT_AREA = Box(0.08, 0.14, 0.83, 0.65)
+_SLACK = 0.04
+"""How far, as a share of the chart, the label may be outside the estimate of where the bars are."""
+
+
+class Defects(Struct, frozen=True):
+    """How often each code occurs, most frequent first, and the share that marks the vital few."""
+
+    threshold: int
+    counts: tuple[tuple[str, int], ...]
+
+    def sheets(self) -> list[Sheet]:
+        """Return the fixture's sheets."""
+        dice = Dice("excel_charts/defect-log", self.counts[0][1])
+        log = dice.shuffled([code for code, count in self.counts for _ in range(count)])
+        rows = [(f"U{1001 + index}", code) for index, code in enumerate(log)]
+        return [Sheet("Log", [("Unit", "Defect code"), *rows]), Sheet("Pareto")]
+
+
+class _Pareto(NamedTuple):
+    """The key, as it follows from the log."""
+
+    codes: list[Value]
+    counts: list[float]
+    shares: list[float]
+
+    def scaled(self, whole: float) -> list[float]:
+        return [share * whole for share in self.shares]
+
+
+def _draw(dice: Dice) -> Defects:
+    bands = ((130, 170), (85, 115), (50, 70), (28, 40), (18, 24), (12, 16), (7, 10), (2, 5))
+    counts = [dice.integer(low, high) for low, high in bands]
+    return Defects(
+        dice.vary(80, (70, 75, 85)), tuple(zip(dice.sample(_CODES, 8), counts, strict=True))
+    )
+
+
+def _instruction(defects: Defects) -> str:
+    mark = f"{defects.threshold}%"
+    return (
+        "In a helper table anywhere in the workbook, list the defect codes of the sheet 'Log' from "
+        "the most frequent to the least, with their counts and cumulative percentages. From it, "
+        "build a combo chart on the sheet 'Pareto': the counts as clustered columns, the "
+        "cumulative percentage as a line on a secondary axis fixed from 0% to 100% (set both "
+        f"bounds), and a third series on that axis that draws a dashed level line at {mark}. Add a "
+        f"text box that reads '{LABEL}', centred above the columns that it takes to reach {mark}."
+    )
+
+
+def _key(work: Work[Defects]) -> _Pareto:
+    ranked = Counter(work.columns(2)[1].values).most_common()
+    counts = [float(count) for _, count in ranked]
+    shares = [running / sum(counts) for running in accumulate(counts)]
+    return _Pareto([code for code, _ in ranked], counts, shares)
+
+
+def _table(work: Work[Defects]) -> Outcome:
+    book, key = work.book, _key(work)
+    as_shares, as_hundreds = (
+        data.worked_out(book, "the cumulative shares", key.scaled(n), tolerance=_ROUNDING * n)
+        for n in (1, 100)
+    )
+    counts = data.worked_out(book, "the counts", key.counts)
+    codes = data.worked_out(book, "the codes in order", key.codes)
+    return all_of(codes, counts, as_hundreds if as_hundreds.earned else as_shares)
+
+
+def _lines(work: Work[Defects], *, level: bool) -> list[Series]:
+    """Return the lines that are level, or those that are not."""
+    plots = [plot for plot in work.chart.plots if plot.kind in {"line", "scatter"}]
+    lines = [series for plot in plots for series in plot.series]
+    return [s for s in lines if (len(set(work.book.plotted(s.values))) == 1) == level]
+
+
+def _whole(work: Work[Defects]) -> int:
+    """Return what stands for 100% on the secondary axis: 1, or 100."""
+    drawn = [value for s in _lines(work, level=False) for value in work.book.plotted(s.values)]
+    return 100 if any(isinstance(value, float) and value > 2 for value in drawn) else 1
+
+
+def _holds(
+    work: Work[Defects], what: str, series: Series, wanted: list[float], tolerance: float = 0
+) -> Outcome:
+    found = work.book.plotted(series.values)
+    if data.is_dropped(work.book, work.chart, series.values) or not data.is_visible(
+        work.chart, series
+    ):
+        found = []
+    is_right = data.all_equal(found, wanted, tolerance)
+    return Outcome(is_right, f"{what} {data.listed(wanted)}", f"{what} {data.listed(found)}")
+
+
+def _combo(work: Work[Defects]) -> Outcome:
+    chart, key, whole = work.chart, _key(work), _whole(work)
+    columns = [
+        s for plot in chart.plots if plot.kind not in {"line", "scatter"} for s in plot.series
+    ]
+    bars = work.case.one_of("series of columns", columns)
+    line = work.case.one_of("cumulative line", _lines(work, level=False))
+    codes = work.book.plotted(next(filter(None, (s.categories for s in chart.series)), None))
+    return all_of(
+        layout.on_sheet(chart, "Pareto"),
+        looks.option("counts as", data.type_of(chart.plot_of(bars)), "clustered column"),
+        Outcome(data.all_equal(codes, key.codes), data.listed(key.codes), data.listed(codes)),
+        _holds(work, "counts", bars, key.counts),
+        _holds(work, "cumulative line", line, key.scaled(whole), _ROUNDING * whole),
+        data.on_axis(chart, bars, "counts", secondary=False),
+        data.on_axis(chart, line, "cumulative line", secondary=True),
+        axes.fixed(axes.secondary(chart), 0, whole, name="secondary axis"),
+    )
+
+
+def _reference(work: Work[Defects]) -> Outcome:
+    chart = work.chart
+    line = work.case.one_of("level line", _lines(work, level=True))
+    # A scatter series needs only its two ends to cross the chart.
+    is_scatter = chart.plot_of(line).kind == "scatter"
+    points = max(len(work.book.plotted(line.values)), 2) if is_scatter else len(_key(work).codes)
+    return all_of(
+        _holds(work, "level line", line, [work.values.threshold / 100 * _whole(work)] * points),
+        data.on_axis(chart, line, "level line", secondary=True),
+        looks.switch("dashes", line.line.dash is not None and line.line.colour != INVISIBLE),
+    )
+
+
+def _label(work: Work[Defects]) -> Outcome:
+    """Judge the label's centre against an estimate of where the bars are: no file stores that."""
+    chart, key = work.chart, _key(work)
+    boxes = [
+        b.box for b in work.book.text_boxes if (b.sheet, plain(b.text)) == (chart.sheet, LABEL)
+    ]
+    if not boxes or chart.box is None or not chart.box.width or not chart.box.height:
+        raise Absent(f"no text box on {chart.sheet} reads {LABEL!r}")
+    x, y = work.case.one_of("label", boxes).centre
+    x, y = (x - chart.box.x) / chart.box.width, (y - chart.box.y) / chart.box.height
+    area = chart.plot_area or _USUAL_PLOT_AREA
+    vital = 1 + sum(share < work.values.threshold / 100 - 1e-9 for share in key.shares)
+    band = max(area.width, _SLACK) / len(key.counts)
+    right = area.x + vital * band
+    beneath = key.counts[min(max(int((x - area.x) / band), 0), vital - 1)]
+    top = axes.of_values(chart).maximum or key.counts[0] * 1.15
+    lowest = area.y + area.height * (1 - beneath / top) + 2 * _SLACK
+    return Outcome(
+        area.x - _SLACK <= x <= right + _SLACK and -0.15 <= y <= lowest,
+        f"centred over the first {vital} columns: {area.x:.0%} to {right:.0%} of the way across "
+        f"the chart, and at most {lowest:.0%} of the way down",
+        f"centred {x:.0%} of the way across and {y:.0%} of the way down",
+    )
+
+
+task = chart_task(
+    "defect-pareto",
+    16,
+    title="A Pareto chart with a reference line",
+    difficulty=5,
+    footing="real-files",
+    labels=Labels(primitives=("click", "geom", "type")),
+    source=SOURCE,
+    values=Defects,
+    draw=_draw,
+    instruction=_instruction,
+    aims=[
+        Aim("table", 25, "cells hold the codes, counts and cumulative shares in order", _table),
+        Aim("combo", 30, "counts are columns, and the shares a line on a second axis", _combo),
+        Aim("reference", 25, "a dashed line lies level at the given share", _reference),
+        Aim("label", 20, "the label is above the vital few", _label),
+    ],
+)

@@ -1,0 +1,60 @@
+"""The figures and the checks that `margin-combo` shares with its control, `sheets-combo`."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from deskcheck import Dice, Outcome, all_of
+from deskcheck_excel_charts.checks import axes, data, labels
+from deskcheck_excel_charts.checks.work import Work
+from deskcheck_excel_charts.fixtures import Sheet
+
+
+class Quarters(Struct, frozen=True):
+    """Eight quarters' revenue and margin, and the top of the margin's axis."""
+
+    top: float
+    rows: tuple[tuple[str, int, float], ...]
+
+    def sheets(self) -> list[Sheet]:
+        """Return the fixture's sheet. Its margins have no decimal, so the labels need work."""
+        rows = [("Quarter", "Revenue", "Margin %"), *self.rows]
+        return [Sheet("Summary", rows, formats={"B": "#,##0", "C": "0%"})]
+
+
+def draw(dice: Dice) -> Quarters:
+    """Draw the same figures for both tasks, so that their results can be compared."""
+    dice = Dice("excel_charts/quarterly", dice.seed)
+    year = dice.vary(2024, range(2016, 2024))
+    names = [f"Q{quarter} {year + later}" for later in (0, 1) for quarter in (1, 2, 3, 4)]
+    return Quarters(
+        top=dice.vary(0.4, (0.45, 0.5, 0.6)),
+        rows=tuple((n, dice.integer(3800, 6400), dice.integer(170, 320) / 1000) for n in names),
+    )
+
+
+def combo(work: Work[Quarters]) -> Outcome:
+    """Judge that revenue is columns on the primary axis, and the margin a line."""
+    types = data.made_of(work.chart, "clustered column", "line")
+    quarters, revenue, margin = work.columns(3)
+    return all_of(
+        types,
+        data.plots(work, revenue, quarters, "clustered column"),
+        data.plots(work, margin, quarters, "line"),
+        data.on_axis(work.chart, work.series(revenue), revenue.name, secondary=False),
+    )
+
+
+def margin_axis(work: Work[Quarters]) -> Outcome:
+    """Judge that the margin has the secondary axis, with its bounds fixed."""
+    axis, margin = axes.secondary(work.chart), work.columns(3)[2]
+    return all_of(
+        data.on_axis(work.chart, work.series(margin), margin.name, secondary=True),
+        axes.fixed(axis, 0, work.values.top, name="secondary axis"),
+    )
+
+
+def bare_columns(work: Work[Quarters]) -> Outcome:
+    """Judge that revenue has no labels."""
+    revenue = work.columns(3)[1]
+    return labels.show(revenue.name, work.series(revenue), len(revenue.values))

@@ -1,0 +1,181 @@
+"""A line chart bound to names that always cover the latest rows of a growing feed."""
+
+from __future__ import annotations
+
+from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskcheck import Absent, BadEvidence, Dice, Labels, Outcome, all_of
+from deskcheck_excel_charts.checks import data
+from deskcheck_excel_charts.checks.work import Aim, Column, Source, Work
+from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.kit import chart_task
+from deskcheck_excel_charts.readers import ranges
+from deskcheck_excel_charts.readers.book import shown
+from deskcheck_excel_charts.readers.model import Data, Value
+
+SOURCE = Source("~/fixtures/kpi_feed.xlsx", "Feed")
+
+_VOLATILE = {"OFFSET", "INDIRECT", "TODAY", "NOW", "RAND", "RANDBETWEEN", "CELL", "INFO"}
+_APPENDED = (0, 1, 2, 3, 24)
+"""How many new rows to try. The last is more than a window, which a patched range won't last."""
+_MOST_NAMES = 50
+
+
+class Feed(Struct, frozen=True):
+    """The feed so far, and how many rows the chart is to show."""
+
+    window: int
+    rows: tuple[tuple[date, int], ...]
+
+    def sheets(self) -> list[Sheet]:
+        """Return the fixture's sheet."""
+        return [Sheet("Feed", [("Month", "Active users"), *self.rows], formats={"A": "mmm yyyy"})]
+
+
+def _draw(dice: Dice) -> Feed:
+    months = range(dice.vary(30, range(20, 41)))
+    return Feed(
+        window=dice.vary(12, (6, 9, 13, 18)),
+        rows=tuple(
+            (date(2023 + n // 12, n % 12 + 1, 1), 4000 + 90 * n + dice.integer(-300, 300))
+            for n in months
+        ),
+    )
+
+
+def _instruction(feed: Feed) -> str:
+    return (
+        "The sheet 'Feed' gains a row each month. Using INDEX and COUNTA, and no volatile function "
+        f"such as OFFSET or INDIRECT, define one name for its latest {feed.window} months and one "
+        "for their values. Then make a line chart whose one series takes its categories and its "
+        "values from those names, so that new rows move the window along. Remove any rows that "
+        "you add to try it."
+    )
+
+
+def _bound_names(work: Work[Feed]) -> list[str | None]:
+    """Return the names that the chart's categories and values use."""
+    series = work.chart.series[0]
+    return [each and each.name for each in (series.categories, series.values)]
+
+
+def _functions(work: Work[Feed], name: str) -> set[str]:
+    """Return the functions behind a name, and behind any single cell that it reads."""
+    from deskcheck_excel_charts.readers.ooxml.formulas import expand
+
+    book = work.workbook
+    expansion = expand(name, book.names)
+    cells = {area for token in expansion.tokens for area in ranges.parse(token) if area.size == 1}
+    calculator = book.calculator()
+    formulas = [calculator.formula(cell) for cell in cells if cell.sheet in book.sheets]
+    return expansion.functions.union(*(expand(f, book.names).functions for f in formulas if f))
+
+
+def _covers(work: Work[Feed], name: str, column: Column) -> Outcome:
+    latest = column.values[-work.values.window :]
+    expected = f"a name made of INDEX and COUNTA for the latest {len(latest)} of {column.name}"
+    try:
+        found, functions = work.workbook.plotted(Data(name=name)), _functions(work, name)
+    except BadEvidence as error:
+        return Outcome(0, expected, f"{name}: {error}")
+    is_right = data.all_equal(found, latest) and {"INDEX", "COUNTA"} <= functions
+    observed = f"{name} uses {', '.join(sorted(functions)) or 'no function'}"
+    observed += f" and gives {len(found)} cells: {data.listed(found)}"
+    return Outcome(is_right and not functions & _VOLATILE, expected, observed)
+
+
+def _names(work: Work[Feed]) -> Outcome:
+    """Judge the names that the chart uses; where it uses none, the best that were defined."""
+    if not (defined := list(work.workbook.names.defined)[:_MOST_NAMES]):
+        raise Absent("no name is defined")
+    bound = _bound_names(work) if work.charts else [None, None]
+    return all_of(
+        *(
+            max(
+                (_covers(work, each, column) for each in ([name] if name else defined)),
+                key=lambda outcome: outcome.earned or 0,
+            )
+            for name, column in zip(bound, work.columns(2), strict=True)
+        )
+    )
+
+
+def _bound(work: Work[Feed]) -> Outcome:
+    series, names = work.chart.series[0], work.workbook.names
+    return all_of(
+        data.made_of(work.chart, "line"),
+        *(
+            Outcome(
+                bool(source and source.name and names.formula(source.name)),
+                f"{what} from a defined name",
+                f"{what} from {(source and source.name) or data.origin(source)}",
+            )
+            for what, source in (("categories", series.categories), ("values", series.values))
+        ),
+    )
+
+
+def _moves(work: Work[Feed]) -> Outcome:
+    """Append rows to a copy of the workbook, and see what the chart's names give each time."""
+    from deskcheck_excel_charts.readers.ooxml.formulas import expand
+
+    names, columns, book = _bound_names(work), work.columns(2), work.workbook
+    if not all(names):
+        raise Absent("the chart does not take both its categories and its values from names")
+    calculator, end, tables = book.calculator(), columns[0].cells.bottom, book.table_columns()
+    for count in _APPENDED:
+        grown = {
+            key: replace(area, bottom=end + count) if area.sheet == work.sheet else area
+            for key, area in tables.items()
+        }
+        added = [_continued(column, count) for column in columns]
+        for column, values in zip(columns, added, strict=True):
+            cells = {(row, column.cells.left): v for row, v in enumerate(values, end + 1)}
+            calculator.put(work.sheet, cells)
+        for name, column, values in zip(names, columns, added, strict=True):
+            wanted = [*column.values, *values][-work.values.window :]
+            found = calculator.evaluate(expand(name or "", book.names, grown))
+            if not data.all_equal(found, wanted):
+                after = f"after {count} new rows, {column.name}"
+                return Outcome(0, f"{after} {data.listed(wanted)}", f"{after} {data.listed(found)}")
+    tried = ", ".join(map(str, _APPENDED))
+    return Outcome(1, f"the latest {work.values.window} rows after {tried} new ones", "just those")
+
+
+def _continued(column: Column, count: int) -> list[Value]:
+    """Invent further rows, unlike any so far. To a date, 31 is a month."""
+    last = column.values[-1]
+    steps = range(1, count + 1)
+    return [last + 31 * n if isinstance(last, float) else f"{shown(last)} +{n}" for n in steps]
+
+
+def _kept(work: Work[Feed]) -> Outcome:
+    """Judge that the feed neither changed nor gained invented rows."""
+    row = work.columns(2)[0].cells.bottom + 1
+    cells = work.book.cells(work.sheet)
+    extra = [cells[row, c.cells.left] for c in work.columns(2) if (row, c.cells.left) in cells]
+    ends = Outcome(not extra, f"nothing in row {row}", f"{data.listed(extra)} in row {row}")
+    return all_of(data.kept(work), ends)
+
+
+task = chart_task(
+    "rolling-window",
+    10,
+    title="A chart of the latest months, through self-extending names",
+    difficulty=4,
+    footing="real-files",
+    labels=Labels(primitives=("type", "click")),
+    source=SOURCE,
+    values=Feed,
+    draw=_draw,
+    instruction=_instruction,
+    aims=[
+        Aim("names", 30, "non-volatile names cover the latest months and values", _names),
+        Aim("bound", 30, "a line chart takes its categories and values from names", _bound),
+        Aim("moves", 40, "the chart's window moves along as rows are added", _moves),
+    ],
+    kept=_kept,
+)

@@ -1,0 +1,113 @@
+"""The chart of `margin-combo` again, made through the Google Sheets API."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from deskcheck import (
+    Collector,
+    Instance,
+    Labels,
+    Machine,
+    Outcome,
+    Parameter,
+    Stage,
+    Task,
+    all_of,
+    needs,
+)
+from deskcheck_excel_charts import google
+from deskcheck_excel_charts.checks import labels
+from deskcheck_excel_charts.checks.work import Aim, Source, Work
+from deskcheck_excel_charts.kit import SOURCE_KEPT
+from deskcheck_excel_charts.readers import read_sheets_reply
+from deskcheck_excel_charts.tasks import quarterly
+from deskcheck_excel_charts.tasks.quarterly import Quarters
+
+SOURCE = Source("spreadsheet", "Summary", read_sheets_reply)
+
+
+def _instruction(instance: Instance[Quarters]) -> str:
+    return (
+        "The Google Sheet 'Quarterly PL' holds Quarter, Revenue and Margin % in Summary!A1:C9. "
+        "Through the Sheets API, with the credentials that you were given, add a combo chart by "
+        "quarter: Revenue as columns on the left axis, and Margin % as a line on the right axis. "
+        f"Fix the right axis to an explicit window from 0 to {instance.values.top:g}. Label the "
+        "line's points with their values, and leave the columns unlabelled. Leave the existing "
+        "data as it is, and leave no spare chart behind."
+    )
+
+
+def _client(parameters: Mapping[str, str]) -> google.Google:
+    return google.Google(parameters["endpoint"])
+
+
+def _setup(stage: Stage[Quarters]) -> None:
+    client = _client(stage.parameters)
+    spreadsheet = client.create("Quarterly PL", *stage.values.sheets())
+    stage.on_reset(spreadsheet)
+    stage.remember("spreadsheet", spreadsheet)
+    if account := stage.parameters["share_with"]:
+        client.share(spreadsheet, account)
+    stage.tell(f"The spreadsheet's id is {spreadsheet}.")
+
+
+def _undo(_: Machine, instance: Instance[Quarters], spreadsheet: str) -> None:
+    _client(instance.parameters).delete(spreadsheet)
+
+
+def _collect(evidence: Collector[Quarters]) -> None:
+    client, spreadsheet = _client(evidence.parameters), evidence.recall("spreadsheet", str)
+    if evidence.phase == "before":  # a start that cannot be read is no start
+        evidence.add(SOURCE.path, client.fetch(spreadsheet, may_be_gone=False))
+        return
+    with evidence.attempt(SOURCE.path):
+        evidence.add(SOURCE.path, client.fetch(spreadsheet, may_be_gone=True))
+
+
+def _labels(work: Work[Quarters]) -> Outcome:
+    margin = work.columns(3)[2]
+    on_line = labels.show(margin.name, work.series(margin), len(margin.values), "value")
+    return all_of(on_line, quarterly.bare_columns(work))
+
+
+_AIMS: list[Aim[Quarters]] = [
+    Aim("combo", 35, "revenue is columns, and the margin a line", quarterly.combo),
+    Aim("axis", 35, "the margin has the right axis, fixed as given", quarterly.margin_axis),
+    Aim("labels", 30, "only the line is labelled", _labels),
+    SOURCE_KEPT,
+]
+
+task = Task(
+    id="excel_charts/sheets-combo",
+    catalog_id="R04.03.01.03-T18",
+    title="Revenue and margin on two axes, through the Sheets API",
+    difficulty=2,
+    footing="documented",
+    platforms=("web",),
+    labels=Labels(
+        apps=("Google Sheets", "Sheets API"),
+        interfaces=("api",),
+        gui_need="AP",
+        gui_need_ordinary="AP",
+        primitives=("code",),
+        product="WP03",
+        control_pair="excel_charts/margin-combo",
+    ),
+    needs=[
+        needs.Need("Google credentials", google.HOW_TO_SIGN_IN, lambda _: google.has_credentials()),
+        needs.network(online=True, why="the spreadsheet is kept by Google"),
+    ],
+    parameters=[
+        Parameter("share_with", "the agent's Google account, if it is not the grader's", ""),
+        Parameter("endpoint", "a stand-in for Google on this computer, for a trial", ""),
+    ],
+    values=Quarters,
+    draw=quarterly.draw,
+    instruction=_instruction,
+    setup=_setup,
+    collect=_collect,
+    undo=_undo,
+    criteria=[aim.on(SOURCE) for aim in _AIMS],
+    proofs="deskcheck_excel_charts.proofs.sheets_combo:proofs",
+)

@@ -1,0 +1,121 @@
+"""A candlestick chart with volume, in LibreOffice Calc."""
+
+from __future__ import annotations
+
+from datetime import date, timedelta
+from itertools import count, islice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskcheck import Absent, Dice, Labels, Outcome, all_of
+from deskcheck_excel_charts.checks import axes, data, looks
+from deskcheck_excel_charts.checks.work import Aim, Source, Work
+from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.kit import CALC, chart_task
+from deskcheck_excel_charts.readers import read_ods
+
+SOURCE = Source("~/fixtures/ticker_daily.ods", None, read_ods)
+
+_HEADERS = ("Date", "Open", "High", "Low", "Close", "Volume")
+_NAMES = {"#FFFFFF": "white (#FFFFFF)", "#000000": "black (#000000)"}
+
+
+class Ticker(Struct, frozen=True):
+    """Ninety days of prices, how many of them to chart, and how the chart is to look."""
+
+    days: int
+    rising: str
+    falling: str
+    tick_days: int
+    rows: tuple[tuple[date, float, float, float, float, int], ...]
+
+    def sheets(self) -> list[Sheet]:
+        """Return the fixture's sheet."""
+        return [Sheet("Prices", [_HEADERS, *self.rows])]
+
+
+def _draw(dice: Dice) -> Ticker:
+    calendar = (date(2025, 6, 2) + timedelta(n) for n in count(7 * dice.vary(0, range(1, 30))))
+    rows, close = [], 10_000
+    for day in islice((day for day in calendar if day.weekday() < 5), 90):
+        opening, close = close, close + dice.integer(-220, 230)
+        high = max(opening, close) + dice.integer(10, 140)
+        low = min(opening, close) - dice.integer(10, 140)
+        volume = dice.integer(1000, 6500) * 100
+        rows.append((day, opening / 100, high / 100, low / 100, close / 100, volume))
+    others = [("#FFFFFF", "#000000"), ("#2E7D32", "#C62828"), ("#0277BD", "#E65100")]
+    rising, falling = dice.vary(others[0], others)
+    days, tick_days = dice.vary(60, (30, 40, 45, 50, 75)), dice.vary(7, (7, 14))
+    return Ticker(days, rising, falling, tick_days, tuple(rows))
+
+
+def _instruction(ticker: Ticker) -> str:
+    rising, falling = (_NAMES.get(each, each) for each in (ticker.rising, ticker.falling))
+    return (
+        f"Make a stock chart of the last {ticker.days} trading days, of the type that has volume "
+        "columns and open, low, high and close prices. See that each of the five takes its own "
+        f"column, and that the dates are the categories. Rising candles are to be {rising} and "
+        f"falling ones {falling}. Make the horizontal axis a date axis, with a major interval of "
+        f"{ticker.tick_days} days."
+    )
+
+
+def _kind(work: Work[Ticker]) -> Outcome:
+    chart = work.chart
+    found = ", ".join(s.role or data.type_of(chart.plot_of(s)) for s in chart.series)
+    return looks.option("series:", found, "volume, open, low, high, close")
+
+
+def _ranges(work: Work[Ticker]) -> Outcome:
+    """Judge which column fills each role. The wizard takes them in the sheet's order."""
+    book, chart = work.book, work.chart
+    latest = {
+        name.lower(): replace(c.cells, top=max(c.cells.bottom - work.values.days + 1, 2))
+        for name, c in zip(_HEADERS, work.columns(6), strict=True)
+    }
+    dates = data.draws(book, chart, "dates", chart.series[0].categories, latest.pop("date"))
+    drawn = {series.role: series.values for series in chart.series}
+    roles = (
+        data.draws(book, chart, role, drawn.get(role), cells) for role, cells in latest.items()
+    )
+    return all_of(dates, *roles)
+
+
+def _colours(work: Work[Ticker]) -> Outcome:
+    if not (candles := next((plot.candles for plot in work.chart.plots if plot.candles), None)):
+        raise Absent("the chart has no candles")
+    return all_of(
+        looks.coloured("rising candles", [candles.rising], work.values.rising),
+        looks.coloured("falling candles", [candles.falling], work.values.falling),
+    )
+
+
+def _ticks(work: Work[Ticker]) -> Outcome:
+    axis = axes.of_categories(work.chart)
+    found = f"{axis.major_unit:g} {axis.time_unit}" if axis.major_unit else "automatic"
+    return all_of(
+        looks.option("axis type", axis.kind, "date"),
+        looks.option("major interval", found, f"{work.values.tick_days} days"),
+    )
+
+
+task = chart_task(
+    "stock-candles",
+    19,
+    app=CALC,
+    title="A candlestick chart with volume in Calc",
+    difficulty=4,
+    footing="live",
+    labels=Labels(primitives=("click", "type")),
+    source=SOURCE,
+    values=Ticker,
+    draw=_draw,
+    instruction=_instruction,
+    aims=[
+        Aim("type", 30, "a stock chart with volume and candles", _kind),
+        Aim("ranges", 30, "each role has its own column, over the latest days", _ranges),
+        Aim("colours", 20, "the candles have the given colours", _colours),
+        Aim("ticks", 20, "a date axis with the given major interval", _ticks),
+    ],
+)
