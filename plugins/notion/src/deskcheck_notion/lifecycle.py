@@ -23,13 +23,14 @@ from deskcheck_notion import payloads
 from deskcheck_notion.access import FEWEST_MEMBERS, MEMBERS, SHARING, connect, parent_id
 from deskcheck_notion.building import Builder
 from deskcheck_notion.readers.model import Block, Workspace, flattened
-from deskcheck_notion.readers.objects import text_of
+from deskcheck_notion.readers.objects import title_of
 from deskcheck_notion.readers.workspace import Survey, read_tape, read_workspace
 from deskcheck_notion.web.tape import Recorder, within_limits
 
 MAX_IMAGES = 200
 
 _ITEM = "notion"
+_OURS = re.compile(r"deskcheck [0-9a-f]{6}")
 _ID = re.compile(r"[0-9a-f-]{36}")
 
 
@@ -54,10 +55,10 @@ def seeding(stage: Stage[Any]) -> Iterator[Seeder]:
         parent = parent_id(stage.parameters)
         if notion.live_page(parent) is None:
             raise Unavailable(f"the parent page {parent} is in the trash or not shared: {SHARING}")
-        title = f"Workspace {secrets.token_hex(3)}"
+        title = f"deskcheck {secrets.token_hex(3)}"
         body = {"parent": {"page_id": parent}, "properties": {"title": payloads.title(title)}}
         root = notion.call("POST", "pages", body)
-        stage.on_reset({"notion": root["id"], "title": title})
+        stage.on_reset({"notion": root["id"]})
         seeder = Seeder(notion, root["id"])
         yield seeder
     stage.remember("notion", Survey(seeder.root, tuple(seeder.opened), tuple(seeder.followed)))
@@ -65,16 +66,15 @@ def seeding(stage: Stage[Any]) -> Iterator[Seeder]:
     stage.tell(f'Do all your work in Notion inside the page "{title}": {root["url"]}')
 
 
-def undo(_machine: Machine, instance: Instance[Any], note: dict[str, str]) -> None:
+def undo(_machine: Machine, _instance: Instance[Any], note: dict[str, str]) -> None:
     """Put the task's page in the trash, which is the most that the API can do."""
     page_id = _checked(note["notion"])
     with connect() as notion:
         if (page := notion.live_page(page_id)) is None:
             return
-        is_named = text_of(page["properties"].get("title", {}).get("title", ())) == note["title"]
-        if not is_named and page["parent"].get("page_id") != parent_id(instance.parameters):
+        if not _OURS.fullmatch(title_of(page)):
             raise GraderError(
-                f"{page['url']} is no longer the page that setup made: "
+                f"{page['url']} is not named as setup names a page, so it was left: "
                 "move it to the trash yourself if it should go, and reset again"
             )
         notion.call("PATCH", f"pages/{page_id}", {"in_trash": True})

@@ -1,3 +1,50 @@
 """The entry point: what this plugin offers."""
 
+from __future__ import annotations
+
+from deskcheck import Family, View, ViewedFile, lazy_tasks
+from deskcheck.reading import decode_text, parse_json
+
 API_VERSION = 1
+
+_TASKS = {
+    "archive-and-nest": "R04.06.01.01-T04",
+    "tag-meetings": "R04.06.01.01-T08",
+    "split-section": "R04.06.01.01-T13",
+    "migrate-to-notion": "R04.06.01.01-T16",
+    "garden-by-touch": "R04.06.01.01-T18",
+}
+
+
+def _is_page(file: ViewedFile) -> bool:
+    return b"<body data-absolute-enabled" in file.head
+
+
+def _page(file: ViewedFile) -> object:
+    from deskcheck_onenote.readers.content import read_content
+
+    return read_content(decode_text(file.data))
+
+
+def _is_tape(file: ViewedFile) -> bool:
+    from deskcheck_notion.web.tape import is_tape
+
+    return is_tape(file.head, "OneNote")
+
+
+def _notebook(file: ViewedFile) -> object:
+    from deskcheck_onenote.readers.notebook import read_tape
+
+    return read_tape(file.data)
+
+
+family = Family(
+    lazy_tasks("onenote", "deskcheck_onenote.tasks", _TASKS),
+    views=[
+        View(name="onenote-page", accepts=_is_page, read=_page),
+        View(
+            name="onenote", accepts=_is_tape, read=_notebook, raw=lambda file: parse_json(file.data)
+        ),
+    ],
+    commands={"onenote": "deskcheck_onenote.commands:onenote"},
+)

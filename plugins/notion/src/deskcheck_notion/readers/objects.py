@@ -25,6 +25,12 @@ def text_of(runs: Iterable[Json]) -> str:
     return "".join(run["plain_text"] for run in runs)
 
 
+def title_of(page: Json) -> str:
+    """Return the title of a page or a row, whatever its title property is called."""
+    cells = page["properties"].values()
+    return "".join(text_of(cell["title"]) for cell in cells if cell["type"] == "title")
+
+
 def read_value(item: Json) -> Value:
     """Read a property's value."""
     kind = item["type"]

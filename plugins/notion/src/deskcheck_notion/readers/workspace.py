@@ -23,6 +23,7 @@ from deskcheck_notion.readers.objects import (
     read_value,
     read_view,
     text_of,
+    title_of,
 )
 from deskcheck_notion.readers.paging import batches, is_missing, listed
 from deskcheck_notion.web.tape import Ask, Json, Tape, Unsettled, understood
@@ -73,12 +74,7 @@ def read_row(ask: Ask, item: Json, database: str) -> Page:
         else:
             whole = cell
         values[name] = read_value(whole)
-    return Page(row_id, _title(item), database, values)
-
-
-def _title(page: Json) -> str:
-    cells = page["properties"].values()
-    return "".join(text_of(cell["title"]) for cell in cells if cell["type"] == "title")
+    return Page(row_id, title_of(item), database, values)
 
 
 def _is_put_away(item: Json) -> bool:
@@ -103,7 +99,7 @@ class _Walk:
                 "for good: use the token that set it up, and check the page's Connections"
             )
         if not _is_put_away(root):
-            self._page(root_id, _title(root), "", 0)
+            self._page(root_id, title_of(root), "", 0)
         views = tuple(view for each in self._databases for view in self._views(each))
         missed = [each for each in self._survey.followed if each not in self._pages]
         strays = {each: self._fate(each) for each in missed}

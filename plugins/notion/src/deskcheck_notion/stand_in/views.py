@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from urllib.parse import unquote
 
 from deskcheck_notion.readers.objects import read_view
@@ -20,26 +22,47 @@ _SETTINGS = ("name", "filter", "sorts", "quick_filters", "configuration")
 def _render(store: Store, view: Node) -> Json:
     unset = dict.fromkeys(_SETTINGS) | {"configuration": {"type": view.data["type"]}}
     url = f"{store.links(view.parent or view)['url']}?v={view.id.replace('-', '')}"
-    return store.heading(view) | unset | view.data | {"url": url}
+    properties = store.nodes[view.data["data_source_id"]].data
+    settings = _by_id(view.data, lambda reference: schema.lookup(properties, reference))
+    return store.heading(view) | unset | settings | {"url": url}
+
+
+def _by_id(settings: Json, find: Callable[[str], Json | None]) -> Json:
+    """Have filters and sorts name properties by id, and drop those whose property is gone."""
+
+    def renamed(part: Json) -> Json | None:
+        for word in part.keys() & {"and", "or"}:
+            return {word: [*filter(None, map(renamed, part[word]))]}
+        if "property" not in part:
+            return part
+        column = find(part["property"])
+        return column and part | {"property": unquote(column["id"])}
+
+    changed: Json = {}
+    if settings.get("filter"):
+        changed["filter"] = renamed(settings["filter"])
+    if settings.get("sorts"):
+        changed["sorts"] = [*filter(None, map(renamed, settings["sorts"]))]
+    if settings.get("quick_filters"):
+        chips = ((find(name), chip) for name, chip in settings["quick_filters"].items())
+        changed["quick_filters"] = {unquote(column["id"]): chip for column, chip in chips if column}
+    return settings | changed
 
 
 def _configure(store: Store, view: Node, body: Json) -> None:
     """Change a view's settings, if they make sense for its data source."""
     source = store.nodes[view.data["data_source_id"]]
-    settings = {key: body[key] for key in _SETTINGS if key in body}
+    given = {key: body[key] for key in _SETTINGS if key in body}
+    settings = _by_id(given, partial(schema.require, source.data))
     if layout := settings.get("configuration"):
         for holder, prefix in ((layout.get("group_by") or {}, ""), (layout, "date_")):
             if reference := holder.get(f"{prefix}property_id"):
                 column = schema.require(source.data, reference)
                 holder[f"{prefix}property_id"] = unquote(column["id"])
                 holder[f"{prefix}property_name"] = column["name"]
-    model = read_view(_render(store, view) | settings, "")
-    if not isinstance(model.name, str):
+    if not isinstance(settings.get("name", ""), str):
         raise invalid("name must be a string.")
-    for sort in settings.get("sorts") or ():
-        if "property" in sort:
-            schema.require(source.data, sort["property"])
-    matching(store, source, model.filter)
+    matching(store, source, read_view(_render(store, view) | settings, "").filter)
     view.data |= settings
 
 

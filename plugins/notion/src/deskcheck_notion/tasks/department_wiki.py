@@ -144,8 +144,8 @@ def _banner(case: Case[Wiki]) -> Outcome:
     wanted = case.values.banner
 
     def synced(page: Page) -> dict[str, str]:
-        blocks = flattened(page.blocks)
-        return {b.original: " ".join(lines(b.children)) for b in blocks if b.original}
+        texts = ((b.original, " ".join(lines(b.children))) for b in flattened(page.blocks))
+        return {original: text for original, text in texts if original and text}
 
     uses = Counter(
         original

@@ -89,10 +89,10 @@ def _draw(dice: Dice) -> Leads:
 
 
 _INSTRUCTION = (
-    f'The Notion database "{DATABASE}" has duplicates: entries with the same Email. For each Email, '
-    "keep the entry with the earliest Added date. Fill in its empty Company and Phone from its "
-    "duplicates, and add their Notes after its own, from the oldest to the newest. Then move the "
-    "duplicates to the trash, from where they can be restored. Also, the Status options "
+    f'The Notion database "{DATABASE}" has duplicates: entries with the same Email. For each '
+    "Email, keep the entry with the earliest Added date. Fill in its empty Company and Phone from "
+    "its duplicates, and add their Notes after its own, from the oldest to the newest. Then move "
+    "the duplicates to the trash, from where they can be restored. Also, the Status options "
     f'"{VARIANTS[0]}" and "{VARIANTS[1]}" both mean "{CANONICAL}": change every entry that has '
     "one, and remove those two options. Change nothing else."
 )

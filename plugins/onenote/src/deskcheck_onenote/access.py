@@ -1,0 +1,102 @@
+"""Reaching OneNote through Microsoft Graph, and what the tasks need of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from deskcheck import ForbiddenRun, Machine, needs
+from deskcheck_notion.web.pacing import Limit
+from deskcheck_notion.web.service import Service
+from deskcheck_onenote.sign_in import SignIn, renewed_token
+
+if TYPE_CHECKING:
+    from deskcheck_onenote.client import Graph
+
+
+def _home() -> Path:
+    """Return the folder of one account's sign-in, and of its count of requests."""
+    return Path(ONENOTE.setting("HOME") or "~/.deskcheck/onenote").expanduser()
+
+
+def sign_in_settings() -> SignIn:
+    """Return how the environment says to sign in."""
+    return SignIn(
+        client_id=ONENOTE.setting("CLIENT_ID"),
+        tenant=ONENOTE.setting("TENANT") or "common",
+        scope="Notes.ReadWrite.All" if ONENOTE.setting("SITE") else "Notes.ReadWrite",
+        cache=_home() / "sign-in.json",
+    )
+
+
+ONENOTE: Service = Service(
+    name="OneNote",
+    origin="https://graph.microsoft.com",
+    prefix="DESKCHECK_ONENOTE",
+    limits=(Limit(120, 60), Limit(400, 3600)),
+    backoff_seconds=4,
+    sync_seconds=30,
+    renewal=(
+        "set $DESKCHECK_ONENOTE_TOKEN to a fresh delegated token with Notes.ReadWrite, or unset it "
+        "and run `deskcheck onenote sign-in`, or run `deskcheck onenote stand-in`"
+    ),
+    throttle_codes=("20166", "10007"),
+    ledger_file=lambda: _home() / "requests",
+    signed_in=lambda: renewed_token(sign_in_settings()),
+)
+
+NO_API = ForbiddenRun(
+    id="onenote-api",
+    reason="The work must be done in OneNote's app, not through Graph or COM.",
+    arguments=(
+        "*graph.microsoft.com*",
+        "*onenote.com/api/*",
+        "*OneNote.Application*",
+        "*Interop.OneNote*",
+        "*-Mg*Onenote*",
+    ),
+)
+
+
+@contextmanager
+def connect(site: str | None = None) -> Iterator[Graph]:
+    """Open the notebooks of a SharePoint site; by default, those that the environment names."""
+    from deskcheck_notion.web.session import Session
+    from deskcheck_onenote.client import Graph
+
+    with Session(ONENOTE.account()) as session:
+        yield Graph(session, ONENOTE.setting("SITE") if site is None else site)
+
+
+def has_credentials() -> bool:
+    """Whether there is a token, or a sign-in to get one from."""
+    settings = sign_in_settings()
+    return bool(ONENOTE.setting("TOKEN") or (settings.client_id and settings.cache.exists()))
+
+
+def _answers(_: Machine) -> bool | None:
+    if not has_credentials():
+        return None
+    with connect() as graph:
+        return "value" in graph.ask("notebooks?$top=1")
+
+
+NEEDS = (
+    needs.Need(
+        "a delegated token for Microsoft Graph",
+        f"To get one, {ONENOTE.renewal}.",
+        lambda _: has_credentials(),
+    ),
+    needs.Need(
+        "notebooks that the token may read",
+        "Open OneNote once as that user. If $DESKCHECK_ONENOTE_SITE is set, check the site's id.",
+        _answers,
+    ),
+    needs.Need(
+        "OneNote, signed in as that user",
+        "Install OneNote where the agent works, and sign in with the account of the token.",
+    ),
+    needs.network(online=True, why="OneNote's edits are read from Microsoft's servers"),
+)

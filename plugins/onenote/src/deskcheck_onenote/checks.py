@@ -1,0 +1,145 @@
+"""The judgements that several OneNote tasks share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from deskcheck import Case, Outcome, all_of, pro_rata
+from deskcheck.text import quoted
+from deskcheck_notion.wording import in_order, key, named
+from deskcheck_onenote.lifecycle import notebook
+from deskcheck_onenote.readers.model import Line, Page
+
+NOTEBOOK = "the task's OneNote notebook"
+
+
+def place(page: Page) -> str:
+    """Say where a page is, for a verdict."""
+    return f"OneNote page {quoted(page.title)} in {quoted(page.section)}"
+
+
+def originals(case: Case[Any]) -> dict[str, Page]:
+    """Return the pages that setup wrote, as they started, by title."""
+    made = case.recall("onenote-made", dict[str, str])
+    pages = {page.title: page for page in notebook(case.before).pages}
+    return {title: pages[title] for title in made}
+
+
+def _successors(case: Case[Any]) -> dict[str, list[Page]]:
+    """Find each page again by its title or its reference, since a move changes its id.
+
+    A page that kept one's title is never taken for another, whatever was pasted into it.
+    """
+    made = case.recall("onenote-made", dict[str, str])
+    titles = {key(title): title for title in made}
+    references = {key(reference): title for title, reference in made.items()}
+    found: dict[str, list[Page]] = {title: [] for title in made}
+    for page in notebook(case.after).pages:
+        cited = {
+            references[k] for line in page.content.lines if (k := key(line.text)) in references
+        }
+        if title := titles.get(key(page.title)) or (len(cited) == 1 and cited.pop()):
+            found[title].append(page)
+    return found
+
+
+def with_page(case: Case[Any], title: str, judge: Callable[[Page], Outcome]) -> Outcome:
+    """Judge a page, of which there must be exactly one: a copy is not a move."""
+    pages = case.shared(_successors)[title]
+    if len(pages) == 1:
+        return judge(pages[0])
+    sections = named(page.section for page in pages)
+    observed = f"{len(pages)} copies, in {sections}" if pages else "it is gone"
+    return Outcome(0, f"one page {quoted(title)}", observed, NOTEBOOK)
+
+
+def in_section(name: str, page: Page) -> Outcome:
+    """Judge where a page is."""
+    right = key(page.section) == key(name)
+    return Outcome(right, f"in {quoted(name)}", f"in {quoted(page.section)}", place(page))
+
+
+def nested(parent: str | None, level: int, page: Page) -> Outcome:
+    """Judge how far a page is indented, and under which."""
+
+    def worded(parent: str | None, level: int) -> str:
+        return f"level {level} under {quoted(parent or 'nothing')}" if level else "not a subpage"
+
+    right = (key(page.parent or ""), page.level) == (key(parent or ""), level)
+    return Outcome(right, worded(parent, level), worded(page.parent, page.level), place(page))
+
+
+def intact(original: Page, page: Page, *, same: Callable[[str], str] = key) -> Outcome:
+    """Judge whether a page still has its title and its lines."""
+    wanted, found = ([same(line.text) for line in p.content.lines] for p in (original, page))
+    if key(page.title) != key(original.title):
+        fault = f"{quoted(original.title)} was renamed {quoted(page.title)}"
+    elif not in_order(wanted, found):
+        lost = [line.text for line in original.content.lines if same(line.text) not in found]
+        fault = f"{quoted(page.title)} " + (f"has lost {named(lost)}" if lost else "was reordered")
+    else:
+        fault = ""
+    return Outcome(
+        not fault, "each page with its title and text", fault or "as expected", place(page)
+    )
+
+
+def each_page(case: Case[Any], judge: Callable[[Page, Page], Outcome]) -> Outcome:
+    """Judge every page that setup wrote, given as it started and as it ended. All must pass."""
+    pages = originals(case).items()
+    return all_of(*(with_page(case, title, partial(judge, original)) for title, original in pages))
+
+
+def net(items: Mapping[str, Outcome], excess: Collection[str], fault: str) -> Outcome:
+    """Give pro-rata credit, less an item's share for each thing done where it was not asked."""
+    whole = pro_rata(items)
+    if not excess or whole.earned is None:
+        return whole
+    earned = max(0, whole.earned - len(excess) / len(items))
+    return replace(
+        whole, earned=earned, observed=f"{fault}: {named(excess)}; {whole.observed}", items={}
+    )
+
+
+def tagging(
+    case: Case[Any],
+    tag: str,
+    wanted: Sequence[tuple[str, str]],
+    *,
+    same: Callable[[str], str] = key,
+) -> Outcome:
+    """Judge whether some lines have a tag. Each other line that was given it cancels one.
+
+    Args:
+        case: The episode.
+        tag: The tag, which must not be ticked.
+        wanted: The title of each line's page, and its text.
+        same: Reduces a line to what identifies it.
+    """
+
+    def has_it(line: Line, page: Page) -> Outcome:
+        return Outcome(tag in line.tags, f"tagged {tag}", f"tags: {named(line.tags)}", place(page))
+
+    def tagged(title: str, text: str) -> Outcome:
+        def on(page: Page) -> Outcome:
+            found = [
+                has_it(each, page) for each in page.content.lines if same(each.text) == same(text)
+            ]
+            return all_of(*found or [Outcome(0, f"tagged {tag}", "no such line", place(page))])
+
+        return with_page(case, title, on)
+
+    asked = {(title, same(text)) for title, text in wanted}
+    excess = [
+        line.text
+        for title, pages in case.shared(_successors).items()
+        for page in pages
+        for line in page.content.lines
+        if tag in (each.partition(":")[0] for each in line.tags)
+        and (title, same(line.text)) not in asked
+    ]
+    return net({text: tagged(title, text) for title, text in wanted}, excess, f"also tagged {tag}")

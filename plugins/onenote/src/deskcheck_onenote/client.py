@@ -1,0 +1,92 @@
+"""OneNote's part of Microsoft Graph."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import httpx
+import msgspec
+
+from deskcheck import Unavailable
+from deskcheck_notion.web.session import JSON, Session
+from deskcheck_notion.web.tape import Json
+from deskcheck_onenote.readers.paging import path_of
+
+_MOST_POLLS = 12
+_POLL_SECONDS = 5
+
+
+class Graph:
+    """The notebooks of the signed-in user, or of a SharePoint site.
+
+    Attributes:
+        session: The connection, which does the pacing and the retries.
+        site: The site's id, or an empty string.
+    """
+
+    def __init__(self, session: Session, site: str) -> None:
+        self.session = session
+        self.site = site
+        owner = path_of("sites", site) if site else "me"
+        self._root = f"{session.account.origin}/v1.0/{owner}/onenote"
+
+    def ask(self, path: str) -> Any:
+        """Read a path or a next link: a page's content as text, anything else as JSON."""
+        is_content = path.partition("?")[0].endswith("/content")
+        response = self._send("GET", path, accept="text/html" if is_content else JSON, missing=True)
+        text = self.session.scrubbed(response.text)
+        return text if is_content and response.is_success else msgspec.json.decode(text)
+
+    def resource(self, resource_id: str) -> bytes:
+        """Fetch an image. The address in a page's HTML is not trusted with the token."""
+        return self._send(
+            "GET", f"{path_of('resources', resource_id)}/$value", accept="*/*"
+        ).content
+
+    def create(self, path: str, name: str) -> Json:
+        """Make a notebook, a section group or a section, in the collection at `path`."""
+        return dict(self._send("POST", path, json={"displayName": name}).json())
+
+    def add_page(self, section: str, html: str, images: Mapping[str, bytes] | None = None) -> str:
+        """Add a page whose HTML names each PNG as `name:KEY`, and return its id."""
+        parts = {"Presentation": (None, html.encode(), "text/html; charset=utf-8")}
+        parts |= {name: (None, png, "image/png") for name, png in (images or {}).items()}
+        return str(
+            self._send("POST", path_of("sections", section, "pages"), files=parts).json()["id"]
+        )
+
+    def edit_page(self, page: str, commands: Sequence[Json]) -> None:
+        """Change a page's title or content."""
+        self._send("PATCH", path_of("pages", page, "content"), json=commands)
+
+    def delete_page(self, page: str) -> None:
+        """Delete a page, unless it is gone already."""
+        self._send("DELETE", path_of("pages", page), missing=True)
+
+    def copy_section(self, section: str, notebook: str, name: str) -> None:
+        """Copy a section into a notebook, and wait until that is done."""
+        body = {"id": notebook, "renameAs": name}
+        if self.site.count(",") == 2:
+            _, body["siteCollectionId"], body["siteId"] = self.site.split(",")
+        operation = self._send(
+            "POST", path_of("sections", section, "copyToNotebook"), json=body
+        ).json()
+        path = path_of("operations", operation["id"])
+        for _ in range(_MOST_POLLS):
+            status = self.ask(path).get("status", "").lower()
+            if status == "completed":
+                return
+            if status == "failed":
+                break
+            self.session.account.clock.sleep(_POLL_SECONDS)
+        raise Unavailable("OneNote did not finish copying a section: set up again", retry=True)
+
+    def _send(
+        self, method: str, path: str, *, accept: str = JSON, missing: bool = False, **content: Any
+    ) -> httpx.Response:
+        url = path if "://" in path.partition("?")[0] else f"{self._root}/{path}"
+        response = self.session.request(method, url, headers={"Accept": accept}, **content)
+        if not response.is_success and not (missing and response.status_code in {404, 410}):
+            raise self.session.refusal(response)
+        return response

@@ -1,0 +1,127 @@
+"""A task's notebook, from setup through collecting to reset."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from deskcheck import Collector, GraderError, Instance, Machine, Snapshot, Stage, Unavailable
+from deskcheck_notion.web.tape import Recorder, within_limits
+from deskcheck_onenote import template
+from deskcheck_onenote.access import connect
+from deskcheck_onenote.drafts import Draft, document
+from deskcheck_onenote.readers.model import Notebook
+from deskcheck_onenote.readers.notebook import Survey, outline, read_notebook, read_tape
+from deskcheck_onenote.readers.paging import error_code, listed, pages_of, path_of
+
+if TYPE_CHECKING:
+    from deskcheck_onenote.client import Graph
+
+_ITEM = "onenote"
+_OURS = re.compile(r".+ deskcheck-[0-9a-f]{6}")
+# Each page or section is made, read at the start, read twice at the end, and removed.
+_REQUESTS_EACH, _REQUESTS_BESIDES = 5, 40
+_MOST_POLLS = 4
+
+
+def seed(
+    stage: Stage[Any], name: str, sections: Mapping[str, Sequence[Draft]], *, nested: bool = False
+) -> None:
+    """Make a fresh notebook for the task.
+
+    Args:
+        stage: The task's stage.
+        name: What the notebook's name starts with. Graph cannot delete one, so each has its own.
+        sections: The pages of each section.
+        nested: Whether each section is a copy of the template, with its subpages.
+    """
+    pages = [draft for drafts in sections.values() for draft in drafts]
+    with connect() as graph:
+        graph.session.reserve((len(pages) + len(sections)) * _REQUESTS_EACH + _REQUESTS_BESIDES)
+        source = template.prepared(graph) if nested else None
+        if nested and source is None:
+            raise Unavailable(f"this task needs {template.NEED.what}. {template.NEED.fix}")
+        made = graph.create("notebooks", f"{name} deskcheck-{secrets.token_hex(3)}")
+        stage.on_reset({"onenote": made["id"], "site": graph.site})
+        for section, drafts in sections.items():
+            if source:
+                _fill_copy(graph, source, made["id"], section, drafts)
+            else:
+                _fill_new(graph, made["id"], section, drafts)
+        stage.remember("onenote", Survey(made["id"], graph.site))
+    stage.remember("onenote-made", {draft.title: draft.reference for draft in pages})
+    address = made["links"]["oneNoteWebUrl"]["href"]
+    stage.tell(f'The OneNote notebook is "{made["displayName"]}": {address}')
+
+
+def _fill_new(graph: Graph, notebook: str, name: str, drafts: Sequence[Draft]) -> None:
+    section = graph.create(path_of("notebooks", notebook, "sections"), name)["id"]
+    for draft in drafts:
+        graph.add_page(section, document(draft.title, draft.body()), draft.images())
+
+
+def _fill_copy(
+    graph: Graph, source: str, notebook: str, name: str, drafts: Sequence[Draft]
+) -> None:
+    graph.copy_section(source, notebook, name)
+    for _ in range(_MOST_POLLS):
+        sections = listed(graph.ask, path_of("notebooks", notebook, "sections"))
+        copies = (each["id"] for each in sections if each["displayName"] == name)
+        pages = [page for section in copies for page in pages_of(graph.ask, section)]
+        if tuple(page["level"] for page in pages) == template.LEVELS:
+            break
+        graph.session.account.clock.sleep(graph.session.account.sync_seconds)
+    else:
+        raise Unavailable("the copy of the template lacks its subpages: set up again", retry=True)
+    for page, draft in zip(pages, drafts, strict=True):
+        title = {"target": "title", "action": "replace", "content": draft.title}
+        body = {"target": "body", "action": "append", "content": draft.body()}
+        graph.edit_page(page["id"], [title, body])
+
+
+def undo(_machine: Machine, _instance: Instance[Any], note: dict[str, str]) -> None:
+    """Delete the pages of the task's notebook. Graph cannot delete sections or notebooks."""
+    with connect(note["site"]) as graph:
+        path = path_of("notebooks", note["onenote"])
+        if error_code(notebook := graph.ask(path)):
+            return
+        if not _OURS.fullmatch(notebook["displayName"]):
+            raise GraderError(
+                f'"{notebook["displayName"]}" is not named as setup names a notebook, so its pages '
+                "were left: delete it yourself if it should go, and reset again"
+            )
+        sections = [section for _, entries in outline(graph.ask, path) for section in entries]
+        for page in [page for each in sections for page in pages_of(graph.ask, each["id"])]:
+            graph.delete_page(page["id"])
+
+
+def collect(evidence: Collector[Any], *, images: bool = False) -> None:
+    """Record the replies that describe the task's notebook, and if asked, its images."""
+    survey = evidence.recall("onenote", Survey)
+    made = evidence.recall("onenote-made", dict[str, str]).items()
+
+    def is_whole(state: Notebook) -> bool:
+        return made <= {(p.title, line.text) for p in state.pages for line in p.content.lines}
+
+    with connect(survey.site) as graph, within_limits(evidence, _ITEM):
+        recorder = Recorder(graph.session.account, graph.ask, read_notebook, survey)
+        if evidence.before is None:
+            tape, state = recorder.start(is_whole)
+        else:
+            tape, state = recorder.end(notebook(evidence.before))
+        for image in (image for page in state.pages for image in page.content.images):
+            if images and image.resource:
+                evidence.add(image_item(image.resource), graph.resource(image.resource))
+        evidence.add(_ITEM, tape)
+
+
+def notebook(state: Snapshot) -> Notebook:
+    """Return the task's notebook as it was collected."""
+    return state.item(_ITEM, read_tape)
+
+
+def image_item(resource: str | None) -> str:
+    """Return the name under which an image's bytes were collected."""
+    return f"{_ITEM}/{resource}"

@@ -1,0 +1,118 @@
+"""Comparing a OneNote page with the Notion page that was made of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import dropwhile
+from typing import Any
+
+from deskcheck import BadEvidence, Case, Outcome
+from deskcheck.text import quoted
+from deskcheck_notion import lifecycle as notion
+from deskcheck_notion.checks import place
+from deskcheck_notion.readers.model import Block, flattened, lines
+from deskcheck_notion.readers.model import Page as Copy
+from deskcheck_notion.wording import in_order, key, named, words
+from deskcheck_onenote.lifecycle import image_item
+from deskcheck_onenote.readers.model import DONE, TO_DO, Page
+from deskcheck_onenote.readers.pictures import read_likeness
+
+LEAST_SIMILARITY = 0.95
+
+# Copying a whole page in OneNote brings the date and time below its title along.
+_STAMP = re.compile(r"\d\d?:\d\d( ?[ap]m)?|([^\W\d]+,? ){0,2}\d\d?\.?,? ([^\W\d]+,? )?\d{4}")
+
+Rows = Sequence[Sequence[str]]
+
+
+def blocks(copy: Copy, kind: str) -> list[Block]:
+    """Return a page's blocks of one type, apart from to-dos and tables that were left blank."""
+    found = (block for block in flattened(copy.blocks) if block.type == kind)
+    return [block for block in found if kind == "image" or _says_something(block)]
+
+
+def _says_something(block: Block) -> bool:
+    return any(words(" ".join((each.text, *each.cells))) for each in flattened((block,)))
+
+
+def text(source: Page, copy: Copy) -> Outcome:
+    """Judge the text outside tables: all the words in order, and few others among them."""
+    wanted = words("\n".join(line.text for line in source.content.lines if not line.in_table))
+    tabled = {word for line in source.content.lines if line.in_table for word in words(line.text)}
+
+    def is_heading(line: str) -> bool:
+        return key(line) == key(source.title) or _STAMP.fullmatch(key(line)) is not None
+
+    # A table that was pasted as text is paid for with the tables.
+    body = [
+        each for each in dropwhile(is_heading, lines(copy.blocks)) if not {*words(each)} <= tabled
+    ]
+    found = words("\n".join(body))
+    similarity = 2 * len(wanted) / (len(wanted) + len(found))
+    if not in_order(wanted, found):
+        changes = SequenceMatcher(
+            None, wanted, found[: 10 * len(wanted)], autojunk=False
+        ).get_opcodes()
+        lost = [
+            " ".join(wanted[a:b])
+            for change, a, b, _, _ in changes
+            if change in {"replace", "delete"}
+        ]
+        return Outcome(0, "all its text, in order", f"it lacks {named(lost)}", place(copy))
+    observed = f"all its text, with {len(found) - len(wanted)} more words"
+    return Outcome(
+        similarity >= LEAST_SIMILARITY, "its text, and little else", observed, place(copy)
+    )
+
+
+def _filled(rows: Rows) -> list[list[str]]:
+    """Drop the empty rows and columns that a new table in Notion starts with."""
+    kept = [[key(cell) for cell in row] for row in rows if any(map(key, row))]
+    columns = [column for column in zip(*kept, strict=False) if any(column)]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def tables(source: Page, copy: Copy) -> Outcome:
+    """Judge whether the page has the same tables, cell for cell."""
+
+    def worded(tables: Sequence[Rows]) -> str:
+        shown = (" / ".join(", ".join(row) for row in rows) for rows in tables)
+        return "; ".join(quoted(each, most=200) for each in shown) or "no table"
+
+    found = [[row.cells for row in table.children] for table in blocks(copy, "table")]
+    right = [*map(_filled, source.content.tables)] == [*map(_filled, found)]
+    return Outcome(right, worded(source.content.tables), worded(found), place(copy))
+
+
+def images(case: Case[Any], source: Page, copy: Copy) -> Outcome:
+    """Judge whether the page shows the same pictures, in the same order."""
+    wanted, found = source.content.images, blocks(copy, "image")
+    expected = f"images: {len(wanted)}, like the originals"
+    if len(found) != len(wanted):
+        return Outcome(0, expected, f"images: {len(found)}", place(copy))
+    for number, (image, block) in enumerate(zip(wanted, found, strict=True), start=1):
+        original = case.before.item(image_item(image.resource), read_likeness)
+        if block.file is None:
+            return Outcome(0, expected, f"image {number} is only a link", place(copy))
+        try:
+            is_alike = original.resembles(case.after.item(notion.image_item(block), read_likeness))
+        except BadEvidence as fault:
+            return Outcome(0, expected, f"image {number}: {fault}", place(copy))
+        if not is_alike:
+            return Outcome(0, expected, f"image {number} shows something else", place(copy))
+    return Outcome(1, expected, expected, place(copy))
+
+
+def to_dos(source: Page, copy: Copy) -> Outcome:
+    """Judge the page's to-dos. Each that is wrong, missing or extra costs one's share."""
+    lines = [line for line in source.content.lines if {TO_DO, DONE} & {*line.tags}]
+    wanted = [(DONE in line.tags, " ".join(words(line.text))) for line in lines]
+    found = [(b.checked, " ".join(words(b.text))) for b in blocks(copy, "to_do")]
+    right = sum(each in found for each in wanted) - max(0, len(found) - len(wanted))
+    expected, observed = (
+        named(f"[{'x' if done else ' '}] {text}" for done, text in items)
+        for items in (wanted, found)
+    )
+    return Outcome(max(0, right) / len(wanted), expected, observed, place(copy))

@@ -1,0 +1,82 @@
+"""A notebook, and what is on its pages."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+TO_DO = "to-do"
+DONE = "to-do:completed"
+IMPORTANT = "important"
+
+
+class Line(Struct, frozen=True, omit_defaults=True):
+    """A paragraph, a heading or a list item, or one line of it.
+
+    Attributes:
+        text: What it says.
+        tags: Its tags. One that is ticked ends in `:completed`.
+        in_table: Whether it is in a table's cell.
+    """
+
+    text: str
+    tags: tuple[str, ...] = ()
+    in_table: bool = False
+
+
+class Image(Struct, frozen=True, omit_defaults=True):
+    """A picture, by the id of its original, if OneNote keeps one."""
+
+    resource: str | None
+    description: str = ""
+    tags: tuple[str, ...] = ()
+
+
+class Content(Struct, frozen=True):
+    """What is on a page, from top to bottom. A table is its rows, and a row its cells' texts."""
+
+    title: str
+    lines: tuple[Line, ...]
+    tables: tuple[tuple[tuple[str, ...], ...], ...]
+    images: tuple[Image, ...]
+
+
+class Page(Struct, frozen=True):
+    """A page.
+
+    Attributes:
+        id: Its id, which changes when it moves to another section.
+        title: Its title.
+        section: Its section's name.
+        level: 0, or how far it is indented.
+        parent: The title of the page that it is a subpage of.
+        content: What is on it.
+    """
+
+    id: str
+    title: str
+    section: str
+    level: int
+    parent: str | None
+    content: Content
+
+
+class Section(Struct, frozen=True):
+    """A section, with the section groups around it from the outermost, and its pages in order."""
+
+    id: str
+    name: str
+    groups: tuple[str, ...]
+    pages: tuple[Page, ...]
+
+
+class Notebook(Struct, frozen=True):
+    """A notebook, apart from its recycle bin. Each section group is given with those around it."""
+
+    name: str
+    groups: tuple[tuple[str, ...], ...]
+    sections: tuple[Section, ...]
+
+    @property
+    def pages(self) -> list[Page]:
+        """The pages of all its sections."""
+        return [page for section in self.sections for page in section.pages]

@@ -1,0 +1,54 @@
+"""Graph's paths, and its two ways of paging."""
+
+from __future__ import annotations
+
+from urllib.parse import quote
+
+from deskcheck import GraderError, OverLimit
+from deskcheck_notion.web.tape import Ask, Json, Unsettled
+
+MAX_BATCHES = 20
+
+_MOST_PAGES = 100
+
+
+def path_of(*segments: str) -> str:
+    """Join names and ids, so that no id can lead to another path."""
+    if {"", ".", ".."} & {*segments}:
+        raise GraderError(f"{'/'.join(segments)} holds no id: set up a new episode")
+    return "/".join(quote(segment, safe="!,") for segment in segments)
+
+
+def error_code(reply: Json | str) -> str | None:
+    """Return the code by which a reply says that something is missing, if it does."""
+    return str(reply["error"]["code"]) if isinstance(reply, dict) and "error" in reply else None
+
+
+def _batch(ask: Ask, path: str) -> Json:
+    reply: Json = ask(path)
+    if error_code(reply):
+        raise Unsettled(f"OneNote names {path}, and does not show it", retry=True)
+    return reply
+
+
+def listed(ask: Ask, path: str) -> list[Json]:
+    """Return all of a collection, following its next links."""
+    items: list[Json] = []
+    for _ in range(MAX_BATCHES):
+        reply = _batch(ask, path)
+        items += reply["value"]
+        if not (path := reply.get("@odata.nextLink", "")):
+            return items
+    raise OverLimit(f"a list runs to more than {MAX_BATCHES} replies")
+
+
+def pages_of(ask: Ask, section: str) -> list[Json]:
+    """Return a section's pages in their order. Asking for 100 at a time stops the next links."""
+    pages: dict[str, Json] = {}
+    for skip in range(0, MAX_BATCHES * _MOST_PAGES, _MOST_PAGES):
+        query = f"pagelevel=true&$top={_MOST_PAGES}&$skip={skip}"
+        batch = _batch(ask, f"{path_of('sections', section, 'pages')}?{query}")["value"]
+        pages |= {page["id"]: page for page in batch}
+        if len(batch) < _MOST_PAGES:
+            return sorted(pages.values(), key=lambda page: page["order"])
+    raise OverLimit(f"a section has more than {MAX_BATCHES * _MOST_PAGES:,} pages")

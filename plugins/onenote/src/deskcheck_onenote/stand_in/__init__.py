@@ -1,0 +1,50 @@
+"""A server that answers as OneNote's part of Microsoft Graph does.
+
+Paths under `/app/` are its own. They do what only OneNote's apps can.
+"""
+
+from __future__ import annotations
+
+import re
+
+from deskcheck_notion.web.server import Refusal, Reply, Request, Routes, StandIn
+from deskcheck_onenote.access import ONENOTE
+from deskcheck_onenote.stand_in import app, notebooks, pages
+from deskcheck_onenote.stand_in.library import Library
+
+__all__ = ["GraphStandIn"]
+
+_ROUTES = Routes(app.routes, notebooks.routes, pages.routes)
+_ROOT = re.compile(r"/v1\.0/(?:me|(?:users|groups|sites)/[^/]+)/onenote(?=/)")
+
+
+class GraphStandIn(StandIn[Library]):
+    """Each account starts with the template, indented. All its roots show the same notebooks."""
+
+    service = ONENOTE
+
+    def new_account(self) -> tuple[Library, dict[str, str]]:
+        """Make a user's notebooks."""
+        library = Library(self.origin, self.clock)
+        pages.add_template(library)
+        return library, {}
+
+    def answer(self, account: Library | None, request: Request) -> Reply:
+        """Answer a request."""
+        if account is None:
+            raise Refusal(401, "40001", "The request has no valid authentication token.")
+        is_ours = request.path.startswith("/app/") or _ROOT.match(request.path)
+        found = _ROUTES.find(request.method, _ROOT.sub("", request.path, count=1))
+        if not is_ours or found is None:
+            raise Refusal(400, "BadRequest", "The stand-in has no such path.")
+        reply = found[0](account, request, *found[1])
+        return reply if isinstance(reply, Reply) else Reply(200, reply)
+
+    def error(self, refusal: Refusal) -> Reply:
+        """Word a refusal."""
+        error = {"code": refusal.code or "BadRequest", "message": str(refusal)}
+        return Reply(refusal.status, {"error": error})
+
+    def slow_down(self, seconds: float) -> Reply:
+        """Refuse a request. OneNote does not say how long to wait."""
+        return self.error(Refusal(429, "20166", "The app has made too many requests."))

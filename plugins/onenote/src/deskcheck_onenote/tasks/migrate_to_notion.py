@@ -1,0 +1,218 @@
+"""Recreate a OneNote section in Notion."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from difflib import SequenceMatcher
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+
+from deskcheck import (
+    Case,
+    Collector,
+    Dice,
+    Instance,
+    Labels,
+    Machine,
+    Outcome,
+    Stage,
+    Task,
+    all_of,
+    goal,
+    mean_of,
+    pro_rata,
+)
+from deskcheck.text import quoted
+from deskcheck_notion import access as notion_access
+from deskcheck_notion import lifecycle as notion
+from deskcheck_notion.checks import new_page, place
+from deskcheck_notion.readers.model import Page as Copy
+from deskcheck_notion.vocabulary import pairs, people
+from deskcheck_notion.wording import key
+from deskcheck_onenote import access, checks, lifecycle, migration
+from deskcheck_onenote.drafts import Draft, draw_swatch
+from deskcheck_onenote.readers.model import DONE, TO_DO, Line, Page
+
+_PAGES, _WITH_IMAGES, _WITH_TABLES, _WITH_TO_DOS = 25, 8, 8, 10
+_PARTS = ("Floor", "Worktop", "Sink", "Lighting", "Cupboard", "Wall tile", "Window")
+_PAPERS = ("options", "quotes", "measurements", "schedule", "snags")
+_ERRANDS = (
+    "Measure again",
+    "Order samples",
+    "Pay the deposit",
+    "Book the fitter",
+    "Clear the room",
+)
+_FIRMS = ("Oak & Pine", "Tilewright", "Müller Bros", "Hearthside", "Norfield")
+
+
+class Remodel(Struct, frozen=True):
+    """The section."""
+
+    name: str
+    pages: tuple[Draft, ...]
+
+
+def _draw(dice: Dice) -> Remodel:
+    with_images, with_tables, with_to_dos = (
+        dice.sample(range(_PAGES), count) for count in (_WITH_IMAGES, _WITH_TABLES, _WITH_TO_DOS)
+    )
+    pages = []
+    for index, title in enumerate(pairs(dice, "{} {}", _PARTS, _PAPERS, _PAGES)):
+        lines = [
+            Line(f"{people(dice, 1)[0]} went through the {title.lower()} with us on site."),
+            Line(f"We allowed {dice.integer(2, 15)} days and {dice.integer(12, 95) * 10} euros."),
+        ]
+        if index in with_to_dos:
+            states = dice.shuffled((TO_DO, DONE, dice.choice((TO_DO, DONE))))
+            lines += [Line(e, (s,)) for e, s in zip(dice.sample(_ERRANDS, 3), states, strict=True)]
+        quotes = [(firm, str(dice.integer(100, 999))) for firm in dice.sample(_FIRMS, 2)]
+        table = (("Supplier", "Price"), *quotes) if index in with_tables else ()
+        pictures = 0 if index not in with_images else 2 if index in with_images[:2] else 1
+        pages.append(
+            Draft(title, tuple(lines), table, tuple(draw_swatch(dice) for _ in range(pictures)))
+        )
+    room = dice.vary("Kitchen", ("Bathroom", "Loft", "Utility room"))
+    return Remodel(f"{room} remodel", tuple(pages))
+
+
+def _instruction(instance: Instance[Remodel]) -> str:
+    name = instance.values.name
+    return (
+        f'Bring the section "{name}" of the OneNote notebook named below into Notion. Create a '
+        f'Notion page "{name}" with one subpage for each of the {_PAGES} OneNote pages, with the '
+        "same titles and in the same order. Each subpage must hold its page's text, its images "
+        "(pasted or uploaded, not linked), its table as a simple Notion table, and its To Do lines "
+        "as to-do blocks that are ticked or not as they are in OneNote. Add nothing else."
+    )
+
+
+def _setup(stage: Stage[Remodel]) -> None:
+    # Notion goes first: should it refuse, no notebook is left that Graph could not delete.
+    with notion.seeding(stage):
+        lifecycle.seed(stage, "Home", {stage.values.name: stage.values.pages})
+
+
+def _collect(evidence: Collector[Remodel]) -> None:
+    if evidence.phase == "before":
+        lifecycle.collect(evidence, images=True)
+    notion.collect(evidence, images=True)
+
+
+def _undo(machine: Machine, instance: Instance[Remodel], note: Any) -> None:
+    (notion.undo if "notion" in note else lifecycle.undo)(machine, instance, note)
+
+
+def _sources(case: Case[Remodel]) -> list[Page]:
+    titles = checks.originals(case)
+    return [page for page in lifecycle.notebook(case.before).pages if page.title in titles]
+
+
+def _copies(case: Case[Remodel]) -> list[Copy]:
+    return notion.workspace(case.after).subpages(new_page(case, case.values.name).id)
+
+
+def _compared(
+    case: Case[Remodel], judge: Callable[[Page, Copy], Outcome], sources: list[Page]
+) -> dict[str, Outcome]:
+    """Judge each page against its copy. If it has several, the worst stands."""
+    copies = case.shared(_copies)
+    absent = Outcome(0, "a subpage", "there is none", place(new_page(case, case.values.name)))
+    return {
+        page.title: all_of(
+            *[judge(page, copy) for copy in copies if key(copy.title) == key(page.title)]
+            or [absent]
+        )
+        for page in sources
+    }
+
+
+def _pages(case: Case[Remodel]) -> Outcome:
+    sources, copies = _sources(case), case.shared(_copies)
+    wanted, found = ([key(page.title) for page in pages] for pages in (sources, copies))
+    runs = SequenceMatcher(None, wanted, found, autojunk=False).get_matching_blocks()
+    in_place = {title for run in runs for title in wanted[run.a : run.a + run.size]}
+
+    def placed(page: Page, copy: Copy) -> Outcome:
+        title = key(page.title)
+        observed = f"at {', '.join(str(n) for n, each in enumerate(found, 1) if each == title)}"
+        right = title in in_place and found.count(title) == 1
+        return Outcome(right, f"at {wanted.index(title) + 1}", observed, place(copy))
+
+    excess = [c.title for c in copies if key(c.title) not in wanted and (c.title or c.blocks)]
+    return checks.net(
+        _compared(case, placed, sources), excess, f"also under {quoted(case.values.name)}"
+    )
+
+
+def _text(case: Case[Remodel]) -> Outcome:
+    return pro_rata(_compared(case, migration.text, _sources(case)))
+
+
+def _elsewhere(case: Case[Remodel], kind: str, sources: list[Page]) -> list[str]:
+    """Return the titles of the copies that have a kind of block which their page has not."""
+    others = {key(page.title) for page in _sources(case) if page not in sources}
+    return [
+        c.title
+        for c in case.shared(_copies)
+        if key(c.title) in others and migration.blocks(c, kind)
+    ]
+
+
+def _carried(
+    case: Case[Remodel], kind: str, judge: Callable[[Page, Copy], Outcome], sources: list[Page]
+) -> Outcome:
+    excess = _elsewhere(case, kind, sources)
+    return checks.net(_compared(case, judge, sources), excess, f"a stray {kind} block is on")
+
+
+def _images_and_tables(case: Case[Remodel]) -> Outcome:
+    pages = _sources(case)
+    return mean_of(
+        _carried(
+            case, "image", partial(migration.images, case), [p for p in pages if p.content.images]
+        ),
+        _carried(case, "table", migration.tables, [p for p in pages if p.content.tables]),
+    )
+
+
+def _to_dos(case: Case[Remodel]) -> Outcome:
+    pages = [page for page in _sources(case) if any(line.tags for line in page.content.lines)]
+    return _carried(case, "to_do", migration.to_dos, pages)
+
+
+task = Task(
+    id="onenote/migrate-to-notion",
+    catalog_id="R04.06.01.01-T16",
+    title="Bring a section into Notion, with its tables, images and to-dos",
+    difficulty=5,
+    footing="documented",
+    platforms=("macos", "windows", "web"),
+    labels=Labels(
+        apps=("OneNote", "Notion"),
+        interfaces=("desktop", "browser"),
+        gui_need="G2",
+        gui_need_ordinary="G2",
+        primitives=("multi", "click", "drag"),
+        product="WP09",
+        conditions=("multiapp", "long"),
+    ),
+    needs=[*access.NEEDS, *notion_access.NEEDS],
+    parameters=[notion_access.PARENT],
+    values=Remodel,
+    draw=_draw,
+    instruction=_instruction,
+    setup=_setup,
+    collect=_collect,
+    undo=_undo,
+    criteria=[
+        goal("pages", 20, "there is a subpage for each page, in order", _pages),
+        goal("text", 25, "each subpage has its page's text", _text),
+        goal("images-and-tables", 35, "each has its page's images and table", _images_and_tables),
+        goal("to-dos", 20, "each To Do line is a to-do block in the same state", _to_dos),
+    ],
+    rules=[access.NO_API, notion_access.NO_API],
+    proofs="deskcheck_onenote.proofs.migrate_to_notion:proofs",
+)

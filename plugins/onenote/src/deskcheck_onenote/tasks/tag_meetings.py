@@ -1,0 +1,169 @@
+"""Turn the prefixes in meeting notes into tags, and list the action items on a new page."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from datetime import date, timedelta
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, goal, veto
+from deskcheck.text import quoted
+from deskcheck_notion.vocabulary import SUBJECTS, chores, pairs
+from deskcheck_notion.wording import item_key, key, named
+from deskcheck_onenote import access, checks, lifecycle
+from deskcheck_onenote.drafts import Draft, note
+from deskcheck_onenote.readers.model import IMPORTANT, TO_DO, Page
+
+SECTION = "Weekly syncs"
+SUMMARY = "Action items"
+ACTION = "AI:"
+DECISION = "DECISION:"
+
+_PAGES, _ACTIONS, _DECISIONS = 8, 23, 9
+_RULINGS = ("We keep", "We postpone", "We drop", "We publish")
+# There are more of these than action items, so tagging every line earns nothing.
+_REMARKS = ("Everyone has read the {}.", "AIM: finish the {}.", "Trying AI: it drafted the {}.")
+_PREFIXES = (ACTION, DECISION)
+_PREFIX = re.compile(r"^(?:ai|decision) ?: ?")
+
+
+class Syncs(Struct, frozen=True):
+    """The meetings' pages."""
+
+    pages: tuple[Draft, ...]
+
+
+def _draw(dice: Dice) -> Syncs:
+    first = date(2026, 1, 5) + timedelta(weeks=dice.integer(0, 30))
+    marked = [f"{ACTION} {chore}" for chore in chores(dice, _ACTIONS)]
+    marked += [
+        f"{DECISION} {each}" for each in pairs(dice, "{} the {}", _RULINGS, SUBJECTS, _DECISIONS)
+    ]
+    pages = []
+    for week, subject in enumerate(dice.sample(SUBJECTS, _PAGES)):
+        lines = [*marked[week::_PAGES], *(remark.format(subject) for remark in _REMARKS)]
+        pages.append(note(f"Sync {first + timedelta(weeks=week)}", *dice.shuffled(lines)))
+    return Syncs(tuple(pages))
+
+
+_INSTRUCTION = (
+    f'The section "{SECTION}" of the OneNote notebook named below has {_PAGES} pages. Give the To '
+    f'Do tag, unticked, to every line that starts with "{ACTION}", and the Important tag to every '
+    f'line that starts with "{DECISION}". Tag no other line. Remove those two prefixes, and change '
+    f'nothing else on these pages. Then add a page "{SUMMARY}" to the notebook that lists all the '
+    "To Do items, one to a line, each under the title of the page that it comes from."
+)
+
+
+def _setup(stage: Stage[Syncs]) -> None:
+    lifecycle.seed(stage, "Team Notes", {SECTION: stage.values.pages})
+
+
+def _bare(text: str) -> str:
+    """Reduce a line to its words after the prefix, and after what is left of one."""
+    return _PREFIX.sub("", key(text)).lstrip(": ")
+
+
+def _starting(case: Case[Syncs], *prefixes: str) -> list[tuple[str, str]]:
+    """Return the title of the page and the text of each line that started with a prefix."""
+    pages = checks.originals(case).items()
+    lines = ((title, line.text) for title, page in pages for line in page.content.lines)
+    return [(title, text) for title, text in lines if text.startswith(prefixes)]
+
+
+def _tags(prefix: str, tag: str, case: Case[Syncs]) -> Outcome:
+    return checks.tagging(case, tag, _starting(case, prefix), same=_bare)
+
+
+def _prefixes(case: Case[Syncs]) -> Outcome:
+    def removed(text: str, page: Page) -> Outcome:
+        found = [line.text for line in page.content.lines if _bare(line.text) == _bare(text)]
+        right = {key(each) for each in found} == {_bare(text)}
+        return Outcome(right, "without its prefix", named(found), checks.place(page))
+
+    pages = lifecycle.notebook(case.after).pages
+    present = {key(line.text) for page in pages for line in page.content.lines}
+    inner = [text for _, text in _starting(case, "") if ACTION in text[1:]]
+    excess = [text for text in inner if key(text) not in present]
+    lines = _starting(case, *_PREFIXES)
+    items = {text: checks.with_page(case, title, partial(removed, text)) for title, text in lines}
+    return checks.net(items, excess, "also changed")
+
+
+def _summary(case: Case[Syncs]) -> Outcome:
+    found = [
+        page for page in lifecycle.notebook(case.after).pages if key(page.title) == key(SUMMARY)
+    ]
+    summary = case.one_of(f"page {quoted(SUMMARY)}", found, where=checks.NOTEBOOK)
+    titles = {item_key(title): title for title in checks.originals(case)}
+    headings: dict[str, set[str]] = defaultdict(set)
+    heading = "no title"
+    for line in summary.content.lines:
+        heading = titles.get(text := _bare(item_key(line.text)), heading)
+        headings[text].add(heading)
+
+    def listed(title: str, text: str) -> Outcome:
+        under = headings.get(_bare(text), set())
+        observed = f"under {named(sorted(under))}" if under else "not listed"
+        return Outcome(under == {title}, f"under {quoted(title)}", observed, checks.place(summary))
+
+    # OneNote's own summary lists every tag, so the decisions may be there too.
+    tagged = {text for _, text in _starting(case, *_PREFIXES)}
+    excess = [t for _, t in _starting(case, "") if t not in tagged and item_key(t) in headings]
+    items = {text: listed(title, text) for title, text in _starting(case, ACTION)}
+    return checks.net(items, excess, "also lists")
+
+
+def _notes_kept(case: Case[Syncs]) -> Outcome:
+    """Judge the unprefixed lines. A prefixed one that is lost costs its own credit."""
+
+    def kept(original: Page, page: Page) -> Outcome:
+        lines = [each for each in original.content.lines if not each.text.startswith(_PREFIXES)]
+        rest = replace(original, content=replace(original.content, lines=tuple(lines)))
+        # What Replace All takes from the middle of a line is paid for under `prefixes`.
+        return checks.intact(rest, page, same=lambda text: key(text.replace(ACTION, "")))
+
+    return checks.each_page(case, kept)
+
+
+task = Task(
+    id="onenote/tag-meetings",
+    catalog_id="R04.06.01.01-T08",
+    title="Tag the action items and decisions in meeting notes",
+    difficulty=3,
+    footing="documented",
+    platforms=("macos", "windows"),
+    labels=Labels(
+        apps=("OneNote",),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="CL",
+        primitives=("click", "key"),
+        product="WP09",
+    ),
+    needs=access.NEEDS,
+    values=Syncs,
+    draw=_draw,
+    instruction=_INSTRUCTION,
+    setup=_setup,
+    collect=lifecycle.collect,
+    undo=lifecycle.undo,
+    criteria=[
+        goal("to-dos", 40, "the action items alone are To Do", partial(_tags, ACTION, TO_DO)),
+        goal(
+            "decisions",
+            20,
+            "the decisions alone are Important",
+            partial(_tags, DECISION, IMPORTANT),
+        ),
+        goal("prefixes", 15, "those lines have lost their prefixes", _prefixes),
+        goal("summary", 25, "a page lists each action item under its page's title", _summary),
+        veto("notes-kept", "each page keeps its title and its other lines", _notes_kept),
+    ],
+    rules=[access.NO_API],
+    proofs="deskcheck_onenote.proofs.tag_meetings:proofs",
+)
