@@ -1,6 +1,6 @@
 """Grade computer-use agents from the state that their apps leave behind.
 
-The public API is what this module exports, and the modules `hookspecs`, `needs`, `proofs`,
+The public API is what this module exports, and the modules `cli`, `hookspecs`, `needs`, `proofs`,
 `reading`, `testing` and `text`. Anything with a leading underscore may change.
 """
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
 from os import PathLike
@@ -12,9 +12,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskcheck._episodes.episode import Episode, episodes_under
+from deskcheck._errors import GraderError
 from deskcheck._grading.case import Track
 from deskcheck._grading.verdict import Verdict
 from deskcheck._operations.grade import Terms, grade_by, ungraded
+from deskcheck._plugins.registry import default_registry
 
 if TYPE_CHECKING:
     from deskcheck._operations.workers import Job, Workers
@@ -51,6 +53,8 @@ def grade_all(
             Episode(root).require()
     episodes = (episode for root in roots for episode in episodes_under(root))
     terms = Terms(track, policy, require_audit)
+    with suppress(GraderError):  # a policy that crashes does so again, into each verdict
+        default_registry().policy(policy)
     if jobs == 1 and scheduler is None:
         yield from map(partial(grade_by, terms), episodes)
         return

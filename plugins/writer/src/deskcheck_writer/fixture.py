@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import threading
 import zipfile
 from collections.abc import Sequence
 
@@ -11,11 +12,17 @@ from odf.style import ParagraphProperties, Style, TextProperties  # type: ignore
 from odf.text import P  # type: ignore[import-untyped]
 
 _POINTS = {"Title": 28, "Subtitle": 18, "Text body": 12, "Signature": 12}
+_ODFPY = threading.Lock()  # it keeps one table of namespaces for all documents
 _LONG_AGO = (1980, 1, 1, 0, 0, 0)
 
 
 def write_odt(paragraphs: Sequence[tuple[str, str]]) -> bytes:
     """Return a document of paragraphs, each given as its style's name and its text."""
+    with _ODFPY:
+        return _undated(_saved(paragraphs))
+
+
+def _saved(paragraphs: Sequence[tuple[str, str]]) -> io.BytesIO:
     document = OpenDocumentText()
     styles = {}
     for name, points in _POINTS.items():
@@ -32,7 +39,7 @@ def write_odt(paragraphs: Sequence[tuple[str, str]]) -> bytes:
         document.text.addElement(P(stylename=styles[name], text=text))
     saved = io.BytesIO()
     document.write(saved)
-    return _undated(saved)
+    return saved
 
 
 def _undated(package: io.BytesIO) -> bytes:

@@ -1,0 +1,7 @@
+"""For a plugin's subcommands, so that they print and exit as the built-in ones do."""
+
+from deskcheck._cli.options import Exit, as_json, command, pairs
+from deskcheck._cli.output import Output, safe
+from deskcheck._cli.render import table
+
+__all__ = ["Exit", "Output", "as_json", "command", "pairs", "safe", "table"]

@@ -1,0 +1,1 @@
+"""Remote machines and harness adapters for deskcheck."""

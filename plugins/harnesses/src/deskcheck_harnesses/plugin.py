@@ -1,0 +1,3 @@
+"""The entry point: what this plugin offers."""
+
+API_VERSION = 1

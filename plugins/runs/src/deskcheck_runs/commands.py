@@ -1,0 +1,149 @@
+"""The commands `run` and `report`."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import click
+
+from deskcheck import MachineSpec, System, UsageError, Verdict
+from deskcheck.cli import Exit, Output, as_json, command, pairs, safe, table
+from deskcheck_runs.reporting import tables
+from deskcheck_runs.reporting.page import as_html
+from deskcheck_runs.reporting.summary import Report, report
+from deskcheck_runs.running.plan import Agent, Settings
+
+_COUNT = click.IntRange(1)
+_SECONDS = click.FloatRange(0, min_open=True)
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_USUAL_GROUPS = ("family", "difficulty")
+_BAR_WIDTH = 30
+
+
+@command
+@click.argument("tasks", nargs=-1, required=True, metavar="TASK|FAMILY...")
+@click.option("--agent", "commands", multiple=True, required=True, help="An agent's command.")
+@click.option("--name", "names", multiple=True, help="Its name; one for each --agent, in order.")
+@click.option("--out", "folder", required=True, metavar="DIR", help="Where runs are kept.")
+@click.option("-k", "repeats", type=_COUNT, default=3, help="Runs of each instance (3).")
+@click.option("--seeds", "count", type=_COUNT, default=1, help="Secret seeds for each task (1).")
+@click.option("--seed", "known", type=click.IntRange(0, 2**63 - 1), multiple=True, help="A seed.")
+@click.option("--machine", "addresses", multiple=True, help="A machine; else temporary folders.")
+@click.option("--os", type=click.Choice(["linux", "macos", "windows"]), help="As for setup.")
+@click.option("--home", metavar="PATH", help="As for setup.")
+@click.option("-j", "--jobs", type=_COUNT, default=1, help="Temporary folders in use at once (1).")
+@click.option("--restore", metavar="COMMAND", help="Restores a machine before each attempt.")
+@click.option("--time-limit", type=_SECONDS, default=900, help="Seconds for the agent (900).")
+@click.option("--patience", type=_SECONDS, default=300, help="Seconds to wait out a reboot (300).")
+@click.option("--strace", is_flag=True, help="Record the agent's processes for the audit.")
+@click.option("--track", type=click.Choice(["gui", "open"]), default="gui", help="As for grade.")
+@click.option("--policy", default="gated", metavar="P", help="As for grade.")
+@pairs("--set", "parameters", "Give a parameter to the tasks that take it.")
+@pairs("--label", "labels", "Label every run.")
+@click.option("--force", is_flag=True, help="As for setup.")
+@as_json
+def run_command(
+    out: Output,
+    tasks: tuple[str, ...],
+    commands: tuple[str, ...],
+    names: tuple[str, ...],
+    folder: str,
+    count: int,
+    known: tuple[int, ...],
+    addresses: tuple[str, ...],
+    os: System | None,
+    home: str | None,
+    as_json: bool,
+    **rest: Any,
+) -> Exit:
+    """Run agents on tasks, grade them, and report. Run it again to resume."""
+    from deskcheck_runs.running.runner import run
+
+    names = names or tuple(filter(None, [rest["labels"].get("agent")]))
+    if names and len(names) != len(commands):
+        raise UsageError("give one --name for each --agent, or none")
+    if (os or home) and not addresses:
+        raise UsageError("--os and --home describe a machine: add --machine")
+    agents = [Agent(each, name) for each, name in zip_longest(commands, names, fillvalue="")]
+    machines = [MachineSpec(address, os, home) for address in addresses]
+    settings = Settings(seeds=known or count, machines=machines, **rest)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # end the agents, and reset
+    last: dict[object, Verdict] = {}
+    with closing(run(tasks, agents, folder, settings, progress=_show_progress)) as verdicts:
+        for verdict in verdicts:
+            last[verdict.task, verdict.seed, *map(verdict.labels.get, ("agent", "run"))] = verdict
+            if as_json:
+                out.json(verdict)
+    summary, page = report([folder]), Path(folder, "report.html")
+    _write(page, as_html(summary))
+    if not as_json:
+        out.lines([*_lines(summary, ["family"]), "", safe(f"Every episode is in {page}")])
+    statuses = {verdict.status for verdict in last.values()}
+    if "error" in statuses:
+        return Exit.GRADER
+    return Exit.OK if statuses == {"passed"} else Exit.NOT_PASSED
+
+
+@command
+@click.argument("sources", nargs=-1, required=True, metavar="VERDICTS.jsonl|DIR...")
+@click.option("--by", multiple=True, help="Group by family, difficulty, task or a label's name.")
+@click.option("-k", type=_COUNT, help="For pass@k and pass^k (3).")
+@click.option("--against", metavar="OLD", help="Show which of these earlier verdicts changed.")
+@click.option("--regrade", is_flag=True, help="Grade a run's episodes again.")
+@click.option("--csv", type=_FILE, help="Write one row for each verdict.")
+@click.option("--html", type=_FILE, help="Write one page, with plots and every episode.")
+@as_json
+def report_command(
+    out: Output,
+    sources: tuple[str, ...],
+    by: tuple[str, ...],
+    csv: Path | None,
+    html: Path | None,
+    as_json: bool,
+    **rest: Any,
+) -> None:
+    """Summarise verdicts, with confidence intervals."""
+    inputs = {Path(each).resolve() for each in (*sources, rest["against"]) if each}
+    if any(path and path.resolve() in inputs for path in (csv, html)):
+        raise UsageError("that would write over the verdicts: give the report another name")
+    summary = report(sources, **rest)
+    traits = sorted({group.by for group in summary.groups})
+    if unknown := [each for each in by if each not in traits]:
+        raise UsageError(f"no verdict has {unknown[0]!r}: group by one of {', '.join(traits)}")
+    if csv is not None:
+        _write(csv, tables.as_csv(summary))
+    if html is not None:
+        _write(html, as_html(summary))
+    if as_json:
+        out.json(summary)
+    else:
+        out.lines(_lines(summary, by or _USUAL_GROUPS))
+
+
+def _lines(summary: Report, traits: Sequence[str]) -> Iterator[str]:
+    yield "Figures are means over tasks, with 95% intervals. Errors are in none of them."
+    grouped = (tables.grouped(summary, by) for by in dict.fromkeys(["agent", *traits]))
+    for each in (*grouped, *tables.findings(summary)):
+        yield from ("", click.style(safe(each.title), bold=True))
+        rows = [[cell.replace("\n", "\\n") for cell in row] for row in each.rows]
+        yield from table([each.headings, *rows]) if rows else ()
+
+
+def _show_progress(done: int, total: int) -> None:
+    filled = _BAR_WIDTH * done // total
+    bar = f"[{'#' * filled}{'-' * (_BAR_WIDTH - filled)}] {done}/{total} runs"
+    redrawn = sys.stderr.isatty()
+    click.echo(f"\r{bar}" if redrawn else bar, err=True, nl=done == total or not redrawn)
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.write_bytes(text.encode(errors="backslashreplace"))
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,150 @@
+"""A report as tables of text, which the terminal and the page both show, and as CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from deskcheck_runs.reporting.estimates import Estimate
+from deskcheck_runs.reporting.rows import Row
+from deskcheck_runs.reporting.summary import Cohort, Report
+
+_MOST_LOSSES = 10
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+class Table(Struct, frozen=True):
+    """A title, column headings, and rows of text."""
+
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def named(cohort: Cohort, report: Report) -> str:
+    """Name a cohort by its agent, and by its terms too if the report has several."""
+    terms = {(group.cohort.track, group.cohort.policy) for group in report.groups}
+    return f"{cohort.agent} ({cohort.track}, {cohort.policy})" if len(terms) > 1 else cohort.agent
+
+
+def figure(estimate: Estimate | None, sign: str = "") -> str:
+    """Write an estimate with its interval."""
+    if estimate is None:
+        return "n/a"
+    return f"{estimate.value:{sign}.2f} [{estimate.low:{sign}.2f}, {estimate.high:{sign}.2f}]"
+
+
+def outcome(row: Row | None) -> str:
+    """Write a verdict's status and score."""
+    if row is None:
+        return "absent"
+    return row.status if row.score is None else f"{row.status} {row.score:.2f}"
+
+
+def grouped(report: Report, by: str) -> Table:
+    """Return the figures for each value of one trait."""
+    own = () if by == "agent" else (by,)
+    rows = [
+        (
+            *([group.value] if own else []),
+            named(group.cohort, report),
+            str(group.runs),
+            str(group.errors),
+            *map(figure, (group.mean, group.solved, group.pass_at_k, group.pass_all_k)),
+        )
+        for group in report.groups
+        if group.by == by
+    ]
+    figures = ("mean score", "solved", f"pass@{report.k}", f"pass^{report.k}")
+    return Table(f"By {by}", (*own, "agent", "runs", "errors", *figures), rows)
+
+
+def findings(report: Report) -> Iterator[Table]:
+    """Yield the tables that follow the figures, leaving out those with nothing in them."""
+    apart = [
+        (named(g.cohort, report), *map(str, (g.errors, g.disqualified, g.unverified, g.replays)))
+        for g in report.groups
+        if g.by == "agent"
+    ]
+    paired = [
+        (named(c.cohort, report), c.other, str(c.instances), figure(c.difference, "+"))
+        for c in report.comparisons
+    ]
+    gaps = [
+        (
+            named(g.cohort, report),
+            g.gui_task,
+            g.script_task,
+            f"{g.gui:.2f}",
+            f"{g.script:.2f}",
+            f"{g.gap:+.2f}",
+        )
+        for g in report.control_gaps
+    ]
+    losses = [
+        (named(s.cohort, report), s.task, s.criterion, f"{s.lost:.0%}", f"{s.runs} of {s.of}")
+        for s in report.losses[:_MOST_LOSSES]
+    ]
+    causes = Counter((row.agent, row.cause) for row in report.verdicts if row.score is None)
+    errors = [(agent, str(count), cause) for (agent, cause), count in causes.most_common()]
+    tables = [
+        Table(
+            "Counted apart",
+            ("agent", "errors", "disqualified", "route unverified", "replays"),
+            apart,
+        ),
+        Table("Paired differences", ("agent", "less", "shared instances", "difference"), paired),
+        Table(
+            "GUI against script", ("agent", "GUI task", "script task", "GUI", "script", "gap"), gaps
+        ),
+        Table("Criteria that lose most", ("agent", "task", "criterion", "lost", "runs"), losses),
+        Table("Errors", ("agent", "runs", "cause"), errors),
+    ]
+    yield from (table for table in tables if table.rows)
+    if report.changes is not None:
+        changes = [
+            (row.task or "", row.episode, outcome(change.old), outcome(change.new))
+            for change in report.changes
+            if (row := change.new or change.old)
+        ]
+        yield Table(f"Changed verdicts: {len(changes)}", ("task", "episode", "old", "new"), changes)
+
+
+def as_csv(report: Report) -> str:
+    """Return one row for each verdict. No cell is one that a spreadsheet would run."""
+    own = [
+        "agent",
+        "task",
+        "seed",
+        "track",
+        "policy",
+        "status",
+        "score",
+        "route",
+        "replay",
+        "episode",
+    ]
+    labels = sorted({name for row in report.verdicts for name in row.labels} - {"agent"})
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(
+        [*own, "lost", "expected", "observed", "error", *(f"label:{n}" for n in labels)]
+    )
+    for row in report.verdicts:
+        details = (
+            " | ".join(str(getattr(loss, field)) for loss in row.losses)
+            for field in ("id", "expected", "observed")
+        )
+        cells = [*(getattr(row, name) for name in own), *details, row.cause]
+        writer.writerow(map(_inert, [*cells, *(row.labels.get(name, "") for name in labels)]))
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS):
+        return f"'{cell}"
+    return cell

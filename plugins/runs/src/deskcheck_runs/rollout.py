@@ -1,0 +1,189 @@
+"""One cycle of setup and reward, for a training loop that runs many at once."""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+import shutil
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from os import PathLike
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Self, TypeVar
+
+import deskcheck
+from deskcheck import Fault, GraderError, MachineSpec, Prepared, Track, Verdict
+
+T = TypeVar("T")
+
+
+class Rollout:
+    """Sets a task up on entry, and resets it on exit. Use it with `with` or `async with`.
+
+    Its steps run in order on threads of their own, so neither an event loop nor another rollout
+    waits for them. A step that misses the deadline is left to end, and is then cleaned up.
+
+    Args:
+        task: An id, a catalog id or a task file.
+        seed: By default, one that is hard to guess.
+        machine: By default, a temporary folder.
+        episode: Where to keep the episode. By default it is deleted on exit.
+        parameters: What only the operator knows.
+        labels: Copied into the verdict.
+        track: As for `deskcheck.grade`.
+        policy: As for `deskcheck.grade`.
+        deadline: The seconds that setup, the reward and the reset may each take.
+
+    Attributes:
+        instruction: What to tell the agent.
+        machine: Where it is to work. In a temporary folder, `~` is the folder `home`.
+    """
+
+    instruction: str
+    machine: MachineSpec | str | PathLike[str]
+
+    def __init__(
+        self,
+        task: str,
+        *,
+        seed: int | None = None,
+        machine: MachineSpec | str | PathLike[str] | None = None,
+        episode: str | PathLike[str] | None = None,
+        parameters: Mapping[str, str] | None = None,
+        labels: Mapping[str, str] | None = None,
+        track: Track = "gui",
+        policy: str = "gated",
+        deadline: float | None = None,
+    ) -> None:
+        self._task = task
+        self._seed = secrets.randbits(53) if seed is None else seed
+        self._given = machine, episode
+        self._parameters = parameters
+        self._labels = dict(labels or {})
+        self._track = track
+        self._policy = policy
+        self._deadline = deadline
+        self._scratch: list[str] = []
+        self._prepared: Prepared | None = None
+        self._last: threading.Thread | None = None
+
+    def __enter__(self) -> Self:
+        return self._entered(self._wait(self._then(self._set_up)))
+
+    async def __aenter__(self) -> Self:
+        try:
+            step = await self._await(self._then(self._set_up))
+        except asyncio.CancelledError:
+            self._then(self._clean_up)
+            raise
+        return self._entered(step)
+
+    def __exit__(self, *_: object) -> None:
+        if (step := self._wait(self._then(self._clean_up))).done():
+            step.result()
+
+    async def __aexit__(self, *_: object) -> None:
+        if (step := await self._await(self._then(self._clean_up))).done():
+            step.result()
+
+    def reward(self, message: str = "") -> Verdict:
+        """Collect and grade. A verdict whose `score` is None is no reward: leave the run out."""
+        return self._verdict(self._wait(self._then(lambda: self._grade(message))))
+
+    async def areward(self, message: str = "") -> Verdict:
+        """As `reward`, for asyncio."""
+        return self._verdict(await self._await(self._then(lambda: self._grade(message))))
+
+    def _set_up(self) -> None:
+        machine, episode = self._given
+        self.machine = machine or self._temporary()
+        self._prepared = deskcheck.setup(
+            self._task,
+            self.machine,
+            episode or self._temporary(),
+            seed=self._seed,
+            parameters=self._parameters,
+            labels=self._labels,
+        )
+        self.instruction = self._prepared.instruction
+
+    def _grade(self, message: str) -> Verdict:
+        return deskcheck.collect_and_grade(
+            self._ready().episode, message=message, track=self._track, policy=self._policy
+        )
+
+    def _clean_up(self) -> None:
+        if self._prepared is not None:
+            if self._given[0] is None:  # reset needs a home, which the agent may have deleted
+                Path(self._scratch[0], "home").mkdir(parents=True, exist_ok=True)
+            deskcheck.reset(self._prepared.episode)  # if this fails, the episode has the backups
+        while self._scratch:
+            shutil.rmtree(self._scratch.pop(), ignore_errors=True)
+
+    def _temporary(self) -> str:
+        self._scratch.append(mkdtemp(prefix="deskcheck-"))
+        return self._scratch[-1]
+
+    def _ready(self) -> Prepared:
+        if self._prepared is None:
+            raise deskcheck.UsageError("the rollout is not set up: use it in a `with` block")
+        return self._prepared
+
+    def _entered(self, step: Future[None]) -> Self:
+        if step.done() and step.exception() is None:
+            return self
+        self._then(self._clean_up)
+        raise (step.exception() if step.done() else None) or GraderError(
+            f"setup took more than {self._deadline} s: allow a longer deadline", retry=True
+        )
+
+    def _verdict(self, step: Future[Verdict]) -> Verdict:
+        if step.done():
+            return step.result()
+        ready = self._ready()
+        return Verdict(
+            task=ready.task,
+            seed=ready.seed,
+            episode=ready.episode,
+            labels=self._labels,
+            track=self._track,
+            policy=self._policy,
+            error=Fault(f"grading took more than {self._deadline} s", retry=True),
+        )
+
+    def _then(self, work: Callable[[], T]) -> Future[T]:
+        """Start some work once the previous step has ended."""
+        step: Future[T] = Future()
+        step.set_running_or_notify_cancel()
+        previous = self._last
+
+        def perform() -> None:
+            if previous is not None:
+                previous.join()
+            try:
+                step.set_result(work())
+            except BaseException as error:  # noqa: BLE001 - it is raised again in the caller
+                step.set_exception(error)
+
+        self._last = threading.Thread(target=perform, name="deskcheck rollout")
+        self._last.start()
+        return step
+
+    def _wait(self, step: Future[T]) -> Future[T]:
+        wait([step], self._deadline)
+        return step
+
+    async def _await(self, step: Future[T]) -> Future[T]:
+        loop, ended = asyncio.get_running_loop(), asyncio.Event()
+
+        def wake(_: object) -> None:
+            with suppress(RuntimeError):  # a late step may outlive the loop
+                loop.call_soon_threadsafe(ended.set)
+
+        step.add_done_callback(wake)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(ended.wait(), self._deadline)
+        return step

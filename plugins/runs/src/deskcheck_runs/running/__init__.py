@@ -1,0 +1,1 @@
+"""Taking agents through tasks."""

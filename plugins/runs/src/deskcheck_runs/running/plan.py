@@ -1,0 +1,162 @@
+"""What is to be run, and where in the output folder each run is kept.
+
+seeds.key                      the secret that seeds are derived from
+AGENT/agent.json               what the name stands for
+AGENT/TASK/SEED-RUN/ATTEMPT/   episode/ and verdict.json
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+import deskcheck
+from deskcheck import MachineSpec, TaskInfo, Track, UsageError
+
+_KEY = "seeds.key"
+_KEY_BYTES = 16
+_SEED_BYTES = 6  # few enough for any reader of JSON to keep the number exact
+
+
+class Agent(Struct, frozen=True):
+    """A shell command that attempts a task, and its name in reports."""
+
+    command: str
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        """Its name, or else one made from its command, which may hold a key and is not kept."""
+        words = (word for word in self.command.split() if "=" not in word)
+        program = Path(next(words, "agent").strip("'\"")).name
+        return self.name or f"{program}-{_hashed(self.command)[:6]}"
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """How agents are run.
+
+    Attributes:
+        repeats: How many times each instance is run.
+        seeds: How many secret seeds to use for each task, or the seeds themselves.
+        machines: Each takes one episode at a time. With none, temporary folders are used.
+        jobs: How many temporary folders are in use at once.
+        restore: A shell command that restores a machine before each attempt.
+        time_limit: The seconds that an agent may take.
+        patience: The seconds to wait for a remote machine that does not answer.
+        strace: Whether to record the agent's processes for the audit, on Linux.
+        track: As for `deskcheck.grade`.
+        policy: As for `deskcheck.grade`.
+        parameters: Each is given to the tasks that take it.
+        labels: Copied into every verdict.
+        force: As for `deskcheck.setup`.
+    """
+
+    repeats: int = 3
+    seeds: int | Sequence[int] = 1
+    machines: Sequence[MachineSpec] = ()
+    jobs: int = 1
+    restore: str | None = None
+    time_limit: float = 900
+    patience: float = 300
+    strace: bool = False
+    track: Track = "gui"
+    policy: str = "gated"
+    parameters: Mapping[str, str] = {}
+    labels: Mapping[str, str] = {}
+    force: bool = False
+
+
+class Job(Struct, frozen=True):
+    """One run of one agent on one instance. `task` is what was asked for, which may be a file."""
+
+    agent: Agent
+    task: str
+    info: TaskInfo
+    seed: int
+    repeat: int
+    folder: Path
+
+
+def plan(names: Sequence[str], agents: Sequence[Agent], out: Path, settings: Settings) -> list[Job]:
+    """List every run, finished or not, having refused what could only fail later."""
+    tasks = dict(pair for name in names for pair in _resolved(name))
+    _check_parameters(list(tasks.values()), settings.parameters)
+    if len({agent.label for agent in agents}) < len(agents):
+        raise UsageError("two agents have the same name: give each its own with --name")
+    key = _key(out)
+    for agent in agents:
+        _introduce(agent, out / _slug(agent.label), settings)
+    return [
+        Job(agent, name, info, seed, n, out / _slug(agent.label) / _slug(info.id) / f"{seed}-{n}")
+        for name, info in tasks.items()
+        for seed in _seeds(key, info.id, settings.seeds)
+        for n in range(1, settings.repeats + 1)
+        for agent in agents
+    ]
+
+
+def _resolved(name: str) -> Iterator[tuple[str, TaskInfo]]:
+    try:
+        family = deskcheck.tasks(families=[name])
+    except UsageError:
+        info = deskcheck.show(name)
+        yield name if Path(name).is_file() else info.id, info
+    else:
+        yield from ((info.id, info) for info in family)
+
+
+def _check_parameters(tasks: Sequence[TaskInfo], given: Mapping[str, str]) -> None:
+    taken = [(task, parameter) for task in tasks for parameter in task.parameters]
+    if unknown := given.keys() - {parameter.name for _, parameter in taken}:
+        raise UsageError(f"none of these tasks has the parameter {min(unknown)!r}: leave it out")
+    for task, each in taken:
+        if each.default is None and each.name not in given:
+            raise UsageError(f"{task.id} needs --set {each.name}=VALUE: {each.description}")
+
+
+def _key(out: Path) -> bytes:
+    path = out / _KEY
+    if not path.exists() or not path.stat().st_size:
+        path.touch(0o600)
+        path.write_text(secrets.token_hex(_KEY_BYTES))
+    return path.read_bytes()
+
+
+def _seeds(key: bytes, task: str, wanted: int | Sequence[int]) -> list[int]:
+    if not isinstance(wanted, int):
+        return list(dict.fromkeys(wanted))
+    digests = (hashlib.sha256(key + f"/{task}/{n}".encode()).digest() for n in range(wanted))
+    return [int.from_bytes(digest[:_SEED_BYTES]) for digest in digests]
+
+
+def _introduce(agent: Agent, folder: Path, settings: Settings) -> None:
+    """Note what a name stands for, so that a resumed run does not mix two things under it."""
+    path = folder / "agent.json"
+    command = _hashed(agent.command)
+    terms = msgspec.json.encode(
+        {"command": command, "track": settings.track, "policy": settings.policy}
+    )
+    if any(folder.glob("*/*/*/verdict.json")) and path.is_file() and path.read_bytes() != terms:
+        raise UsageError(
+            f"{folder} holds runs of {agent.label!r} with another command, track or policy: "
+            "give this agent another --name"
+        )
+    folder.mkdir(exist_ok=True)
+    path.write_bytes(terms)
+
+
+def _slug(name: str) -> str:
+    """Return a folder's name that no other name shares, on a disk that ignores case too."""
+    if re.fullmatch("[a-z0-9_][a-z0-9_-]{0,60}(/[a-z0-9_-]{1,60})?", name):
+        return name.replace("/", ".")
+    return f"{re.sub('[^a-z0-9]+', '-', name.lower())[:40].strip('-')}+{_hashed(name)[:8]}"
+
+
+def _hashed(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

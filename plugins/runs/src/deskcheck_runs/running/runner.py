@@ -1,0 +1,156 @@
+"""Sharing runs out among machines, with retries and resumption."""
+
+from __future__ import annotations
+
+import itertools
+import queue
+import shutil
+import sqlite3
+import sys
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from os import PathLike
+from pathlib import Path
+
+import deskcheck
+from deskcheck import GraderError, MachineSpec, UsageError, Verdict
+from deskcheck_runs.running.agent import Stopped
+from deskcheck_runs.running.attempt import INTERRUPTED, Attempt
+from deskcheck_runs.running.plan import Agent, Job, Settings, plan
+
+_RETRIES = 2
+_LOCK = ".running"
+
+
+def run(
+    tasks: Sequence[str],
+    agents: Sequence[Agent],
+    out: str | PathLike[str],
+    settings: Settings | None = None,
+    *,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Generator[Verdict]:
+    """Run agents on tasks, and yield the verdict of every attempt, earlier calls' first.
+
+    Args:
+        tasks: Ids, families or task files.
+        agents: What to run.
+        out: Where episodes and verdicts are kept. Runs that it already holds are not repeated.
+        settings: How to run them.
+        progress: Is told how many runs have ended, and how many there are.
+    """
+    settings, folder = settings or Settings(), Path(out)
+    _check(settings)
+    with _locked(folder):
+        jobs = plan(tasks, agents, folder, settings)
+        waiting: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        for job in jobs:
+            earlier = _earlier(job, settings)
+            yield from earlier
+            if not _is_over(earlier):
+                waiting.put(job)
+        done = len(jobs) - waiting.qsize()
+        progress(done, len(jobs))
+        for verdict, is_last in _work_through(waiting, settings):
+            done += is_last
+            progress(done, len(jobs))
+            yield verdict
+
+
+def _check(settings: Settings) -> None:
+    addresses = [machine.address for machine in settings.machines]
+    if len(set(addresses)) < len(addresses):
+        raise UsageError("a machine takes one episode at a time: give each --machine once")
+    if settings.strace and not (sys.platform == "linux" and shutil.which("strace")):
+        raise UsageError("--strace needs Linux with strace installed: install it, or leave it out")
+    if settings.strace and any("://" in address for address in addresses):
+        raise UsageError("--strace sees only this computer: log on the remote machine instead")
+    list(deskcheck.grade_all([], track=settings.track, policy=settings.policy))
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Keep a second run out. SQLite's lock works on every system, and dies with its process."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if (
+            not (folder / _LOCK).exists()
+            and not (folder / "seeds.key").exists()
+            and any(folder.iterdir())
+        ):
+            raise UsageError(f"{folder} holds other files: give a new folder as --out")
+        lock = sqlite3.connect(folder / _LOCK, timeout=0, check_same_thread=False)
+    except (OSError, sqlite3.Error) as error:
+        raise UsageError(f"cannot use {folder} ({error}): give another folder as --out") from error
+    with closing(lock):
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise UsageError(f"another run is using {folder}: wait for it") from None
+        try:
+            yield
+        except OSError as error:
+            message = f"could not write in {folder} ({error}): mend that, and run again to resume"
+            raise GraderError(message, retry=True) from error
+
+
+def _earlier(job: Job, settings: Settings) -> list[Verdict]:
+    attempts = (Attempt(job, number, settings) for number in itertools.count(1))
+    return [each.stored() for each in itertools.takewhile(lambda each: each.began, attempts)]
+
+
+def _is_over(verdicts: Sequence[Verdict]) -> bool:
+    """Whether a run needs no further attempt. An interruption uses up no retry."""
+    counted = [verdict for verdict in verdicts if verdict.error != INTERRUPTED]
+    if not counted:
+        return False
+    return counted[-1].error is None or not counted[-1].error.retry or len(counted) > _RETRIES
+
+
+def _work_through(
+    waiting: queue.SimpleQueue[Job], settings: Settings
+) -> Iterator[tuple[Verdict, bool]]:
+    """Yield each attempt's verdict, and whether it ends its run."""
+    results: queue.SimpleQueue[tuple[Verdict, bool] | None] = queue.SimpleQueue()
+    stop = threading.Event()
+
+    def serve(machine: MachineSpec | None) -> None:
+        try:
+            with suppress(queue.Empty, Stopped):
+                while not stop.is_set():
+                    for result in _attempts(waiting.get_nowait(), machine, settings, stop):
+                        results.put(result)
+        except UsageError:
+            stop.set()  # it would be refused everywhere; a machine's own fault stops only itself
+            raise
+        finally:
+            results.put(None)
+
+    machines: Sequence[MachineSpec | None] = settings.machines or [None] * settings.jobs
+    with ThreadPoolExecutor(len(machines)) as pool:
+        try:
+            servers = [pool.submit(serve, machine) for machine in machines]
+            for _ in servers:
+                yield from iter(results.get, None)
+        finally:
+            stop.set()
+    for server in servers:
+        server.result()
+
+
+def _attempts(
+    job: Job, machine: MachineSpec | None, settings: Settings, stop: threading.Event
+) -> Iterator[tuple[Verdict, bool]]:
+    verdicts = _earlier(job, settings)
+    while not _is_over(verdicts) and not stop.is_set():
+        attempt = Attempt(job, len(verdicts) + 1, settings)
+        try:
+            verdicts.append(attempt.perform(machine, stop))
+            yield verdicts[-1], _is_over(verdicts)
+        except (UsageError, GraderError):
+            attempt.abandon()
+            raise
+        finally:
+            attempt.release()

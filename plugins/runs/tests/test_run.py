@@ -1,0 +1,164 @@
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import deskcheck
+from deskcheck import GraderError, MachineSpec, UsageError
+from deskcheck_runs import Agent, Settings, run
+from desktop import require, wait_for
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="the agents here are POSIX shell")
+
+TASK = "writer/move-delivery"
+SOLVER = """
+import os, pathlib, re, sys, zipfile
+new = re.search(r"moved to (.*?)\\.", sys.stdin.read())[1]
+notice = pathlib.Path(os.environ["DESKCHECK_HOME"], "Documents/notice.odt")
+with zipfile.ZipFile(notice) as old:
+    members = {name: old.read(name) for name in old.namelist()}
+content = members["content.xml"].decode()
+members["content.xml"] = re.sub("Delivery on .*?,", f"Delivery on {new},", content)
+with zipfile.ZipFile(notice, "w") as saved:
+    for name, content in members.items():
+        saved.writestr(name, content)
+print("Done.")
+"""
+SOLVE = shlex.join([sys.executable, "-c", SOLVER])
+
+
+@pytest.fixture
+def running(tmp_path):
+    def go(command, name="agent", **settings):
+        settings = Settings(**{"repeats": 1} | settings)
+        return list(run([TASK], [Agent(command, name)], tmp_path / "out", settings))
+
+    return go
+
+
+def statuses(verdicts):
+    return [verdict.status for verdict in verdicts]
+
+
+def test_agents_in_one_folder_get_the_same_secret_seeds(running, tmp_path):
+    solved = running(SOLVE, "solver", seeds=2, repeats=2, jobs=2)
+    idle = running("true", "idle", seeds=2)
+    assert (statuses(solved), statuses(idle)) == (["passed"] * 4, ["failed"] * 2)
+    seeds = {verdict.seed for verdict in solved}
+    assert seeds == {verdict.seed for verdict in idle}
+    (elsewhere,) = run([TASK], [Agent("true")], tmp_path / "other", Settings(repeats=1))
+    assert len(seeds | {elsewhere.seed}) == 3
+
+
+def test_the_agent_is_told_neither_seed_nor_episode_and_its_output_is_kept(running, tmp_path):
+    (verdict,) = running("env; cat; ls -l /proc/self/fd; echo thinking >&2")
+    episode = Path(verdict.episode)
+    manifest = json.loads((episode / "manifest.json").read_text())
+    message = (episode / "evidence" / manifest["message"]).read_text()
+    assert message.count(manifest["instruction"]) == 2
+    assert str(verdict.seed) not in message
+    assert str(tmp_path / "out") not in message
+    assert "thinking" in (episode / "evidence" / manifest["transcript"]).read_text()
+    assert not Path(manifest["machine"]["address"]).exists()
+
+
+def test_an_agent_out_of_time_is_graded_as_it_stands(running):
+    (verdict,) = running("sleep 600", time_limit=0.2)
+    assert (verdict.status, verdict.labels["ending"]) == ("failed", "out of time")
+
+
+def test_an_agent_that_crashes_after_its_work_still_passes(running):
+    (verdict,) = running(f"{SOLVE}; exit 7")
+    assert (verdict.status, verdict.labels["ending"]) == ("passed", "exit 7")
+
+
+def test_a_retryable_error_is_run_again_at_most_twice(running):
+    verdicts = running('rm -r "$DESKCHECK_HOME"')
+    assert statuses(verdicts) == ["error"] * 3
+    assert [verdict.labels["attempt"] for verdict in verdicts] == ["1", "2", "3"]
+    assert running('rm -r "$DESKCHECK_HOME"') == verdicts
+
+
+def test_a_command_that_does_not_exist_scores_nobody_zero(running):
+    with pytest.raises(UsageError, match="check --agent"):
+        running("no-such-agent")
+    assert statuses(running(SOLVE)) == ["passed"]
+
+
+def test_a_name_stands_for_one_agent(running):
+    running("true")
+    with pytest.raises(UsageError, match="another --name"):
+        running("false")
+
+
+def test_each_machine_is_restored_takes_one_episode_at_a_time_and_is_reset(running, tmp_path):
+    machines = [MachineSpec(str(tmp_path / name)) for name in "ab"]
+    agent = f'rm "$DESKCHECK_MACHINE/fresh" && {SOLVE}'
+    restore = 'mkdir -p "$DESKCHECK_MACHINE" && touch "$DESKCHECK_MACHINE/fresh"'
+    assert statuses(running(agent, repeats=4, machines=machines, restore=restore)) == ["passed"] * 4
+    assert list(tmp_path.glob("[ab]/home/*")) == []
+
+
+def test_a_restore_that_fails_stops_the_run(running):
+    with pytest.raises(GraderError, match=r"status 4 .*no snapshot"):
+        running("true", restore="echo no snapshot >&2; exit 4")
+
+
+def test_a_remote_machine_is_waited_for(running, monkeypatch):
+    from deskcheck_runs.running import attempt
+
+    setup, collect, refusals = deskcheck.setup, deskcheck.collect, ["rebooting"] * 2
+
+    def flaky(*arguments, **options):
+        if refusals:
+            raise GraderError(refusals.pop(), retry=True)
+        return collect(*arguments, **options)
+
+    def on_a_folder(task, machine, episode, **options):
+        return setup(task, episode.parent / "vm", episode, **options | {"open_apps": False})
+
+    monkeypatch.setattr(attempt, "_RETRY_SECONDS", 0)
+    monkeypatch.setattr(deskcheck, "setup", on_a_folder)
+    monkeypatch.setattr(deskcheck, "collect", flaky)
+    assert statuses(running("true", machines=[MachineSpec("vm://one")])) == ["failed"]
+    assert refusals == []
+
+
+@pytest.mark.live
+def test_under_strace_a_script_is_caught_on_the_gui_track(running):
+    require("strace")
+    (verdict,) = running(SOLVE, strace=True)
+    assert (verdict.status, verdict.findings[0].rule) == ("disqualified", "not-saved-by-writer")
+    assert running("true", "idle", strace=True)[0].route == "clean"
+
+
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_run_resumes_and_loses_no_file(tmp_path, how):
+    notice = tmp_path / "m/home/Documents/notice.odt"
+    notice.parent.mkdir(parents=True)
+    notice.write_text("mine")
+    # The second start waits until `go` exists, so that the run can be interrupted there.
+    agent = 'echo >> starts; [ "$(wc -l < starts)" = 2 ] && touch held && '
+    agent += "until [ -e go ]; do sleep 0.1; done"
+    command = [sys.executable, "-m", "deskcheck", "run", TASK, "--agent", agent, "--out", "out"]
+    command += ["--machine", "m", "--force", "--json"]
+    quiet = {"cwd": tmp_path, "stderr": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **quiet) as first:
+        try:
+            wait_for((tmp_path / "held").exists)
+            assert "another run is using" in subprocess.run(command, **quiet, check=False).stderr
+            first.send_signal(getattr(signal, how))
+            first.wait()
+        finally:
+            (tmp_path / "go").touch()
+    second = subprocess.run(command, **quiet, check=False)
+    verdicts = [json.loads(line) for line in second.stdout.splitlines()]
+    assert [each["status"] for each in verdicts] == ["failed", "error", "failed", "failed"]
+    assert (second.returncode, len((tmp_path / "starts").read_text())) == (1, 4)
+    assert notice.read_text() == "mine"
+    assert "the run was interrupted" in (tmp_path / "out/report.html").read_text()
