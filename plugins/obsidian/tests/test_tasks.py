@@ -95,12 +95,18 @@ def test_seed_0_of_the_course(start):
     verdict = attempt.grade()
     assert criterion(verdict, "links-repaired").observed.startswith("0 of 23 right")
     assert criterion(verdict, "maps-of-content").expected.split("; ") == [
-        "tutorial: links to Angular momentum, Boltzmann factor, Carnot cycle, Doppler effect, "
-        "Kepler orbits, Overview, Simple harmonic motion, Young's double slit",
-        "formula-sheet: links to Angular momentum, Boltzmann factor, Carnot cycle, "
-        "Circular motion, Overview, Rolling friction, Schrödinger equation",
-        "exam: links to Angular momentum, Entropy, Gauss's law, Hydrogen spectrum, "
-        "Newton's laws, Overview, RLC circuits, Thermal conduction",
+        (
+            "tutorial: links to Angular momentum, Boltzmann factor, Carnot cycle, Doppler effect, "
+            "Kepler orbits, Overview, Simple harmonic motion, Young's double slit"
+        ),
+        (
+            "formula-sheet: links to Angular momentum, Boltzmann factor, Carnot cycle, "
+            "Circular motion, Overview, Rolling friction, Schrödinger equation"
+        ),
+        (
+            "exam: links to Angular momentum, Entropy, Gauss's law, Hydrogen spectrum, "
+            "Newton's laws, Overview, RLC circuits, Thermal conduction"
+        ),
     ]
 
 
@@ -172,6 +178,14 @@ def test_editing_the_list_does_not_change_the_key(start):
     attempt = start("tag-inbox")
     (attempt.home / "input/topics.csv").write_text("note,topics,abbreviations\n")
     assert criterion(attempt.grade(), "tags").observed.startswith("0 of 15 right")
+
+
+def test_a_list_that_does_not_fit_the_start_is_the_graders_error(start):
+    attempt = start("repair-links")
+    table = attempt.home / "input/rename_map.csv"
+    table.write_text(table.read_text("utf-8").replace("'", "’"), "utf-8")
+    attempt.restart()
+    assert "which the recorded start does not have" in attempt.grade().error.cause
 
 
 def test_a_repair_in_a_reworded_line_counts_and_the_rewording_costs_the_guard(repaired):

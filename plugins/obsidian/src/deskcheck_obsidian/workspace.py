@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from deskcheck import Absent, Case, Collector, FileInfo, Launch, OverLimit, Snapshot, Stage, needs
+from deskcheck import (
+    Absent,
+    Case,
+    Collector,
+    FileInfo,
+    GraderError,
+    Launch,
+    OverLimit,
+    Snapshot,
+    Stage,
+    needs,
+)
 from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.limits import (
     MAX_NOTE_BYTES,
@@ -59,6 +70,15 @@ class Vaults(Struct, frozen=True):
 
     before: Vault
     after: Vault
+
+    def require_at_start(self, paths: Iterable[str]) -> None:
+        """Refuse a list that names a file which was not there: that is no fault of the agent's."""
+        for path in paths:
+            if path not in self.before.files:
+                raise GraderError(
+                    f"the task's list names {path!r}, which the recorded start does not have: "
+                    "mend the list or the vault, and record the start again"
+                )
 
 
 class Workspace(Struct, frozen=True):

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from deskcheck import GraderError
 from deskcheck_obsidian.checks.passages import Passage, first_missing, passages, wordings
 from deskcheck_obsidian.readers.names import folded, title
 from deskcheck_obsidian.workspace import Vaults
@@ -41,8 +40,7 @@ def find_merges(vaults: Vaults, rows: Sequence[tuple[str, ...]]) -> Iterator[Mer
     notes_with = Counter(line for note in before.values() for line in set(wordings(note)))
     texts = {path: wordings(note) for path, note in vaults.after.notes.items()}
     for *pair, canonical in rows:
-        if absent := [path for path in pair if path not in before]:
-            raise GraderError(f"the recorded start has no {absent[0]}: set the task up again")
+        vaults.require_at_start(pair)
         shorter, longer = sorted(pair, key=lambda path: len(before[path].body))
         first, second = _lines(vaults, longer, shorter), _lines(vaults, shorter, longer)
         in_pair = Counter(line for path in pair for line in set(wordings(before[path])))

@@ -55,6 +55,7 @@ def _links(case: Case[Fixture]) -> _Links:
     vaults = COURSE.vaults(case)
     rows = COURSE.given(case, "rename_map.csv", Columns(("old_path", "new_path")))
     origins = {new: old for old, new in rows}
+    vaults.require_at_start(origins)
     moves = {old: new for new, old in origins.items()}
     old_names = Names(origins.get(path, path) for path in vaults.before.files)
 

@@ -149,6 +149,7 @@ def _arrows(case: Case[Fixture]) -> Outcome:
     items = {}
     for row in SPACE.given(case, "deps.csv", Columns(("prerequisite", "dependent"))):
         tail, head = map(title, row)
+        SPACE.vaults(case).require_at_start(f"Epics/{name}.md" for name in (tail, head))
         wanted, found = f"from {tail} to {head}", drawn.pop(frozenset((tail, head)), None)
         observed = "no line" if found is None else " and ".join(sorted(found)) or "no arrowhead"
         items[f"{tail} \u2192 {head}"] = Outcome(found == {wanted}, "that arrow", observed, CANVAS)

@@ -39,8 +39,9 @@ def _rows(case: Case[Fixture], column: str) -> dict[str, list[str]]:
 def _set(name: str, column: str, spell: Callable[[str], str], case: Case[Fixture]) -> Outcome:
     vaults, items = SPACE.vaults(case), {}
     for path, values in _rows(case, column).items():
+        vaults.require_at_start([path])
         wanted, note = [spell(value) for value in values], vaults.after.notes.get(path)
-        if path in vaults.before.notes and entries(vaults.before.notes[path], name) == {*wanted}:
+        if entries(vaults.before.notes[path], name) == {*wanted}:
             continue
         if note is None or note.fault:
             is_right, observed = False, note.fault if note else "it is gone"
