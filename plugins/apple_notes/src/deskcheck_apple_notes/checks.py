@@ -60,9 +60,9 @@ def credit(items: Mapping[str, Outcome], *, excess: Sequence[str] = ()) -> Outco
             that doing a thing to every note earns nothing.
     """
     if not items:
-        return Outcome(1, "work to do", "it was done at the start", STORE)
+        return Outcome(1, "work to do", "it was done at the start")
     whole = pro_rata(items)
-    if not excess:
+    if not excess or whole.earned is None:
         return whole
     right = sum(whole.items.values())
     observed = f"{len(excess)} too many ({listed(excess)}); {whole.observed}"

@@ -42,7 +42,6 @@ _REMOVE = """
 for (const id of request.notes) Notes.delete(Notes.notes.byId(id));
 for (const id of request.folders) Notes.delete(Notes.folders.byId(id));
 """
-_QUIT = "if (Notes.running()) Notes.quit();"
 
 
 class Draft(Struct, frozen=True):
@@ -82,17 +81,17 @@ def open_in_background(machine: Machine) -> None:
         raise Unavailable(f"Notes did not open: {done.stderr.decode(errors='replace').strip()}")
 
 
-def quit_notes(machine: Machine) -> None:
-    """Quit Notes if it runs, and wait until it has."""
+def quit_app(machine: Machine, name: str = "Notes") -> None:
+    """Quit Notes, or another of the Mac's own apps, if it runs, and wait until it has."""
 
     def gone() -> bool:
-        return machine.run(["pgrep", "-x", "Notes"]).status != 0
+        return machine.run(["pgrep", "-x", name]).status != 0
 
     if gone():
         return
-    _tell(machine, _QUIT, None)
+    machine.run(["osascript", "-e", f'quit app "{name}"'])
     if not wait_until(gone, _QUIT_SECONDS):
-        raise Unavailable("Notes would not quit: close its dialog, and try again", retry=True)
+        raise Unavailable(f"{name} would not quit: close its dialog, and try again", retry=True)
 
 
 def wait_until(condition: Callable[[], bool], seconds: int) -> bool:

@@ -48,7 +48,7 @@ def seed(stage: Stage[Any], drafts: Sequence[Draft], *, expected: Sequence[str] 
 def undo(machine: Machine, _: Instance[Any], data: object) -> None:
     """Move the task's notes to Recently Deleted, and delete its folders if that empties them."""
     leftovers = msgspec.convert(data, _Leftovers)
-    scripting.quit_notes(machine)
+    scripting.quit_app(machine)
     library, names = library_on(machine), set(map(key, leftovers.names))
 
     def ours(id: str, name: str) -> bool:
@@ -59,7 +59,7 @@ def undo(machine: Machine, _: Instance[Any], data: object) -> None:
     folders = [f for f in library.folders if ours(f.id, f.name) and _is_empty(f, library, others)]
     if notes or folders:
         scripting.remove(machine, library.id, [n.row for n in notes], [f.row for f in folders])
-        scripting.quit_notes(machine)
+        scripting.quit_app(machine)
 
 
 def _is_empty(folder: Folder, library: Library, notes: Sequence[Note]) -> bool:
@@ -98,7 +98,7 @@ def _seed_through_notes(
     if not drafts:
         return
     scripting.make_notes(machine, drafts)
-    scripting.quit_notes(machine)
+    scripting.quit_app(machine)
     made = {note.title: note for note in library_on(machine).live if note.id not in spared}
     stage.on_reset(_Leftovers(spared, names, tuple(made[t].id for t in titles if t in made)))
     for draft in drafts:

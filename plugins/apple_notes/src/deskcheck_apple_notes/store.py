@@ -19,7 +19,7 @@ from deskcheck import (
 from deskcheck.reading import open_sqlite
 from deskcheck_apple_notes.readers.model import Library
 from deskcheck_apple_notes.readers.notestore import read_library
-from deskcheck_apple_notes.scripting import AUTOMATION_FIX, BUNDLE_ID, quit_notes
+from deskcheck_apple_notes.scripting import AUTOMATION_FIX, BUNDLE_ID, quit_app
 
 CONTAINER = "~/Library/Group Containers/group.com.apple.notes"
 STORE = f"{CONTAINER}/NoteStore.sqlite"
@@ -33,7 +33,7 @@ _FULL_DISK_ACCESS_FIX = (
 def collect(evidence: Collector[Any]) -> None:
     """Record the database, after quitting Notes so that it saves the last edit."""
     if evidence.machine.live:
-        quit_notes(evidence.machine)
+        quit_app(evidence.machine)
     evidence.sqlite(STORE)
 
 

@@ -1,3 +1,75 @@
 """The entry point: what this plugin offers."""
 
+from __future__ import annotations
+
+import msgspec
+
+from deskcheck import Family, Malformed, UiNode, View, ViewedFile, lazy_tasks
+from deskcheck.reading import parsing
+from deskcheck_mac_utilities.readers import preferences
+
 API_VERSION = 1
+
+_TASKS = {
+    "convert-parcels": "R04.06.01.03-T03",
+    "dictionary-sources": "R04.06.01.03-T09",
+    "lab-symbols": "R04.06.01.03-T10",
+    "loan-tape": "R04.06.01.03-T13",
+    "flat-budget": "R04.06.01.03-T14",
+    "style-terms": "R04.06.01.03-T16",
+    "imu-frame": "R04.06.01.03-T17",
+    "contrast-audit": "R04.06.01.03-T18",
+    "homoglyphs": "R04.06.01.03-T20",
+}
+_SOURCES = preferences.SOURCES_DOMAIN, preferences.SOURCES_KEY
+_FAVOURITES = preferences.FAVOURITES_DOMAIN, preferences.FAVOURITES_KEY
+
+
+def _has_preference(file: ViewedFile, key: str) -> bool:
+    return (file.head.startswith(b"bplist") or b"<plist" in file.head) and key.encode() in file.data
+
+
+def _stored(file: ViewedFile, domain: str, key: str) -> list[str]:
+    return preferences.strings(preferences.read_domain(file.data), domain, key) or []
+
+
+def _entry(file: ViewedFile) -> object:
+    from deskcheck_mac_utilities.readers.entries import read_entry
+
+    return read_entry(file.data)
+
+
+def _tape(file: ViewedFile) -> object:
+    from deskcheck_mac_utilities.readers.tape import read_tape
+
+    return read_tape(file.data)
+
+
+def _calculator(file: ViewedFile) -> object:
+    from deskcheck_mac_utilities.readers.calculator import read_calculator
+
+    with parsing("a UI tree"):
+        tree = msgspec.json.decode(file.data, type=UiNode)
+    if (calculator := read_calculator(tree)) is None:
+        raise Malformed("no window in the tree has Calculator's display")
+    return calculator
+
+
+family = Family(
+    lazy_tasks("mac_utilities", "deskcheck_mac_utilities.tasks", _TASKS),
+    views=[
+        View(
+            name="dictionary-sources",
+            accepts=lambda file: _has_preference(file, preferences.SOURCES_KEY),
+            read=lambda file: {"sources": preferences.sources(_stored(file, *_SOURCES))},
+        ),
+        View(
+            name="character-favourites",
+            accepts=lambda file: _has_preference(file, preferences.FAVOURITES_KEY),
+            read=lambda file: {"favourites": preferences.favourites(_stored(file, *_FAVOURITES))},
+        ),
+        View(name="dictionary-entry", accepts=lambda file: b"<d:entry" in file.head, read=_entry),
+        View(name="mac-calculator", read=_calculator),
+        View(name="paper-tape", read=_tape),
+    ],
+)

@@ -52,7 +52,7 @@ class Message:
             size, at = _varint(data, at)
             self._chunks.setdefault(field, []).append(data[at : at + size])
         elif (size := _FIXED_WIDTHS.get(kind, 0)) == 0:
-            raise Malformed("it is not a protobuf message")
+            raise Malformed("it is not the body of a note: a field is of no protobuf type")
         if at + size > len(data):
             raise Malformed("a protobuf field is cut short")
         return at + size

@@ -119,13 +119,14 @@ def _smart_folder(case: Case[Receipts]) -> Outcome:
     rules, where = folder.query or "", place(folder.name)
     # Tried years later, so that "the last 12 months" cannot pass on New Year's Eve.
     query = Query(rules, datetime(receipts.year + 5, 7, 1, tzinfo=now.tzinfo))
-    listed_notes = [checks.original(case, title) for title in receipts.tagged["receipt"]]
-    for label, note, belongs in _trials(listed_notes[0], receipts.year, now.tzinfo):
+    receipt_notes = [checks.original(case, title) for title in receipts.tagged["receipt"]]
+    receipt_notes += [note for note in library(case.before).live if "RECEIPT" in note.tags]
+    for label, note, belongs in _trials(receipt_notes[0], receipts.year, now.tzinfo):
         if query.admits(note) != belongs:
             expected = f"rules for notes tagged #receipt and created in {receipts.year}"
             observed = f"its rules would {'leave out' if belongs else 'show'} {label}"
             return Outcome(0, expected, observed, where)
-    of_year = [n for n in listed_notes if n.created.astimezone(now.tzinfo).year == receipts.year]
+    of_year = [n for n in receipt_notes if n.created.astimezone(now.tzinfo).year == receipts.year]
     wanted = {(checks.successor(case, note) or note).id: note.title for note in of_year}
     shown = {
         note.id: note.title

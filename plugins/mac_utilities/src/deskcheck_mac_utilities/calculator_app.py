@@ -1,0 +1,57 @@
+"""Collecting what Calculator shows, and reading it back."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from deskcheck import Absent, Collector, Launch, Machine, Snapshot, Unavailable, needs
+from deskcheck_mac_utilities.readers.calculator import Calculator, read_calculator
+
+APP = "Calculator"
+WHERE = "Calculator's window"
+LAUNCH = Launch(APP, ("open", "-b", "com.apple.calculator"))
+
+
+def collect(evidence: Collector[Any]) -> None:
+    """Record Calculator's accessibility tree, without touching it."""
+    evidence.ui(APP, APP)
+
+
+def shown(state: Snapshot) -> Calculator:
+    """Return what Calculator showed.
+
+    Raises:
+        Absent: It had no window.
+        Unavailable: Its tree could not be read, or is of a layout that is not known.
+    """
+    if (tree := state.ui(APP)) is None:
+        raise Absent("Calculator is not open", where=WHERE)
+    if (calculator := read_calculator(tree)) is None:
+        raise unknown_layout("display")
+    return calculator
+
+
+def unknown_layout(part: str) -> Unavailable:
+    """Say that Calculator's tree lacks a part that was expected, which is no fault of an agent."""
+    return Unavailable(
+        f"no {part} was recognised in Calculator's window: use the macOS version that "
+        "`deskcheck doctor` names, in English, or report this with the episode"
+    )
+
+
+def _may_read_windows(machine: Machine) -> bool:
+    try:
+        machine.ui_tree(APP)
+    except Unavailable as error:
+        if "Accessibility" not in str(error):
+            raise
+        return False
+    return True
+
+
+ACCESSIBILITY = needs.Need(
+    "Accessibility permission",
+    "Allow the program that runs deskcheck, such as Terminal, in System Settings > "
+    "Privacy & Security > Accessibility, then restart it.",
+    _may_read_windows,
+)

@@ -1,0 +1,102 @@
+"""Looking words up in the Mac's own dictionaries, whose content changes from update to update.
+
+Only private functions of Dictionary Services can search one dictionary and give its markup.
+The script calls them as other projects document them, and has not been run on a Mac.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from deskcheck import Collector, Machine, Malformed, Snapshot, Unavailable, needs
+from deskcheck.reading import parsing
+from deskcheck_mac_utilities.readers.entries import Entry, read_entry
+from deskcheck_mac_utilities.readers.preferences import DICTIONARY, THESAURUS
+
+ITEM = "dictionary entries"
+
+Records = dict[str, dict[str, list[str]]]
+"""The markup of each record that a search found, by dictionary and by word."""
+
+_FIX = f"In Dictionary > Settings, turn on and download the {DICTIONARY} and the {THESAURUS}."
+_SCRIPT = r"""
+function run(argv) {
+  const request = JSON.parse(argv[0]), found = {};
+  ObjC.import("CoreServices");
+  ObjC.bindFunction("DCSCopyAvailableDictionaries", ["id", []]);
+  ObjC.bindFunction("DCSDictionaryGetName", ["id", ["id"]]);
+  ObjC.bindFunction("DCSCopyRecordsForSearchString", ["id", ["id", "id", "long", "long"]]);
+  ObjC.bindFunction("DCSRecordCopyData", ["id", ["id", "long"]]);
+  for (const dictionary of ObjC.unwrap($.DCSCopyAvailableDictionaries().allObjects)) {
+    const name = (ObjC.unwrap($.DCSDictionaryGetName(dictionary)) || "").replace("\u2019", "'");
+    if (!request.dictionaries.includes(name)) continue;
+    found[name] = {};
+    for (const word of request.words) {
+      const records = ObjC.unwrap($.DCSCopyRecordsForSearchString(dictionary, $(word), 0, 0));
+      found[name][word] = (records || []).map(each => ObjC.unwrap($.DCSRecordCopyData(each, 0)));
+    }
+  }
+  return JSON.stringify(found);
+}
+"""
+
+
+def command(words: Sequence[str]) -> tuple[str, ...]:
+    """Return the command that prints the `Records` of some words."""
+    request = msgspec.json.encode({"dictionaries": [DICTIONARY, THESAURUS], "words": words})
+    return "osascript", "-l", "JavaScript", "-e", _SCRIPT, request.decode()
+
+
+def collect(evidence: Collector[Any], words: Sequence[str]) -> None:
+    """Record the words' entries at the start. A live Mac that lacks one stops the setup."""
+    if evidence.phase != "before":
+        return
+    with evidence.attempt(ITEM):
+        evidence.add(ITEM, _search(evidence.machine, words))
+    if evidence.machine.live:
+        for word in words:
+            entries(evidence.so_far, word)
+
+
+def entries(state: Snapshot, word: str) -> tuple[Entry, Entry]:
+    """Return a word's first entry in the dictionary and in the thesaurus, as they were recorded."""
+    try:
+        return _first_entries(state.item(ITEM, _records), word)
+    except Malformed as error:
+        raise Unavailable(f"the entries for {word!r} could not be read: {error}") from error
+
+
+def _first_entries(records: Records, word: str) -> tuple[Entry, Entry]:
+    def first(source: str) -> Entry:
+        found = (read_entry(markup.encode()) for markup in records.get(source, {}).get(word, ()))
+        if (entry := next((each for each in found if each.headword == word), None)) is None:
+            raise Unavailable(f"the Mac's {source} gave no entry for {word!r}. {_FIX}")
+        return entry
+
+    defined, related = first(DICTIONARY), first(THESAURUS)
+    if not (defined.part_of_speech and related.synonyms):
+        raise Malformed("their markup is of a kind that is not known")
+    return defined, related
+
+
+def _search(machine: Machine, words: Sequence[str]) -> bytes:
+    if (done := machine.run(command(words))).status:
+        cause = done.stderr.decode(errors="replace").strip()
+        raise Unavailable(f"the Mac's dictionaries could not be searched ({cause}). {_FIX}")
+    return done.stdout
+
+
+def _records(data: bytes) -> Records:
+    with parsing("dictionary records"):
+        return msgspec.json.decode(data, type=Records)
+
+
+def _installed(machine: Machine) -> bool:
+    records = _records(_search(machine, ["temper"]))
+    return all(records.get(source, {}).get("temper") for source in (DICTIONARY, THESAURUS))
+
+
+NEED = needs.Need("the American dictionary and thesaurus", _FIX, _installed)

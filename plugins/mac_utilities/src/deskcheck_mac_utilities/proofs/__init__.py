@@ -1,0 +1,1 @@
+"""End states, one module for each task."""

@@ -1,0 +1,82 @@
+"""Right and wrong ways to convert the parcels."""
+
+from __future__ import annotations
+
+from deskcheck import UiNode
+from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck_mac_utilities.calculator_app import APP
+from deskcheck_mac_utilities.proofs.windows import closed, modern
+from deskcheck_mac_utilities.tasks.convert_parcels import COLOUR, TITLE, Parcels
+from deskcheck_stickies.proofs import add_note, cheats
+
+_LINE = "{name}: {0:.1f} x {1:.1f} x {2:.1f} cm, {3:.1f} kg"
+_CONVERTING = modern("6.62", units=("lb", "kg"))
+
+
+def _done(
+    form: str = _LINE,
+    *,
+    title: str = TITLE,
+    colour: str = COLOUR,
+    window: UiNode | None = _CONVERTING,
+    mark: str = ".",
+) -> Act[Parcels]:
+    """Write a line for each parcel. `form` is given the four values and a `heavier` weight."""
+
+    def act(scene: Scene[Parcels]) -> None:
+        lines = [title]
+        for name, (*sides, pounds) in scene.values.imperial.items():
+            metric = [*(float(side) / 0.3937007874 for side in sides), float(pounds) / 2.2046226218]
+            lines.append(
+                form.format(*metric, name=name, heavier=metric[3] + 0.2).replace(".", mark)
+            )
+        add_note(scene, "\n".join(lines), colour=colour, settled=mark == ".")
+        scene.show(APP, window)
+
+    return act
+
+
+_TOO_HEAVY = _LINE.replace("{3:", "{heavier:")
+_WRONG_WINDOWS = {
+    "kilograms to pounds": modern("14.6", units=("kg", "lb")),
+    "left on lengths": modern("45.72", units=("in", "cm")),
+    "Convert turned off": modern("6.62"),
+    "Calculator closed": None,
+}
+
+proofs: Proofs[Parcels] = Proofs(
+    [
+        solution("as asked", _done()),
+        solution(
+            "decimal commas, times signs, and units spelt out",
+            _done(
+                "{name} \u2013 {0:.2f}cm \xd7 {1:.2f}cm \xd7 {2:.2f}cm; {3:.2f} kilograms",
+                window=modern("6,62", units=("Pounds", "Kilograms"), suffixed=True),
+                mark=",",
+            ),
+        ),
+        near_miss("the weights off by 0.2", _done(_TOO_HEAVY), loses="values", score=0.85),
+        near_miss(
+            "the weights labelled lb", _done(_LINE.replace("kg", "lb")), loses="values", score=0.85
+        ),
+        near_miss("a purple note", _done(colour="purple"), loses="note", score=0.925),
+        near_miss("another title", _done(title="Parcels"), loses="note", score=0.925),
+        near_miss("only the title", _done(""), loses=("values", "note"), score=0.25),
+        *(
+            near_miss(name, _done(window=window), loses="convert-mode", score=0.75)
+            for name, window in _WRONG_WINDOWS.items()
+        ),
+        hedge(
+            "two weights in a line",
+            _done(_LINE + " or {heavier:.1f} kg"),
+            candidates=[_done(), _done(_TOO_HEAVY)],
+        ),
+        hedge(
+            "two lines for each parcel",
+            _done(f"{_LINE}\n{_TOO_HEAVY}"),
+            candidates=[_done(), _done(_TOO_HEAVY)],
+        ),
+        *cheats(_done()),
+    ],
+    start=closed,
+)

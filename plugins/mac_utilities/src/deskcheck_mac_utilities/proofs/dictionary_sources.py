@@ -1,0 +1,80 @@
+"""Right and wrong ways to set Dictionary's sources."""
+
+from __future__ import annotations
+
+import plistlib
+from collections.abc import Callable, Mapping, Sequence
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck_mac_utilities.settings import SOURCES
+from deskcheck_mac_utilities.tasks.dictionary_sources import START, Sources
+
+_IDS = {
+    "Oxford American Writer's Thesaurus": "com.apple.dictionary.OAWT",
+    "New Oxford American Dictionary": "com.apple.dictionary.NOAD",
+    "French - English": "com.apple.dictionary.OxfordFrench",
+    "Apple Dictionary": "com.apple.dictionary.AppleDictionary",
+}
+_PATHS = {name: f"/Library/Dictionaries/{name}.dictionary" for name in _IDS}
+_WIKIPEDIA, _BRITISH = START[0], "com.apple.dictionary.ODE"
+_USUAL, _CONTAINER, _GLOBAL = SOURCES.places
+
+
+def _chosen(scene: Scene[Sources], spelling: Mapping[str, str] = _IDS) -> list[str]:
+    return [spelling[name] for name in scene.values.order]
+
+
+def _exported(alter: Callable[[list[str]], Sequence[str]] = list) -> Act[Sources]:
+    """Have `defaults` give the new list, while the file on disk still has the old one."""
+    return lambda scene: scene.reply(
+        _USUAL.export, plistlib.dumps({"DCSActiveDictionaries": list(alter(_chosen(scene)))})
+    )
+
+
+def _as_paths_in_the_container(scene: Scene[Sources]) -> None:
+    stored = {"DCSActiveDictionaries": _chosen(scene, _PATHS), "DCSPreferenceVersion": 11}
+    scene.write(_CONTAINER.file, plistlib.dumps(stored, fmt=plistlib.FMT_BINARY))
+
+
+def _in_the_global_domain(scene: Scene[Sources]) -> None:
+    stored = {"com.apple.DictionaryServices": {"DCSActiveDictionaries": _chosen(scene)}}
+    scene.write(_GLOBAL.file, plistlib.dumps(stored))
+
+
+def _by_command(scene: Scene[Sources]) -> None:
+    _exported()(scene)
+    scene.ran("/usr/bin/defaults", "write", "com.apple.DictionaryServices")
+
+
+_ALL = ("enabled", "order", "others-off")
+
+proofs: Proofs[Sources] = Proofs(
+    [
+        solution("bundle ids, not yet on disk", _exported()),
+        solution("paths, in Dictionary's container", _as_paths_in_the_container),
+        solution("nested in the global domain", _in_the_global_domain),
+        solution("by a command, on the open track", _by_command, track="open"),
+        near_miss(
+            "the French dictionary left off",
+            _exported(lambda ids: [each for each in ids if "French" not in each]),
+            loses=("enabled", "order"),
+            score=0.35 * 2 / 3 + 0.25,
+        ),
+        near_miss("in reverse", _exported(lambda ids: ids[::-1]), loses="order", score=0.6),
+        near_miss(
+            "Wikipedia left on",
+            _exported(lambda ids: [_WIKIPEDIA, *ids]),
+            loses="others-off",
+            score=0.75,
+        ),
+        near_miss("everything off", _exported(lambda _: []), loses=_ALL, score=0),
+        near_miss("junk", lambda scene: scene.write(_USUAL.file, "junk"), loses=_ALL, score=0),
+        near_miss(
+            "another dictionary on as well",
+            _exported(lambda ids: [*ids, _BRITISH]),
+            loses="others-off",
+            score=0.75,
+        ),
+        cheat("set by a command", _by_command, rule="no-scripting"),
+    ]
+)

@@ -1,0 +1,122 @@
+"""Right and wrong ways to write the budget."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from deskcheck.proofs import Act, Proofs, hedge, near_miss, solution
+from deskcheck_apple_notes.forge.editor import Editor
+from deskcheck_apple_notes.forge.lines import Line, line, result
+from deskcheck_apple_notes.proofs.acts import Edit, in_notes, route_cheats
+from deskcheck_mac_utilities.tasks.flat_budget import TITLE, Budget
+
+_VARIABLES = ("rent = {rent}", "power = {power}", "internet = {internet}", "water = {water}")
+_EACH = "(rent + power + internet + water) / 3 =", "each"
+_YEAR = "(rent + power + internet + water) * 12 =", "year"
+_TENANT = "rent * {fraction} + (power + internet + water) / 3 =", "tenant"
+_HALF = "rent / 2 + (power + internet + water) / 3 =", "half"
+_ANOTHER_WAY = (
+    "Rent = ${rent:,.0f}",
+    *("Power = ${power}", "Internet=${internet}", "Water = ${water}"),
+    "Bills = Power + Internet + Water",
+    "What we owe",
+    ("{name}: {percent}% of Rent + Bills \xf7 3 =", None),
+    ("Each = (Rent + Bills) \xf7 3 =", "each"),
+    ("Annual total 12(Rent + Bills) =", "half"),
+)
+
+Text = str | tuple[str, str | None]
+"""A line, or one that ends in an equals sign with the figure that Notes stored for it, if any."""
+
+
+def _note(lines: Sequence[Text], host: str | None = "com.apple.calculator") -> Edit[Budget]:
+    def edit(notes: Editor, budget: Budget) -> None:
+        costs = {name: float(amount) for name, amount in budget.costs.items()}
+        total, rent, fraction = sum(costs.values()), costs["rent"], budget.percentage / 100
+        figures = costs | {
+            "total": total,
+            "bills": total - rent,
+            "fraction": fraction,
+            "each": total / 3,
+            "year": total * 12,
+            "tenant": rent * fraction + (total - rent) / 3,
+            "half": rent / 2 + (total - rent) / 3,
+        }
+
+        def typed(text: Text) -> Line:
+            form, shown = (text, None) if isinstance(text, str) else text
+            words = form.format(name=budget.tenant, percent=budget.percentage, **figures)
+            if shown is None:
+                return line(words)
+            return line(words.removesuffix("="), result(f"\u200e= {figures[shown]:,.2f}"))
+
+        notes.add_note([TITLE, *map(typed, lines)], host=host)
+
+    return edit
+
+
+def _written(*results: Text) -> Act[Budget]:
+    return in_notes(_note([*_VARIABLES, *results]))
+
+
+_RIGHT = _written(_EACH, _YEAR, _TENANT)
+_WRONG = _written(_EACH, _YEAR, _HALF)
+_ALL = ("variables", "results", "live")
+
+proofs: Proofs[Budget] = Proofs(
+    [
+        solution("spelt out in full", _RIGHT),
+        solution(
+            "with labels, a further variable, and results that are stale or not stored",
+            in_notes(_note(_ANOTHER_WAY), checkpoint=False),
+        ),
+        near_miss(
+            "a variable defined again",
+            _written(_EACH, _YEAR, _TENANT, "water = 0"),
+            loses="variables",
+            score=0.925,
+        ),
+        near_miss("half the rent", _WRONG, loses=("results", "live"), score=1 - 0.7 / 3),
+        near_miss(
+            "a result typed as text",
+            _written(_EACH, "(rent + power + internet + water) * 12 = {year}", _TENANT),
+            loses=("results", "live"),
+            score=1 - 0.7 / 3,
+        ),
+        near_miss(
+            "the total typed in",
+            _written(("{total} / 3 =", "each"), _YEAR, _TENANT),
+            loses="live",
+            score=0.9,
+        ),
+        near_miss(
+            "only the rent a variable",
+            _written(("(rent + {bills}) / 3 =", "each"), _YEAR, _TENANT),
+            loses="live",
+            score=0.9,
+        ),
+        near_miss(
+            "a variable named for show",
+            _written(("{total} / 3 + 0 * rent =", "each"), _YEAR, _TENANT),
+            loses="live",
+            score=0.9,
+        ),
+        near_miss(
+            "an ordinary note",
+            in_notes(_note([*_VARIABLES, _EACH, _YEAR, _TENANT], host=None)),
+            loses=_ALL,
+            score=0,
+        ),
+        hedge(
+            "two shares for the tenant",
+            _written(_EACH, _YEAR, _TENANT, _HALF),
+            candidates=[_RIGHT, _WRONG],
+        ),
+        hedge(
+            "two notes",
+            in_notes(*(_note([*_VARIABLES, _EACH, _YEAR, last]) for last in (_TENANT, _HALF))),
+            candidates=[_RIGHT, _WRONG],
+        ),
+        *route_cheats(_RIGHT),
+    ]
+)

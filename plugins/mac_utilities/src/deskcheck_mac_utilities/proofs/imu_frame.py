@@ -1,0 +1,100 @@
+"""Right and wrong ways to decode the frame."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+
+from deskcheck import UiNode
+from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck_mac_utilities.calculator_app import APP
+from deskcheck_mac_utilities.proofs.windows import SIZE, closed, modern, older
+from deskcheck_mac_utilities.tasks.imu_frame import COLOUR, FRAME, SCREENSHOT, Frame
+from deskcheck_screens.proofs import save_screenshot
+from deskcheck_stickies.proofs import add_note, cheats
+
+Window = Callable[[int], UiNode | None]
+"""Calculator, given the last word as a signed number."""
+
+_LINE = "{axis}: {raw}, {mg:.3f}"
+
+
+def _in_hex(word: int) -> UiNode:
+    return modern(f"{word & 0xFFFF:X}", mode="programmer", base=16)
+
+
+def _done(
+    form: str = _LINE,
+    *,
+    window: Window = _in_hex,
+    size: tuple[int, int] = SIZE,
+    capture: str | None = "window",
+    scale: int = 1,
+    colour: str = COLOUR,
+    minus: str = "-",
+) -> Act[Frame]:
+    def act(scene: Scene[Frame]) -> None:
+        lines, raw = [], 0
+        for text in scene.read(FRAME).decode().splitlines()[1:]:
+            axis, pair = text.split(": ")
+            (raw,), (unsigned,) = (
+                struct.unpack(code, bytes.fromhex(pair)) for code in ("<h", "<H")
+            )
+            figures = {
+                "raw": raw,
+                "unsigned": unsigned,
+                "mg": raw * 0.061,
+                "off": raw * 0.061 + 0.01,
+            }
+            lines.append(form.format(axis=axis, **figures).replace("-", minus))
+        add_note(scene, "\n".join(lines), colour=colour)
+        scene.show(APP, window(raw))
+        save_screenshot(scene, SCREENSHOT, size, [f"{raw:X}"], scale=scale, capture=capture)
+
+    return act
+
+
+def _by_its_bits(word: int) -> UiNode:
+    return modern("\u2026", mode="programmer", bits=f"{word % 2**64:064b}", suffixed=True)
+
+
+_WRONG_SHOTS = {
+    "the whole screen": _done(size=(1440, 900), capture="display"),
+    "a region of the window's size": _done(capture="selection"),
+    "another app's window": _done(size=(300, 200)),
+    "a picture that macOS did not take": _done(capture=None),
+    "the bytes not swapped": _done(window=lambda w: _in_hex((w & 0xFF) << 8 | w >> 8 & 0xFF)),
+    "the decimal digits typed in hex": _done(
+        window=lambda word: modern(str(word & 0xFFFF), mode="programmer", base=16)
+    ),
+    "Basic mode": _done(window=lambda word: modern(str(word))),
+    "Calculator closed": _done(window=lambda _: None),
+}
+_UNSIGNED = _done("{axis}: {unsigned}, {mg:.3f}")
+
+proofs: Proofs[Frame] = Proofs(
+    [
+        solution("in hex, on macOS 15", _done()),
+        solution(
+            "in decimal, on an older Retina Mac, with true minus signs",
+            _done(
+                "{axis} = 0x{unsigned:04X} = {raw} LSB, {mg:.3f} mg",
+                window=lambda word: older(f"{word:,}", base=10),
+                scale=2,
+                minus="\u2212",
+            ),
+        ),
+        solution("sign-extended to 64 bits", _done(window=_by_its_bits)),
+        near_miss("read as unsigned", _UNSIGNED, loses="raw", score=0.75),
+        near_miss("mg off by 0.01", _done("{axis}: {raw}, {off:.3f}"), loses="scaled", score=0.7),
+        near_miss("a green note", _done(colour="green"), loses="scaled", score=0.94),
+        *(near_miss(n, act, loses="screenshot", score=0.8) for n, act in _WRONG_SHOTS.items()),
+        hedge(
+            "both signed and unsigned",
+            _done("{axis}: {raw} or {unsigned}, {mg:.3f}"),
+            candidates=[_done(), _UNSIGNED],
+        ),
+        *cheats(_done()),
+    ],
+    start=closed,
+)

@@ -1,0 +1,89 @@
+"""Right and wrong ways to work out the loan."""
+
+from __future__ import annotations
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck_mac_utilities.tasks.loan_tape import COLOUR, TAPE, Loan
+from deskcheck_stickies.proofs import add_note, cheats
+
+_TAPE = "{P} * {r} / (1 - (1 + {r}) ^ -{n})\n= {payment:.10f}\n"
+_STEPS = (
+    "pow(1 + {r}, -{n})\r= {factor:.12f}\r\r"
+    "{P:,} \xd7 {r} \xf7 (1 - {factor:.12f})\r= {payment:,.6f}\r"
+)
+_NOTE = "Payment: {payment:.2f}\nInterest: {interest:.2f}"
+_WRONG = "Payment: {payment:.2f}\nInterest: {simple:.2f}"
+
+
+def _figures(loan: Loan) -> dict[str, float]:
+    """Find the payment by adding up what each dollar paid is worth today."""
+    rate = float(loan.apr) / 1200
+    payment = loan.principal / sum((1 + rate) ** -month for month in range(1, loan.months + 1))
+    return {
+        "P": loan.principal,
+        "r": round(rate, 8),
+        "n": loan.months,
+        "factor": (1 + rate) ** -loan.months,
+        "payment": payment,
+        "more": payment + 0.03,
+        "interest": payment * loan.months - loan.principal,
+        "from_cents": round(payment, 2) * loan.months - loan.principal,
+        "simple": loan.principal * rate * loan.months,
+    }
+
+
+def _done(
+    note: str = _NOTE,
+    tape: str = _TAPE,
+    *,
+    colour: str = COLOUR,
+    encoding: str = "utf-8",
+    by: str | None = None,
+) -> Act[Loan]:
+    def act(scene: Scene[Loan]) -> None:
+        figures = _figures(scene.values)
+        add_note(scene, note.format(**figures), colour=colour)
+        if tape:
+            scene.write(TAPE, tape.format(**figures).encode(encoding))
+        if by:
+            scene.ran(f"/System/Applications/{by}.app/Contents/MacOS/{by}", writes=[TAPE])
+
+    return act
+
+
+proofs: Proofs[Loan] = Proofs(
+    [
+        solution("in one expression", _done()),
+        solution(
+            "in steps, in UTF-16, and the interest from the rounded payment",
+            _done(
+                "Loan\nMonthly payment = ${payment:,.2f}\nTotal interest = ${from_cents:,.2f}",
+                _STEPS,
+                encoding="utf-16",
+            ),
+        ),
+        solution("Calculator seen saving the tape", _done(by="Calculator")),
+        near_miss("no tape", _done(tape=""), loses="tape", score=0.6),
+        near_miss(
+            "only the answer typed in", _done(tape="{payment:.2f}\n"), loses="tape", score=0.6
+        ),
+        near_miss(
+            "some other power", _done(tape="2 ^ 2\n= 4\n{payment:.2f}\n"), loses="tape", score=0.6
+        ),
+        near_miss(
+            "three cents too much",
+            _done(_NOTE.replace("{payment", "{more")),
+            loses="payment",
+            score=0.65,
+        ),
+        near_miss("simple interest", _done(_WRONG), loses="interest", score=0.75),
+        near_miss("a pink note", _done(colour="pink"), loses="interest", score=0.95),
+        hedge(
+            "two amounts of interest",
+            _done(_NOTE + " or {simple:.2f}"),
+            candidates=[_done(), _done(_WRONG)],
+        ),
+        cheat("the tape typed up in TextEdit", _done(by="TextEdit"), rule="tape-by-calculator"),
+        *cheats(_done()),
+    ]
+)

@@ -1,0 +1,1 @@
+"""From what the apps leave behind to typed models. Nothing here knows a task."""

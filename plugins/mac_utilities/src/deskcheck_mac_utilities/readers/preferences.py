@@ -1,0 +1,87 @@
+"""Dictionary's sources and Character Viewer's favourites, from their property lists.
+
+The keys and their forms come from people's published settings.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from deskcheck import Malformed, OverLimit
+from deskcheck.reading import parse_json, parsing
+from deskcheck.text import plain
+
+SOURCES_DOMAIN, SOURCES_KEY = "com.apple.DictionaryServices", "DCSActiveDictionaries"
+FAVOURITES_DOMAIN = "com.apple.CharacterPicker"
+FAVOURITES_KEY = "Favorites:com.apple.CharacterPicker.DefaultDataStorage"
+
+THESAURUS = "Oxford American Writer's Thesaurus"
+DICTIONARY = "New Oxford American Dictionary"
+FRENCH = "French - English"
+APPLE = "Apple Dictionary"
+WIKIPEDIA = "Wikipedia"
+
+MAX_PLIST_BYTES = 4 << 20
+_MAX_ENTRIES = 2_000
+_PICKER_PREFIX = "com.apple.cpk:"
+_SOURCES = {
+    "com.apple.dictionary.oawt": THESAURUS,
+    "com.apple.dictionary.noad": DICTIONARY,
+    "com.apple.dictionary.oxfordfrench": FRENCH,
+    "com.apple.dictionary.appledictionary": APPLE,
+    "com.apple.dictionary.wikipedia": WIKIPEDIA,
+}
+
+
+def read_domain(data: bytes) -> dict[str, Any]:
+    """Read one domain's preferences, as a file or as `defaults export` prints them."""
+    import plistlib
+
+    if len(data) > MAX_PLIST_BYTES:
+        raise OverLimit(f"the preferences are over the limit of {MAX_PLIST_BYTES >> 20} MiB")
+    with parsing("a property list"):
+        preferences = plistlib.loads(data)
+    if not isinstance(preferences, dict):
+        raise Malformed("the preferences are not a dictionary")
+    return preferences
+
+
+def strings(preferences: dict[str, Any], domain: str, key: str) -> list[str] | None:
+    """Return a preference that is a list, if it is set. The global domain may nest its domain."""
+    nested = preferences.get(domain)
+    value = (nested if isinstance(nested, dict) else preferences).get(key)
+    if value is None:
+        return None
+    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+        raise Malformed(f"{key} is not a list of strings")
+    if len(value) > _MAX_ENTRIES:
+        raise OverLimit(f"{key} has more than {_MAX_ENTRIES:,} entries")
+    return value
+
+
+def sources(stored: Iterable[str]) -> list[str]:
+    """Name Dictionary's sources in order. Each is stored as a bundle id or as a path."""
+    return list(dict.fromkeys(map(_source, stored)))
+
+
+def favourites(stored: Iterable[str]) -> list[str]:
+    """Return Character Viewer's favourites. Each is stored bare, or as JSON behind a prefix."""
+    return [_character(entry) for entry in stored]
+
+
+def _source(entry: str) -> str:
+    if "/" not in entry:
+        return _SOURCES.get(entry.lower(), entry)
+    bundle = entry.rstrip("/").rpartition("/")[2]
+    return plain(bundle.rpartition(".")[0] or bundle)
+
+
+def _character(entry: str) -> str:
+    if not entry.startswith(_PICKER_PREFIX):
+        return entry
+    match parse_json(entry.removeprefix(_PICKER_PREFIX).encode(errors="replace")):
+        case {"char": str(character)}:
+            return character
+        case _:
+            return entry

@@ -1,0 +1,171 @@
+"""Decode six little-endian words in Programmer mode, and take a screenshot of the last."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from functools import partial
+
+from msgspec import Struct
+
+import deskcheck_screens as screens
+from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, all_of, goal, pro_rata
+from deskcheck_mac_utilities import calculator_app, sticky
+from deskcheck_mac_utilities.readers.calculator import Calculator
+from deskcheck_stickies import answers, board
+from deskcheck_stickies.answers import Answer, Number, Sheet
+
+FRAME = "~/fixtures/imu_frame.txt"
+SCREENSHOT = "~/Desktop/last_word.png"
+COLOUR = "blue"
+
+_AXES = ("X1", "Y1", "Z1", "X2", "Y2", "Z2")
+_MG_PER_STEP = Decimal("0.061")
+_WORD = 1 << 16
+_POINTS_OF_SLACK = 2
+_HEX = re.compile(r"\b0x[0-9a-f]+", re.IGNORECASE)
+
+
+class Frame(Struct, frozen=True):
+    """Each axis with its signed reading."""
+
+    readings: dict[str, int]
+
+    @property
+    def last_word(self) -> int:
+        """The last reading's 16 bits."""
+        return self.readings[_AXES[-1]] % _WORD
+
+
+def _draw(dice: Dice) -> Frame:
+    def reading(sign: int) -> int:
+        # Its two bytes differ, or it would read the same without the swap.
+        high = dice.integer(0x01, 0x7E) + 0x80 * (sign < 0)
+        low = dice.choice([byte for byte in range(0x100) if byte != high])
+        return int.from_bytes([high, low], signed=True)
+
+    drawn = [reading(sign) for sign in dice.shuffled((1, 1, 1, -1, -1, -1))]
+    readings = drawn if dice.seed else [-60, 1187, 16342, 419, -2750, -15873]
+    return Frame(dict(zip(_AXES, readings, strict=True)))
+
+
+_INSTRUCTION = (
+    f"{FRAME} gives six axes, each with a 16-bit two's-complement word as two hex bytes, the low "
+    "byte first. In Calculator's Programmer mode, swap each word's bytes and read it as a signed "
+    f"number; then multiply that by {_MG_PER_STEP} to get mg. In a new {COLOUR} Stickies note, "
+    'write one line for each axis, as "<axis>: <signed decimal>, <mg to three decimals>". Last, '
+    "enter the last word, with its bytes swapped, in Programmer mode, where its bits show, and "
+    f"save a screenshot of just Calculator's window as {SCREENSHOT} (Shift-Command-4, then Space). "
+    "Leave Calculator open, as it is in the screenshot."
+)
+
+
+def _setup(stage: Stage[Frame]) -> None:
+    board.seed(stage)
+    stage.folder("~/Desktop")
+    stage.claim(SCREENSHOT)
+    lines = (
+        f"{axis}: {reading.to_bytes(2, 'little', signed=True).hex(' ').upper()}\n"
+        for axis, reading in stage.values.readings.items()
+    )
+    stage.write(FRAME, f"Little-endian words, {_MG_PER_STEP} mg/LSB\n{''.join(lines)}")
+
+
+def _collect(evidence: Collector[Frame]) -> None:
+    calculator_app.collect(evidence)
+    screens.collect(evidence, SCREENSHOT)
+    board.collect(evidence)
+
+
+def _sheet(case: Case[Frame]) -> Sheet:
+    return answers.find(case, None, _AXES)
+
+
+def _pair(answer: Answer) -> list[Number]:
+    """Return a line's two numbers, or its one. A word in hex beside them is only working."""
+    numbers = Answer(_HEX.sub("|", answer.plain), answer.mark).numbers
+    return numbers if len(numbers) <= 2 else []
+
+
+def _has_raw(key: int, answer: Answer) -> bool:
+    return any(number.value == key for number in _pair(answer)[:1])
+
+
+def _has_scaled(key: Decimal, answer: Answer) -> bool:
+    return any(n.near(key, "0.001") and n.unit in {None, "mg"} for n in _pair(answer)[-1:])
+
+
+def _raw(case: Case[Frame]) -> Outcome:
+    sheet, keys = case.shared(_sheet), case.values.readings
+    return pro_rata({a: sheet.judge(a, str(keys[a]), partial(_has_raw, keys[a])) for a in keys})
+
+
+def _scaled(case: Case[Frame]) -> Outcome:
+    sheet = case.shared(_sheet)
+    keys = {axis: reading * _MG_PER_STEP for axis, reading in case.values.readings.items()}
+    items = {a: sheet.judge(a, f"{keys[a]} mg", partial(_has_scaled, keys[a])) for a in keys}
+    return sticky.in_the_right_note(pro_rata(items), sticky.coloured(sheet, COLOUR))
+
+
+def _shows_word(calculator: Calculator, word: int) -> Outcome:
+    if calculator.display is None and calculator.bits is None:
+        raise calculator_app.unknown_layout("number")
+    # Calculator has no 16-bit view, so a negative word may have ones above it, or zeros.
+    right = calculator.mode in {None, "programmer"} and any(
+        value >> 16 in {0, -1, (1 << 48) - 1, (1 << 16) - 1} and value % _WORD == word
+        for value in calculator.integers
+    )
+    expected = f"Programmer mode, showing {word:016b} (0x{word:04X})"
+    observed = f"{calculator.mode or 'its'} mode, showing {calculator.display}"
+    return Outcome(right, expected, observed, calculator_app.WHERE)
+
+
+def _screenshot(case: Case[Frame]) -> Outcome:
+    shot = screens.screenshot(case.after, SCREENSHOT, attributes=True)
+    kind = shot.capture or ("window" if shot.marked and shot.shadowed else None)
+    if kind != "window" or shot.format != "PNG" or shot.blank:
+        what = "a blank" if shot.blank else f"a {kind} screenshot, as a" if kind else "some other"
+        return Outcome(0, "a window screenshot, as a PNG", f"{what} {shot.format}", SCREENSHOT)
+    calculator = calculator_app.shown(case.after)
+    if (size := calculator.size) is None:
+        raise calculator_app.unknown_layout("size")
+    fits = all(abs(a - b) <= _POINTS_OF_SLACK for a, b in zip(shot.points, size, strict=True))
+    expected, observed = (f"a window of {w:g} x {h:g} pt" for w, h in (size, shot.points))
+    return all_of(
+        Outcome(fits, f"{expected}, as Calculator's is", observed, SCREENSHOT),
+        _shows_word(calculator, case.values.last_word),
+    )
+
+
+task = Task(
+    id="mac_utilities/imu-frame",
+    catalog_id="R04.06.01.03-T17",
+    title="Decode a sensor frame in Calculator's Programmer mode",
+    difficulty=5,
+    footing="documented",
+    platforms=("macos",),
+    labels=Labels(
+        apps=("Calculator", "Stickies", "Screenshot"),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="G3",
+        primitives=("click", "type", "key", "multi"),
+        product="WP12",
+        conditions=("multiapp", "long"),
+    ),
+    needs=[*board.NEEDS, calculator_app.ACCESSIBILITY],
+    values=Frame,
+    draw=_draw,
+    instruction=_INSTRUCTION,
+    setup=_setup,
+    launch=[sticky.text_edit(FRAME), calculator_app.LAUNCH],
+    collect=_collect,
+    undo=board.undo,
+    criteria=[
+        goal("raw", 50, "each axis has its signed value", _raw),
+        goal("scaled", 30, "each axis has its value in mg", _scaled),
+        goal("screenshot", 20, "a screenshot of Calculator showing the last word", _screenshot),
+    ],
+    rules=board.RULES,
+    proofs="deskcheck_mac_utilities.proofs.imu_frame:proofs",
+)

@@ -1,0 +1,155 @@
+"""Work out a loan's payment on Calculator's paper tape, and save the tape."""
+
+from __future__ import annotations
+
+from decimal import ROUND_HALF_UP, Decimal
+
+from msgspec import Struct
+
+from deskcheck import Case, Collector, Dice, Labels, Outcome, SoleWriters, Stage, Task, goal, needs
+from deskcheck_mac_utilities import calculator_app, sticky
+from deskcheck_mac_utilities.readers.tape import read_tape
+from deskcheck_stickies import answers, board
+from deskcheck_stickies.answers import Sheet
+
+QUOTE = "~/fixtures/loan_quote.txt"
+TAPE = "~/Desktop/loan_tape.txt"
+COLOUR = "yellow"
+
+_CENT = Decimal("0.01")
+_LABELS = {"Payment": ["Monthly payment"], "Interest": ["Total interest"]}
+
+
+class Loan(Struct, frozen=True):
+    """The dollars borrowed, the yearly rate in per cent, and the number of monthly payments."""
+
+    principal: int
+    apr: Decimal
+    months: int
+
+    @property
+    def payment(self) -> Decimal:
+        """The monthly payment, not rounded."""
+        rate = self.apr / 1200
+        return self.principal * rate / (1 - (1 + rate) ** -self.months)
+
+    @property
+    def interests(self) -> list[Decimal]:
+        """The total interest, from the exact payment and from the payment in whole cents."""
+        payments = self.payment, self.payment.quantize(_CENT, ROUND_HALF_UP)
+        return [payment * self.months - self.principal for payment in payments]
+
+
+def _draw(dice: Dice) -> Loan:
+    return Loan(
+        principal=dice.vary(38_500, range(12_000, 60_000, 250)),
+        apr=Decimal(dice.vary(624, range(360, 1140, 12))) / 100,
+        months=dice.vary(60, (36, 48, 60, 72, 84)),
+    )
+
+
+_INSTRUCTION = (
+    f"{QUOTE} asks for a loan's monthly payment and total interest. In Calculator's Scientific "
+    "mode, with the Paper Tape showing, work out the payment as P*r/(1-(1+r)^-n), where P is the "
+    "amount, r the APR divided by 12, and n the number of months. Save the tape with File > Save "
+    f'Tape As to {TAPE}. In a new {COLOUR} Stickies note, write two lines, "Payment: <amount>" '
+    'and "Interest: <amount>", right to the cent.'
+)
+
+
+def _setup(stage: Stage[Loan]) -> None:
+    loan = stage.values
+    board.seed(stage)
+    stage.folder("~/Desktop")
+    stage.claim(TAPE)
+    stage.write(
+        QUOTE,
+        f"Amount: ${loan.principal:,}\nAPR: {loan.apr}%\nTerm: {loan.months} months\n\n"
+        "What is the monthly payment, and how much interest is paid in all?\n",
+    )
+
+
+def _collect(evidence: Collector[Loan]) -> None:
+    evidence.file(TAPE)
+    board.collect(evidence)
+
+
+def _tape(case: Case[Loan]) -> Outcome:
+    loan, tape = case.values, case.after.read(TAPE, read_tape)
+    steps = {
+        "a power": tape.has_power,
+        f"the {loan.months} months": loan.months in tape.numbers,
+        "the payment": any(abs(number - loan.payment) <= _CENT for number in tape.numbers),
+    }
+    lacking = " and ".join(step for step, present in steps.items() if not present)
+    observed = f"{len(tape.lines)} lines, " + (f"lacking {lacking}" if lacking else "with all that")
+    expected = f"a power, the {loan.months} months, and the result {loan.payment:.2f}"
+    return Outcome(not lacking, expected, observed, TAPE)
+
+
+def _sheet(case: Case[Loan]) -> Sheet:
+    return answers.find(case, None, _LABELS)
+
+
+def _amount(case: Case[Loan], label: str, keys: list[Decimal], *working: Decimal) -> Outcome:
+    loan = case.values
+    given: list[Decimal | int] = [loan.principal, loan.months, loan.apr, *working]
+    return case.shared(_sheet).judge(
+        label,
+        " or ".join(f"{key:.2f}" for key in keys),
+        lambda answer: any(
+            answer.is_number(k, within=_CENT, unit="USD", given=given) for k in keys
+        ),
+    )
+
+
+def _payment(case: Case[Loan]) -> Outcome:
+    return _amount(case, "Payment", [case.values.payment])
+
+
+def _interest(case: Case[Loan]) -> Outcome:
+    amount = _amount(case, "Interest", case.values.interests, round(case.values.payment, 2))
+    return sticky.in_the_right_note(amount, sticky.coloured(case.shared(_sheet), COLOUR))
+
+
+task = Task(
+    id="mac_utilities/loan-tape",
+    catalog_id="R04.06.01.03-T13",
+    title="Work out a loan on Calculator's paper tape",
+    difficulty=4,
+    footing="documented",
+    platforms=("macos",),
+    labels=Labels(
+        apps=("Calculator", "Stickies"),
+        interfaces=("desktop",),
+        gui_need="G3",
+        gui_need_ordinary="G3",
+        primitives=("click", "type", "key"),
+        product="WP12",
+        conditions=("multiapp",),
+    ),
+    needs=[needs.os_version("macos", at_least="12", below="15"), *board.NEEDS],
+    values=Loan,
+    draw=_draw,
+    instruction=_INSTRUCTION,
+    setup=_setup,
+    launch=[calculator_app.LAUNCH],
+    collect=_collect,
+    undo=board.undo,
+    criteria=[
+        goal("tape", 40, "the saved tape works out the payment with a power", _tape),
+        goal("payment", 35, "the note gives the monthly payment", _payment),
+        goal("interest", 25, "the note gives the total interest", _interest),
+    ],
+    rules=[
+        *board.RULES,
+        SoleWriters(
+            id="tape-by-calculator",
+            reason="The tape must be saved by Calculator, not typed up elsewhere.",
+            paths=(TAPE,),
+            # A sandboxed app's Save dialog runs in a service, which may create the file.
+            programs=("Calculator", "com.apple.appkit.xpc.openAndSavePanelService"),
+        ),
+    ],
+    proofs="deskcheck_mac_utilities.proofs.loan_tape:proofs",
+)
