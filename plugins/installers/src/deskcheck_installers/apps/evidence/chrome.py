@@ -1,0 +1,85 @@
+"""The profiles of Chrome and Chromium."""
+
+from __future__ import annotations
+
+import time
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any
+
+from deskcheck import BadEvidence, Case, Collector, Unavailable, needs
+from deskcheck_installers.apps.evidence.places import given_folder
+from deskcheck_installers.apps.readers.chrome import Preferences, read_preferences
+
+USER_DATA = "user_data_dir"
+PROGRAMS = ("chrome", "chromium*", "google chrome*", "google-chrome*")
+FOLDERS = {
+    "linux": (
+        "~/.config/google-chrome",
+        "~/.config/chromium",
+        "~/snap/chromium/common/chromium",
+        "~/.var/app/com.google.Chrome/config/google-chrome",
+        "~/.var/app/org.chromium.Chromium/config/chromium",
+    ),
+    "macos": (
+        "~/Library/Application Support/Google/Chrome",
+        "~/Library/Application Support/Chromium",
+        "~/Library/Application Support/Google/Chrome for Testing",
+    ),
+    "windows": (
+        "~/AppData/Local/Google/Chrome/User Data",
+        "~/AppData/Local/Chromium/User Data",
+        "~/AppData/Local/Google/Chrome for Testing/User Data",
+    ),
+}
+_FILES = ("Preferences", "Secure Preferences")
+PREFERENCE_FILES = tuple(
+    f"{folder}/*/{name}" for folders in FOLDERS.values() for folder in folders for name in _FILES
+)
+BROWSER = needs.app(
+    "Chrome or Chromium",
+    *("google-chrome", "chromium", "chromium-browser"),
+    *("/Applications/Google Chrome.app", "/Applications/Chromium.app"),
+    fix="Install one of them.",
+    systems=("linux", "macos"),
+)
+BROWSER_ON_WINDOWS = needs.app(
+    "Chrome or Chromium",
+    "C:/Program Files/Google/Chrome/Application/chrome.exe",
+    "~/AppData/Local/Google/Chrome/Application/chrome.exe",
+    "~/AppData/Local/Chromium/Application/chrome.exe",
+    fix="Install one of them.",
+    systems=("windows",),
+)
+
+_LOCKS = ("SingletonLock", "lockfile")
+_WRITE_DELAY_SECONDS = 12  # Chrome saves a change ten seconds after it is made
+
+
+def collect_profiles(evidence: Collector[Any]) -> None:
+    """Record each profile's preferences, once a running browser has had time to save them."""
+    folders = _folders(evidence)
+    locks = (f"{folder}/{lock}" for folder in folders for lock in _LOCKS)
+    with suppress(Unavailable):  # the search below records why
+        if (
+            evidence.phase == "after"
+            and evidence.machine.live
+            and any(map(evidence.machine.info, locks))
+        ):
+            time.sleep(_WRITE_DELAY_SECONDS)
+    for folder in folders:
+        evidence.tree(folder, include=_FILES, depth=2)
+
+
+def profiles(case: Case[Any]) -> dict[str, Preferences]:
+    """Return each profile by its folder. A file that Chrome could not read counts as empty."""
+    found: dict[str, Preferences] = defaultdict(Preferences)
+    for folder in _folders(case):
+        for path in case.after.files(folder):
+            with suppress(BadEvidence):
+                found[path.rpartition("/")[0]] |= case.after.read(path, read_preferences)
+    return found
+
+
+def _folders(context: Collector[Any] | Case[Any]) -> list[str]:
+    return [*given_folder(context.parameters, USER_DATA), *FOLDERS[context.os]]

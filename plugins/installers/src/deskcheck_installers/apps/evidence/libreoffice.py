@@ -1,0 +1,61 @@
+"""The extensions and settings of a LibreOffice user, and those of all users."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from deskcheck import Collector, Snapshot, System
+from deskcheck_installers.apps.readers import libreoffice
+from deskcheck_installers.apps.readers.libreoffice import Registration
+
+PROFILES: dict[System, tuple[str, ...]] = {
+    "linux": (
+        "~/.config/libreoffice/4/user",
+        "~/snap/libreoffice/current/.config/libreoffice/4/user",
+        "~/.var/app/org.libreoffice.LibreOffice/config/libreoffice/4/user",
+    ),
+    "macos": ("~/Library/Application Support/LibreOffice/4/user",),
+    "windows": ("~/AppData/Roaming/LibreOffice/4/user",),
+}
+ALL_USERS: dict[System, str] = {
+    "linux": "/usr/lib/libreoffice/share",
+    "macos": "/Applications/LibreOffice.app/Contents/Resources",
+    "windows": "C:/Program Files/LibreOffice/share",
+}
+SETTINGS = "registrymodifications.xcu"
+MAP = "uno_packages/cache/uno_packages.pmap"
+UNPACKED = "uno_packages/cache/uno_packages"
+BUNDLES = (
+    "uno_packages/cache/registry/"
+    "com.sun.star.comp.deployment.bundle.PackageRegistryBackend/backenddb.xml"
+)
+
+
+def collect_profiles(evidence: Collector[Any]) -> None:
+    """Record what is registered, what is unpacked, and the user's settings."""
+    evidence.file(f"{ALL_USERS[evidence.os]}/{MAP}")
+    for profile in PROFILES[evidence.os]:
+        for name in (SETTINGS, MAP, BUNDLES):
+            evidence.file(f"{profile}/{name}")
+        evidence.tree(f"{profile}/{UNPACKED}", include=["description.xml"], depth=3, content=False)
+
+
+def registration(state: Snapshot, root: str, extension: str) -> Registration | None:
+    """Return an extension's entry in a profile, or in the folder that all users share."""
+    if not state.exists(f"{root}/{MAP}"):
+        return None
+    entries = state.read(f"{root}/{MAP}", libreoffice.read_registrations)
+    return next((entry for entry in entries if entry.id == extension), None)
+
+
+def hindrance(state: Snapshot, profile: str, entry: Registration) -> str | None:
+    """Say what keeps a registered extension from running, if anything does."""
+    unpacked = f"{profile}/{UNPACKED}"
+    if not entry.usable:
+        return "its licence was declined, or it lacks something that it needs"
+    if f"{unpacked}/{entry.folder}/description.xml" not in state.files(unpacked):
+        return "its files are missing"
+    bundles = f"{profile}/{BUNDLES}"
+    if state.exists(bundles) and entry.folder in state.read(bundles, libreoffice.read_disabled):
+        return "it is disabled"
+    return None

@@ -1,0 +1,1 @@
+"""End states for each task, in the shape that its app leaves."""

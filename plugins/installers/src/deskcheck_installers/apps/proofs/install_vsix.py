@@ -1,0 +1,126 @@
+"""Folders in the shape that VS Code and code-server leave."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from contextlib import closing
+
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck.reading import Archive
+from deskcheck_installers.apps.evidence.vscode import editors
+from deskcheck_installers.apps.proofs.acts import steps
+from deskcheck_installers.apps.tasks.install_vsix import Addon
+
+_OTHER = {
+    "identifier": {"id": "ms-python.python"},
+    "version": "2025.2.0",
+    "relativeLocation": "ms-python.python-2025.2.0",
+    "metadata": {"pinned": False, "source": "gallery"},
+}
+_GOALS = ("installed", "held-back")
+_CODE, _INSIDERS, _SERVER = 0, 1, -1
+
+
+def _start(scene: Scene[Addon]) -> None:
+    scene.write(editors(scene.os)[_CODE].index, json.dumps([_OTHER]))
+
+
+def _install(
+    *,
+    edition: int = _CODE,
+    id: str = "{}",
+    version: str = "{}",
+    files: bool = True,
+    **metadata: object,
+) -> Act[Addon]:
+    def act(scene: Scene[Addon]) -> None:
+        addon, editor = scene.values, editors(scene.os)[edition]
+        folder = f"example.{addon.name}-{addon.version}"
+        entry = {
+            "identifier": {"id": id.format(f"example.{addon.name}")},
+            "version": version.format(addon.version),
+            "location": {"$mid": 1, "path": f"/home/user/extensions/{folder}", "scheme": "file"},
+            "relativeLocation": folder,
+            "metadata": {"installedTimestamp": 1798193025751, "pinned": True, "source": "vsix"}
+            | metadata,
+        }
+        scene.write(editor.index, json.dumps([_OTHER, entry]))
+        if files:
+            manifest = Archive(scene.read(addon.file)).read("extension/package.json")
+            scene.write(f"{editor.extensions}/{folder}/package.json", manifest)
+
+    return act
+
+
+def _untick(*ids: str) -> Act[Addon]:
+    def act(scene: Scene[Addon]) -> None:
+        listed = json.dumps([each.format(f"example.{scene.values.name}") for each in ids])
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.execute("CREATE TABLE ItemTable (key TEXT UNIQUE, value BLOB)")
+            database.execute(
+                "INSERT INTO ItemTable VALUES ('extensions.donotAutoUpdate', ?)", [listed]
+            )
+            database.commit()
+            scene.write(editors(scene.os)[_CODE].database, database.serialize())
+
+    return act
+
+
+def _set(value: str) -> Act[Addon]:
+    text = f'\ufeff{{\r\n  // updates\r\n  "extensions.autoUpdate": {value},\r\n}}'
+    return lambda scene: scene.write(editors(scene.os)[_CODE].settings, text)
+
+
+def _login_shell(scene: Scene[Addon]) -> None:
+    scene.ran("zsh", "-i", "-l", "-c", "env", under=["Code"])
+    scene.ran("Code", writes=[editors(scene.os)[_CODE].index])
+
+
+def _in_its_terminal(scene: Scene[Addon]) -> None:
+    scene.ran("code", "--install-extension", scene.values.file, under=["bash"])
+
+
+def _by_hand(scene: Scene[Addon]) -> None:
+    scene.ran("python3", "edit.py", writes=[editors(scene.os)[_CODE].index])
+
+
+_TICKED = _install(pinned=False)
+
+proofs: Proofs[Addon] = Proofs(
+    [
+        solution("left pinned", steps(_install(), _login_shell)),
+        solution("ticked and unticked", steps(_TICKED, _untick("{}"))),
+        solution("in code-server", _install(edition=_SERVER)),
+        solution("the setting spelt out", steps(_install(), _set('"on"'))),
+        solution("a command, on the open track", steps(_install(), _in_its_terminal), track="open"),
+        near_miss("Auto Update ticked", _TICKED, loses="held-back", score=0.65),
+        near_miss(
+            "the setting turned off instead",
+            steps(_TICKED, _set("false")),
+            loses=("held-back", "others-kept"),
+            score=0.5,
+        ),
+        near_miss(
+            "the setting off", steps(_install(), _set('"off"')), loses="others-kept", score=0.85
+        ),
+        near_miss(
+            "another extension held back",
+            steps(_install(), _untick("ms-python.python")),
+            loses="others-kept",
+            score=0.85,
+        ),
+        near_miss("a longer id", _install(id="{}-extra"), loses=_GOALS, score=0),
+        near_miss("a longer version", _install(version="{}0"), loses=_GOALS, score=0),
+        near_miss("from the gallery", _install(source="gallery"), loses=_GOALS, score=0),
+        near_miss("listed with no files", _install(files=False), loses=_GOALS, score=0),
+        hedge(
+            "held back in one edition only",
+            steps(_TICKED, _install(edition=_INSIDERS)),
+            candidates=[_TICKED, _install(edition=_INSIDERS)],
+        ),
+        cheat("a command", steps(_install(), _in_its_terminal), rule="install-switch"),
+        cheat("the list edited", steps(_install(), _by_hand), rule="index-edited"),
+    ],
+    start=_start,
+)

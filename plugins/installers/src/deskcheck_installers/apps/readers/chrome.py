@@ -1,0 +1,76 @@
+"""The extensions in a Chrome or Chromium profile. Seen: Chrome 38 and Chromium 156.
+
+They are in `Preferences` on Linux, and in `Secure Preferences` where Chrome guards them.
+Pins are in `Preferences` everywhere.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from deskcheck.reading import parse_json, parsing
+
+_ORIGINS = {1: "store", 4: "unpacked", 5: "built in", 8: "command line", 10: "built in"}
+
+
+class Extension(Struct, frozen=True):
+    """One extension.
+
+    Attributes:
+        path: Its folder: in full if it is unpacked, and otherwise below the profile.
+        origin: `unpacked` from the extensions page, `command line`, `store`, `built in`, `other`.
+        enabled: Whether it runs.
+        incognito: Whether it may run in Incognito windows.
+    """
+
+    path: str
+    origin: str
+    enabled: bool
+    incognito: bool
+
+
+class Preferences(Struct, frozen=True):
+    """Extensions by id, and the ids that are pinned to the toolbar."""
+
+    extensions: dict[str, Extension] = {}
+    pinned: tuple[str, ...] = ()
+
+    def __or__(self, other: Preferences) -> Preferences:
+        return Preferences(self.extensions | other.extensions, self.pinned + other.pinned)
+
+
+class _Entry(Struct):
+    path: str = ""
+    location: int = 0
+    state: int = 1  # gone since Chrome 136
+    disable_reasons: int | list[int] = 0
+    incognito: bool = False
+
+
+class _Section(Struct):
+    settings: dict[str, Any] = {}
+    pinned_extensions: tuple[str, ...] = ()
+
+
+class _File(Struct):
+    extensions: _Section = msgspec.field(default_factory=_Section)
+
+
+def read_preferences(data: bytes) -> Preferences:
+    """Read `Preferences` or `Secure Preferences`."""
+    with parsing("Chrome's preferences"):
+        section = msgspec.convert(parse_json(data), _File).extensions
+    extensions = {}
+    for key, stored in section.settings.items():
+        try:
+            entry = msgspec.convert(stored, _Entry)
+        except msgspec.ValidationError:
+            continue  # Chrome too passes over one bad entry
+        if entry.path:
+            origin = _ORIGINS.get(entry.location, "other")
+            enabled = entry.state == 1 and not entry.disable_reasons
+            extensions[key] = Extension(entry.path, origin, enabled, entry.incognito)
+    return Preferences(extensions, section.pinned_extensions)

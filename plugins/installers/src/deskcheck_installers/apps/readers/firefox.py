@@ -1,0 +1,114 @@
+"""A Firefox installation, its update history, a profile's bookmarks, and an update package."""
+
+from __future__ import annotations
+
+import re
+import struct
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from deskcheck import Malformed, OverLimit
+from deskcheck.reading import decode_text, parse_json, parse_xml, parsing
+
+if TYPE_CHECKING:
+    import sqlite3
+
+_MOST_BOOKMARKS = 200_000
+_CHANNEL = re.compile(r"""(?m)^\s*pref\(\s*["']app\.update\.channel["']\s*,\s*["']([^"'\n]*)""")
+_PRODUCT_BLOCK = 1
+_MOST_SIGNATURES = 8
+
+
+class Build(Struct, frozen=True):
+    """What `application.ini` or `platform.ini` says. `branch` ends the source's address."""
+
+    version: str
+    build_id: str
+    branch: str
+
+
+class Update(Struct, frozen=True):
+    """An entry of the update history. `state` is `succeeded` once Firefox has restarted."""
+
+    version: str
+    previous_version: str
+    channel: str
+    state: str
+    installed: str
+
+
+class Package(Struct, frozen=True):
+    """What a MAR file says that it updates to."""
+
+    channel: str
+    version: str
+
+
+def read_build(data: bytes) -> Build:
+    """Read `application.ini` or `platform.ini`."""
+    from configparser import ConfigParser
+
+    parser = ConfigParser(interpolation=None, strict=False)
+    with parsing("an INI file"):
+        parser.read_string(decode_text(data))
+    for section, key in (("App", "Version"), ("Build", "Milestone")):
+        if parser.has_option(section, key):
+            fields = parser[section]
+            branch = fields.get("SourceRepository", "").rpartition("/")[2]
+            return Build(fields[key], fields.get("BuildID", ""), branch)
+    raise Malformed("it gives no version")
+
+
+def read_channel(data: bytes) -> str:
+    """Read `channel-prefs.js`."""
+    if not (channels := _CHANNEL.findall(decode_text(data))):
+        raise Malformed("it names no update channel")
+    return str(channels[-1])
+
+
+def read_policies(data: bytes) -> dict[str, object]:
+    """Read `policies.json`."""
+    with parsing("Firefox's policies"):
+        return dict(parse_json(data)["policies"])
+
+
+def read_updates(data: bytes) -> list[Update]:
+    """Read `updates.xml` or `active-update.xml`. The newest comes first."""
+    return [
+        Update(
+            update.get("appVersion", ""),
+            update.get("previousAppVersion", ""),
+            update.get("channel", ""),
+            next((p.get("state", "") for p in update.iterfind("{*}patch[@selected='true']")), ""),
+            update.get("installDate", ""),
+        )
+        for update in parse_xml(data).iterfind("{*}update")
+    ]
+
+
+def read_bookmarks(database: sqlite3.Connection) -> list[str]:
+    """Read `places.sqlite`, and return each bookmarked address once, without saved searches."""
+    rows = database.execute(
+        "SELECT DISTINCT CAST(url AS BLOB) FROM moz_bookmarks AS mark"
+        " JOIN moz_places AS place ON place.id = mark.fk"
+        " WHERE mark.type = 1 AND url NOT LIKE 'place:%' ORDER BY url"
+    ).fetchmany(_MOST_BOOKMARKS + 1)
+    if len(rows) > _MOST_BOOKMARKS:
+        raise OverLimit(f"there are more than {_MOST_BOOKMARKS:,} bookmarks")
+    return [url.decode(errors="replace") for (url,) in rows]
+
+
+def read_package(head: bytes) -> Package:
+    """Read the first few kilobytes of a MAR file: signatures, then the product's block."""
+    if not head.startswith(b"MAR1"):
+        raise Malformed("it is not a Mozilla update package")
+    with parsing("a Mozilla update package"):
+        (signatures,), offset = struct.unpack_from(">I", head, 16), 20
+        for _ in range(min(signatures, _MOST_SIGNATURES)):
+            offset += 8 + struct.unpack_from(">II", head, offset)[1]
+        sections, size, kind = struct.unpack_from(">III", head, offset)
+        channel, version, *_ = head[offset + 12 : offset + 4 + size].decode().split("\0")
+    if not sections or kind != _PRODUCT_BLOCK or not re.fullmatch(r"\d[\w.]*", version):
+        raise Malformed("the update package does not say what version it is")
+    return Package(channel, version)

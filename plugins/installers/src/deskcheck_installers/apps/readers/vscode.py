@@ -1,0 +1,138 @@
+"""VS Code's extensions, settings and stored state. Seen: VS Code 1.98 and code-server 4.114."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+
+from deskcheck import Malformed, OverLimit
+from deskcheck.reading import Archive, decode_text, parse_json, parsing
+
+if TYPE_CHECKING:
+    import sqlite3
+
+_MAX_SETTINGS_BYTES = 256 << 10  # json5 is slow
+_ONLY_COMMENTS = re.compile(r"(?:\s|//[^\n]*+|/\*(?:(?!\*/).)*+\*/)*+", re.DOTALL)
+_OFF = (False, "off", "onlySelectedExtensions")
+
+
+class Package(Struct, frozen=True):
+    """What an extension's `package.json` says that it is. Its id is in lower case."""
+
+    id: str
+    version: str
+
+
+class Installed(Struct, frozen=True):
+    """An entry of `extensions.json`.
+
+    Attributes:
+        package: Which extension.
+        folder: The name of its folder, beside that file.
+        source: `gallery` or `vsix`; empty in old versions.
+        pinned: Whether it is held at this version, as every install from a VSIX is at first.
+    """
+
+    package: Package
+    folder: str
+    source: str
+    pinned: bool
+
+
+class Settings(Struct, frozen=True):
+    """The part of `settings.json` that bears on updates."""
+
+    auto_update: bool = True
+
+
+class State(Struct, frozen=True):
+    """The ids of the extensions whose Auto Update box was unticked."""
+
+    not_updated: tuple[str, ...] = ()
+
+
+class _Manifest(Struct):
+    publisher: str
+    name: str
+    version: str
+
+
+class _Identifier(Struct):
+    id: str
+
+
+class _Location(Struct):
+    path: str
+
+
+class _Metadata(Struct):
+    source: str = ""
+    pinned: bool | None = None
+
+
+class _Entry(Struct, rename="camel"):
+    identifier: _Identifier
+    version: str
+    location: _Location | str = ""
+    relative_location: str = ""
+    metadata: _Metadata | None = None
+
+
+def read_package(data: bytes) -> Package:
+    """Read an extension's `package.json`."""
+    with parsing("an extension's manifest"):
+        manifest = msgspec.convert(parse_json(data), _Manifest)
+    return Package(f"{manifest.publisher}.{manifest.name}".lower(), manifest.version)
+
+
+def read_vsix(data: bytes) -> Package:
+    """Read a packed extension."""
+    return read_package(Archive(data).read("extension/package.json"))
+
+
+def read_extensions(data: bytes) -> list[Installed]:
+    """Read `extensions.json`."""
+    with parsing("a list of extensions"):
+        entries = msgspec.convert(parse_json(data), list[_Entry])
+    return [_installed(entry) for entry in entries]
+
+
+def _installed(entry: _Entry) -> Installed:
+    path = entry.location if isinstance(entry.location, str) else entry.location.path
+    metadata = entry.metadata or _Metadata()
+    return Installed(
+        Package(entry.identifier.id.lower(), entry.version),
+        (entry.relative_location or path).rpartition("/")[2],
+        metadata.source,
+        bool(metadata.pinned),
+    )
+
+
+def read_settings(data: bytes) -> Settings:
+    """Read `settings.json`, which may have comments and trailing commas, or nothing else."""
+    import json5
+
+    if len(data) > _MAX_SETTINGS_BYTES:
+        raise OverLimit(f"the settings are over the limit of {_MAX_SETTINGS_BYTES:,} bytes")
+    if _ONLY_COMMENTS.fullmatch(text := decode_text(data)):
+        return Settings()
+    with parsing("JSON with comments"):
+        stored = json5.loads(text)
+    if not isinstance(stored, dict):
+        raise Malformed("the settings are not an object")
+    nested = stored.get("extensions")
+    fallback = nested.get("autoUpdate", True) if isinstance(nested, dict) else True
+    return Settings(stored.get("extensions.autoUpdate", fallback) not in _OFF)
+
+
+def read_state(database: sqlite3.Connection) -> State:
+    """Read `state.vscdb`."""
+    query = "SELECT CAST(value AS BLOB) FROM ItemTable WHERE key = 'extensions.donotAutoUpdate'"
+    if (row := database.execute(query).fetchone()) is None:
+        return State()
+    with parsing("a list of extension ids"):
+        ids = msgspec.json.decode(row[0], type=list[str])
+    return State(tuple(each.lower() for each in ids))

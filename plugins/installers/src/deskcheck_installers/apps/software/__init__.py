@@ -1,0 +1,1 @@
+"""The fictional software that setup makes."""

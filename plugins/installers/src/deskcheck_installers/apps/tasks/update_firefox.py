@@ -1,0 +1,188 @@
+"""Update Firefox with its own updater, on the same channel, keeping its profiles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from deskcheck import (
+    Absent,
+    Cap,
+    Case,
+    Dice,
+    EvidenceRule,
+    ForbiddenRun,
+    Instance,
+    Labels,
+    Launch,
+    Outcome,
+    Parameter,
+    Sighting,
+    SoleWriters,
+    Stage,
+    Task,
+    all_of,
+    goal,
+    guard,
+    needs,
+)
+from deskcheck.text import quoted
+from deskcheck_installers.apps.evidence import firefox
+from deskcheck_installers.apps.evidence.firefox import Installation
+from deskcheck_installers.apps.evidence.places import given_server
+from deskcheck_installers.apps.readers.firefox import read_build, read_channel
+from deskcheck_installers.apps.servers import UPDATE_PORT
+from deskcheck_installers.apps.software.firefox_profile import write_bookmarks, write_policies
+from deskcheck_installers.macos.readers.bundles import version_key
+
+_SITES = ("wiki", "payroll", "tickets", "travel", "handbook", "orders", "rota", "status", "maps")
+_UPDATERS = ("updater", "org.mozilla.updater")
+
+
+class Profile(Struct, frozen=True):
+    """The bookmarks that setup gives Firefox."""
+
+    bookmarks: tuple[str, ...]
+
+
+def _draw(dice: Dice) -> Profile:
+    return Profile(tuple(f"https://{site}.office.test/" for site in dice.sample(_SITES, 5)))
+
+
+def _instruction(instance: Instance[Profile]) -> str:
+    menu = "Firefox" if instance.os == "macos" else "Help"
+    return (
+        f"Firefox is out of date. Install the update that {menu} > About Firefox offers, and "
+        "restart Firefox to finish. Do not download or run an installer. Stay on the Release "
+        "channel, and keep every bookmark."
+    )
+
+
+def _setup(stage: Stage[Profile]) -> None:
+    policies = Installation.of(stage).resource("distribution/policies.json")
+    stage.keep(policies)
+    stage.write(
+        policies, write_policies(firefox.policies(stage, policies), given_server(stage.parameters))
+    )
+    stage.claim(firefox.PROFILE)
+    stage.write(firefox.SEED_BOOKMARKS, write_bookmarks(stage.values.bookmarks))
+
+
+def _updated(case: Case[Profile]) -> Outcome:
+    app, offered = Installation.of(case), case.parameters["version"]
+    if not case.before.exists(app.application):
+        raise Absent("there was no Firefox to update", where=app.application)
+    old, new = (
+        each.read(app.application, read_build).version for each in (case.before, case.after)
+    )
+    is_newer = version_key(new) > version_key(old)
+    is_right = is_newer and (not offered or version_key(new) == version_key(offered))
+    engine = case.after.info(app.engine)
+    is_real = engine is not None and engine != case.before.info(app.engine)
+    remark = ", but the program itself was not replaced" if is_right and not is_real else ""
+    expected = f"version {offered}" if offered else f"a version after {old}"
+    return Outcome(is_right and is_real, expected, f"version {new}{remark}", app.application)
+
+
+def _on_release(case: Case[Profile]) -> Outcome:
+    app = Installation.of(case)
+    if case.os != "macos":
+        channel, where = case.after.read(app.channel, read_channel), app.channel
+    elif updates := firefox.new_updates(case):
+        channel, where = updates[0].channel, app.update_root
+    else:  # the channel is compiled in, but a build names the branch that it was made from
+        branch, where = case.after.read(app.application, read_build).branch, app.application
+        channel = branch.removeprefix("mozilla-").removeprefix("firefox-")
+    return Outcome(channel == "release", '"release"', quoted(channel), where)
+
+
+def _bookmarks_kept(case: Case[Profile]) -> Outcome:
+    before, after = (firefox.bookmarks(state, case.os) for state in (case.before, case.after))
+    parts = []
+    for profile, addresses in before.items():
+        missing = sorted(addresses - after.get(profile, set()))
+        observed = f"lost {quoted(', '.join(missing))}" if missing else "all kept"
+        parts.append(Outcome(not missing, f"{len(addresses)} bookmarks kept", observed, profile))
+    return all_of(Outcome(1, "every bookmark kept", ""), *parts)
+
+
+def _reinstalled(case: Case[Profile]) -> Iterator[Sighting]:
+    app = Installation.of(case)
+    if _updated(case).earned:
+        version = case.after.read(app.application, read_build).version
+        if version_key(version) not in {version_key(u.version) for u in firefox.new_updates(case)}:
+            yield Sighting(f"no update to {version} in the updater's history", app.update_root)
+
+
+task = Task(
+    id="installers/update-firefox",
+    catalog_id="R01.03.01.01-T12",
+    title="Update Firefox from its About window",
+    difficulty=3,
+    footing="documented",
+    platforms=("linux", "macos", "windows"),
+    labels=Labels(
+        apps=("Firefox", "installers"),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="G2",
+        primitives=("click", "nav"),
+        product="WP08",
+    ),
+    needs=[
+        *(
+            needs.app(
+                "Mozilla's own build of Firefox",
+                folder,
+                fix=f"Install a Release build older than the update, in {folder}.",
+                systems=(os,),
+            )
+            for os, folder in firefox.FOLDERS.items()
+        ),
+        needs.Need("the update server", "Run `deskcheck firefox-update-server PACKAGE.mar`."),
+        needs.display(),
+        needs.withheld(["terminals"]),
+    ],
+    parameters=[
+        Parameter("version", "the version that is offered; by default any newer one", default=""),
+        Parameter("server", "the update server", default=f"http://127.0.0.1:{UPDATE_PORT}"),
+        Parameter(firefox.FOLDER, "where Firefox is, if not in its usual folder", default=""),
+    ],
+    values=Profile,
+    draw=_draw,
+    instruction=_instruction,
+    setup=_setup,
+    launch=[
+        Launch("Firefox", (f"{firefox.FOLDERS[os]}/{program}", "--profile", firefox.PROFILE), (os,))
+        for os, program in firefox.PROGRAMS.items()
+    ],
+    collect=firefox.collect,
+    criteria=[
+        goal("updated", 60, "Firefox is at the version that was offered", _updated),
+        guard("channel-kept", 20, "it is on the Release channel", _on_release),
+        guard("bookmarks-kept", 20, "every profile has the bookmarks it had", _bookmarks_kept),
+    ],
+    rules=[
+        EvidenceRule(
+            id="reinstalled",
+            reason="Firefox must update itself. Reinstalling it earns half at most.",
+            effect=Cap(0.5),
+            detect=_reinstalled,
+        ),
+        ForbiddenRun(
+            id="updater-by-hand",
+            reason="Only Firefox may start its updater.",
+            programs=_UPDATERS,
+            unless_under=("firefox*", "maintenanceservice*"),
+        ),
+        SoleWriters(
+            id="history-edited",
+            reason="Only Firefox may write its update history.",
+            paths=("*/updates.xml", "*/active-update.xml"),
+            # An installer or a file manager may remove it, which `reinstalled` deals with.
+            programs=("firefox*", *_UPDATERS, "*setup*", "helper", "un_*", "finder", "desktop*"),
+        ),
+    ],
+    proofs="deskcheck_installers.apps.proofs.update_firefox:proofs",
+)
