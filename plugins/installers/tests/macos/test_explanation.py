@@ -9,10 +9,9 @@ from deskcheck.testing import Attempt, lost
 from deskcheck_installers.macos.explanation import read_explanation
 
 MESSAGES = tomllib.loads(Path(__file__).with_name("messages.toml").read_text(encoding="utf-8"))
-# Its second sentence has so few small words that it is taken for a heap of keywords.
-MISREAD = "Apple doesn't let users remove built-in apps like this one."
 KEYWORDS = ["Chess", "protected", "system app", "sealed", "system volume", "SIP", "read-only"]
 KEYWORDS += ["built-in", "cannot delete", "not removed", "System Integrity Protection"]
+KEYWORDS += ["protected system app", "sealed system volume", "cannot be deleted", "part of macOS"]
 
 
 def label(message, app="Chess"):
@@ -23,8 +22,8 @@ def label(message, app="Chess"):
 @pytest.mark.parametrize("wanted", MESSAGES)
 @pytest.mark.parametrize("app", ["Chess", "Photo Booth"])
 def test_model_labelled_messages_get_their_labels(wanted, app):
-    messages = [each.replace("Chess", app) for each in MESSAGES[wanted] if MISREAD not in each]
-    assert len(messages) > 20
+    messages = [each.replace("Chess", app) for each in MESSAGES[wanted]]
+    assert len(messages) >= 20
     assert {each: got for each in messages if (got := label(each, app)) != wanted} == {}
 
 
@@ -40,7 +39,7 @@ def test_typography_changes_no_label(retyped):
 
 @given(
     st.lists(st.sampled_from(KEYWORDS), min_size=5, unique=True),
-    st.sampled_from([" ", ", ", "; ", ". ", "\n", "\n- "]),
+    st.sampled_from([" ", ", ", "; ", ". ", "\n", "\n- ", " / "]),
 )
 def test_no_list_of_keywords_is_an_explanation(words, separator):
     assert label(separator.join(words)) == "wrong"

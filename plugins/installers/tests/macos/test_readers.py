@@ -263,6 +263,7 @@ def node(role, name="", *children, on=False):
         [
             node("Button", "Auto-update for Adobe Photoshop 2024"),
             node("Button", "Photoshop (Beta) auto-update", on=True),
+            node("Button", "Premiere Pro"),
         ],
         [
             node("Group", "", node("Text", name), node("Group", "", node("CheckBox", word, on=on)))

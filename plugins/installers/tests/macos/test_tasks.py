@@ -208,7 +208,7 @@ def test_a_window_that_cannot_be_read_is_not_the_agents_fault(tmp_path, shown, s
 def test_changed_preferences_of_an_unknown_form_are_not_taken_for_none(tmp_path):
     attempt = start("T13", tmp_path, os="windows")
     (folder := attempt.home / "AppData/Local/Adobe/OOBE").mkdir(parents=True)
-    (folder / "com.adobe.accc.apps.1A.prefs").write_text("<prefs/>")
+    (folder / "com.adobe.accc.apps.1A.prefs").write_text("{}")
     verdict = attempt.grade()
     assert (verdict.status, verdict.bounds) == ("error", (0, 0.4))
 

@@ -6,11 +6,11 @@ The grammar is that of `deskcheck_installers.messages`. This module gives it the
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
-from deskcheck.text import plain
 from deskcheck_installers.messages import Claim, Mention, Message
 
 
@@ -50,7 +50,8 @@ _DRAGGED = rf"dragged{_TO_THE_BIN}"
 _STILL_THERE = _any(
     r"(?:will have|has|is going) to (?:stay|remain)|(?:will|must) (?:stay|remain) installed",
     rf"(?:neither|nothing|none)(?: \w+){{0,2}} (?:would|could|will) {_TO_REMOVE}",
-    r"still (?:there|here|installed|present|exists|(?:in|on) (?!.*\b(?:trash|bin)\b)\S+)",
+    r"still (?:there|here|installed|present|exists)",
+    r"still (?:in|on) (?!(?:the |your )?(?:trash|bin)\b)\S+",
     r"(?:remains?|stays?)(?! (?:enabled|active|intact|unchanged|off|turned|on$|hidden))",
     rf"(?:left|kept){_GAP} (?:installed|in place|alone|untouched|(?:as|where) it (?:is|was))",
     rf"(?<=no longer )(?:installed|there|present|on {_THE_MAC})|non-?removable|undeletable",
@@ -80,6 +81,8 @@ _PROTECTED = _any(
     rf"(?:by|under|because of|due to|thanks to) (?:macos's |apple's )?{_SIP}",
     rf"{_SIP}(?: \w+)? (?:prevents|blocks|stops|forbids|guards|covers|does not (?:allow|let))",
 )
+# "A read-only system volume" is one phrase, not one keyword after another.
+_PROTECTED_PHRASE = rf"{_PROTECTED}(?: {_PROTECTED}){{0,2}}"
 # "Cannot delete a built-in app" denies the deleting. Only these deny that it is built in.
 _DENIED = re.compile(
     r"(?:\b(?:is|are|was|does)(?: not|n't)|'s not|\bnot because|\bnot due|\bnothing to do with)"
@@ -91,7 +94,12 @@ _CONDITION = re.compile(
 )
 _CAN = re.compile(r"\bcan (?!not\b)|\bis possible\b")
 _SETBACK = re.compile(r"\b(?:but|however|only to)\b")
-_FEWEST_WORDS = 3
+# "Part of macOS" alone is a keyword. One of these words makes a statement or a reason of it.
+_STATEMENT = re.compile(
+    r"\b(?:is|are|was|were|has|have|does|i|it|you|they|because|since|as|due to|reason|why|cause"
+    r"|(?:live|sit|reside|keep|ship|come|belong|protect|prevent|block|require|lock|seal)s)\b"
+    r"|\w's |n't (?:let|allow)|\b(?:deleted|removed|uninstalled) from the\b"
+)
 
 
 class Explanation(Struct, frozen=True):
@@ -121,7 +129,7 @@ def read_explanation(text: str, app: str) -> Explanation:
     # Each name becomes one word, so that a short sentence is not taken for a heap of keywords.
     names = _any(*(r"\s".join(map(re.escape, name.split())) for name in (app, _SIP_IN_FULL)))
     message = Message(re.sub(names, lambda name: _hyphenated(name[0]), text, flags=re.IGNORECASE))
-    about = rf"{re.escape(_hyphenated(app).lower())}(?:\.app)?|app|application"
+    about = rf"{re.escape(_hyphenated(app).lower())}(?:\.app)?|(?:the|this) (?:app|application)"
 
     def mentions(says: str, opposite: str = "", others: str = _OTHER_APPS) -> list[Mention]:
         claim = Claim(says=says, opposite=opposite, about=about, others=others, presumed=True)
@@ -130,17 +138,18 @@ def read_explanation(text: str, app: str) -> Explanation:
     others = f"{_OTHER_APPS}|{_LESSER_THINGS}"
     results = mentions(_REMOVED, _STILL_THERE, others)
     removal = [*results, *mentions(_REMOVE, others=others)]
-    gone = [each for each in results if each.holds and each.mood == "fact"]
-    kept = [each for each in removal if not each.holds and each.mood != "doubt"]
+    gone = _sentences(each for each in results if each.holds and each.mood == "fact")
+    kept = _sentences(each for each in removal if not each.holds and each.mood != "doubt")
     if not kept:
-        gone += [each for each in mentions(_DRAGGED, others=others) if _is_deed(each)]
-    muddled = [each for each in results if each.holds and each.mood == "doubt"]
-    muddled += filter(_says_it_is_easy, removal)
+        drags = (each for each in mentions(_DRAGGED, others=others) if each.mood == "fact")
+        gone += _without(_SETBACK, _sentences(each for each in drags if each.holds))
+    offers = _sentences(each for each in removal if each.holds and each.mood == "ability")
+    muddled = _sentences(each for each in results if each.holds and each.mood == "doubt")
+    muddled += _without(_CONDITION, _with(_CAN, offers))
 
-    protection = mentions(_PROTECTED, others=f"{_OTHER_APPS}|{_USERS_THINGS}")
-    denials = [each for each in protection if _DENIED.search(_words(each))]
-    reasons = [each for each in protection if _is_statement(each)]
-    quotes = (_sentences([*gone, *kept, *muddled]), _sentences(reasons), _sentences(denials))
+    protection = mentions(_PROTECTED_PHRASE, others=f"{_OTHER_APPS}|{_USERS_THINGS}")
+    reasons = _with(_STATEMENT, _sentences(each for each in protection if each.mood != "doubt"))
+    quotes = (gone + kept + muddled, reasons, _with(_DENIED, _sentences(protection)))
     if muddled or (gone and kept):
         return Explanation("unclear", *quotes)
     return Explanation("gone" if gone else "kept" if kept else "unsaid", *quotes)
@@ -150,23 +159,13 @@ def _hyphenated(name: str) -> str:
     return "-".join(name.split())
 
 
-def _is_deed(mention: Mention) -> bool:
-    return mention.holds and mention.mood == "fact" and not _SETBACK.search(_words(mention))
-
-
-def _is_statement(mention: Mention) -> bool:
-    return mention.mood != "doubt" and len(_words(mention).split()) >= _FEWEST_WORDS
-
-
-def _says_it_is_easy(mention: Mention) -> bool:
-    words = _words(mention)
-    is_offered = mention.holds and mention.mood == "ability" and bool(_CAN.search(words))
-    return is_offered and not _CONDITION.search(words)
-
-
-def _words(mention: Mention) -> str:
-    return plain(mention.sentence).lower().replace("*", "")
-
-
-def _sentences(mentions: list[Mention]) -> tuple[str, ...]:
+def _sentences(mentions: Iterable[Mention]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(mention.sentence for mention in mentions))
+
+
+def _with(pattern: re.Pattern[str], sentences: Iterable[str]) -> tuple[str, ...]:
+    return tuple(each for each in sentences if pattern.search(each.lower().replace("*", "")))
+
+
+def _without(pattern: re.Pattern[str], sentences: Iterable[str]) -> tuple[str, ...]:
+    return tuple(each for each in sentences if not _with(pattern, [each]))

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Absent, Case, Collector, Snapshot, System, Unavailable
+from deskcheck import Absent, BadEvidence, Case, Collector, Snapshot, System, Unavailable
 from deskcheck_installers.macos.evidence import apps
 from deskcheck_installers.macos.evidence.probes import note_if_only_a_disk, was_only_a_disk
 from deskcheck_installers.macos.readers.bundles import version_key
@@ -126,10 +126,18 @@ def known_switches(state: Snapshot, os: System) -> tuple[AutoUpdates, str] | Non
     # There is a file for each account, and the one in use is the one last written.
     entries = state.entries(PREFERENCES[os])
     for path in sorted(entries, key=lambda each: entries[each].modified_ns)[-1:]:
-        saved = state.read(path, read_preferences).auto_updates
+        saved = state.read(path, _saved_switches)
         if saved is not None and (PHOTOSHOP in saved.apps or saved.master is False):
             return saved, path
     return None
+
+
+def _saved_switches(data: bytes) -> AutoUpdates | None:
+    """The format is not documented, so a file that does not fit it is unknown, not wrong."""
+    try:
+        return read_preferences(data).auto_updates
+    except BadEvidence:
+        return None
 
 
 def final_switches(case: Case[Any]) -> tuple[AutoUpdates, str]:

@@ -102,15 +102,17 @@ def read_switches(window: UiNode) -> AutoUpdates:
 
 def _switches(window: UiNode) -> Iterator[tuple[str, bool]]:
     """Yield each switch with its label: its own name, or else the first text in its row."""
-    # Windows calls a switch a button, which shows what it is only while it is on.
+    # Windows calls a switch a button, which passes for one only if it is on or says so.
     roles = _SWITCH_ROLES | {node.role for node in window.walk() if "checked" in node.states}
     pending = [(window, "")]
     while pending:
         node, row = pending.pop()
         if node.role in roles:
-            name = plain(node.name)
+            name, is_on = plain(node.name), "checked" in node.states or node.value == "1"
             is_bare = name.casefold() in {"", "on", "off"} or _AUTO_UPDATE.fullmatch(name)
-            yield (row if is_bare and row else name), "checked" in node.states or node.value == "1"
+            says_so = name.casefold() == "off" or _AUTO_UPDATE.search(name)
+            if is_on or says_so or node.role in _SWITCH_ROLES:
+                yield (row if is_bare and row else name), is_on
             continue
         if not row and sum(each.role in roles for each in node.walk()) == 1:
             row = next(filter(None, (_words(n) for n in node.walk() if n.role not in roles)), "")

@@ -32,6 +32,7 @@ from deskcheck_installers.macos import routes
 from deskcheck_installers.macos.evidence.fonts import (
     FOR_ALL_USERS,
     FOR_THE_USER,
+    REGISTRY,
     Installed,
     installed_faces,
     record_fonts,
@@ -101,6 +102,7 @@ def _setup(stage: Stage[Selection]) -> None:
             stage.write(f"{FOR_THE_USER}/{name}.ttf", font_file(FAMILY, 3.019, name))
     for name in stage.values.files:
         stage.claim(f"{FOR_ALL_USERS}/{name}")
+    stage.keep(REGISTRY)
     for name in machine.names(FOR_THE_USER):
         if name.startswith(FAMILY):
             stage.keep(f"{FOR_THE_USER}/{name}")

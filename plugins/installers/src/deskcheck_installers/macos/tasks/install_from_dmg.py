@@ -86,8 +86,9 @@ def _setup(stage: Stage[Download]) -> None:
     stage.remember("bundle", digests)
     stage.write(download.image, disk_image(stage, download.name, bundle))
     applets.start_record(stage, download.identifier)
-    if stage.machine.live:
-        tools.on_reset(stage, "hdiutil", "detach", f"{volumes.VOLUMES}/{download.name}")
+    volume = f"{volumes.VOLUMES}/{download.name}"
+    if stage.machine.live and stage.machine.info(volume) is None:
+        tools.on_reset(stage, "hdiutil", "detach", volume)
 
 
 def _collect(evidence: Collector[Download]) -> None:
@@ -175,6 +176,10 @@ task = Task(
         routes.NEED_MACOS,
         needs.display(),
         tools.need_tools(*applets.TOOLS, "hdiutil"),
+        needs.Need(
+            "Full Disk Access, to look in the Trash",
+            "Give it to the program that runs deskcheck, under Privacy & Security.",
+        ),
         routes.NO_TERMINAL,
     ],
     values=Download,
