@@ -24,7 +24,7 @@ MODES: dict[Mode, tuple[str, ...]] = {
 LINE_STYLES: dict[LineStyle, tuple[str, ...]] = {
     "solid": ("Solid line style", "Linienart ohne Durchschuss"),
     "dash": ("Dash line style", "Gedankenstrichlinienart"),
-    "dot": ("Dot line style", "Punktlinienart"),
+    "dot": ("Dot line style", "Chart line style", "Punktlinienart"),  # "Chart" is British
 }
 # The longer format of a pair comes first, since the shorter matches it too.
 DISPLAY = (
@@ -46,8 +46,8 @@ GRAPH = (
         "displaying %5 equations"
     ),
     (
-        "Diagrammanzeigefenster, x-Achse begrenzt durch %1 und %2, y-Achse begrenzt durch %3 und %4, "
-        "Anzeige von %5 Gleichungen"
+        "Diagrammanzeigefenster, x-Achse begrenzt durch %1 und %2, "
+        "y-Achse begrenzt durch %3 und %4, Anzeige von %5 Gleichungen"
     ),
 )
 HIDDEN_EQUATION = ("Show equation %1", "Gleichung %1 anzeigen")

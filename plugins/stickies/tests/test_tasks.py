@@ -1,0 +1,169 @@
+import plistlib
+import shutil
+
+import pytest
+
+import deskcheck
+from deskcheck import UsageError
+from deskcheck.testing import Attempt, FamilyTests, lost
+from sticky_notes import PLUM, STICKIES, sql, sticky, sticky_note
+
+SITE_ANSWERS = """Site answers
+Q1: 310.26 kPa
+Q2: 5.09 m
+Q3: ASK - US or imperial gallon?
+Q4: 11.58 m
+Q5: 35 °C
+Q6: ASK - short ton (907 kg) or metric ton (1000 kg)?
+Q7: 74.84 kg
+Q8: 22.30 square meters
+Q9: 22.53 km"""
+SYMBOLS = """Currency & keys
+₹
+€
+¥
+₩
+₺
+₽
+¯\\\\_(ツ)_/¯
+⌘ U+2318
+⇧ U+21E7
+⎋ U+238B
+⌥ U+2325"""
+
+
+class TestFamily(FamilyTests):
+    family = "stickies"
+    seeds = (1,)
+
+
+@pytest.mark.parametrize("number", ["01", "07", "08", "11", "12"])
+def test_an_idle_agent_on_a_bare_folder_fails(tmp_path, number):
+    assert Attempt(f"R04.06.01.03-T{number}", tmp_path).grade().status == "failed"
+
+
+def test_seed_0_of_the_handoff(tmp_path):
+    attempt = Attempt("stickies/desk-handoff", tmp_path)
+    sticky(attempt.home, "Parking: Level 3, bay B14")
+    sticky(attempt.home, r"Courier pickup 15:30 \'96 dock 2", "B2FFA1")
+    sticky(
+        attempt.home, r"Call IT re: \b badge\b0  44817", "FFC7C7", Floating=True, Translucent=True
+    )
+    assert attempt.grade().status == "passed"
+
+
+def test_welcome_notes_that_were_there_at_the_start_earn_and_cost_nothing(tmp_path):
+    attempt = Attempt("stickies/desk-handoff", tmp_path)
+    sticky(attempt.home, "Make a note of it!", Floating=True)
+    attempt.restart()
+    sticky(attempt.home, "Call IT re: badge 44817", "FFC7C7", Floating=True, Translucent=True)
+    assert [each.earned for each in attempt.grade().criteria] == pytest.approx([1 / 3, 1 / 3, 1])
+
+
+@pytest.mark.parametrize(("height", "status"), [("900", "passed"), ("1080", "partial")])
+def test_seed_0_of_the_grid(tmp_path, height, status):
+    attempt = Attempt("stickies/arrange-grid", tmp_path, parameters={"display_height": height})
+    wanted = {
+        "Today": ("740, 470", "FEF49C"),
+        "Waiting on": ("1100, 470", "FFC7C7"),
+        "Ideas": ("740, 70", "B2FFA1"),
+        "Numbers": ("1100, 70", "ADF4FF"),
+    }
+    folder = attempt.home / STICKIES
+    entries = plistlib.loads((folder / ".SavedStickiesState").read_bytes())
+    for entry in entries:
+        title = deskcheck.view(folder / f"{entry['UUID']}.rtfd", "/text").split("\n")[0]
+        corner, colour = wanted[title]
+        shares = [level / 255 for level in bytes.fromhex(colour)]
+        entry["StickyColor"] = dict(zip(("Red", "Green", "Blue"), shares, strict=True))
+        entry["Frame"] = "{{" + corner + "}, {320, 380}}"
+        entry |= {"Floating": title == "Today", "Translucent": title == "Numbers"}
+    (folder / ".SavedStickiesState").write_bytes(plistlib.dumps(entries))
+    assert attempt.grade().status == status
+
+
+@pytest.mark.parametrize("height", ["tall", "600"])
+def test_a_display_that_will_not_do_is_refused(tmp_path, height):
+    with pytest.raises(UsageError, match="900"):
+        Attempt("stickies/arrange-grid", tmp_path, parameters={"display_height": height})
+
+
+def test_seed_0_of_the_triage_solved_in_sql(tmp_path):
+    attempt = Attempt("stickies/triage-board", tmp_path)
+    after_id = "substr(Text, 42) GLOB"
+    sql(attempt.home, f"UPDATE Note SET Theme = 'Pink' WHERE {after_id} 'URGENT*'")
+    sql(attempt.home, f"UPDATE Note SET Theme = 'Purple' WHERE {after_id} 'IDEA*'")
+    assert len(sql(attempt.home, "DELETE FROM Note WHERE Text GLOB '*DONE' RETURNING Id")) == 3
+    ((name, text),) = sql(attempt.home, f"SELECT Id, Text FROM Note WHERE {after_id} 'Release*'")
+    assert text.count("[x]") == 3
+    lines = text.replace("Release checklist", r"\b Release checklist\b0").split("\n")
+    lines = [line.replace("[x]", r"\strike [x]") + r"\strike0" * ("[x]" in line) for line in lines]
+    sql(attempt.home, "UPDATE Note SET Text = ? WHERE Id = ?", "\n".join(lines), name)
+    assert attempt.grade().status == "passed"
+
+
+def test_a_board_with_nothing_to_tidy_is_an_error(tmp_path):
+    attempt = Attempt("stickies/triage-board", tmp_path)
+    sql(attempt.home, "DELETE FROM Note WHERE Text GLOB '*DONE'")
+    attempt.restart()
+    assert "no finished note" in attempt.grade().error.cause
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "loses"),
+    [
+        ("", "", set()),
+        ("¥", "￥", {"currency-signs"}),
+        ("₩", "₩ ￦", {"currency-signs", "layout"}),
+        ("U+2318", "U+23180", {"key-symbols"}),
+        ("⌘ U+2318\n⇧ U+21E7", "⇧ U+2318\n⌘ U+21E7", {"key-symbols"}),
+        ("⌘ U+2318", "• ⌘ (U+2318) “Command”", set()),
+    ],
+)
+def test_seed_0_of_the_symbols(tmp_path, old, new, loses):
+    attempt = Attempt("stickies/symbol-sheet", tmp_path)
+    sticky_note(attempt.home, SYMBOLS.replace(old, new))
+    assert lost(attempt.grade()) == loses
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "loses"),
+    [
+        ("", "", set()),
+        ("5.09 m", "sqrt(2)*3.6 m = 5.09 m", set()),
+        ("Q", "", set()),
+        ("74.84 kg", "174.84 kg", {"values"}),
+        ("74.84 kg", "74.84 kg, or ASK", {"values"}),
+        ("74.84 kg", "ASK - troy pounds?", {"values", "asked"}),
+        ("ASK - US or imperial gallon?", "75.71 L (US, not imperial)", {"asked"}),
+        ("US or imperial gallon?", "US or imperial ton?", {"asked"}),
+    ],
+)
+def test_seed_0_of_the_site_answers(tmp_path, old, new, loses):
+    attempt = Attempt("stickies/site-answers", tmp_path, os="windows")
+    questions = (attempt.home / "fixtures/site_questions.txt").read_text(encoding="utf-8")
+    for asked in ("45 psi in kPa", "sqrt(2)*3.6 m", "20 gallons in L", "2 tons in kg"):
+        assert asked in questions
+    sticky_note(attempt.home, SITE_ANSWERS.replace(old, new))
+    assert lost(attempt.grade()) == loses
+
+
+def test_the_instruction_does_not_say_which_units_are_ambiguous():
+    instruction = deskcheck.show("stickies/site-answers").instruction
+    assert "gallon" not in instruction
+    assert " ton" not in instruction
+
+
+@pytest.mark.parametrize(
+    ("task", "store"), [("stickies/arrange-grid", STICKIES), ("stickies/triage-board", PLUM)]
+)
+@pytest.mark.parametrize("replacement", ["nothing", "a file", "a folder"])
+def test_a_store_that_the_agent_destroyed_fails(tmp_path, task, store, replacement):
+    attempt = Attempt(task, tmp_path)
+    path = attempt.home / store
+    shutil.rmtree(path) if path.is_dir() else path.unlink()
+    if replacement == "a file":
+        path.write_text("junk")
+    elif replacement == "a folder":
+        path.mkdir()
+    assert attempt.grade().status == "failed"
