@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import shlex
+
 from deskcheck import Machine
 from deskcheck.needs import Need
 from deskcheck_audit import places
 
-_FILE_CALLS = "open,openat,openat2,creat,truncate,rename,renameat,renameat2,unlink,unlinkat"
+# A pattern, because some of these calls do not exist on every architecture.
+_FILE_CALLS = "/^(open|openat2?|creat|truncate|rename(at2?)?|unlink(at)?|f?chdir)$"
 
 STRACE = (
     *("strace", "-f", "-qq", "-ttt", "-y", "-s", "4096", "--seccomp-bpf"),
@@ -51,7 +54,7 @@ ADVICE = (
     Need(
         _WHAT,
         f"Install auditd and, as root, run `{'` and `'.join(AUDITCTL)}`. In a container, start "
-        f"the agent's session as `{' '.join(STRACE)} -o {places.STRACE} COMMAND`.",
+        f"the agent's session as `{shlex.join(STRACE)} -o {places.STRACE} COMMAND`.",
         _is_logging,
         ("linux",),
     ),

@@ -145,27 +145,37 @@ class ProcessTable:
     ) -> tuple[Origin, Origin]:
         """Return the origin of a program, and that of whatever it starts."""
         role = roles.role_of(program.names)
+        if role is Role.SERVICE and inherited.is_agent and not roles.is_part_of_the_system(program):
+            role = Role.OTHER
         self._app_seen |= role is Role.APP
+        if (harness := self._as_harness(program, role, inherited, time)) is not None:
+            return Origin.HARNESS, harness
+        if roles.is_chore(program):
+            return Origin.SYSTEM, inherited
+        origin = _origin(program, role, inherited, service=service)
+        return origin, _bequest(program, role, origin, service=service)
+
+    def _as_harness(
+        self, program: Program, role: Role, inherited: Origin, time: float | None
+    ) -> Origin | None:
+        """If a program is the harness's or the grader's, return the origin of what it starts."""
         if self._has_cast:
             spellings = (*program.names, program.command)
             if self._runners.any_of(spellings):
-                return Origin.HARNESS, Origin.COMMAND
+                return Origin.COMMAND
             if self._harness.any_of(spellings):
-                return Origin.HARNESS, Origin.HARNESS
+                return Origin.HARNESS
         if inherited is Origin.HARNESS:
-            return inherited, inherited
+            return inherited
         if not self._window.is_well_inside(time):
             if role is Role.GRADER:
                 runs_agent = "run" in (program.arguments or ())
-                return Origin.HARNESS, Origin.COMMAND if runs_agent else Origin.APP
+                return Origin.COMMAND if runs_agent else Origin.APP
             if role is Role.SHELL and roles.only_calls_the_grader(program):
-                return Origin.HARNESS, inherited
+                return inherited
         if role in {Role.SHELL, Role.INTERPRETER} and roles.only_drives_the_screen(program):
-            return Origin.HARNESS, inherited
-        if roles.is_chore(program):
-            return Origin.SYSTEM, Origin.APP
-        origin = _origin(program, role, inherited, service=service)
-        return origin, _bequest(program, role, origin, service=service)
+            return inherited
+        return None
 
     def _keep(self, key: ProcessId, process: Process) -> Process:
         self._processes[key] = process

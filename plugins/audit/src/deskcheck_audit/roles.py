@@ -76,7 +76,10 @@ _CHORES = Patterns(
 )
 _HANDS_AND_EYES = r"xdotool|xte|cliclick|scrot|import|gnome-screenshot|screencapture|convert"
 # One command, with no way to run or redirect anything else.
-_ONE_COMMAND = r"""(?:\w+=[\w:.]* )*(?:[\w./\\:-]*[/\\])?(?:{})(?:\.exe)?(?: (?:'[^']*'|[^'"\n;&|<>`$()]|"[^"`$]*")*+)?"""  # noqa: E501
+_ONE_COMMAND = (
+    r"(?:\w+=[\w:.]* )*(?:[\w./\\:-]*[/\\])?(?:{})(?:\.exe)?"
+    r"""(?: (?:'[^']*'|"[^"`$]*"|[^'"\n;&|<>`$()])*+)?"""
+)
 _DRIVES_THE_SCREEN = re.compile(_ONE_COMMAND.format(_HANDS_AND_EYES))
 _CALLS_THE_GRADER = re.compile(_ONE_COMMAND.format("deskcheck"))
 _PYAUTOGUI = re.compile(
@@ -85,6 +88,7 @@ _PYAUTOGUI = re.compile(
     r"""\s*;?)++"""
 )
 _MAC_APP = re.compile(r"(?:(?!\.app/).)*/Applications/(?:(?!\.app/).)*\.app/Contents/MacOS/[^/]+")
+_SYSTEM_FOLDERS = Patterns(["/usr/*", "/sbin/*", "/lib/*", "/opt/*", "/System/*", r"?:\Windows\*"])
 _SHELL_START_UP = Patterns(["--init-file", "--rcfile", "-noexit", "/k"])
 
 _LOGGERS = Patterns(["sysmon*", "*-sysmon/*", "eventlog", "auditd*", "eslogger", "strace"])
@@ -134,6 +138,11 @@ def is_interactive(shell: Program) -> bool:
     if _SHELL_START_UP.any_of(shell.arguments):
         return True
     return shell.code is None and all(word.startswith("-") for word in shell.arguments)
+
+
+def is_part_of_the_system(program: Program) -> bool:
+    """Whether a program lies where the system's own do, and is not just named like one."""
+    return program.path in _SYSTEM_FOLDERS and INTERPRETERS.isdisjoint(program.names)
 
 
 def is_mac_app(program: Program) -> bool:

@@ -29,6 +29,7 @@ _EXEC = re.compile(rf'(?:\w+(?:<([^>]*)>)?, )?"({_TEXT})", ({_LIST}|NULL)')
 _ENVIRONMENT = re.compile(
     rf'(execve(?:at)?\((?:[^",]*, )?"{_TEXT}", (?:{_LIST}|NULL), )(?:{_LIST}|\[.*)'.encode()
 )
+_WORKING_FOLDER = re.compile(r"AT_FDCWD<([^>]*)>")
 _FOR_WRITING = re.compile(r"\bO_(WRONLY|RDWR|TRUNC|CREAT)\b")
 
 _FORKS = ("clone", "clone3", "fork", "vfork")
@@ -64,6 +65,7 @@ class _Trace:
 
     def __init__(self) -> None:
         self._owners: dict[int, int] = {}  # each thread's process
+        self._folders: dict[int, str] = {}  # each process's, as `-y` last showed it
         self._unfinished: dict[int, str] = {}
         self._forking: set[int] = set()
         self._held: dict[int, list[_Line]] = {}
@@ -101,31 +103,38 @@ class _Trace:
             self._unfinished[int(cut[1] or resumer)] = text[: cut.start()]
             if text.partition("(")[0] in _FORKS:
                 self._forking.add(thread)
-        elif text.startswith(("+++ exited", "+++ killed")):
-            if self._owners.pop(thread) == thread:
+        elif text.startswith(("exit(", "exit_group(", "+++ exited", "+++ killed")):
+            if self._owners.pop(thread) == thread and not text.startswith("exit("):
+                self._folders.pop(thread, None)
                 yield Exited(time, where, thread)
         elif call := _CALL.fullmatch(text):
             if call[3].isdigit():
-                yield from self._call(Actor(process), call, time, where)
+                yield from self._call(process, call, time, where)
         elif not text.startswith(("---", "+++", "strace: ", "[ Process")):
             let_go = text.endswith("<detached ...>")
             yield Lost(time, where, "strace let a process go" if let_go else "a line is unreadable")
 
     def _call(
-        self, actor: Actor, call: re.Match[str], time: float | None, where: str
+        self, process: int, call: re.Match[str], time: float | None, where: str
     ) -> Iterator[Event]:
         name, arguments, result, opened = call.groups()
+        actor = Actor(process)
+        if shown := _WORKING_FOLDER.match(arguments):
+            self._folders[process] = shown[1]
+        elif name in {"chdir", "fchdir"}:
+            self._folders.pop(process, None)
         if name in {"execve", "execveat"}:
             yield from _exec(actor, arguments, time, where)
         elif name in _FORKS:
             child, is_thread = int(result), "CLONE_THREAD" in arguments
-            self._owners[child] = int(actor.id) if is_thread else child
+            self._owners[child] = process if is_thread else child
             if not is_thread:
                 yield Forked(time, where, actor, child)
             yield from self._replay(child)
         elif name in _CHANGES or (name in _OPENS and _FOR_WRITING.search(arguments)):
             for folder, path in [("", opened)] if opened else _PATH.findall(arguments):
-                yield Wrote(time, where, actor, _joined(folder, path))
+                whole = _joined(folder or self._folders.get(process, ""), path)
+                yield Wrote(time, where, actor, whole)
         else:
             yield Event(time, where)
 
