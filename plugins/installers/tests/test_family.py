@@ -1,0 +1,6 @@
+from deskcheck.testing import FamilyTests
+
+
+class TestFamily(FamilyTests):
+    family = "installers"
+    seeds = (1,)
