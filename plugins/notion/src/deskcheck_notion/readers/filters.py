@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import calendar
 import operator
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, timedelta
@@ -33,22 +34,23 @@ _TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {
     "starts_with": str.startswith,
     "ends_with": str.endswith,
 }
-_DAYS_AWAY = {
-    "today": 0,
-    "tomorrow": 1,
-    "yesterday": -1,
-    "one_week_ago": -7,
-    "one_week_from_now": 7,
-    "one_month_ago": -30,
-    "one_month_from_now": 30,
+# Months and days from today.
+_AWAY = {
+    "today": (0, 0),
+    "tomorrow": (0, 1),
+    "yesterday": (0, -1),
+    "one_week_ago": (0, -7),
+    "one_week_from_now": (0, 7),
+    "one_month_ago": (-1, 0),
+    "one_month_from_now": (1, 0),
 }
 _WINDOWS = {
-    "past_week": (-7, 0),
-    "past_month": (-30, 0),
-    "past_year": (-365, 0),
+    "past_week": (0, -7),
+    "past_month": (-1, 0),
+    "past_year": (-12, 0),
     "next_week": (0, 7),
-    "next_month": (0, 30),
-    "next_year": (0, 365),
+    "next_month": (1, 0),
+    "next_year": (12, 0),
 }
 _TEXTS = {"title", "rich_text", "string", "email", "url", "phone_number"}
 _DATES = {"date", "created_time", "last_edited_time"}
@@ -89,9 +91,9 @@ class _Test:
         tests = {kind: test for kind, test in condition.items() if isinstance(test, dict) and test}
         if not tests:
             return None
-        reference = condition.get("property") or condition.get("timestamp", "")
-        if "timestamp" in condition:
-            raise Malformed(f"the filter is on the {reference}, not on the rows' values")
+        if stamp := condition.get("timestamp"):
+            return self._typed(Property(stamp, stamp, stamp), row.stamps.get(stamp), tests)
+        reference = condition.get("property", "")
         if (column := self._database.property(reference)) is None:
             raise _unknown(f"the unknown property {reference!r}")
         return self._typed(column, row.values.get(column.name), tests)
@@ -144,11 +146,12 @@ class _Test:
         if verb == "this_week":
             return day.isocalendar()[:2] == self._today.isocalendar()[:2]
         if verb in _WINDOWS:
-            return _WINDOWS[verb][0] <= (day - self._today).days <= _WINDOWS[verb][1]
+            first, last = sorted((self._today, _shifted(self._today, *_WINDOWS[verb])))
+            return first <= day <= last
         if verb not in _ORDERINGS or not isinstance(operand, str):
             raise _unknown(f"date {verb}")
-        if operand in _DAYS_AWAY:
-            return _ORDERINGS[verb](day, self._today + timedelta(_DAYS_AWAY[operand]))
+        if operand in _AWAY:
+            return _ORDERINGS[verb](day, _shifted(self._today, *_AWAY[operand]))
         if "T" in operand:
             return _ORDERINGS[verb](_instant(value.start), _instant(operand))
         return _ORDERINGS[verb](value.start[:10], operand)
@@ -165,6 +168,13 @@ def _wanted(column: Property, kind: str, operand: str | list[str]) -> list[str]:
     return [option for name in names for option in groups.get(name, (name,))]
 
 
+def _shifted(day: date, months: int, days: int) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    last = calendar.monthrange(year, month + 1)[1]
+    return date(year, month + 1, min(day.day, last)) + timedelta(days)
+
+
 def _instant(text: str) -> datetime:
-    moment = datetime.fromisoformat(text)
+    """Read a time as Notion does: to the minute."""
+    moment = datetime.fromisoformat(text).replace(second=0, microsecond=0)
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

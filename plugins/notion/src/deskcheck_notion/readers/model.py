@@ -80,6 +80,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
         parent: The id of the page or database that holds it.
         values: A row's values, by the name of the property.
         blocks: Its content, if that was read.
+        stamps: A row's `created_time` and `last_edited_time`, in whole minutes.
     """
 
     id: str
@@ -87,6 +88,7 @@ class Page(Struct, frozen=True, omit_defaults=True):
     parent: str
     values: dict[str, Value] = {}
     blocks: tuple[Block, ...] = ()
+    stamps: dict[str, Span] = {}
 
 
 class Property(Struct, frozen=True, omit_defaults=True):

@@ -8,6 +8,7 @@ from typing import Any
 from deskcheck_notion.readers.model import (
     Block,
     DatabaseView,
+    Page,
     Property,
     Sort,
     Span,
@@ -56,6 +57,13 @@ def read_value(item: Json) -> Value:
     elif kind == "array":
         value = tuple(map(read_value, content))
     return value
+
+
+def read_row(item: Json, database: str) -> Page:
+    """Read a row of a database."""
+    values = {name: read_value(cell) for name, cell in item["properties"].items()}
+    stamps = {name: Span(item[name]) for name in ("created_time", "last_edited_time")}
+    return Page(normal_id(item["id"]), title_of(item), database, values, stamps=stamps)
 
 
 def read_property(item: Json) -> Property:

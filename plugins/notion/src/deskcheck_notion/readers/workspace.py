@@ -13,14 +13,13 @@ from deskcheck_notion.readers.model import (
     Database,
     DatabaseView,
     Page,
-    Value,
     Workspace,
     normal_id,
 )
 from deskcheck_notion.readers.objects import (
     read_block,
     read_property,
-    read_value,
+    read_row,
     read_view,
     text_of,
     title_of,
@@ -59,22 +58,19 @@ def read_workspace(ask: Ask, survey: Survey) -> Workspace:
         return _Walk(ask, survey).workspace()
 
 
-def read_row(ask: Ask, item: Json, database: str) -> Page:
-    """Read a row, asking again for the relations and rollups that a page's reply cuts short."""
-    row_id, cells = normal_id(item["id"]), item["properties"]
-    is_cut = any(cell.get("has_more") for cell in cells.values())
-    values: dict[str, Value] = {}
+def completed(ask: Ask, row: Json) -> Json:
+    """Ask again for the relations and rollups that a row's reply cuts short."""
+    if not any(cell.get("has_more") for cell in row["properties"].values()):
+        return row
+    cells = dict(row["properties"])
     for name, cell in cells.items():
-        path = f"pages/{row_id}/properties/{cell['id']}"
+        path = f"pages/{row['id']}/properties/{cell['id']}"
         if cell.get("has_more"):
-            whole = {"type": "relation", "relation": [i["relation"] for i in listed(ask, path)]}
-        elif is_cut and cell["type"] == "rollup" and cell["rollup"]["type"] != "array":
+            cells[name] = cell | {"relation": [item["relation"] for item in listed(ask, path)]}
+        elif cell["type"] == "rollup" and cell["rollup"]["type"] != "array":
             *_, last = batches(ask, path)
-            whole = last["property_item"]
-        else:
-            whole = cell
-        values[name] = read_value(whole)
-    return Page(row_id, title_of(item), database, values)
+            cells[name] = last["property_item"]
+    return row | {"properties": cells}
 
 
 def _is_put_away(item: Json) -> bool:
@@ -163,7 +159,7 @@ class _Walk:
             if _is_put_away(item):
                 self._archived.add(normal_id(item["id"]))
             elif item["object"] == "page":
-                row = read_row(self._ask, item, source)
+                row = read_row(completed(self._ask, item), source)
                 if row.id in self._survey.opened:
                     row = msgspec.structs.replace(row, blocks=self._blocks(row.id, row.id, depth))
                 self._pages[row.id] = row

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from deskcheck_notion.readers.objects import text_of
 from deskcheck_notion.stand_in.store import (
+    MOST_ITEMS,
     Node,
     Store,
     Upload,
@@ -44,6 +45,8 @@ def drafts(store: Store, parent: Node, given: Sequence[Json]) -> list[Node]:
         if (kind := next((key for key in item if key in _DEFAULTS), None)) is None:
             raise invalid("A block has no type that the stand-in knows.")
         content = _content(store, _DEFAULTS[kind] | item[kind])
+        if kind == "file" and "external" in content:
+            content.setdefault("name", content["external"]["url"].rpartition("/")[2])
         width = parent.data.get("table", {}).get("table_width")
         if (len(content["cells"]) if kind == "table_row" else None) != width:
             raise invalid("A table holds only rows, each with as many cells as it is wide.")
@@ -81,8 +84,7 @@ def _render(store: Store, node: Node) -> Json:
     if node.kind == "block":
         kind, content = node.data["type"], node.data[node.data["type"]]
     else:
-        title = node.data.get("title", []) if node.kind == "page" else node.title
-        kind, content = f"child_{node.kind}", {"title": text_of(title)}
+        kind, content = f"child_{node.kind}", {"title": text_of(node.shown_title)}
     if "file_upload" in content:
         upload = store.uploads[content["file_upload"]["id"]]
         url = f"{store.origin}/files/{upload.id}/file?signature={upload.signature}"
@@ -128,7 +130,11 @@ def _append(store: Store, request: Request, block_id: str) -> Json:
         index = parent.children.index(store.find(after, "block", "page", "database")) + 1
     added = drafts(store, parent, body["children"])
     parent.children[index:index] = added
-    return paged(added, {}, "block", lambda each: _render(store, store.add(each)))
+    for each in added:
+        store.add(each)
+    # Notion answers with the blocks that follow the new ones, too.
+    following = [each for each in parent.children[index:] if not each.in_trash][:MOST_ITEMS]
+    return paged(following, {}, "block", lambda each: _render(store, each))
 
 
 def _upload(store: Store, upload_id: str) -> Upload:

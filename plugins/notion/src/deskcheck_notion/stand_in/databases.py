@@ -7,8 +7,8 @@ from functools import partial
 
 from deskcheck import DeskcheckError
 from deskcheck_notion.readers.filters import selected
-from deskcheck_notion.readers.model import Database, Page, Value
-from deskcheck_notion.readers.objects import read_property, read_value, text_of
+from deskcheck_notion.readers.model import Database
+from deskcheck_notion.readers.objects import read_property, read_row, read_value, text_of
 from deskcheck_notion.stand_in import pages, schema, values
 from deskcheck_notion.stand_in.store import (
     Node,
@@ -28,11 +28,16 @@ routes = Routes()
 def _database(store: Store, node: Node) -> Json:
     heading = {key: value for key, value in store.heading(node).items() if not key.endswith("_by")}
     sources = [
-        {"id": child.id, "name": text_of(child.title)}
+        {"id": child.id, "name": text_of(child.title or node.shown_title)}
         for child in node.shown
         if child.kind == "data_source"
     ]
-    own = {"title": node.title, "description": [], "is_locked": False, "data_sources": sources}
+    own = {
+        "title": node.shown_title,
+        "description": [],
+        "is_locked": False,
+        "data_sources": sources,
+    }
     return heading | store.links(node) | own | {"is_inline": node.data.get("is_inline", False)}
 
 
@@ -62,20 +67,13 @@ def matching(store: Store, source: Node, condition: Json | None) -> list[Node]:
     if not condition:
         return rows
     columns = source.data.values()
-    models = [
-        Page(row.id, "", source.id, {c["name"]: _value(store, row, c) for c in columns})
-        for row in rows
-    ]
+    models = [read_row(pages.render(store, row, most=None), source.id) for row in rows]
     table = Database(source.id, "", "", "", tuple(map(read_property, columns)), tuple(models))
     today = datetime.fromtimestamp(store.clock.now(), UTC).date()
     try:
         return [store.nodes[row.id] for row in selected(table, condition, today)]
     except DeskcheckError as error:
         raise invalid(f"The stand-in cannot apply this filter: {error}.") from None
-
-
-def _value(store: Store, row: Node, column: Json) -> Value:
-    return read_value(values.cell(store, row, column, most=None))
 
 
 def _rank(store: Store, column: Json, row: Node) -> tuple[bool, float, str]:
@@ -164,9 +162,6 @@ def _templates(store: Store, request: Request, source_id: str) -> Json:
 
 @routes("POST", "/search")
 def _search(store: Store, request: Request) -> Json:
-    def title(node: Node) -> str:
-        return text_of(node.data.get("title", []) if node.kind == "page" else node.title)
-
     def render(node: Node) -> Json:
         return pages.render(store, node) if node.kind == "page" else _source(store, node)
 
@@ -174,5 +169,7 @@ def _search(store: Store, request: Request) -> Json:
     kinds = {body["filter"]["value"]} if "filter" in body else {"page", "data_source"}
     words = body.get("query", "").casefold()
     live = [n for n in store.nodes.values() if n.kind in kinds and not n.is_trashed]
-    found = [node for node in live if words in title(node).casefold() and not node.template]
+    found = [
+        node for node in live if words in text_of(node.shown_title).casefold() and not node.template
+    ]
     return paged(found, body, "page_or_data_source", render)

@@ -63,6 +63,8 @@ def define(store: Store, source: Node, changes: Json) -> None:
             column[kind] = _settings(store, source, column, given[kind])
         column["name"] = given.get("name", reference if kind == "title" else column["name"])
         source.data[column["id"]] = column
+        if mirror := _targets(store, column).get(mirror_id(column)):
+            mirror["relation"]["dual_property"]["synced_property_name"] = column["name"]
 
 
 def choose(column: Json, given: Json) -> str:
@@ -89,9 +91,17 @@ def _remove(store: Store, source: Node, column: Json) -> None:
     if column["type"] == "title":
         raise invalid("The title property cannot be removed.")
     del source.data[column["id"]]
-    if mirror := column.get("relation", {}).get("dual_property"):
-        target = store.nodes[column["relation"]["data_source_id"]]
-        target.data.pop(quote(unquote(mirror["synced_property_id"])), None)
+    _targets(store, column).pop(mirror_id(column), None)
+
+
+def _targets(store: Store, column: Json) -> dict[str, Json]:
+    """Return the properties of the data source that a relation points to."""
+    return store.nodes[column["relation"]["data_source_id"]].data if "relation" in column else {}
+
+
+def mirror_id(column: Json) -> str:
+    """Return the id of a two-way relation's other side. For anything else, it is empty."""
+    return str(column.get("relation", {}).get("dual_property", {}).get("synced_property_id", ""))
 
 
 def _settings(store: Store, source: Node, column: Json, given: Json) -> Json:

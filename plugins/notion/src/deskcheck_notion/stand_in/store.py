@@ -75,6 +75,16 @@ class Node:
         """What it holds that is not in the trash."""
         return [child for child in self.children if not child.in_trash]
 
+    @property
+    def shown_title(self) -> list[Json]:
+        """Its title. A database that was given none goes by its data source's."""
+        if self.kind == "page":
+            return list(self.data.get("title", []))
+        if self.kind != "database" or self.title:
+            return self.title
+        titles = (child.title for child in self.children if child.title)
+        return next(titles, None) or rich_text([{"text": {"content": "New database"}}])
+
     def place(self, parent: Node) -> None:
         """Put it last in another parent."""
         if self.parent is not None and self in self.parent.children:

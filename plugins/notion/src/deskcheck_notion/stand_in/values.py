@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from deskcheck_notion.readers.objects import read_value
 from deskcheck_notion.stand_in import schema
@@ -46,8 +47,8 @@ def write(store: Store, page: Node, given: Json) -> None:
         content = value[column["type"]] if isinstance(value, dict) else value
         changes.append((column, _stored(store, column, content)))
     for column, stored in changes:
-        if mirror := column.get("relation", {}).get("dual_property"):
-            back, old = mirror["synced_property_id"], page.data.get(column["id"], [])
+        if back := schema.mirror_id(column):
+            old = page.data.get(column["id"], [])
             for other in {*old, *stored} & store.nodes.keys():
                 links = [each for each in store.nodes[other].data.get(back, []) if each != page.id]
                 store.nodes[other].data[back] = links + [page.id] * (other in stored)
@@ -72,8 +73,8 @@ def _stored(store: Store, column: Json, given: Any) -> Any:
             return list(dict.fromkeys(page.id for page in pages))
         case "date":
             return given and {
-                "start": _moment(given["start"]),
-                "end": given.get("end") and _moment(given["end"]),
+                "start": _moment(given["start"], given.get("time_zone")),
+                "end": given.get("end") and _moment(given["end"], given.get("time_zone")),
                 "time_zone": None,
             }
     if kind not in _SCALARS or not (given is None or isinstance(given, _SCALARS[kind])):
@@ -81,11 +82,12 @@ def _stored(store: Store, column: Json, given: Any) -> Any:
     return given
 
 
-def _moment(text: str) -> str:
+def _moment(text: str, zone: str | None) -> str:
     moment = datetime.fromisoformat(text)
     if "T" not in text:
         return moment.date().isoformat()
-    return moment.isoformat(timespec="milliseconds") + "+00:00" * (moment.tzinfo is None)
+    zoned = moment.replace(tzinfo=ZoneInfo(zone) if zone else moment.tzinfo or UTC)
+    return zoned.replace(second=0, microsecond=0).isoformat(timespec="milliseconds")
 
 
 def related(store: Store, page: Node, column: Json) -> list[Node]:

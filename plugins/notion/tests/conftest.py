@@ -1,0 +1,15 @@
+import pytest
+
+from cloud import forget_real_accounts
+from deskcheck_notion.stand_in import NotionStandIn
+
+
+@pytest.fixture(autouse=True)
+def _no_real_accounts(monkeypatch, tmp_path):
+    forget_real_accounts(monkeypatch, tmp_path / "onenote-home")
+
+
+@pytest.fixture
+def server():
+    with NotionStandIn.in_use() as stand_in:
+        yield stand_in

@@ -1,0 +1,144 @@
+"""The real msal, with an object in place of its HTTP client. Nothing here opens a socket."""
+
+import base64
+import json
+import sys
+import time
+from functools import partial
+from types import SimpleNamespace
+
+import msal
+import pytest
+from click.testing import CliRunner
+
+from deskcheck import Unavailable, UsageError
+from deskcheck_onenote.access import ONENOTE, sign_in_settings
+from deskcheck_onenote.commands import onenote
+
+AUTHORITY = "https://login.microsoftonline.com/common"
+CLIENT = "00000000-1111-2222-3333-444444444444"
+
+
+def packed(**claims):
+    return base64.urlsafe_b64encode(json.dumps(claims).encode()).decode().rstrip("=")
+
+
+class Identity:
+    """Answers as Microsoft's identity platform does."""
+
+    def __init__(self):
+        self.lifetime = 3600
+        self.user = "ann"
+        self.refusal = None
+        self.scopes = set()
+
+    def get(self, url, **_):
+        names = {
+            "authorization": "authorize",
+            "token": "token",
+            "device_authorization": "devicecode",
+        }
+        endpoints = {
+            f"{name}_endpoint": f"{AUTHORITY}/oauth2/v2.0/{end}" for name, end in names.items()
+        }
+        return self.reply({**endpoints, "issuer": f"{AUTHORITY}/v2.0", "metadata": []})
+
+    def post(self, url, data, **_):
+        if url.endswith("devicecode"):
+            self.scopes = set(data["scope"].split())
+            return self.reply(
+                {
+                    "user_code": "K7",
+                    "device_code": "d",
+                    "expires_in": 60,
+                    "interval": 0,
+                    "message": "Enter K7.",
+                }
+            )
+        if self.refusal:
+            return self.reply({"error": self.refusal}, 400)
+        now = int(time.time())
+        claims = packed(
+            aud=CLIENT,
+            iss=f"{AUTHORITY}/v2.0",
+            sub=self.user,
+            iat=now,
+            exp=now + 60,
+            preferred_username=self.user,
+        )
+        way = "renewed" if data["grant_type"] == "refresh_token" else "first"
+        return self.reply(
+            {
+                "access_token": f"{way}-{self.user}",
+                "refresh_token": "kept-secret",
+                "token_type": "Bearer",
+                "scope": " ".join(self.scopes),
+                "expires_in": self.lifetime,
+                "id_token": f"{packed(alg='none')}.{claims}.",
+                "client_info": packed(uid=self.user, utid="tenant"),
+            }
+        )
+
+    def reply(self, body, status=200):
+        return SimpleNamespace(
+            status_code=status, text=json.dumps(body), headers={}, raise_for_status=lambda: None
+        )
+
+
+@pytest.fixture
+def identity(monkeypatch):
+    identity = Identity()
+    offline = partial(msal.PublicClientApplication, http_client=identity)
+    monkeypatch.setattr(msal, "PublicClientApplication", offline)
+    monkeypatch.setenv("DESKCHECK_ONENOTE_CLIENT_ID", CLIENT)
+    return identity
+
+
+def sign_in():
+    return CliRunner().invoke(onenote, ["sign-in"], catch_exceptions=False).output
+
+
+def test_a_sign_in_shows_the_code_and_no_token_and_is_kept_private(identity):
+    output = sign_in()
+    assert output.startswith("Enter K7.\n")
+    assert "first-ann" not in output
+    assert "Notes.ReadWrite" in identity.scopes
+    assert ONENOTE.account().token == "first-ann"
+    assert sys.platform == "win32" or sign_in_settings().cache.stat().st_mode & 0o077 == 0
+
+
+def test_an_old_token_is_renewed_and_a_revoked_one_says_what_to_do(identity):
+    identity.lifetime = 1
+    sign_in()
+    assert ONENOTE.account().token == "renewed-ann"
+    identity.refusal = "invalid_grant"
+    with pytest.raises(Unavailable, match=r"invalid_grant.*sign-in` again"):
+        ONENOTE.account()
+
+
+def test_the_last_user_to_sign_in_is_the_one(identity):
+    sign_in()
+    identity.user = "bo"
+    sign_in()
+    assert ONENOTE.account().token == "first-bo"
+
+
+def test_a_stand_in_is_never_given_the_signed_in_token(identity, monkeypatch):
+    sign_in()
+    monkeypatch.setenv("DESKCHECK_ONENOTE_URL", "http://127.0.0.1:9")
+    with pytest.raises(Unavailable, match="TOKEN is not set"):
+        ONENOTE.account()
+
+
+def test_a_damaged_sign_in_says_what_to_do(identity):
+    sign_in()
+    sign_in_settings().cache.write_text("{")
+    with pytest.raises(Unavailable, match=r"delete .*sign-in\.json"):
+        ONENOTE.account()
+
+
+@pytest.mark.parametrize(("name", "value"), [("CLIENT_ID", ""), ("TENANT", "../elsewhere")])
+def test_bad_settings_are_named(identity, monkeypatch, name, value):
+    monkeypatch.setenv(ONENOTE.variable(name), value)
+    with pytest.raises(UsageError, match=name):
+        sign_in()
