@@ -180,7 +180,8 @@ def h(x):
         *("y=0.04x^2-15x+105", "105 − 15·x + 0,04·x²", "h(x)=.04x2-15x+105", "x(x/25-15)+105=y"),
         *("𝑦=0.04𝑥^2−15𝑥+105", "y=0.04\ufdd0𝑥\ufdee2\ufdef-15x+105", "(0.04x^2+3x+120)-(18x+15)"),
         (
-            '<mml:math xmlns:mml="m"><mml:mi>y</mml:mi><mml:mo>=</mml:mo><mml:mfrac><mml:msup><mml:mi>x'
+            '<mml:math xmlns:mml="m"><mml:mi>y</mml:mi><mml:mo>=</mml:mo><mml:mfrac>'
+            "<mml:msup><mml:mi>x"
             "</mml:mi><mml:mn>2</mml:mn></mml:msup><mml:mn>25</mml:mn></mml:mfrac><mml:mo>&#x2212;"
             "</mml:mo><mml:mn>15</mml:mn><mml:mi>x</mml:mi><mml:mo>+</mml:mo><mml:mn>105</mml:mn>"
             "</mml:math>"

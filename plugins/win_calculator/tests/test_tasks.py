@@ -88,6 +88,8 @@ def noted(slug, tmp_path, windows, old="", new=""):
         *((slug, "", "", set()) for slug in NOTES),
         ("register-field", "0x0F3A19C4", "0×f3a 19c4", set()),
         ("register-field", "0x3A1 = 929", "929 (3A1)", set()),
+        ("register-field", "0x3A1 = 929", "HEX 3A1, DEC 929", set()),
+        ("register-field", "0x3A1", "3A1 or FAC", {"both-ways"}),
         ("register-field", "= 929", "= 1929", {"both-ways"}),
         ("register-field", "0x0F3A19C4", "-0x0F3A19C4", {"cleared", "both-ways"}),
         ("register-field", "= 929", "= 929\nor 0x3A2", {"both-ways"}),

@@ -21,6 +21,7 @@ _LABELS = {
 }
 # What is left of a number in hex that is not the key: digits and A to F, with some of each.
 _OTHER_HEX = re.compile(r"\b(?=[0-9a-f]*\d)(?=[0-9a-f]*[a-f])[0-9a-f]+h?\b", re.IGNORECASE)
+_LETTERS_OF_HEX = re.compile(r"\b(?!DEC\b)[A-F]{3,}\b")
 
 
 class Register(Struct, frozen=True):
@@ -81,7 +82,8 @@ def _radixes(answer: Answer, key: int) -> set[int]:
     spelling = rf"(?<![\w-])(?:0[x\xd7] ?)?(?:0[ _]?){{0,8}}{digits}h?\b"
     rest, in_hex = re.subn(spelling, "|", answer.plain, flags=re.IGNORECASE)
     numbers = Answer(rest, answer.mark).numbers
-    if _OTHER_HEX.search(rest) or any(number.value != key for number in numbers):
+    has_other_hex = _OTHER_HEX.search(rest) or _LETTERS_OF_HEX.search(rest)
+    if has_other_hex or any(number.value != key for number in numbers):
         return set()
     return {radix for radix, count in ((16, in_hex), (10, len(numbers))) if count}
 
