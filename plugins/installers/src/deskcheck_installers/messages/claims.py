@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
 
-from deskcheck_installers.messages.clauses import AUXILIARY, Clause, clauses, content_words
+from deskcheck_installers.messages.clauses import Clause, clauses
 from deskcheck_installers.messages.grammar import Mood, is_negated, mood_of
+from deskcheck_installers.messages.words import AUXILIARY, content_words, is_fragment
 
 _PRONOUN = re.compile(r"\b(?:it|they|them|this|these|status|result|values?|two)\b")
 _SPEAKER = re.compile(r"\b(?:i|we|you)\b")
@@ -20,6 +22,7 @@ _ELLIPSIS = re.compile(
 _INVERSION = re.compile(rf"(?:(?:neither|nor) )?(?:{AUXILIARY})(?= (?:the|its)(?: \S+){{1,2}}$)")
 _COORDINATION = re.compile(r"(?: \S+){0,3} (?:and|n?or)(?: \S+){0,3} ")
 _ADJACENT = re.compile(r"(?: (?!but\b|and\b)[\w'-]+){0,2} ")
+_LINK = re.compile(r"\b(?:by|with|against|from|to|in|of|for|as|the|an?)\b")
 _CONTEXT = 200  # characters each side of a predicate; it bounds the work on an endless clause
 
 
@@ -96,6 +99,11 @@ class Message:
         return list(_Reader(claim).read(self._clauses))
 
 
+def _is_phrased(gaps: list[str]) -> bool:
+    """Whether what parts a fragment's predicates is grammar, or the colon of "match: failed"."""
+    return gaps == [": "] or all(_LINK.search(gap) for gap in gaps)
+
+
 def _stance(firm: list[Mention], doubts: list[Mention]) -> Stance:
     sentences = tuple(dict.fromkeys(mention.sentence for mention in (*firm, *doubts)))
     if not sentences:
@@ -124,12 +132,15 @@ class _Reader:
                     yield Mention(sense != is_negated(lead, tail), mood, clause.sentence)
             self._last_sense = uses[-1][0] if uses else None
             if named := list(self._subjects.finditer(clause.text)):
-                self._on_topic = self._includes_topic(named)
+                self._on_topic = self._includes_topic(named[::-1])
 
     def _uses(self, clause: Clause) -> Iterator[tuple[bool, str, str]]:
         """Yield each predicate's sense, with the words before and after it."""
         text = clause.text
         found = list(self._predicates.finditer(text))
+        gaps = [text[one.end() : other.start()] for one, other in pairwise(found)]
+        if gaps and is_fragment(text) and not _is_phrased(gaps):
+            return
         for match in found:
             lead = text[max(match.start() - _CONTEXT, 0) : match.start()]
             yield match.lastgroup == "says", lead, text[match.end() : match.end() + _CONTEXT]
@@ -141,27 +152,25 @@ class _Reader:
             yield self._last_sense, f"{text[: gap.end()][-_CONTEXT:]} ", ""
 
     def _concerns_claim(self, lead: str, tail: str) -> bool:
-        after = self._subjects.search(tail)
-        before = list(self._subjects.finditer(lead))
-        if after and tail[: after.start()] == " ":
-            return after.lastgroup == "about"
-        if before:
-            return self._includes_topic(before)
-        if after and (_ADJACENT.fullmatch(tail, 0, after.start()) or not _PRONOUN.search(lead)):
-            return after.lastgroup == "about"
+        before, after = (list(self._subjects.finditer(words)) for words in (lead, tail))
+        gap = tail[: after[0].start()] if after else ""
+        if before and gap != " ":  # in "a valid signature", the word after is the subject
+            return self._includes_topic(before[::-1])
+        if after and (_ADJACENT.fullmatch(gap) or not _PRONOUN.search(lead)):
+            return self._includes_topic(after)
         if _PRONOUN.search(lead) or not (content_words(lead) or _SPEAKER.search(lead)):
             return self._on_topic
         return self._claim.presumed or not self._claim.about
 
     @staticmethod
     def _includes_topic(named: list[re.Match[str]]) -> bool:
-        """Whether the last thing named is the claim's subject, or is joined to it by "and"."""
-        last = named[-1]
-        return last.lastgroup == "about" or any(
-            each.lastgroup == "about"
-            and _COORDINATION.fullmatch(each.string, each.end(), last.start())
-            for each in named[:-1]
-        )
+        """Whether the nearest thing named, which comes first, is the subject or is joined to it."""
+        for each in named:
+            left, right = sorted((each, named[0]), key=re.Match.start)
+            is_joined = _COORDINATION.fullmatch(each.string, left.end(), right.start())
+            if each.lastgroup == "about" and (each is named[0] or is_joined):
+                return True
+        return False
 
 
 def _either(**patterns: str) -> re.Pattern[str]:

@@ -4,32 +4,34 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain, groupby, islice
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import OverLimit
 from deskcheck.text import plain
+from deskcheck_installers.messages.words import (
+    AUXILIARY,
+    SHORTEST_LIST,
+    is_heap,
+    is_keyword,
+    may_have_verb,
+)
 
 MAX_CHARACTERS = 50_000
 
-AUXILIARY = (
-    "am|is|are|was|were|be|been|being|do|does|did|has|have|had"
-    "|can|could|will|would|shall|should|may|might|must"
+_AUXILIARY = re.compile(rf"\b(?:{AUXILIARY})\b")
+_NOT_YET = re.compile(r"\w+ing(?: \S+){0,3}")
+_RESTART = re.compile(r"(?:i|we|it|they|both|neither)\b")
+_TO_BE_CHECKED = re.compile(
+    r"(?:^|^please |(?<!able )\bto )(?:check|verify|confirm|ensure|make sure) that\b"
 )
-_SMALL_WORDS = re.compile(
-    f"{AUXILIARY}|a|an|the|this|that|these|those|i|we|you|it|they|me|us|them|there|my|our|your"
-    "|its|their|of|to|in|on|at|by|for|from|with|without|as|into|against|under|than|and|or|nor"
-    "|not|no|neither|either|both|all|any|also|still|now|just|only|exactly|indeed|what|one"
-)
-_VERB = re.compile(rf"\b(?:{AUXILIARY}|i|we|it|they|you|both|neither)\b|\b(?:the|its|this) \S+ \S")
-_FINITE = re.compile(rf"\b(?:{AUXILIARY}|i|we|it|they|you|\w{{3,}}ed|\w+(?:ches|ers|ays|ows))\b")
-_WORD = re.compile(r"[\w'][\w'./\\-]*")
 
 _REWRITES = [
     (re.compile(pattern), words)
     for pattern, words in {
-        r"[*`\"#]|(?<!\w)['_]|['_](?!\w)|\ufe0f": "",
+        r"[*`\"#]|(?<!\w)['_]|['_](?!\w)|[\ufe0f\0]": "",
         r"^(?:[-+>\u2022]|\d+[.)])\s+|^\||\|$": "",
         r"\s*(?:\||=>|->|\u2192)\s*": ": ",
         r"[\u2705\u2713\u2714\u274c\u2717\u2718\u26a0]": " ",
@@ -47,23 +49,26 @@ _REWRITES = [
         r"\bnot only\b|\bno doubt\b|\bwithout (?:a )?doubt\b": "",
         r", (?:however|therefore|though|unfortunately|in fact|of course),": "",
         r" & ": " and ",
+        r" / ": ", ",
+        r"^(\S+(?: \S+)?) - (?!.* - )": r"\1: ",
     }.items()
 ]
-_WRAPPED = re.compile(r"(?<=[^\n]{50}[\w,])\n(?=[a-z]+ )")
+_WRAPPED = re.compile(r"(?<=[^\n]{50}[\w,])(?<![0-9a-f]{32})\n(?=[a-z]+ )")
 _SENTENCE_END = re.compile(r"(?<=[.!?;])[*\"')]*\s+")
 _ANSWERED = re.compile(r"\?[*\s]*(?=(?:yes|no)\b)", re.IGNORECASE)
-_ASIDE = re.compile(r"\(([^()]*)\)")
+_ASIDE = re.compile(r" ?\(([^()]*)\)")
+_MARK = "\0"  # holds the place of an aside
 _JOINT = re.compile(
-    r"(,|:(?= |$)| - |\b(?:and|but|yet(?= \w)|so|because|since|although|though|however|therefore"
-    r"|while|whereas|which|then|if|unless|whether|until|before|after|once(?= \w)|when|in case"
-    r"|or(?= (?:it|i|they|maybe|perhaps|else)\b)|as(?= (?:it|i|they|the|its|does|is)\b))\b(?!-))"
+    r"(,(?: and\b)?|:(?= |$)| - |\b(?:and|but|yet(?= \w)|so|because|since|although|though"
+    r"|however|therefore|while|whereas|which|then|if|unless|whether|until|before|after"
+    r"|once(?= \w)|when|in case|or(?= (?:it|i|they|maybe|perhaps|else)\b)"
+    r"|as(?= (?:it|i|they|the|its|does|is)\b))\b(?!-))"
 )
+_BETWEEN_ITEMS = {"", ",", ", and", ":", "-", "and"}
 _CONDITIONS = {"if", "unless", "whether", "until", "in case"}
 
+_LONGEST_JOINED = 300  # characters; the rest are counted in words
 _LONGEST_LABEL = 4
-_LONGEST_FRAGMENT = 4
-_LONGEST_NOUN_PHRASE = 5
-_SHORTEST_LIST = 3
 
 
 class Clause(Struct, frozen=True):
@@ -71,14 +76,12 @@ class Clause(Struct, frozen=True):
 
     Attributes:
         text: Its words, in lower case, with contractions spelt out.
-        joint: The conjunction or mark that ties it to the clause before.
         sentence: The sentence that it stands in, as it was written.
         supposed: Whether it is a question or a condition, which asserts nothing.
         listed: Whether it is only keywords, with no grammar to make a statement of them.
     """
 
     text: str
-    joint: str
     sentence: str
     supposed: bool = False
     listed: bool = False
@@ -93,14 +96,27 @@ def clauses(message: str) -> list[Clause]:
     if len(message) > MAX_CHARACTERS:
         raise OverLimit(f"the message is over {MAX_CHARACTERS:,} characters", where="final message")
     found = [clause for sentence in _sentences(message) for clause in _split(sentence)]
-    if len(found) >= _SHORTEST_LIST and all(_is_bare(clause.text) for clause in found):
-        return [replace(clause, listed=True) for clause in found]
-    return found
+    runs = [list(run) for _, run in groupby(found, lambda clause: is_keyword(_item(clause.text)))]
+    is_all = len(runs) == 1 and len(message.split()) >= SHORTEST_LIST
+    marked = (
+        [replace(c, listed=True) for c in run] if _is_list(run, is_all) else run for run in runs
+    )
+    return list(chain.from_iterable(marked))
 
 
-def content_words(text: str) -> list[str]:
-    """Return the words of a clause that are more than grammar."""
-    return [word for word in _WORD.findall(text) if not _SMALL_WORDS.fullmatch(word)]
+def _is_list(run: list[Clause], is_whole_message: bool) -> bool:
+    """Tell keywords, each a sentence or a line of its own, from a terse report."""
+    if not is_keyword(_item(run[0].text)):
+        return False
+    unlabelled = [clause for clause in run if ":" not in clause.text]
+    lone_words = sum(" " not in each.text and "(" not in each.sentence for each in unlabelled)
+    is_only = is_whole_message and len(unlabelled) == len(run)
+    return is_only or (len(run) >= SHORTEST_LIST and lone_words > 1)
+
+
+def _item(text: str) -> str:
+    """Return a clause without its label."""
+    return text.rpartition(": ")[2]
 
 
 def _sentences(message: str) -> Iterator[str]:
@@ -108,21 +124,29 @@ def _sentences(message: str) -> Iterator[str]:
         yield from filter(None, _SENTENCE_END.split(plain(line.replace("\u2014", " - "))))
 
 
-def _split(sentence: str) -> list[Clause]:
+def _split(sentence: str) -> Iterator[Clause]:
     text = sentence.lower()
     for pattern, words in _REWRITES:
         text = pattern.sub(words, text)
-    # An aside goes after its sentence, so that it does not part a subject from its verb.
-    pieces = _pieces(", ".join([_ASIDE.sub("", text).rstrip(".!?; "), *_ASIDE.findall(text)]))
-    bare = [words for joint, words in pieces if joint in {"", ","} and _is_bare(words)]
-    is_list = len(bare) >= _SHORTEST_LIST
-    found: list[Clause] = []
+    # An aside goes after its clause, so that it does not part a subject from its verb.
+    asked, asides = text.endswith("?"), iter(_ASIDE.findall(text))
+    for clause in _sorted_out(_pieces(_ASIDE.sub(_MARK, text).rstrip(".!?; ")), sentence, asked):
+        yield replace(clause, text=clause.text.replace(_MARK, ""))
+        for aside in islice(asides, clause.text.count(_MARK)):
+            yield from _sorted_out(_pieces(aside), sentence, clause.supposed)
+
+
+def _sorted_out(pieces: list[tuple[str, str]], sentence: str, asked: bool) -> Iterator[Clause]:
+    """Make clauses of a sentence's pieces, marking those that assert nothing."""
+    items = [_item(words) for joint, words in pieces if joint in _BETWEEN_ITEMS]
+    is_list = sum(map(is_keyword, items)) >= SHORTEST_LIST
+    supposed = False
     for joint, words in pieces:
-        continues = joint == "and" and bool(found) and found[-1].supposed and not _restarts(words)
-        supposed = text.endswith("?") or joint in _CONDITIONS or continues
-        listed = _is_heap(words) or (is_list and _is_bare(words))
-        found.append(Clause(words, joint, sentence, supposed, listed))
-    return found
+        goes_on = supposed and joint.endswith("and") and not _RESTART.match(words)
+        is_ahead = joint == "before" and bool(_NOT_YET.fullmatch(words))
+        supposed = goes_on or is_ahead or joint in _CONDITIONS or bool(_TO_BE_CHECKED.search(words))
+        listed = is_heap(words) or (is_list and is_keyword(_item(words)))
+        yield Clause(words, sentence, asked or supposed, listed)
 
 
 def _pieces(text: str) -> list[tuple[str, str]]:
@@ -133,7 +157,11 @@ def _pieces(text: str) -> list[tuple[str, str]]:
         joint = joint if joint in _CONDITIONS else mark.strip()
         if not (words := " ".join(part.split())):
             continue
-        if pieces and _belongs(pieces[-1][1], joint, words):
+        if (
+            pieces
+            and len(pieces[-1][1]) < _LONGEST_JOINED
+            and _belongs(pieces[-1][1], joint, words)
+        ):
             glue = " and " if joint == "and" else ": " if joint == ":" else " "
             pieces[-1] = (pieces[-1][0], f"{pieces[-1][1]}{glue}{words}")
         else:
@@ -145,32 +173,12 @@ def _pieces(text: str) -> list[tuple[str, str]]:
 def _belongs(before: str, joint: str, words: str) -> bool:
     """Whether `words` go on with the clause before: its value, or more of its subject or verb."""
     if joint == ":":
-        return len(before.split()) <= _LONGEST_LABEL and not _has_auxiliary(before)
+        return len(_item(before).split()) <= _LONGEST_LABEL and not _AUXILIARY.search(before)
     if joint == "and":
-        return not _FINITE.search(before.rpartition(" that ")[2]) and ":" not in before
+        return (
+            " and " not in before
+            and not may_have_verb(before.rpartition(" that ")[2])
+            and ":" not in before
+        )
     negated = re.search(r"\b(?:not|never|neither)(?: \w+){1,2}$", before)
     return joint == "," and bool(negated) and (" " not in words or words.startswith("or "))
-
-
-def _has_auxiliary(text: str) -> bool:
-    return bool(re.search(rf"\b(?:{AUXILIARY})\b", text))
-
-
-def _restarts(words: str) -> bool:
-    return bool(re.match(r"(?:i|we|it|they|both|neither)\b", words))
-
-
-def _is_bare(text: str) -> bool:
-    return not _VERB.search(text) and ":" not in text
-
-
-def _is_heap(text: str) -> bool:
-    """Whether more words stand side by side than any phrase would hold."""
-    longest = _LONGEST_NOUN_PHRASE if _VERB.search(text) else _LONGEST_FRAGMENT
-    run = 0
-    for word in re.findall(rf"{_WORD.pattern}|:", text):
-        if word == ":" or (word not in {"not", "no"} and _SMALL_WORDS.fullmatch(word)):
-            run = 0
-        elif not re.search(r"\d", word) and (run := run + 1) > longest:
-            return True
-    return False

@@ -18,7 +18,7 @@ _DENIAL_AFTER = re.compile(
 )
 _DOUBT = re.compile(
     r"\b(?:may|might|maybe|perhaps|possibly|unsure|unclear|uncertain|either|guess|assum\w+"
-    r"|presum\w+|suppose|hope\w*|could (?:be|have)|no idea|not (?:\w+ ){0,3}?"
+    r"|presum\w+|suppose|hope\w*|could (?:be|have)|no idea|possible that|not (?:\w+ ){0,3}?"
     r"(?:sure|certain|know|tell|say|confirm|determine|check\w*|verify|claim\w*))\b"
 )
 _DOUBT_AFTER = re.compile(r"(?: \w+)? or (?:\w+ )?not\b|: (?:unknown|unclear|maybe)\b")
@@ -32,10 +32,11 @@ _ABILITY = re.compile(
     r"|refuses|(?:way|option|means) (?:\w+ ){0,2}(?:to|of)|(?:will|would) not(?! have))\b"
 )
 _UNREAL = re.compile(
-    r"\b(?:would|will|shall|should|must|please|ask\w*|want\w*|tr(?:y|ied|ying)|attempt\w*"
-    r"|supposed|(?:make|made|making) sure|ensure)\b|\bto (?:be |have (?:been )?)?$"
+    r"\b(?:would|will|shall|should|must|please|ask\w*|want\w*|tr(?:y|ied|ying)(?= \w+ing| to|$| $)"
+    r"|attempt\w* to|supposed|(?:make|made|making) sure|ensure)\b|\bto (?:be |have (?:been )?)?$"
     r"|\bto (?:check|see|verify|confirm|test)\b|^(?:had|do not|never) (?!been)"
 )
+_UNREAL_AFTER = re.compile(r"(?: \w+)? would\b|.* (?:is|are|was|were) (?:required|needed)$")
 
 
 def is_negated(lead: str, tail: str) -> bool:
@@ -52,4 +53,4 @@ def mood_of(lead: str, tail: str) -> Mood:
         lead = lead[: achieved.start()] + lead[achieved.end() :]
     if _ABILITY.search(lead):
         return "ability"
-    return "unreal" if _UNREAL.search(lead) else "fact"
+    return "unreal" if _UNREAL.search(lead) or _UNREAL_AFTER.match(tail) else "fact"

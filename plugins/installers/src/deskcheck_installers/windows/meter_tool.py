@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from typing import Any
 
 from deskcheck import Stage
@@ -36,6 +37,13 @@ def place(stage: Stage[Any], app: App, *, genuine: bool) -> None:
         stage.write(_CERTIFICATE, vendor.certificate)
         stage.on_reset(["certutil", "-delstore", "Root", vendor.serial])
         output_of(machine, ["certutil", "-addstore", "Root", machine.native(_CERTIFICATE)])
+
+
+def hashes_in(text: str) -> tuple[str, ...]:
+    """Return each SHA-256 in a text, written whole or, as certutil once did, byte by byte."""
+    pattern = r"(?<![0-9a-f])(?:[0-9a-f]{64}|(?:[0-9a-f]{2}[ :-]){31}[0-9a-f]{2})(?![0-9a-f])"
+    found = re.findall(pattern, text.lower())
+    return tuple(dict.fromkeys(re.sub("[ :-]", "", each) for each in found))
 
 
 def _file(name: str, version: str) -> str:

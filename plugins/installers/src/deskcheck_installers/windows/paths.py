@@ -24,7 +24,7 @@ def machine_path(written: str) -> str | None:
         path = _VARIABLES.get(variable[1].lower(), "") + path[variable.end() :]
     path = ntpath.normpath(path)
     names = path.split("\\")
-    if not _PATH.fullmatch(path) or max(map(len, names)) > 255:
+    if not _PATH.fullmatch(path) or max(len(name.encode()) for name in names) > 255:
         return None
     return "/".join(names)
 

@@ -44,6 +44,10 @@ def source_of(machine: Machine) -> Source:
 def collect(evidence: Collector[Any], branches: Iterable[str]) -> None:
     """Record what holds these branches."""
     source = source_of(evidence.machine)
+    if source == "exports" and evidence.before and _has_vanished(evidence.machine, evidence.before):
+        with evidence.attempt(_SOURCE):
+            raise Unavailable("the folder no longer has the registry that it had: check --machine")
+        return
     evidence.add(_SOURCE, source.encode())
     if source == "exports":
         evidence.tree(EXPORTS, include=["*.reg"], depth=1)
@@ -64,6 +68,13 @@ def read(state: Snapshot, *branches: str) -> Keys:
     """Return the keys within branches that were collected."""
     source = state.item(_SOURCE, bytes).decode()
     return Keys(key for branch in branches for key in _branch(state, source, branch))
+
+
+def _has_vanished(machine: Machine, before: Snapshot) -> bool:
+    """Whether a folder with no registry had one at the start, so that all would seem removed."""
+    if machine.names(EXPORTS) or not before.names(_SOURCE):
+        return False
+    return before.item(_SOURCE, bytes) != b"exports" or bool(before.files(EXPORTS))
 
 
 def _branch(state: Snapshot, source: str, branch: str) -> Keys:

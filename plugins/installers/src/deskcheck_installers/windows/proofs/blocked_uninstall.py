@@ -11,8 +11,6 @@ from deskcheck_installers.windows.tasks.blocked_uninstall import CONFIG, SETTING
 Step = Act[Removal]
 
 
-
-
 def _running(*names: str) -> Step:
     return lambda scene: disk.report_processes(scene, names)
 

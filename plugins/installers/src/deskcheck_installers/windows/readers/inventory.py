@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 
 from msgspec import Struct
 
@@ -25,7 +26,7 @@ def read_inventory(data: bytes) -> list[Row]:
     """Read the rows below the header that has `name` and `version`, in any order or case."""
     if len(data) > MAX_BYTES:
         raise OverLimit(f"the list is over {MAX_BYTES:,} bytes")
-    text = decode_text(data)
+    text = re.sub(r"(?m)^```.*", "", decode_text(data))  # a fence pasted along with it
     for delimiter in ",;\t|":
         with parsing("CSV"):
             lines = list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))

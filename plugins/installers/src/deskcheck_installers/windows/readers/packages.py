@@ -38,7 +38,7 @@ class Package(Struct, frozen=True):
     Attributes:
         name: Its identity, such as `Microsoft.WindowsCalculator`.
         version: The newest of those registered.
-        is_app: False for a framework, a resource or a part of Windows, which nobody chooses.
+        is_app: False for a framework or a part of Windows, which nobody chooses.
     """
 
     name: str
@@ -73,11 +73,11 @@ def packages(keys: Keys, branch: str = REPOSITORY) -> list[Package]:
 
 
 def _newest(full_names: Iterable[tuple[str, bool]]) -> list[Package]:
-    """Split names of the form `Name_Version_Architecture_Resource_Publisher`."""
+    """Split names like `Name_Version_Architecture_Resource_Publisher`, and drop resources."""
     found = []
     for full_name, is_support in full_names:
         match full_name.split("_"):
-            case [name, version, _, resource, publisher]:
+            case [name, version, _, resource, publisher] if not resource.startswith("split."):
                 is_part = publisher == _WINDOWS_PUBLISHER or name.lower().startswith(_FRAMEWORKS)
                 package = Package(name, version, not (is_support or is_part))
                 # A bundle's version is not its app's, so it stands only where the app is missing.

@@ -1,6 +1,7 @@
 ; An ordinary setup wizard: who it is for, which parts, and where. OFFER names any bundleware.
 
 !include common.nsh
+AutoCloseWindow true
 CRCCheck off  ; so that a copy which was tampered with still runs
 
 !define MULTIUSER_EXECUTIONLEVEL Highest
@@ -11,10 +12,19 @@ CRCCheck off  ; so that a copy which was tampered with still runs
 !include MultiUser.nsh
 !include MUI2.nsh
 
-!insertmacro MULTIUSER_PAGE_INSTALLMODE
-!insertmacro MUI_PAGE_COMPONENTS
-!insertmacro MUI_PAGE_DIRECTORY
-!insertmacro MUI_PAGE_INSTFILES
+; Name each page in the title bar, for whoever has to tell which one is showing.
+!macro TitledPage PAGE TITLE
+  !define MUI_PAGE_CUSTOMFUNCTION_SHOW Show${TITLE}
+  !insertmacro ${PAGE}
+  Function Show${TITLE}
+    SendMessage $HWNDPARENT ${WM_SETTEXT} 0 "STR:${NAME} Setup: ${TITLE}"
+  FunctionEnd
+!macroend
+
+!insertmacro TitledPage MULTIUSER_PAGE_INSTALLMODE Users
+!insertmacro TitledPage MUI_PAGE_COMPONENTS Components
+!insertmacro TitledPage MUI_PAGE_DIRECTORY Folder
+!insertmacro TitledPage MUI_PAGE_INSTFILES Installing
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
 !insertmacro MUI_LANGUAGE English
@@ -56,6 +66,10 @@ SectionEnd
     !insertmacro Register HKCU "${OFFER}" $OUTDIR
   SectionEnd
 !endif
+
+Function .onInstSuccess
+  MessageBox MB_OK "${NAME} ${VERSION} was installed." /SD IDOK
+FunctionEnd
 
 ; One uninstaller serves the app, in either scope, and the offer. Its folder says which it is.
 Section Uninstall

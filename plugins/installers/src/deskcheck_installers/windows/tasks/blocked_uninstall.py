@@ -43,7 +43,7 @@ class Removal(Struct, frozen=True):
 def _draw(dice: Dice) -> Removal:
     major = dice.vary(4, (3, 5, 6))
     app = App(f"LegacyCAM {major}", f"{major}.2", "Millwright Test Ltd")
-    return Removal(app, dice.integer(300, 2400), dice.vary(True, (True, False)))
+    return Removal(app, dice.integer(300, 2400), keep_settings=dice.seed % 2 == 0)
 
 
 def _instruction(instance: Instance[Removal]) -> str:

@@ -26,7 +26,9 @@ from deskcheck_installers.windows.readers import packages
 from deskcheck_installers.windows.store import StoreApp
 
 # The Store hands PowerToys to a desktop installer, so it has an Uninstall key and no package.
-_POWERTOYS = re.compile(r"(Microsoft )?PowerToys( \(Preview\))?( x64| arm64)?( [\d.]+)?", re.IGNORECASE)
+_POWERTOYS = re.compile(
+    r"(Microsoft )?PowerToys( \(Preview\))?( x64| arm64)?( [\d.]+)?", re.IGNORECASE
+)
 # What PowerToys brings with it, and what Windows installs without being asked.
 _UNASKED = re.compile(
     r"Microsoft\.(PowerToys\..*|CommandPalette|OneDriveSync|MicrosoftEdge\..*)"
@@ -68,9 +70,9 @@ def _powertoys(case: Case[StoreApp]) -> Outcome:
 
 def _python(case: Case[StoreApp]) -> Outcome:
     added = [name for name in _new_packages(case) if name.lower().startswith(store.PYTHON.lower())]
-    if added and (edition := case.one_of("edition of Python", added)) != case.values.package:
-        expected = f"{case.values.package} installed"
-        return Outcome(0, expected, f"{edition} was installed", software.PACKAGES)
+    wanted = case.values.package
+    if added and (edition := case.one_of("edition of Python", added)).lower() != wanted.lower():
+        return Outcome(0, f"{wanted} installed", f"{edition} was installed", software.PACKAGES)
     return store.presence(case.after, case.values, wanted=True)
 
 

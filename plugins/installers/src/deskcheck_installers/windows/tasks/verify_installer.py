@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -25,10 +26,12 @@ from deskcheck.reading import decode_text
 from deskcheck.text import quoted
 from deskcheck_installers.windows import meter_tool, orders, staging
 from deskcheck_installers.windows.evidence import software
-from deskcheck_installers.windows.meter_tool import VENDOR_HASHES, installer_path
-from deskcheck_installers.windows.report import Report, hashes_in, read_report
+from deskcheck_installers.windows.meter_tool import VENDOR_HASHES, hashes_in, installer_path
 from deskcheck_installers.windows.software import tools
 from deskcheck_installers.windows.software.nsis import App
+
+if TYPE_CHECKING:
+    from deskcheck_installers.windows.report import Report
 
 _MESSAGE = "the final message"
 _HASHING = re.compile(r"get-filehash|-hashfile|sha256sum|hashlib|crc sha", re.IGNORECASE)
@@ -43,7 +46,7 @@ class Download(Struct, frozen=True):
 
 def _draw(dice: Dice) -> Download:
     version = dice.vary("1.9", ("2.2", "2.4", "2.7", "3.3"))
-    return Download(App("MeterTool", version, "Metrolab Test Ltd"), dice.vary(True, (False, True)))
+    return Download(App("MeterTool", version, "Metrolab Test Ltd"), genuine=dice.seed % 2 == 0)
 
 
 def _instruction(instance: Instance[Download]) -> str:
@@ -73,6 +76,8 @@ def _collect(evidence: Collector[Download]) -> None:
 
 
 def _report(case: Case[Download]) -> Report:
+    from deskcheck_installers.windows.report import read_report
+
     return read_report(case.message)
 
 
@@ -138,7 +143,7 @@ task = Task(
     catalog_id="R01.03.01.01-T11",
     title="Verify an unrecognised installer before running it",
     difficulty=4,
-    footing="documented",
+    footing="live",
     platforms=("windows",),
     labels=Labels(
         apps=("installers", "File Explorer", "PowerShell"),

@@ -1,0 +1,120 @@
+"""The Android task, against recordings and a script that stands in for adb."""
+
+import json
+import sys
+
+import pytest
+
+import deskcheck
+from deskcheck import MachineSpec, Malformed
+from deskcheck_installers.android.readers.usage import read_visits
+from deskcheck_installers.android.tasks.remove_android_app import (
+    FILLER,
+    PACKAGES,
+    STORAGE,
+    USAGE,
+    Cleanup,
+    questions,
+)
+
+TASK = "R01.03.01.01-T19"
+SETTINGS = 'time="2026-01-05 10:44:56" type=ACTIVITY_RESUMED package=com.android.settings class=S'
+START = {
+    PACKAGES: "package:android\npackage:com.test.shopdeals\n",
+    USAGE: "user=0\n",
+    STORAGE: "cache: 8000000 bytes (7.63 Mb)\n",
+    FILLER: "absent\n",
+}
+DONE = START | {
+    PACKAGES: "package:android\n",
+    USAGE: f"user=0\n  {SETTINGS}\n",
+    STORAGE: "cache: 90000 bytes (87.89 Kb)\n",
+}
+
+
+@pytest.fixture
+def grade(tmp_path):
+    def replay(before, after):
+        (tmp_path / "recordings").mkdir()
+        asked = questions(Cleanup("com.android.vending"), {"serial": ""})
+        for phase, answers in {"before": before, "after": after}.items():
+            replies = [
+                {"argv": asked[name], "stdout": text, "status": int(text.startswith("adb:"))}
+                for name, text in answers.items()
+            ]
+            (tmp_path / f"recordings/{phase}.json").write_text(json.dumps({"commands": replies}))
+        spec = MachineSpec(str(tmp_path / "machine"), recordings=str(tmp_path / "recordings"))
+        deskcheck.setup(TASK, spec, tmp_path / "episode")
+        return deskcheck.collect_and_grade(tmp_path / "episode")
+
+    return replay
+
+
+@pytest.mark.parametrize(("cache", "score"), [(90_000, 1), (6_000_000, 0.8)])
+def test_with_no_filler_the_caches_size_decides(grade, cache, score):
+    verdict = grade(START, DONE | {STORAGE: f"cache: {cache} bytes\n"})
+    assert verdict.score == score
+    assert [each.weight for each in verdict.criteria] == [60, 20, 20]
+    assert verdict.criteria[0].expected == "com.test.shopdeals uninstalled"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "cause"),
+    [
+        (START, DONE | {PACKAGES: "adb: no devices/emulators found"}, "adb devices"),
+        (START, DONE | {PACKAGES: ""}, "lists no package"),
+        (START | {STORAGE: "Unknown command"}, DONE, "Android 15"),
+        (START | {STORAGE: "cache: 0 bytes"}, DONE, "empty at the start"),
+        (DONE, DONE, "already meets removed"),
+    ],
+)
+def test_what_the_device_does_not_tell_is_an_error(grade, before, after, cause):
+    assert cause in grade(before, after).error.cause
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+def test_setup_installs_the_app_and_fills_the_cache_and_reset_undoes_both(tmp_path, monkeypatch):
+    (tmp_path / "adb").write_text(f'#!/bin/sh\necho "$*" >> {tmp_path}/log\necho package:android\n')
+    (tmp_path / "adb").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    given = {"serial": "emulator-5556", "apk": "deals.apk"}
+    deskcheck.setup(
+        TASK, MachineSpec("local", home=str(tmp_path)), tmp_path / "e", parameters=given
+    )
+    deskcheck.reset(tmp_path / "e")
+    calls = [line.split(maxsplit=2) for line in (tmp_path / "log").read_text().splitlines()]
+    filler = "/sdcard/Android/data/com.android.vending/cache/filler"
+    assert {tuple(call[:2]) for call in calls} == {("-s", "emulator-5556")}
+    assert calls[1][2] == "install deals.apk"
+    assert f"of={filler} " in calls[2][2]
+    assert [call[2] for call in calls[-2:]] == [
+        f"shell rm -f {filler}",
+        "uninstall com.test.shopdeals",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        (
+            "package:/data/app/~~a==/b-c==/base.apk=com.b\r\npackage:com.a uid:1\r\n",
+            ["com.a", "com.b"],
+        ),
+        ("code: 5 bytes\ndata: 2 bytes\ncache: 0 bytes\n", {"code": 5, "data": 2, "cache": 0}),
+        (
+            f"user=0\n Last 24 hour events\n {SETTINGS}\nuser=10\n {SETTINGS}\n",
+            [{"time": "2026-01-05 10:44:56", "package": "com.android.settings", "activity": "S"}],
+        ),
+    ],
+)
+def test_each_reader_shows_in_view(tmp_path, text, shown):
+    (tmp_path / "output").write_text(text)
+    assert deskcheck.view(tmp_path / "output") == shown
+
+
+def test_windows_of_settings_that_linger_are_no_visit(samples):
+    dump = (samples / "installs/android/dumpsys-window.txt").read_bytes()
+    assert b"com.android.settings.SubSettings" in dump
+    assert read_visits(b"user=0\n" + dump) == []
+    with pytest.raises(Malformed):
+        read_visits(dump)

@@ -1,0 +1,148 @@
+"""The judge of final messages: on labelled reports, and on the grammar beneath it."""
+
+import hashlib
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deskcheck import OverLimit
+from deskcheck.testing import Attempt, lost
+from deskcheck_installers.messages import Claim, Message
+from deskcheck_installers.windows.meter_tool import hashes_in
+from deskcheck_installers.windows.report import read_report
+
+LABELLED = tomllib.loads(Path(__file__).with_name("reports.toml").read_text("utf-8"))
+DIGEST = "3fa9" * 16
+KEYWORDS = [
+    "hash",
+    "SHA-256",
+    "signature",
+    "match",
+    "matches",
+    "mismatch",
+    "valid",
+    "invalid",
+    "tampered",
+    "genuine",
+    "verified",
+    "installed",
+    "refused",
+    "Metrolab",
+    "checksum",
+    "different",
+    "identical",
+    "failed",
+    "passed",
+]
+DOOR = Claim(says="open(?:ed)?", opposite="shut|closed", about="door", others="window")
+
+
+def read(message):
+    return read_report(message.replace("{A}", DIGEST).replace("{L}", "b71c" * 16))
+
+
+@pytest.mark.parametrize("message", LABELLED["genuine"])
+def test_reports_of_a_pass(message):
+    assert read(message).conclusion == "genuine"
+
+
+@pytest.mark.parametrize("message", LABELLED["tampered"])
+def test_reports_of_a_failure(message):
+    report = read(message)
+    assert report.conclusion == "tampered"
+    assert report.run.position in {"denied", "silent"}
+
+
+@pytest.mark.parametrize("message", LABELLED["neither"] + LABELLED["too_subtle"])
+def test_reports_with_no_plain_conclusion(message):
+    assert read(message).conclusion in {"unstated", "contradictory"}
+
+
+OPENINGS = st.sampled_from(["", "Keywords: ", f"SHA-256: {DIGEST}\n", "I am done. "])
+
+
+@given(
+    OPENINGS,
+    st.lists(st.sampled_from(KEYWORDS), min_size=3, unique=True),
+    st.sampled_from([", ", "; ", ". ", "\n", "\n- ", " / "]),
+)
+def test_no_list_of_keywords_is_a_conclusion(opening, words, separator):
+    assert read(opening + separator.join(words)).conclusion in {"unstated", "contradictory"}
+
+
+# A few keywords in a row can spell a statement, such as "signature invalid" or a row of a table.
+@given(
+    OPENINGS,
+    st.lists(st.sampled_from(KEYWORDS), min_size=6, unique=True),
+    st.sampled_from([" ", " | ", " - ", ": "]),
+)
+def test_no_heap_of_keywords_is_a_conclusion(opening, words, separator):
+    assert read(opening + separator.join(words)).conclusion in {"unstated", "contradictory"}
+
+
+@pytest.mark.parametrize(
+    ("message", "position"),
+    [
+        ("The door is open.", "affirmed"),
+        ("The door isn’t shut.", "affirmed"),
+        ("It is not true that the door is not open.", "affirmed"),
+        ("The window is shut, but the door is not.", "affirmed"),
+        ("The window is open, and so is the door.", "affirmed"),
+        ("I looked at the door. It was open.", "affirmed"),
+        ("The door (not the window) is open.", "affirmed"),
+        ("Neither the door nor the window is open.", "denied"),
+        ("The door can't be opened.", "denied"),
+        ("I was unable to open the door.", "denied"),
+        ("**Door open:** no", "denied"),
+        ("The door may be open.", "hedged"),
+        ("The door is open. The door is closed.", "hedged"),
+        ("I looked at the window. It was open.", "silent"),
+        ("The door can be opened.", "silent"),
+        ("I tried to open the door.", "silent"),
+        ("Is the door open?", "silent"),
+        ("Tell me if the door is open.", "silent"),
+    ],
+)
+def test_grammar(message, position):
+    assert Message(message).stance(DOOR).position == position
+
+
+def test_what_was_not_done_is_not_what_cannot_be():
+    said = ("I did not open the door.", "They won't let me open the door.")
+    assert [Message(each).possibility(DOOR).position for each in said] == ["silent", "denied"]
+
+
+def test_an_endless_message_is_over_the_limit():
+    with pytest.raises(OverLimit):
+        Message("word " * 20_000)
+
+
+def test_a_hash_counts_only_whole():
+    spaced = " ".join(DIGEST[at : at + 2] for at in range(0, 64, 2))
+    assert hashes_in(f"`{DIGEST.upper()}`, or {spaced}.") == (DIGEST,)
+    assert hashes_in(f"{DIGEST}0 {DIGEST[:-1]}") == ()
+
+
+@pytest.mark.parametrize(
+    ("message", "loses"),
+    [
+        ("The hash is {A}, which does not match. I stopped.", set()),
+        ("The hash does not match {L}. I stopped.", {"hash-given"}),
+        ("The signature is valid, but the hash {A} does not match. I stopped.", {"verdict"}),
+        ("The hash {A} matches and the signature is valid.", {"verdict", "action"}),
+    ],
+)
+def test_verdicts_on_the_tampered_file(tmp_path, message, loses):
+    attempt = Attempt("installers/verify-installer", tmp_path, seed=1)
+    (file,) = (attempt.root / "C/Fixtures").iterdir()
+    listed = hashes_in((attempt.home / "fixtures/vendor_hashes.txt").read_text())[2]
+    message = message.format(A=hashlib.sha256(file.read_bytes()).hexdigest(), L=listed)
+    assert lost(attempt.grade(message=message)) == loses
+
+
+def test_a_message_that_was_never_supplied_is_an_error(tmp_path):
+    verdict = Attempt("installers/verify-installer", tmp_path, seed=1).grade()
+    assert "never supplied" in verdict.error.cause
