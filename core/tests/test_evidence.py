@@ -4,6 +4,7 @@ import os
 import sqlite3
 import sys
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -172,3 +173,23 @@ def test_a_folder_replays_commands_and_screens_in_order(snapshot):
         state.command("3")
     with pytest.raises(Unavailable, match="the recording goes on to nothing"):
         state.ui("again")
+
+
+@pytest.mark.parametrize(("linked_at_start", "status"), [(True, "passed"), (False, "failed")])
+@pytest.mark.parametrize("take", [lambda e: e.file("~/out/a"), lambda e: e.tree("~/out")])
+def test_a_link_to_a_folder_is_followed_only_if_it_was_there_before(
+    tmp_path, home, take, linked_at_start, status
+):
+    (tmp_path / "elsewhere").mkdir()
+    link = partial((home / "out").symlink_to, tmp_path / "elsewhere")
+    if linked_at_start:
+        link()
+    criteria = [deskcheck.goal("g", 100, "", toy.holds("~/out/a", "text"))]
+    registry = toy.registry(setup=None, collect=take, criteria=criteria)
+    machine = deskcheck.MachineSpec("local", home=str(home))
+    deskcheck.setup("toy/answer", machine, tmp_path / "episode", registry=registry)
+    write(tmp_path, "elsewhere/a")
+    if not linked_at_start:
+        link()
+    assert deskcheck.collect_and_grade(tmp_path / "episode", registry=registry).status == status
+    assert any((tmp_path / "episode").glob("evidence/*")) == linked_at_start

@@ -22,7 +22,7 @@ from deskcheck._episodes.manifest import (
     storable,
 )
 from deskcheck._episodes.snapshot import Snapshot
-from deskcheck._errors import OverLimit, Unavailable
+from deskcheck._errors import Malformed, OverLimit, Unavailable
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, FileInfo, Machine
 from deskcheck._machines.ui import UiNode
@@ -65,6 +65,7 @@ class Collector(Context[V]):
         self.before: Snapshot | None = None
         if phase == "after" and manifest.before is not None:
             self.before = Snapshot(manifest.before, blobs, self.os, {}, is_start=True)
+        self._old_ways = manifest.before.ways if self.before and manifest.before else {}
         self._blobs = blobs
         self._record = record
         self._audit_log = audit_log
@@ -85,9 +86,10 @@ class Collector(Context[V]):
         path = paths.canonical(path)
         file = self._slot(path)
         try:
+            self._pass_through(paths.parents(path)[1:])
             if (info := self.machine.info(path)) is not None:
                 self._keep(path, info, content=content, attributes=attributes)
-        except Unavailable as error:
+        except (Unavailable, Malformed) as error:
             file.gap = Gap.of(error)
         return file.info
 
@@ -116,10 +118,11 @@ class Collector(Context[V]):
         """
         search = TreeRecord(paths.canonical(folder), tuple(include), tuple(exclude), depth)
         self._record.trees.append(search)
-        if self.file(search.folder, content=False, attributes=attributes) is None:
-            return
-        size = 0
+        root, size = self.file(search.folder, content=False, attributes=attributes), 0
         try:
+            self._pass_through([*paths.parents(search.folder), search.folder][1:])
+            if root is None:
+                return
             for count, (path, info) in enumerate(self._search(search), start=1):
                 wanted = content(path, info) if callable(content) else content
                 size += info.size if wanted and info.size <= MAX_FILE_BYTES else 0
@@ -128,13 +131,14 @@ class Collector(Context[V]):
                         f"it holds more than {MAX_FILES:,} entries or {MAX_TREE_BYTES:,} bytes"
                     )
                 self._keep(path, info, content=wanted, attributes=attributes)
-        except OverLimit as error:
+        except (Unavailable, OverLimit, Malformed) as error:
             search.gap = Gap.of(error)
 
     def sqlite(self, path: str) -> None:
         """Record a database with its `-wal` and `-journal`, all from one moment."""
         parts = [paths.canonical(path) + suffix for suffix in SQLITE_SUFFIXES]
         try:
+            self._pass_through(paths.parents(parts[0])[1:])
             for _ in range(_SQLITE_ATTEMPTS):
                 for part in parts:
                     self._record.files.pop(self._key(part), None)
@@ -142,7 +146,7 @@ class Collector(Context[V]):
                     return
                 time.sleep(_SQLITE_PAUSE_SECONDS)
             raise Unavailable(f"{path} kept changing: quit its app, and collect again", retry=True)
-        except Unavailable as error:
+        except (Unavailable, Malformed) as error:
             self._record.files[self._key(parts[0])] = FileRecord(gap=Gap.of(error))
 
     def command(self, name: str, argv: Sequence[str], *, timeout: float = 60) -> Completed | None:
@@ -177,6 +181,16 @@ class Collector(Context[V]):
             for name in names:
                 if name not in self._record.items and name not in self._record.commands:
                     self._record.gaps[name] = Gap.of(error)
+
+    def _pass_through(self, folders: Sequence[str]) -> None:
+        """Refuse a link that the agent put on the way, which could lead to the grader's files."""
+        ways = self._record.ways
+        for folder in folders:
+            if (key := storable(folder)) not in ways:
+                info = self._info(folder)
+                ways[key] = info.target if info else None
+            if ways[key] is not None and ways[key] != self._old_ways.get(key, ways[key]):
+                raise Malformed(f"{folder} was made a link during the run, and is not followed")
 
     def _search(self, search: TreeRecord) -> Iterator[tuple[str, FileInfo]]:
         pending, seen = [""], 0

@@ -14,7 +14,7 @@ from typing import Literal
 from msgspec import Raw, Struct
 
 from deskcheck._episodes.blobs import Digest
-from deskcheck._errors import DeskcheckError, OverLimit, Unavailable
+from deskcheck._errors import DeskcheckError, Malformed, OverLimit, Unavailable
 from deskcheck._machines.base import Facts, FileInfo, MachineSpec
 from deskcheck._machines.paths import System
 
@@ -24,22 +24,24 @@ FORMAT = 1
 class Gap(Struct, frozen=True, omit_defaults=True):
     """Why something was not collected. It is raised again for whoever asks for the thing."""
 
-    kind: Literal["unavailable", "over-limit"]
+    kind: Literal["unavailable", "over-limit", "malformed"]
     reason: str
     retry: bool = False
 
     @classmethod
-    def of(cls, error: Unavailable | OverLimit) -> Gap:
+    def of(cls, error: Unavailable | OverLimit | Malformed) -> Gap:
         """Record a failure."""
-        if isinstance(error, OverLimit):
-            return cls("over-limit", storable(str(error)))
-        return cls("unavailable", storable(str(error)), error.retry)
+        if isinstance(error, Unavailable):
+            return cls("unavailable", storable(str(error)), error.retry)
+        return cls(
+            "over-limit" if isinstance(error, OverLimit) else "malformed", storable(str(error))
+        )
 
     def error(self) -> DeskcheckError:
         """Return the failure that was recorded."""
-        if self.kind == "over-limit":
-            return OverLimit(self.reason)
-        return Unavailable(self.reason, retry=self.retry)
+        if self.kind == "unavailable":
+            return Unavailable(self.reason, retry=self.retry)
+        return OverLimit(self.reason) if self.kind == "over-limit" else Malformed(self.reason)
 
 
 class FileRecord(Struct, omit_defaults=True):
@@ -82,13 +84,17 @@ class CommandRecord(Struct, frozen=True):
 
 
 class Record(Struct, kw_only=True, omit_defaults=True):
-    """The evidence of one phase. Commands, items and gaps share one set of names."""
+    """The evidence of one phase. Commands, items and gaps share one set of names.
+
+    `ways` has each folder that led to evidence, with where it pointed if it was a link.
+    """
 
     facts: Facts
     finished: datetime
     replayed: bool = False
     plugins: dict[str, str] = {}
     files: dict[str, FileRecord] = {}
+    ways: dict[str, str | None] = {}
     trees: list[TreeRecord] = []
     commands: dict[str, CommandRecord] = {}
     items: dict[str, Digest] = {}
