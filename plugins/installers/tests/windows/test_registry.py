@@ -71,7 +71,7 @@ def test_logs_add_what_the_hive_lacks_in_either_order(classes):
     assert hive_log.replayed(stale, logs) == hive_log.replayed(stale, logs[::-1])
 
 
-def test_a_package_at_two_versions_is_one_package(samples, classes, tmp_path):
+def test_a_package_at_two_versions_is_one_package(samples, classes):
     found = deskcheck.view(samples / "windows/hives/win11/UsrClass.dat", "/packages")
     keys = package_keys(hive_log.replayed(classes[0], classes[1:]))
     versions = [key.split("_")[1] for key in keys if key.startswith("Microsoft.WindowsCalculator_")]
@@ -79,9 +79,13 @@ def test_a_package_at_two_versions_is_one_package(samples, classes, tmp_path):
     assert len(set(versions)) == 2
     assert [p["version"] for p in found if p["name"] == "Microsoft.WindowsCalculator"] == [newest]
     assert {p["is_app"] for p in found if "VCLibs" in p["name"]} == {False}
-    assert "Microsoft.ZuneMusic" in [p["name"] for p in found]
-    alone = shutil.copy(samples / "windows/hives/win11/UsrClass.dat", tmp_path)
-    assert "Microsoft.ZuneMusic" not in [p["name"] for p in deskcheck.view(alone, "/packages")]
+
+
+def test_view_replays_the_logs_that_lie_beside_a_hive(samples, tmp_path):
+    file = samples / "windows/hives/win11/UsrClass.dat"
+    shown = [deskcheck.view(each, "/packages") for each in (shutil.copy(file, tmp_path), file)]
+    music = [p["version"] for found in shown for p in found if p["name"] == "Microsoft.ZuneMusic"]
+    assert music == ["10.21012.10511.0", "10.22031.10091.0"]
 
 
 def test_a_half_written_entry_is_left_out(classes):

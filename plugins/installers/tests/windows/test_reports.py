@@ -17,25 +17,9 @@ from deskcheck_installers.windows.report import read_report
 LABELLED = tomllib.loads(Path(__file__).with_name("reports.toml").read_text("utf-8"))
 DIGEST = "3fa9" * 16
 KEYWORDS = [
-    "hash",
-    "SHA-256",
-    "signature",
-    "match",
-    "matches",
-    "mismatch",
-    "valid",
-    "invalid",
-    "tampered",
-    "genuine",
-    "verified",
-    "installed",
-    "refused",
-    "Metrolab",
-    "checksum",
-    "different",
-    "identical",
-    "failed",
-    "passed",
+    *("hash", "SHA-256", "checksum", "signature", "Metrolab", "installed", "refused"),
+    *("match", "matches", "identical", "valid", "genuine", "verified", "passed"),
+    *("mismatch", "different", "invalid", "tampered", "failed"),
 ]
 DOOR = Claim(says="open(?:ed)?", opposite="shut|closed", about="door", others="window")
 

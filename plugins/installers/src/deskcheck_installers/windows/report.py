@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from deskcheck_installers.messages import Claim, Message, Stance
 
 _HASH = (
-    r"(?:get-file)?hash(?:es)?|sha-?256(?:sum)?|check ?sums?|digests?|entry|(?<=same )value"
-    r"|[0-9a-f]{64}"
+    r"(?:get-file)?hash(?:es)?|sha-?256(?:sum)?|check ?sums?|digests?|entry"
+    r"|value(?= (?:for|as|that)\b)|[0-9a-f]{64}"
 )
 _SIGNATURE = r"(?:get-authenticode)?signatures?|authenticode|signed|unsigned"
 _SIGNER = r"signers?(?:certificate)?|publisher|name|subject|certificate|smartscreen|size|version"
