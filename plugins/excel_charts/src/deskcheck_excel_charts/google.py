@@ -1,10 +1,14 @@
 """The few calls that the Google Sheets task makes, through Google's own authorised session."""
 
+# google-auth says that it is typed, and most of its functions are not.
+# mypy: disable-error-code="no-untyped-call"
+
 from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Final
+from pathlib import Path
+from typing import Any, Final
 from urllib.parse import quote, urlsplit
 
 import msgspec
@@ -13,9 +17,6 @@ from deskcheck import OverLimit, Unavailable, UsageError
 from deskcheck.reading import MAX_XML_BYTES
 from deskcheck.text import quoted
 from deskcheck_excel_charts.fixtures import Cell, Sheet
-
-if TYPE_CHECKING:
-    from google.auth.credentials import Credentials
 
 TOKEN_VARIABLE: Final = "DESKCHECK_GOOGLE_TOKEN"
 FILE_VARIABLE: Final = "GOOGLE_APPLICATION_CREDENTIALS"
@@ -26,7 +27,10 @@ HOW_TO_SIGN_IN: Final = (
 
 _SCOPES: Final = ["https://www.googleapis.com/auth/drive.file"]
 _LOOPBACK: Final = {"127.0.0.1", "::1", "localhost"}
-_FIELDS: Final = "spreadsheetId,sheets(properties,charts,data(startRow,startColumn,rowData.values.effectiveValue))"
+_FIELDS: Final = (
+    "spreadsheetId,sheets(properties,charts,"
+    "data(startRow,startColumn,rowData.values.effectiveValue))"
+)
 _TIMEOUT_SECONDS: Final = 60
 _NOT_FOUND: Final = 404
 
@@ -88,14 +92,10 @@ class Google:
         may_be_gone: bool = False,
     ) -> bytes:
         from google.auth.exceptions import GoogleAuthError, TransportError
-        from google.auth.transport.requests import AuthorizedSession
 
         try:
-            # With no status to refresh on, a refusal comes back as Google worded it.
-            session = AuthorizedSession(self._credentials(), refresh_status_codes=())  # type: ignore[no-untyped-call]
-            session.trust_env = not self._is_stand_in  # no proxy stands before loopback
-            with session:
-                reply = session.request(  # type: ignore[no-untyped-call]
+            with self._session() as session:
+                reply = session.request(
                     method, url, json=body, timeout=_TIMEOUT_SECONDS, allow_redirects=False
                 )
         except (OSError, TransportError) as error:
@@ -107,38 +107,43 @@ class Google:
         status, content = reply.status_code, bytes(reply.content)
         if len(content) > MAX_XML_BYTES:
             raise OverLimit(f"the spreadsheet is over the limit of {MAX_XML_BYTES >> 20} MiB")
-        if status < 300 or (may_be_gone and status == _NOT_FOUND and b"NOT_FOUND" in content):
-            return content
-        if may_be_gone and status == _NOT_FOUND and method == "DELETE":
+        # Sheets says NOT_FOUND and Drive notFound. A 404 that says neither is some proxy's.
+        is_gone = status == _NOT_FOUND and (b"NOT_FOUND" in content or b"notFound" in content)
+        if status < 300 or (may_be_gone and is_gone):
             return content
         step = HOW_TO_SIGN_IN if status in {401, 403} else "Try again."
         message = f"Google answered {status}: {quoted(' '.join(reply.text.split()), most=300)}"
         raise Unavailable(f"{message}. {step}", retry=status in {401, 429} or status >= 500)
 
-    def _credentials(self) -> Credentials:
-        """Use only what the environment names. Google's default search would probe the network."""
+    def _session(self) -> Any:
+        """Sign in with what the environment names. Google's own search would probe the network."""
         from google.auth.credentials import AnonymousCredentials
-        from google.oauth2 import credentials, service_account
+        from google.auth.transport.requests import AuthorizedSession
+        from google.oauth2.credentials import Credentials
 
-        kind: type[Credentials]
+        credentials: object
         if token := os.environ.get(TOKEN_VARIABLE):
-            kind = credentials.Credentials
-            return kind(token)  # type: ignore[call-arg]
-        if self._is_stand_in:
-            return AnonymousCredentials()  # type: ignore[no-untyped-call]
-        if not (path := os.environ.get(FILE_VARIABLE)):
-            raise Unavailable(f"there are no credentials for Google. {HOW_TO_SIGN_IN}")
-        try:
-            with open(path, "rb") as file:  # noqa: PTH123
-                key = msgspec.json.decode(file.read(), type=dict[str, object])
-            found: Credentials
-            if key.get("type") == "service_account":
-                found = service_account.Credentials.from_service_account_info(key, scopes=_SCOPES)  # type: ignore[no-untyped-call]
-            else:
-                found = credentials.Credentials.from_authorized_user_info(key)  # type: ignore[no-untyped-call]
-        except (OSError, ValueError, msgspec.DecodeError) as error:
-            raise Unavailable(f"cannot use ${FILE_VARIABLE} ({error}). {HOW_TO_SIGN_IN}") from error
-        return found
+            credentials = Credentials(token)
+        else:
+            credentials = AnonymousCredentials() if self._is_stand_in else _from_key_file()
+        # With no status to refresh on, a refusal comes back as Google worded it.
+        session = AuthorizedSession(credentials, refresh_status_codes=())
+        session.trust_env = not self._is_stand_in  # no proxy stands before loopback
+        return session
+
+
+def _from_key_file() -> Any:
+    from google.oauth2 import credentials, service_account
+
+    if not (path := os.environ.get(FILE_VARIABLE)):
+        raise Unavailable(f"there are no credentials for Google. {HOW_TO_SIGN_IN}")
+    try:
+        key = msgspec.json.decode(Path(path).read_bytes(), type=dict[str, object])
+        if key.get("type") == "service_account":
+            return service_account.Credentials.from_service_account_info(key, scopes=_SCOPES)
+        return credentials.Credentials.from_authorized_user_info(key)
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        raise Unavailable(f"cannot use ${FILE_VARIABLE} ({error}). {HOW_TO_SIGN_IN}") from error
 
 
 class _Created(msgspec.Struct, rename="camel"):

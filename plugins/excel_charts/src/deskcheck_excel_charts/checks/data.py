@@ -11,9 +11,16 @@ from typing import Any, Final
 from deskcheck import Outcome, OverLimit, all_of
 from deskcheck.text import plain, quoted
 from deskcheck_excel_charts.checks.work import Column, Work
-from deskcheck_excel_charts.readers import ranges
 from deskcheck_excel_charts.readers.book import Book, shown
-from deskcheck_excel_charts.readers.model import INVISIBLE, Chart, Data, Plot, Series, Value
+from deskcheck_excel_charts.readers.model import (
+    INVISIBLE,
+    Chart,
+    Data,
+    Plot,
+    Series,
+    Value,
+    areas_of,
+)
 from deskcheck_excel_charts.readers.ranges import Area, letters
 
 _DAYS_TO_1904: Final = 1462
@@ -52,7 +59,7 @@ def origin(data: Data | None) -> str:
 
 def is_dropped(book: Book, chart: Chart, data: Data | None) -> bool:
     """Whether the chart leaves out some of the data, because its cells are hidden."""
-    areas = ranges.parse(data and data.ref)
+    areas = areas_of(data)
     return not chart.draws_hidden_cells and any(map(book.hides, areas))
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from typing import Any, Final
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Final, NamedTuple
 
-from deskcheck import Absent, GraderError, Outcome
-from deskcheck_excel_charts.checks.work import Work
+from deskcheck import GraderError, Outcome, all_of
+from deskcheck_excel_charts.checks.work import Work, attempt
 from deskcheck_excel_charts.readers.model import Box, Chart
 
 TOLERANCE_CM: Final = 0.1
@@ -32,31 +33,36 @@ def placed(found: Box, wanted: Box) -> Outcome:
 
     pairs = zip(lengths(found), lengths(wanted), strict=True)
     expected, observed = (
-        "{:.2f} by {:.2f} cm, {:z.2f} cm right of B2's corner and {:z.2f} cm below it".format(
-            *lengths(box)
-        )
+        f"{box.width:.2f} by {box.height:.2f} cm, {box.x:z.2f} cm right of B2's corner and "
+        f"{box.y:z.2f} cm below it"
         for box in (wanted, found)
     )
     return Outcome(all(abs(a - b) <= TOLERANCE_CM for a, b in pairs), expected, observed)
 
 
-def originals(work: Work[Any], wanted: int) -> list[Chart]:
-    """Return the charts that the task began with, row by row."""
-    charts = sorted(work.start.charts, key=lambda chart: [round(n) for n in _centre(chart)[::-1]])
-    if len(charts) != wanted:
+class Lineage(NamedTuple):
+    """One of the starting charts, and those that now stand for it: itself, and any copies."""
+
+    original: Chart
+    heirs: list[Chart]
+
+    def judge(self, check: Callable[[Chart], Outcome]) -> Outcome:
+        """Judge what has become of the chart. Among copies, the worst stands."""
+        outcomes = [attempt("the chart", partial(check, heir)) for heir in self.heirs]
+        return all_of(*outcomes) if outcomes else Outcome(0, "the chart", "it is gone")
+
+
+def lineages(work: Work[Any], count: int) -> list[Lineage]:
+    """Trace each chart to one that the task began with. Those come row by row."""
+    starting = sorted(work.start.charts, key=lambda chart: [round(n) for n in _centre(chart)[::-1]])
+    if len(starting) != count:
         raise GraderError(
-            f"the recorded start has {len(charts)} charts, not {wanted}: set the task up again"
+            f"the recorded start has {len(starting)} charts, not {count}: set the task up again"
         )
-    return charts
-
-
-def successor(work: Work[Any], original: Chart) -> Chart:
-    """Return what has become of one of the starting charts. A copy of it competes with it."""
-    starting = work.start.charts
-    heirs = [chart for chart in work.charts if _forebear(chart, starting) is original]
-    if not heirs:
-        raise Absent(f"{original.name} is gone")
-    return work.case.one_of(f"place of {original.name}", heirs)
+    found = [Lineage(chart, []) for chart in starting]
+    for chart in work.charts:
+        min(found, key=partial(_remoteness, chart)).heirs.append(chart)
+    return found
 
 
 def is_remade(chart: Chart, original: Chart) -> bool:
@@ -77,13 +83,8 @@ def _centre(chart: Chart) -> tuple[float, float]:
     return chart.box.centre if chart.box else (0, 0)
 
 
-def _forebear(chart: Chart, starting: Sequence[Chart]) -> Chart:
+def _remoteness(chart: Chart, lineage: Lineage) -> tuple[bool, bool, float]:
     """Match a chart by its own id, then by its series' ids, then by the nearest place."""
-    return min(
-        starting,
-        key=lambda each: (
-            chart.uid is None or chart.uid != each.uid,
-            _ids(chart).isdisjoint(_ids(each)),
-            distance(chart, each),
-        ),
-    )
+    original = lineage.original
+    is_other = chart.uid is None or chart.uid != original.uid
+    return is_other, _ids(chart).isdisjoint(_ids(original)), distance(chart, original)

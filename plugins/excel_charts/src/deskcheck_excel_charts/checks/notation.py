@@ -6,9 +6,8 @@ import re
 from typing import NamedTuple
 
 from deskcheck import Outcome
-from deskcheck_excel_charts.readers import ranges
 from deskcheck_excel_charts.readers.book import Book
-from deskcheck_excel_charts.readers.model import Data, NumberFormat
+from deskcheck_excel_charts.readers.model import Data, NumberFormat, areas_of
 
 _TOKEN = re.compile(
     r"""
@@ -74,7 +73,7 @@ def _notation(tokens: list[re.Match[str]]) -> Notation:
 
 def code_in_effect(book: Book, number_format: NumberFormat | None, data: Data | None) -> str:
     """Return the code that applies, which is the cells' own unless one is set."""
-    areas = ranges.parse(data and data.ref)
+    areas = areas_of(data)
     if areas and (number_format is None or number_format.linked):
         return book.number_format(areas[0])
     return number_format.code if number_format else "General"

@@ -23,9 +23,9 @@ from deskcheck import (
     guard,
     veto,
 )
-from deskcheck_excel_charts.readers import ranges, read_xlsx
+from deskcheck_excel_charts.readers import read_xlsx
 from deskcheck_excel_charts.readers.book import Book, Cells, shown
-from deskcheck_excel_charts.readers.model import Chart, Series, Value
+from deskcheck_excel_charts.readers.model import Chart, Series, Value, areas_of
 from deskcheck_excel_charts.readers.ranges import Area
 
 if TYPE_CHECKING:
@@ -193,7 +193,7 @@ class Aim(NamedTuple, Generic[V]):
 def series_for(book: Book, chart: Chart, cells: Area, name: str) -> Series:
     """Return the series that draws from some cells, or failing that, the one with their name."""
     for series in chart.series:
-        if any(cells.overlaps(area) for area in ranges.parse(series.values and series.values.ref)):
+        if any(cells.overlaps(area) for area in areas_of(series.values)):
             return series
     for series in chart.series:
         if book.wording(series.name) == name:

@@ -11,6 +11,8 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
+from deskcheck_excel_charts.readers.ranges import Area, parse
+
 Value = float | str | bool | None
 Content = Literal["value", "category", "series", "percent", "size", "key", "cells"]
 Side = Literal["top", "bottom", "left", "right", "corner"]
@@ -87,6 +89,11 @@ class Data(_Part, frozen=True):
     name: str | None = None
     values: tuple[Value, ...] = ()
     copied: bool = False
+
+
+def areas_of(data: Data | None) -> tuple[Area, ...]:
+    """Return the cells that some data is fixed to, if any."""
+    return parse(data.ref) if data else ()
 
 
 class NumberFormat(_Part, frozen=True):

@@ -9,7 +9,7 @@ from msgspec import Struct
 from deskcheck import Absent, Dice, Labels, Outcome, all_of
 from deskcheck_excel_charts.checks import axes, data, labels
 from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.fixtures import Rows, Sheet
 from deskcheck_excel_charts.kit import chart_task
 
 SOURCE = Source("~/fixtures/account_matrix.xlsx", "Accounts")
@@ -26,7 +26,7 @@ class Accounts(Struct, frozen=True):
 
     def sheets(self) -> list[Sheet]:
         """Return the fixture's sheet."""
-        rows = [("Customer", "Revenue", "Growth %", "Seats"), *self.rows]
+        rows: Rows = [("Customer", "Revenue", "Growth %", "Seats"), *self.rows]
         return [Sheet("Accounts", rows, formats={"B": "#,##0", "C": "0%"}, widths={"A": 20})]
 
 

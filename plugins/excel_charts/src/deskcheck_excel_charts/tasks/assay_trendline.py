@@ -7,7 +7,7 @@ from msgspec import Struct
 from deskcheck import Dice, Labels, Outcome, all_of
 from deskcheck_excel_charts.checks import axes, data, looks
 from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.fixtures import Rows, Sheet
 from deskcheck_excel_charts.kit import chart_task
 from deskcheck_excel_charts.readers.model import INVISIBLE
 
@@ -31,7 +31,7 @@ class Assay(Struct, frozen=True):
 
     def sheets(self) -> list[Sheet]:
         """Return the fixture's sheet."""
-        rows = [(self.titles[0], "Signal"), *zip(_CONCENTRATIONS, self.signals, strict=True)]
+        rows: Rows = [(self.titles[0], "Signal"), *zip(_CONCENTRATIONS, self.signals, strict=True)]
         return [Sheet("Assay", rows, formats={"B": "0.000"}, widths={"A": 24})]
 
 

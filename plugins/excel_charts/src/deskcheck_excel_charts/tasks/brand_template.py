@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from deskcheck import Dice, Labels, Outcome, Stage, all_of, pro_rata
 from deskcheck_excel_charts.checks import axes, data, layout, looks
-from deskcheck_excel_charts.checks.work import Aim, Source, Work, attempt
+from deskcheck_excel_charts.checks.work import Aim, Source, Work
 from deskcheck_excel_charts.fixtures import Cell, Sheet, write_xlsx
 from deskcheck_excel_charts.fixtures.xlsx import Writer, with_ids
 from deskcheck_excel_charts.kit import chart_task
@@ -46,7 +46,8 @@ class Brand(Struct, frozen=True):
         headings: list[list[Cell]] = [[None] * 18 for _ in range(anchor(11)[0])]
         for index, (topic, series) in enumerate(zip(_TOPICS, self.figures, strict=True)):
             rows.append([topic, *_UNITS[: len(series)]])
-            rows += [[f"Q{n + 1}", *(each[n] for each in series)] for n in range(_QUARTERS)] + [[]]
+            rows += [[f"Q{n + 1}", *(each[n] for each in series)] for n in range(_QUARTERS)]
+            rows.append([])
             row, column = anchor(index)
             headings[row - 1][column] = topic
         narrow = dict.fromkeys("ABCDEFGHIJKLMNOPQR", 8.43)
@@ -119,7 +120,7 @@ def _fonts(chart: Chart) -> Iterator[Font | None]:
     for plot in chart.plots:
         for axis in (plot.category_axis, plot.value_axis):
             if axis and not axis.hidden:
-                yield from (axis.font, axis.title and axis.title.font)
+                yield from (axis.font, axis.title.font if axis.title else None)
         yield from (series.labels.font for series in plot.series)
 
 
@@ -137,7 +138,7 @@ def _conforms(brand: Brand, chart: Chart) -> Outcome:
             )
         ),
         looks.coloured("gridlines", [gridlines.colour] if gridlines else [], brand.gridlines),
-        looks.coloured("border", [chart.border and chart.border.colour], INVISIBLE),
+        looks.coloured("border", [chart.border.colour] if chart.border else [], INVISIBLE),
     )
 
 
@@ -155,11 +156,8 @@ def _template(work: Work[Brand]) -> Outcome:
 def _for_each_chart(
     check: Callable[[Work[Brand], Chart, Chart], Outcome], work: Work[Brand]
 ) -> Outcome:
-    def item(original: Chart) -> Outcome:
-        return check(work, original, layout.successor(work, original))
-
-    originals = layout.originals(work, len(_TOPICS))
-    return pro_rata({each.name: attempt("the chart", partial(item, each)) for each in originals})
+    lineages = layout.lineages(work, len(_TOPICS))
+    return pro_rata({e.original.name: e.judge(partial(check, work, e.original)) for e in lineages})
 
 
 def _branded(work: Work[Brand], _: Chart, chart: Chart) -> Outcome:

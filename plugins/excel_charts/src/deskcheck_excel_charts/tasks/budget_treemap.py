@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deskcheck import Absent, Dice, Labels, Outcome, all_of, pro_rata
 from deskcheck_excel_charts.checks import data, labels, looks
 from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.fixtures import Rows, Sheet
 from deskcheck_excel_charts.kit import chart_task
 from deskcheck_excel_charts.readers.book import shown
 from deskcheck_excel_charts.readers.model import Series
@@ -36,7 +36,7 @@ class Budget(Struct, frozen=True):
 
     def sheets(self) -> list[Sheet]:
         """Return the fixture's sheet."""
-        rows = [("Division", "Department", "Amount"), *self.rows]
+        rows: Rows = [("Division", "Department", "Amount"), *self.rows]
         return [Sheet("Budget", rows, formats={"C": '"$"#,##0"k"'})]
 
 

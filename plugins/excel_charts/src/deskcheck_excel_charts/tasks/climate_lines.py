@@ -7,7 +7,7 @@ from msgspec import Struct
 from deskcheck import Dice, Labels, Outcome, all_of
 from deskcheck_excel_charts.checks import axes, data, looks
 from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.fixtures import Rows, Sheet
 from deskcheck_excel_charts.kit import NUMBERS, chart_task
 from deskcheck_excel_charts.readers import read_numbers
 
@@ -37,7 +37,7 @@ class Climate(Struct, frozen=True):
 
     def sheets(self) -> list[Sheet]:
         """Return the fixture's table."""
-        rows = [(f"W{number}", *week) for number, week in enumerate(self.weeks, 1)]
+        rows: Rows = [(f"W{number}", *week) for number, week in enumerate(self.weeks, 1)]
         return [Sheet("Weekly", [("Week", *self.cities), *rows])]
 
 

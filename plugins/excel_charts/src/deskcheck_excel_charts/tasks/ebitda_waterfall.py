@@ -7,7 +7,7 @@ from msgspec import Struct
 from deskcheck import Absent, Dice, Labels, Outcome, all_of
 from deskcheck_excel_charts.checks import data, labels, looks
 from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.fixtures import Rows, Sheet
 from deskcheck_excel_charts.kit import chart_task
 from deskcheck_excel_charts.readers.model import Series, Waterfall
 
@@ -24,7 +24,7 @@ class Bridge(Struct, frozen=True):
 
     def sheets(self) -> list[Sheet]:
         """Return the fixture's sheet."""
-        rows = [("Step", "EBITDA ($m)"), *self.rows]
+        rows: Rows = [("Step", "EBITDA ($m)"), *self.rows]
         return [Sheet("Bridge", rows, formats={"B": "0.00"}, widths={"A": 18})]
 
 

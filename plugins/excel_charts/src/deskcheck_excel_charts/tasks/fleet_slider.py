@@ -7,7 +7,7 @@ from msgspec import Struct
 from deskcheck import Dice, Labels, Outcome, all_of
 from deskcheck_excel_charts.checks import axes, data, labels, looks
 from deskcheck_excel_charts.checks.work import Aim, Source, Work, series_for
-from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.fixtures import Rows, Sheet
 from deskcheck_excel_charts.kit import NUMBERS, chart_task
 from deskcheck_excel_charts.readers import read_numbers
 from deskcheck_excel_charts.readers.book import shown
@@ -29,7 +29,7 @@ class Fleet(Struct, frozen=True):
     def sheets(self) -> list[Sheet]:
         """Return the fixture's table."""
         years = map(str, range(self.first_year, self.first_year + _YEARS))
-        rows = [(name, *used) for name, used in zip(_CLASSES, self.litres, strict=True)]
+        rows: Rows = [(name, *used) for name, used in zip(_CLASSES, self.litres, strict=True)]
         return [Sheet("Fuel by Year", [("Class", *years), *rows])]
 
 

@@ -147,8 +147,8 @@ def _fixture(pack: Pack) -> bytes:
 def _specification(pack: Pack) -> str:
     lines = [
         "# The charts on the sheet Pack",
-        "\nThey are numbered row by row, from left to right. Every title and series name is a link "
-        "to its cell, and not typed text.",
+        "\nThey are numbered row by row, from left to right.",
+        "Every title and series name is a link to its cell, and not typed text.",
     ]
     for number, block in enumerate(pack.blocks, 1):
         lines += [f"\n## Chart {number}: {block.words[0]}\n", f"- Title: `{block.cell(0, 1)}`"]
@@ -209,16 +209,16 @@ def _axes(_: Book, chart: Chart, __: Block) -> Outcome:
 def _for_each_chart(check: Callable[[Book, Chart, Block], Outcome], work: Work[Pack]) -> Outcome:
     """Share the credit among the charts that needed this work, and any that it has broken."""
 
-    def now(original: Chart, block: Block) -> Outcome:
-        chart = layout.successor(work, original)
+    def edited(original: Chart, block: Block, chart: Chart) -> Outcome:
         if layout.is_remade(chart, original):
             raise Absent("it was deleted and made again")
         return check(work.book, chart, block)
 
     items = {}
-    for original, block in zip(layout.originals(work, 8), work.values.blocks, strict=True):
+    for lineage, block in zip(layout.lineages(work, 8), work.values.blocks, strict=True):
+        original = lineage.original
         at_first = attempt("", partial(check, work.start, original, block))
-        outcome = attempt("the chart, mended", partial(now, original, block))
+        outcome = lineage.judge(partial(edited, original, block))
         if not at_first.earned or not outcome.earned:
             items[original.name] = outcome
     return pro_rata(items) if items else Outcome(1, "as specified", "so from the start")

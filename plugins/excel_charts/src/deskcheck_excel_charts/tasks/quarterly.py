@@ -7,7 +7,7 @@ from msgspec import Struct
 from deskcheck import Dice, Outcome, all_of
 from deskcheck_excel_charts.checks import axes, data, labels
 from deskcheck_excel_charts.checks.work import Work
-from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.fixtures import Rows, Sheet
 
 
 class Quarters(Struct, frozen=True):
@@ -18,7 +18,7 @@ class Quarters(Struct, frozen=True):
 
     def sheets(self) -> list[Sheet]:
         """Return the fixture's sheet. Its margins have no decimal, so the labels need work."""
-        rows = [("Quarter", "Revenue", "Margin %"), *self.rows]
+        rows: Rows = [("Quarter", "Revenue", "Margin %"), *self.rows]
         return [Sheet("Summary", rows, formats={"B": "#,##0", "C": "0%"})]
 
 

@@ -59,7 +59,7 @@ def _instruction(feed: Feed) -> str:
 def _bound_names(work: Work[Feed]) -> list[str | None]:
     """Return the names that the chart's categories and values use."""
     series = work.chart.series[0]
-    return [each and each.name for each in (series.categories, series.values)]
+    return [each.name if each else None for each in (series.categories, series.values)]
 
 
 def _functions(work: Work[Feed], name: str) -> set[str]:

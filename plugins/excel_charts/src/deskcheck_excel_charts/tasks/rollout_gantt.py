@@ -9,7 +9,7 @@ from msgspec import Struct
 from deskcheck import Dice, Labels, Outcome, all_of
 from deskcheck_excel_charts.checks import axes, data, looks
 from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.fixtures import Rows, Sheet
 from deskcheck_excel_charts.kit import chart_task
 from deskcheck_excel_charts.readers.book import serial
 from deskcheck_excel_charts.readers.model import INVISIBLE
@@ -32,7 +32,7 @@ class Rollout(Struct, frozen=True):
 
     def sheets(self) -> list[Sheet]:
         """Return the fixture's sheet."""
-        rows = [("Task", "Start", "Duration (days)"), *self.rows]
+        rows: Rows = [("Task", "Start", "Duration (days)"), *self.rows]
         return [Sheet("Tasks", rows, formats={"B": "yyyy-mm-dd"}, widths={"A": 20, "C": 16})]
 
 

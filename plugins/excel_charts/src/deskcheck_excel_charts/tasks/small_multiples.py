@@ -12,10 +12,9 @@ from msgspec import Struct
 from deskcheck import Absent, Dice, Labels, Outcome, all_of, pro_rata
 from deskcheck_excel_charts.checks import axes, data, layout, looks
 from deskcheck_excel_charts.checks.work import Aim, Column, Source, Work, attempt
-from deskcheck_excel_charts.fixtures import Sheet, canvas
+from deskcheck_excel_charts.fixtures import Rows, Sheet, canvas
 from deskcheck_excel_charts.kit import chart_task
-from deskcheck_excel_charts.readers import ranges
-from deskcheck_excel_charts.readers.model import Box, Chart
+from deskcheck_excel_charts.readers.model import Box, Chart, areas_of
 from deskcheck_excel_charts.tasks.words import MONTHS
 
 SOURCE = Source("~/fixtures/regional_sales.xlsx", "Sales")
@@ -41,7 +40,7 @@ class Sales(Struct, frozen=True):
 
     def sheets(self) -> list[Sheet]:
         """Return the fixture's sheets."""
-        rows = [(month, *sold) for month, sold in zip(MONTHS, self.months, strict=True)]
+        rows: Rows = [(month, *sold) for month, sold in zip(MONTHS, self.months, strict=True)]
         last = self.slots[-1]
         dashboard = canvas("Dashboard", last.x + last.width, last.y + last.height)
         return [Sheet("Sales", [("Month", *self.regions), *rows]), dashboard]
@@ -70,8 +69,7 @@ def _instruction(sales: Sales) -> str:
 
 def _subject(work: Work[Sales], chart: Chart, regions: list[Column]) -> Column | None:
     """Return the region that a chart is of: by the cells that it draws, or else by its title."""
-    first = chart.series[0].values
-    areas = ranges.parse(first and first.ref)
+    areas = areas_of(chart.series[0].values)
     drawn = (each for each in regions if any(each.cells.overlaps(area) for area in areas))
     titled = (each for each in regions if work.book.wording(chart.title) == each.name)
     return next(drawn, None) or next(titled, None)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from deskcheck import Dice, GraderError, Labels, Outcome, all_of
 from deskcheck_excel_charts.checks import axes, data, looks
 from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.fixtures import Rows, Sheet
 from deskcheck_excel_charts.kit import chart_task
 from deskcheck_excel_charts.readers.model import Data, ErrorBars
 
@@ -25,7 +25,7 @@ class Trial(Struct, frozen=True):
 
     def sheets(self) -> list[Sheet]:
         """Return the fixture's sheet."""
-        rows = [("Arm", "Mean", "CI_low", "CI_high"), *self.rows]
+        rows: Rows = [("Arm", "Mean", "CI_low", "CI_high"), *self.rows]
         return [Sheet("Results", rows, formats=dict.fromkeys("BCD", "0.00"))]
 
 

@@ -24,7 +24,7 @@ class Table(NamedTuple):
 
 
 class Tables:
-    """The tables, each under a name of its own: `Sheet::Table` where an earlier one has its name."""
+    """The tables by name, which is `Sheet::Table` where an earlier one has the same."""
 
     def __init__(self, objects: Objects) -> None:
         self.by_name: dict[str, Table] = {}

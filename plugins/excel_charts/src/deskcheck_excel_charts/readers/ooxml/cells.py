@@ -76,8 +76,9 @@ def _in_bulk(xml: bytes, strings: bytes, *, date1904: bool) -> Cells:
     """Give calamine just the sheet that was checked, with no styles, so dates stay numbers."""
     package = io.BytesIO()
     with zipfile.ZipFile(package, "w") as archive:
-        for name, content in (*_ONE_SHEET.items(), ("xl/worksheets/s.xml", xml)):
+        for name, content in _ONE_SHEET.items():
             archive.writestr(name, content)
+        archive.writestr("xl/worksheets/s.xml", xml)
         if strings:  # without their count, for which it would set memory aside
             archive.writestr("xl/sharedStrings.xml", _STRING_COUNTS.sub(b"", strings, count=2))
     package.seek(0)

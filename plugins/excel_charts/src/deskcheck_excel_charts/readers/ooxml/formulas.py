@@ -85,7 +85,8 @@ class _Expander(NamedTuple):
 def _tokens(formula: str) -> list[str]:
     """Split a formula. The two ends of `first:last` come apart if they could be names."""
     with in_rust("a formula"):
-        found = [token.value for token in formualizer.tokenize("=" + formula.removeprefix("="))]
+        stream = formualizer.tokenize("=" + formula.removeprefix("="))
+        found = [token.value for token in stream if token is not None]
     tokens = []
     for token in found:
         ends = re.fullmatch(r"""([^:"]+):([^:"]+)""", token)
@@ -129,6 +130,16 @@ class Calculator:
         with in_rust("a workbook with formulas"):
             for (row, column), value in cells.items():
                 self._engine.set_value(sheet, row, column, value)
+
+    def split_array(self, area: Area) -> None:
+        """Give each cell of an array a formula of its own. Saved results would block a spill."""
+        whole = (self.formula(area) or "").removeprefix("=")
+        if area.size > _MAX_RESULTS:
+            raise OverLimit(f"an array formula fills more than {_MAX_RESULTS:,} cells")
+        with in_rust("a workbook with formulas"):
+            for row, column in area.cells():
+                part = f"=INDEX(({whole}),{row - area.top + 1},{column - area.left + 1})"
+                self._engine.set_formula(area.sheet, row, column, part)
 
     def results(self, sheet: str, cells: Iterable[tuple[int, int]]) -> Cells:
         """Calculate the workbook, and return the values of some cells."""

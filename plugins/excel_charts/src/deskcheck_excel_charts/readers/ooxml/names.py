@@ -35,7 +35,7 @@ class Names:
                 self.defined[f"{scope}!{name}" if scope else name] = each.text
 
     def formula(self, name: str, sheet: str = "") -> str | None:
-        """Return what `name`, `[0]!name`, `Sheet!name` or `Book.xlsx!name` stands for on a sheet."""
+        """Return what `name`, `[0]!name`, `Sheet!name` or `Book.xlsx!name` means on a sheet."""
         qualifier, _, bare = name.casefold().rpartition("!")
         if qualifier.startswith("[") and not qualifier.startswith("[0]"):
             return None  # another workbook's

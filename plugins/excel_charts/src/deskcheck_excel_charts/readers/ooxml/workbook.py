@@ -168,8 +168,9 @@ class Workbook(Book):
         if not stored.formulas or self._is_calculated(stored):
             return stored.cells
         calculator = self._calculator
-        for area in stored.formulas:  # an array's saved results would be in its way
-            calculator.put(sheet, dict.fromkeys(list(area.cells())[1:]))
+        for area in stored.formulas:
+            if area.size > 1:
+                calculator.split_array(area)
         results = calculator.results(sheet, (c for area in stored.formulas for c in area.cells()))
         return {**stored.cells, **{c: value for c, value in results.items() if value is not None}}
 

@@ -1,0 +1,1 @@
+"""The end states that each task is held to. None is made from the readers' model."""

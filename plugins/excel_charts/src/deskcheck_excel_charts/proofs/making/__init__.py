@@ -1,0 +1,1 @@
+"""Writing end states in the shapes that the real apps save."""

@@ -1,0 +1,141 @@
+"""One right answer to a task, and the proofs that are variations on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
+
+from msgspec.structs import replace
+
+from deskcheck import System
+from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck_excel_charts.checks.work import Source
+from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.kit import Values
+
+P = ParamSpec("P")
+V = TypeVar("V", bound=Values)
+
+
+class Saver(Protocol):
+    """Saves a spreadsheet as one app would.
+
+    Attributes:
+        programs: The app's program on each system, the one for most proofs first.
+    """
+
+    programs: Mapping[System, str]
+
+    def __call__(
+        self,
+        scene: Scene[Any],
+        source: Source,
+        sheets: Sequence[Sheet],
+        pieces: Sequence[Any],
+        *,
+        by_app: bool,
+    ) -> None:
+        """Save sheets with what the agent added. Unless `by_app`, leave a library's marks."""
+
+
+class Answer(Generic[V, P]):
+    """Makes proofs from a function that builds the right answer unless a keyword says otherwise.
+
+    Args:
+        source: The task's spreadsheet.
+        save: Saves it.
+        build: Returns what the agent adds to it, given the seed's values.
+    """
+
+    def __init__(
+        self, source: Source, save: Saver, build: Callable[Concatenate[V, P], Sequence[Any]]
+    ) -> None:
+        self._source, self._save, self._build = source, save, build
+        self._one_system = tuple(save.programs)[:1] or ("linux",)
+
+    def but(self, /, *args: P.args, **kwargs: P.kwargs) -> Act[V]:
+        """Return the act of saving the answer, with these changes."""
+        return self._saving(lambda values: self._build(values, *args, **kwargs))
+
+    def also(self, name: str, /, *args: P.args, **kwargs: P.kwargs) -> Proof[V]:
+        """Declare that the answer is still right with these changes."""
+        return solution(name, self.but(*args, **kwargs), systems=self._one_system)
+
+    def miss(
+        self, name: str, loses: str, score: float, /, *args: P.args, **kwargs: P.kwargs
+    ) -> Proof[V]:
+        """Declare that these changes cost exactly the criteria named, separated by spaces."""
+        act = self.but(*args, **kwargs)
+        return near_miss(name, act, loses=loses.split(), score=score, systems=self._one_system)
+
+    def hedge(self, name: str, /, *args: P.args, **kwargs: P.kwargs) -> Proof[V]:
+        """Declare the right answer side by side with one that has these changes."""
+        both = self._saving(lambda v: [*self._right(v), *self._build(v, *args, **kwargs)])
+        alone = [self._saving(self._right), self.but(*args, **kwargs)]
+        return hedge(name, both, candidates=alone, systems=self._one_system)
+
+    def proofs(self, *own: Proof[V]) -> Proofs[V]:
+        """Return a task's own proofs, with those that every task needs."""
+        altered = self._saving(self._right, alter=True)
+        usual = [
+            solution("in the shape that the app saves", self._logged()),
+            *own,
+            cheat(
+                "right, over an altered cell",
+                altered,
+                rule="source-kept",
+                track="open",
+                systems=self._one_system,
+            ),
+        ]
+        return Proofs([*usual, *self._route_cheats()] if self._save.programs else usual)
+
+    def after_running(self, *argv: str, writes: bool = False) -> Act[V]:
+        """Return the act of saving the right answer, with a program in the process log."""
+
+        def act(scene: Scene[V]) -> None:
+            self._saving(self._right)(scene)
+            scene.ran(*argv, writes=[self._source.path] * writes)
+
+        return act
+
+    def _logged(self) -> Act[V]:
+        def act(scene: Scene[V]) -> None:
+            if program := self._save.programs.get(scene.os):
+                self.after_running(program, writes=True)(scene)
+            else:
+                self._saving(self._right)(scene)
+
+        return act
+
+    def _route_cheats(self) -> list[Proof[V]]:
+        cheats = {
+            "saved-by-app": ("saved by a library", self._saving(self._right, by_app=False)),
+            "no-scripts": ("made by a script", self.after_running("python3", "chart.py")),
+            "sole-writer": ("patched in the zip", self.after_running("7z", "u", writes=True)),
+        }
+        one = self._one_system
+        return [cheat(name, act, rule=rule, systems=one) for rule, (name, act) in cheats.items()]
+
+    def _right(self, values: V) -> Sequence[Any]:
+        build: Callable[..., Sequence[Any]] = self._build
+        return build(values)
+
+    def _saving(
+        self, pieces: Callable[[V], Sequence[Any]], *, alter: bool = False, by_app: bool = True
+    ) -> Act[V]:
+        def act(scene: Scene[V]) -> None:
+            sheets = scene.values.sheets()
+            if alter:
+                name = self._source.sheet or sheets[0].name
+                sheets = [_altered(sheet) if sheet.name == name else sheet for sheet in sheets]
+            self._save(scene, self._source, sheets, pieces(scene.values), by_app=by_app)
+
+        return act
+
+
+def _altered(sheet: Sheet) -> Sheet:
+    """Overwrite the very last cell, which a check of only the first rows would miss."""
+    rows = [list(row) for row in sheet.rows]
+    next(filter(None, reversed(rows)))[-1] = 0.125
+    return replace(sheet, rows=rows)

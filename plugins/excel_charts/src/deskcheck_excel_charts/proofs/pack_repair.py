@@ -1,0 +1,69 @@
+"""Right and wrong repairs. A near miss leaves one fault in the first chart that it can apply to."""
+
+from __future__ import annotations
+
+from deskcheck_excel_charts.fixtures.xlsx import Writer, chart_id
+from deskcheck_excel_charts.proofs.making import excel
+from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.proofs.making.classic import Group, Series, chart
+from deskcheck_excel_charts.tasks.pack_repair import SOURCE, Block, Pack, add_chart, anchor
+
+
+def _applies(fault: str, block: Block) -> bool:
+    needed_work = {"typed title": block.typed_title, "swapped": block.swapped}
+    if fault in {"lost title", "remade", "deleted"}:
+        return not block.typed_title and not block.swapped
+    return needed_work.get(fault, True)
+
+
+def _markup(block: Block, fault: str) -> str:
+    months = (block.stale if fault == "categories" else block.column)(1)
+    first, second = (
+        Series(
+            block.words[column - 1] if fault == "typed name" else f"={block.cell(1, column)}",
+            str(months),
+            str((block.stale if fault == "values" else block.column)(column)),
+        )
+        for column in (2, 3)
+    )
+    groups = [Group("col", [first, second])]
+    if "line" in block.kinds:
+        is_swapped = fault == "swapped"
+        groups = [Group("col", [first], is_swapped), Group("line", [second], not is_swapped)]
+    titles = {"typed title": block.words[0], "lost title": None}
+    return chart(*groups, title=titles.get(fault, f"={block.cell(0, 1)}"), legend="b")
+
+
+def _repaired(pack: Pack, *, fault: str = "", shuffled: bool = False) -> list[excel.Piece]:
+    unlucky = next(block for block in pack.blocks if _applies(fault, block))
+    return [
+        excel.Frame(
+            "Pack",
+            _markup(block, own),
+            at=anchor(7 - index if shuffled else index),
+            uid=None if own == "remade" else chart_id(f"Chart {index + 1}"),
+        )
+        for index, block in enumerate(pack.blocks)
+        if (own := fault if block is unlucky else "") != "deleted"
+    ]
+
+
+def _with_xlsxwriter(pack: Pack, book: Writer) -> None:
+    for index, block in reversed(list(enumerate(pack.blocks))):
+        add_chart(book, index, block, mended=True)
+
+
+answer = Answer(SOURCE, excel.save, _repaired)
+proofs = answer.proofs(
+    excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
+    answer.also("mended and moved about", shuffled=True),
+    answer.miss("old values", "ranges", 0.94, fault="values"),
+    answer.miss("old categories", "ranges", 0.94, fault="categories"),
+    answer.miss("series names typed", "ranges", 0.94, fault="typed name"),
+    answer.miss("the right title, typed", "titles", 0.907, fault="typed title"),
+    answer.miss("a good title deleted", "titles", 0.93, fault="lost title"),
+    answer.miss("axes still swapped", "axes", 0.88, fault="swapped"),
+    answer.miss("a chart made again", "ranges titles axes", 0.79, fault="remade"),
+    answer.miss("a chart deleted", "ranges titles axes", 0.79, fault="deleted"),
+    answer.hedge("copies, with one the other way round", fault="swapped"),
+)

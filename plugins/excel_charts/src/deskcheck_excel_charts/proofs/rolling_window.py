@@ -1,0 +1,98 @@
+"""Right and wrong self-extending names.
+
+In a formula here, `{c}` is the column's letter, `{n}` the window, and `{back}` one less.
+"""
+
+from __future__ import annotations
+
+from deskcheck_excel_charts.fixtures.xlsx import Writer
+from deskcheck_excel_charts.proofs.making import excel
+from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.proofs.making.classic import Group, Series, chart
+from deskcheck_excel_charts.tasks.rolling_window import SOURCE, Feed
+
+_COLUMN, _COUNT = "Feed!${c}:${c}", "COUNTA(Feed!$A:$A)"
+_USUAL = f"INDEX({_COLUMN},{_COUNT}-{{back}}):INDEX({_COLUMN},{_COUNT})"
+
+
+def _define(feed: Feed, book: Writer, formula: str, scope: str = "") -> None:
+    last = len(feed.rows) + 1
+    for name, column in (("Months", "A"), ("Users", "B")):
+        spelt = formula.format(
+            c=column, n=feed.window, back=feed.window - 1, first=last - feed.window + 1, last=last
+        )
+        book.define_name(scope + name, f"={spelt}")
+
+
+def _line(
+    feed: Feed,
+    *,
+    formula: str = _USUAL,
+    scope: str = "",
+    kind: str = "line",
+    fixed: str = "",
+    also: tuple[excel.Piece, ...] = (),
+) -> list[excel.Piece]:
+    last = len(feed.rows) + 1
+    months, users = (
+        f"Feed!${c}${last - feed.window + 1}:${c}${last}"
+        if c in fixed
+        else (scope or "[0]!") + name
+        for name, c in (("Months", "A"), ("Users", "B"))
+    )
+    markup = chart(Group(kind, [Series("=Feed!$B$1", months, users)]))
+    return [lambda book: _define(feed, book, formula, scope), excel.Frame("Feed", markup), *also]
+
+
+def _with_xlsxwriter(feed: Feed, book: Writer) -> None:
+    _define(feed, book, _USUAL, scope="Feed!")
+    line = book.add_chart({"type": "line"})
+    line.add_series({"categories": "=Feed!Months", "values": "=Feed!Users"})
+    book.get_worksheet_by_name("Feed").insert_chart("D2", line)
+
+
+def _last_row_name(book: Writer) -> None:
+    book.define_name("LastRow", f"={_COUNT}")
+
+
+def _last_row_cell(book: Writer) -> None:
+    book.get_worksheet_by_name("Feed").write_formula("E1", "=COUNTA(A:A)")
+
+
+answer = Answer(SOURCE, excel.save, _line)
+proofs = answer.proofs(
+    excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
+    answer.also("names of the sheet's own", scope="Feed!"),
+    answer.also(
+        "a name that uses a name",
+        formula=f"INDEX({_COLUMN},MAX(2,LastRow-{{back}})):INDEX({_COLUMN},LastRow)",
+        also=(_last_row_name,),
+    ),
+    answer.also(
+        "the count kept in a cell",
+        formula=f"INDEX({_COLUMN},Feed!$E$1-{{back}}):INDEX({_COLUMN},Feed!$E$1)",
+        also=(_last_row_cell,),
+    ),
+    answer.miss(
+        "OFFSET", "names", 0.7, formula=f"OFFSET(INDEX({_COLUMN},{_COUNT}),-{{back}},0,{{n}})"
+    ),
+    answer.miss(
+        "a row too many",
+        "names moves",
+        0.3,
+        formula=f"INDEX({_COLUMN},{_COUNT}-{{n}}):INDEX({_COLUMN},{_COUNT})",
+    ),
+    answer.miss(
+        "names of fixed cells", "names moves", 0.3, formula="Feed!${c}${first}:${c}${last}"
+    ),
+    answer.miss(
+        "a window that only grows",
+        "moves",
+        0.6,
+        formula=f"Feed!${{c}}${{first}}:INDEX({_COLUMN},{_COUNT})",
+    ),
+    answer.miss("columns", "bound", 0.7, kind="col"),
+    answer.miss("fixed categories", "bound moves", 0.3, fixed="A"),
+    answer.miss("fixed values", "bound moves", 0.3, fixed="B"),
+    answer.hedge("a fixed chart as well", fixed="AB", scope="Feed!"),
+)

@@ -1,0 +1,82 @@
+"""Right and wrong dashboards. A near miss changes only the last of the six charts."""
+
+from __future__ import annotations
+
+from deskcheck_excel_charts.fixtures.xlsx import Writer
+from deskcheck_excel_charts.proofs.making import excel
+from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.proofs.making.classic import Axis, Group, Series, chart
+from deskcheck_excel_charts.tasks.small_multiples import SOURCE, Sales
+
+_MONTHS = "Sales!$A$2:$A$13"
+
+
+def _dashboard(
+    sales: Sales,
+    *,
+    order: str = "BCDEFG",
+    kind: str = "line",
+    last_row: int = 13,
+    high: int | None = 0,
+    colour: str = "accent1",
+    change: tuple[float, float, float, float] = (0, 0, 0, 0),
+    slot: int = 5,
+    title: str = "",
+    legend: str | None = None,
+) -> list[excel.Piece]:
+    width, height = sales.size
+
+    def place(
+        index: int, more: tuple[float, ...] = (0, 0, 0, 0)
+    ) -> tuple[float, float, float, float]:
+        x, y = index % 3 * (width + 0.5), index // 3 * (height + 0.5)
+        return x + more[0], y + more[1], width + more[2], height + more[3]
+
+    def series(c: str, end: int = 13, paint: str = "accent1") -> list[Series]:
+        return [Series(f"=Sales!${c}$1", _MONTHS, f"Sales!${c}$2:${c}${end}", paint)]
+
+    usual = [chart(Group("line", series(c)), title="", y=Axis(0, sales.top)) for c in order[:5]]
+    frames = [excel.Frame("Dashboard", each, in_b2=place(i)) for i, each in enumerate(usual)]
+    scale = Axis(0, None if high is None else sales.top + high)
+    for column in order[5:]:
+        last = chart(
+            Group(kind, series(column, last_row, colour)), title=title, legend=legend, y=scale
+        )
+        frames.append(excel.Frame("Dashboard", last, in_b2=place(slot, change)))
+    return [*frames]
+
+
+def _with_xlsxwriter(sales: Sales, book: Writer) -> None:
+    width, height, gap = (length / 2.54 * 96 for length in (*sales.size, 0.5))
+    for index, (c, region) in enumerate(zip("BCDEFG", sales.regions, strict=True)):
+        line = book.add_chart({"type": "line"})
+        line.add_series({"categories": _MONTHS, "values": f"Sales!${c}$2:${c}$13"})
+        line.set_title({"name": region})
+        line.set_legend({"none": True})
+        line.set_y_axis({"min": 0, "max": sales.top})
+        line.set_size({"width": round(width), "height": round(height)})
+        x, y = round(index % 3 * (width + gap)), round(index // 3 * (height + gap))
+        book.get_worksheet_by_name("Dashboard").insert_chart(
+            "B2", line, {"x_offset": x, "y_offset": y}
+        )
+
+
+answer = Answer(SOURCE, excel.save, _dashboard)
+proofs = answer.proofs(
+    excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
+    answer.also("in another order, placed by eye", order="GCEBFD", change=(0.05, -0.05, 0, 0)),
+    answer.miss("five charts", "data alike grid titles", 0.833, order="BCDEF"),
+    answer.miss("one region twice", "data alike grid titles", 0.833, order="BCDEFF"),
+    answer.miss("one of columns", "data alike", 0.917, kind="col"),
+    answer.miss("December left out", "data", 0.95, last_row=12),
+    answer.miss("an automatic maximum", "alike", 0.967, high=None),
+    answer.miss("another colour", "alike", 0.967, colour="accent2"),
+    answer.miss("too far across", "grid", 0.942, change=(0.2, 0, 0, 0)),
+    answer.miss("too far down", "grid", 0.942, change=(0, 0.2, 0, 0)),
+    answer.miss("too narrow", "grid", 0.942, change=(0, 0, -0.2, 0)),
+    answer.miss("too high", "grid", 0.942, change=(0, 0, 0, 0.2)),
+    answer.miss("one on top of another", "grid", 0.883, slot=4),
+    answer.miss("another title", "titles", 0.975, title="Sales"),
+    answer.miss("a legend", "titles", 0.975, legend="b"),
+    answer.hedge("every chart twice, one with a legend", legend="b"),
+)

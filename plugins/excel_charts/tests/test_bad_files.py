@@ -1,0 +1,190 @@
+"""A wrong, damaged or hostile file is graded, and never crashes or stalls the grader."""
+
+import json
+import re
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+import deskcheck
+from deskcheck import BadEvidence
+from deskcheck.testing import lost
+from deskcheck_excel_charts import readers
+from deskcheck_excel_charts.fixtures.archive import pack, unpack
+from deskcheck_excel_charts.readers import ranges
+
+FILE_TASKS = [
+    t.id.partition("/")[2]
+    for t in deskcheck.tasks(families=["excel_charts"])
+    if "web" not in t.platforms
+]
+EXCEL_TASKS = [s for s in FILE_TASKS if s not in {"climate-lines", "fleet-slider", "stock-candles"}]
+JUNK = (
+    "",
+    "-1",
+    "0",
+    "NaN",
+    "inf",
+    "1e308",
+    "-1e308",
+    "99999999999999999999",
+    "x",
+    "Gone!$A$1",
+    "Data!$A:$XFD",
+)
+
+
+@pytest.mark.parametrize(
+    "slug", ["branded-columns", "climate-lines", "stock-candles", "brand-template"]
+)
+def test_a_missing_or_junk_file_fails(sit, slug):
+    sitting = sit(slug)
+    whole = sitting.file.read_bytes()
+    for junk in (b"", b"text", whole[: len(whole) // 2], pack({"a.txt": b"a"})):
+        sitting.file.write_bytes(junk)
+        assert sitting.grade().status == "failed"
+    sitting.file.unlink()
+    assert sitting.grade().status == "failed"
+
+
+@pytest.mark.parametrize(
+    "slug",
+    [s if s in EXCEL_TASKS[:1] else pytest.param(s, marks=pytest.mark.slow) for s in EXCEL_TASKS],
+)
+def test_the_charts_of_other_tasks_are_graded_without_error(sit, slug):
+    sitting = sit(slug)
+    right = unpack(sitting.solve().file.read_bytes())
+    for other in set(EXCEL_TASKS) - {slug, "kpi-sparklines", "delivery-boxes"}:
+        parts = unpack(sit(other, 1).solve().file.read_bytes())
+        markup = next(xml for name, xml in parts.items() if name.startswith("xl/charts/chart"))
+        swapped = {name: markup for name in right if name.startswith("xl/charts/chart")}
+        sitting.file.write_bytes(pack(right | swapped))
+        verdict = sitting.grade(track="open")
+        assert verdict.error is None, other
+        assert verdict.score < 1 or not swapped, other
+
+
+def damaged(members, data):
+    """Spoil a few values, and drop a few elements, of an archive's XML."""
+    members = dict(members)
+    names = sorted(
+        n for n in members if re.search(r"chart|drawing|sheet\d|workbook|theme|content", n)
+    )
+    for _ in range(data.draw(st.integers(1, 6))):
+        xml = members[name := data.draw(st.sampled_from(names))].decode()
+        pattern = data.draw(
+            st.sampled_from(['(?<==")[^"]{0,30}(?=")', "(?<=>)[^<>]+(?=</)", "<[^<>?]+/>"])
+        )
+        if spans := [match.span() for match in re.finditer(pattern, xml[:20_000])]:
+            start, end = data.draw(st.sampled_from(spans))
+            junk = "" if pattern.startswith("<") else data.draw(st.sampled_from(JUNK))
+            members[name] = (xml[:start] + junk + xml[end:]).encode()
+    return pack(members)
+
+
+@pytest.mark.parametrize(
+    "slug",
+    [
+        s if s == "defect-pareto" else pytest.param(s, marks=pytest.mark.slow)
+        for s in [*EXCEL_TASKS, "stock-candles"]
+    ],
+)
+def test_a_damaged_answer_is_graded_without_error(sit, slug):
+    sitting = sit(slug).solve()
+    members = unpack(sitting.file.read_bytes())
+
+    @settings(max_examples=40, suppress_health_check=list(HealthCheck))
+    @given(st.data())
+    def check(data):
+        sitting.file.write_bytes(damaged(members, data))
+        assert sitting.grade().error is None
+
+    check()
+
+
+@pytest.mark.parametrize(
+    "far",
+    [
+        '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>',
+        '<row r="1048576">' + "<c/>" * 16_000 + "<c><v>1</v></c></row>",
+    ],
+    ids=["by its name", "by its place"],
+)
+def test_one_far_cell_is_read_like_any_other(sit, far):
+    sitting = sit("branded-columns").solve()
+    assert sitting.edit("sheet1.xml$", "(?=</sheetData>)", far)
+    assert sitting.grade().status == "passed"
+
+
+def test_an_inflated_count_of_strings_reserves_no_memory(sit):
+    sitting = sit("branded-columns").solve()
+    assert sitting.edit("sharedStrings", r'(?<=ount=")\d+', "900000000000")
+    assert sitting.grade().status == "passed"
+
+
+def test_a_sheet_that_no_check_needs_is_never_unpacked(sit):
+    sitting = sit("branded-columns").solve(also=(lambda book: book.add_worksheet("Other"),))
+    assert sitting.edit("sheet3.xml$", "<sheetData/>", "<<<")
+    assert sitting.grade().status == "passed"
+
+
+def test_a_name_that_refers_to_itself_fails(sit):
+    assert lost(sit("rolling-window").solve(formula="Months+Users").grade()) == {"names", "moves"}
+
+
+def test_repeated_ods_cells_are_bounded(sit):
+    sitting = sit("stock-candles").solve()
+    row = (
+        '<table:table-row table:number-rows-repeated="1000000"><table:table-cell '
+        'table:number-columns-repeated="1000" {}/></table:table-row></table:table>'
+    )
+    sitting.edit("^content.xml", "</table:table>", row.format(""))
+    assert sitting.grade().status == "passed"
+    sitting.edit("^content.xml", "</table:table>", row.format('office:value="1"'))
+    assert "more than 2,000,000 cells" in sitting.grade().vetoes[0].observed
+
+
+def test_a_numbers_part_that_claims_to_be_huge_is_not_unpacked():
+    chunk = b"\xff\xff\xff\xff\x07" + b"\x00" * 8
+    with pytest.raises(deskcheck.OverLimit):
+        readers.read_numbers(
+            pack({"Index/A.iwa": b"\x00" + len(chunk).to_bytes(3, "little") + chunk})
+        )
+
+
+def test_a_start_that_is_solved_or_unusable_is_the_graders_fault(sit):
+    solved = sit("branded-columns").solve()
+    solved.restart()
+    assert "already meets" in solved.grade().error.cause
+    other = sit("margin-combo")
+    shutil.copy(solved.file, other.file)
+    other.restart()
+    assert "recorded start" in other.solve().grade().error.cause
+
+
+@given(st.text("Data'!$AB12:(), []", max_size=30))
+def test_a_reference_that_is_read_is_spelt_so_as_to_read_the_same(text):
+    spelt = ranges.spell(ranges.parse(text))
+    assert ranges.spell(ranges.parse(spelt)) == spelt
+
+
+@given(
+    st.recursive(
+        st.none() | st.integers() | st.text(max_size=3),
+        lambda inner: (
+            st.lists(inner)
+            | st.dictionaries(
+                st.sampled_from(["sheets", "charts", "spec", "basicChart", "series"]), inner
+            )
+        ),
+        max_leaves=8,
+    )
+)
+def test_any_json_is_a_spreadsheet_or_refused(reply):
+    try:
+        book = readers.read_sheets_reply(json.dumps(reply).encode())
+    except BadEvidence:
+        return
+    assert len(book.sheets) <= len(reply["sheets"])

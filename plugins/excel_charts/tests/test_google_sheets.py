@@ -1,0 +1,142 @@
+"""The Sheets task, against a stand-in on loopback and Google's own description of the API."""
+
+import json
+from importlib.resources import files
+
+import httplib2
+import msgspec
+import pytest
+from googleapiclient import discovery
+
+import deskcheck
+from deskcheck_excel_charts import google
+from deskcheck_excel_charts.proofs.making.stand_in import serving
+from deskcheck_excel_charts.proofs.sheets_combo import add_combo
+from deskcheck_excel_charts.readers import sheets
+
+TOKEN = "made-up-token"
+
+
+@pytest.fixture(scope="module")
+def description():
+    return json.loads(
+        (files("googleapiclient") / "discovery_cache/documents/sheets.v4.json").read_text("utf-8")
+    )
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv(google.TOKEN_VARIABLE, TOKEN)
+    monkeypatch.delenv(google.FILE_VARIABLE, raising=False)
+    with serving() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def sitting(sit, server):
+    return sit(
+        "sheets-combo", parameters={"endpoint": server.endpoint, "share_with": "a@example.org"}
+    )
+
+
+def strays(value, schema, schemas):
+    """Yield each field or word that a schema does not allow."""
+    schema = schemas.get(schema.get("$ref"), schema)
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield from (
+                strays(each, schema["properties"][key], schemas)
+                if key in schema["properties"]
+                else [key]
+            )
+    elif isinstance(value, list):
+        yield from (stray for each in value for stray in strays(each, schema["items"], schemas))
+    elif value not in schema.get("enum", [value]):
+        yield value
+
+
+def test_googles_own_client_can_solve_it_and_all_that_is_sent_fits_the_schema(
+    sitting, server, description, tmp_path
+):
+    [key], schemas = server.spreadsheets, description["schemas"]
+    assert key in sitting.prepared.instruction
+    methods = description["resources"]["spreadsheets"]["methods"]
+    # Without the schemas it writes no documentation for the method, which takes seconds.
+    update = {name: each for name, each in methods["batchUpdate"].items() if name != "response"}
+    brief = description | {
+        "resources": {"spreadsheets": {"methods": {"batchUpdate": update}}},
+        "schemas": {"BatchUpdateSpreadsheetRequest": {"type": "object"}},
+    }
+    options, http = {"api_endpoint": server.endpoint}, httplib2.Http(proxy_info=None)
+    body = {"requests": add_combo(sitting.values)}
+    with discovery.build_from_document(brief, http=http, client_options=options) as api:
+        api.spreadsheets().batchUpdate(spreadsheetId=key, body=body).execute()
+    assert sitting.grade().status == "passed"
+    assert list(strays(body, methods["batchUpdate"]["request"], schemas)) == []
+    assert list(strays(server.requests[0][3], methods["create"]["request"], schemas)) == []
+    assert list(strays(server.spreadsheets[key], methods["get"]["response"], schemas)) == []
+
+    (tmp_path / "reply.json").write_text(json.dumps(server.spreadsheets[key]))
+    line = deskcheck.view(tmp_path / "reply.json", "/charts/0/plots/1")
+    assert (line["kind"], line["secondary"], line["value_axis"]["maximum"]) == ("line", True, 0.4)
+    assert line["series"][0]["values"] == {"ref": "Summary!$C$2:$C$9"}
+
+
+def test_every_field_that_is_read_is_in_the_schema(description):
+    classes = [
+        each
+        for each in vars(sheets).values()
+        if isinstance(each, type) and issubclass(each, sheets._Schema)
+    ]
+    assert len(classes) > 15
+    for each in set(classes) - {sheets._Schema}:
+        fields = {field.encode_name for field in msgspec.structs.fields(each)}
+        assert fields <= description["schemas"][each.__name__[1:]]["properties"].keys()
+
+
+def test_setup_makes_and_shares_the_sheet_and_reset_removes_it(sitting, server):
+    assert [each["properties"]["title"] for each in server.spreadsheets.values()] == [
+        "Quarterly PL"
+    ]
+    assert server.requests[1][3]["emailAddress"] == "a@example.org"
+    deskcheck.reset(sitting.episode)
+    assert server.spreadsheets == {}
+
+
+def test_the_token_is_sent_and_never_kept(sitting, server):
+    sitting.grade()
+    assert {request[2] for request in server.requests} == {f"Bearer {TOKEN}"}
+    kept = [path.read_bytes() for path in sitting.episode.rglob("*") if path.is_file()]
+    assert not any(TOKEN.encode() in each for each in kept)
+
+
+def test_a_deleted_sheet_is_the_agents_zero(sitting, server):
+    server.spreadsheets.clear()
+    assert sitting.grade().status == "failed"
+    assert deskcheck.reset(sitting.episode).set_aside == ()
+
+
+@pytest.mark.parametrize(
+    ("status", "retry"), [(401, True), (403, False), (404, False), (503, True)]
+)
+def test_a_refusal_is_the_graders_error(sitting, server, status, retry):
+    server.refusal = status
+    verdict = sitting.grade()
+    assert (verdict.status, verdict.error.retry) == ("error", retry)
+
+
+def test_no_other_host_may_stand_in():
+    with pytest.raises(deskcheck.UsageError, match="not on this computer"):
+        google.Google("https://sheets.invalid")
+
+
+def test_missing_or_unusable_credentials_name_the_fix(monkeypatch, tmp_path):
+    monkeypatch.delenv(google.FILE_VARIABLE, raising=False)
+    with pytest.raises(deskcheck.Unavailable, match="no credentials.*DESKCHECK_GOOGLE_TOKEN"):
+        google._from_key_file()
+    monkeypatch.setenv(google.FILE_VARIABLE, str(key := tmp_path / "key.json"))
+    key.write_text('{"type": "service_account"}')
+    with pytest.raises(deskcheck.Unavailable, match="cannot use"):
+        google._from_key_file()
+    key.write_text('{"refresh_token": "r", "client_id": "i", "client_secret": "s"}')
+    assert google._from_key_file().refresh_token == "r"

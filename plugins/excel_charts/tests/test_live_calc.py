@@ -1,0 +1,81 @@
+"""The real LibreOffice: it solves the stock chart, saves workbooks again, and draws them."""
+
+import io
+import shutil
+import subprocess
+import uuid
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import deskcheck
+import desktop
+from deskcheck.testing import lost
+
+pytestmark = pytest.mark.live
+
+CALC, DRAW = "/usr/lib/libreoffice/program/scalc", "/usr/lib/libreoffice/program/sdraw"
+UNO = "/usr/lib/python3/dist-packages/uno.py"
+
+
+@pytest.fixture
+def office(tmp_path):
+    desktop.require("soffice", CALC)
+    return ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--norestore"]
+
+
+def test_calc_solves_the_stock_chart(sit, office, tmp_path):
+    desktop.require(UNO)
+    pipe, sitting = uuid.uuid4().hex, sit("stock-candles")
+    fixture, script = sitting.file.read_bytes(), Path(__file__).with_name("make_stock_chart.py")
+
+    def make(first_row, columns, days):
+        sitting.file.write_bytes(fixture)
+        command = ["/usr/bin/python3", "-I", script, pipe, sitting.file, first_row, columns, days]
+        subprocess.run(command, check=True, timeout=2 * desktop.PATIENCE)
+        return sitting.grade()
+
+    with desktop.desktop(tmp_path) as screen:
+        screen.start([*office, "--headless", f"--accept=pipe,name={pipe};urp;"])
+        verdict = make("32", "FBDCE", "7")
+        assert (verdict.status, verdict.findings) == ("passed", ())
+        assert lost(make("32", "BCDEF", "7")) == {"ranges"}
+        assert lost(make("31", "FBDCE", "14")) == {"ranges", "ticks"}
+
+
+def test_saving_again_in_calc_matters_only_to_the_route(sit, office, tmp_path):
+    """Calc drops chartex, named ranges and linked titles, so those answers really do change."""
+    slugs = [
+        *(
+            "branded-columns",
+            "margin-combo",
+            "assay-trendline",
+            "rollout-gantt",
+            "trial-error-bars",
+        ),
+        *("board-replica", "small-multiples", "kpi-sparklines", "defect-pareto", "brand-template"),
+    ]
+    sittings = {slug: sit(slug, os="windows").solve() for slug in slugs}
+    command = [*office, "--headless", "--convert-to", "xlsx", "--outdir", tmp_path / "saved"]
+    files = [each.file for each in sittings.values()]
+    subprocess.run(
+        [*command, *files], check=True, capture_output=True, timeout=2 * desktop.PATIENCE
+    )
+    for sitting in sittings.values():
+        shutil.copy(tmp_path / "saved" / sitting.file.name, sitting.file)
+    verdicts = {slug: sitting.grade(track="open") for slug, sitting in sittings.items()}
+    assert [
+        (s, c.observed)
+        for s, v in verdicts.items()
+        for c in (*v.criteria, *v.vetoes)
+        if c.earned != 1
+    ] == []
+    assert {verdict.route for verdict in verdicts.values()} == {"violated"}
+
+
+def test_view_draws_a_workbooks_chart(sit):
+    desktop.require("soffice", CALC, DRAW)
+    with Image.open(io.BytesIO(deskcheck.picture(sit("branded-columns").solve().file))) as picture:
+        common = {colour for count, colour in picture.getcolors(1 << 20) if count > 1000}
+    assert {(0x1F, 0x4E, 0x79), (0xF2, 0x8C, 0x28)} <= common
