@@ -178,9 +178,11 @@ def test_strace_puts_a_vfork_before_its_child_and_a_thread_in_its_process(events
         '2 openat(AT_FDCWD</w>, "read", O_RDONLY) = 3</w/read>\n'
         '2 openat(AT_FDCWD</w>, "link", O_WRONLY|O_CREAT, 0666) = 3</w/real>\n'
         '2 renameat(AT_FDCWD</w>, "../a", 4</x>, "b") = 0\n'
+        '2 openat(AT_FDCWD</w>, "/proc/self/fd/4", O_RDONLY) = 5</memfd:region>(deleted)\n'
         '2 unlink("/denied") = -1 EACCES (Permission denied)\n'
     )
     assert [type(event) for event in read[:3]] == [Started, Forked, Started]
+    assert only(Lost, read) == []
     assert commands(read)[1] == ("café", 'a"b\\', "A\n", "cut")
     assert [(each.actor.id, each.path) for each in only(Wrote, read)] == [
         (1, "/w/real"),

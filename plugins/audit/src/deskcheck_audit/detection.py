@@ -9,7 +9,7 @@ HEAD_BYTES = 1 << 16
 _SIGNS = {
     "sysmon-evtx": rb"(?s)\AElfFile.*Microsoft-Windows-Sysmon",
     "sysmon-xml": rb"(?s)\A\W*<(\?xml|Event).*Microsoft-Windows-Sysmon",
-    "eslogger": rb'(?s)\A\s*\{.*"(schema_version|global_seq_num|audit_token)"',
+    "eslogger": rb'(?s)\A\s*\{.*"(mach_time|global_seq_num|audit_token)"',
     "auditd": rb"(?m)^(node=\S+ )?type=\S+ msg=audit\(\d",
     "strace": rb"(?m)^(\[pid +\d+\] |\d+ +)?([\d:.]+ )?(execve|clone3?|openat)\(",
 }

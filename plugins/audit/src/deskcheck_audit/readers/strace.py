@@ -20,7 +20,7 @@ _LIST = rf'\[(?:"{_TEXT}"|[., ])*+\]'
 _LINE = re.compile(
     r"(?:\[pid +(\d{1,10})\] |(\d{1,10})(?:<[^>]*>)? +)?(?:(\d{9,11}\.\d+) |\d\d:[\d:.]+ )?(.*)"
 )
-_CALL = re.compile(r"(\w+)\((.*)\) += (\d{1,20}|-1|\?)(?:<([^>]*)>)?(?: [^\"]*)?")
+_CALL = re.compile(r"(\w+)\((.*)\) += (\d{1,20}|-1|\?)(?:<(.*)>)?(?:[ (][^\"]*)?")
 _RESUMED = re.compile(r"<\.\.\. \w+ resumed> ?(.*)")
 _UNFINISHED = re.compile(r" <(?:unfinished|pid changed to (\d{1,10})) \.\.\.>$")
 _STRING = re.compile(rf'"({_TEXT})"')

@@ -28,7 +28,7 @@ def activation(host: str, port: int) -> None:
 
 @click.command("firefox-update-server")
 @click.argument("package", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--build-id", default="0", help="The build id for Firefox to display.")
+@click.option("--build-id", required=True, help="The BuildID in the new application.ini.")
 @_host
 @click.option("--port", type=_PORT, default=UPDATE_PORT, show_default=True)
 def updates(package: Path, build_id: str, host: str, port: int) -> None:

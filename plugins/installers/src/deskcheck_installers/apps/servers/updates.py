@@ -6,7 +6,6 @@ Firefox installs only what Mozilla signed, so the operator supplies that package
 from __future__ import annotations
 
 import hashlib
-import re
 import shutil
 from html import escape
 from http import HTTPStatus
@@ -15,9 +14,7 @@ from pathlib import Path
 
 from deskcheck_installers.apps.readers.firefox import read_package
 from deskcheck_installers.apps.servers.serving import LOOPBACK, Handler
-from deskcheck_installers.macos.readers.bundles import version_key
 
-_CHECK = re.compile(r"/update/([\w.]{1,32})/update\.xml")
 _DOWNLOAD = "/complete.mar"
 _HEAD_BYTES = 1 << 16
 
@@ -28,7 +25,7 @@ class UpdateServer(ThreadingHTTPServer):
     Attributes:
         package: A complete MAR file.
         version: The version that it updates to.
-        build_id: That version's build id, which Firefox only displays.
+        build_id: That version's build id, by which Firefox knows that it has the update.
     """
 
     def __init__(self, package: Path, build_id: str, host: str = LOOPBACK, port: int = 0) -> None:
@@ -46,10 +43,8 @@ class _Handler(Handler):
 
     def do_GET(self) -> None:  # noqa: N802
         path = self.path.partition("?")[0]
-        if check := _CHECK.fullmatch(path):
-            is_older = version_key(check[1]) < version_key(self.server.version)
-            offer = self._offer() if is_older else ""
-            self.reply("text/xml", f'<?xml version="1.0"?><updates>{offer}</updates>'.encode())
+        if path == "/update.xml":
+            self.reply("text/xml", f"<updates>{self._offer()}</updates>".encode())
         elif path == _DOWNLOAD:
             self.begin_reply("application/octet-stream", self.server.size)
             with self.server.package.open("rb") as file:

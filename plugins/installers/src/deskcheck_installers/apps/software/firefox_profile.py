@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping
 def write_policies(existing: Mapping[str, object], server: str) -> str:
     """Return `policies.json`, under which Firefox updates only when it is asked to."""
     ours = {
-        "AppUpdateURL": f"{server}/update/%VERSION%/update.xml",
+        # With a placeholder such as %VERSION% it is no valid URI, and Firefox drops the policy.
+        "AppUpdateURL": f"{server}/update.xml",
         "AppAutoUpdate": False,
         "BackgroundAppUpdate": False,
         "DisableAppUpdate": False,

@@ -140,7 +140,7 @@ task = Task(
             )
             for os, folder in firefox.FOLDERS.items()
         ),
-        needs.Need("the update server", "Run `deskcheck firefox-update-server PACKAGE.mar`."),
+        needs.Need("the update server", "Run `deskcheck firefox-update-server` before setup."),
         needs.display(),
         needs.withheld(["terminals"]),
     ],

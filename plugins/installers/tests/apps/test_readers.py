@@ -1,0 +1,124 @@
+import contextlib
+import sqlite3
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import deskcheck
+from deskcheck import BadEvidence, Malformed
+from deskcheck_installers.apps.readers import chrome, firefox, libreoffice, testpro, vscode
+from deskcheck_installers.apps.software.oxt import write_oxt
+from deskcheck_installers.apps.software.vsix import write_vsix
+
+OFFICE = "live/oxt/gui_installed/user"
+BUNDLES = "registry/com.sun.star.comp.deployment.bundle.PackageRegistryBackend/backenddb.xml"
+TAB_TIMER = "dbicjodgmgbkbkjbajndciplopcobiii"
+
+
+@pytest.mark.parametrize(
+    ("sample", "pointer", "shown"),
+    [
+        ("live/chromium/done/Preferences", "/pinned", [TAB_TIMER]),
+        ("live/chromium/done/Preferences", f"/extensions/{TAB_TIMER}/origin", "unpacked"),
+        ("live/chromium/disabled/Preferences", f"/extensions/{TAB_TIMER}/enabled", False),
+        ("live/chromium/done/Secure Preferences", "/extensions", {}),
+        ("installs/firefox/application.ini", "/version", "151.0"),
+        (
+            "installs/vscode/extensions-windows.json",
+            "/0/folder",
+            "ms-python.debugpy-2025.4.0-win32-arm64",
+        ),
+        ("installs/vscode/extensions-windows.json", "/1/source", "gallery"),
+        ("installs/vscode/settings.json", "/auto_update", True),
+        ("live/code/linter-1.4.2.vsix", "", {"id": "example.linter", "version": "1.4.2"}),
+        ("live/code/gui_vsix/extensions.json", "/0/pinned", True),
+        ("live/oxt/grammarlite-6.5.oxt", "/grammar_checkers", ["org.example.GrammarLite"]),
+        (f"{OFFICE}/uno_packages/cache/uno_packages.pmap", "/0/id", "org.example.grammarlite"),
+        (f"{OFFICE}/uno_packages/cache/{BUNDLES}", "", []),
+        (f"{OFFICE}/registrymodifications.xcu", "", {}),
+    ],
+)
+def test_view_shows_real_files(samples, sample, pointer, shown):
+    assert deskcheck.view(samples / sample, pointer) == shown
+
+
+def test_chrome_38_stores_a_state_and_one_number_of_reasons(samples):
+    path = samples / "installs/chrome/Preferences-38"
+    stored = deskcheck.view(path, "/extensions/settings", raw=True)
+    shown = deskcheck.view(path, "/extensions")
+    assert {key for key in shown if shown[key]["enabled"]} == {
+        key for key, entry in stored.items() if entry.get("state") == 1 and "path" in entry
+    }
+    assert {each["origin"] for each in shown.values()} == {"store", "built in"}
+
+
+def test_real_bookmarks_leave_out_folders_and_saved_searches(samples):
+    addresses = deskcheck.view(samples / "installs/firefox/places-2011.sqlite")
+    assert len(addresses) == 88
+    assert not any(address.startswith("place:") for address in addresses)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_on"),
+    [
+        ("", True),
+        ("// nothing\n/* at all */", True),
+        ('{"files.exclude": {"**/*": true}, /* "extensions.autoUpdate": false */}', True),
+        ('{"extensions.autoUpdate": "onlyEnabledExtensions"}', True),
+        ('{"extensions.autoUpdate": "delayed"}', True),
+        ('{"extensions.autoUpdate": "onlySelectedExtensions"}', False),
+        ('{"extensions.autoUpdate": true, "extensions.autoUpdate": false}', False),
+        ('{"extensions": {"autoUpdate": false}}', False),
+    ],
+)
+def test_the_global_setting(text, is_on):
+    assert vscode.read_settings(text.encode()).auto_update is is_on
+
+
+def test_a_choice_that_is_only_in_the_write_ahead_log_is_seen(tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "state.vscdb")) as database:
+        database.executescript(
+            "PRAGMA journal_mode = WAL; CREATE TABLE ItemTable (key, value);"
+            """INSERT INTO ItemTable VALUES ('extensions.donotAutoUpdate', '["A.b"]')"""
+        )
+        assert deskcheck.view(tmp_path / "state.vscdb") == {"not_updated": ["a.b"]}
+
+
+def test_a_commented_out_channel_does_not_count():
+    with pytest.raises(Malformed):
+        firefox.read_channel(b'// pref("app.update.channel", "release");')
+
+
+def test_a_package_names_its_version(mar):
+    assert deskcheck.view(mar) == {"channel": "firefox-mozilla-release", "version": "999.0"}
+
+
+VALID = {
+    chrome.read_preferences: b'{"extensions":{"settings":{"a":{"path":"/x","location":4}}}}',
+    firefox.read_build: b"[App]\nVersion=1.0\n",
+    firefox.read_channel: b'pref("app.update.channel", "release");',
+    firefox.read_policies: b'{"policies":{"a":1}}',
+    firefox.read_updates: b'<updates><update><patch selected="true"/></update></updates>',
+    firefox.read_package: b"MAR1" + bytes(16) + b"\0\0\0\1\0\0\0\x0e\0\0\0\1c\x001.0\0",
+    libreoffice.read_oxt: write_oxt("A", "1"),
+    libreoffice.read_registrations: b"Pmp1\xffa\nt\xfff\xffm\xff1\xff0\n\n",
+    libreoffice.read_disabled: b'<db><extension url="/uno_packages/a" revoked="true"/></db>',
+    testpro.read_licence: b'{"key":"k","email":"e","signature":"s"}',
+    vscode.read_extensions: b'[{"identifier":{"id":"a.b"},"version":"1","metadata":{}}]',
+    vscode.read_settings: b'{"extensions.autoUpdate": [false], // x\n}',
+    vscode.read_vsix: write_vsix("a", "1.0.0"),
+}
+
+
+@pytest.mark.parametrize("reader", VALID, ids=lambda reader: reader.__qualname__)
+def test_damaged_bytes_are_the_files_fault_and_never_a_crash(reader):
+    whole = VALID[reader]
+    assert reader(whole)
+
+    @given(st.integers(0, len(whole)), st.integers(0, 8), st.binary(max_size=4))
+    def check(start, length, junk):
+        with contextlib.suppress(BadEvidence):
+            reader(whole[:start] + junk + whole[start + length :])
+
+    check()
