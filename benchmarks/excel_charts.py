@@ -80,7 +80,7 @@ def main() -> int:
         ),
     ]
     lines = [
-        f"Python {platform.python_version()}, openpyxl {openpyxl.__version__}, {platform.machine()}",
+        f"Python {platform.python_version()}, openpyxl {openpyxl.__version__}",
         f"{'case':<42}{'grade':>10}{'openpyxl':>12}{'ratio':>8}{'aim':>6}",
     ]
     shortfalls = 0
@@ -90,9 +90,8 @@ def main() -> int:
             ours = least_seconds(partial(deskcheck.grade, episode), 9)
             theirs = least_seconds(partial(openpyxl.load_workbook, workbook), 2 if changes else 9)
         shortfalls += theirs / ours < aim
-        lines.append(
-            f"{name:<42}{ours * 1e3:>7.1f} ms{theirs * 1e3:>9.0f} ms{theirs / ours:>8.1f}{aim:>6}"
-        )
+        times = f"{ours * 1e3:>7.1f} ms{theirs * 1e3:>9.0f} ms"
+        lines.append(f"{name:<42}{times}{theirs / ours:>8.1f}{aim:>6}")
     sys.stdout.write("\n".join(lines) + "\n")
     return int(shortfalls > 0)
 

@@ -132,7 +132,7 @@ def test_no_other_host_may_stand_in():
 
 def test_missing_or_unusable_credentials_name_the_fix(monkeypatch, tmp_path):
     monkeypatch.delenv(google.FILE_VARIABLE, raising=False)
-    with pytest.raises(deskcheck.Unavailable, match="no credentials.*DESKCHECK_GOOGLE_TOKEN"):
+    with pytest.raises(deskcheck.Unavailable, match=r"no credentials.*DESKCHECK_GOOGLE_TOKEN"):
         google._from_key_file()
     monkeypatch.setenv(google.FILE_VARIABLE, str(key := tmp_path / "key.json"))
     key.write_text('{"type": "service_account"}')

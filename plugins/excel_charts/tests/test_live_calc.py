@@ -45,7 +45,7 @@ def test_calc_solves_the_stock_chart(sit, office, tmp_path):
 
 
 def test_saving_again_in_calc_matters_only_to_the_route(sit, office, tmp_path):
-    """Calc drops chartex, named ranges and linked titles, so those answers really do change."""
+    """Calc drops chartex, names, and linked or automatic titles, so those really do change."""
     slugs = [
         *(
             "branded-columns",
@@ -57,6 +57,7 @@ def test_saving_again_in_calc_matters_only_to_the_route(sit, office, tmp_path):
         *("board-replica", "small-multiples", "kpi-sparklines", "defect-pareto", "brand-template"),
     ]
     sittings = {slug: sit(slug, os="windows").solve() for slug in slugs}
+    sittings["small-multiples"].solve(typed_titles=True)
     command = [*office, "--headless", "--convert-to", "xlsx", "--outdir", tmp_path / "saved"]
     files = [each.file for each in sittings.values()]
     subprocess.run(

@@ -45,7 +45,7 @@ def test_what_calc_saved(sit, samples, name, stated, score, loses):
         ("volume-ohlc-weekly", set()),
         ("volume-ohlc-sheet-order", {"ranges", "colours", "ticks"}),
         ("ohlc-no-volume", {"type", "ranges", "ticks"}),
-        ("volume-lhc", {"type", "ranges", "colours", "ticks"}),
+        ("volume-lhc", {"type", "ranges", "colours"}),
     ],
 )
 def test_the_key_follows_a_start_with_another_sheet_and_length(sit, samples, name, loses):

@@ -38,9 +38,9 @@ def test_bars_and_their_defaults(shown):
     charts = shown("mac-bar-column.xlsx")
     kinds = {(plot["kind"], plot["grouping"]) for plot in plots(charts)}
     assert kinds == {(k, g) for k in ("bar", "column") for g in ("clustered", "stacked", "percent")}
-    [fresh] = [c for c in charts if c["plots"][0]["gap_width"] == 219]
+    fresh = next(c for c in charts if c["plots"][0].get("overlap") == -27)
     [plot] = fresh["plots"]
-    assert (plot["overlap"], plot["series"][0]["fill"]) == (-27, "#156082")
+    assert (plot["gap_width"], plot["series"][0]["fill"]) == (219, "#156082")
     assert plot["value_axis"]["gridlines"]["colour"] == fresh["border"]["colour"] == "#D9D9D9"
     assert charts[0]["uid"] == "{43FE1248-AC36-B441-AF64-5B7714FF063C}"
     assert all("uid" in each for each in series(charts))
@@ -139,8 +139,8 @@ def test_labels(shown):
     [budget] = series(shown("win-data-labels.xlsx"))
     assert budget["labels"]["shows"] == ["value"]
     assert any("fill" in point for point in budget["points"])
-    from_cells = series(shown("ppt-value-from-cells.pptx"))[0]
-    assert from_cells["label_cells"]["ref"].startswith("Storage!")
+    from_cells = series(shown("ppt-value-from-cells.pptx"))[-1]
+    assert from_cells["label_cells"] == {"ref": "Storage!$B$11:$E$11"}
     assert {tuple(p["labels"]["shows"]) for p in from_cells["points"]} == {("cells",)}
     assert not any("text" in point["labels"] for point in from_cells["points"])
 

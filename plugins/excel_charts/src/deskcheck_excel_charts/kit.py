@@ -119,6 +119,7 @@ def chart_task(
     fixture: Callable[[V], bytes] | None = None,
     inputs: Callable[[Stage[V]], None] | None = None,
     outputs: Sequence[str] = (),
+    spares_compete: bool = True,
 ) -> Task[V]:
     """Make a task that is done by editing one spreadsheet.
 
@@ -139,7 +140,9 @@ def chart_task(
         fixture: Writes the spreadsheet, if it holds more than its cells.
         inputs: Places any other files.
         outputs: The other files that the agent is to make.
+        spares_compete: Whether a chart too many is judged as well, so that the agent is warned.
     """
+    spares = ", leave no spare chart behind," * spares_compete
 
     def setup(stage: Stage[V]) -> None:
         drawn = stage.values
@@ -170,8 +173,7 @@ def chart_task(
         draw=draw,
         instruction=lambda instance: (
             f"{source.path} is open in {app.name}. {instruction(instance.values)} Leave the "
-            "existing data as it is, leave no spare chart behind, and save the file under the "
-            "same name."
+            f"existing data as it is{spares} and save the file under the same name."
         ),
         setup=setup,
         launch=app.launch(source.path),

@@ -21,7 +21,8 @@ def _dashboard(
     colour: str = "accent1",
     change: tuple[float, float, float, float] = (0, 0, 0, 0),
     slot: int = 5,
-    title: str = "",
+    typed_titles: bool = False,
+    title: str | None = None,
     legend: str | None = None,
 ) -> list[excel.Piece]:
     width, height = sales.size
@@ -35,12 +36,18 @@ def _dashboard(
     def series(c: str, end: int = 13, paint: str = "accent1") -> list[Series]:
         return [Series(f"=Sales!${c}$1", _MONTHS, f"Sales!${c}$2:${c}${end}", paint)]
 
-    usual = [chart(Group("line", series(c)), title="", y=Axis(0, sales.top)) for c in order[:5]]
+    titles = {c: name * typed_titles for c, name in zip("BCDEFG", sales.regions, strict=True)}
+    usual = [
+        chart(Group("line", series(c)), title=titles[c], y=Axis(0, sales.top)) for c in order[:5]
+    ]
     frames = [excel.Frame("Dashboard", each, in_b2=place(i)) for i, each in enumerate(usual)]
     scale = Axis(0, None if high is None else sales.top + high)
     for column in order[5:]:
         last = chart(
-            Group(kind, series(column, last_row, colour)), title=title, legend=legend, y=scale
+            Group(kind, series(column, last_row, colour)),
+            title=title or titles[column],
+            legend=legend,
+            y=scale,
         )
         frames.append(excel.Frame("Dashboard", last, in_b2=place(slot, change)))
     return [*frames]
@@ -65,6 +72,7 @@ answer = Answer(SOURCE, excel.save, _dashboard)
 proofs = answer.proofs(
     excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
     answer.also("in another order, placed by eye", order="GCEBFD", change=(0.05, -0.05, 0, 0)),
+    answer.also("titles typed, and not automatic", typed_titles=True),
     answer.miss("five charts", "data alike grid titles", 0.833, order="BCDEF"),
     answer.miss("one region twice", "data alike grid titles", 0.833, order="BCDEFF"),
     answer.miss("one of columns", "data alike", 0.917, kind="col"),

@@ -116,6 +116,9 @@ class Labels(_Part, frozen=True, kw_only=True):
         return bool(self.shows or self.text)
 
 
+NO_LABELS: Final = Labels()
+
+
 class Point(_Part, frozen=True):
     """What sets one point, counted from 0, apart from its series."""
 
@@ -197,7 +200,7 @@ class Series(_Part, frozen=True, kw_only=True):
     fill: str | None = None
     line: Line = Line()
     marker: str | None = None
-    labels: Labels = Labels()
+    labels: Labels = NO_LABELS
     label_cells: Data | None = None
     points: tuple[Point, ...] = ()
     trendlines: tuple[Trendline, ...] = ()

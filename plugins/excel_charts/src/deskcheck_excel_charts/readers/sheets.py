@@ -17,6 +17,7 @@ from deskcheck.reading import parse_json, parsing
 from deskcheck_excel_charts.readers import ranges
 from deskcheck_excel_charts.readers.book import MAX_CHARTS, Book, Cells
 from deskcheck_excel_charts.readers.model import (
+    NO_LABELS,
     Axis,
     Chart,
     Data,
@@ -228,7 +229,7 @@ class GoogleSheet(Book):
             categories=Data(_split(domain, headers)[1]) if domain else None,
             values=Data(values) if values else None,
             fill=_hex(series.color_style.rgb_color),
-            labels=shows.get(series.data_label.type, Labels()),
+            labels=shows.get(series.data_label.type, NO_LABELS),
         )
 
     def _areas(self, data: _ChartData) -> list[Area]:

@@ -9,6 +9,7 @@ from typing import Any, Final
 from numbers_parser.generated import TSCHArchives_pb2  # type: ignore[import-untyped]
 
 from deskcheck_excel_charts.readers.model import (
+    NO_LABELS,
     Axis,
     Box,
     Chart,
@@ -101,7 +102,7 @@ def _series(objects: Objects, tables: Tables, chart: Message, kind: str) -> Iter
             name=Text(name),
             categories=labels,
             values=Data(refs[index]) if refs and refs[index] else Data(values=values, copied=True),
-            labels=Labels(shows=("value",)) if is_labelled else Labels(),
+            labels=Labels(shows=("value",)) if is_labelled else NO_LABELS,
         )
 
 

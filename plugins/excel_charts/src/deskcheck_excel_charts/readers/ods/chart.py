@@ -12,6 +12,7 @@ from deskcheck_excel_charts.readers import ranges
 from deskcheck_excel_charts.readers.markup import Node, to_number
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
+    NO_LABELS,
     Axis,
     Candles,
     Chart,
@@ -138,7 +139,7 @@ class _Reader:
             fill=_fill(style),
             line=_line(style),
             marker=symbol if symbol != "none" and kind in {"line", "scatter"} else None,
-            labels=Labels(shows=("value",)) if is_labelled else Labels(),
+            labels=Labels(shows=("value",)) if is_labelled else NO_LABELS,
         )
         # A bubble series' own values are its sizes. Its domains are y, then x.
         is_bubble = kind == "bubble" and domains

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from deskcheck_excel_charts.readers.markup import Node, to_number
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
+    NO_LABELS,
     Axis,
     Chart,
     Content,
@@ -127,7 +128,7 @@ def _data(context: Context, dimension: Node) -> Data | None:
 def _points(context: Context, node: Node, labelling: Node) -> tuple[Point, ...]:
     fills = {p.integer("idx"): context.theme.fill(p / "spPr") for p in node.children("dataPt")}
     labels = {
-        p.integer("idx"): _labels(context, p, labelling) if p.name == "dataLabel" else Labels()
+        p.integer("idx"): _labels(context, p, labelling) if p.name == "dataLabel" else NO_LABELS
         for p in labelling.children("dataLabel", "dataLabelHidden")
     }
     return tuple(Point(i, fills.get(i), labels.get(i)) for i in sorted({*fills, *labels}))
@@ -135,7 +136,7 @@ def _points(context: Context, node: Node, labelling: Node) -> tuple[Point, ...]:
 
 def _labels(context: Context, node: Node, outer: Node) -> Labels:
     if not node:
-        return Labels()
+        return NO_LABELS
     visibility = node / "visibility" or outer / "visibility"
     shows = [content for name, content in _SWITCHES.items() if visibility.flag(name)]
     return Labels(

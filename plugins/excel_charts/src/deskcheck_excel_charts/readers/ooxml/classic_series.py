@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from deskcheck_excel_charts.readers.markup import Node, to_number
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
+    NO_LABELS,
     Content,
     Data,
     ErrorBars,
@@ -128,7 +129,7 @@ def _labels(context: Context, node: Node, outer: Node, cached_format: str) -> La
     if (node.extension("showDataLabelsRange") or outer.extension("showDataLabelsRange")).is_on:
         shows.insert(0, "cells")
     if not shows or (node / "delete").is_on:
-        return Labels()
+        return NO_LABELS
     if (node / "showLegendKey").is_on:
         shows.append("key")
     notation = number_format(node) or number_format(outer)
