@@ -1,11 +1,15 @@
 """What real files show, by the fact that each was collected for."""
 
+import re
+
 import pytest
 
 from deskcheck_excel_charts import readers
 from deskcheck_excel_charts.fixtures.archive import pack, unpack
+from deskcheck_excel_charts.readers.cells import DenseCells
 from deskcheck_excel_charts.readers.model import Data
 from deskcheck_excel_charts.readers.numbers import tables
+from deskcheck_excel_charts.readers.ooxml import worksheet
 
 FRESH = (12.7, 7.62)
 
@@ -32,6 +36,18 @@ def test_every_sample_is_read(samples, shown):
     chartless = {name for name in names if not shown(name)}
     assert len(names) > 70
     assert chartless == {"win-sparklines.xlsx", "win-sparkline-themes.xlsx"}
+
+
+def test_the_quick_and_the_careful_reader_of_cells_agree(samples, monkeypatch):
+    def all_cells():
+        books = [book(samples, path.name) for path in sorted((samples / "charts").glob("xl*.xlsx"))]
+        books += [book(samples, name) for name in ("mac-scatter.xlsx", "strict-bar.xlsx")]
+        return [each.cells(sheet) for each in books for sheet in each.sheets]
+
+    quick = all_cells()
+    monkeypatch.setattr(worksheet, "_NOT_PLAIN", re.compile(b""))
+    assert {type(cells) for cells in quick} == {DenseCells}
+    assert list(map(dict, quick)) == all_cells()
 
 
 def test_bars_and_their_defaults(shown):

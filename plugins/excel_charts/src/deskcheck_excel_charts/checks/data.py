@@ -12,6 +12,7 @@ from deskcheck import Outcome, OverLimit, all_of
 from deskcheck.text import plain, quoted
 from deskcheck_excel_charts.checks.work import Column, Work
 from deskcheck_excel_charts.readers.book import Book, shown
+from deskcheck_excel_charts.readers.cells import includes
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
     Chart,
@@ -162,10 +163,10 @@ def kept(work: Work[Any]) -> Outcome:
     """Judge that every cell of the source sheet still holds what it did."""
     sheet = work.sheet
     given, now, moves = work.given(sheet), work.book.cells(sheet), work.moves
-    expected = f"the {len(given):,} cells of {sheet} as they were"
+    expected = f"the cells of {sheet} as they were"
     if work.start.date1904 != work.book.date1904:
         given = _in_other_calendar(work)
-    if not moves and given.items() <= now.items():
+    if not moves and includes(now, given):
         return Outcome(1, expected, "the same")
     for (row, column), value in given.items():
         place = moves.get(column, column)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import count
+from itertools import count, takewhile
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -24,7 +24,8 @@ from deskcheck import (
     veto,
 )
 from deskcheck_excel_charts.readers import read_xlsx
-from deskcheck_excel_charts.readers.book import Book, Cells, shown
+from deskcheck_excel_charts.readers.book import Book, shown
+from deskcheck_excel_charts.readers.cells import Cells, table_column
 from deskcheck_excel_charts.readers.model import Chart, Series, Value, areas_of
 from deskcheck_excel_charts.readers.ranges import Area
 
@@ -56,7 +57,6 @@ class Column(NamedTuple):
     """A column of the source table: what it held at the start, and where it is now."""
 
     name: str
-    header: Area
     cells: Area
     values: list[Value]
 
@@ -122,30 +122,25 @@ class Work(Generic[V]):
     def moves(self) -> dict[int, int]:
         """Where each of the table's columns now is, if others were inserted ahead of it."""
         given, now = self.given(self.sheet), self.book.cells(self.sheet)
-        headers = {c: given[1, c] for c in range(1, _first_gap(lambda c: (1, c) in given))}
-        places = {now[1, c]: c for c in range(256, 0, -1) if (1, c) in now}
+        headers = {c: given[1, c] for c in takewhile(lambda c: (1, c) in given, count(1))}
         moved = {c: name for c, name in headers.items() if now.get((1, c)) != name}
+        places = {now[1, c]: c for c in range(256, 0, -1) if moved and (1, c) in now}
         return {column: places[name] for column, name in moved.items() if name in places}
 
     def columns(self, wanted: int) -> list[Column]:
         """Return the first columns of the table, whose headers are in row 1."""
         given, sheet = self.given(self.sheet), self.sheet
-        end = _first_gap(lambda row: (row, 1) in given)
-        if end <= 2 or (1, wanted) not in given:
+        if (2, 1) not in given or (1, wanted) not in given:
             raise GraderError(
                 f"the recorded start has no table of {wanted} columns at A1 of {sheet!r}: "
                 "set the task up again"
             )
-        return [
-            Column(
-                name=shown(given.get((1, column))),
-                header=Area(sheet, 1, place, 1, place),
-                cells=Area(sheet, 2, place, end - 1, place),
-                values=[given.get((row, column)) for row in range(2, end)],
-            )
-            for column in range(1, wanted + 1)
-            for place in [self.moves.get(column, column)]
-        ]
+        columns = []
+        for column in range(1, wanted + 1):
+            place, values = self.moves.get(column, column), table_column(given, column)
+            body = Area(sheet, 2, place, len(values) + 1, place)
+            columns.append(Column(shown(given.get((1, column))), body, values))
+        return columns
 
     def series(self, column: Column) -> Series:
         """Return the chart's series for a column, even if its range is not quite right."""
@@ -211,7 +206,3 @@ def attempt(expected: str, check: Callable[[], Outcome]) -> Outcome:
         return check()
     except Absent as error:
         return Outcome(0, expected, str(error), error.where)
-
-
-def _first_gap(is_filled: Callable[[int], bool]) -> int:
-    return next(index for index in count(1) if not is_filled(index))

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 from typing import Final
 
 from deskcheck import Absent, OverLimit
 from deskcheck_excel_charts.readers import ranges
+from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.model import Chart, Contents, Data, Text, TextBox, Value, Writer
 from deskcheck_excel_charts.readers.ranges import Area
-
-Cells = Mapping[tuple[int, int], Value]
-"""The cells that hold something, by row and column. A date is its serial number."""
 
 MAX_CHARTS: Final = 200
 MAX_CELLS: Final = 2_000_000

@@ -15,7 +15,8 @@ from msgspec import Struct, field
 from deskcheck import Absent, Malformed, OverLimit
 from deskcheck.reading import parse_json, parsing
 from deskcheck_excel_charts.readers import ranges
-from deskcheck_excel_charts.readers.book import MAX_CHARTS, Book, Cells
+from deskcheck_excel_charts.readers.book import MAX_CHARTS, Book
+from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.model import (
     NO_LABELS,
     Axis,

@@ -15,7 +15,8 @@ from numbers_parser import Document  # type: ignore[import-untyped]
 
 from deskcheck import OverLimit
 from deskcheck.reading import Archive, parsing
-from deskcheck_excel_charts.readers.book import MAX_CELLS, MAX_CHARTS, Book, Cells, serial
+from deskcheck_excel_charts.readers.book import MAX_CELLS, MAX_CHARTS, Book, serial
+from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.model import Value, Writer
 from deskcheck_excel_charts.readers.numbers.archives import Objects
 from deskcheck_excel_charts.readers.numbers.chart import read_chart

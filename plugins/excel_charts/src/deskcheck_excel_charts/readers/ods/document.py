@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from deskcheck import Malformed, OverLimit
 from deskcheck.reading import Archive, parsing
-from deskcheck_excel_charts.readers.book import MAX_CELLS, MAX_CHARTS, Book, Cells, serial
+from deskcheck_excel_charts.readers.book import MAX_CELLS, MAX_CHARTS, Book, serial
+from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.markup import Node
 from deskcheck_excel_charts.readers.model import Box, Chart, Value, Writer
 from deskcheck_excel_charts.readers.ods.chart import centimetres, read_chart

@@ -9,10 +9,10 @@ from typing import Final, NamedTuple
 import formualizer
 
 from deskcheck import Malformed, OverLimit
-from deskcheck_excel_charts.readers.book import Cells
+from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.model import Value
-from deskcheck_excel_charts.readers.ooxml.cells import in_rust
 from deskcheck_excel_charts.readers.ooxml.names import Names
+from deskcheck_excel_charts.readers.ooxml.worksheet import in_rust
 from deskcheck_excel_charts.readers.ranges import Area
 
 # Counted in steps, not seconds, so that a slow grader gives the same verdict as a quick one.

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Final
 from msgspec.structs import replace
 
 from deskcheck import Absent, Malformed, OverLimit
-from deskcheck_excel_charts.readers.book import MAX_CHARTS, Book, Cells
+from deskcheck_excel_charts.readers.book import MAX_CHARTS, Book
+from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.markup import Node, to_number
 from deskcheck_excel_charts.readers.model import (
     Chart,
@@ -22,12 +23,12 @@ from deskcheck_excel_charts.readers.model import (
     Writer,
 )
 from deskcheck_excel_charts.readers.ooxml import drawing
-from deskcheck_excel_charts.readers.ooxml.cells import Stored, positioned, read_stored
 from deskcheck_excel_charts.readers.ooxml.grid import EMU_PER_CM, Grid
 from deskcheck_excel_charts.readers.ooxml.names import Names
 from deskcheck_excel_charts.readers.ooxml.package import Package
 from deskcheck_excel_charts.readers.ooxml.parts import CHART_LINKS, read_chart_part, read_theme
 from deskcheck_excel_charts.readers.ooxml.sparklines import read_sparklines
+from deskcheck_excel_charts.readers.ooxml.worksheet import Stored, positioned, read_stored
 from deskcheck_excel_charts.readers.ranges import Area, parse_block
 
 if TYPE_CHECKING:

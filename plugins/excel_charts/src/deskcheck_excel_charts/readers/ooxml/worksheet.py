@@ -12,23 +12,24 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import date, datetime
-from typing import Final, NamedTuple
+from datetime import datetime
+from typing import Final, NamedTuple, cast
 
 from python_calamine import CalamineWorkbook
 
 from deskcheck import Malformed, OverLimit
 from deskcheck.reading import parse_xml, parsing
-from deskcheck_excel_charts.readers.book import MAX_CELLS, Cells, serial
+from deskcheck_excel_charts.readers.book import MAX_CELLS, serial
+from deskcheck_excel_charts.readers.cells import Cells, DenseCells
 from deskcheck_excel_charts.readers.markup import Node, to_number
 from deskcheck_excel_charts.readers.model import Value
 from deskcheck_excel_charts.readers.ranges import Area, parse_block
 
-# Between them these match unless every cell plainly lies within A1:Z99999, and has no formula.
-_NOT_PLAIN: Final = (
-    re.compile(rb'<(?:c(?! r="[A-Z][0-9]{1,5}"(?: [st]="\w+")*/?>)|f)[\s/>]'),
-    re.compile(rb":[cf][\s/>]"),
+# A formula, or a cell that is not plainly a number or a string within A1:Z99999.
+_NOT_PLAIN = re.compile(
+    rb'<(?:c(?! r="[A-Z][0-9]{1,5}+"(?: s="[0-9]++")?+(?: t="[sn]"| t="inlineStr")?+/?>)|f)[\s/>]'
 )
+_PREFIXED = re.compile(rb":[cf][\s/>]")
 _STRING_COUNTS = re.compile(rb"""\s(?:uniqueCount|count)\s*=\s*["'][^"']*["']""")
 _RELATIONSHIPS: Final = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _ONE_SHEET: Final = {
@@ -67,12 +68,12 @@ def in_rust(kind: str) -> Iterator[None]:
 
 def read_stored(sheet: str, xml: bytes, strings: Callable[[], bytes], *, date1904: bool) -> Stored:
     """Read a worksheet part, given a way to get the workbook's shared strings."""
-    if any(pattern.search(xml) for pattern in _NOT_PLAIN):
+    if _NOT_PLAIN.search(xml) or _PREFIXED.search(xml):
         return _one_by_one(sheet, Node(parse_xml(xml)), strings(), date1904=date1904)
-    return Stored(_in_bulk(xml, strings(), date1904=date1904))
+    return Stored(_in_bulk(xml, strings()))
 
 
-def _in_bulk(xml: bytes, strings: bytes, *, date1904: bool) -> Cells:
+def _in_bulk(xml: bytes, strings: bytes) -> Cells:
     """Give calamine just the sheet that was checked, with no styles, so dates stay numbers."""
     package = io.BytesIO()
     with zipfile.ZipFile(package, "w") as archive:
@@ -84,20 +85,8 @@ def _in_bulk(xml: bytes, strings: bytes, *, date1904: bool) -> Cells:
     package.seek(0)
     with in_rust("a worksheet"), CalamineWorkbook.from_filelike(package) as workbook:
         rows = workbook.get_sheet_by_index(0).to_python(skip_empty_area=False)
-    return {
-        (row, column): value if isinstance(value, float | str) else _plain(value, date1904)
-        for row, values in enumerate(rows, 1)
-        for column, value in enumerate(values, 1)
-        if value != ""
-    }
-
-
-def _plain(value: object, date1904: bool) -> Value:
-    if isinstance(value, date):
-        return serial(value, date1904=date1904)
-    if isinstance(value, int):
-        return value if isinstance(value, bool) else float(value)
-    return str(value)
+    # With no styles and no cell of the type `d`, it gives only floats, strings and booleans.
+    return DenseCells(cast("list[list[Value]]", rows))
 
 
 def _one_by_one(sheet: str, root: Node, strings: bytes, *, date1904: bool) -> Stored:
