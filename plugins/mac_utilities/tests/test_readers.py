@@ -154,7 +154,17 @@ class TestArithmetic:
     @pytest.mark.parametrize(
         "text",
         [
-            *("", "1 / 0", "0 ^ -1", "(1", "1 2", "rent + unknown", "nan", "9 ^ 9 ^ 9 ^ 9"),
+            *(
+                "",
+                "1 / 0",
+                "0 ^ -1",
+                "(1",
+                "1 2",
+                "rent + unknown",
+                "nan",
+                "sqrt(rent)",
+                "9 ^ 9 ^ 9 ^ 9",
+            ),
             *("(" * 300 + "1" + ")" * 300, "__import__('os').getpid()"),
         ],
     )

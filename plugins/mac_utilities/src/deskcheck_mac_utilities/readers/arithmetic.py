@@ -10,6 +10,7 @@ _MAX_TOKENS = 200
 _NUMBER = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:[.,][0-9]+)?|\.[0-9]+"
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _SIGNS = str.maketrans("\xd7\xb7\u2219\u22c5\xf7\u2215[]", "****//()", "$\u20ac\xa3")
+_CALL = re.compile(r"\b([^\W\d]\w*)\(")
 _TIMES = {"*", "x", "of"}
 
 
@@ -21,7 +22,7 @@ def evaluate(text: str, variables: Mapping[str, Decimal]) -> Decimal:
     """Return the value of an expression in lower case. Words before it are taken for a label."""
     names = "".join(f"{re.escape(name)}\\b|" for name in sorted(variables, key=len, reverse=True))
     tokens = re.findall(rf"{names}{_NUMBER}|x(?=[0-9])|\w[\w']*|\S", text.translate(_SIGNS))
-    if len(tokens) > _MAX_TOKENS:
+    if len(tokens) > _MAX_TOKENS or {*_CALL.findall(text)} - {*variables, *_TIMES}:
         raise NotArithmetic
     while tokens and tokens[0] not in variables and tokens[0][0].isalpha():
         del tokens[0]

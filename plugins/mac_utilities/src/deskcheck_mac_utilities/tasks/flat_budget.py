@@ -25,6 +25,7 @@ from deskcheck import (
 )
 from deskcheck.text import quoted
 from deskcheck_apple_notes import checks, seeding, store
+from deskcheck_apple_notes.readers.model import Note
 from deskcheck_apple_notes.scripting import quit_app
 from deskcheck_mac_utilities import calculator_app, sticky
 from deskcheck_mac_utilities.readers.math_notes import Statement, read_statements, run
@@ -94,10 +95,13 @@ def _collect(evidence: Collector[Budget]) -> None:
     store.collect(evidence)
 
 
+def _is_titled(note: Note) -> bool:
+    """Whether its first line is the title, or the list of notes calls it that."""
+    return checks.key(TITLE) in map(checks.key, (note.text.lstrip().partition("\n")[0], note.title))
+
+
 def _statements(case: Case[Budget]) -> list[Statement]:
-    titled = [
-        note for note in checks.new_notes(case) if checks.key(note.title) == checks.key(TITLE)
-    ]
+    titled = [note for note in checks.new_notes(case) if _is_titled(note)]
     in_math_notes = [note for note in titled if note.math]
     if titled and not in_math_notes:
         raise Absent("it is an ordinary note, and not in Math Notes", where=_WHERE)
@@ -167,7 +171,8 @@ def _live(case: Case[Budget]) -> Outcome:
     values, names = run(statements, costs), {line.name for line in statements if line.name}
     for name, key in case.values.results(costs).items():
         lines = [_follows(statements[index], values[index], key, names) for index in found[name]]
-        items[name] = all_of(*lines) if lines else Outcome(0, "a line", "none is right", _WHERE)
+        missing = Outcome(0, "a right result that follows the costs", "no line is right", _WHERE)
+        items[name] = all_of(*lines) if lines else missing
     return _credit(case, items)
 
 
