@@ -162,7 +162,7 @@ def _label(work: Work[Defects]) -> Outcome:
     vital = 1 + sum(share < work.values.threshold / 100 - 1e-9 for share in key.shares)
     band = max(area.width, _SLACK) / len(key.counts)
     right = area.x + vital * band
-    beneath = key.counts[min(max(int((x - area.x) / band), 0), vital - 1)]
+    beneath = key.counts[sum(x >= area.x + index * band for index in range(1, vital))]
     top = axes.of_values(chart).maximum or key.counts[0] * 1.15
     lowest = area.y + area.height * (1 - beneath / top) + 2 * _SLACK
     return Outcome(

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Final, NamedTuple
 
 from deskcheck_excel_charts.readers.markup import to_number
@@ -11,6 +13,7 @@ from deskcheck_excel_charts.readers.ooxml.theme import EMU_PER_POINT
 from deskcheck_excel_charts.readers.ranges import Area
 
 EMU_PER_CM: Final = 360_000
+_ABSURD: Final = 1e9
 
 # A sheet can be far too long to parse for these few tags, so they are searched for.
 _PREFIX = re.compile(rb"<(\w{1,32}:)?worksheet\b")
@@ -25,19 +28,25 @@ class _Span(NamedTuple):
     size: float
 
 
-class _Ruler(NamedTuple):
-    usual: float
-    spans: list[_Span]
+class _Ruler:
+    """The sizes of the columns, or of the rows: a usual one, and the spans that differ from it."""
+
+    def __init__(self, usual: float, spans: Iterable[_Span]) -> None:
+        self._usual = usual
+        self._spans = sorted(spans)
+        extras = ((span.last - span.first + 1) * (span.size - usual) for span in self._spans)
+        self._extra_ahead = list(accumulate(extras, initial=0))
 
     def start(self, index: int) -> float:
-        return (index - 1) * self.usual + sum(
-            (min(span.last, index - 1) - span.first + 1) * (span.size - self.usual)
-            for span in self.spans
-            if span.first < index
-        )
+        offset = (index - 1) * self._usual
+        if begun := bisect_left(self._spans, index, key=lambda span: span.first):
+            first, last, size = self._spans[begun - 1]
+            offset += self._extra_ahead[begun - 1]
+            offset += (min(last, index - 1) - first + 1) * (size - self._usual)
+        return offset
 
     def hides(self, first: int, last: int) -> bool:
-        return any(s.size == 0 and s.first <= last and first <= s.last for s in self.spans)
+        return any(s.size == 0 and s.first <= last and first <= s.last for s in self._spans)
 
 
 class Grid:
@@ -56,9 +65,9 @@ class Grid:
         width = self._width(usual.get("defaultColWidth") or base + 5 / self._digit)
         if not mac and "defaultColWidth" not in usual:
             width = -(-width // (8 * self._pixel)) * 8 * self._pixel  # Windows rounds it up
-        self._columns = _Ruler(width, list(self._column_spans(width)))
+        self._columns = _Ruler(width, self._column_spans(width))
         height = (usual.get("defaultRowHeight") or 15) * EMU_PER_POINT
-        self._rows = _Ruler(height, list(self._row_spans(height)))
+        self._rows = _Ruler(height, self._row_spans(height))
 
     def corner(self, row: int, column: int) -> tuple[float, float]:
         """Return the top left corner of a cell."""
@@ -73,7 +82,7 @@ class Grid:
 
     def _column_spans(self, usual: float) -> Iterator[_Span]:
         for tag in self._tags(b"col", head=True):
-            width = self._width(max(tag["width"], 0)) if "width" in tag else usual
+            width = self._width(tag["width"]) if "width" in tag else usual
             first = int(tag.get("min", 1))
             yield _Span(first, int(tag.get("max", first)), 0 if tag.get("hidden") else width)
 
@@ -97,4 +106,4 @@ class Grid:
                 key.decode(): 1.0 if value == b"true" else to_number(value.decode("latin-1"))
                 for key, value in _ATTRIBUTE.findall(tag[0])
             }
-            yield {key: min(value, 1e9) for key, value in found.items() if value is not None}
+            yield {key: n for key, n in found.items() if n is not None and 0 <= n < _ABSURD}
