@@ -128,3 +128,21 @@ def test_a_recorded_run_replays_its_files_commands_and_screens(tmp_path):
 
     ran = results([recorded("real", tmp_path / "saved")], **changes)
     assert [(each.seed, each.ok) for each in ran if each.name == "real"] == [(3, True)]
+
+
+def test_a_solution_can_be_played_on_a_folder_that_was_set_up(tmp_path):
+    def telling(scene):
+        answer()(scene)
+        scene.message = "Done."
+
+    registry = toy.registry(proofs=Proofs([SOUND[2], solution("told", telling)]))
+    (task,) = registry.catalog.ids()
+    deskcheck.setup(task, tmp_path / "machine", tmp_path / "episode", seed=5, registry=registry)
+
+    assert deskcheck.solve(tmp_path / "episode", registry=registry) == "Done."
+
+    with deskcheck.open_machine(tmp_path / "machine", registry=registry) as machine:
+        assert machine.info(toy.ANSWER).kind == "file"
+    assert deskcheck.collect_and_grade(tmp_path / "episode", registry=registry).score == 1
+    with pytest.raises(deskcheck.UsageError, match="has no solution"):
+        deskcheck.solve(tmp_path / "episode", registry=toy.registry(proofs=Proofs([])))

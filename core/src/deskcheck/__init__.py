@@ -25,6 +25,7 @@ from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiAction, UiNode, UiQuery
 from deskcheck._operations.batch import grade_all
 from deskcheck._operations.collect import Collected, collect
+from deskcheck._operations.connect import open_machine
 from deskcheck._operations.doctor import Checkup, doctor
 from deskcheck._operations.grade import collect_and_grade, grade
 from deskcheck._operations.listing import Briefing, PluginInfo, TaskInfo, plugins, show, tasks
@@ -34,7 +35,7 @@ from deskcheck._operations.view import picture, view
 from deskcheck._plugins.family import Family
 from deskcheck._plugins.registry import Registry
 from deskcheck._plugins.views import View, ViewedFile
-from deskcheck._proofs.prove import Demonstration, ProofResult, demo, prove
+from deskcheck._proofs.prove import Demonstration, ProofResult, demo, prove, solve
 from deskcheck._tasks.criteria import Criterion, goal, guard, veto
 from deskcheck._tasks.dice import Dice
 from deskcheck._tasks.outcome import Outcome, all_of, mean_of, pro_rata
@@ -132,6 +133,7 @@ __all__ = [
     "lazy_tasks",
     "mean_of",
     "new",
+    "open_machine",
     "picture",
     "plugins",
     "pro_rata",
@@ -139,6 +141,7 @@ __all__ = [
     "reset",
     "setup",
     "show",
+    "solve",
     "tasks",
     "veto",
     "view",

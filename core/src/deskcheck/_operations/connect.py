@@ -15,7 +15,7 @@ from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.host import host_system
 from deskcheck._machines.local import LocalMachine
 from deskcheck._machines.paths import SYSTEMS, System
-from deskcheck._plugins.registry import Registry
+from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._tasks.task import Task
 
 MachineLike = MachineSpec | str | os.PathLike[str]
@@ -77,6 +77,11 @@ def connect(spec: MachineSpec, registry: Registry) -> closing[Machine]:
     raise UsageError(
         f"no installed plugin opens {kind}:// machines: install one, or give 'local' or a folder"
     )
+
+
+def open_machine(machine: MachineLike, *, registry: Registry | None = None) -> closing[Machine]:
+    """Open `local`, a folder or a plugin's address, for the length of a `with` block."""
+    return connect(specify(machine), registry or default_registry())
 
 
 def _absolute(path: str | os.PathLike[str]) -> str:

@@ -1,4 +1,4 @@
-"""`prove` and `demo`: running tasks' proofs."""
+"""`prove`, `demo` and `solve`: running tasks' proofs."""
 
 from __future__ import annotations
 
@@ -13,17 +13,21 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.saved import SavedRun
 from deskcheck._errors import DeskcheckError, GraderError, UsageError
 from deskcheck._grading.case import Track
 from deskcheck._grading.verdict import Verdict
+from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
-from deskcheck._operations.connect import system_for
+from deskcheck._operations.connect import is_folder, system_for
 from deskcheck._operations.listing import show
+from deskcheck._operations.run import Run
 from deskcheck._plugins.catalog import Listing
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._proofs.bench import Bench, NoLogWriter
 from deskcheck._proofs.kinds import Proof, ProofKind, Proofs, objection, shortfalls, untouched
+from deskcheck._proofs.scene import Scene
 from deskcheck._tasks.dice import Dice
 from deskcheck._tasks.task import Task, import_named
 
@@ -123,6 +127,29 @@ def demo(*, registry: Registry | None = None) -> list[Demonstration]:
         for kind in ("solution", "near_miss")
     )
     return [Demonstration(instruction, p.name, bench.play(p.act, p.track)) for p in firsts]
+
+
+def solve(episode: str | PathLike[str], *, registry: Registry | None = None) -> str:
+    """Play a task's first solution on the folder that an episode was set up on.
+
+    Only files change: what the solution scripts for commands and UI trees is dropped.
+
+    Returns:
+        The solution's final message.
+    """
+    folder = Episode(episode)
+    manifest = folder.load()[0]
+    if not is_folder(manifest.machine):
+        raise UsageError("a solution is played only on a folder: set the task up on one")
+    run = Run.resume(folder, manifest, registry or default_registry())
+    for proof in _proofs_of(Listing(run.instance.task, run.owner)).proofs:
+        if proof.kind == "solution" and manifest.os in proof.systems and proof.saved is None:
+            machine = FolderMachine(manifest.machine)
+            scene = Scene(run.instance, manifest.memo, machine, manifest.instruction)
+            with run.owner.blamed("proof"):
+                proof.act(scene)
+            return scene.message
+    raise UsageError(f"{manifest.task} has no solution for {manifest.os}: add one to its proofs")
 
 
 def _proofs_of(listing: Listing) -> Proofs[Any]:
