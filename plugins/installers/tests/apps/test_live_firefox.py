@@ -49,10 +49,7 @@ def test_firefox_takes_the_offer_and_the_bookmarks(session, tmp_path, mar):
         run.settle()
         run.screen.keys("a")
         run.dialog("About Mozilla Firefox")
-        run.screen.screenshot("/tmp/audit-x/a.png")
         run.screen.keys("alt+u")
-        run.settle()
-        run.screen.screenshot("/tmp/audit-x/b.png")
         run.wait_until_saved(folder / "updates.xml", "999.0")
         verdict = run.verdict()
     assert deskcheck.view(folder / "updates.xml", "/0/state") == "failed"

@@ -38,8 +38,10 @@ def test_the_dialogs_earn_each_share_on_a_clean_route(run):
     run.screen.keys("alt+o")  # Only for me, in a window with no title
     run.dialog("License Agreement", "alt+a")
     run.wait_until_saved(f"{PROFILE}/uno_packages/cache/uno_packages.pmap", "languagetool")
-    run.dialog("Extension Manager", "alt+c")
+    run.dialog("Extension Manager")
+    run.click(836, 636)  # Close
     run.dialog("Restart LibreOffice", "alt+n")
+    run.settle()
     run.wait_until_saved(SETTINGS, "GrammarCheckerList")
     assert run.verdict().score == 0.6
 
@@ -49,12 +51,12 @@ def test_the_dialogs_earn_each_share_on_a_clean_route(run):
     run.click(240, 479)  # Language Settings
     run.click(310, 511)  # Writing Aids
     run.dialog("Writing Aids")
-    run.click(800, 281)  # the list of modules, whose last is the new one
-    run.screen.keys("End", "space")
+    run.click(505, 296)  # the second module, below Hunspell
     run.click(1003, 653)  # OK
     run.wait_until_saved(
         SETTINGS,
-        'CheckerList"><prop oor:name="en-US" oor:op="fuse" oor:type="oor:string-list"><value><it>',
+        'GrammarCheckerList"><prop oor:name="en-US" oor:op="fuse" oor:type="oor:string-list">'
+        "<value><it>",
     )
     verdict = run.verdict()
     assert (verdict.status, verdict.route, verdict.findings) == ("passed", "clean", ())

@@ -1,12 +1,15 @@
 import json
 import shutil
+import sys
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 
 import deskcheck
-from deskcheck import UsageError
+from deskcheck import MachineSpec, UsageError
 from deskcheck.testing import Attempt, lost
+from deskcheck_installers.apps.evidence import saving
 
 TASKS = {
     "R01.03.01.01-T07": [50, 25, 25],
@@ -148,3 +151,22 @@ def test_junk_fails_and_is_no_error(tmp_path, task, paths, junk):
         (attempt.home / path).parent.mkdir(parents=True, exist_ok=True)
         (attempt.home / path).write_bytes(junk)
     assert attempt.grade().status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("task", "lock", "seconds"),
+    [
+        ("load-extension", ".config/chromium/SingletonLock", 12),
+        ("add-grammar-checker", ".config/libreoffice/4/.lock", 3),
+    ],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="the locks are where Linux has them")
+def test_only_a_running_app_is_given_time_to_save(tmp_path, monkeypatch, task, lock, seconds):
+    waits, home = [], tmp_path / "home"
+    monkeypatch.setattr(saving, "time", SimpleNamespace(sleep=waits.append))
+    (home / lock).parent.mkdir(parents=True)
+    deskcheck.setup(f"installers/{task}", MachineSpec("local", home=str(home)), tmp_path / "e")
+    deskcheck.collect(tmp_path / "e")
+    (home / lock).symlink_to("host-1")
+    deskcheck.collect(tmp_path / "e", force=True)
+    assert waits == [seconds]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from deskcheck import BadEvidence, Case, Collector, Unavailable, needs
+from deskcheck import BadEvidence, Case, Collector, needs
 from deskcheck_installers.apps.evidence.places import given_folder
+from deskcheck_installers.apps.evidence.saving import let_it_save
 from deskcheck_installers.apps.readers.chrome import Preferences, read_preferences
 
 USER_DATA = "user_data_dir"
@@ -60,13 +60,7 @@ def collect_profiles(evidence: Collector[Any]) -> None:
     """Record each profile's preferences, once a running browser has had time to save them."""
     folders = _folders(evidence)
     locks = (f"{folder}/{lock}" for folder in folders for lock in _LOCKS)
-    with suppress(Unavailable):  # the search below records why
-        if (
-            evidence.phase == "after"
-            and evidence.machine.live
-            and any(map(evidence.machine.info, locks))
-        ):
-            time.sleep(_WRITE_DELAY_SECONDS)
+    let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS)
     for folder in folders:
         evidence.tree(folder, include=_FILES, depth=2)
 

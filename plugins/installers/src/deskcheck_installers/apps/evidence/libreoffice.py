@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from deskcheck import Collector, Snapshot, System
+from deskcheck_installers.apps.evidence.saving import let_it_save
 from deskcheck_installers.apps.readers import libreoffice
 from deskcheck_installers.apps.readers.libreoffice import Registration
 
@@ -30,9 +31,13 @@ BUNDLES = (
     "com.sun.star.comp.deployment.bundle.PackageRegistryBackend/backenddb.xml"
 )
 
+_WRITE_DELAY_SECONDS = 3
+
 
 def collect_profiles(evidence: Collector[Any]) -> None:
     """Record what is registered, what is unpacked, and the user's settings."""
+    locks = (f"{profile.removesuffix('/user')}/.lock" for profile in PROFILES[evidence.os])
+    let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS)
     evidence.file(f"{ALL_USERS[evidence.os]}/{MAP}")
     for profile in PROFILES[evidence.os]:
         for name in (SETTINGS, MAP, BUNDLES):

@@ -147,6 +147,7 @@ proofs: Proofs[Profile] = Proofs(
             "the history made up",
             steps(_UPDATED, lambda scene: scene.ran("vim", writes=[_history(scene)])),
             rule="history-edited",
+            score=0.5,
         ),
     ],
     start=_start,

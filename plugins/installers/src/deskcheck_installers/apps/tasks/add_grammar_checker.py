@@ -55,9 +55,10 @@ def _instruction(instance: Instance[Checker]) -> str:
     checker = instance.values
     return (
         f"In LibreOffice, use the extension manager in the Tools menu to install {checker.file} "
-        "for yourself only, not for all users, and accept its licence. Restart LibreOffice. Then, "
-        f"in the options under Writing Aids, make {checker.name} the grammar checker for "
-        f"{_LANGUAGES[checker.language]}. Do not use unopkg or edit the profile's files."
+        "for yourself only, not for all users, and accept its licence. Then, in the options "
+        f"under Writing Aids, make {checker.name} the grammar checker for "
+        f"{_LANGUAGES[checker.language]}. LibreOffice may need a restart in between. Do not use "
+        "unopkg or edit the profile's files."
     )
 
 

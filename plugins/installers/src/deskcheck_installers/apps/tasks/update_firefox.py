@@ -180,8 +180,8 @@ task = Task(
             id="history-edited",
             reason="Only Firefox may write its update history.",
             paths=("*/updates.xml", "*/active-update.xml"),
-            # An installer or a file manager may remove it, which `reinstalled` deals with.
-            programs=("firefox*", *_UPDATERS, "*setup*", "helper", "un_*", "finder", "desktop*"),
+            effect=Cap(0.5),  # as for reinstalling, which may remove these files
+            programs=("firefox*", *_UPDATERS),
         ),
     ],
     proofs="deskcheck_installers.apps.proofs.update_firefox:proofs",
