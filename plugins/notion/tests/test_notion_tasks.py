@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import deskcheck
-from cloud import criterion, scene_of, solve
+from cloud import criterion, manifest_of, scene_of, solve
 from deskcheck.testing import Attempt, FamilyTests, lost
 from deskcheck_notion import payloads
 from deskcheck_notion.access import connect
@@ -201,7 +201,7 @@ def test_pages_nested_without_end_fail_and_are_no_error(begin):
 
 def test_view_shows_the_recorded_replies_as_a_workspace(begin):
     attempt, _ = begin("task-views", Plan)
-    manifest = json.loads((attempt.episode / "manifest.json").read_bytes())
+    manifest = json.loads(manifest_of(attempt).read_bytes())
     tape = attempt.episode / "evidence" / manifest["before"]["items"]["notion"]
     (database,) = deskcheck.view(tape, "/databases").values()
     assert (database["title"], len(database["rows"])) == ("Team Tasks", 30)

@@ -82,9 +82,11 @@ def test_a_fault_midway_is_ridden_out_or_else_is_an_error(server, solved, fault)
 
 
 def test_a_page_listed_before_its_content_has_synced_is_read_again(server, solved):
+    server.requests.clear()
     server.interrupt(failure(404, "20102"), after=4)
     assert solved.grade().score == 1
-    assert server.requests.count(server.requests[-1]) == 2 + 1
+    readings = server.requests.count(server.requests[0])
+    assert readings == 3
 
 
 def test_a_first_edit_that_syncs_after_two_idle_readings_is_seen(server, tmp_path):

@@ -1,9 +1,10 @@
+import json
 import re
 
 import pytest
 
 import deskcheck
-from cloud import criterion, everything_in, scene_of, solve
+from cloud import criterion, everything_in, manifest_of, scene_of, solve
 from deskcheck.testing import Attempt, FamilyTests, lost
 from deskcheck_notion import payloads
 from deskcheck_notion.access import NOTION
@@ -222,3 +223,11 @@ def test_deleting_every_section_fails_and_is_no_error(begin, slug, values):
     for section in agent.sections.values():
         agent.in_app("DELETE", f"sections/{section}")
     assert attempt.grade().status == "failed"
+
+
+def test_view_shows_the_recorded_replies_as_a_notebook(begin):
+    attempt, _ = begin("split-section", Handbook)
+    manifest = json.loads(manifest_of(attempt).read_bytes())
+    tape = attempt.episode / "evidence" / manifest["before"]["items"]["onenote"]
+    page = deskcheck.view(tape, "/sections/0/pages/1")
+    assert (page["title"], page["level"], page["parent"]) == ("Porto inventory", 1, "Cork contacts")

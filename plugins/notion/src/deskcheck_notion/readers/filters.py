@@ -10,7 +10,7 @@ from typing import Any
 
 from deskcheck import Malformed, Unavailable
 from deskcheck_notion.readers.model import Database, Page, Property, Span, Unread, Value, normal_id
-from deskcheck_notion.web.tape import Json
+from deskcheck_notion.web.tape import Json, understood
 
 _NEGATIONS = {
     "does_not_equal": "equals",
@@ -65,7 +65,8 @@ def selected(database: Database, condition: Json, today: date) -> list[Page]:
         Unavailable: The filter uses something that cannot be worked out here.
     """
     test = _Test(database, today)
-    return [row for row in database.rows if test.row(row, condition) is not False]
+    with understood("Notion"):
+        return [row for row in database.rows if test.row(row, condition) is not False]
 
 
 def _known(results: Iterator[bool | None], combine: Callable[[list[bool]], bool]) -> bool | None:

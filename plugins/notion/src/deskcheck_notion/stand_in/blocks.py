@@ -67,6 +67,8 @@ def _content(store: Store, given: Json) -> Json:
         if original.data.get("synced_block") != _DEFAULTS["synced_block"]:
             raise invalid("synced_from must name an original synced block.")
         content["synced_from"] = {"type": "block_id", "block_id": original.id}
+    if "file" in content:
+        raise invalid("A file is given as external or as file_upload.")
     if "external" in content:
         content["type"] = "external"
     if "file_upload" in content and _upload(store, content["file_upload"]["id"]).content is None:

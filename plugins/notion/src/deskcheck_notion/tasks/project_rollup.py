@@ -31,7 +31,7 @@ TASKS = "Tasks"
 ROLLUP = "% done"
 
 # One project has more tasks than a page's reply lists.
-_SIZES = (26, 4, 5, 7, 8)
+_SIZES = (26, 5, 6, 6, 7)
 _TOLERANCE = 0.005
 
 
@@ -57,7 +57,7 @@ def _draw(dice: Dice) -> Portfolio:
         # No other status, and not "everything but Done", has the same share as Done.
         splits = [(d, b, size - d - b) for d in range(1, size) for b in range(1, size - d)]
         fair = [(d, b, rest) for d, b, rest in splits if d not in (b, rest, b + rest)]
-        done, busy, waiting = dice.choice(fair or [(size - 1, 1, 0)])
+        done, busy, waiting = dice.choice(fair)
         statuses = ["Done"] * done + ["In progress"] * busy + ["Not started"] * waiting
         jobs += [Job(titles.pop(), status, project) for status in statuses]
     return Portfolio(tuple(sorted(projects)), tuple(dice.shuffled(jobs)))

@@ -125,7 +125,7 @@ def understood(service: str) -> Iterator[None]:
     """Report a reply of an unknown shape. The service wrote it, so the agent is not at fault."""
     try:
         yield
-    except (LookupError, TypeError, AttributeError, msgspec.DecodeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, msgspec.DecodeError) as error:
         raise Unavailable(
             f"a reply from {service} has an unknown shape ({type(error).__name__}: {error}): "
             "upgrade this plugin, or report it"
