@@ -134,6 +134,13 @@ def test_a_name_that_refers_to_itself_fails(sit):
     assert lost(sit("rolling-window").solve(formula="Months+Users").grade()) == {"names", "moves"}
 
 
+@pytest.mark.parametrize("broken", ["#REF!", "Gone!#REF!", "[1]Actuals!$B$5:$B$16", "SUM((("])
+def test_a_broken_reference_costs_only_its_own_chart(sit, broken):
+    sitting = sit("pack-repair").solve()
+    assert sitting.edit("chart1.xml", "(?<=<c:numRef><c:f>)[^<]+", broken)
+    assert sitting.grade().score == 0.94
+
+
 def test_repeated_ods_cells_are_bounded(sit):
     sitting = sit("stock-candles").solve()
     row = (

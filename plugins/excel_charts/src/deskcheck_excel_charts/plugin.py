@@ -20,7 +20,9 @@ def _holds(file: ViewedFile, prefix: str) -> bool:
 
 
 def _is_sheets_reply(file: ViewedFile) -> bool:
-    return file.head.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"{" and b'"spreadsheetId"' in file.head
+    signs = (b'"spreadsheetId"', b'"basicChart"', b'"effectiveValue"')
+    is_json = file.head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+    return is_json and any(sign in file.head for sign in signs)
 
 
 def _model(reader: str, file: ViewedFile) -> object:

@@ -201,8 +201,8 @@ def series_for(book: Book, chart: Chart, cells: Area, name: str) -> Series:
 
 
 def attempt(expected: str, check: Callable[[], Outcome]) -> Outcome:
-    """Run the check of one item among many, so that its absence costs only its own share."""
+    """Run the check of one item among many, so that its failure costs only its own share."""
     try:
         return check()
-    except Absent as error:
+    except BadEvidence as error:
         return Outcome(0, expected, str(error), error.where)

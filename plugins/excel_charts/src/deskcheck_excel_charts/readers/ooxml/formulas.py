@@ -87,7 +87,7 @@ def _tokens(formula: str) -> list[str]:
     with in_rust("a formula"):
         stream = formualizer.tokenize("=" + formula.removeprefix("="))
         found = [token.value for token in stream if token is not None]
-    tokens = []
+    tokens: list[str] = []
     for token in found:
         ends = re.fullmatch(r"""([^:"]+):([^:"]+)""", token)
         is_block = ends and re.search(r"(?:^|[!$])[A-Za-z]{0,3}\$?\d*$", ends[2])
