@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -142,3 +143,31 @@ def test_a_new_plugin_works_untouched_and_survives_an_upgrade_of_the_core(source
     run(find_uv_bin(), "pip", "install", "--python", python, later, cwd=tmp_path)
     run(find_uv_bin(), "pip", "check", "--python", python, cwd=tmp_path)
     assert "proofs hold" in deskcheck("prove", "my_app")
+
+
+@pytest.fixture(scope="module")
+def all_wheels(source, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheels")
+    wheels(source, folder, "core", *source.glob("plugins/*"))
+    return folder
+
+
+def with_dependencies(plugin):
+    project = tomllib.loads((ROOT / "plugins" / plugin / "pyproject.toml").read_text())["project"]
+    siblings = re.findall(r"'deskcheck-(?!core)([a-z-]+)", str(project["dependencies"]))
+    return {plugin}.union(*(with_dependencies(name.replace("-", "_")) for name in siblings))
+
+
+@pytest.mark.parametrize("plugin", sorted(path.name for path in ROOT.glob("plugins/*")))
+def test_a_plugin_works_with_only_what_it_declares(all_wheels, tmp_path, plugin):
+    (wheel,) = all_wheels.glob(f"deskcheck_{plugin}-*")
+    deskcheck = installed(tmp_path, "--find-links", all_wheels, wheel)
+    listed = [json.loads(line) for line in deskcheck("plugins", "--json").splitlines()]
+    assert {each["name"] for each in listed if not each["problems"]} == {
+        "core",
+        *with_dependencies(plugin),
+    }
+    tasks = [json.loads(line) for line in deskcheck("tasks", "--json").splitlines()]
+    own = [task["id"] for task in tasks if task["family"] == plugin]
+    for task in own if os.environ.get("DESKCHECK_PROVE_ALONE") else own[:1]:
+        deskcheck("prove", task)

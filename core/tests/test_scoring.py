@@ -100,6 +100,12 @@ def test_an_item_is_scaled_once_however_often_it_is_reported():
     assert scored(toy.TASK, {"answer": items, "kept": 1}, "catalog", halved).high == 0.9
 
 
+@pytest.mark.parametrize(("excess", "earned"), [("", 0.75), ("x", 0.5), ("uvwxyz", 0)])
+def test_each_excess_cancels_one_item(excess, earned):
+    items = {name: Outcome(name != "d", "", "") for name in "abcd"}
+    assert pro_rata(items, excess=list(excess)).earned == earned
+
+
 def test_combining_outcomes_reports_the_parts_that_fell_short():
     right, wrong, untold = (Outcome(share, f"e{share}", f"o{share}") for share in (1, 0, None))
     assert all_of(right, wrong) == Outcome(0, "e0", "o0")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,11 @@ from typing import BinaryIO
 def draft_in(folder: Path) -> Path:
     """Return an unused name in `folder` for a file that is still being written."""
     return folder / f".deskcheck-{os.urandom(8).hex()}.part"
+
+
+def is_draft(name: str) -> bool:
+    """Whether a name is one of `draft_in`'s, such as a killed command leaves behind."""
+    return re.fullmatch(r"\.deskcheck-[0-9a-f]{16}\.part", name) is not None
 
 
 @contextmanager

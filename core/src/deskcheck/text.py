@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Iterable
 
-__all__ = ["plain", "quoted"]
+__all__ = ["listed", "plain", "quoted"]
 
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u02bc", "'")
@@ -29,3 +30,9 @@ def quoted(text: str, *, most: int = 120) -> str:
     """Quote text for a verdict, on one line, cut to `most` characters."""
     shown = text if len(text) <= most else f"{text[: most - 1]}\u2026"
     return '"{}"'.format(shown.replace("\n", "\\n"))
+
+
+def listed(texts: Iterable[str], *, most: int = 4) -> str:
+    """Quote the first `most` of some names or lines, and count the rest."""
+    shown = [quoted(text, most=60) for text in texts]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most} more" if len(shown) > most else "")

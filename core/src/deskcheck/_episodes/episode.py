@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from deskcheck._atomic import replacing
+from deskcheck._atomic import is_draft, replacing
 from deskcheck._episodes.blobs import Blobs, Digest, digest_of
 from deskcheck._episodes.manifest import FORMAT, Manifest
 from deskcheck._errors import GraderError, UsageError
@@ -129,7 +129,7 @@ class Episode:
             self.folder.rmdir()
 
     def _require_empty(self) -> None:
-        if any(entry.name != _LOCK for entry in self.folder.iterdir()):
+        if any(e.name != _LOCK and not is_draft(e.name) for e in self.folder.iterdir()):
             held = "an episode" if self.exists else "other files"
             raise UsageError(f"{self.folder} already holds {held}: give a new folder as --episode")
 

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from deskcheck._atomic import replacing
+from deskcheck._atomic import is_draft, replacing
 from deskcheck._episodes.blobs import Blobs, Digest, digest_of
 from deskcheck._episodes.manifest import storable
 from deskcheck._errors import GraderError, UsageError
@@ -153,6 +153,9 @@ class Journal:
             if info.kind == "file"
         ]
         machine.remove(step.path)
+        parent = paths.parents(step.path)[-1]
+        for name in filter(is_draft, machine.names(parent)):
+            machine.remove(paths.join(parent, name))
         for kept in step.kept:
             self._put_back(machine, kept)
         for kept in reversed(step.kept):  # last, since a read-only folder takes no files

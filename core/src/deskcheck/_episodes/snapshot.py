@@ -64,6 +64,12 @@ class Snapshot:
                 raise file.gap.error()
             return file.info
 
+    def collected(self, path: str) -> bool:
+        """Whether this episode looked at a path at all. If not, asking of it is an error."""
+        path = paths.canonical(path)
+        searched = (self._covers(tree, path) for tree in self._record.trees)
+        return self._fold(path) in self._folded or any(searched)
+
     def exists(self, path: str) -> bool:
         """Whether anything was at a path."""
         return self.info(path) is not None

@@ -45,7 +45,7 @@ class Registry:
             self._add(name, "0", name, partial(_itself, source))
         for entry in _entry_points() if installed else ():
             if entry.dist is not None:
-                self._add(entry.name, entry.dist.version, entry.dist.name, entry.load)
+                self._add(entry.name, *_version_and_name(entry.dist), entry.load)
 
     @property
     def plugins(self) -> Mapping[str, Plugin]:
@@ -176,6 +176,13 @@ def _entry_points() -> list[importlib_metadata.EntryPoint]:
     if (narrowed := os.environ.get(_NARROWED_BY)) is None:
         return found
     return [entry for entry in found if entry.name in map(str.strip, narrowed.split(","))]
+
+
+def _version_and_name(package: importlib_metadata.Distribution) -> tuple[str, str]:
+    """Read two headers without the `email` package, whose import would slow every command."""
+    headers = (package.read_text("METADATA") or "").partition("\n\n")[0]
+    found = dict(line.split(": ", 1) for line in headers.splitlines() if ": " in line)
+    return found.get("Version") or package.version, found.get("Name") or package.name
 
 
 def _itself(source: object) -> object:

@@ -59,6 +59,16 @@ class Proofs(Struct, Generic[V], frozen=True):
     systems: tuple[System, ...] = ()
 
 
+def in_turn(*acts: Act[V]) -> Act[V]:
+    """Return the act of doing each of these, in order."""
+
+    def act(scene: Scene[V]) -> None:
+        for each in acts:
+            each(scene)
+
+    return act
+
+
 def untouched() -> Proof[Any]:
     """Make the proof that an idle agent scores 0."""
     return Proof("untouched", "nothing done", lambda _: None, score=0)

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
+from deskcheck.text import listed
+
 _MOST_SHOWN = 5
 
 
@@ -45,8 +47,14 @@ def mean_of(*parts: Outcome) -> Outcome:
     return _summary(math.fsum(told) / len(parts) if len(told) == len(parts) else None, parts)
 
 
-def pro_rata(items: Mapping[str, Outcome]) -> Outcome:
-    """Give each named item an equal share. Pass only the items that needed work."""
+def pro_rata(items: Mapping[str, Outcome], *, excess: Sequence[str] = ()) -> Outcome:
+    """Give each named item an equal share.
+
+    Args:
+        items: Only those that needed work.
+        excess: What was done besides, and should not have been. Each cancels one item, so
+            that doing a thing to everything earns nothing.
+    """
     if not items:
         raise ValueError("pro-rata credit needs at least one item")
     named = [
@@ -56,7 +64,11 @@ def pro_rata(items: Mapping[str, Outcome]) -> Outcome:
     whole = mean_of(*named)
     tally = f"{sum(item.earned == 1 for item in named)} of {len(named)} right"
     earned = {name: float(item.earned) for name, item in items.items() if item.earned is not None}
-    return Outcome(whole.earned, whole.expected, f"{tally}; {whole.observed}", whole.where, earned)
+    share = whole.earned
+    if excess:
+        tally += f", and {len(excess)} too many ({listed(excess)})"
+        share = share and max(math.fsum(earned.values()) - len(excess), 0) / len(items)
+    return Outcome(share, whole.expected, f"{tally}; {whole.observed}", whole.where, earned)
 
 
 def _summary(earned: float | None, parts: Sequence[Outcome]) -> Outcome:
