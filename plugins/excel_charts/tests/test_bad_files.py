@@ -141,6 +141,13 @@ def test_a_broken_reference_costs_only_its_own_chart(sit, broken):
     assert sitting.grade().score == 0.94
 
 
+def test_the_fixtures_own_cells_do_not_pass_for_those_of_another_start(sit):
+    sitting = sit("branded-columns")
+    assert sitting.edit("sheet1.xml$", r'(?<=r="C13"><v>)\d+', "1")
+    sitting.restart()
+    assert lost(sitting.solve().grade()) == {"source-kept"}
+
+
 def test_repeated_ods_cells_are_bounded(sit):
     sitting = sit("stock-candles").solve()
     row = (

@@ -45,7 +45,7 @@ def test_the_quick_and_the_careful_reader_of_cells_agree(samples, monkeypatch):
         return [each.cells(sheet) for each in books for sheet in each.sheets]
 
     quick = all_cells()
-    monkeypatch.setattr(worksheet, "_NOT_PLAIN", re.compile(b""))
+    monkeypatch.setattr(worksheet, "_NOT_PLAIN", [re.compile(b"")])
     assert sum(isinstance(cells, DenseCells) for cells in quick) > 10
     assert list(map(dict, quick)) == all_cells()
 

@@ -146,7 +146,9 @@ def chart_task(
 
     def setup(stage: Stage[V]) -> None:
         drawn = stage.values
-        stage.write(source.path, fixture(drawn) if fixture else app.write(drawn.sheets()))
+        content = fixture(drawn) if fixture else app.write(drawn.sheets())
+        stage.write(source.path, content)
+        source.note_fixture(stage, content)
         if inputs is not None:
             inputs(stage)
         for path in outputs:

@@ -162,7 +162,7 @@ def worked_out(book: Book, what: str, *forms: Sequence[Value], tolerance: float 
 def kept(work: Work[Any]) -> Outcome:
     """Judge that every cell of the source sheet still holds what it did."""
     sheet = work.sheet
-    given, now, moves = work.given(sheet), work.book.cells(sheet), work.moves
+    given, now, moves = work.given, work.book.cells(sheet), work.moves
     expected = f"the cells of {sheet} as they were"
     if work.start.date1904 != work.book.date1904:
         given = _in_other_calendar(work)
@@ -184,7 +184,7 @@ def _described(value: Value) -> str:
 
 def _in_other_calendar(work: Work[Any]) -> dict[tuple[int, int], Value]:
     """Return the starting cells, with dates numbered as the workbook now numbers them."""
-    given = work.given(work.sheet)
+    given = work.given
     shift = -_DAYS_TO_1904 if work.book.date1904 else _DAYS_TO_1904
     formats = {
         column: work.start.number_format(Area(work.sheet, 2, column, 2, column))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from itertools import count, takewhile
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,13 +20,14 @@ from deskcheck import (
     GraderError,
     Outcome,
     Snapshot,
+    Stage,
     goal,
     guard,
     veto,
 )
 from deskcheck_excel_charts.readers import read_xlsx
 from deskcheck_excel_charts.readers.book import Book, shown
-from deskcheck_excel_charts.readers.cells import Cells, table_column
+from deskcheck_excel_charts.readers.cells import Cells, DenseCells, table_column
 from deskcheck_excel_charts.readers.model import Chart, Series, Value, areas_of
 from deskcheck_excel_charts.readers.ranges import Area
 
@@ -33,6 +35,8 @@ if TYPE_CHECKING:
     from deskcheck_excel_charts.readers.ooxml.workbook import Workbook
 
 V = TypeVar("V")
+
+_FINGERPRINTS = "fingerprints"
 
 
 class Source(Struct, frozen=True):
@@ -51,6 +55,15 @@ class Source(Struct, frozen=True):
     def open(self, state: Snapshot) -> Book:
         """Read it as it was in one state."""
         return (state.read if self.path.startswith("~") else state.item)(self.path, self.read)
+
+    def note_fixture(self, stage: Stage[Any], content: bytes | None = None) -> None:
+        """Keep a fingerprint of a workbook's cells, so that grading need not read them twice."""
+        known = {}
+        if content and self.sheet and self.read is read_xlsx:
+            cells = self.read(content).cells(self.sheet)
+            if isinstance(cells, DenseCells):
+                known[hashlib.sha256(content).hexdigest()] = cells.fingerprint
+        stage.remember(_FINGERPRINTS, known)
 
 
 class Column(NamedTuple):
@@ -113,15 +126,27 @@ class Work(Generic[V]):
         self.where = f"{path}, {chart.name or 'the chart'} on {chart.sheet} ({chart.part})"
         return chart
 
-    def given(self, sheet: str) -> Cells:
-        """Return a sheet's cells as they were at the start."""
-        with self._of_the_start():
-            return self.start.cells(sheet)
+    @cached_property
+    def given(self) -> Cells:
+        """The data's cells as they were at the start."""
+        known = self.case.recall(_FINGERPRINTS, dict[str, str])
+        if known and (fingerprint := known.get(self.case.before.digest(self.source.path) or "")):
+            with suppress(BadEvidence):
+                now = self.book.cells(self.sheet)
+                if isinstance(now, DenseCells) and now.fingerprint == fingerprint:
+                    return now
+        try:
+            return self.start.cells(self.sheet)
+        except BadEvidence as error:
+            raise GraderError(
+                f"the recorded start is not usable ({self.source.path}: {error}): "
+                "set the task up again"
+            ) from error
 
     @cached_property
     def moves(self) -> dict[int, int]:
         """Where each of the table's columns now is, if others were inserted ahead of it."""
-        given, now = self.given(self.sheet), self.book.cells(self.sheet)
+        given, now = self.given, self.book.cells(self.sheet)
         headers = {c: given[1, c] for c in takewhile(lambda c: (1, c) in given, count(1))}
         moved = {c: name for c, name in headers.items() if now.get((1, c)) != name}
         places = {now[1, c]: c for c in range(256, 0, -1) if moved and (1, c) in now}
@@ -129,7 +154,7 @@ class Work(Generic[V]):
 
     def columns(self, wanted: int) -> list[Column]:
         """Return the first columns of the table, whose headers are in row 1."""
-        given, sheet = self.given(self.sheet), self.sheet
+        given, sheet = self.given, self.sheet
         if (2, 1) not in given or (1, wanted) not in given:
             raise GraderError(
                 f"the recorded start has no table of {wanted} columns at A1 of {sheet!r}: "
@@ -145,16 +170,6 @@ class Work(Generic[V]):
     def series(self, column: Column) -> Series:
         """Return the chart's series for a column, even if its range is not quite right."""
         return series_for(self.book, self.chart, column.cells, column.name)
-
-    @contextmanager
-    def _of_the_start(self) -> Iterator[None]:
-        try:
-            yield
-        except BadEvidence as error:
-            raise GraderError(
-                f"the recorded start is not usable ({self.source.path}: {error}): "
-                "set the task up again"
-            ) from error
 
 
 Judge = Callable[[Work[V]], Outcome]

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import count, takewhile
+from operator import itemgetter
+
+import msgspec
 
 from deskcheck_excel_charts.readers.model import Value
 
@@ -18,6 +23,11 @@ class DenseCells(Cells):
 
     def __init__(self, rows: Sequence[Sequence[Value]]) -> None:
         self.rows = rows
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of all the values and their places, however the file spelt them."""
+        return hashlib.sha256(msgspec.msgpack.encode(self.rows)).hexdigest()
 
     def __getitem__(self, cell: tuple[int, int]) -> Value:
         row, column = cell
@@ -37,15 +47,13 @@ class DenseCells(Cells):
 def table_column(cells: Cells, column: int) -> list[Value]:
     """Return a column of the table at A1, from below its header to the last row of column A."""
     if isinstance(cells, DenseCells) and (1, column) in cells:
-        keys = [values[0] for values in cells.rows[1:]]
-        body = cells.rows[1 : keys.index("") + 1 if "" in keys else None]
-        return [None if values[column - 1] == "" else values[column - 1] for values in body]
+        keys, values = (list(map(itemgetter(c - 1), cells.rows[1:])) for c in (1, column))
+        if all(keys) and all(values):  # no gap, which is quick to tell
+            return values
     rows = takewhile(lambda row: (row, 1) in cells, count(2))
     return [cells.get((row, column)) for row in rows]
 
 
 def includes(whole: Cells, part: Cells) -> bool:
     """Whether each of some cells is among others, in the same place and with the same value."""
-    if isinstance(whole, DenseCells) and isinstance(part, DenseCells) and whole.rows == part.rows:
-        return True
-    return part.items() <= whole.items()
+    return whole is part or all(whole.get(cell) == value for cell, value in part.items())

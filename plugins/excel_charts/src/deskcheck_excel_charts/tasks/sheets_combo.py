@@ -47,6 +47,7 @@ def _setup(stage: Stage[Quarters]) -> None:
     spreadsheet = client.create("Quarterly PL", *stage.values.sheets())
     stage.on_reset(spreadsheet)
     stage.remember("spreadsheet", spreadsheet)
+    SOURCE.note_fixture(stage)
     if account := stage.parameters["share_with"]:
         client.share(spreadsheet, account)
     stage.tell(f"The spreadsheet's id is {spreadsheet}.")

@@ -25,11 +25,13 @@ from deskcheck_excel_charts.readers.markup import Node, to_number
 from deskcheck_excel_charts.readers.model import Value
 from deskcheck_excel_charts.readers.ranges import Area, parse_block
 
-# A formula, or a cell that is not plainly a number or a string within A1:Z99999.
-_NOT_PLAIN = re.compile(
-    rb'<(?:c(?! r="[A-Z][0-9]{1,5}+"(?: s="[0-9]++")?+(?: t="[sn]"| t="inlineStr")?+/?>)|f)[\s/>]'
+# Apart, each of these starts with fixed text, which is much quicker to search for.
+_NOT_PLAIN: Final = (
+    # A cell that is not plainly a number or a string within A1:Z99999.
+    re.compile(rb'<c(?! r="[A-Z]\d{1,5}+"(?: s="\d++")?+(?: t="(?:s|n|inlineStr)")?+/?>)[\s/>]'),
+    re.compile(rb"<f[\s/>]"),  # a formula
+    re.compile(rb":[cf][\s/>]"),  # either, with a prefix
 )
-_PREFIXED = re.compile(rb":[cf][\s/>]")
 _STRING_COUNTS = re.compile(rb"""\s(?:uniqueCount|count)\s*=\s*["'][^"']*["']""")
 _RELATIONSHIPS: Final = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _ONE_SHEET: Final = {
@@ -68,7 +70,7 @@ def in_rust(kind: str) -> Iterator[None]:
 
 def read_stored(sheet: str, xml: bytes, strings: Callable[[], bytes], *, date1904: bool) -> Stored:
     """Read a worksheet part, given a way to get the workbook's shared strings."""
-    if _NOT_PLAIN.search(xml) or _PREFIXED.search(xml):
+    if any(pattern.search(xml) for pattern in _NOT_PLAIN):
         return _one_by_one(sheet, Node(parse_xml(xml)), strings(), date1904=date1904)
     return Stored(_in_bulk(xml, strings()))
 
