@@ -1,0 +1,1 @@
+"""What runs inside each harness's own process. Only these modules import a harness."""

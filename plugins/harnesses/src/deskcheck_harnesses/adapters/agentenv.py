@@ -1,0 +1,150 @@
+"""For agentenv: what an exported `verify.py` calls, inside the runner."""
+
+from __future__ import annotations
+
+import asyncio
+import http.client
+import urllib.request
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from deskcheck import Unavailable, Verdict
+from deskcheck.reading import MAX_TREE_BYTES
+from deskcheck_harnesses.draws import explain, score_of
+from deskcheck_harnesses.exports.key import Key
+from deskcheck_harnesses.solutions import Tree
+
+T = TypeVar("T")
+
+_RPC_PATH, _CARD_PATH = "/agentenv", "/.well-known/agent-env.json"
+_PATH_KEY = "urn:agentenv:data-objects/v1"
+_TIMEOUT_SECONDS = 120
+_READINGS, _PAUSE_SECONDS = 10, 1.0
+
+
+class _Card(Struct):
+    name: str = ""
+    url: str = _RPC_PATH
+    children_environments: list[_Card] | None = None
+
+
+class _File(Struct):
+    content: bytes | None = msgspec.field(name="bytes", default=None)
+
+
+class _Part(Struct):
+    file: _File | None = None
+    metadata: dict[str, Any] | None = None
+
+
+class _Result(Struct):
+    parts: list[_Part]
+
+
+class _Reply(Struct):
+    result: _Result | None = None
+    error: object = None
+
+
+async def verify(
+    key: str, app: str, mcp_url: str, env_url: str | None = None, run: Any = None
+) -> list[dict[str, object]]:
+    """Grade an env's files. A run that could not be graded raises, and has no score.
+
+    Args:
+        key: The exported key.
+        app: The env's name.
+        mcp_url: Where its tools are served.
+        env_url: Where its data is, from runners that say.
+        run: The conversation, from runners that give it.
+    """
+    opened = Key.decode(key.encode())
+    base = (env_url or mcp_url.rstrip("/").removesuffix("/mcp")).rstrip("/")
+    files = await _settled_files(base + await asyncio.to_thread(_rpc_path, base, app))
+
+    def grade() -> Verdict:
+        with TemporaryDirectory(prefix="deskcheck-") as scratch:
+            return opened.grade_files(Path(scratch), files, _final_message(run))
+
+    return rows(await asyncio.to_thread(grade))
+
+
+def rows(verdict: Verdict) -> list[dict[str, object]]:
+    """Put all the weight on one row, since no mean of criteria can gate, cap or veto."""
+    score = score_of(verdict)
+    whole = {"id": "deskcheck", "result": score == 1, "score": score, "weight": 1}
+    return [
+        whole | {"description": explain(verdict)},
+        *(
+            {"id": each.id, "result": each.earned == 1, "weight": 0, "description": each.observed}
+            for each in (*verdict.criteria, *verdict.vetoes)
+        ),
+    ]
+
+
+async def _settled_files(url: str) -> Tree:
+    """Read until two readings agree, since apps save late. If none do, the last stands."""
+    files = await asyncio.to_thread(_files, url)
+    for _ in range(_READINGS - 1):
+        await asyncio.sleep(_PAUSE_SECONDS)
+        earlier, files = files, await asyncio.to_thread(_files, url)
+        if files == earlier:
+            break
+    return files
+
+
+def _rpc_path(base: str, app: str) -> str:
+    """Find the env behind a gateway, or else take the address for the env itself."""
+    children = _call(base + _CARD_PATH, _Card).children_environments or []
+    paths = [child.url for child in children if child.name == app or len(children) == 1]
+    if children and not (paths and paths[0].startswith("/")):
+        raise Unavailable(f"could not grade: {base} serves no env called {app}: deploy it there")
+    return paths[0] if paths else _RPC_PATH
+
+
+def _files(url: str) -> Tree:
+    reply = _call(url, _Reply, {"jsonrpc": "2.0", "id": 1, "method": "data/get", "params": {}})
+    if reply.result is None:
+        raise Unavailable(f"could not grade: data/get failed ({reply.error})", retry=True)
+    files: Tree = {}
+    for part in reply.result.parts:
+        if part.file is None:
+            continue
+        place = (part.metadata or {}).get(_PATH_KEY)
+        path = place.get("path") if isinstance(place, dict) else None
+        if not isinstance(path, str) or {"", ".", ".."} & {*path.split("/")} or "\0" in path:
+            raise Unavailable(f"could not grade: data/get gave a file the path {path!r}")
+        if part.file.content is None:
+            raise Unavailable(f"could not grade: data/get gave no bytes for {path}: send them")
+        files[path] = part.file.content
+    return files
+
+
+def _call(url: str, kind: type[T], body: object = None) -> T:
+    data = None if body is None else msgspec.json.encode(body)
+    request = urllib.request.Request(url, data, {"Content-Type": "application/json"})
+    opener = urllib.request.OpenerDirector()  # it follows no redirect that the env sends
+    for handler in (urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
+        opener.add_handler(handler())
+    try:
+        with opener.open(request, timeout=_TIMEOUT_SECONDS) as response:
+            if response.status != http.HTTPStatus.OK:
+                raise OSError(f"status {response.status}")
+            return msgspec.json.decode(response.read(2 * MAX_TREE_BYTES), type=kind)
+    except (OSError, http.client.HTTPException, msgspec.DecodeError) as error:
+        raise Unavailable(f"could not grade: {url} failed ({error})", retry=True) from error
+
+
+def _final_message(run: Any) -> str | None:
+    """Return the agent's last reply, or None if the runner cannot tell."""
+    try:
+        turns = () if run is None else run.turns
+    except LookupError:
+        return None
+    if not turns:
+        return None
+    return "" if turns[-1].reply is None else str(turns[-1].reply.text)

@@ -1,0 +1,85 @@
+"""One run in a harness's sandbox. The episode, and so the key, stays on the harness's computer."""
+
+from __future__ import annotations
+
+import atexit
+import logging
+import secrets
+import shutil
+from functools import cache
+from pathlib import Path
+from tempfile import mkdtemp
+
+from msgspec import Struct
+
+import deskcheck
+from deskcheck import DeskcheckError, MachineSpec, Verdict
+from deskcheck_harnesses.draws import Draw, Terms
+from deskcheck_harnesses.machines.sandbox import Execute, lending
+from deskcheck_harnesses.solutions import solution_of
+
+log = logging.getLogger("deskcheck.harnesses")
+
+
+class Visit(Struct, frozen=True):
+    """A sandbox that has been set up. It is plain data, for the harness to keep with the run.
+
+    Attributes:
+        draw: The instance.
+        episode: The episode's folder.
+        home: Where `~` is in the sandbox.
+        instruction: What to tell the agent.
+    """
+
+    draw: Draw
+    episode: str
+    home: str
+    instruction: str
+
+    @classmethod
+    async def begin(
+        cls, draw: Draw, execute: Execute, *, home: str | None, keep: str | None, open_apps: bool
+    ) -> Visit:
+        """Set a sandbox up, with an episode below `keep` or else a temporary one."""
+        episode = Path(keep or _scratch(), f"{draw.name}-{secrets.token_hex(6)}").absolute()
+
+        def set_up(spec: MachineSpec) -> Visit:
+            with deskcheck.open_machine(spec) as machine:
+                found = machine.native("~")
+            prepared = draw.set_up(spec, episode, open_apps=open_apps)
+            return cls(draw, str(episode), found, prepared.instruction)
+
+        return await lending(execute, home, set_up)
+
+    async def solve(self, execute: Execute) -> str:
+        """Make the reference solution's changes, and return its final message."""
+
+        def apply(spec: MachineSpec) -> str:
+            solution = solution_of(self.draw, self.home)
+            with deskcheck.open_machine(spec) as machine:
+                solution.apply(machine)
+            return solution.message
+
+        return await lending(execute, self.home, apply)
+
+    async def end(self, execute: Execute, terms: Terms, message: str) -> Verdict:
+        """Grade, and then reset, since setup may have made things outside the sandbox."""
+
+        def finish(spec: MachineSpec) -> Verdict:
+            verdict = terms.grade(self.episode, spec, message)
+            try:
+                deskcheck.reset(self.episode, machine=spec)
+            except DeskcheckError as error:
+                log.warning("%s was not reset: %s", self.draw.name, error)
+            if Path(self.episode).parent == _scratch():
+                shutil.rmtree(self.episode, ignore_errors=True)
+            return verdict
+
+        return await lending(execute, self.home, finish)
+
+
+@cache
+def _scratch() -> Path:
+    folder = Path(mkdtemp(prefix="deskcheck-")).absolute()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder

@@ -1,0 +1,1 @@
+"""Writing tasks in the layouts that other harnesses read."""

@@ -1,0 +1,98 @@
+"""agentenv's bundles. An env holds only the starting files; the key is in the runner's verifier."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from deskcheck_harnesses.draws import Draw, Terms
+from deskcheck_harnesses.exports.frozen import (
+    DEFAULT_HOME,
+    DEFAULT_IMAGE,
+    Exported,
+    Frozen,
+    freeze_all,
+    write_tree,
+)
+
+_REQUIREMENTS = "agentenv-framework-protocol==0.1.379\nmcp>=1.25,<2\n"
+_DOCKERFILE = """FROM {image}
+COPY requirements.txt server.py /app/
+RUN pip install --no-cache-dir -r /app/requirements.txt
+COPY start/ /app/start/
+RUN mkdir -p {home} && chown 10001 {home}
+USER 10001
+ENV HOME={home}
+CMD ["python", "-I", "/app/server.py", "{home}"]
+"""
+_VERIFY = '''"""Grades {task}. This file holds the answer, and needs deskcheck in the runner."""
+
+from deskcheck_harnesses.adapters import agentenv
+
+APP = {app!r}
+KEY = {key!r}
+
+
+async def verify(mcp_url, env_url=None, run=None):
+    return await agentenv.verify(KEY, APP, mcp_url, env_url, run)
+'''
+
+
+def export(
+    draws: Sequence[Draw],
+    folder: Path,
+    terms: Terms,
+    *,
+    home: str = DEFAULT_HOME,
+    image: str = DEFAULT_IMAGE,
+) -> list[Exported]:
+    """Write a bundle, with an env and a task for each instance that can be graded from files."""
+    frozen = freeze_all(draws, folder, terms, home, keeps_folders=False)
+    server = files(__package__).joinpath("agentenv_server.py.in").read_text("utf-8")
+    texts = {"tasks/smoke.json": _json([_deploy(each.name) for each in frozen])}
+    families: dict[str, list[str]] = {}
+    for each in frozen:
+        name, key = each.name, each.key.encode().decode()
+        families.setdefault(each.task.partition("/")[0], []).append(name)
+        write_tree(folder / "envs" / name / "start", each.start)
+        texts |= {
+            f"envs/{name}/Dockerfile": _DOCKERFILE.format(image=image, home=home),
+            f"envs/{name}/requirements.txt": _REQUIREMENTS,
+            f"envs/{name}/server.py": server.replace("@NAME@", name),
+            f"tasks/{name}.json": _json(_steps(each)),
+            f"artifacts/{name}-check/verify.py": _VERIFY.format(task=each.task, app=name, key=key),
+        }
+    for family, names in families.items():
+        texts[f"evals/{family}.toml"] = f"tasks = {_json(names)}"
+    write_tree(folder, {path: text.encode() for path, text in texts.items()})
+    return [
+        Exported(each.task, each.name, str(folder / "tasks" / f"{each.name}.json"))
+        for each in frozen
+    ]
+
+
+def _steps(frozen: Frozen) -> list[dict[str, object]]:
+    name = frozen.name
+    return [
+        _deploy(name),
+        {"id": "agent", "type": "deploy_agent", "env_ids": [name]},
+        {"id": "work", "type": "prompt_agent", "prompt": frozen.instruction},
+        {
+            "id": "check",
+            "type": "env_outcome_verifier",
+            "env_id": name,
+            "file_artifact_id": f"{name}-check",
+            "verifier_id": "deskcheck",
+            "score_aggregator": "weighted_average",
+        },
+    ]
+
+
+def _deploy(name: str) -> dict[str, object]:
+    return {"id": f"deploy-{name}", "type": "deploy_env", "env_id": name}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, indent=2) + "\n"

@@ -1,0 +1,109 @@
+"""Harbor's task folders. The key lies beside the folders that Harbor sends to an environment."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from deskcheck_harnesses.draws import Draw, Terms
+from deskcheck_harnesses.exports.frozen import (
+    DEFAULT_HOME,
+    DEFAULT_IMAGE,
+    Exported,
+    Frozen,
+    freeze_all,
+    write_tree,
+)
+from deskcheck_harnesses.solutions import Solution, Tree
+
+KEY_FILE = "deskcheck-key.json"
+VERIFIER = "deskcheck_harnesses.adapters.harbor:Verifier"
+
+_AGENT_SECONDS = 900
+# Without a reward file Harbor records an error, which is what a forgotten option should give.
+_TEST = f"""#!/bin/sh
+echo 'This task is graded from the host. Add: --verifier {VERIFIER}' >&2
+exit 1
+"""
+
+
+class _Content(Struct):
+    text: str | None = None
+
+
+class _Step(Struct):
+    source: str
+    message: str | list[_Content]
+
+
+class _Trajectory(Struct):
+    steps: list[_Step]
+
+
+def export(
+    draws: Sequence[Draw],
+    folder: Path,
+    terms: Terms,
+    *,
+    home: str = DEFAULT_HOME,
+    image: str = DEFAULT_IMAGE,
+) -> list[Exported]:
+    """Write a dataset, with a task folder for each instance that can be graded from files."""
+    exported = []
+    for each in freeze_all(draws, folder, terms, home, keeps_folders=True):
+        task = folder / each.name
+        write_tree(task, _files(each, image))
+        write_tree(task / "environment/home", each.start)
+        write_tree(task / "solution/home", each.solution.written)
+        for script in ("solution/solve.sh", "tests/test.sh"):
+            (task / script).chmod(0o755)
+        exported.append(Exported(each.task, each.name, str(task)))
+    return exported
+
+
+def final_message(logs: Path) -> str | None:
+    """Return an agent's last words, or None if its logs do not hold them."""
+    trajectory, oracle = logs / "trajectory.json", logs / "oracle.txt"
+    # The agent can write here, and a link could lead to the key.
+    if trajectory.is_file() and not trajectory.is_symlink():
+        try:
+            steps = msgspec.json.decode(trajectory.read_bytes(), type=_Trajectory).steps
+        except (msgspec.DecodeError, RecursionError):
+            return None
+        said = next((step.message for step in reversed(steps) if step.source == "agent"), "")
+        return said if isinstance(said, str) else "".join(part.text or "" for part in said)
+    if oracle.is_file() and not oracle.is_symlink():
+        return oracle.read_text("utf-8", "replace")
+    return None
+
+
+def _files(frozen: Frozen, image: str) -> Tree:
+    home = frozen.key.home
+    texts = {
+        "instruction.md": f"{frozen.instruction}\n",
+        "task.toml": (
+            f'schema_version = "1.4"\n\n[metadata]\ndeskcheck_task = "{frozen.task}"\n\n'
+            f"[agent]\ntimeout_sec = {_AGENT_SECONDS}\n"
+        ),
+        "environment/Dockerfile": (
+            f"FROM {image}\nENV HOME={home}\nWORKDIR {home}\nCOPY home/ {home}/\n"
+        ),
+        "solution/solve.sh": _solve(frozen.solution, home),
+        "tests/test.sh": _TEST,
+    }
+    return {KEY_FILE: frozen.key.encode(), **{name: text.encode() for name, text in texts.items()}}
+
+
+def _solve(solution: Solution, home: str) -> str:
+    lines = [
+        "#!/bin/sh",
+        "set -e",
+        *(shlex.join(["rm", "-rf", f"{home}/{path}"]) for path in solution.removed),
+        *([f'cp -R "$(dirname "$0")/home/." {home}/'] if solution.written else []),
+        shlex.join(["printf", "%s", solution.message]),
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,65 @@
+"""Reading what the scripts print. A reply in another shape raises `ValueError`."""
+
+from __future__ import annotations
+
+import re
+import stat
+from datetime import datetime
+from fractions import Fraction
+
+from deskcheck import FileInfo
+
+_NUMBERS = rb"([0-9a-fA-F]{1,8}) (\d{1,20}) (-?\d{1,20}(?:\.\d{1,9}|e-7)?)"
+
+
+def text(raw: bytes) -> str:
+    """Decode a name, keeping any bytes that are not UTF-8."""
+    return raw.decode(errors="surrogateescape")
+
+
+def fields(reply: bytes) -> dict[str, str]:
+    """Read the facts that were told."""
+    pairs = (field.partition("=") for field in text(reply).split("\0"))
+    return {name: value for name, _, value in pairs if value}
+
+
+def moment(told: str) -> datetime:
+    """Read seconds since 1970 and an offset. Some `date`s print no fraction."""
+    if not (found := re.fullmatch(r"(\d{1,20}(?:\.\d+|e-7)?)\S* (\S+)", told)):
+        raise ValueError(told)
+    return datetime.fromtimestamp(float(found[1]), datetime.strptime(found[2], "%z").tzinfo)
+
+
+def info(reply: bytes) -> FileInfo:
+    """Read the description of one path."""
+    if not (found := re.match(_NUMBERS + rb"\n(.*)", reply, re.DOTALL)):
+        raise ValueError(reply)
+    return _described(found) or FileInfo("link", target=text(found[4]))
+
+
+def listing(reply: bytes) -> dict[str, FileInfo | None]:
+    """Read a folder's names, each with its description unless it is a link or has just gone."""
+    names, separator, lines = (b"\0" + reply).partition(b"\0\0")
+    if not separator:
+        raise ValueError(reply)
+    described = {
+        found[4]: _described(found) for found in re.finditer(_NUMBERS + rb" \./([^/]+)/\n", lines)
+    }
+    return {text(name): described.get(name) for name in names.split(b"\0./")[1:]}
+
+
+def attributes(reply: bytes) -> dict[str, bytes]:
+    """Read names and values."""
+    words = text(reply).split("\0")[:-1]
+    return dict(zip(words[::2], map(bytes.fromhex, words[1::2]), strict=True))
+
+
+def _described(found: re.Match[bytes]) -> FileInfo | None:
+    mode, modified_ns = int(found[1], 16), int(Fraction(found[3].decode()) * 10**9)
+    if stat.S_ISLNK(mode):
+        return None
+    if stat.S_ISDIR(mode):
+        return FileInfo("folder", 0, modified_ns, stat.S_IMODE(mode))
+    if stat.S_ISREG(mode):
+        return FileInfo("file", int(found[2]), modified_ns, stat.S_IMODE(mode))
+    return FileInfo("other")

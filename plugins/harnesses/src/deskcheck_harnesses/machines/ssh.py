@@ -1,0 +1,147 @@
+"""`ssh://USER@HOST`: one shell, kept open through the system's OpenSSH client."""
+
+from __future__ import annotations
+
+import base64
+import re
+import shutil
+import subprocess
+import threading
+from contextlib import ExitStack, suppress
+from tempfile import TemporaryFile
+from typing import IO
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from deskcheck import MachineSpec, System, Unavailable, UsageError
+from deskcheck_harnesses.machines import windows
+from deskcheck_harnesses.machines.remote import SYSTEMS, RemoteMachine
+from deskcheck_harnesses.machines.shell import CLOSING, refuse_secret
+
+# The guest is the agent's, so nothing of the grader's is forwarded to it.
+_OPTIONS = (
+    "BatchMode=yes",
+    "ConnectTimeout=20",
+    "ServerAliveInterval=10",
+    "ServerAliveCountMax=3",
+    "ForwardAgent=no",
+    "ForwardX11=no",
+    "ClearAllForwardings=yes",
+    "RemoteCommand=none",
+)
+_CLIENT_FAILED = 255
+_PROBE_SECONDS = 90
+_MOST_REPLY_BYTES = 128 << 20
+_LASTING = re.compile("Permission denied|Host key verification failed|open user config|Bad conf")
+_POWERSHELL_LOOP = """
+while ($line = [Console]::In.ReadLine()) {
+  & ([scriptblock]::Create([Text.Encoding]::ASCII.GetString([Convert]::FromBase64String($line))))
+}"""
+
+
+def open_ssh(spec: MachineSpec) -> RemoteMachine:
+    """Open a guest, asking for its system unless the spec gives it."""
+    client = _client(spec.address)
+    os = spec.os or _system(client, spec.address)
+    return RemoteMachine(SshShell(client, spec.address, os), os, spec)
+
+
+class SshShell:
+    """Feeds scripts to one remote shell, which it starts on first use."""
+
+    capacity = 256 << 10
+
+    def __init__(self, client: list[str], name: str, os: System) -> None:
+        self.name = name
+        self._is_windows = os == "windows"
+        shell = windows.command(_POWERSHELL_LOOP) if self._is_windows else ["sh", "-s", "deskcheck"]
+        self._command = [*client, *shell]
+        self._resources = ExitStack()
+        self._session: tuple[subprocess.Popen[bytes], IO[bytes]] | None = None
+
+    def execute(self, script: str, timeout: float) -> str:
+        """Send a script, and read to the end of its reply."""
+        process, errors = self._session or self._connect()
+        assert process.stdin is not None
+        assert process.stdout is not None
+        sent = base64.b64encode(script.encode()) if self._is_windows else script.encode()
+        reply = bytearray()
+        deadline = threading.Timer(timeout, process.kill)
+        deadline.start()
+        try:
+            with suppress(OSError):  # the client's own message says more than a broken pipe
+                process.stdin.write(sent + b"\n")
+                process.stdin.flush()
+                while line := process.stdout.readline(_MOST_REPLY_BYTES - len(reply)):
+                    reply += line
+                    if line.rstrip().endswith(CLOSING.encode()):
+                        return reply.decode(errors="replace")
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+            errors.seek(0)
+            raise _failure(self.name, errors.read(1 << 16))
+        except BaseException:
+            self.close()  # or the next script would be given this one's reply
+            raise
+        finally:
+            deadline.cancel()
+
+    def close(self) -> None:
+        """End the client."""
+        if self._session is not None:
+            self._session[0].kill()
+        self._session = None
+        with suppress(OSError):
+            self._resources.close()
+
+    def _connect(self) -> tuple[subprocess.Popen[bytes], IO[bytes]]:
+        errors = self._resources.enter_context(TemporaryFile())  # noqa: SIM115
+        process = subprocess.Popen(
+            self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors
+        )
+        self._session = self._resources.enter_context(process), errors
+        return self._session
+
+
+def _client(address: str) -> list[str]:
+    """Return the command that logs in, up to the remote command."""
+    shape = "write it as ssh://USER@HOST, with :PORT and ?config=FILE if need be"
+    try:
+        url = urlsplit(address)
+        port, query = url.port, dict(parse_qsl(url.query, strict_parsing=True))
+    except ValueError as error:
+        raise UsageError(f"the machine's address is not usable: {shape}") from error
+    refuse_secret(url.password)
+    host, user = url.hostname or "", unquote(url.username or "")
+    if not re.fullmatch(r"[\w:][\w.:%-]*", host) or url.path.strip("/") or {*query} - {"config"}:
+        raise UsageError(f"{address} is not usable: {shape}")
+    if (program := shutil.which("ssh")) is None:
+        raise Unavailable("ssh:// machines need the program ssh: install OpenSSH's client")
+    given = {"-l": user, "-p": port, "-F": query.get("config")}
+    options = [word for flag, value in given.items() if value for word in (flag, str(value))]
+    return [program, "-T", *(f"-o{option}" for option in _OPTIONS), *options, "--", host]
+
+
+def _system(client: list[str], name: str) -> System:
+    """Ask `uname`, which Windows lacks, or has only from a Unix layer."""
+    try:
+        done = subprocess.run(
+            [*client, "uname"], input=b"", capture_output=True, timeout=_PROBE_SECONDS, check=False
+        )
+    except subprocess.TimeoutExpired:
+        raise _failure(name, b"") from None
+    if done.returncode == _CLIENT_FAILED:
+        raise _failure(name, done.stderr)
+    words = done.stdout.decode(errors="replace").split()
+    if done.returncode or not words or "_NT" in words[-1]:
+        return "windows"
+    if words[-1] not in SYSTEMS:
+        raise UsageError(f"{name} runs {words[-1]}: use a guest with Linux, macOS or Windows")
+    return SYSTEMS[words[-1]]
+
+
+def _failure(name: str, printed: bytes) -> Unavailable:
+    said = " ".join(printed.decode(errors="replace").split())[-500:] or "it stopped answering"
+    if _LASTING.search(said):
+        advice = "see that `ssh` logs in there with a key, and without a question"
+        return Unavailable(f"could not log in to {name} ({said}): {advice}")
+    return Unavailable(f"could not reach {name} ({said}): see that it is running", retry=True)
