@@ -3,6 +3,7 @@
 import inspect
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -96,3 +97,15 @@ def test_every_link_leads_somewhere(path):
 def test_the_generated_pages_are_up_to_date():
     """If this fails, run `python docs/generate.py`."""
     subprocess.run([sys.executable, ROOT / "docs/generate.py", "--check"], check=True)
+
+
+def test_the_readmes_comparison_prints_the_report_that_it_shows(tmp_path):
+    shown = [source for _, source in blocks((ROOT / "README.md").read_text("utf-8"))]
+    command = next(source for source in shown if "deskcheck run" in source).removeprefix("uv run ")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(
+        command, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True, check=False
+    )
+    assert next(source for source in shown if source.startswith("By agent")) in done.stdout
+    assert (tmp_path / "runs/report.html").exists()

@@ -187,7 +187,7 @@ def test_every_combination_of_candidates_is_tried(tmp_path):
 def test_the_open_track_reports_a_finding_and_waives_it(tmp_path):
     attempt = toy.solved(tmp_path, rules=[seen()])
     gui, waived = attempt.grade(), regrade(attempt, track="open")
-    assert (gui.status, gui.score, gui.route) == ("disqualified", 0, "violated")
+    assert (gui.status, gui.score, gui.route) == ("disqualified", 0, "unverified")
     assert (waived.status, waived.findings[0].waived) == ("passed", True)
 
 
@@ -211,6 +211,9 @@ def test_only_a_complete_log_makes_a_route_clean(tmp_path):
     logger = toy.plugin(anti_cheat=hookimpl(lambda case: [RouteSeen("log")]))
     verdict = toy.solved(tmp_path / "b", {"logger": logger}).grade(require_audit=True)
     assert (verdict.status, verdict.route) == ("passed", "clean")
+    assert (
+        toy.solved(tmp_path / "c", {"logger": logger}, rules=[seen()]).grade().route == "violated"
+    )
 
 
 def test_a_plugin_that_collected_is_needed_to_grade(tmp_path):

@@ -72,7 +72,7 @@ def test_saving_again_in_calc_matters_only_to_the_route(sit, office, tmp_path):
         for c in (*v.criteria, *v.vetoes)
         if c.earned != 1
     ] == []
-    assert {verdict.route for verdict in verdicts.values()} == {"violated"}
+    assert {verdict.findings[0].rule for verdict in verdicts.values()} == {"saved-by-app"}
 
 
 def test_view_draws_a_workbooks_chart(sit):

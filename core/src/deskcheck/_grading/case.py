@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 from deskcheck._episodes.blobs import Blobs
@@ -72,6 +72,7 @@ class Case(Context[V]):
         after: Snapshot,
         track: Track,
         reading: Reading,
+        read_model: Callable[[str, Mapping[str, bytes]], Any],
         idle: bool = False,
     ) -> None:
         super().__init__(instance, manifest.memo)
@@ -81,6 +82,7 @@ class Case(Context[V]):
         self._manifest = manifest
         self._blobs = blobs
         self._reading = reading
+        self._read_model = read_model
         self._idle = idle
         self._shared: dict[Callable[[Case[V]], Any], Any] = {}
 
@@ -119,6 +121,17 @@ class Case(Context[V]):
         if not candidates:
             raise Absent(f"there is no {name}", where=where)
         return candidates[self._reading.pick(name, len(candidates))]
+
+    def model(self, view: str, files: Mapping[str, bytes]) -> Any:
+        """Read evidence by another plugin's view, as `deskcheck view` would show it.
+
+        Args:
+            view: One of the task's `views`.
+            files: Bytes by file name: the file to read, then any that belong beside it.
+        """
+        if view not in self.task.views:
+            raise ValueError(f"{self.task.id} does not list {view!r} among its views")
+        return self._read_model(view, files)
 
     def shared(self, derive: Callable[[Case[V]], T]) -> T:
         """Return `derive(case)`, worked out once for all the criteria that ask."""

@@ -20,7 +20,7 @@ from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry
 from deskcheck._tasks.criteria import Criterion
 from deskcheck._tasks.outcome import Outcome
-from deskcheck._tasks.rules import Disqualify, Finding, Note, RouteSeen
+from deskcheck._tasks.rules import Disqualify, Finding, ForbiddenRun, Note, RouteSeen, SoleWriters
 from deskcheck._tasks.task import Instance
 
 _MOST_CHARACTERS = 2_000
@@ -62,7 +62,13 @@ class Trial:
         self._track = track
         self._start, self._end = snapshot(before), snapshot(after)
         self._case = partial(
-            Case, instance, manifest, blobs, before=snapshot(before, is_start=True), track=track
+            Case,
+            instance,
+            manifest,
+            blobs,
+            before=snapshot(before, is_start=True),
+            track=track,
+            read_model=registry.model,
         )
         self._findings: list[Finding] = []
         self._rule_doubts: list[Unavailable] = []
@@ -95,13 +101,19 @@ class Trial:
         )
 
     def _require_unmet_goals(self) -> None:
-        """Refuse a start on which an idle agent would earn something."""
+        """Refuse a start on which an idle agent would earn something, or infer the guards."""
         goals = [criterion for criterion in self._task.criteria if criterion.kind == "goal"]
         met = [
             [name for name, outcome in judged.outcomes.items() if outcome.earned]
             for judged in self._readings(goals, idle=True)
         ]
-        if all(met):
+        held = {name for names in met for name in names}
+        if self._task.infers_guards and len(held) < len(goals):
+            criteria = [
+                replace(c, kind="guard") if c.id in held else c for c in self._task.criteria
+            ]
+            self._task = replace(self._task, criteria=criteria)
+        elif all(met):
             raise GraderError(
                 f"the recorded start already meets {', '.join(met[0])}, so the agent's work "
                 "cannot be told from it: restore the machine, and set the task up again"
@@ -174,7 +186,10 @@ class Trial:
         return None
 
     def _route(self) -> Route:
-        if any(not each.always and each.effect != Note() for each in self._findings):
+        """Say what a process log shows. Without one, a finding stands on its own evidence."""
+        logged = {r.id for r in self._task.rules if isinstance(r, ForbiddenRun | SoleWriters)}
+        broken = [each for each in self._findings if each.effect != Note()]
+        if any(f.rule in logged or (self._route_seen and not f.always) for f in broken):
             return "violated"
         return "clean" if self._route_seen else "unverified"
 

@@ -57,7 +57,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
         status: The result in a word.
         score: From 0 to 1; None on `error`.
         bounds: The least and the most that the score could be, if the criteria were judged.
-        route: `clean` takes a complete process log; `violated`, a broken rule on the route.
+        route: What a process log shows. Without one it is `unverified`, whatever the findings.
         replay: Whether any evidence came from recordings.
         findings: What `anti_cheat` saw.
         criteria: The goals and guards, in the task's order.

@@ -66,6 +66,8 @@ class Run(Struct, frozen=True):
                 raise GraderError(f"the plugin {plugin.name} could not collect: {error}") from error
             if self._is_owner(plugin) or _size(record) != size:
                 record.plugins[plugin.name] = plugin.version
+        for reader, _ in map(self.registry.view, self.instance.task.views):
+            record.plugins[reader.name] = reader.version
         if evidence.take_audit_log() is not None:
             log.warning("no installed plugin reads process logs, so --audit was not recorded")
         machine.facts()  # had it gone away meanwhile, its files would have seemed absent

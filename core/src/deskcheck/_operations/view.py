@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
@@ -15,10 +14,9 @@ from deskcheck._operations.run import log
 from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._plugins.views import View, ViewedFile
+from deskcheck.pointers import Dangling, follow
 
 T = TypeVar("T")
-
-_MOST_KEYS_SHOWN = 20
 
 
 def view(
@@ -33,13 +31,17 @@ def view(
 
     Args:
         file: A file, or a folder that an app treats as one thing.
-        pointer: A JSON Pointer (RFC 6901) to a part of it.
+        pointer: A part of it, as `deskcheck.pointers` names one.
         raw: Give the structure as it is stored instead.
         kind: The view to use, if not the one that recognises the file.
         registry: The plugins to use.
     """
     model = _apply(file, kind, registry, lambda v: v.raw if raw else v.read, "stored structure")
-    return _follow(msgspec.json.decode(msgspec.json.encode(model)), pointer)
+    plain, steps = msgspec.json.decode(msgspec.json.encode(model)), pointer.removeprefix("/")
+    try:
+        return follow(plain, f"/{steps}" if steps else "")
+    except (Dangling, ValueError) as error:
+        raise UsageError(str(error)) from error
 
 
 def picture(
@@ -57,8 +59,7 @@ def _apply(
     product: str,
 ) -> T:
     subject = ViewedFile(Path(file))
-    offers = (registry or default_registry()).gather("views")
-    views = [(plugin, each) for plugin, answer in offers for each in answer]
+    views = (registry or default_registry()).views
     try:
         subject.path.stat()
         _ = subject.head
@@ -99,27 +100,3 @@ def _accepts(plugin: Plugin, candidate: View, subject: ViewedFile) -> bool:
         return False
     except BadEvidence:
         return False
-
-
-def _follow(value: Any, pointer: str) -> Any:
-    if pointer in {"", "/"}:
-        return value
-    walked = ""
-    for token in pointer.removeprefix("/").split("/"):
-        key = token.replace("~1", "/").replace("~0", "~")
-        if isinstance(value, dict) and key in value:
-            value = value[key]
-        elif isinstance(value, list) and re.fullmatch("[0-9]{1,9}", key) and int(key) < len(value):
-            value = value[int(key)]
-        else:
-            raise UsageError(f"there is no {key!r} in {walked or 'the model'}, {_contents(value)}")
-        walked += f"/{token}"
-    return value
-
-
-def _contents(value: object) -> str:
-    if isinstance(value, dict):
-        return f"which has {', '.join(list(value)[:_MOST_KEYS_SHOWN]) or 'nothing'}"
-    if isinstance(value, list):
-        return f"a list of {len(value)}, counted from 0"
-    return "which is a single value"

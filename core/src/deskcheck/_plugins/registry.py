@@ -18,6 +18,7 @@ from deskcheck._plugins import builtin
 from deskcheck._plugins.catalog import Catalog
 from deskcheck._plugins.family import Family
 from deskcheck._plugins.plugin import Plugin, Problem
+from deskcheck._plugins.views import View, read_files
 from deskcheck._version import VERSION
 
 _GROUP = "deskcheck"
@@ -61,6 +62,27 @@ class Registry:
     def catalog(self) -> Catalog:
         """The tasks of these plugins."""
         return Catalog(list(self._plugins.values()), self._problems)
+
+    @cached_property
+    def views(self) -> list[tuple[Plugin, View]]:
+        """The formats that these plugins read, each with its owner."""
+        return [(plugin, each) for plugin, answer in self.gather("views") for each in answer]
+
+    def view(self, name: str) -> tuple[Plugin, View]:
+        """Return the view that a task reads a file by, and its owner."""
+        for plugin, each in self.views:
+            if each.name == name:
+                return plugin, each
+        known = ", ".join(sorted(each.name for _, each in self.views)) or "none"
+        raise UsageError(
+            f"the task needs a view called {name!r}: install its plugin (installed: {known})"
+        )
+
+    def model(self, name: str, files: Mapping[str, bytes]) -> Any:
+        """Read files by a view, as `Case.model` does."""
+        plugin, view = self.view(name)
+        with plugin.blamed(f"view {name}"):
+            return read_files(view, files)
 
     def implementing(self, hook: str) -> list[Plugin]:
         """Return the plugins that implement a hook: the core, then the rest as they loaded."""

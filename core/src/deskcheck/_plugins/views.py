@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from deskcheck._errors import BadEvidence, Malformed, OverLimit
@@ -72,3 +74,14 @@ class View(Struct, frozen=True, kw_only=True):
     raw: Callable[[ViewedFile], object] | None = None
     picture: Callable[[ViewedFile], bytes] | None = None
     generic: bool = False
+
+
+def read_files(view: View, files: Mapping[str, bytes]) -> Any:
+    """Return the model of the first of some files, as plain data. The rest lie beside it."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(prefix="deskcheck-") as folder:
+        places = [Path(folder, Path(name).name) for name in files]
+        for place, data in zip(places, files.values(), strict=True):
+            place.write_bytes(data)
+        return msgspec.json.decode(msgspec.json.encode(view.read(ViewedFile(places[0]))))

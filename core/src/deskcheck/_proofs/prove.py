@@ -95,7 +95,7 @@ def prove(
     for name, listing in selected.items():
         task, proofs = listing.task, _proofs_of(listing)
         systems = proofs.systems or _named_systems(task)
-        for kind, lacking in shortfalls(task, proofs.proofs):
+        for kind, lacking in _lacking(listing, proofs):
             yield ProofResult(
                 task=task.id,
                 seed=0,
@@ -160,6 +160,14 @@ def _proofs_of(listing: Listing) -> Proofs[Any]:
     if not isinstance(proofs, Proofs):
         raise GraderError(f"{source} is not a Proofs: mend the task {listing.task.id}")
     return proofs
+
+
+def _lacking(listing: Listing, proofs: Proofs[Any]) -> Iterator[tuple[ProofKind, str]]:
+    """Yield each proof that is owed. A task file owes only an end state that passes."""
+    if listing.source is None:
+        yield from shortfalls(listing.task, proofs.proofs)
+    elif not any(proof.kind == "solution" for proof in proofs.proofs):
+        yield "solution", "an end state"
 
 
 def _named_systems(task: Task[Any]) -> tuple[System, ...]:

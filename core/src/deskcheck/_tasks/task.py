@@ -133,6 +133,8 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
         undo: Reverses one change that `setup` announced with `Stage.on_reset`.
         criteria: Goals and guards, whose weights add up to 100, and any vetoes.
         all_or_nothing: Whether anything short of full marks scores 0.
+        infers_guards: Whether a goal that the recorded start meets is graded as a guard.
+        views: The views that its checks use through `Case.model`. Episodes need their plugins.
         rules: How the work may be done.
         proofs: Its `Proofs`, best as `module:name`, so that they load only for `prove`.
         demo: Whether `deskcheck demo` should prefer it.
@@ -158,6 +160,8 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
     undo: Callable[[Machine, Instance[V], Any], None] | None = None
     criteria: Sequence[Criterion[V]]
     all_or_nothing: bool = False
+    infers_guards: bool = False
+    views: Sequence[str] = ()
     rules: Sequence[Rule] = ()
     proofs: str | Proofs[V] | None = None
     demo: bool = False

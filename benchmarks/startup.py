@@ -1,0 +1,85 @@
+"""How long a cold command takes, and a warm regrade, each beside its baseline.
+
+Figures are the least CPU time of several runs, with bytecode cached, as after an install.
+"""
+
+import io
+import os
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import openpyxl
+from openpyxl.chart import BarChart, Reference
+
+import deskcheck
+
+RUNS = 11
+
+
+def cold(*arguments: str, cache: str) -> float:
+    """Return the seconds that a new Python process takes."""
+    env = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+
+    def spent() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    command = [sys.executable, *arguments]
+    return least(lambda: subprocess.run(command, env=env, capture_output=True, check=True), spent)
+
+
+def least(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    """Return the shortest time that some work takes."""
+    times = []
+    for _ in range(RUNS):
+        began = clock()
+        work()
+        times.append(clock() - began)
+    return min(times)
+
+
+def small_workbook() -> bytes:
+    """Return a workbook of twelve rows and a chart."""
+    book, chart, data = openpyxl.Workbook(), BarChart(), io.BytesIO()
+    for month in range(1, 13):
+        book.active.append([f"Month {month}", month, month * 2])
+    chart.add_data(Reference(book.active, 2, 1, 3, 12))
+    book.active.add_chart(chart)
+    book.save(data)
+    return data.getvalue()
+
+
+def solved(task: str, folder: Path) -> tuple[str, deskcheck.Track]:
+    """Return the episode of a task's first solution, and its track."""
+    proof = next(p for p in deskcheck.prove([task], keep=folder) if p.kind == "solution")
+    return proof.episode, proof.track
+
+
+def main() -> None:
+    """Print the figures."""
+    with TemporaryDirectory() as scratch:
+        episodes = {task.id: solved(task.id, Path(scratch)) for task in deskcheck.tasks()}
+        chart, track = episodes["excel_charts/branded-columns"]
+        baseline = cold("-c", "import zipfile, lxml.etree", cache=scratch)
+        print(f"importing zipfile and lxml: {baseline * 1000:.0f} ms")
+        for aim, *command in ((4, "grade", chart, "--track", track), (5, "tasks")):
+            took = cold("-m", "deskcheck", *command, cache=scratch)
+            ratio = f"{took / baseline:.1f} times that (at most {aim})"
+            print(f"deskcheck {command[0]}: {took * 1000:.0f} ms, {ratio}")
+        workbook = small_workbook()
+        opening = least(lambda: openpyxl.load_workbook(io.BytesIO(workbook)))
+        regrades = [
+            least(lambda e=e, t=t: deskcheck.grade(e, track=t)) for e, t in episodes.values()
+        ]
+    print(f"openpyxl opens a small workbook: {opening * 1000:.1f} ms")
+    print(f"the median task regrades: {median(regrades) * 1000:.1f} ms (at most that)")
+    print(f"the slowest: {max(regrades) * 1000:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
