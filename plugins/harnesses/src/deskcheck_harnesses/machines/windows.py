@@ -160,16 +160,16 @@ class WindowsScripts:
         """Remove a path. `Remove-Item -Recurse` would empty what a link leads to."""
         return _on(
             path,
-            """function Erase($e) {
+            """function Expunge($e) {
               if (-not (IsLink $e)) {
                 if ($e -is [IO.DirectoryInfo]) {
-                  foreach ($c in $e.GetFileSystemInfos()) { Erase $c }
+                  foreach ($c in $e.GetFileSystemInfos()) { Expunge $c }
                 }
                 if ($e.Attributes -band 1) { $e.Attributes = $e.Attributes -bxor 1 }
               }
               $e.Delete()
             }
-            Erase $i""",
+            Expunge $i""",
         )
 
     def which(self, program: str) -> str:
