@@ -1,4 +1,5 @@
 import shutil
+import zipfile
 from datetime import date
 
 import pytest
@@ -96,10 +97,9 @@ def test_a_document_that_was_there_before_is_no_copy(attempt):
         {"confirmation": "confirmation<text:s/>"},
         {"confirmation": f"con{span('firm')}ation"},
         {"November": f"November{span(' Friday 21', 'hidden')}"},
-        {"Monday 24": span("Monday 24", "bold")},
         {"10am": "10am<office:annotation><text:p>Was Friday</text:p></office:annotation>"},
     ],
-    ids=["blank line", "last space", "split run", "hidden text", "bold date", "comment"],
+    ids=["last blank line", "last space", "split run", "hidden text", "comment"],
 )
 def test_what_leaves_the_notice_reading_the_same_passes(attempt, more):
     assert grade_edit(attempt, NEW_DATE | more).status == "passed"
@@ -113,6 +113,11 @@ def test_what_leaves_the_notice_reading_the_same_passes(attempt, more):
         ({"Delivery on": "No Delivery on"}, {"new-date"}),
         ({'style-name="Subtitle"': 'style-name="Text_20_body"'}, {"new-date", "rest-kept"}),
         ({TITLE: ""}, {"title-kept"}),
+        (
+            {TITLE: f"<text:list><text:list-item>{TITLE}</text:list-item></text:list>"},
+            {"title-kept"},
+        ),
+        ({"Our driver": "<text:tab/>Our driver"}, {"rest-kept"}),
         ({"Delivery confirmation": span("Delivery confirmation", "white")}, {"title-kept"}),
         ({TITLE: "", SIGNATURE: SIGNATURE + TITLE}, {"rest-kept"}),
         ({SIGNATURE: SIGNATURE + paragraph("Text body", "Or on Friday")}, {"rest-kept"}),
@@ -121,6 +126,28 @@ def test_what_leaves_the_notice_reading_the_same_passes(attempt, more):
 def test_what_changes_how_it_reads_fails(attempt, more, loses):
     verdict = grade_edit(attempt, NEW_DATE | more)
     assert (verdict.status, lost(verdict)) == ("failed", loses)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "loses"),
+    [
+        ('"0.3cm"', '"0.1181in"', set()),
+        ('fo:page-width="21cm"', 'fo:page-width="8.2681in"', set()),
+        ('fo:font-size="18pt"', 'fo:font-size="6pt"', {"new-date"}),
+        ('"Liberation Sans"', '"Liberation Mono"', {"title-kept"}),
+        ('fo:margin-bottom="0.3cm"', 'fo:margin-left="-3cm"', {"title-kept"}),
+        ('fo:margin="2cm"', 'fo:margin="2cm" fo:margin-left="9cm"', {"rest-kept"}),
+    ],
+)
+def test_styles_and_the_page_are_compared_in_any_unit(attempt, old, new, loses):
+    with zipfile.ZipFile(attempt.notice) as package:
+        parts = {name: package.read(name).decode() for name in package.namelist()}
+    assert old in parts["styles.xml"]
+    parts["styles.xml"] = parts["styles.xml"].replace(old, new, 1)
+    with zipfile.ZipFile(attempt.notice, "w") as package:
+        for name, text in parts.items():
+            package.writestr(name, text)
+    assert lost(grade_edit(attempt, NEW_DATE)) == loses
 
 
 def test_a_start_that_has_the_new_date_is_an_error(attempt):

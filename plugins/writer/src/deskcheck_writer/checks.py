@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
 
-from deskcheck import (
-    Outcome,
-)
+from deskcheck import Outcome
 from deskcheck.text import plain, quoted
 from deskcheck_writer.readers import Document, Paragraph
 
@@ -20,6 +19,14 @@ def shown(document: Document) -> list[Paragraph]:
 def styled(document: Document, style: str) -> list[Paragraph]:
     """Return the body's paragraphs in one style."""
     return [each for each in shown(document) if (each.style, each.place) == (style, "body")]
+
+
+def restyled(before: Paragraph, after: Paragraph) -> str | None:
+    """Say how a paragraph looks different, whatever became of its wording."""
+    old, new = _dress(before), _dress(after)
+    if gained := new - old:
+        return f"now {', '.join(sorted(gained))}"
+    return f"no longer {', '.join(sorted(old - new))}" if old - new else None
 
 
 def unchanged(before: Sequence[Paragraph], after: Sequence[Paragraph], where: str) -> Outcome:
@@ -45,21 +52,41 @@ def unchanged_around(
         return ", ".join(each.style for each in shown(document) if each.style in present)
 
     def extras(document: Document) -> str:
-        return f"{len(document.tables)} tables and {document.drawings} drawings"
+        tables, blanks = len(document.tables), _blank_lines(document)
+        return f"{tables} tables, {document.drawings} drawings and {blanks} blank lines"
 
     text = unchanged(rest(before), rest(after), where)
     if text.earned and (old := outline(before, after)) != (new := outline(after, before)):
         return Outcome(0, f"paragraphs in the order {old}", new, where)
     if text.earned and extras(before) != extras(after):
         return Outcome(0, extras(before), extras(after), where)
+    if text.earned and before.page and before.page != after.page:
+        return Outcome(0, ", ".join(before.page), ", ".join(after.page) or "no page style", where)
     return text
+
+
+def _blank_lines(document: Document) -> int:
+    """Count the empty paragraphs, but for those that end the body, which move nothing."""
+    body = [each for each in reversed(document.paragraphs) if each.place == "body"]
+    others = [each for each in document.paragraphs if each.place != "body"]
+    counted = [*dropwhile(lambda each: not plain(each.text), body), *others]
+    return sum(not plain(each.text) for each in counted)
+
+
+def _dress(paragraph: Paragraph) -> set[str]:
+    """Return all that shapes a paragraph's text: its style's look, direct formatting and breaks."""
+    marks = {*paragraph.look, *(mark for span in paragraph.formatting for mark in span.marks)}
+    if breaks := re.findall("[\t\n]", paragraph.text.rstrip(" \t")):
+        marks.add(f"with {len(breaks)} tabs or line breaks")
+    return marks
 
 
 def _appearance(paragraph: Paragraph | None) -> object:
     if paragraph is None:
         return None
     formatting = [(plain(span.text), span.marks) for span in paragraph.formatting]
-    return paragraph.style, paragraph.place, plain(paragraph.text), formatting, paragraph.illegible
+    looks = _dress(paragraph), formatting, paragraph.illegible
+    return paragraph.style, paragraph.place, plain(paragraph.text), looks
 
 
 def _described(paragraph: Paragraph | None, other: Paragraph | None) -> str:
@@ -68,6 +95,6 @@ def _described(paragraph: Paragraph | None, other: Paragraph | None) -> str:
         return "no such paragraph"
     details = [] if paragraph.place == "body" else [f"in a {paragraph.place}"]
     if other is not None and plain(other.text) == plain(paragraph.text):
-        details.append(f"in the style {paragraph.style}")
-        details += [f"{quoted(s.text)} {' '.join(s.marks)}" for s in paragraph.formatting]
+        details += [f"in the style {paragraph.style}", *sorted(_dress(paragraph) - _dress(other))]
+        details += [f"formatted at {quoted(span.text)}" for span in paragraph.formatting]
     return ", ".join(filter(None, [quoted(paragraph.text), *details, paragraph.illegible]))

@@ -8,7 +8,14 @@ import zipfile
 from collections.abc import Sequence
 
 from odf.opendocument import OpenDocumentText  # type: ignore[import-untyped]
-from odf.style import ParagraphProperties, Style, TextProperties  # type: ignore[import-untyped]
+from odf.style import (  # type: ignore[import-untyped]
+    MasterPage,
+    PageLayout,
+    PageLayoutProperties,
+    ParagraphProperties,
+    Style,
+    TextProperties,
+)
 from odf.text import P  # type: ignore[import-untyped]
 
 _POINTS = {"Title": 28, "Subtitle": 18, "Text body": 12, "Signature": 12}
@@ -24,6 +31,10 @@ def write_odt(paragraphs: Sequence[tuple[str, str]]) -> bytes:
 
 def _saved(paragraphs: Sequence[tuple[str, str]]) -> io.BytesIO:
     document = OpenDocumentText()
+    page = PageLayout(name="A4")  # or Writer would choose one by its locale
+    page.addElement(PageLayoutProperties(pagewidth="21cm", pageheight="29.7cm", margin="2cm"))
+    document.automaticstyles.addElement(page)
+    document.masterstyles.addElement(MasterPage(name="Standard", pagelayoutname=page))
     styles = {}
     for name, points in _POINTS.items():
         styles[name] = style = Style(

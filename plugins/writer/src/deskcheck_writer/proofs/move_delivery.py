@@ -70,6 +70,8 @@ _ONLY_THE_DATE: dict[str, Act[Notice]] = {
     "another time": _saving(_date(), lambda n: {n.hours: "6am to 6pm"}),
     "the date in white": _saving(_date(lambda date: span(date, "white"))),
     "the date struck out": _saving(_date(lambda date: span(date, "struck"))),
+    "the date made bold": _saving(_date(lambda date: span(date, "bold"))),
+    "the line broken in two": _saving(_date(lambda date: f"<text:line-break/>{date}")),
     "the date hidden": _saving(_date(lambda date: span(date, "hidden"))),
 }
 
@@ -97,6 +99,12 @@ proofs: Proofs[Notice] = Proofs(
         near_miss(
             "the body erased",
             _also("Text body", lambda _: paragraph("Text body", "")),
+            loses="rest-kept",
+            score=0,
+        ),
+        near_miss(
+            "a blank line left below the date",
+            _also("Text body", lambda text: paragraph("P1", "") + paragraph("Text body", text)),
             loses="rest-kept",
             score=0,
         ),

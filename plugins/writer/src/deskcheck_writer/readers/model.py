@@ -30,6 +30,7 @@ class Paragraph(Struct, frozen=True, kw_only=True):
         text: All that it shows, however that was split up. Hidden text is left out.
         heading: Its outline level, if it is a heading.
         place: Where it is.
+        look: What its named style makes of plain 12 pt text.
         formatting: The text that looks different from what its style gives.
         illegible: Why some of its text does not read as part of it, if any does not.
     """
@@ -38,6 +39,7 @@ class Paragraph(Struct, frozen=True, kw_only=True):
     text: str
     heading: int | None = None
     place: Place = "body"
+    look: tuple[str, ...] = ()
     formatting: tuple[Span, ...] = ()
     illegible: Flaw | None = None
 
@@ -56,16 +58,21 @@ class Document(Struct, frozen=True):
         tables: The tables again, with their shape.
         drawings: How many pictures, frames and shapes there are.
         pending_changes: How many tracked changes were taken as accepted.
+        page: The first page style's size, margins, columns and colour, if an .odt gives them.
     """
 
     paragraphs: tuple[Paragraph, ...]
     tables: tuple[Table, ...]
     drawings: int
     pending_changes: int
+    page: tuple[str, ...] = ()
 
 
 class Look(Struct, frozen=True):
-    """How text is drawn, once every style is resolved. A colour of None is automatic."""
+    """How text is drawn, once every style is resolved. A colour of None is automatic.
+
+    `details` holds what is only compared, such as the font and the indents. An empty one is unset.
+    """
 
     bold: bool = False
     italic: bool = False
@@ -76,6 +83,7 @@ class Look(Struct, frozen=True):
     colour: str | None = None
     background: str | None = None
     alignment: str = "left"
+    details: dict[str, str] = {}
 
 
 Piece = tuple[str, Look]
@@ -95,6 +103,7 @@ def assemble(
         text="".join(text for text, _ in shown),
         heading=heading,
         place=place,
+        look=tuple(_marks(base, Look())),
         formatting=tuple(run for run in runs if run.text and run.marks),
         illegible=_illegible([look for text, look in shown if text.strip()]),
     )
@@ -112,6 +121,9 @@ def _marks(look: Look, base: Look) -> Iterator[str]:
         yield f"on {look.background or '#ffffff'}"
     if look.alignment != base.alignment:
         yield f"aligned {look.alignment}"
+    for name in sorted(look.details | base.details):
+        if (value := look.details.get(name, "")) != base.details.get(name, ""):
+            yield f"{name} {value or 'none'}"
 
 
 def _illegible(looks: Sequence[Look]) -> Flaw | None:

@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from deskcheck import Malformed, OverLimit
 from deskcheck.reading import Archive, parse_xml
 from deskcheck_writer.readers.model import Document, Look, Paragraph, Piece, Place, Table, assemble
-from deskcheck_writer.readers.odt_styles import OFFICE, STYLE, TEXT, Styles
+from deskcheck_writer.readers.odt_styles import OFFICE, STYLE, TEXT, Styles, page_setup
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -54,7 +56,8 @@ def _read(content: _Element, shared: _Element | None) -> Document:
         for part in shared.iterfind(f"{OFFICE}master-styles/*/*"):
             if part.get(f"{STYLE}display") != "false":
                 walk.blocks(part, "footer" if "footer" in str(part.tag) else "header")
-    return Document(tuple(walk.paragraphs), tuple(walk.tables), walk.drawings, len(changes))
+    page = () if shared is None else page_setup(shared)
+    return Document(tuple(walk.paragraphs), tuple(walk.tables), walk.drawings, len(changes), page)
 
 
 class _Walk:
@@ -99,6 +102,8 @@ class _Walk:
         if element.find(f".//{TEXT}hidden-paragraph[@{TEXT}is-hidden='true']") is not None:
             return
         style, base, look = self.styles.paragraph(element.get(f"{TEXT}style-name", ""))
+        if next(element.iterancestors(f"{TEXT}list-item"), None) is not None:
+            look = replace(look, details=look.details | {"list": "item"})
         level = _count(element, f"{TEXT}outline-level") if element.tag == f"{TEXT}h" else None
         position = len(self.paragraphs)  # ahead of any frames and notes that it holds
         pieces = list(self._pieces(element, look))

@@ -17,12 +17,22 @@ OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _FO = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}"
+_SVG = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
 
 _LONGEST_CHAIN = 64
 _POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12, "px": 0.75}
 _SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]*)?|\.[0-9]+)(pt|in|cm|mm|pc|px|%)")
 _COLOUR = re.compile(r"#[0-9a-f]{6}")
 _SIDES = {"start": "left", "end": "right"}
+_LENGTH = re.compile(f"(-?){_SIZE.pattern}")
+_MARGINS = ("margin-left", "margin-right", "margin-top", "margin-bottom")
+_DETAILS = (
+    *_MARGINS,
+    *("text-indent", "line-height", "break-before", "break-after", "border"),
+    *("font-family", "font-variant", "text-transform", "letter-spacing"),
+)
+_PAGE = ("page-width", "page-height", *_MARGINS, "column-count", "background-color", "border")
+_UNSET = {"0mm", "100%", "1", "auto", "none", "normal", "transparent", "#ffffff"}
 
 
 class Styles:
@@ -37,10 +47,16 @@ class Styles:
         named = [] if shared is None else shared.findall(f"{OFFICE}styles/*")
         self._named = _by_name(named)
         self._automatic = _by_name(part.findall(f"{OFFICE}automatic-styles/*"))
+        self._fonts = {
+            face.get(f"{STYLE}name", "").lower(): face.get(f"{_SVG}font-family", "").lower()
+            for root in (shared, part)
+            if root is not None
+            for face in root.iterfind(f"{OFFICE}font-face-decls/*")
+        }
         self._default = Look()
         for style in named:
             if (style.tag, style.get(f"{STYLE}family")) == (f"{STYLE}default-style", "paragraph"):
-                self._default = _applied(style, self._default)
+                self._default = self._applied(style, self._default)
 
     def paragraph(self, name: str) -> tuple[str, Look, Look]:
         """Return a paragraph's named style, that style's look, and the paragraph's own."""
@@ -50,7 +66,7 @@ class Styles:
         base = self._inherited("paragraph", name, self._default)
         named = self._named.get(("paragraph", name))
         shown = None if named is None else named.get(f"{STYLE}display-name")
-        look = base if direct is None else _applied(direct, base)
+        look = base if direct is None else self._applied(direct, base)
         return shown or name.replace("_20_", " ") or "Standard", base, look
 
     def span(self, name: str, outer: Look) -> Look:
@@ -58,7 +74,7 @@ class Styles:
         if (direct := self._automatic.get(("text", name))) is None:
             return self._inherited("text", name, outer)
         parent = direct.get(f"{STYLE}parent-style-name", "")
-        return _applied(direct, self._inherited("text", parent, outer))
+        return self._applied(direct, self._inherited("text", parent, outer))
 
     def _inherited(self, family: str, name: str, look: Look) -> Look:
         chain: list[_Element] = []
@@ -68,8 +84,50 @@ class Styles:
             chain.append(style)
             name = style.get(f"{STYLE}parent-style-name", "")
         for style in reversed(chain):
-            look = _applied(style, look)
+            look = self._applied(style, look)
         return look
+
+    def _applied(self, style: _Element, look: Look) -> Look:
+        properties = {
+            str(name): str(value).strip().lower()
+            for kind in ("paragraph", "text")
+            for element in style.findall(f"{STYLE}{kind}-properties")
+            for name, value in element.items()
+            if (name, value) != (f"{_FO}background-color", "transparent") or kind == "text"
+        }
+        if font := properties.get(f"{STYLE}font-name"):
+            properties[f"{_FO}font-family"] = self._fonts.get(font) or font
+        details = look.details | _details(properties, _DETAILS)
+        return replace(look, details=details, **dict(_changes(properties, look)))
+
+
+def page_setup(shared: _Element) -> tuple[str, ...]:
+    """Describe the first page style, in phrases such as `page-width 210mm`."""
+    master = shared.find(f"{OFFICE}master-styles/{STYLE}master-page")
+    wanted = None if master is None else master.get(f"{STYLE}page-layout-name")
+    properties = {
+        str(name): str(value).strip().lower()
+        for layout in shared.iterfind(f"{OFFICE}automatic-styles/{STYLE}page-layout")
+        if layout.get(f"{STYLE}name") == wanted
+        for part in layout.iterfind(f"{STYLE}page-layout-properties")
+        for element in (part, *part.iterfind(f"{STYLE}columns"))
+        for name, value in element.items()
+    }
+    return tuple(f"{name} {value}" for name, value in _details(properties, _PAGE).items() if value)
+
+
+def _details(properties: dict[str, str], names: Sequence[str]) -> dict[str, str]:
+    """Spell some properties in one way, since Writer saves lengths in its own unit."""
+    details = {}
+    for name in names:
+        shorthand = properties.get(f"{_FO}margin") if name in _MARGINS else None
+        if (value := properties.get(_FO + name, shorthand)) is None:
+            continue
+        if (length := _LENGTH.fullmatch(value)) and length[3] != "%":
+            points = float(length[1] + length[2]) * _POINTS[length[3]]
+            value = f"{round(points / _POINTS['mm'])}mm"
+        details[name] = "" if value in _UNSET else value.strip("'\"")
+    return details
 
 
 def _by_name(styles: Sequence[_Element]) -> dict[tuple[str, str], _Element]:
@@ -78,17 +136,6 @@ def _by_name(styles: Sequence[_Element]) -> dict[tuple[str, str], _Element]:
         for style in styles
         if style.tag == f"{STYLE}style"
     }
-
-
-def _applied(style: _Element, look: Look) -> Look:
-    properties = {
-        str(name): str(value).strip().lower()
-        for kind in ("paragraph", "text")
-        for element in style.findall(f"{STYLE}{kind}-properties")
-        for name, value in element.items()
-        if (name, value) != (f"{_FO}background-color", "transparent") or kind == "text"
-    }
-    return replace(look, **dict(_changes(properties, look)))
 
 
 def _changes(properties: dict[str, str], look: Look) -> Iterator[tuple[str, Any]]:

@@ -92,10 +92,12 @@ def _new_date(case: Case[Notice]) -> Outcome:
     text, closing = plain(line.text), f", {notice.hours}"
     framed = text.startswith(_OPENING) and text.endswith(closing)
     right = framed and dates.names(text[len(_OPENING) : -len(closing)], notice.new_day)
-    remark = f", {line.illegible}" if line.illegible else ""
+    was = checks.styled(case.before.read(NOTICE, read_document), "Subtitle")
+    flaw = line.illegible or (checks.restyled(was[0], line) if was else None)
+    remark = f", {flaw}" if flaw else ""
     if case.after.digest(NOTICE) == case.before.digest(NOTICE):
         remark = "; no change was saved to the file"
-    return Outcome(right and not line.illegible, expected, quoted(line.text) + remark, where)
+    return Outcome(right and not flaw, expected, quoted(line.text) + remark, where)
 
 
 def _kept(style: str, case: Case[Notice]) -> Outcome:
