@@ -1,0 +1,1 @@
+"""Task files: their fields, reading them, and making tasks of them."""

@@ -1,0 +1,135 @@
+"""Making a task of a task file."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from textwrap import shorten
+from types import NoneType
+
+from deskcheck import BadEvidence, Case, Collector, Criterion, Outcome, Stage, Task
+from deskcheck.proofs import Proofs, Scene, solution
+from deskcheck_file_checks.checks import Check, Subject
+from deskcheck_file_checks.checks.base import machine_path
+from deskcheck_file_checks.readers import COMPANIONS, read_stored
+from deskcheck_file_checks.readers.model import Stored
+from deskcheck_file_checks.tasks.model import TaskFile
+from deskcheck_file_checks.tasks.states import Files, content_of, locate
+
+
+def build_task(file: TaskFile, path: Path | None) -> Task[None]:
+    """Make the task. Without a `path` it has no starting files, and can only be graded."""
+    checked = list(dict.fromkeys(machine_path(check.file) for check in file.checks))
+    start = {} if path is None else locate(file.start, path, "start")
+    return Task(
+        id=_id(file, path),
+        title=file.title or shorten(file.instruction, 60, placeholder="..."),
+        difficulty=file.difficulty,
+        footing="documented",
+        platforms=file.platforms,
+        values=NoneType,
+        draw=lambda _: None,
+        instruction=file.instruction.strip(),
+        setup=partial(_set_up, start, checked),
+        collect=partial(_collect, checked),
+        criteria=_criteria(file),
+        all_or_nothing=file.all_or_nothing,
+        infers_guards=True,
+        views=sorted({check.model for check in file.checks if check.model}),
+        proofs=None if path is None else _proofs(file, path, start),
+    )
+
+
+def percentages(weights: Sequence[float]) -> list[int]:
+    """Scale at most 100 weights to whole percentages that add up to 100, none of them 0."""
+    exact = [100 * weight / math.fsum(weights) for weight in weights]
+    whole = [max(1, math.floor(share)) for share in exact]
+    while excess := sum(whole) - 100:
+        step = -1 if excess > 0 else 1
+        movable = [n for n, share in enumerate(whole) if share + step > 0]
+        whole[max(movable, key=lambda n: step * (exact[n] - whole[n]))] += step
+    return whole
+
+
+def _id(file: TaskFile, path: Path | None) -> str:
+    name = file.id
+    if name is None and path is not None:
+        # A bundle's verifiers are all called verify.py, each in a folder named for its task.
+        stem = path.resolve().parent.name if path.stem in {"verify", "task"} else path.stem
+        name = re.sub("[^a-z0-9]+", "-", stem.lower()).strip("-")
+    return name if name and "/" in name else f"files/{name or 'task'}"
+
+
+def _criteria(file: TaskFile) -> list[Criterion[None]]:
+    weighed = {name: check.weight for name, check in file.named_checks if check.role != "veto"}
+    weights = dict(zip(weighed, percentages([*weighed.values()]), strict=True))
+    return [
+        Criterion(
+            name,
+            check.role or "goal",
+            weights.get(name, 0),
+            check.description or f"{check.kind} holds of {check.file}",
+            partial(_judge, check),
+        )
+        for name, check in file.named_checks
+    ]
+
+
+def _set_up(start: Files, checked: Sequence[str], stage: Stage[None]) -> None:
+    for path, source in start.items():
+        if source is None:
+            stage.claim(path)
+        else:
+            stage.write(path, content_of(source))
+    for path in checked:
+        for ending in ("", *COMPANIONS):
+            stage.keep(path + ending)
+
+
+def _collect(checked: Sequence[str], evidence: Collector[None]) -> None:
+    for path in checked:
+        evidence.sqlite(path)  # any file may turn out to be a database
+
+
+def _judge(check: Check, case: Case[None]) -> Outcome:
+    subjects, path = case.shared(_no_subjects), machine_path(check.file)
+    if (key := (path, check.model)) not in subjects:
+        info = case.after.info(path)
+        subjects[key] = Subject(info.kind if info else None, partial(_read, case, *key))
+    try:
+        return check.judge(subjects[key])
+    except BadEvidence as error:
+        raise type(error)(str(error), where=check.file) from error
+
+
+def _no_subjects(_case: Case[None]) -> dict[tuple[str, str | None], Subject]:
+    return {}
+
+
+def _read(case: Case[None], path: str, view: str | None) -> Stored:
+    data = case.after.data(path)
+    beside = {e: case.after.data(path + e) for e in COMPANIONS if case.after.digest(path + e)}
+    if view is None or view == "stored":
+        return read_stored(data, beside)
+    files = {path: data} | {path + ending: each for ending, each in beside.items()}
+    return Stored("model", case.model(view, files))
+
+
+def _proofs(file: TaskFile, path: Path, start: Files) -> Proofs[None] | None:
+    if file.end is None:
+        return None
+    end = locate(file.end, path, "end")
+    if isinstance(file.end, str):  # a folder is the whole state, so what it lacks was deleted
+        end = {name: None for name in start if name.startswith("~/")} | end
+    return Proofs([solution("the end state", partial(_leave, end))], systems=file.platforms[:1])
+
+
+def _leave(end: Files, scene: Scene[None]) -> None:
+    for path, source in end.items():
+        if source is None:
+            scene.remove(path)
+        else:
+            scene.write(path, content_of(source))

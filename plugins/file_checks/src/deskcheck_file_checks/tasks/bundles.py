@@ -1,0 +1,60 @@
+"""The checks in an exported agentenv bundle's `verify.py`, which is parsed and never run."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from typing import Any
+
+_ASSIGNMENT = re.compile(r"^CHECKS\b[^=\n]*=", re.MULTILINE)
+
+
+def is_verifier(text: str) -> bool:
+    """Whether some text assigns `CHECKS` as a verifier does."""
+    return _ASSIGNMENT.search(text) is not None
+
+
+def read_verifier(text: str) -> dict[str, Any]:
+    """Return a verifier as the fields of a task file.
+
+    Raises:
+        ValueError: It is not Python, or its `CHECKS` is not one literal.
+    """
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.parse(text)
+    except SyntaxError as error:
+        raise ValueError(f"line {error.lineno}: {error.msg}") from error
+    return {
+        "instruction": "Follow the prompt of the bundle that these checks come from.",
+        "all_or_nothing": True,
+        "checks": _literal(module, "CHECKS"),
+    }
+
+
+def _literal(module: ast.Module, name: str) -> Any:
+    statements = [each for each in module.body if _touches(each, name)]
+    match statements:
+        case [ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value)]:
+            try:
+                return ast.literal_eval(value)
+            except (ValueError, TypeError):
+                pass
+    place = f"line {statements[-1].lineno}: " if statements else ""
+    raise ValueError(f"{place}{name} should be set once, to a literal list: the file is never run")
+
+
+def _touches(statement: ast.stmt, name: str) -> bool:
+    """Whether a statement sets a name, or may change its value, as the module loads."""
+    if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        return False
+    for node in ast.walk(statement):
+        match node:
+            case (
+                ast.Name(id=used, ctx=ast.Store())
+                | ast.Attribute(value=ast.Name(id=used))
+                | ast.Subscript(value=ast.Name(id=used))
+            ) if used == name:
+                return True
+    return False
