@@ -66,13 +66,6 @@ def test_text_is_read_as_editors_save_it(encoding):
     assert reading.decode_text("café €\r\nb\rc".encode(encoding)) == "café €\nb\nc"
 
 
-def test_stored_xml_keeps_prefixes_and_the_order_of_text():
-    stored = reading.stored_xml(zipped({"a.xml": '<t:p xmlns:t="u" t:s="1">a<t:b/>c</t:p>'}))
-    inner = {"name": "t:b", "attributes": {}, "children": []}
-    root = {"name": "t:p", "attributes": {"t:s": "1"}, "children": ["a", inner, "c"]}
-    assert stored["entries"][0]["view"] == {"root": root}
-
-
 def test_plain_text_undoes_typography_and_keeps_case():
     assert plain(" It’s\xa0 “Cafe\u0301”\u200b – −1…\n") == 'It\'s "Café" - -1...'
     assert quoted("a\nbcdef", most=4) == '"a\\nb…"'

@@ -35,7 +35,6 @@ __all__ = [
     "parse_json",
     "parse_xml",
     "parsing",
-    "stored_xml",
 ]
 
 _MIB: Final = 1 << 20
@@ -138,36 +137,6 @@ def parse_xml(data: bytes) -> etree._Element:
     if declarations is not None and declarations.entities():
         raise Malformed("the XML declares entities, which are not read")
     return root
-
-
-def stored_xml(data: bytes) -> dict[str, object]:
-    """Return an XML file, or a zip archive of them, as plain data for `deskcheck view --raw`."""
-    if not data.startswith(b"PK"):
-        return {"root": _plain_element(parse_xml(data))}
-    archive, entries = Archive(data), list[dict[str, object]]()
-    for name in archive:
-        entries.append({"name": name, "size": archive.size(name)})
-        if name.endswith((".xml", ".rels", ".rdf")) and archive.size(name):
-            entries[-1]["view"] = {"root": _plain_element(archive.xml(name))}
-    return {"entries": entries}
-
-
-def _plain_element(element: etree._Element) -> dict[str, object]:
-    prefixes = {f"{{{uri}": f"{name}:" if name else "" for name, uri in element.nsmap.items()}
-    prefixes["{http://www.w3.org/XML/1998/namespace"] = "xml:"
-
-    def spelt(name: object) -> str:
-        namespace, _, local = str(name).rpartition("}")
-        return prefixes.get(namespace, "") + local
-
-    children: list[object] = [element.text]
-    for child in element:
-        children += [_plain_element(child), child.tail]
-    return {
-        "name": spelt(element.tag),
-        "attributes": {spelt(name): value for name, value in element.items()},
-        "children": [child for child in children if child],
-    }
 
 
 def decode_text(data: bytes) -> str:

@@ -138,9 +138,3 @@ def test_a_row_repeated_without_end_is_over_the_limit():
 def test_anything_else_is_malformed(data):
     with pytest.raises(deskcheck.Malformed):
         read_document(data)
-
-
-def test_the_catalogs_literal_place_exists_in_the_raw_view(samples):
-    stored = deskcheck.view(samples / "live/writer/seed.odt", "/entries", raw=True, kind="document")
-    content = next(entry for entry in stored if entry["name"] == "content.xml")
-    assert "'text:style-name': 'Subtitle'" in str(content["view"]["root"])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from deskcheck import Family, View, ViewedFile, lazy_tasks
-from deskcheck.reading import parse_json, stored_xml
+from deskcheck.reading import parse_json
 
 API_VERSION = 1
 
@@ -43,10 +43,6 @@ def _picture(suffix: str, file: ViewedFile) -> bytes:
     return draw_charts(file.data, suffix)
 
 
-def _stored(file: ViewedFile) -> object:
-    return stored_xml(file.data)
-
-
 family = Family(
     lazy_tasks(
         "excel_charts",
@@ -59,7 +55,6 @@ family = Family(
             accepts=lambda file: _holds(file, "xl/workbook.xml"),
             suffixes=(".xlsx", ".xlsm", ".xltx"),
             read=lambda file: _model("read_xlsx", file),
-            raw=_stored,
             picture=lambda file: _picture(".xlsx", file),
         ),
         View(
@@ -67,7 +62,6 @@ family = Family(
             accepts=lambda file: _holds(file, "chart/chart.xml") or _holds(file, "ppt/charts/"),
             suffixes=(".crtx",),
             read=_charts_alone,
-            raw=_stored,
         ),
         View(
             name="numbers",
@@ -80,7 +74,6 @@ family = Family(
             accepts=lambda file: b"vnd.oasis.opendocument.spreadsheet" in file.head,
             suffixes=(".ods",),
             read=lambda file: _model("read_ods", file),
-            raw=_stored,
             picture=lambda file: _picture(".ods", file),
         ),
         View(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from deskcheck import Family, View, ViewedFile, lazy_tasks
-from deskcheck.reading import stored_xml
 
 API_VERSION = 1
 
@@ -28,7 +27,6 @@ family = Family(
             accepts=_is_document,
             suffixes=(".odt", ".ott", ".fodt", ".docx"),
             read=_model,
-            raw=lambda file: stored_xml(file.data),
         )
     ],
 )

@@ -7,12 +7,11 @@ from collections.abc import Callable
 from importlib import import_module
 
 from deskcheck import View, ViewedFile
-from deskcheck.reading import open_sqlite, parse_json, stored_xml
+from deskcheck.reading import open_sqlite, parse_json
 
 _Test = Callable[[ViewedFile], bool]
 _RAW: dict[str, Callable[[ViewedFile], object]] = {
     "json": lambda file: parse_json(file.data),
-    "xml": lambda file: stored_xml(file.data),
 }
 
 
