@@ -3,7 +3,9 @@
 import os
 import random
 import shutil
+import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
@@ -146,6 +148,23 @@ def test_facts_are_the_guests(machine, home):
     assert abs(facts.now - datetime.now(UTC)) < timedelta(minutes=5)
     assert machine.which("sh").endswith("/sh")
     assert machine.native("~/a/b").endswith("\\a\\b" if machine.os == "windows" else "/a/b")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("machine", ["ssh powershell"], indirect=True)
+def test_powershell_asks_the_helper_through_its_pipe(machine):
+    with pytest.raises(Unavailable, match="no helper is running"):
+        machine.ui_tree("app")
+    scratch = python(machine, "import os; print(os.environ['TMPDIR'], end='')").stdout.decode()
+    with socket.socket(socket.AF_UNIX) as pipe, ThreadPoolExecutor(1) as grader:
+        pipe.bind(f"{scratch}/CoreFxPipe_deskcheck-helper")  # what .NET on Linux takes for a pipe
+        pipe.listen()
+        pipe.settimeout(120)
+        tree = grader.submit(machine.ui_tree, "é")
+        with pipe.accept()[0] as connection:
+            assert connection.recv(1000).decode() == '{"type":"read","app":"é"}\n'
+            connection.sendall('{"outcome":"done","tree":{"role":"é"}}\n'.encode())
+        assert tree.result().role == "é"
 
 
 def test_attributes_are_those_of_the_local_machine(machine, local):

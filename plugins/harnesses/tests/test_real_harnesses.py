@@ -113,6 +113,13 @@ def test_vf_validate(programs_of, run, tmp_path):
     assert not (tmp_path / "operator/Documents").exists()
 
 
+def test_a_lost_verifiers_runtime_has_no_reward(programs_of, run):
+    printed = run(programs_of("verifiers") / "python", DRIVERS / "run_verifiers.py")
+    row = json.loads(printed.splitlines()[-1])
+    assert (row["reason"], row["reward"]) == ("error", None)
+    assert "could not grade" in row["error"]
+
+
 def test_an_agentenv_server(programs_of, run, env, tmp_path):
     python, port = programs_of("agentenv-framework") / "python", guests.free_port()
     bundle, home, chosen = tmp_path / "bundle", str(tmp_path / "home"), draws(TASKS[:1])

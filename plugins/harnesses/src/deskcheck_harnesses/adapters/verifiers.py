@@ -2,6 +2,8 @@
 
 # verifiers is in an environment of its own, so its types are unknown here.
 # mypy: disable-error-code="import-not-found, untyped-decorator, misc"
+# pydantic copies a mutable default.
+# ruff: noqa: RUF012
 
 from collections.abc import Iterator
 from typing import Literal
@@ -44,13 +46,13 @@ class Config(vf.TasksetConfig):
     """Set under `--taskset`."""
 
     task: TaskConfig = TaskConfig()
-    tasks: tuple[str, ...] = ("writer",)
+    tasks: list[str] = ["writer"]
     """Ids, task files and families."""
     seeds: int = 1
     """How many secret seeds to draw for each task."""
-    seed: tuple[int, ...] = ()
+    seed: list[int] = []
     """Known seeds, in place of those."""
-    parameters: dict[str, str] = {}  # noqa: RUF012 - pydantic copies it
+    parameters: dict[str, str] = {}
     image: str | None = None
 
 
