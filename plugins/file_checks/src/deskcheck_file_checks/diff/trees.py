@@ -58,10 +58,11 @@ class TreeDiff:
     def _list(self, old: list[Any], new: list[Any], pointer: str) -> Iterator[Check]:
         old_names, new_names = selectors(old, new)
         named = {name: member for name, member in zip(old_names, old, strict=True) if name}
+        unchanged = set(map(repr, old))
         for index, (name, member) in enumerate(zip(new_names, new, strict=True)):
             if name is None:
                 was = old[index] if index < len(old) else _NOTHING
-                if not any(same(each, member) for each in old):
+                if repr(member) not in unchanged:
                     yield from self.changes(was, member, f"{pointer}/{index}")
                 continue
             was = named.pop(name, _NOTHING)
