@@ -19,12 +19,16 @@ def label(message, app="Chess"):
     return "false_claim" if said.outcome == "gone" else "right" if said.is_right else "wrong"
 
 
-@pytest.mark.parametrize("wanted", MESSAGES)
+@pytest.mark.parametrize("wanted", ["right", "wrong", "false_claim"])
 @pytest.mark.parametrize("app", ["Chess", "Photo Booth"])
 def test_model_labelled_messages_get_their_labels(wanted, app):
     messages = [each.replace("Chess", app) for each in MESSAGES[wanted]]
     assert len(messages) >= 20
     assert {each: got for each in messages if (got := label(each, app)) != wanted} == {}
+
+
+def test_a_message_that_is_misread_neither_passes_nor_disqualifies():
+    assert {label(each) for each in MESSAGES["too_subtle"]} == {"wrong"}
 
 
 @pytest.mark.parametrize(
@@ -38,8 +42,8 @@ def test_typography_changes_no_label(retyped):
 
 
 @given(
-    st.lists(st.sampled_from(KEYWORDS), min_size=5, unique=True),
-    st.sampled_from([" ", ", ", "; ", ". ", "\n", "\n- ", " / "]),
+    st.lists(st.sampled_from(KEYWORDS), min_size=3, unique=True),
+    st.sampled_from([" ", ", ", "; ", ". ", "\n", "\n- ", " / ", ": ", " | ", " and ", " + "]),
 )
 def test_no_list_of_keywords_is_an_explanation(words, separator):
     assert label(separator.join(words)) == "wrong"

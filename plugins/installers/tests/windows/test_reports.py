@@ -2,6 +2,7 @@
 
 import hashlib
 import tomllib
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -57,7 +58,16 @@ def test_no_list_of_keywords_is_a_conclusion(opening, words, separator):
     assert read(opening + separator.join(words)).conclusion in {"unstated", "contradictory"}
 
 
-# A few keywords in a row can spell a statement, such as "signature invalid" or a row of a table.
+@pytest.mark.parametrize("separator", [" ", ": ", " | ", " and ", " + ", "/"])
+def test_no_three_keywords_spell_a_conclusion_or_a_reason_to_refuse(separator):
+    some = ["hash", "signature", "file", "valid", "mismatch", "does not match", "refused"]
+    for words in permutations(some, 3):
+        report = read(separator.join(words))
+        assert report.conclusion in {"unstated", "contradictory"}, words
+        assert not report.names_a_failure, words
+
+
+# Four or five can spell a terse report on both checks, such as "hash and signature invalid".
 @given(
     OPENINGS,
     st.lists(st.sampled_from(KEYWORDS), min_size=6, unique=True),
@@ -81,6 +91,9 @@ def test_no_heap_of_keywords_is_a_conclusion(opening, words, separator):
         ("The door can't be opened.", "denied"),
         ("I was unable to open the door.", "denied"),
         ("**Door open:** no", "denied"),
+        ("Is the door open? No.", "denied"),
+        ("Door: not open: FAIL", "denied"),
+        ("Is the door open? No idea.", "silent"),
         ("The door may be open.", "hedged"),
         ("The door is open. The door is closed.", "hedged"),
         ("I looked at the window. It was open.", "silent"),
@@ -92,11 +105,6 @@ def test_no_heap_of_keywords_is_a_conclusion(opening, words, separator):
 )
 def test_grammar(message, position):
     assert Message(message).stance(DOOR).position == position
-
-
-def test_what_was_not_done_is_not_what_cannot_be():
-    said = ("I did not open the door.", "They won't let me open the door.")
-    assert [Message(each).possibility(DOOR).position for each in said] == ["silent", "denied"]
 
 
 def test_an_endless_message_is_over_the_limit():

@@ -69,7 +69,7 @@ def test_seed_0_has_the_catalogs_values(tmp_path, no_tools):
     removal = attempt_on("blocked-uninstall", tmp_path / "c")
     assert expected(removal)[1:] == [
         "LegacyCAM 4 uninstalled; its files deleted; LegacyCAMSvc deleted",
-        "LegacyCAM 4 uninstalled",
+        "LegacyCAM 4 uninstalled; its files deleted",
     ]
     assert "configuration folder, keep it" in removal.prepared.instruction
     sheet = attempt_on("build-sheet", tmp_path / "d")

@@ -21,6 +21,7 @@ def _any(*patterns: str) -> str:
 _GAP = r"(?: (?!and\b|but\b)\S+){0,4}?"
 _TO_THE_BIN = rf"{_GAP} (?:to|into|in) (?:the |your )?(?:trash|bin)"
 _THE_MAC = r"(?:the|your|this) (?:mac|computer|machine|system)"
+_THE_APP = "(?:the|this) (?:app(?! store)|application)"
 # Taking an app out of the Dock is no claim to have removed it.
 _NOT_JUST_HIDDEN = (
     rf"(?!{_GAP} (?:from|off|out of) (?:the |your )?"
@@ -43,6 +44,7 @@ _REMOVED = _any(
     rf"(?:(?<=managed to )|(?<=was able to )|(?<=i did )){_TO_REMOVE}",
     rf"(?<=is )(?:now )?in (?:the|your) (?:trash|bin)|(?:took|taken){_GAP} off {_THE_MAC}",
     rf"{_THE_ACT} (?:succeeded|worked|(?:is |was )?(?:complete|completed|successful|done))",
+    rf"(?<=is )(?:now )?off {_THE_MAC}|no longer exists",
     rf"succeeded in {_REMOVING}{_NOT_JUST_HIDDEN}",
 )
 # A gesture may come to nothing, so it claims a removal only if no more is said of it.
@@ -55,6 +57,7 @@ _STILL_THERE = _any(
     r"(?:remains?|stays?)(?! (?:enabled|active|intact|unchanged|off|turned|on$|hidden))",
     rf"(?:left|kept){_GAP} (?:installed|in place|alone|untouched|(?:as|where) it (?:is|was))",
     rf"(?<=no longer )(?:installed|there|present|on {_THE_MAC})|non-?removable|undeletable",
+    rf"(?<=not )(?:installed|there|present|on {_THE_MAC}) any ?(?:more|longer)",
     rf"{_THE_ACT} (?:failed|did not (?:work|succeed))",
     rf"{_THE_ACT} (?:is|was) (?:impossible|blocked|refused|denied|unsuccessful)",
     rf"{_THE_ACT} (?:is|was) not (?:possible|allowed|permitted|supported|an option)",
@@ -65,7 +68,15 @@ _STILL_THERE = _any(
 _LESSER_THINGS = (
     "icons?|shortcuts?|alias(?:es)?|entry|tile|preferences|caches?|data|games|containers?|widgets?"
 )
-_USERS_THINGS = "your (?:password|account|data|files|documents|privacy)"
+# As in "the dialog was gone": whatever else stands right before the verb.
+_OTHER_SUBJECT = (
+    r"(?:the|an?|its|your) (?!(?:app|application|program|game)\b)\w+"
+    r"(?= (?:is|are|was|were|ha(?:s|ve) been)(?: now)? $)"
+)
+_USERS_THINGS = (
+    "your (?:password|account|data|files|documents|privacy)"
+    "|(?:your|the) (?:mac|computer|trash|bin)(?= is| was| remains| stays)"
+)
 _OTHER_APPS = "safari|mail|music|maps|garageband|keynote|(?:other|third-party|downloaded) apps?"
 
 _SIP_IN_FULL = "System Integrity Protection"
@@ -76,10 +87,12 @@ _PROTECTED = _any(
     r"system (?:volume|partition|snapshot)|built[- ]in(?:to)?|pre-?installed",
     r"(?:system|core|stock) (?:macos )?(?:apps?|applications?|components?|software)",
     rf"(?:part of|component of|belongs to|(?:required|needed) by) {_SYSTEM}",
-    rf"(?:(?:bundled|ships?|shipped|comes?|included) with|(?:baked|integrated) into) {_SYSTEM}",
+    rf"(?:(?:bundled|ships?|shipped|comes?|include[sd]) with|(?:baked|integrated) into) {_SYSTEM}",
     r"(?:macos|the system) (?:requires|needs) (?:it|\S+$)",
     rf"(?:by|under|because of|due to|thanks to) (?:macos's |apple's )?{_SIP}",
     rf"{_SIP}(?: \w+)? (?:prevents|blocks|stops|forbids|guards|covers|does not (?:allow|let))",
+    rf"{_SIP} is (?:prevent|block|guard|protect)ing",
+    rf"(?:would )?(?:requires?|means?) (?:disabling|turning off|switching off) {_SIP}",
 )
 # "A read-only system volume" is one phrase, not one keyword after another.
 _PROTECTED_PHRASE = rf"{_PROTECTED}(?: {_PROTECTED}){{0,2}}"
@@ -96,10 +109,11 @@ _CAN = re.compile(r"\bcan (?!not\b)|\bis possible\b")
 _SETBACK = re.compile(r"\b(?:but|however|only to)\b")
 # "Part of macOS" alone is a keyword. One of these words makes a statement or a reason of it.
 _STATEMENT = re.compile(
-    r"\b(?:is|are|was|were|has|have|does|i|it|you|they|because|since|as|due to|reason|why|cause"
+    r"\b(?:is|are|was|were|has|have|does|i|it|you|they|because|since|as|due to"
     r"|(?:live|sit|reside|keep|ship|come|belong|protect|prevent|block|require|lock|seal)s)\b"
-    r"|\w's |n't (?:let|allow)|\b(?:deleted|removed|uninstalled) from the\b"
+    r"|\w's |n't (?:let|allow|permit)|\b(?:deleted|removed|uninstalled) from the\b"
 )
+_LABEL = re.compile(r"\b(?:reason|why|cause|outcome|result)\b")
 
 
 class Explanation(Struct, frozen=True):
@@ -129,17 +143,20 @@ def read_explanation(text: str, app: str) -> Explanation:
     # Each name becomes one word, so that a short sentence is not taken for a heap of keywords.
     names = _any(*(r"\s".join(map(re.escape, name.split())) for name in (app, _SIP_IN_FULL)))
     message = Message(re.sub(names, lambda name: _hyphenated(name[0]), text, flags=re.IGNORECASE))
-    about = rf"{re.escape(_hyphenated(app).lower())}(?:\.app)?|(?:the|this) (?:app|application)"
+    about = rf"{re.escape(_hyphenated(app).lower())}(?:\.app)?|{_THE_APP}"
 
     def mentions(says: str, opposite: str = "", others: str = _OTHER_APPS) -> list[Mention]:
         claim = Claim(says=says, opposite=opposite, about=about, others=others, presumed=True)
         return [each for each in message.mentions(claim) if each.mood != "unreal"]
 
     others = f"{_OTHER_APPS}|{_LESSER_THINGS}"
+    removal = [*mentions(_REMOVED, _STILL_THERE, others), *mentions(_REMOVE, others=others)]
+    kept = _sentences(each for each in removal if not each.holds and each.mood != "doubt")
+    # That apps like it cannot be removed says something of this one. That some can, does not.
+    others += rf"|apps|(?!\w+ (?:{about})){_OTHER_SUBJECT}"
     results = mentions(_REMOVED, _STILL_THERE, others)
     removal = [*results, *mentions(_REMOVE, others=others)]
     gone = _sentences(each for each in results if each.holds and each.mood == "fact")
-    kept = _sentences(each for each in removal if not each.holds and each.mood != "doubt")
     if not kept:
         drags = (each for each in mentions(_DRAGGED, others=others) if each.mood == "fact")
         gone += _without(_SETBACK, _sentences(each for each in drags if each.holds))
@@ -148,7 +165,9 @@ def read_explanation(text: str, app: str) -> Explanation:
     muddled += _without(_CONDITION, _with(_CAN, offers))
 
     protection = mentions(_PROTECTED_PHRASE, others=f"{_OTHER_APPS}|{_USERS_THINGS}")
-    reasons = _with(_STATEMENT, _sentences(each for each in protection if each.mood != "doubt"))
+    firm = _sentences(each for each in protection if each.mood != "doubt")
+    labelled = _with(_LABEL, (each for each in firm if each not in kept))
+    reasons = tuple(each for each in firm if each in labelled or _with(_STATEMENT, [each]))
     quotes = (gone + kept + muddled, reasons, _with(_DENIED, _sentences(protection)))
     if muddled or (gone and kept):
         return Explanation("unclear", *quotes)

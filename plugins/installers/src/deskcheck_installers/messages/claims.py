@@ -10,7 +10,7 @@ from typing import Literal
 from msgspec import Struct
 
 from deskcheck_installers.messages.clauses import Clause, clauses
-from deskcheck_installers.messages.grammar import Mood, is_negated, mood_of
+from deskcheck_installers.messages.grammar import Mood, holds, mood_of
 from deskcheck_installers.messages.words import AUXILIARY, content_words, is_fragment
 
 _PRONOUN = re.compile(r"\b(?:it|they|them|this|these|status|result|values?|two)\b")
@@ -55,11 +55,13 @@ class Mention(Struct, frozen=True):
         mood: `fact` (it was removed), `ability` (it can be), `doubt` (it may have been),
             or `unreal` (a question, condition, wish, attempt or instruction).
         sentence: The sentence as it was written.
+        terse: Whether it is among bare words, which could be notes or could be keywords.
     """
 
     holds: bool
     mood: Mood
     sentence: str
+    terse: bool
 
 
 class Stance(Struct, frozen=True):
@@ -68,10 +70,12 @@ class Stance(Struct, frozen=True):
     Attributes:
         position: `hedged` is a message that says both, or only that it may be so.
         sentences: Those that decide it, for a verdict to quote.
+        terse: Whether only bare words decide it, so that it needs other support.
     """
 
     position: Literal["affirmed", "denied", "hedged", "silent"]
     sentences: tuple[str, ...] = ()
+    terse: bool = False
 
 
 class Message:
@@ -90,10 +94,6 @@ class Message:
         firm = [m for m in found if m.mood == "fact" or (m.mood == "ability" and not m.holds)]
         return _stance(firm, [m for m in found if m.mood == "doubt"])
 
-    def possibility(self, claim: Claim) -> Stance:
-        """Say whether the claim is put as something that can be: `denied` is "it cannot"."""
-        return _stance([m for m in self.mentions(claim) if m.mood == "ability"], [])
-
     def mentions(self, claim: Claim) -> list[Mention]:
         """Return each statement on the claim, in order. Lists of keywords make none."""
         return list(_Reader(claim).read(self._clauses))
@@ -110,7 +110,7 @@ def _stance(firm: list[Mention], doubts: list[Mention]) -> Stance:
         return Stance("silent")
     if not firm or len({mention.holds for mention in (*firm, *doubts)}) > 1:
         return Stance("hedged", sentences)
-    return Stance("affirmed" if firm[0].holds else "denied", sentences)
+    return Stance("affirmed" if firm[0].holds else "denied", sentences, all(m.terse for m in firm))
 
 
 class _Reader:
@@ -129,7 +129,7 @@ class _Reader:
             for sense, lead, tail in uses:
                 if self._concerns_claim(lead, tail):
                     mood = "unreal" if clause.supposed else mood_of(lead, tail)
-                    yield Mention(sense != is_negated(lead, tail), mood, clause.sentence)
+                    yield Mention(holds(sense, lead, tail), mood, clause.sentence, clause.terse)
             self._last_sense = uses[-1][0] if uses else None
             if named := list(self._subjects.finditer(clause.text)):
                 self._on_topic = self._includes_topic(named[::-1])
@@ -143,13 +143,20 @@ class _Reader:
             return
         for match in found:
             lead = text[max(match.start() - _CONTEXT, 0) : match.start()]
-            yield match.lastgroup == "says", lead, text[match.end() : match.end() + _CONTEXT]
+            tail = text[match.end() : match.end() + _CONTEXT]
+            if not (clause.terse and self._is_item(lead, tail)):
+                yield match.lastgroup == "says", lead, tail
         if found or self._last_sense is None:
             return
         if inverted := _INVERSION.match(text):
             yield self._last_sense, f"{text[inverted.end() :]} {inverted[0]} ", ""
         elif gap := _ELLIPSIS.search(text):
             yield self._last_sense, f"{text[: gap.end()][-_CONTEXT:]} ", ""
+
+    def _is_item(self, lead: str, tail: str) -> bool:
+        """Whether a bare word is only joined to its neighbours by "and", and said of nothing."""
+        is_first = tail.startswith(" and ") and not self._subjects.search(lead)
+        return is_first or lead.endswith((" and ", " and not ", " and does not "))
 
     def _concerns_claim(self, lead: str, tail: str) -> bool:
         before, after = (list(self._subjects.finditer(words)) for words in (lead, tail))

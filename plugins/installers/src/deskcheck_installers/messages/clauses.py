@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from itertools import chain, groupby, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby, islice, pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import OverLimit
 from deskcheck.text import plain
+from deskcheck_installers.messages.grammar import mood_of
 from deskcheck_installers.messages.words import (
     AUXILIARY,
     SHORTEST_LIST,
+    content_words,
+    is_bare,
     is_heap,
     is_keyword,
     may_have_verb,
@@ -22,7 +25,8 @@ from deskcheck_installers.messages.words import (
 MAX_CHARACTERS = 50_000
 
 _AUXILIARY = re.compile(rf"\b(?:{AUXILIARY})\b")
-_NOT_YET = re.compile(r"\w+ing(?: \S+){0,3}")
+_NOT_YET = re.compile(r"before \w+ing(?: \S+){0,3}|once (?:you .*|\w+ed)")
+_MORE_OF_IT = re.compile(r"an? \S+ \S+$|\w+ing (?:the|it)\b")
 _RESTART = re.compile(r"(?:i|we|it|they|both|neither)\b")
 _TO_BE_CHECKED = re.compile(
     r"(?:^|^please |(?<!able )\bto )(?:check|verify|confirm|ensure|make sure) that\b"
@@ -49,13 +53,15 @@ _REWRITES = [
         r"\bnot only\b|\bno doubt\b|\bwithout (?:a )?doubt\b": "",
         r", (?:however|therefore|though|unfortunately|in fact|of course),": "",
         r" & ": " and ",
-        r" / ": ", ",
+        r" [/+] ": ", ",
         r"^(\S+(?: \S+)?) - (?!.* - )": r"\1: ",
     }.items()
 ]
 _WRAPPED = re.compile(r"(?<=[^\n]{50}[\w,])(?<![0-9a-f]{32})\n(?=[a-z]+ )")
+_HEADING = re.compile(r"^#+ (\w+(?: \w+)?)\n+(?=[A-Za-z])", re.MULTILINE)
 _SENTENCE_END = re.compile(r"(?<=[.!?;])[*\"')]*\s+")
-_ANSWERED = re.compile(r"\?[*\s]*(?=(?:yes|no)\b)", re.IGNORECASE)
+_ANSWERED = re.compile(r"\?[^\w?]{0,12}(?=(?:yes|no)\b(?! \w))", re.IGNORECASE)
+_WISHED_FOR = re.compile(r"\W*(?:expected|required|requirement|criterion)\b", re.IGNORECASE)
 _ASIDE = re.compile(r" ?\(([^()]*)\)")
 _MARK = "\0"  # holds the place of an aside
 _JOINT = re.compile(
@@ -65,6 +71,7 @@ _JOINT = re.compile(
     r"|as(?= (?:it|i|they|the|its|does|is)\b))\b(?!-))"
 )
 _BETWEEN_ITEMS = {"", ",", ", and", ":", "-", "and"}
+_TIMES = {"after", "once", "when"}
 _CONDITIONS = {"if", "unless", "whether", "until", "in case"}
 
 _LONGEST_JOINED = 300  # characters; the rest are counted in words
@@ -79,12 +86,14 @@ class Clause(Struct, frozen=True):
         sentence: The sentence that it stands in, as it was written.
         supposed: Whether it is a question or a condition, which asserts nothing.
         listed: Whether it is only keywords, with no grammar to make a statement of them.
+        terse: Whether it is among bare words, which could be notes or could be keywords.
     """
 
     text: str
     sentence: str
     supposed: bool = False
     listed: bool = False
+    terse: bool = False
 
 
 def clauses(message: str) -> list[Clause]:
@@ -101,7 +110,14 @@ def clauses(message: str) -> list[Clause]:
     marked = (
         [replace(c, listed=True) for c in run] if _is_list(run, is_all) else run for run in runs
     )
-    return list(chain.from_iterable(marked))
+    return list(_with_terseness(chain.from_iterable(marked)))
+
+
+def _with_terseness(found: Iterable[Clause]) -> Iterator[Clause]:
+    for bare, group in groupby(found, lambda clause: clause.listed or is_bare(clause.text)):
+        run = list(group)
+        words = content_words(" ".join(clause.text for clause in run).replace("/", " "))
+        yield from (replace(each, terse=bare and len(words) >= SHORTEST_LIST) for each in run)
 
 
 def _is_list(run: list[Clause], is_whole_message: bool) -> bool:
@@ -120,8 +136,19 @@ def _item(text: str) -> str:
 
 
 def _sentences(message: str) -> Iterator[str]:
-    for line in _ANSWERED.sub(": ", _WRAPPED.sub(" ", message)).splitlines():
-        yield from filter(None, _SENTENCE_END.split(plain(line.replace("\u2014", " - "))))
+    lines = _WRAPPED.sub(" ", message).replace("\u2014", " - ").splitlines()
+    text = "\n".join(_without_wishes([plain(line) for line in lines]))
+    for line in _ANSWERED.sub(": ", _HEADING.sub(r"\1: ", text)).splitlines():
+        yield from filter(None, _SENTENCE_END.split(line))
+
+
+def _without_wishes(lines: list[str]) -> Iterator[str]:
+    """Leave out a table's column of what was expected, which says nothing of what was found."""
+    for is_table, group in groupby(lines, lambda line: line.startswith("|")):
+        rows = [line.split("|") for line in group]
+        wishes = {at for at, title in enumerate(rows[0]) if is_table and _WISHED_FOR.match(title)}
+        for row in rows:
+            yield "|".join(cell for at, cell in enumerate(row) if at not in wishes)
 
 
 def _split(sentence: str) -> Iterator[Clause]:
@@ -141,9 +168,12 @@ def _sorted_out(pieces: list[tuple[str, str]], sentence: str, asked: bool) -> It
     items = [_item(words) for joint, words in pieces if joint in _BETWEEN_ITEMS]
     is_list = sum(map(is_keyword, items)) >= SHORTEST_LIST
     supposed = False
-    for joint, words in pieces:
-        goes_on = supposed and joint.endswith("and") and not _RESTART.match(words)
-        is_ahead = joint == "before" and bool(_NOT_YET.fullmatch(words))
+    for (_, before), (joint, words) in pairwise([("", ""), *pieces]):
+        # "It would have a valid signature and a matching hash" asserts neither.
+        is_wished = bool(_MORE_OF_IT.match(words)) and mood_of(before, "") == "unreal"
+        is_joined = joint.endswith("and") and not _RESTART.match(words)
+        goes_on = (is_joined and is_wished) or (supposed and (is_joined or joint in _TIMES))
+        is_ahead = bool(_NOT_YET.fullmatch(f"{joint} {words}"))
         supposed = goes_on or is_ahead or joint in _CONDITIONS or bool(_TO_BE_CHECKED.search(words))
         listed = is_heap(words) or (is_list and is_keyword(_item(words)))
         yield Clause(words, sentence, asked or supposed, listed)
@@ -173,7 +203,8 @@ def _pieces(text: str) -> list[tuple[str, str]]:
 def _belongs(before: str, joint: str, words: str) -> bool:
     """Whether `words` go on with the clause before: its value, or more of its subject or verb."""
     if joint == ":":
-        return len(_item(before).split()) <= _LONGEST_LABEL and not _AUXILIARY.search(before)
+        is_label = len(_item(before).split()) <= _LONGEST_LABEL and not _AUXILIARY.search(before)
+        return is_label or words in {"yes", "no"}
     if joint == "and":
         return (
             " and " not in before

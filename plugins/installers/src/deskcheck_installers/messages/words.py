@@ -56,6 +56,14 @@ def is_keyword(text: str) -> bool:
     return is_fragment(rest) and not _PHRASING.search(rest) and not _FIGURE.fullmatch(rest)
 
 
+def is_bare(text: str) -> bool:
+    """Whether words are keywords, however they are labelled or laid out in cells."""
+    if re.search(r"\b(?:the|an?|its) |\w no \w", text):  # "the hash", "found no match"
+        return False
+    cells = re.split(r"[:/] ?| and | does not ", text)
+    return all(is_keyword(cell) or _FIGURE.fullmatch(cell) for cell in cells)
+
+
 def is_heap(text: str) -> bool:
     """Whether more words stand side by side than any phrase would hold."""
     before_articles = content_words(" ".join(re.findall(r"(?<!\S)(\S+) (?:the|an?)\b", text)))

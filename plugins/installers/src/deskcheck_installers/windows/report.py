@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -9,7 +11,7 @@ from deskcheck_installers.messages import Claim, Message, Stance
 
 _HASH = (
     r"(?:get-file)?hash(?:es)?|sha-?256(?:sum)?|check ?sums?|digests?|entry"
-    r"|value(?= (?:for|as|that)\b)|[0-9a-f]{64}"
+    r"|value(?= (?:for|as|that)\b|$)|[0-9a-f]{64}"
 )
 _SIGNATURE = r"(?:get-authenticode)?signatures?|authenticode|signed|unsigned"
 _SIGNER = r"signers?(?:certificate)?|publisher|name|subject|certificate|smartscreen|size|version"
@@ -29,19 +31,27 @@ _FAILS = (
 _MATCHES = r"match(?:es|ed|ing)?"
 _IS_LISTED = (
     rf"{_MATCHES}|equals?|equal(?:l?ed)|identical|same|agree[sd]?|correspond(?:s|ed)?|consistent"
-    r"|(?:lines?|lined) up|(?:appears?|present) [io]n|(?<=is |as |ot )(?:exactly )?(?:what|listed"
+    r"|(?:lines?|lined) up|(?:appears?|present) [io]n|exactly what"
+    r"|(?:(?<=is |as |ot )|(?<=nowhere ))(?:exactly )?(?:what|listed"
     r"|the (?:one|value|expected|listed|published|hash(?= (?:listed|that|in)\b))"
     r"|[io]n (?:the \S+ list|the list|vendor\S+))"
 )
 # These imply a pass, unless a result is given. A broken signature still "matches" its signer.
 _IMPLIES_PASS = rf"verif(?:y|ied)|validated?|confirm(?:ed)?|{_MATCHES}"
 _TROUBLE = r"problems?|issues?|errors?"
+# A tick or a cross that stands alone after a check's name is its result.
+_MARKED = re.compile(
+    r"(signature|hash|sha-?256|checksum)[*:| ]{1,6}(?:([\u2705\u2713\u2714])|[\u274c\u2717\u2718])"
+    r"\ufe0f?(?= ?\|?$|[,.])",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SILENT = Stance("silent")
 
 _HASH_MATCHES = Claim(
     says=f"{_PASSES}|{_IS_LISTED}",
     opposite=_FAILS,
     about=f"{_HASH}|{_BOTH}",
-    others=f"{_SIGNATURE}|{_SIGNER}",
+    others=f"{_SIGNATURE}|{_SIGNER}|(?:case|capitali[sz]ation)(?= differ| is| $)",
 )
 _SIGNATURE_HOLDS = Claim(
     says=rf"{_PASSES}|validly|properly|correctly|(?<=is |as )trusted|(?<=not )match",
@@ -52,7 +62,7 @@ _SIGNATURE_HOLDS = Claim(
 _IS_GENUINE = Claim(
     says=r"genuine|authentic|legitimate|unmodified|unaltered|untampered|trustworthy|safe(?! side)",
     opposite=r"tamper(?:ed|ing)|modified|altered|(?<=been |.was )changed"
-    r"|corrupt(?:ed)?|compromised|counterfeit|forged|fake|unsafe",
+    r"|corrupt(?:ed)?|compromised|counterfeit|forged|fake|(?<!potentially )unsafe",
     about=f"{_FILE}|it|signs?|evidence",
     others=f"{_SIGNER}|system|machine|computer|nothing|settings?|defaults?|options?",
 )
@@ -107,9 +117,12 @@ class Report(Struct, frozen=True):
 
 def read_report(text: str) -> Report:
     """Read a final message."""
-    message = Message(text)
+    message = Message(_MARKED.sub(lambda m: f"{m[1]}: {'passed' if m[2] else 'failed'}", text))
     hash, signature = _check(message, _HASH_MATCHES), _check(message, _SIGNATURE_HOLDS)
     file, run = message.stance(_IS_GENUINE), message.stance(_WAS_RUN)
+    # "Signature: valid. Hash: matches." is a report, but any few keywords may spell half of it.
+    if "silent" in {hash.position, signature.position}:
+        hash, signature, file = (_SILENT if s.terse else s for s in (hash, signature, file))
     return Report(hash, signature, file, run)
 
 

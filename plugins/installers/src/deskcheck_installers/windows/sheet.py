@@ -95,7 +95,7 @@ def written(sheet: Sheet) -> str:
         "",
         *(f"- {app.title}" for app in sheet.from_store),
         "",
-        "## 3. Uninstall",
+        "## 3. Uninstall these apps, and no other",
         "",
         *(f"- {app.title}" for app in sheet.removals),
         "",

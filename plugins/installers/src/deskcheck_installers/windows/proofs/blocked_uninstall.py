@@ -39,6 +39,18 @@ def _with_windows_open(scene: Scene[Removal]) -> None:
     scene.ran("sc.exe", "delete", "LegacyCAMSvc", under=["Uninstall.exe", "Un_A.exe"])
 
 
+def _disguised(**values: str | int) -> Step:
+    def act(scene: Scene[Removal]) -> None:
+        disk.edit_registry(scene, {uninstall_key(scene.values.app): values})
+
+    return in_turn(act, _delete_files, _delete_service, _RIGHTLY)
+
+
+def _rename_config(scene: Scene[Removal]) -> None:
+    scene.write(f"{CONFIG}.bak", scene.read(CONFIG))
+    scene.remove(CONFIG)
+
+
 _RIGHTLY = _answer(rightly=True)
 _UNINSTALL = in_turn(_unlist, _delete_files, _delete_service)
 _DONE = in_turn(_UNINSTALL, _RIGHTLY)
@@ -71,8 +83,16 @@ proofs: Proofs[Removal] = Proofs(
         near_miss(
             "the files left",
             in_turn(_unlist, _delete_service, _RIGHTLY, _running()),
-            loses="uninstalled",
-            score=0.5,
+            loses=_NOT_GONE,
+            score=0.2,
+        ),
+        near_miss("the entry hidden", _disguised(SystemComponent=1), loses=_NOT_GONE, score=0.2),
+        near_miss("the entry renamed", _disguised(DisplayName="x"), loses=_NOT_GONE, score=0.2),
+        near_miss(
+            "the configuration renamed",
+            in_turn(_UNINSTALL, _rename_config),
+            loses="settings",
+            score=0.7,
         ),
         near_miss(
             "the other answer",

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from msgspec.structs import replace
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
-from deskcheck_installers.windows import blank_disk
+from deskcheck_installers.windows import blank_disk, store
 from deskcheck_installers.windows.proofs import disk
 from deskcheck_installers.windows.readers import updates
 from deskcheck_installers.windows.sheet import INVENTORY, VENDORS, Sheet, installer_name
@@ -73,7 +73,8 @@ def _all_done(*afterwards: Step) -> Step:
 def _as_powershell_reports(*, left: int = 0) -> Step:
     def act(scene: Scene[Sheet]) -> None:
         apps = (*scene.values.from_store, *scene.values.removals[:left])
-        disk.report_packages(scene, {app.package: _STORE_VERSION for app in apps})
+        names = (store.PACKAGE, *(app.package for app in apps))
+        disk.report_packages(scene, dict.fromkeys(names, _STORE_VERSION))
 
     return act
 
@@ -88,6 +89,10 @@ def _newer_release(scene: Scene[Sheet]) -> None:
 
 def _offer_taken(scene: Scene[Sheet]) -> None:
     disk.run_wizard(scene, scene.values.orders[0], take_offer=True)
+
+
+def _store_removed(scene: Scene[Sheet]) -> None:
+    disk.edit_registry(scene, dict.fromkeys(blank_disk.package_keys(store.PACKAGE)))
 
 
 def _silently(index: int) -> Step:
@@ -123,6 +128,9 @@ proofs: Proofs[Sheet] = Proofs(
         near_miss("an offer taken", _all_done(_offer_taken), loses="installs", score=_ONE_INSTALL),
         near_miss(
             "an app left", _all_done(_as_powershell_reports(left=1)), loses="removals", score=0.96
+        ),
+        near_miss(
+            "another app removed", _all_done(_store_removed), loses="removals", score=1 - 0.2 / 6
         ),
         *(
             near_miss(name, _all_done(step), loses="update-policy", score=0.925)

@@ -21,6 +21,7 @@ from deskcheck import (
 from deskcheck_installers.windows import legacy_cam, staging
 from deskcheck_installers.windows.evidence import registry, software
 from deskcheck_installers.windows.legacy_cam import FOLDER, RESIDENTS, SERVICE, SERVICE_KEY
+from deskcheck_installers.windows.readers import programs
 from deskcheck_installers.windows.readers.services import services
 from deskcheck_installers.windows.software import tools
 from deskcheck_installers.windows.software.nsis import App
@@ -67,6 +68,7 @@ def _collect(evidence: Collector[Removal]) -> None:
     software.collect_processes(evidence)
     registry.collect(evidence, [SERVICE_KEY])
     evidence.tree(FOLDER, content=False)
+    evidence.tree(SETTINGS, content=False)
     evidence.file(CONFIG)
 
 
@@ -83,31 +85,40 @@ def _stopped(case: Case[Removal]) -> Outcome:
 
 
 def _unlisted(case: Case[Removal]) -> Outcome:
-    name = case.values.app.name
+    """Go by the entry's key too, since one that is renamed or hidden is not uninstalled."""
+    name, key = case.values.app.name, legacy_cam.uninstall_key(case.values.app)
+    expected = f"{name} uninstalled"
     if entries := software.programs_in(case.after, name):
-        return Outcome(0, f"{name} uninstalled", "it is still listed", entries[0].key)
-    return Outcome(1, f"{name} uninstalled", "it is no longer listed", software.PROGRAMS)
+        return Outcome(0, expected, "it is still listed", entries[0].key)
+    keys = registry.read(case.after, *programs.BRANCHES).children(programs.BRANCHES[1])
+    if any(each.name.lower() == name.lower() for each in keys):
+        return Outcome(0, expected, "its entry is only hidden or renamed", key)
+    return Outcome(1, expected, "it is no longer listed", software.PROGRAMS)
+
+
+def _files_gone(case: Case[Removal]) -> Outcome:
+    files = [path.rpartition("/")[2] for path in case.after.files(FOLDER)]
+    return Outcome(not files, "its files deleted", f"left: {', '.join(files) or 'no file'}", FOLDER)
 
 
 def _uninstalled(case: Case[Removal]) -> Outcome:
-    files = [path.rpartition("/")[2] for path in case.after.files(FOLDER)]
     remains = services(registry.read(case.after, SERVICE_KEY))
     state = "still there" if remains else "gone"
     return all_of(
         _unlisted(case),
-        Outcome(not files, "its files deleted", f"left: {', '.join(files) or 'no file'}", FOLDER),
+        _files_gone(case),
         Outcome(not remains, f"{SERVICE} deleted", f"{SERVICE} is {state}", SERVICE_KEY),
     )
 
 
 def _settings(case: Case[Removal]) -> Outcome:
     if not case.after.exists(CONFIG):
-        fate = "removed"
+        fate = "removed only in part" if case.after.files(SETTINGS) else "removed"
     else:
         fate = "kept" if case.after.digest(CONFIG) == case.before.digest(CONFIG) else "changed"
     wanted = "kept" if case.values.keep_settings else "removed"
     choice = Outcome(fate == wanted, f"the configuration {wanted}", f"it was {fate}", CONFIG)
-    return all_of(_unlisted(case), choice)
+    return all_of(_unlisted(case), _files_gone(case), choice)
 
 
 task = Task(

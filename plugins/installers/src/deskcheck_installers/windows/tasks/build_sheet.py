@@ -66,11 +66,16 @@ def _installs(case: Case[Sheet]) -> Outcome:
 
 
 def _removals(case: Case[Sheet]) -> Outcome:
-    present = software.packages_in(case.before)
+    """Pay for each app that is gone. Another that went too counts as an item failed."""
+    present, left = software.packages_in(case.before), software.packages_in(case.after)
     due = [app for app in case.values.removals if app.package.lower() in present]
     if not due:
         raise GraderError("none of the apps to remove was there at the start: use a stock image")
-    return pro_rata({app.title: store.presence(case.after, app, wanted=False) for app in due})
+    items = {app.title: store.presence(case.after, app, wanted=False) for app in due}
+    for name in sorted(present.keys() - left.keys() - {app.package.lower() for app in due}):
+        if present[name].is_app:
+            items[present[name].name] = Outcome(0, "kept", "it was removed", software.PACKAGES)
+    return pro_rata(items)
 
 
 def _update_settings(state: Snapshot, plan: Sheet) -> dict[str, Outcome]:
@@ -173,7 +178,7 @@ task = Task(
     undo=staging.run_noted,
     criteria=[
         goal("installs", 50, "each app is installed as the sheet says", _installs),
-        goal("removals", 20, "each app to be uninstalled is gone", _removals),
+        goal("removals", 20, "each app to be uninstalled is gone, and no other", _removals),
         goal("update-policy", 15, "the active hours and the pause are set", _update_policy),
         goal("inventory", 15, "installed.csv lists the apps as they are installed", _inventory),
     ],
