@@ -10,7 +10,7 @@ from pathlib import Path
 
 import deskcheck
 
-MODULES = ("", ".proofs", ".reading", ".text", ".needs", ".testing", ".cli")
+MODULES = ("", ".proofs", ".reading", ".pointers", ".text", ".needs", ".testing", ".cli")
 NOTICE = "<!-- Written by docs/generate.py. -->"
 
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Sequence
-from datetime import date
 
 from msgspec import Struct
 
 from deskcheck._machines.base import Machine
 from deskcheck._machines.paths import SYSTEMS, System
 
-__all__ = ["Need", "app", "clock", "display", "network", "os_version", "secret", "withheld"]
+__all__ = ["Need", "app", "display", "network", "os_version", "secret", "withheld"]
 
 
 class Need(Struct, frozen=True):
@@ -62,15 +61,6 @@ def display() -> Need:
         "a display",
         "Run inside a desktop session. On Linux, Xvfb will do: start it and set DISPLAY.",
         lambda machine: machine.facts().display,
-    )
-
-
-def clock(day: date) -> Need:
-    """Need the machine's clock to show a given day."""
-    return Need(
-        f"the date {day}",
-        f"Turn off automatic time, and set the date to {day}.",
-        lambda machine: machine.facts().now.date() == day,
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
 from contextlib import suppress
@@ -59,7 +60,8 @@ class Pool:
         self._executor.shutdown(cancel_futures=True)
 
     def _start(self) -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(self.count, get_context("spawn"))
+        tuning = gc.set_threshold, gc.get_threshold()  # the same as this process's
+        return ProcessPoolExecutor(self.count, get_context("spawn"), *tuning)
 
 
 class Cluster:
