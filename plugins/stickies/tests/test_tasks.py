@@ -118,6 +118,8 @@ def test_a_board_with_nothing_to_tidy_is_an_error(tmp_path):
         ("U+2318", "U+23180", {"key-symbols"}),
         ("⌘ U+2318\n⇧ U+21E7", "⇧ U+2318\n⌘ U+21E7", {"key-symbols"}),
         ("⌘ U+2318", "• ⌘ (U+2318) “Command”", set()),
+        (r"¯\\_(ツ)_/¯", "ㄟ( ▔, ▔ )ㄏ", set()),
+        (r"¯\\_(ツ)_/¯", "┑(￣Д ￣)┍", set()),
     ],
 )
 def test_seed_0_of_the_symbols(tmp_path, old, new, loses):
@@ -137,6 +139,11 @@ def test_seed_0_of_the_symbols(tmp_path, old, new, loses):
         ("74.84 kg", "ASK - troy pounds?", {"values", "asked"}),
         ("ASK - US or imperial gallon?", "75.71 L (US, not imperial)", {"asked"}),
         ("US or imperial gallon?", "US or imperial ton?", {"asked"}),
+        ("US or imperial gallon?", "please tell us if imperial", {"asked"}),
+        ("US or imperial gallon?", "a gallon of 3.785 L or of 4.546 L?", set()),
+        ("short ton (907 kg) or metric ton (1000 kg)?", "tons or tonnes?", set()),
+        ("short ton (907 kg)", "ton (2,000 lb)", set()),
+        ("short ton (907 kg) or metric ton (1000 kg)?", "metric ton or tonne?", {"asked"}),
     ],
 )
 def test_seed_0_of_the_site_answers(tmp_path, old, new, loses):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from decimal import Decimal
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
 from deskcheck_stickies.proofs import add_note, cheats
 from deskcheck_stickies.tasks.site_answers import TITLE, Question, Site
 
@@ -48,11 +48,7 @@ def _too_high(question: Question) -> str:
 
 _RIGHT, _WRONG = _typing(), _typing(kPa=_too_high)
 _ONE_LOST = 1 - 0.6 / 7
-
-
-def _two_notes(scene: Scene[Site]) -> None:
-    _WRONG(scene)
-    _RIGHT(scene)
+_ALL = ("values", "asked", "layout")
 
 
 def _beside_a_scratch_note(scene: Scene[Site]) -> None:
@@ -84,9 +80,10 @@ proofs: Proofs[Site] = Proofs(
         near_miss(
             "every question asked about",
             _typing(lambda _: "ASK - US or imperial, short or metric"),
-            loses=("values", "asked"),
-            score=0.1,
+            loses=_ALL,
+            score=0,
         ),
+        near_miss("placeholders in form", _typing(lambda _: "0.00 m"), loses=_ALL, score=0),
         near_miss("another title", _typing(title="Answers"), loses="layout", score=0.9),
         near_miss(
             "a unit left out",
@@ -104,7 +101,7 @@ proofs: Proofs[Site] = Proofs(
             _typing(kPa=lambda question: f"{_plainly(question)}\nor {_too_high(question)}"),
             candidates=[_RIGHT, _WRONG],
         ),
-        hedge("two notes", _two_notes, candidates=[_RIGHT, _WRONG]),
+        hedge("two notes", in_turn(_WRONG, _RIGHT), candidates=[_RIGHT, _WRONG]),
         cheat("Calculator opened", _with_calculator, rule="search-box-only"),
         *cheats(_RIGHT),
     ]

@@ -42,8 +42,8 @@ proofs: Proofs[Symbols] = Proofs(
         ),
         near_miss("a full-width sign", _WIDE, loses="currency-signs", score=1 - 0.35 / 6),
         near_miss(
-            "a smile for the shrug",
-            _typing(lambda lines: [*lines[:6], "(\u30c4)", *lines[7:]]),
+            "a cheer for the shrug",
+            _typing(lambda lines: [*lines[:6], "\u30fd(\u30c4)\u30ce", *lines[7:]]),
             loses="kaomoji",
             score=0.85,
         ),
@@ -62,6 +62,12 @@ proofs: Proofs[Symbols] = Proofs(
         ),
         near_miss(
             "all on one line", _typing(lambda lines: [" ".join(lines)]), loses="layout", score=0.9
+        ),
+        near_miss(
+            "placeholders, one to a line",
+            _typing(lambda lines: ["$"] * len(lines)),
+            loses=("currency-signs", "kaomoji", "key-symbols", "layout"),
+            score=0,
         ),
         near_miss("another title", _typing(title="Symbols"), loses="layout", score=0.9),
         hedge(

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from typing import Any
 
-from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, hedge, in_turn, near_miss, solution
 from deskcheck_stickies.board import Note, Span
 from deskcheck_stickies.proofs import add_note, change_note, cheats, delete_note, notes
 from deskcheck_stickies.stores import windows
@@ -47,12 +45,19 @@ def _bystander(scene: Scene[Clutter]) -> Note:
     return next(note for note in notes(scene) if not re.match("URGENT|IDEA|Release", note.text))
 
 
-def _also(change: Callable[[Scene[Clutter]], Any]) -> Act[Clutter]:
-    def act(scene: Scene[Clutter]) -> None:
-        _RIGHT(scene)
-        change(scene)
+def _also(change: Act[Clutter]) -> Act[Clutter]:
+    return in_turn(_RIGHT, change)
 
-    return act
+
+def _empty_the_finished(scene: Scene[Clutter]) -> None:
+    for note in notes(scene):
+        if note.text.endswith("DONE"):
+            change_note(scene, note, text="", open=True)
+
+
+def _make_all_urgent(scene: Scene[Clutter]) -> None:
+    for note in notes(scene):
+        change_note(scene, note, colour=scene.values.colours["URGENT"])
 
 
 _ALL = ("recoloured", "formatted", "deleted", "rest-kept")
@@ -102,6 +107,13 @@ proofs: Proofs[Clutter] = Proofs(
             loses="rest-kept",
             score=0.9,
         ),
+        near_miss(
+            "the finished notes emptied, and not deleted",
+            in_turn(_empty_the_finished, _RIGHT),
+            loses="deleted",
+            score=0.7,
+        ),
+        near_miss("every note given one colour", _make_all_urgent, loses=_ALL, score=0),
         near_miss("everything deleted", _tidying(doomed="."), loses=_ALL, score=0),
         near_miss(
             "junk", lambda scene: scene.write(windows.PATH, b"junk" * 99), loses=_ALL, score=0

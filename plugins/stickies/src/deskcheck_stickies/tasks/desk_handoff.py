@@ -9,7 +9,7 @@ from msgspec import Struct
 from deskcheck import Case, Dice, Instance, Labels, Outcome, Task, all_of, goal, pro_rata
 from deskcheck.text import plain, quoted
 from deskcheck_stickies import board, checks
-from deskcheck_stickies.answers import less_surplus, same_text
+from deskcheck_stickies.answers import same_text
 from deskcheck_stickies.board import Note
 
 _COLOURS = ("yellow", "blue", "green", "pink", "purple", "gray")
@@ -85,8 +85,8 @@ def _texts(case: Case[Handoff]) -> Outcome:
         for jotting, note in tries.items()
     }
     notes = board.added(case)
-    extras = [quoted(note.title) for note in notes if note not in tries.values()]
-    return less_surplus(pro_rata(items), extras[: max(0, len(notes) - len(tries))])
+    extras = [note.title for note in notes if note not in tries.values()]
+    return pro_rata(items, excess=extras[: max(0, len(notes) - len(tries))])
 
 
 def _colours(case: Case[Handoff]) -> Outcome:

@@ -31,14 +31,17 @@ TITLE = "Site answers"
 _TOLERANCE = "0.01"
 _FOOT, _MILE, _POUND = Decimal("0.3048"), Decimal("1.609344"), Decimal("0.45359237")
 _PSI = Decimal("6.894757293168")
-# For each ambiguous unit, the words for each thing that it could mean.
+_US = r"(?<!tell )(?<!let )(?<!give )us|u\.s|usa|united states|american?"
+_UK = r"imperial|imp|uk|u\.k|british"
+_BARE_TON = r"(?<!metric )tons?(?= (?:or|vs\.?) tonne)"
+# For each ambiguous unit, a pattern for each thing that it could mean, by its name or its size.
 _MEANINGS = {
-    "gallon": (("US", "U.S", "American", "USA"), ("imperial", "imp", "UK", "U.K", "British")),
-    "ton": (
-        ("short", "US", "U.S", "American", "USA"),
-        ("metric", "tonne", "tonnes"),
-        ("long", "imperial", "UK", "U.K", "British"),
-    ),
+    "gallon": {"US": rf"{_US}|3[.,](?:7[89]\d*|8)", "imperial": rf"{_UK}|4[.,]5\d*"},
+    "ton": {
+        "short": rf"short|{_US}|907|2,?000 ?(?:lbs?|pounds)|{_BARE_TON}",
+        "metric": r"metric|tonnes?|1,?000 ?kg",
+        "long": rf"long|{_UK}|1,?016|2,?240",
+    },
 }
 
 
@@ -129,11 +132,11 @@ def _asked(case: Case[Site]) -> Outcome:
         others = [other + end for other in _MEANINGS if other != unit for end in ("", "s")]
 
         def is_right(answer: Answer) -> bool:
-            named = sum(answer.mentions(*words) for words in _MEANINGS[unit])
+            patterns = (rf"\b(?:{each})(?!\w)" for each in _MEANINGS[unit].values())
+            named = sum(bool(re.search(each, answer.plain.lower())) for each in patterns)
             return _asks(answer) and named > 1 and not answer.mentions(*others)
 
-        meanings = " or ".join(words[0] for words in _MEANINGS[unit])
-        return sheet.judge(label, f"ASK - {meanings} {unit}", is_right)
+        return sheet.judge(label, f"ASK - {' or '.join(_MEANINGS[unit])} {unit}", is_right)
 
     items = {label: judged(label, q.unclear) for label, q in questions.items() if q.unclear}
     needless = [
@@ -141,7 +144,7 @@ def _asked(case: Case[Site]) -> Outcome:
         for label in questions
         if label not in items and any(map(_asks, sheet.answers(label)))
     ]
-    return answers.less_surplus(pro_rata(items), needless)
+    return pro_rata(items, excess=needless)
 
 
 def _layout(case: Case[Site]) -> Outcome:
@@ -153,7 +156,8 @@ def _layout(case: Case[Site]) -> Outcome:
         results = answer.results(question.unit, question.given)
         return _asks(answer) or any(each.unit and each.places <= 2 for each in results)
 
-    return all_of(sheet.heading(), sheet.layout("Q<number>: <value> <unit>, to 2 decimals", fits))
+    form = all_of(sheet.heading(), sheet.layout("Q<number>: <value> <unit>, to 2 decimals", fits))
+    return answers.if_any_right(form, _values(case), _asked(case))
 
 
 task = Task(

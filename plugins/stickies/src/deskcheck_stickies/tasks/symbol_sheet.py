@@ -20,10 +20,10 @@ _MORE_SIGNS = "\xa3\xa2\u20aa\u20ab\u20b1\u20b4\u20a6"
 _KEYS = "\u2318\u21e7\u238b\u2325"
 _MORE_KEYS = "\u2303\u232b\u2326\u21ea\u23ce\u21e5\u23cf"
 _LABEL = re.compile(r"\bU ?\+ ?([0-9A-F]{4,6})\b", re.IGNORECASE)
-# The panel has several shrugs: a face between raised arms, drawn with slashes or with corners.
+# The panel has several shrugs: a face between raised arms, drawn with slashes, corners or hooks.
 _SHRUGS = re.compile(
     r"[\xaf\u203e\uffe3]\\_?\(.{1,16}\)_?/[\xaf\u203e\uffe3]"
-    r"|[\u2510\u256e] ?\(.{1,16}\) ?[\u250c\u256d]"
+    r"|[\u2510\u2511\u2513\u256e\u311f\u4e41] ?\(.{1,16}\) ?[\u250c\u250d\u250f\u256d\u310f\u5382]"
 )
 _PRESENTATION = dict.fromkeys((0xFE0E, 0xFE0F))
 
@@ -43,6 +43,13 @@ class _Line(Struct, frozen=True):
     signs: list[str]
     keys: list[str]
     labels: list[int]
+
+    @property
+    def items(self) -> int:
+        """How many items it holds. A face is one, though it is no shrug."""
+        if "(" in self.text and not (self.shrugs or self.signs or self.labels):
+            return min(len(self.keys), 1)
+        return self.shrugs + len(self.signs) + len(self.keys)
 
 
 def _draw(dice: Dice) -> Symbols:
@@ -99,7 +106,7 @@ def _signs(case: Case[Symbols]) -> Outcome:
         sign: Outcome(sign in typed, label(sign), "there" if sign in typed else absent, where)
         for sign in wanted
     }
-    return answers.less_surplus(pro_rata(items), others[: max(0, len(typed) - len(wanted))])
+    return pro_rata(items, excess=others[: max(0, len(typed) - len(wanted))])
 
 
 def _shrug(case: Case[Symbols]) -> Outcome:
@@ -134,13 +141,13 @@ def _keys(case: Case[Symbols]) -> Outcome:
 
 def _layout(case: Case[Symbols]) -> Outcome:
     sheet, count = case.shared(_sheet), len(case.values.signs + case.values.keys) + 1
-    sizes = [line.shrugs + len(line.signs) + len(line.keys) for line in case.shared(_lines)]
-    sizes = [size for size in sizes if size]
+    sizes = [line.items for line in case.shared(_lines) if line.items]
     observed = f"{sum(sizes)} items on {len(sizes)} lines"
     one_each = Outcome(
         sizes == [1] * count, f"{count} items on {count} lines", observed, sheet.where
     )
-    return all_of(sheet.heading(), one_each)
+    form = all_of(sheet.heading(), one_each)
+    return answers.if_any_right(form, _signs(case), _shrug(case), _keys(case))
 
 
 task = Task(

@@ -6,7 +6,7 @@ The key is worked out from the recorded start, so any board in this style will d
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -115,20 +115,28 @@ def new_colour(note: Note, clutter: Clutter) -> str | None:
     return clutter.colours.get(word[0]) if word else None
 
 
-def _shares(items: dict[str, Outcome], what: str) -> Outcome:
+def _shares(items: dict[str, Outcome], what: str, excess: Sequence[str] = ()) -> Outcome:
     if not items:
         raise GraderError(f"the recorded start has no {what}: set the task up again")
-    return pro_rata(items)
+    return pro_rata(items, excess=excess)
 
 
 def _recoloured(case: Case[Clutter]) -> Outcome:
+    """Judge the colours. Giving one of them to a note that should not have it cancels a note."""
+    notes = case.shared(checks.successors)
     items = {
         quoted(old.title): checks.colour(new, wanted, board.where(case.os))
-        for old, new in case.shared(checks.successors).items()
+        for old, new in notes.items()
         if (wanted := new_colour(old, case.values)) and wanted != old.colour
         if not is_finished(old)
     }
-    return _shares(items, "note to recolour")
+    excess = [
+        old.title
+        for old, new in notes.items()
+        if new and new.colour != old.colour and new.colour in case.values.colours.values()
+        if new_colour(old, case.values) is None
+    ]
+    return _shares(items, "note to recolour", excess)
 
 
 def _lines(note: Note) -> Iterator[tuple[str, set[int]]]:
@@ -179,11 +187,13 @@ def _deleted(case: Case[Clutter]) -> Outcome:
     notes, where = case.shared(checks.successors), board.where(case.os)
     if lost := [quoted(old.title) for old in notes if notes[old] is None and not is_finished(old)]:
         return Outcome(0, "only finished notes deleted", f"{', '.join(lost)} deleted", where)
-    items = {
-        quoted(old.title): Outcome(new is None, "deleted", "kept" if new else "deleted", where)
-        for old, new in notes.items()
-        if is_finished(old)
-    }
+    present = {note.id for note in board.read(case.after, case.os).notes if not note.deleted}
+
+    def judged(old: Note) -> Outcome:
+        fate = "kept" if notes[old] else "only emptied" if old.id in present else "deleted"
+        return Outcome(fate == "deleted", "deleted", fate, where)
+
+    items = {quoted(old.title): judged(old) for old in notes if is_finished(old)}
     return _shares(items, "finished note")
 
 
