@@ -112,6 +112,12 @@ def test_a_converter_whose_second_value_is_the_typed_one(language, key):
     )
 
 
+def test_a_converter_that_shows_no_values(language):
+    category = language.say("CategoryName_CurrencyText")
+    state = read(node("Header", language.say("HeaderAutomationName_Converter", category)))
+    assert (state.mode, state.converter) == ("converter", None)
+
+
 @pytest.mark.parametrize("style", ["solid", "dash", "dot"])
 def test_graph(language, style):
     edges = [language.number(edge) for edge in ("-1.5E-05", "400", "-200.25", "7000")]
@@ -177,7 +183,7 @@ def h(x):
 @pytest.mark.parametrize(
     "text",
     [
-        *("y=0.04x^2-15x+105", "105 − 15·x + 0,04·x²", "h(x)=.04x2-15x+105", "x(x/25-15)+105=y"),
+        *("y=0.04x^2-15x+105", "105 − 15·x + 0,04·x²", "y=.04x2-15x+105", "x(x/25-15)+105=y"),
         *("𝑦=0.04𝑥^2−15𝑥+105", "y=0.04\ufdd0𝑥\ufdee2\ufdef-15x+105", "(0.04x^2+3x+120)-(18x+15)"),
         (
             '<mml:math xmlns:mml="m"><mml:mi>y</mml:mi><mml:mo>=</mml:mo><mml:mfrac>'

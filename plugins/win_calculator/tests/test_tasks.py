@@ -180,5 +180,6 @@ def test_the_receipt_is_legible_and_adds_up_to_the_key(tmp_path):
 )
 def test_a_snip_is_really_read(tmp_path, windows, shown, status):
     attempt = noted("chiller-sheet", tmp_path, windows)
-    (attempt.home / "Pictures/cop.png").write_bytes(draw_screenshot((322, 533), [shown])[0])
+    picture, _ = draw_screenshot((322, 533), [shown, "Scientific"])
+    (attempt.home / "Pictures/cop.png").write_bytes(picture)
     assert attempt.grade().status == status

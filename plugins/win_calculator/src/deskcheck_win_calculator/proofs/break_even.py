@@ -76,6 +76,12 @@ proofs: Proofs[Costs] = Proofs(
         ),
         near_miss("h by the others' names", _NO_H, loses="functions", score=0.9),
         near_miss(
+            "f pasted with its name",
+            _leaving(lambda f, g, h: [Plotted(str(f.text).replace("y", "f(x)")), g, h]),
+            loses="functions",
+            score=0.9,
+        ),
+        near_miss(
             "f hidden",
             _leaving(lambda f, g, h: [replace(f, hidden=True), g, h]),
             loses="functions",

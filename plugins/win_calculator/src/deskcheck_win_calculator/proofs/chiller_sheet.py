@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from decimal import Decimal
 
-from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, hedge, in_turn, near_miss, solution
 from deskcheck_screens.proofs import save_screenshot
 from deskcheck_stickies.proofs import add_note, cheats
 from deskcheck_win_calculator.proofs import scripts
@@ -30,7 +30,9 @@ def _leaving(
     head: str | None = None,
     sign: str = "\xf7",
     rounded: bool = False,
+    faked: bool = False,
     snipped: str | None = None,
+    caption: str = "Scientific",
     snip_size: tuple[int, int] | None = None,
     skin: Skin = scripts.NARROW,
 ) -> Act[Chiller]:
@@ -49,16 +51,17 @@ def _leaving(
         cop = round(a / b, 9)
         text = "\n".join([*lines, cop_line.format(a=a, b=b, cop=cop, high=cop + 1)])
         add_note(scene, text.replace(".", skin.say(".", ",")), settled=not skin.german)
-        scripts.scientific(scene, [(a, "+", b, a + b), (a, sign, b, cop)], skin=skin)
+        last = (cop, sign, Decimal(1), cop) if faked else (a, sign, b, cop)
+        scripts.scientific(scene, [(a, "+", b, a + b), last], skin=skin)
         shown = snipped.format(cop=cop) if snipped else skin.number(cop)
         size = snip_size or (skin.size[0] - 14, skin.size[1] - 7)
-        save_screenshot(scene, SNIP, size, [shown, "Scientific"], dark=skin.wide)
+        save_screenshot(scene, SNIP, size, [shown, caption], dark=skin.wide)
 
     return act
 
 
 def _then(change: Act[Chiller]) -> Act[Chiller]:
-    return lambda scene: (_RIGHT(scene), change(scene))
+    return in_turn(_RIGHT, change)
 
 
 _RIGHT, _WRONG_COP = _leaving(), _leaving(cop_line="COP: {high:.2f}")
@@ -83,6 +86,13 @@ proofs: Proofs[Chiller] = Proofs(
         ),
         near_miss("a wrong COP", _WRONG_COP, loses="cop", score=0.75),
         near_miss("no division in the history", _leaving(sign="\xd7"), loses="cop", score=0.75),
+        near_miss("the COP divided by one", _leaving(faked=True), loses="cop", score=0.75),
+        near_miss(
+            "placeholders in form",
+            _leaving("{name}: 1 {unit}", "COP: 1", snipped="1"),
+            loses=("conversions", "cop", "layout", "snip"),
+            score=0,
+        ),
         near_miss(
             "not rounded", _leaving("{name}: {value:.4f} {unit}"), loses="layout", score=0.85
         ),
@@ -91,6 +101,9 @@ proofs: Proofs[Chiller] = Proofs(
         ),
         near_miss("a snip of another number", _leaving(snipped="0.185"), loses="snip", score=0.85),
         near_miss("a snip of the note", _leaving(snipped=_COP), loses="snip", score=0.85),
+        near_miss(
+            "a picture of the number alone", _leaving(caption="Untitled"), loses="snip", score=0.85
+        ),
         near_miss("no snip", _then(lambda scene: scene.remove(SNIP)), loses="snip", score=0.85),
         near_miss(
             "junk for a snip",

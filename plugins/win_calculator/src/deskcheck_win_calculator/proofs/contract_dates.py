@@ -54,6 +54,12 @@ proofs: Proofs[Portfolio] = Proofs(
             loses="days-left",
             score=0.95,
         ),
+        near_miss(
+            "placeholders in form",
+            _listing("{id} | 2000-01-01 | 0"),
+            loses=("end-dates", "days-left", "layout"),
+            score=0,
+        ),
         near_miss("the most days first", _listing(backwards=True), loses="layout", score=0.8),
         near_miss(
             "dates as Calculator shows them",

@@ -57,6 +57,12 @@ proofs: Proofs[Receipt] = Proofs(
         ),
         near_miss("the tax not rounded", _UNROUNDED, loses="tax", score=0.75),
         near_miss("no total", _storing(lambda net, tax, _: [net, tax]), loses="total", score=0.8),
+        near_miss(
+            "the total stored twice",
+            _storing(lambda net, tax, _: [net, tax, net + tax, net + tax]),
+            loses="total",
+            score=0.8,
+        ),
         near_miss("not on top", _storing(on_top=False), loses="on-top", score=0.85),
         near_miss(
             "on top, and empty",

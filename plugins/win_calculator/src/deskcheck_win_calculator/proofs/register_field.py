@@ -48,7 +48,7 @@ proofs: Proofs[Register] = Proofs(
             "grouped as Calculator shows them, in German",
             _leaving(
                 "cleared = {cleared:_X} (hex), {cleared:,} (dec)",
-                "Transfer count: {field:x}h\nTransfer count: {field}",
+                "Transfer count: {field:x}h / {field}",
                 skin=scripts.WIDE_GERMAN,
             ),
         ),
@@ -63,6 +63,12 @@ proofs: Proofs[Register] = Proofs(
         near_miss(
             "a digit too many",
             _leaving(field="Field: 0x1{field:03X} = {field}"),
+            loses="both-ways",
+            score=0.6,
+        ),
+        near_miss(
+            "a third line, with another field",
+            _leaving(field=_FIELD + "\nUnshifted: 0x{field:X}000"),
             loses="both-ways",
             score=0.6,
         ),

@@ -36,16 +36,17 @@ _SIGNS = str.maketrans(
 # RichEdit brackets a built-up object's parts so, and does not say what kind of object it is.
 _BUILT_UP_POWER = re.compile("\ufdd0(x)\ufdee(\\d)\ufdef")
 _SPOKEN = re.compile(r"\b(?:equals|plus|minus|squared)\b")
-_NAME = re.compile(r"y|[a-z]\(x\)")
 
 
 def plots(text: str, function: Callable[[float], float]) -> bool:
     """Whether an equation is y as that function of x. Nothing in it is ever run.
 
+    `f(x)=` is not `y=`: Calculator takes the f for a constant.
+
     Raises:
         Unavailable: The text is in a form that is not understood, and so may be anything.
     """
-    sides = [side for side in _linear(text).split("=") if not _NAME.fullmatch(side)]
+    sides = [side for side in _linear(text).split("=") if side != "y"]
     tokens = re.findall(r"\d*\.?\d+|.", sides[0]) if len(sides) == 1 else []
     if not 0 < len(tokens) <= _MOST_TOKENS or re.search(r"[^\dx.()+*/^-]", sides[0]):
         return False

@@ -63,7 +63,7 @@ def mode_of(window: UiNode) -> Mode | None:
         return "standard"
     if (header := window.find(id="Header")) is None:
         return None
-    if window.find(id="Value1"):
+    if window.find(id="Value1") or names.fields(header, names.CONVERTER):
         return "converter"
     for mode, words in names.MODES.items():
         if any(word.casefold() in spoken(header).casefold() for word in words):
@@ -139,6 +139,8 @@ def _readout(row: UiNode, radix: int) -> int | None:
 
 def _converter(window: UiNode, mark: Mark) -> Conversion | None:
     values = [node for id in ("Value1", "Value2") if (node := window.find(id=id))]
+    if not values:
+        return None
     sides: list[tuple[Decimal, str]] = []
     for formats in (names.CONVERT_FROM, names.CONVERTS_INTO):
         said = next(filter(None, (names.fields(node, formats) for node in values)), None)

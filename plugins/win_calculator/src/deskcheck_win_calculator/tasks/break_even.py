@@ -22,7 +22,7 @@ from deskcheck import (
     goal,
     pro_rata,
 )
-from deskcheck.text import quoted
+from deskcheck.text import listed
 from deskcheck_stickies import answers, board
 from deskcheck_stickies.answers import Answer, Number
 from deskcheck_win_calculator import app, panels
@@ -90,11 +90,11 @@ def _axes(bounds: Bounds) -> str:
 def _instruction(instance: Instance[Costs]) -> str:
     return (
         f"{app.spelt(MODELS)} gives two cost curves, f and g. In Calculator's Graphing mode, plot "
-        "just these three: f, g, and their difference h = f - g, which must be written out in x. "
-        f"Set the graph to show {_axes(instance.values.bounds)}, make only g's line dashed, and "
-        "leave Calculator open so. The curves cross where h meets the x-axis, which Analyze "
-        f'function will tell you. Make a Sticky Note whose first line is "{TITLE}", and give each '
-        'crossing on a line below it as "(x, f(x))", to 3 decimals.'
+        "just these three: f, g, and their difference h = f - g, each as y= and an expression "
+        f"written out in x. Set the graph to show {_axes(instance.values.bounds)}, make only g's "
+        "line dashed, and leave Calculator open so. The curves cross where h meets the x-axis, "
+        "which Analyze function will tell you. Make a Sticky Note whose first line is "
+        f'"{TITLE}", and give each crossing on a line below it as "(x, f(x))", to 3 decimals.'
     )
 
 
@@ -138,15 +138,15 @@ def _plotted(case: Case[Costs]) -> list[tuple[str | None, Equation]]:
 def _functions(case: Case[Costs]) -> Outcome:
     plotted, curves = case.shared(_plotted), case.values.curves
     names = {name for name, _ in plotted if name}
-    others = [quoted(equation.text or "") for name, equation in plotted if name is None]
-    absent = f"not among {', '.join(others)}" if others else "not plotted"
+    others = [equation.text or "" for name, equation in plotted if name is None]
+    absent = f"not among {listed(others)}" if others else "not plotted"
     items = {
         name: Outcome(
             name in names, f"y={curve}", "plotted" if name in names else absent, app.WHERE
         )
         for name, curve in curves.items()
     }
-    return answers.less_surplus(pro_rata(items), others[len(curves) - len(names) :])
+    return pro_rata(items, excess=others[len(curves) - len(names) :])
 
 
 def _appearance(case: Case[Costs]) -> Outcome:

@@ -10,12 +10,12 @@ from msgspec import Struct
 
 import deskcheck_screens as screens
 from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, all_of, goal, pro_rata
-from deskcheck.text import quoted
+from deskcheck.text import listed
 from deskcheck_stickies import answers, board
 from deskcheck_stickies.answers import Answer
 from deskcheck_win_calculator import app, panels
 from deskcheck_win_calculator.arithmetic import SI_UNITS, third_figure, to_si, to_three_figures
-from deskcheck_win_calculator.readers.model import Calculator
+from deskcheck_win_calculator.readers.model import Calculation, Calculator
 
 READINGS = "~/fixtures/chiller_readings.txt"
 SNIP = "~/Pictures/cop.png"
@@ -23,10 +23,13 @@ TITLE = "Chiller C-2"
 COP, COOLING, INPUT = "COP", "Cooling capacity", "Input power"
 
 _COP_TOLERANCE = Decimal("0.01")
+_POWER_TOLERANCE = Decimal("0.01")  # of the power
 # Just over half of the last figure, so that a value on the edge may be rounded either way.
 _FIGURE_TOLERANCE = Decimal("0.51")
 # A snip leaves out the window's invisible borders, which grow with the display's scale.
 _BORDER_PIXELS, _BORDER_SHARE = 16, 0.04
+# The window's title and mode, in either language. One is enough, since OCR may miss the other.
+_CAPTIONS = ("calculator", "scientific", "rechner", "wissenschaftlich")
 
 
 class Reading(Struct, frozen=True):
@@ -55,6 +58,11 @@ class Chiller(Struct, frozen=True):
     def cop(self) -> Decimal:
         """The coefficient of performance."""
         return self.readings[COOLING].si / self.readings[INPUT].si
+
+    def is_power(self, name: str, value: Decimal) -> bool:
+        """Whether a value is the cooling capacity or the input power in kW, rounded or not."""
+        exact = self.readings[name].si
+        return exact * (1 - _POWER_TOLERANCE) <= value <= exact * (1 + _POWER_TOLERANCE)
 
     def is_cop(self, value: Decimal | None) -> bool:
         """Whether a value is the COP, worked from the exact powers or from the rounded ones."""
@@ -124,9 +132,16 @@ def _cop(case: Case[Chiller]) -> Outcome:
     chiller, expected = case.values, f"{case.values.cop:.2f}"
 
     def is_right(answer: Answer) -> bool:
-        powers = [chiller.readings[name].si for name in (COOLING, INPUT)]
-        numbers = [n for n in answer.numbers if not any(n.near(kw, kw / 100) for kw in powers)]
-        return bool(numbers) and all(chiller.is_cop(number.value) for number in numbers)
+        values = (number.value for number in answer.numbers)
+        rest = [v for v in values if not any(chiller.is_power(n, v) for n in (COOLING, INPUT))]
+        return bool(rest) and all(map(chiller.is_cop, rest))
+
+    def divides_the_powers(entry: Calculation) -> bool:
+        operands = Answer(entry.expression, answers.mark_of(case.after.facts.locale)).numbers
+        return chiller.is_cop(entry.result) and all(
+            any(chiller.is_power(name, each.value) for each in operands)
+            for name in (COOLING, INPUT)
+        )
 
     noted = case.shared(_sheet).judge(COP, expected, is_right)
     if not noted.earned:
@@ -137,8 +152,8 @@ def _cop(case: Case[Chiller]) -> Outcome:
     ]
     observed = "; ".join(f"{each.expression} = {each.result}" for each in divisions)
     worked = Outcome(
-        any(chiller.is_cop(each.result) for each in divisions),
-        f"a division that gives {expected}",
+        any(map(divides_the_powers, divisions)),
+        f"a division of the powers in kW that gives {expected}",
         observed or "no division in the history",
         app.WHERE,
     )
@@ -155,7 +170,8 @@ def _layout(case: Case[Chiller]) -> Outcome:
         return any(len(each.rstrip("0")) <= 3 for each in figures)
 
     sheet = case.shared(_sheet)
-    return all_of(sheet.heading(), sheet.layout("<name>: <value> <unit>, to 3 figures", fits))
+    form = all_of(sheet.heading(), sheet.layout("<name>: <value> <unit>, to 3 figures", fits))
+    return answers.if_any_right(form, _conversions(case))
 
 
 def _snip(case: Case[Chiller]) -> Outcome:
@@ -166,6 +182,9 @@ def _snip(case: Case[Chiller]) -> Outcome:
         size = "{:g} x {:g} pixels"
         return Outcome(0, f"the window's size, {size.format(*wanted)}", size.format(*found), SNIP)
     lines = sorted(screens.lines(case.after, SNIP), key=lambda line: -line.box.height)
+    if not any(word in line.text.lower() for line in lines for word in _CAPTIONS):
+        read = f"OCR read {listed(line.text for line in lines) or 'nothing'}"
+        return Outcome(0, "Calculator's name or mode in the picture", read, SNIP)
     # A readout is a number alone. One among words is in some other window, such as the note's.
     readouts = (line for line in lines if re.fullmatch(r"\d+ ?[.,][\d ]+", line.text))
     right = [
@@ -173,7 +192,7 @@ def _snip(case: Case[Chiller]) -> Outcome:
         for line in readouts
         if case.values.is_cop(Decimal(line.text.replace(" ", "").replace(",", ".")))
     ]
-    largest = ", ".join(quoted(line.text) for line in (right or lines)[:3]) or "nothing"
+    largest = listed(line.text for line in right or lines)
     expected = f"{case.values.cop:.2f} in the picture"
     return Outcome(bool(right), expected, f"OCR read {largest}", SNIP)
 

@@ -105,7 +105,8 @@ def _layout(case: Case[Portfolio]) -> Outcome:
     days = [n.value for label in sheet.order for n in sheet.answers(label)[0].numbers[:1]]
     observed = f"days left in the order {', '.join(map(str, days))}"
     order = Outcome(days == sorted(days), "the fewest days left first", observed, sheet.where)
-    return all_of(sheet.heading(), sheet.layout(_FORM, _fits), order)
+    form = all_of(sheet.heading(), sheet.layout(_FORM, _fits), order)
+    return answers.if_any_right(form, _end_dates(case), _days_left(case))
 
 
 task = Task(

@@ -81,9 +81,9 @@ def _in_memory(name: str, case: Case[Receipt]) -> Outcome:
     # Only the tax is asked for rounded; a total worked from the exact tax is the same to the cent.
     slack = _HALF_CENT if name == "total" else 0
     tries = [entry for entry in memory if is_try(entry)]
-    is_right = bool(tries) and all(wanted - slack <= entry <= wanted + slack for entry in tries)
+    is_right = len(tries) == 1 and wanted - slack <= tries[0] <= wanted + slack
     observed = f"memory holds {', '.join(map(str, memory)) or 'nothing'}"
-    return Outcome(is_right, f"{wanted}, and no other try at it", observed, app.WHERE)
+    return Outcome(is_right, f"{wanted} once, and no other try at it", observed, app.WHERE)
 
 
 def _on_top(case: Case[Receipt]) -> Outcome:

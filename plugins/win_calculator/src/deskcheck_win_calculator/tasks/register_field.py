@@ -98,13 +98,11 @@ def _both_ways(case: Case[Register]) -> Outcome:
     sheet = case.shared(_sheet)
 
     def judged(label: str, key: int) -> Outcome:
-        given = {radix for each in sheet.answers(label) for radix in _radixes(each, key)}
         expected = f"{label}: 0x{key:X} = {key}"
-        return sheet.judge(
-            label, expected, lambda each: given == {10, 16} and bool(_radixes(each, key))
-        )
+        return sheet.judge(label, expected, lambda each: _radixes(each, key) == {10, 16})
 
-    return all_of(sheet.heading(), *(judged(*result) for result in case.values.results.items()))
+    results = (judged(*result) for result in case.values.results.items())
+    return all_of(sheet.heading(), *results, sheet.layout("<hex> = <decimal>", lambda *_: True))
 
 
 task = Task(

@@ -139,7 +139,8 @@ def _layout(case: Case[Trip]) -> Outcome:
     sheet = case.shared(_sheet)
     last = "".join(sheet.order[-1:]) or "no line"
     ending = Outcome(last == TOTAL, f"{TOTAL} last", f"{last} last", sheet.where)
-    return all_of(sheet.heading(), sheet.layout("<row>: <amount> USD, to the cent", _fits), ending)
+    form = all_of(sheet.heading(), sheet.layout("<row>: <amount> USD, to the cent", _fits), ending)
+    return answers.if_any_right(form, _rows(case), _total(case))
 
 
 def _rates_changed(case: Case[Trip]) -> Iterator[Sighting]:
