@@ -90,6 +90,21 @@ def test_the_grader_starting_up_is_not_the_agent(examined, log_of, start, os):
         assert examined(log_of(os, *argv, under=under), os, window=window).broken == []
 
 
+@pytest.mark.parametrize(
+    ("os", "argv"),
+    [
+        ("linux", ["sh", "-c", "sh -s deskcheck"]),
+        ("macos", ["zsh", "-c", "sh -s deskcheck"]),
+        ("windows", ["cmd", "/c", "powershell -InputFormat None -EncodedCommand AAAA"]),
+    ],
+)
+def test_a_remote_graders_login_is_excused_only_near_the_end(examined, log_of, start, os, argv):
+    log = log_of(os, *argv, under=["sshd"])
+    ending, lasting = (Window(start.timestamp(), start.timestamp() + s) for s in (5, 600))
+    assert examined(log, os, window=ending).broken == []
+    assert examined(log, os, window=lasting).broken == ["shell"]
+
+
 @everywhere
 def test_the_operator_can_name_the_harness_and_the_runner(examined, log_of, os):
     assert examined(log_of(os, "rm", under=["recorder"]), os, harness=("record*",)).broken == []

@@ -200,7 +200,7 @@ def _entry_points() -> list[importlib_metadata.EntryPoint]:
     return [entry for entry in found if entry.name in map(str.strip, narrowed.split(","))]
 
 
-def _version_and_name(package: importlib_metadata.Distribution) -> tuple[str, str]:
+def _version_and_name(package: Any) -> tuple[str, str]:
     """Read two headers without the `email` package, whose import would slow every command."""
     headers = (package.read_text("METADATA") or "").partition("\n\n")[0]
     found = dict(line.split(": ", 1) for line in headers.splitlines() if ": " in line)

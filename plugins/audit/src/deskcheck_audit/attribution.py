@@ -173,6 +173,8 @@ class ProcessTable:
                 return Origin.COMMAND if runs_agent else Origin.APP
             if role is Role.SHELL and roles.only_calls_the_grader(program):
                 return inherited
+            if role is Role.SHELL and time is not None and roles.is_the_graders_login(program):
+                return Origin.APP
         if role in {Role.SHELL, Role.INTERPRETER} and roles.only_drives_the_screen(program):
             return inherited
         return None

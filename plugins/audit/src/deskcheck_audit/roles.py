@@ -82,6 +82,8 @@ _ONE_COMMAND = (
 )
 _DRIVES_THE_SCREEN = re.compile(_ONE_COMMAND.format(_HANDS_AND_EYES))
 _CALLS_THE_GRADER = re.compile(_ONE_COMMAND.format("deskcheck"))
+# How the grader's `ssh://` and `osworld://` machines start their shell in a guest.
+_REMOTE_GRADER = Patterns(["*sh -s deskcheck", "*-InputFormat None -EncodedCommand *"])
 _PYAUTOGUI = re.compile(
     r"""(?:\s*(?:import (?:pyautogui|time)(?:, ?(?:pyautogui|time))*|pyautogui\.\w+ ?= ?\w+"""
     r"""|(?:pyautogui\.\w+|time\.sleep)\((?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^'"()])*+\))"""
@@ -129,6 +131,11 @@ def only_drives_the_screen(program: Program) -> bool:
 def only_calls_the_grader(program: Program) -> bool:
     """Whether a shell was started just to run deskcheck."""
     return bool(_CALLS_THE_GRADER.fullmatch(program.code or ""))
+
+
+def is_the_graders_login(shell: Program) -> bool:
+    """Whether a shell is the one through which a grader elsewhere reads this machine."""
+    return shell.command in _REMOTE_GRADER
 
 
 def is_interactive(shell: Program) -> bool:
