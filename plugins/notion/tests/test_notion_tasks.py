@@ -11,6 +11,7 @@ from deskcheck_notion import payloads
 from deskcheck_notion.access import connect
 from deskcheck_notion.proofs import department_wiki, merge_leads, project_rollup, task_views
 from deskcheck_notion.proofs.agent import Agent
+from deskcheck_notion.stand_in import values as cells
 from deskcheck_notion.tasks.department_wiki import Wiki
 from deskcheck_notion.tasks.meetings_database import Archive
 from deskcheck_notion.tasks.merge_leads import Leads
@@ -135,7 +136,7 @@ def test_a_wrong_view_says_which_rows_it_should_not_show(begin):
     agent.view(agent.table("Team Tasks"), {"name": "Due dates", "type": "calendar"})
     calendar = criterion(attempt.grade(), "calendar")
     assert calendar.observed.startswith('placed by nothing; also shows "')
-    assert calendar.observed.endswith(", 8 more")
+    assert calendar.observed.endswith(" and 8 more")
     assert calendar.where.startswith('Notion view "Due dates"')
 
 
@@ -177,6 +178,19 @@ def test_an_abandoned_relation_does_not_compete_and_a_used_one_does(begin):
     task, project = (next(iter(agent.rows(table).values())) for table in (tasks, projects))
     agent.fill(task, {"Other": payloads.references("relation", project)})
     assert lost(attempt.grade()) == {"links", "views"}
+
+
+def test_the_average_of_a_formula_that_gives_100_or_0_is_a_percentage(begin, monkeypatch):
+    attempt, agent = begin("project-rollup", Portfolio, project_rollup)
+    compare = cells._formula
+    monkeypatch.setattr(
+        cells, "_formula", lambda *at: {"type": "number", "number": 100 * compare(*at)["boolean"]}
+    )
+    formula = {"expression": 'prop("Status") == "Done"'}
+    agent.define(agent.table("Tasks"), {"Points": {"formula": formula}})
+    rollup = {"relation_property_name": "Work", "rollup_property_name": "Points"}
+    agent.define(agent.table("Projects"), {"% done": {"rollup": rollup | {"function": "average"}}})
+    assert attempt.grade().score == 1
 
 
 def test_overwriting_a_lead_without_duplicates_costs_everything(begin):

@@ -170,6 +170,15 @@ def test_padding_a_page_loses_its_text_and_a_blank_to_do_is_ignored(migrated):
     assert lost(attempt.grade()) == {"text"}
 
 
+def test_a_page_or_a_remark_that_was_not_in_onenote_is_an_addition(migrated):
+    attempt, agent, pages = migrated
+    agent.page("Ideas", under=pages["Window snags"])
+    agent.append(agent.children()["Kitchen remodel"], payloads.block("paragraph", "Copied today."))
+    verdict = attempt.grade()
+    assert lost(verdict) == {"pages", "text"}
+    assert 'Window snags: it adds "a child_page"' in criterion(verdict, "text").observed
+
+
 def test_reset_empties_both_services(migrated):
     attempt, agent, _ = migrated
     with connect() as graph:
@@ -204,8 +213,7 @@ def test_a_deleted_section_in_the_recycle_bin_is_deleted(begin):
 
 def test_a_line_left_beside_its_tagged_twin_earns_nothing(begin):
     attempt, agent = begin("tag-meetings", Syncs, tag_meetings)
-    again = {"target": "body", "action": "append", "content": paragraph("AI: Draft the contract")}
-    agent.graph.edit_page(agent.pages["Sync 2026-02-23"], [again])
+    agent.append("Sync 2026-02-23", paragraph("AI: Draft the contract"))
     assert lost(attempt.grade()) == {"to-dos", "prefixes"}
 
 

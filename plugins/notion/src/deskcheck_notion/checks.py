@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from datetime import date
 from typing import Any
 
+from msgspec.structs import replace
+
 from deskcheck import Absent, Case, Malformed, Outcome, all_of
-from deskcheck.text import quoted
+from deskcheck.text import listed, plain, quoted
 from deskcheck_notion.lifecycle import workspace
 from deskcheck_notion.readers.filters import selected
 from deskcheck_notion.readers.model import (
@@ -20,7 +23,9 @@ from deskcheck_notion.readers.model import (
     Workspace,
     lines,
 )
-from deskcheck_notion.wording import in_order, key, named
+from deskcheck_notion.wording import key
+
+_COPY_NUMBER = re.compile(r" \(\d+\)$")
 
 
 def place(thing: Page | Database | DatabaseView) -> str:
@@ -109,24 +114,32 @@ def by_title(database: Database, title: str, judge: Callable[[Page], Outcome]) -
     return all_of(*map(judge, rows))
 
 
-def moved(original: Page, database: Database) -> Outcome:
-    """Judge whether a page itself, with its text, became a row, and no copy of it did."""
+def moved(case: Case[Any], original: Page, database: Database) -> Outcome:
+    """Judge whether a page itself became a row, with the same text, and has no copy anywhere."""
     row = next((row for row in database.rows if row.id == original.id), None)
-    copies = [
-        r for r in database.rows if r.id != original.id and key(r.title) == key(original.title)
-    ]
+    has_copy = any(
+        page.id != original.id and _COPY_NUMBER.sub("", key(page.title)) == key(original.title)
+        for page in workspace(case.after).pages.values()
+    )
     if row is None:
-        fault = "only a copy is there" if copies else "it is not there"
-    elif copies:
-        fault = "it is there, and so is a copy"
-    elif key(row.title) != key(original.title):
+        fault = "it was copied, not moved" if has_copy else "it is not there"
+    elif has_copy:
+        fault = "it is there, and a copy was made too"
+    elif plain(row.title) != plain(original.title):
         fault = f"it was renamed {quoted(row.title)}"
-    elif not in_order(map(key, lines(original.blocks)), map(key, lines(row.blocks))):
-        fault = "it has lost some of its text"
+    elif [*map(plain, lines(row.blocks))] != [*map(plain, lines(original.blocks))]:
+        fault = f"its text is now {listed(lines(row.blocks), most=6) or 'empty'}"
     else:
         fault = ""
     expected = f"moved into {quoted(database.title)}"
     return Outcome(not fault, expected, fault or "moved", place(row or original))
+
+
+def _retitled(database: Database) -> Database:
+    """Give every row one title, which a filter that lists its rows by name does not survive."""
+    titles = {each.name: "?" for each in database.properties if each.type == "title"}
+    rows = (replace(row, values=row.values | titles) for row in database.rows)
+    return replace(database, rows=tuple(rows))
 
 
 def shows(
@@ -140,17 +153,22 @@ def shows(
     """Judge a view's filter by the rows that it selects, of those that tell right from wrong."""
     expected = f"shows {len(wanted)} of the {len(among)} rows"
     try:
-        found = {row.id for row in selected(database, view.filter, case.after.facts.now.date())}
+        found, regardless = (
+            {row.id for row in selected(each, view.filter, case.after.facts.now.date())}
+            for each in (database, _retitled(database))
+        )
     except Malformed as fault:
         return Outcome(0, expected, str(fault), place(view))
     rows = sorted((row for row in database.rows if row.id in among), key=lambda row: row.title)
     extra = [row.title for row in rows if row.id in found and row.id not in wanted]
     hidden = [row.title for row in rows if row.id in wanted and row.id not in found]
     faults = [
-        f"{verb} {named(titles)}"
+        f"{verb} {listed(titles)}"
         for verb, titles in (("also shows", extra), ("hides", hidden))
         if titles
     ]
+    if not faults and any(row.id in found ^ regardless for row in rows):
+        faults = ["picks its rows by their titles"]
     return Outcome(not faults, expected, " and ".join(faults) or "shows those", place(view))
 
 
@@ -164,6 +182,7 @@ def linked_view(
         for view in workspace(case.after).views
         if (view.page, view.database) == (page.id, database.id)
         and view.container != database.container
+        and view.type != "form"
     ]
     rows = [row.id for row in database.rows if row.title.strip()]
     if not views:
@@ -174,6 +193,13 @@ def linked_view(
     return all_of(*(shows(case, view, database, wanted, among=rows) for view in views))
 
 
+def _is_unchanged(now: Value, start: Value) -> bool:
+    """Whether a value is as it was. Nobody had to type it, so its case counts."""
+    if isinstance(now, str) and isinstance(start, str):
+        return plain(now) == plain(start)
+    return is_same(now, start)
+
+
 def changes(start: Database, end: Workspace, row: Page, *, skip: Collection[str] = ()) -> list[str]:
     """Say how a seeded row differs from its start. Properties that were added do not count."""
     database, now = end.databases.get(start.id), end.pages.get(row.id)
@@ -182,7 +208,7 @@ def changes(start: Database, end: Workspace, row: Page, *, skip: Collection[str]
     found = []
     for each in start.properties:
         value = now.values.get(current.name) if (current := database.property(each.id)) else None
-        if each.name not in skip and not is_same(value, row.values[each.name]):
+        if each.name not in skip and not _is_unchanged(value, row.values[each.name]):
             found.append(f"the {each.name} of {quoted(row.title)} is now {shown(value)}")
     return found
 

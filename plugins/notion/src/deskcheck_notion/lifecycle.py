@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from deskcheck import (
-    Case,
     Collector,
     GraderError,
     Instance,
@@ -104,11 +103,6 @@ def collect(evidence: Collector[Any], *, images: bool = False) -> None:
 def workspace(state: Snapshot) -> Workspace:
     """Return the task's page as it was collected."""
     return state.item(_ITEM, read_tape)
-
-
-def workspaces(case: Case[Any]) -> tuple[Workspace, Workspace]:
-    """Return the task's page before and after the agent worked."""
-    return workspace(case.before), workspace(case.after)
 
 
 def image_item(block: Block) -> str:

@@ -7,9 +7,8 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from deskcheck.text import plain, quoted
+from deskcheck.text import plain
 
-_MOST_NAMED = 4
 _BULLET = re.compile(r"^(?:[-*\u2022]|\d{1,2}[.)]) ")
 
 
@@ -32,14 +31,6 @@ def in_order(wanted: Iterable[str], found: Iterable[str]) -> bool:
     """Whether all that is wanted is found, in that order, with anything in between."""
     rest = iter(found)
     return all(each in rest for each in wanted)
-
-
-def named(names: Iterable[str]) -> str:
-    """List a few names for a verdict."""
-    shown = [quoted(name, most=60) for name in names]
-    if len(shown) > _MOST_NAMED:
-        shown[_MOST_NAMED:] = [f"{len(shown) - _MOST_NAMED} more"]
-    return ", ".join(shown) or "none"
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

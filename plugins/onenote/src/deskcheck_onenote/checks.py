@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from msgspec.structs import replace
-
 from deskcheck import Case, Outcome, all_of, pro_rata
-from deskcheck.text import quoted
-from deskcheck_notion.wording import in_order, key, named
+from deskcheck.text import listed, plain, quoted
+from deskcheck_notion.wording import key
 from deskcheck_onenote.lifecycle import notebook
 from deskcheck_onenote.readers.model import Line, Page
 
@@ -29,7 +28,7 @@ def originals(case: Case[Any]) -> dict[str, Page]:
     return {title: pages[title] for title in made}
 
 
-def _successors(case: Case[Any]) -> dict[str, list[Page]]:
+def successors(case: Case[Any]) -> dict[str, list[Page]]:
     """Find each page again by its title or its reference, since a move changes its id.
 
     A page that kept one's title is never taken for another, whatever was pasted into it.
@@ -49,10 +48,10 @@ def _successors(case: Case[Any]) -> dict[str, list[Page]]:
 
 def with_page(case: Case[Any], title: str, judge: Callable[[Page], Outcome]) -> Outcome:
     """Judge a page, of which there must be exactly one: a copy is not a move."""
-    pages = case.shared(_successors)[title]
+    pages = case.shared(successors)[title]
     if len(pages) == 1:
         return judge(pages[0])
-    sections = named(page.section for page in pages)
+    sections = listed(page.section for page in pages)
     observed = f"{len(pages)} copies, in {sections}" if pages else "it is gone"
     return Outcome(0, f"one page {quoted(title)}", observed, NOTEBOOK)
 
@@ -73,14 +72,17 @@ def nested(parent: str | None, level: int, page: Page) -> Outcome:
     return Outcome(right, worded(parent, level), worded(page.parent, page.level), place(page))
 
 
-def intact(original: Page, page: Page, *, same: Callable[[str], str] = key) -> Outcome:
-    """Judge whether a page still has its title and its lines."""
+def intact(original: Page, page: Page, *, same: Callable[[str], str] = plain) -> Outcome:
+    """Judge whether a page has its title and its lines, and no others."""
     wanted, found = ([same(line.text) for line in p.content.lines] for p in (original, page))
-    if key(page.title) != key(original.title):
+    if plain(page.title) != plain(original.title):
         fault = f"{quoted(original.title)} was renamed {quoted(page.title)}"
-    elif not in_order(wanted, found):
-        lost = [line.text for line in original.content.lines if same(line.text) not in found]
-        fault = f"{quoted(page.title)} " + (f"has lost {named(lost)}" if lost else "was reordered")
+    elif lost := Counter(wanted) - Counter(found):
+        fault = f"{quoted(page.title)} has lost {listed(lost)}"
+    elif gained := Counter(filter(None, found)) - Counter(wanted):
+        fault = f"{quoted(page.title)} has gained {listed(gained)}"
+    elif [*filter(None, found)] != wanted:
+        fault = f"{quoted(page.title)} was reordered"
     else:
         fault = ""
     return Outcome(
@@ -92,17 +94,6 @@ def each_page(case: Case[Any], judge: Callable[[Page, Page], Outcome]) -> Outcom
     """Judge every page that setup wrote, given as it started and as it ended. All must pass."""
     pages = originals(case).items()
     return all_of(*(with_page(case, title, partial(judge, original)) for title, original in pages))
-
-
-def net(items: Mapping[str, Outcome], excess: Collection[str], fault: str) -> Outcome:
-    """Give pro-rata credit, less an item's share for each thing done where it was not asked."""
-    whole = pro_rata(items)
-    if not excess or whole.earned is None:
-        return whole
-    earned = max(0, whole.earned - len(excess) / len(items))
-    return replace(
-        whole, earned=earned, observed=f"{fault}: {named(excess)}; {whole.observed}", items={}
-    )
 
 
 def tagging(
@@ -122,7 +113,8 @@ def tagging(
     """
 
     def has_it(line: Line, page: Page) -> Outcome:
-        return Outcome(tag in line.tags, f"tagged {tag}", f"tags: {named(line.tags)}", place(page))
+        observed = f"tags: {listed(line.tags) or 'none'}"
+        return Outcome(tag in line.tags, f"tagged {tag}", observed, place(page))
 
     def tagged(title: str, text: str) -> Outcome:
         def on(page: Page) -> Outcome:
@@ -136,10 +128,10 @@ def tagging(
     asked = {(title, same(text)) for title, text in wanted}
     excess = [
         line.text
-        for title, pages in case.shared(_successors).items()
+        for title, pages in case.shared(successors).items()
         for page in pages
         for line in page.content.lines
         if tag in (each.partition(":")[0] for each in line.tags)
         and (title, same(line.text)) not in asked
     ]
-    return net({text: tagged(title, text) for title, text in wanted}, excess, f"also tagged {tag}")
+    return pro_rata({text: tagged(title, text) for title, text in wanted}, excess=excess)

@@ -9,17 +9,21 @@ from itertools import dropwhile
 from typing import Any
 
 from deskcheck import BadEvidence, Case, Outcome
-from deskcheck.text import quoted
+from deskcheck.text import listed, quoted
 from deskcheck_notion import lifecycle as notion
 from deskcheck_notion.checks import place
 from deskcheck_notion.readers.model import Block, flattened, lines
 from deskcheck_notion.readers.model import Page as Copy
-from deskcheck_notion.wording import in_order, key, named, words
+from deskcheck_notion.wording import key, words
 from deskcheck_onenote.lifecycle import image_item
 from deskcheck_onenote.readers.model import DONE, TO_DO, Page
 from deskcheck_onenote.readers.pictures import read_likeness
 
-LEAST_SIMILARITY = 0.95
+# Blocks that add something to a page without adding to its text.
+_ADDITIONS = {
+    *("child_page", "child_database", "link_to_page", "bookmark", "link_preview", "embed"),
+    *("file", "pdf", "video", "audio", "equation"),
+}
 
 # Copying a whole page in OneNote brings the date and time below its title along.
 _STAMP = re.compile(r"\d\d?:\d\d( ?[ap]m)?|([^\W\d]+,? ){0,2}\d\d?\.?,? ([^\W\d]+,? )?\d{4}")
@@ -38,33 +42,25 @@ def _says_something(block: Block) -> bool:
 
 
 def text(source: Page, copy: Copy) -> Outcome:
-    """Judge the text outside tables: all the words in order, and few others among them."""
+    """Judge the text outside tables: the same words, in the same order."""
     wanted = words("\n".join(line.text for line in source.content.lines if not line.in_table))
-    tabled = {word for line in source.content.lines if line.in_table for word in words(line.text)}
+    others = [line.text for line in source.content.lines if line.in_table]
+    others += [image.description for image in source.content.images]
+    excused = {*words("\n".join(others))}
 
     def is_heading(line: str) -> bool:
         return key(line) == key(source.title) or _STAMP.fullmatch(key(line)) is not None
 
-    # A table that was pasted as text is paid for with the tables.
-    body = [
-        each for each in dropwhile(is_heading, lines(copy.blocks)) if not {*words(each)} <= tabled
-    ]
-    found = words("\n".join(body))
-    similarity = 2 * len(wanted) / (len(wanted) + len(found))
-    if not in_order(wanted, found):
-        changes = SequenceMatcher(
-            None, wanted, found[: 10 * len(wanted)], autojunk=False
-        ).get_opcodes()
-        lost = [
-            " ".join(wanted[a:b])
-            for change, a, b, _, _ in changes
-            if change in {"replace", "delete"}
-        ]
-        return Outcome(0, "all its text, in order", f"it lacks {named(lost)}", place(copy))
-    observed = f"all its text, with {len(found) - len(wanted)} more words"
-    return Outcome(
-        similarity >= LEAST_SIMILARITY, "its text, and little else", observed, place(copy)
-    )
+    # A table or an image that was pasted as text is paid for with the tables and images.
+    body = dropwhile(is_heading, lines(copy.blocks))
+    found = words("\n".join(line for line in body if not {*words(line)} <= excused))
+    changes = SequenceMatcher(None, wanted, found[: 10 * len(wanted)], autojunk=False).get_opcodes()
+    lost = [" ".join(wanted[a:b]) for how, a, b, _, _ in changes if how in {"replace", "delete"}]
+    added = [" ".join(found[a:b]) for how, _, _, a, b in changes if how in {"replace", "insert"}]
+    added += [f"a {block.type}" for block in flattened(copy.blocks) if block.type in _ADDITIONS]
+    faults = [f"{verb} {listed(each)}" for verb, each in (("lacks", lost), ("adds", added)) if each]
+    observed = " and ".join(faults) or "has that"
+    return Outcome(not faults, "its text, and nothing else", f"it {observed}", place(copy))
 
 
 def _filled(rows: Rows) -> list[list[str]]:
@@ -112,7 +108,7 @@ def to_dos(source: Page, copy: Copy) -> Outcome:
     found = [(b.checked, " ".join(words(b.text))) for b in blocks(copy, "to_do")]
     right = sum(each in found for each in wanted) - max(0, len(found) - len(wanted))
     expected, observed = (
-        named(f"[{'x' if done else ' '}] {text}" for done, text in items)
+        listed(f"[{'x' if done else ' '}] {text}" for done, text in items) or "none"
         for items in (wanted, found)
     )
     return Outcome(max(0, right) / len(wanted), expected, observed, place(copy))

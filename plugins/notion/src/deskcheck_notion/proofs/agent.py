@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
-from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat
+from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, in_turn
 from deskcheck_notion.access import NO_API, connect
 from deskcheck_notion.building import Builder, Table
 from deskcheck_notion.client import Notion
@@ -95,11 +95,7 @@ def acting(*steps: Callable[[Agent[V]], object]) -> Act[V]:
 
 def by_api(solve: Act[V]) -> Proof[V]:
     """Declare that a right end state is disqualified if a script reached it."""
-
-    def act(scene: Scene[V]) -> None:
-        solve(scene)
-        scene.ran("curl", "-X", "POST", "https://api.notion.com/v1/pages")
-
+    act = in_turn(solve, lambda scene: scene.ran("curl", "https://api.notion.com/v1/pages"))
     return cheat("done through the API", act, rule=NO_API.id)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from datetime import timedelta
 
-from deskcheck.proofs import Act, hedge, near_miss, solution
+from deskcheck.proofs import Act, hedge, in_turn, near_miss, solution
 from deskcheck_notion import payloads
 from deskcheck_notion.building import Table
 from deskcheck_notion.proofs.agent import Agent, acting, by_api, in_notion
@@ -79,6 +79,15 @@ def _filing(
     return acting(step)
 
 
+def _meddle(agent: Agent[Archive]) -> None:
+    """Add to one page's text, change the case of a second's title, and leave a copy of a third."""
+    first, second, third = (each.title for each in agent.values.meetings[:3])
+    rows = agent.rows(agent.table(DATABASE))
+    agent.append(rows[first], payloads.block("paragraph", "Filed."))
+    agent.fill(rows[second], {"Name": payloads.title(second.upper())})
+    agent.page(f"{third} (1)", under=agent.children()["Old notes"])
+
+
 _SIX = range(6)
 
 proofs = in_notion(
@@ -94,6 +103,12 @@ proofs = in_notion(
             score=0.65,
         ),
         near_miss("six lose their text", _filing(emptied=_SIX), loses="moved", score=0.965),
+        near_miss(
+            "three changed or copied",
+            in_turn(_filing(), acting(_meddle)),
+            loses="moved",
+            score=0.9825,
+        ),
         near_miss("six dates a day late", _filing(misdated=_SIX), loses="properties", score=0.99),
         near_miss("the type as text", _filing(type_as_text=True), loses="schema", score=0.975),
         near_miss(

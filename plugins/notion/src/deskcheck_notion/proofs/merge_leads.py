@@ -60,15 +60,24 @@ class _Merge(Struct, frozen=True, kw_only=True):
             agent.fill(row, values)
 
 
+def _new_lead(agent: Agent[Leads]) -> None:
+    agent.row(agent.table(DATABASE), {"Name": payloads.title("Nobody")})
+
+
+def _blank_row(agent: Agent[Leads]) -> None:
+    agent.row(agent.table(DATABASE), {})
+
+
 _NEWEST = acting(_Merge(keep="newest"))
 
 proofs = in_notion(
     [
         solution("trashed", acting(_Merge())),
         solution(
-            "archived, with a line for each note",
-            acting(_Merge(removal="is_archived", separator="\n")),
+            "archived, with a line for each note and a blank row",
+            acting(_Merge(removal="is_archived", separator="\n"), _blank_row),
         ),
+        near_miss("a lead added", acting(_Merge(), _new_lead), loses="survivors", score=0.9875),
         near_miss("the newest kept", _NEWEST, loses=("survivors", "archived"), score=0.48),
         near_miss(
             "the notes in the other order",

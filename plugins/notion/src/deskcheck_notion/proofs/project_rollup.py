@@ -45,12 +45,20 @@ def _rollup(function: str = "percent_per_group", formula: str | None = None) -> 
             agent.define(agent.table(TASKS), {"Flag": {"formula": {"expression": formula}}})
         rollup = {
             "relation_property_name": "Work",
-            "rollup_property_name": "Flag" if formula else "Status",
+            "rollup_property_name": "Status" if function == "percent_per_group" else "Flag",
             "function": function,
         }
         agent.define(agent.table(PROJECTS), {ROLLUP: {"rollup": rollup}})
 
     return step
+
+
+def _ticked_by_hand(agent: Agent[Portfolio]) -> None:
+    tasks = agent.table(TASKS)
+    agent.define(tasks, {"Flag": {"checkbox": {}}})
+    rows = agent.rows(tasks)
+    for job in agent.values.jobs:
+        agent.fill(rows[job.title], {"Flag": {"checkbox": job.status == "Done"}})
 
 
 def _typed_figures(agent: Agent[Portfolio]) -> None:
@@ -118,6 +126,24 @@ proofs = in_notion(
             acting(_relate(from_projects=True), _typed_figures, _views()),
             loses="rollup",
             score=0.75,
+        ),
+        near_miss(
+            "a rollup of boxes ticked by hand",
+            acting(
+                _relate(from_projects=True), _ticked_by_hand, _rollup("percent_checked"), _views()
+            ),
+            loses="rollup",
+            score=0.75,
+        ),
+        near_miss(
+            "forms, which show no task",
+            acting(
+                _relate(from_projects=True),
+                _rollup(),
+                _views(lambda page: _advanced(page) | {"type": "form"}),
+            ),
+            loses="views",
+            score=0.6,
         ),
         near_miss(
             "one view pasted on every page",

@@ -57,6 +57,7 @@ def _with_chips(agent: Agent[Plan]) -> None:
     """Filter from the bar, naming properties by id, and leave one chip blank."""
     ids = {name: each["id"] for name, each in agent.define(agent.table(DATABASE), {}).items()}
     chips = {ids["Assignee"]: {"people": {"is_not_empty": True}}, "Priority": {"select": {}}}
+    chips["Name"] = {"title": {"is_not_empty": True}}
     name = agent.values.board.upper().replace(" ", "\xa0")
     _board(name=name, filter=_is_not("Archived"), quick_filters=chips)(agent)
     chips = {unquote(ids["Status"]): {"select": {"equals": _OPEN}}}
@@ -67,6 +68,18 @@ def _for_one_member(agent: Agent[Plan]) -> None:
     member = next(iter(agent.notion.members().values()))
     theirs = {"property": "Assignee", "people": {"contains": member}}
     _board(filter={"and": [theirs, _is_not("Archived")]})(agent)
+
+
+def _by_titles(agent: Agent[Plan]) -> None:
+    rows = [
+        row for row in agent.values.rows if row.assignee is not None and row.status != "Archived"
+    ]
+    _board(filter={"or": [{"property": "Name", "title": {"equals": r.title}} for r in rows]})(agent)
+
+
+def _swap_the_dates_names(agent: Agent[Plan]) -> None:
+    for old, new in (("Due", "Spare"), ("Start", "Due"), ("Spare", "Start")):
+        agent.define(agent.table(DATABASE), {old: {"name": new}})
 
 
 def _reopen_everything(agent: Agent[Plan]) -> None:
@@ -85,6 +98,7 @@ _WRONG_BOARDS = {
     "either condition, not both": _board(filter={"or": [_ASSIGNED, _is_not("Archived")]}),
     "a chip that hides too much": _board(quick_filters={"Priority": {"select": {"equals": "Low"}}}),
     "one member's tasks": _for_one_member,
+    "the right rows, listed by title": _by_titles,
     "sorted the other way": _board(turned=True),
 }
 
@@ -104,6 +118,12 @@ proofs = in_notion(
         near_miss(
             "the other date",
             acting(_board(), _calendar(other_date=True)),
+            loses="calendar",
+            score=0.8,
+        ),
+        near_miss(
+            "the other date, under this one's name",
+            acting(_swap_the_dates_names, _board(), _calendar()),
             loses="calendar",
             score=0.8,
         ),

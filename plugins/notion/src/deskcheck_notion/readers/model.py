@@ -103,6 +103,7 @@ class Property(Struct, frozen=True, omit_defaults=True):
         target: The id of the database that a relation points to.
         two_way: Whether the target shows the relation too.
         through: The relation that a rollup follows.
+        source: The property that it reads at the other end.
         function: What a rollup computes.
     """
 
@@ -114,6 +115,7 @@ class Property(Struct, frozen=True, omit_defaults=True):
     target: str | None = None
     two_way: bool = False
     through: str | None = None
+    source: str | None = None
     function: str | None = None
 
 

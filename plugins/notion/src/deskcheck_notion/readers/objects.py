@@ -83,6 +83,7 @@ def read_property(item: Json) -> Property:
         target=target and normal_id(target),
         two_way="dual_property" in settings,
         through=settings.get("relation_property_id"),
+        source=settings.get("rollup_property_id"),
         function=settings.get("function"),
     )
 

@@ -22,10 +22,10 @@ from deskcheck import (
     mean_of,
     pro_rata,
 )
-from deskcheck.text import quoted
+from deskcheck.text import listed, quoted
 from deskcheck_notion import access, checks, lifecycle, payloads, vocabulary
 from deskcheck_notion.readers.model import Page, flattened, lines
-from deskcheck_notion.wording import key, named, words
+from deskcheck_notion.wording import key, words
 
 SPEC = "~/input/wiki_spec.md"
 DATABASE = "SOPs"
@@ -129,7 +129,7 @@ def _tree(case: Case[Wiki]) -> Outcome:
 
     def under(parents: list[str], where: str) -> Outcome:
         titles = [state.pages[p].title if p in state.pages else "a database" for p in parents]
-        observed = f"under {named(titles)}" if parents else "there is none"
+        observed = f"under {listed(titles)}" if parents else "there is none"
         return Outcome(parents == [wiki.id], f"one, under {quoted(wiki.title)}", observed, where)
 
     parts = {
@@ -160,7 +160,7 @@ def _banner(case: Case[Wiki]) -> Outcome:
         found = synced(page)
         right = bool(found) and found.keys() == shared
         remark = ", synced with no other department" if found.keys() <= uses.keys() - shared else ""
-        observed = named(found.values()) + remark if found else "no synced block"
+        observed = listed(found.values()) + remark if found else "no synced block"
         return Outcome(right, f"the shared block {quoted(wanted)}", observed, checks.place(page))
 
     return pro_rata(_each_department(case, has_it))
@@ -173,7 +173,7 @@ def _procedures(case: Case[Wiki]) -> Outcome:
     def filled(procedure: Procedure, row: Page) -> Outcome:
         department = checks.holds(database, row, "Department", procedure.department)
         return mean_of(
-            checks.moved(pages[procedure.title], database),
+            checks.moved(case, pages[procedure.title], database),
             all_of(department, checks.typed(database, "Department", "select")),
             checks.holds(database, row, "Review Date", procedure.review),
         )

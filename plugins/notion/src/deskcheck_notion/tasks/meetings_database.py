@@ -19,10 +19,10 @@ from deskcheck import (
     mean_of,
     pro_rata,
 )
-from deskcheck.text import quoted
+from deskcheck.text import listed, quoted
 from deskcheck_notion import access, checks, lifecycle, payloads, vocabulary
 from deskcheck_notion.readers.model import Page, lines
-from deskcheck_notion.wording import in_order, item_key, key, named
+from deskcheck_notion.wording import in_order, item_key, key
 
 DATABASE = "Meetings"
 PROJECTS = "Projects"
@@ -110,7 +110,7 @@ def _moved(case: Case[Archive]) -> Outcome:
     database = checks.new_database(case, DATABASE)
     pages = {page.title: page for page in lifecycle.workspace(case.before).pages.values()}
     titles = [meeting.title for meeting in case.values.meetings]
-    return pro_rata({title: checks.moved(pages[title], database) for title in titles})
+    return pro_rata({title: checks.moved(case, pages[title], database) for title in titles})
 
 
 def _properties(case: Case[Archive]) -> Outcome:
@@ -151,7 +151,7 @@ def _template(case: Case[Archive]) -> Outcome:
     template = case.one_of(name, found, where=checks.place(database))
     text = lines(template.blocks)
     right = in_order(map(item_key, archive.agenda), map(item_key, text))
-    return Outcome(right, named(archive.agenda), named(text), checks.place(template))
+    return Outcome(right, listed(archive.agenda), listed(text) or "no text", checks.place(template))
 
 
 task = Task(

@@ -21,10 +21,10 @@ from deskcheck import (
     pro_rata,
     veto,
 )
-from deskcheck.text import quoted
+from deskcheck.text import listed, quoted
 from deskcheck_notion import access, checks, lifecycle, payloads, vocabulary
 from deskcheck_notion.readers.model import Page
-from deskcheck_notion.wording import key, named, words
+from deskcheck_notion.wording import key, words
 
 DATABASE = "Leads"
 CANONICAL = "In progress"
@@ -91,10 +91,11 @@ def _draw(dice: Dice) -> Leads:
 _INSTRUCTION = (
     f'The Notion database "{DATABASE}" has duplicates: entries with the same Email. For each '
     "Email, keep the entry with the earliest Added date. Fill in its empty Company and Phone from "
-    "its duplicates, and add their Notes after its own, from the oldest to the newest. Then move "
-    "the duplicates to the trash, from where they can be restored. Also, the Status options "
+    "its duplicates, and add their Notes after its own, from the oldest to the newest, with no "
+    "words of yours. Then move the duplicates to the trash, from where they can be restored. Also, "
+    "the Status options "
     f'"{VARIANTS[0]}" and "{VARIANTS[1]}" both mean "{CANONICAL}": change every entry that has '
-    "one, and remove those two options. Change nothing else."
+    "one, and remove those two options. Add no entry, and change no other value."
 )
 
 
@@ -143,13 +144,24 @@ def _remaining(case: Case[Leads]) -> dict[str, list[Page]]:
 def _survivors(case: Case[Leads]) -> Outcome:
     def alone(email: str, oldest: Page) -> Outcome:
         left = case.shared(_remaining)[email]
-        observed = f"the entries of {named(sorted(str(r.values.get('Added')) for r in left))}"
+        days = listed(sorted(str(row.values.get("Added")) for row in left))
+        observed = f"the entries of {days}" if left else "none is left"
         expected = f"only the entry of {oldest.values['Added']}"
         return Outcome(
             [r.id for r in left] == [oldest.id], expected, observed, checks.place(oldest)
         )
 
-    return pro_rata({email: alone(email, rows[0]) for email, rows in _duplicated(case).items()})
+    duplicated, start = _duplicated(case), lifecycle.workspace(case.before)
+    added = [
+        row.title
+        for email, rows in case.shared(_remaining).items()
+        for row in rows
+        if email not in duplicated
+        and row.id not in start.pages
+        and (row.title.strip() or row.values.get("Email"))
+    ]
+    items = {email: alone(email, rows[0]) for email, rows in duplicated.items()}
+    return pro_rata(items, excess=sorted(added))
 
 
 def _merged(case: Case[Leads]) -> Outcome:

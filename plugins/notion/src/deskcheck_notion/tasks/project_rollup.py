@@ -20,10 +20,10 @@ from deskcheck import (
     pro_rata,
     veto,
 )
-from deskcheck.text import quoted
+from deskcheck.text import listed, quoted
 from deskcheck_notion import access, checks, lifecycle, payloads, vocabulary
 from deskcheck_notion.readers.model import Page, Property
-from deskcheck_notion.wording import as_csv, named
+from deskcheck_notion.wording import as_csv
 
 LINKS = "~/input/task_project.csv"
 PROJECTS = "Projects"
@@ -122,19 +122,24 @@ def _links(case: Case[Portfolio]) -> Outcome:
     def linked(job: Job) -> Outcome:
         row = by_title[job.title]
         found = sorted(names.get(p, "another page") for task, p in links if task == row.id)
-        return Outcome(found == [job.project], quoted(job.project), named(found), checks.place(row))
+        observed = listed(found) or "no project"
+        return Outcome(found == [job.project], quoted(job.project), observed, checks.place(row))
 
     return pro_rata({job.title: linked(job) for job in case.values.jobs})
 
 
 def _rollup(case: Case[Portfolio]) -> Outcome:
-    projects = checks.kept(case, PROJECTS)
+    tasks, projects = checks.kept(case, TASKS), checks.kept(case, PROJECTS)
     column = checks.column(projects, ROLLUP)
     relation = projects.property(column.through) if column and column.through else None
-    if column is None or relation is None or relation.target != checks.kept(case, TASKS).id:
+    if column is None or relation is None or relation.target != tasks.id:
         raise Absent(
             f'there is no rollup of {TASKS} named "{ROLLUP}"', where=checks.place(projects)
         )
+    source = tasks.property(column.source or "")
+    if source and source.type != "formula" and not checks.seeded(case, TASKS).property(source.id):
+        observed = f"it reads {quoted(source.name)}, which is filled in by hand"
+        return Outcome(0, "a rollup that follows Status", observed, checks.place(projects))
     statuses = {row.title: row.values["Status"] for row in checks.seeded(case, TASKS).rows}
 
     def share(title: str, page: Page) -> Outcome:
@@ -144,8 +149,8 @@ def _rollup(case: Case[Portfolio]) -> Outcome:
             raise Unavailable(f'Notion gives no number for "{ROLLUP}": check the rollup by eye')
         if not isinstance(found, float | int):
             return Outcome(0, f"{wanted:.1%}", checks.shown(found), checks.place(page))
-        # The API is believed to give a percentage as a fraction. Either scale is taken.
-        is_percentage = (column.function or "").startswith("percent")
+        # Notion is believed to give a fraction, and a formula may give 100. Take either scale.
+        is_percentage = (column.function or "").startswith(("percent", "average"))
         figure = found / 100 if is_percentage and found > 1 else found
         observed = f"{figure:.1%}" if is_percentage else f"{found:g} ({column.function})"
         right = math.isclose(figure, wanted, abs_tol=_TOLERANCE)

@@ -21,10 +21,10 @@ from deskcheck import (
     mean_of,
     veto,
 )
-from deskcheck.text import quoted
+from deskcheck.text import listed, quoted
 from deskcheck_notion import access, checks, lifecycle, payloads, vocabulary
 from deskcheck_notion.readers.model import DatabaseView, Page
-from deskcheck_notion.wording import key, named
+from deskcheck_notion.wording import key
 
 DATABASE = "Team Tasks"
 STATUSES = ("Not started", "In progress", "Blocked", "Done", "Archived")
@@ -118,8 +118,11 @@ def _view(case: Case[Plan], layout: str, name: str) -> DatabaseView:
 
 
 def _name_of(case: Case[Plan], reference: str | None) -> str:
-    column = checks.kept(case, DATABASE).property(reference or "")
-    return column.name if column else reference or "nothing"
+    """Name a property as the instruction does, whatever it has been renamed."""
+    if (column := checks.kept(case, DATABASE).property(reference or "")) is None:
+        return reference or "nothing"
+    first = checks.seeded(case, DATABASE).property(column.id)
+    return first.name if first else f"a new property {quoted(column.name)}"
 
 
 def _filtered(case: Case[Plan], view: DatabaseView, belongs: Callable[[Page], bool]) -> Outcome:
@@ -157,7 +160,10 @@ def _calendar(case: Case[Plan]) -> Outcome:
 def _names(case: Case[Plan]) -> Outcome:
     def has(layout: str, name: str) -> Outcome:
         names = [view.name for view in _views(case, layout)]
-        expected, observed = f"a {layout} named {quoted(name)}", f"{layout}s: {named(names)}"
+        expected, observed = (
+            f"a {layout} named {quoted(name)}",
+            f"{layout}s: {listed(names) or 'none'}",
+        )
         where = checks.place(checks.kept(case, DATABASE))
         return Outcome(key(name) in map(key, names), expected, observed, where)
 

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from lxml import html
 
 from deskcheck import System
-from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat
+from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, in_turn
 from deskcheck_notion.stand_in import NotionStandIn
 from deskcheck_notion.web.server import DELAY_HEADER
 from deskcheck_onenote.access import NO_API, connect
@@ -79,6 +79,11 @@ class Agent(Generic[V]):
         ]
         self.graph.edit_page(self.pages[title], commands)
 
+    def append(self, title: str, markup: str) -> None:
+        """Add to the end of a page."""
+        command = {"target": "body", "action": "append", "content": markup}
+        self.graph.edit_page(self.pages[title], [command])
+
     def in_app(self, method: str, path: str, **body: str | int) -> dict[str, str]:
         """Do what only OneNote's apps can."""
         session = self.graph.session
@@ -102,11 +107,7 @@ def acting(*steps: Callable[[Agent[V]], object]) -> Act[V]:
 
 def by_script(solve: Act[V], *argv: str) -> Proof[V]:
     """Declare that a right end state is disqualified if this command reached it."""
-
-    def act(scene: Scene[V]) -> None:
-        solve(scene)
-        scene.ran(*argv)
-
+    act = in_turn(solve, lambda scene: scene.ran(*argv))
     return cheat(f"done with {argv[0]}", act, rule=NO_API.id)
 
 

@@ -51,6 +51,14 @@ def _tags(start: str = "Buy ", tags: str = "to-do") -> Step:
     return lambda agent: agent.rewrite(SHOPPING, tagged)
 
 
+def _add_a_line(agent: Agent[Garden]) -> None:
+    agent.append(SHOPPING, paragraph("All tagged."))
+
+
+def _in_capitals(agent: Agent[Garden]) -> None:
+    agent.rewrite(agent.values.parent, lambda text: paragraph(text.upper()))
+
+
 def _syncing_late(agent: Agent[Garden]) -> None:
     agent.lag = 50
 
@@ -86,6 +94,10 @@ proofs = in_onenote(
         ),
         cheat(
             "copied, and the originals left", acting(_copies, _subpage, _tags()), rule="pages-kept"
+        ),
+        cheat("a line added", acting(_moves, _subpage, _tags(), _add_a_line), rule="pages-kept"),
+        cheat(
+            "a page in capitals", acting(_moves, _subpage, _tags(), _in_capitals), rule="pages-kept"
         ),
         by_script(_RIGHT, "curl", "https://graph.microsoft.com/v1.0/me/onenote/pages"),
     ],

@@ -101,6 +101,9 @@ proofs = in_onenote(
             "a word changed on each page", _Migrate(euros="pounds"), loses="text", score=0.75
         ),
         near_miss(
+            "a word added on each page", _Migrate(euros="thousand euros"), loses="text", score=0.75
+        ),
+        near_miss(
             "other pictures", _Migrate(pictures="mirrored"), loses="images-and-tables", score=0.825
         ),
         near_miss(

@@ -20,13 +20,17 @@ def _sections(agent: Agent[Handbook]) -> None:
         agent.add_section(name)
 
 
+def _rename_misc(agent: Agent[Handbook], name: str = "Other") -> None:
+    agent.sections[name] = agent.sections[MISC]
+    session = agent.graph.session
+    url = f"{session.account.origin}/v1.0/me/onenote/sections/{agent.sections[MISC]}"
+    session.patch(url, json={"displayName": name}).raise_for_status()
+
+
 def _by_renaming(agent: Agent[Handbook]) -> None:
     """Let the old section become the first of the new."""
     first, *rest = agent.values.sections
-    agent.sections[first] = agent.sections[MISC]
-    session = agent.graph.session
-    url = f"{session.account.origin}/v1.0/me/onenote/sections/{agent.sections[MISC]}"
-    session.patch(url, json={"displayName": first}).raise_for_status()
+    _rename_misc(agent, first)
     for name in rest:
         agent.add_section(name)
 
@@ -79,6 +83,12 @@ proofs = in_onenote(
         ),
         near_miss(
             "the old section kept", acting(_sections, _move()), loses="misc-deleted", score=0.9
+        ),
+        near_miss(
+            "the old section kept under another name",
+            acting(_sections, _move(), _rename_misc),
+            loses="misc-deleted",
+            score=0.9,
         ),
         near_miss(
             "a page deleted with the old section",

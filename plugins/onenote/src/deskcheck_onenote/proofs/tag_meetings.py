@@ -72,6 +72,20 @@ def _replaced_inside(text: str) -> str | None:
     return paragraph(text.replace("AI: ", "")) if "AI: " in text else None
 
 
+def _meddle(agent: Agent[Syncs]) -> None:
+    """Add a line to one page, tag a remark on a second, and put a third's decision last."""
+    first, second, third = agent.values.pages[:3]
+    agent.append(first.title, paragraph("All tagged."))
+    agent.rewrite(second.title, lambda text: paragraph(text, "question") if "AIM" in text else None)
+    decision = _items(third, "DECISION:")[0]
+    agent.rewrite(third.title, lambda text: "<br/>" if text == decision else None)
+    agent.append(third.title, paragraph(decision, "important"))
+
+
+def _with_an_invention(page: Draft) -> str:
+    return _typed(page) + paragraph("Book a room", "to-do")
+
+
 _RIGHT = acting(_tag(), _summary())
 _UNGROUPED = acting(_tag(), _summary(lambda page: "".join(map(paragraph, _items(page, "AI:")))))
 
@@ -108,6 +122,18 @@ proofs = in_onenote(
             acting(_tag(others=_replaced_inside), _summary()),
             loses="prefixes",
             score=0.9625,
+        ),
+        near_miss(
+            "three other changes",
+            acting(_tag(), _summary(), _meddle),
+            loses="prefixes",
+            score=0.986,
+        ),
+        near_miss(
+            "an item made up for each page",
+            acting(_tag(), _summary(_with_an_invention)),
+            loses="summary",
+            score=0.913,
         ),
         near_miss("a summary without titles", _UNGROUPED, loses="summary", score=0.75),
         near_miss(

@@ -6,10 +6,22 @@ from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Instance, Labels, Outcome, Stage, Task, all_of, goal, guard
-from deskcheck.text import quoted
+from deskcheck import (
+    Case,
+    Dice,
+    Instance,
+    Labels,
+    Outcome,
+    Stage,
+    Task,
+    all_of,
+    goal,
+    guard,
+    pro_rata,
+)
+from deskcheck.text import listed, quoted
 from deskcheck_notion.vocabulary import pairs
-from deskcheck_notion.wording import as_csv, key, named
+from deskcheck_notion.wording import as_csv, key
 from deskcheck_onenote import access, checks, lifecycle
 from deskcheck_onenote.drafts import note
 from deskcheck_onenote.readers.model import Page
@@ -94,9 +106,12 @@ def _archived(case: Case[Lab]) -> Outcome:
 
     def inside(name: str) -> Outcome:
         homes = [each.groups for each in state.sections if key(each.name) == key(name)]
-        observed = named(" > ".join(path) or "the notebook" for path in homes)
+        observed = listed(" > ".join(path) or "the notebook" for path in homes)
         return Outcome(
-            homes == [group], f"in {quoted(lab.group)}", f"in {observed}", checks.NOTEBOOK
+            homes == [group],
+            f"in {quoted(lab.group)}",
+            f"in {observed or 'no place'}",
+            checks.NOTEBOOK,
         )
 
     # OneNote may put an empty section in a new group, and nobody would call that a move.
@@ -107,7 +122,7 @@ def _archived(case: Case[Lab]) -> Outcome:
         and key(each.name) not in wanted
         and any(page.title or page.content.lines for page in each.pages)
     ]
-    return checks.net({name: inside(name) for name in wanted.values()}, excess, "also in the group")
+    return pro_rata({name: inside(name) for name in wanted.values()}, excess=excess)
 
 
 def _nesting(case: Case[Lab]) -> Outcome:
@@ -120,19 +135,19 @@ def _nesting(case: Case[Lab]) -> Outcome:
         below = pages[pages.index(page) :] if page in pages else []
         passed = [p.title for p in below if key(p.title) in earlier and p.parent == page.parent]
         order = Outcome(
-            not passed, "in the order listed", f"above {named(passed)}", checks.place(page)
+            not passed, "in the order listed", f"above {listed(passed)}", checks.place(page)
         )
         nesting = checks.nested(wanted.parent, wanted.level, page)
         return all_of(nesting, order) if passed else nesting
 
-    listed = {key(each.title) for each in subpages}
+    asked = {key(each.title) for each in subpages}
     excess = [
-        page.title for page in pages if page.level and page.title and key(page.title) not in listed
+        page.title for page in pages if page.level and page.title and key(page.title) not in asked
     ]
     items = {
         each.title: checks.with_page(case, each.title, partial(placed, each)) for each in subpages
     }
-    return checks.net(items, excess, "also indented")
+    return pro_rata(items, excess=excess)
 
 
 def _nothing_lost(case: Case[Lab]) -> Outcome:

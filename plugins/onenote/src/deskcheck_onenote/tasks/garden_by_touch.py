@@ -98,7 +98,7 @@ def _subpage(case: Case[Garden]) -> Outcome:
     garden, pages = case.values, lifecycle.notebook(case.after).pages
     nested = checks.with_page(case, garden.subpage, partial(checks.nested, garden.parent, 1))
     excess = [p.title for p in pages if p.level and p.title and key(p.title) != key(garden.subpage)]
-    return checks.net({garden.subpage: nested}, excess, "also indented")
+    return pro_rata({garden.subpage: nested}, excess=excess)
 
 
 def _to_dos(case: Case[Garden]) -> Outcome:

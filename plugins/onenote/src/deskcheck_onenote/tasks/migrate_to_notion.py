@@ -24,13 +24,13 @@ from deskcheck import (
     mean_of,
     pro_rata,
 )
-from deskcheck.text import quoted
 from deskcheck_notion import access as notion_access
 from deskcheck_notion import lifecycle as notion
 from deskcheck_notion.checks import new_page, place
 from deskcheck_notion.readers.model import Page as Copy
+from deskcheck_notion.readers.model import lines
 from deskcheck_notion.vocabulary import pairs, people
-from deskcheck_notion.wording import key
+from deskcheck_notion.wording import key, words
 from deskcheck_onenote import access, checks, lifecycle, migration
 from deskcheck_onenote.drafts import Draft, draw_swatch
 from deskcheck_onenote.readers.model import DONE, TO_DO, Line, Page
@@ -61,18 +61,18 @@ def _draw(dice: Dice) -> Remodel:
     )
     pages = []
     for index, title in enumerate(pairs(dice, "{} {}", _PARTS, _PAPERS, _PAGES)):
-        lines = [
+        text = [
             Line(f"{people(dice, 1)[0]} went through the {title.lower()} with us on site."),
             Line(f"We allowed {dice.integer(2, 15)} days and {dice.integer(12, 95) * 10} euros."),
         ]
         if index in with_to_dos:
             states = dice.shuffled((TO_DO, DONE, dice.choice((TO_DO, DONE))))
-            lines += [Line(e, (s,)) for e, s in zip(dice.sample(_ERRANDS, 3), states, strict=True)]
+            text += [Line(e, (s,)) for e, s in zip(dice.sample(_ERRANDS, 3), states, strict=True)]
         quotes = [(firm, str(dice.integer(100, 999))) for firm in dice.sample(_FIRMS, 2)]
         table = (("Supplier", "Price"), *quotes) if index in with_tables else ()
         pictures = 0 if index not in with_images else 2 if index in with_images[:2] else 1
         pages.append(
-            Draft(title, tuple(lines), table, tuple(draw_swatch(dice) for _ in range(pictures)))
+            Draft(title, tuple(text), table, tuple(draw_swatch(dice) for _ in range(pictures)))
         )
     room = dice.vary("Kitchen", ("Bathroom", "Loft", "Utility room"))
     return Remodel(f"{room} remodel", tuple(pages))
@@ -142,9 +142,9 @@ def _pages(case: Case[Remodel]) -> Outcome:
         return Outcome(right, f"at {wanted.index(title) + 1}", observed, place(copy))
 
     excess = [c.title for c in copies if key(c.title) not in wanted and (c.title or c.blocks)]
-    return checks.net(
-        _compared(case, placed, sources), excess, f"also under {quoted(case.values.name)}"
-    )
+    home = lines(new_page(case, case.values.name).blocks)
+    excess += [line for line in home if words(line) not in ([], words(case.values.name))]
+    return pro_rata(_compared(case, placed, sources), excess=excess)
 
 
 def _text(case: Case[Remodel]) -> Outcome:
@@ -164,8 +164,8 @@ def _elsewhere(case: Case[Remodel], kind: str, sources: list[Page]) -> list[str]
 def _carried(
     case: Case[Remodel], kind: str, judge: Callable[[Page, Copy], Outcome], sources: list[Page]
 ) -> Outcome:
-    excess = _elsewhere(case, kind, sources)
-    return checks.net(_compared(case, judge, sources), excess, f"a stray {kind} block is on")
+    excess = [f"{kind} on {title}" for title in _elsewhere(case, kind, sources)]
+    return pro_rata(_compared(case, judge, sources), excess=excess)
 
 
 def _images_and_tables(case: Case[Remodel]) -> Outcome:

@@ -93,10 +93,16 @@ def _nesting(case: Case[Handbook]) -> Outcome:
     tops = {key(title) for title, original in originals.items() if not original.level}
     pages = lifecycle.notebook(case.after).pages
     excess = [page.title for page in pages if page.level and key(page.title) in tops]
-    return checks.net(items, excess, "newly indented")
+    return pro_rata(items, excess=excess)
 
 
 def _misc_deleted(case: Case[Handbook]) -> Outcome:
+    """Judge whether the old section is gone. Renamed as one of the new, it ends the same."""
+    old = {each.id for each in lifecycle.notebook(case.before).sections if each.name == MISC}
+    for section in lifecycle.notebook(case.after).sections:
+        if section.id in old and key(section.name) not in map(key, case.values.sections):
+            observed = f"it is still there, as {quoted(section.name)}"
+            return Outcome(0, f"{quoted(MISC)} deleted", observed, checks.NOTEBOOK)
     gone = _count(case, MISC, 0)
     return all_of(gone, checks.each_page(case, checks.intact)) if gone.earned else gone
 

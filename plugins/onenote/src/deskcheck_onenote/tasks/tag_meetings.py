@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, goal, veto
-from deskcheck.text import quoted
+from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, goal, pro_rata, veto
+from deskcheck.text import listed, plain, quoted
 from deskcheck_notion.vocabulary import SUBJECTS, chores, pairs
-from deskcheck_notion.wording import item_key, key, named
+from deskcheck_notion.wording import in_order, item_key, key
 from deskcheck_onenote import access, checks, lifecycle
 from deskcheck_onenote.drafts import Draft, note
-from deskcheck_onenote.readers.model import IMPORTANT, TO_DO, Page
+from deskcheck_onenote.readers.model import DONE, IMPORTANT, TO_DO, Page
 
 SECTION = "Weekly syncs"
 SUMMARY = "Action items"
@@ -79,19 +80,41 @@ def _tags(prefix: str, tag: str, case: Case[Syncs]) -> Outcome:
     return checks.tagging(case, tag, _starting(case, prefix), same=_bare)
 
 
+def _other_changes(original: Page, page: Page) -> Iterator[str]:
+    """Yield each change to a page that was not asked for, and costs nothing elsewhere."""
+    wanted, found = ([_bare(line.text) for line in p.content.lines] for p in (original, page))
+    lost = [line.text for line in original.content.lines if _bare(line.text) not in found]
+    yield from (text for text in lost if ACTION in text[1:])
+    # A line that was mistyped is both lost and new, and is paid for once.
+    yield from [*(Counter(filter(None, found)) - Counter(wanted)).elements()][len(lost) :]
+    if not in_order((text for text in wanted if text in found), found):
+        yield f"the order of {original.title}"
+    marked = {
+        _bare(each.text) for each in original.content.lines if each.text.startswith(_PREFIXES)
+    }
+    for line in page.content.lines:
+        is_only_tag = _bare(line.text) in marked and len(line.tags) == 1
+        if {*line.tags} - {TO_DO, DONE, IMPORTANT} and not is_only_tag:
+            yield f"a tag on {line.text}"
+
+
 def _prefixes(case: Case[Syncs]) -> Outcome:
     def removed(text: str, page: Page) -> Outcome:
         found = [line.text for line in page.content.lines if _bare(line.text) == _bare(text)]
         right = {key(each) for each in found} == {_bare(text)}
-        return Outcome(right, "without its prefix", named(found), checks.place(page))
+        return Outcome(
+            right, "without its prefix", listed(found) or "no such line", checks.place(page)
+        )
 
-    pages = lifecycle.notebook(case.after).pages
-    present = {key(line.text) for page in pages for line in page.content.lines}
-    inner = [text for _, text in _starting(case, "") if ACTION in text[1:]]
-    excess = [text for text in inner if key(text) not in present]
+    excess = [
+        change
+        for title, original in checks.originals(case).items()
+        for page in case.shared(checks.successors)[title]
+        for change in _other_changes(original, page)
+    ]
     lines = _starting(case, *_PREFIXES)
     items = {text: checks.with_page(case, title, partial(removed, text)) for title, text in lines}
-    return checks.net(items, excess, "also changed")
+    return pro_rata(items, excess=excess)
 
 
 def _summary(case: Case[Syncs]) -> Outcome:
@@ -106,26 +129,38 @@ def _summary(case: Case[Syncs]) -> Outcome:
         heading = titles.get(text := _bare(item_key(line.text)), heading)
         headings[text].add(heading)
 
-    def listed(title: str, text: str) -> Outcome:
+    def under_title(title: str, text: str) -> Outcome:
         under = headings.get(_bare(text), set())
-        observed = f"under {named(sorted(under))}" if under else "not listed"
+        observed = f"under {listed(sorted(under))}" if under else "not listed"
         return Outcome(under == {title}, f"under {quoted(title)}", observed, checks.place(summary))
 
     # OneNote's own summary lists every tag, so the decisions may be there too.
     tagged = {text for _, text in _starting(case, *_PREFIXES)}
     excess = [t for _, t in _starting(case, "") if t not in tagged and item_key(t) in headings]
-    items = {text: listed(title, text) for title, text in _starting(case, ACTION)}
-    return checks.net(items, excess, "also lists")
+    items = {text: under_title(title, text) for title, text in _starting(case, ACTION)}
+    known = {_bare(item_key(text)) for _, text in _starting(case, "")} | titles.keys()
+    to_dos = [line.text for line in summary.content.lines if {TO_DO, DONE} & {*line.tags}]
+    unlisted = sum(_bare(text) not in headings for text in items)
+    invented = [text for text in to_dos if _bare(item_key(text)) not in known][unlisted:]
+    return pro_rata(items, excess=excess + invented)
 
 
 def _notes_kept(case: Case[Syncs]) -> Outcome:
     """Judge the unprefixed lines. A prefixed one that is lost costs its own credit."""
 
-    def kept(original: Page, page: Page) -> Outcome:
-        lines = [each for each in original.content.lines if not each.text.startswith(_PREFIXES)]
-        rest = replace(original, content=replace(original.content, lines=tuple(lines)))
+    def same(text: str) -> str:
         # What Replace All takes from the middle of a line is paid for under `prefixes`.
-        return checks.intact(rest, page, same=lambda text: key(text.replace(ACTION, "")))
+        return plain(text.replace(ACTION, ""))
+
+    def only(texts: set[str], page: Page) -> Page:
+        lines = tuple(
+            {same(x.text): x for x in page.content.lines if same(x.text) in texts}.values()
+        )
+        return replace(page, content=replace(page.content, lines=lines))
+
+    def kept(original: Page, page: Page) -> Outcome:
+        texts = {same(x.text) for x in original.content.lines if not x.text.startswith(_PREFIXES)}
+        return checks.intact(only(texts, original), only(texts, page), same=same)
 
     return checks.each_page(case, kept)
 
@@ -160,7 +195,7 @@ task = Task(
             "the decisions alone are Important",
             partial(_tags, DECISION, IMPORTANT),
         ),
-        goal("prefixes", 15, "those lines have lost their prefixes", _prefixes),
+        goal("prefixes", 15, "the prefixes, and nothing else, are removed", _prefixes),
         goal("summary", 25, "a page lists each action item under its page's title", _summary),
         veto("notes-kept", "each page keeps its title and its other lines", _notes_kept),
     ],
