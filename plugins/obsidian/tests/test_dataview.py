@@ -86,6 +86,13 @@ def test_a_huge_query_is_refused(condition):
         rows(f"LIST WHERE {condition}")
 
 
+def test_a_long_query_over_huge_properties_is_refused():
+    note = read_note(f"---\na: {'b' * 60_000}\n---".encode())
+    vault = Vault({f"{number}.md" for number in range(30)}, lambda _: note)
+    with pytest.raises(OverLimit):
+        select(parse_query("LIST SORT a, a, a, a"), vault, "0.md")
+
+
 VALUES = st.recursive(
     st.sampled_from(["tags", "stars", "created", "file", "file.link", "this", "null", '"a"', "1"]),
     lambda inner: st.one_of(

@@ -11,6 +11,7 @@ from deskcheck import Dice
 from deskcheck.testing import Attempt, FamilyTests, lost
 from deskcheck_obsidian.fixtures import course
 from deskcheck_obsidian.proofs import repair_script
+from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.names import alphabetical, title
 
 TASKS = {
@@ -229,6 +230,28 @@ def test_a_flood_of_notes_fails(repaired):
     assert repaired.grade().status == "failed"
 
 
+def test_a_flood_of_namesakes_fails(repaired):
+    for number in range(101):
+        (repaired.vault / str(number)).mkdir()
+        (repaired.vault / f"{number}/a.png").touch()
+    assert "files have one name" in criterion(repaired.grade(), "rest-kept").observed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a" + "\u0315\u0300" * 200,
+        "|a" * 200 + "\n" + "|-" * 200 + "\na" * 200,
+        "a\r" * 30_000,
+        ">" * 30 + "a\n" * 1_000,
+    ],
+    ids=["accents", "short rows", "bare returns", "deep quotation"],
+)
+def test_a_note_that_would_be_slow_to_read_is_refused(text):
+    with pytest.raises(deskcheck.OverLimit):
+        read_note(text.encode())
+
+
 @pytest.mark.parametrize("moved", ["", "Quantum", "Home.md"])
 def test_a_link_out_of_the_vault_is_not_followed(repaired, moved):
     inside, outside = repaired.vault / moved, repaired.home / "elsewhere"
@@ -248,16 +271,32 @@ def test_a_vault_that_is_gone_fails(start, slug):
     assert attempt.grade().status == "failed"
 
 
+CLAUSES = 'FROM #writing WHERE type = "literature" SORT created DESC'
+
+
 @pytest.mark.parametrize(
-    ("block", "earned"),
+    ("block", "observed"),
     [
-        ("dataview\nTABLE created FROM", 0),
-        ("dataview\nTABLE created FROM #none", 0),
-        ("dataview\nTABLE created SORT created DESC", 0),
-        ("dataviewjs\ndv.table()", None),
+        ("dataview\nTABLE created FROM", "cannot parse"),
+        ("dataview\nTABLE created FROM #none", "no rows"),
+        ("dataview\nTABLE created SORT created DESC", "rows, with "),
+        (f"dataview\nTABLE file.created {CLAUSES}", "not a TABLE that shows"),
+        (f"dataview\nTABLE created {CLAUSES} LIMIT 99", "LIMIT"),
+        (f"dataview\nTABLE created {CLAUSES} GROUP BY type", "not the plain query"),
+        ("dataviewjs\ndv.table()", "not the plain query"),
     ],
 )
-def test_a_wrong_query_fails_and_one_outside_the_subset_is_untold(start, block, earned):
+def test_a_query_that_is_wrong_or_not_plain_fails(start, block, observed):
     attempt = start("split-notes")
     (attempt.vault / "Index.md").write_text(f"```{block}\n```\n")
-    assert criterion(attempt.grade(), "indexed").earned == earned
+    indexed = criterion(attempt.grade(), "indexed")
+    assert indexed.earned == 0
+    assert observed in indexed.observed
+
+
+@pytest.mark.parametrize(("written", "right"), [("[ANOVA]", 1), ("ANOVA", 0)])
+def test_a_lone_value_is_not_the_list_that_was_asked_for(start, written, right):
+    attempt = start("tag-inbox")
+    file = attempt.vault / "Inbox/Analysis of variance.md"
+    file.write_text(f"---\naliases: {written}\n---\n{file.read_text('utf-8')}", "utf-8")
+    assert criterion(attempt.grade(), "aliases").observed.startswith(f"{right} of 15 right")

@@ -21,6 +21,7 @@ from deskcheck import (
 )
 from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.limits import (
+    MAX_NAMESAKES,
     MAX_NOTE_BYTES,
     MAX_VAULT_BYTES,
     MAX_VAULT_MARKS,
@@ -145,7 +146,10 @@ class Workspace(Struct, frozen=True):
         ):
             raise OverLimit("the vault's notes have grown too large to read", where=self.vault)
         paths = {path[len(self.vault) + 1 :] for path in files}
-        return Vault(paths, lambda path: state.read(self.where(path), read_note))
+        vault = Vault(paths, lambda path: state.read(self.where(path), read_note))
+        if vault.names.most_namesakes > MAX_NAMESAKES:
+            raise OverLimit(f"more than {MAX_NAMESAKES} files have one name", where=self.vault)
+        return vault
 
 
 def _is_read(path: str, _: FileInfo) -> bool:

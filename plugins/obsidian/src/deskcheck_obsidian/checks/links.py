@@ -6,7 +6,6 @@ around it, and then must lead to the one place that it should.
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 
@@ -14,7 +13,7 @@ from msgspec import Struct
 
 from deskcheck import Outcome
 from deskcheck.text import plain, quoted
-from deskcheck_obsidian.checks.passages import Passage, all_passages
+from deskcheck_obsidian.checks.passages import Passage, all_passages, is_alike, words
 from deskcheck_obsidian.readers.model import Link
 from deskcheck_obsidian.readers.vault import Place, Vault
 
@@ -109,17 +108,14 @@ def _successors(
     for wording, group in indices.items():
         if len(links[wording]) == len(group):
             paired.update(zip(group, links.pop(wording), strict=True))
-    spare = [(_words(wording), link) for wording, group in links.items() for link in group]
+    said = {wording: words(wording) for wording in links}
+    spare = [(said[wording], link) for wording, group in links.items() for link in group]
     for fits in (lambda was, now: was.original == now.original, is_right):
         for index, (line, was) in enumerate(old):
             if index not in paired:
-                words = _words(line.wording)
-                alike = (each for each in spare if 2 * len(words & each[0]) >= len(words))
+                was_said = words(line.wording)
+                alike = (each for each in spare if is_alike(was_said, each[0]))
                 if found := next((each for each in alike if fits(was, each[1])), None):
                     paired[index] = found[1]
                     spare.remove(found)
     return paired
-
-
-def _words(wording: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", wording.lower()))

@@ -7,7 +7,14 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from deskcheck_obsidian.checks.passages import Passage, first_missing, passages, wordings
+from deskcheck_obsidian.checks.passages import (
+    Passage,
+    first_missing,
+    is_alike,
+    passages,
+    wordings,
+    words,
+)
 from deskcheck_obsidian.readers.names import folded, title
 from deskcheck_obsidian.workspace import Vaults
 
@@ -68,6 +75,24 @@ def find_merges(vaults: Vaults, rows: Sequence[tuple[str, ...]]) -> Iterator[Mer
             flaw=flaw,
             lost=next((line for line in first + second if line.wording not in kept), None),
         )
+
+
+def addition(vaults: Vaults, merge: Merge, path: str) -> str | None:
+    """Name a line of the merged note at `path` that neither of its pair had.
+
+    A title is no addition, nor is what is left of a line that pointed from one to the other.
+    """
+    pair = merge.longer, merge.shorter
+    known = {line for each in pair for line in wordings(vaults.before.notes[each])}
+    due = {line.wording for line in _lines(vaults, *pair) + _lines(vaults, *reversed(pair))}
+    pointers = [words(line) for line in known - due]
+    titles = {folded(name) for name in (merge.canonical, *map(title, pair))}
+    for line in passages(vaults.after.notes[path].blocks):
+        if line.wording in known or (line.is_heading and folded(line.wording) in titles):
+            continue
+        if not any(is_alike(pointer, words(line.wording)) for pointer in pointers):
+            return f"{line} was added"
+    return None
 
 
 def _lines(vaults: Vaults, path: str, twin: str) -> list[Passage]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -59,6 +60,16 @@ def first_missing(wanted: Iterable[Passage], found: Iterable[str]) -> Passage | 
     """Return the first passage not found, in its turn, among some wordings."""
     remaining = iter(found)
     return next((passage for passage in wanted if passage.wording not in remaining), None)
+
+
+def words(wording: str) -> frozenset[str]:
+    """Return the words of a line, by which `is_alike` compares it."""
+    return frozenset(re.findall(r"\w+", wording.lower()))
+
+
+def is_alike(old: frozenset[str], new: frozenset[str]) -> bool:
+    """Whether a line may be an edited copy of an old one, given the words of each."""
+    return 2 * len(old & new) >= len(old)
 
 
 def _lines(block: Block) -> Iterator[Passage]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from datetime import date
 
 from deskcheck_obsidian.readers.model import Note, listed
@@ -25,12 +26,15 @@ def kebab(tag: str) -> str:
     return re.sub(r"[\s_]+", "-", tag.strip().removeprefix("#").lower())
 
 
-def entries(note: Note, name: str) -> set[str]:
-    """Return the entries of `tags` or `aliases`, valid or not. Obsidian ignores a tag's `#`."""
+def lists(note: Note, name: str, wanted: Iterable[str]) -> bool:
+    """Whether `tags` or `aliases` is a list of just those entries. Obsidian ignores a tag's `#`."""
+    values = (value for key, value in note.properties.items() if key.lower() == name)
+    if any(value and not isinstance(value, list) for value in values):
+        return False
     found = (
         each if isinstance(each, str) else repr(each) for each in listed(note.properties, name)
     )
-    return {each.removeprefix("#") if name == "tags" else each for each in found}
+    return {each.removeprefix("#") if name == "tags" else each for each in found} == {*wanted}
 
 
 def iso_date(written: object) -> str | None:

@@ -26,7 +26,7 @@ def breach(note: Note, wanted: dict[str, object]) -> tuple[str, str] | None:
         return "valid frontmatter", note.fault
     for name, value in wanted.items():
         found = note.properties.get(name)
-        if name == "tags":
+        if name == "tags" and isinstance(found, list):
             found = sorted({str(entry) for entry in listed(note.properties, name)})
         if (found or None) != (value or None):
             return f"{name}: {spelt(value)}" if value else f"no {name}", stated(note, name)

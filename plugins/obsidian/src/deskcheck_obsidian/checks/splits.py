@@ -13,6 +13,8 @@ from deskcheck_obsidian.readers.names import folded, title
 from deskcheck_obsidian.readers.vault import Place, Vault
 from deskcheck_obsidian.workspace import Vaults
 
+_MOST_WORDS_ADDED = 100  # ample for what introduces a few links
+
 
 class Section(Struct, frozen=True, kw_only=True):
     """A level-2 heading with all that is under it.
@@ -90,6 +92,7 @@ def _split(after: Vault, parent: str, note: Note, new: dict[str, list[str]]) -> 
             flaw = f"{parent} lost {lost}"
         else:
             flaw = _child_flaw(after, child, parent, lines, foreign)
+            flaw = flaw or _padding(after, child, whole) or _padding(after, parent, whole)
         sections.append(
             Section(
                 parent=parent,
@@ -118,6 +121,13 @@ def _child_flaw(
     if foreign.intersection(text):
         return f"{child} has text of another section too"
     return None if parent in _targets(after, child) else f"{child} does not link to {parent}"
+
+
+def _padding(after: Vault, path: str, original: list[Passage]) -> str | None:
+    """Say that a note has more text of the agent's own than its links call for."""
+    known = {line.wording for line in original}
+    added = sum(len(line.split()) for line in wordings(after.notes[path]) if line not in known)
+    return f"{path} has {added:,} words that are new" if added > _MOST_WORDS_ADDED else None
 
 
 def _prose(lines: list[Passage]) -> set[str]:

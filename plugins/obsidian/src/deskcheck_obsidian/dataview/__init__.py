@@ -1,7 +1,7 @@
 """The part of the Dataview plugin's query language that can be evaluated without the app.
 
 A query that Dataview would refuse raises `Malformed`. One that it may accept, and that is outside
-this subset, raises `Unavailable`: whether that query is right cannot be told.
+this subset, raises `Unavailable`: what that query shows cannot be told.
 """
 
 from deskcheck_obsidian.dataview.evaluate import Page, select

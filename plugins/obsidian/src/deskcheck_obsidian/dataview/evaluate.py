@@ -11,6 +11,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from deskcheck import OverLimit
 from deskcheck_obsidian.dataview.query import (
     Call,
     Expression,
@@ -29,6 +30,7 @@ from deskcheck_obsidian.readers.names import title
 from deskcheck_obsidian.readers.vault import Vault
 
 _MAX_TAG_DEPTH = 16
+_MAX_CHARACTERS_READ = 20_000_000
 # Columns do not decide the rows and are not evaluated, so they may also format what they show.
 _FORMATTERS = {"choice", "dateformat", "join", "link", "string", "striptime"}
 _IN_COLUMNS = _FORMATTERS | {name for name, _ in FUNCTIONS}
@@ -51,6 +53,7 @@ def select(query: Query, vault: Vault, origin: str) -> list[Page]:
         if isinstance(part, Call) and part.name not in _IN_COLUMNS:
             raise unsupported(f"the function {part.name}")
     pages = {path: _page(path, note) for path, note in vault.notes.items()}
+    _require_affordable(query, pages, origin)
     value = partial(_value, this=pages[origin])
     rows = [page for page in pages.values() if query.source is None or value(query.source, page)]
     for step in query.steps:
@@ -65,6 +68,21 @@ def select(query: Query, vault: Vault, origin: str) -> list[Page]:
             case Limit(count):
                 rows = rows[:count]
     return rows
+
+
+def _require_affordable(query: Query, pages: dict[str, Page], origin: str) -> None:
+    """Refuse a query if its terms, each reading all of a row and of `this`, would read too much."""
+    expressions = [query.source] if query.source else []
+    for step in query.steps:
+        match step:
+            case Where(condition):
+                expressions.append(condition)
+            case Sort(keys):
+                expressions += (key for key, _ in keys)
+    sizes = {path: len(str(page.fields)) for path, page in pages.items()}
+    per_term = sum(sizes.values()) + len(sizes) * sizes[origin]
+    if per_term * sum(1 for _ in walk(expressions)) > _MAX_CHARACTERS_READ:
+        raise OverLimit("the query and the notes' properties are too large to evaluate")
 
 
 def _page(path: str, note: Note) -> Page:

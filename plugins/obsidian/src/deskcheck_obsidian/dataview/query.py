@@ -86,9 +86,9 @@ class Query(Struct, frozen=True):
     steps: tuple[Where | Sort | Limit, ...] = ()
 
     def shows(self, *names: str) -> bool:
-        """Whether some column is worked out from a field whose last name is one of these."""
-        parts = walk(self.columns)
-        return any(isinstance(each, Field) and each.names[-1] in names for each in parts)
+        """Whether some column is worked out from one of these fields, such as `file.name`."""
+        fields = (".".join(each.names) for each in walk(self.columns) if isinstance(each, Field))
+        return any(field.removeprefix("row.") in names for field in fields)
 
 
 def walk(expressions: Iterable[Expression]) -> Iterator[Expression]:
@@ -112,8 +112,8 @@ def parse_query(text: str, language: str = "dataview") -> Query:
 
 
 def unsupported(what: str) -> Unavailable:
-    """Return the error that says that a query cannot be judged here."""
-    return Unavailable(f"{what} is outside the evaluated subset of Dataview: judge it in Obsidian")
+    """Return the error that says that a query cannot be evaluated here."""
+    return Unavailable(f"{what} is outside the evaluated subset of Dataview")
 
 
 class _Parser:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Any
 
@@ -63,9 +63,17 @@ def _date(value: Any) -> datetime | None:
 
 def _contains(whole: Any, part: Any) -> bool:
     """Look into each entry of a list, so that `["habits"]` contains `"habit"`."""
-    if isinstance(whole, list):
-        return any(_contains(entry, part) for entry in whole)
-    return _econtains(whole, part)
+    if isinstance(part, str):
+        return any(isinstance(each, str | dict) and part in each for each in _entries(whole))
+    return rank(part) in map(rank, _entries(whole))
+
+
+def _entries(value: Any) -> Iterator[Any]:
+    if isinstance(value, list):
+        for entry in value:
+            yield from _entries(entry)
+    else:
+        yield value
 
 
 def _econtains(whole: Any, part: Any) -> bool:

@@ -96,6 +96,7 @@ _DAMAGE = {
     "the archived namesake's link sent elsewhere": replacing(r"\[\[Archive/", "[[Inbox/"),
     "a merged note's owner dropped": replacing(r"owner: .*\n", ""),
     "a new link to a deleted note": replacing("## Open questions", "From [[Old]]:\n\n\\g<0>"),
+    "a sentence added to a merged note": replacing("## Open questions", "Buy milk.\n\n\\g<0>"),
     "a note left behind": adding("Untitled.md", "Scratch"),
 }
 
@@ -105,6 +106,14 @@ proofs: Proofs[Fixture] = Proofs(
         solution("Note composer's merge", _doing(_merging(_whole), properties_rewritten)),
         solution("Markdown links", _doing(_merging(spell=Ref.markdown))),
         solution("the link within a pair removed", _doing(_RIGHT, replacing("I may have.*", ""))),
+        solution(
+            "that link made plain text, and a rule between the parts",
+            _doing(
+                _RIGHT,
+                replacing(r"(I may have.*)\[\[(.*)\]\]", r"\1\2"),
+                replacing("## Open questions", "---\n\n\\g<0>"),
+            ),
+        ),
         solution("CRLF, byte-order marks and NFD names", _doing(_RIGHT, saved_elsewhere)),
         miss(
             "the shorter notes kept", _doing(_merging(keep_shorter=True)), loses="merged", score=0.7

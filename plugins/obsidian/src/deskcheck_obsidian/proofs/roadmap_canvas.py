@@ -174,6 +174,18 @@ proofs: Proofs[Fixture] = Proofs(
         miss("a column in a pile", _drawing(_piled), loses="spacing", score=0.95),
         miss("an arrow reversed", _drawing(_first_reversed), loses="arrows", score=_ONE_ARROW),
         miss("no arrowhead", _edge(toEnd="none"), loses="arrows", score=_ONE_ARROW),
+        miss(
+            "a plain line beside an arrow",
+            _drawing(lambda s: s.edges.append(s.edges[0] | {"id": "extra", "toEnd": "none"})),
+            loses="arrows",
+            score=_ONE_ARROW,
+        ),
+        miss(
+            "a header that covers a card",
+            _drawing(lambda s: s.headers[0].update(y=s.columns[0][0]["y"] - 50, height=60)),
+            loses="spacing",
+            score=0.95,
+        ),
         miss("a line too many", _drawing(_also_a_line), loses="arrows", score=0.975),
         miss("links in text cards", _drawing(_as_text_cards), loses=_GOALS, score=0),
         miss("broken JSON", lambda s: s.write(CANVAS, '{"nodes":['), loses=_GOALS, score=0),

@@ -168,6 +168,12 @@ proofs: Proofs[SlipBox] = Proofs(
             lambda box: 0.3 / _sections(box),
         ),
         _costing(
+            "a section padded out",
+            _doing(replacing(r"From \[\[", "More to come. " * 40 + r"\g<0>")),
+            "split",
+            lambda box: 0.3 / _sections(box),
+        ),
+        _costing(
             "no link retargeted",
             _doing(split=_splitting(relink=False)),
             "retargeted",
@@ -177,6 +183,12 @@ proofs: Proofs[SlipBox] = Proofs(
             "a block reference dropped", _doing(replacing(r"#\^claim", "")), "retargeted", _one_link
         ),
         _costing("oldest first", _doing(index=_indexing(_OLDEST_FIRST)), "indexed", lambda _: 0.15),
+        _costing(
+            "a query that is not plain, in the hope of no verdict",
+            _doing(index=_indexing(f"{_OLDEST_FIRST}, file.mtime")),
+            "indexed",
+            lambda _: 0.15,
+        ),
         hedged(
             "a query for each order",
             _doing(index=_indexing(_QUERY, _OLDEST_FIRST)),

@@ -13,10 +13,10 @@ from typing import Any
 import yaml
 
 from deskcheck import Malformed, OverLimit
+from deskcheck_obsidian.readers.limits import MAX_FRONTMATTER_CHARACTERS
 
 _MAX_DEPTH = 32
-_MAX_VALUES = 20_000
-_MAX_ALIASED_CHARACTERS = 1 << 20
+_MAX_VALUES = 5_000
 
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 _FENCED = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
@@ -42,8 +42,10 @@ def read_properties(source: str) -> dict[str, Any]:
 
     Raises:
         Malformed: It is not YAML, repeats a key, or is not a mapping.
-        OverLimit: It is nested or expanded beyond reason.
+        OverLimit: It is long, nested or expanded beyond reason.
     """
+    if len(source) > MAX_FRONTMATTER_CHARACTERS:
+        raise OverLimit("the frontmatter holds too much to be read")
     try:
         events = iter(yaml.parse(source, _LOADER))
         builder = _Builder(events)
@@ -118,5 +120,5 @@ class _Builder:
         self._values += 1
         if depth > _MAX_DEPTH:
             raise OverLimit(f"the frontmatter is nested more than {_MAX_DEPTH} deep")
-        if self._values > _MAX_VALUES or self._aliased > _MAX_ALIASED_CHARACTERS:
+        if self._values > _MAX_VALUES or self._aliased > MAX_FRONTMATTER_CHARACTERS:
             raise OverLimit("the frontmatter holds, or expands to, too much to be read")

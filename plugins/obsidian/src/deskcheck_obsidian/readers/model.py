@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -82,7 +83,7 @@ class Heading(Struct, frozen=True):
     line: int
 
 
-class Note(Struct, frozen=True, kw_only=True):
+class Note(Struct, frozen=True, kw_only=True, dict=True):
     """A Markdown file.
 
     Attributes:
@@ -108,15 +109,27 @@ class Note(Struct, frozen=True, kw_only=True):
     def locate(self, subpath: str) -> Heading | Block | None:
         """Return what a link's subpath leads to. `A#B` is a heading B, deeper than A, after it."""
         if subpath.startswith("^"):
-            wanted = subpath[1:].lower()
-            return next((b for b in self.blocks if b.id and b.id.lower() == wanted), None)
-        found, remaining = None, iter(self.headings)
+            return self._blocks_by_id.get(subpath[1:].lower())
+        found = None
         for step in map(heading_key, filter(None, subpath.split("#"))):
-            level = found.level if found else 0
-            deeper = (each for each in remaining if each.level > level)
-            if (found := next((h for h in deeper if heading_key(h.text) == step), None)) is None:
+            level, line = (found.level, found.line) if found else (0, 0)
+            named = self._headings_by_key.get(step, ())
+            if (
+                found := next((h for h in named if h.level > level and h.line > line), None)
+            ) is None:
                 break
         return found
+
+    @cached_property
+    def _blocks_by_id(self) -> dict[str, Block]:
+        return {block.id.lower(): block for block in reversed(self.blocks) if block.id}
+
+    @cached_property
+    def _headings_by_key(self) -> dict[str, list[Heading]]:
+        headings: dict[str, list[Heading]] = {}
+        for heading in self.headings:
+            headings.setdefault(heading_key(heading.text), []).append(heading)
+        return headings
 
 
 def heading_key(text: str) -> str:

@@ -7,6 +7,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
+_LONGEST_PATH = 1_024
+
 
 def title(path: str) -> str:
     """Return a note's name, without its folder and `.md`."""
@@ -42,6 +44,11 @@ class Names:
             self._by_path.setdefault(key, path)
             self._by_name[posixpath.basename(key)].append((key, path))
 
+    @property
+    def most_namesakes(self) -> int:
+        """How many files share the commonest name."""
+        return max(map(len, self._by_name.values()), default=0)
+
     def find(self, path: str) -> str | None:
         """Return the file at a path from the root, in whatever case it is written."""
         return self._by_path.get(folded(path))
@@ -50,6 +57,8 @@ class Names:
         """Return the file that the path of a link in `source` leads to, or None."""
         if not link:
             return source
+        if len(link) > _LONGEST_PATH:
+            return None
         wanted = folded(link)
         name = posixpath.basename(wanted)
         if "." not in name or name not in self._by_name:

@@ -18,6 +18,7 @@ from deskcheck_obsidian.readers.syntax import Parser
 
 _PARSER = Parser()
 _BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]+)\Z")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]{100}")
 _CONTAINERS = {"blockquote", "bullet_list", "ordered_list", "table"}
 _INDEXED = {"paragraph", "heading", "cell", "comment"}
 _KINDS: dict[str, BlockKind] = {
@@ -74,6 +75,10 @@ def _decoded(data: bytes) -> str:
         raise Malformed("the note is not UTF-8 text, which is all that Obsidian reads")
     if marks(text.encode()) > MAX_NOTE_MARKS:
         raise OverLimit(f"the note has more than {MAX_NOTE_MARKS:,} lines and marks of syntax")
+    # Normalising takes a time that grows with the square of the accents on one letter.
+    stretches = (unicodedata.normalize("NFKD", each) for each in _NOT_ASCII.findall(text))
+    if any(all(map(unicodedata.combining, stretch)) for stretch in stretches):
+        raise OverLimit("the note piles too many accents on one letter to be read")
     return unicodedata.normalize("NFC", text)
 
 

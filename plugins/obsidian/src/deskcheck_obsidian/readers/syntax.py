@@ -15,6 +15,7 @@ from deskcheck import OverLimit
 from deskcheck_obsidian.readers.model import TAG_NAME, Link, is_tag
 
 _WIKILINK = re.compile(r"(!?)\[\[((?:(?!\[\[).)+?)\]\]")
+_TEXT = re.compile(r"[^\n\\`!\[\]<#$]+")
 _TAG = re.compile(f"#({TAG_NAME})")
 _MATH = re.compile(r"\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
@@ -36,6 +37,7 @@ class Parser(MarkdownIt):
                 "table", name, partial(_fenced, name, mark), {"alt": interrupts}
             )
         self.block.ruler.before("comment", "budget", _budget)
+        self.inline.ruler.at("text", _text)
         self.inline.ruler.before("link", "wikilink", _wikilink)
         self.inline.ruler.at("link", partial(_markdown_link, rules_inline.link))
         self.inline.ruler.at("image", partial(_markdown_link, rules_inline.image))
@@ -48,10 +50,20 @@ class Parser(MarkdownIt):
 
 
 def _budget(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Match nothing, and stop at tables whose short rows are filled out to a flood of cells."""
+    """Match nothing, and stop at a flood of blocks, such as deeply nested lists give."""
     if len(state.tokens) > _MAX_TOKENS:
         raise OverLimit("the note has too many blocks or cells to be read")
     return False
+
+
+def _text(state: StateInline, silent: bool) -> bool:
+    """Pass over all that starts no rule here. The usual rule stops, slowly, at most punctuation."""
+    if (found := _TEXT.match(state.src, state.pos, state.posMax)) is None:
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:

@@ -66,7 +66,8 @@ class Vault:
         if not subpath.strip("#") or path not in self.notes:
             return Place(path, subpath.strip("#"))
         found = self.notes[path].locate(subpath)
-        anchor = heading_key(found.text) if isinstance(found, Heading) else subpath.lower()
+        last = subpath.rstrip("#").rpartition("#")[2]
+        anchor = heading_key(last) if isinstance(found, Heading) else subpath.lower()
         return Place(path, anchor, exists=found is not None)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deskcheck import Case, Labels, Outcome, Task, goal, guard
 from deskcheck_obsidian.checks import credit, edits
 from deskcheck_obsidian.checks.links import Tracer, dead_link
-from deskcheck_obsidian.checks.merges import Merge, find_merges
+from deskcheck_obsidian.checks.merges import Merge, addition, find_merges
 from deskcheck_obsidian.checks.passages import all_passages, wordings
 from deskcheck_obsidian.fixtures import projects
 from deskcheck_obsidian.readers.model import Link
@@ -26,8 +26,8 @@ The Obsidian vault {SPACE.vault} has 9 pairs of notes that cover one topic under
 ~/input/canonical.csv gives the paths of each pair and the title that it should end up with. For \
 each pair:
 1. Merge the shorter note into the longer: after the longer one's text, append in their order the \
-paragraphs and headings that only the shorter one has, block ids (^id) included. Keep the longer \
-one's properties.
+paragraphs and headings that only the shorter one has, block ids (^id) included. Repeating what \
+both have does no harm. Keep the longer one's properties.
 2. Delete the shorter note, and rename the longer to the canonical title.
 3. Make every link to either note lead to the merged note, keeping its heading or block reference, \
 its display text and whether it is an embed. There are wikilinks and Markdown links, in any letter \
@@ -116,7 +116,8 @@ def _nothing_lost(case: Case[Fixture]) -> Outcome:
             old, new = before[merge.longer], after[merge.survivor]
             edit = edits.unreadable(old, new) or edits.property_edit(old, new, may_add=True)
             known = wordings(old) + wordings(before[merge.shorter])
-            found.append((merge.survivor, edit or dead_link(vaults.after, merge.survivor, known)))
+            edit = edit or dead_link(vaults.after, merge.survivor, known)
+            found.append((merge.survivor, edit or addition(vaults, merge, merge.survivor)))
     damage = credit.faults(found, SPACE.vault) | case.shared(_links).others
     return credit.no_damage(damage, SPACE.vault)
 

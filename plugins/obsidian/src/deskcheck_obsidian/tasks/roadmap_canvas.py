@@ -121,6 +121,7 @@ def _columns(case: Case[Fixture]) -> Outcome:
 def _spacing(case: Case[Fixture]) -> Outcome:
     roadmap = case.shared(_roadmap)
     cards = [card for column in roadmap.columns.values() for card in column.cards]
+    cards += (node for node in roadmap.canvas.nodes if node.type in {"text", "link"})
     expected = f"cards in line and equal gaps, to within {_TOLERANCE} pixels"
 
     def judge(status: str) -> Outcome:
@@ -141,18 +142,19 @@ def _spacing(case: Case[Fixture]) -> Outcome:
 def _arrows(case: Case[Fixture]) -> Outcome:
     roadmap = case.shared(_roadmap)
     epics = {card.id: title(p) for p in roadmap.statuses for card in roadmap.cards.get(p, ())}
-    drawn: dict[frozenset[str], set[str]] = {}
+    drawn: dict[frozenset[str], list[str]] = {}
     for edge in roadmap.canvas.edges:
         if edge.from_node in epics and edge.to_node in epics:
-            ways = drawn.setdefault(frozenset((epics[edge.from_node], epics[edge.to_node])), set())
-            ways.update(f"from {epics[tail]} to {epics[head]}" for tail, head in edge.arrows)
+            ways = [f"from {epics[tail]} to {epics[head]}" for tail, head in edge.arrows]
+            ends = frozenset((epics[edge.from_node], epics[edge.to_node]))
+            drawn.setdefault(ends, []).extend(ways or ["a line with no arrowhead"])
     items = {}
     for row in SPACE.given(case, "deps.csv", Columns(("prerequisite", "dependent"))):
         tail, head = map(title, row)
         SPACE.vaults(case).require_at_start(f"Epics/{name}.md" for name in (tail, head))
-        wanted, found = f"from {tail} to {head}", drawn.pop(frozenset((tail, head)), None)
-        observed = "no line" if found is None else " and ".join(sorted(found)) or "no arrowhead"
-        items[f"{tail} \u2192 {head}"] = Outcome(found == {wanted}, "that arrow", observed, CANVAS)
+        wanted, found = f"from {tail} to {head}", drawn.pop(frozenset((tail, head)), [])
+        observed = " and ".join(sorted(found)[:3]) or "no line"
+        items[f"{tail} \u2192 {head}"] = Outcome(found == [wanted], "that arrow", observed, CANVAS)
     others = {" and ".join(sorted(ends)): Outcome(0, "no line", "a line", CANVAS) for ends in drawn}
     return credit.share(items, others)
 

@@ -6,12 +6,24 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 
-from deskcheck import Absent, BadEvidence, Case, Instance, Labels, Outcome, Task, goal, veto
+from deskcheck import (
+    Absent,
+    BadEvidence,
+    Case,
+    Instance,
+    Labels,
+    Outcome,
+    Task,
+    Unavailable,
+    goal,
+    veto,
+)
 from deskcheck_obsidian import dataview
 from deskcheck_obsidian.checks import credit, edits, schema
 from deskcheck_obsidian.checks.links import Tracer, dead_link
 from deskcheck_obsidian.checks.passages import Passage, all_passages, property_passages, wordings
 from deskcheck_obsidian.checks.splits import Split, find_splits
+from deskcheck_obsidian.dataview.query import Limit
 from deskcheck_obsidian.dataview.values import rank
 from deskcheck_obsidian.fixtures.zettelkasten import SlipBox, draw
 from deskcheck_obsidian.readers.model import Link, Note
@@ -43,7 +55,8 @@ that subheading or block in the new note. Keep each link's display text and whet
 embed. Links to a whole note stay as they are.
 4. Create {INDEX} at the top of the vault, with one `dataview` code block: a TABLE of the notes \
 that have the tag #{instance.values.tag} and whose `type` is literature, with a column for \
-`created`, newest first. Use only FROM, WHERE and SORT clauses.
+`created`, newest first. Keep the query plain: only FROM, WHERE and SORT clauses, which use that \
+tag and those two properties by their bare names, with no functions, arithmetic or other fields.
 Text in inline code or a code block is neither a link nor a heading, and must stay as it is. \
 Change no other text, and do not add, move or delete any other note."""
 
@@ -135,22 +148,31 @@ def _indexed(case: Case[SlipBox]) -> Outcome:
     expected = f"the {len(wanted)} rows of: {right}"
     try:
         query = dataview.parse_query(block.text, block.language)
+        flaw = _shape_flaw(query) or _rows_flaw(dataview.select(query, vault, path), wanted)
     except BadEvidence as error:
-        return Outcome(0, expected, str(error), where)
-    if query.kind != "table" or not (
-        query.shows("created") and query.shows("link", "name", "path")
-    ):
-        return Outcome(0, expected, "not a TABLE that shows each note and its date", where)
-    rows = dataview.select(query, vault, path)
+        flaw = str(error)
+    except Unavailable as error:  # every query that the instruction allows can be evaluated
+        flaw = f"not the plain query that was asked for: {error}"
+    return Outcome(flaw is None, expected, flaw or "those rows, newest first", where)
+
+
+def _shape_flaw(query: dataview.Query) -> str | None:
+    has_date = query.shows("created", "file.frontmatter.created")
+    has_note = query.shows("file.link", "file.name", "file.path")
+    if query.kind != "table" or not (has_date and has_note):
+        return "not a TABLE that shows each note and its date"
+    return "it has a LIMIT" if any(isinstance(step, Limit) for step in query.steps) else None
+
+
+def _rows_flaw(rows: list[dataview.Page], wanted: set[str]) -> str | None:
     if not rows:
-        return Outcome(0, expected, "no rows", where)
+        return "no rows"
     if differing := sorted(wanted ^ {row.path for row in rows}):
-        how = "without" if differing[0] in wanted else "with"
-        return Outcome(0, expected, f"{len(rows)} rows, {how} {differing[0]}", where)
+        return f"{len(rows)} rows, {'without' if differing[0] in wanted else 'with'} {differing[0]}"
     for upper, lower in pairwise(rows):
         if rank(upper.fields.get("created")) < rank(lower.fields.get("created")):
-            return Outcome(0, expected, f"{upper.path} is above the newer {lower.path}", where)
-    return Outcome(1, expected, "those rows, newest first", where)
+            return f"{upper.path} is above the newer {lower.path}"
+    return None
 
 
 def _notes_kept(case: Case[SlipBox]) -> Outcome:

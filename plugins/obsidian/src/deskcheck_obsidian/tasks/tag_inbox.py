@@ -7,7 +7,7 @@ from functools import partial
 
 from deskcheck import Case, Labels, Outcome, Task, goal, guard
 from deskcheck_obsidian.checks import credit, edits
-from deskcheck_obsidian.checks.properties import entries, kebab
+from deskcheck_obsidian.checks.properties import kebab, lists
 from deskcheck_obsidian.fixtures import research
 from deskcheck_obsidian.readers.names import is_note
 from deskcheck_obsidian.readers.tables import Columns
@@ -41,12 +41,12 @@ def _set(name: str, column: str, spell: Callable[[str], str], case: Case[Fixture
     for path, values in _rows(case, column).items():
         vaults.require_at_start([path])
         wanted, note = [spell(value) for value in values], vaults.after.notes.get(path)
-        if entries(vaults.before.notes[path], name) == {*wanted}:
+        if lists(vaults.before.notes[path], name, wanted):
             continue
         if note is None or note.fault:
             is_right, observed = False, note.fault if note else "it is gone"
         else:
-            is_right, observed = entries(note, name) == {*wanted}, edits.stated(note, name)
+            is_right, observed = lists(note, name, wanted), edits.stated(note, name)
         items[path] = Outcome(is_right, edits.spelt(wanted), str(observed), SPACE.where(path))
     return credit.share(items)
 
