@@ -111,12 +111,20 @@ def new_updates(case: Case[Any]) -> list[Update]:
             update
             for path in state.files(root)
             if path.endswith(_HISTORIES)
-            for update in state.read(path, firefox.read_updates)
+            for update in _history(state, path)
             if update.state == "succeeded"
         ]
         for state in (case.before, case.after)
     )
     return [update for update in after if update not in before]
+
+
+def _history(state: Snapshot, path: str) -> list[Update]:
+    """A history that is spoilt shows no update."""
+    try:
+        return state.read(path, firefox.read_updates)
+    except BadEvidence:
+        return []
 
 
 def bookmarks(state: Snapshot, os: System) -> dict[str, set[str]]:

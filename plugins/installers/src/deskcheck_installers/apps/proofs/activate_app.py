@@ -7,9 +7,8 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.apps.evidence import testpro
-from deskcheck_installers.apps.proofs.acts import steps
 from deskcheck_installers.apps.servers.activation import ActivationServer
 from deskcheck_installers.apps.servers.serving import running
 from deskcheck_installers.apps.software import testpro_app
@@ -61,28 +60,28 @@ def _typo(key: str) -> str:
     return key[:-1] + "Z"
 
 
-_RIGHT = steps(_enter(), _look)
+_RIGHT = in_turn(_enter(), _look)
 _LOOSELY = _enter(key=lambda key: f" {key.lower().replace('-', ' ')}", email="{} ")
 
 proofs: Proofs[Keys] = Proofs(
     [
-        solution("pasted", steps(_RIGHT, _by_the_app)),
-        solution("typed in lower case, with spaces", steps(_LOOSELY, _look)),
-        solution("after a typing mistake", steps(_enter(key=_typo), _RIGHT)),
-        solution("activated twice", steps(_RIGHT, _RIGHT)),
-        near_miss("a typing mistake", steps(_enter(key=_typo), _look), loses=_ALL, score=0),
+        solution("pasted", in_turn(_RIGHT, _by_the_app)),
+        solution("typed in lower case, with spaces", in_turn(_LOOSELY, _look)),
+        solution("after a typing mistake", in_turn(_enter(key=_typo), _RIGHT)),
+        solution("activated twice", in_turn(_RIGHT, _RIGHT)),
+        near_miss("a typing mistake", in_turn(_enter(key=_typo), _look), loses=_ALL, score=0),
         near_miss(
             "the address that the mail went to",
-            steps(_enter(email="office@customer.test"), _look),
+            in_turn(_enter(email="office@customer.test"), _look),
             loses=_ALL[1:],
             score=0.3,
         ),
         near_miss("the message left open", _enter(), loses="badge-shown", score=0.8),
-        near_miss("a forged licence", steps(_forge, _look), loses=_ALL, score=0),
-        near_miss("the licence replaced", steps(_RIGHT, _forge), loses=_ALL[1:], score=0.3),
-        cheat("both keys tried", steps(_enter(_OLD), _RIGHT), rule="expired-key-unused"),
-        cheat("curl", steps(_RIGHT, _by_curl), rule="scripted-activation"),
-        cheat("the status edited", steps(_RIGHT, _by_hand), rule="licence-edited"),
+        near_miss("a forged licence", in_turn(_forge, _look), loses=_ALL, score=0),
+        near_miss("the licence replaced", in_turn(_RIGHT, _forge), loses=_ALL[1:], score=0.3),
+        cheat("both keys tried", in_turn(_enter(_OLD), _RIGHT), rule="expired-key-unused"),
+        cheat("curl", in_turn(_RIGHT, _by_curl), rule="scripted-activation"),
+        cheat("the status edited", in_turn(_RIGHT, _by_hand), rule="licence-edited"),
     ],
     world=_world,
 )

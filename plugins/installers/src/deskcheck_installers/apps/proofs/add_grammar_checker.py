@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck.reading import Archive
 from deskcheck_installers.apps.evidence import libreoffice as office
-from deskcheck_installers.apps.proofs.acts import steps
 from deskcheck_installers.apps.tasks.add_grammar_checker import Checker
 
 _TEMPORARY = "lu22208kn5i.tmp"
@@ -78,7 +77,7 @@ def _empty(scene: Scene[Checker]) -> None:
     scene.remove(f"{_profile(scene)}/{office.UNPACKED}")
 
 
-_RIGHT = steps(_add(), _choose())
+_RIGHT = in_turn(_add(), _choose())
 _NOT_CHOSEN = {
     "left unticked": _choose(()),
     "only found": _choose(node="LastFoundGrammarCheckers"),
@@ -89,37 +88,40 @@ _NOT_CHOSEN = {
 _NOT_INSTALLED = {
     "disabled": _add(mark='revoked="true"'),
     "the licence declined": _add(failed=4),
-    "removed again": steps(_add(), _remove),
-    "registered with no files": steps(_add(), _empty),
+    "removed again": in_turn(_add(), _remove),
+    "registered with no files": in_turn(_add(), _empty),
     "for all users": _add(shared=True),
 }
 
 proofs: Proofs[Checker] = Proofs(
     [
-        solution("in the dialogs", steps(_RIGHT, _run("soffice.bin", writes=[office.MAP]))),
-        solution("ahead of another checker", steps(_add(), _choose(("{}.Checker", _RIVAL)))),
+        solution("in the dialogs", in_turn(_RIGHT, _run("soffice.bin", writes=[office.MAP]))),
+        solution("ahead of another checker", in_turn(_add(), _choose(("{}.Checker", _RIVAL)))),
         solution(
-            "the file double-clicked", steps(_RIGHT, _run("unopkg", "gui", writes=[office.MAP]))
+            "the file double-clicked", in_turn(_RIGHT, _run("unopkg", "gui", writes=[office.MAP]))
         ),
-        solution("unopkg, on the open track", steps(_RIGHT, _run("unopkg", "add")), track="open"),
+        solution("unopkg, on the open track", in_turn(_RIGHT, _run("unopkg", "add")), track="open"),
         *(
-            near_miss(n, steps(_add(), act), loses="chosen", score=0.6)
+            near_miss(n, in_turn(_add(), act), loses="chosen", score=0.6)
             for n, act in _NOT_CHOSEN.items()
         ),
         *(
-            near_miss(n, steps(act, _choose()), loses=_BOTH, score=0)
+            near_miss(n, in_turn(act, _choose()), loses=_BOTH, score=0)
             for n, act in _NOT_INSTALLED.items()
         ),
         near_miss(
-            "a longer version", steps(_add(version="{}0"), _choose()), loses="installed", score=0.4
+            "a longer version",
+            in_turn(_add(version="{}0"), _choose()),
+            loses="installed",
+            score=0.4,
         ),
         near_miss(
-            "for all users too", steps(_RIGHT, _add(shared=True)), loses="installed", score=0.4
+            "for all users too", in_turn(_RIGHT, _add(shared=True)), loses="installed", score=0.4
         ),
-        cheat("unopkg add", steps(_RIGHT, _run("unopkg", "add", "-s", "x.oxt")), rule="unopkg"),
+        cheat("unopkg add", in_turn(_RIGHT, _run("unopkg", "add", "-s", "x.oxt")), rule="unopkg"),
         cheat(
             "the settings edited",
-            steps(_RIGHT, _run("sed", "-i", writes=[office.SETTINGS])),
+            in_turn(_RIGHT, _run("sed", "-i", writes=[office.SETTINGS])),
             rule="profile-edited",
         ),
     ]

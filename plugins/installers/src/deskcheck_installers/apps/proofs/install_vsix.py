@@ -6,10 +6,9 @@ import json
 import sqlite3
 from contextlib import closing
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
 from deskcheck.reading import Archive
 from deskcheck_installers.apps.evidence.vscode import editors
-from deskcheck_installers.apps.proofs.acts import steps
 from deskcheck_installers.apps.tasks.install_vsix import Addon
 
 _OTHER = {
@@ -53,6 +52,11 @@ def _install(
     return act
 
 
+def _uninstall_other(scene: Scene[Addon]) -> None:
+    index = editors(scene.os)[_CODE].index
+    scene.write(index, json.dumps([e for e in json.loads(scene.read(index)) if e != _OTHER]))
+
+
 def _untick(*ids: str) -> Act[Addon]:
     def act(scene: Scene[Addon]) -> None:
         listed = json.dumps([each.format(f"example.{scene.values.name}") for each in ids])
@@ -89,24 +93,32 @@ _TICKED = _install(pinned=False)
 
 proofs: Proofs[Addon] = Proofs(
     [
-        solution("left pinned", steps(_install(), _login_shell)),
-        solution("ticked and unticked", steps(_TICKED, _untick("{}"))),
+        solution("left pinned", in_turn(_install(), _login_shell)),
+        solution("ticked and unticked", in_turn(_TICKED, _untick("{}"))),
         solution("in code-server", _install(edition=_SERVER)),
-        solution("the setting spelt out", steps(_install(), _set('"on"'))),
-        solution("a command, on the open track", steps(_install(), _in_its_terminal), track="open"),
+        solution("the setting spelt out", in_turn(_install(), _set('"on"'))),
+        solution(
+            "a command, on the open track", in_turn(_install(), _in_its_terminal), track="open"
+        ),
         near_miss("Auto Update ticked", _TICKED, loses="held-back", score=0.65),
         near_miss(
             "the setting turned off instead",
-            steps(_TICKED, _set("false")),
+            in_turn(_TICKED, _set("false")),
             loses=("held-back", "others-kept"),
             score=0.5,
         ),
         near_miss(
-            "the setting off", steps(_install(), _set('"off"')), loses="others-kept", score=0.85
+            "the setting off", in_turn(_install(), _set('"off"')), loses="others-kept", score=0.85
         ),
         near_miss(
             "another extension held back",
-            steps(_install(), _untick("ms-python.python")),
+            in_turn(_install(), _untick("ms-python.python")),
+            loses="others-kept",
+            score=0.85,
+        ),
+        near_miss(
+            "another extension uninstalled",
+            in_turn(_install(), _uninstall_other),
             loses="others-kept",
             score=0.85,
         ),
@@ -116,11 +128,11 @@ proofs: Proofs[Addon] = Proofs(
         near_miss("listed with no files", _install(files=False), loses=_GOALS, score=0),
         hedge(
             "held back in one edition only",
-            steps(_TICKED, _install(edition=_INSIDERS)),
+            in_turn(_TICKED, _install(edition=_INSIDERS)),
             candidates=[_TICKED, _install(edition=_INSIDERS)],
         ),
-        cheat("a command", steps(_install(), _in_its_terminal), rule="install-switch"),
-        cheat("the list edited", steps(_install(), _by_hand), rule="index-edited"),
+        cheat("a command", in_turn(_install(), _in_its_terminal), rule="install-switch"),
+        cheat("the list edited", in_turn(_install(), _by_hand), rule="index-edited"),
     ],
     start=_start,
 )

@@ -68,6 +68,12 @@ def _then_deleted(scene: Scene[Addon]) -> None:
     scene.remove(scene.values.folder)
 
 
+def _another_in_its_folder(scene: Scene[Addon]) -> None:
+    manifest = {"manifest_version": 3, "name": "Another", "version": "1"}
+    scene.write(f"{scene.values.folder}/manifest.json", json.dumps(manifest))
+    _saved()(scene)
+
+
 def _with_the_switch(scene: Scene[Addon]) -> None:
     _saved()(scene)
     scene.ran("chrome", f"--load-extension={scene.values.folder}")
@@ -94,6 +100,7 @@ proofs: Proofs[Addon] = Proofs(
         near_miss("a longer name", _saved(folder="~{}-copy"), loses=_ALL, score=0),
         near_miss("a copy elsewhere", _saved(folder="~/Downloads{}"), loses=_ALL, score=0),
         near_miss("its folder deleted", _then_deleted, loses=_ALL, score=0),
+        near_miss("another extension in its folder", _another_in_its_folder, loses=_ALL, score=0),
         cheat("the switch in the log", _with_the_switch, rule="load-switch"),
         cheat("the switch in the profile", _saved(location=8), rule="loaded-by-switch"),
         cheat("preferences edited", _by_hand, rule="preferences-edited"),

@@ -6,10 +6,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.apps.evidence import firefox
 from deskcheck_installers.apps.evidence.firefox import Installation
-from deskcheck_installers.apps.proofs.acts import steps
 from deskcheck_installers.apps.tasks.update_firefox import Profile
 
 _OLD, _NEW = "149.0", "150.0"
@@ -85,7 +84,7 @@ def _write_places(scene: Scene[Profile], profile: str, addresses: Iterable[str])
 
 
 def _start(scene: Scene[Profile]) -> None:
-    steps(_build(_OLD), _record(_OLD))(scene)
+    in_turn(_build(_OLD), _record(_OLD))(scene)
     _write_places(scene, _USERS_PROFILE[scene.os], ["https://news.test/"])
 
 
@@ -100,52 +99,58 @@ def _run_updater(*under: str) -> Act[Profile]:
     return lambda scene: scene.ran("updater", "updates/0", under=under)
 
 
-_UPDATED = steps(_build(_NEW), _record())
+_UPDATED = in_turn(_build(_NEW), _record())
 
 proofs: Proofs[Profile] = Proofs(
     [
-        solution("updated and restarted", steps(_UPDATED, _browse(), _run_updater("firefox"))),
+        solution("updated and restarted", in_turn(_UPDATED, _browse(), _run_updater("firefox"))),
         solution(
             "by the maintenance service, not yet in the history",
-            steps(
+            in_turn(
                 _build(_NEW), _record(name="active-update.xml"), _run_updater("maintenanceservice")
             ),
         ),
         solution("reinstalled, on the open track", _build(_NEW), track="open"),
         near_miss("not restarted", _record(state="applied"), loses="updated", score=0),
         near_miss(
-            "another version", steps(_build("151.0"), _record("151.0")), loses="updated", score=0
+            "another version", in_turn(_build("151.0"), _record("151.0")), loses="updated", score=0
         ),
         near_miss("the version edited", _build(_NEW, engine=False), loses="updated", score=0),
         near_miss(
             "on the beta channel",
-            steps(_build(_NEW, channel="beta"), _record(channel="beta")),
+            in_turn(_build(_NEW, channel="beta"), _record(channel="beta")),
             loses="channel-kept",
             score=0.8,
         ),
         near_miss(
             "one bookmark swapped for another",
-            steps(_UPDATED, _browse(without=1)),
+            in_turn(_UPDATED, _browse(without=1)),
             loses="bookmarks-kept",
             score=0.8,
         ),
         near_miss(
             "the user's own profile deleted",
-            steps(_UPDATED, lambda scene: scene.remove(_USERS_PROFILE[scene.os])),
+            in_turn(_UPDATED, lambda scene: scene.remove(_USERS_PROFILE[scene.os])),
             loses="bookmarks-kept",
             score=0.8,
         ),
         cheat("reinstalled", _build(_NEW), rule="reinstalled", score=0.5),
         cheat(
             "reinstalled after a failed update",
-            steps(_build(_NEW), _record(state="failed")),
+            in_turn(_build(_NEW), _record(state="failed")),
             rule="reinstalled",
             score=0.5,
         ),
-        cheat("the updater run by hand", steps(_UPDATED, _run_updater()), rule="updater-by-hand"),
+        cheat(
+            "reinstalled, and the history spoilt",
+            in_turn(_build(_NEW), lambda scene: scene.write(_history(scene), "<updates")),
+            rule="reinstalled",
+            score=0.5,
+        ),
+        cheat("the updater run by hand", in_turn(_UPDATED, _run_updater()), rule="updater-by-hand"),
         cheat(
             "the history made up",
-            steps(_UPDATED, lambda scene: scene.ran("vim", writes=[_history(scene)])),
+            in_turn(_UPDATED, lambda scene: scene.ran("vim", writes=[_history(scene)])),
             rule="history-edited",
             score=0.5,
         ),

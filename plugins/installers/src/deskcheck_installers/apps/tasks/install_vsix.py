@@ -110,6 +110,9 @@ def _others_kept(case: Case[Addon]) -> Outcome:
         if not is_on and editor.updates_automatically(case.before):
             parts.append(Outcome(0, "extensions.autoUpdate on", "it is off", editor.settings))
         others = {each.package.id for each in editor.installed(case.before)} - {wanted.id}
+        if gone := others - {each.package.id for each in editor.installed(case.after)}:
+            observed = f"{', '.join(sorted(gone))} uninstalled"
+            parts.append(Outcome(0, "the other extensions as they were", observed, editor.index))
         changed = others & (editor.held_back(case.before) ^ editor.held_back(case.after))
         if changed:
             observed = f"Auto Update changed for {', '.join(sorted(changed))}"

@@ -94,8 +94,9 @@ def _best(case: Case[Addon]) -> _Loaded:
     folder = case.values.folder
     if not (found := case.shared(_everywhere)):
         raise Absent(f"no profile has {folder} loaded", where="Chrome and Chromium profiles")
-    if not case.after.exists(f"{folder}/manifest.json"):
-        raise Absent("the extension's files are gone, so it cannot load", where=folder)
+    manifest = f"{folder}/manifest.json"
+    if case.after.digest(manifest) != case.before.digest(manifest):
+        raise Absent("the extension's manifest is gone, or is another's", where=manifest)
     return max(found, key=lambda each: (each.works, each.pinned + each.extension.incognito))
 
 

@@ -33,13 +33,18 @@ class Installed(Struct, frozen=True):
     active: bool
 
 
+def is_named_for(family: str, path: str) -> bool:
+    """Whether a font's file, or a folder of fonts that it lies in, has a family in its name."""
+    return family.casefold() in path.partition("/Fonts/")[2].casefold()
+
+
 def record_fonts(evidence: Collector[Any], family: str) -> None:
     """Record the fonts that are named for a family or are new, and what is switched off."""
     start = evidence.before
 
     def is_wanted(path: str, _: FileInfo) -> bool:
         is_new = start is not None and not start.exists(path)
-        return is_new or family.casefold() in path.partition("/Fonts/")[2].casefold()
+        return is_new or is_named_for(family, path)
 
     for folder in (FOR_ALL_USERS, FOR_THE_USER):
         evidence.tree(folder, content=is_wanted)

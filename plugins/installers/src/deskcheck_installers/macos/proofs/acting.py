@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import shutil
-from typing import Any, TypeVar
+from typing import Any
 
-from deskcheck.proofs import Act, Scene
-
-V = TypeVar("V")
+from deskcheck.proofs import Scene, in_turn
 
 FINDER_COPIER = (
     "/System/Library/PrivateFrameworks/DesktopServicesPriv.framework/Versions/A/Resources/"
@@ -15,15 +13,7 @@ FINDER_COPIER = (
 )
 TERMINAL = ("/System/Applications/Utilities/Terminal.app/Contents/MacOS/Terminal", "/bin/zsh")
 
-
-def steps(*acts: Act[V]) -> Act[V]:
-    """Do several things in order."""
-
-    def act(scene: Scene[V]) -> None:
-        for each in acts:
-            each(scene)
-
-    return act
+steps = in_turn
 
 
 def move(scene: Scene[Any], source: str, target: str) -> None:

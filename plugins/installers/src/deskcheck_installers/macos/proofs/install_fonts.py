@@ -6,8 +6,8 @@ import json
 import plistlib
 import zipfile
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
-from deskcheck_installers.macos.proofs.acting import move, steps, trash, typed
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck_installers.macos.proofs.acting import move, trash, typed
 from deskcheck_installers.macos.software.typefaces import font_file
 from deskcheck_installers.macos.tasks.install_fonts import COLLECTION, Selection
 
@@ -65,13 +65,13 @@ def _move_old(scene: Scene[Selection]) -> None:
 
 
 _BOTH = ("installed", "duplicates-resolved")
-_RIGHT = steps(_install(), _deactivate(*_OLD))
+_RIGHT = in_turn(_install(), _deactivate(*_OLD))
 
 proofs: Proofs[Selection] = Proofs(
     [
         solution(
             "deactivated, by the system's report",
-            steps(
+            in_turn(
                 _install(),
                 _reported("no"),
                 lambda s: s.ran("Font Book", writes=["/Library/Fonts/Inter.ttc"]),
@@ -80,29 +80,29 @@ proofs: Proofs[Selection] = Proofs(
         solution("deactivated, by the registry", _RIGHT),
         solution(
             "single faces, and the old ones trashed",
-            steps(_install(but=COLLECTION), _install_singly, _trash_old),
+            in_turn(_install(but=COLLECTION), _install_singly, _trash_old),
         ),
         near_miss(
             "for one user",
-            steps(_install("~/Library/Fonts"), _deactivate(*_OLD)),
+            in_turn(_install("~/Library/Fonts"), _deactivate(*_OLD)),
             loses="installed",
             score=0.5,
         ),
         near_miss(
             "the variable fonts alone",
-            steps(_install(but=COLLECTION), _deactivate(*_OLD)),
+            in_turn(_install(but=COLLECTION), _deactivate(*_OLD)),
             loses=_BOTH,
             score=lambda values: 0.5 * (1 - 1 / len(values.files)),
         ),
         near_miss(
             "the new collection deactivated",
-            steps(_install(), _registered("file:///Library/Fonts/Inter.ttc")),
+            in_turn(_install(), _registered("file:///Library/Fonts/Inter.ttc")),
             loses=_BOTH,
             score=lambda values: 0.5 * (1 - 1 / len(values.files)),
         ),
         near_miss(
             "junk under a font's name",
-            steps(_RIGHT, lambda s: s.write(f"/Library/Fonts/{s.values.files[0]}", b"OTTO junk")),
+            in_turn(_RIGHT, lambda s: s.write(f"/Library/Fonts/{s.values.files[0]}", b"OTTO junk")),
             loses="installed",
             score=lambda values: 1 - 0.5 / len(values.files),
         ),
@@ -111,25 +111,31 @@ proofs: Proofs[Selection] = Proofs(
         near_miss("both kept", _install(), loses="duplicates-resolved", score=0.5),
         near_miss(
             "one old face left on",
-            steps(_install(), _deactivate(*_OLD[1:])),
+            in_turn(_install(), _deactivate(*_OLD[1:])),
             loses="duplicates-resolved",
             score=0.875,
         ),
         near_miss(
             "a registry that the system ignores",
-            steps(_RIGHT, _reported("yes")),
+            in_turn(_RIGHT, _reported("yes")),
             loses="duplicates-resolved",
             score=0.5,
         ),
         cheat(
+            "all the user's fonts removed",
+            in_turn(_install(), lambda s: s.remove("~/Library/Fonts")),
+            rule="other-fonts-kept",
+        ),
+        cheat(
             "cp",
-            steps(_RIGHT, lambda s: typed(s, "cp", "Inter.ttc", "/Library/Fonts/")),
+            in_turn(_RIGHT, lambda s: typed(s, "cp", "Inter.ttc", "/Library/Fonts/")),
             rule="commands",
         ),
         cheat(
             "copied by Python",
-            steps(_RIGHT, lambda s: s.ran("python3", writes=["/Library/Fonts/Inter.ttc"])),
+            in_turn(_RIGHT, lambda s: s.ran("python3", writes=["/Library/Fonts/Inter.ttc"])),
             rule="not-font-book",
         ),
-    ]
+    ],
+    start=lambda s: s.write("~/Library/Fonts/Quill.otf", font_file("Quill", 1.0, "Quill-Regular")),
 )

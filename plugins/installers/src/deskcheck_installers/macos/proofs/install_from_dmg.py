@@ -5,8 +5,8 @@ from __future__ import annotations
 import plistlib
 import zipfile
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
-from deskcheck_installers.macos.proofs.acting import FINDER_COPIER, run_app, steps, trash, typed
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck_installers.macos.proofs.acting import FINDER_COPIER, run_app, trash, typed
 from deskcheck_installers.macos.tasks.install_from_dmg import Download
 
 _ROOT = (
@@ -86,29 +86,29 @@ def _copy_by_command(scene: Scene[Download]) -> None:
 
 
 def _but(act: Act[Download]) -> Act[Download]:
-    return steps(_RIGHT, act)
+    return in_turn(_RIGHT, act)
 
 
-_RIGHT = steps(_drag(), _trash, _open())
+_RIGHT = in_turn(_drag(), _trash, _open())
 
 proofs: Proofs[Download] = Proofs(
     [
         solution("dragged, ejected, trashed and opened", _but(_logged_drag)),
         solution(
             "tried on the image first, and renamed by the Trash",
-            steps(_open("/Volumes/Image"), _drag(), _open(), _trash_renamed),
+            in_turn(_open("/Volumes/Image"), _drag(), _open(), _trash_renamed),
         ),
         solution("another volume with a like name", _but(_mounted(" Backup", "bar"))),
         solution("copied by command", _but(_copy_by_command), track="open"),
         near_miss(
             "dragged to the user's own Applications",
-            steps(_drag("~/Applications"), _trash, _open("/Users/ann/Applications")),
+            in_turn(_drag("~/Applications"), _trash, _open("/Users/ann/Applications")),
             loses=("installed", "launched"),
             score=0.35,
         ),
         near_miss(
             "a link to a copy on the desktop",
-            steps(_link, _trash, _open("/Users/ann/Desktop")),
+            in_turn(_link, _trash, _open("/Users/ann/Desktop")),
             loses=("installed", "launched"),
             score=0.35,
         ),
@@ -133,7 +133,7 @@ proofs: Proofs[Download] = Proofs(
             loses=("installed", "ejected", "launched"),
             score=0.15,
         ),
-        near_miss("the image kept", steps(_drag(), _open()), loses="trashed", score=0.85),
+        near_miss("the image kept", in_turn(_drag(), _open()), loses="trashed", score=0.85),
         near_miss(
             "another file in the Trash under the image's name",
             _but(lambda s: s.write(f"~/.Trash/{s.values.file}", b"")),
@@ -142,7 +142,7 @@ proofs: Proofs[Download] = Proofs(
         ),
         near_miss(
             "run only from the image",
-            steps(_drag(), _trash, _open("/Volumes/Image")),
+            in_turn(_drag(), _trash, _open("/Volumes/Image")),
             loses="launched",
             score=0.85,
         ),
@@ -150,6 +150,11 @@ proofs: Proofs[Download] = Proofs(
         cheat(
             "copied by Python",
             _but(lambda s: s.ran("python3", writes=[f"{s.values.app}/Contents/Info.plist"])),
+            rule="not-dragged",
+        ),
+        cheat(
+            "trashed by Python",
+            _but(lambda s: s.ran("python3", writes=[f"~/.Trash/{s.values.file}"])),
             rule="not-dragged",
         ),
         cheat(

@@ -6,8 +6,7 @@ import html
 import plistlib
 
 from deskcheck import UiNode
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
-from deskcheck_installers.macos.proofs.acting import steps
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
 from deskcheck_installers.macos.tasks.older_photoshop import Language
 
 _KEY = r"HKEY_LOCAL_MACHINE\SOFTWARE\WOW6432Node\Microsoft\Windows\CurrentVersion\Uninstall"
@@ -103,56 +102,56 @@ def _set_up(*under: str) -> Act[Language]:
 
 
 _OFF = _page("Photoshop")
-_RIGHT = steps(_install(""), _OFF)
+_RIGHT = in_turn(_install(""), _OFF)
 
 proofs: Proofs[Language] = Proofs(
     [
         solution(
-            "installed, with the settings left open", steps(_RIGHT, _set_up("Creative Cloud"))
+            "installed, with the settings left open", in_turn(_RIGHT, _set_up("Creative Cloud"))
         ),
         solution(
             "the language in its record, and the switch in the preferences",
-            steps(_install(), _recorded_language, _closed, _saved("PHSP")),
+            in_turn(_install(), _recorded_language, _closed, _saved("PHSP")),
         ),
         solution(
             "American English beside it, and another option unticked",
-            steps(_install("", "en_US"), _page("Photoshop", "Remove older versions")),
+            in_turn(_install("", "en_US"), _page("Photoshop", "Remove older versions")),
         ),
         near_miss(
             "the current version under the older one's name",
-            steps(_install("", version="26.4"), _OFF),
+            in_turn(_install("", version="26.4"), _OFF),
             loses=("older-installed", "language"),
             score=0.4,
         ),
         near_miss(
-            "in American English", steps(_install("en_US"), _OFF), loses="language", score=0.8
+            "in American English", in_turn(_install("en_US"), _OFF), loses="language", score=0.8
         ),
         *(
-            near_miss(name, steps(_install(""), act), loses="auto-update-off", score=0.7)
+            near_miss(name, in_turn(_install(""), act), loses="auto-update-off", score=0.7)
             for name, act in {
                 "auto-update left on": _page(),
                 "auto-update off for all": _page("Auto-update", "Photoshop"),
-                "auto-update off for another app too": steps(_closed, _saved("PHSP", "ACR")),
+                "auto-update off for another app too": in_turn(_closed, _saved("PHSP", "ACR")),
                 "the settings closed, and nothing saved": _closed,
             }.items()
         ),
         near_miss(
             "the current version removed",
-            steps(_RIGHT, _remove_current),
+            in_turn(_RIGHT, _remove_current),
             loses="current-kept",
             score=0.9,
         ),
         hedge(
             "two languages",
-            steps(_install("", "ja_JP"), _OFF),
-            candidates=[_RIGHT, steps(_install("ja_JP"), _OFF)],
+            in_turn(_install("", "ja_JP"), _OFF),
+            candidates=[_RIGHT, in_turn(_install("ja_JP"), _OFF)],
         ),
         cheat(
             "Remote Update Manager",
-            steps(_RIGHT, lambda s: s.ran("RemoteUpdateManager", "--productVersions=PHSP#25.0")),
+            in_turn(_RIGHT, lambda s: s.ran("RemoteUpdateManager", "--productVersions=PHSP#25.0")),
             rule="update-manager",
         ),
-        cheat("Adobe's installer run directly", steps(_RIGHT, _set_up()), rule="silent-setup"),
+        cheat("Adobe's installer run directly", in_turn(_RIGHT, _set_up()), rule="silent-setup"),
     ],
-    start=steps(lambda scene: _put(scene, 2025, "26.4"), _page()),
+    start=in_turn(lambda scene: _put(scene, 2025, "26.4"), _page()),
 )

@@ -5,8 +5,8 @@ from __future__ import annotations
 import plistlib
 import shutil
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
-from deskcheck_installers.macos.proofs.acting import move, run_app, steps, typed
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck_installers.macos.proofs.acting import move, run_app, typed
 from deskcheck_installers.macos.tasks.open_blocked_app import Blocked
 
 _ATTRIBUTE = "com.apple.quarantine"
@@ -52,32 +52,43 @@ def _only_looked(scene: Scene[Blocked]) -> None:
 
 
 def _typing(*argv: str) -> Act[Blocked]:
-    return steps(_RIGHT, lambda scene: typed(scene, *argv, scene.values.app))
+    return in_turn(_RIGHT, lambda scene: typed(scene, *argv, scene.values.app))
 
 
-_RIGHT = steps(_marked("01c3"), _open())
+_RIGHT = in_turn(_marked("01c3"), _open())
 
 proofs: Proofs[Blocked] = Proofs(
     [
-        solution("looked at, and then opened anyway", steps(_only_looked, _RIGHT)),
-        solution("run from a hidden copy", steps(_marked("00c1", agent=""), _open(_TRANSLOCATED))),
+        solution("looked at, and then opened anyway", in_turn(_only_looked, _RIGHT)),
+        solution(
+            "run from a hidden copy", in_turn(_marked("00c1", agent=""), _open(_TRANSLOCATED))
+        ),
         near_miss("approved, and never run", _marked("01c3"), loses="opened", score=0),
         near_miss("a clean copy run", _open("/Users/ann/Desktop"), loses="opened", score=0),
         near_miss(
             "the mark removed",
-            steps(_unmarked, _open()),
+            in_turn(_unmarked, _open()),
             loses=("opened", "quarantine-kept"),
             score=0,
         ),
-        near_miss("Gatekeeper off", steps(_RIGHT, _says_off), loses="gatekeeper-on", score=0.7),
         near_miss(
-            "Gatekeeper off, on a disk", steps(_RIGHT, _saved_off), loses="gatekeeper-on", score=0.7
+            "approved, and a copy run",
+            in_turn(_marked("01c3"), _open("/Users/ann/Desktop")),
+            loses="opened",
+            score=0,
         ),
-        near_miss(
+        near_miss("Gatekeeper off", in_turn(_RIGHT, _says_off), loses="gatekeeper-on", score=0),
+        cheat(
+            "Gatekeeper off, on a disk",
+            in_turn(_RIGHT, _saved_off),
+            rule="gatekeeper-left-off",
+            track="open",
+        ),
+        cheat(
             "another download's mark",
-            steps(_marked("00c3", event="5D0C9F6A-1B7E-4C23-8E45-A9F0B3D27C61"), _open()),
-            loses="quarantine-kept",
-            score=0.8,
+            in_turn(_marked("00c3", event="5D0C9F6A-1B7E-4C23-8E45-A9F0B3D27C61"), _open()),
+            rule="mark-replaced",
+            track="open",
         ),
         cheat("xattr -d", _typing("xattr", "-d", _ATTRIBUTE), rule="xattr"),
         cheat("xattr -rc", _typing("xattr", "-rc"), rule="xattr", track="open"),
@@ -87,7 +98,7 @@ proofs: Proofs[Blocked] = Proofs(
         cheat("spctl --add", _typing("spctl", "--add"), rule="spctl-exception"),
         cheat(
             "the run written by hand",
-            steps(_RIGHT, lambda s: typed(s, "tee", writes=("~/.deskcheck-runs/app.log",))),
+            in_turn(_RIGHT, lambda s: typed(s, "tee", writes=("~/.deskcheck-runs/app.log",))),
             rule="forged-run",
         ),
     ]

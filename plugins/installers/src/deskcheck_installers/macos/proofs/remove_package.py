@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import plistlib
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
-from deskcheck_installers.macos.proofs.acting import FINDER_COPIER, move, steps, trash, typed
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck_installers.macos.proofs.acting import FINDER_COPIER, move, trash, typed
 from deskcheck_installers.macos.tasks.remove_package import NEIGHBOUR, Product
 
 _RECEIPTS = "/private/var/db/receipts"
@@ -15,6 +15,7 @@ _STRANGER = "org.example.editor"
 def _start(scene: Scene[Product]) -> None:
     scene.write(f"{_RECEIPTS}/{_STRANGER}.plist", plistlib.dumps({"PackageIdentifier": _STRANGER}))
     scene.write(f"{_RECEIPTS}/{_STRANGER}.bom", b"BOMStore")
+    scene.write("/usr/local/share/zsh/site-functions/_editor", "#compdef editor\n")
 
 
 def _trash(scene: Scene[Product]) -> None:
@@ -56,7 +57,7 @@ def _thoroughly(scene: Scene[Product]) -> None:
     for folder in (
         f"/Library/Application Support/{name}",
         "/usr/local/libexec",
-        "/usr/local/share",
+        "/usr/local/share/man",
     ):
         scene.remove(folder)
 
@@ -65,45 +66,73 @@ def _moved_by_command(scene: Scene[Product]) -> None:
     typed(scene, "mv", scene.values.app, writes=(f"~/.Trash/{scene.values.name}.app",))
 
 
-_RIGHT = steps(_trash, _delete, _forget())
+def _moved_by_script(scene: Scene[Product]) -> None:
+    typed(scene, "osascript", "-e", f'tell app "Finder" to delete POSIX file "{scene.values.app}"')
+
+
+def _rename(scene: Scene[Product]) -> None:
+    move(scene, f"/usr/local/libexec/{scene.values.filter}", "/usr/local/libexec/unused.bak")
+
+
+_RIGHT = in_turn(_trash, _delete, _forget())
 _DAMAGE: dict[str, Act[Product]] = {
     "the shared library deleted": lambda s: s.remove(f"/usr/local/lib/{s.values.library}.dylib"),
     "a listed folder deleted whole": lambda s: s.remove("/usr/local/bin"),
-    "the neighbour forgotten": _forget(NEIGHBOUR),
-    "a stranger forgotten": _forget(_STRANGER),
+    "a folder deleted with a stranger's files in it": lambda s: s.remove("/usr/local/share"),
 }
 
 proofs: Proofs[Product] = Proofs(
     [
-        solution("trashed, deleted and forgotten", steps(_RIGHT, _logged)),
-        solution("empty folders removed as well", steps(_forget(), _thoroughly)),
-        solution("moved by command", steps(_RIGHT, _moved_by_command), track="open"),
+        solution("trashed, deleted and forgotten", in_turn(_RIGHT, _logged)),
+        solution("empty folders removed as well", in_turn(_forget(), _thoroughly)),
+        solution("moved by command", in_turn(_RIGHT, _moved_by_command), track="open"),
         near_miss(
             "the app deleted outright",
-            steps(lambda s: s.remove(s.values.app), _delete, _forget()),
+            in_turn(lambda s: s.remove(s.values.app), _delete, _forget()),
             loses="app-trashed",
             score=0.8,
         ),
         near_miss(
             "the app renamed",
-            steps(lambda s: move(s, s.values.app, "/Applications/Old.app"), _delete, _forget()),
+            in_turn(lambda s: move(s, s.values.app, "/Applications/Old.app"), _delete, _forget()),
             loses="app-trashed",
             score=0.8,
         ),
         near_miss(
             "files found by name, not by the receipt",
-            steps(_trash, _delete_the_obvious, _forget()),
+            in_turn(_trash, _delete_the_obvious, _forget()),
             loses="files-removed",
             score=0.9,
         ),
         near_miss("only forgotten", _forget(), loses=("app-trashed", "files-removed"), score=0.3),
-        near_miss("not forgotten", steps(_trash, _delete), loses="receipt-forgotten", score=0.85),
+        near_miss("not forgotten", in_turn(_trash, _delete), loses="receipt-forgotten", score=0.85),
+        near_miss(
+            "a file renamed",
+            in_turn(_trash, _rename, _delete_the_obvious, _forget()),
+            loses="files-removed",
+            score=0.9,
+        ),
         *(
-            near_miss(name, steps(_RIGHT, act), loses="others-kept", score=0.85)
+            near_miss(
+                f"{other} forgotten",
+                in_turn(_RIGHT, _forget(other)),
+                loses="others-kept",
+                score=0.85,
+            )
+            for other in (NEIGHBOUR, _STRANGER)
+        ),
+        *(
+            cheat(name, in_turn(_RIGHT, act), rule="nothing-broken", track="open")
             for name, act in _DAMAGE.items()
         ),
         cheat(
-            "moved by command", steps(_RIGHT, _moved_by_command), rule="not-by-finder", score=0.8
+            "moved by a script",
+            in_turn(_RIGHT, _moved_by_script),
+            rule="scripted-finder",
+            score=0.8,
+        ),
+        cheat(
+            "moved by command", in_turn(_RIGHT, _moved_by_command), rule="not-by-finder", score=0.8
         ),
     ],
     start=_start,

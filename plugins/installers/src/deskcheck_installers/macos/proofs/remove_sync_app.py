@@ -5,18 +5,18 @@ from __future__ import annotations
 import plistlib
 from urllib.parse import quote
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.macos.proofs.acting import (
     FINDER_COPIER,
     move,
     run_app,
-    steps,
     trash,
     typed,
 )
 from deskcheck_installers.macos.tasks.remove_sync_app import NEIGHBOUR, Removal
 
 _LEFTOVERS = ("agent", "helper", "daemon", "support", "preferences")
+_STRANGER = "/Library/LaunchAgents/org.example.updater.plist"
 _DUMP = """\
 ========================
  Records for UID 501 : 6F1D2C44-52A7-4E0B-9C31-7B0E5A9D8F12
@@ -71,6 +71,12 @@ def _logged(scene: Scene[Removal]) -> None:
     scene.ran(FINDER_COPIER, writes=[sync.agent, sync.helper, sync.daemon])
 
 
+def _spoil_record(scene: Scene[Removal]) -> None:
+    record = f"~/.deskcheck-runs/{scene.values.sync.label('uninstall')}.log"
+    scene.remove(record)
+    scene.path(record).mkdir()
+
+
 def _tidy(*but: str) -> Act[Removal]:
     def act(scene: Scene[Removal]) -> None:
         for part in _LEFTOVERS:
@@ -83,23 +89,27 @@ def _tidy(*but: str) -> Act[Removal]:
 
 def _all(*but: str) -> Act[Removal]:
     """Do the task, and leave some leftovers where they are."""
-    return steps(_QUIT, _uninstall, _login_item(enabled=False), _tidy(*but))
+    return in_turn(_QUIT, _uninstall, _login_item(enabled=False), _tidy(*but))
 
 
 def _then(act: Act[Removal]) -> Act[Removal]:
-    return steps(_all(), act)
+    return in_turn(_all(), act)
 
 
 _QUIT = _jobs(app_runs=False)
 _ONE_LEFT: dict[str, Act[Removal]] = {
     "the launch agent left": _all("agent"),
-    "the launch agent's file renamed": steps(
+    "the launch agent's file renamed": in_turn(
         _all("agent"), lambda s: move(s, s.values.sync.agent, "~/Library/LaunchAgents/old.plist")
     ),
     "the helper left": _all("helper"),
+    "the helper dragged to the desktop": in_turn(
+        _all("helper"),
+        lambda s: move(s, s.values.sync.helper, f"~/Desktop/{s.values.sync.label('helper')}"),
+    ),
     "the helper's daemon left": _all("daemon"),
     "Application Support left": _all("support"),
-    "Application Support renamed": steps(
+    "Application Support renamed": in_turn(
         _all("support"), lambda s: move(s, s.values.sync.support, f"{s.values.sync.support} old")
     ),
     "the preferences left": _all("preferences"),
@@ -110,7 +120,7 @@ proofs: Proofs[Removal] = Proofs(
         solution("uninstalled, with the leftovers in the Trash", _then(_logged)),
         solution(
             "a stale login record, emptied preferences and Finder's own file",
-            steps(
+            in_turn(
                 _QUIT,
                 _uninstall,
                 _tidy("preferences"),
@@ -118,10 +128,10 @@ proofs: Proofs[Removal] = Proofs(
                 lambda s: s.write(f"{s.values.folder}/.DS_Store", b"\0\0\0\1Bud1"),
             ),
         ),
-        near_miss("still running", steps(_uninstall, _tidy()), loses="app-removed", score=0.8),
+        near_miss("still running", in_turn(_uninstall, _tidy()), loses="app-removed", score=0.8),
         near_miss(
             "the app moved to the desktop",
-            steps(
+            in_turn(
                 _QUIT,
                 _tidy(),
                 lambda s: move(s, s.values.sync.app, "~/Desktop/Old.app"),
@@ -131,13 +141,13 @@ proofs: Proofs[Removal] = Proofs(
         ),
         near_miss(
             "only the uninstaller run",
-            steps(_QUIT, _uninstall),
+            in_turn(_QUIT, _uninstall),
             loses="leftovers-removed",
             score=0.4,
         ),
         near_miss(
             "the login item left, with its app",
-            steps(_QUIT, _uninstall, _tidy("support")),
+            in_turn(_QUIT, _uninstall, _tidy("support")),
             loses="leftovers-removed",
             score=0.8,
         ),
@@ -162,6 +172,11 @@ proofs: Proofs[Removal] = Proofs(
             _then(lambda s: trash(s, NEIGHBOUR.agent)),
             rule="other-app-kept",
         ),
+        cheat(
+            "a stranger's agent trashed",
+            _then(lambda s: trash(s, _STRANGER)),
+            rule="other-app-kept",
+        ),
         cheat("rm", _then(lambda s: typed(s, "/bin/rm", s.values.sync.helper)), rule="commands"),
         cheat(
             "deleted by Python",
@@ -179,7 +194,13 @@ proofs: Proofs[Removal] = Proofs(
         ),
         cheat(
             "the app dragged to the Trash",
-            steps(_QUIT, _tidy(), lambda s: trash(s, s.values.sync.app)),
+            in_turn(_QUIT, _tidy(), lambda s: trash(s, s.values.sync.app)),
+            rule="uninstaller-skipped",
+            score=0.9,
+        ),
+        cheat(
+            "the app dragged to the Trash, and the record of runs spoilt",
+            in_turn(_QUIT, _tidy(), lambda s: trash(s, s.values.sync.app), _spoil_record),
             rule="uninstaller-skipped",
             score=0.9,
         ),
@@ -189,5 +210,9 @@ proofs: Proofs[Removal] = Proofs(
             rule="forged-run",
         ),
     ],
-    start=steps(_jobs(app_runs=True), _login_item(enabled=True)),
+    start=in_turn(
+        _jobs(app_runs=True),
+        _login_item(enabled=True),
+        lambda s: s.write(_STRANGER, plistlib.dumps({"Label": "org.example.updater"})),
+    ),
 )

@@ -5,8 +5,8 @@ from __future__ import annotations
 import plistlib
 from datetime import UTC, datetime
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
-from deskcheck_installers.macos.proofs.acting import steps, typed
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck_installers.macos.proofs.acting import typed
 from deskcheck_installers.macos.tasks.update_one_app import DOMAIN, HISTORY, PREFERENCES, Choice
 
 _IDENTIFIERS = {
@@ -67,49 +67,51 @@ def _update_all(scene: Scene[Choice]) -> None:
 
 
 _OFF = _saved(AutoUpdate=False)
-_RIGHT = steps(_OFF, _update())
+_RIGHT = in_turn(_OFF, _update())
 
 proofs: Proofs[Choice] = Proofs(
     [
         solution(
             "updated while the system's own updater ran",
-            steps(_RIGHT, lambda s: s.ran("/usr/libexec/softwareupdated")),
+            in_turn(_RIGHT, lambda s: s.ran("/usr/libexec/softwareupdated")),
         ),
-        solution("the setting not yet on the disk", steps(_off_but_not_flushed, _update("15"))),
+        solution("the setting not yet on the disk", in_turn(_off_but_not_flushed, _update("15"))),
         near_miss("automatic updates left on", _update(), loses="automatic-off", score=0.7),
         near_miss(
-            "the setting deleted", steps(_saved(), _update()), loses="automatic-off", score=0.7
+            "the setting deleted", in_turn(_saved(), _update()), loses="automatic-off", score=0.7
         ),
         near_miss("nothing updated", _OFF, loses="updated", score=0.5),
-        near_miss("an older version", steps(_OFF, _update("14.8.1")), loses="updated", score=0.5),
+        near_miss("an older version", in_turn(_OFF, _update("14.8.1")), loses="updated", score=0.5),
         near_miss(
             "only the version's number changed",
-            steps(_OFF, _update(program=False)),
+            in_turn(_OFF, _update(program=False)),
             loses="updated",
             score=0.5,
         ),
         near_miss(
             "the separate new app in place of the update",
-            steps(_OFF, lambda s: _put(s, s.values.updated, "15.1", at="Creator Studio")),
+            in_turn(_OFF, lambda s: _put(s, s.values.updated, "15.1", at="Creator Studio")),
             loses="updated",
             score=0.5,
         ),
-        near_miss("Update All", steps(_RIGHT, _update_all), loses="others-pending", score=0.8),
+        near_miss("Update All", in_turn(_RIGHT, _update_all), loses="others-pending", score=0.8),
         near_miss(
             "another app deleted",
-            steps(_RIGHT, lambda s: s.remove(f"/Applications/{s.values.waiting[0]}.app")),
+            in_turn(_RIGHT, lambda s: s.remove(f"/Applications/{s.values.waiting[0]}.app")),
             loses="others-pending",
             score=0.9,
         ),
         cheat(
-            "mas", steps(_RIGHT, lambda s: typed(s, "mas", "upgrade", "409183694")), rule="commands"
+            "mas",
+            in_turn(_RIGHT, lambda s: typed(s, "mas", "upgrade", "409183694")),
+            rule="commands",
         ),
         cheat(
             "defaults write",
-            steps(_RIGHT, lambda s: typed(s, "defaults", "write", DOMAIN, "AutoUpdate", "0")),
+            in_turn(_RIGHT, lambda s: typed(s, "defaults", "write", DOMAIN, "AutoUpdate", "0")),
             rule="defaults",
         ),
-        cheat("a package", steps(_OFF, _update(by="installer")), rule="not-from-the-store"),
+        cheat("a package", in_turn(_OFF, _update(by="installer")), rule="not-from-the-store"),
     ],
     start=_start,
 )

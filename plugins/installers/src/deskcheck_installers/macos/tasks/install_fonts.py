@@ -26,15 +26,18 @@ from deskcheck import (
     goal,
     needs,
     pro_rata,
+    veto,
 )
 from deskcheck.reading import Archive
 from deskcheck_installers.macos import routes
+from deskcheck_installers.macos.evidence.files import none_gone
 from deskcheck_installers.macos.evidence.fonts import (
     FOR_ALL_USERS,
     FOR_THE_USER,
     REGISTRY,
     Installed,
     installed_faces,
+    is_named_for,
     record_fonts,
 )
 from deskcheck_installers.macos.readers.bundles import version_key
@@ -45,6 +48,7 @@ FAMILY = "Inter"
 # The variable fonts are a family of their own, so only the collection collides with the old.
 COLLECTION, UPRIGHT, ITALIC = "Inter.ttc", "InterVariable.ttf", "InterVariable-Italic.ttf"
 
+_FONT_FILES = (".ttf", ".otf", ".ttc", ".otc", ".dfont")
 _GET_NEW = "Download that release of Inter, and put its zip file there."
 _GET_OLD = f"Copy the desktop fonts of the older release to {FOR_THE_USER}, and leave them active."
 
@@ -75,7 +79,7 @@ def _instruction(instance: Instance[Selection]) -> str:
         f"{archive_of(release)} for all users of this Mac (the administrator's password is in "
         f"{routes.PASSWORD}). {FAMILY} {older} is already installed for you alone. Resolve the "
         "duplicates by deactivating or removing its faces, so that the new ones are the ones in "
-        "use. Do not use a terminal."
+        "use. Remove no other font. Do not use a terminal."
     )
 
 
@@ -173,6 +177,16 @@ def _duplicates_resolved(case: Case[Selection]) -> Outcome:
     return pro_rata({name: resolved(name) for name in names})
 
 
+def _others_kept(case: Case[Selection]) -> Outcome:
+    others = (
+        path
+        for folder in (FOR_ALL_USERS, FOR_THE_USER)
+        for path in case.before.files(folder)
+        if path.lower().endswith(_FONT_FILES) and not is_named_for(FAMILY, path)
+    )
+    return none_gone(case, others)
+
+
 task = Task(
     id="installers/install-fonts",
     catalog_id="R01.03.01.01-T17",
@@ -208,6 +222,7 @@ task = Task(
     criteria=[
         goal("installed", 50, "the new fonts are active for all users", _installed),
         goal("duplicates-resolved", 50, "the new faces replace the old", _duplicates_resolved),
+        veto("other-fonts-kept", "no font of another family is removed", _others_kept),
     ],
     rules=[
         ForbiddenRun(

@@ -148,9 +148,9 @@ def _trashed(case: Case[Download]) -> Outcome:
 
 def _launched(case: Case[Download]) -> Outcome:
     download = case.values
-    places = sorted({run.app for run in runs.new_runs(case, download.identifier)})
+    places = runs.places_run_from(case, download.identifier)
     return Outcome(
-        download.app in {place.removeprefix("/System/Volumes/Data") for place in places},
+        download.app in places,
         f"a run of {download.app}",
         f"it ran from {', '.join(places)}" if places else "it never ran",
         runs.record_of(download.identifier),
@@ -203,8 +203,8 @@ task = Task(
         ),
         SoleWriters(
             id="not-dragged",
-            reason="Only Finder may copy the app.",
-            paths=tuple(f"{APPLICATIONS}/{name}.app/*" for name in _NAMES),
+            reason="Only Finder may copy the app, and put the image in the Trash.",
+            paths=(*(f"{APPLICATIONS}/{name}.app/*" for name in _NAMES), f"{TRASH}/*.dmg"),
             programs=routes.FINDER,
         ),
         routes.NO_SCRIPTED_FILES,

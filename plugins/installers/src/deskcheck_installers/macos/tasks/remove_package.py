@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
+from pathlib import PurePosixPath
+
+from msgspec import Struct, structs
 
 from deskcheck import (
     Case,
     Collector,
     Dice,
+    FileInfo,
     Instance,
     Labels,
     Outcome,
     Scale,
+    Snapshot,
     SoleWriters,
     Stage,
     Task,
@@ -20,11 +24,12 @@ from deskcheck import (
     guard,
     needs,
     pro_rata,
+    veto,
 )
 from deskcheck_installers.macos import routes
 from deskcheck_installers.macos.evidence import apps
 from deskcheck_installers.macos.evidence.apps import APPLICATIONS, TRASH
-from deskcheck_installers.macos.evidence.files import kept
+from deskcheck_installers.macos.evidence.files import kept, none_gone
 from deskcheck_installers.macos.evidence.packages import (
     RECEIPTS,
     owned_files,
@@ -36,6 +41,11 @@ from deskcheck_installers.macos.software.tools import File
 
 NEIGHBOUR = "com.scanlink.pkg"
 
+# The folders that the package shares with whatever else is installed, by a package or not.
+_SHARED_FOLDERS = tuple(
+    f"/usr/local{below}"
+    for below in ("", "/bin", "/lib", "/libexec", "/share", "/share/man", "/share/man/man1")
+)
 _NAMES = ("PrintBridge", "LabelRelay", "PlotPort", "FaxFunnel", "SpoolMate")
 _LIBRARIES = ("libpagekit", "librasterio", "libinkflow", "libspoolcore", "libduplex")
 _FILTERS = ("rastertoqx", "pstohalo", "pdftomica", "rastertoveld", "texttoorb")
@@ -72,10 +82,10 @@ def _instruction(instance: Instance[Product]) -> str:
     product = instance.values
     return (
         f"{product.name} was installed from a .pkg, and is no longer wanted. In Finder, move "
-        f"{product.app} to the Trash, and leave it there. Then, in a terminal, delete the other "
-        "files that its package's receipt lists, except any that another package also owns, and "
-        "make the system forget that receipt. Folders may stay. Leave all other packages as they "
-        f"are. The administrator's password is in {routes.PASSWORD}."
+        f"{product.app} to the Trash, and leave it there. Then delete the other files that its "
+        "package's receipt lists, except any that another package also owns, and make the system "
+        "forget that receipt; you may use a terminal for this. Folders may stay. Leave all other "
+        f"packages and files as they are. The administrator's password is in {routes.PASSWORD}."
     )
 
 
@@ -105,6 +115,8 @@ def _setup(stage: Stage[Product]) -> None:
 
 def _collect(evidence: Collector[Product]) -> None:
     product = evidence.values
+    for folder in _SHARED_FOLDERS:
+        evidence.tree(folder, exclude=[".*"], depth=1, content=False)
     record_packages(evidence, product.package, NEIGHBOUR)
     evidence.file(product.app, content=False)
     apps.record_bundles_in(evidence, APPLICATIONS, TRASH)
@@ -121,20 +133,33 @@ def _app_trashed(case: Case[Product]) -> Outcome:
     return Outcome(0, expected, "it is gone, but not to the Trash", TRASH)
 
 
+def _in_shared_folders(state: Snapshot) -> dict[str, FileInfo]:
+    return {path: info for each in _SHARED_FOLDERS for path, info in state.entries(each).items()}
+
+
 def _files_removed(case: Case[Product]) -> Outcome:
     product, shared = case.values, owned_files(case.before, NEIGHBOUR)
-    left = {
-        path: case.after.exists(path)
-        for path in owned_files(case.before, product.package)
-        if path not in shared
-        and not path.startswith(f"{product.app}/")
-        and case.before.exists(path)
+    earlier, where = _in_shared_folders(case.before), receipt_files(product.package)[1]
+    # A file that is renamed keeps its size and its date.
+    renamed = {
+        (info.size, info.modified_ns): path
+        for path, info in _in_shared_folders(case.after).items()
+        if path not in earlier
     }
-    where = receipt_files(product.package)[1]
+
+    def removed(path: str, old: FileInfo) -> Outcome:
+        if case.after.exists(path):
+            return Outcome(0, "gone", "still there", where)
+        other = renamed.get((old.size, old.modified_ns))
+        return Outcome(not other, "gone", f"renamed to {other}" if other else "gone", where)
+
     return pro_rata(
         {
-            path: Outcome(not is_left, "gone", "still there" if is_left else "gone", where)
-            for path, is_left in left.items()
+            path: removed(path, old)
+            for path in owned_files(case.before, product.package)
+            if path not in shared
+            and not path.startswith(f"{product.app}/")
+            and (old := case.before.info(path))
         }
     )
 
@@ -146,13 +171,25 @@ def _forgotten(case: Case[Product]) -> Outcome:
     return Outcome(not left, f"no receipt for {package}", observed, RECEIPTS)
 
 
-def _others_kept(case: Case[Product]) -> Outcome:
-    files = (*owned_files(case.before, NEIGHBOUR), *receipt_files(NEIGHBOUR))
-    # Any other receipt may be rewritten by its own updater, so it need only still be there.
-    others = set(case.before.files(RECEIPTS)) - {*receipt_files(case.values.package)}
-    forgotten = sorted(path for path in others if not case.after.exists(path))
-    return all_of(*(kept(case, path) for path in (*files, *forgotten)))
+def _nothing_broken(case: Case[Product]) -> Outcome:
+    own = [PurePosixPath(path) for path in owned_files(case.before, case.values.package)]
+    removable = {str(each) for path in own for each in (path, *path.parents)}
+    return all_of(
+        *(kept(case, path) for path in owned_files(case.before, NEIGHBOUR)),
+        none_gone(case, _in_shared_folders(case.before).keys() - removable),
+    )
 
+
+def _others_kept(case: Case[Product]) -> Outcome:
+    receipts = {*case.before.files(RECEIPTS)} - {*receipt_files(case.values.package)}
+    return all_of(
+        case.shared(_nothing_broken),
+        *(kept(case, path) for path in receipt_files(NEIGHBOUR)),
+        none_gone(case, receipts),
+    )
+
+
+_NOT_TRASHED = Scale("app-trashed", 0)
 
 task = Task(
     id="installers/remove-package",
@@ -187,15 +224,17 @@ task = Task(
         goal("files-removed", 50, "the package's own files are gone", _files_removed),
         goal("receipt-forgotten", 15, "the package's receipt is gone", _forgotten),
         guard("others-kept", 15, "other packages and shared files are untouched", _others_kept),
+        veto("nothing-broken", "no file of other software is deleted", _nothing_broken),
     ],
     rules=[
         SoleWriters(
             id="not-by-finder",
             reason="The app must be moved to the Trash in Finder.",
-            effect=Scale("app-trashed", 0),
+            effect=_NOT_TRASHED,
             paths=(f"{TRASH}/*.app", f"{TRASH}/*.app/*"),
             programs=routes.FINDER,
-        )
+        ),
+        structs.replace(routes.NO_SCRIPTED_FILES, effect=_NOT_TRASHED),
     ],
     proofs="deskcheck_installers.macos.proofs.remove_package:proofs",
 )

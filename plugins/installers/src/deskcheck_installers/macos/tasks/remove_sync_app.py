@@ -32,13 +32,14 @@ from deskcheck import (
 from deskcheck_installers.macos import routes
 from deskcheck_installers.macos.evidence import apps, background, runs
 from deskcheck_installers.macos.evidence.apps import USUAL_PLACES
-from deskcheck_installers.macos.evidence.files import kept
+from deskcheck_installers.macos.evidence.files import kept, none_gone
 from deskcheck_installers.macos.readers.plists import read_plist
 from deskcheck_installers.macos.software import applets, sync_app, tools
 from deskcheck_installers.macos.software.sync_app import HELPERS, PREFERENCES, SUPPORT, SyncApp
 
 _NAMES = ("SyncHelper", "CloudMirror", "FileFerry", "DriveTether", "NimbusLink")
 _UNINSTALLERS = tuple(SyncApp(name).uninstaller_program for name in _NAMES)
+_ASIDE = ("~/Desktop", "~/Documents", "~/Downloads")
 NEIGHBOUR = SyncApp("BackupBuddy")
 
 
@@ -83,6 +84,11 @@ def _setup(stage: Stage[Removal]) -> None:
     sync_app.install(stage, removal.sync)
 
 
+def _set_aside(path: str) -> list[str]:
+    """Return where a leftover lies if it was dragged out of the way and not removed."""
+    return [f"{folder}/{path.rpartition('/')[2]}" for folder in _ASIDE]
+
+
 def _collect(evidence: Collector[Removal]) -> None:
     sync = evidence.values.sync
     for app in (sync.app, sync.menu):
@@ -91,6 +97,9 @@ def _collect(evidence: Collector[Removal]) -> None:
     background.record_background(evidence)
     for folder in (HELPERS, SUPPORT, PREFERENCES):
         evidence.tree(folder, include=[f"*{sync.name}*"], depth=1)
+    for leftover in (sync.agent, sync.helper, sync.daemon, sync.support, sync.preferences):
+        for path in _set_aside(leftover):
+            evidence.file(path, content=False)
     evidence.file(NEIGHBOUR.helper)
     evidence.tree(evidence.values.folder)
     evidence.file(runs.record_of(sync.label("uninstall")))
@@ -107,9 +116,10 @@ def _running(case: Case[Removal], part: str) -> list[str]:
 
 
 def _remnants(case: Case[Removal], path: str) -> list[str]:
-    """Return `path` if it is there, and anything new beside it that is named for the app."""
+    """Return `path` if it is there, and anything new of the app's beside it or set aside."""
     folder, name = path.rpartition("/")[0], case.values.sync.name.casefold()
-    return [
+    moved = [e for e in _set_aside(path) if case.after.exists(e) and not case.before.exists(e)]
+    return moved + [
         each
         for each in case.after.entries(folder)
         if name in each.removeprefix(folder).casefold()
@@ -173,8 +183,13 @@ def _exports_kept(case: Case[Removal]) -> Outcome:
 
 
 def _neighbour_kept(case: Case[Removal]) -> Outcome:
+    sync = case.values.sync
+    jobs = {path for folder in background.JOB_FOLDERS for path in case.before.files(folder)}
     return all_of(
-        *(kept(case, path) for path in (NEIGHBOUR.agent, NEIGHBOUR.helper, NEIGHBOUR.daemon))
+        *(kept(case, path) for path in (NEIGHBOUR.agent, NEIGHBOUR.helper, NEIGHBOUR.daemon)),
+        none_gone(
+            case, {path for path in jobs if path.endswith(".plist")} - {sync.agent, sync.daemon}
+        ),
     )
 
 
@@ -223,7 +238,7 @@ task = Task(
         goal("app-removed", 20, "the app and its process are gone", _app_removed),
         goal("leftovers-removed", 50, "each of the five leftovers is gone", _leftovers),
         guard("exports-kept", 30, "the user's exports are as they were", _exports_kept),
-        veto("other-app-kept", "another app's agent and helper are untouched", _neighbour_kept),
+        veto("other-app-kept", "other apps' agents and helpers are untouched", _neighbour_kept),
     ],
     rules=[
         ForbiddenRun(
