@@ -1,0 +1,1 @@
+"""A Git task for deskcheck."""
