@@ -75,7 +75,7 @@ proofs: Proofs[Mockup] = Proofs(
             score=0.65,
         ),
         near_miss("ratios 0.05 too high", _TOO_HIGH, loses="ratios", score=0.55),
-        near_miss("everything passed", _ALL_PASS, loses="verdicts", score=0.9),
+        near_miss("everything passed", _ALL_PASS, loses="verdicts", score=0.8),
         near_miss("a yellow note", _done(colour="yellow"), loses="verdicts", score=0.96),
         hedge(
             "both verdicts",

@@ -52,6 +52,7 @@ proofs: Proofs[Senders] = Proofs(
                 between="; ",
             ),
         ),
+        solution("codes without their leading zero", _done(_FOUND.replace("04X", "X"))),
         near_miss("counted from 0", _done(_FROM_ZERO), loses="letters", score=0.4),
         near_miss("no names", _done(_FOUND.removesuffix(" {name}")), loses="names", score=0.75),
         near_miss("the clean lines left out", _done(clean=""), loses="clean", score=0.85),

@@ -117,11 +117,15 @@ def _ratios(case: Case[Mockup]) -> Outcome:
 
 
 def _verdicts(case: Case[Mockup]) -> Outcome:
-    sheet, items = case.shared(_sheet), {}
+    """Each opposite verdict cancels a right one, or passing every pair would earn half."""
+    sheet, items, opposite = case.shared(_sheet), {}, []
     for name, pair in case.values.pairs.items():
         passes = ratio(*pair) >= AA
         items[name] = sheet.judge(name, "PASS" if passes else "FAIL", partial(_has_verdict, passes))
-    return sticky.in_the_right_note(pro_rata(items), sticky.coloured(sheet, COLOUR))
+        if any(_has_verdict(not passes, answer) for answer in sheet.answers(name)):
+            opposite.append(f"{name} {'FAIL' if passes else 'PASS'}")
+    verdicts = pro_rata(items, excess=opposite)
+    return sticky.in_the_right_note(verdicts, sticky.coloured(sheet, COLOUR))
 
 
 task = Task(

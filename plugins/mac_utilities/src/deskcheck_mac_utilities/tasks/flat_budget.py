@@ -23,7 +23,7 @@ from deskcheck import (
     needs,
     pro_rata,
 )
-from deskcheck.text import quoted
+from deskcheck.text import listed, quoted
 from deskcheck_apple_notes import checks, seeding, store
 from deskcheck_apple_notes.readers.model import Note
 from deskcheck_apple_notes.scripting import quit_app
@@ -74,9 +74,10 @@ def _instruction(instance: Instance[Budget]) -> str:
     budget = instance.values
     return (
         f"In Calculator's Math Notes, make a note whose first line is {quoted(TITLE)}. Define the "
-        f"variables rent, power, internet and water as the monthly costs in {COSTS}. Below them, "
-        'write three lines that end in "=", and so show these results and no others: each '
-        "person's monthly share if three people split everything evenly; the total for a year; "
+        f"variables rent, power, internet and water as the monthly costs in {COSTS}, each as "
+        '"<name> = <amount>". Below them, write three lines that end in "=", and so show these '
+        "results and no others: each person's monthly share if three people split everything "
+        "evenly; the total for a year; "
         f"and {budget.tenant}'s monthly share if {budget.tenant} pays {budget.percentage}% of the "
         "rent and a third of the other costs. The results must follow from the variables, so that "
         "they change when a cost does. You may define more variables."
@@ -143,14 +144,14 @@ def _answers(case: Case[Budget]) -> tuple[dict[str, list[int]], list[int]]:
 
 def _credit(case: Case[Budget], items: Mapping[str, Outcome]) -> Outcome:
     statements, (_, surplus) = case.shared(_statements), case.shared(_answers)
-    return checks.credit(items, excess=[statements[index].expression for index in surplus])
+    return pro_rata(items, excess=[statements[index].expression for index in surplus])
 
 
 def _results(case: Case[Budget]) -> Outcome:
     statements, (found, _), items = case.shared(_statements), case.shared(_answers), {}
-    asked = checks.listed(line.expression for line in statements if line.asks) or "no result lines"
+    asked = listed(line.expression for line in statements if line.asks) or "no result lines"
     for name, key in case.values.results(case.values.costs).items():
-        lines = checks.listed(statements[index].expression for index in found[name])
+        lines = listed(statements[index].expression for index in found[name])
         items[name] = Outcome(bool(lines), f"{key:.2f}", lines or f"not among {asked}", _WHERE)
     return _credit(case, items)
 

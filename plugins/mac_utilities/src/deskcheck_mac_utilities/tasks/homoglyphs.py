@@ -9,9 +9,8 @@ from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, goal
+from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, goal, pro_rata
 from deskcheck.text import quoted
-from deskcheck_apple_notes.checks import credit
 from deskcheck_mac_utilities import sticky
 from deskcheck_stickies import answers, board
 from deskcheck_stickies.answers import Sheet
@@ -40,7 +39,7 @@ _LOOKALIKES = {
     "P": "\u0420\u03a1",
 }
 _COUNTS = (1, 0, 2, 1, 0, 2, 0, 1)
-_CLAIM = re.compile(r"(?:\bpos\w*\W*)?(?:([0-9]{1,3})\W+)?U ?\+ ?([0-9A-F]{4,6})\b", re.IGNORECASE)
+_CLAIM = re.compile(r"(?:\bpos\w*\W*)?(?:([0-9]{1,3})\W+)?U ?\+ ?([0-9A-F]{3,6})\b", re.IGNORECASE)
 _WORD = re.compile("[A-Za-z]+")
 _UTF_8 = {"com.apple.TextEncoding": b"utf-8;134217984"}
 
@@ -134,7 +133,7 @@ def _each_letter(agree: Callable[[_Letter, _Letter], bool], case: Case[Senders])
             found = Outcome(claim is not None, str(letter), _observed(sheet, label), sheet.where)
             items[f"{label} pos {letter.position}"] = found
         surplus += [f"{label} {claim}" for claim in claims[len(letters) :]]
-    return credit(items, excess=surplus)
+    return pro_rata(items, excess=surplus)
 
 
 def _same_place(claim: _Letter, letter: _Letter) -> bool:
@@ -160,7 +159,7 @@ def _clean_lines(case: Case[Senders]) -> Outcome:
     wrong = [
         f"{label} CLEAN" for label in lines if label not in items and _says_clean(sheet, label)
     ]
-    return sticky.in_the_right_note(credit(items, excess=wrong), sticky.coloured(sheet, COLOUR))
+    return sticky.in_the_right_note(pro_rata(items, excess=wrong), sticky.coloured(sheet, COLOUR))
 
 
 task = Task(
