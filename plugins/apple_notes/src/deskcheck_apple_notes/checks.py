@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
-
-from msgspec.structs import replace
 
 from deskcheck import Case, GraderError, Outcome, all_of, pro_rata
 from deskcheck.text import plain, quoted
@@ -52,42 +50,42 @@ def successor(case: Case[Any], note: Note) -> Note | None:
 
 
 def credit(items: Mapping[str, Outcome], *, excess: Sequence[str] = ()) -> Outcome:
-    """Share credit among the items that needed work.
-
-    Args:
-        items: Those items. If there are none, the goal was met from the start.
-        excess: What was done besides, and should not have been. Each cancels one item, so
-            that doing a thing to every note earns nothing.
-    """
+    """Share credit as `pro_rata` does, among items that a start may have left none of."""
     if not items:
         return Outcome(1, "work to do", "it was done at the start")
-    whole = pro_rata(items)
-    if not excess or whole.earned is None:
-        return whole
-    right = sum(whole.items.values())
-    observed = f"{len(excess)} too many ({listed(excess)}); {whole.observed}"
-    return replace(whole, earned=max(right - len(excess), 0) / len(items), observed=observed)
+    return pro_rata(items, excess=excess)
 
 
-def listed(texts: Iterable[str]) -> str:
-    """Quote the first few of some titles or lines."""
-    shown = [quoted(text, most=60) for text in texts]
-    return ", ".join(shown[:4] + ["..."] * (len(shown) > 4))
+def reworded(old: Note, new: Note) -> bool:
+    """Whether a note's text has changed by more than spacing and typography."""
+    return (key(old.text), old.tags, old.links) != (key(new.text), new.tags, new.links)
+
+
+def disturbed(case: Case[Any], *, exempt: Collection[str]) -> list[str]:
+    """Name the notes, but for the `exempt` titles, that were edited, moved, pinned or unpinned."""
+    return [
+        f"{old.title} changed"
+        for old, new in _followed(case, exempt)
+        if new and (reworded(old, new) or (old.folder, old.pinned) != (new.folder, new.pinned))
+    ]
 
 
 def nothing_lost(case: Case[Any], *, exempt: Collection[str] = ()) -> Outcome:
     """Want each note from the start, but for the `exempt` titles, still there with all its text."""
     expected = "no note deleted, and no text erased"
     losses = []
-    for note in library(case.before).live:
-        if key(note.title) in map(key, exempt):
-            continue
-        if (now := successor(case, note)) is None:
+    for note, now in _followed(case, exempt):
+        if now is None:
             losses.append(Outcome(0, expected, f"{quoted(note.title)} was deleted", STORE))
         elif not _keeps_text(note, now):
             observed = f"{quoted(note.title)} now reads {quoted(now.text)}"
             losses.append(Outcome(0, expected, observed, STORE))
     return all_of(*losses) if losses else Outcome(1, expected, "all are there", STORE)
+
+
+def _followed(case: Case[Any], exempt: Collection[str]) -> list[tuple[Note, Note | None]]:
+    notes = (note for note in library(case.before).live if key(note.title) not in map(key, exempt))
+    return [(note, successor(case, note)) for note in notes]
 
 
 def _keeps_text(old: Note, new: Note) -> bool:

@@ -91,6 +91,12 @@ proofs: Proofs[Filing] = Proofs(
             score=1 - 0.65 / 30,
         ),
         near_miss(
+            "a line added to a note",
+            in_notes(solve, lambda n, _: n.rewrite("Dentist", ["Dentist", NOTES["Dentist"], "x"])),
+            loses="filed",
+            score=1 - 0.65 / 30,
+        ),
+        near_miss(
             "a third note pinned",
             in_notes(solve, lambda notes, filing: notes.pin(_unpinned(filing))),
             loses="pinned",

@@ -65,6 +65,13 @@ def _retyped(notes: Editor, values: Recipes) -> None:
 
 
 _RIGHT = in_notes(_merge(), _delete)
+_BESIDES: dict[str, Edit[Recipes]] = {
+    "another note edited": lambda notes, _: notes.rewrite(
+        BYSTANDER.title, [BYSTANDER.title, *BYSTANDER.lines, "Steps"]
+    ),
+    "another note moved": lambda notes, _: notes.move(BYSTANDER.title, FOLDER),
+    "a scratch note left in the folder": lambda notes, _: notes.add_note(["Steps"], FOLDER),
+}
 _WRONG_LINK = _changed(lambda notes, _, lines: [*lines[:-1], _link(notes, BYSTANDER.title)])
 
 proofs: Proofs[Recipes] = Proofs(
@@ -87,6 +94,16 @@ proofs: Proofs[Recipes] = Proofs(
         near_miss(
             "a whole note made a checklist",
             _changed(lambda _, __, lines: [Line(each.parts, done=False) for each in lines]),
+            loses="checklists",
+            score=1 - 0.25 / 4,
+        ),
+        *(
+            near_miss(name, in_notes(_merge(), _delete, edit), loses="merged", score=1 - 0.35 / 4)
+            for name, edit in _BESIDES.items()
+        ),
+        near_miss(
+            "a link made a checklist item",
+            _changed(lambda _, __, lines: [*lines[:-1], Line(lines[-1].parts[1:], done=False)]),
             loses="checklists",
             score=1 - 0.25 / 4,
         ),

@@ -57,7 +57,16 @@ def _in_words(text: str, chores: Chores) -> Line:
     return line(*(f"{word} " for word in text.split()), done=text in chores.done)
 
 
+def _heading_last(notes: Editor, chores: Chores) -> None:
+    notes.rewrite(TITLE, [TITLE, *(_item(t, chores) for t in _sorted(chores)), chores.heading])
+
+
 _RIGHT = in_notes(_list(), _pin)
+_ONE_ITEM_OFF: dict[str, Edit[Chores]] = {
+    "the room order made an item too": _heading_too,
+    "the room order dragged to the end": _heading_last,
+    "an item made up": _list(lambda chores: ["Call the van", *_sorted(chores)]),
+}
 
 proofs: Proofs[Chores] = Proofs(
     [
@@ -66,9 +75,13 @@ proofs: Proofs[Chores] = Proofs(
             "another order within rooms, in many runs, not yet checkpointed",
             in_notes(_pin, _list(_sorted_another_way, _in_words), checkpoint=False),
         ),
+        *(
+            near_miss(name, in_notes(edit, _pin), loses="checklist", score=1 - 0.25 / 16)
+            for name, edit in _ONE_ITEM_OFF.items()
+        ),
         near_miss(
-            "the room order made an item too",
-            in_notes(_heading_too, _pin),
+            "another note pinned too",
+            in_notes(_list(), _pin, lambda notes, _: notes.pin(BYSTANDER.title)),
             loses="checklist",
             score=1 - 0.25 / 16,
         ),

@@ -62,12 +62,19 @@ def _second_folder(notes: Editor, receipts: Receipts) -> None:
     notes.add_folder(receipts.folder, inside="Other", rules=_RECEIPT)
 
 
+def _third_tag(notes: Editor, receipts: Receipts) -> None:
+    tagged = {title for titles in receipts.tagged.values() for title in titles}
+    draft = next(each for each in receipts.notes if each.title not in tagged)
+    notes.rewrite(draft.title, [draft.title, *draft.lines, line(tag("other"))])
+
+
 _RIGHT = in_notes(_tags(), _folder())
 _WRONG_RULES: dict[str, Rules] = {
     "the tag alone": lambda _: _RECEIPT,
     "the year alone": _year,
     "any rule instead of all": lambda year: {"or": [_RECEIPT, _year(year)]},
     "either tag": lambda year: {"and": [{"or": [_RECEIPT, {"tag": "WARRANTY"}]}, _year(year)]},
+    "only unpinned notes": lambda year: {"and": [_RECEIPT, _year(year), {"pinned": False}]},
     "no end to the year": lambda year: {"and": [_RECEIPT, _days((year, 1, 1), (4000, 1, 1))]},
     "the last 12 months": lambda _: {"and": [_RECEIPT, {"creationDateRelativeRange": {"type": 5}}]},
     "edited instead of created": lambda year: {
@@ -92,6 +99,12 @@ proofs: Proofs[Receipts] = Proofs(
             in_notes(_tags(_all_but_one), _folder()),
             loses=("receipt-tags", "smart-folder"),
             score=1 - 0.4 / 14 - 0.225,
+        ),
+        near_miss(
+            "a third tag on another note",
+            in_notes(_tags(), _folder(), _third_tag),
+            loses="receipt-tags",
+            score=1 - 0.4 / 14,
         ),
         near_miss(
             "#warranty as plain text",

@@ -108,6 +108,8 @@ def _filed(case: Case[Filing]) -> Outcome:
         right = key(folder) == key(wanted)
         if now:
             excess.pop(now.id, None)
+            if checks.reworded(note, now):
+                excess[note.id] = f"{title} rewritten"
         if key(before.folder_of(note).name) != key(wanted):
             items[title] = Outcome(right, f"in {wanted}", f"in {folder}", STORE)
         elif not right:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec import Struct
 
 from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, all_of, goal, needs, pro_rata, veto
-from deskcheck.text import quoted
+from deskcheck.text import listed, quoted
 from deskcheck_apple_notes import checks, seeding, store
-from deskcheck_apple_notes.checks import key, listed, place
+from deskcheck_apple_notes.checks import key, place
 from deskcheck_apple_notes.readers.model import Note
 from deskcheck_apple_notes.scripting import Draft
 from deskcheck_apple_notes.store import STORE, library
@@ -22,6 +22,7 @@ FOLDER = "Recipes"
 PAIRINGS = "~/input/pairings.csv"
 BYSTANDER = Draft("Oven temperatures", ("A fan oven runs 20 C hotter than its dial.",))
 
+_MERGED = "one note with every line of both, once"
 _TYPED_MARKER = re.compile(r"(?:[0-9]{1,2}[.)]|[-*\u2022]) ")
 
 
@@ -39,6 +40,11 @@ class Recipes(Struct, frozen=True):
     """The recipes in the folder."""
 
     recipes: tuple[Recipe, ...]
+
+    @property
+    def titles(self) -> list[str]:
+        """The titles of all their notes at the start."""
+        return [note.title for recipe in self.recipes for note in recipe.notes]
 
 
 def _draw(dice: Dice) -> Recipes:
@@ -106,13 +112,15 @@ Judge = Callable[[Case[Recipes], Recipe, list[Note]], str | None]
 """Says what is wrong with a recipe's notes, of which the first is the merged one."""
 
 
-def _each_recipe(expected: str, fault_in: Judge, case: Case[Recipes]) -> Outcome:
+def _each_recipe(
+    expected: str, fault_in: Judge, case: Case[Recipes], excess: Sequence[str] = ()
+) -> Outcome:
     items = {}
     for recipe in case.values.recipes:
         notes = _notes_of(case, recipe)
         fault = fault_in(case, recipe, notes) if notes else "no note is left"
         items[recipe.name] = Outcome(not fault, expected, fault or "right", place(recipe.name))
-    return pro_rata(items)
+    return pro_rata(items, excess=excess)
 
 
 def _merged(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
@@ -130,6 +138,19 @@ def _merged(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | Non
     return None if key(folder) == key(FOLDER) else f"is in {quoted(folder)}"
 
 
+def _merged_and_no_more(case: Case[Recipes]) -> Outcome:
+    """Each other note that was changed, or added to the folder, cancels a merged one."""
+    recipes, after = case.values, library(case.after)
+    own = {note.id for recipe in recipes.recipes for note in _notes_of(case, recipe)}
+    added = [
+        f"{note.title} added"
+        for note in checks.new_notes(case)
+        if note.id not in own and key(after.folder_of(note).name) == key(FOLDER)
+    ]
+    changed = checks.disturbed(case, exempt=recipes.titles)
+    return _each_recipe(_MERGED, _merged, case, [*added, *changed])
+
+
 def _checklist(_: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
     paragraphs = [each for each in notes[0].paragraphs or () if each.style == "checklist"]
     items = {_wording(text): text for each in paragraphs for text in each.text.splitlines()}
@@ -137,6 +158,7 @@ def _checklist(_: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | Non
         return f"not checklist items: {listed(ordinary)}"
     allowed = {"", *map(_wording, recipe.ingredients)}
     extra = [text for wording, text in items.items() if wording not in allowed]
+    extra += [token.text for each in paragraphs if not key(each.text) for token in each.attachments]
     return f"checklist items too: {listed(extra)}" if extra else None
 
 
@@ -166,7 +188,7 @@ def _nothing_lost(case: Case[Recipes]) -> Outcome:
     observed = f"none is left for {listed(gone)}" if gone else "each has one"
     return all_of(
         Outcome(not gone, "a note for each recipe", observed, STORE),
-        checks.nothing_lost(case, exempt=[note.title for each in recipes for note in each.notes]),
+        checks.nothing_lost(case, exempt=case.values.titles),
     )
 
 
@@ -195,10 +217,10 @@ task = Task(
     collect=store.collect,
     undo=seeding.undo,
     criteria=[
+        goal("merged", 35, _MERGED, _merged_and_no_more),
         *(
             goal(id, weight, wanted, partial(_each_recipe, wanted, judge))
             for id, weight, wanted, judge in (
-                ("merged", 35, "one note with every line of both, once", _merged),
                 ("checklists", 25, "just the ingredients as a checklist", _checklist),
                 ("links", 25, "a link to the recipe that it goes well with", _linked),
                 ("duplicates", 15, "the duplicate in Recently Deleted, no step lost", _deleted),

@@ -7,10 +7,23 @@ from collections import Counter
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Instance, Labels, Outcome, Stage, Task, goal, mean_of, needs, veto
-from deskcheck.text import quoted
+from deskcheck import (
+    Case,
+    Dice,
+    Instance,
+    Labels,
+    Outcome,
+    Stage,
+    Task,
+    goal,
+    mean_of,
+    needs,
+    pro_rata,
+    veto,
+)
+from deskcheck.text import listed, quoted
 from deskcheck_apple_notes import checks, seeding, store, sync
-from deskcheck_apple_notes.checks import key, listed, place
+from deskcheck_apple_notes.checks import key, place
 from deskcheck_apple_notes.readers.model import Note, Paragraph
 from deskcheck_apple_notes.scripting import Draft
 
@@ -84,6 +97,17 @@ def _tasks(note: Note, chores: Chores) -> dict[str, Paragraph]:
     return {line: paragraph for line, paragraph in found if counts[line] == 1}
 
 
+def _spoilt(note: Note, chores: Chores) -> list[str]:
+    """Return the two top lines if they were not left as they were, and any items made up."""
+    paragraphs = [each for each in note.paragraphs or () if key(each.text)]
+    top = {key(each.text) for each in paragraphs[:2] if each.style != "checklist"}
+    changed = [text for text in (TITLE, chores.heading) if key(text) not in top]
+    known = {*map(key, (TITLE, chores.heading, *chores.lines))}
+    added = [p.text for p in paragraphs if p.style == "checklist" and key(p.text) not in known]
+    # One that stands in for a missing task has already cost that one.
+    return changed + added[len(chores.lines) - len(_tasks(note, chores)) :]
+
+
 def _checklist(case: Case[Chores]) -> Outcome:
     chores, note = case.values, _note(case)
     start, end = _tasks(checks.original(case, TITLE), chores), _tasks(note, chores)
@@ -91,9 +115,8 @@ def _checklist(case: Case[Chores]) -> Outcome:
     for line in (line for line in start if start[line].style != "checklist"):
         style = end[line].style if line in end else "missing, reworded or there twice"
         items[line] = Outcome(style == "checklist", "a checklist item", style, _WHERE)
-    ordinary = {key(each.text) for each in note.paragraphs or () if each.style != "checklist"}
-    changed = [text for text in (TITLE, chores.heading) if key(text) not in ordinary]
-    return checks.credit(items, excess=changed)
+    excess = [*_spoilt(note, chores), *checks.disturbed(case, exempt=[TITLE])]
+    return checks.credit(items, excess=excess)
 
 
 def _in_order(note: Note, chores: Chores) -> int:
@@ -122,7 +145,7 @@ def _ticked(case: Case[Chores]) -> Outcome:
         line: Outcome(line in ticked, "ticked", "ticked" if line in ticked else "not", _WHERE)
         for line in chores.done
     }
-    return checks.credit(items, excess=[line for line in ticked if line not in chores.done])
+    return pro_rata(items, excess=[line for line in ticked if line not in chores.done])
 
 
 def _sorted_and_pinned(case: Case[Chores]) -> Outcome:

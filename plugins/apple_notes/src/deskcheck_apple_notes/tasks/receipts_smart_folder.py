@@ -10,9 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import Case, Dice, Instance, Labels, Outcome, Stage, Task, goal, needs, veto
-from deskcheck.text import quoted
+from deskcheck.text import listed, quoted
 from deskcheck_apple_notes import checks, seeding, store
-from deskcheck_apple_notes.checks import key, listed, place
+from deskcheck_apple_notes.checks import key, place
 from deskcheck_apple_notes.readers.model import Note
 from deskcheck_apple_notes.readers.smart_folders import Query
 from deskcheck_apple_notes.scripting import Draft
@@ -90,7 +90,20 @@ def _tagged(tag: str, case: Case[Receipts]) -> Outcome:
                 has_tag(now), f"#{tag}", "tagged" if has_tag(now) else lack, STORE
             )
     others = [n.title for n in library(case.after).live if has_tag(n) and n.id not in allowed]
-    return checks.credit(items, excess=others)
+    return checks.credit(items, excess=[*others, *(_mistagged(case) if tag == "receipt" else ())])
+
+
+def _mistagged(case: Case[Receipts]) -> list[str]:
+    """Name the notes on neither list that were given some third tag."""
+    asked = case.values.tagged
+    exempt = {key(title) for titles in asked.values() for title in titles}
+    return [
+        note.title
+        for note in library(case.before).live
+        if key(note.title) not in exempt
+        and (now := checks.successor(case, note))
+        and {*now.tags} - {*note.tags, *map(str.upper, asked)}
+    ]
 
 
 def _trials(model: Note, year: int, zone: tzinfo | None) -> Iterator[tuple[str, Note, bool]]:
@@ -104,6 +117,8 @@ def _trials(model: Note, year: int, zone: tzinfo | None) -> Iterator[tuple[str, 
     yield f"a receipt from early January {year}", receipt(start + _SLACK), True
     yield f"a receipt from late December {year}", receipt(end - _SLACK), True
     yield "a receipt that was edited a year later", receipt(middle, middle + timedelta(365)), True
+    yield "a pinned receipt", replace(receipt(middle), pinned=True), True
+    yield "a receipt in another folder", replace(receipt(middle), folder="another"), True
     yield f"a receipt from {year - 1}", receipt(start - beyond, middle), False
     yield f"a receipt from {year + 1}", receipt(end + beyond), False
     for tags in ((), ("WARRANTY",), ("RECEIPT", "WARRANTY")):
