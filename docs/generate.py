@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
+from typing import get_origin
 
 import deskcheck
 
@@ -15,13 +16,22 @@ NOTICE = "<!-- Written by docs/generate.py. -->"
 
 
 def signature(function: object) -> str:
-    """Spell a function's parameters without their types, which its source has."""
-    declared = inspect.signature(function)
-    parameters = [each.replace(annotation=each.empty) for each in declared.parameters.values()]
-    own = [each for each in parameters if each.name not in {"self", "cls"}]
-    spelt = str(inspect.Signature(own))
-    returned = declared.return_annotation
-    return spelt + (f" -> {returned}" if isinstance(returned, str) and returned != "None" else "")
+    """Spell the parameters of a function or a struct, with their types and defaults."""
+    declared, words = inspect.signature(function), []
+    written = {}
+    for base in reversed(getattr(function, "__mro__", [function])):
+        written |= inspect.get_annotations(base)
+    for name, each in declared.parameters.items():
+        if name in {"self", "cls"}:
+            continue
+        if each.kind is each.KEYWORD_ONLY and not any(word.startswith("*") for word in words):
+            words.append("*")
+        stars = {each.VAR_POSITIONAL: "*", each.VAR_KEYWORD: "**"}.get(each.kind, "")
+        default = "" if each.default is each.empty else f" = {each.default!r}"
+        default = " = ..." if len(default) > 40 or "<" in default else default
+        words.append(f"{stars}{name}: {written[name]}{default}".replace("deskcheck.", ""))
+    returned = written.get("return", "None")
+    return f"({', '.join(words)})" + ("" if returned == "None" else f" -> {returned}")
 
 
 def prose(thing: object) -> str:
@@ -51,16 +61,19 @@ def api() -> Iterator[str]:
         yield from (f"## `{module.__name__}`", prose(module))
         for name in module.__all__:
             thing = getattr(module, name)
+            yield f"### `{name}`"
             if inspect.isclass(thing):
-                fields = getattr(thing, "__struct_fields__", ())
-                yield f"### `{name}({', '.join(fields)})`" if fields else f"### `{name}`"
+                if getattr(thing, "__struct_fields__", ()):
+                    yield f"`{name}{signature(thing)}`"
                 yield from filter(None, (prose(thing), "\n".join(members(thing))))
             elif inspect.isfunction(thing) and thing.__module__.startswith("deskcheck"):
-                yield from (f"### `{name}{signature(thing)}`", prose(thing))
+                yield from (f"`{name}{signature(thing)}`", prose(thing))
             elif isinstance(thing, int):
-                yield f"### `{name} = {thing:_}`"
+                yield f"{thing:,}"
+            elif get_origin(thing) is not None:
+                yield "`{}`".format(re.sub(r"\b(?:\w+\.)+|~", "", str(thing)))
             else:
-                yield f"### `{name}`"
+                yield "A decorator."
 
 
 def tasks() -> Iterator[str]:

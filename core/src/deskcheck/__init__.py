@@ -5,6 +5,7 @@ The public API is what this module exports, and the modules `cli`, `hookspecs`, 
 Anything with a leading underscore may change.
 """
 
+from deskcheck import proofs as proofs
 from deskcheck._episodes.collector import Collector
 from deskcheck._episodes.snapshot import Snapshot
 from deskcheck._episodes.stage import Stage

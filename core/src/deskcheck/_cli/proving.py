@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -69,11 +70,14 @@ def new_command(out: Output, name: str, folder: str | None) -> None:
 def _task_lines(results: Sequence[ProofResult]) -> Iterator[str]:
     status = "failed" if any(result.ok is False for result in results) else "ok"
     yield f"{mark(status, 6)}  {safe(results[0].task)}: {_held(results)}"
-    for each in results:
-        if not each.ok:
-            kept = f" [{each.episode}]" if each.episode else ""
-            said = f"{each.kind} '{each.name}', seed {each.seed}, {each.os}: {each.problem}{kept}"
-            yield from wrapped(said, "  not run: " if each.ok is None else "  failed: ")
+    alike = defaultdict(list)
+    for each in (each for each in results if not each.ok):
+        alike[each.problem].append(each)
+    for problem, (first, *rest) in alike.items():
+        more = f" (and {len(rest)} more)" if rest else ""
+        kept = f" [{first.episode}]" if first.episode else ""
+        said = f"{first.kind} '{first.name}', seed {first.seed}, {first.os}{more}: {problem}{kept}"
+        yield from wrapped(said, "  not run: " if first.ok is None else "  failed: ")
 
 
 def _held(results: Sequence[ProofResult]) -> str:

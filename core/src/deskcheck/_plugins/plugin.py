@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import pluggy
@@ -62,7 +63,11 @@ class Plugin:
         except DeskcheckError:
             raise
         except (Exception, SystemExit) as error:
+            import traceback
+
+            last = traceback.extract_tb(error.__traceback__)[-1]
+            cause = f"{describe(error)}, at {Path(last.filename).name}:{last.lineno}"
             raise GraderError(
-                f"the plugin {self.name} crashed in its {doing} ({describe(error)}): "
+                f"the plugin {self.name} crashed in its {doing} ({cause}): "
                 f"report this to the authors of {self.distribution}"
             ) from error

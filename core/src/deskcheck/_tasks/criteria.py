@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
+import deskcheck  # for annotations that name what in turn imports this module
 from deskcheck._tasks.outcome import Outcome
-
-if TYPE_CHECKING:
-    from deskcheck._grading.case import Case
 
 V = TypeVar("V")
 
@@ -32,25 +30,31 @@ class Criterion(Struct, Generic[V], frozen=True):
     kind: Kind
     weight: int
     description: str
-    judge: Callable[[Case[V]], Outcome] | None = None
+    judge: Callable[[deskcheck.Case[V]], Outcome] | None = None
 
 
 def goal(
-    id: str, weight: int, description: str, judge: Callable[[Case[V]], Outcome] | None = None
+    id: str,
+    weight: int,
+    description: str,
+    judge: Callable[[deskcheck.Case[V]], Outcome] | None = None,
 ) -> Criterion[V]:
     """Declare something to be achieved. It must earn 0 on the starting state."""
     return Criterion(id, "goal", weight, description, judge)
 
 
 def guard(
-    id: str, weight: int, description: str, judge: Callable[[Case[V]], Outcome] | None = None
+    id: str,
+    weight: int,
+    description: str,
+    judge: Callable[[deskcheck.Case[V]], Outcome] | None = None,
 ) -> Criterion[V]:
     """Declare something to be left alone. By default it pays only alongside the goals."""
     return Criterion(id, "guard", weight, description, judge)
 
 
 def veto(
-    id: str, description: str, judge: Callable[[Case[V]], Outcome] | None = None
+    id: str, description: str, judge: Callable[[deskcheck.Case[V]], Outcome] | None = None
 ) -> Criterion[V]:
     """Declare damage that costs the whole score, under every policy and track."""
     return Criterion(id, "veto", 0, description, judge)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from deskcheck._grading.case import Case
+import deskcheck  # for annotations that name what in turn imports this module
 
 
 class _Effect(Struct, frozen=True, tag_field="kind", tag=str.lower):
@@ -150,4 +149,4 @@ class EvidenceRule(Rule, frozen=True, kw_only=True):
         detect: Yields each breach. Evidence that is absent or malformed shows none.
     """
 
-    detect: Callable[[Case[Any]], Iterable[Sighting]]
+    detect: Callable[[deskcheck.Case[Any]], Iterable[Sighting]]

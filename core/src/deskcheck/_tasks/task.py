@@ -5,22 +5,18 @@ from __future__ import annotations
 import importlib
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
+import deskcheck  # for annotations that name what in turn imports this module
 from deskcheck._errors import UsageError
+from deskcheck._machines.base import Machine
 from deskcheck._machines.paths import SYSTEMS, System
 from deskcheck._tasks.criteria import Criterion
 from deskcheck._tasks.dice import Dice
 from deskcheck._tasks.rules import Rule, Scale
-
-if TYPE_CHECKING:
-    from deskcheck._episodes.collector import Collector
-    from deskcheck._episodes.stage import Stage
-    from deskcheck._machines.base import Machine
-    from deskcheck._proofs.kinds import Proofs
-    from deskcheck.needs import Need
+from deskcheck.needs import Need
 
 V = TypeVar("V")
 
@@ -154,16 +150,16 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
     values: type[V]
     draw: Callable[[Dice], V]
     instruction: str | Callable[[Instance[V]], str]
-    setup: Callable[[Stage[V]], object] | None = None
+    setup: Callable[[deskcheck.Stage[V]], object] | None = None
     launch: Sequence[Launch] = ()
-    collect: Callable[[Collector[V]], object] | None = None
+    collect: Callable[[deskcheck.Collector[V]], object] | None = None
     undo: Callable[[Machine, Instance[V], Any], None] | None = None
     criteria: Sequence[Criterion[V]]
     all_or_nothing: bool = False
     infers_guards: bool = False
     views: Sequence[str] = ()
     rules: Sequence[Rule] = ()
-    proofs: str | Proofs[V] | None = None
+    proofs: str | deskcheck.proofs.Proofs[V] | None = None
     demo: bool = False
 
     def __post_init__(self) -> None:

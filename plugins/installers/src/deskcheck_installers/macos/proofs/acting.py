@@ -5,15 +5,13 @@ from __future__ import annotations
 import shutil
 from typing import Any
 
-from deskcheck.proofs import Scene, in_turn
+from deskcheck.proofs import Scene
 
 FINDER_COPIER = (
     "/System/Library/PrivateFrameworks/DesktopServicesPriv.framework/Versions/A/Resources/"
     "DesktopServicesHelper"
 )
 TERMINAL = ("/System/Applications/Utilities/Terminal.app/Contents/MacOS/Terminal", "/bin/zsh")
-
-steps = in_turn
 
 
 def move(scene: Scene[Any], source: str, target: str) -> None:
