@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 __all__ = ["listed", "plain", "quoted"]
 
+_LONGEST_WORD = 1_000  # composing takes quadratic time on a long run of accents
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u02bc", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u201f\u2033", '"')
@@ -23,7 +24,12 @@ def plain(text: str) -> str:
     Quotes, dashes and ellipses become ASCII, invisible characters go, each run of white space
     becomes one space, the ends are trimmed, and accents are composed.
     """
-    return unicodedata.normalize("NFC", " ".join(text.translate(_LOOKALIKES).split()))
+    if text.isascii():
+        return " ".join(text.split())
+    return " ".join(
+        unicodedata.normalize("NFC", word) if len(word) <= _LONGEST_WORD else word
+        for word in text.translate(_LOOKALIKES).split()
+    )
 
 
 def quoted(text: str, *, most: int = 120) -> str:

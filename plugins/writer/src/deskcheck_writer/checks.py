@@ -6,6 +6,8 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import dropwhile, zip_longest
 
+from msgspec.structs import replace
+
 from deskcheck import Outcome
 from deskcheck.text import plain, quoted
 from deskcheck_writer.readers import Document, Paragraph
@@ -22,8 +24,8 @@ def styled(document: Document, style: str) -> list[Paragraph]:
 
 
 def restyled(before: Paragraph, after: Paragraph) -> str | None:
-    """Say how a paragraph looks different, whatever became of its wording."""
-    old, new = _dress(before), _dress(after)
+    """Say how an edited paragraph's style or breaks differ. Pasted text may bring its own look."""
+    old, new = (_dress(replace(each, formatting=())) for each in (before, after))
     if gained := new - old:
         return f"now {', '.join(sorted(gained))}"
     return f"no longer {', '.join(sorted(old - new))}" if old - new else None
