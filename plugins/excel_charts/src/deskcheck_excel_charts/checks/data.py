@@ -26,6 +26,8 @@ from deskcheck_excel_charts.readers.ranges import Area, letters
 
 _DAYS_TO_1904: Final = 1462
 _MOST_LISTED: Final = 6
+_MOST_OVERLAP: Final = 50
+"""In per cent. Beyond it, a cluster's bars stand more in front of each other than side by side."""
 
 
 def equal(found: Value, wanted: Value, tolerance: float = 0) -> bool:
@@ -88,13 +90,16 @@ def categories(book: Book, chart: Chart, series: Series, cells: Area) -> Outcome
 
 def type_of(plot: Plot) -> str:
     """Name a plot's type as a chart menu does, such as `clustered column`."""
-    return " ".join(filter(None, ["interactive" * bool(plot.control), plot.grouping, plot.kind]))
+    grouping = plot.grouping
+    if grouping == "clustered" and len(plot.series) > 1 and (plot.overlap or 0) > _MOST_OVERLAP:
+        grouping = "overlapping"
+    return " ".join(filter(None, ["interactive" * bool(plot.control), grouping, plot.kind]))
 
 
 def is_visible(chart: Chart, series: Series) -> bool:
-    """Whether a series leaves any mark."""
-    if chart.plot_of(series).kind in {"line", "scatter"}:
-        return series.line.colour != INVISIBLE or series.marker is not None
+    """Whether a series leaves the mark of its type. Markers alone do not make a line."""
+    if (kind := chart.plot_of(series).kind) in {"line", "scatter"}:
+        return series.line.colour != INVISIBLE or (kind == "scatter" and series.marker is not None)
     return series.fill != INVISIBLE or series.line.colour not in {INVISIBLE, None}
 
 
@@ -122,7 +127,7 @@ def plots(work: Work[Any], column: Column, over: Column, kind: str | None = None
             Outcome(found == kind, f"{column.name} as {kind}", f"{column.name} as {found}")
         )
     if not is_visible(chart, series):
-        parts.append(Outcome(0, f"{column.name} drawn", f"{column.name} with no fill or line"))
+        parts.append(Outcome(0, f"{column.name} drawn", f"{column.name} invisible"))
     return all_of(*parts)
 
 

@@ -61,6 +61,8 @@ def legend(chart: Chart, side: Side | None) -> Outcome:
     expected, observed = (
         f"legend at the {each}" if each else "no legend" for each in (side, found)
     )
+    if chart.legend and chart.legend.deleted_entries:
+        return Outcome(0, expected, f"{observed}, with entries deleted")
     return Outcome(found == side, expected, observed)
 
 

@@ -15,12 +15,13 @@ def _bubbles(
     shows: tuple[str, ...] = ("Cells",),
     each_point: bool = True,
     last_point: str = "",
+    colour: str | None = None,
     larger: int = 0,
 ) -> list[excel.Piece]:
     x, y, sizes, names = (f"Accounts!${c}$2:${c}$26" for c in columns)
     points = "".join(point_label(index, *shows) for index in range(24) if each_point) + last_point
     shown = labels(*shows, points=points)
-    series = Series(None, x, y, sizes=sizes, label_cells=names, extra=shown)
+    series = Series(None, x, y, colour, sizes=sizes, label_cells=names, extra=shown)
     group = Group("bubble", [series], bubble_scale=accounts.scale + larger)
     return [excel.Frame("Accounts", chart(group))]
 
@@ -33,6 +34,7 @@ proofs = answer.proofs(
     answer.miss("seats as x", "chart", 0.65, columns="DCDA"),
     answer.miss("revenue as y", "chart", 0.65, columns="BBDA"),
     answer.miss("revenue as the size", "chart", 0.65, columns="BCBA"),
+    answer.miss("bubbles with no fill or outline", "chart", 0.65, colour="none"),
     answer.miss("labels from another column", "names", 0.6, columns="BCDD"),
     answer.miss("one label deleted", "names", 0.6, last_point=point_label(24)),
     answer.miss("one label typed", "names nothing-else", 0.45, last_point=_TYPED),

@@ -25,6 +25,10 @@ def _replica(
     *,
     seen: Callable[[Target], Target] = lambda target: target,
     marker: str = "circle",
+    marker_colour: str | None = None,
+    dash: str | None = None,
+    smooth: bool = False,
+    also: tuple[excel.Piece, ...] = (),
     codes: tuple[str | None, str, str] = ('"$"#,##0', "0%", "0.0%"),
     bluer: tuple[int, int, int] = (0, 0, 0),
     on_columns: str = "",
@@ -39,15 +43,16 @@ def _replica(
         for (name, values), colour in zip(_ranges(t), colours, strict=True)
     )
     shown = labels("Val", code=codes[2], position="t" if t.labels == "above" else "b")
+    line = replace(line, marker=marker, marker_colour=marker_colour, dash=dash, smooth=smooth)
     markup = chart(
         Group("col", bars, grouping="stacked" if t.stacked else "clustered"),
-        Group("line", [replace(line, marker=marker, extra=shown)], secondary=True),
+        Group("line", [replace(line, extra=shown)], secondary=True),
         title=t.title,
         legend=t.legend[0],
         y=Axis(0, t.top, t.step, code=codes[0], gridlines="faint" if t.gridlines else None),
         y2=Axis(0, t.percent_top / 100, t.percent_step / 100, code=codes[1]),
     )
-    return [excel.Frame("Board", markup, in_b2=place)]
+    return [excel.Frame("Board", markup, in_b2=place), *also]
 
 
 def _with_xlsxwriter(t: Target, book: Writer) -> None:
@@ -57,7 +62,8 @@ def _with_xlsxwriter(t: Target, book: Writer) -> None:
     for ranges, colour in zip(bars, t.colours, strict=False):
         columns.add_series({**ranges, "fill": {"color": colour}})
     shown = {"value": True, "num_format": "0.0%", "position": t.labels}
-    look = {"line": {"color": t.colours[2]}, "marker": {"type": "circle"}, "data_labels": shown}
+    paint = {"color": t.colours[2]}
+    look = {"line": paint, "marker": {"type": "circle", "fill": paint}, "data_labels": shown}
     line.add_series({**margin, **look, "y2_axis": True})
     top, step = t.percent_top / 100, t.percent_step / 100
     line.set_y2_axis({"min": 0, "max": top, "major_unit": step, "num_format": "0%"})
@@ -78,6 +84,10 @@ def _other_order(t: Target) -> Target:
     return replace(t, order=t.order[::-1], colours=(t.colours[1], t.colours[0], t.colours[2]))
 
 
+_MINOR_GRIDLINES = excel.Patch(
+    "xl/charts/chart1.xml", '(?<=<c:axPos val="r"/>)', "<c:minorGridlines/>"
+)
+
 answer = Answer(SOURCE, excel.save, _replica)
 proofs = answer.proofs(
     excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
@@ -87,6 +97,9 @@ proofs = answer.proofs(
     ),
     answer.miss("the other order", "series", 0.7, seen=_other_order),
     answer.miss("no markers", "series", 0.7, marker="none"),
+    answer.miss("square markers", "series", 0.7, marker="square"),
+    answer.miss("a dashed line", "series", 0.7, dash="dash"),
+    answer.miss("a curved line", "series", 0.7, smooth=True),
     answer.miss("a higher axis", "axes", 0.75, seen=lambda t: replace(t, top=t.top + t.step)),
     answer.miss("another unit", "axes", 0.75, seen=lambda t: replace(t, step=1000)),
     answer.miss("a second axis to 100%", "axes", 0.75, seen=lambda t: replace(t, percent_top=100)),
@@ -95,6 +108,7 @@ proofs = answer.proofs(
     answer.miss("decimals on the second axis", "axes", 0.75, codes=("$#,##0", "0.0%", "0.0%")),
     answer.miss("the first columns too blue", "colours", 0.8, bluer=(40, 0, 0)),
     answer.miss("the line too blue", "colours", 0.8, bluer=(0, 0, 40)),
+    answer.miss("markers left in the theme's colour", "colours", 0.8, marker_colour="accent3"),
     answer.miss("labels with no decimal", "colours", 0.8, codes=("$#,##0", "0%", "0%")),
     answer.miss("labels on the other side", "colours", 0.8, seen=_other_side),
     answer.miss("columns labelled", "colours", 0.8, on_columns=labels("Val")),
@@ -103,6 +117,7 @@ proofs = answer.proofs(
     answer.miss(
         "other gridlines", "frame", 0.75, seen=lambda t: replace(t, gridlines=not t.gridlines)
     ),
+    answer.miss("more gridlines, from the second axis", "frame", 0.75, also=(_MINOR_GRIDLINES,)),
     answer.miss("too far down", "frame", 0.75, place=(0, 0.2, 16, 9)),
     answer.miss("too wide", "frame", 0.75, place=(0, 0, 16.2, 9)),
     answer.hedge("one in each order", seen=_other_order),

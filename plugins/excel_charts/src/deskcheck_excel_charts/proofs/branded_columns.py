@@ -25,11 +25,14 @@ def _columns(
     up: str = "Revenue ($k)",
     legend: str | None = "b",
     wider: int = 0,
+    overlap: int = -27,
     also: tuple[excel.Piece, ...] = (),
 ) -> list[excel.Piece]:
     first = Series(name, months, values, colour or revenue.colours[0], extra=point)
     second = Series("=Data!$C$1", months, "Data!$C$2:$C$13", revenue.colours[1])
-    group = Group(kind, [first, second], grouping=grouping, gap=revenue.gap + wider)
+    group = Group(
+        kind, [first, second], grouping=grouping, gap=revenue.gap + wider, overlap=overlap
+    )
     x, y = Axis(title=across), Axis(title=up, gridlines="faint")
     markup = chart(group, title=title.format(revenue.title), legend=legend, x=x, y=y)
     return [excel.Frame(sheet, markup), excel.accent(1, revenue.colours[0]), *also]
@@ -49,6 +52,11 @@ def _with_xlsxwriter(revenue: Revenue, book: Writer) -> None:
 
 
 _HIDE_A_ROW = excel.Patch("xl/worksheets/sheet1.xml", '<row r="13"', '<row r="13" hidden="1"')
+_DELETE_AN_ENTRY = excel.Patch(
+    "xl/charts/chart1.xml",
+    '(?<=<c:legendPos val="b"/>)',
+    '<c:legendEntry><c:idx val="0"/><c:delete val="1"/></c:legendEntry>',
+)
 _TYPED = "{1,2,3,4,5,6,7,8,9,10,11,12}"
 
 answer = Answer(SOURCE, excel.save, _columns)
@@ -61,6 +69,7 @@ proofs = answer.proofs(
     answer.miss("bars", "chart", 0.7, kind="bar"),
     answer.miss("lines", "chart colours gap", 0.3, kind="line"),
     answer.miss("stacked", "chart", 0.7, grouping="stacked"),
+    answer.miss("one year in front of the other", "chart", 0.7, overlap=100),
     answer.miss("no months", "chart", 0.7, months=None),
     answer.miss("December left out", "chart", 0.7, values="Data!$B$2:$B$12"),
     answer.miss("December hidden", "chart", 0.7, also=(_HIDE_A_ROW,)),
@@ -72,6 +81,7 @@ proofs = answer.proofs(
     answer.miss("no horizontal title", "titles", 0.7, across=None),
     answer.miss("no unit in the vertical title", "titles", 0.7, up="Revenue"),
     answer.miss("the legend on the right", "titles", 0.7, legend="r"),
+    answer.miss("a year deleted from the legend", "titles", 0.7, also=(_DELETE_AN_ENTRY,)),
     answer.miss("a wider gap", "gap", 0.85, wider=1),
     answer.hedge("a stacked chart as well", grouping="stacked"),
 )

@@ -21,6 +21,9 @@ def _pareto(
     miscount: int = 0,
     codes: str | None = _CODES,
     shares: str = _SHARES,
+    typed: bool = False,
+    reverse: bool = False,
+    stacked: bool = False,
     top: float = 1,
     level: int | None = 0,
     level_secondary: bool = True,
@@ -40,11 +43,16 @@ def _pareto(
         sheet.write_column("F21", [round(n / sum(counts), 3) * whole for n in accumulate(counts)])
         sheet.write_column("G21", [(defects.threshold + (level or 0)) / 100 * whole] * 8)
 
-    groups = [Group("col", [Series("Count", codes, _COUNTS)])]
-    groups.append(Group("line", [Series("Cumulative", codes, shares)], secondary=True))
-    if level is not None:
-        groups.append(Group("line", [Series("Level", codes, _LEVEL, dash=dash)], level_secondary))
-    markup = chart(*groups, legend="b", y2=Axis(0, top * whole))
+    bars = Series("Count", codes, f"{{{','.join(map(str, counts))}}}" if typed else _COUNTS)
+    rising, flat = Series("Cumulative", codes, shares), Series("Level", codes, _LEVEL, dash=dash)
+    lines = [Group("line", [rising], secondary=True)]
+    if stacked:
+        lines = [Group("line", [rising, flat], secondary=True, grouping="stacked")]
+    elif level is not None:
+        lines.append(Group("line", [flat], level_secondary))
+    markup = chart(
+        Group("col", [bars]), *lines, legend="b", x=Axis(reverse=reverse), y2=Axis(0, top * whole)
+    )
     text, x, y = label
     box = excel.Frame("Pareto", text, in_b2=(16 * x - 1.2, 9 * y - 0.3, 2.4, 0.6))
     frame = excel.Frame("Pareto", markup, in_b2=(0, 0, 16, 9), note=None if on_sheet else label)
@@ -77,6 +85,9 @@ proofs = answer.proofs(
     answer.miss("no codes on the axis", "combo", 0.7, codes=None),
     answer.miss("the line cut short", "combo", 0.7, shares="Pareto!$F$21:$F$27"),
     answer.miss("an axis to 120%", "combo", 0.7, top=1.2),
+    answer.miss("the counts typed into the chart", "combo", 0.7, typed=True),
+    answer.miss("the codes from right to left", "combo", 0.7, reverse=True),
+    answer.miss("the level stacked on the shares", "reference", 0.75, stacked=True),
     answer.miss("no level line", "reference", 0.75, level=None),
     answer.miss("a higher level", "reference", 0.75, level=5),
     answer.miss("the level among the counts", "reference", 0.75, level_secondary=False),

@@ -65,6 +65,7 @@ proofs = answer.proofs(
     excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
     answer.also("a red and a green from the theme", themed=True),
     answer.miss("columns", "lines", 0.6, lines='type="column" high="1" low="1"'),
+    answer.miss("from right to left", "lines", 0.6, lines='high="1" low="1" rightToLeft="1"'),
     answer.miss("every line of the first row", "lines", 0.629, months="B2:G2"),
     answer.miss("the last row left out", "lines markers", 0.957, last=14),
     answer.miss("the high point coloured but not marked", "markers", 0.8, lines='low="1"'),

@@ -30,6 +30,7 @@ def _line(
     formula: str = _USUAL,
     scope: str = "",
     kind: str = "line",
+    colour: str | None = None,
     fixed: str = "",
     also: tuple[excel.Piece, ...] = (),
 ) -> list[excel.Piece]:
@@ -40,7 +41,7 @@ def _line(
         else (scope or "[0]!") + name
         for name, c in (("Months", "A"), ("Users", "B"))
     )
-    markup = chart(Group(kind, [Series("=Feed!$B$1", months, users)]))
+    markup = chart(Group(kind, [Series("=Feed!$B$1", months, users, colour)]))
     return [lambda book: _define(feed, book, formula, scope), excel.Frame("Feed", markup), *also]
 
 
@@ -92,6 +93,7 @@ proofs = answer.proofs(
         formula=f"Feed!${{c}}${{first}}:INDEX({_COLUMN},{_COUNT})",
     ),
     answer.miss("columns", "bound", 0.7, kind="col"),
+    answer.miss("an invisible line", "bound", 0.7, colour="none"),
     answer.miss("fixed categories", "bound moves", 0.3, fixed="A"),
     answer.miss("fixed values", "bound moves", 0.3, fixed="B"),
     answer.hedge("a fixed chart as well", fixed="AB", scope="Feed!"),

@@ -26,6 +26,7 @@ def add_combo(
     headers: int = 1,
     end: int | None = 9,
     kind: str = "LINE",
+    dash: str = "SOLID",
     side: str = "RIGHT_AXIS",
     mode: str = "EXPLICIT",
     low: float = 0,
@@ -53,6 +54,7 @@ def add_combo(
                 "targetAxis": axis,
                 "dataLabel": {"type": label},
             }
+            | ({"lineStyle": {"type": dash}} if each == "LINE" else {})
             for index, (each, axis, label) in enumerate(drawn, 1)
         ],
     }
@@ -90,6 +92,7 @@ answer = Answer(SOURCE, _Api(), add_combo)
 _proofs = answer.proofs(
     answer.also("no header rows, and no end to the ranges", headers=0, end=None),
     answer.miss("the margin as an area", "combo", 0.65, kind="AREA"),
+    answer.miss("an invisible line", "combo", 0.65, dash="INVISIBLE"),
     answer.miss("a quarter left out", "combo", 0.65, end=8),
     answer.miss("both on the left axis", "axis", 0.65, side="LEFT_AXIS"),
     answer.miss("bounds that Sheets ignores", "axis", 0.65, mode="PRETTY"),

@@ -19,6 +19,7 @@ def _dashboard(
     last_row: int = 13,
     high: int | None = 0,
     colour: str = "accent1",
+    smooth: bool = False,
     change: tuple[float, float, float, float] = (0, 0, 0, 0),
     slot: int = 5,
     typed_titles: bool = False,
@@ -33,8 +34,10 @@ def _dashboard(
         x, y = index % 3 * (width + 0.5), index // 3 * (height + 0.5)
         return x + more[0], y + more[1], width + more[2], height + more[3]
 
-    def series(c: str, end: int = 13, paint: str = "accent1") -> list[Series]:
-        return [Series(f"=Sales!${c}$1", _MONTHS, f"Sales!${c}$2:${c}${end}", paint)]
+    def series(
+        c: str, end: int = 13, paint: str = "accent1", *, curved: bool = False
+    ) -> list[Series]:
+        return [Series(f"=Sales!${c}$1", _MONTHS, f"Sales!${c}$2:${c}${end}", paint, smooth=curved)]
 
     titles = {c: name * typed_titles for c, name in zip("BCDEFG", sales.regions, strict=True)}
     usual = [
@@ -44,7 +47,7 @@ def _dashboard(
     scale = Axis(0, None if high is None else sales.top + high)
     for column in order[5:]:
         last = chart(
-            Group(kind, series(column, last_row, colour)),
+            Group(kind, series(column, last_row, colour, curved=smooth)),
             title=title or titles[column],
             legend=legend,
             y=scale,
@@ -79,6 +82,7 @@ proofs = answer.proofs(
     answer.miss("December left out", "data", 0.95, last_row=12),
     answer.miss("an automatic maximum", "alike", 0.967, high=None),
     answer.miss("another colour", "alike", 0.967, colour="accent2"),
+    answer.miss("one curved", "alike", 0.967, smooth=True),
     answer.miss("too far across", "grid", 0.942, change=(0.2, 0, 0, 0)),
     answer.miss("too far down", "grid", 0.942, change=(0, 0.2, 0, 0)),
     answer.miss("too narrow", "grid", 0.942, change=(0, 0, -0.2, 0)),

@@ -179,7 +179,9 @@ class Series(_Part, frozen=True, kw_only=True):
         sizes: Its bubbles' sizes.
         fill: The colour of its bars, areas or bubbles.
         line: Its line, or its bars' outline.
+        smooth: Whether its line is curved.
         marker: The symbol on its points; None if there is none.
+        marker_fill: That symbol's colour, which does not follow the line's.
         labels: The labels of each point that has none of its own.
         label_cells: What labels show as `cells`.
         points: The points that are formatted by themselves.
@@ -199,7 +201,9 @@ class Series(_Part, frozen=True, kw_only=True):
     sizes: Data | None = None
     fill: str | None = None
     line: Line = Line()
+    smooth: bool = False
     marker: str | None = None
+    marker_fill: str | None = None
     labels: Labels = NO_LABELS
     label_cells: Data | None = None
     points: tuple[Point, ...] = ()
@@ -281,10 +285,11 @@ class Plot(_Part, frozen=True, kw_only=True):
 
 
 class Legend(_Part, frozen=True):
-    """A legend, by the side of the chart that it is nearest."""
+    """A legend, by the side of the chart that it is nearest, and how many entries were deleted."""
 
     position: Side
     font: Font | None = None
+    deleted_entries: int = 0
 
 
 class TextBox(_Part, frozen=True):
@@ -350,6 +355,7 @@ class Sparkline(_Part, frozen=True, kw_only=True):
     low: str | None = None
     negative: str | None = None
     axis: bool = False
+    reversed: bool = False
 
 
 class Writer(_Part, frozen=True):

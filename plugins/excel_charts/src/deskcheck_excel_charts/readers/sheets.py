@@ -18,12 +18,14 @@ from deskcheck_excel_charts.readers import ranges
 from deskcheck_excel_charts.readers.book import MAX_CHARTS, Book
 from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.model import (
+    INVISIBLE,
     NO_LABELS,
     Axis,
     Chart,
     Data,
     Labels,
     Legend,
+    Line,
     Plot,
     Series,
     Side,
@@ -67,12 +69,17 @@ class _DataLabel(_Schema, frozen=True):
     type: str = "NONE"
 
 
+class _LineStyle(_Schema, frozen=True):
+    type: str = ""
+
+
 class _BasicChartSeries(_Schema, frozen=True):
     series: _ChartData = _ChartData()
     type: str = ""
     target_axis: str = ""
     data_label: _DataLabel = _DataLabel()
     color_style: _ColorStyle = _ColorStyle()
+    line_style: _LineStyle = _LineStyle()
 
 
 class _BasicChartDomain(_Schema, frozen=True):
@@ -230,6 +237,7 @@ class GoogleSheet(Book):
             categories=Data(_split(domain, headers)[1]) if domain else None,
             values=Data(values) if values else None,
             fill=_hex(series.color_style.rgb_color),
+            line=Line(INVISIBLE if series.line_style.type == "INVISIBLE" else None),
             labels=shows.get(series.data_label.type, NO_LABELS),
         )
 

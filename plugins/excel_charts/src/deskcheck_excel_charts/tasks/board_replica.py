@@ -11,7 +11,7 @@ from deskcheck_excel_charts.checks import axes, data, labels, layout, looks, not
 from deskcheck_excel_charts.checks.work import Aim, Column, Source, Work
 from deskcheck_excel_charts.fixtures import Sheet, canvas
 from deskcheck_excel_charts.kit import chart_task
-from deskcheck_excel_charts.readers.model import Box, Side
+from deskcheck_excel_charts.readers.model import Box, Chart, Side
 from deskcheck_excel_charts.tasks.words import COOL, WARM
 
 SOURCE = Source("~/fixtures/board_data.xlsx", "Data")
@@ -118,6 +118,7 @@ def _drawn(work: Work[Target]) -> list[Column]:
 def _series(work: Work[Target]) -> Outcome:
     chart, years, drawn = work.chart, work.columns(5)[0], _drawn(work)
     bars = "stacked column" if work.values.stacked else "clustered column"
+    line = work.series(drawn[-1])
     names = ", ".join(work.book.wording(series.name) or "unnamed" for series in chart.series)
     return all_of(
         data.made_of(chart, bars, bars, "line"),
@@ -125,7 +126,9 @@ def _series(work: Work[Target]) -> Outcome:
         *(data.plots(work, c, years, "line" if c is drawn[-1] else bars) for c in drawn),
         *(looks.says(work.book, "series name", work.series(c).name, c.name) for c in drawn),
         *(data.on_axis(chart, work.series(c), c.name, secondary=c is drawn[-1]) for c in drawn),
-        looks.switch("markers", work.series(drawn[-1]).marker is not None),
+        looks.option("markers", line.marker, "circle"),
+        looks.switch("dashes", line.line.dash is not None, wanted=False),
+        looks.switch("smoothing", line.smooth, wanted=False),
     )
 
 
@@ -154,6 +157,8 @@ def _colours_and_labels(work: Work[Target]) -> Outcome:
     target, (*bars, margin) = work.values, _drawn(work)
     line, count = work.series(margin), len(margin.values)
     paints = [*(work.series(each).fills(count) for each in bars), [line.line.colour]]
+    if line.marker:
+        paints[-1].append(line.marker_fill)
     return all_of(
         *(
             looks.coloured(name, found, wanted, delta_e=_DELTA_E)
@@ -165,13 +170,22 @@ def _colours_and_labels(work: Work[Target]) -> Outcome:
     )
 
 
+def _gridlines(target: Target, chart: Chart) -> Outcome:
+    """Judge the horizontal gridlines. The secondary axis may draw them, if its steps are level."""
+    bands = {False: target.top // target.step, True: target.percent_top // target.percent_step}
+    scales = [(plot.value_axis, bands[plot.secondary]) for plot in chart.plots if plot.value_axis]
+    found = {f"in {count} bands" for axis, count in scales if axis.gridlines}
+    found |= {"at minor units" for axis, _ in scales if axis.minor_gridlines}
+    wanted = f"in {bands[False]} bands" if target.gridlines else "off"
+    return looks.option("horizontal gridlines", " and ".join(sorted(found)) or "off", wanted)
+
+
 def _frame(work: Work[Target]) -> Outcome:
     target, chart = work.values, work.chart
-    has_gridlines = any(plot.value_axis and plot.value_axis.gridlines for plot in chart.plots)
     return all_of(
         looks.says(work.book, "title", chart.title, target.title),
         looks.legend(chart, target.legend),
-        looks.switch("horizontal gridlines", has_gridlines, wanted=target.gridlines),
+        _gridlines(target, chart),
         axes.gridlines(axes.of_categories(chart), wanted=False, name="axis of years"),
         layout.on_sheet(chart, "Board"),
         layout.placed(layout.from_b2(work, chart), _PLACE),

@@ -14,7 +14,7 @@ from deskcheck_excel_charts.checks import axes, data, layout, looks
 from deskcheck_excel_charts.checks.work import Aim, Source, Work
 from deskcheck_excel_charts.fixtures import Sheet
 from deskcheck_excel_charts.kit import chart_task
-from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Series, Value
+from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Data, Series, Value
 
 SOURCE = Source("~/fixtures/defects.xlsx", "Log")
 LABEL = "Vital few"
@@ -106,13 +106,19 @@ def _whole(work: Work[Defects]) -> int:
 def _holds(
     work: Work[Defects], what: str, series: Series, wanted: list[float], tolerance: float = 0
 ) -> Outcome:
-    found = work.book.plotted(series.values)
-    if data.is_dropped(work.book, work.chart, series.values) or not data.is_visible(
-        work.chart, series
-    ):
-        found = []
+    book, chart, plot = work.book, work.chart, work.chart.plot_of(series)
+    expected, found = f"{what} {data.listed(wanted)}", book.plotted(series.values)
+    if data.is_dropped(book, chart, series.values) or not data.is_visible(chart, series):
+        return Outcome(0, expected, f"{what} hidden")
+    if plot.grouping == "percent" or (plot.grouping == "stacked" and series is not plot.series[0]):
+        return Outcome(0, expected, f"{what} moved by being a {data.type_of(plot)}")
     is_right = data.all_equal(found, wanted, tolerance)
-    return Outcome(is_right, f"{what} {data.listed(wanted)}", f"{what} {data.listed(found)}")
+    return Outcome(is_right, expected, f"{what} {data.listed(found)}")
+
+
+def _from_cells(what: str, source: Data | None) -> Outcome:
+    is_linked = bool(source and (source.ref or source.name))
+    return Outcome(is_linked, f"{what} from cells", f"{what} from {data.origin(source)}")
 
 
 def _combo(work: Work[Defects]) -> Outcome:
@@ -122,13 +128,18 @@ def _combo(work: Work[Defects]) -> Outcome:
     ]
     bars = work.case.one_of("series of columns", columns)
     line = work.case.one_of("cumulative line", _lines(work, level=False))
-    codes = work.book.plotted(next(filter(None, (s.categories for s in chart.series)), None))
+    categories = next(filter(None, (s.categories for s in chart.series)), None)
+    codes = work.book.plotted(categories)
     return all_of(
         layout.on_sheet(chart, "Pareto"),
         looks.option("counts as", data.type_of(chart.plot_of(bars)), "clustered column"),
         Outcome(data.all_equal(codes, key.codes), data.listed(key.codes), data.listed(codes)),
         _holds(work, "counts", bars, key.counts),
         _holds(work, "cumulative line", line, key.scaled(whole), _ROUNDING * whole),
+        _from_cells("codes", categories),
+        _from_cells("counts", bars.values),
+        _from_cells("cumulative line", line.values),
+        looks.switch("codes in reverse", axes.of_categories(chart).reversed, wanted=False),
         data.on_axis(chart, bars, "counts", secondary=False),
         data.on_axis(chart, line, "cumulative line", secondary=True),
         axes.fixed(axes.secondary(chart), 0, whole, name="secondary axis"),

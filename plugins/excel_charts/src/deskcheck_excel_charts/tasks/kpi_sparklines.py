@@ -78,9 +78,8 @@ def _for_each_row(
 
 
 def _of(sparkline: Sparkline, kind: str, cells: Area) -> Outcome:
-    return looks.option(
-        "a", f"{sparkline.kind} of {data.origin(sparkline.values)}", f"{kind} of {cells}"
-    )
+    found = f"{sparkline.kind} of {data.origin(sparkline.values)}"
+    return looks.option("a", found + ", right to left" * sparkline.reversed, f"{kind} of {cells}")
 
 
 def _line(work: Work[Indicators], row: int, sparkline: Sparkline) -> Outcome:

@@ -6,7 +6,6 @@ from deskcheck import Labels, Outcome, all_of
 from deskcheck_excel_charts.checks import axes, labels, looks
 from deskcheck_excel_charts.checks.work import Aim, Source, Work
 from deskcheck_excel_charts.kit import chart_task
-from deskcheck_excel_charts.readers.model import INVISIBLE
 from deskcheck_excel_charts.tasks import quarterly
 from deskcheck_excel_charts.tasks.quarterly import Quarters
 
@@ -25,11 +24,7 @@ def _instruction(quarters: Quarters) -> str:
 
 def _combo(work: Work[Quarters]) -> Outcome:
     structure, line = quarterly.combo(work), work.series(work.columns(3)[2])
-    return all_of(
-        structure,
-        looks.switch("line", line.line.colour != INVISIBLE),
-        looks.switch("markers", line.marker is not None),
-    )
+    return all_of(structure, looks.switch("markers", line.marker is not None))
 
 
 def _labels(work: Work[Quarters]) -> Outcome:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import Absent, BadEvidence, Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import data
+from deskcheck_excel_charts.checks import data, looks
 from deskcheck_excel_charts.checks.work import Aim, Column, Source, Work
 from deskcheck_excel_charts.fixtures import Sheet
 from deskcheck_excel_charts.kit import chart_task
@@ -107,6 +107,7 @@ def _bound(work: Work[Feed]) -> Outcome:
     series, names = work.chart.series[0], work.workbook.names
     return all_of(
         data.made_of(work.chart, "line"),
+        looks.switch("line", data.is_visible(work.chart, series)),
         *(
             Outcome(
                 bool(source and source.name and names.formula(source.name)),

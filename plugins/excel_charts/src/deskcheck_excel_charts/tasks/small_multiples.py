@@ -120,7 +120,8 @@ def _data(work: Work[Sales], region: Column, chart: Chart, _: dict[str, Chart]) 
 def _formatting(chart: Chart) -> dict[str, object]:
     series, axis = chart.series[0], axes.of_values(chart)
     return {
-        "line": (series.line, series.marker),
+        "line": (series.line, series.smooth),
+        "markers": (series.marker, series.marker_fill),
         "data labels": series.labels,
         "gridlines": (axis.gridlines, axis.minor_gridlines),
         "value axis": (axis.hidden, axis.font, axis.major_unit, axis.number_format),

@@ -123,6 +123,8 @@ class Series(Struct, frozen=True):
     outline: str = "none"
     dash: str | None = None
     marker: str = "none"
+    marker_colour: str | None = None
+    smooth: bool = False
     extra: str = ""
     sizes: str | None = None
     label_cells: str | None = None
@@ -134,7 +136,9 @@ class Series(Struct, frozen=True):
         look = shape(colour, self.outline) + tag("invertIfNegative", False)
         if kind in {"line", "scatter"}:
             look = shape(None, colour, 2.25, self.dash)
-            look += f"<c:marker>{tag('symbol', self.marker)}</c:marker>"
+            paint = self.marker_colour or (f"accent{index % 6 + 1}" if colour == "none" else colour)
+            symbol = tag("symbol", self.marker) + shape(paint, paint) * (self.marker != "none")
+            look += f"<c:marker>{symbol}</c:marker>"
         name = self.name and (
             _link(self.name[1:]) if self.name[0] == "=" else f"<c:v>{self.name}</c:v>"
         )
@@ -149,6 +153,7 @@ class Series(Struct, frozen=True):
         return (
             f"<c:ser>{tag('idx', index)}{tag('order', index)}{f'<c:tx>{name}</c:tx>' * bool(name)}"
             f"{look}{self.extra}{''.join(f'<c:{k}>{v}</c:{k}>' for k, v in data.items() if v)}"
+            f"{tag('smooth', self.smooth) * (kind in {'line', 'scatter'})}"
             f"<c:extLst>{label_cells}{series_id(self.uid or chart_id(f'new {index}'))}</c:extLst>"
             "</c:ser>"
         )
@@ -162,14 +167,16 @@ class Group(Struct, frozen=True):
     secondary: bool = False
     grouping: str = "clustered"
     gap: int = 219
+    overlap: int = -27
     bubble_scale: int = 100
 
     def markup(self, first_index: int) -> str:
         """Return it, with its series numbered from `first_index`."""
         members = "".join(s.markup(self.kind, i) for i, s in enumerate(self.series, first_index))
-        overlap = -27 if self.grouping == "clustered" else 100
+        overlap = self.overlap if self.grouping == "clustered" else 100
+        stacking = "standard" if self.grouping == "clustered" else self.grouping
         name, ahead, after = {
-            "line": ("line", tag("grouping", "standard"), tag("marker", True)),
+            "line": ("line", tag("grouping", stacking), tag("marker", True)),
             "scatter": ("scatter", tag("scatterStyle", "lineMarker"), ""),
             "bubble": ("bubble", "", tag("bubbleScale", self.bubble_scale)),
         }.get(self.kind) or (

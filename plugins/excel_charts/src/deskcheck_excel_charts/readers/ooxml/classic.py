@@ -139,7 +139,8 @@ def _legend(context: Context, node: Node) -> Legend | None:
         gaps: dict[Side, float] = {"top": y, "bottom": 1 - y, "left": x, "right": 1 - x}
         if gaps.get(side, 1) > 1 / 4:  # or it was only nudged
             side = min(gaps, key=gaps.__getitem__)
-    return Legend(side, context.font(node))
+    deleted = sum((entry / "delete").is_on for entry in node.children("legendEntry"))
+    return Legend(side, context.font(node), deleted)
 
 
 def _placed(node: Node) -> Box | None:

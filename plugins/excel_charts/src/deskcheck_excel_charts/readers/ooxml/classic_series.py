@@ -69,6 +69,7 @@ def read_series(context: Context, group: Node, node: Node) -> Series:
     values = node / "val" or node / "yVal"
     cached_format = (values / "numRef" / "numCache" / "formatCode").text or "General"
     labels = _labels(context, labelling, Node(), cached_format)
+    marker = _marker(context, group, node / "marker") if is_stroked else None
     return Series(
         name=read_text(context, node / "tx"),
         categories=_data(context, node / "cat" or node / "xVal"),
@@ -76,7 +77,9 @@ def read_series(context: Context, group: Node, node: Node) -> Series:
         sizes=_data(context, node / "bubbleSize"),
         fill=None if is_stroked else theme.fill(shape) or automatic,
         line=theme.line(shape, automatic if is_stroked else None),
-        marker=_marker(context, group, node / "marker") if is_stroked else None,
+        smooth=(node / "smooth").is_on,
+        marker=marker,
+        marker_fill=marker and (theme.fill(node / "marker" / "spPr") or automatic),
         labels=labels,
         label_cells=context.names.resolve((node.extension("datalabelsRange") / "f").text),
         points=_points(context, node, labelling, cached_format),

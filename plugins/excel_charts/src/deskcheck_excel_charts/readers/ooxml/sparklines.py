@@ -32,4 +32,5 @@ def read_sparklines(sheet: str, root: Node, theme: Theme, names: Names) -> Itera
                 low=low,
                 negative=negative,
                 axis=group.flag("displayXAxis"),
+                reversed=group.flag("rightToLeft"),
             )
