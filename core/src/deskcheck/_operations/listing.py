@@ -123,7 +123,9 @@ def show(
     with listing.owner.blamed("instruction"):
         instance = found.at(seed, system_for(found, os), blanks | dict(parameters or {}))
         instruction = instance.instruction
-    return Briefing(**asdict(_describe(found)), seed=seed, os=instance.os, instruction=instruction)
+    return Briefing(
+        **asdict(_describe(found, instance.os)), seed=seed, os=instance.os, instruction=instruction
+    )
 
 
 def plugins(*, registry: Registry | None = None) -> list[PluginInfo]:
@@ -152,7 +154,7 @@ def plugins(*, registry: Registry | None = None) -> list[PluginInfo]:
     return working + [PluginInfo(name=name, problems=reasons(name)) for name in unloaded]
 
 
-def _describe(task: Task[Any]) -> TaskInfo:
+def _describe(task: Task[Any], os: System | None = None) -> TaskInfo:
     criteria = [CriterionInfo(c.id, c.kind, c.weight, c.description) for c in task.criteria]
     return TaskInfo(
         id=task.id,
@@ -171,7 +173,7 @@ def _describe(task: Task[Any]) -> TaskInfo:
             RuleInfo(rule.id, rule.reason, rule.effect, rule.always) for rule in task.rules
         ),
         parameters=tuple(task.parameters),
-        needs=tuple(need.what for need in task.needs),
+        needs=tuple(dict.fromkeys(n.what for n in task.needs if os is None or os in n.systems)),
     )
 
 
