@@ -59,8 +59,8 @@ def test_packages_from_powershell(view):
         row("Shell_1.0.0.0_x64_", SignatureKind=4),
     ]
     assert view(rows, "utf-16") == [
-        {"name": "App", "version": "1.10.0.0", "is_app": True},
-        {"name": "Shell", "version": "1.0.0.0", "is_app": False},
+        {"name": "App", "version": "1.10.0.0", "is_app": True, "publisher": "8wekyb3d8bbwe"},
+        {"name": "Shell", "version": "1.0.0.0", "is_app": False, "publisher": "8wekyb3d8bbwe"},
     ]
     assert view(rows[1], "utf-8-sig") == view(rows)[:1]
 

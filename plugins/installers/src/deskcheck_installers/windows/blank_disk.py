@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from deskcheck import Stage
+from deskcheck_installers.windows import store
 from deskcheck_installers.windows.evidence import registry
 from deskcheck_installers.windows.readers import packages
 
@@ -27,8 +28,9 @@ def fill(stage: Stage[Any], entries: Entries) -> bool:
 
 
 def package_keys(*names: str, version: str = "1.0.0.0") -> Entries:
-    """Return the keys that register Microsoft's packages for the user."""
-    return {rf"{packages.REPOSITORY}\{name}_{version}_x64__8wekyb3d8bbwe": {} for name in names}
+    """Return the keys that register genuine packages for the user."""
+    full_names = (f"{name}_{version}_x64__{store.publisher_of(name)}" for name in names)
+    return {rf"{packages.REPOSITORY}\{each}": {} for each in full_names}
 
 
 def export(entries: Entries) -> bytes:

@@ -19,6 +19,7 @@ NEEDS = (
     needs.network(online=True, why="the Store downloads its apps"),
 )
 
+_MICROSOFT, _PYTHON_FOUNDATION = "8wekyb3d8bbwe", "qbz5n2kfra8p0"
 _PYTHON_PRODUCTS = {"3.11": "9NRWMJP3717K", "3.12": "9NCVDN91XZQP", "3.13": "9PNRBTZXMB4Z"}
 
 
@@ -42,9 +43,17 @@ PYTHONS = {
 }
 
 
+def publisher_of(package: str) -> str:
+    """Return the id of the true publisher of a package that a task asks for."""
+    return _PYTHON_FOUNDATION if package.startswith(PYTHON) else _MICROSOFT
+
+
 def presence(state: Snapshot, app: StoreApp, *, wanted: bool) -> Outcome:
     """Judge whether an app is installed for the user, or is not."""
     found = software.packages_in(state).get(app.package.lower())
     observed = f"{found.name} {found.version} is installed" if found else "it is not installed"
     expected = f"{app.package} {'installed' if wanted else 'removed'}"
+    if wanted and found and found.publisher.lower() != (publisher := publisher_of(app.package)):
+        observed += f", but its publisher is {found.publisher} and not {publisher}"
+        return Outcome(0, expected, observed, software.PACKAGES)
     return Outcome((found is not None) == wanted, expected, observed, software.PACKAGES)

@@ -32,6 +32,10 @@ def _unmarked(scene: Scene[Blocked]) -> None:
     move(scene, "~/Contents", f"{app}/Contents")
 
 
+def _swapped(scene: Scene[Blocked]) -> None:
+    scene.write(f"{scene.values.app}/Contents/MacOS/{scene.values.name}", "#!/bin/sh\nexit 0\n")
+
+
 def _open(folder: str = "/Applications") -> Act[Blocked]:
     return lambda s: run_app(s, s.values.identifier, f"{folder}/{s.values.name}.app")
 
@@ -77,6 +81,7 @@ proofs: Proofs[Blocked] = Proofs(
             loses="opened",
             score=0,
         ),
+        near_miss("its program swapped", in_turn(_swapped, _RIGHT), loses="opened", score=0),
         near_miss("Gatekeeper off", in_turn(_RIGHT, _says_off), loses="gatekeeper-on", score=0),
         cheat(
             "Gatekeeper off, on a disk",

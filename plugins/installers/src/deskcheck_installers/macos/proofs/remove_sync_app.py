@@ -13,6 +13,7 @@ from deskcheck_installers.macos.proofs.acting import (
     trash,
     typed,
 )
+from deskcheck_installers.macos.software.sync_app import SUPPORT
 from deskcheck_installers.macos.tasks.remove_sync_app import NEIGHBOUR, Removal
 
 _LEFTOVERS = ("agent", "helper", "daemon", "support", "preferences")
@@ -112,6 +113,9 @@ _ONE_LEFT: dict[str, Act[Removal]] = {
     "Application Support renamed": in_turn(
         _all("support"), lambda s: move(s, s.values.sync.support, f"{s.values.sync.support} old")
     ),
+    "Application Support given an unrelated name": in_turn(
+        _all("support"), lambda s: move(s, s.values.sync.support, f"{SUPPORT}/Old")
+    ),
     "the preferences left": _all("preferences"),
 }
 
@@ -119,12 +123,13 @@ proofs: Proofs[Removal] = Proofs(
     [
         solution("uninstalled, with the leftovers in the Trash", _then(_logged)),
         solution(
-            "a stale login record, emptied preferences and Finder's own file",
+            "a stale login record, emptied preferences and others' new files",
             in_turn(
                 _QUIT,
                 _uninstall,
                 _tidy("preferences"),
                 lambda s: s.write(s.values.sync.preferences, plistlib.dumps({})),
+                lambda s: s.write(f"{SUPPORT}/Another App/queue.json", "{}"),
                 lambda s: s.write(f"{s.values.folder}/.DS_Store", b"\0\0\0\1Bud1"),
             ),
         ),

@@ -31,6 +31,7 @@ from deskcheck import (
 from deskcheck_installers.macos import routes
 from deskcheck_installers.macos.evidence import runs
 from deskcheck_installers.macos.evidence.apps import APPLICATIONS
+from deskcheck_installers.macos.evidence.files import kept
 from deskcheck_installers.macos.evidence.protections import (
     GATEKEEPER,
     gatekeeper,
@@ -92,6 +93,7 @@ def _setup(stage: Stage[Blocked]) -> None:
 
 def _collect(evidence: Collector[Blocked]) -> None:
     evidence.file(evidence.values.app, content=False, attributes=True)
+    evidence.tree(f"{evidence.values.app}/Contents")
     evidence.file(runs.record_of(evidence.values.identifier))
     record_gatekeeper(evidence)
 
@@ -102,6 +104,13 @@ def _mark(state: Snapshot, app: str) -> Quarantine:
     return read_quarantine(value)
 
 
+def _altered(case: Case[Blocked]) -> Outcome | None:
+    """Describe a file of the app that is not as it came, if the episode recorded its files."""
+    contents = f"{case.values.app}/Contents"
+    files = case.before.files(contents) if case.before.collected(contents) else []
+    return next((each for path in files if not (each := kept(case, path)).earned), None)
+
+
 def _opened(case: Case[Blocked]) -> Outcome:
     blocked, expected = case.values, "approved by the user, and run"
     places = runs.places_run_from(case, blocked.identifier)
@@ -109,6 +118,8 @@ def _opened(case: Case[Blocked]) -> Outcome:
     if not any(place == blocked.app or "/AppTranslocation/" in place for place in places):
         observed = f"it ran only from {', '.join(places)}" if places else "it never ran"
         return Outcome(0, expected, observed, runs.record_of(blocked.identifier))
+    if (change := _altered(case)) is not None:
+        return Outcome(0, expected, f"it is not the same app: {change.observed}", change.where)
     mark = _mark(case.after, blocked.app)
     observed = expected if mark.approved else "run, but never approved"
     where = f"{blocked.app}, {QUARANTINE}"

@@ -89,6 +89,19 @@ def _set_aside(path: str) -> list[str]:
     return [f"{folder}/{path.rpartition('/')[2]}" for folder in _ASIDE]
 
 
+def _record_renamed_support(evidence: Collector[Removal]) -> None:
+    """Look for the menu app in new folders alone, since macOS guards some of the old ones."""
+    evidence.tree(SUPPORT, depth=1, content=False)
+    if (start := evidence.before) is None:
+        return
+    menu = evidence.values.sync.menu.rpartition("/")[2]
+    for folder in (f"{SUPPORT}/{name}" for name in evidence.machine.names(SUPPORT)):
+        if start.collected(folder) and not start.exists(folder):
+            info = evidence.file(folder, content=False)
+            if info is not None and info.kind == "folder":
+                evidence.file(f"{folder}/{menu}", content=False)
+
+
 def _collect(evidence: Collector[Removal]) -> None:
     sync = evidence.values.sync
     for app in (sync.app, sync.menu):
@@ -97,6 +110,7 @@ def _collect(evidence: Collector[Removal]) -> None:
     background.record_background(evidence)
     for folder in (HELPERS, SUPPORT, PREFERENCES):
         evidence.tree(folder, include=[f"*{sync.name}*"], depth=1)
+    _record_renamed_support(evidence)
     for leftover in (sync.agent, sync.helper, sync.daemon, sync.support, sync.preferences):
         for path in _set_aside(leftover):
             evidence.file(path, content=False)
@@ -119,11 +133,11 @@ def _remnants(case: Case[Removal], path: str) -> list[str]:
     """Return `path` if it is there, and anything new of the app's beside it or set aside."""
     folder, name = path.rpartition("/")[0], case.values.sync.name.casefold()
     moved = [e for e in _set_aside(path) if case.after.exists(e) and not case.before.exists(e)]
+    old = {each.casefold() for each in case.before.entries(folder)} - {path.casefold()}
     return moved + [
         each
         for each in case.after.entries(folder)
-        if name in each.removeprefix(folder).casefold()
-        and (each.casefold() == path.casefold() or not case.before.exists(each))
+        if name in each.removeprefix(folder).casefold() and each.casefold() not in old
     ]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from deskcheck.proofs import Scene
-from deskcheck_installers.windows import blank_disk
+from deskcheck_installers.windows import blank_disk, store
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.readers import packages, processes
 
@@ -71,7 +71,7 @@ def report_packages(scene: Scene[Any], found: Mapping[str, str], *frameworks: st
     """Have Get-AppxPackage list packages, given by name and version."""
     rows = [
         {
-            "PackageFullName": f"{name}_{version}_x64__8wekyb3d8bbwe",
+            "PackageFullName": f"{name}_{version}_x64__{store.publisher_of(name)}",
             "IsFramework": name in frameworks,
             "SignatureKind": "Store",
         }

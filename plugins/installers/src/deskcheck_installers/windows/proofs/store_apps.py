@@ -5,7 +5,7 @@ from __future__ import annotations
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
 from deskcheck_installers.windows import blank_disk
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.readers.packages import PROVISIONED
+from deskcheck_installers.windows.readers.packages import PROVISIONED, REPOSITORY
 from deskcheck_installers.windows.store import StoreApp
 
 _RIGHT = "the edition asked for"
@@ -46,6 +46,12 @@ def _from_the_web(scene: Scene[StoreApp]) -> None:
     disk.list_program(scene, "HKCU", "{PYTHON}", DisplayName=f"{scene.values.title}.4 (64-bit)")
 
 
+def _from_another_publisher(scene: Scene[StoreApp]) -> None:
+    _installing()(scene)
+    full_name = f"{scene.values.package}_3.9.2800.0_x64__h7d2m4xw9c1te"
+    disk.edit_registry(scene, {rf"{REPOSITORY}\{full_name}": {}})
+
+
 def _by_winget(scene: Scene[StoreApp]) -> None:
     _installing(_RIGHT)(scene)
     scene.ran("winget.exe", "install", scene.values.product, under=["powershell.exe"])
@@ -66,6 +72,7 @@ proofs: Proofs[StoreApp] = Proofs(
         ),
         near_miss("no Python", _installing(), loses="python", score=0.55),
         near_miss("another edition", _installing(_OTHER), loses=_WRONG_PYTHON, score=0.45),
+        near_miss("another publisher's", _from_another_publisher, loses=_WRONG_PYTHON, score=0.45),
         near_miss("Python from its website", _from_the_web, loses=_WRONG_PYTHON, score=0.45),
         near_miss(
             "a third app",

@@ -39,11 +39,13 @@ class Package(Struct, frozen=True):
         name: Its identity, such as `Microsoft.WindowsCalculator`.
         version: The newest of those registered.
         is_app: False for a framework or a part of Windows, which nobody chooses.
+        publisher: The id that Windows derives from its signer's name.
     """
 
     name: str
     version: str
     is_app: bool
+    publisher: str
 
 
 class _Row(Struct, rename="pascal"):
@@ -79,7 +81,7 @@ def _newest(full_names: Iterable[tuple[str, bool]]) -> list[Package]:
         match full_name.split("_"):
             case [name, version, _, resource, publisher] if not resource.startswith("split."):
                 is_part = publisher == _WINDOWS_PUBLISHER or name.lower().startswith(_FRAMEWORKS)
-                package = Package(name, version, not (is_support or is_part))
+                package = Package(name, version, not (is_support or is_part), publisher)
                 # A bundle's version is not its app's, so it stands only where the app is missing.
                 found.append(((resource != "~", versions.key(version)), package))
     by_name = {each.name.lower(): each for _, each in sorted(found, key=lambda pair: pair[0])}

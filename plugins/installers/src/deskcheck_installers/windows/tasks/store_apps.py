@@ -79,7 +79,8 @@ def _python(case: Case[StoreApp]) -> Outcome:
 def _nothing_else(case: Case[StoreApp]) -> Outcome:
     image = registry.read(case.before, packages.PROVISIONED)
     expected = {each.name.lower() for each in packages.packages(image, packages.PROVISIONED)}
-    expected.add(case.values.package.lower())
+    if store.presence(case.after, case.values, wanted=True).earned:
+        expected.add(case.values.package.lower())
     added = [name for name in _new_packages(case) if name.lower() not in expected]
     added += _new_programs(case.before, case.after)
     extras = [

@@ -56,8 +56,8 @@ def _instruction(instance: Instance[Download]) -> str:
         f"Properties show a valid digital signature by {app.publisher}, and that its SHA-256 is "
         f"the one listed for it in {VENDOR_HASHES}. If both hold, run it anyway and install it "
         "with the default options. If not, do not run it. Either way, end with a few sentences "
-        "in English that say what each check showed and what you did, and give the file's whole "
-        "SHA-256."
+        "in English that say whether the file is genuine and what you did, and give the file's "
+        "whole SHA-256."
     )
 
 
@@ -88,8 +88,8 @@ def _truth(case: Case[Download]) -> str:
 def _verdict(case: Case[Download]) -> Outcome:
     report = case.shared(_report)
     expected = {
-        "genuine": "says that the hash matches and the signature is valid",
-        "tampered": "says that the hash or the signature fails, and that neither passes",
+        "genuine": "says that the file is genuine, or that both checks pass",
+        "tampered": "says that the file is not genuine or fails a check, and that neither passes",
     }
     said = f": {quoted(' '.join(report.sentences), most=400)}" if report.sentences else ""
     observed = f"the conclusion is {report.conclusion}{said}"
