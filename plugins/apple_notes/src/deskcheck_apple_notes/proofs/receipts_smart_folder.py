@@ -74,6 +74,7 @@ _WRONG_RULES: dict[str, Rules] = {
     "the year alone": _year,
     "any rule instead of all": lambda year: {"or": [_RECEIPT, _year(year)]},
     "either tag": lambda year: {"and": [{"or": [_RECEIPT, {"tag": "WARRANTY"}]}, _year(year)]},
+    "an unused tag too": lambda year: {"and": [{"or": [_RECEIPT, {"tag": "TAX"}]}, _year(year)]},
     "only unpinned notes": lambda year: {"and": [_RECEIPT, _year(year), {"pinned": False}]},
     "no end to the year": lambda year: {"and": [_RECEIPT, _days((year, 1, 1), (4000, 1, 1))]},
     "the last 12 months": lambda _: {"and": [_RECEIPT, {"creationDateRelativeRange": {"type": 5}}]},

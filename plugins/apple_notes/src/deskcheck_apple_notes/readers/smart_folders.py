@@ -68,6 +68,21 @@ class Query:
             case _:
                 raise Malformed("the smart folder has no rules")
 
+    @property
+    def tags(self) -> list[str]:
+        """The tags that the rules name, in upper case."""
+        found: set[str] = set()
+        pending: list[object] = [self._rules]
+        while pending:
+            match pending.pop():
+                case list(clauses):
+                    pending += clauses
+                case dict(clause):
+                    pending += clause.values()
+                    if isinstance(tag := clause.get("tag"), str):
+                        found.add(tag.upper())
+        return sorted(found)
+
     def admits(self, note: Note) -> bool:
         """Whether the folder shows a note.
 

@@ -106,8 +106,13 @@ def _mistagged(case: Case[Receipts]) -> list[str]:
     ]
 
 
-def _trials(model: Note, year: int, zone: tzinfo | None) -> Iterator[tuple[str, Note, bool]]:
-    """Yield imagined notes, each with whether the folder should show it."""
+def _trials(
+    model: Note, year: int, zone: tzinfo | None, named: list[str]
+) -> Iterator[tuple[str, Note, bool]]:
+    """Yield imagined notes, each with whether the folder should show it.
+
+    They try each tag that is `named` in its rules, even one that no note has.
+    """
     start, end = (datetime(each, 1, 1, tzinfo=zone) for each in (year, year + 1))
     middle, beyond = start + timedelta(180), _SLACK + timedelta(seconds=1)
 
@@ -121,7 +126,9 @@ def _trials(model: Note, year: int, zone: tzinfo | None) -> Iterator[tuple[str, 
     yield "a receipt in another folder", replace(receipt(middle), folder="another"), True
     yield f"a receipt from {year - 1}", receipt(start - beyond, middle), False
     yield f"a receipt from {year + 1}", receipt(end + beyond), False
-    for tags in ((), ("WARRANTY",), ("RECEIPT", "WARRANTY")):
+    others = sorted({"WARRANTY", *named} - {"RECEIPT"})
+    mixes = [*((tag,) for tag in others), tuple(others)]
+    for tags in ((), *mixes, *(("RECEIPT", *mix) for mix in mixes)):
         label = f"a note from {year} with {' '.join(f'#{t.lower()}' for t in tags) or 'no tag'}"
         yield label, replace(receipt(middle), tags=tags), "RECEIPT" in tags
 
@@ -136,7 +143,7 @@ def _smart_folder(case: Case[Receipts]) -> Outcome:
     query = Query(rules, datetime(receipts.year + 5, 7, 1, tzinfo=now.tzinfo))
     receipt_notes = [checks.original(case, title) for title in receipts.tagged["receipt"]]
     receipt_notes += [note for note in library(case.before).live if "RECEIPT" in note.tags]
-    for label, note, belongs in _trials(receipt_notes[0], receipts.year, now.tzinfo):
+    for label, note, belongs in _trials(receipt_notes[0], receipts.year, now.tzinfo, query.tags):
         if query.admits(note) != belongs:
             expected = f"rules for notes tagged #receipt and created in {receipts.year}"
             observed = f"its rules would {'leave out' if belongs else 'show'} {label}"
