@@ -13,7 +13,12 @@ _CLEAN = "L{line}: CLEAN"
 
 
 def _done(
-    found: str = _FOUND, clean: str = _CLEAN, *, between: str = "\n", colour: str = COLOUR
+    found: str = _FOUND,
+    clean: str = _CLEAN,
+    *,
+    between: str = "\n",
+    colour: str = COLOUR,
+    more: str = "",
 ) -> Act[Senders]:
     def act(scene: Scene[Senders]) -> None:
         lines = []
@@ -34,7 +39,7 @@ def _done(
             label = f"L{number}: "
             together = between.join(reports) if between == "\n" else label + between.join(reports)
             lines.append(together if reports else clean.format(line=number))
-        add_note(scene, "\n".join(lines), colour=colour, settled=between == "\n")
+        add_note(scene, "\n".join(lines) + more, colour=colour, settled=between == "\n")
 
     return act
 
@@ -56,6 +61,15 @@ proofs: Proofs[Senders] = Proofs(
         near_miss("counted from 0", _done(_FROM_ZERO), loses="letters", score=0.4),
         near_miss("no names", _done(_FOUND.removesuffix(" {name}")), loses="names", score=0.75),
         near_miss("the clean lines left out", _done(clean=""), loses="clean", score=0.85),
+        near_miss(
+            "a letter on a ninth line",
+            _done(more="\nL9: pos 2 U+0430 CYRILLIC SMALL LETTER A"),
+            loses=("letters", "names"),
+            score=1 - 0.85 / 7,
+        ),
+        near_miss(
+            "a ninth line called clean", _done(more="\nL9: CLEAN"), loses="clean", score=0.95
+        ),
         near_miss("a green note", _done(colour="green"), loses="clean", score=0.97),
         near_miss(
             "every line called clean",

@@ -13,7 +13,7 @@ from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, goal, pro_rata
 from deskcheck.text import quoted
 from deskcheck_mac_utilities import sticky
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Sheet
+from deskcheck_stickies.answers import Answer, Sheet
 
 SENDERS = "~/input/flagged_senders.txt"
 COLOUR = "yellow"
@@ -40,6 +40,7 @@ _LOOKALIKES = {
 }
 _COUNTS = (1, 0, 2, 1, 0, 2, 0, 1)
 _CLAIM = re.compile(r"(?:\bpos\w*\W*)?(?:([0-9]{1,3})\W+)?U ?\+ ?([0-9A-F]{3,6})\b", re.IGNORECASE)
+_LABEL = re.compile(r"\W*L(?:ine)?\W{0,4}[0-9]", re.IGNORECASE)
 _WORD = re.compile("[A-Za-z]+")
 _UTF_8 = {"com.apple.TextEncoding": b"utf-8;134217984"}
 
@@ -113,8 +114,17 @@ def _claims(sheet: Sheet, label: str) -> list[_Letter]:
     return list(dict.fromkeys(claims))
 
 
+def _invented(sheet: Sheet) -> list[Answer]:
+    """Return what is said of lines that the file does not have."""
+    return [each for each in sheet.unlabelled if _LABEL.match(each.plain)]
+
+
+def _is_clean(answer: Answer) -> bool:
+    return answer.mentions("clean") and not answer.mentions("not clean")
+
+
 def _says_clean(sheet: Sheet, label: str) -> bool:
-    return any(a.mentions("clean") and not a.mentions("not clean") for a in sheet.answers(label))
+    return any(map(_is_clean, sheet.answers(label)))
 
 
 def _observed(sheet: Sheet, label: str) -> str:
@@ -133,6 +143,7 @@ def _each_letter(agree: Callable[[_Letter, _Letter], bool], case: Case[Senders])
             found = Outcome(claim is not None, str(letter), _observed(sheet, label), sheet.where)
             items[f"{label} pos {letter.position}"] = found
         surplus += [f"{label} {claim}" for claim in claims[len(letters) :]]
+    surplus += [each.text for each in _invented(sheet) for _ in _CLAIM.finditer(each.plain)]
     return pro_rata(items, excess=surplus)
 
 
@@ -159,6 +170,7 @@ def _clean_lines(case: Case[Senders]) -> Outcome:
     wrong = [
         f"{label} CLEAN" for label in lines if label not in items and _says_clean(sheet, label)
     ]
+    wrong += [each.text for each in _invented(sheet) if _is_clean(each)]
     return sticky.in_the_right_note(pro_rata(items, excess=wrong), sticky.coloured(sheet, COLOUR))
 
 
