@@ -87,6 +87,7 @@ proofs: Proofs[Costs] = Proofs(
             loses="functions",
             score=0.9,
         ),
+        near_miss("three rows, and two drawn", _leaving(undrawn=1), loses="functions", score=0.9),
         near_miss("zoomed out", _leaving(zoom=1.1), loses="appearance", score=0.8),
         near_miss(
             "g dotted",

@@ -139,9 +139,10 @@ def graphing(
     *,
     skin: Skin = NARROW,
     analysing: bool = False,
+    undrawn: int = 0,
 ) -> None:
     """Leave Graphing mode on its equations, or on a function's analysis in their place."""
-    plot, switch = skin.plot(bounds, len(equations)), node("SwitchModeToggleButton")
+    plot, switch = skin.plot(bounds, len(equations) - undrawn), node("SwitchModeToggleButton")
 
     def beside(*content: UiNode) -> UiNode:
         return skin.window("Graphing", plot if skin.wide else switch, *content)

@@ -146,7 +146,14 @@ def _functions(case: Case[Costs]) -> Outcome:
         )
         for name, curve in curves.items()
     }
-    return pro_rata(items, excess=others[len(curves) - len(names) :])
+    outcome = pro_rata(items, excess=others[len(curves) - len(names) :])
+    drawn = (case.shared(_window).graph or Graph()).count
+    if drawn is not None and drawn < len(names):
+        observed = f"{len(names)} right rows, but the graph says that it draws only {drawn}"
+        return Outcome(
+            min(outcome.earned or 0, drawn / len(curves)), outcome.expected, observed, app.WHERE
+        )
+    return outcome
 
 
 def _appearance(case: Case[Costs]) -> Outcome:
