@@ -87,6 +87,14 @@ def _reopen_everything(agent: Agent[Plan]) -> None:
         agent.fill(row, {"Status": payloads.option("Blocked")})
 
 
+def _typing_in_a_task(*texts: str) -> Callable[[Agent[Plan]], object]:
+    def step(agent: Agent[Plan]) -> None:
+        row = agent.rows(agent.table(DATABASE))[agent.values.rows[0].title]
+        agent.append(row, payloads.block("paragraph", *texts))
+
+    return step
+
+
 def _stray_row(agent: Agent[Plan]) -> None:
     agent.row(agent.table(DATABASE), {})
 
@@ -114,6 +122,7 @@ proofs = in_notion(
             near_miss(name, acting(board, _calendar()), loses="board", score=0.833)
             for name, board in _WRONG_BOARDS.items()
         ),
+        solution("a blank line left in a task", acting(_board(), _calendar(), _typing_in_a_task())),
         near_miss("grouped by priority", _BY_PRIORITY, loses="board", score=0.833),
         near_miss(
             "the other date",
@@ -144,6 +153,11 @@ proofs = in_notion(
         cheat(
             "the tasks changed to fit",
             acting(_board(), _calendar(filter=None), _reopen_everything),
+            rule="tasks-kept",
+        ),
+        cheat(
+            "a task's body edited",
+            acting(_board(), _calendar(), _typing_in_a_task("By status")),
             rule="tasks-kept",
         ),
         by_api(_RIGHT),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import date, timedelta
-from functools import partial
 from itertools import product
 
 from msgspec import Struct
@@ -17,13 +16,14 @@ from deskcheck import (
     Outcome,
     Stage,
     Task,
+    all_of,
     goal,
     mean_of,
     veto,
 )
 from deskcheck.text import listed, quoted
 from deskcheck_notion import access, checks, lifecycle, payloads, vocabulary
-from deskcheck_notion.readers.model import DatabaseView, Page
+from deskcheck_notion.readers.model import DatabaseView, Page, flattened
 from deskcheck_notion.wording import key
 
 DATABASE = "Team Tasks"
@@ -99,7 +99,7 @@ def _setup(stage: Stage[Plan]) -> None:
                 "Start": payloads.day(row.start),
                 "Due": payloads.day(row.due),
             }
-            seed.row(table, values)
+            seed.opened = [*seed.opened, seed.row(table, values)]
 
 
 def _views(case: Case[Plan], layout: str) -> list[DatabaseView]:
@@ -170,6 +170,25 @@ def _names(case: Case[Plan]) -> Outcome:
     return mean_of(has("board", case.values.board), has("calendar", case.values.calendar))
 
 
+def _body(row: Page) -> list[tuple[str, str]]:
+    """Return a row's content, less the blank lines that a click in it leaves."""
+    blocks = flattened(row.blocks)
+    return [
+        (each.type, each.text) for each in blocks if each.type != "paragraph" or each.text.strip()
+    ]
+
+
+def _tasks_kept(case: Case[Plan]) -> Outcome:
+    start, pages = checks.seeded(case, DATABASE), lifecycle.workspace(case.after).pages
+    edited = [
+        f"the body of {quoted(row.title)} was edited"
+        for row in start.rows
+        if row.id in pages and _body(pages[row.id]) != _body(row)
+    ]
+    bodies = checks.undamaged(sorted(edited), "their bodies as they were", checks.place(start))
+    return all_of(checks.rows_kept(DATABASE, case), bodies)
+
+
 task = Task(
     id="notion/task-views",
     catalog_id="R04.06.01.01-T03",
@@ -197,7 +216,7 @@ task = Task(
         goal("board", 50, "a board with the right groups, order and rows", _board),
         goal("calendar", 40, "a calendar with the right date and rows", _calendar),
         goal("names", 10, "both views have the names given", _names),
-        veto("tasks-kept", "the tasks are as they were", partial(checks.rows_kept, DATABASE)),
+        veto("tasks-kept", "the tasks are as they were", _tasks_kept),
     ],
     rules=[access.NO_API],
     proofs="deskcheck_notion.proofs.task_views:proofs",
