@@ -11,7 +11,7 @@ import pytest
 import deskcheck
 from deskcheck import GraderError, MachineSpec, UsageError
 from deskcheck_runs import Agent, Settings, run
-from desktop import require, wait_for
+from desktop import PATIENCE, require, wait_for
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the agents here are POSIX shell")
 
@@ -137,7 +137,7 @@ def test_under_strace_a_script_is_caught_on_the_gui_track(running):
     assert running("true", "idle", strace=True)[0].route == "clean"
 
 
-@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGKILL"])
 def test_an_interrupted_run_resumes_and_loses_no_file(tmp_path, how):
     notice = tmp_path / "m/home/Documents/notice.odt"
     notice.parent.mkdir(parents=True)
@@ -153,7 +153,7 @@ def test_an_interrupted_run_resumes_and_loses_no_file(tmp_path, how):
             wait_for((tmp_path / "held").exists)
             assert "another run is using" in subprocess.run(command, **quiet, check=False).stderr
             first.send_signal(getattr(signal, how))
-            first.wait()
+            first.wait(PATIENCE)
         finally:
             (tmp_path / "go").touch()
     second = subprocess.run(command, **quiet, check=False)
