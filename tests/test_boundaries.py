@@ -73,3 +73,9 @@ def test_listing_tasks_imports_no_familys_libraries():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     libraries = {name for name in loaded if not name.startswith(("deskcheck", "_"))}
     assert libraries - sys.stdlib_module_names <= {"importlib_metadata", "msgspec", "zipp"}
+
+
+def test_the_root_names_each_member_without_extras_too():
+    """Or pip 23 would look for that member on an index."""
+    names = [line.partition(" @ ")[0] for line in project(ROOT)["dependencies"]]
+    assert {name.partition("[")[0] for name in names} <= set(names)
