@@ -14,6 +14,8 @@ from deskcheck._machines import paths
 from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiAction, UiNode
 
+LOCAL = "local"
+
 Phase = Literal["before", "after", "reset"]
 
 
@@ -31,6 +33,11 @@ class MachineSpec(Struct, frozen=True, omit_defaults=True):
     os: System | None = None
     home: str | None = None
     recordings: str | None = None
+
+    @property
+    def is_folder(self) -> bool:
+        """Whether the address is a folder's path."""
+        return self.address != LOCAL and "://" not in self.address
 
 
 class Facts(Struct, frozen=True, kw_only=True, omit_defaults=True):

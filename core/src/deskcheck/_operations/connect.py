@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskcheck._errors import UsageError
-from deskcheck._machines.base import Machine, MachineSpec
+from deskcheck._machines.base import LOCAL, Machine, MachineSpec
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.host import host_system
 from deskcheck._machines.local import LocalMachine
@@ -19,13 +19,6 @@ from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._tasks.task import Task
 
 MachineLike = MachineSpec | str | os.PathLike[str]
-
-_LOCAL = "local"
-
-
-def is_folder(spec: MachineSpec) -> bool:
-    """Whether an address is a folder's path."""
-    return spec.address != _LOCAL and "://" not in spec.address
 
 
 def specify(machine: MachineLike, stored: MachineSpec | None = None) -> MachineSpec:
@@ -44,13 +37,13 @@ def specify(machine: MachineLike, stored: MachineSpec | None = None) -> MachineS
             )
         address, home = spec.address or stored.address, spec.home or stored.home
         spec = replace(spec, address=address, os=stored.os, home=home)
-        if is_folder(spec):
+        if spec.is_folder:
             spec = replace(spec, recordings=spec.recordings or stored.recordings)
     if not spec.address:
         raise UsageError("--machine is empty: give 'local' or a folder")
     if spec.os not in {None, *SYSTEMS}:
         raise UsageError(f"there is no system {spec.os!r}: use {', '.join(SYSTEMS)}")
-    address = _absolute(spec.address) if is_folder(spec) else spec.address
+    address = _absolute(spec.address) if spec.is_folder else spec.address
     return replace(spec, address=address, recordings=spec.recordings and _absolute(spec.recordings))
 
 
@@ -67,9 +60,9 @@ def system_for(task: Task[Any], wanted: System | None) -> System:
 
 def connect(spec: MachineSpec, registry: Registry) -> closing[Machine]:
     """Open a machine for the length of a `with` block."""
-    if spec.address == _LOCAL:
+    if spec.address == LOCAL:
         return closing(LocalMachine(spec))
-    if is_folder(spec):
+    if spec.is_folder:
         return closing(FolderMachine(spec))
     if found := registry.first("open_machine", spec=spec):
         return closing(found[1])

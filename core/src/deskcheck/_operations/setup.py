@@ -17,7 +17,7 @@ from deskcheck._episodes.stage import Stage
 from deskcheck._errors import BadEvidence, DeskcheckError, GraderError, Unavailable, UsageError
 from deskcheck._machines.base import Machine, MachineSpec
 from deskcheck._machines.paths import System
-from deskcheck._operations.connect import MachineLike, connect, is_folder, specify, system_for
+from deskcheck._operations.connect import MachineLike, connect, specify, system_for
 from deskcheck._operations.run import Run, log
 from deskcheck._plugins.catalog import Listing
 from deskcheck._plugins.registry import Registry, default_registry
@@ -98,7 +98,7 @@ def setup(
     """
     registry = registry or default_registry()
     listing, spec, folder = registry.catalog.find(task), specify(machine), Episode(episode)
-    if is_folder(spec):
+    if spec.is_folder:
         spec = replace(spec, os=system_for(listing.task, spec.os))
     with connect(spec, registry) as target:
         if target.os not in listing.task.systems:

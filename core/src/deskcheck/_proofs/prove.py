@@ -20,7 +20,7 @@ from deskcheck._grading.case import Track
 from deskcheck._grading.verdict import Verdict
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
-from deskcheck._operations.connect import is_folder, system_for
+from deskcheck._operations.connect import system_for
 from deskcheck._operations.listing import show
 from deskcheck._operations.run import Run
 from deskcheck._plugins.catalog import Listing
@@ -139,7 +139,7 @@ def solve(episode: str | PathLike[str], *, registry: Registry | None = None) -> 
     """
     folder = Episode(episode)
     manifest = folder.load()[0]
-    if not is_folder(manifest.machine):
+    if not manifest.machine.is_folder:
         raise UsageError("a solution is played only on a folder: set the task up on one")
     run = Run.resume(folder, manifest, registry or default_registry())
     for proof in _proofs_of(Listing(run.instance.task, run.owner)).proofs:

@@ -109,7 +109,7 @@ class Attempt:
             parameters={name: v for name, v in settings.parameters.items() if name in taken},
             labels=self._labels,
             force=settings.force,
-            open_apps=not _is_folder(machine),
+            open_apps=not machine.is_folder,
         )
 
     def _work(self, prepared: Prepared, machine: MachineSpec, stop: threading.Event) -> Verdict:
@@ -183,15 +183,11 @@ def _restore(command: str, machine: MachineSpec) -> None:
         )
 
 
-def _is_folder(machine: MachineSpec) -> bool:
-    return machine.address != "local" and "://" not in machine.address
-
-
 def _home(machine: MachineSpec) -> str:
     """Return where `~` is on this computer, or nothing if the machine is another."""
     if machine.address == "local":
         return machine.home or str(Path.home())
-    if not _is_folder(machine):
+    if not machine.is_folder:
         return ""
     inside = (machine.home or "home").replace("\\", "/").replace(":", "", 1).lstrip("/")
     return str(Path(machine.address, inside).absolute())

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.windows.legacy_cam import FOLDER, SERVICE_KEY, uninstall_key
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.proofs.steps import in_turn
 from deskcheck_installers.windows.tasks.blocked_uninstall import CONFIG, SETTINGS, Removal
 
 Step = Act[Removal]

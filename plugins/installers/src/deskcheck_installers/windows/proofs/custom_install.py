@@ -6,10 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.proofs.steps import in_turn
 
 _ALL = ("location", "offer-declined", "shortcuts")
 _OWN_MENU = f"~/AppData/Roaming/{disk.START_MENU}"

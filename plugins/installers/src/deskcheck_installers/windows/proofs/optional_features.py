@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.proofs.steps import in_turn
 from deskcheck_installers.windows.readers import features
 from deskcheck_installers.windows.tasks.optional_features import PREFETCH, SANDBOX, Switches
 
