@@ -1,5 +1,7 @@
 import os
 import shutil
+import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -230,3 +232,18 @@ def test_two_commands_never_change_one_episode_at_once(tmp_path):
     with Episode(attempt.episode).changing(), pytest.raises(UsageError, match="another deskcheck"):
         attempt.grade()
     assert attempt.grade().status == "passed"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+def test_a_child_forked_meanwhile_does_not_keep_the_episode_locked(tmp_path):
+    attempt = toy.solved(tmp_path)
+    with Episode(attempt.episode).changing():
+        if (child := os.fork()) == 0:
+            time.sleep(60)
+            os._exit(0)
+    try:
+        assert attempt.grade().status == "passed"
+    finally:
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)

@@ -95,7 +95,10 @@ class Episode:
                     raise UsageError(
                         f"another deskcheck command is working on {self.folder}: wait for it"
                     ) from None
-                yield
+                try:
+                    yield
+                finally:
+                    _unlock(file.fileno())
         except OSError as error:
             raise GraderError(
                 f"could not write the episode {self.folder}: {error.strerror or error}", retry=True
@@ -153,3 +156,11 @@ def _lock(descriptor: int) -> None:
         import fcntl
 
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _unlock(descriptor: int) -> None:
+    """Closing is not enough: a child that another thread has just forked shares the lock."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_UN)
