@@ -10,8 +10,7 @@ import pytest
 
 import deskcheck
 from deskcheck._plugins.registry import default_registry
-from deskcheck._proofs.bench import Bench
-from deskcheck._proofs.prove import _named_systems, _proofs_of
+from deskcheck._proofs.prove import benches
 
 TOO_MUCH = 300 << 20
 
@@ -75,10 +74,8 @@ def files(scene):
 )
 @pytest.mark.parametrize("task", TASKS)
 def test_what_the_agent_broke_is_graded_and_is_no_error(task, harm):
-    listing = default_registry().catalog.find(task)
-    proofs = _proofs_of(listing)
-    system = (proofs.systems or _named_systems(listing.task))[0]
-    solution = next(p for p in proofs.proofs if p.kind == "solution" and system in p.systems)
+    planned = benches(default_registry(), task, [0])
+    bench, solution = next(pair for pair in planned if pair[1].kind == "solution")
 
     def act(scene):
         start = files(scene)
@@ -87,5 +84,5 @@ def test_what_the_agent_broke_is_graded_and_is_no_error(task, harm):
         for path in sorted(written)[:MOST_HARMED]:
             HARMS[harm](path)
 
-    verdict = Bench(default_registry(), task, listing, proofs, 0, system).play(act, "open")
+    verdict = bench.play(act, "open")
     assert verdict.error is None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from os import PathLike
 from pathlib import Path
@@ -29,7 +30,7 @@ from deskcheck._proofs.bench import Bench, NoLogWriter
 from deskcheck._proofs.kinds import Proof, ProofKind, Proofs, objection, shortfalls, untouched
 from deskcheck._proofs.scene import Scene
 from deskcheck._tasks.dice import Dice
-from deskcheck._tasks.task import Task, import_named
+from deskcheck._tasks.task import import_named
 
 
 class ProofResult(Struct, frozen=True, kw_only=True):
@@ -93,21 +94,36 @@ def prove(
         for listing in registry.catalog.select([name])
     }
     for name, listing in selected.items():
-        task, proofs = listing.task, _proofs_of(listing)
-        systems = proofs.systems or _named_systems(task)
+        proofs = _proofs_of(listing)
+        os = _systems(listing, proofs)[0]
         for kind, lacking in _lacking(listing, proofs):
             yield ProofResult(
-                task=task.id,
+                task=listing.task.id,
                 seed=0,
-                os=systems[0],
+                os=os,
                 kind=kind,
                 name=lacking,
                 problem="there is none",
             )
-        bench = Bench(registry, name, listing, proofs, 0, systems[0])
-        for proof, seed, os in _plan(proofs, chosen, systems):
-            placed = replace(bench, seed=seed, os=os)
-            yield _run(placed, proof, None if keep is None else _place(keep, placed, proof))
+        for bench, proof in benches(registry, name, chosen):
+            yield _run(bench, proof, None if keep is None else _place(keep, bench, proof))
+
+
+def benches(
+    registry: Registry, name: str, seeds: Sequence[int]
+) -> Iterator[tuple[Bench, Proof[Any]]]:
+    """Yield each proof of a task, on a bench for each seed and system that it runs at."""
+    listing = registry.catalog.find(name)
+    proofs = _proofs_of(listing)
+    bench = partial(Bench, registry, name, listing, proofs)
+    for seed, os in product(seeds, _systems(listing, proofs)):
+        for proof in (untouched(), *proofs.proofs):
+            if proof.saved is None and os in proof.systems:
+                yield bench(seed, os), proof
+    for proof in proofs.proofs:
+        if proof.saved is not None:
+            run = SavedRun.load(proof.saved)
+            yield bench(run.seed, run.os), proof
 
 
 def demo(*, registry: Registry | None = None) -> list[Demonstration]:
@@ -118,7 +134,7 @@ def demo(*, registry: Registry | None = None) -> list[Demonstration]:
         raise UsageError("no task with proofs is installed: install deskcheck-writer")
     listing = min(listings, key=lambda each: (not each.task.demo, each.task.difficulty))
     proofs = _proofs_of(listing)
-    os = (proofs.systems or _named_systems(listing.task))[0]
+    os = _systems(listing, proofs)[0]
     bench = Bench(registry, listing.task.id, listing, proofs, 0, os)
     instruction = show(listing.task.id, os=os, registry=registry).instruction
     usable = [proof for proof in proofs.proofs if os in proof.systems and not proof.saved]
@@ -170,23 +186,10 @@ def _lacking(listing: Listing, proofs: Proofs[Any]) -> Iterator[tuple[ProofKind,
         yield "solution", "an end state"
 
 
-def _named_systems(task: Task[Any]) -> tuple[System, ...]:
+def _systems(listing: Listing, proofs: Proofs[Any]) -> tuple[System, ...]:
+    task = listing.task
     named = tuple(system for system in task.systems if system in task.platforms)
-    return named or (system_for(task, None),)
-
-
-def _plan(
-    proofs: Proofs[Any], seeds: Sequence[int], systems: Sequence[System]
-) -> Iterator[tuple[Proof[Any], int, System]]:
-    """Yield each proof with each seed and system that it runs at."""
-    for seed, os in product(seeds, systems):
-        for proof in (untouched(), *proofs.proofs):
-            if proof.saved is None and os in proof.systems:
-                yield proof, seed, os
-    for proof in proofs.proofs:
-        if proof.saved is not None:
-            run = SavedRun.load(proof.saved)
-            yield proof, run.seed, run.os
+    return proofs.systems or named or (system_for(task, None),)
 
 
 def _place(keep: str | PathLike[str], bench: Bench, proof: Proof[Any]) -> Path:
