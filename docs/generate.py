@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import get_origin
 
 import deskcheck
+from deskcheck.limits import Limit
 
-MODULES = ("", ".proofs", ".reading", ".pointers", ".text", ".needs", ".testing", ".cli")
+MODULES = ("", ".proofs", ".reading", ".limits", ".pointers", ".text", ".needs", ".testing", ".cli")
 NOTICE = "<!-- Written by docs/generate.py. -->"
 
 
@@ -68,6 +69,8 @@ def api() -> Iterator[str]:
                 yield from filter(None, (prose(thing), "\n".join(members(thing))))
             elif inspect.isfunction(thing) and thing.__module__.startswith("deskcheck"):
                 yield from (f"`{name}{signature(thing)}`", prose(thing))
+            elif isinstance(thing, Limit):
+                yield str(thing)
             elif isinstance(thing, int):
                 yield f"{thing:,}"
             elif get_origin(thing) is not None:

@@ -19,8 +19,8 @@ from deskcheck import (
     UiNode,
     UiQuery,
     Unavailable,
+    limits,
 )
-from deskcheck._episodes import collector
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.recordings import Recording, Reply, Screen
 
@@ -100,8 +100,8 @@ def test_links_pipes_and_odd_names_are_recorded_and_never_followed(tmp_path, hom
 
 
 def test_what_is_over_a_limit_fails_and_is_not_stored(home, snapshot, monkeypatch):
-    monkeypatch.setattr(collector, "MAX_FILE_BYTES", 3)
-    monkeypatch.setattr(collector, "MAX_FILES", 2)
+    monkeypatch.setattr(limits, "FILE_SIZE", limits.Limit(3, "bytes"))
+    monkeypatch.setattr(limits, "FILE_COUNT", limits.Limit(2, "entries"))
     write(home, "big", "v/a", "v/b", "v/c")
     state = snapshot(lambda e: (e.file("~/big"), e.tree("~/v")))
     with pytest.raises(OverLimit):

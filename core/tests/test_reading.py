@@ -1,12 +1,13 @@
 import gzip
 import io
+import plistlib
 import sqlite3
 import zipfile
 from contextlib import closing
 
 import pytest
 
-from deskcheck import Dice, Malformed, OverLimit, reading
+from deskcheck import Dice, Malformed, OverLimit, limits, reading
 from deskcheck.text import plain, quoted
 
 
@@ -19,7 +20,15 @@ def zipped(members, compression=zipfile.ZIP_DEFLATED):
 
 
 @pytest.mark.parametrize(
-    "read", [reading.Archive, reading.parse_xml, reading.parse_json, reading.gunzip]
+    "read",
+    [
+        reading.Archive,
+        reading.parse_xml,
+        reading.parse_json,
+        reading.parse_plist,
+        reading.gunzip,
+        reading.open_picture,
+    ],
 )
 def test_junk_is_malformed(read):
     with pytest.raises(Malformed):
@@ -27,12 +36,12 @@ def test_junk_is_malformed(read):
 
 
 def test_what_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr(reading, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(limits, "UNPACKED_SIZE", limits.Limit(1000, "bytes"))
     with pytest.raises(OverLimit):
         reading.Archive(zipped({"a": bytes(600), "b": bytes(600)}))
     with pytest.raises(OverLimit):
-        reading.gunzip(gzip.compress(bytes(1001)))
-    assert reading.gunzip(gzip.compress(bytes(1000))) == bytes(1000)
+        reading.gunzip(gzip.compress(bytes(1001)), limits.UNPACKED_SIZE)
+    assert reading.gunzip(gzip.compress(bytes(1000)), limits.UNPACKED_SIZE) == bytes(1000)
 
 
 def test_a_compression_that_cannot_be_bounded_is_refused():
@@ -45,15 +54,41 @@ def test_xml_entities_are_refused():
         reading.parse_xml(b'<!DOCTYPE a [<!ENTITY e "text">]><a>&e;</a>')
 
 
-def test_deep_nesting_is_malformed():
-    with pytest.raises(Malformed):
-        reading.parse_json(b"[" * 100_000)
+@pytest.mark.parametrize("depth", [66, 100_000])
+def test_deep_nesting_is_over_the_limit(depth):
+    with pytest.raises(OverLimit, match="64 levels"):
+        reading.parse_json(b"[" * depth + b"]" * depth)
+    with pytest.raises(OverLimit, match="64 levels"):
+        reading.parse_plist(b"<plist>" + b"<array>" * depth + b"</array>" * depth + b"</plist>")
+
+
+def test_nesting_up_to_the_limit_is_read():
+    assert str(reading.parse_json(b"[" * 64 + b"1" + b"]" * 64)).strip("[]") == "1"
+
+
+@pytest.mark.parametrize(("levels", "leaf"), [(9, 0), (5, "x" * 10_000)], ids=["values", "text"])
+def test_shared_parts_count_as_often_as_they_are_used(levels, leaf):
+    for _ in range(levels):
+        leaf = [leaf] * 10
+    data = plistlib.dumps(leaf, fmt=plistlib.FMT_BINARY)
+    with pytest.raises(OverLimit):
+        reading.parse_plist(data)
+
+
+@pytest.mark.parametrize("side", [7_000, 60_000])
+def test_a_huge_picture_is_refused_before_it_is_decoded(side):
+    gif = b"GIF89a" + side.to_bytes(2, "little") * 2 + b"\0\0\0,\0\0\0\0\1\0\1\0\0\2\0;"
+    with pytest.raises(OverLimit, match="40,000,000 pixels"):
+        reading.open_picture(gif)
+
+
+def test_deep_xml_is_malformed():
     with pytest.raises(Malformed):
         reading.parse_xml(b"<a>" * 5_000 + b"</a>" * 5_000)
 
 
 def test_an_endless_view_is_over_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "_MAX_SQL_STEPS", 100_000)
+    monkeypatch.setattr(limits, "STEPS", limits.Limit(100_000, "steps"))
     endless = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x FROM n) SELECT x FROM n"
     with closing(sqlite3.connect(tmp_path / "db")) as database:
         database.execute(f"CREATE VIEW notes AS {endless}")

@@ -48,7 +48,7 @@ class Malformed(BadEvidence):
 
 
 class OverLimit(BadEvidence):
-    """Reading on would pass one of the limits in `deskcheck.reading`."""
+    """Reading on would pass one of the limits in `deskcheck.limits`."""
 
 
 def describe(error: BaseException) -> str:

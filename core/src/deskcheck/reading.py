@@ -11,16 +11,18 @@ import io
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 import msgspec
 
-from deskcheck._errors import DeskcheckError, Malformed, OverLimit, Unavailable, describe
+from deskcheck import limits
+from deskcheck._errors import DeskcheckError, Malformed, Unavailable, describe
 
 if TYPE_CHECKING:
     import sqlite3
 
     from lxml import etree
+    from PIL import Image
 
 __all__ = [
     "MAX_FILES",
@@ -29,39 +31,30 @@ __all__ = [
     "MAX_UNPACKED_BYTES",
     "MAX_XML_BYTES",
     "Archive",
+    "bounded",
     "decode_text",
     "gunzip",
+    "open_picture",
     "open_sqlite",
     "parse_json",
+    "parse_plist",
     "parse_xml",
     "parsing",
 ]
 
-_MIB: Final = 1 << 20
+# Some of `deskcheck.limits`, as plain numbers.
+MAX_FILE_BYTES: Final = limits.FILE_SIZE.most
+MAX_FILES: Final = limits.FILE_COUNT.most
+MAX_TREE_BYTES: Final = limits.FOLDER_SIZE.most
+MAX_UNPACKED_BYTES: Final = limits.UNPACKED_SIZE.most
+MAX_XML_BYTES: Final = limits.DOCUMENT_SIZE.most
 
-MAX_FILE_BYTES: Final = 256 * _MIB
-"""The largest file that is collected."""
-
-MAX_FILES: Final = 20_000
-"""The most entries in a collected folder, or in an archive."""
-
-MAX_TREE_BYTES: Final = 1024 * _MIB
-"""The most that is collected from one folder."""
-
-MAX_UNPACKED_BYTES: Final = 256 * _MIB
-"""The most that an archive or a gzip stream may unpack to."""
-
-MAX_XML_BYTES: Final = 16 * _MIB
-"""The largest XML document that is parsed whole. Its tree can be thirty times as big."""
-
-# Counted in steps, not seconds, so that a slow grader gives the same verdict as a quick one.
-_MAX_SQL_STEPS: Final = 50_000_000
-_SQL_STEPS_PER_CALL: Final = 10_000
 SQLITE_SUFFIXES: Final = ("", "-wal", "-journal")
 
+_SQL_STEPS_PER_CALL: Final = 10_000
+_PICTURE_FORMATS: Final = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 
-def _too_big(what: str, limit: int) -> OverLimit:
-    return OverLimit(f"{what} is over the limit of {limit // _MIB} MiB")
+T = TypeVar("T")
 
 
 @contextmanager
@@ -74,6 +67,8 @@ def parsing(kind: str) -> Iterator[None]:
         yield
     except (DeskcheckError, ImportError, MemoryError):
         raise
+    except RecursionError:
+        raise limits.NESTING.passed(f"what should be {kind}") from None
     except Exception as error:
         raise Malformed(f"not readable as {kind} ({describe(error)})") from error
 
@@ -84,13 +79,13 @@ class Archive:
     def __init__(self, data: bytes) -> None:
         import zipfile
 
+        # The list of entries takes ten times its size in memory, so it is counted first.
+        limits.RECORDS.of("entries").check(data.count(b"PK\1\2"), "the archive")
         with parsing("a zip archive"):
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         entries = self._zip.infolist()
-        if len(entries) > MAX_FILES:
-            raise OverLimit(f"the archive has more than {MAX_FILES:,} entries")
-        if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
-            raise _too_big("the unpacked archive", MAX_UNPACKED_BYTES)
+        limits.FILE_COUNT.check(len(entries), "the archive")
+        limits.UNPACKED_SIZE.check(sum(each.file_size for each in entries), "the unpacked archive")
         # zipfile inflates the other methods without a bound, and no app saves with them.
         if {entry.compress_type for entry in entries} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
             raise Malformed("the archive uses a compression other than deflate")
@@ -117,8 +112,7 @@ class Archive:
 
     def xml(self, name: str) -> etree._Element:
         """Parse a member as `parse_xml` does."""
-        if self.size(name) > MAX_XML_BYTES:
-            raise _too_big(name, MAX_XML_BYTES)
+        limits.DOCUMENT_SIZE.check(self.size(name), name)
         return parse_xml(self.read(name))
 
 
@@ -126,8 +120,7 @@ def parse_xml(data: bytes) -> etree._Element:
     """Parse XML that declares no entities, dropping comments. Needs the `xml` extra."""
     from lxml import etree
 
-    if len(data) > MAX_XML_BYTES:
-        raise _too_big("the XML document", MAX_XML_BYTES)
+    limits.DOCUMENT_SIZE.check(len(data), "the XML document")
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )
@@ -156,18 +149,68 @@ def decode_text(data: bytes) -> str:
 
 def parse_json(data: bytes) -> Any:
     """Parse JSON, in any encoding that `decode_text` knows."""
+    limits.DOCUMENT_SIZE.check(len(data), "the JSON document")
     with parsing("JSON"):
-        return msgspec.json.decode(decode_text(data))
+        value = msgspec.json.decode(decode_text(data))
+    return bounded(value, "the JSON document")
 
 
-def gunzip(data: bytes) -> bytes:
+def parse_plist(data: bytes) -> Any:
+    """Parse a property list, which is XML or binary whatever its name."""
+    import plistlib
+
+    limits.DOCUMENT_SIZE.check(len(data), "the property list")
+    with parsing("a property list"):
+        value = plistlib.loads(data.lstrip())
+    return bounded(value, "the property list")
+
+
+def bounded(value: T, what: str) -> T:
+    """Return nested lists and dictionaries, once they are known to be safe to walk or print.
+
+    Parts may be shared, as by a YAML anchor or in a binary plist, and even hold themselves.
+    """
+    values = limits.Budget(limits.VALUES, what)
+    text = limits.Budget(limits.UNPACKED_SIZE, what)
+    level: list[object] = [value]
+    for _ in range(limits.NESTING.most + 1):
+        below: list[object] = []
+        for each in level:
+            if isinstance(each, str | bytes):
+                text.spend(len(each))
+            elif isinstance(each, list | tuple | dict):
+                values.spend(len(each))
+                below += [*each, *each.values()] if isinstance(each, dict) else each
+        if not (level := below):
+            return value
+    raise limits.NESTING.passed(what)
+
+
+def open_picture(data: bytes) -> Image.Image:
+    """Decode a picture in one of the formats that apps commonly save. Needs Pillow."""
+    import warnings
+
+    from PIL import Image, UnidentifiedImageError
+
+    with parsing("a picture"), warnings.catch_warnings(action="ignore"):
+        try:
+            picture = Image.open(io.BytesIO(data), formats=_PICTURE_FORMATS)
+        except UnidentifiedImageError:
+            raise Malformed(f"it is not a picture ({', '.join(_PICTURE_FORMATS)})") from None
+        except Image.DecompressionBombError:
+            raise limits.PIXELS.passed("the picture") from None
+        limits.PIXELS.check(picture.width * picture.height, "the picture")
+        picture.load()
+        return picture
+
+
+def gunzip(data: bytes, limit: limits.Limit = limits.UNPACKED_SIZE) -> bytes:
     """Unpack a gzip stream."""
     import gzip
 
     with parsing("gzip"), gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-        unpacked = stream.read(MAX_UNPACKED_BYTES + 1)
-    if len(unpacked) > MAX_UNPACKED_BYTES:
-        raise _too_big("the unpacked stream", MAX_UNPACKED_BYTES)
+        unpacked = stream.read(limit.most + 1)
+    limit.check(len(unpacked), "the unpacked stream")
     return unpacked
 
 
@@ -185,13 +228,13 @@ def open_sqlite(source: Path | dict[str, bytes]) -> Iterator[sqlite3.Connection]
     if isinstance(source, Path):
         paths = {suffix: Path(f"{source}{suffix}") for suffix in SQLITE_SUFFIXES}
         source = {suffix: path.read_bytes() for suffix, path in paths.items() if path.is_file()}
-    budget = iter(range(_MAX_SQL_STEPS // _SQL_STEPS_PER_CALL))
+    budget = iter(range(limits.STEPS.most // _SQL_STEPS_PER_CALL))
     with tempfile.TemporaryDirectory(prefix="deskcheck-") as folder:
         for suffix, data in source.items():
             Path(folder, f"copy{suffix}").write_bytes(data)
         try:
             with closing(sqlite3.connect(Path(folder, "copy"))) as database:
-                database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_FILE_BYTES)
+                database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.DOCUMENT_SIZE.most)
                 database.set_progress_handler(
                     lambda: next(budget, None) is None, _SQL_STEPS_PER_CALL
                 )
@@ -207,6 +250,8 @@ def _sqlite_fault(error: sqlite3.DatabaseError) -> Exception:
     name = getattr(error, "sqlite_errorname", "")
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_NOMEM")):
         return Unavailable(f"could not work on a copy of the database: {error}", retry=True)
-    if name in {"SQLITE_INTERRUPT", "SQLITE_TOOBIG"}:
-        return OverLimit("reading the database takes more work than the limit allows")
+    if name == "SQLITE_INTERRUPT":
+        return limits.STEPS.passed("reading the database")
+    if name == "SQLITE_TOOBIG":
+        return limits.DOCUMENT_SIZE.passed("a row of the database")
     return Malformed(f"not readable as the expected SQLite database ({error})")

@@ -13,7 +13,8 @@ from typing import Annotated, BinaryIO
 from msgspec import Meta
 
 from deskcheck._atomic import draft_in
-from deskcheck._errors import GraderError, OverLimit
+from deskcheck._errors import GraderError
+from deskcheck.limits import Limit
 
 Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
@@ -41,7 +42,7 @@ class Blobs:
         self._durable = durable
         self._verified: set[Digest] = set()
 
-    def put(self, content: bytes | BinaryIO, *, limit: int | None = None) -> Digest:
+    def put(self, content: bytes | BinaryIO, *, limit: Limit | None = None) -> Digest:
         """Store some content, unless it is longer than `limit`."""
         self.folder.mkdir(exist_ok=True)
         digest, draft = hashlib.sha256(), draft_in(self.folder)
@@ -50,8 +51,8 @@ class Blobs:
                 for chunk in _chunks(content):
                     digest.update(chunk)
                     file.write(chunk)
-                    if limit is not None and file.tell() > limit:
-                        raise OverLimit(f"it is over the limit of {limit:,} bytes")
+                    if limit is not None:
+                        limit.check(file.tell(), "it")
                 if self._durable:
                     file.flush()
                     os.fsync(file.fileno())

@@ -10,6 +10,7 @@ from typing import BinaryIO, Literal, TypeVar
 
 import msgspec
 
+from deskcheck import limits
 from deskcheck._episodes.blobs import Blobs
 from deskcheck._episodes.context import Context
 from deskcheck._episodes.manifest import (
@@ -27,11 +28,10 @@ from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, FileInfo, Machine
 from deskcheck._machines.ui import UiNode
 from deskcheck._tasks.task import Instance
-from deskcheck.reading import MAX_FILE_BYTES, MAX_FILES, MAX_TREE_BYTES, SQLITE_SUFFIXES
+from deskcheck.reading import SQLITE_SUFFIXES
 
 V = TypeVar("V")
 
-_MAX_ENTRIES_SEARCHED = 10 * MAX_FILES
 _SQLITE_ATTEMPTS = 5
 _SQLITE_PAUSE_SECONDS = 0.2
 
@@ -125,11 +125,9 @@ class Collector(Context[V]):
                 return
             for count, (path, info) in enumerate(self._search(search), start=1):
                 wanted = content(path, info) if callable(content) else content
-                size += info.size if wanted and info.size <= MAX_FILE_BYTES else 0
-                if count > MAX_FILES or size > MAX_TREE_BYTES:
-                    raise OverLimit(
-                        f"it holds more than {MAX_FILES:,} entries or {MAX_TREE_BYTES:,} bytes"
-                    )
+                size += info.size if wanted and info.size <= limits.FILE_SIZE.most else 0
+                limits.FILE_COUNT.check(count, "the folder")
+                limits.FOLDER_SIZE.check(size, "the folder")
                 self._keep(path, info, content=wanted, attributes=attributes)
         except (Unavailable, OverLimit, Malformed) as error:
             search.gap = Gap.of(error)
@@ -193,12 +191,11 @@ class Collector(Context[V]):
                 raise Malformed(f"{folder} was made a link during the run, and is not followed")
 
     def _search(self, search: TreeRecord) -> Iterator[tuple[str, FileInfo]]:
-        pending, seen = [""], 0
+        pending, seen = [""], limits.Budget(limits.RECORDS.of("entries"), "the folder")
         while pending:
             prefix = pending.pop()
             for name in self._names(paths.canonical(paths.join(search.folder, prefix))):
-                if (seen := seen + 1) > _MAX_ENTRIES_SEARCHED:
-                    raise OverLimit(f"it holds more than {_MAX_ENTRIES_SEARCHED:,} entries")
+                seen.spend()
                 relative = prefix + name
                 path = paths.join(search.folder, relative)
                 try:
@@ -226,10 +223,9 @@ class Collector(Context[V]):
                 found = self.machine.attributes(path).items()
                 file.attributes = {storable(name): self._blobs.put(value) for name, value in found}
             if content and info.kind == "file" and file.content is None:
-                if info.size > MAX_FILE_BYTES:
-                    raise OverLimit(f"it is over the limit of {MAX_FILE_BYTES:,} bytes")
+                limits.FILE_SIZE.check(info.size, "it")
                 with self.machine.open(path) as stream:
-                    file.content = self._blobs.put(stream, limit=MAX_FILE_BYTES)
+                    file.content = self._blobs.put(stream, limit=limits.FILE_SIZE)
         except (Unavailable, OverLimit) as error:
             file.gap = Gap.of(error)
 

@@ -12,11 +12,12 @@ import msgspec
 
 from deskcheck._episodes.blobs import Blobs, Digest
 from deskcheck._episodes.manifest import FileRecord, Record, TreeRecord
-from deskcheck._errors import Absent, BadEvidence, GraderError, Malformed, OverLimit
+from deskcheck._errors import Absent, BadEvidence, GraderError, Malformed
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, Facts, FileInfo
 from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiNode
+from deskcheck.limits import NESTING
 from deskcheck.reading import SQLITE_SUFFIXES, open_sqlite
 
 if TYPE_CHECKING:
@@ -168,7 +169,7 @@ class Snapshot:
             try:
                 yield
             except RecursionError:
-                raise OverLimit("it is nested too deeply to read") from None
+                raise NESTING.passed("it") from None
         except BadEvidence as error:
             if self._is_start:
                 raise GraderError(

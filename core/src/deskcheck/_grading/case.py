@@ -10,8 +10,9 @@ from deskcheck._episodes.blobs import Blobs
 from deskcheck._episodes.context import Context
 from deskcheck._episodes.manifest import Manifest
 from deskcheck._episodes.snapshot import Snapshot
-from deskcheck._errors import Absent, OverLimit, Unavailable
+from deskcheck._errors import Absent, Unavailable
 from deskcheck._tasks.task import Instance
+from deskcheck.limits import CANDIDATES
 from deskcheck.reading import decode_text
 
 T = TypeVar("T")
@@ -19,8 +20,6 @@ V = TypeVar("V")
 
 Track = Literal["gui", "open"]
 TRACKS: tuple[Track, ...] = ("gui", "open")
-
-_MAX_READINGS = 256
 
 
 class Reading:
@@ -37,8 +36,8 @@ class Reading:
 
     def pick(self, name: str, count: int) -> int:
         """Return the index of the candidate that stands."""
-        if math.prod((self.counts | {name: count}).values()) > _MAX_READINGS:
-            raise OverLimit(f"{count} candidates for the {name}, which is too many to be an answer")
+        ways = math.prod((self.counts | {name: count}).values())
+        CANDIDATES.check(ways, f"a state with {count} candidates for the {name}")
         if self.counts.setdefault(name, count) != count:
             raise ValueError(f"one_of was given two different sets of candidates as {name!r}")
         return self.picks.get(name, 0)

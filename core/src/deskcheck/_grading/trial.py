@@ -9,6 +9,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deskcheck import limits
+from deskcheck._clock import TimeIsUp, seconds_allowed, within
 from deskcheck._episodes.blobs import Blobs
 from deskcheck._episodes.manifest import Manifest, Record, storable
 from deskcheck._episodes.snapshot import Cache, Snapshot
@@ -77,11 +79,11 @@ class Trial:
 
     def run(self, blank: Verdict, *, require_audit: bool) -> Verdict:
         """Fill in a verdict that so far only says which episode it is about."""
-        self._require_unmet_goals()
-        self._hear_anti_cheat()
+        allowed = replace(limits.TIME, most=seconds_allowed(limits.TIME.most))
+        self._judge_start(allowed)
+        readings = self._judge_end(allowed)
         scorer, policy = self._registry.policy(blank.policy)
         effects = [finding.effect for finding in self._findings if not finding.waived]
-        readings = self._readings(self._task.criteria, idle=False)
         scored = [(tally(self._task, each.outcomes, effects, policy), each) for each in readings]
         result, worst = min(scored, key=lambda pair: (pair[0], pair[1].earned))
         disqualified = any(isinstance(effect, Disqualify) for effect in effects)
@@ -99,6 +101,25 @@ class Trial:
             error=fault,
             versions=blank.versions | {each.name: each.version for each in (*self._heard, scorer)},
         )
+
+    def _judge_start(self, allowed: limits.Limit) -> None:
+        try:
+            with within(allowed.most):
+                self._require_unmet_goals()
+        except TimeIsUp:
+            cause = f"{allowed.passed('judging the start')}: raise DESKCHECK_TIME_LIMIT"
+            raise GraderError(cause) from None
+
+    def _judge_end(self, allowed: limits.Limit) -> list[_Judged]:
+        """If time runs out every criterion fails, whichever of them happened to be done."""
+        try:
+            with within(allowed.most):
+                self._hear_anti_cheat()
+                return list(self._readings(self._task.criteria, idle=False))
+        except TimeIsUp:
+            refusal = str(allowed.passed("judging this state"))
+            outcomes = {c.id: Outcome(0, c.description, refusal) for c in self._task.criteria}
+            return [_Judged(Reading(), outcomes)]
 
     def _require_unmet_goals(self) -> None:
         """Refuse a start on which an idle agent would earn something, or infer the guards."""

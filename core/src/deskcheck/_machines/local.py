@@ -13,7 +13,7 @@ from deskcheck._machines.base import Completed, Facts, MachineSpec
 from deskcheck._machines.disk import DiskMachine
 from deskcheck._machines.host import host_facts, host_system
 from deskcheck._machines.ui import UiAction, UiNode
-from deskcheck.reading import MAX_FILE_BYTES
+from deskcheck.limits import FILE_SIZE
 
 
 class LocalMachine(DiskMachine):
@@ -70,8 +70,8 @@ class LocalMachine(DiskMachine):
             except subprocess.TimeoutExpired:
                 message = f"{argv[0]} did not end within {timeout:g} s"
                 raise Unavailable(message, retry=True) from None
-            if out.seek(0, os.SEEK_END) + err.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
-                raise Unavailable(f"{argv[0]} printed more than {MAX_FILE_BYTES:,} bytes")
+            if out.seek(0, os.SEEK_END) + err.seek(0, os.SEEK_END) > FILE_SIZE.most:
+                raise Unavailable(f"{argv[0]} printed more than {FILE_SIZE}")
             out.seek(0)
             err.seek(0)
             return Completed(tuple(argv), status, out.read(), err.read())

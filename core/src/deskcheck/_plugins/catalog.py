@@ -11,7 +11,7 @@ from msgspec import Struct
 from deskcheck._errors import GraderError, UsageError, describe
 from deskcheck._plugins.plugin import Plugin, Problem
 from deskcheck._tasks.task import LazyTask, Task, import_named
-from deskcheck.reading import MAX_FILE_BYTES
+from deskcheck.limits import FILE_SIZE
 
 
 class Listing(Struct, frozen=True):
@@ -163,6 +163,6 @@ def _family(task_id: str) -> str:
 
 def _is_task_file(path: Path) -> bool:
     try:
-        return path.is_file() and path.stat().st_size <= MAX_FILE_BYTES
+        return path.is_file() and path.stat().st_size <= FILE_SIZE.most
     except (OSError, ValueError):
         return False

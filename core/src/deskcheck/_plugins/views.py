@@ -10,8 +10,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from deskcheck._errors import BadEvidence, Malformed, OverLimit
-from deskcheck.reading import MAX_FILE_BYTES, Archive
+from deskcheck._errors import BadEvidence, Malformed
+from deskcheck.limits import FILE_SIZE
+from deskcheck.reading import Archive
 
 _HEAD_BYTES = 4096
 
@@ -41,8 +42,7 @@ class ViewedFile:
         """All its bytes."""
         if not self.path.is_file():
             raise Malformed("it is not a regular file")
-        if self.path.stat().st_size > MAX_FILE_BYTES:
-            raise OverLimit(f"it is over the limit of {MAX_FILE_BYTES:,} bytes")
+        FILE_SIZE.check(self.path.stat().st_size, "it")
         return self.path.read_bytes()
 
     @cached_property

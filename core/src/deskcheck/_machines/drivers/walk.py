@@ -7,12 +7,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from deskcheck._errors import OverLimit, Unavailable
+from deskcheck import limits
+from deskcheck._errors import Unavailable
 from deskcheck._machines.drivers.adapter import Element, Vanished, Windows, no_answer
 from deskcheck._machines.ui import UiAction, UiNode
 
-MAX_NODES = 20_000
-MAX_DEPTH = 64
 MAX_VIRTUAL_CHILDREN = 5_000
 READ_SECONDS = 120.0
 SETTLE_SECONDS = 0.5
@@ -120,10 +119,8 @@ class _Walk:
 
     def _read(self, element: Element, path: _Path) -> UiNode:
         self._count += 1
-        if self._count > MAX_NODES:
-            raise OverLimit(f"The interface of {self._app} has more than {MAX_NODES:,} elements.")
-        if len(path) > MAX_DEPTH:
-            raise OverLimit(f"The interface of {self._app} is more than {MAX_DEPTH} levels deep.")
+        limits.FILE_COUNT.of("elements").check(self._count, f"the interface of {self._app}")
+        limits.NESTING.check(len(path), f"the interface of {self._app}")
         if time.monotonic() > self._deadline:
             raise no_answer(self._app)
         node = element.describe()
