@@ -46,7 +46,7 @@ class Target:
 
 def targets(package="*"):
     """Return the targets by `package/name`."""
-    files = [*ROOT.glob(f"plugins/{package}/tests/fuzz_targets.py")]
+    files = [*ROOT.glob(f"plugins/{package}/tests/fuzz_targets*.py")]
     files += ROOT.glob("core/tests/fuzz_targets.py") if fnmatch("core", package) else ()
     return {
         f"{path.parts[-3]}/{name}": target
