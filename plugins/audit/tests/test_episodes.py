@@ -9,9 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 import deskcheck
-from deskcheck import Completed, MachineSpec, UsageError
-from deskcheck_audit import collecting, places
+from deskcheck import Completed, MachineSpec, UsageError, limits
+from deskcheck_audit import collecting, grading, places
 from deskcheck_audit.advice import STRACE
+from deskcheck_audit.examination import examine
 from desktop import require
 
 KEPT_AT = {
@@ -65,6 +66,21 @@ def test_effects_on_each_track(finished, log_of, tmp_path, command, on_gui, on_o
     stored = b"".join(path.read_bytes() for path in attempt.episode.rglob("*") if path.is_file())
     assert b"USER=user" in log.read_bytes()
     assert b"USER=user" not in stored
+
+
+def test_reading_a_long_log_does_not_count_against_the_limit_on_time(finished, log_of, monkeypatch):
+    attempt, clock = finished("linux"), SimpleNamespace(now=0)
+    keep(attempt, KEPT_AT["linux"], just_now(attempt, log_of, "linux", "editor"))
+
+    def slowly(*arguments):
+        clock.now += 10 * limits.TIME.most
+        return examine(*arguments)
+
+    monkeypatch.setattr(time, "thread_time", lambda: clock.now)
+    monkeypatch.setattr(grading, "examine", slowly)
+    verdict = grade_soon(attempt)
+    assert (verdict.status, verdict.route) == ("passed", "clean")
+    assert clock.now > limits.TIME.most
 
 
 def test_the_harness_is_recorded_with_the_log(finished, log_of, tmp_path, monkeypatch):

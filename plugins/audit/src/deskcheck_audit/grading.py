@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from deskcheck import Case, Finding, RouteSeen
+from deskcheck import Case, Finding, RouteSeen, limits
 from deskcheck_audit import places
 from deskcheck_audit.attribution import Cast
 from deskcheck_audit.coverage import Window
@@ -27,7 +27,8 @@ def judge(case: Case[Any]) -> Iterator[Finding | RouteSeen]:
         home=case.after.facts.home,
         cast=case.after.item(places.CAST_ITEM, msgspec.json.Decoder(Cast).decode),
     )
-    with case.after.open_item(places.LOG_ITEM) as stream:
+    # An honest log grows with the length of the run, and opening it checks its hash.
+    with limits.untimed(), case.after.open_item(places.LOG_ITEM) as stream:
         if (kind := format_of(stream)) is None:
             return
         report = examine(kind.read(stream), kind, terms)
