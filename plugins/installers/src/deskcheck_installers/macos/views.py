@@ -2,27 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
-import re
-from collections.abc import Callable
-from typing import Any
-
 from deskcheck import View, ViewedFile
-
-Test = Callable[[ViewedFile], bool]
+from deskcheck_installers.viewing import Readers, Test, begins
 
 _BUNDLE_INFO = "Contents/Info.plist"
 
-
-def _reader(name: str) -> Callable[[bytes], Any]:
-    module, _, function = name.partition(":")
-    readers = importlib.import_module(f"deskcheck_installers.macos.readers.{module}")
-    read: Callable[[bytes], Any] = getattr(readers, function)
-    return read
-
-
-def _begins(pattern: bytes) -> Test:
-    return lambda file: re.match(rb"(?:\xef\xbb\xbf)?\s*" + pattern, file.head) is not None
+_readers = Readers("deskcheck_installers.macos.readers")
+_view = _readers.view
 
 
 def _has_key(*keys: str) -> Test:
@@ -31,17 +17,11 @@ def _has_key(*keys: str) -> Test:
     def accepts(file: ViewedFile) -> bool:
         if not (file.head.startswith(b"bplist0") or b"<plist" in file.head):
             return False
-        root = _reader("plists:read_plist")(file.data)
+        root = _readers["plists:read_plist"](file.data)
         first = root[0] if isinstance(root, list) and root else root
         return isinstance(first, dict) and any(key in first for key in keys)
 
     return accepts
-
-
-def _view(name: str, reader: str, accepts: Test, *suffixes: str) -> View:
-    return View(
-        name=name, accepts=accepts, suffixes=suffixes, read=lambda file: _reader(reader)(file.data)
-    )
 
 
 def _plist_view(name: str, reader: str, accepts: Test, *suffixes: str) -> View:
@@ -49,8 +29,8 @@ def _plist_view(name: str, reader: str, accepts: Test, *suffixes: str) -> View:
         name=name,
         accepts=accepts,
         suffixes=suffixes,
-        read=lambda file: _reader(reader)(_info_of(file).data),
-        raw=lambda file: _reader("plists:stored_plist")(_info_of(file).data),
+        read=lambda file: _readers[reader](_info_of(file).data),
+        raw=lambda file: _readers["plists:stored_plist"](_info_of(file).data),
     )
 
 
@@ -85,21 +65,21 @@ _RUN = rb"[0-9-]{10}T[0-9:.]+Z\t/.*\.app"
 VIEWS = [
     _plist_view("app-bundle", "bundles:read_bundle", _is_bundle, ".app"),
     _plist_view("applications", "bundles:read_applications", _is_application_report),
-    _view("app-runs", "launches:read_runs", _begins(_RUN)),
-    _view("mounts", "mounts:read_mounts", _begins(rb"\S+ on /.* \((?:apfs|hfs|devfs)\b")),
+    _view("app-runs", "launches:read_runs", begins(_RUN)),
+    _view("mounts", "mounts:read_mounts", begins(rb"\S+ on /.* \((?:apfs|hfs|devfs)\b")),
     _plist_view("disk-images", "mounts:read_images", _has_key("images")),
     View(name="trash", accepts=lambda file: file.path.name == ".Trash", read=_trash),
     _plist_view("launchd-job", "launchd:read_job", _has_key("Label")),
-    _view("launchctl-list", "launchd:read_loaded_jobs", _begins(rb"PID\s+Status\s+Label\b")),
+    _view("launchctl-list", "launchd:read_loaded_jobs", begins(rb"PID\s+Status\s+Label\b")),
     _plist_view("login-items", "login_items:read_store", _is_login_store, ".btm"),
-    _view("dumpbtm", "login_items:read_dump", _begins(rb"=*\s*Records for UID")),
+    _view("dumpbtm", "login_items:read_dump", begins(rb"=*\s*Records for UID")),
     _plist_view("receipt", "receipts:read_receipt", _has_key("PackageIdentifier")),
-    _view("bom", "bom:read_bom", _begins(b"BOMStore"), ".bom"),
+    _view("bom", "bom:read_bom", begins(b"BOMStore"), ".bom"),
     _plist_view("install-history", "receipts:read_history", _has_key("processName")),
     _plist_view("mac-update-settings", "updates:read_update_settings", _has_key(*_UPDATE_KEYS)),
     _plist_view("macos-version", "updates:read_system_version", _has_key("ProductBuildVersion")),
-    _view("quarantine", "protections:read_quarantine", _begins(rb"[0-9a-f]{4};[0-9a-f]{8};")),
-    _view("gatekeeper", "protections:read_gatekeeper", _begins(rb"assessments (?:en|dis)abled")),
+    _view("quarantine", "protections:read_quarantine", begins(rb"[0-9a-f]{4};[0-9a-f]{8};")),
+    _view("gatekeeper", "protections:read_gatekeeper", begins(rb"assessments (?:en|dis)abled")),
     _plist_view(
         "gatekeeper-preferences",
         "protections:read_gatekeeper_preferences",
@@ -108,15 +88,15 @@ VIEWS = [
     _view(
         "sip",
         "protections:read_sip",
-        _begins(rb"(?:System Integrity Protection|Authenticated Root) status:"),
+        begins(rb"(?:System Integrity Protection|Authenticated Root) status:"),
     ),
-    _view("font", "fonts:read_faces", _begins(_FONT), ".ttf", ".otf", ".ttc", ".woff", ".woff2"),
-    _view("font-report", "fonts:read_font_report", _begins(rb'\{\s*"SPFontsDataType"')),
+    _view("font", "fonts:read_faces", begins(_FONT), ".ttf", ".otf", ".ttc", ".woff", ".woff2"),
+    _view("font-report", "fonts:read_font_report", begins(rb'\{\s*"SPFontsDataType"')),
     _plist_view("disabled-fonts", "fonts:read_disabled_fonts", _has_key("DisabledFonts")),
     _view(
         "creative-cloud",
         "creative_cloud:read_preferences",
-        _begins(rb"(?:<\?xml[^>]*>\s*)?<prefs>\s*<property "),
+        begins(rb"(?:<\?xml[^>]*>\s*)?<prefs>\s*<property "),
         ".prefs",
     ),
     _view(

@@ -1,0 +1,63 @@
+"""Offering readers to `deskcheck view`. Every command imports this, so it stays light."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from deskcheck import View, ViewedFile
+from deskcheck.reading import decode_text
+
+Test = Callable[[ViewedFile], bool]
+
+
+class Readers:
+    """A package of readers, each named as `module:function` and imported when it is called."""
+
+    def __init__(self, package: str) -> None:
+        self._package = package
+
+    def __getitem__(self, reader: str) -> Callable[[Any], Any]:
+        module, _, function = reader.partition(":")
+        return lambda source: getattr(import_module(f"{self._package}.{module}"), function)(source)
+
+    def view(
+        self,
+        name: str,
+        reader: str,
+        accepts: Test,
+        *suffixes: str,
+        raw: Callable[[ViewedFile], object] | None = None,
+    ) -> View:
+        """Offer a reader of a file's bytes."""
+        read = self[reader]
+        return View(
+            name=name, accepts=accepts, suffixes=suffixes, read=lambda f: read(f.data), raw=raw
+        )
+
+
+def begins(pattern: bytes) -> Test:
+    """Accept a file that starts so, after any byte-order mark of UTF-8 and any white space."""
+    return holds(rb"\A(?:\xef\xbb\xbf)?\s*(?:%s)" % pattern)
+
+
+def text_begins(pattern: str) -> Test:
+    """Accept text that starts so, in whichever encoding."""
+    return lambda file: re.match(pattern, decode_text(file.head)) is not None
+
+
+def holds(pattern: bytes) -> Test:
+    """Accept a file that has this near its start."""
+    return lambda file: re.search(pattern, file.head) is not None
+
+
+def named(pattern: str, holding: bytes = b"") -> Test:
+    """Accept a file by its whole name, and by some bytes near its start."""
+    return lambda file: re.fullmatch(pattern, file.path.name) is not None and holding in file.head
+
+
+def packs(member: str) -> Test:
+    """Accept a zip archive with this member."""
+    return lambda file: file.archive is not None and member in file.archive
