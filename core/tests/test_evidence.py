@@ -110,6 +110,19 @@ def test_what_is_over_a_limit_fails_and_is_not_stored(home, snapshot, monkeypatc
         state.files("~/v")
 
 
+def test_folders_nested_too_deeply_fail(home, snapshot):
+    write(home, "fine/" + "a/" * 64 + "file", "deep/" + "a/" * 65 + "file")
+    state = snapshot(lambda e: (e.tree("~/fine"), e.tree("~/deep")))
+    assert len(state.files("~/fine")) == 1
+    with pytest.raises(OverLimit, match="64 levels"):
+        state.files("~/deep")
+
+
+def test_a_name_too_long_for_the_disk_is_absent(home, snapshot):
+    path = "~/" + "a" * 300
+    assert not snapshot(lambda e: e.file(path)).exists(path)
+
+
 def test_what_could_not_be_read_is_not_taken_for_absent(home, snapshot, monkeypatch):
     def refusing(method):
         def call(machine, path):

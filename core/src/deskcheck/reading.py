@@ -52,6 +52,7 @@ MAX_XML_BYTES: Final = limits.DOCUMENT_SIZE.most
 SQLITE_SUFFIXES: Final = ("", "-wal", "-journal")
 
 _SQL_STEPS_PER_CALL: Final = 10_000
+_SQLITE_LOG_MODE: Final = slice(18, 20)
 _PICTURE_FORMATS: Final = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 
 T = TypeVar("T")
@@ -223,27 +224,40 @@ def open_sqlite(source: Path | dict[str, bytes]) -> Iterator[sqlite3.Connection]
             the empty string for the database, `-wal` and `-journal` for the others.
     """
     import sqlite3
-    import tempfile
 
     if isinstance(source, Path):
         paths = {suffix: Path(f"{source}{suffix}") for suffix in SQLITE_SUFFIXES}
         source = {suffix: path.read_bytes() for suffix, path in paths.items() if path.is_file()}
     budget = iter(range(limits.STEPS.most // _SQL_STEPS_PER_CALL))
+    try:
+        with _sqlite_copy(source) as database:
+            database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.DOCUMENT_SIZE.most)
+            database.set_progress_handler(lambda: next(budget, None) is None, _SQL_STEPS_PER_CALL)
+            database.executescript("PRAGMA trusted_schema = OFF; PRAGMA query_only = ON")
+            yield database
+    except sqlite3.ProgrammingError:
+        raise
+    except sqlite3.DatabaseError as error:
+        raise _sqlite_fault(error) from error
+
+
+@contextmanager
+def _sqlite_copy(files: dict[str, bytes]) -> Iterator[sqlite3.Connection]:
+    import sqlite3
+    import tempfile
+
+    # Memory is quicker, but SQLite applies a log, or opens a database that keeps one, only on disk.
+    if files.keys() == {""} and files[""][_SQLITE_LOG_MODE] == b"\1\1":
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.deserialize(files[""])
+            yield database
+        return
     with tempfile.TemporaryDirectory(prefix="deskcheck-") as folder:
-        for suffix, data in source.items():
+        for suffix, data in files.items():
             Path(folder, f"copy{suffix}").write_bytes(data)
-        try:
-            with closing(sqlite3.connect(Path(folder, "copy"))) as database:
-                database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.DOCUMENT_SIZE.most)
-                database.set_progress_handler(
-                    lambda: next(budget, None) is None, _SQL_STEPS_PER_CALL
-                )
-                database.executescript("PRAGMA trusted_schema = OFF; PRAGMA query_only = ON")
-                yield database
-        except sqlite3.ProgrammingError:
-            raise
-        except sqlite3.DatabaseError as error:
-            raise _sqlite_fault(error) from error
+        with closing(sqlite3.connect(Path(folder, "copy"))) as database:
+            database.execute("PRAGMA synchronous = OFF")
+            yield database
 
 
 def _sqlite_fault(error: sqlite3.DatabaseError) -> Exception:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import hashlib
 import io
 import os
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated, BinaryIO, TypeVar
 
 from msgspec import Meta
 
@@ -18,7 +17,9 @@ from deskcheck.limits import Limit
 
 Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 
-_CHUNK = 1 << 20
+Content = TypeVar("Content", bytes, BinaryIO)
+
+_CHUNK = 1 << 16
 
 
 def digest_of(content: bytes | BinaryIO) -> Digest:
@@ -63,10 +64,7 @@ class Blobs:
 
     def get(self, name: Digest) -> bytes:
         """Return stored content."""
-        with self._opened(name) as file:
-            data = file.read()
-        self._compare(name, data)
-        return data
+        return self._read(name, lambda file: file.read())
 
     def open(self, name: Digest) -> BinaryIO:
         """Open stored content that is too long to hold in memory."""
@@ -76,8 +74,7 @@ class Blobs:
     def verify(self, name: Digest) -> None:
         """Raise `GraderError` if stored content is missing or changed."""
         if name not in self._verified:
-            with self._opened(name) as file:
-                self._compare(name, file)
+            self._read(name, lambda file: file)
 
     def prune(self, keep: Collection[Digest]) -> None:
         """Delete everything else, such as what an interrupted command left."""
@@ -85,21 +82,19 @@ class Blobs:
             if path.name not in keep:
                 path.unlink()
 
-    def _compare(self, name: Digest, content: bytes | BinaryIO) -> None:
-        if digest_of(content) != name:
-            raise self._damaged(name, "was changed after it was recorded")
-        self._verified.add(name)
-
-    @contextmanager
-    def _opened(self, name: Digest) -> Iterator[BinaryIO]:
-        path = self.folder / name
+    def _read(self, name: Digest, take: Callable[[BinaryIO], Content]) -> Content:
+        """Return what `take` makes of a stored file, which must have the hash that names it."""
+        path = f"{self.folder}{os.sep}{name}"  # `pathlib` would double the cost of a small file
         try:
-            if not path.is_file():  # which a pipe or a device is not
+            if not os.path.isfile(path):  # noqa: PTH113 - a pipe or a device is not
                 raise self._damaged(name, "is missing")
-            with path.open("rb") as file:
-                yield file
+            with io.FileIO(path) as file:
+                if digest_of(content := take(file)) != name:
+                    raise self._damaged(name, "was changed after it was recorded")
         except OSError as error:
             raise GraderError(f"could not read {path}: {error.strerror}", retry=True) from error
+        self._verified.add(name)
+        return content
 
     def _damaged(self, name: Digest, how: str) -> GraderError:
         return GraderError(
@@ -108,5 +103,6 @@ class Blobs:
 
 
 def _chunks(content: bytes | BinaryIO) -> Iterator[bytes]:
-    stream = io.BytesIO(content) if isinstance(content, bytes) else content
-    return iter(lambda: stream.read(_CHUNK), b"")
+    if isinstance(content, bytes):
+        return iter([content])
+    return iter(lambda: content.read(_CHUNK), b"")

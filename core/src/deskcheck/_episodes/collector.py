@@ -194,6 +194,7 @@ class Collector(Context[V]):
         pending, seen = [""], limits.Budget(limits.RECORDS.of("entries"), "the folder")
         while pending:
             prefix = pending.pop()
+            limits.NESTING.check(prefix.count("/"), "the folder")
             for name in self._names(paths.canonical(paths.join(search.folder, prefix))):
                 seen.spend()
                 relative = prefix + name

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
@@ -46,6 +45,7 @@ class Snapshot:
         self._os = os
         self._cache = cache
         self._is_start = is_start
+        self._listings: dict[str, dict[str, FileInfo]] = {}
 
     @property
     def facts(self) -> Facts:
@@ -113,24 +113,10 @@ class Snapshot:
     def entries(self, folder: str) -> dict[str, FileInfo]:
         """Return all that was recorded below a searched folder, by full path, in sorted order."""
         folder = paths.canonical(folder)
-        with self._reading(folder):
-            searches = [
-                tree
-                for tree in self._record.trees
-                if self._fold(tree.folder) == self._fold(folder) or self._enters(tree, folder)
-            ]
-            if not searches:
-                raise _not_collected(f"the folder {folder}")
-            self._require_whole(searches, folder)
-            found = {}
-            for path, file in sorted(self._record.files.items()):
-                if paths.below(self._fold(path), self._fold(folder)) is None:
-                    continue
-                if file.gap and (file.info is None or file.info.kind == "folder"):
-                    raise file.gap.error()
-                if file.info is not None:
-                    found[path] = file.info
-            return found
+        if folder not in self._listings:
+            with self._reading(folder):
+                self._listings[folder] = self._list(folder)
+        return dict(self._listings[folder])
 
     def files(self, folder: str) -> list[str]:
         """Return the paths of the regular files among `entries`."""
@@ -163,20 +149,28 @@ class Snapshot:
         with self._reading(name):
             return self._blobs.open(self._named(name, self._record.items))
 
-    @contextmanager
-    def _reading(self, where: str) -> Iterator[None]:
-        try:
-            try:
-                yield
-            except RecursionError:
-                raise NESTING.passed("it") from None
-        except BadEvidence as error:
-            if self._is_start:
-                raise GraderError(
-                    f"the recorded start is not usable ({error.where or where}: {error}): "
-                    "set the task up again"
-                ) from error
-            raise type(error)(str(error), where=error.where or where) from error
+    def _reading(self, where: str) -> _Reading:
+        return _Reading(where, is_start=self._is_start)
+
+    def _list(self, folder: str) -> dict[str, FileInfo]:
+        folded = self._fold(folder)
+        searches = [
+            tree
+            for tree in self._record.trees
+            if self._fold(tree.folder) == folded or self._enters(tree, folder)
+        ]
+        if not searches:
+            raise _not_collected(f"the folder {folder}")
+        self._require_whole(searches, folder)
+        found = {}
+        for path, file in sorted(self._record.files.items()):
+            if paths.below(self._fold(path), folded) is None:
+                continue
+            if file.gap and (file.info is None or file.info.kind == "folder"):
+                raise file.gap.error()
+            if file.info is not None:
+                found[path] = file.info
+        return found
 
     def _parsed(self, name: Digest, parse: Callable[[bytes], T]) -> T:
         return self._once((name, parse), lambda: parse(self._blobs.get(name)))
@@ -208,9 +202,10 @@ class Snapshot:
         raise file.gap.error() if file.gap else _not_collected(f"the content of {path}")
 
     def _present(self, path: str) -> FileRecord:
-        if not self.exists(path):
-            raise Absent("there is no such file")
-        return self._file(path)
+        file = self._file(path)
+        if file.info is None:
+            raise file.gap.error() if file.gap else Absent("there is no such file")
+        return file
 
     def _file(self, path: str) -> FileRecord:
         path = paths.canonical(path)
@@ -244,6 +239,28 @@ class Snapshot:
     @cached_property
     def _folded(self) -> dict[str, FileRecord]:
         return {self._fold(path): file for path, file in self._record.files.items()}
+
+
+class _Reading:
+    """Says where bad evidence lies, and at the start makes it the grader's fault."""
+
+    def __init__(self, where: str, *, is_start: bool) -> None:
+        self._where = where
+        self._is_start = is_start
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, RecursionError):
+            error = NESTING.passed("it")
+        if not isinstance(error, BadEvidence):
+            return
+        where = error.where or self._where
+        if self._is_start:
+            cause = f"the recorded start is not usable ({where}: {error}): set the task up again"
+            raise GraderError(cause) from error
+        raise type(error)(str(error), where=where) from error
 
 
 def _ui_tree(data: bytes) -> UiNode | None:

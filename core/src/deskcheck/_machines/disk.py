@@ -9,6 +9,7 @@ import sys
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,7 +18,7 @@ from deskcheck._errors import Unavailable
 from deskcheck._machines.attributes import host_attributes
 from deskcheck._machines.base import FileInfo, Machine
 
-_NOTHING_THERE = {errno.ENOENT, errno.ENOTDIR, errno.ELOOP}
+_NOTHING_THERE = {errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG}
 # Should a file become a pipe or a link after it was looked at, neither hang nor follow it.
 _CAREFULLY = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0)
 
@@ -137,10 +138,10 @@ def _describe(place: Path) -> FileInfo:
 
 
 def _make_folders(place: Path) -> None:
-    for folder in (*reversed(place.parents), place):
-        if not folder.is_dir():
-            folder.mkdir(exist_ok=True)
-            _hand_over(folder)
+    missing = takewhile(lambda folder: not folder.is_dir(), chain([place], place.parents))
+    for folder in reversed(list(missing)):
+        folder.mkdir(exist_ok=True)
+        _hand_over(folder)
 
 
 def _hand_over(place: Path) -> None:

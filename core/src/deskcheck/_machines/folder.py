@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import errno
 import os
+import stat
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -71,23 +73,23 @@ class FolderMachine(DiskMachine):
         anchor, names = paths.split(path)
         start = self._home if anchor == "~" else [anchor.removesuffix(":")] if anchor else []
         pending = deque([*start, *names])
-        place, links = self.root, 0
+        place, links = str(self.root), 0  # as text, which is several times quicker than a `Path`
         while pending:
             name = pending.popleft()
             if name == "..":  # only a link's target holds one
-                place = place if place == self.root else place.parent
+                place = place if place == str(self.root) else str(Path(place).parent)
                 continue
-            entry = self._entry(place, name)
-            if not ((pending or follow or not names) and entry.is_symlink()):
+            entry, is_link = self._entry(place, name)
+            if not (is_link and (pending or follow or not names)):
                 place = entry
                 continue
             if (links := links + 1) > _MAX_LINKS:
                 raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
-            target = entry.readlink()
+            target = Path(entry).readlink()
             if target.anchor:
-                place = self.root
+                place = str(self.root)
             pending.extendleft(reversed(self._names_from_root(target)))
-        return place
+        return Path(place)
 
     def reaches(self, path: Path) -> bool:
         return path.resolve().is_relative_to(self.root)
@@ -112,16 +114,19 @@ class FolderMachine(DiskMachine):
         self._replay.act(app, action)
         self.replayed = True
 
-    def _entry(self, folder: Path, name: str) -> Path:
-        """Return the entry that the machine's system would take `name` for."""
-        exact = folder / name
-        if exact.parent != folder:  # on a Windows disk, a name with a backslash or a drive
+    def _entry(self, folder: str, name: str) -> tuple[str, bool]:
+        """Return the entry that the machine's system takes `name` for, and if it is a link."""
+        if os.name == "nt" and ("\\" in name or ":" in name):  # it would lead somewhere else
             raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
-        if self.os == "linux" or os.path.lexists(exact) or not folder.is_dir():
-            return exact
-        wanted = paths.fold(name, self.os)
-        alike = (entry for entry in folder.iterdir() if paths.fold(entry.name, self.os) == wanted)
-        return min(alike, default=exact)
+        exact = f"{folder.removesuffix(os.sep)}{os.sep}{name}"
+        with suppress(FileNotFoundError, NotADirectoryError):
+            return exact, stat.S_ISLNK(os.lstat(exact).st_mode)
+        if self.os != "linux":
+            wanted = paths.fold(name, self.os)
+            with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+                alike = [each for each in entries if paths.fold(each.name, self.os) == wanted]
+                return min(((e.path, e.is_symlink()) for e in alike), default=(exact, False))
+        return exact, False
 
     def _names_from_root(self, path: Path) -> tuple[str, ...]:
         """Split a link's target, which a program run on the folder may have spelt in full."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Literal
 
 System = Literal["linux", "macos", "windows"]
@@ -28,6 +29,7 @@ def split(path: str) -> tuple[str, list[str]]:
     return anchor.upper(), [name for name in names if name not in {"", "."}]
 
 
+@lru_cache(maxsize=1024)
 def canonical(path: str) -> str:
     """Return the spelling under which a path is recorded."""
     anchor, names = split(path)

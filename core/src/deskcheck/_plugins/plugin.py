@@ -46,14 +46,17 @@ class Plugin:
         self.distribution = distribution
         self.parts = parts
         self._manager = manager
+        self._callers: dict[str, pluggy.HookCaller] = {}
         self.hooks = sorted(
             {caller.name for part in parts for caller in manager.get_hookcallers(part) or ()}
         )
 
     def call(self, hook: str, **arguments: object) -> Any:
         """Call this plugin's implementations of a hook, and no other's."""
-        others = [part for part in self._manager.get_plugins() if part not in self.parts]
-        return self._manager.subset_hook_caller(hook, others)(**arguments)
+        if hook not in self._callers:
+            others = [part for part in self._manager.get_plugins() if part not in self.parts]
+            self._callers[hook] = self._manager.subset_hook_caller(hook, others)
+        return self._callers[hook](**arguments)
 
     @contextmanager
     def blamed(self, doing: str) -> Iterator[None]:

@@ -41,6 +41,7 @@ class Registry:
         self._manager.add_hookspecs(hookspecs)
         self._plugins: dict[str, Plugin] = {}
         self._problems: list[Problem] = []
+        self._scorers: dict[str, Plugin] = {}
         self._add("core", VERSION, "deskcheck-core", partial(_itself, builtin))
         for name, source in (plugins or {}).items():
             self._add(name, "0", name, partial(_itself, source))
@@ -120,12 +121,7 @@ class Registry:
 
     def policy(self, name: str) -> tuple[Plugin, Callable[[Scorecard], float]]:
         """Return a policy's owner, and the function that scores by it."""
-        found = self.first("score", policy=name, card=Scorecard((Credit("goal", "goal", 100, 1),)))
-        if found is None:
-            raise UsageError(
-                f"there is no policy {name!r}: use {', '.join(POLICIES)}, or install its plugin"
-            )
-        owner = found[0]
+        owner = self._scorer(name)
 
         def score(card: Scorecard) -> float:
             with owner.blamed("score"):
@@ -135,6 +131,17 @@ class Registry:
                 return value
 
         return owner, score
+
+    def _scorer(self, policy: str) -> Plugin:
+        if policy not in self._scorers:
+            card = Scorecard((Credit("goal", "goal", 100, 1),))
+            if (found := self.first("score", policy=policy, card=card)) is None:
+                known = ", ".join(POLICIES)
+                raise UsageError(
+                    f"there is no policy {policy!r}: use {known}, or install its plugin"
+                )
+            self._scorers[policy] = found[0]
+        return self._scorers[policy]
 
     def _add(self, name: str, version: str, distribution: str, load: Callable[[], object]) -> None:
         try:
