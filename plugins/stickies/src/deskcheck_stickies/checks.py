@@ -8,22 +8,28 @@ from typing import Any, Literal
 from deskcheck import Case, Outcome
 from deskcheck.text import plain, quoted
 from deskcheck_stickies import board
-from deskcheck_stickies.board import Note
+from deskcheck_stickies.board import Board, Note
 
 Flag = Literal["floating", "translucent"]
 FLAGS: tuple[Flag, ...] = ("floating", "translucent")
 
 
+def present(case: Case[Any]) -> Board:
+    """Return the board as the agent left it."""
+    return board.read(case.after, case.os)
+
+
 def successors(case: Case[Any]) -> dict[Note, Note | None]:
     """Return what became of each note of the start. One that was typed again is the same note."""
-    before, after = (board.read(state, case.os).written for state in (case.before, case.after))
+    before, after = board.read(case.before, case.os).written, case.shared(present).written
     by_id, old_ids = {note.id: note for note in after}, {note.id for note in before}
 
     def successor(old: Note) -> Note | None:
         if old.id in by_id:
             return by_id[old.id]
-        copies = [new for new in after if new.id not in old_ids and new.title == old.title]
-        return case.one_of(f"note {quoted(old.title)}", copies) if copies else None
+        title = plain(old.title)
+        copies = [new for new in after if new.id not in old_ids and plain(new.title) == title]
+        return case.one_of(f"note {quoted(title)}", copies) if copies else None
 
     return {old: successor(old) for old in before}
 

@@ -17,6 +17,7 @@ from deskcheck import (
     Machine,
     Stage,
     Unavailable,
+    limits,
     needs,
 )
 from deskcheck_stickies import answers, board
@@ -35,7 +36,7 @@ LANGUAGE_QUERY = (
 )
 
 _TREE = "calculator"
-_MOST_WINDOWS = 8
+_WINDOWS = limits.CANDIDATES.of("windows")
 
 
 def _speaks_known_language(machine: Machine) -> bool | None:
@@ -80,9 +81,9 @@ def close(stage: Stage[Any]) -> None:
 def collect(evidence: Collector[Any], open_panels: panels.Opener = panels.open_nothing) -> None:
     """Record each window as it was left, and at the end, again with its panels opened."""
     tree = evidence.ui(_TREE, panels.APP)
-    if tree is None or evidence.phase == "before":
+    if tree is None or evidence.phase == "before" or len(tree.children) > _WINDOWS.most:
         return
-    for number, window in enumerate(tree.children[:_MOST_WINDOWS]):
+    for number, window in enumerate(tree.children):
         with evidence.attempt(name := f"{_TREE}/{number}"):
             tour = panels.Tour(evidence.machine, tree, panels.find_again(tree, window))
             evidence.add(name, msgspec.json.encode(tour.run(open_panels)))
@@ -99,10 +100,7 @@ def window(case: Case[Any], mode: Mode, was_used: Callable[[Calculator], object]
     """
     if (tree := case.after.ui(_TREE)) is None:
         raise Absent("Calculator is not open", where=WHERE)
-    if len(tree.children) > _MOST_WINDOWS:
-        raise Absent(
-            f"{len(tree.children)} Calculator windows are too many to choose from", where=WHERE
-        )
+    _WINDOWS.check(len(tree.children), "Calculator")
     visits = [case.after.item(name, _visit) for name in case.after.names(f"{_TREE}/")]
     mark = answers.mark_of(case.after.facts.locale)
     windows = [read_visit(visit, mark) for visit in visits or map(Visit.at_a_glance, tree.children)]

@@ -15,7 +15,7 @@ from deskcheck_win_calculator.readers.window import EXIT_OVERLAY, mode_of
 APP = "CalculatorApp"
 """Its process's name, which unlike its title is the same in every language."""
 
-_MOST_EQUATIONS = 14
+_MOST_EQUATIONS = 14  # all that Calculator allows
 _SWITCH_VIEW = "SwitchModeToggleButton"
 _STYLE_BUTTON = "ColorChooserButton"
 _CLOSE_FLYOUT = "Light Dismiss"

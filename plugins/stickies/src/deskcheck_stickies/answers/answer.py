@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from datetime import date
 from decimal import Decimal
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -17,7 +18,7 @@ from deskcheck_stickies.answers.units import SYMBOLS
 _YIELDS = re.compile("=|->|[\u2192\u2248]")
 
 
-class Answer(Struct, frozen=True):
+class Answer(Struct, frozen=True, dict=True):
     """An answer to one question.
 
     Attributes:
@@ -28,17 +29,17 @@ class Answer(Struct, frozen=True):
     text: str
     mark: Mark = "."
 
-    @property
+    @cached_property
     def plain(self) -> str:
         """Its text, without what typography and autocorrect did to it."""
         return plain(self.text)
 
-    @property
+    @cached_property
     def numbers(self) -> list[Number]:
         """Its numbers, in order. The parts of a date are none."""
         return read_numbers(without_dates(self.plain), self.mark)
 
-    @property
+    @cached_property
     def dates(self) -> list[date | None]:
         """Its dates, in order. None stands for one that names no day, or could name two."""
         return read_dates(self.plain)

@@ -10,6 +10,7 @@ _MONTHS = (
     *("jan(?:uary)?", "feb(?:ruary)?", "mar(?:ch)?", "apr(?:il)?", "may", "june?", "july?"),
     *("aug(?:ust)?", "sep(?:t|tember)?", "oct(?:ober)?", "nov(?:ember)?", "dec(?:ember)?"),
 )
+_YEAR = re.compile(r"\d{4}")  # every date has one, and it is far quicker to look for
 
 
 def read_dates(text: str) -> list[date | None]:
@@ -19,7 +20,7 @@ def read_dates(text: str) -> list[date | None]:
 
 def without_dates(text: str) -> str:
     """Blank out the dates in plain text, leaving everything else in its place."""
-    return _pattern().sub(lambda found: "|" * len(found[0]), text)
+    return _pattern().sub(lambda found: "|" * len(found[0]), text) if _YEAR.search(text) else text
 
 
 def _day(spelt: str) -> date | None:

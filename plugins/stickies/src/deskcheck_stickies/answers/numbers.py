@@ -10,12 +10,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+from deskcheck import limits
 from deskcheck_stickies.answers.units import CURRENCY, unit_at
 
 Mark = Literal[".", ","]
 """What stands before a number's decimals."""
 
 _OTHER: dict[Mark, Mark] = {".": ",", ",": "."}
+_BARE = {mark: str.maketrans(mark, ".", f" '{other}") for mark, other in _OTHER.items()}
 _SUPERSCRIPTS = str.maketrans(
     "\u2070\xb9\xb2\xb3\u2074\u2075\u2076\u2077\u2078\u2079\u207b", "0123456789-"
 )
@@ -24,7 +26,7 @@ _SPACED = r"[1-9]\d{0,2}(?: \d{3}(?!\d)){1,9}"
 _DIGITS = rf"(?:{_SPACED}|(?:(?<![\w.])\.)?\d+)(?:[.,']\d+)*"
 _RAISED = r"\u207b?[\u2070\xb9\xb2\xb3\u2074-\u2079]{1,3}"
 _EXPONENT = rf"e[+-]?\d{{1,4}}(?!\d)| ?[x\xd7*] ?10(?:\^[+-]?\d{{1,3}}|{_RAISED})"
-_MOST_HEX_DIGITS = 64
+_BASE = re.compile(r"^(?:e|.*?10\^?)", re.IGNORECASE)
 _COMMA_LOCALES = (
     "(?:bg|ca|cs|da|de|el|es|et|fi|fr|hr|hu|id|it|lt|lv|nb|nl|pl|pt|ro|ru|sk|sl|sr|sv|tr|uk|vi)"
     "(?![a-z]|[_-](?:CH|LI|MX|US))"
@@ -56,6 +58,7 @@ def read_numbers(text: str, mark: Mark = ".") -> list[Number]:
 
     Digits that end a word, as in Q7 or m2, are no number.
     """
+    limits.PHRASE_LENGTH.check(len(text), "the answer")
     numbers: list[Number] = []
     position = 0
     while found := _pattern().search(text, position):
@@ -76,12 +79,12 @@ def mark_of(locale: str | None) -> Mark:
 
 def decimal_mark(text: str) -> Mark | None:
     """Return the mark that most of the numbers in plain text call for, if they call for one."""
-    votes = {".": 0, ",": 0}
+    votes = dict.fromkeys(_OTHER, 0)
     for found in _pattern().finditer(text):
         fitting = [mark for mark in _OTHER if _form(mark).fullmatch(found["digits"] or "")]
         if len(fitting) == 1:
             votes[fitting[0]] += 1
-    return None if votes["."] == votes[","] else "." if votes["."] > votes[","] else ","
+    return None if votes["."] == votes[","] else max(votes, key=votes.__getitem__)
 
 
 def _values(found: re.Match[str], mark: Mark) -> Iterator[Decimal]:
@@ -92,10 +95,9 @@ def _values(found: re.Match[str], mark: Mark) -> Iterator[Decimal]:
     digits = found["digits"]
     if not _form(mark).fullmatch(digits) and _form(_OTHER[mark]).fullmatch(digits):
         mark = _OTHER[mark]
-    power = re.sub(r"^e|^.*?10\^?", "", found["exponent"] or "0", count=1, flags=re.IGNORECASE)
-    for part in _form(mark).finditer(digits):
-        bare = re.sub(f"[ '{_OTHER[mark]}]", "", part[0]).replace(",", ".")
-        yield Decimal(f"{bare}e{power.translate(_SUPERSCRIPTS)}")
+    power = _BASE.sub("", found["exponent"] or "0").translate(_SUPERSCRIPTS)
+    for part in _form(mark).findall(digits):
+        yield Decimal(f"{part.translate(_BARE[mark])}e{power}")
 
 
 def _places(value: Decimal) -> int:
@@ -117,7 +119,7 @@ def _pattern() -> re.Pattern[str]:
     return re.compile(
         r"(?:(?<![\w)])(?P<minus>-)|(?<!\w)|(?<=[\d ]x)|(?<=\d[a-z]x)|(?<=\d[a-z]{2}x))"
         rf"(?:(?P<currency>{CURRENCY}) ?(?P<late_minus>-)?)?"
-        rf"(?:0[x\xd7](?P<hex>[0-9a-f][0-9a-f_]{{0,{_MOST_HEX_DIGITS}}})(?![.,]\d)"
+        r"(?:0[x\xd7](?P<hex>[0-9a-f][0-9a-f_]*)(?![.,]\d)"
         rf"|(?P<digits>{_DIGITS})(?P<exponent>{_EXPONENT})?)",
         re.IGNORECASE,
     )

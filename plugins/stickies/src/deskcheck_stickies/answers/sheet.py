@@ -6,19 +6,18 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from deskcheck import Case, Outcome
+from deskcheck import Case, Outcome, limits
 from deskcheck.text import plain, quoted
 from deskcheck_stickies import board
 from deskcheck_stickies.answers.answer import Answer
 from deskcheck_stickies.answers.dates import without_dates
 from deskcheck_stickies.answers.numbers import Mark, decimal_mark, mark_of
 from deskcheck_stickies.answers.units import unit_at
-from deskcheck_stickies.readers.model import Note, require_within
+from deskcheck_stickies.readers.model import Note
 
 Labels = Iterable[str] | Mapping[str, Sequence[str]]
 """The labels of a note's lines, alone or each with its other spellings."""
 
-_MAX_CHARACTERS = 20_000
 _GAP = r"[\W_]{0,4}"
 _BULLET = r"(?:[^\w\s]\s+|[#(\[|\"\u201c\ufeff\u200b\u200e])*"
 _SEPARATOR = r"[)\]\"\u201d]?\s*(?:[:=|\uff1a]|[,;.](?!\d)|[-\u2013\u2014]+(?=\s)|\u2014)?"
@@ -57,8 +56,9 @@ class Sheet:
         where: str = "",
         mark: Mark = ".",
     ) -> None:
-        require_within(len(note.text), _MAX_CHARACTERS, "characters in the note")
         lines = [line.strip() for line in note.legible.split("\n") if plain(line)]
+        for line in lines:
+            limits.PHRASE_LENGTH.check(len(line), "a line of the note")
         self.note = note
         self.titled = title is not None and bool(lines) and _bare(lines[0]) == _bare(title)
         self.lines = lines[1:] if self.titled else lines
@@ -155,17 +155,13 @@ def _sorted_out(
     """Return each labelled line as its label and the rest, and the lines that have no label."""
     spellings = [(each, label) for label, others in labels.items() for each in (label, *others)]
     spellings.sort(key=lambda pair: -len(pair[0]))
-    patterns = [
-        (re.compile(lead_in + _label_pattern(spelling), re.IGNORECASE), label)
-        for lead_in in ("", _LEAD_IN)
-        for spelling, label in spellings
-    ]
+    choices = "|".join(f"({_label_pattern(spelling)})" for spelling, _ in spellings)
+    start = re.compile(rf"(?i)(?:{_LEAD_IN})??{_BULLET}(?:{choices})(?![^\W_]){_SEPARATOR}")
     entries: list[tuple[str, str]] = []
     strays: list[str] = []
     for line in lines:
-        matches = ((label, found) for pattern, label in patterns if (found := pattern.match(line)))
-        if labelled := next(matches, None):
-            entries.append((labelled[0], line[labelled[1].end() :].strip()))
+        if (found := start.match(line)) and found.lastindex:
+            entries.append((spellings[found.lastindex - 1][1], line[found.end() :].strip()))
         elif entries and not entries[-1][1]:
             entries[-1] = entries[-1][0], line
         elif entries and _is_another_answer(line):
@@ -181,7 +177,7 @@ def _label_pattern(label: str) -> str:
     if not words:
         raise ValueError(f"a label needs a letter or a digit, unlike {label!r}")
     spelt = (rf"0*{int(word)}(?![.,]?\d)" if word.isdigit() else re.escape(word) for word in words)
-    return rf"{_BULLET}{_GAP.join(spelt)}(?![^\W_]){_SEPARATOR}"
+    return _GAP.join(spelt)
 
 
 def _is_another_answer(line: str) -> bool:

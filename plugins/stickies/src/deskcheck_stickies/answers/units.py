@@ -65,7 +65,7 @@ _SPELLINGS = {
 }
 _CURRENCIES = ("USD", "EUR", "GBP", "JPY", "CHF")
 
-SYMBOLS = frozenset(_SPELLINGS)
+SYMBOLS = tuple(_SPELLINGS)
 CURRENCY = "|".join(_SPELLINGS[symbol] for symbol in _CURRENCIES)
 """A pattern for the units that may also come before a number."""
 
@@ -75,7 +75,7 @@ def unit_at(text: str, position: int = 0) -> tuple[str | None, int]:
     found = _pattern().match(text, position)
     if found is None or found.lastindex is None:
         return None, position
-    return list(_SPELLINGS)[found.lastindex - 1], found.end()
+    return SYMBOLS[found.lastindex - 1], found.end()
 
 
 @cache

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from msgspec import Struct
 
-from deskcheck import OverLimit
+from deskcheck import limits
 
 Style = Literal["bold", "italic", "underline", "strike"]
 STYLES: tuple[Style, ...] = ("bold", "italic", "underline", "strike")
@@ -16,10 +18,7 @@ STYLES: tuple[Style, ...] = ("bold", "italic", "underline", "strike")
 Run = tuple[str, frozenset[Style]]
 """A stretch of text, and the styles of all of it."""
 
-MAX_NOTES = 2_000
-MAX_STORED_LENGTH = 1 << 20
-
-_LINE_ENDS = str.maketrans(dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"))
+_LINE_END = re.compile("[\r\v\f\x85\u2028\u2029]")
 
 
 class Span(Struct, frozen=True, order=True):
@@ -77,8 +76,6 @@ class Note(Struct, frozen=True, kw_only=True):
     @property
     def legible(self) -> str:
         """Its text without what is struck through, which a reader takes as withdrawn."""
-        if not self.styled("strike"):
-            return self.text
         kept = (
             "\n" * text.count("\n") if "strike" in styles else text for text, styles in self.runs()
         )
@@ -91,19 +88,32 @@ class Note(Struct, frozen=True, kw_only=True):
 
     def runs(self) -> Iterator[Run]:
         """Yield the text, cut wherever its styles change."""
-        marked = {style: self.styled(style) for style in STYLES}
-
-        def styles_at(position: int) -> frozenset[Style]:
-            return frozenset(style for style in STYLES if position in marked[style])
-
-        for styles, positions in groupby(range(len(self.text)), styles_at):
-            yield "".join(self.text[position] for position in positions), styles
+        switched: dict[int, set[Style]] = defaultdict(set)
+        for span in self.spans:
+            switched[span.start] ^= {span.style}
+            switched[span.end] ^= {span.style}
+        styles: frozenset[Style] = frozenset()
+        for start, end in pairwise(sorted({0, *switched, len(self.text)})):
+            styles ^= switched[start]
+            yield self.text[start:end], styles
 
 
 class Board(Struct, frozen=True):
     """All the notes of one store."""
 
     notes: tuple[Note, ...] = ()
+
+    @classmethod
+    def of(cls, notes: Iterable[Note]) -> Board:
+        """Take notes as they are read, for as long as they stay within the limits."""
+        count = limits.Budget(limits.PARTS.of("notes"), "the board")
+        size = limits.Budget(limits.DOCUMENT_SIZE, "the board")
+        taken = []
+        for note in notes:
+            count.spend()
+            size.spend(len(note.id) + len(note.text) + len(note.colour or ""))
+            taken.append(note)
+        return cls(tuple(taken))
 
     @property
     def written(self) -> list[Note]:
@@ -113,7 +123,7 @@ class Board(Struct, frozen=True):
 
 def with_line_feeds(text: str) -> str:
     """Make each character that ends a line a line feed."""
-    return text.translate(_LINE_ENDS)
+    return _LINE_END.sub("\n", text)
 
 
 def join_runs(runs: Iterable[Run]) -> tuple[str, tuple[Span, ...]]:
@@ -129,9 +139,3 @@ def join_runs(runs: Iterable[Run]) -> tuple[str, tuple[Span, ...]]:
             known.append((known.pop()[0] if known and known[-1][1] == start else start, end))
     spans = (Span(*each, style) for style in STYLES for each in ranges[style])
     return "".join(pieces), tuple(sorted(spans))
-
-
-def require_within(count: int, limit: int, what: str) -> None:
-    """Refuse to read more of something than any real board holds."""
-    if count > limit:
-        raise OverLimit(f"there are more than {limit:,} {what}")

@@ -11,24 +11,15 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from deskcheck import Malformed, Unavailable
-from deskcheck_stickies.readers.model import (
-    MAX_NOTES,
-    MAX_STORED_LENGTH,
-    Board,
-    Frame,
-    Note,
-    Run,
-    Style,
-    join_runs,
-    require_within,
-)
+from deskcheck import Malformed, Unavailable, limits
+from deskcheck_stickies.readers.model import Board, Frame, Note, Run, Style, join_runs
 
 if TYPE_CHECKING:
     import sqlite3
 
 STYLE_WORDS: dict[str, Style] = {"b": "bold", "i": "italic", "ul": "underline", "strike": "strike"}
 
+_COLUMNS = ("Id", "Text", "Theme", "WindowPosition", "IsAlwaysOnTop", "IsOpen", "DeletedAt")
 _TOKEN = re.compile(
     r"""
       \\id=[^\s\\]*[ ]?
@@ -44,15 +35,18 @@ _POSITION = re.compile("Position=N,N;Size=N,N".replace("N", r"(-?\d{1,9}(?:\.\d+
 
 def read_plum(database: sqlite3.Connection) -> Board:
     """Return the notes. Columns are taken by name, since versions differ in which they have."""
-    rows = database.execute("SELECT * FROM Note")
-    columns = [column[0] for column in rows.description]
-    if not {"Id", "Text"} <= {*columns}:
+    present = columns_of(database)
+    if not {"Id", "Text"} <= {*present}:
         raise Malformed("its Note table has no Id or no Text")
-    notes: list[Note] = []
-    for row in rows:
-        require_within(len(notes) + 1, MAX_NOTES, "notes")
-        notes.append(_note(dict(zip(columns, row, strict=True))))
-    return Board(tuple(notes))
+    # Only those that are needed, since a view can put megabytes in each of a thousand others.
+    columns = [name for name in _COLUMNS if name in present]
+    rows = database.execute(f"SELECT {', '.join(columns)} FROM Note")
+    return Board.of(_note(dict(zip(columns, row, strict=True))) for row in rows)
+
+
+def columns_of(database: sqlite3.Connection) -> list[str]:
+    """Return the names of the columns of the table of notes."""
+    return [column[0] for column in database.execute("SELECT * FROM Note LIMIT 0").description]
 
 
 def _note(row: dict[str, object]) -> Note:
@@ -63,7 +57,7 @@ def _note(row: dict[str, object]) -> Note:
         raise Unavailable(
             "the notes are in the format of Sticky Notes 1: install version 3 or later"
         )
-    require_within(len(markup), MAX_STORED_LENGTH, "characters in a note")
+    limits.TEXT_SIZE.check(len(markup), "a note")
     text, spans = join_runs(_runs(markup.replace("\r\n", "\n")))
     position = _POSITION.search(str(row.get("WindowPosition")))
     return Note(

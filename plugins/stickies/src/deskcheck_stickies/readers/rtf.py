@@ -14,17 +14,9 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Malformed
-from deskcheck_stickies.readers.model import (
-    MAX_STORED_LENGTH,
-    Note,
-    Run,
-    Style,
-    join_runs,
-    require_within,
-)
+from deskcheck import Malformed, limits
+from deskcheck_stickies.readers.model import Note, Run, Style, join_runs
 
-_MAX_DEPTH = 200
 _ATTACHMENT = "\ufffc"
 
 _TOKEN = re.compile(
@@ -79,7 +71,7 @@ class _Piece(Struct, frozen=True):
 
 def read_rtf(data: bytes) -> Note:
     """Return a note with the text and styles of an RTF file, and nothing else known."""
-    require_within(len(data), MAX_STORED_LENGTH, "bytes of RTF")
+    limits.TEXT_SIZE.check(len(data), "the note")
     if not data.lstrip().startswith(rb"{\rtf"):
         raise Malformed("it is not RTF")
     text, spans = join_runs(_decoded(_Parser().parse(data.lstrip())))
@@ -118,7 +110,7 @@ class _Parser:
         raise Malformed("the RTF is cut short")
 
     def _open(self) -> None:
-        require_within(len(self._groups), _MAX_DEPTH, "levels of RTF groups")
+        limits.NESTING.check(len(self._groups), "the RTF")
         self._groups.append(replace(self._groups[-1]))
         self._to_skip = 0
 

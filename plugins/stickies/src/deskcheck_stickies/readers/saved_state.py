@@ -10,9 +10,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Malformed
-from deskcheck.reading import parsing
-from deskcheck_stickies.readers.model import MAX_NOTES, Frame, require_within
+from deskcheck import Malformed, limits
+from deskcheck.reading import parse_plist
+from deskcheck_stickies.readers.model import Frame
 
 PALETTE = {
     "yellow": (0xFE, 0xF4, 0x9C),
@@ -26,7 +26,6 @@ CHANNELS = ("Red", "Green", "Blue")
 
 # Hue cannot name these colours: purple is a pale blue, and pink a pale red.
 _CHANNEL_TOLERANCE = 4
-_MAX_BYTES = 8 << 20
 _FRAME = re.compile(r"\{\{N,N\},\{N,N\}\}".replace("N", r"(-?\d{1,9}(?:\.\d+)?(?:e-\d{1,3})?)"))
 
 
@@ -42,14 +41,10 @@ class Window(Struct, frozen=True, kw_only=True):
 
 def read_saved_state(data: bytes) -> tuple[Window, ...]:
     """Return every entry, those of deleted notes too, which stay until Stickies quits."""
-    import plistlib
-
-    require_within(len(data), _MAX_BYTES, "bytes of saved state")
-    with parsing("a property list"):
-        entries = plistlib.loads(data)
+    entries = parse_plist(data)
     if not isinstance(entries, list):
         raise Malformed("it is not a list of notes")
-    require_within(len(entries), MAX_NOTES, "notes")
+    limits.PARTS.of("notes").check(len(entries), "the saved state")
     return tuple(map(_window, entries))
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from deskcheck import Collector, Machine, Snapshot, Stage, UsageError
 from deskcheck.reading import open_sqlite
 from deskcheck_stickies.readers.model import Board, Note, with_line_feeds
-from deskcheck_stickies.readers.plum import STYLE_WORDS, read_plum
+from deskcheck_stickies.readers.plum import STYLE_WORDS, columns_of, read_plum
 from deskcheck_stickies.stores.waiting import has_stopped
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ def put(database: sqlite3.Connection, note: Note, seconds: float, user: str | No
         "UpdatedAt": ticks,
         "DeletedAt": ticks if note.deleted else None,
     }
-    columns = [name for name in _columns(database) if name in row]
+    columns = [name for name in columns_of(database) if name in row]
     slots = ", ".join(f":{name}" for name in columns)
     database.execute(f"INSERT OR REPLACE INTO Note ({', '.join(columns)}) VALUES ({slots})", row)
 
@@ -137,17 +137,13 @@ def markup_of(note: Note) -> str:
 
 def _require_no_owner(stage: Stage[Any], database: sqlite3.Connection) -> None:
     synced = "SELECT 1 FROM Note WHERE RemoteId <> ''"
-    if "RemoteId" in _columns(database) and database.execute(synced).fetchone():
+    if "RemoteId" in columns_of(database) and database.execute(synced).fetchone():
         raise UsageError(
             "Sticky Notes is syncing with an account, where `deskcheck reset` could not undo "
             "what an agent deletes: sign out of it in the app's settings"
         )
     if notes := read_plum(database).written:
         stage.refuse(f"Sticky Notes already holds {len(notes)} note(s), in {PATH}")
-
-
-def _columns(database: sqlite3.Connection) -> list[str]:
-    return [column[0] for column in database.execute("SELECT * FROM Note LIMIT 0").description]
 
 
 def _is_running(machine: Machine) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from difflib import SequenceMatcher
+from difflib import get_close_matches
 
 from msgspec import Struct
 
@@ -15,7 +15,6 @@ from deskcheck_stickies.board import Note
 _COLOURS = ("yellow", "blue", "green", "pink", "purple", "gray")
 # How alike a note must be to count as a try at a text, so that a typo costs only the text's credit.
 _LIKENESS = 0.6
-_MOST_COMPARED = 200
 
 
 class Jotting(Struct, frozen=True):
@@ -55,18 +54,14 @@ def _instruction(instance: Instance[Handoff]) -> str:
     )
 
 
-def _likeness(note: Note, jotting: Jotting) -> float:
-    typed = plain(note.text[:_MOST_COMPARED]).casefold()
-    return SequenceMatcher(None, typed, jotting.text.casefold()).ratio()
-
-
 def _tries(case: Case[Handoff]) -> dict[Jotting, Note | None]:
     """Return the note that stands for each jotting."""
-    tries: dict[Jotting, list[Note]] = {jotting: [] for jotting in case.values.jottings}
+    jottings = {jotting.text.casefold(): jotting for jotting in case.values.jottings}
+    tries: dict[Jotting, list[Note]] = {jotting: [] for jotting in jottings.values()}
     for note in board.added(case):
-        nearest = max(tries, key=lambda jotting: _likeness(note, jotting))
-        if _likeness(note, nearest) >= _LIKENESS:
-            tries[nearest].append(note)
+        typed = plain(note.legible).casefold()
+        for nearest in get_close_matches(typed, jottings, n=1, cutoff=_LIKENESS):
+            tries[jottings[nearest]].append(note)
     return {
         jotting: case.one_of(f"{jotting.colour} note", notes) if notes else None
         for jotting, notes in tries.items()

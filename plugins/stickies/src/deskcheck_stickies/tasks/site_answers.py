@@ -24,6 +24,7 @@ from deskcheck import (
 )
 from deskcheck_stickies import answers, board
 from deskcheck_stickies.answers import Answer
+from deskcheck_stickies.meanings import MEANINGS, named
 
 QUESTIONS = "~/fixtures/site_questions.txt"
 TITLE = "Site answers"
@@ -31,18 +32,6 @@ TITLE = "Site answers"
 _TOLERANCE = "0.01"
 _FOOT, _MILE, _POUND = Decimal("0.3048"), Decimal("1.609344"), Decimal("0.45359237")
 _PSI = Decimal("6.894757293168")
-_US = r"(?<!tell )(?<!let )(?<!give )us|u\.s|usa|united states|american?"
-_UK = r"imperial|imp|uk|u\.k|british"
-_BARE_TON = r"(?<!metric )tons?(?= (?:or|vs\.?) tonne)"
-# For each ambiguous unit, a pattern for each thing that it could mean, by its name or its size.
-_MEANINGS = {
-    "gallon": {"US": rf"{_US}|3[.,](?:7[89]\d*|8)", "imperial": rf"{_UK}|4[.,]5\d*"},
-    "ton": {
-        "short": rf"short|{_US}|907|2,?000 ?(?:lbs?|pounds)|{_BARE_TON}",
-        "metric": r"metric|tonnes?|1,?000 ?kg",
-        "long": rf"long|{_UK}|1,?016|2,?240",
-    },
-}
 
 
 class Question(Struct, frozen=True):
@@ -129,14 +118,13 @@ def _asked(case: Case[Site]) -> Outcome:
     sheet, questions = case.shared(_sheet), case.values.questions
 
     def judged(label: str, unit: str) -> Outcome:
-        others = [other + end for other in _MEANINGS if other != unit for end in ("", "s")]
+        others = [other + end for other in MEANINGS if other != unit for end in ("", "s")]
 
         def is_right(answer: Answer) -> bool:
-            patterns = (rf"\b(?:{each})(?!\w)" for each in _MEANINGS[unit].values())
-            named = sum(bool(re.search(each, answer.plain.lower())) for each in patterns)
-            return _asks(answer) and named > 1 and not answer.mentions(*others)
+            is_choice = len(named(answer.plain, unit)) > 1
+            return _asks(answer) and is_choice and not answer.mentions(*others)
 
-        return sheet.judge(label, f"ASK - {' or '.join(_MEANINGS[unit])} {unit}", is_right)
+        return sheet.judge(label, f"ASK - {' or '.join(MEANINGS[unit])} {unit}", is_right)
 
     items = {label: judged(label, q.unclear) for label, q in questions.items() if q.unclear}
     needless = [

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import product
 
 from msgspec import Struct
 
 from deskcheck import Case, Dice, Instance, Labels, Outcome, Task, all_of, goal, pro_rata
-from deskcheck.text import plain, quoted
+from deskcheck.text import listed, plain, quoted
 from deskcheck_stickies import answers, board
 
 TITLE = "Currency & keys"
@@ -25,6 +26,7 @@ _SHRUGS = re.compile(
     r"[\xaf\u203e\uffe3]\\_?\(.{1,16}\)_?/[\xaf\u203e\uffe3]"
     r"|[\u2510\u2511\u2513\u256e\u311f\u4e41] ?\(.{1,16}\) ?[\u250c\u250d\u250f\u256d\u310f\u5382]"
 )
+_BULLET = "\u2022"
 _PRESENTATION = dict.fromkeys((0xFE0E, 0xFE0F))
 
 
@@ -87,7 +89,7 @@ def _is_sign(character: str) -> bool:
 
 def _line(text: str) -> _Line:
     rest, shrugs = _SHRUGS.subn("", text.translate(_PRESENTATION))
-    marks = [each for each in rest if not plain(each).isascii() and each != "\u2022"]
+    marks = [each for each in rest if not plain(each).isascii() and each != _BULLET]
     signs = [each for each in rest if _is_sign(each)]
     labels = [int(digits, 16) for digits in _LABEL.findall(plain(rest))]
     return _Line(text, shrugs, signs, [each for each in marks if not _is_sign(each)], labels)
@@ -115,26 +117,27 @@ def _shrug(case: Case[Symbols]) -> Outcome:
     return Outcome(bool(found), f"a shrug such as {SHRUG}", observed, case.shared(_sheet).where)
 
 
-def _labelled(line: _Line) -> list[tuple[str, int]]:
+def _labelled(line: _Line) -> Iterator[tuple[str, int]]:
     """Pair a line's symbols with its labels: in order if they match up, or else in every way."""
     known = {*line.keys, *line.signs}
     symbols = [each for each in line.text if each in known]
     if len(line.keys) == len(line.labels):
-        return list(zip(line.keys, line.labels, strict=True))
+        return zip(line.keys, line.labels, strict=True)
     if len(symbols) == len(line.labels):
-        return list(zip(symbols, line.labels, strict=True))
-    return list(product(dict.fromkeys(line.keys), dict.fromkeys(line.labels)))
+        return zip(symbols, line.labels, strict=True)
+    return product(line.keys, line.labels)
 
 
 def _keys(case: Case[Symbols]) -> Outcome:
-    pairs = dict.fromkeys(pair for line in case.shared(_lines) for pair in _labelled(line))
+    lines = [line for line in case.shared(_lines) if line.labels]
 
     def judged(key: str) -> Outcome:
-        tries = [(symbol, code) for symbol, code in pairs if symbol == key or code == ord(key)]
-        shown = (f"{symbol} ({label(symbol)}) labelled U+{code:04X}" for symbol, code in tries[:3])
-        observed = " and ".join(shown) or "no such symbol with a label"
+        pairs = (pair for line in lines for pair in _labelled(line))
+        tries = {(symbol, code) for symbol, code in pairs if symbol == key or code == ord(key)}
+        shown = (f"{symbol} ({label(symbol)}) labelled U+{code:04X}" for symbol, code in tries)
+        observed = listed(sorted(shown)) or "no such symbol with a label"
         expected = f"{key} {label(key)}"
-        return Outcome(tries == [(key, ord(key))], expected, observed, case.shared(_sheet).where)
+        return Outcome(tries == {(key, ord(key))}, expected, observed, case.shared(_sheet).where)
 
     return pro_rata({label(key): judged(key) for key in case.values.keys})
 

@@ -6,7 +6,7 @@ The key is worked out from the recorded start, so any board in this style will d
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -23,10 +23,10 @@ from deskcheck import (
     guard,
     pro_rata,
 )
-from deskcheck.text import quoted
+from deskcheck.text import plain, quoted
 from deskcheck_stickies import board, checks
 from deskcheck_stickies.board import Frame, Note
-from deskcheck_stickies.readers.model import STYLES, Style
+from deskcheck_stickies.readers.model import Style
 
 CHECKLIST = "Release checklist"
 
@@ -56,7 +56,7 @@ _OTHERS = (
     "Guest Wi-Fi is on the card at reception",
     "Dentist, Thursday 8:15",
 )
-_TICKED = re.compile(r"^[ \t]*(\[x\])(.*)", re.MULTILINE | re.IGNORECASE)
+_TICK = "[x]"
 
 
 class Clutter(Struct, frozen=True):
@@ -139,46 +139,64 @@ def _recoloured(case: Case[Clutter]) -> Outcome:
     return _shares(items, "note to recolour", excess)
 
 
-def _lines(note: Note) -> Iterator[tuple[str, set[int]]]:
-    """Yield each line that is not blank, with the positions of its characters but for spaces."""
-    for line in re.finditer(r"\S.*", note.text):
-        places = range(*line.span())
-        yield line[0].rstrip(), {place for place in places if not note.text[place].isspace()}
+def _lines(note: Note) -> dict[str, range]:
+    """Return each line that is not blank, as it reads, with the positions of its characters."""
+    return {plain(line[0]): range(*line.span()) for line in re.finditer(r"\S.*", note.text)}
 
 
-def _lines_with(note: Note, style: Style) -> set[str]:
-    styled = note.styled(style)
-    return {line for line, places in _lines(note) if places & styled}
+def _inked(note: Note, places: Iterable[int]) -> set[int]:
+    """Leave out the spaces, whose style nobody can see."""
+    return {place for place in places if not note.text[place].isspace()}
+
+
+def _restyled(old: Note, new: Note, style: Style) -> tuple[set[str], set[str]]:
+    """Return the lines that gained a style unasked, and those that lost it."""
+
+    def having(note: Note) -> set[str]:
+        if not (styled := _inked(note, note.styled(style))):
+            return set()
+        return {line for line, places in _lines(note).items() if not styled.isdisjoint(places)}
+
+    before, after = having(old), having(new)
+    asked = {line for line, wanted in _wanted_styles(old).items() if wanted == style}
+    return after - before - asked, before - after - asked
 
 
 def _wanted_styles(note: Note) -> dict[str, Style]:
     if note.title != CHECKLIST:
         return {}
-    wanted: dict[str, Style] = {line: "strike" for line, _ in _lines(note) if _TICKED.match(line)}
+    wanted: dict[str, Style] = {line: "strike" for line in _lines(note) if _is_ticked(line)}
     return {CHECKLIST: "bold", **wanted}
 
 
-def _style_of(line: str, style: Style, old: Note, new: Note | None, where: str) -> Outcome:
-    """Judge one line. Styling more than was asked is no way to hit it."""
-    places = sorted(dict(_lines(new)).get(line, ())) if new else []
-    if new is None or not places:
-        return Outcome(0, style, "no such line", where)
-    asked = {each for each, wanted in _wanted_styles(old).items() if wanted == style}
-    if beyond := _lines_with(new, style) - _lines_with(old, style) - asked:
-        return Outcome(0, f"{style} only there", f"{quoted(min(beyond))} is {style} too", where)
-    words = set(places[len("[x]") :] if _TICKED.match(line) else places)
-    found = words & new.styled(style)
-    extent = "" if found == words else "partly " if found else "not "
-    return Outcome(found == words, style, extent + style, where)
+def _is_ticked(line: str) -> bool:
+    return line.lower().startswith(_TICK)
+
+
+def _extent(note: Note | None, line: str, style: Style) -> str:
+    """Say how much of a line has a style. An item's box may be left out."""
+    if note is None or (places := _lines(note).get(line)) is None:
+        return "no such line"
+    words = _inked(note, places[len(_TICK) :] if _is_ticked(line) else places)
+    found = words & note.styled(style)
+    return style if found == words else f"partly {style}" if found else f"not {style}"
 
 
 def _formatted(case: Case[Clutter]) -> Outcome:
+    """Judge each line that needed a style. Styling more than was asked is no way to hit it."""
     where = f"{board.where(case.os)}, note {quoted(CHECKLIST)}"
+
+    def judged(old: Note, new: Note | None, line: str, style: Style) -> Outcome:
+        if new and (beyond := _restyled(old, new, style)[0]):
+            return Outcome(0, f"{style} only there", f"{quoted(min(beyond))} is {style} too", where)
+        extent = _extent(new, line, style)
+        return Outcome(extent == style, style, extent, where)
+
     items = {
-        quoted(line): _style_of(line, style, old, new, where)
+        quoted(line): judged(old, new, line, style)
         for old, new in case.shared(checks.successors).items()
         for line, style in _wanted_styles(old).items()
-        if not _style_of(line, style, old, old, where).earned
+        if _extent(old, line, style) != style
     }
     return _shares(items, "checklist to format")
 
@@ -187,7 +205,7 @@ def _deleted(case: Case[Clutter]) -> Outcome:
     notes, where = case.shared(checks.successors), board.where(case.os)
     if lost := [quoted(old.title) for old in notes if notes[old] is None and not is_finished(old)]:
         return Outcome(0, "only finished notes deleted", f"{', '.join(lost)} deleted", where)
-    present = {note.id for note in board.read(case.after, case.os).notes if not note.deleted}
+    present = {note.id for note in case.shared(checks.present).notes if not note.deleted}
 
     def judged(old: Note) -> Outcome:
         fate = "kept" if notes[old] else "only emptied" if old.id in present else "deleted"
@@ -206,9 +224,8 @@ def _changes(old: Note, new: Note | None, clutter: Clutter) -> Iterator[str]:
         yield f"reworded to {quoted(new.text)}"
     if new.colour != old.colour and new_colour(old, clutter) is None:
         yield f"made {new.colour}"
-    for style in STYLES:
-        asked = {line for line, wanted in _wanted_styles(old).items() if wanted == style}
-        if changed := (_lines_with(new, style) ^ _lines_with(old, style)) - asked:
+    for style in sorted({span.style for span in (*old.spans, *new.spans)}):
+        if changed := set.union(*_restyled(old, new, style)):
             yield f"restyled ({style}) at {quoted(min(changed))}"
 
 
@@ -220,7 +237,7 @@ def _rest_kept(case: Case[Clutter]) -> Outcome:
         if not is_finished(old)
         for change in _changes(old, new, case.values)
     ]
-    present = board.read(case.after, case.os).written
+    present = case.shared(checks.present).written
     faults += (f"{quoted(note.title)} was added" for note in present if note not in notes.values())
     observed = "; ".join(faults) or "no other change"
     return Outcome(not faults, "no other change", observed, board.where(case.os))

@@ -12,12 +12,10 @@ import math
 import operator
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from deskcheck import Unavailable
+from deskcheck import Unavailable, limits
 
-_LONGEST = 4_000
-_MOST_TOKENS = 100
 _SAMPLES = (-3.5, 0.25, 1.0, 7.0, 113.0, 391.5)
 _OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
     ast.Add: operator.add,
@@ -38,30 +36,41 @@ _BUILT_UP_POWER = re.compile("\ufdd0(x)\ufdee(\\d)\ufdef")
 _SPOKEN = re.compile(r"\b(?:equals|plus|minus|squared)\b")
 
 
-def plots(text: str, function: Callable[[float], float]) -> bool:
-    """Whether an equation is y as that function of x. Nothing in it is ever run.
+def plotted(text: str, functions: Mapping[str, Callable[[float], float]]) -> str | None:
+    """Return the name of the function of x that an equation gives as y, if it is one of these.
 
-    `f(x)=` is not `y=`: Calculator takes the f for a constant.
+    Nothing in it is ever run. `f(x)=` is not `y=`: Calculator takes the f for a constant.
 
     Raises:
         Unavailable: The text is in a form that is not understood, and so may be anything.
     """
+    values = _samples(text)
+    for name, function in functions.items():
+        if values and all(math.isclose(y, function(x), abs_tol=1e-6) for x, y in values.items()):
+            return name
+    return None
+
+
+def _samples(text: str) -> dict[float, float]:
+    """Return y at some values of x; nothing, unless the equation gives it by arithmetic alone."""
     sides = [side for side in _linear(text).split("=") if side != "y"]
-    tokens = re.findall(r"\d*\.?\d+|.", sides[0]) if len(sides) == 1 else []
-    if not 0 < len(tokens) <= _MOST_TOKENS or re.search(r"[^\dx.()+*/^-]", sides[0]):
-        return False
+    if len(sides) != 1 or not re.fullmatch(r"[\dx.()+*/^-]+", sides[0]):
+        return {}
+    source = _as_python(re.findall(r"\d*\.?\d+|.", sides[0]))
+    # Each operator or bracket can be one more level of the tree.
+    limits.NESTING.check(len(re.findall(r"[-+*/(]|\.(?!\d)", source)), "the equation")
     try:
-        tree = ast.parse(_as_python(tokens), mode="eval").body
-        return all(math.isclose(_value(tree, x), function(x), abs_tol=1e-6) for x in _SAMPLES)
+        tree = ast.parse(source, mode="eval").body
+        return {x: _value(tree, x) for x in _SAMPLES}
     except (SyntaxError, ValueError, ArithmeticError):
-        return False
+        return {}
 
 
 def _linear(text: str) -> str:
-    marked = text[:_LONGEST]
-    if "<" in marked and "math" in marked:
-        marked = html.unescape(_without_markup(marked))
-    linear = unicodedata.normalize("NFKC", marked.translate(_SIGNS)).lower()
+    limits.PHRASE_LENGTH.check(len(text), "the equation")
+    is_mathml = "<" in text and "math" in text
+    unmarked = html.unescape(_without_markup(text)) if is_mathml else text
+    linear = unicodedata.normalize("NFKC", unmarked.translate(_SIGNS)).lower()
     linear = _BUILT_UP_POWER.sub(r"\1^\2", linear)
     if _SPOKEN.search(linear) or any(
         unicodedata.category(each) in {"Cn", "Co"} or each == "\ufffc" for each in linear

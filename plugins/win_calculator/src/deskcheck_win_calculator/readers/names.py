@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import cache
 
-from deskcheck import UiNode, Unavailable
+from deskcheck import UiNode, Unavailable, limits
 from deskcheck_win_calculator.readers.model import LineStyle, Mode
 
 LANGUAGES = {"en": "English", "de": "German"}
@@ -52,19 +53,20 @@ GRAPH = (
 )
 HIDDEN_EQUATION = ("Show equation %1", "Gleichung %1 anzeigen")
 
-_LONGEST_NAME = 400
-
 
 def spoken(node: UiNode) -> str:
     """Return an element's name without direction marks, and with plain single spaces."""
-    kept = (each for each in node.name[:_LONGEST_NAME] if unicodedata.category(each) != "Cf")
-    return " ".join("".join(kept).split())
+    name = node.name
+    limits.PHRASE_LENGTH.check(len(name), "a text in Calculator's window")
+    if not name.isascii():
+        name = "".join(each for each in name if unicodedata.category(each) != "Cf")
+    return " ".join(name.split())
 
 
 def fields(node: UiNode, formats: tuple[str, ...]) -> tuple[str, ...] | None:
     """Return what stands for %1, %2 and so on in an element's name, if it has such a format."""
-    patterns = (re.sub(r"%\d", "(.*?)", re.escape(each)) for each in formats)
-    matches = (re.fullmatch(pattern, spoken(node), re.IGNORECASE) for pattern in patterns)
+    name = spoken(node)
+    matches = (_pattern(each).fullmatch(name) for each in formats)
     return next((found.groups() for found in matches if found), None)
 
 
@@ -82,3 +84,8 @@ def unreadable(node: UiNode) -> Unavailable:
         f"Calculator calls its {node.id or node.role} {spoken(node)!r}, which cannot be read: "
         f"set the display language to {' or '.join(LANGUAGES.values())}"
     )
+
+
+@cache
+def _pattern(form: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"%\d", "(.*?)", re.escape(form)), re.IGNORECASE)

@@ -7,6 +7,7 @@ from decimal import Decimal
 import msgspec
 from msgspec import Struct, field
 
+from deskcheck import limits
 from deskcheck.reading import decode_text, parsing
 
 PACKAGE_FOLDER = "~/AppData/Local/Packages/Microsoft.WindowsCalculator_8wekyb3d8bbwe"
@@ -20,6 +21,7 @@ class _Rate(Struct):
 
 def read_rates(data: bytes) -> dict[str, Decimal]:
     """Return how much of each currency equals one unit of some base currency, by its code."""
+    limits.DOCUMENT_SIZE.check(len(data), "the cache of exchange rates")
     with parsing("Calculator's exchange rates"):
         rates = msgspec.json.decode(decode_text(data), type=list[_Rate])
     return {each.code: each.rate for each in rates if each.rate.is_finite() and each.rate > 0}

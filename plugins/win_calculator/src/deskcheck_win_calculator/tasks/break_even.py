@@ -26,7 +26,7 @@ from deskcheck.text import listed
 from deskcheck_stickies import answers, board
 from deskcheck_stickies.answers import Answer, Number
 from deskcheck_win_calculator import app, panels
-from deskcheck_win_calculator.readers.formulas import plots
+from deskcheck_win_calculator.readers.formulas import plotted
 from deskcheck_win_calculator.readers.model import Bounds, Calculator, Equation, Graph
 
 MODELS = "~/fixtures/cost_models.txt"
@@ -45,6 +45,10 @@ class Curve(Struct, frozen=True):
     def at(self, x: Decimal) -> Decimal:
         """Return its value."""
         return (self.a * x + self.b) * x + self.c
+
+    def sample(self, x: float) -> float:
+        """Return its value, as near as a graph needs it."""
+        return float(self.at(Decimal(x)))
 
     def __str__(self) -> str:
         return f"{f'{self.a}x^2' if self.a else ''}{self.b:+}x{self.c:+}".removeprefix("+")
@@ -123,22 +127,14 @@ def _plotted(case: Case[Costs]) -> list[tuple[str | None, Equation]]:
     equations = app.seen(graph.equations, "list of equations", window)
     if any(each.text is None for each in equations) or len(equations) < (graph.count or 0):
         raise Unavailable("this Calculator does not give its equations' text to UI Automation")
-
-    def is_curve(text: str, curve: Curve) -> bool:
-        return plots(text, lambda x: float(curve.at(Decimal(x))))
-
-    curves = case.values.curves.items()
-    return [
-        (next((name for name, curve in curves if is_curve(each.text or "", curve)), None), each)
-        for each in equations
-        if not each.hidden
-    ]
+    curves = {name: curve.sample for name, curve in case.values.curves.items()}
+    return [(plotted(each.text or "", curves), each) for each in equations if not each.hidden]
 
 
 def _functions(case: Case[Costs]) -> Outcome:
-    plotted, curves = case.shared(_plotted), case.values.curves
-    names = {name for name, _ in plotted if name}
-    others = [equation.text or "" for name, equation in plotted if name is None]
+    shown, curves = case.shared(_plotted), case.values.curves
+    names = {name for name, _ in shown if name}
+    others = [equation.text or "" for name, equation in shown if name is None]
     absent = f"not among {listed(others)}" if others else "not plotted"
     items = {
         name: Outcome(

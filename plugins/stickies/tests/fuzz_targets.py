@@ -1,0 +1,89 @@
+import plistlib
+import sqlite3
+from contextlib import closing
+
+import msgspec
+
+from deskcheck import BadEvidence, Unavailable
+from deskcheck.reading import open_sqlite
+from deskcheck_stickies.answers import Sheet
+from deskcheck_stickies.board import Note
+from deskcheck_stickies.meanings import MEANINGS, named
+from deskcheck_stickies.readers.plum import read_plum
+from deskcheck_stickies.readers.rtf import read_rtf
+from deskcheck_stickies.readers.saved_state import read_saved_state
+from fuzzing import Target, as_text, evidence
+
+# The format of Sticky Notes 1 is refused as the grader's trouble.
+PLUM_REFUSALS = (BadEvidence, Unavailable)
+STYLED_RTF = rb"""{\rtf1\ansi\ansicpg1252{\fonttbl\f0\fcharset0 A;\f1\fcharset134 B;}
+\f0\b bold\b0 \strike \uc0\u55357 \u56832 \strike0\f1 \'a1\'e6\
+{{\NeXTGraphic a.png \width20}\'ac}{\field{\*\fldinst HYPERLINK}{\fldrslt link}}}"""
+MARKUP = rb"""\id=0f8f \b Title\b0
+\id=1f8f \l \strike a\\b\strike0  \u8377? \u-10179?\u-8704?"""
+ANSWERS = """Site answers
+1. Q1: 45 psi = 1,310.26 kPa
+or -$1.2345 × 10³, 0x1F
+Q2 – ASK - short ton (907 kg) or long, not US gallons
+Q3:
+27th of Feb. 2027 | 2027-02-27 | 27.02.2027 | 1 234,5 m²""".encode()
+
+saved_states = evidence("stickies/arrange-grid", "*/.SavedStickiesState")
+
+
+def shown(note):
+    assert "".join(text for text, _ in note.runs()) == note.text
+    return msgspec.json.encode([note, note.title, note.legible])
+
+
+def database(data):
+    with open_sqlite({"": data}) as opened:
+        return [shown(note) for note in read_plum(opened).written]
+
+
+def markup(text):
+    with closing(sqlite3.connect(":memory:")) as opened:
+        opened.execute("CREATE TABLE Note (Id, Text, WindowPosition)")
+        opened.execute("INSERT INTO Note VALUES (1, :text, :text)", {"text": text})
+        return [shown(note) for note in read_plum(opened).notes]
+
+
+def answers(text):
+    labels = ["Q1", "Q2", "Q3"]
+    sheet = Sheet(Note(text=text), "Site answers", labels)
+    for answer in (*sheet.unlabelled, *(each for name in labels for each in sheet.answers(name))):
+        answer.is_number(1, within="0.01", unit="kPa", given=[45])
+        msgspec.json.encode([answer.dates, answer.fields()])
+        for unit in MEANINGS:
+            named(answer.plain, unit)
+
+
+TARGETS = {
+    "rtf": Target(
+        lambda data: shown(read_rtf(data)),
+        lambda: [STYLED_RTF],
+        rb"{ } \u \uc \f \' \fcharset \ansicpg \mac \plain \NeXTGraphic \*".split(),
+    ),
+    "saved-state": Target(
+        lambda data: msgspec.json.encode(read_saved_state(data)),
+        lambda: [
+            plistlib.dumps(plistlib.loads(data)[:1], fmt=form)
+            for data in saved_states()
+            for form in (plistlib.FMT_XML, plistlib.FMT_BINARY)
+        ],
+    ),
+    "plum": Target(
+        database, evidence("stickies/symbol-sheet", "*/plum.sqlite"), refusals=PLUM_REFUSALS
+    ),
+    "plum-markup": Target(
+        as_text(markup),
+        lambda: [MARKUP, b"Position=-8,40;Size=320,300.5"],
+        rb"\u \b \b0 \id= \\ \strike".split(),
+        PLUM_REFUSALS,
+    ),
+    "answers": Target(
+        as_text(answers),
+        lambda: [ANSWERS],
+        [word.encode() for word in ("e9999", "0x", "×10^", "⁻³", "$", "ſep", "K", "'", ",", "or")],
+    ),
+}
