@@ -44,6 +44,7 @@ class Campaign:
     def __init__(self, package: str, tasks: list[str], only: tuple[str, ...], kept: Path) -> None:
         self._folder, files = sources(package)
         self._files = [path for path in files if not only or any(s in str(path) for s in only)]
+        self._is_core = package == "core"
         self._tasks = tasks
         self._kept = kept
         self._harmless = listed(*HARMLESS.glob(f"{package}*.txt"))
@@ -52,7 +53,9 @@ class Campaign:
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         """Print each mutant that no check notices, and that is not listed as harmless."""
         checks: list[Check] = [*proof_checks(self._tasks, self._kept)]
-        runner = Runner([*checks, *map(test_check, session.items)], self._files)
+        runner = Runner(
+            [*checks, *map(test_check, session.items)], self._files, whole=self._is_core
+        )
         record = self._kept / "killed.txt"
         killed = listed(record)
         with record.open("a", buffering=1) as log:

@@ -138,9 +138,20 @@ def test_what_could_not_be_read_is_not_taken_for_absent(home, snapshot, monkeypa
     state = snapshot(lambda e: (e.file("~/locked.txt"), e.tree("~/v")))
     assert state.data("~/v/open") == b"text"
     asks = [(state.data, "~/locked.txt"), (state.files, "~/v"), (state.exists, "~/v/locked/a")]
-    for ask, path in asks:
+    for ask, path in [*asks, (state.digest, "~/locked.txt")]:
         with pytest.raises(Unavailable, match="no permission"):
             ask(path)
+
+
+def test_a_model_of_several_files_is_made_once(home, snapshot):
+    write(home, "v/a", "v/b")
+    state = snapshot(lambda e: e.tree("~/v"))
+
+    def joined(state):
+        return [state.data(path) for path in state.files("~/v")]
+
+    assert state.shared(joined) == [b"text", b"text"]
+    assert state.shared(joined) is state.shared(joined)
 
 
 def test_an_edit_that_is_only_in_the_wal_is_seen(home, snapshot):

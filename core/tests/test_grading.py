@@ -6,8 +6,10 @@ import pytest
 import deskcheck
 import toy
 from deskcheck import (
+    Absent,
     Cap,
     EvidenceRule,
+    ForbiddenRun,
     Outcome,
     RouteSeen,
     Sighting,
@@ -105,6 +107,14 @@ def test_a_manifest_that_cannot_be_graded_says_why(tmp_path, change, cause):
     assert cause in regrade(attempt).error.cause
 
 
+def test_values_that_are_not_text_are_an_error(tmp_path):
+    attempt = toy.attempt(tmp_path, values=str, draw=lambda dice: "drawn")
+    attempt.grade()
+    manifest = attempt.episode / "manifest.json"
+    manifest.write_bytes(manifest.read_bytes().replace(b"drawn", b"\xff"))
+    assert "do not fit" in regrade(attempt).error.cause
+
+
 def test_a_later_revision_grades_the_episodes_that_it_says_it_can(tmp_path):
     attempt = toy.solved(tmp_path)
     attempt.grade()
@@ -140,6 +150,24 @@ def test_a_start_that_meets_a_goal_is_an_error(tmp_path):
     assert "already meets answer" in attempt.grade().error.cause
 
 
+def test_a_goal_that_the_start_meets_is_a_guard_only_where_the_task_says_so(tmp_path):
+    criteria = [toy.TASK.criteria[0], goal("kept", 40, "", toy.holds(toy.KEEP, "keep"))]
+    assert toy.attempt(tmp_path / "a", criteria=criteria).grade().status == "error"
+    verdict = toy.attempt(tmp_path / "b", criteria=criteria, infers_guards=True).grade()
+    assert (verdict.score, [each.kind for each in verdict.criteria]) == (0, ["goal", "guard"])
+
+
+def test_a_start_that_meets_every_goal_is_an_error_even_so(tmp_path):
+    criteria = only_goal(toy.holds(toy.KEEP, "keep"))
+    verdict = toy.attempt(tmp_path, criteria=criteria, infers_guards=True).grade()
+    assert "already meets answer" in verdict.error.cause
+
+
+def test_a_criterion_that_nothing_judges_is_an_error(tmp_path):
+    verdict = toy.attempt(tmp_path, criteria=only_goal(None)).grade()
+    assert "None in place of an Outcome" in verdict.error.cause
+
+
 def test_a_bad_start_is_not_held_against_the_agent(tmp_path):
     compare = guard("kept", 40, "", lambda case: Outcome(bool(case.before.data(toy.KEEP)), "", ""))
     attempt = toy.attempt(tmp_path, criteria=[toy.TASK.criteria[0], compare])
@@ -171,6 +199,26 @@ def test_competing_candidates_earn_what_the_worst_would_alone(tmp_path, text, sc
     )
     (attempt.home / "answer.txt").write_text(text)
     assert attempt.grade().score == score
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_a_verdict_notes_a_hedge(tmp_path, count):
+    criteria = only_goal(lambda case: Outcome(case.one_of("x", [0] * count), "", ""))
+    findings = toy.attempt(tmp_path, criteria=criteria).grade().findings
+    assert [each.rule for each in findings] == ["hedge"] * (count - 1)
+
+
+def test_of_candidates_that_score_alike_the_verdict_shows_the_worse(tmp_path):
+    hedged = guard("kept", 40, "", lambda case: Outcome(case.one_of("x", [1, 0]), "", ""))
+    verdict = toy.attempt(tmp_path, criteria=[toy.TASK.criteria[0], hedged]).grade()
+    assert (verdict.score, lost(verdict)) == (0, {"answer", "kept"})
+
+
+@pytest.mark.parametrize(("length", "end"), [(2_000, ""), (2_001, "…")])
+def test_a_verdict_quotes_only_so_much(tmp_path, length, end):
+    criteria = only_goal(lambda case: Outcome(0, "", "x" * length))
+    verdict = toy.attempt(tmp_path, criteria=criteria).grade()
+    assert verdict.criteria[0].observed == "x" * 2_000 + end
 
 
 def test_every_combination_of_candidates_is_tried(tmp_path):
@@ -206,8 +254,22 @@ def test_a_rule_that_cannot_be_told_is_an_error_only_where_it_could_cost(tmp_pat
     assert attempt.grade(track="open").status == "passed"
 
 
+def test_a_rule_is_applied_once_whatever_came_before_it(tmp_path):
+    rules = [
+        ForbiddenRun(id="log", reason="", programs=["sh"]),
+        EvidenceRule(id="absent", reason="", detect=raising(Absent("gone"))),
+        seen(),
+    ]
+    verdict = toy.solved(tmp_path, {"other": toy.plugin()}, rules=rules).grade()
+    assert [(each.rule, each.plugin) for each in verdict.findings] == [("r", "toy")]
+
+
+def test_a_disqualification_needs_no_log(tmp_path):
+    assert toy.solved(tmp_path, rules=[seen()]).grade(require_audit=True).status == "disqualified"
+
+
 def test_only_a_complete_log_makes_a_route_clean(tmp_path):
-    assert toy.solved(tmp_path / "a").grade(require_audit=True).status == "error"
+    assert toy.solved(tmp_path / "a").grade(require_audit=True).error.retry is False
     logger = toy.plugin(anti_cheat=hookimpl(lambda case: [RouteSeen("log")]))
     verdict = toy.solved(tmp_path / "b", {"logger": logger}).grade(require_audit=True)
     assert (verdict.status, verdict.route) == ("passed", "clean")

@@ -3,11 +3,12 @@ import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
 import toy
-from deskcheck import EvidenceRule, Outcome, OverLimit, goal, limits
+from deskcheck import EvidenceRule, Outcome, OverLimit, _clock, goal, limits
 from deskcheck._grading import trial
 
 interruptible = pytest.mark.skipif(sys.platform == "win32", reason="needs a timer's signal")
@@ -57,10 +58,25 @@ def test_endless_work_fails_every_criterion(tmp_path, hurried, work):
     assert signal.getsignal(signal.SIGVTALRM) == signal.SIG_DFL
 
 
-def test_a_thread_that_cannot_be_interrupted_gives_the_same_verdict(tmp_path, hurried):
-    attempt = toy.solved(tmp_path, criteria=judged_after(lambda: spin(0.3)))
+@pytest.mark.parametrize("system", sorted({sys.platform, "win32"}))
+def test_endless_work_is_ended_in_any_thread_on_any_system(tmp_path, hurried, monkeypatch, system):
+    monkeypatch.setattr(_clock, "sys", SimpleNamespace(platform=system))
+    attempt = toy.solved(tmp_path, criteria=judged_after(lambda: spin(1e9)))
     with ThreadPoolExecutor() as pool:
         assert pool.submit(attempt.grade).result().status == "failed"
+
+
+def test_work_that_was_ended_on_a_wrong_guess_is_no_failure(tmp_path, monkeypatch):
+    monkeypatch.setattr(_clock, "_clock_for_others", lambda: lambda: 1e9)
+    attempt = toy.solved(tmp_path, criteria=judged_after(lambda: spin(1e9)))
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(attempt.grade).result().error.retry
+
+
+def test_reading_outside_grading_can_be_timed_too(monkeypatch):
+    monkeypatch.setattr(limits, "seconds_allowed", lambda _: 0.1)
+    with pytest.raises(OverLimit, match="the reading is over"), limits.timed("the reading"):
+        spin(1e9)
 
 
 def test_stalling_a_rule_does_not_escape_it(tmp_path, hurried):

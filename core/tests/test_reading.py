@@ -44,6 +44,18 @@ def test_what_unpacks_too_far_is_refused(monkeypatch):
     assert reading.gunzip(gzip.compress(bytes(1000)), limits.UNPACKED_SIZE) == bytes(1000)
 
 
+def test_a_member_with_no_name_does_no_harm():
+    data = zipped({"q" * 9: "x", "a": "y"}).replace(b"q" * 9, bytes(9))
+    assert reading.Archive(data).read("a") == b"y"
+
+
+def test_a_list_that_holds_itself_is_over_the_limit():
+    endless = []
+    endless.append(endless)
+    with pytest.raises(OverLimit, match="64 levels"):
+        reading.bounded(endless, "it")
+
+
 def test_a_compression_that_cannot_be_bounded_is_refused():
     with pytest.raises(Malformed, match="other than deflate"):
         reading.Archive(zipped({"a": "x"}, zipfile.ZIP_BZIP2))
@@ -87,13 +99,45 @@ def test_deep_xml_is_malformed():
         reading.parse_xml(b"<a>" * 5_000 + b"</a>" * 5_000)
 
 
-def test_an_endless_view_is_over_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "STEPS", limits.Limit(100_000, "steps"))
-    endless = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x FROM n) SELECT x FROM n"
+ENDLESS = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x FROM n) SELECT x FROM n"
+MANY = "WITH RECURSIVE n(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n LIMIT 300) SELECT x FROM n"
+
+
+def queried(tmp_path, schema, query):
     with closing(sqlite3.connect(tmp_path / "db")) as database:
-        database.execute(f"CREATE VIEW notes AS {endless}")
-    with pytest.raises(OverLimit), reading.open_sqlite(tmp_path / "db") as database:
-        database.execute("SELECT count(*) FROM notes").fetchall()
+        database.executescript(schema)
+    with reading.open_sqlite(tmp_path / "db") as database:
+        return database.execute(query).fetchall()
+
+
+@pytest.mark.parametrize(
+    "schema",
+    [
+        f"CREATE VIEW Notes AS {ENDLESS}",
+        "CREATE VIEW notes AS SELECT zeroblob(9) x",
+        "CREATE TABLE Notes (a, x/**/AS/**/(zeroblob(9)))",
+    ],
+)
+def test_sql_that_the_database_holds_is_not_run(tmp_path, schema):
+    with pytest.raises(Malformed, match="a view or a computed column"):
+        queried(tmp_path, schema, "SELECT x FROM notes")
+
+
+def test_stored_data_is_read_beside_a_view_and_a_computed_column(tmp_path):
+    schema = f"CREATE VIEW v AS {ENDLESS}; CREATE TABLE t (a, b AS (a)); INSERT INTO t VALUES (7)"
+    assert queried(tmp_path, schema, "SELECT a FROM t") == [(7,)]
+
+
+def test_an_endless_query_is_over_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "STEPS", limits.Limit(100_000, "steps"))
+    with pytest.raises(OverLimit, match="steps"):
+        queried(tmp_path, "CREATE TABLE t (a)", f"SELECT count(*) FROM ({ENDLESS})")
+
+
+def test_a_small_database_cannot_give_huge_results(tmp_path):
+    schema = f"CREATE TABLE t AS {MANY}; ALTER TABLE t ADD long DEFAULT '{'a' * 950_000}'"
+    with pytest.raises(OverLimit, match="256 MiB"):
+        queried(tmp_path, schema, "SELECT long FROM t")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -94,6 +94,14 @@ def test_a_cap_leaves_nothing_of_all_or_nothing():
     assert scored(replace(toy.TASK, all_or_nothing=True), perfect, "gated", [Cap(0.5)]).high == 0
 
 
+def test_a_whole_criterion_can_be_scaled():
+    assert scored(toy.TASK, {"answer": 1, "kept": 1}, "catalog", [Scale("answer", 0.5)]).high == 0.7
+
+
+def test_the_least_loss_is_not_rounded_up_to_a_pass():
+    assert scored(toy.TASK, {"answer": 1 - 1e-12, "kept": 1}, "catalog").high < 1
+
+
 def test_an_item_is_scaled_once_however_often_it_is_reported():
     items = pro_rata({name: Outcome(1, "", "") for name in "abc"})
     halved = [Scale("answer", 0.5, "a")] * 2

@@ -77,9 +77,13 @@ def _proved(proof: Proof[Any], values: object, episodes: list[Path]) -> bool:
 
 
 class Runner:
-    """Some checks, each run once as it is to learn which lines of some files it reaches."""
+    """Some checks, each run once as it is to learn which lines of some files it reaches.
 
-    def __init__(self, checks: Sequence[Check], files: Sequence[Path]) -> None:
+    Unless the files count `whole`, only the functions that run in grading are mutated.
+    """
+
+    def __init__(self, checks: Sequence[Check], files: Sequence[Path], *, whole: bool) -> None:
+        self._whole = whole
         self._files = {str(path) for path in files}
         self._judging: set[CodeType] = set()
         self._checks = [check for check in checks if self._learn(check)]
@@ -140,7 +144,7 @@ class Runner:
         def called(frame: FrameType, event: str, argument: object) -> Any:
             if frame.f_code.co_filename not in self._files:
                 return None
-            if frame.f_code not in self._judging and _in_trial(frame):
+            if frame.f_code not in self._judging and (self._whole or _in_trial(frame)):
                 self._judging.add(frame.f_code)
             return stepped
 

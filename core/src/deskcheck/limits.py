@@ -7,11 +7,13 @@ criteria that need the evidence.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Final
 
 from msgspec import Struct
 
-from deskcheck._clock import untimed
+from deskcheck._clock import TimeIsUp, seconds_allowed, untimed, within
 from deskcheck._errors import OverLimit
 
 __all__ = [
@@ -33,6 +35,7 @@ __all__ = [
     "VALUES",
     "Budget",
     "Limit",
+    "timed",
     "untimed",
 ]
 
@@ -131,3 +134,14 @@ REQUESTS: Final = Limit(1_000, "requests")
 
 TIME: Final = Limit(8, "seconds of processor time")
 """Judging one state. `DESKCHECK_TIME_LIMIT` gives a slow grader more."""
+
+
+@contextmanager
+def timed(what: str) -> Iterator[None]:
+    """Hold a block that reads evidence outside grading to `TIME`, as grading itself is held."""
+    allowed = Limit(seconds_allowed(TIME.most), TIME.unit)
+    try:
+        with within(allowed.most):
+            yield
+    except TimeIsUp:
+        raise allowed.passed(what) from None

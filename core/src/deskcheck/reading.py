@@ -8,19 +8,18 @@ containers through this module. Each function gives a value, or raises `Malforme
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 import msgspec
 
 from deskcheck import limits
-from deskcheck._errors import DeskcheckError, Malformed, Unavailable, describe
+from deskcheck._errors import DeskcheckError, Malformed, describe
+from deskcheck._sqlite import open_sqlite
 
 if TYPE_CHECKING:
-    import sqlite3
-
     from lxml import etree
     from PIL import Image
 
@@ -49,10 +48,8 @@ MAX_TREE_BYTES: Final = limits.FOLDER_SIZE.most
 MAX_UNPACKED_BYTES: Final = limits.UNPACKED_SIZE.most
 MAX_XML_BYTES: Final = limits.DOCUMENT_SIZE.most
 
-SQLITE_SUFFIXES: Final = ("", "-wal", "-journal")
-
-_SQL_STEPS_PER_CALL: Final = 10_000
-_SQLITE_LOG_MODE: Final = slice(18, 20)
+_TEXTS: Final = (str, bytes)
+_CONTAINERS: Final = (dict, list, tuple)
 _PICTURE_FORMATS: Final = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 
 T = TypeVar("T")
@@ -90,7 +87,7 @@ class Archive:
         # zipfile inflates the other methods without a bound, and no app saves with them.
         if {entry.compress_type for entry in entries} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
             raise Malformed("the archive uses a compression other than deflate")
-        self._sizes = {entry.filename: entry.file_size for entry in entries if not entry.is_dir()}
+        self._sizes = {e.filename: e.file_size for e in entries if not e.filename.endswith("/")}
 
     def __contains__(self, name: object) -> bool:
         return name in self._sizes
@@ -173,16 +170,19 @@ def bounded(value: T, what: str) -> T:
     """
     values = limits.Budget(limits.VALUES, what)
     text = limits.Budget(limits.UNPACKED_SIZE, what)
-    level: list[object] = [value]
+    level: Iterable[tuple[Any, int]] = [((value,), 1)]  # each container, and how often it is met
     for _ in range(limits.NESTING.most + 1):
-        below: list[object] = []
-        for each in level:
-            if isinstance(each, str | bytes):
-                text.spend(len(each))
-            elif isinstance(each, list | tuple | dict):
-                values.spend(len(each))
-                below += [*each, *each.values()] if isinstance(each, dict) else each
-        if not (level := below):
+        below: dict[int, tuple[Any, int]] = {}
+        for holder, times in level:
+            values.spend(times * len(holder))
+            length = 0
+            for each in chain(holder, holder.values()) if isinstance(holder, dict) else holder:
+                if isinstance(each, _TEXTS):
+                    length += len(each)
+                elif isinstance(each, _CONTAINERS) and each:
+                    below[id(each)] = each, times + below.get(id(each), (None, 0))[1]
+            text.spend(times * length)
+        if not (level := below.values()):
             return value
     raise limits.NESTING.passed(what)
 
@@ -213,59 +213,3 @@ def gunzip(data: bytes, limit: limits.Limit = limits.UNPACKED_SIZE) -> bytes:
         unpacked = stream.read(limit.most + 1)
     limit.check(len(unpacked), "the unpacked stream")
     return unpacked
-
-
-@contextmanager
-def open_sqlite(source: Path | dict[str, bytes]) -> Iterator[sqlite3.Connection]:
-    """Open a private, read-only copy of a database, with its write-ahead log applied.
-
-    Args:
-        source: The database's file, or the bytes of its files by their suffix:
-            the empty string for the database, `-wal` and `-journal` for the others.
-    """
-    import sqlite3
-
-    if isinstance(source, Path):
-        paths = {suffix: Path(f"{source}{suffix}") for suffix in SQLITE_SUFFIXES}
-        source = {suffix: path.read_bytes() for suffix, path in paths.items() if path.is_file()}
-    budget = iter(range(limits.STEPS.most // _SQL_STEPS_PER_CALL))
-    try:
-        with _sqlite_copy(source) as database:
-            database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, limits.DOCUMENT_SIZE.most)
-            database.set_progress_handler(lambda: next(budget, None) is None, _SQL_STEPS_PER_CALL)
-            database.executescript("PRAGMA trusted_schema = OFF; PRAGMA query_only = ON")
-            yield database
-    except sqlite3.ProgrammingError:
-        raise
-    except sqlite3.DatabaseError as error:
-        raise _sqlite_fault(error) from error
-
-
-@contextmanager
-def _sqlite_copy(files: dict[str, bytes]) -> Iterator[sqlite3.Connection]:
-    import sqlite3
-    import tempfile
-
-    # Memory is quicker, but SQLite applies a log, or opens a database that keeps one, only on disk.
-    if files.keys() == {""} and files[""][_SQLITE_LOG_MODE] == b"\1\1":
-        with closing(sqlite3.connect(":memory:")) as database:
-            database.deserialize(files[""])
-            yield database
-        return
-    with tempfile.TemporaryDirectory(prefix="deskcheck-") as folder:
-        for suffix, data in files.items():
-            Path(folder, f"copy{suffix}").write_bytes(data)
-        with closing(sqlite3.connect(Path(folder, "copy"))) as database:
-            database.execute("PRAGMA synchronous = OFF")
-            yield database
-
-
-def _sqlite_fault(error: sqlite3.DatabaseError) -> Exception:
-    name = getattr(error, "sqlite_errorname", "")
-    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_NOMEM")):
-        return Unavailable(f"could not work on a copy of the database: {error}", retry=True)
-    if name == "SQLITE_INTERRUPT":
-        return limits.STEPS.passed("reading the database")
-    if name == "SQLITE_TOOBIG":
-        return limits.DOCUMENT_SIZE.passed("a row of the database")
-    return Malformed(f"not readable as the expected SQLite database ({error})")

@@ -27,8 +27,8 @@ from deskcheck._errors import Malformed, OverLimit, Unavailable
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, FileInfo, Machine
 from deskcheck._machines.ui import UiNode
+from deskcheck._sqlite import SQLITE_SUFFIXES
 from deskcheck._tasks.task import Instance
-from deskcheck.reading import SQLITE_SUFFIXES
 
 V = TypeVar("V")
 

@@ -53,7 +53,7 @@ def recorded_instance(task: Task[V], manifest: Manifest) -> Instance[V]:
         )
     try:
         values = msgspec.json.decode(manifest.values, type=task.values)
-    except msgspec.ValidationError as error:
+    except ValueError as error:
         raise GraderError(f"the episode's values do not fit {task.id}: {error}") from error
     return Instance(
         task=task, seed=manifest.seed, os=manifest.os, values=values, parameters=manifest.parameters

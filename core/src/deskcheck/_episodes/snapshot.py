@@ -16,8 +16,8 @@ from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, Facts, FileInfo
 from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiNode
+from deskcheck._sqlite import SQLITE_SUFFIXES, open_sqlite
 from deskcheck.limits import NESTING
-from deskcheck.reading import SQLITE_SUFFIXES, open_sqlite
 
 if TYPE_CHECKING:
     import sqlite3
@@ -77,7 +77,12 @@ class Snapshot:
 
     def digest(self, path: str) -> str | None:
         """Return the SHA-256 of a file's content, or None if none was recorded there."""
-        return self._file(path).content if self.exists(path) else None
+        if not self.exists(path):
+            return None
+        file = self._file(path)
+        if file.content is None and file.gap and file.gap.kind == "unavailable":
+            raise file.gap.error()
+        return file.content
 
     def data(self, path: str) -> bytes:
         """Return a file's bytes."""
@@ -148,6 +153,11 @@ class Snapshot:
         """Open an item that may be too long to hold in memory."""
         with self._reading(name):
             return self._blobs.open(self._named(name, self._record.items))
+
+    def shared(self, derive: Callable[[Snapshot], T]) -> T:
+        """Return `derive(snapshot)`, worked out once: a model that is made from several files."""
+        with self._reading(""):
+            return self._once((id(self._record), derive), lambda: derive(self))
 
     def _reading(self, where: str) -> _Reading:
         return _Reading(where, is_start=self._is_start)

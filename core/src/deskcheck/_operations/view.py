@@ -14,6 +14,7 @@ from deskcheck._operations.run import log
 from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._plugins.views import View, ViewedFile
+from deskcheck.limits import timed
 from deskcheck.pointers import Dangling, follow
 
 T = TypeVar("T")
@@ -73,7 +74,7 @@ def _apply(
     for plugin, each in fitting:
         if (produce := choose(each)) is not None:
             try:
-                with plugin.blamed(f"view {each.name}"):
+                with timed("reading it"), plugin.blamed(f"view {each.name}"):
                     return produce(subject)
             except BadEvidence as error:
                 raise UsageError(f"cannot read {file} as {each.name}: {error}") from error
