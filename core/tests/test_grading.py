@@ -278,6 +278,12 @@ def test_only_a_complete_log_makes_a_route_clean(tmp_path):
     )
 
 
+def test_only_the_tasks_own_plugin_runs_its_collector(tmp_path):
+    phases = []
+    toy.attempt(tmp_path, {"other": toy.plugin()}, collect=lambda e: phases.append(e.phase)).grade()
+    assert phases == ["before", "after"]
+
+
 def test_a_plugin_that_collected_is_needed_to_grade(tmp_path):
     others = {
         "busy": toy.plugin(collect_state=hookimpl(lambda evidence: evidence.add("x", b"1"))),

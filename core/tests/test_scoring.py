@@ -123,6 +123,13 @@ def test_combining_outcomes_reports_the_parts_that_fell_short():
     assert mean_of(untold, wrong).earned is None
 
 
+@pytest.mark.parametrize(("names", "more"), [("abcde", ""), ("abcdef", "; and 1 more")])
+def test_pro_rata_counts_its_items_and_shows_a_few(names, more):
+    outcome = pro_rata({name: Outcome(0, "", "no") for name in names}, excess=["x"])
+    shown = "a: no; b: no; c: no; d: no; e: no"
+    assert outcome.observed == f'0 of {len(names)} right, and 1 too many ("x"); {shown}{more}'
+
+
 @pytest.mark.parametrize("share", [-0.1, 1.1, float("nan")])
 def test_an_outcome_refuses_an_impossible_share(share):
     with pytest.raises(ValueError, match="from 0 to 1"):
