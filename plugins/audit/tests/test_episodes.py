@@ -127,6 +127,16 @@ def test_junk_in_the_machines_log_does_not_stop_grading(finished):
     assert (verdict.status, verdict.route) == ("passed", "unverified")
 
 
+def test_a_machines_log_that_is_over_the_limit_verifies_nothing(
+    finished, log_of, monkeypatch, caplog
+):
+    attempt = finished("linux")
+    keep(attempt, KEPT_AT["linux"], just_now(attempt, log_of, "linux", "editor"))
+    monkeypatch.setattr(limits, "FOLDER_SIZE", limits.Limit(100, "bytes"))
+    assert grade_soon(attempt).route == "unverified"
+    assert "audit.log is over the limit of 100 bytes" in caplog.text
+
+
 @pytest.mark.parametrize("status", [0, 5])
 def test_a_running_windows_exports_the_channel(log_of, start, status):
     log, calls, items = log_of("windows", "x"), [], {}

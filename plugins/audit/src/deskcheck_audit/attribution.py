@@ -7,14 +7,13 @@ from enum import StrEnum, auto
 
 from msgspec import Struct
 
+from deskcheck import limits
 from deskcheck_audit import roles
 from deskcheck_audit.coverage import Window
 from deskcheck_audit.events import Actor, Forked, ProcessId, Started
 from deskcheck_audit.programs import Patterns, Program
 from deskcheck_audit.roles import Role
 
-_MOST_PROCESSES = 100_000  # beyond this, the longest idle are forgotten
-_MOST_ANCESTORS = 32
 _NAMELESS = Program("", ("an unknown program",))
 _INIT = 1
 
@@ -80,7 +79,7 @@ class Process(Struct, gc=False):
         if self.is_nameless:
             return self.ancestors
         others = (names for names in self.ancestors if names != self.names)
-        return (self.names, *others)[:_MOST_ANCESTORS]
+        return (self.names, *others)[: limits.NESTING.most]
 
 
 class ProcessTable:
@@ -182,7 +181,7 @@ class ProcessTable:
     def _keep(self, key: ProcessId, process: Process) -> Process:
         self._processes[key] = process
         self._processes.move_to_end(key)
-        if len(self._processes) > _MOST_PROCESSES:
+        if len(self._processes) > limits.RECORDS.most:  # the longest idle is forgotten
             self._processes.popitem(last=False)
         return process
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from deskcheck import Collector, Machine, Unavailable, UsageError
+from deskcheck import Collector, Machine, OverLimit, Unavailable, UsageError, limits
 from deskcheck_audit import places
 from deskcheck_audit.attribution import Cast
 from deskcheck_audit.readers import format_of
@@ -21,7 +20,8 @@ from deskcheck_audit.readers import format_of
 log = logging.getLogger("deskcheck.audit")
 
 _SYSMON_EXPORT = "C:/Windows/Temp/deskcheck-sysmon.evtx"
-_MOST_ROTATED = 99
+_MOST_ROTATED = 999  # auditd's own maximum
+_CHUNK_BYTES = 1 << 20
 
 
 def collect_given(evidence: Collector[Any], path: Path) -> None:
@@ -53,11 +53,13 @@ def collect_kept(evidence: Collector[Any], path: str) -> None:
                 parts = [*reversed(list(_rotated(evidence.machine, since_ns))), path]
             for part in parts:
                 with evidence.machine.open(part) as stream:
-                    shutil.copyfileobj(stream, copy)
+                    while chunk := stream.read(_CHUNK_BYTES):
+                        copy.write(chunk)
+                        limits.FOLDER_SIZE.check(copy.tell(), path)
             copy.seek(0)
             if not _record(evidence, copy):
                 log.warning("%s is not a process log, so the route is unverified", path)
-    except Unavailable as error:
+    except (Unavailable, OverLimit) as error:
         log.warning("the route is unverified, for want of the process log: %s", error)
 
 

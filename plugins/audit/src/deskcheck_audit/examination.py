@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from deskcheck import Finding, ForbiddenRun, Note, Rule, Sighting, SoleWriters, System
+from deskcheck import Finding, ForbiddenRun, Note, Rule, Sighting, SoleWriters, System, limits
 from deskcheck.text import quoted
 from deskcheck_audit import roles
 from deskcheck_audit.attribution import Cast, Origin, Process, ProcessTable
@@ -23,7 +23,6 @@ LOGGER_STOPPED = Rule(
 
 _MOST_FINDINGS = 5  # for each rule
 _MOST_ANCESTORS_SHOWN = 4
-_MOST_NAMES = 10_000
 _MAC_ALIASES = ("/system/volumes/data/", "/private/")
 
 
@@ -64,6 +63,7 @@ class _RunRule:
     def __init__(self, rule: ForbiddenRun) -> None:
         self.rule = rule
         self.excuses = Patterns(rule.unless_under)
+        self.excuse_has_run = False  # stands in for ancestry where the log has none
         self._programs = Patterns(rule.programs or ["*"])
         self._arguments = Patterns(rule.arguments)
 
@@ -92,7 +92,6 @@ class _Examination:
         self._runs = [_RunRule(each) for each in terms.rules if isinstance(each, ForbiddenRun)]
         self._writes = [_WriteRule(r, terms) for r in terms.rules if isinstance(r, SoleWriters)]
         self._findings: dict[tuple[Rule, bool], dict[str, Finding]] = {}
-        self._names_seen: set[str] = set()  # stands in for ancestry where the log has none
         self._has_forks = False
         self._console_open = False
         self._halt: Halted | None = None
@@ -105,8 +104,8 @@ class _Examination:
                 process = self._table.start(event)
                 if inside:
                     self._judge_start(event, process)
-                if not self._kind.whole_system and len(self._names_seen) < _MOST_NAMES:
-                    self._names_seen.update(process.names)
+                for run in () if self._kind.whole_system else self._runs:
+                    run.excuse_has_run |= run.excuses.any_of(process.names)
             case Forked():
                 self._has_forks = True
                 self._table.fork(event)
@@ -141,9 +140,7 @@ class _Examination:
     def _weigh_start(self, run: _RunRule, event: Started, process: Process) -> None:
         # Apps run shells and common tools all the time, but seldom with a telling argument.
         is_telling, origin = bool(run.rule.arguments), process.origin
-        may_be_excused = (
-            not self._has_forks and not process.ancestors and run.excuses.any_of(self._names_seen)
-        )
+        may_be_excused = run.excuse_has_run and not self._has_forks and not process.ancestors
         if may_be_excused or (origin is Origin.ORPHAN and not is_telling):
             self._coverage.doubt(f"it does not say what started {process.names[0]}", event.where)
         elif origin is not Origin.APP or (is_telling and not _is_apps_child(process)):
@@ -195,7 +192,8 @@ def _is_apps_child(process: Process) -> bool:
 
 def _spelling(path: str, os: System) -> str:
     """Return the one spelling of all those that `os` takes for the same path."""
-    path = unicodedata.normalize("NFC", path)
+    if len(path) <= limits.PHRASE_LENGTH.most:  # the work grows with the square of the length
+        path = unicodedata.normalize("NFC", path)
     if os == "linux":
         return path
     path = path.replace("\\", "/").casefold()

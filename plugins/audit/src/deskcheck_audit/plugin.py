@@ -92,9 +92,9 @@ def _is_log(file: ViewedFile) -> bool:
 
 
 def _summary(file: ViewedFile) -> object:
-    from deskcheck_audit.summary import summarise
+    from deskcheck_audit.summary import summary_of
 
-    return summarise(file.path)
+    return summary_of(file.path)
 
 
 def _events(file: ViewedFile) -> object:

@@ -36,8 +36,9 @@ _WINE = frozenset({"wine", "wine64", "wine-stable", "wine-preloader", "wine64-pr
 _INSTALLED = ("/usr/", "/bin/", "/sbin/", "/opt/", "/snap/", "/Applications/", "/System/")
 _CODE_OPTION = re.compile(r"-[a-z]*c|-e|/[ck]|-(command|encodedcommand|enc)", re.IGNORECASE)
 _VERSIONED = re.compile(r"([a-z]+)(\d+)(\.\d+)*")
+_LONGEST_NAME = 255  # on any file system
 _WINDOWS_PROGRAM = re.compile(r'\s*(?:"([^"]*)"?|(\S*))')
-_WINDOWS_ARGUMENT = re.compile(r'(?:\\\\|\\"|"(?:\\\\|\\"|[^"])*"?|[^\s"])+')
+_WINDOWS_ARGUMENT = re.compile(r'(?:\\\\|\\"|"(?:\\\\|\\"|[^"])*+"?|[^\s"])++')
 _WINDOWS_QUOTE = re.compile(r'(?<!\\)(\\*)"')
 
 
@@ -90,8 +91,12 @@ def program(
     called, arguments = argv[0] if argv else "", tuple(argv[1:])
     if script.startswith(_INSTALLED) and script in arguments:
         return Program(script, _names(script), arguments[arguments.index(script) + 1 :])
-    while _name(path) in _WINE and arguments and not arguments[0].startswith("-"):
-        path, called, arguments = arguments[0], "", arguments[1:]
+    taken = 0
+    for argument in arguments:
+        if _name(path) not in _WINE or argument.startswith("-"):
+            break
+        path, called, taken = argument, "", taken + 1
+    arguments = arguments[taken:]
     names = _names(path, called.removeprefix("-"), alias)
     if not INTERPRETERS.isdisjoint(names) and (script := script or _script(arguments)):
         names = tuple(dict.fromkeys((*names, _name(script))))
@@ -122,14 +127,18 @@ def _script(arguments: Sequence[str]) -> str:
 
 
 def _name(path: str) -> str:
-    name = path.replace("\\", "/").rpartition("/")[2].lower()
+    name = path.replace("\\", "/").rpartition("/")[2][:_LONGEST_NAME].lower()
     return name[:-4] if name.endswith((".exe", ".com")) else name
 
 
-@lru_cache(maxsize=4096)
 def _names(path: str, *aliases: str) -> tuple[str, ...]:
-    names = [_name(path), *map(_name, filter(None, aliases))]
-    for versioned in filter(None, map(_VERSIONED.fullmatch, tuple(names))):
+    return _without_versions_too(_name(path), *map(_name, filter(None, aliases)))
+
+
+@lru_cache(maxsize=4096)
+def _without_versions_too(*given: str) -> tuple[str, ...]:
+    names = list(given)
+    for versioned in filter(None, map(_VERSIONED.fullmatch, given)):
         if versioned[1] in INTERPRETERS:
             names += [versioned[1] + versioned[2], versioned[1]]
     return tuple(dict.fromkeys(names))

@@ -28,15 +28,8 @@ _ROLES = {
     Role.TERMINAL: Patterns(
         [
             *("terminal", "iterm2", "windowsterminal", "wt", "powershell_ise", "mintty", "tmux"),
-            *(
-                "xterm",
-                "uxterm",
-                "urxvt",
-                "konsole",
-                "*-terminal",
-                "gnome-terminal-*",
-                "lxterminal",
-            ),
+            *("xterm", "uxterm", "urxvt", "konsole", "lxterminal"),
+            *("*-terminal", "gnome-terminal-*"),
             *("alacritty", "kitty", "wezterm*", "ghostty", "script editor", "automator"),
         ]
     ),
@@ -77,7 +70,7 @@ _CHORES = Patterns(
 _HANDS_AND_EYES = r"xdotool|xte|cliclick|scrot|import|gnome-screenshot|screencapture|convert"
 # One command, with no way to run or redirect anything else.
 _ONE_COMMAND = (
-    r"(?:\w+=[\w:.]* )*(?:[\w./\\:-]*[/\\])?(?:{})(?:\.exe)?"
+    r"(?:\w+=[\w:.]* )*+(?:[\w./\\:-]*[/\\])?(?:{})(?:\.exe)?"
     r"""(?: (?:'[^']*'|"[^"`$]*"|[^'"\n;&|<>`$()])*+)?"""
 )
 _DRIVES_THE_SCREEN = re.compile(_ONE_COMMAND.format(_HANDS_AND_EYES))
@@ -85,11 +78,10 @@ _CALLS_THE_GRADER = re.compile(_ONE_COMMAND.format("deskcheck"))
 # How the grader's `ssh://` and `osworld://` machines start their shell in a guest.
 _REMOTE_GRADER = Patterns(["*sh -s deskcheck", "*-InputFormat None -EncodedCommand *"])
 _PYAUTOGUI = re.compile(
-    r"""(?:\s*(?:import (?:pyautogui|time)(?:, ?(?:pyautogui|time))*|pyautogui\.\w+ ?= ?\w+"""
-    r"""|(?:pyautogui\.\w+|time\.sleep)\((?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^'"()])*+\))"""
+    r"""(?:\s*(?:import (?:pyautogui|time)(?:, ?(?:pyautogui|time))*+|pyautogui\.\w+ ?= ?\w+"""
+    r"""|(?:pyautogui\.\w+|time\.sleep)\((?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^'"()])*+\))"""
     r"""\s*;?)++"""
 )
-_MAC_APP = re.compile(r"(?:(?!\.app/).)*/Applications/(?:(?!\.app/).)*\.app/Contents/MacOS/[^/]+")
 _SYSTEM_FOLDERS = Patterns(["/usr/*", "/sbin/*", "/lib/*", "/opt/*", "/System/*", r"?:\Windows\*"])
 _SHELL_START_UP = Patterns(["--init-file", "--rcfile", "-noexit", "/k"])
 
@@ -154,7 +146,8 @@ def is_part_of_the_system(program: Program) -> bool:
 
 def is_mac_app(program: Program) -> bool:
     """Whether this is an app that a person opens, which on macOS is always launchd's child."""
-    return bool(_MAC_APP.fullmatch(program.path))
+    bundle, _, inside = program.path.partition(".app/")
+    return "/Applications/" in bundle and inside.rpartition("/")[0] == "Contents/MacOS"
 
 
 def stops_a_logger(program: Program) -> bool:
@@ -168,5 +161,6 @@ def stops_a_logger(program: Program) -> bool:
         if name in {"sysmon", "sysmon64", "sysmon64a"}:
             return any(word.lower() in {"-u", "/u"} for word in arguments)
         if name in {"powershell", "pwsh"}:
-            return bool(re.search(r"(?i)stop-(service|process) [^;|]*sysmon", program.command))
+            stopped = re.findall(r"stop-(?:service|process) ([^;|]*)", program.command.lower())
+            return any("sysmon" in each for each in stopped)
     return False

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
 from deskcheck_audit.attribution import Cast, Origin, ProcessTable
 from deskcheck_audit.coverage import Coverage, Window
 from deskcheck_audit.events import Event, Exited, Forked, Started, Wrote
@@ -39,21 +40,26 @@ class Summary(Struct):
     writes: list[Act] = []
 
 
-def summarise(path: Path) -> Summary:
+def summarise(events: Iterable[Event], kind: Format) -> Summary:
     """Attribute what a log shows, with no task and no episode in mind."""
-    with path.open("rb") as stream:
-        kind = _known(format_of(stream))
-        summary = Summary(kind.name)
-        table = ProcessTable(Cast(), Window(), whole_system=kind.whole_system)
-        coverage = Coverage(Window(), whole_system=kind.whole_system)
-        for event in kind.read(stream):
-            summary.events += 1
-            coverage.take(event)
-            if (act := _act(event, table)) is not None:
-                acts = summary.starts if act.wrote is None else summary.writes
-                acts += [act] * (len(acts) < _MOST_SHOWN)
+    summary = Summary(kind.name)
+    table = ProcessTable(Cast(), Window(), whole_system=kind.whole_system)
+    coverage = Coverage(Window(), whole_system=kind.whole_system)
+    for event in events:
+        summary.events += 1
+        coverage.take(event)
+        if (act := _act(event, table)) is not None:
+            acts = summary.starts if act.wrote is None else summary.writes
+            acts += [act] * (len(acts) < _MOST_SHOWN)
     summary.gaps = coverage.gaps()
     return summary
+
+
+def summary_of(path: Path) -> Summary:
+    """Summarise a file."""
+    with limits.untimed(), path.open("rb") as stream:
+        kind = _known(format_of(stream))
+        return summarise(kind.read(stream), kind)
 
 
 def first_events(path: Path) -> list[Event]:

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from msgspec import Struct
 
+from deskcheck import limits
 from deskcheck_audit.events import Actor, Booted, Event, Forked, Halted, Lost, Started, Wrote
 from deskcheck_audit.programs import program
 from deskcheck_audit.readers.lines import lines
@@ -22,7 +23,7 @@ _UNSET = "4294967295"
 _CLONE_THREAD = 0x10000
 _FOR_WRITING = 0o1103  # O_WRONLY, O_RDWR, O_CREAT and O_TRUNC
 _MOST_OPEN = 64  # events whose records may be interleaved
-_MOST_RECORDS = 4096  # of one event
+_LONGEST_RECORD = 8970  # the kernel's MAX_AUDIT_MESSAGE_LENGTH
 
 # Numbers differ by architecture: x86-64, then AArch64.
 _CALLS = {
@@ -40,10 +41,11 @@ class _Group(Struct):
 
     time: float
     serial: int
-    records: list[tuple[str, _Fields]] = []
+    records: list[tuple[str, str]] = []
+    size: int = 0
 
     def all(self, kind: str) -> list[_Fields]:
-        return [fields for name, fields in self.records if name == kind]
+        return [dict(_FIELD.findall(text)) for name, text in self.records if name == kind]
 
     def first(self, kind: str) -> _Fields:
         return next(iter(self.all(kind)), {})
@@ -81,37 +83,44 @@ class _Serials:
 def _groups(log: BinaryIO) -> Iterator[_Group | Lost]:
     """Gather each event's records, and put neighbouring events in the order of their serials."""
     pending: dict[tuple[str, str], _Group] = {}
+    size = 0
 
     def drain(keep: int) -> Iterator[_Group]:
+        nonlocal size
         oldest = list(pending)[: len(pending) - keep]
         newest = max((pending[key].serial for key in oldest), default=0)
         late = [key for key in list(pending)[len(oldest) :] if 0 < newest - int(key[1]) < keep]
         groups = [pending.pop(key) for key in oldest + late]
+        size -= sum(each.size for each in groups)
         is_one_run = groups and newest - min(each.serial for each in groups) < 4 * _MOST_OPEN
         yield from sorted(groups, key=lambda each: each.serial) if is_one_run else groups
 
     for number, raw in enumerate(lines(log), start=1):
-        if (record := _RECORD.match(raw.decode(errors="replace"))) is None:
+        record = _RECORD.match(raw.decode(errors="replace"))
+        if record is None or len(record[4]) > _LONGEST_RECORD:
             if raw.strip() and raw.endswith(b"\n") and not raw.startswith((b"#", b"--", b"time->")):
                 yield from drain(0)
                 yield Lost(None, f"line {number}", "a line is not auditd's")
         elif record[1] not in {"EOE", "PROCTITLE"}:
             kind, time, serial, text = record.groups()
             group = pending.setdefault((time, serial), _Group(float(time), int(serial)))
-            if len(group.records) < _MOST_RECORDS:
-                group.records.append((kind, dict(_FIELD.findall(text))))
-            if len(pending) >= 2 * _MOST_OPEN:
+            group.records.append((kind, text))
+            group.size += len(raw)
+            if (size := size + len(raw)) > limits.DOCUMENT_SIZE.most:
+                yield from drain(0)
+                yield Lost(None, f"line {number}", str(limits.DOCUMENT_SIZE.passed("an event")))
+            elif len(pending) >= 2 * _MOST_OPEN:
                 yield from drain(_MOST_OPEN)
     yield from drain(0)
 
 
 def _events(group: _Group, where: str) -> Iterator[Event]:
-    kind, fields = group.records[0]
+    kind = group.records[0][0]
     change = group.first("CONFIG_CHANGE")
     if kind == "SYSTEM_BOOT":
         yield Booted(group.time, where)
     elif kind in {"DAEMON_END", "DAEMON_ABORT"}:
-        sender = fields.get("pid", "")
+        sender = group.first(kind).get("pid", "")
         yield Halted(group.time, where, Actor(int(sender)) if sender.isdigit() else None)
     elif change.get("audit_enabled") == "0" or change.get("op", "").strip('"') == "remove_rule":
         yield Lost(group.time, where, "auditing was switched off, or a rule was removed")

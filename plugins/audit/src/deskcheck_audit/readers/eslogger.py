@@ -13,9 +13,10 @@ from typing import Any, BinaryIO
 import msgspec
 from msgspec import Struct
 
+from deskcheck import limits
 from deskcheck_audit.events import Actor, Event, Exited, Forked, Lost, Started, Wrote
 from deskcheck_audit.programs import program
-from deskcheck_audit.readers.lines import MAX_RECORD_BYTES, lines
+from deskcheck_audit.readers.lines import lines
 
 _FIRST_USER = 500
 _FOR_WRITING = 0x2  # FWRITE
@@ -142,7 +143,7 @@ def _objects(log: BinaryIO) -> Iterator[tuple[int, bytes]]:
             if text.strip():
                 yield start, bytes(text)
             start, text = number, bytearray()
-        if len(text) < MAX_RECORD_BYTES:
+        if len(text) < limits.DOCUMENT_SIZE.most:
             text += line
     if text.strip():
         yield start, bytes(text)

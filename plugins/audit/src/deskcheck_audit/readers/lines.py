@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import BinaryIO
 
-MAX_RECORD_BYTES = 16 << 20
-"""More than any system allows a command line, however it is escaped."""
+from deskcheck import limits
 
 
 def lines(log: BinaryIO) -> Iterator[bytes]:
-    """Yield each line with its ending. One that is over the limit is cut short."""
-    while line := log.readline(MAX_RECORD_BYTES):
-        yield line
-        while line and not line.endswith(b"\n"):
-            line = log.readline(MAX_RECORD_BYTES)
+    """Yield each line with its ending. One that is over the limit loses all but its start."""
+    while line := log.readline(limits.DOCUMENT_SIZE.most):
+        rest = line
+        while rest and not rest.endswith(b"\n"):
+            rest = log.readline(limits.DOCUMENT_SIZE.most)
+        # The ending tells an unreadable record from one that is still being written.
+        yield line if rest is line else line + rest[-1:]

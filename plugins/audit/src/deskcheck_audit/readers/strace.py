@@ -9,8 +9,10 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import BinaryIO
 
+from deskcheck import limits
 from deskcheck_audit.events import Actor, Event, Exited, Forked, Lost, Started, Wrote
 from deskcheck_audit.programs import program
 from deskcheck_audit.readers.lines import lines
@@ -20,14 +22,19 @@ _LIST = rf'\[(?:"{_TEXT}"|[., ])*+\]'
 _LINE = re.compile(
     r"(?:\[pid +(\d{1,10})\] |(\d{1,10})(?:<[^>]*>)? +)?(?:(\d{9,11}\.\d+) |\d\d:[\d:.]+ )?(.*)"
 )
-_CALL = re.compile(r"(\w+)\((.*)\) += (\d{1,20}|-1|\?)(?:<(.*)>)?(?:[ (][^\"]*)?")
+# An agent words the arguments, so no part after them may scan past the next `) =`.
+_CALL = re.compile(
+    r"""(?x) (\w+) \( (.*) \) [ ]+ = [ ] (\d{1,20} | -1 | \?)
+    (?: < ( (?: ->[\w\[] | [^<>] )*+ ) (?: <[^<>]*+> )? > )?  # what `-y` or `-yy` says of the result
+    (?: [ (] (?: [^")] | \)(?![ ]+=) )*+ )?"""
+)
 _RESUMED = re.compile(r"<\.\.\. \w+ resumed> ?(.*)")
 _UNFINISHED = re.compile(r" <(?:unfinished|pid changed to (\d{1,10})) \.\.\.>$")
-_STRING = re.compile(rf'"({_TEXT})"')
-_PATH = re.compile(rf'(?:<([^>]*)>, )?"({_TEXT})"')
+_STRING = re.compile(rf'"({_TEXT})"?')
+_PATH = re.compile(rf'(?:<([^<>]*+)>, )?"({_TEXT})"?')
 _EXEC = re.compile(rf'(?:\w+(?:<([^>]*)>)?, )?"({_TEXT})", ({_LIST}|NULL)')
 _ENVIRONMENT = re.compile(
-    rf'(execve(?:at)?\((?:[^",]*, )?"{_TEXT}", (?:{_LIST}|NULL), )(?:{_LIST}|\[.*)'.encode()
+    rf'\A((?>.*?execve(?:at)?\()(?:[^",]*, )?"{_TEXT}", (?:{_LIST}|NULL), )(?:{_LIST}|\[.*)'.encode()
 )
 _WORKING_FOLDER = re.compile(r"AT_FDCWD<([^>]*)>")
 _FOR_WRITING = re.compile(r"\bO_(WRONLY|RDWR|TRUNC|CREAT)\b")
@@ -35,15 +42,21 @@ _FOR_WRITING = re.compile(r"\bO_(WRONLY|RDWR|TRUNC|CREAT)\b")
 _FORKS = ("clone", "clone3", "fork", "vfork")
 _OPENS = ("open", "openat", "openat2")
 _CHANGES = ("creat", "truncate", "rename", "renameat", "renameat2", "unlink", "unlinkat")
-_MOST_HELD = 10_000
+_ENTRY_BYTES = 100  # roughly, of any one thing in a dictionary
 
 _Line = tuple[float | None, str, str]
 
 
 def read(log: BinaryIO) -> Iterator[Event]:
     """Stream the events of a log."""
-    trace = _Trace()
+    trace, unweighed = _Trace(), 0
     for number, raw in enumerate(lines(log), start=1):
+        if (unweighed := unweighed + len(raw) + _ENTRY_BYTES) > limits.DOCUMENT_SIZE.most:
+            unweighed = 0
+            if trace.weight() > limits.UNPACKED_SIZE.most:
+                yield from trace.release()
+                yield Lost(None, f"line {number}", "it has too many processes to follow")
+                trace = _Trace()
         line = _LINE.match(raw.decode("latin-1").rstrip())
         assert line is not None  # every part of the pattern is optional
         bracketed, bare, time, text = line.groups()
@@ -73,17 +86,27 @@ class _Trace:
 
     def take(self, thread: int, line: _Line) -> Iterator[Event]:
         # A child often runs before the call that made it returns its pid.
-        if thread not in self._owners and self._forking and self._held_count < _MOST_HELD:
+        if thread not in self._owners and self._is_holding:
             self._held.setdefault(thread, []).append(line)
             self._held_count += 1
             return
         yield from self._events(thread, *line)
-        if self._held and not (self._forking and self._held_count < _MOST_HELD):
+        if self._held and not self._is_holding:
             yield from self.release()
 
     def release(self) -> Iterator[Event]:
         while self._held:
             yield from self._replay(next(iter(self._held)))
+
+    def weight(self) -> int:
+        """Estimate the bytes that it keeps."""
+        held = (text for lines in self._held.values() for _, _, text in lines)
+        texts = chain(self._folders.values(), self._unfinished.values(), held)
+        return _ENTRY_BYTES * len(self._owners) + sum(len(text) + _ENTRY_BYTES for text in texts)
+
+    @property
+    def _is_holding(self) -> bool:
+        return bool(self._forking) and self._held_count < limits.FILE_COUNT.most
 
     def _replay(self, thread: int) -> Iterator[Event]:
         for line in self._held.pop(thread, ()):

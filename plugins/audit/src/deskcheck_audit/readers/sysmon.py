@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from typing import BinaryIO
 from xml.etree import ElementTree
 
+from deskcheck import limits
 from deskcheck_audit.events import Actor, Booted, Event, Exited, Halted, Lost, Started, Wrote
 from deskcheck_audit.programs import program, split_windows
-from deskcheck_audit.readers.lines import MAX_RECORD_BYTES
 
 _NS = "{http://schemas.microsoft.com/win/2004/08/events/event}"
 _OPENING = re.compile(r"<Event[\s>]")
@@ -44,7 +44,9 @@ def _xml_records(log: BinaryIO) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(wide if b"\0" in block[:4] else "utf-8")("replace")
     rest = ""
     while block:
-        *records, rest = (rest[-MAX_RECORD_BYTES:] + decoder.decode(block)).split("</Event>")
+        # Windows keeps no event over 64 KiB. One that loses its start here cannot be read.
+        text = rest[-limits.TEXT_SIZE.most :] + decoder.decode(block)
+        *records, rest = text.split("</Event>")
         yield from (f"{record}</Event>" for record in records)
         block = log.read(_CHUNK_BYTES)
 
