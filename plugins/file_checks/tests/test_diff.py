@@ -47,6 +47,8 @@ def changes(tmp_path, registry):
         ("", "paid rent 2025-01-02T10:11:12Z", [("line_count", 1, "paid rent")]),
         ("[G]\nk=1\nlast_used=5", "[G]\nk=2\nlast_used=6", [("value_equals", "/groups/G/k", "2")]),
         ('{"a/b": 1, "t": 1760000000}', '{"t": 1760000099}', [("value_absent", "/a~1b")]),
+        ('{"[a=b": 1, "c": 1}', '{"[a=b": 2, "c": 2}', [("value_equals", "/c", 2)]),
+        ("[]", '[{"@": "xmlns"}]', [("value_equals", "/0/@", "xmlns")]),
         ('{"due": "x"}', '{"due": "2025-11-24"}', [("value_equals", "/due", "2025-11-24")]),
         (
             '[{"id": "a", "on": false}, {"id": "b"}]',
@@ -93,7 +95,7 @@ def test_what_the_command_prints_is_a_task_that_proves(tmp_path, registry, datab
 
 
 def test_a_file_is_not_compared_with_a_folder(tmp_path, registry):
-    with pytest.raises(UsageError, match="two files, or two folders"):
+    with pytest.raises(UsageError, match="two regular files, or two folders"):
         diff(lay(tmp_path, {"f": ""}), tmp_path / "f", registry=registry)
 
 

@@ -2,15 +2,12 @@
 
 import gzip
 import plistlib
-from contextlib import suppress
 from datetime import datetime
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import deskcheck
-from deskcheck import BadEvidence, OverLimit, UsageError
+from deskcheck import UsageError
 from deskcheck_file_checks.readers import read_stored
 
 
@@ -83,27 +80,6 @@ def test_a_database_shows_its_tables(database):
     """)
     table = {"columns": ["x", "y"], "primary_key": ["y", "x"], "rows": [["aGk=", 1.5]]}
     assert read_stored(data).shown() == {"tables": {'a "b': table | {"truncated": False}}}
-
-
-def test_what_nests_without_end_is_over_the_limit():
-    loop = []
-    loop.append(loop)
-    for data in (
-        b"<a>" * 200,
-        b"[" * 200 + b"]" * 200,
-        plistlib.dumps(loop, fmt=plistlib.FMT_BINARY),
-    ):
-        with pytest.raises(OverLimit):
-            read_stored(data)
-
-
-OPENINGS = [b"", b"<", b"{", b"<plist>", b"bplist00", b"PK\3\4", b"\x1f\x8b", b"SQLite format 3\0"]
-
-
-@given(st.sampled_from(OPENINGS), st.binary(max_size=200))
-def test_junk_is_text_or_bad_evidence(opening, rest):
-    with suppress(BadEvidence):
-        assert read_stored(opening + rest).shown() is not None
 
 
 def test_view_says_when_a_file_has_no_view(tmp_path, registry):

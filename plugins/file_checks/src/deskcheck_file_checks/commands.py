@@ -28,7 +28,9 @@ def diff_command(
     _print(out, found.checks, as_json=as_json)
     for name in found.unexplained:
         click.echo(safe(f"{name} changed only in noise, in order, or as binary data."), err=True)
-    if not (found.checks or found.unexplained):
+    for name, reason in found.refused.items():
+        click.echo(safe(f"{name} was not compared: {reason}."), err=True)
+    if not (found.checks or found.unexplained or found.refused):
         click.echo("Nothing changed, apart from any logs, caches and locks.", err=True)
 
 

@@ -168,9 +168,14 @@ class MemberCount(Counting, frozen=True, kw_only=True):
         return self.compare(count, f"the members that match {self.matching}", place)
 
 
+def is_unclosed_selector(step: str) -> bool:
+    """Whether a pointer's segment looks like the start of a selector that a slash cut short."""
+    return step.startswith("[") and "=" in step and "]" not in step
+
+
 def _require_pointer(pointer: str) -> None:
     for step in segments(pointer):
-        if re.fullmatch(r"\[[^\]]*=[^\]]*", step):
+        if is_unclosed_selector(step):
             raise ValueError(f"the selector {step} is not closed: write a / within it as ~1")
 
 

@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-import deskcheck
-from deskcheck import BadEvidence, Registry, UsageError, ViewedFile
-from deskcheck_file_checks.checks import Check, Subject
+from deskcheck import BadEvidence, Malformed, Registry, UsageError, ViewedFile, limits
+from deskcheck_file_checks.checks import Check
 from deskcheck_file_checks.checks.base import machine_path
-from deskcheck_file_checks.checks.files import FileAbsent, FilePresent
+from deskcheck_file_checks.checks.files import FileAbsent
+from deskcheck_file_checks.diff.files import by_content, by_model
 from deskcheck_file_checks.diff.noise import is_noisy_file
-from deskcheck_file_checks.diff.records import line_changes, row_changes
-from deskcheck_file_checks.diff.trees import TreeDiff
-from deskcheck_file_checks.readers import read_path
-from deskcheck_file_checks.readers.model import Stored, Unread
-from deskcheck_file_checks.tasks.states import files_below
+from deskcheck_file_checks.readers import COMPANIONS
 
 __all__ = ["Difference", "diff"]
 
@@ -30,10 +26,12 @@ class Difference(Struct, frozen=True):
     Attributes:
         checks: Each fails on the first state, and holds on the second.
         unexplained: The files whose bytes changed in no way that a check was made for.
+        refused: The files of two folders that could not be compared, each with the reason.
     """
 
-    checks: list[Check]
-    unexplained: list[str]
+    checks: list[Check] = []
+    unexplained: list[str] = []
+    refused: dict[str, str] = {}
 
 
 def diff(
@@ -53,91 +51,71 @@ def diff(
         raw: Compare files as stored, even where an installed family has a typed model.
         registry: The plugins whose models to use.
     """
-    registry = registry or Registry()
-    checks, unexplained = list[Check](), []
-    for name, old, new in _pairs(Path(before), Path(after), file):
-        try:
-            found = None if raw else _by_model(name, old, new, registry)
-            found = found or _by_content(name, old, new)
-            if not found and old and new and ViewedFile(old).data != ViewedFile(new).data:
-                unexplained.append(name)
-        except BadEvidence as error:
-            raise UsageError(f"cannot compare {name}: {error}") from error
-        except OSError as error:
-            raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
-        checks += found
-    return Difference(checks, unexplained)
-
-
-def _pairs(
-    before: Path, after: Path, file: str | None
-) -> Iterator[tuple[str, Path | None, Path | None]]:
+    before, after, models = Path(before), Path(after), None if raw else registry or Registry()
     if missing := [path for path in (before, after) if not path.exists()]:
         raise UsageError(f"there is no file or folder {missing[0]}")
-    if before.is_file() and after.is_file():
-        try:
-            machine_path(name := file or before.name)
-        except ValueError as error:
-            raise UsageError(f"--file {error}") from error
-        yield name, before, after
-    elif before.is_dir() and after.is_dir() and file is None:
-        old, new = files_below(before), files_below(after)
-        names = [name for name in sorted(old | new) if not is_noisy_file(name)]
-        yield from ((name, old.get(name), new.get(name)) for name in names)
-    else:
-        raise UsageError("give two files, or two folders without --file")
-
-
-def _by_model(name: str, old: Path | None, new: Path | None, registry: Registry) -> list[Check]:
-    """Compare by the first typed view that knows the file, as that ignores how it was stored."""
-    if old is None or new is None:
-        return []
-    viewed = ViewedFile(new)
-    for _, view in registry.views:
-        try:
-            if view.generic or view.accepts is None or not view.accepts(viewed):
-                continue
-            first, second = (
-                Stored("model", deskcheck.view(path, kind=view.name, registry=registry))
-                for path in (old, new)
-            )
-        except (BadEvidence, UsageError):
-            continue
-        changes = TreeDiff(name).changes(first.view, second.view)
-        return [replace(check, view=view.name) for check in _telling(changes, first, second)]
-    return []
-
-
-def _by_content(name: str, old: Path | None, new: Path | None) -> list[Check]:
-    if new is None:
-        return [FileAbsent(file=name)]
-    first, second = _read(old) if old else None, _read(new)
-    comparable = first if first and first.format == second.format else None
-    if second.format == "text":
-        changes = line_changes(name, (first and first.lines) or [], second.lines or [])
-    elif second.format == "sqlite":
-        tables = comparable.view["tables"] if comparable else {}
-        changes = row_changes(name, tables, second.view["tables"])
-    else:
-        changes = TreeDiff(name).changes(comparable.view if comparable else {}, second.view)
-    created: list[Check] = [FilePresent(file=name)] if first is None else []
-    return created + _telling(changes, first, second)
-
-
-def _read(path: Path) -> Stored:
+    found = Difference()
     try:
-        return read_path(ViewedFile(path))
+        if before.is_file() and after.is_file():
+            _compare(file or before.name, before.resolve(), after.resolve(), models, found)
+        elif before.is_dir() and after.is_dir() and file is None:
+            _compare_folders(before, after, models, found)
+        else:
+            raise UsageError("give two regular files, or two folders without --file")
     except BadEvidence as error:
-        return Stored("binary", Unread(str(error)))
+        raise UsageError(f"cannot compare {before} with {after}: {error}") from error
+    except OSError as error:
+        raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
+    return found
 
 
-def _telling(checks: Iterator[Check], before: Stored | None, after: Stored) -> list[Check]:
-    """Keep the checks that tell the two states apart when they are really judged."""
-    return [check for check in checks if _holds(check, after) and not _holds(check, before)]
+def _compare_folders(before: Path, after: Path, models: Registry | None, found: Difference) -> None:
+    old, new = dict(_entries(before)), dict(_entries(after))
+    for name in sorted(old | new):
+        try:
+            if not is_noisy_file(name):
+                _compare(name, old.get(name), new.get(name), models, found)
+        except BadEvidence as error:
+            found.refused[name] = str(error)
 
 
-def _holds(check: Check, content: Stored | None) -> bool:
+def _entries(root: Path) -> Iterator[tuple[str, Path]]:
+    """Yield all but the folders below a folder, by their path below it. No link is followed."""
+    pending, budget = [root], limits.Budget(limits.RECORDS.of("entries"), str(root))
+    while pending:
+        for path in pending.pop().iterdir():
+            budget.spend()
+            relative = path.relative_to(root)
+            limits.NESTING.check(len(relative.parts), str(root))
+            if path.is_dir() and not path.is_symlink():
+                pending.append(path)
+            else:
+                yield relative.as_posix(), path
+
+
+def _compare(
+    name: str, old: Path | None, new: Path | None, models: Registry | None, found: Difference
+) -> None:
+    if old and new and _identity(old) == _identity(new):
+        return
     try:
-        return check.judge(Subject("file" if content else None, lambda: content)).earned == 1
-    except BadEvidence:
-        return False
+        machine_path(name).encode()
+    except ValueError:
+        raise Malformed(f"a check cannot have {name!r} as its file") from None
+    if new is None:
+        found.checks.append(FileAbsent(file=name))
+        return
+    if any(path and (path.is_symlink() or not path.is_file()) for path in (old, new)):
+        raise Malformed("it is a link, a pipe or a device")
+    checks = by_model(name, old, new, models) if old and models else []
+    found.checks.extend(checks := checks or by_content(name, old, new))
+    if not checks:
+        found.unexplained.append(name)
+
+
+def _identity(path: Path) -> object:
+    """Return what is equal for files that are the same, with a database's other files."""
+    if path.is_symlink():
+        return path.readlink()
+    parts = (path.with_name(path.name + ending) for ending in ("", *COMPANIONS))
+    return [part.is_file() and sha256(ViewedFile(part).data).digest() for part in parts]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from deskcheck.pointers import collapsed, is_element, text_of
+from deskcheck.pointers import Selector, collapsed, is_element, text_of
 from deskcheck_file_checks.diff.noise import is_noise
 
 _IDENTIFYING = re.compile(r"(name|title|label|key|style|(^|[^a-z])id)$", re.IGNORECASE)
@@ -19,7 +19,9 @@ def selectors(before: list[Any], after: list[Any]) -> tuple[list[str | None], li
 
     One that names a member in both versions is preferred, which makes those two a pair.
     """
-    old, new = ([list(_candidates(member)) for member in each] for each in (before, after))
+    old, new = (
+        [[*filter(Selector.parse, _candidates(m))] for m in each] for each in (before, after)
+    )
     old_uses, new_uses = (Counter(s for options in each for s in options) for each in (old, new))
 
     def best(options: list[str]) -> str | None:

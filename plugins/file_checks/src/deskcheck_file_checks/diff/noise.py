@@ -42,4 +42,4 @@ def is_noise(key: str, value: object) -> bool:
 
 def steady_part(line: str) -> str:
     """Return the longest stretch of a line that holds no timestamp or generated id."""
-    return max(re.split(r"\S*\0\S*", _GENERATED.sub("\0", line)), key=len)
+    return max(re.split(r"(?<!\S)\S*\0\S*", _GENERATED.sub("\0", line)), key=len)

@@ -8,7 +8,13 @@ from typing import Any
 from deskcheck.pointers import escape, is_element, text_of
 from deskcheck_file_checks.checks import Check
 from deskcheck_file_checks.checks.base import same
-from deskcheck_file_checks.checks.values import MemberCount, TextEquals, ValueAbsent, ValueEquals
+from deskcheck_file_checks.checks.values import (
+    MemberCount,
+    TextEquals,
+    ValueAbsent,
+    ValueEquals,
+    is_unclosed_selector,
+)
 from deskcheck_file_checks.diff.naming import selectors
 from deskcheck_file_checks.diff.noise import is_noise, is_noisy_file
 from deskcheck_file_checks.readers.model import Frame, Unread
@@ -40,7 +46,8 @@ class TreeDiff:
 
     def _object(self, old: dict[str, Any], new: dict[str, Any], pointer: str) -> Iterator[Check]:
         for key in old | new:
-            if not (isinstance(new, Frame) and key in _BOOKKEEPING) and not key.startswith("xmlns"):
+            is_ours = isinstance(new, Frame) and key in _BOOKKEEPING
+            if not (is_ours or key.startswith("xmlns") or is_unclosed_selector(key)):
                 was, now = old.get(key, _NOTHING), new.get(key, _NOTHING)
                 yield from self.changes(was, now, f"{pointer}/{escape(key)}", key)
 

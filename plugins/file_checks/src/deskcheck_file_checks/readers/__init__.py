@@ -5,11 +5,11 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 
-from deskcheck import BadEvidence, OverLimit, ViewedFile
+from deskcheck import BadEvidence, ViewedFile
 from deskcheck.reading import Archive, gunzip, open_sqlite
 from deskcheck_file_checks.readers.databases import read_tables
-from deskcheck_file_checks.readers.documents import MAX_DOCUMENT_BYTES, read_document
-from deskcheck_file_checks.readers.model import Frame, Stored, Unread
+from deskcheck_file_checks.readers.documents import read_document
+from deskcheck_file_checks.readers.model import Frame, Room, Stored, Unread
 
 __all__ = ["COMPANIONS", "read_path", "read_stored"]
 
@@ -19,7 +19,6 @@ COMPANIONS = ("-wal", "-journal")
 _SQLITE = b"SQLite format 3\0"
 _GZIP = b"\x1f\x8b"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
-_MAX_BYTES_VIEWED = 2 * MAX_DOCUMENT_BYTES
 
 
 def read_stored(data: bytes, companions: Mapping[str, bytes] | None = None) -> Stored:
@@ -31,7 +30,7 @@ def read_stored(data: bytes, companions: Mapping[str, bytes] | None = None) -> S
             return Stored("sqlite", Frame(tables=read_tables(database)))
     if data.startswith(_ZIP):
         return Stored("zip", _listing(Archive(data)))
-    return read_document(data)
+    return read_document(data, Room("it"))
 
 
 def read_path(file: ViewedFile) -> Stored:
@@ -42,21 +41,17 @@ def read_path(file: ViewedFile) -> Stored:
 
 
 def _listing(archive: Archive) -> Frame:
-    entries, room = [], _MAX_BYTES_VIEWED
+    room = Room("the archive's text")
     # The smallest go first, so that a huge member costs no other its view.
-    for name in sorted(archive, key=archive.size):
-        room -= archive.size(name)
-        entries.append(_entry(name, archive.read(name), has_room=room >= 0))
-    order = {name: number for number, name in enumerate(archive)}
-    entries.sort(key=lambda entry: order[entry["name"]])
-    return Frame(entries=entries, entry_count=len(entries), truncated=False)
+    smallest_first = sorted(archive, key=archive.size)
+    entries = {name: _entry(name, archive.read(name), room) for name in smallest_first}
+    in_order = [entries[name] for name in archive]
+    return Frame(entries=in_order, entry_count=len(entries), truncated=False)
 
 
-def _entry(name: str, data: bytes, *, has_room: bool) -> Frame:
+def _entry(name: str, data: bytes, room: Room) -> Frame:
     try:
-        if not has_room:
-            raise OverLimit(f"only {_MAX_BYTES_VIEWED >> 20} MiB of an archive are read")
-        stored = read_document(data)
+        stored = read_document(data, room)
     except BadEvidence as error:
         stored = Stored("binary", Unread(str(error)))
     return Frame(

@@ -1,49 +1,58 @@
-"""The tables of a SQLite database."""
+"""The tables of a SQLite database, as they are stored: nothing that it defines is computed."""
 
 from __future__ import annotations
 
 import sqlite3
+from copy import deepcopy
 from operator import itemgetter
 
-from deskcheck_file_checks.readers.documents import MAX_DOCUMENT_BYTES, scalar
-from deskcheck_file_checks.readers.model import Frame, Unread
+from deskcheck import OverLimit, limits
+from deskcheck_file_checks.readers.documents import scalar
+from deskcheck_file_checks.readers.model import Frame, Room, Unread
 
-_MAX_TABLE_SIZE = 2 * MAX_DOCUMENT_BYTES
-_MAX_SIZE = 4 * _MAX_TABLE_SIZE
-_CELL_SIZE = 16
 _TABLES = r"""
-    SELECT name FROM sqlite_master
+    SELECT CAST(name AS TEXT), sql LIKE 'CREATE TABLE %' FROM sqlite_master
     WHERE type = 'table' AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name
 """
+_STORED_COLUMNS = "SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden != 2"
 
 
 def read_tables(database: sqlite3.Connection) -> dict[str, Frame]:
-    """Read every table. One that is too big, or needs an app's extension, is left unread."""
+    """Read every table. One that does not fit is left unread, and takes no room from the rest."""
     database.text_factory = lambda data: data.decode(errors="replace")
-    tables, room = {}, _MAX_SIZE
-    for (name,) in database.execute(_TABLES).fetchall():
-        table = Frame(columns=[], primary_key=[], rows=Unread("it is too big"), truncated=True)
+    listed = database.execute(_TABLES).fetchmany(limits.PARTS.most + 1)
+    limits.PARTS.of("tables").check(len(listed), "the database")
+    tables, room = {}, Room("the database")
+    for name, is_plain in listed:
+        tables[name] = table = Frame(
+            columns=[], primary_key=[], rows=Unread("it is a virtual table"), truncated=True
+        )
         try:
-            room -= _fill(table, database, str(name), min(room, _MAX_TABLE_SIZE))
-        except sqlite3.OperationalError as error:
+            if is_plain:
+                _fill(table, database, name, left := deepcopy(room))
+                room = left
+        except OverLimit as error:
+            table["rows"] = Unread(str(error))
+        except sqlite3.OperationalError as error:  # such as for want of the app's own collation
             if getattr(error, "sqlite_errorname", "") != "SQLITE_ERROR":
                 raise
             table["rows"] = Unread(str(error))
-        tables[str(name)] = table
     return tables
 
 
-def _fill(table: Frame, database: sqlite3.Connection, name: str, room: int) -> int:
-    """Fill in what fits of a table, and return how much was read."""
-    keys = database.execute("SELECT name, pk FROM pragma_table_info(?) WHERE pk", (name,))
-    table["primary_key"] = [column for column, _ in sorted(keys, key=itemgetter(1))]
-    cursor = database.execute('SELECT * FROM "{}"'.format(name.replace('"', '""')))
-    table["columns"] = [column[0] for column in cursor.description]
-    rows, size = [], 0
-    for row in cursor:
-        size += sum(_CELL_SIZE + (len(c) if isinstance(c, str | bytes) else 0) for c in row)
-        if size > room:
-            return size
+def _fill(table: Frame, database: sqlite3.Connection, name: str, room: Room) -> None:
+    columns = database.execute(_STORED_COLUMNS, (name,)).fetchall()
+    table["columns"] = [column for column, _ in columns]
+    table["primary_key"] = [column for column, key in sorted(columns, key=itemgetter(1)) if key]
+    selected = ", ".join(f"t.{_quoted(column)} AS c" for column, _ in columns)
+    (count,) = database.execute(f"SELECT count(*) FROM {_quoted(name)} NOT INDEXED").fetchone()
+    room.values.spend(count * (1 + len(columns)))
+    rows = []
+    for row in database.execute(f"SELECT {selected} FROM {_quoted(name)} AS t"):
+        room.text.spend(sum(len(cell) for cell in row if isinstance(cell, str | bytes)))
         rows.append([scalar(cell) for cell in row])
     table.update(rows=rows, truncated=False)
-    return size
+
+
+def _quoted(name: str) -> str:
+    return '"{}"'.format(name.replace('"', '""'))

@@ -8,34 +8,32 @@ import plistlib
 from contextlib import suppress
 from datetime import datetime
 
-from deskcheck import Malformed, OverLimit
-from deskcheck.reading import MAX_XML_BYTES, decode_text, parse_json, parsing
+from deskcheck import Malformed
+from deskcheck.reading import decode_text, parse_json, parse_plist
 from deskcheck_file_checks.readers.markup import read_xml
-from deskcheck_file_checks.readers.model import MAX_DEPTH, Frame, Stored, Unread
+from deskcheck_file_checks.readers.model import Frame, Room, Stored, Unread
 
-MAX_DOCUMENT_BYTES = MAX_XML_BYTES
-
-_MAX_VALUES = 2_000_000
 _UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 
 
-def read_document(data: bytes) -> Stored:
+def read_document(data: bytes, room: Room) -> Stored:
     """Read bytes as the first format that they are well formed in."""
-    if len(data) > MAX_DOCUMENT_BYTES:
-        raise OverLimit(f"it is over the limit of {MAX_DOCUMENT_BYTES >> 20} MiB")
-    if data.startswith(b"bplist00"):
-        return Stored("plist", _plist(data))
-    if b"\0" in data and not data.startswith(_UTF_16):
+    is_binary_plist = data.startswith(b"bplist00")
+    if b"\0" in data and not (is_binary_plist or data.startswith(_UTF_16)):
         return Stored("binary", Unread("it is binary, in no format that has a view"))
+    room.source.spend(len(data))
+    if is_binary_plist:
+        return Stored("plist", _plain(parse_plist(data), room))
     text = decode_text(data)
+    room.values.spend(text.count("\n"))
     lines, opening = text.removesuffix("\n").split("\n") if text else [], text.lstrip()[:1]
     with suppress(Malformed):
         if opening in {"{", "["}:
-            return Stored("json", _Bounded().plain(parse_json(data)), lines)
+            return Stored("json", _plain(parse_json(data), room), lines)
         if opening == "<":
-            root = read_xml(data)
+            root = read_xml(data, room)
             if root["name"] == "plist":
-                return Stored("plist", _plist(data), lines)
+                return Stored("plist", _plain(parse_plist(data), room), lines)
             return Stored("xml", Frame(root=root, truncated=False), lines)
     if (groups := _groups(lines)) is not None:
         return Stored("keyfile", Frame(groups=groups), lines)
@@ -59,31 +57,17 @@ def _groups(lines: list[str]) -> dict[str, dict[str, str]] | None:
     return groups if any(groups) else None
 
 
-def _plist(data: bytes) -> object:
-    with parsing("a property list"):
-        value = plistlib.loads(data)
-    return _Bounded().plain(value)
-
-
-class _Bounded:
-    """Copies parsed data into JSON's types. A binary property list can share parts, or loop."""
-
-    def __init__(self) -> None:
-        self._values = 0
-        self._characters = 0
-
-    def plain(self, value: object, depth: int = 0) -> object:
-        self._values += 1
-        self._characters += len(value) if isinstance(value, str | bytes) else 0
-        if depth > MAX_DEPTH:
-            raise OverLimit(f"it is nested more than {MAX_DEPTH} deep")
-        if self._values > _MAX_VALUES or self._characters > 4 * MAX_DOCUMENT_BYTES:
-            raise OverLimit("it holds more than the limit allows")
-        if isinstance(value, dict):
-            return {str(self.plain(k)): self.plain(v, depth + 1) for k, v in value.items()}
-        if isinstance(value, list):
-            return [self.plain(member, depth + 1) for member in value]
-        return scalar(value)
+def _plain(value: object, room: Room) -> object:
+    """Copy parsed data into JSON's types."""
+    if isinstance(value, dict):
+        room.values.spend(len(value))
+        return {str(_plain(key, room)): _plain(each, room) for key, each in value.items()}
+    if isinstance(value, list):
+        room.values.spend(len(value))
+        return [_plain(each, room) for each in value]
+    if isinstance(value, str | bytes):
+        room.text.spend(len(value))
+    return scalar(value)
 
 
 def scalar(value: object) -> object:

@@ -5,17 +5,18 @@ from __future__ import annotations
 from typing import Any
 from xml.parsers import expat
 
-from deskcheck import Malformed, OverLimit
+from deskcheck import Malformed, limits
 from deskcheck.reading import parsing
-from deskcheck_file_checks.readers.model import MAX_DEPTH
+from deskcheck_file_checks.readers.model import Room
 
 Element = dict[str, Any]
 
 
-def read_xml(data: bytes) -> Element:
+def read_xml(data: bytes, room: Room) -> Element:
     """Return the root. A document that could declare entities is `Malformed`."""
-    tree = _Tree()
+    tree = _Tree(room)
     parser = expat.ParserCreate()
+    parser.buffer_text = True
     parser.StartElementHandler = tree.open
     parser.EndElementHandler = tree.close
     parser.CharacterDataHandler = tree.pieces.append
@@ -35,8 +36,9 @@ def _refuse_declarations(_name: str, _system: object, _public: object, has_subse
 class _Tree:
     """Builds elements from the parser's events."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: Room) -> None:
         self.pieces: list[str] = []
+        self._room = room
         self._open: list[Element] = [{"children": []}]
         self._preserving = [False]
 
@@ -46,10 +48,10 @@ class _Tree:
         return root
 
     def open(self, name: str, attributes: dict[str, str]) -> None:
-        if len(self._open) > MAX_DEPTH:
-            raise OverLimit(f"it is nested more than {MAX_DEPTH} deep")
+        limits.NESTING.check(len(self._open), "the XML document")
         self.end_text()
         element = {"name": name, "attributes": attributes, "children": []}
+        self._room.values.spend(1 + len(element) + len(attributes))
         self._open[-1]["children"].append(element)
         self._open.append(element)
         space = attributes.get("xml:space")
@@ -66,5 +68,6 @@ class _Tree:
 
     def end_text(self) -> None:
         if self.pieces:
+            self._room.values.spend()
             self._open[-1]["children"].append("".join(self.pieces))
             self.pieces.clear()

@@ -26,6 +26,8 @@ def read_verifier(text: str) -> dict[str, Any]:
             module = ast.parse(text)
     except SyntaxError as error:
         raise ValueError(f"line {error.lineno}: {error.msg}") from error
+    except MemoryError:  # which is how the parser says that its stack is full
+        raise RecursionError from None
     return {
         "instruction": "Follow the prompt of the bundle that these checks come from.",
         "all_or_nothing": True,

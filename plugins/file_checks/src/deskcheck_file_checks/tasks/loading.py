@@ -13,8 +13,8 @@ from typing import Any
 
 import msgspec
 
-from deskcheck import UsageError
-from deskcheck.reading import decode_text
+from deskcheck import OverLimit, UsageError, limits
+from deskcheck.reading import bounded, decode_text
 from deskcheck_file_checks.checks import KINDS
 from deskcheck_file_checks.tasks.bundles import is_verifier, read_verifier
 from deskcheck_file_checks.tasks.model import TaskFile
@@ -40,8 +40,12 @@ def read_task_file(source: bytes, path: Path | None) -> TaskFile:
     """
     name, text = path or "the episode's task file", decode_text(source)
     try:
-        fields = _parse(text)
-    except (ValueError, RecursionError) as error:
+        limits.TEXT_SIZE.check(len(source), "it")
+        fields = bounded(_parse(text), "it")
+        msgspec.json.encode(fields, enc_hook=repr)  # refuses half of a surrogate pair
+    except RecursionError:
+        raise UsageError(f"{name}: {limits.NESTING.passed('it')}") from None
+    except (ValueError, OverLimit) as error:
         raise UsageError(f"{name}: {error}") from error
     for theirs, ours in _EXPORTERS_NAMES.items():
         if theirs in fields and ours not in fields:

@@ -12,12 +12,6 @@ Files = dict[str, Path | bytes | None]
 """Each machine path with its content, where that is on disk, or None if it is absent."""
 
 
-def files_below(folder: Path) -> dict[str, Path]:
-    """Return the files in a folder, by their path below it."""
-    found = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    return {path.relative_to(folder).as_posix(): path for path in found}
-
-
 def locate(state: State, task_file: Path, field: str) -> Files:
     """Find a state's files, which are named from the task file's own folder.
 
@@ -27,7 +21,8 @@ def locate(state: State, task_file: Path, field: str) -> Files:
     if isinstance(state, str):
         if not (folder := task_file.parent / state).is_dir():
             raise UsageError(f"{task_file}, {field}: there is no folder {folder}")
-        return {f"~/{name}": path for name, path in files_below(folder).items()}
+        found = (path for path in sorted(folder.rglob("*")) if path.is_file())
+        return {f"~/{path.relative_to(folder).as_posix()}": path for path in found}
     files: Files = {}
     for name, source in state.items():
         if isinstance(source, Content):

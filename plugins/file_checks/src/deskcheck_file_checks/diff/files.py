@@ -1,0 +1,69 @@
+"""Changes in one file, each tried as a check on both of its versions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+import deskcheck
+from deskcheck import BadEvidence, Registry, UsageError, ViewedFile, limits
+from deskcheck_file_checks.checks import Check, Subject
+from deskcheck_file_checks.checks.files import FilePresent
+from deskcheck_file_checks.diff.records import line_changes, row_changes
+from deskcheck_file_checks.diff.trees import TreeDiff
+from deskcheck_file_checks.readers import read_path
+from deskcheck_file_checks.readers.model import Stored
+
+
+def by_model(name: str, old: Path, new: Path, registry: Registry) -> list[Check]:
+    """Compare by the first typed view that knows the file, as that ignores how it was stored."""
+    viewed = ViewedFile(new)
+    for _, view in registry.views:
+        try:
+            if view.generic or view.accepts is None or not view.accepts(viewed):
+                continue
+            first, second = (
+                Stored("model", deskcheck.view(path, kind=view.name, registry=registry))
+                for path in (old, new)
+            )
+        except (BadEvidence, UsageError):
+            continue
+        changes = TreeDiff(name).changes(first.view, second.view)
+        return [replace(check, view=view.name) for check in _telling(changes, first, second)]
+    return []
+
+
+def by_content(name: str, old: Path | None, new: Path) -> list[Check]:
+    """Compare a file as it is stored."""
+    return between(name, read_path(ViewedFile(old)) if old else None, read_path(ViewedFile(new)))
+
+
+def between(name: str, first: Stored | None, second: Stored) -> list[Check]:
+    """Compare what was read of two versions. A file that is new has no first."""
+    comparable = first if first and first.format == second.format else None
+    if second.format == "text":
+        changes = line_changes(name, (first and first.lines) or [], second.lines or [])
+    elif second.format == "sqlite":
+        tables = comparable.view["tables"] if comparable else {}
+        changes = row_changes(name, tables, second.view["tables"])
+    else:
+        changes = TreeDiff(name).changes(comparable.view if comparable else {}, second.view)
+    created: list[Check] = [FilePresent(file=name)] if first is None else []
+    return created + _telling(changes, first, second)
+
+
+def _telling(checks: Iterator[Check], before: Stored | None, after: Stored) -> list[Check]:
+    """Keep the checks that tell the two states apart when they are really judged."""
+    proposed = list(islice(checks, limits.PARTS.most + 1))
+    limits.PARTS.of("changes").check(len(proposed), "the difference")
+    return [check for check in proposed if _holds(check, after) and not _holds(check, before)]
+
+
+def _holds(check: Check, content: Stored | None) -> bool:
+    try:
+        return check.judge(Subject("file" if content else None, lambda: content)).earned == 1
+    except BadEvidence:
+        return False
