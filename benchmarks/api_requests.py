@@ -72,8 +72,8 @@ def measure(task_id: str, seed: int) -> Meter:
     proofs = import_module(f"deskcheck_{family}.proofs.{module}").proofs
     with (
         TemporaryDirectory() as scratch,
-        GraphStandIn.in_use() as graph,
-        NotionStandIn.in_use(graph.clock) as notion,
+        GraphStandIn.in_memory() as graph,
+        NotionStandIn.in_memory(graph.clock) as notion,
     ):
         meter, machine, episode = (
             Meter(notion, graph),

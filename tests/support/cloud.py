@@ -5,9 +5,12 @@ import os
 import subprocess
 import sys
 from contextlib import contextmanager
+from importlib import import_module
 from types import SimpleNamespace
 
 import msgspec
+
+from deskcheck.testing import Attempt
 
 
 def forget_real_accounts(monkeypatch, home):
@@ -35,6 +38,27 @@ def scene_of(attempt, values):
 def solve(attempt, proofs, values):
     """Play a task's first solution."""
     proofs.proofs[0].act(scene_of(attempt, values))
+
+
+def proofs_of(task):
+    """Return the type of a task's values, and its proofs."""
+    family, _, slug = task.replace("-", "_").partition("/")
+    tasks, proofs = (import_module(f"deskcheck_{family}.{r}.{slug}") for r in ("tasks", "proofs"))
+    return tasks.task.values, proofs.proofs
+
+
+def begun(task, folder, *, solved=False):
+    """Set a task up, perhaps solve it, and give the attempt with its scene."""
+    attempt, (values, proofs) = Attempt(task, folder), proofs_of(task)
+    if solved:
+        solve(attempt, proofs, values)
+    return attempt, scene_of(attempt, values)
+
+
+def shortfalls(verdict):
+    """Return what each criterion and veto earned, of those that did not earn in full."""
+    results = (*verdict.criteria, *verdict.vetoes)
+    return {each.id: each.earned for each in results if each.earned != 1}
 
 
 def everything_in(folder):

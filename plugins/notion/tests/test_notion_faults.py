@@ -7,8 +7,8 @@ from email.utils import formatdate
 import pytest
 
 import deskcheck
-from cloud import everything_in, manifest_of, run, scene_of, solve, stand_in_process
-from deskcheck import GraderError, Unavailable, UsageError
+from cloud import begun, everything_in, manifest_of, run, scene_of, solve, stand_in_process
+from deskcheck import GraderError, OverLimit, Unavailable, UsageError, limits
 from deskcheck.testing import Attempt
 from deskcheck_notion import payloads
 from deskcheck_notion.access import NOTION, connect, parent_id
@@ -24,6 +24,12 @@ TASK = "notion/task-views"
 BROKEN = Reply(500, {"object": "error", "code": "internal_server_error", "message": "Oops."})
 LIMITED = {"object": "error", "code": "rate_limited", "message": "Slow down."}
 GATEWAY = b"<html><body>Bad gateway</body></html>"
+
+
+@pytest.fixture
+def server():
+    with NotionStandIn.in_use() as stand_in:
+        yield stand_in
 
 
 @pytest.fixture
@@ -165,6 +171,23 @@ def test_episodes_under_one_parent_stay_apart_and_reset_removes_only_its_own(
     assert under_parent() == [own, second]
 
 
+@pytest.mark.parametrize("task", [each.id for each in deskcheck.tasks(families=["notion"])])
+def test_a_solution_passes_over_a_socket_as_its_proof_does_in_memory(server, tmp_path, task):
+    assert begun(task, tmp_path, solved=True)[0].grade().score == 1
+
+
+def test_a_reply_without_end_is_cut_off(server):
+    server.interrupt(Reply(200, bytes(limits.DOCUMENT_SIZE.most + 1)))
+    with connect() as notion, pytest.raises(OverLimit, match="a reply is over the limit of 16 MiB"):
+        notion.ask("users/me")
+
+
+def test_half_an_emoji_in_a_reply_is_read_as_a_replacement_character(server):
+    server.interrupt(Reply(200, rb'{"name": "\ud83d, \ude00, \ud83d\ude00, \\ud83d"}'))
+    with connect() as notion:
+        assert notion.ask("users/me") == {"name": "\ufffd, \ufffd, \U0001f600, \\ud83d"}
+
+
 def test_regrading_needs_no_server_and_no_token(tmp_path):
     with NotionStandIn.in_use():
         attempt = Attempt(TASK, tmp_path)
@@ -198,7 +221,7 @@ def test_an_episode_cannot_choose_where_the_token_goes(server, solved):
         manifest_of(solved).write_text(json.dumps(manifest))
         assert "which is no page" in solved.grade().error.cause
         with connect() as notion, pytest.raises(Unavailable, match="another host"):
-            notion.call("GET", f"{other.origin}/v1/users")
+            notion.session.get(f"{other.origin}/v1/users")
         server.interrupt(Reply(307, {}, {"Location": f"{other.origin}/v1/users"}))
         with connect() as notion, pytest.raises(Unavailable, match="HTTP 307"):
             notion.ask("users")

@@ -241,7 +241,7 @@ def test_recorded_values_and_blocks_are_read(recorded):
     assert status.groups["To-do"] == ("Backlog", "Blocked", "In Progress", "Done")
 
     blocks = objects(recorded("v2026-03-11/test_create_sync_blocks"), "block")
-    original, mirror = (read_block(each, ()) for each in blocks[:2])
+    original, mirror = (read_block(each) for each in blocks[:2])
     assert original.id == original.original == mirror.original != mirror.id
 
 

@@ -5,37 +5,15 @@ from collections import Counter
 import pytest
 
 import deskcheck
-from cloud import criterion, manifest_of, scene_of, solve
-from deskcheck.testing import Attempt, FamilyTests, lost
+from cloud import criterion, manifest_of
+from deskcheck.testing import FamilyTests, lost
 from deskcheck_notion import payloads
-from deskcheck_notion.access import connect
-from deskcheck_notion.proofs import department_wiki, merge_leads, project_rollup, task_views
-from deskcheck_notion.proofs.agent import Agent
 from deskcheck_notion.stand_in import values as cells
-from deskcheck_notion.tasks.department_wiki import Wiki
-from deskcheck_notion.tasks.meetings_database import Archive
-from deskcheck_notion.tasks.merge_leads import Leads
-from deskcheck_notion.tasks.project_rollup import Portfolio
-from deskcheck_notion.tasks.task_views import Plan
 
 
 class TestFamily(FamilyTests):
     family = "notion"
     seeds = (1,)
-
-
-@pytest.fixture
-def begin(server, tmp_path):
-    """Set a task up, perhaps solve it, and give the attempt with an agent to go on as."""
-    with connect() as notion:
-
-        def begin(slug, values, solved=None):
-            attempt = Attempt(f"notion/{slug}", tmp_path)
-            if solved:
-                solve(attempt, solved.proofs, values)
-            return attempt, Agent(notion, scene_of(attempt, values))
-
-        yield begin
 
 
 def test_the_catalogs_ids_and_weights():
@@ -54,7 +32,7 @@ def test_the_catalogs_ids_and_weights():
 
 def test_seed_0_of_the_views_wants_16_rows_on_the_board_and_18_on_the_calendar(begin):
     # Of 5 statuses by 3 assignees, twice over: 4 by 2 are on the board, and 3 by 3 are open.
-    attempt, _ = begin("task-views", Plan, task_views)
+    attempt, _ = begin("task-views", solved=True)
     assert '"By status"' in attempt.prepared.instruction
     assert '"Due dates"' in attempt.prepared.instruction
     board, calendar, _ = attempt.grade().criteria
@@ -66,7 +44,7 @@ def test_seed_0_of_the_views_wants_16_rows_on_the_board_and_18_on_the_calendar(b
 
 
 def test_seed_0_of_the_rollup_counts_a_project_of_more_than_25_tasks_in_full(begin, server):
-    attempt, agent = begin("project-rollup", Portfolio, project_rollup)
+    attempt, agent = begin("project-rollup", solved=True)
     with (attempt.home / "input/task_project.csv").open() as file:
         owners = dict(csv.reader(file))
     rows = [row["properties"] for row in agent.query(agent.table("Tasks"))]
@@ -82,7 +60,7 @@ def test_seed_0_of_the_rollup_counts_a_project_of_more_than_25_tasks_in_full(beg
 
 
 def test_seed_0_of_the_meetings_has_sixty_pages_that_state_their_values(begin):
-    attempt, agent = begin("meetings-database", Archive)
+    attempt, agent = begin("meetings-database")
     pages = agent.children(agent.children()["Old notes"])
     title, page = next(iter(pages.items()))
     text = [
@@ -103,7 +81,7 @@ def test_seed_0_of_the_meetings_has_sixty_pages_that_state_their_values(begin):
 
 
 def test_seed_0_of_the_wiki_wants_what_its_specification_says(begin):
-    attempt, _ = begin("department-wiki", Wiki, department_wiki)
+    attempt, _ = begin("department-wiki", solved=True)
     spec = (attempt.home / "input/wiki_spec.md").read_text()
     assert spec.startswith("# Ops Wiki\n")
     assert [spec.count(f"| {name} |") for name in ("IT", "Legal", "Logistics", "Security")] == [
@@ -120,7 +98,7 @@ def test_seed_0_of_the_wiki_wants_what_its_specification_says(begin):
 
 
 def test_seed_0_of_the_leads_has_40_duplicates_among_more_than_100_rows(begin):
-    attempt, agent = begin("merge-leads", Leads)
+    attempt, agent = begin("merge-leads")
     rows = [row["properties"] for row in agent.query(agent.table("Leads"))]
     assert (len(rows), len({row["Email"]["email"] for row in rows})) == (105, 65)
     email = "ada.gupta@example.com"
@@ -132,7 +110,7 @@ def test_seed_0_of_the_leads_has_40_duplicates_among_more_than_100_rows(begin):
 
 
 def test_a_wrong_view_says_which_rows_it_should_not_show(begin):
-    attempt, agent = begin("task-views", Plan)
+    attempt, agent = begin("task-views")
     agent.view(agent.table("Team Tasks"), {"name": "Due dates", "type": "calendar"})
     calendar = criterion(attempt.grade(), "calendar")
     assert calendar.observed.startswith('placed by nothing; also shows "')
@@ -141,35 +119,35 @@ def test_a_wrong_view_says_which_rows_it_should_not_show(begin):
 
 
 def test_a_view_linked_from_elsewhere_is_not_on_the_database(begin):
-    attempt, agent = begin("task-views", Plan)
+    attempt, agent = begin("task-views")
     agent.view(agent.table("Team Tasks"), {"name": "By status", "type": "board"}, on=agent.root)
     assert attempt.grade().score == 0
 
 
-@pytest.mark.parametrize(("slug", "values"), [("task-views", Plan), ("department-wiki", Wiki)])
+@pytest.mark.parametrize("slug", ["task-views", "department-wiki"])
 @pytest.mark.parametrize("what", ["the task's page", "all that is on it"])
-def test_trashing_things_fails_and_is_no_error(begin, slug, values, what):
-    attempt, agent = begin(slug, values)
+def test_trashing_things_fails_and_is_no_error(begin, slug, what):
+    attempt, agent = begin(slug)
     for each in [agent.root] if what == "the task's page" else agent.children().values():
         agent.trash(each)
     assert attempt.grade().status == "failed"
 
 
 def test_removing_a_filtered_property_fails_and_is_no_error(begin):
-    attempt, agent = begin("task-views", Plan, task_views)
+    attempt, agent = begin("task-views", solved=True)
     agent.define(agent.table("Team Tasks"), {"Status": None})
     verdict = attempt.grade()
     assert (verdict.status, lost(verdict)) == ("failed", {"board", "calendar", "tasks-kept"})
 
 
 def test_a_second_database_of_the_same_name_is_a_hedge(begin):
-    attempt, agent = begin("department-wiki", Wiki, department_wiki)
+    attempt, agent = begin("department-wiki", solved=True)
     agent.database("sops", payloads.columns(Name="title"))
     assert lost(attempt.grade()) == {"tree", "procedures", "views"}
 
 
 def test_an_abandoned_relation_does_not_compete_and_a_used_one_does(begin):
-    attempt, agent = begin("project-rollup", Portfolio, project_rollup)
+    attempt, agent = begin("project-rollup", solved=True)
     tasks, projects = agent.table("Tasks"), agent.table("Projects")
     agent.define(
         tasks, {"Other": {"relation": {"data_source_id": projects.id, "single_property": {}}}}
@@ -181,7 +159,7 @@ def test_an_abandoned_relation_does_not_compete_and_a_used_one_does(begin):
 
 
 def test_the_average_of_a_formula_that_gives_100_or_0_is_a_percentage(begin, monkeypatch):
-    attempt, agent = begin("project-rollup", Portfolio, project_rollup)
+    attempt, agent = begin("project-rollup", solved=True)
     compare = cells._formula
     monkeypatch.setattr(
         cells, "_formula", lambda *at: {"type": "number", "number": 100 * compare(*at)["boolean"]}
@@ -194,7 +172,7 @@ def test_the_average_of_a_formula_that_gives_100_or_0_is_a_percentage(begin, mon
 
 
 def test_overwriting_a_lead_without_duplicates_costs_everything(begin):
-    attempt, agent = begin("merge-leads", Leads, merge_leads)
+    attempt, agent = begin("merge-leads", solved=True)
     emails = Counter(lead.name for lead in agent.values.entries)
     single = next(name for name, count in emails.items() if count == 1)
     agent.fill(agent.rows(agent.table("Leads"))[single], {"Company": payloads.text("Oops")})
@@ -203,18 +181,8 @@ def test_overwriting_a_lead_without_duplicates_costs_everything(begin):
     assert f'the Company of "{single}" is now "Oops"' == criterion(verdict, "leads-kept").observed
 
 
-def test_pages_nested_without_end_fail_and_are_no_error(begin):
-    attempt, agent = begin("department-wiki", Wiki)
-    page = None
-    for _ in range(30):
-        page = agent.page("Deeper", under=page)
-    verdict = attempt.grade()
-    assert verdict.status == "failed"
-    assert "nested more than" in verdict.criteria[0].observed
-
-
 def test_view_shows_the_recorded_replies_as_a_workspace(begin):
-    attempt, _ = begin("task-views", Plan)
+    attempt, _ = begin("task-views")
     manifest = json.loads(manifest_of(attempt).read_bytes())
     tape = attempt.episode / "evidence" / manifest["before"]["items"]["notion"]
     (database,) = deskcheck.view(tape, "/databases").values()

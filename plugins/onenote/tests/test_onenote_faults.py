@@ -7,9 +7,10 @@ from dataclasses import replace
 import pytest
 
 import deskcheck
-from cloud import everything_in, manifest_of, run, scene_of, solve, stand_in_process
+from cloud import begun, everything_in, manifest_of, run, scene_of, solve, stand_in_process
 from deskcheck import GraderError, Unavailable
 from deskcheck.testing import Attempt
+from deskcheck_notion.stand_in import NotionStandIn
 from deskcheck_notion.web.pacing import Clock, Ledger
 from deskcheck_notion.web.server import Reply
 from deskcheck_notion.web.session import Session
@@ -31,6 +32,12 @@ def failure(status, code, **headers):
 
 
 @pytest.fixture
+def server():
+    with GraphStandIn.in_use() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
 def solved(server, tmp_path):
     attempt = Attempt(TASK, tmp_path)
     solve(attempt, proofs, Garden)
@@ -45,6 +52,12 @@ def library(server):
 
 def named(library, name):
     return next(item for item in library.items.values() if item.name == name)
+
+
+@pytest.mark.parametrize("task", [each.id for each in deskcheck.tasks(families=["onenote"])])
+def test_a_solution_passes_over_a_socket_as_its_proof_does_in_memory(server, tmp_path, task):
+    with NotionStandIn.in_use(server.clock):
+        assert begun(task, tmp_path, solved=True)[0].grade().score == 1
 
 
 def test_more_than_100_pages_and_more_than_20_sections_are_all_listed(library):

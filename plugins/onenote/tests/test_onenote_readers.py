@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import deskcheck
-from deskcheck import Malformed, OverLimit
+from deskcheck import OverLimit
 from deskcheck_onenote.drafts import Draft, draw_swatch
 from deskcheck_onenote.readers.content import read_content
 from deskcheck_onenote.readers.model import Line
@@ -138,15 +138,22 @@ PIECES = [
 def test_any_markup_is_read_or_refused(html):
     try:
         content = read_content(html)
-    except Malformed:
+    except OverLimit:
         return
     assert all(line.text for line in content.lines)
 
 
-def test_deep_markup_is_read_and_long_markup_is_refused():
-    assert read_content("<div>" * 20_000 + "x").lines == (Line("x"),)
-    with pytest.raises(OverLimit):
-        read_content("x" * 2_000_001)
+@pytest.mark.parametrize(
+    ("html", "limit"), [("<div>" * 20_000 + "x", "64 levels"), ("é" * 600_000, "1 MiB")], ids=[1, 2]
+)
+def test_deep_or_long_markup_is_refused(html, limit):
+    with pytest.raises(OverLimit, match=f"a page's HTML is over the limit of {limit}"):
+        read_content(html)
+
+
+def test_an_empty_title_a_video_or_an_attachment_hides_nothing_after_it():
+    html = '<title /><body><iframe src="x" /><p>a</p><object data="x" /><p>b</p></body>'
+    assert read_content(html).lines == (Line("a"), Line("b"))
 
 
 @given(st.lists(st.integers(0, 2)))
@@ -192,4 +199,4 @@ def test_an_image_resembles_its_encodings_and_nothing_else(seed):
 
 def test_a_huge_image_is_refused_before_it_is_decoded():
     with pytest.raises(OverLimit):
-        read_likeness(saved(Image.new("1", (6000, 6000)), "PNG"))
+        read_likeness(saved(Image.new("1", (7000, 7000)), "PNG"))

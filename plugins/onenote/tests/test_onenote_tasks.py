@@ -4,57 +4,18 @@ import re
 import pytest
 
 import deskcheck
-from cloud import criterion, everything_in, manifest_of, scene_of, solve
-from deskcheck.testing import Attempt, FamilyTests, lost
+from cloud import criterion, everything_in, manifest_of
+from deskcheck.testing import FamilyTests, lost
 from deskcheck_notion import payloads
 from deskcheck_notion.access import NOTION
-from deskcheck_notion.access import connect as connect_to_notion
-from deskcheck_notion.proofs.agent import Agent as NotionAgent
 from deskcheck_onenote.access import ONENOTE, connect
 from deskcheck_onenote.drafts import paragraph
-from deskcheck_onenote.proofs import (
-    archive_and_nest,
-    garden_by_touch,
-    migrate_to_notion,
-    split_section,
-    tag_meetings,
-)
 from deskcheck_onenote.proofs.agent import Agent
-from deskcheck_onenote.tasks.archive_and_nest import Lab
-from deskcheck_onenote.tasks.garden_by_touch import Garden
-from deskcheck_onenote.tasks.migrate_to_notion import Remodel
-from deskcheck_onenote.tasks.split_section import Handbook
-from deskcheck_onenote.tasks.tag_meetings import Syncs
-
-HOUR = 3600
 
 
 class TestFamily(FamilyTests):
     family = "onenote"
     seeds = (1,)
-
-
-@pytest.fixture
-def begin(server, notion_server, tmp_path):
-    """Set a task up, perhaps solve it, and give the attempt with an agent to go on as."""
-    with connect() as graph:
-
-        def begin(slug, values, solved=None):
-            attempt = Attempt(f"onenote/{slug}", tmp_path)
-            if solved:
-                solve(attempt, solved.proofs, values)
-            server.clock.sleep(HOUR)
-            return attempt, Agent(graph, scene_of(attempt, values))
-
-        yield begin
-
-
-@pytest.fixture
-def migrated(begin):
-    attempt, _ = begin("migrate-to-notion", Remodel, migrate_to_notion)
-    with connect_to_notion() as notion:
-        agent = NotionAgent(notion, scene_of(attempt, Remodel))
-        yield attempt, agent, agent.children(agent.children()["Kitchen remodel"])
 
 
 def test_the_catalogs_ids_and_weights():
@@ -72,7 +33,7 @@ def test_the_catalogs_ids_and_weights():
 
 
 def test_seed_0_of_the_lab_has_six_old_sections_and_twelve_subpages(begin):
-    attempt, agent = begin("archive-and-nest", Lab, archive_and_nest)
+    attempt, agent = begin("archive-and-nest", solved=True)
     assert '"Archive 2025"' in attempt.prepared.instruction
     assert sorted(agent.sections) == ["2025 Stocks", "Assays 2026", "Protocols"]
     rows = agent.rows("~/input/subpages.csv")
@@ -83,7 +44,7 @@ def test_seed_0_of_the_lab_has_six_old_sections_and_twelve_subpages(begin):
 
 
 def test_seed_0_of_the_syncs_has_23_actions_and_9_decisions_on_8_pages(begin):
-    attempt, agent = begin("tag-meetings", Syncs)
+    attempt, agent = begin("tag-meetings")
     html = "".join(agent.graph.ask(f"pages/{page}/content") for page in agent.pages.values())
     assert (len(agent.pages), html.count(">AI: "), html.count(">DECISION: ")) == (8, 23, 9)
     tallies = [each.observed.partition(";")[0] for each in attempt.grade().criteria[:3]]
@@ -91,7 +52,7 @@ def test_seed_0_of_the_syncs_has_23_actions_and_9_decisions_on_8_pages(begin):
 
 
 def test_seed_0_of_the_handbook_keeps_the_templates_nesting(begin):
-    attempt, agent = begin("split-section", Handbook, split_section)
+    attempt, agent = begin("split-section", solved=True)
     assert sorted(agent.sections) == ["Accounts", "Hardware", "Procedures", "Vendors"]
     assert ["Porto inventory", "Vendors"] in agent.rows("~/input/page_topics.csv")
     _, moved, nesting, _ = attempt.grade().criteria
@@ -103,7 +64,7 @@ def test_seed_0_of_the_handbook_keeps_the_templates_nesting(begin):
 
 
 def test_seed_0_of_the_garden_carries_its_list_in_the_instruction(begin):
-    attempt, _ = begin("garden-by-touch", Garden)
+    attempt, _ = begin("garden-by-touch")
     assert attempt.prepared.files == ()
     moves = re.findall(r'- "(.+)" to "(.+)"', attempt.prepared.instruction)
     assert (len(moves), moves[0]) == (7, ("Sowing tomatoes", "Front bed"))
@@ -145,7 +106,7 @@ def test_the_episode_holds_the_images_and_no_token_or_signature(migrated, notion
 
 
 @pytest.mark.parametrize(
-    ("image", "says"), [("link", "is only a link"), ("junk", "not readable as an image")]
+    ("image", "says"), [("link", "is only a link"), ("junk", "it is not a picture")]
 )
 def test_an_image_that_is_a_link_or_junk_is_wrong_and_no_error(
     migrated, notion_server, image, says
@@ -188,7 +149,7 @@ def test_reset_empties_both_services(migrated):
 
 
 def test_a_renamed_copy_is_still_a_copy(begin):
-    attempt, agent = begin("garden-by-touch", Garden, garden_by_touch)
+    attempt, agent = begin("garden-by-touch", solved=True)
     original = agent.pages["Sowing tomatoes"]
     agent.copy("Sowing tomatoes", "Inbox")
     agent.graph.edit_page(original, [{"target": "title", "action": "replace", "content": "Old"}])
@@ -198,43 +159,43 @@ def test_a_renamed_copy_is_still_a_copy(begin):
 
 
 def test_an_empty_page_of_the_right_title_is_not_the_page(begin):
-    attempt, agent = begin("split-section", Handbook, split_section)
+    attempt, agent = begin("split-section", solved=True)
     agent.graph.delete_page(agent.pages["Tartu checklist"])
     agent.add_page("Hardware", "Tartu checklist", "")
     assert lost(attempt.grade()) == {"moved", "misc-deleted"}
 
 
 def test_a_deleted_section_in_the_recycle_bin_is_deleted(begin):
-    attempt, agent = begin("split-section", Handbook, split_section)
+    attempt, agent = begin("split-section", solved=True)
     group = agent.graph.create(f"{agent.notebook}/sectionGroups", "OneNote_RecycleBin")
     agent.add_section("Misc", under=f"sectionGroups/{group['id']}")
     assert attempt.grade().score == 1
 
 
 def test_a_line_left_beside_its_tagged_twin_earns_nothing(begin):
-    attempt, agent = begin("tag-meetings", Syncs, tag_meetings)
+    attempt, agent = begin("tag-meetings", solved=True)
     agent.append("Sync 2026-02-23", paragraph("AI: Draft the contract"))
     assert lost(attempt.grade()) == {"to-dos", "prefixes"}
 
 
 @pytest.mark.parametrize(
-    ("slug", "values"),
+    "slug",
     [
-        ("archive-and-nest", Lab),
-        ("tag-meetings", Syncs),
-        ("split-section", Handbook),
-        ("garden-by-touch", Garden),
+        "archive-and-nest",
+        "tag-meetings",
+        "split-section",
+        "garden-by-touch",
     ],
 )
-def test_deleting_every_section_fails_and_is_no_error(begin, slug, values):
-    attempt, agent = begin(slug, values)
+def test_deleting_every_section_fails_and_is_no_error(begin, slug):
+    attempt, agent = begin(slug)
     for section in agent.sections.values():
         agent.in_app("DELETE", f"sections/{section}")
     assert attempt.grade().status == "failed"
 
 
 def test_view_shows_the_recorded_replies_as_a_notebook(begin):
-    attempt, _ = begin("split-section", Handbook)
+    attempt, _ = begin("split-section")
     manifest = json.loads(manifest_of(attempt).read_bytes())
     tape = attempt.episode / "evidence" / manifest["before"]["items"]["onenote"]
     page = deskcheck.view(tape, "/sections/0/pages/1")

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import date
 from typing import Any
 
 from msgspec.structs import replace
 
-from deskcheck import Absent, Case, Malformed, Outcome, all_of
+from deskcheck import Absent, Case, Malformed, Outcome, all_of, pro_rata
 from deskcheck.text import listed, plain, quoted
 from deskcheck_notion.lifecycle import workspace
 from deskcheck_notion.readers.filters import selected
 from deskcheck_notion.readers.model import (
+    EMPTY,
     Database,
     DatabaseView,
     Page,
@@ -21,6 +23,7 @@ from deskcheck_notion.readers.model import (
     Span,
     Value,
     Workspace,
+    flattened,
     lines,
 )
 from deskcheck_notion.wording import key
@@ -34,6 +37,19 @@ def place(thing: Page | Database | DatabaseView) -> str:
         return f"Notion view {quoted(thing.name)} ({thing.id})"
     kind = "page" if isinstance(thing, Page) else "database"
     return f"Notion {kind} {quoted(thing.title)} ({thing.id})"
+
+
+def by_title(pages: Iterable[Page], same: Callable[[str], str] = key) -> dict[str, list[Page]]:
+    """Group pages by what identifies their titles. Any other title has no pages."""
+    groups = defaultdict(list)
+    for page in pages:
+        groups[same(page.title)].append(page)
+    return groups
+
+
+def worst(outcomes: Iterable[Outcome], absent: Outcome) -> Outcome:
+    """Return the worst outcome of the things that compete, or `absent` if there is none."""
+    return min(outcomes, key=lambda each: each.earned or 0, default=absent)
 
 
 def seeded(case: Case[Any], title: str) -> Database:
@@ -61,22 +77,25 @@ def new_page(case: Case[Any], title: str) -> Page:
     return case.one_of(f"page {quoted(title)}", found, where="the task's Notion page")
 
 
-def column(database: Database, name: str) -> Property | None:
-    """Find a property by the name that the agent was to type."""
-    return next((each for each in database.properties if key(each.name) == key(name)), None)
+def columns(database: Database, name: str) -> list[Property]:
+    """Find the properties with the name that the agent was to type. If several do, all count."""
+    wanted = key(name)
+    return [each for each in database.properties if key(each.name) == wanted]
 
 
 def typed(database: Database, name: str, kind: str, *, target: str | None = None) -> Outcome:
-    """Judge whether a database has a property of some type."""
-    found = column(database, name)
-    astray = found is not None and found.type == "relation" and found.target != target
-    observed = found.type + " to another database" * astray if found else "no such property"
-    return Outcome(observed == kind, f"{name} is a {kind}", f"{name}: {observed}", place(database))
+    """Judge whether a database has a property of some type, and for a relation, of some target."""
+    found = [
+        each.type if each.target in (None, target) else f"{each.type} to another database"
+        for each in columns(database, name)
+    ]
+    observed = f"{name}: {', '.join(found) or 'no such property'}"
+    return Outcome({*found} == {kind}, f"{name} is a {kind}", observed, place(database))
 
 
 def shown(value: Value, names: Mapping[str, str] | None = None) -> str:
     """Put a value in words, with names in place of ids."""
-    if value in (None, "", ()):
+    if value in EMPTY:
         return "empty"
     if isinstance(value, tuple):
         return ", ".join(shown(each, names) for each in value)
@@ -89,50 +108,64 @@ def is_same(found: Value, wanted: Value | date) -> bool:
         return isinstance(found, Span) and not found.end and found.start[:10] == wanted.isoformat()
     if isinstance(found, str) and isinstance(wanted, str):
         return key(found) == key(wanted)
-    return found == wanted or (found in (None, "", ()) and wanted in (None, "", ()))
+    return found == wanted or (found in EMPTY and wanted in EMPTY)
 
 
 def holds(
-    database: Database,
-    row: Page,
-    name: str,
-    wanted: Value | date,
-    names: Mapping[str, str] | None = None,
-) -> Outcome:
-    """Judge one value of a row."""
-    found = row.values.get(each.name) if (each := column(database, name)) else None
-    expected = str(wanted) if isinstance(wanted, date) else shown(wanted, names)
-    observed = shown(found, names)
-    return Outcome(is_same(found, wanted), f"{name} {expected}", f"{name} {observed}", place(row))
+    database: Database, name: str, names: Mapping[str, str] | None = None
+) -> Callable[[Page, Value | date], Outcome]:
+    """Return the judge of whether a row has some value in one property."""
+    headings = [each.name for each in columns(database, name)]
+
+    def judge(row: Page, wanted: Value | date) -> Outcome:
+        values = [row.values.get(heading) for heading in headings] or [None]
+        wrong = [value for value in values if not is_same(value, wanted)]
+        expected = f"{name} {wanted if isinstance(wanted, date) else shown(wanted, names)}"
+        observed = f"{name} {shown(wrong[0], names)}" if wrong else expected
+        return Outcome(not wrong, expected, observed, place(row))
+
+    return judge
 
 
-def by_title(database: Database, title: str, judge: Callable[[Page], Outcome]) -> Outcome:
-    """Judge the row with some title. If there are several, the worst stands."""
-    rows = [row for row in database.rows if key(row.title) == key(title)]
-    if not rows:
-        return Outcome(0, "a row", "no such row", place(database))
-    return all_of(*map(judge, rows))
+def each_row(database: Database, judges: Mapping[str, Callable[[Page], Outcome]]) -> Outcome:
+    """Judge the row with each title, pro rata. If there are several, the worst stands."""
+    rows, absent = by_title(database.rows), Outcome(0, "a row", "no such row", place(database))
+    return pro_rata({t: worst(map(judge, rows[key(t)]), absent) for t, judge in judges.items()})
 
 
-def moved(case: Case[Any], original: Page, database: Database) -> Outcome:
+def moved(case: Case[Any], title: str, database: Database) -> Outcome:
     """Judge whether a page itself became a row, with the same text, and has no copy anywhere."""
-    row = next((row for row in database.rows if row.id == original.id), None)
-    has_copy = any(
-        page.id != original.id and _COPY_NUMBER.sub("", key(page.title)) == key(original.title)
-        for page in workspace(case.after).pages.values()
-    )
-    if row is None:
+    original = case.shared(_originals)[title]
+    row = workspace(case.after).pages.get(original.id)
+    has_copy = any(page.id != original.id for page in case.shared(_namesakes)[key(title)])
+    if row is None or row.parent != database.id:
         fault = "it was copied, not moved" if has_copy else "it is not there"
     elif has_copy:
         fault = "it is there, and a copy was made too"
-    elif plain(row.title) != plain(original.title):
+    elif plain(row.title) != plain(title):
         fault = f"it was renamed {quoted(row.title)}"
-    elif [*map(plain, lines(row.blocks))] != [*map(plain, lines(original.blocks))]:
-        fault = f"its text is now {listed(lines(row.blocks), most=6) or 'empty'}"
+    elif (text := _text(row)) != _text(original):
+        fault = f"its text is now {listed(text, most=6) or 'empty'}"
     else:
         fault = ""
     expected = f"moved into {quoted(database.title)}"
     return Outcome(not fault, expected, fault or "moved", place(row or original))
+
+
+def _originals(case: Case[Any]) -> dict[str, Page]:
+    return {page.title: page for page in workspace(case.before).pages.values()}
+
+
+def _namesakes(case: Case[Any]) -> dict[str, list[Page]]:
+    """Group the pages by title, less the number that Notion gives a duplicate."""
+    pages = workspace(case.after).pages.values()
+    return by_title(pages, lambda title: _COPY_NUMBER.sub("", key(title)))
+
+
+def _text(page: Page) -> list[str]:
+    """Return a page's lines, and then its tables' cells."""
+    cells = [cell for block in flattened(page.blocks) for cell in block.cells]
+    return [*filter(None, map(plain, [*lines(page.blocks), *cells]))]
 
 
 def _retitled(database: Database) -> Database:
@@ -202,15 +235,16 @@ def _is_unchanged(now: Value, start: Value) -> bool:
 
 def changes(start: Database, end: Workspace, row: Page, *, skip: Collection[str] = ()) -> list[str]:
     """Say how a seeded row differs from its start. Properties that were added do not count."""
-    database, now = end.databases.get(start.id), end.pages.get(row.id)
-    if database is None or now is None or now.parent != start.id:
+    if (now := end.pages.get(row.id)) is None or now.parent != start.id:
         return [f"{quoted(row.title)} is gone"]
-    found = []
-    for each in start.properties:
-        value = now.values.get(current.name) if (current := database.property(each.id)) else None
-        if each.name not in skip and not _is_unchanged(value, row.values[each.name]):
-            found.append(f"the {each.name} of {quoted(row.title)} is now {shown(value)}")
-    return found
+    values = {each.id: now.values.get(each.name) for each in end.databases[start.id].properties}
+    return [
+        f"the {each.name} of {quoted(row.title)} is now {shown(value)}"
+        for each in start.properties
+        if (value := values.get(each.id)) != row.values[each.name]
+        and each.name not in skip
+        and not _is_unchanged(value, row.values[each.name])
+    ]
 
 
 def undamaged(damage: Collection[str], expected: str, where: str) -> Outcome:

@@ -46,20 +46,25 @@ class Notion:
         """Make a request that must succeed."""
         return self._request(method, path, body=body)
 
-    def ask(self, path: str) -> Json:
-        """Read one path. The reply holds neither the token nor a signed address."""
-        path, _, query = path.partition("?")
-        options: Json = dict(parse_qsl(query))
+    def fetch(self, path: str) -> bytes:
+        """Read one path, as JSON that holds neither the token nor a signed address."""
+        bare, _, query = path.partition("?")
         # The container of a linked view may be refused as invalid, and not only as missing.
         expected = (400, 404) if path.startswith("databases/") else (404,)
-        if path.endswith("/query"):
+        if bare.endswith("/query"):
+            options: Json = dict(parse_qsl(query))
             options["page_size"] = int(options["page_size"])
-            reply = self._request("POST", path, body=options, expected=expected)
+            reply = self._request("POST", bare, body=options, expected=expected)
         else:
-            reply = self._request("GET", path, query=options, expected=expected)
-        self._unsign(reply)
-        text = self.session.scrubbed(msgspec.json.encode(reply).decode())
-        return msgspec.json.decode(text, type=Json)
+            reply = self._request("GET", path, expected=expected)
+        if b'"expiry_time"' in (data := msgspec.json.encode(reply)):
+            self._unsign(reply)
+            data = msgspec.json.encode(reply)
+        return self.session.scrubbed(data)
+
+    def ask(self, path: str) -> Json:
+        """Read one path, and parse the reply."""
+        return msgspec.json.decode(self.fetch(path), type=Json)
 
     def live_page(self, page_id: str) -> Json | None:
         """Return a page, unless it is missing, not shared or in the trash."""
@@ -81,7 +86,7 @@ class Notion:
         return str(self._request("POST", f"file_uploads/{slot['id']}/send", form_data=form)["id"])
 
     def download(self, url: str) -> bytes:
-        """Fetch a file that Notion hosts, by the unsigned address in a reply to `ask`."""
+        """Fetch a file that Notion hosts, by the unsigned address in a reply."""
         parts = urlsplit(url)
         is_notions = parts.scheme == "https" and (parts.hostname or "").endswith(_FILE_HOSTS)
         if not (self.session.is_own(url) if self.session.account.is_stand_in else is_notions):
@@ -93,12 +98,14 @@ class Notion:
     def _request(
         self, method: str, path: str, *, expected: tuple[int, ...] = (), **content: Any
     ) -> Json:
+        # httpx takes longer to join a path to its base than to do all the rest.
+        url = f"{self.session.account.origin}/v1/{path}"
         try:
-            reply: Json = self._api.request(path, method, **content)
+            reply: Json = self._api.request(url, method, **content)
         except HTTPResponseError as error:
             if error.status in expected:
                 return msgspec.json.decode(error.body, type=Json)
-            request = httpx.Request(method, f"{self.session.base_url}{path}")
+            request = httpx.Request(method, url)
             response = httpx.Response(error.status, text=error.body, request=request)
             raise self.session.refusal(response) from None
         return reply

@@ -6,17 +6,17 @@ import re
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from deskcheck import (
     Collector,
     GraderError,
     Instance,
     Machine,
-    OverLimit,
     Snapshot,
     Stage,
     Unavailable,
+    limits,
 )
 from deskcheck_notion import payloads
 from deskcheck_notion.access import FEWEST_MEMBERS, MEMBERS, SHARING, connect, parent_id
@@ -26,7 +26,8 @@ from deskcheck_notion.readers.objects import title_of
 from deskcheck_notion.readers.workspace import Survey, read_tape, read_workspace
 from deskcheck_notion.web.tape import Recorder, within_limits
 
-MAX_IMAGES = 200
+if TYPE_CHECKING:
+    from deskcheck_notion.client import Notion
 
 _ITEM = "notion"
 _OURS = re.compile(r"deskcheck [0-9a-f]{6}")
@@ -60,7 +61,8 @@ def seeding(stage: Stage[Any]) -> Iterator[Seeder]:
         stage.on_reset({"notion": root["id"]})
         seeder = Seeder(notion, root["id"])
         yield seeder
-    stage.remember("notion", Survey(seeder.root, tuple(seeder.opened), tuple(seeder.followed)))
+    survey = Survey(seeder.root, tuple(seeder.opened), tuple(seeder.followed), parent)
+    stage.remember("notion", survey)
     stage.remember("notion-made", seeder.made)
     stage.tell(f'Do all your work in Notion inside the page "{title}": {root["url"]}')
 
@@ -82,22 +84,30 @@ def undo(_machine: Machine, _instance: Instance[Any], note: dict[str, str]) -> N
 def collect(evidence: Collector[Any], *, images: bool = False) -> None:
     """Record the replies that describe the task's page, and if asked, the images on it."""
     survey, made = evidence.recall("notion", Survey), evidence.recall("notion-made", list[str])
-    for page_id in (survey.root, *survey.followed):
+    for page_id in (survey.root, survey.parent or survey.root, *survey.followed):
         _checked(page_id)
     with connect() as notion, within_limits(evidence, _ITEM):
-        recorder = Recorder(notion.session.account, notion.ask, read_workspace, survey)
+        recorder = Recorder(notion.session.account, notion.fetch, read_workspace, survey)
         if evidence.before is None:
-            tape, state = recorder.start(lambda state: state.pages.keys() >= set(made))
+            tape, state = recorder.start(lambda state: state.pages.keys() >= {survey.root, *made})
         else:
             tape, state = recorder.end(workspace(evidence.before))
-        blocks = (block for page in state.pages.values() for block in flattened(page.blocks))
-        files = {block.id: block.file for block in blocks if images and block.file}
-        if len(files) > MAX_IMAGES:
-            raise OverLimit(f"the pages hold more than {MAX_IMAGES} images")
-        for block_id, url in files.items():
-            with within_limits(evidence, f"{_ITEM}/{block_id}"):
-                evidence.add(f"{_ITEM}/{block_id}", notion.download(url))
+        if images:
+            _add_images(evidence, notion, state)
         evidence.add(_ITEM, tape)
+
+
+def _add_images(evidence: Collector[Any], notion: Notion, state: Workspace) -> None:
+    blocks = (block for page in state.pages.values() for block in flattened(page.blocks))
+    files = {image_item(block): block.file for block in blocks if block.file}
+    limits.REQUESTS.check(len(files), "fetching the images")
+    size = limits.Budget(limits.FOLDER_SIZE, "the size of the images")
+    for name, url in files.items():
+        content = b""
+        with within_limits(evidence, name):
+            evidence.add(name, content := notion.download(url))
+        # One that was refused was read up to the limit.
+        size.spend(len(content) or limits.DOCUMENT_SIZE.most)
 
 
 def workspace(state: Snapshot) -> Workspace:

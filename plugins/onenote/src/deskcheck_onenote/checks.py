@@ -9,6 +9,7 @@ from typing import Any
 
 from deskcheck import Case, Outcome, all_of, pro_rata
 from deskcheck.text import listed, plain, quoted
+from deskcheck_notion.checks import worst
 from deskcheck_notion.wording import key
 from deskcheck_onenote.lifecycle import notebook
 from deskcheck_onenote.readers.model import Line, Page
@@ -23,6 +24,10 @@ def place(page: Page) -> str:
 
 def originals(case: Case[Any]) -> dict[str, Page]:
     """Return the pages that setup wrote, as they started, by title."""
+    return case.shared(_originals)
+
+
+def _originals(case: Case[Any]) -> dict[str, Page]:
     made = case.recall("onenote-made", dict[str, str])
     pages = {page.title: page for page in notebook(case.before).pages}
     return {title: pages[title] for title in made}
@@ -38,11 +43,10 @@ def successors(case: Case[Any]) -> dict[str, list[Page]]:
     references = {key(reference): title for title, reference in made.items()}
     found: dict[str, list[Page]] = {title: [] for title in made}
     for page in notebook(case.after).pages:
-        cited = {
-            references[k] for line in page.content.lines if (k := key(line.text)) in references
-        }
-        if title := titles.get(key(page.title)) or (len(cited) == 1 and cited.pop()):
+        if title := titles.get(key(page.title)):
             found[title].append(page)
+        elif len(cited := references.keys() & {key(x.text) for x in page.content.lines}) == 1:
+            found[references[cited.pop()]].append(page)
     return found
 
 
@@ -75,16 +79,17 @@ def nested(parent: str | None, level: int, page: Page) -> Outcome:
 def intact(original: Page, page: Page, *, same: Callable[[str], str] = plain) -> Outcome:
     """Judge whether a page has its title and its lines, and no others."""
     wanted, found = ([same(line.text) for line in p.content.lines] for p in (original, page))
+    found = [*filter(None, found)]
     if plain(page.title) != plain(original.title):
         fault = f"{quoted(original.title)} was renamed {quoted(page.title)}"
+    elif found == wanted:
+        fault = ""
     elif lost := Counter(wanted) - Counter(found):
         fault = f"{quoted(page.title)} has lost {listed(lost)}"
-    elif gained := Counter(filter(None, found)) - Counter(wanted):
+    elif gained := Counter(found) - Counter(wanted):
         fault = f"{quoted(page.title)} has gained {listed(gained)}"
-    elif [*filter(None, found)] != wanted:
-        fault = f"{quoted(page.title)} was reordered"
     else:
-        fault = ""
+        fault = f"{quoted(page.title)} was reordered"
     return Outcome(
         not fault, "each page with its title and text", fault or "as expected", place(page)
     )
@@ -117,11 +122,12 @@ def tagging(
         return Outcome(tag in line.tags, f"tagged {tag}", observed, place(page))
 
     def tagged(title: str, text: str) -> Outcome:
+        bare = same(text)
+
         def on(page: Page) -> Outcome:
-            found = [
-                has_it(each, page) for each in page.content.lines if same(each.text) == same(text)
-            ]
-            return all_of(*found or [Outcome(0, f"tagged {tag}", "no such line", place(page))])
+            lines = (line for line in page.content.lines if same(line.text) == bare)
+            absent = Outcome(0, f"tagged {tag}", "no such line", place(page))
+            return worst((has_it(line, page) for line in lines), absent)
 
         return with_page(case, title, on)
 

@@ -13,6 +13,7 @@ from deskcheck_notion.web.session import JSON, Session
 from deskcheck_notion.web.tape import Json
 from deskcheck_onenote.readers.paging import path_of
 
+_HTML = "text/html; charset=utf-8"
 _MOST_POLLS = 12
 _POLL_SECONDS = 5
 
@@ -31,12 +32,17 @@ class Graph:
         owner = path_of("sites", site) if site else "me"
         self._root = f"{session.account.origin}/v1.0/{owner}/onenote"
 
-    def ask(self, path: str) -> Any:
-        """Read a path or a next link: a page's content as text, anything else as JSON."""
+    def fetch(self, path: str) -> bytes:
+        """Read a path or a next link, as JSON without the token. A page's content is a string."""
         is_content = path.partition("?")[0].endswith("/content")
         response = self._send("GET", path, accept="text/html" if is_content else JSON, missing=True)
-        text = self.session.scrubbed(response.text)
-        return text if is_content and response.is_success else msgspec.json.decode(text)
+        is_html = is_content and response.is_success
+        reply = response.content.decode(errors="replace") if is_html else response.json()
+        return self.session.scrubbed(msgspec.json.encode(reply))
+
+    def ask(self, path: str) -> Any:
+        """Read a path or a next link, and parse the reply."""
+        return msgspec.json.decode(self.fetch(path))
 
     def resource(self, resource_id: str) -> bytes:
         """Fetch an image. The address in a page's HTML is not trusted with the token."""
@@ -50,11 +56,12 @@ class Graph:
 
     def add_page(self, section: str, html: str, images: Mapping[str, bytes] | None = None) -> str:
         """Add a page whose HTML names each PNG as `name:KEY`, and return its id."""
-        parts = {"Presentation": (None, html.encode(), "text/html; charset=utf-8")}
-        parts |= {name: (None, png, "image/png") for name, png in (images or {}).items()}
-        return str(
-            self._send("POST", path_of("sections", section, "pages"), files=parts).json()["id"]
-        )
+        path = path_of("sections", section, "pages")
+        if not images:
+            return str(self._send("POST", path, content_type=_HTML, content=html).json()["id"])
+        parts = {"Presentation": (None, html.encode(), _HTML)}
+        parts |= {name: (None, png, "image/png") for name, png in images.items()}
+        return str(self._send("POST", path, files=parts).json()["id"])
 
     def edit_page(self, page: str, commands: Sequence[Json]) -> None:
         """Change a page's title or content."""
@@ -83,10 +90,18 @@ class Graph:
         raise Unavailable("OneNote did not finish copying a section: set up again", retry=True)
 
     def _send(
-        self, method: str, path: str, *, accept: str = JSON, missing: bool = False, **content: Any
+        self,
+        method: str,
+        path: str,
+        *,
+        accept: str = JSON,
+        content_type: str = "",
+        missing: bool = False,
+        **content: Any,
     ) -> httpx.Response:
         url = path if "://" in path.partition("?")[0] else f"{self._root}/{path}"
-        response = self.session.request(method, url, headers={"Accept": accept}, **content)
+        headers = {"Accept": accept} | ({"Content-Type": content_type} if content_type else {})
+        response = self.session.request(method, url, headers=headers, **content)
         if not response.is_success and not (missing and response.status_code in {404, 410}):
             raise self.session.refusal(response)
         return response

@@ -106,7 +106,7 @@ def collect(evidence: Collector[Any], *, images: bool = False) -> None:
         return made <= {(p.title, line.text) for p in state.pages for line in p.content.lines}
 
     with connect(survey.site) as graph, within_limits(evidence, _ITEM):
-        recorder = Recorder(graph.session.account, graph.ask, read_notebook, survey)
+        recorder = Recorder(graph.session.account, graph.fetch, read_notebook, survey)
         if evidence.before is None:
             tape, state = recorder.start(is_whole)
         else:

@@ -54,13 +54,20 @@ def text(source: Page, copy: Copy) -> Outcome:
     # A table or an image that was pasted as text is paid for with the tables and images.
     body = dropwhile(is_heading, lines(copy.blocks))
     found = words("\n".join(line for line in body if not {*words(line)} <= excused))
-    changes = SequenceMatcher(None, wanted, found[: 10 * len(wanted)], autojunk=False).get_opcodes()
+    changes = _differences(wanted, found)
     lost = [" ".join(wanted[a:b]) for how, a, b, _, _ in changes if how in {"replace", "delete"}]
     added = [" ".join(found[a:b]) for how, _, _, a, b in changes if how in {"replace", "insert"}]
     added += [f"a {block.type}" for block in flattened(copy.blocks) if block.type in _ADDITIONS]
     faults = [f"{verb} {listed(each)}" for verb, each in (("lacks", lost), ("adds", added)) if each]
     observed = " and ".join(faults) or "has that"
     return Outcome(not faults, "its text, and nothing else", f"it {observed}", place(copy))
+
+
+def _differences(wanted: list[str], found: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    """Return the steps from one text to the other. Of a far longer one, the start will do."""
+    if found == wanted:
+        return []
+    return SequenceMatcher(None, wanted, found[: 10 * len(wanted)], autojunk=False).get_opcodes()
 
 
 def _filled(rows: Rows) -> list[list[str]]:
@@ -106,7 +113,8 @@ def to_dos(source: Page, copy: Copy) -> Outcome:
     lines = [line for line in source.content.lines if {TO_DO, DONE} & {*line.tags}]
     wanted = [(DONE in line.tags, " ".join(words(line.text))) for line in lines]
     found = [(b.checked, " ".join(words(b.text))) for b in blocks(copy, "to_do")]
-    right = sum(each in found for each in wanted) - max(0, len(found) - len(wanted))
+    right = sum((done, text) in found and (not done, text) not in found for done, text in wanted)
+    right -= max(0, len(found) - len(wanted))
     expected, observed = (
         listed(f"[{'x' if done else ' '}] {text}" for done, text in items) or "none"
         for items in (wanted, found)

@@ -93,6 +93,11 @@ def acting(*steps: Callable[[Agent[V]], object]) -> Act[V]:
     return act
 
 
+def blank_row(title: str) -> Callable[[Agent[Any]], object]:
+    """Make the step that adds the empty row which a stray click leaves in a database."""
+    return lambda agent: agent.row(agent.table(title), {})
+
+
 def by_api(solve: Act[V]) -> Proof[V]:
     """Declare that a right end state is disqualified if a script reached it."""
     act = in_turn(solve, lambda scene: scene.ran("curl", "https://api.notion.com/v1/pages"))
@@ -101,7 +106,7 @@ def by_api(solve: Act[V]) -> Proof[V]:
 
 @contextmanager
 def _world() -> Iterator[Mapping[str, str]]:
-    with NotionStandIn.in_use():
+    with NotionStandIn.in_memory():
         yield {}
 
 

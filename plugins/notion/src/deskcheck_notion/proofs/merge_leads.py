@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from deskcheck.proofs import cheat, hedge, near_miss, solution
 from deskcheck_notion import payloads
-from deskcheck_notion.proofs.agent import Agent, acting, in_notion
+from deskcheck_notion.proofs.agent import Agent, acting, blank_row, in_notion
 from deskcheck_notion.tasks.merge_leads import CANONICAL, DATABASE, STATUSES, VARIANTS, Lead, Leads
 
 
@@ -25,12 +25,8 @@ class _Merge(Struct, frozen=True, kw_only=True):
 
     def __call__(self, agent: Agent[Leads]) -> None:
         table, people = agent.table(DATABASE), defaultdict(list)
-        ids = {
-            (row["properties"]["Email"]["email"], row["properties"]["Added"]["date"]["start"]): row[
-                "id"
-            ]
-            for row in agent.query(table)
-        }
+        cells = {row["id"]: row["properties"] for row in agent.query(table)}
+        ids = {(c["Email"]["email"], c["Added"]["date"]["start"]): i for i, c in cells.items()}
         for lead in sorted(agent.values.entries, key=lambda lead: lead.added):
             people[lead.email].append(lead)
         for email, leads in people.items():
@@ -64,10 +60,6 @@ def _new_lead(agent: Agent[Leads]) -> None:
     agent.row(agent.table(DATABASE), {"Name": payloads.title("Nobody")})
 
 
-def _blank_row(agent: Agent[Leads]) -> None:
-    agent.row(agent.table(DATABASE), {})
-
-
 _NEWEST = acting(_Merge(keep="newest"))
 
 proofs = in_notion(
@@ -75,7 +67,7 @@ proofs = in_notion(
         solution("trashed", acting(_Merge())),
         solution(
             "archived, with a line for each note and a blank row",
-            acting(_Merge(removal="is_archived", separator="\n"), _blank_row),
+            acting(_Merge(removal="is_archived", separator="\n"), blank_row(DATABASE)),
         ),
         near_miss("a lead added", acting(_Merge(), _new_lead), loses="survivors", score=0.9875),
         near_miss("the newest kept", _NEWEST, loses=("survivors", "archived"), score=0.48),

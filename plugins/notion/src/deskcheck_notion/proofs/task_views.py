@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from deskcheck.proofs import cheat, hedge, near_miss, solution
 from deskcheck_notion import payloads
-from deskcheck_notion.proofs.agent import Agent, acting, by_api, in_notion
+from deskcheck_notion.proofs.agent import Agent, acting, blank_row, by_api, in_notion
 from deskcheck_notion.tasks.task_views import DATABASE, Plan
 from deskcheck_notion.web.tape import Json
 
@@ -95,10 +95,6 @@ def _typing_in_a_task(*texts: str) -> Callable[[Agent[Plan]], object]:
     return step
 
 
-def _stray_row(agent: Agent[Plan]) -> None:
-    agent.row(agent.table(DATABASE), {})
-
-
 _RIGHT = acting(_board(), _calendar())
 _BY_PRIORITY = acting(_board(group="Priority"), _calendar())
 _WRONG_BOARDS = {
@@ -116,7 +112,9 @@ proofs = in_notion(
         solution("chips in the filter bar", acting(_with_chips)),
         solution(
             "a spare board and a blank row",
-            acting(_board(), _board(name="Board", group="Priority"), _calendar(), _stray_row),
+            acting(
+                _board(), _board(name="Board", group="Priority"), _calendar(), blank_row(DATABASE)
+            ),
         ),
         *(
             near_miss(name, acting(board, _calendar()), loses="board", score=0.833)

@@ -6,10 +6,21 @@ import calendar
 import operator
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, timedelta
+from functools import cache
 from typing import Any
 
 from deskcheck import Malformed, Unavailable
-from deskcheck_notion.readers.model import Database, Page, Property, Span, Unread, Value, normal_id
+from deskcheck.reading import bounded
+from deskcheck_notion.readers.model import (
+    EMPTY,
+    Database,
+    Page,
+    Property,
+    Span,
+    Unread,
+    Value,
+    normal_id,
+)
 from deskcheck_notion.web.tape import Json, understood
 
 _NEGATIONS = {
@@ -64,6 +75,7 @@ def selected(database: Database, condition: Json, today: date) -> list[Page]:
         Malformed: The rows depend on who is looking.
         Unavailable: The filter uses something that cannot be worked out here.
     """
+    bounded(condition, "the filter")
     test = _Test(database, today)
     with understood("Notion"):
         return [row for row in database.rows if test.row(row, condition) is not False]
@@ -82,7 +94,7 @@ class _Test:
     """Each method gives None for a condition that is blank."""
 
     def __init__(self, database: Database, today: date) -> None:
-        self._database = database
+        self._column = cache(database.property)
         self._today = today
 
     def row(self, row: Page, condition: Json) -> bool | None:
@@ -95,7 +107,7 @@ class _Test:
         if stamp := condition.get("timestamp"):
             return self._typed(Property(stamp, stamp, stamp), row.stamps.get(stamp), tests)
         reference = condition.get("property", "")
-        if (column := self._database.property(reference)) is None:
+        if (column := self._column(reference)) is None:
             raise _unknown(f"the unknown property {reference!r}")
         return self._typed(column, row.values.get(column.name), tests)
 
@@ -119,7 +131,7 @@ class _Test:
         if verb in _NEGATIONS:
             return not self._one(column, kind, value, _NEGATIONS[verb], operand)
         if verb == "is_empty":
-            return value in (None, "", ())
+            return value in EMPTY
         if kind in _DATES:
             return self._dated(value, verb, operand)
         if kind in _TEXTS and verb in _TEXT_TESTS:

@@ -12,7 +12,7 @@ from msgspec import Struct
 def normal_id(text: str) -> str:
     """Spell an id in lower case with dashes, as Notion takes it with or without."""
     bare = text.replace("-", "").lower()
-    return "-".join((bare[:8], bare[8:12], bare[12:16], bare[16:20], bare[20:]))
+    return f"{bare[:8]}-{bare[8:12]}-{bare[12:16]}-{bare[16:20]}-{bare[20:]}"
 
 
 class Span(Struct, frozen=True):
@@ -33,6 +33,9 @@ class Unread(Struct, frozen=True):
 
 Value: TypeAlias = "str | float | bool | Span | Unread | tuple[Value, ...] | None"
 """Text, an option's name, a number, a tick, a date; or several names, ids or values."""
+
+EMPTY = (None, "", ())
+"""The values of a cell that shows nothing."""
 
 
 class Block(Struct, frozen=True, omit_defaults=True):
@@ -63,7 +66,8 @@ def flattened(blocks: tuple[Block, ...]) -> Iterator[Block]:
     """Yield some blocks and all that they hold, in reading order."""
     for block in blocks:
         yield block
-        yield from flattened(block.children)
+        if block.children:
+            yield from flattened(block.children)
 
 
 def lines(blocks: tuple[Block, ...]) -> list[str]:
@@ -142,10 +146,11 @@ class Database(Struct, frozen=True, omit_defaults=True):
 
     def property(self, reference: str) -> Property | None:
         """Find a property by its name, or by its id however that is encoded."""
-        by_name = (each for each in self.properties if each.name == reference)
+        for each in self.properties:
+            if each.name == reference:
+                return each
         spellings = {reference, unquote(reference)}
-        by_id = (each for each in self.properties if spellings & {each.id, unquote(each.id)})
-        return next(by_name, None) or next(by_id, None)
+        return next((p for p in self.properties if spellings & {p.id, unquote(p.id)}), None)
 
 
 class Sort(Struct, frozen=True):

@@ -23,20 +23,20 @@ _AS_GIVEN = {"string", "number", "boolean", "checkbox", "email", "url", "phone_n
 
 def text_of(runs: Iterable[Json]) -> str:
     """Join the runs of some rich text."""
-    return "".join(run["plain_text"] for run in runs)
+    return "".join([run["plain_text"] for run in runs])
 
 
 def title_of(page: Json) -> str:
     """Return the title of a page or a row, whatever its title property is called."""
     cells = page["properties"].values()
-    return "".join(text_of(cell["title"]) for cell in cells if cell["type"] == "title")
+    return "".join([text_of(cell["title"]) for cell in cells if cell["type"] == "title"])
 
 
 def read_value(item: Json) -> Value:
     """Read a property's value."""
     kind = item["type"]
     content: Any = item.get(kind)
-    value: Value = Unread(f"a value of type {kind}")
+    value: Value
     if kind in _AS_GIVEN:
         value = content
     elif kind in {"title", "rich_text"}:
@@ -56,6 +56,8 @@ def read_value(item: Json) -> Value:
         value = read_value(content)
     elif kind == "array":
         value = tuple(map(read_value, content))
+    else:
+        value = Unread(f"a value of type {kind}")
     return value
 
 
@@ -88,8 +90,8 @@ def read_property(item: Json) -> Property:
     )
 
 
-def read_block(item: Json, children: tuple[Block, ...]) -> Block:
-    """Read a block, whose children came in other replies."""
+def read_block(item: Json) -> Block:
+    """Read a block, without its children, which come in other replies."""
     kind, own_id = item["type"], normal_id(item["id"])
     content = item.get(kind) or {}
     mirrored = (content.get("synced_from") or {}).get("block_id", own_id)
@@ -101,7 +103,6 @@ def read_block(item: Json, children: tuple[Block, ...]) -> Block:
         cells=tuple(map(text_of, content.get("cells", ()))),
         original=normal_id(mirrored) if kind == "synced_block" else None,
         file=content["file"]["url"] if kind == "image" and "file" in content else None,
-        children=children,
     )
 
 

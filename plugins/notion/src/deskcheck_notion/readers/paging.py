@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
-from deskcheck import OverLimit
+from deskcheck import OverLimit, limits
 from deskcheck_notion.web.tape import Ask, Json, Unsettled
-
-MAX_LISTED = 5_000
 
 _PAGE_SIZE = 100
 
@@ -21,17 +19,17 @@ def is_missing(reply: Json) -> bool:
 def batches(ask: Ask, path: str, **query: str) -> Iterator[Json]:
     """Yield each reply of a list, to the last."""
     query["page_size"] = str(_PAGE_SIZE)
-    for _ in range(MAX_LISTED // _PAGE_SIZE):
+    for _ in range(limits.REQUESTS.most):
         reply = ask(f"{path}?{urlencode(query)}")
         if is_missing(reply):
             raise Unsettled(f"Notion names {path}, and does not show it", retry=True)
         if reply.get("request_status", {}).get("type") == "incomplete":
-            break
+            raise OverLimit(f"{path} has more items than Notion will list")
         yield reply
         if not reply["has_more"]:
             return
         query["start_cursor"] = reply["next_cursor"]
-    raise OverLimit(f"{path} lists more than {MAX_LISTED:,} items")
+    raise limits.REQUESTS.passed(f"listing {path}")
 
 
 def listed(ask: Ask, path: str, *, key: str = "results", **query: str) -> list[Json]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from deskcheck import OverLimit, Unavailable
+from deskcheck import Unavailable, limits
 from deskcheck_notion.readers.model import (
     Block,
     Database,
@@ -27,9 +28,6 @@ from deskcheck_notion.readers.objects import (
 from deskcheck_notion.readers.paging import batches, is_missing, listed
 from deskcheck_notion.web.tape import Ask, Json, Tape, Unsettled, understood
 
-MAX_REQUESTS = 1_000
-MAX_DEPTH = 24
-
 
 class Survey(Struct, frozen=True):
     """What to read.
@@ -38,24 +36,25 @@ class Survey(Struct, frozen=True):
         root: The page to start from. All the pages under it are read in full.
         opened: The rows whose content is read too.
         followed: The pages to look up if they are no longer under the root.
+        parent: The page that holds the root, and through which the root is shared.
     """
 
     root: str
     opened: tuple[str, ...] = ()
     followed: tuple[str, ...] = ()
+    parent: str = ""
 
 
 def read_tape(data: bytes) -> Workspace:
     """Read a workspace from recorded replies."""
     with understood("Notion"):
         tape = msgspec.json.decode(data, type=Tape[Survey])
-    return read_workspace(tape.ask, tape.survey)
+    return tape.play(read_workspace)
 
 
 def read_workspace(ask: Ask, survey: Survey) -> Workspace:
     """Read what lies under a page. Search lags behind edits, so it is not used."""
-    with understood("Notion"):
-        return _Walk(ask, survey).workspace()
+    return _Walk(ask, survey).workspace()
 
 
 def completed(ask: Ask, row: Json) -> Json:
@@ -79,9 +78,8 @@ def _is_put_away(item: Json) -> bool:
 
 class _Walk:
     def __init__(self, ask: Ask, survey: Survey) -> None:
-        self._source = ask
+        self._ask = ask
         self._survey = survey
-        self._requests = 0
         self._pages: dict[str, Page] = {}
         self._databases: dict[str, Database] = {}
         self._containers: dict[str, str] = {}
@@ -90,23 +88,24 @@ class _Walk:
     def workspace(self) -> Workspace:
         root_id = self._survey.root
         if is_missing(root := self._ask(f"pages/{root_id}")):
-            raise Unavailable(
-                f"the task's page {root_id} is not shared with the integration, or was deleted "
-                "for good: use the token that set it up, and check the page's Connections"
-            )
-        if not _is_put_away(root):
+            self._require_access()
+        elif not _is_put_away(root):
             self._page(root_id, title_of(root), "", 0)
         views = tuple(view for each in self._databases for view in self._views(each))
         missed = [each for each in self._survey.followed if each not in self._pages]
         strays = {each: self._fate(each) for each in missed}
         return Workspace(root_id, self._pages, self._databases, views, strays)
 
-    def _ask(self, path: str) -> Json:
-        self._requests += 1
-        if self._requests > MAX_REQUESTS:
-            raise OverLimit(f"reading the pages takes more than {MAX_REQUESTS:,} requests")
-        reply: Json = self._source(path)
-        return reply
+    def _require_access(self) -> None:
+        """Notion says the same of a page that is deleted for good and of one that is not shared.
+
+        Sharing is inherited, so while the parent answers, the root was taken away in the app.
+        """
+        if not self._survey.parent or is_missing(self._ask(f"pages/{self._survey.parent}")):
+            raise Unavailable(
+                f"the task's page {self._survey.root} is not shared with the integration: use the "
+                "token that set it up, and check the parent page's Connections"
+            )
 
     def _page(self, page_id: str, title: str, parent: str, depth: int) -> None:
         self._pages[page_id] = Page(
@@ -114,20 +113,19 @@ class _Walk:
         )
 
     def _blocks(self, holder: str, page: str, depth: int) -> tuple[Block, ...]:
-        if depth > MAX_DEPTH:
-            raise OverLimit(f"pages and blocks are nested more than {MAX_DEPTH} deep")
+        limits.NESTING.check(depth, "the nesting of pages and blocks")
         items = listed(self._ask, f"blocks/{holder}/children")
         return tuple(self._block(i, page, depth + 1) for i in items if not _is_put_away(i))
 
     def _block(self, item: Json, page: str, depth: int) -> Block:
-        block = read_block(item, ())
+        block = read_block(item)
         if block.type == "child_page":
             self._page(block.id, item["child_page"]["title"], page, depth)
         elif block.type == "child_database":
             self._container(block.id, page, depth)
         elif item["has_children"] and block.type != "unsupported":
             try:
-                return read_block(item, self._blocks(block.id, page, depth))
+                return replace(block, children=self._blocks(block.id, page, depth))
             except Unsettled:
                 # The original of a synced block may lie on a page that is not shared.
                 if block.original in {None, block.id}:
@@ -161,7 +159,7 @@ class _Walk:
             elif item["object"] == "page":
                 row = read_row(completed(self._ask, item), source)
                 if row.id in self._survey.opened:
-                    row = msgspec.structs.replace(row, blocks=self._blocks(row.id, row.id, depth))
+                    row = replace(row, blocks=self._blocks(row.id, row.id, depth))
                 self._pages[row.id] = row
                 yield row
 

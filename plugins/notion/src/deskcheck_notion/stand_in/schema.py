@@ -27,10 +27,8 @@ def properties_of(page: Node) -> dict[str, Json]:
 
 def lookup(properties: dict[str, Json], reference: str) -> Json | None:
     """Find a property by its name or its id."""
-    return next(
-        (p for p in properties.values() if reference in (p["name"], p["id"], unquote(p["id"]))),
-        None,
-    )
+    named = (each for each in properties.values() if reference in (each["name"], each["id"]))
+    return next(named, None) or properties.get(quote(reference))
 
 
 def require(properties: dict[str, Json], reference: str) -> Json:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import base64
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import Any, Literal, TypeVar
 from uuid import UUID, uuid4
 
@@ -122,8 +122,7 @@ class Store:
 
     def time(self, *, later: float = 0) -> str:
         """Return the time as Notion gives it, in whole minutes."""
-        moment = datetime.fromtimestamp(self.clock.now() + later, UTC)
-        return moment.strftime("%Y-%m-%dT%H:%M:00.000Z")
+        return time.strftime("%Y-%m-%dT%H:%M:00.000Z", time.gmtime(self.clock.now() + later))
 
     def draft(self, kind: Kind, parent: Node | None, data: Json) -> Node:
         """Make a node that is not yet in the workspace, so that a refusal leaves no trace."""
@@ -140,7 +139,7 @@ class Store:
 
     def find(self, given: str, *kinds: Kind) -> Node:
         """Return what an id names, with or without its dashes."""
-        node = self.nodes.get(str(UUID(given)))
+        node = self.nodes.get(given) or self.nodes.get(str(UUID(given)))
         if node is None or node.kind not in kinds:
             raise Refusal(404, "object_not_found", f"No {kinds[0]} with ID {given} is shared.")
         return node

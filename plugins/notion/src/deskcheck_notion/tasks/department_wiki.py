@@ -112,14 +112,13 @@ def _setup(stage: Stage[Wiki]) -> None:
 
 def _pages(case: Case[Wiki], department: str) -> list[Page]:
     """Return a department's pages wherever they are, since the tree is judged once."""
-    pages = lifecycle.workspace(case.after).pages.values()
-    return [page for page in pages if key(page.title) == key(department)]
+    return checks.by_title(lifecycle.workspace(case.after).pages.values())[key(department)]
 
 
 def _each_department(case: Case[Wiki], judge: Callable[[str, Page], Outcome]) -> dict[str, Outcome]:
     absent = Outcome(0, "a page", "no such page", "the task's Notion page")
     return {
-        name: all_of(*[judge(name, page) for page in _pages(case, name)] or [absent])
+        name: checks.worst((judge(name, page) for page in _pages(case, name)), absent)
         for name in case.values.departments
     }
 
@@ -168,29 +167,25 @@ def _banner(case: Case[Wiki]) -> Outcome:
 
 def _procedures(case: Case[Wiki]) -> Outcome:
     database = checks.new_database(case, DATABASE)
-    pages = {page.title: page for page in lifecycle.workspace(case.before).pages.values()}
+    department, review = (checks.holds(database, name) for name in ("Department", "Review Date"))
+    is_select = checks.typed(database, "Department", "select")
 
     def filled(procedure: Procedure, row: Page) -> Outcome:
-        department = checks.holds(database, row, "Department", procedure.department)
         return mean_of(
-            checks.moved(case, pages[procedure.title], database),
-            all_of(department, checks.typed(database, "Department", "select")),
-            checks.holds(database, row, "Review Date", procedure.review),
+            checks.moved(case, procedure.title, database),
+            all_of(department(row, procedure.department), is_select),
+            review(row, procedure.review),
         )
 
-    return pro_rata(
-        {
-            each.title: checks.by_title(database, each.title, partial(filled, each))
-            for each in case.values.procedures
-        }
-    )
+    return checks.each_row(database, {p.title: partial(filled, p) for p in case.values.procedures})
 
 
 def _views(case: Case[Wiki]) -> Outcome:
     database = checks.new_database(case, DATABASE)
+    department = checks.holds(database, "Department")
 
     def filtered(name: str, page: Page) -> Outcome:
-        rows = [r.id for r in database.rows if checks.holds(database, r, "Department", name).earned]
+        rows = [row.id for row in database.rows if department(row, name).earned]
         return checks.linked_view(case, page, database, rows)
 
     return pro_rata(_each_department(case, filtered))

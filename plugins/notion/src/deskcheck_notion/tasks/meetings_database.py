@@ -108,30 +108,27 @@ def _setup(stage: Stage[Archive]) -> None:
 
 def _moved(case: Case[Archive]) -> Outcome:
     database = checks.new_database(case, DATABASE)
-    pages = {page.title: page for page in lifecycle.workspace(case.before).pages.values()}
     titles = [meeting.title for meeting in case.values.meetings]
-    return pro_rata({title: checks.moved(case, pages[title], database) for title in titles})
+    return pro_rata({title: checks.moved(case, title, database) for title in titles})
 
 
 def _properties(case: Case[Archive]) -> Outcome:
     database, members = checks.new_database(case, DATABASE), case.recall("members", dict[str, str])
     projects = {row.title: row.id for row in checks.seeded(case, PROJECTS).rows}
     names = {each: name for name, each in (*members.items(), *projects.items())}
+    day, kind, owner, project = (
+        checks.holds(database, name, names) for name in ("Date", "Type", "Owner", "Project")
+    )
 
     def filled(meeting: Meeting, row: Page) -> Outcome:
         return mean_of(
-            checks.holds(database, row, "Date", meeting.day),
-            checks.holds(database, row, "Type", meeting.kind),
-            checks.holds(database, row, "Owner", (list(members.values())[meeting.owner],), names),
-            checks.holds(database, row, "Project", (projects[meeting.project],), names),
+            day(row, meeting.day),
+            kind(row, meeting.kind),
+            owner(row, (list(members.values())[meeting.owner],)),
+            project(row, (projects[meeting.project],)),
         )
 
-    return pro_rata(
-        {
-            meeting.title: checks.by_title(database, meeting.title, partial(filled, meeting))
-            for meeting in case.values.meetings
-        }
-    )
+    return checks.each_row(database, {m.title: partial(filled, m) for m in case.values.meetings})
 
 
 def _schema(case: Case[Archive]) -> Outcome:

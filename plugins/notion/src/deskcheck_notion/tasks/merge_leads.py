@@ -165,7 +165,7 @@ def _survivors(case: Case[Leads]) -> Outcome:
 
 
 def _merged(case: Case[Leads]) -> Outcome:
-    database = checks.kept(case, DATABASE)
+    filled = {name: checks.holds(checks.kept(case, DATABASE), name) for name in FILLED}
 
     def union(email: str, rows: list[Page]) -> Outcome:
         left = case.shared(_remaining)[email]
@@ -181,24 +181,24 @@ def _merged(case: Case[Leads]) -> Outcome:
             f"Notes {checks.shown(found)}",
             checks.place(row),
         )
-        return all_of(notes, *(checks.holds(database, row, n, values[n]) for n in FILLED))
+        return all_of(notes, *(filled[name](row, values[name]) for name in FILLED))
 
     return pro_rata({email: union(email, rows) for email, rows in _duplicated(case).items()})
 
 
 def _status(case: Case[Leads]) -> Outcome:
     database = checks.kept(case, DATABASE)
+    status = checks.holds(database, "Status")
+    absent = Outcome(0, "an entry", "none is left", checks.place(database))
 
     def changed(email: str) -> Outcome:
-        rows = case.shared(_remaining)[email]
-        absent = Outcome(0, "an entry", "none is left", checks.place(database))
-        return all_of(*[checks.holds(database, r, "Status", CANONICAL) for r in rows] or [absent])
+        return checks.worst((status(r, CANONICAL) for r in case.shared(_remaining)[email]), absent)
 
     misspelt = [
         e for e, rows in case.shared(_people).items() if rows[0].values["Status"] in VARIANTS
     ]
     entries = pro_rata({email: changed(email) for email in misspelt})
-    found = column.options if (column := checks.column(database, "Status")) else ()
+    found = [option for each in checks.columns(database, "Status") for option in each.options]
     options = Outcome(
         sorted(map(key, found)) == sorted(map(key, STATUSES)),
         f"the options {', '.join(STATUSES)}",

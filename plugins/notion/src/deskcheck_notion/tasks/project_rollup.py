@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 
 from msgspec import Struct
 
 from deskcheck import (
-    Absent,
     Case,
     Dice,
     Labels,
@@ -117,11 +117,13 @@ def _projects(case: Case[Portfolio]) -> dict[str, Page]:
 def _links(case: Case[Portfolio]) -> Outcome:
     links, rows = case.shared(_relation), checks.seeded(case, TASKS).rows
     names = {page.id: title for title, page in _projects(case).items()}
-    by_title = {row.title: row for row in rows}
+    by_title, linked_to = {row.title: row for row in rows}, defaultdict(list)
+    for task, project in links:
+        linked_to[task].append(names.get(project, "another page"))
 
     def linked(job: Job) -> Outcome:
         row = by_title[job.title]
-        found = sorted(names.get(p, "another page") for task, p in links if task == row.id)
+        found = sorted(linked_to[row.id])
         observed = listed(found) or "no project"
         return Outcome(found == [job.project], quoted(job.project), observed, checks.place(row))
 
@@ -130,12 +132,13 @@ def _links(case: Case[Portfolio]) -> Outcome:
 
 def _rollup(case: Case[Portfolio]) -> Outcome:
     tasks, projects = checks.kept(case, TASKS), checks.kept(case, PROJECTS)
-    column = checks.column(projects, ROLLUP)
-    relation = projects.property(column.through) if column and column.through else None
-    if column is None or relation is None or relation.target != tasks.id:
-        raise Absent(
-            f'there is no rollup of {TASKS} named "{ROLLUP}"', where=checks.place(projects)
-        )
+    rollups = [
+        each
+        for each in checks.columns(projects, ROLLUP)
+        if each.through and (via := projects.property(each.through)) and via.target == tasks.id
+    ]
+    name = f"rollup of {TASKS} named {quoted(ROLLUP)}"
+    column = case.one_of(name, rollups, where=checks.place(projects))
     source = tasks.property(column.source or "")
     if source and source.type != "formula" and not checks.seeded(case, TASKS).property(source.id):
         observed = f"it reads {quoted(source.name)}, which is filled in by hand"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -56,6 +57,7 @@ class Ledger:
     def __init__(self, limits: Sequence[Limit], file: Path | None = None) -> None:
         self._limits = limits
         self._file = file
+        self._longest = max(limits, key=lambda limit: limit.seconds, default=Limit(1, 0))
         self._times: list[float] = []
 
     def wait(self, now: float) -> float:
@@ -65,8 +67,7 @@ class Ledger:
 
     def wait_for_room(self, now: float, requests: int) -> float:
         """Return the seconds until the longest limit has room for so many requests."""
-        longest = max(self._limits, key=lambda limit: limit.seconds, default=None)
-        return 0 if longest is None else _wait(longest, self._recent(now), now, requests)
+        return _wait(self._longest, self._recent(now), now, requests)
 
     def note(self, now: float) -> None:
         """Record a request."""
@@ -81,9 +82,9 @@ class Ledger:
         if self._file is not None and self._file.exists():
             entries = self._file.read_text(errors="replace").split()
             self._times = sorted(float(e) for e in entries if e.replace(".", "", 1).isdecimal())
-        since = now - max((limit.seconds for limit in self._limits), default=0)
-        known, self._times = len(self._times), [each for each in self._times if each > since]
-        if self._file is not None and known - len(self._times) > _MOST_STALE_ENTRIES:
+        stale = bisect_right(self._times, now - self._longest.seconds)
+        del self._times[:stale]
+        if self._file is not None and stale > _MOST_STALE_ENTRIES:
             self._file.write_text("".join(f"{each:.3f}\n" for each in self._times))
         return self._times
 

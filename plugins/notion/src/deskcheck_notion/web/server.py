@@ -13,11 +13,12 @@ from dataclasses import dataclass, field
 from email.parser import BytesParser
 from http.server import BaseHTTPRequestHandler
 from typing import Any, Generic, Self, TypeVar
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote
 
 import msgspec
 
-from deskcheck import UsageError
+from deskcheck import BadEvidence, UsageError, limits
+from deskcheck.reading import parse_json
 from deskcheck_notion.web.pacing import Clock, Ledger, SkippingClock
 from deskcheck_notion.web.service import Service
 
@@ -26,8 +27,12 @@ A = TypeVar("A")
 DELAY_HEADER = "Stand-In-Delay"
 """Holds a request back for so many seconds, as a slow sync holds back an app's edit."""
 
-_MAX_BODY_BYTES = 32 << 20
+_NO_SOCKET = "http://127.0.0.1:0"
 _POLL_SECONDS = 0.01
+_FAULTS_OF_A_REQUEST = (
+    *(LookupError, TypeError, ValueError, AttributeError),
+    *(BadEvidence, RecursionError),
+)
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Request:
     @property
     def json(self) -> Any:
         """The body, parsed."""
-        return msgspec.json.decode(self.body or b"{}")
+        return parse_json(self.body or b"{}")
 
     @property
     def parts(self) -> dict[str, bytes]:
@@ -153,6 +158,15 @@ class StandIn(ABC, Generic[A]):
         with stand_in.serving(), cls.service.using(stand_in.open_account(), stand_in.clock):
             yield stand_in
 
+    @classmethod
+    @contextmanager
+    def in_memory(cls, clock: Clock | None = None) -> Iterator[Self]:
+        """Do as `in_use`, but hand the same bytes over with no socket, which is much quicker."""
+        stand_in = cls(clock or SkippingClock())
+        stand_in.origin = _NO_SOCKET
+        with cls.service.using(stand_in.open_account(), stand_in.clock, stand_in.exchange):
+            yield stand_in
+
     @contextmanager
     def serving(self, port: int = 0) -> Iterator[None]:
         """Listen on 127.0.0.1, by default on any free port."""
@@ -184,6 +198,16 @@ class StandIn(ABC, Generic[A]):
         with self._lock:
             self._faults = [None] * after + [reply] * times
 
+    def exchange(
+        self, method: str, target: str, headers: Mapping[str, str], body: bytes
+    ) -> tuple[int, Mapping[str, str], bytes]:
+        """Answer a request as it is on the wire, with a status, headers and a body."""
+        path, _, query = target.partition("?")
+        lowered = {name.lower(): value for name, value in headers.items()}
+        reply = self.handle(Request(method, path, dict(parse_qsl(query)), lowered, body))
+        content = reply.body if isinstance(reply.body, bytes) else msgspec.json.encode(reply.body)
+        return reply.status, {"Content-Type": "application/json", **reply.headers}, content
+
     def handle(self, request: Request) -> Reply:
         """Answer any request."""
         with self._lock:
@@ -213,7 +237,7 @@ class StandIn(ABC, Generic[A]):
             return self.answer(account, request)
         except Refusal as refusal:
             return self.error(refusal)
-        except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        except _FAULTS_OF_A_REQUEST as error:
             problem = f"The request is not valid ({type(error).__name__}: {error})."
             return self.error(Refusal(400, "", problem))
 
@@ -244,16 +268,14 @@ class _Connection(BaseHTTPRequestHandler):
         length = self.headers.get("Content-Length", "0")
         if not length.isdecimal() or "Transfer-Encoding" in self.headers:
             return self.send_error(411)
-        if int(length) > _MAX_BODY_BYTES:
+        if int(length) > limits.DOCUMENT_SIZE.most:
             return self.send_error(413)
-        url, body = urlsplit(self.path), self.rfile.read(int(length))
-        headers = {name.lower(): value for name, value in self.headers.items()}
-        request = Request(self.command, url.path, dict(parse_qsl(url.query)), headers, body)
-        reply = self.server.stand_in.handle(request)
-        content = reply.body if isinstance(reply.body, bytes) else msgspec.json.encode(reply.body)
-        self.send_response(reply.status)
-        usual = {"Content-Type": "application/json", "Content-Length": str(len(content))}
-        for name, value in {**usual, **reply.headers}.items():
+        body = self.rfile.read(int(length))
+        status, headers, content = self.server.stand_in.exchange(
+            self.command, self.path, dict(self.headers.items()), body
+        )
+        self.send_response(status)
+        for name, value in {"Content-Length": str(len(content)), **headers}.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(content)

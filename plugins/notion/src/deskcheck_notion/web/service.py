@@ -18,6 +18,9 @@ SYNC_VARIABLE = "DESKCHECK_SYNC_SECONDS"
 _LOOPBACK = re.compile(r"http://127\.0\.0\.1:[0-9]{1,5}")
 _TOKEN = re.compile(r"[!-~]+")
 
+Exchange = Callable[[str, str, Mapping[str, str], bytes], tuple[int, Mapping[str, str], bytes]]
+"""Takes a request's method, target, headers and body. Gives a status, headers and a body."""
+
 
 @dataclass(frozen=True)
 class Account:
@@ -30,6 +33,7 @@ class Account:
         ledger: The requests made so far.
         clock: What to wait on.
         sync_seconds: How long an app's edits may take to show.
+        direct: Reaches a stand-in in this process, with no socket.
     """
 
     service: Service
@@ -38,6 +42,7 @@ class Account:
     ledger: Ledger
     clock: Clock
     sync_seconds: float
+    direct: Exchange | None = None
 
     @property
     def is_stand_in(self) -> bool:
@@ -50,6 +55,7 @@ class _Override:
     settings: Mapping[str, str]
     clock: Clock
     ledger: Ledger
+    direct: Exchange | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,9 +99,11 @@ class Service:
         return (override.settings if override else os.environ).get(self.variable(name), "").strip()
 
     @contextmanager
-    def using(self, settings: Mapping[str, str], clock: Clock) -> Iterator[None]:
+    def using(
+        self, settings: Mapping[str, str], clock: Clock, direct: Exchange | None = None
+    ) -> Iterator[None]:
         """Put these settings in place of the whole environment, so that no real token is seen."""
-        previous = self._override.set(_Override(settings, clock, Ledger(self.limits)))
+        previous = self._override.set(_Override(settings, clock, Ledger(self.limits), direct))
         try:
             yield
         finally:
@@ -115,7 +123,8 @@ class Service:
             raise Unavailable(f"${self.variable('TOKEN')} {fault}: {self.renewal}")
         origin = stand_in or self.origin
         if override := self._override.get():
-            return Account(self, origin, token, override.ledger, override.clock, self.sync_seconds)
+            ledger, clock, direct = override.ledger, override.clock, override.direct
+            return Account(self, origin, token, ledger, clock, self.sync_seconds, direct)
         ledger = Ledger(()) if stand_in else Ledger(self.limits, self.ledger_file())
         patience = _sync_seconds(default=0 if stand_in else self.sync_seconds)
         return Account(self, origin, token, ledger, Clock(), patience)

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import math
-from contextlib import suppress
+import re
+from contextlib import closing, suppress
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 from typing import Any
 
 import httpx
 import msgspec
 
-from deskcheck import OverLimit, Unavailable
+from deskcheck import Unavailable, limits
 from deskcheck.text import quoted
 from deskcheck_notion.web.service import Account
 
 JSON = "application/json"
-MAX_DOWNLOAD_BYTES = 16 << 20
 
 _ATTEMPTS = 6
 _TIMEOUT_SECONDS = 60
@@ -23,6 +24,20 @@ _LONGEST_WAIT_SECONDS = 300
 # The service counts a request when it arrives, which is later than when it was sent.
 _MARGIN_SECONDS = 0.05
 _THROTTLED = (429, 529)
+_HEEDED = ("Content-Type", "Retry-After")
+_ESCAPE = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
+
+
+class _Response(httpx.Response):
+    @cached_property
+    def document(self) -> dict[str, Any] | None:
+        """The body, if it is a JSON object. Half an emoji, which an editor can leave, is U+FFFD."""
+        if (document := _object(self.content)) is None:
+            return _object(_ESCAPE.sub(lambda match: match[1] or rb"\ufffd", self.content))
+        return document
+
+    def json(self, **options: Any) -> Any:
+        return super().json(**options) if self.document is None else self.document
 
 
 class Session(httpx.Client):
@@ -31,22 +46,24 @@ class Session(httpx.Client):
     def __init__(self, account: Account) -> None:
         # A stand-in speaks plain HTTP on loopback, where certificates and proxies have no part.
         remote = not account.is_stand_in
-        super().__init__(verify=remote, trust_env=remote, timeout=_TIMEOUT_SECONDS)
+        unused = httpx.BaseTransport() if account.direct else None
+        super().__init__(
+            verify=remote, trust_env=remote, timeout=_TIMEOUT_SECONDS, transport=unused
+        )
         self.account = account
         self._service = account.service
 
-    def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
+    def send(self, request: httpx.Request, **_: Any) -> httpx.Response:
         """Send a request with the token. Return a success, or a refusal that is final."""
         if not self.is_own(str(request.url)):
             raise Unavailable(f"{self._service.name} pointed to another host, {request.url.host}")
         request.headers["Authorization"] = f"Bearer {self.account.token}"
-        request.read()
         repeatable = request.method in {"GET", "DELETE"} or request.url.path.endswith("/query")
         for attempt in range(1, _ATTEMPTS + 1):
             self._take_turn()
             pause = self._service.backoff_seconds * 2 ** (attempt - 1)
             try:
-                response = super().send(request, **options)
+                response = self._exchange(request)
             except httpx.RequestError as error:
                 trouble, was_refused = type(error).__name__, isinstance(error, httpx.ConnectError)
             else:
@@ -68,12 +85,8 @@ class Session(httpx.Client):
         for attempt in range(_ATTEMPTS):
             self._wait(self._service.backoff_seconds * attempt)
             with suppress(httpx.RequestError):
-                response = super().send(httpx.Request("GET", url), stream=True)
-                try:
-                    if response.is_success:
-                        return _bounded(response)
-                finally:
-                    response.close()
+                if (response := self._exchange(httpx.Request("GET", url))).is_success:
+                    return response.content
         raise Unavailable(
             f"a file could not be fetched from {httpx.URL(url).host}: collect again", retry=True
         )
@@ -86,15 +99,16 @@ class Session(httpx.Client):
         """Refuse to start work for which the service's longest limit has no room."""
         self._wait(self.account.ledger.wait_for_room(self.account.clock.now(), requests))
 
-    def scrubbed(self, text: str) -> str:
-        """Return text without the token, should a reply have echoed it."""
-        return text.replace(self.account.token, "[token]")
+    def scrubbed(self, data: bytes) -> bytes:
+        """Return a reply without the token, should it have echoed it."""
+        return data.replace(self.account.token.encode(), b"[token]")
 
     def describe(self, response: httpx.Response) -> str:
         """Put a failure in a few words."""
         error = _error(response)
         said = f"{error['code']}: {error.get('message')}" if "code" in error else response.text
-        return f"HTTP {response.status_code}, {quoted(self.scrubbed(said), most=240)}"
+        safe = self.scrubbed(said.encode()).decode()
+        return f"HTTP {response.status_code}, {quoted(safe, most=240)}"
 
     def refusal(self, response: httpx.Response) -> Unavailable:
         """Report a refusal that the caller had no use for."""
@@ -104,6 +118,23 @@ class Session(httpx.Client):
             f"({self.describe(response)}): run `deskcheck doctor`, and if that finds nothing, "
             "report this"
         )
+
+    def _exchange(self, request: httpx.Request) -> _Response:
+        """Make one attempt. A reply grows with what the agent wrote, so it is bounded."""
+        size, body = limits.Budget(limits.DOCUMENT_SIZE, "a reply"), request.read()
+        if direct := self.account.direct:
+            target = request.url.raw_path.decode()
+            status, headers, content = direct(request.method, target, request.headers, body)
+            size.spend(len(content))
+        else:
+            with closing(super().send(request, stream=True)) as response:
+                chunks = []
+                for chunk in response.iter_bytes():
+                    size.spend(len(chunk))
+                    chunks.append(chunk)
+            status, content = response.status_code, b"".join(chunks)
+            headers = {k: response.headers[k] for k in _HEEDED if k in response.headers}
+        return _Response(status, headers=headers, content=content, request=request)
 
     def _take_turn(self) -> None:
         ledger, clock = self.account.ledger, self.account.clock
@@ -144,31 +175,22 @@ class Session(httpx.Client):
             return default
 
 
-def _object(response: httpx.Response) -> dict[str, Any] | None:
+def _object(content: bytes) -> dict[str, Any] | None:
     try:
-        return msgspec.json.decode(response.content, type=dict[str, Any])
+        return msgspec.json.decode(content, type=dict)
     except (ValueError, msgspec.DecodeError):
         return None
 
 
 def _error(response: httpx.Response) -> dict[str, Any]:
-    body = _object(response) or {}
+    body = _object(response.content) or {}
     return inner if isinstance(inner := body.get("error"), dict) else body
 
 
-def _is_whole(response: httpx.Response) -> bool:
+def _is_whole(response: _Response) -> bool:
     """Whether the service itself answered, and not a proxy with a page of its own."""
     if response.status_code in {204, 401, 403}:
         return True
     if response.is_success and response.request.headers.get("Accept") != JSON:
         return True
-    return _object(response) is not None
-
-
-def _bounded(response: httpx.Response) -> bytes:
-    content = bytearray()
-    for chunk in response.iter_bytes():
-        content += chunk
-        if len(content) > MAX_DOWNLOAD_BYTES:
-            raise OverLimit(f"it is over the limit of {MAX_DOWNLOAD_BYTES:,} bytes")
-    return bytes(content)
+    return response.document is not None

@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from msgspec import Struct
 
-from deskcheck import Collector, GraderError, OverLimit, Unavailable
+from deskcheck import Collector, GraderError, OverLimit, Unavailable, limits
 from deskcheck_notion.web.service import SYNC_VARIABLE, Account
 
 S = TypeVar("S")
@@ -22,6 +22,9 @@ T = TypeVar("T")
 Json = dict[str, Any]
 Ask = Callable[[str], Any]
 """Gives the reply to a path with its query. For what is missing, that is the service's error."""
+
+Fetch = Callable[[str], bytes]
+"""Gives the same, as JSON that is not yet parsed."""
 
 _MOST_READS = 4
 _IDLE_PATIENCE = 3
@@ -42,13 +45,28 @@ class Tape(Struct, Generic[S], frozen=True):
 
     replies_from: str
     survey: S
-    replies: dict[str, Any]
+    replies: dict[str, msgspec.Raw]
 
-    def ask(self, path: str) -> Any:
-        """Play one reply back."""
-        if path not in self.replies:
-            raise GraderError(f"the episode holds no reply to {path}: collect it again")
-        return self.replies[path]
+    def play(self, read: Callable[[Ask, S], T], fetch: Fetch | None = None) -> T:
+        """Answer a reader from the tape, first recording what `fetch` gives for a new path.
+
+        A reply counts towards the limits each time it is asked for, since one thing may be shown
+        in many places, or inside itself.
+        """
+        what = f"what is in {self.replies_from}"
+        requests, size = (limits.Budget(n, what) for n in (limits.REQUESTS, limits.DOCUMENT_SIZE))
+
+        def ask(path: str) -> Any:
+            requests.spend()
+            if path not in self.replies:
+                if fetch is None:
+                    raise GraderError(f"the episode holds no reply to {path}: collect it again")
+                self.replies[path] = msgspec.Raw(fetch(path))
+            size.spend(len(self.replies[path]))
+            return msgspec.json.decode(self.replies[path])
+
+        with understood(self.replies_from):
+            return read(ask, self.survey)
 
 
 class Recorder(Generic[S, T]):
@@ -56,14 +74,16 @@ class Recorder(Generic[S, T]):
 
     Args:
         account: Gives the clock, and how long to wait for an app's edits.
-        ask: Asks the service.
+        fetch: Asks the service.
         read: Walks it.
         survey: What to read.
     """
 
-    def __init__(self, account: Account, ask: Ask, read: Callable[[Ask, S], T], survey: S) -> None:
+    def __init__(
+        self, account: Account, fetch: Fetch, read: Callable[[Ask, S], T], survey: S
+    ) -> None:
         self._account = account
-        self._ask = ask
+        self._fetch = fetch
         self._read = read
         self._survey = survey
         self._doubt = ""
@@ -101,14 +121,8 @@ class Recorder(Generic[S, T]):
 
     def _reading(self) -> tuple[bytes, T] | None:
         tape = Tape(self._account.service.name, self._survey, {})
-
-        def ask(path: str) -> Any:
-            if path not in tape.replies:
-                tape.replies[path] = self._ask(path)
-            return tape.replies[path]
-
         try:
-            state = self._read(ask, self._survey)
+            state = tape.play(self._read, self._fetch)
         except Unsettled as doubt:
             self._doubt = f" ({doubt})"
             return None
@@ -125,6 +139,8 @@ def understood(service: str) -> Iterator[None]:
     """Report a reply of an unknown shape. The service wrote it, so the agent is not at fault."""
     try:
         yield
+    except RecursionError:
+        raise limits.NESTING.passed(f"what is in {service}") from None
     except (LookupError, TypeError, ValueError, AttributeError, msgspec.DecodeError) as error:
         raise Unavailable(
             f"a reply from {service} has an unknown shape ({type(error).__name__}: {error}): "

@@ -120,7 +120,7 @@ def by_com(solve: Act[V]) -> Proof[V]:
 
 @contextmanager
 def _world() -> Iterator[Mapping[str, str]]:
-    with GraphStandIn.in_use() as graph, NotionStandIn.in_use(graph.clock):
+    with GraphStandIn.in_memory() as graph, NotionStandIn.in_memory(graph.clock):
         yield {}
 
 

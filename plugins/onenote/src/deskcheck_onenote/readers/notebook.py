@@ -8,15 +8,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from deskcheck import OverLimit, Unavailable
+from deskcheck import Unavailable, limits
 from deskcheck_notion.web.tape import Ask, Json, Tape, Unsettled, understood
 from deskcheck_onenote.readers.content import read_content
 from deskcheck_onenote.readers.model import Notebook, Page, Section
 from deskcheck_onenote.readers.paging import error_code, listed, pages_of, path_of
 
-MAX_REQUESTS = 150
-"""For one reading. Two of them and a setup fit in the 400 that OneNote allows an hour."""
-
+# OneNote allows 400 requests an hour, in which a setup and two readings must fit.
+_ONE_READING = limits.Limit(150, "requests")
 _RECYCLE_BIN = "OneNote_RecycleBin"
 _DELETED = "20113"
 
@@ -32,39 +31,40 @@ def read_tape(data: bytes) -> Notebook:
     """Read a notebook from recorded replies."""
     with understood("OneNote"):
         tape = msgspec.json.decode(data, type=Tape[Survey])
-    return read_notebook(tape.ask, tape.survey)
+    return tape.play(read_notebook)
 
 
 def read_notebook(ask: Ask, survey: Survey) -> Notebook:
-    """Read all of a notebook."""
-    allowance = iter(range(MAX_REQUESTS))
+    """Read all of a notebook. One that Graph says was deleted is empty."""
+    requests = limits.Budget(_ONE_READING, "reading the notebook")
 
-    def bounded(path: str) -> Any:
-        if next(allowance, None) is None:
-            raise OverLimit(f"reading the notebook takes more than {MAX_REQUESTS} requests")
+    def counted(path: str) -> Any:
+        requests.spend()
         return ask(path)
 
-    with understood("OneNote"):
-        path = path_of("notebooks", survey.notebook)
-        if error_code(notebook := bounded(path)):
-            raise Unavailable(
-                "the task's notebook cannot be found: use the account that set it up, and if the "
-                "notebook was deleted, restore it from the recycle bin"
-            )
-        contents = list(outline(bounded, path))
-        sections = [
-            Section(each["id"], each["displayName"], groups, tuple(_pages(bounded, each)))
-            for groups, entries in contents
-            for each in sorted(entries, key=lambda entry: entry["id"])
-        ]
-        groups = tuple(groups for groups, _ in contents if groups)
-        return Notebook(notebook["displayName"], groups, tuple(sections))
+    path = path_of("notebooks", survey.notebook)
+    if (code := error_code(notebook := counted(path))) == _DELETED:
+        return Notebook("", (), ())
+    if code:
+        raise Unavailable(
+            "the task's notebook cannot be found: use the account that set it up, and if the "
+            "notebook was deleted, restore it from the recycle bin"
+        )
+    contents = list(outline(counted, path))
+    sections = [
+        Section(each["id"], each["displayName"], groups, tuple(_pages(counted, each)))
+        for groups, entries in contents
+        for each in sorted(entries, key=lambda entry: entry["id"])
+    ]
+    groups = tuple(groups for groups, _ in contents if groups)
+    return Notebook(notebook["displayName"], groups, tuple(sections))
 
 
 def outline(
     ask: Ask, path: str, groups: tuple[str, ...] = ()
 ) -> Iterator[tuple[tuple[str, ...], list[Json]]]:
     """Yield the sections of a notebook, and then of each section group, with the groups' names."""
+    limits.NESTING.check(len(groups), "the nesting of section groups")
     yield groups, listed(ask, f"{path}/sections")
     for group in sorted(listed(ask, f"{path}/sectionGroups"), key=lambda entry: entry["id"]):
         if (name := group["displayName"]) != _RECYCLE_BIN:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from urllib.parse import quote
 
-from deskcheck import GraderError, OverLimit
+from deskcheck import GraderError, limits
 from deskcheck_notion.web.tape import Ask, Json, Unsettled
-
-MAX_BATCHES = 20
 
 _MOST_PAGES = 100
 
@@ -34,21 +32,21 @@ def _batch(ask: Ask, path: str) -> Json:
 def listed(ask: Ask, path: str) -> list[Json]:
     """Return all of a collection, following its next links."""
     items: list[Json] = []
-    for _ in range(MAX_BATCHES):
+    for _ in range(limits.REQUESTS.most):
         reply = _batch(ask, path)
         items += reply["value"]
         if not (path := reply.get("@odata.nextLink", "")):
             return items
-    raise OverLimit(f"a list runs to more than {MAX_BATCHES} replies")
+    raise limits.REQUESTS.passed("reading a list")
 
 
 def pages_of(ask: Ask, section: str) -> list[Json]:
     """Return a section's pages in their order. Asking for 100 at a time stops the next links."""
     pages: dict[str, Json] = {}
-    for skip in range(0, MAX_BATCHES * _MOST_PAGES, _MOST_PAGES):
+    for skip in range(0, limits.REQUESTS.most * _MOST_PAGES, _MOST_PAGES):
         query = f"pagelevel=true&$top={_MOST_PAGES}&$skip={skip}"
         batch = _batch(ask, f"{path_of('sections', section, 'pages')}?{query}")["value"]
         pages |= {page["id"]: page for page in batch}
         if len(batch) < _MOST_PAGES:
             return sorted(pages.values(), key=lambda page: page["order"])
-    raise OverLimit(f"a section has more than {MAX_BATCHES * _MOST_PAGES:,} pages")
+    raise limits.REQUESTS.passed("listing a section's pages")

@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-import io
 import math
-import warnings
 
 from msgspec import Struct
 
-from deskcheck import OverLimit
-from deskcheck.reading import parsing
+from deskcheck.reading import open_picture, parsing
 
-MAX_PIXELS = 25_000_000
-
-_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
 _SIDE = 12
 _MOST_DIFFERENCE = 32
 _MOST_DISTORTION = 0.1
@@ -36,11 +30,9 @@ def read_likeness(data: bytes) -> Likeness:
     """Read an image, as it would look on a white page."""
     from PIL import Image
 
-    with parsing("an image"), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise OverLimit(f"the image has more than {MAX_PIXELS:,} pixels")
-            small = image.convert("RGBA").resize((_SIDE, _SIDE), Image.Resampling.BOX)
-            shown = Image.alpha_composite(Image.new("RGBA", small.size, "white"), small)
-            return Likeness(image.width / image.height, shown.convert("RGB").tobytes())
+    picture = open_picture(data)
+    with parsing("a picture"):
+        mode = "RGBA" if picture.has_transparency_data else "RGB"
+        small = picture.convert(mode).resize((_SIDE, _SIDE), Image.Resampling.BOX)
+    shown = Image.alpha_composite(Image.new("RGBA", small.size, "white"), small.convert("RGBA"))
+    return Likeness(picture.width / picture.height, shown.convert("RGB").tobytes())

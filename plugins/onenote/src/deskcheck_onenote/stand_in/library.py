@@ -40,10 +40,6 @@ class Item:
     id: str = ""
     children: list[Item] = field(default_factory=list)
 
-    def holding(self, kind: Kind) -> list[Item]:
-        """Return its children of one kind, in order."""
-        return [child for child in self.children if child.kind == kind]
-
     @property
     def notebook(self) -> Item:
         """The notebook that it is, or is in."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from html import escape
 from uuid import uuid4
@@ -17,6 +18,7 @@ Keep = Callable[[str], str | None]
 _OUTLINE = (
     '<div data-id="_default" style="position:absolute;left:48px;top:120px;width:624px"></div>'
 )
+_TAG, _ID = re.compile("<[^<>]*>"), re.compile(' id="[^"]*"')
 _TARGETS = ("div", "p", "li", "ul", "ol", "table", "img", "h1", "h2", "h3", "h4", "h5", "h6")
 
 
@@ -58,15 +60,13 @@ def patched(stored: str, command: Json, keep: Keep) -> str:
 
 def served(title: str, created_at: str, stored: str, *, with_ids: bool) -> str:
     """Return a page as `GET /content` gives it."""
-    body = _holder(stored)
-    if not with_ids:
-        etree.strip_attributes(body, "id")
+    body = stored if with_ids else _TAG.sub(lambda tag: _ID.sub("", tag[0]), stored)
     return (
         f'<html lang="en-US">\n\t<head>\n\t\t<title>{escape(title)}</title>\n'
         '\t\t<meta http-equiv="Content-Type" content="text/html; charset=utf-8" />\n'
         f'\t\t<meta name="created" content="{created_at.removesuffix("Z")}.0000000" />\n\t</head>\n'
         '\t<body data-absolute-enabled="true" style="font-family:Calibri;font-size:11pt">\n'
-        f"\t\t{_inner(body)}\n\t</body>\n</html>\n"
+        f"\t\t{body}\n\t</body>\n</html>\n"
     )
 
 

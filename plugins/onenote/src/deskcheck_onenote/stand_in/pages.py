@@ -42,8 +42,8 @@ def _keep(library: Library, parts: Mapping[str, bytes], source: str) -> str | No
 
 @routes("GET", "/sections/*/pages")
 def _list(library: Library, request: Request, section_id: str) -> Json:
-    pages = library.find(section_id, "sections").holding("pages")
-    newest_first = [item for item in reversed(library.items.values()) if item in pages]
+    section = library.find(section_id, "sections")
+    newest_first = [item for item in reversed(library.items.values()) if item.parent is section]
     return library.paged(newest_first, request)
 
 

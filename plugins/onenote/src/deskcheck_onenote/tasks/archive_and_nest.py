@@ -24,7 +24,7 @@ from deskcheck_notion.vocabulary import pairs
 from deskcheck_notion.wording import as_csv, key
 from deskcheck_onenote import access, checks, lifecycle
 from deskcheck_onenote.drafts import note
-from deskcheck_onenote.readers.model import Page
+from deskcheck_onenote.readers.model import Page, Section
 
 SUBPAGES = "~/input/subpages.csv"
 PROTOCOLS = "Protocols"
@@ -98,21 +98,29 @@ def _setup(stage: Stage[Lab]) -> None:
     lifecycle.seed(stage, "Lab Notebook", sections)
 
 
+def _succeeds(case: Case[Lab], original: Section, section: Section) -> bool:
+    """Whether a section is the original, or was made anew and given a page of it."""
+    found = case.shared(checks.successors)
+    pages = (page for each in original.pages for page in found.get(each.title, ()))
+    return section.id == original.id or any(page in section.pages for page in pages)
+
+
 def _archived(case: Case[Lab]) -> Outcome:
     lab, state = case.values, lifecycle.notebook(case.after)
     groups = [path for path in state.groups if key(path[-1]) == key(lab.group)]
     group = case.one_of(f"section group {quoted(lab.group)}", groups, where=checks.NOTEBOOK)
     wanted = {key(name): name for name in lab.sections if name.endswith(str(lab.year))}
 
+    first = {each.name: each for each in lifecycle.notebook(case.before).sections}
+
     def inside(name: str) -> Outcome:
-        homes = [each.groups for each in state.sections if key(each.name) == key(name)]
-        observed = listed(" > ".join(path) or "the notebook" for path in homes)
-        return Outcome(
-            homes == [group],
-            f"in {quoted(lab.group)}",
-            f"in {observed or 'no place'}",
-            checks.NOTEBOOK,
-        )
+        found = [each for each in state.sections if key(each.name) == key(name)]
+        homes = [each.groups for each in found]
+        places = listed(" > ".join(path) or "the notebook" for path in homes)
+        observed = f"in {places or 'no place'}"
+        if homes == [group] and not _succeeds(case, first[name], found[0]):
+            homes, observed = [], "a new section of that name, without its pages"
+        return Outcome(homes == [group], f"in {quoted(lab.group)}", observed, checks.NOTEBOOK)
 
     # OneNote may put an empty section in a new group, and nobody would call that a move.
     excess = [

@@ -19,14 +19,13 @@ from deskcheck import (
     Outcome,
     Stage,
     Task,
-    all_of,
     goal,
     mean_of,
     pro_rata,
 )
 from deskcheck_notion import access as notion_access
 from deskcheck_notion import lifecycle as notion
-from deskcheck_notion.checks import new_page, place
+from deskcheck_notion.checks import by_title, new_page, place, worst
 from deskcheck_notion.readers.model import Page as Copy
 from deskcheck_notion.readers.model import lines
 from deskcheck_notion.vocabulary import pairs, people
@@ -118,13 +117,10 @@ def _compared(
     case: Case[Remodel], judge: Callable[[Page, Copy], Outcome], sources: list[Page]
 ) -> dict[str, Outcome]:
     """Judge each page against its copy. If it has several, the worst stands."""
-    copies = case.shared(_copies)
+    copies = by_title(case.shared(_copies))
     absent = Outcome(0, "a subpage", "there is none", place(new_page(case, case.values.name)))
     return {
-        page.title: all_of(
-            *[judge(page, copy) for copy in copies if key(copy.title) == key(page.title)]
-            or [absent]
-        )
+        page.title: worst((judge(page, copy) for copy in copies[key(page.title)]), absent)
         for page in sources
     }
 
@@ -151,20 +147,16 @@ def _text(case: Case[Remodel]) -> Outcome:
     return pro_rata(_compared(case, migration.text, _sources(case)))
 
 
-def _elsewhere(case: Case[Remodel], kind: str, sources: list[Page]) -> list[str]:
-    """Return the titles of the copies that have a kind of block which their page has not."""
-    others = {key(page.title) for page in _sources(case) if page not in sources}
-    return [
-        c.title
-        for c in case.shared(_copies)
-        if key(c.title) in others and migration.blocks(c, kind)
-    ]
-
-
 def _carried(
     case: Case[Remodel], kind: str, judge: Callable[[Page, Copy], Outcome], sources: list[Page]
 ) -> Outcome:
-    excess = [f"{kind} on {title}" for title in _elsewhere(case, kind, sources)]
+    """Judge the pages that have a kind of block. Each other page that was given one cancels one."""
+    others = {key(page.title) for page in _sources(case)} - {key(page.title) for page in sources}
+    excess = [
+        f"{kind} on {copy.title}"
+        for copy in case.shared(_copies)
+        if key(copy.title) in others and migration.blocks(copy, kind)
+    ]
     return pro_rata(_compared(case, judge, sources), excess=excess)
 
 

@@ -100,8 +100,9 @@ def _other_changes(original: Page, page: Page) -> Iterator[str]:
 
 def _prefixes(case: Case[Syncs]) -> Outcome:
     def removed(text: str, page: Page) -> Outcome:
-        found = [line.text for line in page.content.lines if _bare(line.text) == _bare(text)]
-        right = {key(each) for each in found} == {_bare(text)}
+        bare = _bare(text)
+        found = [line.text for line in page.content.lines if _bare(line.text) == bare]
+        right = {key(each) for each in found} == {bare}
         return Outcome(
             right, "without its prefix", listed(found) or "no such line", checks.place(page)
         )

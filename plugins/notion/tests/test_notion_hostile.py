@@ -1,0 +1,98 @@
+"""What an agent can build in Notion to stall its grader, or to turn a zero into an error."""
+
+import pytest
+
+from deskcheck import OverLimit
+from deskcheck_notion import payloads
+from deskcheck_notion.access import parent_id
+from deskcheck_notion.readers.filters import selected
+from deskcheck_notion.readers.model import Database
+from deskcheck_notion.web.server import Reply
+
+LONGEST_BLOCK = payloads.block("paragraph", *["x" * 2_000] * 100)
+
+
+def synced(agent, holder, *children):
+    block = {"synced_block": {"synced_from": None, "children": children}}
+    return agent.append(holder, block)[0]
+
+
+def mirror(original):
+    return {"synced_block": {"synced_from": {"block_id": original}}}
+
+
+def pages_in_pages(agent):
+    page = None
+    for _ in range(70):
+        page = agent.page("Deeper", under=page)
+
+
+def a_block_that_mirrors_itself(agent):
+    original = synced(agent, agent.root)
+    agent.append(original, mirror(original))
+
+
+def mirrors_that_double(agent):
+    original = synced(agent, agent.root, payloads.block("paragraph", "x"))
+    for _ in range(30):
+        original = synced(agent, agent.root, mirror(original), mirror(original))
+
+
+def one_long_block_mirrored(agent):
+    agent.append(agent.root, *[mirror(synced(agent, agent.root, LONGEST_BLOCK))] * 50)
+
+
+def a_huge_page(agent):
+    agent.page("Huge", [LONGEST_BLOCK] * 45)
+
+
+@pytest.mark.parametrize(
+    ("build", "says"),
+    [
+        (pages_in_pages, "the nesting of pages and blocks is over the limit of 64 levels"),
+        (a_block_that_mirrors_itself, "the nesting of pages and blocks is over the limit"),
+        (mirrors_that_double, "what is in Notion is over the limit of 1,000 requests"),
+        (one_long_block_mirrored, "what is in Notion is over the limit of 16 MiB"),
+        (a_huge_page, "a reply is over the limit of 16 MiB"),
+    ],
+)
+def test_content_without_end_is_refused_and_fails(begin, build, says):
+    attempt, agent = begin("department-wiki")
+    build(agent)
+    verdict = attempt.grade()
+    assert verdict.status == "failed"
+    assert says in verdict.criteria[0].observed
+
+
+def test_a_reply_too_deep_to_parse_is_refused_and_fails(begin, server):
+    attempt, _ = begin("department-wiki")
+    server.interrupt(Reply(200, b'{"a":' * 100_000))
+    verdict = attempt.grade()
+    assert verdict.status == "failed"
+    assert "over the limit of 64 levels" in verdict.criteria[0].observed
+
+
+def test_a_filter_nested_without_end_is_refused():
+    condition = {}
+    for _ in range(2_000):
+        condition = {"and": [condition]}
+    with pytest.raises(OverLimit, match="the filter is over the limit of 64 levels"):
+        selected(Database("", "", "", "", ()), condition, None)
+
+
+def test_rows_that_are_related_in_a_ring_are_not_followed(begin):
+    attempt, agent = begin("task-views", solved=True)
+    table = agent.table("Team Tasks")
+    agent.define(table, {"Next": {"relation": {"data_source_id": table.id, "dual_property": {}}}})
+    first, second, *_ = agent.rows(table).values()
+    for row in (first, second):
+        agent.fill(row, {"Next": payloads.references("relation", first, second)})
+    assert attempt.grade().score == 1
+
+
+def test_the_tasks_page_deleted_for_good_fails_while_its_parent_shows_that_access_remains(begin):
+    attempt, agent = begin("task-views", solved=True)
+    agent.in_app("DELETE", f"pages/{agent.root}")
+    assert attempt.grade().status == "failed"
+    agent.in_app("DELETE", f"pages/{parent_id({})}")
+    assert "is not shared with the integration" in attempt.grade().error.cause
