@@ -14,7 +14,7 @@ import pytest
 
 import deskcheck
 import deskcheck_writer.plugin
-from deskcheck import hookspecs
+from deskcheck import hookspecs, limits
 from deskcheck.testing import Attempt
 from deskcheck_writer.proofs.editing import edited
 
@@ -92,6 +92,11 @@ def test_every_link_leads_somewhere(path):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", path.read_text("utf-8"), flags=re.DOTALL)
     links = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [link for link in links if not (path.parent / link).exists()] == []
+
+
+def test_every_limit_is_stated():
+    stated = re.findall(r"^\| `([A-Z_]+)` \| (.*?) \|", page("threat-model.md"), re.MULTILINE)
+    assert dict(stated) == {n: str(getattr(limits, n)) for n in limits.__all__ if n.isupper()}
 
 
 def test_the_generated_pages_are_up_to_date():
