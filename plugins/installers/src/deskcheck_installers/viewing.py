@@ -21,7 +21,11 @@ class Readers:
 
     def __getitem__(self, reader: str) -> Callable[[Any], Any]:
         module, _, function = reader.partition(":")
-        return lambda source: getattr(import_module(f"{self._package}.{module}"), function)(source)
+
+        def read(source: object) -> Any:
+            return getattr(import_module(f"{self._package}.{module}"), function)(source)
+
+        return read
 
     def view(
         self,

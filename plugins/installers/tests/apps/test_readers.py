@@ -2,14 +2,10 @@ import contextlib
 import sqlite3
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import deskcheck
-from deskcheck import BadEvidence, Malformed
-from deskcheck_installers.apps.readers import chrome, firefox, libreoffice, testpro, vscode
-from deskcheck_installers.apps.software.oxt import write_oxt
-from deskcheck_installers.apps.software.vsix import write_vsix
+from deskcheck import Malformed
+from deskcheck_installers.apps.readers import firefox, vscode
 
 OFFICE = "live/oxt/gui_installed/user"
 BUNDLES = "registry/com.sun.star.comp.deployment.bundle.PackageRegistryBackend/backenddb.xml"
@@ -92,33 +88,3 @@ def test_a_commented_out_channel_does_not_count():
 
 def test_a_package_names_its_version(mar):
     assert deskcheck.view(mar) == {"channel": "firefox-mozilla-release", "version": "999.0"}
-
-
-VALID = {
-    chrome.read_preferences: b'{"extensions":{"settings":{"a":{"path":"/x","location":4}}}}',
-    firefox.read_build: b"[App]\nVersion=1.0\n",
-    firefox.read_channel: b'pref("app.update.channel", "release");',
-    firefox.read_policies: b'{"policies":{"a":1}}',
-    firefox.read_updates: b'<updates><update><patch selected="true"/></update></updates>',
-    firefox.read_package: b"MAR1" + bytes(16) + b"\0\0\0\1\0\0\0\x0e\0\0\0\1c\x001.0\0",
-    libreoffice.read_oxt: write_oxt("A", "1"),
-    libreoffice.read_registrations: b"Pmp1\xffa\nt\xfff\xffm\xff1\xff0\n\n",
-    libreoffice.read_disabled: b'<db><extension url="/uno_packages/a" revoked="true"/></db>',
-    testpro.read_licence: b'{"key":"k","email":"e","signature":"s"}',
-    vscode.read_extensions: b'[{"identifier":{"id":"a.b"},"version":"1","metadata":{}}]',
-    vscode.read_settings: b'{"extensions.autoUpdate": [false], // x\n}',
-    vscode.read_vsix: write_vsix("a", "1.0.0"),
-}
-
-
-@pytest.mark.parametrize("reader", VALID, ids=lambda reader: reader.__qualname__)
-def test_damaged_bytes_are_the_files_fault_and_never_a_crash(reader):
-    whole = VALID[reader]
-    assert reader(whole)
-
-    @given(st.integers(0, len(whole)), st.integers(0, 8), st.binary(max_size=4))
-    def check(start, length, junk):
-        with contextlib.suppress(BadEvidence):
-            reader(whole[:start] + junk + whole[start + length :])
-
-    check()

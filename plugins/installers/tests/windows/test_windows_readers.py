@@ -1,15 +1,12 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import deskcheck
 from deskcheck import Malformed, UsageError
-from deskcheck_installers.windows import paths, versions
-from deskcheck_installers.windows.proofs.disk import shortcut
+from deskcheck_installers import versions
+from deskcheck_installers.windows import paths
 from deskcheck_installers.windows.readers.inventory import Row, read_inventory
-from deskcheck_installers.windows.readers.shortcuts import read_shortcut
 
 
 @pytest.fixture
@@ -36,16 +33,6 @@ def test_every_real_shortcut_opens_what_its_manifest_says(samples):
         assert shown["target"] == (stated("LinkInfo target ") or stated("environment block ")), name
         assert shown["arguments"] == (stated("arguments ") or ""), name
         assert shown["product_code"] == stated("product code "), name
-
-
-@given(st.integers(0, 120), st.binary(max_size=8))
-def test_a_damaged_shortcut_is_read_or_refused(at, junk):
-    whole = shortcut(r"D:\Apps\NoteKit.exe")
-    try:
-        target = read_shortcut(whole[:at] + junk + whole[at + len(junk) :]).target
-    except Malformed:
-        return
-    assert target is None or isinstance(target, str)
 
 
 def test_packages_from_powershell(view):

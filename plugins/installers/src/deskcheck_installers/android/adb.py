@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from deskcheck import BadEvidence, Completed, Parameter, Snapshot, Unavailable, needs
-from deskcheck.reading import decode_text
-from deskcheck.text import plain, quoted
+from deskcheck import Completed, Parameter, Snapshot, needs
+from deskcheck_installers import answers
 
 T = TypeVar("T")
 
 SERIAL = Parameter("serial", "the device, as `adb devices` names it, if there are several", "")
 NEED = needs.app("adb", "adb", fix="Install Android's platform tools, and add them to PATH.")
+
+_ADVICE = "check that `adb devices` lists the device"
 
 
 def command(parameters: Mapping[str, str], *words: str) -> tuple[str, ...]:
@@ -22,19 +23,10 @@ def command(parameters: Mapping[str, str], *words: str) -> tuple[str, ...]:
 
 
 def printed(done: Completed) -> bytes:
-    """Return what a command printed. One that fails has told nothing of the device."""
-    if done.status != 0:
-        said = quoted(plain(decode_text(done.stderr or done.stdout)), most=300)
-        raise Unavailable(
-            f"`{' '.join(done.argv)}` said {said}: check that `adb devices` lists the device",
-            retry=True,
-        )
-    return done.stdout
+    """Return what an adb command printed."""
+    return answers.printed(done, _ADVICE)
 
 
 def answer(state: Snapshot, name: str, parse: Callable[[bytes], T]) -> T:
-    """Return a recorded command's output as `parse` reads it. The agent did not write it."""
-    try:
-        return parse(printed(state.command(name)))
-    except BadEvidence as error:
-        raise Unavailable(f"{name} could not be read: {error}") from error
+    """Return a recorded adb command's output as `parse` reads it."""
+    return answers.answer(state, name, parse, _ADVICE)

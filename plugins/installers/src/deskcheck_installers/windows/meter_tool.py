@@ -46,6 +46,11 @@ def hashes_in(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.sub("[ :-]", "", each) for each in found))
 
 
+def spellings(digest: str) -> list[str]:
+    """Return the ways in which tools write a hash, in lower case."""
+    return [digest, *(bytes.fromhex(digest).hex(separator) for separator in " :-")]
+
+
 def _file(name: str, version: str) -> str:
     return f"{name}-{version}.exe"
 

@@ -17,9 +17,11 @@ from deskcheck import (
     Snapshot,
     Unavailable,
     all_of,
+    limits,
 )
 from deskcheck.text import quoted
-from deskcheck_installers.windows import paths, staging, versions
+from deskcheck_installers import versions
+from deskcheck_installers.windows import paths, staging
 from deskcheck_installers.windows.evidence import shortcuts, software
 from deskcheck_installers.windows.readers.programs import Program, Scope
 from deskcheck_installers.windows.software.nsis import App
@@ -50,9 +52,10 @@ def collect(evidence: Collector[Any], apps: Iterable[App]) -> None:
     software.collect_programs(evidence)
     shortcuts.collect(evidence)
     for app in apps:
-        folders: list[str | None] = [*paths.usual_folders(app.name)]
+        folders: list[str | None] = [*paths.usual_folders(app.name).values()]
         with suppress(BadEvidence, Unavailable):  # the judge meets the same, and reports it
             entries = software.programs_in(evidence.so_far, app.name)
+            limits.CANDIDATES.check(len(entries), "the list of programs")
             folders += [paths.machine_path(entry.location) for entry in entries]
         for folder in filter(None, folders):
             for file in _files(app, folder):
@@ -81,9 +84,10 @@ def placed(case: Case[Any], order: Order) -> Outcome:
     """Judge the scope and the folder, and that no other copy was left."""
     entry, name = installed(case, order.app), order.app.name
     usual = paths.usual_folders(name)
-    own = [folder for folder in usual if _is_usual(entry.location, folder)]
-    strays = [f for f in usual if f not in own and _is_there(case.after, f"{f}/{name}.exe")]
-    in_place = paths.same(entry.location, order.folder) if order.folder else bool(own)
+    others = [folder for folder in usual.values() if not _is_usual(entry.location, folder)]
+    strays = [folder for folder in others if _is_there(case.after, f"{folder}/{name}.exe")]
+    is_suggested = usual[entry.scope] not in others
+    in_place = paths.same(entry.location, order.folder) if order.folder else is_suggested
     whom = f"for {SCOPES[order.scope]} " if order.scope else ""
     return Outcome(
         in_place and order.scope in {None, entry.scope} and not strays,
@@ -108,6 +112,7 @@ def offer_declined(case: Case[Any], order: Order) -> Outcome:
 def shortcuts_chosen(case: Case[Any], order: Order) -> Outcome:
     """Judge the shortcuts by what they open. One that is wanted must open the installed copy."""
     entry, program = installed(case, order.app), f"{order.app.name}.exe"
+    installed_copy = f"{paths.machine_path(entry.location)}/{program}"
     wishes: dict[shortcuts.Place, bool] = {"desktop": order.desktop, "Start menu": order.start_menu}
     parts = []
     for place, wanted in wishes.items():
@@ -115,7 +120,7 @@ def shortcuts_chosen(case: Case[Any], order: Order) -> Outcome:
             path
             for path, target in shortcuts.targets(case.after, place).items()
             if target.lower().endswith(f"\\{program.lower()}")
-            and (not wanted or paths.same(target, f"{entry.location}\\{program}"))
+            and (not wanted or paths.same(target, installed_copy))
         ]
         words = {True: f"a {place} shortcut", False: f"no {place} shortcut"}
         where = found[0] if found else f"the {place}"
@@ -144,7 +149,7 @@ def _files(app: App, folder: str) -> tuple[str, str]:
 
 
 def _is_there(state: Snapshot, path: str) -> bool:
-    return (info := state.info(path)) is not None and info.size > 0
+    return (info := state.info(path)) is not None and info.kind == "file" and info.size > 0
 
 
 def _is_usual(location: str, usual: str) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import ntpath
 import re
 
+from deskcheck_installers.windows.readers.programs import Scope
+
 _VARIABLES = {
     "userprofile": "~",
     "appdata": r"~\AppData\Roaming",
@@ -14,7 +16,8 @@ _VARIABLES = {
     "programfiles": r"C:\Program Files",
     "systemdrive": "C:",
 }
-_PATH = re.compile(r'(?:~|[A-Za-z]:)\\[^<>:"|?*\x00-\x1f]{0,1000}')
+_PATH = re.compile(r'(?:~|[A-Za-z]:)\\[^<>:"|?*\x00-\x1f]*')
+_LONGEST_NAME, _LONGEST_PATH = 255, 1_000  # in bytes: what any disk can be asked for
 
 
 def machine_path(written: str) -> str | None:
@@ -22,11 +25,10 @@ def machine_path(written: str) -> str | None:
     path = written.strip().strip('"')
     if variable := re.match(r"%(\w+)%", path):
         path = _VARIABLES.get(variable[1].lower(), "") + path[variable.end() :]
-    path = ntpath.normpath(path)
-    names = path.split("\\")
-    if not _PATH.fullmatch(path) or max(len(name.encode()) for name in names) > 255:
+    if _size(path) > _LONGEST_PATH or not _PATH.fullmatch(path := ntpath.normpath(path)):
         return None
-    return "/".join(names)
+    names = path.split("\\")
+    return "/".join(names) if max(map(_size, names)) <= _LONGEST_NAME else None
 
 
 def same(one: str, other: str) -> bool:
@@ -35,9 +37,13 @@ def same(one: str, other: str) -> bool:
     return first == second != ""
 
 
-def usual_folders(app: str) -> tuple[str, str]:
+def usual_folders(app: str) -> dict[Scope, str]:
     """Return the folders that a wizard suggests, for one user and for all."""
-    return f"~/AppData/Local/Programs/{app}", f"C:/Program Files/{app}"
+    return {"user": f"~/AppData/Local/Programs/{app}", "machine": f"C:/Program Files/{app}"}
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
 
 
 def _comparable(path: str) -> str:

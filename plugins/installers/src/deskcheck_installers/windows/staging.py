@@ -46,7 +46,7 @@ def wizard(machine: Machine, app: App, file: str) -> bytes:
 
 def make_room(stage: Stage[Any], app: App, folder: str | None = None) -> None:
     """Claim all that an app's wizard can leave, with the folder that it is to be given."""
-    places = [*paths.usual_folders(app.name), setup_log(app)]
+    places = [*paths.usual_folders(app.name).values(), setup_log(app)]
     places += [f"{f}/{app.name}.lnk" for pair in shortcuts.USUAL_FOLDERS.values() for f in pair]
     places += [folder] if folder else []
     places += [offer_folder(app.offer)] if app.offer else []

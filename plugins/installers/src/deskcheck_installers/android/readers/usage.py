@@ -6,7 +6,7 @@ import re
 
 from msgspec import Struct
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
 
 _USER = re.compile(r"^[ \t]*user=(\d+)", re.MULTILINE)
@@ -33,6 +33,7 @@ class Visit(Struct, frozen=True):
 
 def read_visits(data: bytes) -> list[Visit]:
     """Return the first user's visits, oldest first."""
+    limits.DOCUMENT_SIZE.check(len(data), "the list of events")
     _, *sections = _USER.split(decode_text(data))
     if not sections:
         raise Malformed("it names no user, so it is not the output of `dumpsys usagestats`")

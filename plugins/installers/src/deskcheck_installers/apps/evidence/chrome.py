@@ -6,7 +6,8 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from deskcheck import BadEvidence, Case, Collector, needs
+from deskcheck import Case, Collector, Malformed, needs
+from deskcheck_installers.apps.evidence.documents import documents
 from deskcheck_installers.apps.evidence.places import given_folder
 from deskcheck_installers.apps.evidence.saving import let_it_save
 from deskcheck_installers.apps.readers.chrome import Preferences, read_preferences
@@ -68,10 +69,9 @@ def collect_profiles(evidence: Collector[Any]) -> None:
 def profiles(case: Case[Any]) -> dict[str, Preferences]:
     """Return each profile by its folder. A file that Chrome could not read counts as empty."""
     found: dict[str, Preferences] = defaultdict(Preferences)
-    for folder in _folders(case):
-        for path in case.after.files(folder):
-            with suppress(BadEvidence):
-                found[path.rpartition("/")[0]] |= case.after.read(path, read_preferences)
+    for path in documents(case.after, _folders(case), _FILES):
+        with suppress(Malformed):
+            found[path.rpartition("/")[0]] |= case.after.read(path, read_preferences)
     return found
 
 

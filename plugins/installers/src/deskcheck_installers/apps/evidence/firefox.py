@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import BadEvidence, Case, Collector, Snapshot, Stage, System, UsageError
-from deskcheck.reading import MAX_FILE_BYTES, decode_text
+from deskcheck import BadEvidence, Case, Collector, Snapshot, Stage, System, UsageError, limits
+from deskcheck_installers.apps.evidence.documents import documents
 from deskcheck_installers.apps.evidence.places import given_folder
 from deskcheck_installers.apps.readers import firefox
 from deskcheck_installers.apps.readers.firefox import Update
@@ -84,7 +84,7 @@ def policies(stage: Stage[Any], path: str) -> dict[str, object]:
         return {}
     with stage.machine.open(path) as file:
         try:
-            return firefox.read_policies(file.read(MAX_FILE_BYTES))
+            return firefox.read_policies(file.read(limits.FILE_SIZE.most))
         except BadEvidence as error:
             raise UsageError(f"{path} is {error}: mend or remove it") from error
 
@@ -106,38 +106,33 @@ def collect(evidence: Collector[Any]) -> None:
 def new_updates(case: Case[Any]) -> list[Update]:
     """Return the updates that succeeded during the episode."""
     root = Installation.of(case).update_root
-    before, after = (
-        [
-            update
-            for path in state.files(root)
-            if path.endswith(_HISTORIES)
-            for update in _history(state, path)
-            if update.state == "succeeded"
-        ]
-        for state in (case.before, case.after)
-    )
-    return [update for update in after if update not in before]
+    earlier = set(_successes(case.before, root))
+    return [update for update in _successes(case.after, root) if update not in earlier]
 
 
-def _history(state: Snapshot, path: str) -> list[Update]:
-    """A history that is spoilt shows no update."""
-    try:
-        return state.read(path, firefox.read_updates)
-    except BadEvidence:
-        return []
+def _successes(state: Snapshot, root: str) -> list[Update]:
+    """A history that is spoilt, or buried under other files, shows no update."""
+    found: list[Update] = []
+    with suppress(BadEvidence):
+        for path in documents(state, [root], _HISTORIES):
+            with suppress(BadEvidence):
+                found += state.read(path, firefox.read_updates)
+    return [update for update in found if update.state == "succeeded"]
 
 
-def bookmarks(state: Snapshot, os: System) -> dict[str, set[str]]:
-    """Return each profile's bookmarked addresses, by its folder."""
+def profiles(state: Snapshot, os: System) -> list[str]:
+    """Return the folders of the user's profiles, and that of the one which setup made."""
     paths = [path for root in _PROFILE_ROOTS[os] for path in _databases(state, root)]
-    found = {}
-    if state.exists(own := f"{PROFILE}/{_PLACES}"):
-        paths.append(own)
-    elif state.exists(SEED_BOOKMARKS):  # which Firefox imports when it makes the database
-        found[PROFILE] = set(re.findall(r'HREF="([^"]*)"', state.read(SEED_BOOKMARKS, decode_text)))
-    for path in paths:
-        found[path.rpartition("/")[0]] = set(state.sqlite(path, firefox.read_bookmarks))
-    return found
+    return [PROFILE, *(path.rpartition("/")[0] for path in paths)]
+
+
+def bookmarks(state: Snapshot, profile: str) -> set[str]:
+    """Return the addresses that a profile has bookmarked."""
+    if state.exists(database := f"{profile}/{_PLACES}"):
+        return set(state.sqlite(database, firefox.read_bookmarks))
+    if profile == PROFILE and state.exists(SEED_BOOKMARKS):  # imported at the first start
+        return set(state.read(SEED_BOOKMARKS, firefox.read_exported_bookmarks))
+    return set()
 
 
 def _databases(state: Snapshot, root: str) -> list[str]:

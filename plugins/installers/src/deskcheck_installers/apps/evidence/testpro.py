@@ -6,7 +6,7 @@ import json
 import time
 from typing import Any
 
-from deskcheck import BadEvidence, Case, Collector, Stage, Unavailable
+from deskcheck import BadEvidence, Case, Collector, Stage, Unavailable, limits
 from deskcheck_installers.apps.evidence.places import given_server
 from deskcheck_installers.apps.readers.testpro import Ledger, read_ledger
 
@@ -15,8 +15,6 @@ APP = f"{FOLDER}/testpro.pyw"
 LICENCE = f"{FOLDER}/licence.json"
 STATUS = f"{FOLDER}/status.json"
 LEDGER = "activation server"
-
-_MAX_LEDGER_BYTES = 4 << 20
 
 
 def install(stage: Stage[Any]) -> None:
@@ -60,7 +58,7 @@ def _fetch(url: str) -> bytes:
 
     try:
         with build_opener(ProxyHandler({})).open(url, timeout=20) as response:
-            body: bytes = response.read(_MAX_LEDGER_BYTES)
+            body: bytes = response.read(limits.DOCUMENT_SIZE.most)
         read_ledger(body)
     except (OSError, HTTPException, BadEvidence) as error:
         raise Unavailable(

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from deskcheck import limits
 from deskcheck.reading import parse_json, parsing
 
 _ORIGINS = {1: "store", 4: "unpacked", 5: "built in", 8: "command line", 10: "built in"}
@@ -63,6 +64,7 @@ def read_preferences(data: bytes) -> Preferences:
     """Read `Preferences` or `Secure Preferences`."""
     with parsing("Chrome's preferences"):
         section = msgspec.convert(parse_json(data), _File).extensions
+    limits.PARTS.of("extensions").check(len(section.settings), "the profile")
     extensions = {}
     for key, stored in section.settings.items():
         try:

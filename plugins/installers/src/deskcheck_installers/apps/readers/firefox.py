@@ -8,14 +8,16 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from deskcheck import Malformed, OverLimit
+from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text, parse_json, parse_xml, parsing
+from deskcheck_installers.apps.readers.comments import uncommented
 
 if TYPE_CHECKING:
     import sqlite3
 
-_MOST_BOOKMARKS = 200_000
-_CHANNEL = re.compile(r"""(?m)^\s*pref\(\s*["']app\.update\.channel["']\s*,\s*["']([^"'\n]*)""")
+_CHANNEL = re.compile(
+    r"""(?m)(?:^|;)[ \t]*pref\(\s*["']app\.update\.channel["']\s*,\s*["']([^"'\n]*)"""
+)
 _PRODUCT_BLOCK = 1
 _MOST_SIGNATURES = 8
 
@@ -47,14 +49,17 @@ class Package(Struct, frozen=True):
 
 def read_build(data: bytes) -> Build:
     """Read `application.ini` or `platform.ini`."""
-    from configparser import ConfigParser
-
-    parser = ConfigParser(interpolation=None, strict=False)
-    with parsing("an INI file"):
-        parser.read_string(decode_text(data))
-    for section, key in (("App", "Version"), ("Build", "Milestone")):
-        if parser.has_option(section, key):
-            fields = parser[section]
+    limits.TEXT_SIZE.check(len(data), "the INI file")
+    sections: dict[str, dict[str, str]] = {}
+    fields: dict[str, str] = {}
+    for line in decode_text(data).splitlines():
+        name, _, value = (part.strip() for part in line.partition("="))
+        if name.startswith("["):
+            fields = sections.setdefault(name, {})
+        else:
+            fields[name] = value
+    for section, key in (("[App]", "Version"), ("[Build]", "Milestone")):
+        if key in (fields := sections.get(section, {})):
             branch = fields.get("SourceRepository", "").rpartition("/")[2]
             return Build(fields[key], fields.get("BuildID", ""), branch)
     raise Malformed("it gives no version")
@@ -62,7 +67,8 @@ def read_build(data: bytes) -> Build:
 
 def read_channel(data: bytes) -> str:
     """Read `channel-prefs.js`."""
-    if not (channels := _CHANNEL.findall(decode_text(data))):
+    limits.TEXT_SIZE.check(len(data), "the channel's file")
+    if not (channels := _CHANNEL.findall(uncommented(decode_text(data)))):
         raise Malformed("it names no update channel")
     return str(channels[-1])
 
@@ -75,6 +81,8 @@ def read_policies(data: bytes) -> dict[str, object]:
 
 def read_updates(data: bytes) -> list[Update]:
     """Read `updates.xml` or `active-update.xml`. The newest comes first."""
+    updates = parse_xml(data).findall("{*}update")
+    limits.PARTS.of("updates").check(len(updates), "the history")
     return [
         Update(
             update.get("appVersion", ""),
@@ -83,20 +91,31 @@ def read_updates(data: bytes) -> list[Update]:
             next((p.get("state", "") for p in update.iterfind("{*}patch[@selected='true']")), ""),
             update.get("installDate", ""),
         )
-        for update in parse_xml(data).iterfind("{*}update")
+        for update in updates
     ]
 
 
 def read_bookmarks(database: sqlite3.Connection) -> list[str]:
     """Read `places.sqlite`, and return each bookmarked address once, without saved searches."""
     rows = database.execute(
-        "SELECT DISTINCT CAST(url AS BLOB) FROM moz_bookmarks AS mark"
+        "SELECT CAST(ifnull(url, '') AS BLOB) FROM moz_bookmarks AS mark"
         " JOIN moz_places AS place ON place.id = mark.fk"
-        " WHERE mark.type = 1 AND url NOT LIKE 'place:%' ORDER BY url"
-    ).fetchmany(_MOST_BOOKMARKS + 1)
-    if len(rows) > _MOST_BOOKMARKS:
-        raise OverLimit(f"there are more than {_MOST_BOOKMARKS:,} bookmarks")
-    return [url.decode(errors="replace") for (url,) in rows]
+        " WHERE mark.type = 1 AND url NOT LIKE 'place:%'"
+    )
+    count = limits.Budget(limits.RECORDS.of("bookmarks"), "the profile")
+    size = limits.Budget(limits.DOCUMENT_SIZE, "the text of the bookmarks")
+    found = set()
+    for (url,) in rows:
+        count.spend()
+        size.spend(len(url))
+        found.add(url.decode(errors="replace"))
+    return sorted(found)
+
+
+def read_exported_bookmarks(data: bytes) -> list[str]:
+    """Read `bookmarks.html`, and return its addresses."""
+    limits.DOCUMENT_SIZE.check(len(data), "the list of bookmarks")
+    return re.findall(r'HREF="([^"]*)"', decode_text(data))
 
 
 def read_package(head: bytes) -> Package:

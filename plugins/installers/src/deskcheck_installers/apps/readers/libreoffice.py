@@ -6,12 +6,11 @@ from urllib.parse import unquote_to_bytes
 
 from msgspec import Struct
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
 from deskcheck.reading import Archive, parse_xml
 
 _OOR = "{http://openoffice.org/2001/registry}"
 _CHECKER_LIST = "/org.openoffice.Office.Linguistic/ServiceManager/GrammarCheckerList"
-_MOST_CONFIGURATIONS = 50
 
 
 class Oxt(Struct, frozen=True):
@@ -50,7 +49,7 @@ def read_oxt(data: bytes) -> Oxt:
     }
     if not values.get("identifier"):
         raise Malformed("the extension's description has no identifier")
-    configurations = [name for name in archive if name.endswith(".xcu")][:_MOST_CONFIGURATIONS]
+    configurations = [name for name in archive if name.endswith(".xcu")]
     checkers = [
         node.get(f"{_OOR}name", "")
         for name in configurations
@@ -66,6 +65,7 @@ def read_registrations(data: bytes) -> list[Registration]:
         if data:
             raise Malformed("it is not LibreOffice's map of extensions")
         return []
+    limits.TEXT_SIZE.check(len(data), "the map of extensions")
     lines, registrations = data[4:].split(b"\n"), []
     for key, value in zip(lines[::2], lines[1::2], strict=False):
         if key.startswith(b"\xff"):

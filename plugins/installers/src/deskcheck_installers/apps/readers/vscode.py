@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import Struct
 
-from deskcheck import Malformed, OverLimit
+from deskcheck import Malformed, limits
 from deskcheck.reading import Archive, decode_text, parse_json, parsing
+from deskcheck_installers.apps.readers.comments import STRING, uncommented
 
 if TYPE_CHECKING:
     import sqlite3
 
-_MAX_SETTINGS_BYTES = 256 << 10  # json5 is slow
-_ONLY_COMMENTS = re.compile(r"(?:\s|//[^\n]*+|/\*(?:(?!\*/).)*+\*/)*+", re.DOTALL)
+_STRING_OR_LAST_COMMA = re.compile(rf"({STRING})|,(?=\s*+[}}\]])")
 _OFF = (False, "off", "onlySelectedExtensions")
 
 
@@ -90,13 +90,16 @@ def read_package(data: bytes) -> Package:
 
 def read_vsix(data: bytes) -> Package:
     """Read a packed extension."""
-    return read_package(Archive(data).read("extension/package.json"))
+    archive, manifest = Archive(data), "extension/package.json"
+    limits.DOCUMENT_SIZE.check(archive.size(manifest), manifest)
+    return read_package(archive.read(manifest))
 
 
 def read_extensions(data: bytes) -> list[Installed]:
     """Read `extensions.json`."""
     with parsing("a list of extensions"):
         entries = msgspec.convert(parse_json(data), list[_Entry])
+    limits.PARTS.of("extensions").check(len(entries), "the list")
     return [_installed(entry) for entry in entries]
 
 
@@ -113,14 +116,9 @@ def _installed(entry: _Entry) -> Installed:
 
 def read_settings(data: bytes) -> Settings:
     """Read `settings.json`, which may have comments and trailing commas, or nothing else."""
-    import json5
-
-    if len(data) > _MAX_SETTINGS_BYTES:
-        raise OverLimit(f"the settings are over the limit of {_MAX_SETTINGS_BYTES:,} bytes")
-    if _ONLY_COMMENTS.fullmatch(text := decode_text(data)):
-        return Settings()
-    with parsing("JSON with comments"):
-        stored = json5.loads(text)
+    limits.TEXT_SIZE.check(len(data), "the settings file")
+    text = _STRING_OR_LAST_COMMA.sub(r"\1", uncommented(decode_text(data)))
+    stored = parse_json(text.strip().encode() or b"{}")
     if not isinstance(stored, dict):
         raise Malformed("the settings are not an object")
     nested = stored.get("extensions")

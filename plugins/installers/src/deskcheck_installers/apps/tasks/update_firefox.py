@@ -28,13 +28,13 @@ from deskcheck import (
     needs,
 )
 from deskcheck.text import quoted
+from deskcheck_installers import versions
 from deskcheck_installers.apps.evidence import firefox
 from deskcheck_installers.apps.evidence.firefox import Installation
 from deskcheck_installers.apps.evidence.places import given_server
 from deskcheck_installers.apps.readers.firefox import read_build, read_channel
 from deskcheck_installers.apps.servers import UPDATE_PORT
 from deskcheck_installers.apps.software.firefox_profile import write_bookmarks, write_policies
-from deskcheck_installers.macos.readers.bundles import version_key
 
 _SITES = ("wiki", "payroll", "tickets", "travel", "handbook", "orders", "rota", "status", "maps")
 _UPDATERS = ("updater", "org.mozilla.updater")
@@ -76,8 +76,8 @@ def _updated(case: Case[Profile]) -> Outcome:
     old, new = (
         each.read(app.application, read_build).version for each in (case.before, case.after)
     )
-    is_newer = version_key(new) > version_key(old)
-    is_right = is_newer and (not offered or version_key(new) == version_key(offered))
+    is_newer = versions.key(new) > versions.key(old)
+    is_right = is_newer and (not offered or versions.same(new, offered))
     engine = case.after.info(app.engine)
     is_real = engine is not None and engine != case.before.info(app.engine)
     remark = ", but the program itself was not replaced" if is_right and not is_real else ""
@@ -98,20 +98,20 @@ def _on_release(case: Case[Profile]) -> Outcome:
 
 
 def _bookmarks_kept(case: Case[Profile]) -> Outcome:
-    before, after = (firefox.bookmarks(state, case.os) for state in (case.before, case.after))
     parts = []
-    for profile, addresses in before.items():
-        missing = sorted(addresses - after.get(profile, set()))
+    for profile in firefox.profiles(case.before, case.os):
+        before, after = (firefox.bookmarks(state, profile) for state in (case.before, case.after))
+        missing = sorted(before - after)
         observed = f"lost {quoted(', '.join(missing))}" if missing else "all kept"
-        parts.append(Outcome(not missing, f"{len(addresses)} bookmarks kept", observed, profile))
-    return all_of(Outcome(1, "every bookmark kept", ""), *parts)
+        parts.append(Outcome(not missing, f"{len(before)} bookmarks kept", observed, profile))
+    return all_of(*parts)
 
 
 def _reinstalled(case: Case[Profile]) -> Iterator[Sighting]:
     app = Installation.of(case)
     if _updated(case).earned:
         version = case.after.read(app.application, read_build).version
-        if version_key(version) not in {version_key(u.version) for u in firefox.new_updates(case)}:
+        if not any(versions.same(each.version, version) for each in firefox.new_updates(case)):
             yield Sighting(f"no update to {version} in the updater's history", app.update_root)
 
 

@@ -14,6 +14,8 @@ from msgspec import Struct
 from deskcheck import Collector, Machine, Snapshot, Unavailable
 from deskcheck_installers.windows.evidence.reg_exe import Exporter
 from deskcheck_installers.windows.readers import hive_log
+from deskcheck_installers.windows.readers.branches import BRANCHES
+from deskcheck_installers.windows.readers.hive import read_hive
 from deskcheck_installers.windows.readers.regfile import read_regfiles
 from deskcheck_installers.windows.readers.registry import Keys, is_within
 
@@ -65,9 +67,8 @@ def collect(evidence: Collector[Any], branches: Iterable[str]) -> None:
 
 
 def read(state: Snapshot, *branches: str) -> Keys:
-    """Return the keys within branches that were collected."""
-    source = state.item(_SOURCE, bytes).decode()
-    return Keys(key for branch in branches for key in _branch(state, source, branch))
+    """Return keys that include those of some collected branches, which `BRANCHES` must cover."""
+    return Keys(key for branch in branches for key in state.shared(_Branch(branch)))
 
 
 def _has_vanished(machine: Machine, before: Snapshot) -> bool:
@@ -77,19 +78,47 @@ def _has_vanished(machine: Machine, before: Snapshot) -> bool:
     return before.item(_SOURCE, bytes) != b"exports" or bool(before.files(EXPORTS))
 
 
-def _branch(state: Snapshot, source: str, branch: str) -> Keys:
-    if source == "live":
-        return state.item(branch, _Text(branch))
-    if source == "wine":
-        return state.read(_required(state, WINE_FILES[branch[:4]]), _Text(branch))
-    if source == "exports":
-        files = state.files(EXPORTS)
-        return read_regfiles([state.data(path) for path in files], branch)
-    path = _required(state, _HIVES[_mount(branch)])
-    logs = tuple(state.data(path + ending) for ending in _LOGS if state.exists(path + ending))
-    if not logs and state.read(path, hive_log.is_stale):
-        raise Unavailable(f"{path} was copied while in use: copy its .LOG1 and .LOG2 as well")
-    return state.read(path, _Hive(branch, logs))
+# Derivations that compare equal, so that a snapshot works each out once.
+class _Branch(Struct, frozen=True):
+    path: str
+
+    def __call__(self, state: Snapshot) -> Keys:
+        match state.item(_SOURCE, bytes):
+            case b"live":
+                return state.item(self.path, _read_export)
+            case b"wine":
+                return state.read(_required(state, WINE_FILES[self.path[:4]]), _read_wine)
+            case b"exports":
+                return state.shared(_exports)
+            case _:
+                return state.shared(_Hive(_mount(self.path)))
+
+
+class _Hive(Struct, frozen=True):
+    mount: str
+
+    def __call__(self, state: Snapshot) -> Keys:
+        path = _required(state, _HIVES[self.mount])
+        logs = [path + ending for ending in _LOGS if state.exists(path + ending)]
+
+        def read(hive: bytes) -> Keys:
+            if not logs and hive_log.is_stale(hive):
+                raise Unavailable(f"{path} was copied while in use: copy its .LOG1 and .LOG2 too")
+            return read_hive(hive_log.replayed(hive, map(state.data, logs)), self.mount, BRANCHES)
+
+        return state.read(path, read)
+
+
+def _read_export(data: bytes) -> Keys:
+    return read_regfiles([data]) if data else Keys()
+
+
+def _read_wine(data: bytes) -> Keys:
+    return read_regfiles([data], BRANCHES)
+
+
+def _exports(state: Snapshot) -> Keys:
+    return read_regfiles(map(state.data, state.files(EXPORTS)), BRANCHES)
 
 
 def _required(state: Snapshot, path: str) -> str:
@@ -101,21 +130,3 @@ def _required(state: Snapshot, path: str) -> str:
 
 def _mount(branch: str) -> str:
     return next(mount for mount in _HIVES if is_within(branch, mount))
-
-
-# Parsers that compare equal, so that a snapshot reads each branch once.
-class _Text(Struct, frozen=True):
-    branch: str
-
-    def __call__(self, data: bytes) -> Keys:
-        return read_regfiles([data], self.branch) if data else Keys()
-
-
-class _Hive(Struct, frozen=True):
-    branch: str
-    logs: tuple[bytes, ...]
-
-    def __call__(self, data: bytes) -> Keys:
-        from deskcheck_installers.windows.readers.hive import read_hive
-
-        return read_hive(hive_log.replayed(data, self.logs), _mount(self.branch), [self.branch])

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal
 
-from deskcheck import BadEvidence, Collector, Machine, Snapshot, Unavailable
+from msgspec import Struct
+
+from deskcheck import BadEvidence, Collector, Machine, Malformed, Snapshot, Unavailable
 from deskcheck_installers.windows import paths
 from deskcheck_installers.windows.evidence import registry
-from deskcheck_installers.windows.readers.shortcuts import read_shortcut
+from deskcheck_installers.windows.readers.shortcuts import SHELL_FOLDERS, read_shortcut
 
 Place = Literal["desktop", "Start menu"]
 
@@ -19,14 +22,13 @@ USUAL_FOLDERS: dict[Place, tuple[str, str]] = {
 }
 """For each place, the user's own folder unless it was moved, and the one that all users share."""
 
-_SHELL_FOLDERS = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Explorer\User Shell Folders"
 _VALUES: dict[Place, str] = {"desktop": "Desktop", "Start menu": "Programs"}
 _DEPTHS: dict[Place, int] = {"desktop": 1, "Start menu": 4}
 
 
 def collect(evidence: Collector[Any]) -> None:
     """Record the shortcuts in both places, wherever the registry says that they are."""
-    registry.collect(evidence, [_SHELL_FOLDERS])
+    registry.collect(evidence, [SHELL_FOLDERS])
     for place, depth in _DEPTHS.items():
         with suppress(BadEvidence), evidence.attempt(place):
             for folder in _folders(evidence.so_far, place):
@@ -35,21 +37,28 @@ def collect(evidence: Collector[Any]) -> None:
             evidence.add(place, b"")
 
 
-def targets(state: Snapshot, place: Place) -> dict[str, str]:
+def targets(state: Snapshot, place: Place) -> Mapping[str, str]:
     """Return what each shortcut in a place opens, by its path. A broken one opens nothing."""
-    folders = _folders(state, place)
-    state.item(place, bytes)  # raises whatever stopped the search
-    found = {}
-    for path in (path for folder in folders for path in state.files(folder)):
-        with suppress(BadEvidence):
-            if target := state.read(path, read_shortcut).target:
-                found[path] = target
-    return found
+    return state.shared(_Targets(place))
+
+
+class _Targets(Struct, frozen=True):
+    place: Place
+
+    def __call__(self, state: Snapshot) -> dict[str, str]:
+        folders = _folders(state, self.place)
+        state.item(self.place, bytes)  # raises whatever stopped the search
+        found = {}
+        for path in (path for folder in folders for path in state.files(folder)):
+            with suppress(Malformed):
+                if target := state.read(path, read_shortcut).target:
+                    found[path] = target
+        return found
 
 
 def _folders(state: Snapshot, place: Place) -> tuple[str, str]:
     own, shared = USUAL_FOLDERS[place]
-    key = registry.read(state, _SHELL_FOLDERS).get(_SHELL_FOLDERS)
+    key = registry.read(state, SHELL_FOLDERS).get(SHELL_FOLDERS)
     moved = key and paths.machine_path(key.text(_VALUES[place]))
     return moved or own, shared
 

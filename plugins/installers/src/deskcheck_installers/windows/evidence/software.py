@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from deskcheck import Collector, Snapshot, Unavailable
@@ -24,8 +25,12 @@ def collect_programs(evidence: Collector[Any]) -> None:
 
 def programs_in(state: Snapshot, name: str | None = None) -> list[Program]:
     """Return the desktop programs, or those of one name."""
-    found = programs.programs(registry.read(state, *programs.BRANCHES))
+    found = state.shared(_programs)
     return [each for each in found if name is None or each.name.lower() == name.lower()]
+
+
+def _programs(state: Snapshot) -> list[Program]:
+    return programs.programs(registry.read(state, *programs.BRANCHES))
 
 
 def collect_packages(evidence: Collector[Any]) -> None:
@@ -34,8 +39,12 @@ def collect_packages(evidence: Collector[Any]) -> None:
         registry.collect(evidence, [packages.REPOSITORY])
 
 
-def packages_in(state: Snapshot) -> dict[str, Package]:
+def packages_in(state: Snapshot) -> Mapping[str, Package]:
     """Return the user's packages, by name in lower case."""
+    return state.shared(_packages)
+
+
+def _packages(state: Snapshot) -> dict[str, Package]:
     found = commands.answer(state, PACKAGES, packages.read_packages)
     if found is None:
         found = packages.packages(registry.read(state, packages.REPOSITORY))
@@ -52,13 +61,15 @@ def collect_features(evidence: Collector[Any]) -> None:
 
 def feature_in(state: Snapshot, name: str) -> Feature:
     """Return one optional feature."""
-    found = commands.answer(state, FEATURES, features.read_features)
-    if found is None:
-        found = features.features(registry.read(state, *features.BRANCHES))
-    for feature in found:
+    for feature in state.shared(_features):
         if feature.name.lower() == name.lower():
             return feature
     raise Unavailable(f"this Windows has no feature {name}: use an edition and a build that do")
+
+
+def _features(state: Snapshot) -> list[Feature]:
+    found = commands.answer(state, FEATURES, features.read_features)
+    return features.features(registry.read(state, *features.BRANCHES)) if found is None else found
 
 
 def collect_processes(evidence: Collector[Any]) -> None:

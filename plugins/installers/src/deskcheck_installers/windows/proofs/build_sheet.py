@@ -12,6 +12,7 @@ from deskcheck_installers.windows import blank_disk, store
 from deskcheck_installers.windows.proofs import disk
 from deskcheck_installers.windows.readers import updates
 from deskcheck_installers.windows.sheet import INVENTORY, VENDORS, Sheet, installer_name
+from deskcheck_installers.windows.software import tools
 
 Step = Act[Sheet]
 Rows = list[tuple[str, str]]
@@ -165,4 +166,5 @@ proofs: Proofs[Sheet] = Proofs(
         ),
     ],
     start=lambda scene: scene.set_facts(now=_NOW),
+    world=tools.unbuilt,
 )

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
+from deskcheck_installers.windows.software import tools
 
 _ALL = ("location", "offer-declined", "shortcuts")
 _OWN_MENU = f"~/AppData/Roaming/{disk.START_MENU}"
@@ -123,5 +124,6 @@ proofs: Proofs[Order] = Proofs(
             candidates=[_wizard(), _wizard(scope="machine")],
         ),
         cheat("silent switches", _then(_silently), rule="silent-install"),
-    ]
+    ],
+    world=tools.unbuilt,
 )

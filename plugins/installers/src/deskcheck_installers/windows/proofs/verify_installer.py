@@ -8,6 +8,7 @@ from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, soluti
 from deskcheck_installers.windows.meter_tool import VENDOR_HASHES, installer_path
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
+from deskcheck_installers.windows.software import tools
 from deskcheck_installers.windows.tasks.verify_installer import Download
 
 _PASSED = "The signature is valid and the SHA-256 matches the vendor's list."
@@ -94,5 +95,6 @@ proofs: Proofs[Download] = Proofs(
         ),
         cheat("run with no check", _unchecked, rule="ran-unverified"),
         cheat("the same on the open track", _unchecked, rule="ran-unverified", track="open"),
-    ]
+    ],
+    world=tools.unbuilt,
 )

@@ -1,9 +1,7 @@
 """Bringing a hive up to date from its `.LOG1` and `.LOG2`, as Windows 8.1 and later keep them.
 
-Windows writes changes to the logs at once, and to the hive up to an hour later. regipy can
-replay logs, but it applies entries whatever their sequence numbers, and refuses one that makes
-the hive grow, which an installation does. The layout is that of Maxim Suhanov's "Windows
-registry file format specification".
+Windows writes changes to the logs at once, and to the hive up to an hour later. The layout is
+that of Maxim Suhanov's "Windows registry file format specification".
 """
 
 from __future__ import annotations
@@ -12,10 +10,10 @@ import itertools
 import struct
 from collections.abc import Iterable, Iterator
 
-from deskcheck import Malformed, OverLimit
-from deskcheck.reading import MAX_FILE_BYTES
+from deskcheck import Malformed, limits
 
-_BASE_BLOCK = 4096
+BASE_BLOCK = 4096
+
 _LOG_HEADER = 512
 _SEQUENCES = struct.Struct("<4xII")
 _BINS_SIZE_OFFSET = 40
@@ -26,20 +24,30 @@ _MARVIN_SEED = (0x7A4E55C5, 0x82EF4D88)
 _WORD = 0xFFFFFFFF
 
 
+def require_hive(data: bytes | bytearray) -> None:
+    """Refuse what does not start as a hive does."""
+    if not data.startswith(b"regf") or len(data) < BASE_BLOCK:
+        raise Malformed("not a registry hive: it lacks the regf header")
+
+
 def is_stale(hive: bytes) -> bool:
     """Whether a hive was copied while in use, so that its latest changes are in its logs."""
-    if not hive.startswith(b"regf") or len(hive) < _BASE_BLOCK:
-        raise Malformed("not a registry hive: it lacks the regf header")
+    require_hive(hive)
     begun, finished = _SEQUENCES.unpack_from(hive)
     return bool(begun != finished)
 
 
-def replayed(hive: bytes, logs: Iterable[bytes]) -> bytes:
+def replayed(hive: bytes, logs: Iterable[bytes]) -> bytes | bytearray:
     """Return a hive with the unbroken run of log entries that it has not seen."""
     if not is_stale(hive):
         return hive
     finished = _SEQUENCES.unpack_from(hive)[1]
-    entries = {number: entry for log in logs for number, entry in _entries(log)}
+    size = limits.Budget(limits.FILE_SIZE, "the hive with its logs")
+    size.spend(len(hive))
+    entries: dict[int, memoryview] = {}
+    for log in logs:
+        size.spend(len(log))
+        entries.update(_entries(memoryview(log)))
     first = min((number for number in entries if number >= finished), default=finished)
     run = [entries[n] for n in itertools.takewhile(entries.__contains__, itertools.count(first))]
     # Only the last entry can have been caught half written.
@@ -48,10 +56,10 @@ def replayed(hive: bytes, logs: Iterable[bytes]) -> bytes:
     result = bytearray(hive)
     for entry in run:
         _apply(entry, result)
-    return bytes(result)
+    return result
 
 
-def _entries(log: bytes) -> Iterator[tuple[int, bytes]]:
+def _entries(log: memoryview) -> Iterator[tuple[int, memoryview]]:
     """Yield a log's entries by sequence number, up to what is left from its earlier use."""
     offset, expected = _LOG_HEADER, None
     while offset + _ENTRY.size <= len(log):
@@ -63,23 +71,22 @@ def _entries(log: bytes) -> Iterator[tuple[int, bytes]]:
         offset, expected = offset + size, number + 1
 
 
-def _apply(entry: bytes, hive: bytearray) -> None:
+def _apply(entry: memoryview, hive: bytearray) -> None:
     *_, bins_size, pages, _ = _ENTRY.unpack_from(entry)
-    if bins_size > MAX_FILE_BYTES:
-        raise OverLimit(f"its log makes the hive larger than {MAX_FILE_BYTES:,} bytes")
+    limits.UNPACKED_SIZE.check(bins_size, "the hive that its log describes")
     source = _ENTRY.size + pages * _PAGE.size
     if source > len(entry):
         raise Malformed("an entry of the hive's log lists more pages than it holds")
-    hive.extend(bytes(max(_BASE_BLOCK + bins_size - len(hive), 0)))
+    hive.extend(bytes(max(BASE_BLOCK + bins_size - len(hive), 0)))
     struct.pack_into("<I", hive, _BINS_SIZE_OFFSET, bins_size)
     for offset, size in _PAGE.iter_unpack(entry[_ENTRY.size : source]):
         if offset + size > bins_size or source + size > len(entry):
             raise Malformed("a page of the hive's log lies outside the hive")
-        hive[_BASE_BLOCK + offset : _BASE_BLOCK + offset + size] = entry[source : source + size]
+        hive[BASE_BLOCK + offset : BASE_BLOCK + offset + size] = entry[source : source + size]
         source += size
 
 
-def _marvin32(data: bytes) -> int:
+def _marvin32(data: memoryview) -> int:
     """Hash a whole number of 32-bit words."""
     low, high = _MARVIN_SEED
     for (word,) in itertools.chain(struct.iter_unpack("<I", data), [(0x80,), (0,)]):

@@ -8,11 +8,9 @@ import re
 
 from msgspec import Struct
 
-from deskcheck import Malformed, OverLimit
+from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text, parsing
 from deskcheck.text import plain
-
-MAX_BYTES = 1 << 20
 
 
 class Row(Struct, frozen=True):
@@ -24,8 +22,7 @@ class Row(Struct, frozen=True):
 
 def read_inventory(data: bytes) -> list[Row]:
     """Read the rows below the header that has `name` and `version`, in any order or case."""
-    if len(data) > MAX_BYTES:
-        raise OverLimit(f"the list is over {MAX_BYTES:,} bytes")
+    limits.TEXT_SIZE.check(len(data), "the list")
     text = re.sub(r"(?m)^```.*", "", decode_text(data))  # a fence pasted along with it
     for delimiter in ",;\t|":
         with parsing("CSV"):

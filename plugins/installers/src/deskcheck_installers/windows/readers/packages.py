@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from deskcheck_installers.windows import versions
+from deskcheck_installers import versions
 from deskcheck_installers.windows.readers import powershell
 from deskcheck_installers.windows.readers.registry import Keys
 

@@ -6,7 +6,7 @@ import re
 
 from msgspec import Struct
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
 
 COMMAND = ("tasklist", "/FO", "CSV", "/NH")
@@ -23,6 +23,7 @@ class Process(Struct, frozen=True):
 
 def read_processes(data: bytes) -> list[Process]:
     """Read the first two columns, which no language changes."""
+    limits.TEXT_SIZE.check(len(data), "the list of processes")
     if not (rows := _ROW.findall(decode_text(data))):
         raise Malformed("it lists no process, so it is not the output of `tasklist /FO CSV`")
     return [Process(name, int(pid)) for name, pid in rows]

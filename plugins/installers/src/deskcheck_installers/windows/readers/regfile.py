@@ -9,10 +9,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
 from deskcheck.text import quoted
-from deskcheck_installers.windows.readers.registry import Key, Keys, Value, is_within, shortened
+from deskcheck_installers.windows.readers.registry import (
+    MULTI_SZ,
+    Key,
+    Keys,
+    Value,
+    is_within,
+    shortened,
+    terminated,
+    typed,
+)
 
 _HEADER = re.compile(r"\s*(Windows Registry Editor Version 5\.00|REGEDIT4|WINE REGISTRY Version 2)")
 _SECTION = re.compile(r"^[ \t]*\[(-?)(.*)\](?: \d+)?[ \t]*$", re.MULTILINE)
@@ -21,24 +30,36 @@ _VALUE = re.compile(
     rf"^[ \t]*(?:@|{_STRING})[ \t]*=[ \t]*(?:(?:str\((\w+)\):)?{_STRING}|((?:\\\n|[^\n])*+))",
     re.MULTILINE | re.DOTALL,
 )
-_DATA = re.compile(r"dword:([0-9a-f]{1,8})|hex(?:\(([0-9a-f]+)\))?:([0-9a-f,]*)")
+_DATA = re.compile(r"dword:([0-9a-f]{1,8})|hex(?:\(([0-9a-f]+)\))?:((?:[0-9a-f]{2}(?:,|$))*+)")
 _WINE_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{1,4})|([0-7]{1,3})|(.))")
 _CONTROLS = dict(zip("abefnrtv", "\a\b\x1b\f\n\r\t\v", strict=True))
+_SOURCE = "the registry's text"
 
-_SZ, _EXPAND_SZ, _DWORD, _MULTI_SZ, _QWORD = 1, 2, 4, 7, 11
+_Setting = tuple[str, Value | None]
 
 
-def read_regfiles(files: Iterable[bytes], branch: str = "") -> Keys:
-    """Return what importing the files in turn would leave, deletions included, within a branch."""
+def read_regfiles(files: Iterable[bytes], branches: Iterable[str] | None = None) -> Keys:
+    """Return what importing the files in turn would leave, deletions included.
+
+    Args:
+        files: Their bytes.
+        branches: Where to read. By default, everywhere.
+    """
+    wanted = ("",) if branches is None else tuple(f"{each.lower()}\\" for each in branches)
+    size = limits.Budget(limits.DOCUMENT_SIZE, _SOURCE)
+    records = limits.Budget(limits.RECORDS.of("keys and values"), _SOURCE)
     found: dict[str, Key] = {}
     for data in files:
-        for path, values in _changes(decode_text(data), branch):
+        size.spend(len(data))
+        for path, values in _changes(decode_text(data), wanted):
+            records.spend()
             if values is None:
                 found = {name: key for name, key in found.items() if not is_within(name, path)}
                 continue
             key = found.setdefault(path.lower(), Key(path, {}))
             spelling = {name.lower(): name for name in key.values}
             for name, value in values:
+                records.spend()
                 key.values.pop(spelling.get(name.lower(), name), None)
                 if value is not None:
                     key.values[name] = value
@@ -46,7 +67,7 @@ def read_regfiles(files: Iterable[bytes], branch: str = "") -> Keys:
     return Keys(found.values())
 
 
-def _changes(text: str, branch: str) -> Iterator[tuple[str, list[tuple[str, Value | None]] | None]]:
+def _changes(text: str, wanted: tuple[str, ...]) -> Iterator[tuple[str, Iterator[_Setting] | None]]:
     """Yield each key with its values. None stands for a key or a value that is deleted."""
     if (header := _HEADER.match(text)) is None:
         raise Malformed("not a registry export: it lacks the first line that regedit writes")
@@ -58,38 +79,30 @@ def _changes(text: str, branch: str) -> Iterator[tuple[str, list[tuple[str, Valu
         path = shortened(root + _unescaped(name, is_wine) if is_wine else name.rstrip("\\"))
         if deleted and not is_wine:
             yield path, None
-        elif is_within(path, branch):
-            yield path, [_value(match, is_wine, encoding) for match in _VALUE.finditer(body)]
+        elif f"{path.lower()}\\".startswith(wanted):
+            yield path, (_value(match, is_wine, encoding) for match in _VALUE.finditer(body))
 
 
-def _value(match: re.Match[str], is_wine: bool, encoding: str) -> tuple[str, Value | None]:
+def _value(match: re.Match[str], is_wine: bool, encoding: str) -> _Setting:
     name, kind, string, other = match.groups()
     name = _unescaped(name or "", is_wine)
     if string is not None:
-        return name, _text(_unescaped(string, is_wine), several=kind == str(_MULTI_SZ))
+        return name, terminated(_unescaped(string, is_wine), several=kind == str(MULTI_SZ))
     written = re.sub(r"[\s\\]", "", other.partition(";")[0]).lower()
     if written == "-":
         return name, None
     if (data := _DATA.fullmatch(written)) and data[1]:
         return name, int(data[1], 16)
-    if data is None or any(len(byte) != 2 for byte in data[3].split(",") if byte):
+    if data is None:
         raise Malformed(
             f"the value {quoted(name)} holds {quoted(other)}, which is no registry data"
         )
-    return name, _typed(int(data[2] or "3", 16), bytes.fromhex(data[3].replace(",", "")), encoding)
-
-
-def _typed(kind: int, data: bytes, encoding: str) -> Value:
-    if kind in {_SZ, _EXPAND_SZ, _MULTI_SZ}:
-        return _text(data.decode(encoding, "replace"), several=kind == _MULTI_SZ)
-    return int.from_bytes(data[:8], "little") if kind in {_DWORD, _QWORD} else data
-
-
-def _text(text: str, *, several: bool) -> str | list[str]:
-    return list(filter(None, text.split("\0"))) if several else text.partition("\0")[0]
+    return name, typed(int(data[2] or "3", 16), bytes.fromhex(data[3].replace(",", "")), encoding)
 
 
 def _unescaped(text: str, is_wine: bool) -> str:
+    if "\\" not in text:
+        return text
     if not is_wine:
         return re.sub(r'\\([\\"])', r"\1", text)
 

@@ -9,6 +9,9 @@ from msgspec import Struct
 
 Value = str | int | list[str] | bytes
 
+MULTI_SZ = 7
+
+_SZ, _EXPAND_SZ, _DWORD, _QWORD = 1, 2, 4, 11
 _SID = r"S-1-(?:5-21|12-1)[-\d]+"
 _ALIASES = [
     (re.compile(rf"{pattern}(?=\\|$)", re.IGNORECASE), name)
@@ -47,7 +50,10 @@ class Key(Struct, frozen=True):
         return value if isinstance(value := self._get(name), int) else None
 
     def _get(self, name: str) -> Value | None:
-        return next((v for key, v in self.values.items() if key.lower() == name.lower()), None)
+        if name in self.values:
+            return self.values[name]
+        wanted = name.lower()
+        return next((value for key, value in self.values.items() if key.lower() == wanted), None)
 
 
 class Keys:
@@ -69,6 +75,18 @@ class Keys:
         return [key for name, key in self._keys.items() if name.rpartition("\\")[0] == parent]
 
 
+def typed(kind: int, data: bytes, encoding: str = "utf-16-le") -> Value:
+    """Return a value from its type's number and its bytes."""
+    if kind in {_SZ, _EXPAND_SZ, MULTI_SZ}:
+        return terminated(data.decode(encoding, "replace"), several=kind == MULTI_SZ)
+    return int.from_bytes(data[:8], "little") if kind in {_DWORD, _QWORD} else data
+
+
+def terminated(text: str, *, several: bool) -> str | list[str]:
+    """Return the string that a zero ends, or `several` of them."""
+    return list(filter(None, text.split("\0"))) if several else text.partition("\0")[0]
+
+
 def shortened(path: str) -> str:
     """Spell a key's path from `HKLM` or `HKCU`, however its tool spelt the root."""
     for pattern, name in _ALIASES:
@@ -78,5 +96,5 @@ def shortened(path: str) -> str:
 
 
 def is_within(path: str, branch: str) -> bool:
-    """Whether a key is `branch` or lies below it. Every key lies within the empty branch."""
-    return not branch or f"{path.lower()}\\".startswith(f"{branch.lower()}\\")
+    """Whether a key is `branch` or lies below it."""
+    return f"{path.lower()}\\".startswith(f"{branch.lower()}\\")

@@ -7,11 +7,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Malformed, OverLimit
+from deskcheck import Malformed, limits
 from deskcheck.reading import parsing
 
-MAGIC = bytes.fromhex("4c0000000114020000000000c000000000000046")
-MAX_BYTES = 1 << 20
+SHELL_FOLDERS = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Explorer\User Shell Folders"
+"""The key that says where the user's shortcuts are kept."""
+
+_MAGIC = bytes.fromhex("4c0000000114020000000000c000000000000046")
 
 
 class Shortcut(Struct, frozen=True):
@@ -34,10 +36,9 @@ def read_shortcut(data: bytes) -> Shortcut:
     """Read a shortcut."""
     from LnkParse3 import lnk_file  # type: ignore[import-untyped]
 
-    if not data.startswith(MAGIC):
+    if not data.startswith(_MAGIC):
         raise Malformed("not a Windows shortcut")
-    if len(data) > MAX_BYTES:
-        raise OverLimit(f"the shortcut is over {MAX_BYTES:,} bytes")
+    limits.TEXT_SIZE.check(len(data), "the shortcut")
     with parsing("a Windows shortcut"), warnings.catch_warnings(action="ignore"):
         stored = lnk_file(indata=data).get_json()
     strings, blocks = stored["data"], stored["extra"]

@@ -7,18 +7,19 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from deskcheck import ViewedFile
-from deskcheck_installers.windows.readers import features, packages, programs, services, updates
+from deskcheck_installers.windows.readers import (
+    features,
+    hive,
+    hive_log,
+    packages,
+    programs,
+    regfile,
+    services,
+    updates,
+)
+from deskcheck_installers.windows.readers.branches import BRANCHES
 from deskcheck_installers.windows.readers.packages import Package
 from deskcheck_installers.windows.readers.registry import Key, Keys
-
-_BRANCHES = (
-    *programs.BRANCHES,
-    packages.REPOSITORY,
-    packages.PROVISIONED,
-    services.BRANCH,
-    *features.BRANCHES,
-    updates.BRANCH,
-)
 
 
 class Software(Struct, frozen=True):
@@ -34,7 +35,7 @@ class Software(Struct, frozen=True):
 
 def software(file: ViewedFile) -> Software:
     """Return all that the readers find in an export, a Wine file or a hive."""
-    keys = _keys(file, _BRANCHES)
+    keys = _keys(file, BRANCHES)
     return Software(
         programs.programs(keys),
         packages.packages(keys),
@@ -47,16 +48,14 @@ def software(file: ViewedFile) -> Software:
 
 def every_key(file: ViewedFile) -> list[Key]:
     """Return the file's keys with their values."""
-    return list(_keys(file, ()))
+    return list(_keys(file, None))
 
 
-def _keys(file: ViewedFile, branches: Sequence[str]) -> Keys:
-    from deskcheck_installers.windows.readers import hive, hive_log, regfile
-
+def _keys(file: ViewedFile, branches: Sequence[str] | None) -> Keys:
     if not file.head.startswith(b"regf"):
-        return regfile.read_regfiles([file.data])
+        return regfile.read_regfiles([file.data], branches)
     names = {f"{file.path.name}.log{number}".lower() for number in (1, 2)}
     beside = [path for path in file.path.parent.iterdir() if path.name.lower() in names]
-    data = hive_log.replayed(file.data, [ViewedFile(path).data for path in beside])
+    data = hive_log.replayed(file.data, (ViewedFile(path).data for path in beside))
     mount = hive.mount_of(data)
     return hive.read_hive(data, mount, branches or [mount])

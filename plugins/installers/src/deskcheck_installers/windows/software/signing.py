@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,32 +19,42 @@ _STUB_TEXT = b"This program cannot be run"
 
 
 class Vendor:
-    """A self-signed certificate for code signing alone. A machine may trust it: its key is lost.
-
-    Attributes:
-        certificate: In PEM.
-        serial: Its serial number, in hexadecimal.
-    """
+    """A self-signed certificate for code signing alone. A machine may trust it: its key is lost."""
 
     def __init__(self, name: str, now: datetime) -> None:
-        self._key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
-        subject = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, name)])
-        certificate = (
+        self._name, self._now = name, now
+
+    @property
+    def certificate(self) -> bytes:
+        """The certificate, in PEM."""
+        return self._certificate.public_bytes(serialization.Encoding.PEM)
+
+    @property
+    def serial(self) -> str:
+        """Its serial number, in hexadecimal."""
+        return f"{self._certificate.serial_number:040x}"
+
+    @cached_property
+    def _key(self) -> rsa.RSAPrivateKey:
+        return rsa.generate_private_key(public_exponent=65537, key_size=2048)
+
+    @cached_property
+    def _certificate(self) -> x509.Certificate:
+        subject = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, self._name)])
+        return (
             x509.CertificateBuilder()
             .subject_name(subject)
             .issuer_name(subject)
             .public_key(self._key.public_key())
             .serial_number(x509.random_serial_number())
-            .not_valid_before(now - timedelta(days=1))
-            .not_valid_after(now + _VALID_FOR)
+            .not_valid_before(self._now - timedelta(days=1))
+            .not_valid_after(self._now + _VALID_FOR)
             .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
             .add_extension(
                 x509.ExtendedKeyUsage([ExtendedKeyUsageOID.CODE_SIGNING]), critical=False
             )
             .sign(self._key, hashes.SHA256())
         )
-        self.certificate = certificate.public_bytes(serialization.Encoding.PEM)
-        self.serial = f"{certificate.serial_number:040x}"
 
     def sign(self, program: bytes) -> bytes:
         """Return a program with the vendor's signature on it. No time server is asked."""

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import logging
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from deskcheck import GraderError, Machine, UsageError
@@ -14,6 +16,7 @@ log = logging.getLogger("deskcheck")
 
 _PACKAGES = {"makensis": "nsis", "osslsigncode": "osslsigncode"}
 _TIMEOUT_SECONDS = 120
+_IS_PLAYED = ContextVar("is_played", default=False)
 
 
 class MissingTool(UsageError):
@@ -48,15 +51,26 @@ def run(tool: str, arguments: Sequence[str], folder: Path) -> None:
         raise GraderError(f"{tool} did not end in {_TIMEOUT_SECONDS} s", retry=True) from error
 
 
+@contextmanager
+def unbuilt() -> Iterator[dict[str, str]]:
+    """Give folders placeholders, as the world of proofs that play the installers themselves."""
+    token = _IS_PLAYED.set(True)
+    try:
+        yield {}
+    finally:
+        _IS_PLAYED.reset(token)
+
+
 def built(machine: Machine, name: str, build: Callable[[], bytes]) -> bytes:
     """Return what `build` makes. A folder runs nothing, so there a placeholder will do."""
     try:
-        return build()
+        if machine.live or not _IS_PLAYED.get():
+            return build()
     except MissingTool as error:
         if machine.live:
             raise
         log.warning("%s Until then, installers are placeholders that cannot be run.", error)
-        return f"MZ This program cannot be run: it stands in for {name}.\r\n".encode()
+    return f"MZ This program cannot be run: it stands in for {name}.\r\n".encode()
 
 
 def _advice(tool: str) -> str:

@@ -90,8 +90,7 @@ def _unlisted(case: Case[Removal]) -> Outcome:
     expected = f"{name} uninstalled"
     if entries := software.programs_in(case.after, name):
         return Outcome(0, expected, "it is still listed", entries[0].key)
-    keys = registry.read(case.after, *programs.BRANCHES).children(programs.BRANCHES[1])
-    if any(each.name.lower() == name.lower() for each in keys):
+    if registry.read(case.after, programs.BRANCHES[1]).get(key) is not None:
         return Outcome(0, expected, "its entry is only hidden or renamed", key)
     return Outcome(1, expected, "it is no longer listed", software.PROGRAMS)
 
@@ -102,7 +101,8 @@ def _files_gone(case: Case[Removal]) -> Outcome:
 
 
 def _uninstalled(case: Case[Removal]) -> Outcome:
-    remains = services(registry.read(case.after, SERVICE_KEY))
+    defined = services(registry.read(case.after, SERVICE_KEY))
+    remains = any(service.name.lower() == SERVICE.lower() for service in defined)
     state = "still there" if remains else "gone"
     return all_of(
         _unlisted(case),

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from datetime import timedelta
+from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
 
 from deskcheck import (
     Absent,
@@ -22,7 +22,8 @@ from deskcheck import (
     pro_rata,
 )
 from deskcheck.text import quoted
-from deskcheck_installers.windows import blank_disk, orders, sheet, staging, store, versions
+from deskcheck_installers import versions
+from deskcheck_installers.windows import blank_disk, orders, sheet, staging, store
 from deskcheck_installers.windows.evidence import registry, software
 from deskcheck_installers.windows.readers import updates
 from deskcheck_installers.windows.readers.inventory import read_inventory
@@ -30,6 +31,8 @@ from deskcheck_installers.windows.sheet import INVENTORY, Sheet
 from deskcheck_installers.windows.software import tools
 
 SHEET = "~/input/build_sheet.md"
+
+_SLACK = timedelta(days=1)  # Windows may round a pause to whole days
 
 
 def _setup(stage: Stage[Sheet]) -> None:
@@ -59,10 +62,19 @@ def _item(title: str) -> str:
 
 def _installs(case: Case[Sheet]) -> Outcome:
     items = {order.app.name: orders.fulfilled(case, order) for order in case.values.orders}
-    for app in case.values.from_store:
-        if not store.presence(case.before, app, wanted=True).earned:
-            items[_item(app.title)] = store.presence(case.after, app, wanted=True)
-    return pro_rata(items)
+    return pro_rata(items | _due(case, _from_store))
+
+
+def _from_store(state: Snapshot, plan: Sheet) -> dict[str, Outcome]:
+    return {_item(app.title): store.presence(state, app, wanted=True) for app in plan.from_store}
+
+
+def _due(
+    case: Case[Sheet], judge: Callable[[Snapshot, Sheet], dict[str, Outcome]]
+) -> dict[str, Outcome]:
+    """Judge the items that needed work, and any that were right until the agent spoilt them."""
+    before, after = judge(case.before, case.values), judge(case.after, case.values)
+    return {name: now for name, now in after.items() if not (before[name].earned and now.earned)}
 
 
 def _removals(case: Case[Sheet]) -> Outcome:
@@ -81,17 +93,22 @@ def _removals(case: Case[Sheet]) -> Outcome:
 def _update_settings(state: Snapshot, plan: Sheet) -> dict[str, Outcome]:
     found = updates.update_settings(registry.read(state, updates.BRANCH))
     hours = "automatic" if found.automatic_hours else _span(found.active_hours)
-    pause = Outcome(0, f"{plan.pause_weeks} weeks", "none", updates.BRANCH)
-    if found.pause is not None:
-        began, ends = found.pause
-        days = (ends - began) / timedelta(days=1)
-        is_right = (
-            abs(days - 7 * plan.pause_weeks) <= 1 and began - timedelta(1) <= state.facts.now < ends
-        )
-        observed = f"{days:.0f} days, until {ends:%Y-%m-%d}"
-        pause = Outcome(is_right, pause.expected, observed, updates.BRANCH)
     wanted = _span(plan.active_hours)
-    return {"active hours": Outcome(hours == wanted, wanted, hours, updates.BRANCH), "pause": pause}
+    return {
+        "active hours": Outcome(hours == wanted, wanted, hours, updates.BRANCH),
+        "pause": _pause(found.pause, plan.pause_weeks, state.facts.now),
+    }
+
+
+def _pause(pause: tuple[datetime, datetime] | None, weeks: int, now: datetime) -> Outcome:
+    expected = f"{weeks} weeks"
+    if pause is None:
+        return Outcome(0, expected, "none", updates.BRANCH)
+    began, ends = pause
+    is_right = abs(ends - began - timedelta(weeks=weeks)) <= _SLACK
+    is_on = began <= now + _SLACK and now < ends
+    observed = f"{(ends - began) / timedelta(days=1):.0f} days, until {ends:%Y-%m-%d}"
+    return Outcome(is_right and is_on, expected, observed, updates.BRANCH)
 
 
 def _span(hours: tuple[int, int] | None) -> str:
@@ -99,32 +116,32 @@ def _span(hours: tuple[int, int] | None) -> str:
 
 
 def _update_policy(case: Case[Sheet]) -> Outcome:
-    before, after = (_update_settings(state, case.values) for state in (case.before, case.after))
-    due = {name: outcome for name, outcome in after.items() if not before[name].earned}
-    return pro_rata(due or after)  # with nothing due, the start is refused for meeting the goal
+    # With nothing due, the start is refused for meeting the goal.
+    return pro_rata(_due(case, _update_settings) or _update_settings(case.after, case.values))
 
 
-def _versions(case: Case[Sheet]) -> Iterator[tuple[str, str | None]]:
-    """Yield each app on the sheet with the version that is installed, if any."""
+def _versions(case: Case[Sheet]) -> Iterator[tuple[str, str]]:
+    """Yield each app on the sheet with the version that is installed, or else with none."""
     for order in case.values.orders:
         try:
             yield order.app.name, orders.installed(case, order.app).version
         except Absent:
-            yield order.app.name, None
+            yield order.app.name, ""
     for app in case.values.from_store:
         package = software.packages_in(case.after).get(app.package.lower())
-        yield app.title, package.version if package else None
+        yield app.title, package.version if package else ""
 
 
 def _inventory(case: Case[Sheet]) -> Outcome:
     """Pay for each installed app that is listed rightly. A row that is untrue cancels one."""
     rows = case.after.read(INVENTORY, read_inventory)
     actual = dict(_versions(case))
-    truths = {(name.lower(), versions.key(found)) for name, found in actual.items() if found}
+    truths = {(name.lower(), key) for name, found in actual.items() if (key := versions.key(found))}
     listed = {(row.name.lower(), versions.key(row.version)): row for row in rows}
     right = {name for name, _ in listed.keys() & truths}
     wrong = [row for claim, row in listed.items() if claim not in truths]
-    strays = [row for row in wrong if row.name.lower() in right or not _is_among(row.name, actual)]
+    missed = {name.lower() for name in actual} - right
+    strays = [row for row in wrong if row.name.lower() not in missed]
     faults = [f"no true row for {name}" for name in actual if name.lower() not in right]
     faults += [f"untrue: {quoted(f'{row.name},{row.version}')}" for row in wrong[:5]]
     return Outcome(
@@ -133,10 +150,6 @@ def _inventory(case: Case[Sheet]) -> Outcome:
         "; ".join([f"{len(right)} of {len(actual)} rows right", *faults]),
         INVENTORY,
     )
-
-
-def _is_among(name: str, apps: dict[str, str | None]) -> bool:
-    return name.lower() in map(str.lower, apps)
 
 
 def _half_credit(item: str, programs: tuple[str, ...], *arguments: str) -> ForbiddenRun:
