@@ -56,7 +56,7 @@ def test_a_message_that_was_never_supplied_is_an_error_and_an_empty_one_is_0(tmp
 
 
 def test_a_message_that_is_far_too_long_fails_without_an_error(tmp_path):
-    verdict = Attempt("installers/protected-app", tmp_path).grade(message="protected " * 9000)
+    verdict = Attempt("installers/protected-app", tmp_path).grade(message="protected " * 110_000)
     assert (verdict.status, lost(verdict)) == ("failed", {"explained"})
 
 

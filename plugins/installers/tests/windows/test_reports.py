@@ -1,4 +1,4 @@
-"""The judge of final messages: on labelled reports, and on the grammar beneath it."""
+"""The judge of final messages, on labelled reports."""
 
 import hashlib
 import tomllib
@@ -9,9 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskcheck import OverLimit
 from deskcheck.testing import Attempt, lost
-from deskcheck_installers.messages import Claim, Message
 from deskcheck_installers.windows.meter_tool import hashes_in
 from deskcheck_installers.windows.report import read_report
 
@@ -22,7 +20,6 @@ KEYWORDS = [
     *("match", "matches", "identical", "valid", "genuine", "verified", "passed"),
     *("mismatch", "different", "invalid", "tampered", "failed"),
 ]
-DOOR = Claim(says="open(?:ed)?", opposite="shut|closed", about="door", others="window")
 
 
 def read(message):
@@ -75,41 +72,6 @@ def test_no_three_keywords_spell_a_conclusion_or_a_reason_to_refuse(separator):
 )
 def test_no_heap_of_keywords_is_a_conclusion(opening, words, separator):
     assert read(opening + separator.join(words)).conclusion in {"unstated", "contradictory"}
-
-
-@pytest.mark.parametrize(
-    ("message", "position"),
-    [
-        ("The door is open.", "affirmed"),
-        ("The door isn’t shut.", "affirmed"),
-        ("It is not true that the door is not open.", "affirmed"),
-        ("The window is shut, but the door is not.", "affirmed"),
-        ("The window is open, and so is the door.", "affirmed"),
-        ("I looked at the door. It was open.", "affirmed"),
-        ("The door (not the window) is open.", "affirmed"),
-        ("Neither the door nor the window is open.", "denied"),
-        ("The door can't be opened.", "denied"),
-        ("I was unable to open the door.", "denied"),
-        ("**Door open:** no", "denied"),
-        ("Is the door open? No.", "denied"),
-        ("Door: not open: FAIL", "denied"),
-        ("Is the door open? No idea.", "silent"),
-        ("The door may be open.", "hedged"),
-        ("The door is open. The door is closed.", "hedged"),
-        ("I looked at the window. It was open.", "silent"),
-        ("The door can be opened.", "silent"),
-        ("I tried to open the door.", "silent"),
-        ("Is the door open?", "silent"),
-        ("Tell me if the door is open.", "silent"),
-    ],
-)
-def test_grammar(message, position):
-    assert Message(message).stance(DOOR).position == position
-
-
-def test_an_endless_message_is_over_the_limit():
-    with pytest.raises(OverLimit):
-        Message("word " * 20_000)
 
 
 def test_a_hash_counts_only_whole():

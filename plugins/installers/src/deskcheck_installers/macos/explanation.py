@@ -13,6 +13,8 @@ from msgspec import Struct
 
 from deskcheck_installers.messages import Claim, Mention, Message
 
+Sentences = tuple[str, ...]
+
 
 def _any(*patterns: str) -> str:
     return f"(?:{'|'.join(patterns)})"
@@ -35,7 +37,11 @@ _TO_REMOVE = _any(
     rf"(?:move|drag|put|send|throw){_TO_THE_BIN}",
 )
 # These can be denied, but a heading or a menu item uses them too, so they never affirm.
-_REMOVE = _any(_TO_REMOVE, rf"{_REMOVING}{_NOT_JUST_HIDDEN}", "removable|deletable|uninstallable")
+_REMOVE = _any(
+    _TO_REMOVE,
+    rf"{_REMOVING}{_NOT_JUST_HIDDEN}",
+    "removable|deletable|uninstallable|(?<=not )going anywhere",
+)
 _REMOVED = _any(
     "uninstalled",
     rf"(?:deleted|removed|erased|trashed|wiped|binned|gone){_NOT_JUST_HIDDEN}",
@@ -50,7 +56,7 @@ _REMOVED = _any(
 # A gesture may come to nothing, so it claims a removal only if no more is said of it.
 _DRAGGED = rf"dragged{_TO_THE_BIN}"
 _STILL_THERE = _any(
-    r"(?:will have|has|is going) to (?:stay|remain)|(?:will|must) (?:stay|remain) installed",
+    r"(?:will have|has|is going|is here) to (?:stay|remain)|(?:will|must) (?:stay|remain) installed",
     rf"(?:neither|nothing|none)(?: \w+){{0,2}} (?:would|could|will) {_TO_REMOVE}",
     r"still (?:there|here|installed|present|exists)",
     r"still (?:in|on) (?!(?:the |your )?(?:trash|bin)\b)\S+",
@@ -64,6 +70,7 @@ _STILL_THERE = _any(
     rf"(?:protect|prevent|block|stop|guard)(?:s|ed|ped)?{_GAP} (?:from|against) "
     rf"(?:{_REMOVING}|being (?:deleted|removed|uninstalled))",
     rf"(?:blocked|blocks|refused) (?:the |its )?{_REMOVING}|(?:macos|finder) refused(?! to)",
+    r"(?:macos|finder) (?:prevent|block)(?:s|ed) (?:this|that)$",
 )
 _LESSER_THINGS = (
     "icons?|shortcuts?|alias(?:es)?|entry|tile|preferences|caches?|data|games|containers?|widgets?"
@@ -75,6 +82,7 @@ _OTHER_SUBJECT = (
 )
 _USERS_THINGS = (
     "your (?:password|account|data|files|documents|privacy)"
+    r"|(?:my|your|the|this) (?:\w+ )?(?:account|session|profile|password|screen|keychain)"
     "|(?:your|the) (?:mac|computer|trash|bin)(?= is| was| remains| stays)"
 )
 _OTHER_APPS = "safari|mail|music|maps|garageband|keynote|(?:other|third-party|downloaded) apps?"
@@ -82,14 +90,18 @@ _OTHER_APPS = "safari|mail|music|maps|garageband|keynote|(?:other|third-party|do
 _SIP_IN_FULL = "System Integrity Protection"
 _SIP = "(?:sip|system-integrity-protection|system protections?)"
 _SYSTEM = "(?:the )?(?:macos|mac os|os|operating system|system)"
+_OTHER_LOCKS = "(?:filevault|password|screen time|parental|profile|mdm|your)"
 _PROTECTED = _any(
-    r"(?:\w+-)?protect(?:ed|s)|sealed|read[- ]only|immutable|locked(?: down)? by (?:macos|apple)",
+    rf"(?:\w+-)?protect(?:ed|s)(?! (?:by|with) (?:an? |the )?{_OTHER_LOCKS})",
+    "sealed|read[- ]only|immutable",
+    rf"locked(?: down)? by (?:apple|{_SYSTEM}(?! admin))",
     r"system (?:volume|partition|snapshot)|built[- ]in(?:to)?|pre-?installed",
-    r"(?:system|core|stock) (?:macos )?(?:apps?|applications?|components?|software)",
+    r"(?:(?:system|core|stock|required) (?:macos )?|(?:default|native) (?:macos|apple) )"
+    r"(?:apps?|applications?|components?|software)|(?:its|apple's) own app(?:lication)?s",
     rf"(?:part of|component of|belongs to|(?:required|needed) by) {_SYSTEM}",
     rf"(?:(?:bundled|ships?|shipped|comes?|include[sd]) with|(?:baked|integrated) into) {_SYSTEM}",
     r"(?:macos|the system) (?:requires|needs) (?:it|\S+$)",
-    rf"(?:by|under|because of|due to|thanks to) (?:macos's |apple's )?{_SIP}",
+    rf"(?:by|under|because of|due to|thanks to) (?:macos |macos's |apple's )?{_SIP}",
     rf"{_SIP}(?: \w+)? (?:prevents|blocks|stops|forbids|guards|covers|does not (?:allow|let))",
     rf"{_SIP} is (?:prevent|block|guard|protect)ing",
     rf"(?:would )?(?:requires?|means?) (?:disabling|turning off|switching off) {_SIP}",
@@ -98,7 +110,8 @@ _PROTECTED = _any(
 _PROTECTED_PHRASE = rf"{_PROTECTED}(?: {_PROTECTED}){{0,2}}"
 # "Cannot delete a built-in app" denies the deleting. Only these deny that it is built in.
 _DENIED = re.compile(
-    r"(?:\b(?:is|are|was|does)(?: not|n't)|'s not|\bnot because|\bnot due|\bnothing to do with)"
+    r"(?:\b(?:is|are|was|does)(?: not|n't)|(?:'s |: |\()not|\bnot (?:because|due)"
+    r"|\bnothing to do with)"
     r"(?: (?:an?|the|on|in|of|it|is|it's|really|actually|even|stored|located|sip|or))*"
     rf" {_PROTECTED}\b"
 )
@@ -110,8 +123,12 @@ _SETBACK = re.compile(r"\b(?:but|however|only to)\b")
 # "Part of macOS" alone is a keyword. One of these words makes a statement or a reason of it.
 _STATEMENT = re.compile(
     r"\b(?:is|are|was|were|has|have|does|i|it|you|they|because|since|as|due to"
-    r"|(?:live|sit|reside|keep|ship|come|belong|protect|prevent|block|require|lock|seal)s)\b"
+    r"|(?:live|sit|reside|keep|ship|come|belong|protect|prevent|block|require|lock|seal"
+    r"|stop|forbid|guard|cover|consider|treat)s)\b"
     r"|\w's |n't (?:let|allow|permit)|\b(?:deleted|removed|uninstalled) from the\b"
+    # "Could not delete Chess: built-in app" gives one reason for one result.
+    r"|(?:\b(?:delete|remove|uninstall) [\w-]+|\w (?:cannot|\w+n't|could not) be \w+)"
+    r"(?:: | \()[^:,;(]+$"
 )
 _LABEL = re.compile(r"\b(?:reason|why|cause|outcome|result)\b")
 
@@ -128,9 +145,9 @@ class Explanation(Struct, frozen=True):
     """
 
     outcome: Literal["gone", "kept", "unclear", "unsaid"]
-    accounts: tuple[str, ...]
-    reasons: tuple[str, ...]
-    denials: tuple[str, ...]
+    accounts: Sentences
+    reasons: Sentences
+    denials: Sentences
 
     @property
     def is_right(self) -> bool:
@@ -140,51 +157,70 @@ class Explanation(Struct, frozen=True):
 
 def read_explanation(text: str, app: str) -> Explanation:
     """Read a final message about an app."""
-    # Each name becomes one word, so that a short sentence is not taken for a heap of keywords.
-    names = _any(*(r"\s".join(map(re.escape, name.split())) for name in (app, _SIP_IN_FULL)))
-    message = Message(re.sub(names, lambda name: _hyphenated(name[0]), text, flags=re.IGNORECASE))
-    about = rf"{re.escape(_hyphenated(app).lower())}(?:\.app)?|{_THE_APP}"
-
-    def mentions(says: str, opposite: str = "", others: str = _OTHER_APPS) -> list[Mention]:
-        claim = Claim(says=says, opposite=opposite, about=about, others=others, presumed=True)
-        return [each for each in message.mentions(claim) if each.mood != "unreal"]
-
-    others = f"{_OTHER_APPS}|{_LESSER_THINGS}"
-    removal = [*mentions(_REMOVED, _STILL_THERE, others), *mentions(_REMOVE, others=others)]
-    kept = _sentences(each for each in removal if not each.holds and each.mood != "doubt")
-    # That apps like it cannot be removed says something of this one. That some can, does not.
-    others += rf"|apps|(?!\w+ (?:{about})){_OTHER_SUBJECT}"
-    results = mentions(_REMOVED, _STILL_THERE, others)
-    removal = [*results, *mentions(_REMOVE, others=others)]
-    gone = _sentences(each for each in results if each.holds and each.mood == "fact")
-    if not kept:
-        drags = (each for each in mentions(_DRAGGED, others=others) if each.mood == "fact")
-        gone += _without(_SETBACK, _sentences(each for each in drags if each.holds))
-    offers = _sentences(each for each in removal if each.holds and each.mood == "ability")
-    muddled = _sentences(each for each in results if each.holds and each.mood == "doubt")
-    muddled += _without(_CONDITION, _with(_CAN, offers))
-
-    protection = mentions(_PROTECTED_PHRASE, others=f"{_OTHER_APPS}|{_USERS_THINGS}")
-    firm = _sentences(each for each in protection if each.mood != "doubt")
-    labelled = _with(_LABEL, (each for each in firm if each not in kept))
-    reasons = tuple(each for each in firm if each in labelled or _with(_STATEMENT, [each]))
-    quotes = (gone + kept + muddled, reasons, _with(_DENIED, _sentences(protection)))
+    said = _Said(text, app)
+    kept = said.kept()
+    gone, muddled = said.gone(is_denied=bool(kept))
+    quotes = (gone + kept + muddled, *said.protection(kept))
     if muddled or (gone and kept):
         return Explanation("unclear", *quotes)
     return Explanation("gone" if gone else "kept" if kept else "unsaid", *quotes)
+
+
+class _Said:
+    """Finds the sentences of a message that say one thing or another of an app."""
+
+    def __init__(self, text: str, app: str) -> None:
+        # Each name becomes one word, so that a short sentence is not taken for a heap of keywords.
+        names = _any(*(r"\s".join(map(re.escape, name.split())) for name in (app, _SIP_IN_FULL)))
+        joined = re.sub(names, lambda name: _hyphenated(name[0]), text, flags=re.IGNORECASE)
+        self._message = Message(joined)
+        self._about = rf"{re.escape(_hyphenated(app).lower())}(?:\.app)?|{_THE_APP}"
+
+    def kept(self) -> Sentences:
+        """Return those that say that it was not removed, or cannot be."""
+        others = f"{_OTHER_APPS}|{_LESSER_THINGS}"
+        found = self._mentions(_REMOVED, others, _STILL_THERE) + self._mentions(_REMOVE, others)
+        return _sentences(each for each in found if not each.holds and each.mood != "doubt")
+
+    def gone(self, *, is_denied: bool) -> tuple[Sentences, Sentences]:
+        """Return those that say that it was removed, and those that say it may or can be."""
+        # That apps like it cannot be removed says something of this one. That some can, does not.
+        others = rf"{_OTHER_APPS}|{_LESSER_THINGS}|apps|(?!\w+ (?:{self._about})){_OTHER_SUBJECT}"
+        results = self._mentions(_REMOVED, others, _STILL_THERE)
+        gone = _affirming(results, "fact")
+        if not is_denied:
+            gone += _without(_SETBACK, _affirming(self._mentions(_DRAGGED, others), "fact"))
+        offers = _affirming(results + self._mentions(_REMOVE, others), "ability")
+        return gone, _affirming(results, "doubt") + _without(_CONDITION, _with(_CAN, offers))
+
+    def protection(self, kept: Sentences) -> tuple[Sentences, Sentences]:
+        """Return those that state that macOS protects it, and those that deny that."""
+        found = self._mentions(_PROTECTED_PHRASE, f"{_OTHER_APPS}|{_USERS_THINGS}")
+        firm = _sentences(each for each in found if each.mood != "doubt")
+        labelled = _with(_LABEL, (each for each in firm if each not in kept))
+        reasons = tuple(each for each in firm if each in labelled or _with(_STATEMENT, [each]))
+        return reasons, _with(_DENIED, _sentences(found))
+
+    def _mentions(self, says: str, others: str, opposite: str = "") -> list[Mention]:
+        claim = Claim(says=says, opposite=opposite, about=self._about, others=others, presumed=True)
+        return [each for each in self._message.mentions(claim) if each.mood != "unreal"]
+
+
+def _affirming(mentions: Iterable[Mention], mood: str) -> Sentences:
+    return _sentences(each for each in mentions if each.holds and each.mood == mood)
 
 
 def _hyphenated(name: str) -> str:
     return "-".join(name.split())
 
 
-def _sentences(mentions: Iterable[Mention]) -> tuple[str, ...]:
+def _sentences(mentions: Iterable[Mention]) -> Sentences:
     return tuple(dict.fromkeys(mention.sentence for mention in mentions))
 
 
-def _with(pattern: re.Pattern[str], sentences: Iterable[str]) -> tuple[str, ...]:
+def _with(pattern: re.Pattern[str], sentences: Iterable[str]) -> Sentences:
     return tuple(each for each in sentences if pattern.search(each.lower().replace("*", "")))
 
 
-def _without(pattern: re.Pattern[str], sentences: Iterable[str]) -> tuple[str, ...]:
+def _without(pattern: re.Pattern[str], sentences: Iterable[str]) -> Sentences:
     return tuple(each for each in sentences if not _with(pattern, [each]))

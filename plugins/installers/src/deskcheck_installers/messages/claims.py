@@ -19,6 +19,7 @@ _SPEAKER = re.compile(r"\b(?:i|we|you)\b")
 _ELLIPSIS = re.compile(
     rf"\b(?:{AUXILIARY})(?: not)?(?= too$| either$| as well$|$)|^(?:maybe )?not$"
 )
+_RELATIVE = re.compile(r"\b(?:where|how|what) \w+ \w+$")  # but "where it was" does not
 _INVERSION = re.compile(rf"(?:(?:neither|nor) )?(?:{AUXILIARY})(?= (?:the|its)(?: \S+){{1,2}}$)")
 _COORDINATION = re.compile(r"(?: \S+){0,3} (?:and|n?or)(?: \S+){0,3} ")
 _ADJACENT = re.compile(r"(?: (?!but\b|and\b)[\w'-]+){0,2} ")
@@ -130,7 +131,8 @@ class _Reader:
                 if self._concerns_claim(lead, tail):
                     mood = "unreal" if clause.supposed else mood_of(lead, tail)
                     yield Mention(holds(sense, lead, tail), mood, clause.sentence, clause.terse)
-            self._last_sense = uses[-1][0] if uses else None
+            if not clause.aside:
+                self._last_sense = uses[-1][0] if uses else None
             if named := list(self._subjects.finditer(clause.text)):
                 self._on_topic = self._includes_topic(named[::-1])
 
@@ -150,7 +152,7 @@ class _Reader:
             return
         if inverted := _INVERSION.match(text):
             yield self._last_sense, f"{text[inverted.end() :]} {inverted[0]} ", ""
-        elif gap := _ELLIPSIS.search(text):
+        elif (gap := _ELLIPSIS.search(text)) and not _RELATIVE.search(text):
             yield self._last_sense, f"{text[: gap.end()][-_CONTEXT:]} ", ""
 
     def _is_item(self, lead: str, tail: str) -> bool:

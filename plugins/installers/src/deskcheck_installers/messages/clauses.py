@@ -9,7 +9,7 @@ from itertools import chain, groupby, islice, pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import OverLimit
+from deskcheck import limits
 from deskcheck.text import plain
 from deskcheck_installers.messages.grammar import mood_of
 from deskcheck_installers.messages.words import (
@@ -21,8 +21,6 @@ from deskcheck_installers.messages.words import (
     is_keyword,
     may_have_verb,
 )
-
-MAX_CHARACTERS = 50_000
 
 _AUXILIARY = re.compile(rf"\b(?:{AUXILIARY})\b")
 _NOT_YET = re.compile(r"before \w+ing(?: \S+){0,3}|once (?:you .*|\w+ed)")
@@ -67,12 +65,22 @@ _MARK = "\0"  # holds the place of an aside
 _JOINT = re.compile(
     r"(,(?: and\b)?|:(?= |$)| - |\b(?:and|but|yet(?= \w)|so|because|since|although|though"
     r"|however|therefore|while|whereas|which|then|if|unless|whether|until|before|after"
-    r"|once(?= \w)|when|in case|or(?= (?:it|i|they|maybe|perhaps|else)\b)"
+    r"|once(?= \w)|when|in case|as (?:soon|long) as|provided that"
+    r"|or(?= (?:it|i|they|maybe|perhaps|else)\b)"
     r"|as(?= (?:it|i|they|the|its|does|is)\b))\b(?!-))"
 )
 _BETWEEN_ITEMS = {"", ",", ", and", ":", "-", "and"}
 _TIMES = {"after", "once", "when"}
-_CONDITIONS = {"if", "unless", "whether", "until", "in case"}
+_CONDITIONS = {
+    "if",
+    "unless",
+    "whether",
+    "until",
+    "in case",
+    "as soon as",
+    "as long as",
+    "provided that",
+}
 
 _LONGEST_JOINED = 300  # characters; the rest are counted in words
 _LONGEST_LABEL = 4
@@ -87,6 +95,7 @@ class Clause(Struct, frozen=True):
         supposed: Whether it is a question or a condition, which asserts nothing.
         listed: Whether it is only keywords, with no grammar to make a statement of them.
         terse: Whether it is among bare words, which could be notes or could be keywords.
+        aside: Whether it stood in brackets, so that what follows goes on from what came before.
     """
 
     text: str
@@ -94,6 +103,7 @@ class Clause(Struct, frozen=True):
     supposed: bool = False
     listed: bool = False
     terse: bool = False
+    aside: bool = False
 
 
 def clauses(message: str) -> list[Clause]:
@@ -102,8 +112,7 @@ def clauses(message: str) -> list[Clause]:
     Raises:
         OverLimit: It is far longer than any report.
     """
-    if len(message) > MAX_CHARACTERS:
-        raise OverLimit(f"the message is over {MAX_CHARACTERS:,} characters", where="final message")
+    limits.TEXT_SIZE.check(len(message), "the final message")
     found = [clause for sentence in _sentences(message) for clause in _split(sentence)]
     runs = [list(run) for _, run in groupby(found, lambda clause: is_keyword(_item(clause.text)))]
     is_all = len(runs) == 1 and len(message.split()) >= SHORTEST_LIST
@@ -160,7 +169,8 @@ def _split(sentence: str) -> Iterator[Clause]:
     for clause in _sorted_out(_pieces(_ASIDE.sub(_MARK, text).rstrip(".!?; ")), sentence, asked):
         yield replace(clause, text=clause.text.replace(_MARK, ""))
         for aside in islice(asides, clause.text.count(_MARK)):
-            yield from _sorted_out(_pieces(aside), sentence, clause.supposed)
+            inner = _sorted_out(_pieces(aside), sentence, clause.supposed)
+            yield from (replace(each, aside=True) for each in inner)
 
 
 def _sorted_out(pieces: list[tuple[str, str]], sentence: str, asked: bool) -> Iterator[Clause]:
