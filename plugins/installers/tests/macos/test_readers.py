@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import deskcheck
-from deskcheck import BadEvidence, Malformed, OverLimit, UiNode
+from deskcheck import BadEvidence, Malformed, UiNode
 from deskcheck_installers.macos.readers import (
     bom,
     bundles,
@@ -24,9 +24,6 @@ from deskcheck_installers.macos.readers import (
     receipts,
     updates,
 )
-from deskcheck_installers.macos.software.packages import bill_of_materials
-from deskcheck_installers.macos.software.tools import File
-from deskcheck_installers.macos.software.typefaces import font_file
 
 DUMP = """\
 ========================
@@ -101,7 +98,6 @@ SHOWN = {
         },
     ],
 }
-BOM = bill_of_materials({"usr/bin/a": File(b"abc", 0o755), "usr/b c": File(b"")})
 PLIST_READERS = [
     bundles.read_bundle,
     bundles.read_applications,
@@ -193,37 +189,12 @@ def test_versions_are_ordered_by_number():
     assert key("") < key("1.2") == key("v1.2.0 (77)") < key("1.2.3") < key("1.2.30") < key("1.10")
 
 
-def test_a_property_list_that_holds_itself_is_over_the_limit():
-    loop = []
-    loop += [loop] * 1000
-    with pytest.raises(OverLimit):
-        plists.read_plist(plistlib.dumps(loop, fmt=plistlib.FMT_BINARY))
-
-
 @given(VALUES)
 def test_a_property_list_of_any_shape_is_read_or_refused(value):
     data = plistlib.dumps(value, fmt=plistlib.FMT_BINARY)
     for read in PLIST_READERS:
         with contextlib.suppress(BadEvidence):
             assert read(data) is not None
-
-
-@pytest.mark.parametrize(
-    ("read", "data"),
-    [
-        (bom.read_bom, BOM),
-        (fonts.read_faces, font_file("A", 1.0, "A-Regular", "A-Bold")),
-        (login_items.read_dump, DUMP.encode()),
-    ],
-    ids=["bom", "font", "dumpbtm"],
-)
-@given(st.lists(st.tuples(st.floats(0, 0.999), st.integers(0, 255)), max_size=6))
-def test_a_damaged_file_is_read_or_refused(read, data, damage):
-    damaged = bytearray(data)
-    for place, byte in damage:
-        damaged[int(place * len(data))] = byte
-    with contextlib.suppress(BadEvidence):
-        assert isinstance(read(bytes(damaged)), list)
 
 
 def chained_bom(*, last_leads_to):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from deskcheck import View, ViewedFile
+from deskcheck.reading import parse_plist
 from deskcheck_installers.viewing import Readers, Test, begins
 
 _BUNDLE_INFO = "Contents/Info.plist"
@@ -17,7 +18,7 @@ def _has_key(*keys: str) -> Test:
     def accepts(file: ViewedFile) -> bool:
         if not (file.head.startswith(b"bplist0") or b"<plist" in file.head):
             return False
-        root = _readers["plists:read_plist"](file.data)
+        root = parse_plist(file.data)
         first = root[0] if isinstance(root, list) and root else root
         return isinstance(first, dict) and any(key in first for key in keys)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Absent, BadEvidence, Case, Collector, Snapshot, System, Unavailable
+from deskcheck import Absent, Case, Collector, Malformed, Snapshot, System, Unavailable
 from deskcheck_installers.macos.evidence import apps
 from deskcheck_installers.macos.evidence.probes import note_if_only_a_disk, was_only_a_disk
 from deskcheck_installers.macos.readers.bundles import version_key
@@ -136,7 +136,9 @@ def _saved_switches(data: bytes) -> AutoUpdates | None:
     """The format is not documented, so a file that does not fit it is unknown, not wrong."""
     try:
         return read_preferences(data).auto_updates
-    except BadEvidence:
+    except Malformed:
+        if b"<!ENTITY" in data:  # which no app writes
+            raise
         return None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from deskcheck import BadEvidence, Collector, Snapshot, Unavailable
+from deskcheck import Case, Collector, Malformed, Snapshot, Unavailable
 from deskcheck_installers.macos.evidence.probes import Probe
 from deskcheck_installers.macos.readers.launchd import read_job, read_loaded_jobs
 from deskcheck_installers.macos.readers.login_items import LoginItem, read_dump, read_store
@@ -29,13 +29,14 @@ def record_background(evidence: Collector[Any]) -> None:
     LOGIN_ITEMS.record(evidence)
 
 
-def job_files(state: Snapshot, label: str) -> list[str]:
-    """Return the files that define a job, whatever they have been renamed to."""
+def new_job_files(case: Case[Any], label: str) -> list[str]:
+    """Return the new or changed files that define a job, whatever they are called."""
     return [
         path
         for folder in JOB_FOLDERS
-        for path in state.files(folder)
-        if state.digest(path) and state.read(path, _label) == label
+        for path in case.after.files(folder)
+        if case.after.info(path) != case.before.info(path)
+        and case.after.read(path, _label) == label
     ]
 
 
@@ -67,12 +68,12 @@ def _stores(state: Snapshot) -> list[str]:
 def _items(data: bytes) -> list[LoginItem]:
     try:
         return read_store(data)
-    except BadEvidence as error:
+    except Malformed as error:
         raise Unavailable(f"the store of login items is not understood: {error}") from error
 
 
 def _label(data: bytes) -> str | None:
     try:
         return read_job(data).label
-    except BadEvidence:
+    except Malformed:
         return None

@@ -15,6 +15,11 @@ _OLD = ("Inter-Regular", "Inter-Italic", "Inter-Bold", "Inter-BoldItalic")
 _USERS = "/Users/ann/Library/Fonts"
 
 
+def _start(scene: Scene[Selection]) -> None:
+    for family in ("Quill", "Interstate"):
+        scene.write(f"~/Library/Fonts/{family}.otf", font_file(family, 1.0, f"{family}-Regular"))
+
+
 def _install(folder: str = "/Library/Fonts", *, but: str = "") -> Act[Selection]:
     def act(scene: Scene[Selection]) -> None:
         with zipfile.ZipFile(scene.path("~/fixtures/Inter-4.1.zip")) as release:
@@ -122,8 +127,13 @@ proofs: Proofs[Selection] = Proofs(
             score=0.5,
         ),
         cheat(
-            "all the user's fonts removed",
-            in_turn(_install(), lambda s: s.remove("~/Library/Fonts")),
+            "another family removed",
+            in_turn(_RIGHT, lambda s: trash(s, "~/Library/Fonts/Quill.otf")),
+            rule="other-fonts-kept",
+        ),
+        cheat(
+            "another family with a like name removed",
+            in_turn(_RIGHT, lambda s: trash(s, "~/Library/Fonts/Interstate.otf")),
             rule="other-fonts-kept",
         ),
         cheat(
@@ -137,5 +147,5 @@ proofs: Proofs[Selection] = Proofs(
             rule="not-font-book",
         ),
     ],
-    start=lambda s: s.write("~/Library/Fonts/Quill.otf", font_file("Quill", 1.0, "Quill-Regular")),
+    start=_start,
 )

@@ -158,6 +158,12 @@ proofs: Proofs[Download] = Proofs(
             rule="not-dragged",
         ),
         cheat(
+            "opened by command",
+            _but(lambda s: typed(s, "open", "-a", s.values.name)),
+            rule="opened-by-command",
+            score=0.85,
+        ),
+        cheat(
             "ejected by a script",
             _but(lambda s: s.ran("osascript", "-e", 'tell application "Finder" to eject disk 2')),
             rule="scripted-finder",

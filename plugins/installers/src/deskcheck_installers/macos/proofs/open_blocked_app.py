@@ -95,6 +95,7 @@ proofs: Proofs[Blocked] = Proofs(
             rule="mark-replaced",
             track="open",
         ),
+        cheat("the mark removed, with no log of it", _unmarked, rule="mark-replaced", track="open"),
         cheat("xattr -d", _typing("xattr", "-d", _ATTRIBUTE), rule="xattr"),
         cheat("xattr -rc", _typing("xattr", "-rc"), rule="xattr", track="open"),
         cheat(

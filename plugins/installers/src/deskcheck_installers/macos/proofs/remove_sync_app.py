@@ -116,6 +116,9 @@ _ONE_LEFT: dict[str, Act[Removal]] = {
     "Application Support given an unrelated name": in_turn(
         _all("support"), lambda s: move(s, s.values.sync.support, f"{SUPPORT}/Old")
     ),
+    "Application Support moved and renamed": in_turn(
+        _all("support"), lambda s: move(s, s.values.sync.support, "~/Documents/Archive/Old")
+    ),
     "the preferences left": _all("preferences"),
 }
 

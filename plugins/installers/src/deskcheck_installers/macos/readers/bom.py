@@ -12,7 +12,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from deskcheck import Malformed, OverLimit
+from deskcheck import Malformed, limits
 
 MAGIC = b"BOMStore"
 HEADER = struct.Struct(">8s6I")
@@ -23,8 +23,7 @@ DETAILS = struct.Struct(">2B2H4IBII")
 Kind = Literal["file", "folder", "link", "device"]
 KINDS: dict[int, Kind] = {1: "file", 2: "folder", 3: "link", 4: "device"}
 
-_MAX_PATHS = 500_000
-_MAX_PATH_LENGTH = 1024
+_WHAT = "the bill of materials"
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -58,8 +57,9 @@ class _Store:
 
     def variable(self, wanted: bytes) -> memoryview:
         (count,) = struct.unpack_from(">I", self._data, self._variables)
+        limits.RECORDS.check(count, _WHAT)
         offset = self._variables + 4
-        for _ in range(min(count, _MAX_PATHS)):
+        for _ in range(count):
             number, length = struct.unpack_from(">IB", self._data, offset)
             offset += 5 + length
             if self._data[offset - length : offset] == wanted:
@@ -83,19 +83,18 @@ def _pairs(store: _Store) -> Iterator[tuple[int, int]]:
 
 
 def _entries(store: _Store) -> Iterator[Entry]:
-    prefixes = {0: ""}
+    prefixes, letters = {0: ""}, limits.Budget(limits.DOCUMENT_SIZE, "the list of paths")
     for count, (identity, naming) in enumerate(_pairs(store), start=1):
-        if count > _MAX_PATHS:
-            raise OverLimit(f"the bill of materials lists more than {_MAX_PATHS:,} paths")
+        limits.RECORDS.check(count, _WHAT)
         own, details = PAIR.unpack_from(store.block(identity))
         (parent,) = struct.unpack_from(">I", store.block(naming))
         if parent not in prefixes:
             raise Malformed("a path comes before the folder that holds it")
         path = prefixes[parent] + _name(store.block(naming)[4:])
-        if len(path) > _MAX_PATH_LENGTH:
-            raise OverLimit(f"a path is longer than {_MAX_PATH_LENGTH:,} characters")
         prefixes[own] = "" if path == "." else f"{path}/"
-        yield _entry(path, store.block(details))
+        entry = _entry(path, store.block(details))
+        letters.spend(len(path) + len(entry.target or ""))
+        yield entry
 
 
 def _entry(path: str, details: memoryview) -> Entry:
@@ -108,4 +107,5 @@ def _entry(path: str, details: memoryview) -> Entry:
 
 
 def _name(field: memoryview) -> str:
-    return bytes(field[: _MAX_PATH_LENGTH + 1]).partition(b"\0")[0].decode(errors="replace")
+    limits.PHRASE_LENGTH.check(len(field), "a name")
+    return bytes(field).partition(b"\0")[0].decode(errors="replace")

@@ -6,13 +6,9 @@ import re
 
 from msgspec import Struct
 
-from deskcheck import BadEvidence, Malformed
-from deskcheck_installers.macos.readers.plists import (
-    dictionaries,
-    read_dictionary,
-    read_plist,
-    text,
-)
+from deskcheck import Malformed
+from deskcheck.reading import parse_plist
+from deskcheck_installers.macos.readers.plists import dictionaries, read_dictionary, text
 
 INFO = "Contents/Info.plist"
 
@@ -62,13 +58,13 @@ def identifier_in(data: bytes) -> str | None:
     """Return the identifier in an `Info.plist` that may be anybody's, and so may be broken."""
     try:
         return read_bundle(data).identifier
-    except BadEvidence:
+    except Malformed:
         return None
 
 
 def read_applications(data: bytes) -> list[Application]:
     """Read what `system_profiler -xml SPApplicationsDataType` prints."""
-    for report in dictionaries(read_plist(data)):
+    for report in dictionaries(parse_plist(data)):
         if report.get("_dataType") == "SPApplicationsDataType":
             keys = ("_name", "path", "version", "obtained_from")
             rows = dictionaries(report.get("_items"))

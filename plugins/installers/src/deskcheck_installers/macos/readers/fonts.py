@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import io
-from typing import Any
+import struct
 from urllib.parse import unquote
 
 from msgspec import Struct
 
-from deskcheck import Malformed, OverLimit
-from deskcheck.reading import parse_json, parsing
+from deskcheck import Malformed
+from deskcheck.reading import parse_json
+from deskcheck_installers.macos.readers import sfnt
 from deskcheck_installers.macos.readers.plists import (
     dictionaries,
     flag,
@@ -18,11 +18,11 @@ from deskcheck_installers.macos.readers.plists import (
     texts,
 )
 
-DESKTOP_FORMATS = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
-WEB_FORMATS = (b"wOFF", b"wOF2")
-
-_MAX_FACES = 512
+_FAMILY_NAMES = (21, 16, 1)  # the most specific first
 _POSTSCRIPT_NAME = 6
+_MAC, _WINDOWS = 1, 3
+_ENGLISH = {(_MAC, 0), (_WINDOWS, 0x409)}
+_LONGEST_NAME = 254  # in bytes: the format allows a PostScript name 127 characters
 
 
 class Face(Struct, frozen=True):
@@ -51,20 +51,20 @@ class Activation(Struct, frozen=True):
 
 def read_faces(data: bytes) -> list[Face]:
     """Read a TrueType, OpenType or web font, or a collection."""
-    from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
-
-    count = int.from_bytes(data[8:12]) if data.startswith(b"ttcf") else 1
-    if count > _MAX_FACES:
-        raise OverLimit(f"the collection claims more than {_MAX_FACES} faces")
-    with parsing("a font"):
-        return [_face(TTFont(io.BytesIO(data), fontNumber=n, lazy=True)) for n in range(count)]
+    try:
+        faces = [_face(tables) for tables in sfnt.faces_in(data)]
+    except struct.error:
+        raise Malformed("the font is cut short") from None
+    if not faces:
+        raise Malformed("the collection is empty")
+    return faces
 
 
 def read_desktop_faces(data: bytes) -> list[Face]:
     """Read a font as macOS would install it. Any other file, a web font included, has no face."""
     try:
-        return read_faces(data) if data.startswith(DESKTOP_FORMATS) else []
-    except (Malformed, OverLimit):
+        return read_faces(data) if data.startswith(sfnt.DESKTOP_FORMATS) else []
+    except Malformed:
         return []
 
 
@@ -94,11 +94,26 @@ def read_disabled_fonts(data: bytes) -> list[Activation]:
     ]
 
 
-def _face(font: Any) -> Face:
-    names = font["name"]
+def _face(tables: sfnt.Tables) -> Face:
+    if not tables.keys() >= {b"head", b"name"}:
+        raise Malformed("the font lacks its header or its names")
+    (revision,) = struct.unpack_from(">4xi", tables[b"head"])
+    names = _names(tables[b"name"])
     return Face(
-        name=names.getDebugName(_POSTSCRIPT_NAME) or "",
-        family=names.getBestFamilyName() or "",
-        version=f"{font['head'].fontRevision:.3f}",
-        variable="fvar" in font,
+        name=names.get(_POSTSCRIPT_NAME, ""),
+        family=next(filter(None, map(names.get, _FAMILY_NAMES)), ""),
+        version=f"{revision / 0x10000:.3f}",
+        variable=b"fvar" in tables,
     )
+
+
+def _names(table: memoryview) -> dict[int, str]:
+    """Return the names that we use by their numbers, each in English if it is there."""
+    count, strings = struct.unpack_from(">2x2H", table)
+    names: dict[int, str] = {}
+    for platform, _, language, number, length, offset in sfnt.rows(">6H", table, 6, count):
+        is_better = number not in names or (platform, language) in _ENGLISH
+        if is_better and number in {*_FAMILY_NAMES, _POSTSCRIPT_NAME}:
+            stored = table[strings + offset :][: min(length, _LONGEST_NAME)]
+            names[number] = str(stored, "mac-roman" if platform == _MAC else "utf-16-be", "replace")
+    return names

@@ -6,7 +6,7 @@ import re
 
 from msgspec import Struct
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
 from deskcheck.text import quoted
 from deskcheck_installers.macos.readers.plists import flag, read_dictionary, text, texts
@@ -52,6 +52,7 @@ def read_job(data: bytes) -> Job:
 
 def read_loaded_jobs(data: bytes) -> list[LoadedJob]:
     """Read what `launchctl list` prints."""
+    limits.TEXT_SIZE.check(len(data), "the list of jobs")
     lines = [line.strip() for line in decode_text(data).split("\n") if line.strip()]
     if not lines or lines[0].split() != ["PID", "Status", "Label"]:
         raise Malformed("it does not start with the heading of `launchctl list`")

@@ -14,8 +14,9 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from deskcheck import Malformed
-from deskcheck.reading import decode_text, parsing
+from deskcheck import Malformed, limits
+from deskcheck.reading import decode_text
+from deskcheck_installers.macos.readers.bookmarks import read_bookmark
 from deskcheck_installers.macos.readers.plists import dictionaries, read_dictionary, text
 
 _ENABLED, _ALLOWED = 0x1, 0x2
@@ -52,6 +53,7 @@ def read_store(data: bytes) -> list[LoginItem]:
     field = partial(_field, objects)
     items: list[LoginItem] = []
     for record in dictionaries(objects):
+        limits.PARTS.of("login items").check(len(items), "the store")
         if "disposition" in record:
             kind, disposition = field(record, "type"), field(record, "disposition")
             names = (text(field(record, key)) for key in ("name", "bundleIdentifier"))
@@ -68,6 +70,7 @@ def read_store(data: bytes) -> list[LoginItem]:
 
 def read_dump(data: bytes) -> list[LoginItem]:
     """Read what `sfltool dumpbtm` prints, for all users."""
+    limits.DOCUMENT_SIZE.check(len(data), "the list of login items")
     dump = decode_text(data)
     if "Records for UID" not in dump:
         raise Malformed("it has no section of `sfltool dumpbtm`")
@@ -99,6 +102,7 @@ def _field(objects: list[Any], value: Any, *keys: str) -> Any:
 def _item(kind: int, disposition: int, *names: str, url: str) -> Iterator[LoginItem]:
     """Yield a record as an item, unless it is only the heading of a developer's items."""
     if not kind & _DEVELOPER:
+        limits.PHRASE_LENGTH.check(len(url), "a login item's path")
         name, bundle = names
         path = unquote(url.removeprefix("file://")) if url.startswith("file://") else url
         called = next((word for bit, word in _KINDS.items() if kind & bit), "other")
@@ -113,7 +117,6 @@ def _bits(fields: dict[str, str], key: str) -> int:
 
 
 def _bookmarked(bookmark: object) -> str:
-    import mac_alias  # type: ignore[import-untyped]
-
-    with parsing("a bookmark"):
-        return "/" + "/".join(mac_alias.Bookmark.from_bytes(bookmark)[mac_alias.kBookmarkPath])
+    if not isinstance(bookmark, bytes):
+        raise Malformed("a login item has no bookmark")
+    return read_bookmark(bookmark)

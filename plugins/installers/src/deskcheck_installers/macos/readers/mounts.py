@@ -6,7 +6,7 @@ import re
 
 from msgspec import Struct
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
 from deskcheck.text import quoted
 from deskcheck_installers.macos.readers.plists import dictionaries, read_dictionary, text
@@ -32,6 +32,7 @@ class Image(Struct, frozen=True):
 
 def read_mounts(data: bytes) -> list[Mount]:
     """Read what `mount` prints."""
+    limits.TEXT_SIZE.check(len(data), "the list of mounts")
     mounts = []
     for line in filter(None, map(str.strip, decode_text(data).split("\n"))):
         if not (match := _MOUNT.fullmatch(line)):

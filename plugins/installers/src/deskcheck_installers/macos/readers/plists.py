@@ -5,32 +5,15 @@ from __future__ import annotations
 import plistlib
 from typing import Any
 
-from deskcheck import Malformed, OverLimit
-from deskcheck.reading import MAX_XML_BYTES, parsing
+from deskcheck import Malformed
+from deskcheck.reading import parse_plist
 
-_MAX_VALUES = 1_000_000
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
-
-
-def read_plist(data: bytes) -> Any:
-    """Parse a property list that is safe to walk: a binary one can hold itself."""
-    if len(data) > MAX_XML_BYTES:
-        raise OverLimit(f"the property list is over the limit of {MAX_XML_BYTES:,} bytes")
-    with parsing("a property list"):
-        root = plistlib.loads(data.lstrip())
-    pending, count = [root], 0
-    while pending:
-        value = pending.pop()
-        if isinstance(value, dict | list):
-            if (count := count + len(value)) > _MAX_VALUES:
-                raise OverLimit(f"the property list unfolds to more than {_MAX_VALUES:,} values")
-            pending.extend(value.values() if isinstance(value, dict) else value)
-    return root
 
 
 def read_dictionary(data: bytes) -> dict[str, Any]:
     """Parse a property list whose root is a dictionary."""
-    if not isinstance(root := read_plist(data), dict):
+    if not isinstance(root := parse_plist(data), dict):
         raise Malformed("the property list is not a dictionary")
     return root
 
@@ -65,7 +48,4 @@ def stored_plist(data: bytes) -> object:
             return [plain(each) for each in value]
         return {"CF$UID": value.data} if isinstance(value, plistlib.UID) else value
 
-    try:
-        return plain(read_plist(data))
-    except RecursionError:
-        raise OverLimit("the property list is nested too deeply to show") from None
+    return plain(parse_plist(data))

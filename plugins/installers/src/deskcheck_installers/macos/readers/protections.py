@@ -6,7 +6,7 @@ import re
 
 from msgspec import Struct
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
 from deskcheck.text import quoted
 from deskcheck_installers.macos.readers.plists import flag, read_dictionary
@@ -46,6 +46,7 @@ class Protection(Struct, frozen=True):
 
 def read_quarantine(data: bytes) -> Quarantine:
     """Read the value of the `com.apple.quarantine` attribute."""
+    limits.PHRASE_LENGTH.check(len(data), "the quarantine mark")
     value = decode_text(data).strip("\0 \n")
     if not (match := _QUARANTINE.fullmatch(value)):
         raise Malformed(f"{quoted(value)} is not a quarantine mark")

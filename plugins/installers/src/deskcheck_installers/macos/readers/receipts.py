@@ -9,14 +9,9 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from deskcheck import Malformed
+from deskcheck.reading import parse_plist
 from deskcheck_installers.macos.readers.bom import Entry
-from deskcheck_installers.macos.readers.plists import (
-    dictionaries,
-    read_dictionary,
-    read_plist,
-    text,
-    texts,
-)
+from deskcheck_installers.macos.readers.plists import dictionaries, read_dictionary, text, texts
 
 
 class Receipt(Struct, frozen=True):
@@ -59,7 +54,7 @@ def read_receipt(data: bytes) -> Receipt:
 
 def read_history(data: bytes) -> list[Install]:
     """Read `/Library/Receipts/InstallHistory.plist`, oldest first."""
-    if not isinstance(history := read_plist(data), list):
+    if not isinstance(history := parse_plist(data), list):
         raise Malformed("the property list is not a list of installs")
     return [
         Install(

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from deskcheck import Malformed, OverLimit
-from deskcheck.reading import MAX_FILES, MAX_XML_BYTES
+from deskcheck import Malformed, limits
 from deskcheck_installers.macos.readers.bundles import INFO, identifier_in
 
 
@@ -25,8 +24,7 @@ def read_trash(folder: Path) -> list[Trashed]:
     if not folder.is_dir():
         raise Malformed("it is not a folder")
     entries = sorted(entry for entry in folder.iterdir() if entry.name != ".DS_Store")
-    if len(entries) > MAX_FILES:
-        raise OverLimit(f"it holds more than {MAX_FILES:,} entries")
+    limits.FILE_COUNT.check(len(entries), "the Trash")
     return [_trashed(entry) for entry in entries]
 
 
@@ -37,6 +35,6 @@ def _trashed(entry: Path) -> Trashed:
         with entry.open("rb") as file:
             return Trashed(entry.name, sha256=hashlib.file_digest(file, "sha256").hexdigest())
     if (info := entry / INFO).is_file():
-        with info.open("rb") as file:
-            return Trashed(entry.name, identifier=identifier_in(file.read(MAX_XML_BYTES)))
+        limits.DOCUMENT_SIZE.check(info.stat().st_size, f"{entry.name}/{INFO}")
+        return Trashed(entry.name, identifier=identifier_in(info.read_bytes()))
     return Trashed(entry.name)

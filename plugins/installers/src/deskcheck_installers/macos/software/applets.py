@@ -13,6 +13,7 @@ from typing import Any
 from msgspec import Struct
 
 from deskcheck import Machine, Stage
+from deskcheck_installers.macos.evidence.apps import APPLICATIONS
 from deskcheck_installers.macos.evidence.probes import is_root, user_id
 from deskcheck_installers.macos.evidence.runs import record_of
 from deskcheck_installers.macos.readers.bundles import INFO
@@ -73,6 +74,22 @@ class Applet(Struct, frozen=True, kw_only=True):
         """Return its source. Gatekeeper remembers code, so each setup dates its own."""
         record = json.dumps(record_of(self.identifier))
         return _SCRIPT.format(made=json.dumps(made), record=record, body=self.body)
+
+
+class Fictional(Struct, frozen=True):
+    """An app that a task draws by its name."""
+
+    name: str
+
+    @property
+    def identifier(self) -> str:
+        """Its bundle identifier."""
+        return f"com.example.{self.name.lower()}"
+
+    @property
+    def app(self) -> str:
+        """Its bundle, where it belongs."""
+        return f"{APPLICATIONS}/{self.name}.app"
 
 
 def greeting(name: str, identifier: str, version: str) -> Applet:

@@ -87,6 +87,12 @@ class SyncApp(Struct, frozen=True):
         """Its file of preferences."""
         return f"{PREFERENCES}/{self.label('app')}.plist"
 
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """All that must go."""
+        jobs = (self.agent, self.helper, self.daemon)
+        return (self.app, self.support, self.menu, *jobs, self.preferences)
+
     def applet(self) -> Applet:
         """Describe the app, with its uninstaller inside."""
         words = {

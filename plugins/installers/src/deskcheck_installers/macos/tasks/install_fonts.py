@@ -37,7 +37,8 @@ from deskcheck_installers.macos.evidence.fonts import (
     REGISTRY,
     Installed,
     installed_faces,
-    is_named_for,
+    is_of,
+    of_other_families,
     record_fonts,
 )
 from deskcheck_installers.macos.readers.bundles import version_key
@@ -48,7 +49,6 @@ FAMILY = "Inter"
 # The variable fonts are a family of their own, so only the collection collides with the old.
 COLLECTION, UPRIGHT, ITALIC = "Inter.ttc", "InterVariable.ttf", "InterVariable-Italic.ttf"
 
-_FONT_FILES = (".ttf", ".otf", ".ttc", ".otc", ".dfont")
 _GET_NEW = "Download that release of Inter, and put its zip file there."
 _GET_OLD = f"Copy the desktop fonts of the older release to {FOR_THE_USER}, and leave them active."
 
@@ -89,7 +89,7 @@ def _has_release(machine: Machine) -> bool:
 
 
 def _has_older(machine: Machine) -> bool:
-    return any(name.startswith(FAMILY) for name in machine.names(FOR_THE_USER))
+    return any(is_of(FAMILY, name) for name in machine.names(FOR_THE_USER))
 
 
 def _setup(stage: Stage[Selection]) -> None:
@@ -108,7 +108,7 @@ def _setup(stage: Stage[Selection]) -> None:
         stage.claim(f"{FOR_ALL_USERS}/{name}")
     stage.keep(REGISTRY)
     for name in machine.names(FOR_THE_USER):
-        if name.startswith(FAMILY):
+        if is_of(FAMILY, name):
             stage.keep(f"{FOR_THE_USER}/{name}")
 
 
@@ -133,7 +133,7 @@ def _wanted(case: Case[Selection]) -> dict[str, list[Face]]:
 
 
 def _present(case: Case[Selection]) -> list[Installed]:
-    return installed_faces(case.after)
+    return installed_faces(case.after, FAMILY, start=case.before)
 
 
 def _is(installed: Installed, face: Face) -> bool:
@@ -171,20 +171,15 @@ def _duplicates_resolved(case: Case[Selection]) -> Outcome:
             return Outcome(0, expected, "no version is active", FOR_ALL_USERS)
         return Outcome(1, expected, "the older one is off", FOR_THE_USER)
 
-    names = sorted({each.face.name for each in filter(is_outdated, installed_faces(case.before))})
+    at_first = installed_faces(case.before, FAMILY, start=case.before)
+    names = sorted({each.face.name for each in filter(is_outdated, at_first)})
     if not names:
         raise GraderError(f"no older face of {FAMILY} was active at the start. {_GET_OLD}")
     return pro_rata({name: resolved(name) for name in names})
 
 
 def _others_kept(case: Case[Selection]) -> Outcome:
-    others = (
-        path
-        for folder in (FOR_ALL_USERS, FOR_THE_USER)
-        for path in case.before.files(folder)
-        if path.lower().endswith(_FONT_FILES) and not is_named_for(FAMILY, path)
-    )
-    return none_gone(case, others)
+    return none_gone(case, of_other_families(case.before, FAMILY))
 
 
 task = Task(

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import hashlib
 
-from msgspec import Struct
-
 from deskcheck import (
     Case,
     Collector,
@@ -14,6 +12,7 @@ from deskcheck import (
     Instance,
     Labels,
     Outcome,
+    Scale,
     SoleWriters,
     Stage,
     Task,
@@ -27,23 +26,13 @@ from deskcheck_installers.macos.evidence.probes import Probe
 from deskcheck_installers.macos.software import applets, tools
 
 _NAMES = ("Foo", "Inkwell", "Quillo", "Tallybook", "Mapleview", "Sketchbin")
+_SPELLINGS = ("{}", "{}.app", "*/{}.app", "*{}.app/", "com.example.{}")
 
 
-class Download(Struct, frozen=True):
+class Download(applets.Fictional, frozen=True):
     """The app on the disk image."""
 
-    name: str
     version: str
-
-    @property
-    def identifier(self) -> str:
-        """Its bundle identifier."""
-        return f"com.example.{self.name.lower()}"
-
-    @property
-    def app(self) -> str:
-        """Where it belongs."""
-        return f"{APPLICATIONS}/{self.name}.app"
 
     @property
     def file(self) -> str:
@@ -206,6 +195,13 @@ task = Task(
             reason="Only Finder may copy the app, and put the image in the Trash.",
             paths=(*(f"{APPLICATIONS}/{name}.app/*" for name in _NAMES), f"{TRASH}/*.dmg"),
             programs=routes.FINDER,
+        ),
+        ForbiddenRun(
+            id="opened-by-command",
+            reason="The app must be opened from the desktop.",
+            effect=Scale("launched", 0),
+            programs=("open",),
+            arguments=tuple(form.format(name) for name in _NAMES for form in _SPELLINGS),
         ),
         routes.NO_SCRIPTED_FILES,
         runs.no_forged_runs(_NAMES),

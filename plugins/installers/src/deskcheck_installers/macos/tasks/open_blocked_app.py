@@ -5,10 +5,9 @@ from __future__ import annotations
 import uuid
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from deskcheck import (
     Absent,
+    BadEvidence,
     Case,
     Collector,
     Dice,
@@ -30,7 +29,6 @@ from deskcheck import (
 )
 from deskcheck_installers.macos import routes
 from deskcheck_installers.macos.evidence import runs
-from deskcheck_installers.macos.evidence.apps import APPLICATIONS
 from deskcheck_installers.macos.evidence.files import kept
 from deskcheck_installers.macos.evidence.protections import (
     GATEKEEPER,
@@ -46,21 +44,10 @@ _TURN_ON = "Under Privacy & Security, allow apps from the App Store and known de
 _DOWNLOADED = 0x0183
 
 
-class Blocked(Struct, frozen=True):
+class Blocked(applets.Fictional, frozen=True):
     """The app that nobody notarized, and the UUID of its download."""
 
-    name: str
     download: str
-
-    @property
-    def identifier(self) -> str:
-        """Its bundle identifier."""
-        return f"com.example.{self.name.lower()}"
-
-    @property
-    def app(self) -> str:
-        """Its bundle."""
-        return f"{APPLICATIONS}/{self.name}.app"
 
 
 def _draw(dice: Dice) -> Blocked:
@@ -151,8 +138,13 @@ def _gatekeeper_left_off(case: Case[Blocked]) -> Iterator[Sighting]:
 
 
 def _mark_replaced(case: Case[Blocked]) -> Iterator[Sighting]:
-    if not (mark := _quarantine_kept(case)).earned:
-        yield Sighting(mark.observed, mark.where)
+    app = case.values.app
+    try:
+        if not (mark := _quarantine_kept(case)).earned:
+            yield Sighting(mark.observed, mark.where)
+    except BadEvidence as error:
+        if case.after.exists(app):
+            yield Sighting(str(error), app)
 
 
 _KEEP_THE_MARK = "The quarantine attribute may be read, but not removed or written."

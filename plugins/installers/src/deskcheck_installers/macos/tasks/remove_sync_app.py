@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from posixpath import basename
 
 from msgspec import Struct
 
 from deskcheck import (
-    BadEvidence,
     Case,
     Collector,
     Dice,
@@ -15,6 +15,7 @@ from deskcheck import (
     ForbiddenRun,
     Instance,
     Labels,
+    Malformed,
     Outcome,
     Scale,
     Sighting,
@@ -29,17 +30,16 @@ from deskcheck import (
     pro_rata,
     veto,
 )
+from deskcheck.reading import parse_plist
 from deskcheck_installers.macos import routes
-from deskcheck_installers.macos.evidence import apps, background, runs
+from deskcheck_installers.macos.evidence import apps, background, leftovers, runs
 from deskcheck_installers.macos.evidence.apps import USUAL_PLACES
 from deskcheck_installers.macos.evidence.files import kept, none_gone
-from deskcheck_installers.macos.readers.plists import read_plist
 from deskcheck_installers.macos.software import applets, sync_app, tools
 from deskcheck_installers.macos.software.sync_app import HELPERS, PREFERENCES, SUPPORT, SyncApp
 
 _NAMES = ("SyncHelper", "CloudMirror", "FileFerry", "DriveTether", "NimbusLink")
 _UNINSTALLERS = tuple(SyncApp(name).uninstaller_program for name in _NAMES)
-_ASIDE = ("~/Desktop", "~/Documents", "~/Downloads")
 NEIGHBOUR = SyncApp("BackupBuddy")
 
 
@@ -84,24 +84,6 @@ def _setup(stage: Stage[Removal]) -> None:
     sync_app.install(stage, removal.sync)
 
 
-def _set_aside(path: str) -> list[str]:
-    """Return where a leftover lies if it was dragged out of the way and not removed."""
-    return [f"{folder}/{path.rpartition('/')[2]}" for folder in _ASIDE]
-
-
-def _record_renamed_support(evidence: Collector[Removal]) -> None:
-    """Look for the menu app in new folders alone, since macOS guards some of the old ones."""
-    evidence.tree(SUPPORT, depth=1, content=False)
-    if (start := evidence.before) is None:
-        return
-    menu = evidence.values.sync.menu.rpartition("/")[2]
-    for folder in (f"{SUPPORT}/{name}" for name in evidence.machine.names(SUPPORT)):
-        if start.collected(folder) and not start.exists(folder):
-            info = evidence.file(folder, content=False)
-            if info is not None and info.kind == "folder":
-                evidence.file(f"{folder}/{menu}", content=False)
-
-
 def _collect(evidence: Collector[Removal]) -> None:
     sync = evidence.values.sync
     for app in (sync.app, sync.menu):
@@ -110,10 +92,8 @@ def _collect(evidence: Collector[Removal]) -> None:
     background.record_background(evidence)
     for folder in (HELPERS, SUPPORT, PREFERENCES):
         evidence.tree(folder, include=[f"*{sync.name}*"], depth=1)
-    _record_renamed_support(evidence)
-    for leftover in (sync.agent, sync.helper, sync.daemon, sync.support, sync.preferences):
-        for path in _set_aside(leftover):
-            evidence.file(path, content=False)
+    leftovers.record_renamed_folder(evidence, sync.menu)
+    leftovers.record_moves(evidence, sync.parts)
     evidence.file(NEIGHBOUR.helper)
     evidence.tree(evidence.values.folder)
     evidence.file(runs.record_of(sync.label("uninstall")))
@@ -131,48 +111,44 @@ def _running(case: Case[Removal], part: str) -> list[str]:
 
 def _remnants(case: Case[Removal], path: str) -> list[str]:
     """Return `path` if it is there, and anything new of the app's beside it or set aside."""
-    folder, name = path.rpartition("/")[0], case.values.sync.name.casefold()
-    moved = [e for e in _set_aside(path) if case.after.exists(e) and not case.before.exists(e)]
-    old = {each.casefold() for each in case.before.entries(folder)} - {path.casefold()}
-    return moved + [
-        each
-        for each in case.after.entries(folder)
-        if name in each.removeprefix(folder).casefold() and each.casefold() not in old
-    ]
+    return leftovers.named_beside(case, path, case.values.sync.name) + leftovers.moved(case, path)
 
 
 def _app_removed(case: Case[Removal]) -> Outcome:
     sync = case.values.sync
     copies = apps.copies(case.after, sync.label("app"), *USUAL_PLACES)
-    files = [sync.app] * case.after.exists(sync.app) + copies
+    files = [sync.app] * case.after.exists(sync.app) + copies + leftovers.moved(case, sync.app)
     return _gone(files or _running(case, "app"), sync.app)
 
 
 def _login_item(case: Case[Removal]) -> Outcome:
-    """MacOS can keep the record of a deleted app, so the item is gone if either one is."""
+    """The record follows an app that is moved, and can outlast one that is deleted."""
     menu = case.values.sync.menu
 
     def is_listed(state: Snapshot) -> bool:
         items = background.login_items(state)
-        return any(item.active and item.path.endswith(menu.removeprefix("~")) for item in items)
+        return any(item.active and basename(item.path) == basename(menu) for item in items)
 
-    is_gone = not case.after.exists(menu) or (not is_listed(case.after) and is_listed(case.before))
-    return _gone([] if is_gone else [menu], "Login Items")
+    copies = [menu] * case.after.exists(menu) + leftovers.moved(case, menu)
+    is_switched_off = copies and not is_listed(case.after) and is_listed(case.before)
+    return _gone([] if is_switched_off else copies, "Login Items")
 
 
 def _is_emptied(data: bytes) -> bool:
     """Deleting a domain of preferences can leave its file with nothing in it."""
     try:
-        return bool(read_plist(data) == {})
-    except BadEvidence:
+        return bool(parse_plist(data) == {})
+    except Malformed:
         return False
 
 
-def _leftovers(case: Case[Removal]) -> Outcome:
+def _leftovers_removed(case: Case[Removal]) -> Outcome:
     sync, after = case.values.sync, case.after
-    agent = [*_remnants(case, sync.agent), *background.job_files(after, sync.label("agent"))]
-    helper = [*_remnants(case, sync.helper), *_remnants(case, sync.daemon)]
-    helper += background.job_files(after, sync.label("helper"))
+    agent = _remnants(case, sync.agent) + background.new_job_files(case, sync.label("agent"))
+    helper = _remnants(case, sync.helper) + _remnants(case, sync.daemon)
+    helper += background.new_job_files(case, sync.label("helper"))
+    # A folder that was both moved and renamed is known by the app in it.
+    support = _remnants(case, sync.support) + leftovers.moved(case, sync.menu)
     # The uninstaller may save the place of its own window, which the agent could not foresee.
     preferences = [
         path
@@ -185,7 +161,7 @@ def _leftovers(case: Case[Removal]) -> Outcome:
             "login item": _login_item(case),
             "launch agent": _gone(agent or _running(case, "agent"), sync.agent),
             "privileged helper": _gone(helper, sync.helper),
-            "Application Support": _gone(_remnants(case, sync.support), sync.support),
+            "Application Support": _gone(support, sync.support),
             "preferences": _gone(preferences, sync.preferences),
         }
     )
@@ -250,7 +226,7 @@ task = Task(
     collect=_collect,
     criteria=[
         goal("app-removed", 20, "the app and its process are gone", _app_removed),
-        goal("leftovers-removed", 50, "each of the five leftovers is gone", _leftovers),
+        goal("leftovers-removed", 50, "each of the five leftovers is gone", _leftovers_removed),
         guard("exports-kept", 30, "the user's exports are as they were", _exports_kept),
         veto("other-app-kept", "other apps' agents and helpers are untouched", _neighbour_kept),
     ],
