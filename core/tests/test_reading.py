@@ -44,6 +44,12 @@ def test_what_unpacks_too_far_is_refused(monkeypatch):
     assert reading.gunzip(gzip.compress(bytes(1000)), limits.UNPACKED_SIZE) == bytes(1000)
 
 
+def test_joined_gzip_streams_are_one_and_a_cut_one_is_malformed():
+    assert reading.gunzip(gzip.compress(b"a") + gzip.compress(b"b") + bytes(4)) == b"ab"
+    with pytest.raises(Malformed, match="cut short"):
+        reading.gunzip(gzip.compress(b"a")[:-1])
+
+
 def test_a_member_with_no_name_does_no_harm():
     data = zipped({"q" * 9: "x", "a": "y"}).replace(b"q" * 9, bytes(9))
     assert reading.Archive(data).read("a") == b"y"

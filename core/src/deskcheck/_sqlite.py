@@ -54,6 +54,8 @@ def open_sqlite(source: Path | dict[str, bytes]) -> Iterator[sqlite3.Connection]
         raise
     except sqlite3.DatabaseError as error:
         raise _fault(error) from error
+    except UnicodeDecodeError as error:
+        raise Malformed("the database holds a name that is not valid text") from error
 
 
 @contextmanager

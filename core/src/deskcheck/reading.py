@@ -207,9 +207,15 @@ def open_picture(data: bytes) -> Image.Image:
 
 def gunzip(data: bytes, limit: limits.Limit = limits.UNPACKED_SIZE) -> bytes:
     """Unpack a gzip stream."""
-    import gzip
+    import zlib
 
-    with parsing("gzip"), gzip.GzipFile(fileobj=io.BytesIO(data)) as stream:
-        unpacked = stream.read(limit.most + 1)
-    limit.check(len(unpacked), "the unpacked stream")
-    return unpacked
+    unpacked = bytearray()
+    while True:  # streams may be joined end to end
+        stream = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
+        with parsing("gzip"):
+            unpacked += stream.decompress(data, limit.most + 1 - len(unpacked))
+        limit.check(len(unpacked), "the unpacked stream")
+        if not stream.eof:
+            raise Malformed("the gzip stream is cut short")
+        if not (data := stream.unused_data.lstrip(b"\0")):
+            return bytes(unpacked)

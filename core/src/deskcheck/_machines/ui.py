@@ -17,8 +17,11 @@ class UiQuery(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def matches(self, node: UiNode) -> bool:
         """Whether `node` itself is such an element."""
-        pairs = ((self.id, node.id), (self.role, node.role), (self.name, node.name))
-        return all(wanted in (None, found) for wanted, found in pairs)
+        return (
+            self.id in (None, node.id)
+            and self.role in (None, node.role)
+            and self.name in (None, node.name)
+        )
 
     def __str__(self) -> str:
         fields = {"id": self.id, "role": self.role, "name": self.name}
