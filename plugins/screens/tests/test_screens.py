@@ -1,28 +1,51 @@
 import io
 import sys
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image, ImageDraw
+from PIL.PngImagePlugin import PngInfo
 
 import deskcheck
 import deskcheck_screens as screens
 from deskcheck import Family, Malformed, Outcome, OverLimit, Registry, Task, goal
 from deskcheck.proofs import Proofs, near_miss, solution
+from deskcheck.reading import open_picture
 from deskcheck.testing import Attempt
 from deskcheck_screens import Box, ocr
-from deskcheck_screens.layout import MAX_LINES, find_lines
-from deskcheck_screens.pictures import open_picture, read_screenshot
+from deskcheck_screens.layout import find_lines
+from deskcheck_screens.pictures import read_screenshot
 from deskcheck_screens.proofs import draw_screenshot, save_screenshot
 
 SHOT = "~/shot.png"
 needs_ocr = pytest.mark.skipif(not find_spec("rapidocr"), reason="needs the ocr extra")
 
 
-def saved(picture, format="PNG"):
+def saved(picture, format="PNG", **metadata):
     file = io.BytesIO()
-    picture.save(file, format)
+    picture.save(file, format, **metadata)
     return file.getvalue()
+
+
+def marks(rows, columns):
+    """Return a picture of so many squares, far enough apart for each to be a line."""
+    cell, row = bytes(12) + b"\xff" * 6, 18 * columns
+    pixels = (bytes(row * 4) + cell * columns * 6) * rows + bytes(row)
+    return Image.frombytes("L", (row, 10 * rows + 1), pixels)
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """Stand in for the model, which reads `42` in every line. Give the size of each that it saw."""
+    sizes = []
+
+    def read(line, **_):
+        sizes.append(line.size)
+        return SimpleNamespace(txts=["42"], scores=[1])
+
+    monkeypatch.setattr(ocr, "_engine", lambda: read)
+    return sizes
 
 
 @pytest.mark.parametrize(
@@ -57,8 +80,21 @@ def test_the_content_decides_the_format():
     assert (shot.format, shot.window, shot.blank) == ("JPEG", Box(0, 0, 30, 20), True)
 
 
-def test_a_clear_picture_has_no_window():
-    assert read_screenshot(saved(Image.new("RGBA", (30, 20)))).points == (0, 0)
+def test_a_clear_picture_has_no_window_and_no_text(model):
+    clear = saved(Image.new("RGBA", (30, 20)))
+    assert (read_screenshot(clear).points, ocr.read_lines(clear)) == ((0, 0), [])
+
+
+@pytest.mark.parametrize(("dpi", "scale"), [(72, 1), (96, 1), (144, 2), (145.5, 1), (216, 3)])
+def test_only_the_resolutions_of_a_retina_display_scale_it(dpi, scale):
+    assert read_screenshot(saved(Image.new("L", (6, 6)), dpi=(dpi, dpi))).scale == scale
+
+
+@pytest.mark.parametrize("text", ["", "high"])
+def test_a_resolution_that_is_no_number_is_passed_over(text):
+    chunks = PngInfo()
+    chunks.add_text("dpi", text)
+    assert read_screenshot(saved(Image.new("L", (6, 6)), pnginfo=chunks)).scale == 1
 
 
 @pytest.mark.parametrize(
@@ -87,12 +123,27 @@ def test_each_line_is_found_inside_a_border(dark, scale):
         assert box.edges == pytest.approx(line.box.edges, abs=6 * scale)
 
 
-def test_a_picture_of_endless_marks_gives_a_bounded_number_of_lines():
-    picture = Image.new("L", (900, 900))
-    for x in range(0, 900, 30):
-        for y in range(0, 900, 30):
-            picture.paste(255, (x, y, x + 8, y + 8))
-    assert len(find_lines(picture)) == MAX_LINES
+def test_the_model_reads_only_so_many_lines(model):
+    assert len(ocr.read_lines(saved(marks(3, 20)))) == 60
+    assert len(ocr.read_lines(saved(marks(30, 20)))) == 153
+
+
+def test_a_tall_line_is_shrunk_before_it_gets_a_margin(model):
+    zigzag = bytes([0, 0, 255, 0, 0, 0, 0, 0, 0, 255, 0, 0]) * 1_000
+    ocr.read_lines(saved(Image.frombytes("L", (6, 2_000), zigzag)))
+    assert model == [(59, 154)]
+
+
+def test_a_layout_that_spirals_inwards_is_refused():
+    picture = Image.new("L", (2600, 2600))
+    pen = ImageDraw.Draw(picture)
+    for corner in range(2, 2400, 60):
+        for along in range(corner, 2600, 8):
+            pen.point([(along, corner + 4), (along, corner + 5)], 255)
+        for along in range(corner + 12, 2600):
+            pen.point((corner + along % 2 * 3, along), 255)
+    with pytest.raises(OverLimit, match="layout is over the limit of 64 levels"):
+        find_lines(picture)
 
 
 @needs_ocr
@@ -161,6 +212,22 @@ def test_without_ocr_a_picture_is_an_error_and_junk_fails(tmp_path, registry, wi
     assert "`ocr` extra" in attempt.grade().error.cause
     (attempt.home / "shot.png").write_text("42")
     assert attempt.grade().status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("picture", "refusal"),
+    [
+        (lambda: Image.new("1", (7_000, 7_000)), "40,000,000 pixels"),
+        (lambda: marks(70, 300), "20,000 marks"),
+    ],
+    ids=["huge", "endless marks"],
+)
+def test_a_hostile_picture_fails(tmp_path, registry, model, picture, refusal):
+    attempt = Attempt("shots/answer", tmp_path, registry=registry)
+    (attempt.home / "shot.png").write_bytes(saved(picture()))
+    verdict = attempt.grade()
+    assert verdict.status == "failed"
+    assert f"over the limit of {refusal}" in verdict.criteria[0].observed
 
 
 @needs_ocr

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from deskcheck import BadEvidence, Collector, Snapshot, Unavailable
 from deskcheck.needs import Need
-from deskcheck.reading import parsing
+from deskcheck.reading import parse_plist
 from deskcheck_screens.model import Line, Screenshot
 
 CAPTURE_TYPE = "com.apple.metadata:kMDItemScreenCaptureType"
@@ -33,7 +33,7 @@ def collect(evidence: Collector[Any], path: str, *, ocr: bool = False) -> None:
     if evidence.file(path, attributes=evidence.os == "macos") is None or not ocr:
         return
     # A file that is no picture has no text, and `screenshot` will say what it is.
-    with evidence.attempt(_item(path)), suppress(BadEvidence):
+    with suppress(BadEvidence), evidence.attempt(_item(path)):
         evidence.add(_item(path), _replayed(evidence, path) or _recognised(evidence, path))
 
 
@@ -54,6 +54,11 @@ def lines(state: Snapshot, path: str) -> list[Line]:
     """
     screenshot(state, path)
     return state.item(_item(path), _lines)
+
+
+def was_read(state: Snapshot, path: str) -> bool:
+    """Whether a picture was collected with `ocr`, as a task's earlier revision may not have."""
+    return _item(path) in state.names()
 
 
 def ocr_command(path: str) -> tuple[str, ...]:
@@ -83,9 +88,8 @@ def _lines(data: bytes) -> list[Line]:
 
 
 def _capture_type(stored: bytes) -> str | None:
-    import plistlib
-
-    with suppress(BadEvidence), parsing("a property list"):
-        kind = plistlib.loads(stored)
-        return kind if isinstance(kind, str) else None
-    return None
+    try:
+        kind = parse_plist(stored)
+    except BadEvidence:
+        return None
+    return kind if isinstance(kind, str) else None

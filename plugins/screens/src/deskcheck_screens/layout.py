@@ -7,13 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from PIL import Image, ImageChops
 
+from deskcheck import limits
 from deskcheck_screens.model import Box
-
-MAX_LINES = 150
 
 _CONTRAST = 48
 _LEAST_HEIGHT = 6
-_MAX_CUTS = 5_000
 # No glyph has a stroke this long, so a longer one is a border.
 _LONGEST_STROKE = 96
 # As shares of a line's height: a gap wider than a space, and the gap under the dot of an i.
@@ -24,17 +22,19 @@ _DOT_GAP = 0.2
 def find_lines(picture: Image.Image) -> list[Box]:
     """Return a box for each line, the tallest first, by cutting along blank rows and columns."""
     ink = _ink(picture.convert("L"))
-    pending, lines = [Box(0, 0, ink.width, ink.height)], list[Box]()
-    for _ in range(_MAX_CUTS):
-        if not pending:
-            break
-        box = pending.pop()
-        parts = _cut(ink, box)
-        if parts == [box]:
-            lines.append(box)
-        else:
-            pending += (part for part in parts if part.height >= _LEAST_HEIGHT)
-    return sorted(lines, key=lambda box: (-box.height, box.top, box.left))[:MAX_LINES]
+    marks = limits.Budget(limits.FILE_COUNT.of("marks"), "the picture")
+    level, lines = [Box(0, 0, ink.width, ink.height)], list[Box]()
+    for _ in range(limits.NESTING.most):
+        below: list[Box] = []
+        for box in level:
+            if (parts := _cut(ink, box)) == [box]:
+                lines.append(box)
+            else:
+                marks.spend(len(parts))
+                below += (part for part in parts if part.height >= _LEAST_HEIGHT)
+        if not (level := below):
+            return sorted(lines, key=lambda box: (-box.height, box.top, box.left))
+    raise limits.NESTING.passed("the picture's layout")
 
 
 def _ink(grey: Image.Image) -> Image.Image:
@@ -50,7 +50,7 @@ def _level_edges(grey: Image.Image) -> Image.Image:
     lowered = grey.copy()
     lowered.paste(grey, (0, 1))
     edges = ImageChops.difference(grey, lowered).point(lambda step: 255 * (step >= _CONTRAST))
-    border = b"\xff{%d,}" % _LONGEST_STROKE
+    border = b"\xff(?<!\xff\xff)\xff{%d,}" % (_LONGEST_STROKE - 1)
     kept = re.sub(border, lambda found: bytes(len(found[0])), edges.tobytes())
     return Image.frombytes("L", edges.size, kept)
 

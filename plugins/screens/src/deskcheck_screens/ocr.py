@@ -6,37 +6,33 @@ they are made for photographs, and the text on a screen is level.
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
+from math import ceil
 from typing import Any
 
 from PIL import Image, ImageOps
 
-from deskcheck import Unavailable
-from deskcheck.reading import parsing
+from deskcheck import Unavailable, limits
 from deskcheck_screens.evidence import NEEDS_OCR
 from deskcheck_screens.layout import find_lines
 from deskcheck_screens.model import Box, Line
-from deskcheck_screens.pictures import opaque_part, open_picture
+from deskcheck_screens.pictures import read_window
 
 _LEAST_CONFIDENCE = 0.5
 _MARGIN = 0.3
+_TALLEST_LINE = 96  # pixels: twice what the model sees
 _WIDEST_LINE = 80  # times its height
+# The model pads a line to the width of this many letters, which are half as wide as they are high.
+_SHORTEST_LINE = 13
 
 
 def read_lines(data: bytes) -> list[Line]:
     """Return the lines of text in a picture, from the top."""
-    engine, picture = _engine(), open_picture(data)
-    with parsing("a picture"):
-        colour = picture.convert("RGBA")
-    window = opaque_part(colour)
-    if not window.width:
-        return []
-    grey = colour.crop(window.edges).convert("L")
-    lines: list[Line] = []
-    for box in find_lines(grey):
-        if box.width > box.height * _WIDEST_LINE:
-            continue
+    window, grey = read_window(data)
+    engine, lines = _engine(), list[Line]()
+    for box in _worth_reading(find_lines(grey) if window.width else []):
         result = engine(_cropped(grey, box), use_det=False, use_cls=False, use_rec=True)
         place = Box(window.left + box.left, window.top + box.top, box.width, box.height)
         lines += (
@@ -47,11 +43,24 @@ def read_lines(data: bytes) -> list[Line]:
     return sorted(lines, key=lambda line: (line.box.top, line.box.left))
 
 
+def _worth_reading(boxes: Iterable[Box]) -> Iterator[Box]:
+    """Yield the first boxes that could be text, as far as the model may be kept working."""
+    letters = 0.0
+    for box in boxes:
+        if box.width <= box.height * _WIDEST_LINE:
+            letters += max(2 * box.width / box.height, _SHORTEST_LINE)
+            if letters > limits.PARTS.most:
+                return
+            yield box
+
+
 def _cropped(grey: Image.Image, box: Box) -> Image.Image:
     """Return a line with a margin of its own background, so that no neighbour intrudes."""
     line = grey.crop(box.edges)
+    if line.height > _TALLEST_LINE:
+        line = line.resize((ceil(line.width * _TALLEST_LINE / line.height), _TALLEST_LINE))
     counts = line.histogram()
-    margin = round(box.height * _MARGIN)
+    margin = round(line.height * _MARGIN)
     return ImageOps.expand(line, margin, fill=counts.index(max(counts))).convert("RGB")
 
 

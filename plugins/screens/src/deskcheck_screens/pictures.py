@@ -1,65 +1,56 @@
-"""Opening and measuring a picture that an agent saved."""
+"""Measuring a picture that an agent saved."""
 
 from __future__ import annotations
 
-import io
-import warnings
+from PIL import Image
 
-from PIL import Image, UnidentifiedImageError
-
-from deskcheck import Malformed, OverLimit
-from deskcheck.reading import parsing
+from deskcheck.reading import open_picture, parsing
 from deskcheck_screens.model import Box, Screenshot
 
-MAX_PIXELS = 40_000_000
-"""More than an 8K display has."""
-
-_FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF")
 _OPAQUE = 250
+_SOLID = [255 * (alpha >= _OPAQUE) for alpha in range(256)]
 _POINTS_PER_INCH = 72
-_MOST_SCALE = 3
+_RETINA_SCALES = (2, 3)
 _MARKS = (b"ASCII\0\0\0Screenshot", b"UserComment>Screenshot<")
-
-
-def open_picture(data: bytes) -> Image.Image:
-    """Decode a picture of a bounded size, in one of the formats that screenshot tools save."""
-    with parsing("a picture"), warnings.catch_warnings(action="ignore"):
-        try:
-            picture = Image.open(io.BytesIO(data), formats=_FORMATS)
-        except UnidentifiedImageError:
-            raise Malformed(f"it is not a picture ({', '.join(_FORMATS)})") from None
-        if picture.width * picture.height > MAX_PIXELS:
-            raise OverLimit(f"the picture has more than {MAX_PIXELS:,} pixels")
-        picture.load()
-        return picture
 
 
 def read_screenshot(data: bytes) -> Screenshot:
     """Measure a picture."""
     picture = open_picture(data)
-    with parsing("a picture"):
-        colour = picture.convert("RGBA")
-    window = opaque_part(colour)
+    colour = _in_colour(picture)
     comments = [picture.info.get(key) for key in ("exif", "xmp")]
     return Screenshot(
         format=picture.format or "",
         width=picture.width,
         height=picture.height,
         scale=_scale(picture),
-        window=window,
+        window=_opaque_part(colour),
         blank=colour.getcolors(1) is not None,
         marked=any(mark in each for each in comments if isinstance(each, bytes) for mark in _MARKS),
     )
 
 
-def opaque_part(picture: Image.Image) -> Box:
-    """Return the box around what cannot be seen through in an RGBA picture."""
-    solid = picture.getchannel("A").point(lambda alpha: 255 * (alpha >= _OPAQUE))
-    left, top, right, bottom = solid.getbbox() or (0, 0, 0, 0)
+def read_window(data: bytes) -> tuple[Box, Image.Image]:
+    """Return where a picture's opaque part lies, and that part in grey."""
+    colour = _in_colour(open_picture(data))
+    window = _opaque_part(colour)
+    return window, colour.convert("L").crop(window.edges)
+
+
+def _in_colour(picture: Image.Image) -> Image.Image:
+    with parsing("a picture"):
+        return picture if picture.mode == "RGBA" else picture.convert("RGBA")
+
+
+def _opaque_part(colour: Image.Image) -> Box:
+    left, top, right, bottom = colour.getchannel("A").point(_SOLID).getbbox() or (0, 0, 0, 0)
     return Box(left, top, right - left, bottom - top)
 
 
 def _scale(picture: Image.Image) -> int:
-    dpi = float(picture.info.get("dpi", (0, 0))[0])
-    scales = range(1, _MOST_SCALE + 1)
-    return next((scale for scale in scales if abs(dpi - scale * _POINTS_PER_INCH) < 1), 1)
+    """Go by the resolution, which a file may give as anything at all."""
+    try:
+        dpi = float(picture.info["dpi"][0])
+    except (LookupError, TypeError, ValueError):
+        return 1
+    return next((scale for scale in _RETINA_SCALES if abs(dpi - scale * _POINTS_PER_INCH) < 1), 1)
