@@ -14,8 +14,7 @@ from deskcheck_file_checks.readers import read_stored
 LOOP = []
 LOOP.append(LOOP)
 HOSTILE = {
-    "gzip bomb": (lambda: gzip.compress(bytes(1 << 20)) * 300, "over the limit of 256 MiB"),
-    "long text": (lambda: b"a" * (17 << 20), "over the limit of 16 MiB"),
+    "packed text": (lambda: gzip.compress(b"a" * (1 << 20)) * 17, "over the limit of 16 MiB"),
     "many lines": (lambda: b"\n" * 2_000_001, "over the limit of 2,000,000 values"),
     "deep JSON": (lambda: b'{"a":' * 50_000, "over the limit of 64 levels"),
     "deep XML": (lambda: b"<a>" * 65, "over the limit of 64 levels"),
@@ -68,6 +67,12 @@ def test_a_table_that_is_over_the_limit_costs_no_other_its_rows(database, monkey
     assert [table["truncated"] for table in tables.values()] == [True, False, True]
 
 
+def test_a_table_of_too_many_cells_is_not_begun(database, monkeypatch):
+    monkeypatch.setattr(limits, "VALUES", limits.Limit(20, "values"))
+    data = database("CREATE TABLE a (x);" + "INSERT INTO a VALUES (1);" * 30 + "CREATE TABLE b (x)")
+    assert [each["rows"] for each in read_stored(data).shown()["tables"].values()] == [None, []]
+
+
 def test_nothing_that_a_database_defines_is_computed(database):
     data = database("""
         CREATE TABLE t (x, kept AS (x + 1) STORED); INSERT INTO t VALUES (1);
@@ -115,7 +120,7 @@ def test_diff_refuses_more_changes_than_anyone_would_read(tmp_path, registry):
     ("source", "message"),
     [
         ("CHECKS = [open({ran!r}, 'w')]", "the file is never run"),
-        ("CHECKS = [f'{{open({ran!r}, chr(119))}}']", "the file is never run"),
+        ('CHECKS = [f"{{open({ran!r}, chr(119))}}"]', "the file is never run"),
         ("open({ran!r}, 'w')\nCHECKS = [1]", "expected `object`"),
         ("CHECKS = " + "-" * 100_000 + "1", "over the limit of 64 levels"),
         ("CHECKS = " + "[" * 100 + "]" * 100, "over the limit of 64 levels"),

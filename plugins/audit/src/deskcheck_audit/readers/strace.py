@@ -25,7 +25,7 @@ _LINE = re.compile(
 # An agent words the arguments, so no part after them may scan past the next `) =`.
 _CALL = re.compile(
     r"""(?x) (\w+) \( (.*) \) [ ]+ = [ ] (\d{1,20} | -1 | \?)
-    (?: < ( (?: ->[\w\[] | [^<>] )*+ ) (?: <[^<>]*+> )? > )?  # what `-y` or `-yy` says of the result
+    (?: < ( (?: ->[\w\[] | [^<>] )*+ ) (?: <[^<>]*+> )? > )?  # what `-y` says of the result
     (?: [ (] (?: [^")] | \)(?![ ]+=) )*+ )?"""
 )
 _RESUMED = re.compile(r"<\.\.\. \w+ resumed> ?(.*)")
@@ -34,7 +34,8 @@ _STRING = re.compile(rf'"({_TEXT})"?')
 _PATH = re.compile(rf'(?:<([^<>]*+)>, )?"({_TEXT})"?')
 _EXEC = re.compile(rf'(?:\w+(?:<([^>]*)>)?, )?"({_TEXT})", ({_LIST}|NULL)')
 _ENVIRONMENT = re.compile(
-    rf'\A((?>.*?execve(?:at)?\()(?:[^",]*, )?"{_TEXT}", (?:{_LIST}|NULL), )(?:{_LIST}|\[.*)'.encode()
+    rf"""(?x) \A ( (?> .*? execve(?:at)?\( ) (?:[^",]*,[ ])? "{_TEXT}",[ ] (?:{_LIST}|NULL),[ ] )
+    (?: {_LIST} | \[.* )""".encode()
 )
 _WORKING_FOLDER = re.compile(r"AT_FDCWD<([^>]*)>")
 _FOR_WRITING = re.compile(r"\bO_(WRONLY|RDWR|TRUNC|CREAT)\b")

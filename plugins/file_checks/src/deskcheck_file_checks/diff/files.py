@@ -31,14 +31,17 @@ def by_model(name: str, old: Path, new: Path, registry: Registry) -> list[Check]
             )
         except (BadEvidence, UsageError):
             continue
-        changes = TreeDiff(name).changes(first.view, second.view)
-        return [replace(check, view=view.name) for check in _telling(changes, first, second)]
+        with limits.timed("comparing it"):
+            checks = _telling(TreeDiff(name).changes(first.view, second.view), first, second)
+        return [replace(check, view=view.name) for check in checks]
     return []
 
 
 def by_content(name: str, old: Path | None, new: Path) -> list[Check]:
     """Compare a file as it is stored."""
-    return between(name, read_path(ViewedFile(old)) if old else None, read_path(ViewedFile(new)))
+    with limits.timed("comparing it"):
+        first = read_path(ViewedFile(old)) if old else None
+        return between(name, first, read_path(ViewedFile(new)))
 
 
 def between(name: str, first: Stored | None, second: Stored) -> list[Check]:

@@ -19,9 +19,7 @@ def selectors(before: list[Any], after: list[Any]) -> tuple[list[str | None], li
 
     One that names a member in both versions is preferred, which makes those two a pair.
     """
-    old, new = (
-        [[*filter(Selector.parse, _candidates(m))] for m in each] for each in (before, after)
-    )
+    old, new = ([_options(member) for member in each] for each in (before, after))
     old_uses, new_uses = (Counter(s for options in each for s in options) for each in (old, new))
 
     def best(options: list[str]) -> str | None:
@@ -29,6 +27,10 @@ def selectors(before: list[Any], after: list[Any]) -> tuple[list[str | None], li
         return min(alone, key=lambda each: old_uses[each] != new_uses[each], default=None)
 
     return [*map(best, old)], [*map(best, new)]
+
+
+def _options(member: object) -> list[str]:
+    return [each for each in _candidates(member) if Selector.parse(each) is not None]
 
 
 def _candidates(member: object) -> Iterator[str]:
