@@ -28,6 +28,9 @@ class Sitting(Attempt):
         self.answer.but(**changes)(self)
         return self
 
+    def add(self, part, content):
+        self.file.write_bytes(pack(unpack(self.file.read_bytes()) | {part: content}))
+
     def edit(self, parts, pattern, replacement, count=0):
         """Replace markup in the parts whose names match. Return how many places changed."""
         members, changed = unpack(self.file.read_bytes()), 0

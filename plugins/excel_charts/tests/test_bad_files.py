@@ -1,4 +1,4 @@
-"""A wrong, damaged or hostile file is graded, and never crashes or stalls the grader."""
+"""A wrong or damaged file is graded, and never crashes the grader."""
 
 import json
 import re
@@ -104,36 +104,6 @@ def test_a_damaged_answer_is_graded_without_error(sit, slug):
     check()
 
 
-@pytest.mark.parametrize(
-    "far",
-    [
-        '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>',
-        '<row r="1048576">' + "<c/>" * 16_000 + "<c><v>1</v></c></row>",
-    ],
-    ids=["by its name", "by its place"],
-)
-def test_one_far_cell_is_read_like_any_other(sit, far):
-    sitting = sit("branded-columns").solve()
-    assert sitting.edit("sheet1.xml$", "(?=</sheetData>)", far)
-    assert sitting.grade().status == "passed"
-
-
-def test_an_inflated_count_of_strings_reserves_no_memory(sit):
-    sitting = sit("branded-columns").solve()
-    assert sitting.edit("sharedStrings", r'(?<=ount=")\d+', "900000000000")
-    assert sitting.grade().status == "passed"
-
-
-def test_a_sheet_that_no_check_needs_is_never_unpacked(sit):
-    sitting = sit("branded-columns").solve(also=(lambda book: book.add_worksheet("Other"),))
-    assert sitting.edit("sheet3.xml$", "<sheetData/>", "<<<")
-    assert sitting.grade().status == "passed"
-
-
-def test_a_name_that_refers_to_itself_fails(sit):
-    assert lost(sit("rolling-window").solve(formula="Months+Users").grade()) == {"names", "moves"}
-
-
 @pytest.mark.parametrize("broken", ["#REF!", "Gone!#REF!", "[1]Actuals!$B$5:$B$16", "SUM((("])
 def test_a_broken_reference_costs_only_its_own_chart(sit, broken):
     sitting = sit("pack-repair").solve()
@@ -146,26 +116,6 @@ def test_the_fixtures_own_cells_do_not_pass_for_those_of_another_start(sit):
     assert sitting.edit("sheet1.xml$", r'(?<=r="C13"><v>)\d+', "1")
     sitting.restart()
     assert lost(sitting.solve().grade()) == {"source-kept"}
-
-
-def test_repeated_ods_cells_are_bounded(sit):
-    sitting = sit("stock-candles").solve()
-    row = (
-        '<table:table-row table:number-rows-repeated="1000000"><table:table-cell '
-        'table:number-columns-repeated="1000" {}/></table:table-row></table:table>'
-    )
-    sitting.edit("^content.xml", "</table:table>", row.format(""))
-    assert sitting.grade().status == "passed"
-    sitting.edit("^content.xml", "</table:table>", row.format('office:value="1"'))
-    assert "more than 2,000,000 cells" in sitting.grade().vetoes[0].observed
-
-
-def test_a_numbers_part_that_claims_to_be_huge_is_not_unpacked():
-    chunk = b"\xff\xff\xff\xff\x07" + b"\x00" * 8
-    with pytest.raises(deskcheck.OverLimit):
-        readers.read_numbers(
-            pack({"Index/A.iwa": b"\x00" + len(chunk).to_bytes(3, "little") + chunk})
-        )
 
 
 def test_a_start_that_is_solved_or_unusable_is_the_graders_fault(sit):

@@ -175,6 +175,14 @@ def test_a_trial_row_left_in_the_feed_is_damage(sit):
     assert sit("rolling-window").solve(also=(add_row,)).grade().score == 0
 
 
+def test_only_a_chart_that_comes_out_wrong_has_to_be_deleted(sit):
+    sitting = sit("branded-columns").solve()
+    assert "delete any chart that comes out wrong" in sitting.prepared.instruction
+    assert sitting.edit("drawing2.xml$", "<xdr:twoCellAnchor>.*Anchor>", lambda m: m[0] * 2)
+    verdict = sitting.grade()
+    assert (verdict.status, verdict.findings[0].rule) == ("passed", "hedge")
+
+
 def test_an_empty_or_hidden_chart_does_not_compete(sit):
     series = classic.Series(None, None, "Data!$B$2:$B$13")
     empty, line = (classic.chart(classic.Group("line", each)) for each in ([], [series]))

@@ -1,6 +1,7 @@
 """The Sheets task, against a stand-in on loopback and Google's own description of the API."""
 
 import json
+import re
 from importlib.resources import files
 
 import httplib2
@@ -9,10 +10,11 @@ import pytest
 from googleapiclient import discovery
 
 import deskcheck
+from deskcheck.testing import lost
 from deskcheck_excel_charts import google
 from deskcheck_excel_charts.proofs.making.stand_in import serving
 from deskcheck_excel_charts.proofs.sheets_combo import add_combo
-from deskcheck_excel_charts.readers import sheets
+from deskcheck_excel_charts.readers.sheets import schemas as read
 
 TOKEN = "made-up-token"
 
@@ -85,13 +87,61 @@ def test_googles_own_client_can_solve_it_and_all_that_is_sent_fits_the_schema(
 def test_every_field_that_is_read_is_in_the_schema(description):
     classes = [
         each
-        for each in vars(sheets).values()
-        if isinstance(each, type) and issubclass(each, sheets._Schema)
+        for each in vars(read).values()
+        if isinstance(each, type) and issubclass(each, read.Schema)
     ]
     assert len(classes) > 15
-    for each in set(classes) - {sheets._Schema}:
+    for each in set(classes) - {read.Schema}:
         fields = {field.encode_name for field in msgspec.structs.fields(each)}
-        assert fields <= description["schemas"][each.__name__[1:]]["properties"].keys()
+        assert fields <= description["schemas"][each.__name__]["properties"].keys()
+
+
+@pytest.fixture
+def solved(sitting, server):
+    """The sheet as the stand-in holds it, once the right chart has been added."""
+    [(key, spreadsheet)] = server.spreadsheets.items()
+    requests = {"requests": add_combo(sitting.values, end=1000)}
+    server.answer("POST", f"/v4/spreadsheets/{key}:batchUpdate", requests)
+    return spreadsheet["sheets"][0]
+
+
+def test_every_field_that_is_asked_for_is_in_the_schema(description):
+    asked = set(re.findall(r"\w+", google._FIELDS))
+    kinds = ("Spreadsheet", "Sheet", "GridData", "RowData", "CellData", "DimensionProperties")
+    assert asked <= {name for kind in kinds for name in description["schemas"][kind]["properties"]}
+
+
+@pytest.mark.parametrize(
+    ("lines", "index", "reason", "loses"),
+    [
+        ("rowMetadata", 8, "hiddenByUser", {"combo"}),
+        ("rowMetadata", 1, "hiddenByFilter", {"combo"}),
+        ("columnMetadata", 2, "hiddenByUser", {"combo"}),
+        ("rowMetadata", 9, "hiddenByUser", set()),
+        ("columnMetadata", 3, "hiddenByUser", set()),
+    ],
+)
+def test_hidden_cells_are_not_drawn_unless_the_chart_says_so(
+    sitting, solved, lines, index, reason, loses
+):
+    solved["data"][0][lines] = [*[{}] * index, {reason: True}]
+    assert lost(sitting.grade()) == loses
+    solved["charts"][0]["spec"]["hiddenDimensionStrategy"] = "SHOW_ALL"
+    assert sitting.grade().status == "passed"
+
+
+@pytest.mark.parametrize(("column", "loses"), [(4, set()), (2, {"combo"})])
+def test_a_long_range_ends_with_its_own_last_cell(sitting, solved, column, loses):
+    note = {"values": [*[{}] * column, {"effectiveValue": {"stringValue": "See above"}}]}
+    solved["data"][0]["rowData"] += [{}, {}, note]
+    assert lost(sitting.grade()) == loses
+
+
+def test_a_huge_spreadsheet_is_the_agents_zero(sitting, solved):
+    solved["properties"]["padding"] = "x" * (17 << 20)
+    verdict = sitting.grade()
+    assert verdict.status == "failed"
+    assert "over the limit of 16 MiB" in verdict.criteria[0].observed
 
 
 def test_setup_makes_and_shares_the_sheet_and_reset_removes_it(sitting, server):

@@ -1,7 +1,10 @@
 """What real files show, by the fact that each was collected for."""
 
 import re
+import warnings
+from datetime import datetime, timedelta
 
+import numbers_parser
 import pytest
 
 from deskcheck_excel_charts import readers
@@ -44,6 +47,7 @@ def test_the_quick_and_the_careful_reader_of_cells_agree(samples, monkeypatch):
         books += [book(samples, name) for name in ("mac-scatter.xlsx", "strict-bar.xlsx")]
         return [each.cells(sheet) for each in books for sheet in each.sheets]
 
+    monkeypatch.setattr(worksheet, "_SHORT", 0)
     quick = all_cells()
     monkeypatch.setattr(worksheet, "_NOT_PLAIN", [re.compile(b"")])
     assert sum(isinstance(cells, DenseCells) for cells in quick) > 10
@@ -281,6 +285,28 @@ def test_numbers_ranges_hold_what_numbers_cached(samples, monkeypatch, name):
         for located, held in zip(chart.series, copy.series, strict=True):
             assert located.values.ref
             assert document.plotted(located.values) == pytest.approx(list(held.values.values))
+
+
+@pytest.mark.parametrize("name", ["eleven-charts", "line-axes", "columns"])
+def test_numbers_cells_are_those_that_numbers_parser_reads(samples, name):
+    def plain(value):
+        if isinstance(value, datetime):
+            value -= datetime.fromisoformat("1899-12-30")
+        return value / timedelta(1) if isinstance(value, timedelta) else value
+
+    ours = book(samples, f"numbers-{name}.numbers")
+    with warnings.catch_warnings(action="ignore"):
+        theirs = numbers_parser.Document(samples / f"charts/numbers-{name}.numbers")
+    for sheet, table in ((each, table) for each in theirs.sheets for table in each.tables):
+        full_name = f"{sheet.name}::{table.name}"
+        assert ours.cells(full_name if full_name in ours.sheets else table.name) == pytest.approx(
+            {
+                (row, column): plain(value)
+                for row, values in enumerate(table.rows(values_only=True), 1)
+                for column, value in enumerate(values, 1)
+                if value not in {None, ""}
+            }
+        )
 
 
 def test_stock_charts(shown):

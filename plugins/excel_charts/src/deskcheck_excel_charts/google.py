@@ -13,8 +13,7 @@ from urllib.parse import quote, urlsplit
 
 import msgspec
 
-from deskcheck import OverLimit, Unavailable, UsageError
-from deskcheck.reading import MAX_XML_BYTES
+from deskcheck import Unavailable, UsageError, limits
 from deskcheck.text import quoted
 from deskcheck_excel_charts.fixtures import Cell, Sheet
 
@@ -28,8 +27,9 @@ HOW_TO_SIGN_IN: Final = (
 _SCOPES: Final = ["https://www.googleapis.com/auth/drive.file"]
 _LOOPBACK: Final = {"127.0.0.1", "::1", "localhost"}
 _FIELDS: Final = (
-    "spreadsheetId,sheets(properties,charts,"
-    "data(startRow,startColumn,rowData.values.effectiveValue))"
+    "spreadsheetId,sheets(properties,charts,data(startRow,startColumn,"
+    "rowData.values.effectiveValue,rowMetadata(hiddenByFilter,hiddenByUser),"
+    "columnMetadata(hiddenByFilter,hiddenByUser)))"
 )
 _TIMEOUT_SECONDS: Final = 60
 _NOT_FOUND: Final = 404
@@ -94,25 +94,25 @@ class Google:
         from google.auth.exceptions import GoogleAuthError, TransportError
 
         try:
-            with self._session() as session:
-                reply = session.request(
-                    method, url, json=body, timeout=_TIMEOUT_SECONDS, allow_redirects=False
-                )
+            options = {"timeout": _TIMEOUT_SECONDS, "allow_redirects": False, "stream": True}
+            with (
+                self._session() as session,
+                session.request(method, url, json=body, **options) as reply,
+            ):
+                status, content = reply.status_code, _content(reply)
         except (OSError, TransportError) as error:
             raise Unavailable(
                 f"could not reach {urlsplit(url).netloc}: {error}", retry=True
             ) from error
         except GoogleAuthError as error:
             raise Unavailable(f"could not sign in to Google ({error}). {HOW_TO_SIGN_IN}") from error
-        status, content = reply.status_code, bytes(reply.content)
-        if len(content) > MAX_XML_BYTES:
-            raise OverLimit(f"the spreadsheet is over the limit of {MAX_XML_BYTES >> 20} MiB")
         # Sheets says NOT_FOUND and Drive notFound. A 404 that says neither is some proxy's.
         is_gone = status == _NOT_FOUND and (b"NOT_FOUND" in content or b"notFound" in content)
         if status < 300 or (may_be_gone and is_gone):
             return content
         step = HOW_TO_SIGN_IN if status in {401, 403} else "Try again."
-        message = f"Google answered {status}: {quoted(' '.join(reply.text.split()), most=300)}"
+        said = " ".join(content.decode(errors="replace").split())
+        message = f"Google answered {status}: {quoted(said, most=300)}"
         raise Unavailable(f"{message}. {step}", retry=status in {401, 429} or status >= 500)
 
     def _session(self) -> Any:
@@ -130,6 +130,15 @@ class Google:
         session = AuthorizedSession(credentials, refresh_status_codes=())
         session.trust_env = not self._is_stand_in  # no proxy stands before loopback
         return session
+
+
+def _content(reply: Any) -> bytes:
+    """Read a reply a piece at a time: the agent can make a spreadsheet of any size."""
+    content = bytearray()
+    for piece in reply.iter_content(1 << 16):
+        content += piece
+        limits.DOCUMENT_SIZE.check(len(content), "the spreadsheet")
+    return bytes(content)
 
 
 def _from_key_file() -> Any:

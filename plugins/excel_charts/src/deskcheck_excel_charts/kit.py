@@ -12,7 +12,7 @@ from deskcheck import Collector, Dice, Labels, Launch, Rule, Stage, Task, needs
 from deskcheck_excel_charts import rules
 from deskcheck_excel_charts.checks import data
 from deskcheck_excel_charts.checks.work import Aim, Judge, Source
-from deskcheck_excel_charts.fixtures import Sheet, write_numbers, write_ods, write_xlsx
+from deskcheck_excel_charts.fixtures import Sheet, remembered, write_numbers, write_ods, write_xlsx
 
 Footing = Literal["live", "real-files", "documented"]
 
@@ -140,13 +140,16 @@ def chart_task(
         fixture: Writes the spreadsheet, if it holds more than its cells.
         inputs: Places any other files.
         outputs: The other files that the agent is to make.
-        spares_compete: Whether a chart too many is judged as well, so that the agent is warned.
+        spares_compete: Whether each chart that is left is judged, so that the agent is warned.
     """
-    spares = ", leave no spare chart behind," * spares_compete
+    spares = ", delete any chart that comes out wrong," * spares_compete
+
+    @remembered
+    def write(drawn: V) -> bytes:
+        return fixture(drawn) if fixture else app.write(drawn.sheets())
 
     def setup(stage: Stage[V]) -> None:
-        drawn = stage.values
-        content = fixture(drawn) if fixture else app.write(drawn.sheets())
+        content = write(stage.values)
         stage.write(source.path, content)
         source.note_fixture(stage, content)
         if inputs is not None:

@@ -4,14 +4,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 from deskcheck import Absent, Outcome, all_of
-from deskcheck_excel_charts.readers.model import Axis, Chart, Series
+from deskcheck_excel_charts.checks.work import Work
+from deskcheck_excel_charts.readers.model import Axis, Chart
 
 
-def of_values(chart: Chart, series: Series | None = None) -> Axis:
-    """Return the value axis of a series, or of the chart's first."""
-    plot = chart.plot_of(series) if series else chart.plots[0]
+class _Topped(Protocol):
+    @property
+    def top(self) -> float: ...
+
+
+_T = TypeVar("_T", bound=_Topped)
+
+
+def of_values(chart: Chart) -> Axis:
+    """Return the value axis of the chart's first series."""
+    plot = chart.plots[0]
     if plot.value_axis is None:
         raise Absent(f"a {plot.kind} chart has no value axis")
     return plot.value_axis
@@ -72,6 +82,11 @@ def fixed(
     if axis.reversed:
         parts.append(Outcome(0, f"{name} running upwards", f"{name} in reverse"))
     return all_of(*parts)
+
+
+def zero_to_top(work: Work[_T]) -> Outcome:
+    """Judge that the value axis is fixed from 0 to the top that the seed drew."""
+    return fixed(of_values(work.chart), 0, work.values.top)
 
 
 def gridlines(axis: Axis, *, wanted: bool, name: str = "axis") -> Outcome:

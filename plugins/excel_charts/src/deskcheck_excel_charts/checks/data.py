@@ -12,7 +12,7 @@ from deskcheck import Outcome, OverLimit, all_of
 from deskcheck.text import plain, quoted
 from deskcheck_excel_charts.checks.work import Column, Work
 from deskcheck_excel_charts.readers.book import Book, shown
-from deskcheck_excel_charts.readers.cells import includes
+from deskcheck_excel_charts.readers.cells import of_type
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
     Chart,
@@ -35,7 +35,7 @@ def equal(found: Value, wanted: Value, tolerance: float = 0) -> bool:
     if isinstance(found, float) and isinstance(wanted, float):
         return math.isclose(found, wanted, rel_tol=1e-9, abs_tol=tolerance)
     if isinstance(found, str) and isinstance(wanted, str):
-        return plain(found) == plain(wanted)
+        return found == wanted or plain(found) == plain(wanted)
     return type(found) is type(wanted) and found == wanted
 
 
@@ -138,7 +138,7 @@ def on_axis(chart: Chart, series: Series, what: str, *, secondary: bool) -> Outc
     return Outcome(wanted == actual, f"{what} on the {wanted} axis", f"{what} on the {actual} axis")
 
 
-def find_run(book: Book, wanted: Sequence[Value], tolerance: float = 0) -> Area | None:
+def _find_run(book: Book, wanted: Sequence[Value], tolerance: float) -> Area | None:
     """Find values that follow each other down a column or along a row, on any sheet."""
     for sheet in book.sheets:
         try:
@@ -146,7 +146,7 @@ def find_run(book: Book, wanted: Sequence[Value], tolerance: float = 0) -> Area 
         except OverLimit:
             continue  # too big to be a sheet of helpers
         last = len(wanted) - 1
-        for (row, column), value in cells.items():
+        for (row, column), value in of_type(cells, type(wanted[0])):
             if not equal(value, wanted[0], tolerance):
                 continue
             for down, across in ((last, 0), (0, last)):
@@ -157,11 +157,11 @@ def find_run(book: Book, wanted: Sequence[Value], tolerance: float = 0) -> Area 
     return None
 
 
-def worked_out(book: Book, what: str, *forms: Sequence[Value], tolerance: float = 0) -> Outcome:
-    """Judge that some cells hold a run of values, in one of its forms."""
-    area = next(filter(None, (find_run(book, form, tolerance) for form in forms)), None)
+def worked_out(book: Book, what: str, wanted: Sequence[Value], tolerance: float = 0) -> Outcome:
+    """Judge that some cells hold a run of values."""
+    area = _find_run(book, wanted, tolerance)
     observed = f"{what} in {area}" if area else f"no cells that hold {what}"
-    return Outcome(area is not None, f"{what}: {listed(forms[0])}", observed)
+    return Outcome(area is not None, f"{what}: {listed(wanted)}", observed)
 
 
 def kept(work: Work[Any]) -> Outcome:
@@ -171,9 +171,7 @@ def kept(work: Work[Any]) -> Outcome:
     expected = f"the cells of {sheet} as they were"
     if work.start.date1904 != work.book.date1904:
         given = _in_other_calendar(work)
-    if not moves and includes(now, given):
-        return Outcome(1, expected, "the same")
-    for (row, column), value in given.items():
+    for (row, column), value in () if given is now else given.items():
         place = moves.get(column, column)
         if not equal(found := now.get((row, place)), value):
             cell = f"{letters(place)}{row}"

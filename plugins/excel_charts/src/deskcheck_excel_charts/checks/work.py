@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count, takewhile
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -27,7 +27,7 @@ from deskcheck import (
 )
 from deskcheck_excel_charts.readers import read_xlsx
 from deskcheck_excel_charts.readers.book import Book, shown
-from deskcheck_excel_charts.readers.cells import Cells, DenseCells, table_column
+from deskcheck_excel_charts.readers.cells import Cells, fingerprint, table_column
 from deskcheck_excel_charts.readers.model import Chart, Series, Value, areas_of
 from deskcheck_excel_charts.readers.ranges import Area
 
@@ -57,13 +57,23 @@ class Source(Struct, frozen=True):
         return (state.read if self.path.startswith("~") else state.item)(self.path, self.read)
 
     def note_fixture(self, stage: Stage[Any], content: bytes | None = None) -> None:
-        """Keep a fingerprint of a workbook's cells, so that grading need not read them twice."""
-        known = {}
-        if content and self.sheet and self.read is read_xlsx:
-            cells = self.read(content).cells(self.sheet)
-            if isinstance(cells, DenseCells):
-                known[hashlib.sha256(content).hexdigest()] = cells.fingerprint
+        """Keep a fingerprint of the starting cells, so that grading need not read them twice."""
+        known = {hashlib.sha256(content).hexdigest(): _of_fixture(self, content)} if content else {}
         stage.remember(_FINGERPRINTS, known)
+
+    def sheet_of(self, start: Book) -> str:
+        """Return the sheet of the data."""
+        return self.sheet or next(iter(start.sheets), "")
+
+    def work(self, case: Case[V]) -> Work[V]:
+        """Return an episode's spreadsheet."""
+        return Work(case, self)
+
+
+@lru_cache(maxsize=2)
+def _of_fixture(source: Source, content: bytes) -> str:
+    book = source.read(content)
+    return fingerprint(book.cells(source.sheet_of(book)))
 
 
 class Column(NamedTuple):
@@ -89,33 +99,34 @@ class Work(Generic[V]):
         self.values = case.values
         self.source = source
         self.where = source.path
+        self._columns: dict[int, Column] = {}
 
-    @property
+    @cached_property
     def start(self) -> Book:
         """The spreadsheet as it was given."""
         return self.source.open(self.case.before)
 
-    @property
+    @cached_property
     def book(self) -> Book:
         """The spreadsheet as it was left."""
         return self.source.open(self.case.after)
 
-    @property
+    @cached_property
     def workbook(self) -> Workbook:
         """The same, for what only an Excel workbook has."""
         return self.case.after.read(self.source.path, read_xlsx)
 
-    @property
+    @cached_property
     def sheet(self) -> str:
         """The sheet of the data."""
-        return self.source.sheet or next(iter(self.start.sheets), "")
+        return self.source.sheet_of(self.start)
 
-    @property
+    @cached_property
     def charts(self) -> list[Chart]:
         """The charts that can be seen and draw something."""
         return [chart for chart in self.book.charts if chart.series and not chart.hidden]
 
-    @cached_property
+    @property
     def chart(self) -> Chart:
         """The agent's chart. Where it left several, each is judged, and the worst stands."""
         path = self.source.path
@@ -129,11 +140,10 @@ class Work(Generic[V]):
     @cached_property
     def given(self) -> Cells:
         """The data's cells as they were at the start."""
-        known = self.case.recall(_FINGERPRINTS, dict[str, str])
-        if known and (fingerprint := known.get(self.case.before.digest(self.source.path) or "")):
+        if known := self.case.recall(_FINGERPRINTS, dict[str, str]):
             with suppress(BadEvidence):
                 now = self.book.cells(self.sheet)
-                if isinstance(now, DenseCells) and now.fingerprint == fingerprint:
+                if fingerprint(now) == known.get(self.case.before.digest(self.source.path) or ""):
                     return now
         try:
             return self.start.cells(self.sheet)
@@ -148,24 +158,26 @@ class Work(Generic[V]):
         """Where each of the table's columns now is, if others were inserted ahead of it."""
         given, now = self.given, self.book.cells(self.sheet)
         headers = {c: given[1, c] for c in takewhile(lambda c: (1, c) in given, count(1))}
-        moved = {c: name for c, name in headers.items() if now.get((1, c)) != name}
-        places = {now[1, c]: c for c in range(256, 0, -1) if moved and (1, c) in now}
-        return {column: places[name] for column, name in moved.items() if name in places}
+        if all(now.get((1, column)) == name for column, name in headers.items()):
+            return {}
+        places = {now[cell]: cell[1] for cell in sorted(now, reverse=True) if cell[0] == 1}
+        return {column: places[name] for column, name in headers.items() if name in places}
 
     def columns(self, wanted: int) -> list[Column]:
         """Return the first columns of the table, whose headers are in row 1."""
-        given, sheet = self.given, self.sheet
-        if (2, 1) not in given or (1, wanted) not in given:
+        if (2, 1) not in self.given or (1, wanted) not in self.given:
             raise GraderError(
-                f"the recorded start has no table of {wanted} columns at A1 of {sheet!r}: "
+                f"the recorded start has no table of {wanted} columns at A1 of {self.sheet!r}: "
                 "set the task up again"
             )
-        columns = []
-        for column in range(1, wanted + 1):
-            place, values = self.moves.get(column, column), table_column(given, column)
-            body = Area(sheet, 2, place, len(values) + 1, place)
-            columns.append(Column(shown(given.get((1, column))), body, values))
-        return columns
+        return [self._column(column) for column in range(1, wanted + 1)]
+
+    def _column(self, column: int) -> Column:
+        if column not in self._columns:
+            place, values = self.moves.get(column, column), table_column(self.given, column)
+            body = Area(self.sheet, 2, place, len(values) + 1, place)
+            self._columns[column] = Column(shown(self.given.get((1, column))), body, values)
+        return self._columns[column]
 
     def series(self, column: Column) -> Series:
         """Return the chart's series for a column, even if its range is not quite right."""
@@ -188,7 +200,8 @@ class Aim(NamedTuple, Generic[V]):
         """Make the criterion. One with no weight is a veto."""
 
         def judge(case: Case[V]) -> Outcome:
-            work = Work(case, source)
+            work = case.shared(source.work)
+            work.where = source.path
             try:
                 outcome = self.judge(work)
             except BadEvidence as error:

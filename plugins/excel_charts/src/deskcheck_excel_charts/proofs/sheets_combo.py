@@ -32,6 +32,9 @@ def add_combo(
     low: float = 0,
     higher: float = 0,
     labels: tuple[str, str] = ("NONE", "DATA"),
+    custom: int = 2,
+    stacking: str = "NOT_STACKED",
+    width: int = 600,
 ) -> list[Json]:
     """Return the request that adds the chart."""
 
@@ -41,9 +44,11 @@ def add_combo(
         return {"sourceRange": {"sources": [cells | rows]}}
 
     window = {"viewWindowMode": mode, "viewWindowMin": low, "viewWindowMax": quarters.top + higher}
+    own_cells = {"customLabelData": column(custom)}
     drawn = zip(("COLUMN", kind), ("LEFT_AXIS", side), labels, strict=True)
     chart = {
         "chartType": "COMBO",
+        "stackedType": stacking,
         "headerCount": headers,
         "axis": [{"position": "RIGHT_AXIS", "viewWindowOptions": window}],
         "domains": [{"domain": column(0)}],
@@ -52,13 +57,13 @@ def add_combo(
                 "series": column(index),
                 "type": each,
                 "targetAxis": axis,
-                "dataLabel": {"type": label},
+                "dataLabel": {"type": label} | (own_cells if label == "CUSTOM" else {}),
             }
             | ({"lineStyle": {"type": dash}} if each == "LINE" else {})
             for index, (each, axis, label) in enumerate(drawn, 1)
         ],
     }
-    place = {"overlayPosition": {"anchorCell": {"columnIndex": 4}}}
+    place = {"overlayPosition": {"anchorCell": {"columnIndex": 4}, "widthPixels": width}}
     return [{"addChart": {"chart": {"spec": {"basicChart": chart}, "position": place}}}]
 
 
@@ -91,6 +96,9 @@ def _world() -> Iterator[dict[str, str]]:
 answer = Answer(SOURCE, _Api(), add_combo)
 _proofs = answer.proofs(
     answer.also("no header rows, and no end to the ranges", headers=0, end=None),
+    answer.also("custom labels from the margin's own cells", labels=("NONE", "CUSTOM")),
+    answer.miss("a chart too narrow to read", "combo axis labels", 0, width=20),
+    answer.miss("columns stacked to 100%", "combo", 0.65, stacking="PERCENT_STACKED"),
     answer.miss("the margin as an area", "combo", 0.65, kind="AREA"),
     answer.miss("an invisible line", "combo", 0.65, dash="INVISIBLE"),
     answer.miss("a quarter left out", "combo", 0.65, end=8),
@@ -100,6 +108,7 @@ _proofs = answer.proofs(
     answer.miss("a higher maximum", "axis", 0.65, higher=0.1),
     answer.miss("labels of the type NONE", "labels", 0.7, labels=("NONE", "NONE")),
     answer.miss("labels on both", "labels", 0.7, labels=("DATA", "DATA")),
+    answer.miss("labels from the revenue", "labels", 0.7, labels=("NONE", "CUSTOM"), custom=1),
     answer.hedge("one on each axis", side="LEFT_AXIS"),
 )
 proofs = replace(_proofs, world=_world, systems=("linux",))

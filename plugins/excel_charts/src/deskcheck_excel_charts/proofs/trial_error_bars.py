@@ -23,6 +23,7 @@ def _columns(
     caps: bool = True,
     colour: str = "tx1",
     thicker: float = 0,
+    also: tuple[excel.Piece, ...] = (),
 ) -> list[excel.Piece]:
     above = [round(high - mean, 2) for _, mean, _, high in trial.rows]
     below = [round(mean - low, 2) for _, mean, low, _ in trial.rows]
@@ -44,7 +45,7 @@ def _columns(
         f"{shape('none', colour, trial.width + thicker)}</c:errBars>"
     )
     series = Series("=Results!$B$1", _ARMS, means, extra=bars)
-    return [add_helpers, excel.Frame("Results", chart(Group("col", [series])))]
+    return [add_helpers, excel.Frame("Results", chart(Group("col", [series]))), *also]
 
 
 def _with_xlsxwriter(trial: Trial, book: Writer) -> None:
@@ -58,6 +59,14 @@ def _with_xlsxwriter(trial: Trial, book: Writer) -> None:
     sheet.insert_chart("H2", columns)
 
 
+def _along_rows(book: Writer) -> None:
+    sheet = book.get_worksheet_by_name("Results")
+    sheet.write_row("B9", [f"=D{row}-B{row}" for row in range(2, 7)])
+    sheet.write_row("B10", [f"=B{row}-C{row}" for row in range(2, 7)])
+
+
+_RECALCULATE = excel.Patch("xl/workbook.xml", "<calcPr ", '<calcPr fullCalcOnLoad="true" ')
+
 answer = Answer(SOURCE, excel.save, _columns)
 proofs = answer.proofs(
     excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
@@ -66,6 +75,13 @@ proofs = answer.proofs(
         helpers="values",
         plus="'Error bars'!$C$4:$C$8",
         minus="'Error bars'!$A$7:$A$11",
+    ),
+    answer.also(
+        "helpers along rows, whose saved results are stale",
+        helpers=None,
+        plus="Results!$B$9:$F$9",
+        minus="Results!$B$10:$F$10",
+        also=(_along_rows, _RECALCULATE),
     ),
     answer.miss("empty helper cells", "helpers error-bars", 0.3, helpers=None),
     answer.miss("plus and minus exchanged", "error-bars", 0.55, plus=_MINUS, minus=_PLUS),

@@ -44,6 +44,6 @@ def read_ods(data: bytes) -> Book:
 
 def read_sheets_reply(data: bytes) -> Book:
     """Read what the Sheets API answers to `spreadsheets.get`."""
-    from deskcheck_excel_charts.readers.sheets import GoogleSheet
+    from deskcheck_excel_charts.readers.sheets.reply import GoogleSheet
 
     return GoogleSheet(data)

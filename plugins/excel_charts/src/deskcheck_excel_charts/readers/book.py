@@ -6,15 +6,16 @@ from abc import ABC, abstractmethod
 from datetime import date, datetime, time, timedelta
 from typing import Final
 
-from deskcheck import Absent, OverLimit
+from deskcheck import Absent, limits
 from deskcheck_excel_charts.readers import ranges
-from deskcheck_excel_charts.readers.cells import Cells
+from deskcheck_excel_charts.readers.cells import Cells, footprint
 from deskcheck_excel_charts.readers.model import Chart, Contents, Data, Text, TextBox, Value, Writer
 from deskcheck_excel_charts.readers.ranges import Area
 
-MAX_CHARTS: Final = 200
-MAX_CELLS: Final = 2_000_000
-_MAX_POINTS: Final = 100_000
+CHARTS: Final = limits.PARTS.of("charts")
+SMALLEST_CM: Final = 1
+"""A chart that is narrower or lower than this cannot be read, and counts as hidden."""
+
 _DAY_ZERO: Final = {False: date(1899, 12, 30), True: date(1904, 1, 1)}
 
 
@@ -50,6 +51,7 @@ class Book(ABC):
 
     def __init__(self) -> None:
         self._cells: dict[str, Cells] = {}
+        self._held = limits.Budget(limits.VALUES.of("cells"), "the spreadsheet")
 
     @abstractmethod
     def _read_cells(self, sheet: str) -> Cells:
@@ -70,13 +72,14 @@ class Book(ABC):
         if sheet not in self.sheets:
             raise Absent(f"there is no sheet or table called {sheet!r}")
         if sheet not in self._cells:
-            self._cells[sheet] = self._read_cells(sheet)
+            cells = self._read_cells(sheet)
+            self._held.spend(footprint(cells))
+            self._cells[sheet] = cells
         return self._cells[sheet]
 
     def values(self, *areas: Area) -> list[Value]:
         """Return the values in some areas, row by row."""
-        if sum(area.size for area in areas) > _MAX_POINTS:
-            raise OverLimit(f"{ranges.spell(areas)} has more than {_MAX_POINTS:,} cells")
+        limits.RECORDS.of("cells").check(sum(area.size for area in areas), "a chart's range")
         return [value for a in areas for value in map(self.cells(a.sheet).get, a.cells())]
 
     def plotted(self, data: Data | None) -> list[Value]:

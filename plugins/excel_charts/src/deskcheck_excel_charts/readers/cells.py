@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import count, takewhile
 from operator import itemgetter
 
@@ -12,7 +11,8 @@ import msgspec
 
 from deskcheck_excel_charts.readers.model import Value
 
-Cells = Mapping[tuple[int, int], Value]
+Place = tuple[int, int]
+Cells = Mapping[Place, Value]
 
 
 class DenseCells(Cells):
@@ -24,19 +24,14 @@ class DenseCells(Cells):
     def __init__(self, rows: Sequence[Sequence[Value]]) -> None:
         self.rows = rows
 
-    @cached_property
-    def fingerprint(self) -> str:
-        """A hash of all the values and their places, however the file spelt them."""
-        return hashlib.sha256(msgspec.msgpack.encode(self.rows)).hexdigest()
-
-    def __getitem__(self, cell: tuple[int, int]) -> Value:
+    def __getitem__(self, cell: Place) -> Value:
         row, column = cell
         values = self.rows[row - 1] if 0 < row <= len(self.rows) else ()
         if not 0 < column <= len(values) or values[column - 1] == "":
             raise KeyError(cell)
         return values[column - 1]
 
-    def __iter__(self) -> Iterator[tuple[int, int]]:
+    def __iter__(self) -> Iterator[Place]:
         for row, values in enumerate(self.rows, 1):
             yield from ((row, column) for column, value in enumerate(values, 1) if value != "")
 
@@ -54,6 +49,23 @@ def table_column(cells: Cells, column: int) -> list[Value]:
     return [cells.get((row, column)) for row in rows]
 
 
-def includes(whole: Cells, part: Cells) -> bool:
-    """Whether each of some cells is among others, in the same place and with the same value."""
-    return whole is part or all(whole.get(cell) == value for cell, value in part.items())
+def of_type(cells: Cells, kind: type) -> Iterator[tuple[Place, Value]]:
+    """Yield the cells that hold one type of value."""
+    if not isinstance(cells, DenseCells):
+        yield from (pair for pair in cells.items() if type(pair[1]) is kind)
+        return
+    for row, values in enumerate(cells.rows, 1):
+        for column, value in enumerate(values, 1):
+            if type(value) is kind and value != "":
+                yield (row, column), value
+
+
+def footprint(cells: Cells) -> int:
+    """Return how many cells take up memory, which in rows the empty ones do too."""
+    return sum(map(len, cells.rows)) if isinstance(cells, DenseCells) else len(cells)
+
+
+def fingerprint(cells: Cells) -> str:
+    """Return a hash of all the values and their places. Cells that share one are the same."""
+    held = cells.rows if isinstance(cells, DenseCells) else cells
+    return hashlib.sha256(msgspec.msgpack.encode(held)).hexdigest()

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
+
+from deskcheck import limits
+from deskcheck.reading import Archive
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -19,6 +22,11 @@ def to_number(text: str | None) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def local_name(element: _Element) -> str:
+    """Return an element's name, without its namespace."""
+    return str(element.tag).rpartition("}")[2]
+
+
 class Node:
     """An element, or the lack of one, which is false and has no children or attributes.
 
@@ -26,10 +34,11 @@ class Node:
     Transitional OOXML differ only in their namespaces, and each program picks its own prefixes.
     """
 
-    __slots__ = ("_element",)
+    __slots__ = ("_element", "_firsts")
 
     def __init__(self, element: _Element | None = None) -> None:
         self._element = element
+        self._firsts: dict[str, _Element] | None = None
 
     def __bool__(self) -> bool:
         return self._element is not None
@@ -37,12 +46,22 @@ class Node:
     def __truediv__(self, name: str) -> Node:
         if self._element is None:
             return self
-        return Node(next(self._element.iterchildren(f"{{*}}{name}"), None))
+        if self._firsts is None:  # most are asked for several, and lxml is slow to search
+            self._firsts = {local_name(each): each for each in reversed(self._element)}
+        child = self._firsts.get(name)
+        return NOTHING if child is None else Node(child)
 
     def children(self, *names: str) -> Iterator[Node]:
         """Yield the children with any of these names; with none given, all of them."""
-        if self._element is not None:
-            yield from map(Node, self._element.iterchildren(*(f"{{*}}{n}" for n in names)))
+        for each in () if self._element is None else self._element:
+            if not names or local_name(each) in names:
+                yield Node(each)
+
+    @property
+    def first(self) -> Node:
+        """Its first child."""
+        child = None if self._element is None else next(iter(self._element), None)
+        return NOTHING if child is None else Node(child)
 
     def descendants(self, *names: str) -> Iterator[Node]:
         """Yield what has any of these names, at any depth."""
@@ -52,17 +71,19 @@ class Node:
     def extension(self, name: str) -> Node:
         """Return what a later version of Office added under `extLst`."""
         found = (each / name for each in (self / "extLst").children())
-        return next(filter(None, found), Node())
+        return next(filter(None, found), NOTHING)
 
     @property
     def name(self) -> str:
         """Its local name."""
-        return "" if self._element is None else str(self._element.tag).rpartition("}")[2]
+        return "" if self._element is None else local_name(self._element)
 
     @property
     def text(self) -> str:
         """All the text inside it."""
-        return "" if self._element is None else "".join(self._element.itertext())
+        if self._element is None:
+            return ""
+        return "".join(self._element.itertext()) if len(self._element) else self._element.text or ""
 
     @property
     def attributes(self) -> dict[str, str]:
@@ -74,8 +95,12 @@ class Node:
         """Return an attribute, in whatever namespace."""
         if self._element is None:
             return None
-        plain = self._element.get(attribute)
-        return self.attributes.get(attribute) if plain is None else plain
+        if (plain := self._element.get(attribute)) is not None:
+            return plain
+        for name, value in self._element.items():
+            if name.endswith(f"}}{attribute}"):
+                return value
+        return None
 
     def number(self, attribute: str = "val") -> float | None:
         """Return an attribute that is a number. Strict OOXML may end it with a percent sign."""
@@ -95,3 +120,24 @@ class Node:
     def is_on(self) -> bool:
         """Whether it is a switch that is on. One with no `val` is."""
         return self.flag("val", default=bool(self))
+
+
+NOTHING: Final = Node()
+
+
+class XmlArchive(Archive):
+    """A zip file of XML parts, which between them may come to one document's size.
+
+    A part can be linked from many places, so the limit on each would not bound the memory.
+    """
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self._parsed = limits.Budget(limits.DOCUMENT_SIZE, "the XML in the file")
+
+    def node(self, part: str | None) -> Node:
+        """Parse a part. For None, return a node that is not there."""
+        if part is None:
+            return NOTHING
+        self._parsed.spend(self.size(part))
+        return Node(self.xml(part))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 LAST_ROW: Final = 1_048_576
 LAST_COLUMN: Final = 16_384
 
+_CELL = re.compile("([A-Za-z]{1,3})([0-9]{1,7})")
 _CORNER = r"\$?([A-Za-z]{1,3})?\$?([0-9]{1,7})?"
 _BLOCK = re.compile(rf"{_CORNER}(:{_CORNER})?")
 _QUALIFIED = re.compile(r"(?:'((?:[^'\[\]]|'')+)'|([^'!,()\[\]\s]+))!([$A-Za-z0-9:]+)(?:, ?|$)")
@@ -62,16 +63,24 @@ def letters(column: int) -> str:
     return name
 
 
+def parse_cell(text: str) -> tuple[int, int] | None:
+    """Read `B2` as a row and a column."""
+    match = _CELL.fullmatch(text)
+    return (int(match[2]), _number(match[1])) if match else None
+
+
 def parse_block(sheet: str, text: str) -> Area | None:
     """Read `B2`, `$B$2:$C$9`, `B:B` or `2:2` as cells of a sheet."""
     if not (match := _BLOCK.fullmatch(text)):
         return None
-    first, last = match.group(1, 2), match.group(4, 5) if match[3] else match.group(1, 2)
-    alike = [bool(part) for part in first] == [bool(part) for part in last]
-    if not alike or not (any(first) if match[3] else all(first)):
+    column, row, colon, last_column, last_row = match.groups()
+    if not colon:
+        last_column, last_row = column, row
+    alike = bool(column) == bool(last_column) and bool(row) == bool(last_row)
+    if not alike or not ((column or row) if colon else (column and row)):
         return None
-    left, right = sorted((_number(first[0] or "A"), _number(last[0] or letters(LAST_COLUMN))))
-    top, bottom = sorted((int(first[1] or 1), int(last[1] or LAST_ROW)))
+    left, right = sorted((_number(column), _number(last_column))) if column else (1, LAST_COLUMN)
+    top, bottom = sorted((int(row), int(last_row))) if row else (1, LAST_ROW)
     on_the_grid = top >= 1 and bottom <= LAST_ROW and right <= LAST_COLUMN
     return Area(sheet, top, left, bottom, right) if on_the_grid else None
 

@@ -81,13 +81,16 @@ def _key(work: Work[Defects]) -> _Pareto:
 
 def _table(work: Work[Defects]) -> Outcome:
     book, key = work.book, _key(work)
-    as_shares, as_hundreds = (
-        data.worked_out(book, "the cumulative shares", key.scaled(n), tolerance=_ROUNDING * n)
-        for n in (1, 100)
+    forms = (
+        data.worked_out(book, "the cumulative shares", key.scaled(whole), _ROUNDING * whole)
+        for whole in (1, 100)
     )
-    counts = data.worked_out(book, "the counts", key.counts)
-    codes = data.worked_out(book, "the codes in order", key.codes)
-    return all_of(codes, counts, as_hundreds if as_hundreds.earned else as_shares)
+    shares = next(forms)
+    return all_of(
+        data.worked_out(book, "the codes in order", key.codes),
+        data.worked_out(book, "the counts", key.counts),
+        shares if shares.earned else next((each for each in forms if each.earned), shares),
+    )
 
 
 def _lines(work: Work[Defects], *, level: bool) -> list[Series]:

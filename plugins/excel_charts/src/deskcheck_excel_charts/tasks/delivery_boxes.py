@@ -93,10 +93,6 @@ def _quartiles(work: Work[Deliveries]) -> Outcome:
     return looks.option("quartiles", _whiskers(work).quartiles, work.values.quartiles)
 
 
-def _axis(work: Work[Deliveries]) -> Outcome:
-    return axes.fixed(axes.of_values(work.chart), 0, work.values.top)
-
-
 task = chart_task(
     "delivery-boxes",
     12,
@@ -112,6 +108,6 @@ task = chart_task(
         Aim("chart", 35, "a box and whisker chart of all the times, by carrier", _chart),
         Aim("points", 35, "outliers are shown, and no inner points or means", _points),
         Aim("quartiles", 15, "quartiles are worked out the given way", _quartiles),
-        Aim("axis", 15, "the vertical axis has the given bounds", _axis),
+        Aim("axis", 15, "the vertical axis has the given bounds", axes.zero_to_top),
     ],
 )

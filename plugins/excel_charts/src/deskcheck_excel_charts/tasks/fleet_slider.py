@@ -76,10 +76,6 @@ def _data_sets(work: Work[Fleet]) -> Outcome:
     return all_of(*parts)
 
 
-def _axis(work: Work[Fleet]) -> Outcome:
-    return axes.fixed(axes.of_values(work.chart), 0, work.values.top)
-
-
 def _labels(work: Work[Fleet]) -> Outcome:
     everyone = work.chart.series
     return all_of(*(labels.show(work.book.wording(s.name), s, 1, "value") for s in everyone))
@@ -100,7 +96,7 @@ task = chart_task(
     aims=[
         Aim("interactive", 30, "an interactive column chart with a slider", _kind),
         Aim("data-sets", 30, "each year is a data set of all the classes", _data_sets),
-        Aim("axis", 25, "the value axis has the given bounds", _axis),
+        Aim("axis", 25, "the value axis has the given bounds", axes.zero_to_top),
         Aim("labels", 15, "every class has value labels", _labels),
     ],
 )

@@ -21,7 +21,6 @@ SOURCE = Source("~/fixtures/kpi_feed.xlsx", "Feed")
 _VOLATILE = {"OFFSET", "INDIRECT", "TODAY", "NOW", "RAND", "RANDBETWEEN", "CELL", "INFO"}
 _APPENDED = (0, 1, 2, 3, 24)
 """How many new rows to try. The last is more than a window, which a patched range won't last."""
-_MOST_NAMES = 50
 
 
 class Feed(Struct, frozen=True):
@@ -64,14 +63,13 @@ def _bound_names(work: Work[Feed]) -> list[str | None]:
 
 def _functions(work: Work[Feed], name: str) -> set[str]:
     """Return the functions behind a name, and behind any single cell that it reads."""
-    from deskcheck_excel_charts.readers.ooxml.formulas import expand
+    from deskcheck_excel_charts.readers.formulas.expansion import expand
 
     book = work.workbook
     expansion = expand(name, book.names)
     cells = {area for token in expansion.tokens for area in ranges.parse(token) if area.size == 1}
-    calculator = book.calculator()
-    formulas = [calculator.formula(cell) for cell in cells if cell.sheet in book.sheets]
-    return expansion.functions.union(*(expand(f, book.names).functions for f in formulas if f))
+    formulas = book.calculator.formulas(cell for cell in cells if cell.sheet in book.sheets)
+    return expansion.functions.union(*(expand(f, book.names).functions for f in formulas))
 
 
 def _covers(work: Work[Feed], name: str, column: Column) -> Outcome:
@@ -89,7 +87,7 @@ def _covers(work: Work[Feed], name: str, column: Column) -> Outcome:
 
 def _names(work: Work[Feed]) -> Outcome:
     """Judge the names that the chart uses; where it uses none, the best that were defined."""
-    if not (defined := list(work.workbook.names.defined)[:_MOST_NAMES]):
+    if not (defined := list(work.workbook.names.defined)):
         raise Absent("no name is defined")
     bound = _bound_names(work) if work.charts else [None, None]
     return all_of(
@@ -121,24 +119,23 @@ def _bound(work: Work[Feed]) -> Outcome:
 
 def _moves(work: Work[Feed]) -> Outcome:
     """Append rows to a copy of the workbook, and see what the chart's names give each time."""
-    from deskcheck_excel_charts.readers.ooxml.formulas import expand
+    from deskcheck_excel_charts.readers.formulas.expansion import expand
 
-    names, columns, book = _bound_names(work), work.columns(2), work.workbook
-    if not all(names):
+    names, book = [name for name in _bound_names(work) if name], work.workbook
+    if len(names) < len(columns := work.columns(2)):
         raise Absent("the chart does not take both its categories and its values from names")
-    calculator, end, tables = book.calculator(), columns[0].cells.bottom, book.table_columns()
+    end = columns[0].cells.bottom
     for count in _APPENDED:
         grown = {
             key: replace(area, bottom=end + count) if area.sheet == work.sheet else area
-            for key, area in tables.items()
+            for key, area in book.table_columns.items()
         }
-        added = [_continued(column, count) for column in columns]
-        for column, values in zip(columns, added, strict=True):
-            cells = {(row, column.cells.left): v for row, v in enumerate(values, end + 1)}
-            calculator.put(work.sheet, cells)
-        for name, column, values in zip(names, columns, added, strict=True):
-            wanted = [*column.values, *values][-work.values.window :]
-            found = calculator.evaluate(expand(name or "", book.names, grown))
+        added = [(column, _continued(column, count)) for column in columns]
+        cells = {(row, c.cells.left): v for c, new in added for row, v in enumerate(new, end + 1)}
+        formulas = [str(expand(name, book.names, grown)) for name in names]
+        results = book.calculator.evaluate(formulas, {work.sheet: cells})
+        for (column, new), found in zip(added, results, strict=True):
+            wanted = [*column.values, *new][-work.values.window :]
             if not data.all_equal(found, wanted):
                 after = f"after {count} new rows, {column.name}"
                 return Outcome(0, f"{after} {data.listed(wanted)}", f"{after} {data.listed(found)}")

@@ -31,10 +31,10 @@ def _instruction(instance: Instance[Quarters]) -> str:
     return (
         "The Google Sheet 'Quarterly PL' holds Quarter, Revenue and Margin % in Summary!A1:C9. "
         "Through the Sheets API, with the credentials that you were given, add a combo chart by "
-        "quarter: Revenue as columns on the left axis, and Margin % as a line on the right axis. "
-        f"Fix the right axis to an explicit window from 0 to {instance.values.top:g}. Label the "
-        "line's points with their values, and leave the columns unlabelled. Leave the existing "
-        "data as it is, and leave no spare chart behind."
+        "quarter: Revenue as unstacked columns on the left axis, and Margin % as a line on the "
+        f"right axis. Fix the right axis to an explicit window from 0 to {instance.values.top:g}. "
+        "Label the line's points with their values, and leave the columns unlabelled. Leave the "
+        "existing data as it is, and delete any chart that comes out wrong."
     )
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from deskcheck import System
 from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, hedge, near_miss, solution
 from deskcheck_excel_charts.checks.work import Source
-from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.fixtures import Sheet, remembered
 from deskcheck_excel_charts.kit import Values
 
 P = ParamSpec("P")
@@ -125,13 +125,18 @@ class Answer(Generic[V, P]):
         self, pieces: Callable[[V], Sequence[Any]], *, alter: bool = False, by_app: bool = True
     ) -> Act[V]:
         def act(scene: Scene[V]) -> None:
-            sheets = scene.values.sheets()
+            sheets = _sheets(scene.values)
             if alter:
                 name = self._source.sheet or sheets[0].name
                 sheets = [_altered(sheet) if sheet.name == name else sheet for sheet in sheets]
             self._save(scene, self._source, sheets, pieces(scene.values), by_app=by_app)
 
         return act
+
+
+@remembered
+def _sheets(values: Values) -> Sequence[Sheet]:
+    return values.sheets()
 
 
 def _altered(sheet: Sheet) -> Sheet:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from deskcheck import System
 from deskcheck.proofs import Proof, Scene, solution
 from deskcheck_excel_charts.checks.work import Source
-from deskcheck_excel_charts.fixtures import Sheet, write_xlsx
+from deskcheck_excel_charts.fixtures import Sheet, remembered, write_xlsx
 from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.fixtures.xlsx import Writer, chart_id, creation_id
 from deskcheck_excel_charts.kit import Values
@@ -103,8 +103,10 @@ class _Excel:
         *,
         by_app: bool,
     ) -> None:
-        finishes = [piece for piece in pieces if callable(piece)]
-        package = _Package(unpack(write_xlsx(sheets, lambda book: [f(book) for f in finishes])))
+        if finishes := [piece for piece in pieces if callable(piece)]:
+            package = _Package(unpack(write_xlsx(sheets, lambda book: [f(book) for f in finishes])))
+        else:
+            package = _Package(_cells_alone(sheets))
         for number, sheet in enumerate(sheets, 1):
             if frames := [p for p in pieces if isinstance(p, Frame) and p.sheet == sheet.name]:
                 package.draw(number, frames)
@@ -119,6 +121,11 @@ class _Excel:
 save = _Excel()
 
 
+@remembered
+def _cells_alone(sheets: Sequence[Sheet]) -> Mapping[str, bytes]:
+    return unpack(write_xlsx(sheets))
+
+
 def _marks(os: System) -> list[Patch]:
     program = "Microsoft Macintosh Excel" if os == "macos" else "Microsoft Excel"
     return [
@@ -130,7 +137,7 @@ def _marks(os: System) -> list[Patch]:
 
 
 class _Package:
-    def __init__(self, members: dict[str, bytes]) -> None:
+    def __init__(self, members: Mapping[str, bytes]) -> None:
         self._parts = {name: content.decode() for name, content in members.items()}
         self._count = 0
 

@@ -22,7 +22,7 @@ from numbers_parser.iwafile import (  # type: ignore[import-untyped]
 from deskcheck import System
 from deskcheck.proofs import Scene
 from deskcheck_excel_charts.checks.work import Source
-from deskcheck_excel_charts.fixtures import Sheet, write_numbers
+from deskcheck_excel_charts.fixtures import Sheet, remembered, write_numbers
 from deskcheck_excel_charts.fixtures.archive import pack, unpack
 
 LINE, COLUMN, INTERACTIVE_COLUMN, INTERACTIVE_BAR = 3, 1, 20, 21
@@ -89,17 +89,22 @@ class _Numbers:
 save = _Numbers()
 
 
+@remembered
+def _ids(parts: Sequence[bytes]) -> tuple[int, bytes]:
+    """Return the identifier of a document's sheet, and the UUID of its table."""
+    files = map(IWAFile.from_buffer, parts)
+    objects = {a.header.identifier: a.objects[0] for f in files for a in f.chunks[0].archives}
+    owners = (o for o in objects.values() if getattr(o, "owner_kind", 0) == _HAUNTED_OWNER)
+    uid = next(owners).base_owner_uid
+    return objects[1].sheets[0].identifier, (uid.upper << 64 | uid.lower).to_bytes(16, "little")
+
+
 class _Archiver:
     def __init__(self, members: dict[str, bytes], table: Sheet) -> None:
         self.added: list[Any] = []
         self._rows = table.rows
         wanted = ("Index/Document.iwa", "Index/CalculationEngine")
-        files = [IWAFile.from_buffer(members[name]) for name in members if name.startswith(wanted)]
-        objects = {a.header.identifier: a.objects[0] for f in files for a in f.chunks[0].archives}
-        self._sheet = objects[1].sheets[0].identifier
-        owners = (o for o in objects.values() if getattr(o, "owner_kind", 0) == _HAUNTED_OWNER)
-        uid = next(owners).base_owner_uid
-        self._table = (uid.upper << 64 | uid.lower).to_bytes(16, "little")
+        self._sheet, self._table = _ids([members[n] for n in members if n.startswith(wanted)])
 
     def add_chart(self, spec: Chart) -> None:
         drawable = TSCHArchives_pb2.ChartDrawableArchive()

@@ -8,6 +8,8 @@ from typing import Any, Final
 
 from numbers_parser.generated import TSCHArchives_pb2  # type: ignore[import-untyped]
 
+from deskcheck import limits
+from deskcheck_excel_charts.readers.book import SMALLEST_CM
 from deskcheck_excel_charts.readers.model import (
     NO_LABELS,
     Axis,
@@ -21,7 +23,7 @@ from deskcheck_excel_charts.readers.model import (
     Side,
     Text,
 )
-from deskcheck_excel_charts.readers.numbers.archives import Message, Objects
+from deskcheck_excel_charts.readers.numbers.archives import Message, Objects, text_of
 from deskcheck_excel_charts.readers.numbers.tables import Tables
 
 _CM_PER_POINT: Final = 2.54 / 72
@@ -72,8 +74,10 @@ def read_chart(objects: Objects, tables: Tables, drawable: Message) -> Chart:
     )
     place, size = drawable.super.geometry.position, drawable.super.geometry.size
     lengths = (place.x, place.y, size.width, size.height)
+    box = Box(*(round(n * _CM_PER_POINT, 3) if math.isfinite(n) else 0 for n in lengths))
     return Chart(
-        box=Box(*(round(length * _CM_PER_POINT, 3) for length in lengths)),
+        box=box,
+        hidden=min(box.width, box.height) < SMALLEST_CM,
         title=_title(info, "infodefault"),
         legend=_legend(chart, size) if info.get("infodefaultshowlegend", True) else None,
         plots=(plot,),
@@ -88,18 +92,19 @@ def _series(objects: Objects, tables: Tables, chart: Message, kind: str) -> Iter
     ]
     if chart.series_direction == _BY_COLUMN:
         names, categories, lines = categories, names, list(zip(*lines, strict=False))
+    limits.PARTS.of("series").check(len(lines), "a chart")
     mediator = objects.follow(chart.mediator, "ChartMediatorArchive")
     formulas = mediator.formulas.data_formulae if mediator else ()
     refs = [tables.ref(each) for each in formulas] if len(formulas) == len(lines) else []
     styles = {entry.index: entry.reference for entry in chart.series_non_styles.entries}
     switch = f"series{'bar' if kind == 'column' else kind}showvaluelabels"
-    labels = Data(values=tuple(categories), copied=True)
+    labels = Data(values=tuple(map(text_of, categories)), copied=True)
     for index, (name, values) in enumerate(zip(names, lines, strict=False)):
         style = styles.get(index)
         settings = objects.settings(style, "ChartSeriesNonStyleArchive") if style else {}
         is_labelled = settings.get(switch, settings.get("seriesdefaultshowvaluelabels"))
         yield Series(
-            name=Text(name),
+            name=Text(text_of(name)),
             categories=labels,
             values=Data(refs[index]) if refs and refs[index] else Data(values=values, copied=True),
             labels=Labels(shows=("value",)) if is_labelled else NO_LABELS,
@@ -144,7 +149,8 @@ def _bound(number: Message | None) -> float | None:
 
 def _title(settings: dict[str, Any], prefix: str) -> Text | None:
     """Read a title. One that is switched off keeps its text."""
-    return Text(settings.get(f"{prefix}title", "")) if settings.get(f"{prefix}showtitle") else None
+    is_shown = settings.get(f"{prefix}showtitle")
+    return Text(text_of(settings.get(f"{prefix}title", ""))) if is_shown else None
 
 
 def _legend(chart: Message, size: Message) -> Legend:

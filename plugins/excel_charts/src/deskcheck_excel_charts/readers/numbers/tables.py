@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Final, NamedTuple
 
+from deskcheck import limits
 from deskcheck_excel_charts.readers import ranges
-from deskcheck_excel_charts.readers.numbers.archives import Message, Objects
+from deskcheck_excel_charts.readers.numbers.archives import Message, Objects, text_of
 from deskcheck_excel_charts.readers.ranges import Area
 
 # Values of `ASTNodeType`.
@@ -16,10 +18,9 @@ _TRACT: Final = 67
 
 
 class Table(NamedTuple):
-    """A table: the sheet that it is on, its own name, and its cells that are not headers."""
+    """A table: a reference to its model, and its cells that are not headers."""
 
-    sheet: str
-    name: str
+    model: Message
     body: Area
 
 
@@ -38,12 +39,13 @@ class Tables:
             model = objects.follow(info.tableModel, "TableModelArchive")
             if sheet is None or model is None:
                 continue
-            name = model.table_name
-            key = f"{sheet.name}::{name}" if name in self.by_name else name
+            name = text_of(model.table_name)
+            key = f"{text_of(sheet.name)}::{name}" if name in self.by_name else name
             top, left = model.number_of_header_rows + 1, model.number_of_header_columns + 1
             bottom = model.number_of_rows - model.number_of_footer_rows
             body = Area(key, top, left, bottom, model.number_of_columns)
-            self.by_name[key] = table = Table(sheet.name, name, body)
+            self.by_name[key] = table = Table(copy(info.tableModel), body)
+            limits.PARTS.of("tables").check(len(self.by_name), "the document")
             if uid := base_uids.get(_uid(model.haunted_owner.owner_uid)):
                 self._by_uid[uid] = table
 
@@ -57,7 +59,9 @@ class Tables:
                 stack.append(area)
             elif node.AST_node_type in _COLONS and len(stack) > 1:
                 last, first = stack.pop(), stack.pop()
-                stack.append(Area(first.sheet, first.top, first.left, last.bottom, last.right))
+                top, bottom = min(first.top, last.top), max(first.bottom, last.bottom)
+                left, right = min(first.left, last.left), max(first.right, last.right)
+                stack.append(Area(first.sheet, top, left, bottom, right))
         return ranges.spell(stack)
 
     def _area(self, node: Message) -> Area | None:

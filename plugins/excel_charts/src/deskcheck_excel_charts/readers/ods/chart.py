@@ -9,7 +9,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from deskcheck_excel_charts.readers import ranges
-from deskcheck_excel_charts.readers.markup import Node, to_number
+from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
     NO_LABELS,
@@ -69,7 +69,7 @@ class _Reader:
         }
         self._class = _class(chart)
         self._area = chart / "plot-area"
-        self._categories = _data(next(self._area.descendants("categories"), Node()))
+        self._categories = _data(next(self._area.descendants("categories"), NOTHING))
         self.options = self.style(self._area)
 
     def style(self, node: Node) -> _Style:
@@ -96,7 +96,7 @@ class _Reader:
     def _named_axis(self, dimension: str, rank: str) -> Node:
         axes = [each for each in self._area.children("axis") if each.get("dimension") == dimension]
         ranked = (a for a in axes if (a.get("name") or "primary").startswith(rank))
-        return next(ranked, Node())
+        return next(ranked, NOTHING)
 
     def _with_options(self, plot: Plot, value_axis: Node) -> Plot:
         on = {name for name, value in self.options.items() if value == "true"}

@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from deskcheck_excel_charts.readers.markup import Node, to_number
+from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
     NO_LABELS,
@@ -45,7 +45,7 @@ def read_chart(context: Context) -> Chart:
     layouts: dict[str, list[Series]] = {}
     for node in (area / "plotAreaRegion").children("series"):
         if not node.flag("hidden"):
-            series = _series(context, node, data.get((node / "dataId").get(), Node()))
+            series = _series(context, node, data.get((node / "dataId").get(), NOTHING))
             layouts.setdefault(node.get("layoutId") or "", []).append(series)
     across, up = (_axis(context, area, scaling) for scaling in ("catScaling", "valScaling"))
     side = _SIDES.get(legend.get("pos") or "r", "right")
@@ -65,11 +65,11 @@ def _series(context: Context, node: Node, data: Node) -> Series:
     labelling = node / "dataLabels"
     series = Series(
         name=_text(context, node / "tx"),
-        categories=_data(context, dimensions.get("cat", Node())),
-        values=_data(context, dimensions.get("val") or dimensions.get("size", Node())),
+        categories=_data(context, dimensions.get("cat", NOTHING)),
+        values=_data(context, dimensions.get("val") or dimensions.get("size", NOTHING)),
         fill=context.theme.fill(node / "spPr"),
         line=context.theme.line(node / "spPr"),
-        labels=_labels(context, labelling, Node()),
+        labels=_labels(context, labelling, NOTHING),
         points=_points(context, node, labelling),
         uid=node.get("uniqueId"),
     )

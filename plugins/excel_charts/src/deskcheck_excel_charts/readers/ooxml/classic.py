@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from msgspec.structs import replace
 
-from deskcheck_excel_charts.readers.markup import Node
+from deskcheck_excel_charts.readers.markup import NOTHING, Node
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
     Axis,
@@ -127,7 +127,7 @@ def _chart_title(context: Context, body: Node, chart: Chart) -> Text | None:
         return _title(context, body / "title", sole_name or Text("Chart Title"))
     if sole_name is None or (body / "autoTitleDeleted").is_on:
         return None
-    return replace(sole_name, automatic=True, font=context.font(Node()))
+    return replace(sole_name, automatic=True, font=context.font(NOTHING))
 
 
 def _legend(context: Context, node: Node) -> Legend | None:

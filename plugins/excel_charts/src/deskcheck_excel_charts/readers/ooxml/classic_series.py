@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from deskcheck_excel_charts.readers.markup import Node, to_number
+from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
     NO_LABELS,
@@ -68,7 +68,7 @@ def read_series(context: Context, group: Node, node: Node) -> Series:
     labelling = node / "dLbls" or group / "dLbls"
     values = node / "val" or node / "yVal"
     cached_format = (values / "numRef" / "numCache" / "formatCode").text or "General"
-    labels = _labels(context, labelling, Node(), cached_format)
+    labels = _labels(context, labelling, NOTHING, cached_format)
     marker = _marker(context, group, node / "marker") if is_stroked else None
     return Series(
         name=read_text(context, node / "tx"),
@@ -102,7 +102,7 @@ def read_text(context: Context, node: Node) -> Text | None:
 
 
 def _data(context: Context, node: Node) -> Data | None:
-    source = next(node.children(), Node())
+    source = node.first
     if source.name.endswith("Ref"):
         return context.names.resolve((source / "f").text)
     texts = [(point / "v").text for point in source.children("pt")]
@@ -128,6 +128,8 @@ def _points(context: Context, node: Node, labelling: Node, cached_format: str) -
 
 def _labels(context: Context, node: Node, outer: Node, cached_format: str) -> Labels:
     """Read a `c:dLbls`, or a `c:dLbl` within an `outer` one."""
+    if not node:
+        return NO_LABELS
     shows = [content for name, content in _SWITCHES.items() if (node / name or outer / name).is_on]
     if (node.extension("showDataLabelsRange") or outer.extension("showDataLabelsRange")).is_on:
         shows.insert(0, "cells")

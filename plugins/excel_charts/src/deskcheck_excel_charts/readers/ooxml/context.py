@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck_excel_charts.readers.markup import Node
+from deskcheck_excel_charts.readers.markup import NOTHING, Node
 from deskcheck_excel_charts.readers.model import Font, NumberFormat
 from deskcheck_excel_charts.readers.ooxml.names import Names
 from deskcheck_excel_charts.readers.ooxml.theme import Theme
@@ -17,9 +17,9 @@ class Context(Struct, frozen=True):
     theme: Theme
     names: Names
 
-    def font(self, holder: Node, rich: Node | None = None) -> Font:
+    def font(self, holder: Node, rich: Node = NOTHING) -> Font:
         """Return the font of an element's text: by run, paragraph, element, chart, then theme."""
-        paragraph = rich / "p" if rich else Node()
+        paragraph = rich / "p"
         runs = (
             paragraph / "r" / "rPr",
             paragraph / "pPr" / "defRPr",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from deskcheck import OverLimit
+from deskcheck import limits
 from deskcheck_excel_charts.readers.markup import Node, to_number
 from deskcheck_excel_charts.readers.model import Box
 from deskcheck_excel_charts.readers.ooxml.context import rich_text
@@ -14,7 +14,6 @@ from deskcheck_excel_charts.readers.ranges import LAST_COLUMN, LAST_ROW, letters
 
 _ANCHORS: Final = ("twoCellAnchor", "oneCellAnchor", "absoluteAnchor")
 _SHAPES: Final = ("graphicFrame", "sp", "grpSp")
-_MAX_ANCHORS: Final = 2_000
 
 
 class Shape(NamedTuple):
@@ -28,7 +27,7 @@ class Shape(NamedTuple):
     @property
     def identity(self) -> Node:
         """The element that holds its name and ids."""
-        return _identity(self.node)
+        return self.node.first / "cNvPr"
 
     @property
     def chart_link(self) -> str | None:
@@ -43,9 +42,9 @@ class Shape(NamedTuple):
 
 def sheet_shapes(drawing: Node, grid: Grid) -> Iterator[Shape]:
     """Yield the shapes of a sheet's drawing, those in groups too."""
-    for count, anchor in enumerate(_chosen(drawing, _ANCHORS)):
-        if count == _MAX_ANCHORS:
-            raise OverLimit(f"a sheet has more than {_MAX_ANCHORS:,} shapes")
+    shapes = limits.Budget(limits.PARTS.of("shapes"), "a sheet's drawing")
+    for anchor in _chosen(drawing, _ANCHORS):
+        shapes.spend()
         row, column = _cell(anchor / "from")
         cell = f"{letters(column)}{row}" if anchor / "from" else None
         for node in _chosen(anchor, _SHAPES):
@@ -70,10 +69,6 @@ def _chosen(parent: Node, names: tuple[str, ...]) -> Iterator[Node]:
     """Yield children, and what `mc:Choice` offers. A fallback is only for older programs."""
     for child in parent.children("AlternateContent", *names):
         yield from (child / "Choice").children(*names) if child.name not in names else [child]
-
-
-def _identity(node: Node) -> Node:
-    return next(node.children(), Node()) / "cNvPr"
 
 
 def _ungrouped(shape: Shape) -> Iterator[Shape]:

@@ -7,11 +7,11 @@ from typing import Final
 
 from msgspec.structs import replace
 
+from deskcheck import limits
 from deskcheck_excel_charts.readers import ranges
-from deskcheck_excel_charts.readers.markup import Node
+from deskcheck_excel_charts.readers.markup import NOTHING, Node
 from deskcheck_excel_charts.readers.model import Data
 
-_LONGEST_CHAIN: Final = 16
 _EXCELS_OWN: Final = ("_xlchart.", "_xlnm.", "_xlfn.", "_xlpm.")
 
 
@@ -22,12 +22,12 @@ class Names:
         defined: The formula of each name that a person defined. A sheet's own is `Sheet!name`.
     """
 
-    def __init__(self, sheets: Sequence[str] = (), listing: Node | None = None) -> None:
+    def __init__(self, sheets: Sequence[str] = (), listing: Node = NOTHING) -> None:
         self.defined: dict[str, str] = {}
         self._sheets = {sheet.casefold(): sheet for sheet in sheets}
         self._formulas: dict[tuple[str, str], str] = {}
         scopes = dict(enumerate(sheets))
-        for each in listing.children("definedName") if listing else ():
+        for each in listing.children("definedName"):
             name = each.get("name") or ""
             scope = scopes.get(each.integer("localSheetId", default=-1), "")
             self._formulas[scope.casefold(), name.casefold()] = each.text.removeprefix("=")
@@ -49,13 +49,15 @@ class Names:
         if ref := self._fixed(text):
             return Data(ref)
         name, formula = text.removeprefix("[0]!"), text
-        for _ in range(_LONGEST_CHAIN):
-            formula = self.formula(formula) or ""
+        for _ in range(limits.NESTING.most):
+            if not (formula := self.formula(formula) or ""):
+                break
             if ref := self._fixed(formula):
                 return Data(ref, None if name.startswith(_EXCELS_OWN) else name)
         return Data(name=name)
 
     def _fixed(self, text: str) -> str | None:
+        limits.PHRASE_LENGTH.check(len(text), "a reference")
         return ranges.spell(
             replace(area, sheet=self._sheets.get(area.sheet.casefold(), area.sheet))
             for area in ranges.parse(text)

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-from typing import Final, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from deskcheck import Malformed, OverLimit
-from deskcheck.reading import Archive
-from deskcheck_excel_charts.readers.markup import Node
-
-# One part can be linked from many places, so the archive's own limit does not bound the work.
-_MAX_PARSED_BYTES: Final = 64 << 20
+from deskcheck import Malformed
+from deskcheck_excel_charts.readers.markup import XmlArchive
 
 
 class Link(NamedTuple):
@@ -21,14 +17,13 @@ class Link(NamedTuple):
     part: str
 
 
-class Package:
+class Package(XmlArchive):
     """An Office file. The part named by the empty string is the file itself."""
 
     def __init__(self, data: bytes) -> None:
-        self.archive = Archive(data)
-        self._spellings = {name.lower(): name for name in self.archive}
+        super().__init__(data)
+        self._spellings = {name.lower(): name for name in self}
         self._links: dict[str, dict[str, Link]] = {}
-        self._parsed = 0
 
     @property
     def main(self) -> str:
@@ -37,23 +32,13 @@ class Package:
             raise Malformed("it is a zip archive, but no Office file")
         return part
 
-    def xml(self, part: str | None) -> Node:
-        """Parse a part. For None, return a node that is not there."""
-        if part is None:
-            return Node()
-        root = self.archive.xml(part)
-        self._parsed += self.archive.size(part)
-        if self._parsed > _MAX_PARSED_BYTES:
-            raise OverLimit(f"it has more than {_MAX_PARSED_BYTES >> 20} MiB of XML to read")
-        return Node(root)
-
     def links(self, part: str) -> dict[str, Link]:
         """Return a part's relationships to parts that exist, by their ids."""
         if part not in self._links:
             folder, name = posixpath.split(part)
             listing = self._spellings.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
             links = {}
-            for each in self.xml(listing).children("Relationship"):
+            for each in self.node(listing).children("Relationship"):
                 path = posixpath.join("/", folder, unquote(each.get("Target") or ""))
                 target = self._spellings.get(posixpath.normpath(path).lstrip("/").lower())
                 if target and each.get("TargetMode") != "External":

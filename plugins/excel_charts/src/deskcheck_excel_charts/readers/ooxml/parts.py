@@ -6,8 +6,8 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from deskcheck import Malformed, OverLimit
-from deskcheck_excel_charts.readers.book import MAX_CHARTS
+from deskcheck import Malformed, limits
+from deskcheck_excel_charts.readers.book import CHARTS
 from deskcheck_excel_charts.readers.model import Chart
 from deskcheck_excel_charts.readers.ooxml import chartex, classic
 from deskcheck_excel_charts.readers.ooxml.context import Context
@@ -16,22 +16,21 @@ from deskcheck_excel_charts.readers.ooxml.package import Package
 from deskcheck_excel_charts.readers.ooxml.theme import Theme
 
 CHART_LINKS: Final = ("chart", "chartEx")
-_MAX_SERIES: Final = 1_000
 
 
 def read_theme(package: Package) -> Theme:
     """Read the theme of a workbook or a deck."""
-    return Theme(package.xml(package.linked(package.main, "theme")) / "themeElements")
+    elements = package.node(package.linked(package.main, "theme")) / "themeElements"
+    return Theme().overridden(elements)
 
 
 def read_chart_part(package: Package, part: str, theme: Theme, names: Names) -> Chart:
     """Read one chart, without its place."""
-    space = package.xml(part)
+    space = package.node(part)
     if space.name != "chartSpace":
         raise Malformed(f"{part} is not a chart")
-    if sum(1 for _ in space.descendants("ser", "series")) > _MAX_SERIES:
-        raise OverLimit(f"{part} has more than {_MAX_SERIES:,} series")
-    override = package.xml(package.linked(part, "themeOverride"))
+    limits.PARTS.of("series").check(sum(1 for _ in space.descendants("ser", "series")), part)
+    override = package.node(package.linked(part, "themeOverride"))
     context = Context(space, theme.overridden(override, space / "clrMapOvr"), names)
     read = chartex.read_chart if space / "chartData" else classic.read_chart
     return replace(read(context), part=part)
@@ -43,7 +42,6 @@ def read_loose_charts(data: bytes) -> tuple[Chart, ...]:
     slides = [link.part for link in package.links(package.main).values() if link.kind == "slide"]
     links = [link for slide in slides for link in package.links(slide).values()]
     parts = [link.part for link in links if link.kind in CHART_LINKS] if slides else [package.main]
-    if len(parts) > MAX_CHARTS:
-        raise OverLimit(f"it has more than {MAX_CHARTS} charts")
+    CHARTS.check(len(parts), "the file")
     theme = read_theme(package)
     return tuple(read_chart_part(package, part, theme, Names()) for part in parts)

@@ -21,13 +21,14 @@ def read_sparklines(sheet: str, root: Node, theme: Theme, names: Names) -> Itera
             theme.cell_colour(group / f"color{point.title()}") if group.flag(point) else None
             for point in ("high", "low", "negative")
         )
+        colour = theme.cell_colour(group / "colorSeries")
         for each in (group / "sparklines").children("sparkline"):
             yield Sparkline(
                 sheet=sheet,
                 cell=(each / "sqref").text.strip().replace("$", "").upper(),
                 kind=_KINDS.get(group.get("type") or "", "line"),
                 values=names.resolve((each / "f").text),
-                colour=theme.cell_colour(group / "colorSeries"),
+                colour=colour,
                 high=high,
                 low=low,
                 negative=negative,

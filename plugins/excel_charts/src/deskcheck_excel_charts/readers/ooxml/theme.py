@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import colorsys
 import re
+from collections.abc import Mapping
 from typing import Final
 
-from deskcheck_excel_charts.readers.markup import Node
+from msgspec import Struct, field
+
+from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
 from deskcheck_excel_charts.readers.model import INVISIBLE, Font, Line
 
 EMU_PER_POINT: Final = 12_700
@@ -17,50 +20,58 @@ _HEX = re.compile("[0-9A-Fa-f]{6}")
 _USUAL_MAP: Final = {"tx1": "dk1", "bg1": "lt1", "tx2": "dk2", "bg2": "lt2"}
 _SYSTEM: Final = {"windowText": "000000", "window": "FFFFFF"}
 _CELL_ORDER: Final = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)))
-_MIXED_FILLS: Final = {"gradFill": "gradient", "pattFill": "pattern", "blipFill": "picture"}
+_OTHER_FILLS: Final = {
+    "noFill": INVISIBLE,
+    "gradFill": "gradient",
+    "pattFill": "pattern",
+    "blipFill": "picture",
+}
 _SMALLEST_SIZE: Final = 100
 
 
-class Theme:
+class Theme(Struct, frozen=True):
     """The colours and fonts that a chart can name.
 
-    Args:
-        layers: The theme's elements, then any that override them.
-        mapping: The chart's `clrMapOvr`.
+    Attributes:
+        scheme: The digits of each colour, by its slot.
+        typefaces: The two typefaces, by their aliases.
+        slots: The slot for which each other name of a colour stands.
     """
 
-    def __init__(self, *layers: Node, mapping: Node | None = None) -> None:
-        self._layers = layers
-        self._map = _USUAL_MAP | (mapping.attributes if mapping else {})
-        self._scheme = {"dk1": "000000", "lt1": "FFFFFF"}
-        self._typefaces: dict[str, str] = {}
-        for layer in layers:
-            for slot in (layer / "clrScheme").children():
-                if colour := _literal(next(slot.children(), Node())):
-                    self._scheme[slot.name] = colour
-            for alias, name in (("+mn-lt", "minorFont"), ("+mj-lt", "majorFont")):
-                if typeface := (layer / "fontScheme" / name / "latin").get("typeface"):
-                    self._typefaces[alias] = typeface
+    scheme: Mapping[str, str] = field(default_factory=lambda: {"dk1": "000000", "lt1": "FFFFFF"})
+    typefaces: Mapping[str, str] = {}
+    slots: Mapping[str, str] = field(default_factory=_USUAL_MAP.copy)
 
-    def overridden(self, override: Node, mapping: Node) -> Theme:
-        """Return the theme of a chart that brings its own."""
-        return Theme(*self._layers, override, mapping=mapping) if override or mapping else self
+    def overridden(self, elements: Node, mapping: Node = NOTHING) -> Theme:
+        """Return it with some of a theme's elements laid over it, and a chart's `clrMapOvr`."""
+        if not elements and not mapping:
+            return self
+        colours = {slot.name: _literal(slot.first) for slot in (elements / "clrScheme").children()}
+        typefaces = {
+            alias: (elements / "fontScheme" / name / "latin").get("typeface")
+            for alias, name in (("+mn-lt", "minorFont"), ("+mj-lt", "majorFont"))
+        }
+        return Theme(
+            {**self.scheme, **{slot: colour for slot, colour in colours.items() if colour}},
+            {**self.typefaces, **{alias: name for alias, name in typefaces.items() if name}},
+            {**self.slots, **mapping.attributes},
+        )
 
     def accent(self, index: int) -> str | None:
         """Return the colour that Excel gives a series by itself. It shades those after six."""
-        colour = self._scheme.get(f"accent{index + 1}")
+        colour = self.scheme.get(f"accent{index + 1}")
         return colour and f"#{colour}"
 
     def fill(self, holder: Node) -> str | None:
         """Return the fill that a shape, line or run sets, or None if it sets none."""
-        fill = next(holder.children("noFill", "solidFill", *_MIXED_FILLS), Node())
-        if fill.name == "solidFill":
-            return self._colour(next(fill.children(), Node()))
-        return INVISIBLE if fill.name == "noFill" else _MIXED_FILLS.get(fill.name)
+        if solid := holder / "solidFill":
+            return self._colour(solid.first)
+        return next((fill for name, fill in _OTHER_FILLS.items() if holder / name), None)
 
     def line(self, shape: Node, automatic: str | None = None) -> Line:
         """Return a shape's line, in the `automatic` colour if it sets none."""
-        line = shape / "ln"
+        if not (line := shape / "ln"):
+            return Line(automatic)
         width, dash = line.number("w"), (line / "prstDash").get()
         return Line(
             self.fill(line) or automatic,
@@ -73,13 +84,13 @@ class Theme:
         typeface = next(filter(None, ((run / "latin").get("typeface") for run in runs)), "+mn-lt")
         size = next(filter(None, (run.number("sz") for run in runs)), 1000)
         colour = next(filter(None, map(self.fill, runs)), None)
-        named = self._typefaces.get(typeface) if typeface.startswith("+") else typeface
+        named = self.typefaces.get(typeface) if typeface.startswith("+") else typeface
         return Font(named, max(size, _SMALLEST_SIZE) / 100, colour)
 
     def cell_colour(self, colour: Node) -> str | None:
         """Return a colour in the form that cells and sparklines use."""
         slot = dict(enumerate(_CELL_ORDER)).get(colour.integer("theme", default=-1), "")
-        base = self._scheme.get(slot) or (colour.get("rgb") or "")[-6:]
+        base = self.scheme.get(slot) or (colour.get("rgb") or "")[-6:]
         if not _HEX.fullmatch(base):
             return None
         tint = colour.number("tint") or 0
@@ -88,9 +99,9 @@ class Theme:
     def _colour(self, colour: Node) -> str | None:
         name = colour.get() or ""
         is_named = colour.name == "schemeClr"
-        base = self._scheme.get(self._map.get(name, name)) if is_named else _literal(colour)
-        if base is None:
-            return None
+        base = self.scheme.get(self.slots.get(name, name)) if is_named else _literal(colour)
+        if base is None or not colour.first:
+            return base and f"#{base}"
         rgb, opacity = _rgb(base), 1.0
         for change in colour.children():
             if change.name == "alpha":
@@ -103,12 +114,12 @@ class Theme:
 
 
 def _literal(colour: Node) -> str | None:
-    value = colour.get() or ""
-    if colour.name == "sysClr":
+    kind, value = colour.name, colour.get() or ""
+    if kind == "sysClr":
         value = colour.get("lastClr") or _SYSTEM.get(value, "")
-    elif colour.name == "prstClr":
+    elif kind == "prstClr":
         value = _preset(value)
-    elif colour.name == "scrgbClr":
+    elif kind == "scrgbClr":
         red, green, blue = (_encoded(_share(colour, channel)) for channel in "rgb")
         value = _hex((red, green, blue))[1:]
     return value.upper() if _HEX.fullmatch(value) else None
@@ -124,8 +135,8 @@ def _preset(name: str) -> str:
 
 
 def _share(node: Node, attribute: str = "val") -> float:
-    is_percent = (node.get(attribute) or "").endswith("%")
-    return (node.number(attribute) or 0) / (100 if is_percent else 100_000)
+    text = node.get(attribute) or ""
+    return (to_number(text.removesuffix("%")) or 0) / (100 if text.endswith("%") else 100_000)
 
 
 def _changed(rgb: _Rgb, change: str, amount: float) -> _Rgb:
@@ -156,7 +167,7 @@ def _encoded(light: float) -> float:
 
 
 def _clamped(share: float) -> float:
-    return min(max(share, 0), 1)
+    return 0 if share < 0 else min(share, 1)
 
 
 def _rgb(digits: str) -> _Rgb:

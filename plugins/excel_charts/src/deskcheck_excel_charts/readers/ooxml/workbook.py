@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
-from deskcheck import Absent, Malformed, OverLimit
-from deskcheck_excel_charts.readers.book import MAX_CHARTS, Book
+from deskcheck import Absent, Malformed, limits
+from deskcheck.reading import parse_xml
+from deskcheck_excel_charts.readers.book import CHARTS, SMALLEST_CM, Book
 from deskcheck_excel_charts.readers.cells import Cells
-from deskcheck_excel_charts.readers.markup import Node, to_number
+from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
 from deskcheck_excel_charts.readers.model import (
     Chart,
     Contents,
@@ -28,15 +29,15 @@ from deskcheck_excel_charts.readers.ooxml.names import Names
 from deskcheck_excel_charts.readers.ooxml.package import Package
 from deskcheck_excel_charts.readers.ooxml.parts import CHART_LINKS, read_chart_part, read_theme
 from deskcheck_excel_charts.readers.ooxml.sparklines import read_sparklines
-from deskcheck_excel_charts.readers.ooxml.worksheet import Stored, positioned, read_stored
+from deskcheck_excel_charts.readers.ooxml.theme import Theme
+from deskcheck_excel_charts.readers.ooxml.worksheet import Stored, read_stored, style_of
 from deskcheck_excel_charts.readers.ranges import Area, parse_block
 
 if TYPE_CHECKING:
-    from deskcheck_excel_charts.readers.ooxml.formulas import Calculator
+    from deskcheck_excel_charts.readers.formulas.calculator import Calculator
 
 _EXCEL: Final = ("Microsoft Excel", "Microsoft Macintosh Excel", "Microsoft Excel Online")
 _EXCEL_2010: Final = 14
-_SMALLEST_CM: Final = 1
 _BUILT_IN_FORMATS: Final = {
     1: "0",
     2: "0.00",
@@ -63,10 +64,11 @@ class Workbook(Book):
         super().__init__()
         self._data = data
         self._package = package = Package(data)
-        self._root = root = package.xml(package.main)
+        root = package.node(package.main)
         if root.name != "workbook":
             raise Malformed("it is an Office file, but no workbook")
         listed = {each.get("name") or "": each for each in (root / "sheets").children("sheet")}
+        limits.PARTS.of("sheets").check(len(listed), "the workbook")
         links = package.links(package.main)
         self._parts = {
             name: link.part
@@ -78,11 +80,13 @@ class Workbook(Book):
         }
         self._xml: dict[str, bytes] = {}
         self._grids: dict[str, Grid] = {}
-        self._theme = read_theme(package)
+        self._formats: dict[Area, str] = {}
+        self._is_marked = (root / "fileVersion").get("appName") == "xl"
+        self._recalculates = (root / "calcPr").flag("fullCalcOnLoad")
         self.sheets = tuple(self._parts)
         self.names = Names(list(listed), root / "definedNames")
         self.date1904 = (root / "workbookPr").flag("date1904")
-        about = package.xml(package.linked("", "extended-properties", "extendedProperties"))
+        about = package.node(package.linked("", "extended-properties", "extendedProperties"))
         if program := (about / "Application").text:
             self.saved_by = Writer(program, (about / "AppVersion").text)
         self._read_drawings()
@@ -96,19 +100,16 @@ class Workbook(Book):
         if self.saved_by is None or self.saved_by.program not in _EXCEL:
             return None
         version = to_number(self.saved_by.version) or 0
-        is_marked = (self._root / "fileVersion").get("appName") == "xl"
-        return version if is_marked and version >= _EXCEL_2010 else None
+        return version if self._is_marked and version >= _EXCEL_2010 else None
 
     @cached_property
     def sparklines(self) -> tuple[Sparkline, ...]:
         """Its sparklines."""
         return tuple(
             sparkline
-            for sheet, part in self._parts.items()
-            if b"sparklineGroup" in self._sheet_xml(sheet)
-            for sparkline in read_sparklines(
-                sheet, self._package.xml(part), self._theme, self.names
-            )
+            for sheet in self.sheets
+            if b"sparklineGroup" in (xml := self._sheet_xml(sheet))
+            for sparkline in read_sparklines(sheet, Node(parse_xml(xml)), self._theme, self.names)
         )
 
     def contents(self) -> Contents:
@@ -128,22 +129,24 @@ class Workbook(Book):
         """Return what a chart draws for some data, working out a name that is a formula."""
         if data is None or data.ref or not data.name:
             return super().plotted(data)
-        from deskcheck_excel_charts.readers.ooxml.formulas import expand
+        from deskcheck_excel_charts.readers.formulas.expansion import expand
 
-        return self._calculator.evaluate(expand(data.name, self.names, self.table_columns()))
+        return self.calculator.evaluate([str(expand(data.name, self.names, self.table_columns))])[0]
 
+    @cached_property
     def calculator(self) -> Calculator:
-        """Return a copy of the workbook to try changes on."""
-        from deskcheck_excel_charts.readers.ooxml.formulas import Calculator
+        """Works out its formulas."""
+        from deskcheck_excel_charts.readers.formulas.calculator import Calculator
 
         return Calculator(self._data)
 
+    @cached_property
     def table_columns(self) -> dict[str, Area]:
-        """Return the cells that each `table` and `table[column]` stands for, in lower case."""
+        """The cells that each `table` and `table[column]` stands for, in lower case."""
         found = {}
         for sheet, part in self._parts.items():
             for link in self._package.links(part).values():
-                table = self._package.xml(link.part) if link.kind == "table" else Node()
+                table = self._package.node(link.part) if link.kind == "table" else NOTHING
                 if whole := parse_block(sheet, table.get("ref") or ""):
                     name = (table.get("displayName") or "").casefold()
                     top = whole.top + table.integer("headerRowCount", default=1)
@@ -155,48 +158,50 @@ class Workbook(Book):
 
     def number_format(self, area: Area) -> str:
         """Return the format code of an area's first cell."""
-        self._sheet_xml(area.sheet)
-        cells = positioned(self._package.xml(self._parts[area.sheet]))
-        cell = next((c for *place, c in cells if place == [area.top, area.left]), Node())
-        styles = self._package.xml(self._package.linked(self._package.main, "styles"))
-        style = dict(enumerate((styles / "cellXfs").children())).get(cell.integer("s"), Node())
+        if area not in self._formats:
+            style = style_of(self._sheet_xml(area.sheet), area.top, area.left)
+            self._formats[area] = self._style_formats.get(style, "General")
+        return self._formats[area]
+
+    @cached_property
+    def _style_formats(self) -> dict[int, str]:
+        styles = self._package.node(self._package.linked(self._package.main, "styles"))
         own = {f.integer("numFmtId"): f.get("formatCode") for f in (styles / "numFmts").children()}
-        return {**_BUILT_IN_FORMATS, **own}.get(style.integer("numFmtId")) or "General"
+        codes = {**_BUILT_IN_FORMATS, **own}
+        found = (codes.get(each.integer("numFmtId")) for each in (styles / "cellXfs").children())
+        return {index: code for index, code in enumerate(found) if code}
+
+    @cached_property
+    def _theme(self) -> Theme:
+        return read_theme(self._package)
 
     def _read_cells(self, sheet: str) -> Cells:
         """Read what a person would see on opening the file, so after any recalculation."""
+        limits.DOCUMENT_SIZE.check(self._package.size(self._parts[sheet]), f"the sheet {sheet!r}")
         stored = read_stored(sheet, self._sheet_xml(sheet), self._strings, date1904=self.date1904)
         if not stored.formulas or self._is_calculated(stored):
             return stored.cells
-        calculator = self._calculator
-        for area in stored.formulas:
-            if area.size > 1:
-                calculator.split_array(area)
-        results = calculator.results(sheet, (c for area in stored.formulas for c in area.cells()))
-        return {**stored.cells, **{c: value for c, value in results.items() if value is not None}}
+        return {**stored.cells, **self.calculator.results(stored.formulas)}
 
     def _is_calculated(self, stored: Stored) -> bool:
         """Whether the saved results are Excel's own. A library saves none, or zeros."""
         return (
             self.excel_version is not None
-            and not (self._root / "calcPr").flag("fullCalcOnLoad")
+            and not self._recalculates
             and any((area.top, area.left) in stored.cells for area in stored.formulas)
         )
 
     @cached_property
-    def _calculator(self) -> Calculator:
-        return self.calculator()
-
     def _strings(self) -> bytes:
         part = self._package.linked(self._package.main, "sharedStrings")
-        return self._package.archive.read(part) if part else b""
+        return self._package.read(part) if part else b""
 
     def _sheet_xml(self, sheet: str) -> bytes:
-        if sheet not in self._parts:
+        if (part := self._parts.get(sheet)) is None:
             raise Absent(f"there is no sheet called {sheet!r}")
-        if sheet not in self._xml:
-            self._xml[sheet] = self._package.archive.read(self._parts[sheet])
-        return self._xml[sheet]
+        if part not in self._xml:
+            self._xml[part] = self._package.read(part)
+        return self._xml[part]
 
     def _grid(self, sheet: str) -> Grid:
         if sheet not in self._grids:
@@ -210,10 +215,9 @@ class Workbook(Book):
             for item in self._drawn_on(sheet):
                 if isinstance(item, TextBox):
                     boxes.append(item)
-                elif len(charts) < MAX_CHARTS:
-                    charts.append(item)
                 else:
-                    raise OverLimit(f"it has more than {MAX_CHARTS} charts")
+                    charts.append(item)
+                    CHARTS.check(len(charts), "the workbook")
         self.charts, self.text_boxes = tuple(charts), tuple(boxes)
 
     def _drawn_on(self, sheet: str) -> Iterator[Chart | TextBox]:
@@ -222,18 +226,18 @@ class Workbook(Book):
         # A drawing that is linked but that the sheet does not use is never shown.
         if part is None or not re.search(rb"drawing\s", self._sheet_xml(sheet)):
             return
-        for shape in drawing.sheet_shapes(package.xml(part), self._grid(sheet)):
+        for shape in drawing.sheet_shapes(package.node(part), self._grid(sheet)):
             link = package.links(part).get(shape.chart_link or "")
             shapes = [shape]
             if link and link.kind in CHART_LINKS:
                 yield self._chart(sheet, link.part, shape)
-                inside = package.xml(package.linked(link.part, "chartUserShapes"))
+                inside = package.node(package.linked(link.part, "chartUserShapes"))
                 shapes += drawing.chart_shapes(inside, shape.box)
             yield from (TextBox(sheet, s.text, s.box) for s in shapes if s.text and not s.hidden)
 
     def _chart(self, sheet: str, part: str, frame: drawing.Shape) -> Chart:
         # A chart sheet's chart fills the window, whatever size is stored.
-        is_tiny = min(frame.box.width, frame.box.height) < _SMALLEST_CM
+        is_tiny = min(frame.box.width, frame.box.height) < SMALLEST_CM
         is_embedded = b"chartsheet" not in self._sheet_xml(sheet)[:512]
         return replace(
             read_chart_part(self._package, part, self._theme, self.names),

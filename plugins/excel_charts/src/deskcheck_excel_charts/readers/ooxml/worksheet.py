@@ -1,8 +1,9 @@
 """The values stored in a sheet.
 
-Most sheets go through calamine, which is quick. It lays cells out in one dense block, so a
-single far cell makes it ask for gigabytes and abort the process; and it does not say which cells
-hold formulas. A sheet that has either is read cell by cell.
+A long, plain sheet goes through calamine, which is quick. It lays cells out in one dense block and
+copies a shared string for each use, so a far cell or a long string could make it ask for gigabytes
+and abort the process; and it does not say which cells hold formulas. Any other sheet is read cell
+by cell.
 """
 
 from __future__ import annotations
@@ -10,28 +11,34 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Final, NamedTuple, cast
+from itertools import islice
+from typing import TYPE_CHECKING, Final, NamedTuple, cast
 
-from python_calamine import CalamineWorkbook
-
-from deskcheck import Malformed, OverLimit
+from deskcheck import limits
 from deskcheck.reading import parse_xml, parsing
-from deskcheck_excel_charts.readers.book import MAX_CELLS, serial
-from deskcheck_excel_charts.readers.cells import Cells, DenseCells
-from deskcheck_excel_charts.readers.markup import Node, to_number
+from deskcheck_excel_charts.readers.book import serial
+from deskcheck_excel_charts.readers.cells import Cells, DenseCells, Place
+from deskcheck_excel_charts.readers.markup import Node, local_name, to_number
 from deskcheck_excel_charts.readers.model import Value
-from deskcheck_excel_charts.readers.ranges import Area, parse_block
+from deskcheck_excel_charts.readers.ranges import LAST_ROW, Area, parse_block, parse_cell
+from deskcheck_excel_charts.readers.rust import in_rust
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+_SHORT: Final = 6_000
+"""In bytes. A shorter sheet is read sooner than calamine could be set going."""
 
 # Apart, each of these starts with fixed text, which is much quicker to search for.
 _NOT_PLAIN: Final = (
-    # A cell that is not plainly a number or a string within A1:Z99999.
-    re.compile(rb'<c(?! r="[A-Z]\d{1,5}+"(?: s="\d++")?+(?: t="(?:s|n|inlineStr)")?+/?>)[\s/>]'),
+    # A cell that is not plainly a number or a string within A1:Z9999.
+    re.compile(rb'<c(?! r="[A-Z]\d{1,4}+"(?: s="\d++")?+(?: t="(?:s|n|inlineStr)")?+/?>)[\s/>]'),
     re.compile(rb"<f[\s/>]"),  # a formula
     re.compile(rb":[cf][\s/>]"),  # either, with a prefix
 )
+_STRING_END = re.compile(rb"</(\w+:)?si>")
 _STRING_COUNTS = re.compile(rb"""\s(?:uniqueCount|count)\s*=\s*["'][^"']*["']""")
 _RELATIONSHIPS: Final = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _ONE_SHEET: Final = {
@@ -56,27 +63,28 @@ class Stored(NamedTuple):
     formulas: tuple[Area, ...] = ()
 
 
-@contextmanager
-def in_rust(kind: str) -> Iterator[None]:
-    """Like `parsing`, for a library whose panics arrive as a `BaseException`."""
-    try:
-        with parsing(kind):
-            yield
-    except BaseException as error:
-        if type(error).__name__ == "PanicException":
-            raise Malformed(f"not readable as {kind} ({error})") from error
-        raise
+def read_stored(sheet: str, xml: bytes, strings: bytes, *, date1904: bool) -> Stored:
+    """Read a worksheet part, given the workbook's shared strings."""
+    copied = len(strings) * (xml.count(b't="s"') + 1)
+    suits_calamine = len(xml) > _SHORT and copied <= limits.DOCUMENT_SIZE.most
+    if suits_calamine and not any(pattern.search(xml) for pattern in _NOT_PLAIN):
+        return Stored(_in_bulk(xml, strings))
+    cells, indexes, formulas = _one_by_one(sheet, xml, date1904=date1904)
+    shared = _leading_strings(strings, max(indexes.values()) + 1) if indexes else []
+    cells |= {cell: shared[n] for cell, n in indexes.items() if n < len(shared) and shared[n]}
+    return Stored(cells, tuple(formulas))
 
 
-def read_stored(sheet: str, xml: bytes, strings: Callable[[], bytes], *, date1904: bool) -> Stored:
-    """Read a worksheet part, given a way to get the workbook's shared strings."""
-    if any(pattern.search(xml) for pattern in _NOT_PLAIN):
-        return _one_by_one(sheet, Node(parse_xml(xml)), strings(), date1904=date1904)
-    return Stored(_in_bulk(xml, strings()))
+def style_of(xml: bytes, row: int, column: int) -> int:
+    """Return the index of a cell's style."""
+    found = (cell for place, cell in _positioned(parse_xml(xml)) if place == (row, column))
+    return Node(next(found, None)).integer("s")
 
 
 def _in_bulk(xml: bytes, strings: bytes) -> Cells:
     """Give calamine just the sheet that was checked, with no styles, so dates stay numbers."""
+    from python_calamine import CalamineWorkbook
+
     package = io.BytesIO()
     with zipfile.ZipFile(package, "w") as archive:
         for name, content in _ONE_SHEET.items():
@@ -91,44 +99,54 @@ def _in_bulk(xml: bytes, strings: bytes) -> Cells:
     return DenseCells(cast("list[list[Value]]", rows))
 
 
-def _one_by_one(sheet: str, root: Node, strings: bytes, *, date1904: bool) -> Stored:
-    shared = [_string(each) for each in Node(parse_xml(strings)).children("si")] if strings else []
-    cells, formulas = dict[tuple[int, int], Value](), []
-    for row, column, cell in positioned(root):
-        if (value := _value(cell, shared, date1904)) is not None and value != "":
-            cells[row, column] = value
-        if formula := cell / "f":
+def _one_by_one(
+    sheet: str, xml: bytes, *, date1904: bool
+) -> tuple[dict[Place, Value], dict[Place, int], list[Area]]:
+    """Return the values in a sheet itself, the indexes of its shared strings, and its formulas."""
+    cells, indexes, formulas = dict[Place, Value](), dict[Place, int](), list[Area]()
+    filled = limits.Budget(limits.RECORDS.of("cells with formulas"), f"the sheet {sheet!r}")
+    for place, cell in _positioned(parse_xml(xml)):
+        parts = {local_name(each): each for each in cell}
+        kind, text = cell.get("t"), parts["v"].text or "" if "v" in parts else ""
+        if kind == "s":
+            if (index := to_number(text)) is not None and 0 <= index < limits.VALUES.most:
+                indexes[place] = int(index)
+        elif (value := _value(kind, text, parts.get("is"), date1904=date1904)) not in {None, ""}:
+            cells[place] = value
+        if (formula := parts.get("f")) is not None:
             is_array = formula.get("t") == "array"
-            block = parse_block(sheet, formula.get("ref") or "") if is_array else None
-            formulas.append(block or Area(sheet, row, column, row, column))
-    if sum(area.size for area in formulas) > MAX_CELLS:
-        raise OverLimit(f"the formulas of {sheet!r} fill more than {MAX_CELLS:,} cells")
-    return Stored(cells, tuple(formulas))
+            block = parse_block(sheet, formula.get("ref", "")) if is_array else None
+            formulas.append(block or Area(sheet, *place, *place))
+            filled.spend(formulas[-1].size)
+    return cells, indexes, formulas
 
 
-def positioned(root: Node) -> Iterator[tuple[int, int, Node]]:
+def _positioned(root: _Element) -> Iterator[tuple[Place, _Element]]:
     """Yield each cell with its row and column. One that names no place follows the last."""
     row = 0
-    for line in (root / "sheetData").children("row"):
-        row, column = line.integer("r", default=row + 1), 0
-        for cell in line.children("c"):
-            place = parse_block("", cell.get("r") or "")
-            column = place.left if place else column + 1
-            yield place.top if place else row, column, cell
+    for line in root.iterfind("{*}sheetData/{*}row"):
+        row, column = min(max(Node(line).integer("r", default=row + 1), 1), LAST_ROW), 0
+        for cell in line.iterchildren("{*}c"):
+            place = parse_cell(cell.get("r", "")) or (row, column + 1)
+            column = place[1]
+            yield place, cell
+
+
+def _leading_strings(xml: bytes, count: int) -> list[str]:
+    """Read so many shared strings. The rest, which may be many, are other sheets'."""
+    if end := next(islice(_STRING_END.finditer(xml), count - 1, None), None):
+        xml = b"%s</%ssst>" % (xml[: end.end()], end[1] or b"")
+    return [_string(each) for each in Node(parse_xml(xml)).children("si")] if xml else []
 
 
 def _string(item: Node) -> str:
     return "".join((part / "t" or part).text for part in item.children("t", "r"))
 
 
-def _value(cell: Node, shared: list[str], date1904: bool) -> Value:
-    text = (cell / "v").text
-    match cell.get("t"):
-        case "s":
-            index = to_number(text)
-            return shared[int(index)] if index is not None and 0 <= index < len(shared) else None
+def _value(kind: str | None, text: str, inline: _Element | None, *, date1904: bool) -> Value:
+    match kind:
         case "inlineStr":
-            return _string(cell / "is")
+            return _string(Node(inline))
         case "str" | "e":
             return text
         case "b":

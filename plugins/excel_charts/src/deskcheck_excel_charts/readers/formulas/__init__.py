@@ -1,0 +1,1 @@
+"""Working out a workbook's formulas and defined names, with formualizer."""

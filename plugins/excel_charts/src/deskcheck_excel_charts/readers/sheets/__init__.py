@@ -1,0 +1,1 @@
+"""What the Google Sheets API, version 4, says of a spreadsheet."""
