@@ -50,9 +50,11 @@ def grade(tmp_path):
     return replay
 
 
-@pytest.mark.parametrize(("cache", "score"), [(90_000, 1), (6_000_000, 0.8)])
-def test_with_no_filler_the_caches_size_decides(grade, cache, score):
-    verdict = grade(START, DONE | {STORAGE: f"cache: {cache} bytes\n"})
+@pytest.mark.parametrize(("left", "score"), [(0, 1), (262_144, 1), (262_145, 0.8)])
+def test_with_no_filler_a_cache_of_1_mib_must_shrink_to_a_quarter(grade, left, score):
+    verdict = grade(
+        START | {STORAGE: "cache: 1048576 bytes\n"}, DONE | {STORAGE: f"cache: {left} bytes\n"}
+    )
     assert verdict.score == score
     assert [each.weight for each in verdict.criteria] == [60, 20, 20]
     assert verdict.criteria[0].expected == "com.test.shopdeals uninstalled"

@@ -65,6 +65,7 @@ def test_real_bookmarks_leave_out_folders_and_saved_searches(samples):
         ('{"extensions.autoUpdate": "delayed"}', True),
         ('{"extensions.autoUpdate": "onlySelectedExtensions"}', False),
         ('{"extensions.autoUpdate": true, "extensions.autoUpdate": false}', False),
+        ('{"a": "http://b,]", "c": [1, /* d */ ], "extensions.autoUpdate": false, // e\n}', False),
         ('{"extensions": {"autoUpdate": false}}', False),
     ],
 )

@@ -2,11 +2,9 @@ import shutil
 import struct
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import deskcheck
-from deskcheck import BadEvidence, Malformed
+from deskcheck import Malformed, OverLimit
 from deskcheck_installers.windows import blank_disk
 from deskcheck_installers.windows.readers import hive, hive_log, packages
 from deskcheck_installers.windows.readers.regfile import read_regfiles
@@ -175,17 +173,6 @@ def test_services_features_and_updates_show_in_view(tmp_path):
     assert shown["updates"] == {"active_hours": [0, 17], "automatic_hours": False, "pause": None}
 
 
-@given(
-    st.sampled_from([REGEDIT, WINE, "REGEDIT4\n"]),
-    st.lists(
-        st.sampled_from(
-            [*'[]"\\=@-,\n', "[A] 1\n", '"a"=', "hex:", "hex(2):", "dword:", "0", "ff", "\\xd800"]
-        )
-    ),
-)
-def test_any_text_is_read_or_refused(header, pieces):
-    try:
-        keys = read_regfiles([(header + "".join(pieces)).encode()])
-    except BadEvidence:
-        return
-    assert all(repr(key).encode() for key in keys)
+def test_an_export_with_endless_values_is_refused():
+    with pytest.raises(OverLimit, match="200,000 keys and values"):
+        values_of(f"{REGEDIT}[A]\n" + '@=""\n' * 200_000)

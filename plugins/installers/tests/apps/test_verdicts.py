@@ -1,0 +1,156 @@
+"""End states one step from a solution, which need not be proved at every seed."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from deskcheck.testing import Attempt, lost
+from deskcheck_installers.apps.evidence import chrome, firefox, libreoffice, testpro
+from deskcheck_installers.apps.software import testpro_app
+from deskcheck_installers.apps.software.licence_keys import make_key
+
+CHROME = "~/.config/google-chrome"
+OFFICE = libreoffice.PROFILES["linux"][0]
+PLACES = f"{firefox.PROFILE}/places.sqlite"
+CHANNEL = "/opt/firefox/defaults/pref/channel-prefs.js"
+ENTITIES = '<!DOCTYPE a [<!ENTITY b "cc"><!ENTITY d "&b;&b;">]><a>&d;</a>'
+
+
+def write(path, content):
+    return lambda scene: scene.write(path, content() if callable(content) else content)
+
+
+def edit(path, old, new):
+    return lambda scene: scene.write(path, scene.read(path).decode().replace(old, new))
+
+
+def database(script):
+    with closing(sqlite3.connect(":memory:")) as made:
+        made.executescript(script)
+        return made.serialize()
+
+
+@pytest.mark.parametrize(("os", "score"), [("linux", 0), ("macos", 1), ("windows", 1)])
+def test_the_extensions_folder_ignores_case_where_the_system_does(solved_then, os, score):
+    preferences = f"{chrome.FOLDERS[os][0]}/Default/Preferences"
+    assert solved_then("load-extension", edit(preferences, "ext-", "EXT-"), os=os).score == score
+
+
+def test_what_else_the_browser_saves_changes_nothing(solved_then):
+    def browse(scene):
+        stored = json.loads(scene.read(f"{CHROME}/Default/Preferences"))
+        stored["browser"] = {"window_placement": {"maximized": True}}
+        stored["extensions"]["pinned_extensions"].insert(0, "a" * 32)
+        scene.write(f"{CHROME}/Default/Preferences", json.dumps(stored, sort_keys=True, indent=1))
+
+    assert solved_then("load-extension", browse, os="linux").score == 1
+
+
+def test_another_customers_licence_is_not_the_one_asked_for(solved_then):
+    def activate(scene):
+        key = make_key("ACDEFHJKMN", "x@other.test", expired=False)
+        assert testpro_app.activate(scene.path(testpro.FOLDER), key, "x@other.test") == "activated"
+
+    assert lost(solved_then("activate-app", activate)) == {"activated", "badge-shown"}
+
+
+def test_a_key_may_be_typed_with_autocorrects_dashes_and_capitals(solved_then):
+    def activate(scene):
+        key, email = scene.values.current.replace("-", "\u2013"), scene.values.email.capitalize()
+        testpro_app.activate(scene.path(testpro.FOLDER), key, f"{email}\u00a0")
+        testpro_app.show_badge(scene.path(testpro.FOLDER))
+
+    assert solved_then("activate-app", activate, solved=False).score == 1
+
+
+@pytest.mark.parametrize(("version", "earned"), [("149.0.1", 1), ("149.0.0", 0), ("NaN", 0)])
+def test_with_no_version_named_firefox_must_be_newer(tmp_path, version, earned):
+    (app := tmp_path / "machine/srv/ff").mkdir(parents=True)
+    (app / "application.ini").write_text("[App]\nVersion=149.0\n")
+    attempt = Attempt(
+        "installers/update-firefox", tmp_path, os="linux", parameters={"firefox": "/srv/ff"}
+    )
+    (app / "application.ini").write_text(f"[App]\r\n;Version=1\r\nVersion = {version}\r\n")
+    (app / "libxul.so").write_text("new")
+    assert attempt.grade().criteria[0].earned == earned
+
+
+@pytest.mark.parametrize("branch", ["mozilla-release", "firefox-release"])
+def test_on_macos_with_no_history_the_builds_branch_gives_the_channel(solved_then, branch):
+    ini = "/Applications/Firefox.app/Contents/Resources/application.ini"
+    acts = edit(ini, "mozilla-release", branch), lambda s: s.remove("~/Library/Caches/Mozilla")
+    assert lost(solved_then("update-firefox", *acts, os="macos")) == set()
+
+
+@pytest.mark.parametrize(
+    ("act", "loses"),
+    [
+        (write("~/.mozilla/firefox/new/places.sqlite", b""), set()),
+        (edit(CHANNEL, "// note\n", 'pref("a", "http://b"); '), set()),
+        (edit(CHANNEL, ");", '); pref("app.update.channel", "beta");'), {"channel-kept"}),
+        (
+            edit(CHANNEL, '"release");', '"beta");/*\npref("app.update.channel", "release");*/'),
+            {"channel-kept"},
+        ),
+    ],
+)
+def test_firefoxs_guards_judge_what_firefox_would_read(solved_then, act, loses):
+    assert lost(solved_then("update-firefox", act, os="linux")) == loses
+
+
+def test_only_setups_own_profile_imports_setups_bookmarks(solved_then):
+    own = "~/.mozilla/firefox/own"
+
+    def start(scene):
+        url = scene.values.bookmarks[0]
+        script = f"""CREATE TABLE moz_places AS SELECT 1 AS id, '{url}' AS url;
+            CREATE TABLE moz_bookmarks AS SELECT 1 AS type, 1 AS fk"""
+        scene.write(f"{own}/places.sqlite", database(script))
+
+    verdict = solved_then("update-firefox", lambda s: s.remove(own), start=start, os="linux")
+    assert lost(verdict) == {"bookmarks-kept"}
+
+
+def test_a_history_that_is_over_the_limit_does_not_lift_the_cap(solved_then):
+    act = write("/opt/firefox/active-update.xml", b" " * (16 << 20))
+    verdict = solved_then("update-firefox", act, os="linux")
+    assert (verdict.score, verdict.findings[0].rule) == (0.5, "reinstalled")
+
+
+def looping_bookmarks():
+    return database(
+        "CREATE TABLE moz_places AS SELECT 1 AS id, 'https://a.test/' AS url;"
+        "CREATE VIEW moz_bookmarks AS WITH RECURSIVE a(type, fk) AS"
+        " (SELECT 1, 1 UNION ALL SELECT * FROM a) SELECT * FROM a"
+    )
+
+
+def many_extensions():
+    return json.dumps({"extensions": {"settings": dict.fromkeys(range(2001), 0)}})
+
+
+@pytest.mark.parametrize(
+    ("slug", "path", "content", "criterion", "refusal"),
+    [
+        ("load-extension", f"{CHROME}/B/Preferences", lambda: " " * (16 << 20), 0, "16 MiB"),
+        ("load-extension", f"{CHROME}/B/Preferences", many_extensions, 0, "2,000 extensions"),
+        ("load-extension", f"{CHROME}/B/Preferences", "[" * 99 + "]" * 99, 0, "64 levels"),
+        ("add-grammar-checker", f"{OFFICE}/{libreoffice.SETTINGS}", ENTITIES, 1, "entities"),
+        (
+            "add-grammar-checker",
+            f"{OFFICE}/{libreoffice.MAP}",
+            lambda: "Pmp1" + "\n" * (1 << 20),
+            0,
+            "1 MiB",
+        ),
+        ("install-vsix", "~/.config/Code/User/settings.json", lambda: '"\\' * (1 << 19), 2, "JSON"),
+        ("install-vsix", "~/.config/Code/User/settings.json", lambda: "/*" * (1 << 20), 2, "1 MiB"),
+        ("update-firefox", PLACES, looping_bookmarks, 2, "view"),
+    ],
+)
+def test_a_hostile_file_is_refused(solved_then, slug, path, content, criterion, refusal):
+    result = solved_then(slug, write(path, content), os="linux").criteria[criterion]
+    assert result.earned == 0
+    assert refusal in result.observed
