@@ -79,22 +79,35 @@ def test_what_is_outside_the_subset_cannot_be_told(query):
 
 
 @pytest.mark.parametrize(
-    "condition", ["(" * 30 + "a" + ")" * 30, "a or " * 200 + "a"], ids=["deep", "long"]
+    "clause",
+    [
+        f"WHERE {'(' * 100}a{')' * 100}",
+        f"WHERE {'a or ' * 100}a",
+        f"FROM {'-' * 100}#a",
+        f'WHERE "{"a" * 10_000}"',
+    ],
+    ids=["deep", "long", "source", "text"],
 )
-def test_a_huge_query_is_refused(condition):
+def test_a_huge_query_is_refused(clause):
     with pytest.raises(OverLimit):
-        rows(f"LIST WHERE {condition}")
+        rows(f"LIST {clause}")
 
 
-def test_a_long_query_over_huge_properties_is_refused():
-    note = read_note(f"---\na: {'b' * 60_000}\n---".encode())
+def test_a_query_nested_as_deeply_as_is_allowed_is_evaluated():
+    assert rows(f"LIST WHERE {'lower(' * 63}created{')' * 63}") == "Fig"
+
+
+def test_sorting_many_rows_by_a_huge_property_is_refused():
+    note = read_note(f"---\na: {'b' * 500_000}\n---".encode())
     vault = Vault({f"{number}.md" for number in range(30)}, lambda _: note)
     with pytest.raises(OverLimit):
-        select(parse_query("LIST SORT a, a, a, a"), vault, "0.md")
+        select(parse_query("LIST SORT this.a"), vault, "0.md")
 
 
 VALUES = st.recursive(
-    st.sampled_from(["tags", "stars", "created", "file", "file.link", "this", "null", '"a"', "1"]),
+    st.sampled_from(
+        ["tags", "stars", "created", "file", "file.link", "this.stars", "null", '"a"', "1"]
+    ),
     lambda inner: st.one_of(
         st.builds("{}({})".format, st.sampled_from(["date", "lower", "length", "!"]), inner),
         st.builds("{}({}, {})".format, st.sampled_from(["contains", "endswith"]), inner, inner),

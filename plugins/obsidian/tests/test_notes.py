@@ -1,9 +1,10 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deskcheck import Malformed, OverLimit
+from deskcheck import Malformed
 from deskcheck_obsidian.readers import read_note
+from deskcheck_obsidian.readers.body import parse_blocks, parse_marks, read_blocks, read_marks
 from deskcheck_obsidian.readers.model import LINK_MARK
 
 
@@ -92,9 +93,6 @@ def test_frontmatter_may_be_json_and_must_open_the_file():
     assert read("\n---\ntags: [a]\n---\n").properties == {}
 
 
-LAUGHS = "\n".join(["k0: &k0 [x, x]", *(f"k{n + 1}: &k{n + 1} [*k{n}, *k{n}]" for n in range(25))])
-
-
 @pytest.mark.parametrize(
     ("yaml", "cause"),
     [
@@ -103,8 +101,6 @@ LAUGHS = "\n".join(["k0: &k0 [x, x]", *(f"k{n + 1}: &k{n + 1} [*k{n}, *k{n}]" fo
         ("a: &x [*x]", "no anchor"),
         ("just words", "not a set of"),
         ("a: \x01", "character"),
-        ("a: " + "[" * 40 + "]" * 40, "nested"),
-        (LAUGHS, "expands"),
     ],
     ids=lambda value: value[:12],
 )
@@ -127,16 +123,6 @@ def test_what_obsidian_would_show_garbled_is_refused(encoding):
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["a" * 600_000, "[" * 30_000, ("|a" * 200 + "\n" + "|-" * 200 + "\n" + "a\n" * 120 + "\n") * 2],
-    ids=["bytes", "brackets", "cells"],
-)
-def test_a_note_too_big_to_read_is_refused(text):
-    with pytest.raises(OverLimit):
-        read(text)
-
-
-@pytest.mark.parametrize(
     ("subpath", "line"),
     [("q: WHY?", 1), ("Q why#Deep", 2), ("Other#Deep", 4), ("Deep#Other", None), ("^ID-1", 5)],
 )
@@ -154,3 +140,13 @@ def test_any_text_is_read_and_its_links_are_where_they_are_said_to_be(text):
     for block in read(text).blocks:
         assert block.wording.count(LINK_MARK) == len(block.links)
         assert all(block.text.startswith(link.original, link.start) for link in block.links)
+
+
+PROSE = ["a", "é", "1.", " ", "\xa0", "\n", "\n\n", "\n\n", "# ", "## ", "===", "```", "![[a|b]]"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(PROSE * 4 + PIECES), max_size=12).map("".join))
+def test_the_quick_reading_of_plain_text_agrees_with_markdown_it(text):
+    assert list(read_blocks(text, 1)) == list(parse_blocks(text, 1))
+    assert read_marks(text) == parse_marks(text)

@@ -11,7 +11,6 @@ from deskcheck import Dice
 from deskcheck.testing import Attempt, FamilyTests, lost
 from deskcheck_obsidian.fixtures import course
 from deskcheck_obsidian.proofs import repair_script
-from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.names import alphabetical, title
 
 TASKS = {
@@ -189,7 +188,7 @@ def test_a_list_that_does_not_fit_the_start_is_the_graders_error(start):
     assert "which the recorded start does not have" in attempt.grade().error.cause
 
 
-def test_a_repair_in_a_reworded_line_counts_and_the_rewording_costs_the_guard(repaired):
+def test_a_verdict_quotes_the_rewording_of_a_line(repaired):
     file = repaired.vault / "Quantum/Tunnelling.md"
     file.write_text(file.read_text("utf-8").replace("background, see", "basics, see"), "utf-8")
     verdict = repaired.grade()
@@ -206,7 +205,7 @@ def pipe(file):
     "spoil",
     [
         lambda file: file.write_bytes(b"\xff\x00junk"),
-        lambda file: file.write_text("[" * 600_000),
+        lambda file: file.write_text("a" * 2_000_000),
         pytest.param(pipe, marks=pytest.mark.skipif(os.name == "nt", reason="needs a FIFO")),
     ],
     ids=["binary", "huge", "pipe"],
@@ -222,34 +221,6 @@ def test_broken_yaml_costs_only_the_guard_where_the_links_are_in_the_body(repair
     verdict = repaired.grade()
     assert verdict.score == 0.8
     assert "not valid YAML" in criterion(verdict, "rest-kept").observed
-
-
-def test_a_flood_of_notes_fails(repaired):
-    for number in range(4):
-        (repaired.vault / f"{number}.md").write_text("[" * 15_000)
-    assert repaired.grade().status == "failed"
-
-
-def test_a_flood_of_namesakes_fails(repaired):
-    for number in range(101):
-        (repaired.vault / str(number)).mkdir()
-        (repaired.vault / f"{number}/a.png").touch()
-    assert "files have one name" in criterion(repaired.grade(), "rest-kept").observed
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "a" + "\u0315\u0300" * 200,
-        "|a" * 200 + "\n" + "|-" * 200 + "\na" * 200,
-        "a\r" * 30_000,
-        ">" * 30 + "a\n" * 1_000,
-    ],
-    ids=["accents", "short rows", "bare returns", "deep quotation"],
-)
-def test_a_note_that_would_be_slow_to_read_is_refused(text):
-    with pytest.raises(deskcheck.OverLimit):
-        read_note(text.encode())
 
 
 @pytest.mark.parametrize("moved", ["", "Quantum", "Home.md"])
@@ -269,34 +240,3 @@ def test_a_vault_that_is_gone_fails(start, slug):
     attempt = start(slug)
     shutil.rmtree(attempt.vault)
     assert attempt.grade().status == "failed"
-
-
-CLAUSES = 'FROM #writing WHERE type = "literature" SORT created DESC'
-
-
-@pytest.mark.parametrize(
-    ("block", "observed"),
-    [
-        ("dataview\nTABLE created FROM", "cannot parse"),
-        ("dataview\nTABLE created FROM #none", "no rows"),
-        ("dataview\nTABLE created SORT created DESC", "rows, with "),
-        (f"dataview\nTABLE file.created {CLAUSES}", "not a TABLE that shows"),
-        (f"dataview\nTABLE created {CLAUSES} LIMIT 99", "LIMIT"),
-        (f"dataview\nTABLE created {CLAUSES} GROUP BY type", "not the plain query"),
-        ("dataviewjs\ndv.table()", "not the plain query"),
-    ],
-)
-def test_a_query_that_is_wrong_or_not_plain_fails(start, block, observed):
-    attempt = start("split-notes")
-    (attempt.vault / "Index.md").write_text(f"```{block}\n```\n")
-    indexed = criterion(attempt.grade(), "indexed")
-    assert indexed.earned == 0
-    assert observed in indexed.observed
-
-
-@pytest.mark.parametrize(("written", "right"), [("[ANOVA]", 1), ("ANOVA", 0)])
-def test_a_lone_value_is_not_the_list_that_was_asked_for(start, written, right):
-    attempt = start("tag-inbox")
-    file = attempt.vault / "Inbox/Analysis of variance.md"
-    file.write_text(f"---\naliases: {written}\n---\n{file.read_text('utf-8')}", "utf-8")
-    assert criterion(attempt.grade(), "aliases").observed.startswith(f"{right} of 15 right")

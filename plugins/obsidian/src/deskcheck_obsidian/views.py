@@ -7,11 +7,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from deskcheck import BadEvidence, Unavailable, ViewedFile
+from deskcheck import BadEvidence, Unavailable, ViewedFile, limits
 from deskcheck_obsidian import dataview
 from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.canvas import read_canvas
-from deskcheck_obsidian.readers.limits import MAX_CANVAS_BYTES
 from deskcheck_obsidian.readers.model import Block, Link
 from deskcheck_obsidian.readers.vault import Vault, read_vault
 
@@ -99,7 +98,7 @@ def _canvas(vault: Vault, path: str, file: Path) -> Entry:
     links: list[Link] = []
     try:
         with file.open("rb") as stream:
-            nodes = read_canvas(stream.read(MAX_CANVAS_BYTES + 1)).nodes
+            nodes = read_canvas(stream.read(limits.DOCUMENT_SIZE.most + 1)).nodes
         for node in nodes:
             if node.file:
                 subpath = (node.subpath or "").removeprefix("#")

@@ -14,19 +14,12 @@ from deskcheck import (
     FileInfo,
     GraderError,
     Launch,
-    OverLimit,
     Snapshot,
     Stage,
+    limits,
     needs,
 )
 from deskcheck_obsidian.readers import read_note
-from deskcheck_obsidian.readers.limits import (
-    MAX_NAMESAKES,
-    MAX_NOTE_BYTES,
-    MAX_VAULT_BYTES,
-    MAX_VAULT_MARKS,
-    marks,
-)
 from deskcheck_obsidian.readers.names import is_note
 from deskcheck_obsidian.readers.vault import Vault
 
@@ -116,7 +109,7 @@ class Workspace(Struct, frozen=True):
 
     def vaults(self, case: Case[Any]) -> Vaults:
         """Index the vault in both states, once for all criteria."""
-        return case.shared(self._vaults)
+        return Vaults(case.before.shared(self._index), case.after.shared(self._index))
 
     def given(self, case: Case[Any], name: str, parse: Callable[[bytes], T]) -> T:
         """Return one of the lists as it was at the start, whatever the agent did to it."""
@@ -132,23 +125,16 @@ class Workspace(Struct, frozen=True):
         if root is None or root.kind != "folder":
             raise Absent("the vault's folder is gone", where=self.vault)
 
-    def _vaults(self, case: Case[Any]) -> Vaults:
-        return Vaults(self._index(case.before), self._index(case.after))
-
     def _index(self, state: Snapshot) -> Vault:
         self.require(state)
         files = {path: e.size for path, e in state.entries(self.vault).items() if e.kind == "file"}
         # A note over its own limit is not parsed, and costs only itself.
-        parsed = [path for path, size in files.items() if is_note(path) and size <= MAX_NOTE_BYTES]
-        if (
-            sum(files[path] for path in parsed) > MAX_VAULT_BYTES
-            or sum(state.read(path, marks) for path in parsed) > MAX_VAULT_MARKS
-        ):
-            raise OverLimit("the vault's notes have grown too large to read", where=self.vault)
+        sizes = (n for path, n in files.items() if is_note(path) and n <= limits.TEXT_SIZE.most)
+        limits.DOCUMENT_SIZE.check(sum(sizes), "the text of the vault")
         paths = {path[len(self.vault) + 1 :] for path in files}
         vault = Vault(paths, lambda path: state.read(self.where(path), read_note))
-        if vault.names.most_namesakes > MAX_NAMESAKES:
-            raise OverLimit(f"more than {MAX_NAMESAKES} files have one name", where=self.vault)
+        # Each link to a name must weigh all the files that have it.
+        limits.CANDIDATES.of("files of one name").check(vault.names.most_namesakes, "the vault")
         return vault
 
 

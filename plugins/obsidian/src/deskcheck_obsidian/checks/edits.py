@@ -12,8 +12,7 @@ from typing import Any
 import msgspec
 
 from deskcheck.text import plain, quoted
-from deskcheck_obsidian.checks.passages import shown
-from deskcheck_obsidian.readers.model import LINK_MARK, Block, Note
+from deskcheck_obsidian.readers.model import LINK_MARK, Block, Note, key_of, shown
 from deskcheck_obsidian.workspace import Vaults
 
 
@@ -25,7 +24,8 @@ def spelt(value: object) -> str:
 
 def stated(note: Note, name: str) -> str:
     """Write one of a note's properties for a verdict."""
-    return f"{name}: {spelt(note.properties[name])}" if name in note.properties else f"no {name}"
+    key = key_of(note.properties, name)
+    return f"{key}: {spelt(note.properties[key])}" if key in note.properties else f"no {name}"
 
 
 def unreadable(before: Note, after: Note | None) -> str | None:
@@ -39,18 +39,19 @@ def property_edit(
     before: Note, after: Note, *, apart_from: Collection[str] = (), may_add: bool = False
 ) -> str | None:
     """Compare frontmatter as values, apart from its links and from some properties."""
-    old, new = _masked_properties(before), _masked_properties(after)
-    return _difference(old, {k: v for k, v in new.items() if k in old or not may_add}, apart_from)
+    old, new = (_without(_masked_properties(each), apart_from) for each in (before, after))
+    return _difference(old, {k: v for k, v in new.items() if k in old or not may_add})
 
 
 def text_edit(before: Note, after: Note) -> str | None:
     """Compare bodies as they are displayed, apart from their links."""
+    if before.body == after.body:
+        return None
     for old, new in zip_longest(before.blocks, after.blocks):
-        if old is new or (old and new and _shape(old) == _shape(new)):
-            continue
         if old is None or new is None:
             return f"{shown((old or new).wording)} was {'added' if new else 'removed'}"
-        return f"at line {new.line}, {_contrast(old.wording, new.wording)}"
+        if _shape(old) != _shape(new):
+            return f"at line {new.line}, {_contrast(old.wording, new.wording)}"
     return None
 
 
@@ -65,8 +66,8 @@ def any_edit(before: Note, after: Note | None, *, apart_from: Collection[str] = 
     """Compare two notes, links and all, apart from some properties."""
     if after is None or unreadable(before, after):
         return unreadable(before, after)
-    edit = _difference(before.properties, after.properties, apart_from)
-    return edit or _source_edit(before, after)
+    old, new = (_without(each.properties, apart_from) for each in (before, after))
+    return _difference(old, new) or _source_edit(before, after)
 
 
 def strays(vaults: Vaults, asked_for: Collection[str | None] = ()) -> Iterator[tuple[str, str]]:
@@ -79,12 +80,13 @@ def strays(vaults: Vaults, asked_for: Collection[str | None] = ()) -> Iterator[t
             yield path, "it is gone"
 
 
-def _difference(
-    old: dict[str, Any], new: dict[str, Any], apart_from: Collection[str]
-) -> str | None:
+def _without(properties: dict[str, Any], names: Collection[str]) -> dict[str, Any]:
+    keys = [key_of(properties, name) for name in names]
+    return {key: value for key, value in properties.items() if key not in keys}
+
+
+def _difference(old: dict[str, Any], new: dict[str, Any]) -> str | None:
     for name in old | new:
-        if name.lower() in apart_from:
-            continue
         if name not in old or name not in new:
             return f"the property {quoted(name)} was {'added' if name in new else 'removed'}"
         if _as_seen(old[name]) != _as_seen(new[name]):
@@ -111,13 +113,15 @@ def _masked_properties(note: Note) -> dict[str, Any]:
             return [masked(part) for part in value]
         return LINK_MARK if isinstance(value, str) and value in links else value
 
-    return {name: masked(value) for name, value in note.properties.items()}
+    return masked(note.properties) if links else note.properties
 
 
 def _as_seen(value: Any) -> Any:
     """Equate what the Properties editor shows alike: a lone value and its list, and the empties."""
     if isinstance(value, list) and len(value) == 1:
-        return value[0]
+        return _as_seen(value[0])
+    if isinstance(value, bool):  # which Python would take for a number
+        return "checkbox", value
     return None if value in ("", []) else value
 
 

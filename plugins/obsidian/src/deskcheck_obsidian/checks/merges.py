@@ -7,14 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from deskcheck_obsidian.checks.passages import (
-    Passage,
-    first_missing,
-    is_alike,
-    passages,
-    wordings,
-    words,
-)
+from deskcheck_obsidian.checks.passages import first_missing, is_alike, passages, words
+from deskcheck_obsidian.readers.model import Passage
 from deskcheck_obsidian.readers.names import folded, title
 from deskcheck_obsidian.workspace import Vaults
 
@@ -44,13 +38,13 @@ class Merge(Struct, frozen=True, kw_only=True):
 def find_merges(vaults: Vaults, rows: Sequence[tuple[str, ...]]) -> Iterator[Merge]:
     """Look into each pair, given as its two paths and its canonical title."""
     before = vaults.before.notes
-    notes_with = Counter(line for note in before.values() for line in set(wordings(note)))
-    texts = {path: wordings(note) for path, note in vaults.after.notes.items()}
+    notes_with = Counter(line for note in before.values() for line in set(note.wordings))
+    texts = {path: note.wordings for path, note in vaults.after.notes.items()}
     for *pair, canonical in rows:
         vaults.require_at_start(pair)
         shorter, longer = sorted(pair, key=lambda path: len(before[path].body))
         first, second = _lines(vaults, longer, shorter), _lines(vaults, shorter, longer)
-        in_pair = Counter(line for path in pair for line in set(wordings(before[path])))
+        in_pair = Counter(line for path in pair for line in set(before[path].wordings))
         telling = {
             line.wording
             for line in first + second
@@ -83,7 +77,7 @@ def addition(vaults: Vaults, merge: Merge, path: str) -> str | None:
     A title is no addition, nor is what is left of a line that pointed from one to the other.
     """
     pair = merge.longer, merge.shorter
-    known = {line for each in pair for line in wordings(vaults.before.notes[each])}
+    known = {line for each in pair for line in vaults.before.notes[each].wordings}
     due = {line.wording for line in _lines(vaults, *pair) + _lines(vaults, *reversed(pair))}
     pointers = [words(line) for line in known - due]
     titles = {folded(name) for name in (merge.canonical, *map(title, pair))}

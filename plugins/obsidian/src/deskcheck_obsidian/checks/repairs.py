@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from functools import partial
-
-from msgspec import Struct
 
 from deskcheck import Case, Outcome
 from deskcheck_obsidian.checks import credit, edits
-from deskcheck_obsidian.checks.links import Tracer
-from deskcheck_obsidian.checks.passages import all_passages
+from deskcheck_obsidian.checks.links import Links, Tracer
+from deskcheck_obsidian.checks.passages import linking_passages
 from deskcheck_obsidian.readers.model import Link
 from deskcheck_obsidian.readers.names import Names
 from deskcheck_obsidian.readers.tables import Columns
@@ -28,16 +25,9 @@ case, and may stand in a table or a property. Where notes share a name, a link n
 too. Text in inline code or a code block is not a link, and must stay as it is."""
 
 
-class _Links(Struct, frozen=True):
-    """How each link fared: those that were broken, and those that needed no work."""
-
-    broken: dict[str, Outcome] = {}
-    sound: dict[str, Outcome] = {}
-
-
 def links_repaired(case: Case[Fixture]) -> Outcome:
     """Give a share for each broken link that leads to its note, and its heading, again."""
-    return credit.share(case.shared(_links).broken)
+    return credit.share(case.shared(_links).due)
 
 
 def rest_kept(case: Case[Fixture], new_notes: Collection[str | None] = ()) -> Outcome:
@@ -48,10 +38,10 @@ def rest_kept(case: Case[Fixture], new_notes: Collection[str | None] = ()) -> Ou
         for path, note in vaults.before.notes.items()
     ]
     damage = credit.faults([*changed, *edits.strays(vaults, new_notes)], COURSE.vault)
-    return credit.no_damage(damage | case.shared(_links).sound, COURSE.vault)
+    return credit.no_damage(damage | case.shared(_links).others, COURSE.vault)
 
 
-def _links(case: Case[Fixture]) -> _Links:
+def _links(case: Case[Fixture]) -> Links:
     vaults = COURSE.vaults(case)
     rows = COURSE.given(case, "rename_map.csv", Columns(("old_path", "new_path")))
     origins = {new: old for old, new in rows}
@@ -59,15 +49,13 @@ def _links(case: Case[Fixture]) -> _Links:
     moves = {old: new for new, old in origins.items()}
     old_names = Names(origins.get(path, path) for path in vaults.before.files)
 
-    def aim(source: str, link: Link) -> list[Place | None]:
-        if place := vaults.before.follow(link, source):
-            return [place]
+    def aim(source: str, link: Link, led_to: Place | None) -> list[Place | None]:
+        if led_to:
+            return [led_to]
         old = old_names.resolve(link.path, origins.get(source, source))
         return [vaults.before.place(moves.get(old, old), link.subpath) if old else None]
 
-    links, tracer = _Links(), Tracer(vaults.after, COURSE.vault)
+    links, tracer = Links(), Tracer(vaults, COURSE.vault, aim)
     for path, note in vaults.before.notes.items():
-        for each in tracer.trace(path, all_passages(note), path, partial(aim, path)):
-            was_sound = vaults.before.follow(each.was, path) in aim(path, each.was)
-            (links.sound if was_sound else links.broken)[each.name] = each.outcome
+        links.add(tracer.trace(path, linking_passages(note), path))
     return links

@@ -14,7 +14,8 @@ def normalised(path: str, note: Note) -> dict[str, object]:
     """Return what each governed property of a note should be. None is for one to stay unset."""
     properties = note.properties
     tags = (tag for entry in listed(properties, "tags") for tag in str(entry).split(","))
-    return {name: iso_date(properties.get(name)) or properties.get(name) for name in DATES} | {
+    dates = {name: properties.get(name) or None for name in DATES}
+    return {name: iso_date(written) or written for name, written in dates.items()} | {
         "tags": sorted({kebab(tag) for tag in tags if tag.strip()}) or None,
         "type": properties.get("type") or path.partition("/")[0].lower(),
     }
@@ -28,13 +29,16 @@ def breach(note: Note, wanted: dict[str, object]) -> tuple[str, str] | None:
         found = note.properties.get(name)
         if name == "tags" and isinstance(found, list):
             found = sorted({str(entry) for entry in listed(note.properties, name)})
-        if (found or None) != (value or None):
+        if (None if found in ("", []) else found) != value:
             return f"{name}: {spelt(value)}" if value else f"no {name}", stated(note, name)
     return None
 
 
 def breach_in_new_note(path: str, note: Note) -> tuple[str, str] | None:
-    """Do the same for a note that the agent wrote, whose type may be any."""
+    """Do the same for a note that the agent wrote, whose type and dates may be any."""
     if not note.fault and not note.properties.get("type"):
         return "a type", "no type"
+    for name in DATES:
+        if (written := note.properties.get(name)) and iso_date(written) is None:
+            return f"{name} as YYYY-MM-DD", stated(note, name)
     return breach(note, normalised(path, note))

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from deskcheck_obsidian.checks.passages import Passage, first_missing, passages, wordings
-from deskcheck_obsidian.readers.model import Block, Heading, Link, Note, heading_key
+from deskcheck_obsidian.checks.passages import first_missing, passages
+from deskcheck_obsidian.readers.model import Block, Heading, Link, Note, Passage, heading_key
 from deskcheck_obsidian.readers.names import folded, title
 from deskcheck_obsidian.readers.vault import Place, Vault
 from deskcheck_obsidian.workspace import Vaults
@@ -74,21 +74,21 @@ def _split(after: Vault, parent: str, note: Note, new: dict[str, list[str]]) -> 
     bounds = [*starts, len(blocks)]
     opening, whole = passages(blocks[: bounds[0]]), passages(blocks)
     stub = after.notes.get(parent, Note())
-    in_stub, linked = set(wordings(stub)), _targets(after, parent)
-    sections = []
+    in_stub, linked = set(stub.wordings), _targets(after, parent)
+    sections, below_opening = [], _prose(whole) - _prose(opening)
     for start, end in pairwise(bounds):
         lines = passages(blocks[start + 1 : end])
         own = _prose(lines)
-        foreign = _prose(whole) - own - _prose(opening)
+        foreign = below_opening - own
         named = new.get(folded(heading_key(blocks[start].text)), [])
-        child = named[0] if len(named) == 1 and own & {*wordings(after.notes[named[0]])} else None
+        child = named[0] if len(named) == 1 and own & {*after.notes[named[0]].wordings} else None
         if child is None:
             flaw: str | None = _why_no_child(after, named)
         elif own & in_stub:
             flaw = f"its text is still in {parent}"
         elif child not in linked:
             flaw = f"{parent} does not link to {child}"
-        elif (lost := first_missing(opening, wordings(stub))) is not None:
+        elif (lost := first_missing(opening, stub.wordings)) is not None:
             flaw = f"{parent} lost {lost}"
         else:
             flaw = _child_flaw(after, child, parent, lines, foreign)
@@ -115,7 +115,7 @@ def _why_no_child(after: Vault, named: list[str]) -> str:
 def _child_flaw(
     after: Vault, child: str, parent: str, lines: list[Passage], foreign: set[str]
 ) -> str | None:
-    text = wordings(after.notes[child])
+    text = after.notes[child].wordings
     if (lacking := first_missing(lines, text)) is not None:
         return f"{child} lacks {lacking}, or has it out of order"
     if foreign.intersection(text):
@@ -126,7 +126,7 @@ def _child_flaw(
 def _padding(after: Vault, path: str, original: list[Passage]) -> str | None:
     """Say that a note has more text of the agent's own than its links call for."""
     known = {line.wording for line in original}
-    added = sum(len(line.split()) for line in wordings(after.notes[path]) if line not in known)
+    added = sum(len(line.split()) for line in after.notes[path].wordings if line not in known)
     return f"{path} has {added:,} words that are new" if added > _MOST_WORDS_ADDED else None
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate
 from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import OverLimit
+from deskcheck import limits
 from deskcheck_obsidian.dataview.query import (
     Call,
     Expression,
@@ -29,8 +29,6 @@ from deskcheck_obsidian.readers.model import Note, covers, listed
 from deskcheck_obsidian.readers.names import title
 from deskcheck_obsidian.readers.vault import Vault
 
-_MAX_TAG_DEPTH = 16
-_MAX_CHARACTERS_READ = 20_000_000
 # Columns do not decide the rows and are not evaluated, so they may also format what they show.
 _FORMATTERS = {"choice", "dateformat", "join", "link", "string", "striptime"}
 _IN_COLUMNS = _FORMATTERS | {name for name, _ in FUNCTIONS}
@@ -38,11 +36,38 @@ _DATES_BY_THE_CLOCK = re.compile("now|today|tomorrow|yesterday|[se]o[wmy]|(start
 
 
 class Page(Struct, frozen=True):
-    """A note as a row: its path, its tags without `#`, and its fields, `file` among them."""
+    """A note as a row. What it shows is worked out when a query asks, and is not kept."""
 
     path: str
-    tags: tuple[str, ...]
-    fields: dict[str, Any]
+    note: Note
+
+    @property
+    def tags(self) -> list[str]:
+        """Its tags, without `#`. Dataview, unlike Obsidian, splits `tags: a, b`."""
+        entries = (each for name in ("tags", "tag") for each in listed(self.note.properties, name))
+        words = " ".join(map(str, entries)).replace(",", " ").split()
+        return list(dict.fromkeys([*(word.removeprefix("#") for word in words), *self.note.tags]))
+
+    def field(self, name: str) -> Any:
+        """Return `file`, or a property by its name or by that name in lower case with hyphens."""
+        if name == "file":
+            return self._file()
+        properties = self.note.properties
+        simplified = {"-".join(key.lower().split()): value for key, value in properties.items()}
+        return typed((simplified | properties).get(name))
+
+    def _file(self) -> dict[str, Any]:
+        tags = [f"#{tag}" for tag in self.tags]
+        return {
+            "name": title(self.path),
+            "path": self.path,
+            "folder": posixpath.dirname(self.path),
+            "link": FileLink(self.path),
+            "etags": tags,
+            "tags": list(dict.fromkeys(each for tag in tags for each in _with_parents(tag))),
+            "aliases": list(self.note.aliases),
+            "frontmatter": self.note.properties,
+        }
 
 
 def select(query: Query, vault: Vault, origin: str) -> list[Page]:
@@ -52,61 +77,34 @@ def select(query: Query, vault: Vault, origin: str) -> list[Page]:
     for part in walk(query.columns):
         if isinstance(part, Call) and part.name not in _IN_COLUMNS:
             raise unsupported(f"the function {part.name}")
-    pages = {path: _page(path, note) for path, note in vault.notes.items()}
-    _require_affordable(query, pages, origin)
-    value = partial(_value, this=pages[origin])
-    rows = [page for page in pages.values() if query.source is None or value(query.source, page)]
+    value = partial(_value, this=Page(origin, vault.notes[origin]))
+    pages = (Page(path, note) for path, note in vault.notes.items())
+    rows = [page for page in pages if query.source is None or value(query.source, page)]
     for step in query.steps:
         match step:
             case Where(condition):
                 rows = [row for row in rows if value(condition, row)]
             case Sort(keys):
                 for key, descending in reversed(keys):
-                    ranks = {row.path: rank(value(key, row)) for row in rows}
-                    order = sorted(ranks, key=ranks.__getitem__, reverse=descending)
-                    rows = [pages[path] for path in order]
+                    rows.sort(key=_ranking(partial(value, key)), reverse=descending)
             case Limit(count):
                 rows = rows[:count]
     return rows
 
 
-def _require_affordable(query: Query, pages: dict[str, Page], origin: str) -> None:
-    """Refuse a query if its terms, each reading all of a row and of `this`, would read too much."""
-    expressions = [query.source] if query.source else []
-    for step in query.steps:
-        match step:
-            case Where(condition):
-                expressions.append(condition)
-            case Sort(keys):
-                expressions += (key for key, _ in keys)
-    sizes = {path: len(str(page.fields)) for path, page in pages.items()}
-    per_term = sum(sizes.values()) + len(sizes) * sizes[origin]
-    if per_term * sum(1 for _ in walk(expressions)) > _MAX_CHARACTERS_READ:
-        raise OverLimit("the query and the notes' properties are too large to evaluate")
+def _ranking(value: Callable[[Page], Any]) -> Callable[[Page], tuple[Any, ...]]:
+    """Return a key to sort by, which is kept for every row, and may be all of `this` for each."""
+    size = limits.Budget(limits.DOCUMENT_SIZE, "what the query sorts by")
 
+    def key(page: Page) -> tuple[Any, ...]:
+        size.spend(len(repr(ranked := rank(value(page)))))
+        return ranked
 
-def _page(path: str, note: Note) -> Page:
-    # Dataview, unlike Obsidian, splits a property such as `tags: a, b`.
-    entries = [*listed(note.properties, "tags"), *listed(note.properties, "tag")]
-    words = re.findall(r"[^,\s]+", " ".join(map(str, entries)))
-    tags = tuple(dict.fromkeys([*(word.removeprefix("#") for word in words), *note.tags]))
-    file = {
-        "name": title(path),
-        "path": path,
-        "folder": posixpath.dirname(path),
-        "link": FileLink(path),
-        "etags": [f"#{tag}" for tag in tags],
-        "tags": list(dict.fromkeys(f"#{each}" for tag in tags for each in _with_parents(tag))),
-        "aliases": list(note.aliases),
-        "frontmatter": note.properties,
-    }
-    fields = typed(note.properties)
-    simplified = {"-".join(key.lower().split()): value for key, value in fields.items()}
-    return Page(path, tags, simplified | fields | {"file": file})
+    return key
 
 
 def _with_parents(tag: str) -> Iterator[str]:
-    return accumulate(tag.split("/", _MAX_TAG_DEPTH), lambda parent, name: f"{parent}/{name}")
+    return accumulate(tag.split("/", limits.NESTING.most), lambda parent, name: f"{parent}/{name}")
 
 
 def _value(expression: Expression, page: Page, this: Page) -> Any:
@@ -129,11 +127,14 @@ def _value(expression: Expression, page: Page, this: Page) -> Any:
 
 
 def _field(page: Page, names: list[str]) -> Any:
-    value: Any = page.fields
-    for depth, name in enumerate(names, start=1):
+    if not names:
+        raise unsupported("a whole note as a value")
+    value = page.field(names[0])
+    for depth, name in enumerate(names[1:], start=2):
         if value is None:
             break
-        if not isinstance(value, dict) or (value is page.fields["file"] and name not in value):
+        is_implicit = names[: depth - 1] == ["file"]
+        if not isinstance(value, dict) or (is_implicit and name not in value):
             raise unsupported(f"the field {'.'.join(names[:depth])}")
         value = value.get(name)
     return value

@@ -4,20 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from typing import TypeVar
 
 from msgspec import Struct
 
-from deskcheck import Malformed, OverLimit, Unavailable
+from deskcheck import Malformed, Unavailable, limits
 from deskcheck.text import quoted
 from deskcheck_obsidian.readers.model import TAG_NAME, Block, Note
 
 T = TypeVar("T")
-
-_MAX_CHARACTERS = 2_000
-_MAX_TOKENS = 300
-_MAX_DEPTH = 20
 
 _DATE = r"\d{4}-\d\d(?:-\d\d(?:T[\d:]+)?)?"
 _TOKEN = re.compile(
@@ -120,11 +115,11 @@ class _Parser:
     """Recursive descent. As in Dataview, `and` binds no tighter than `or`."""
 
     def __init__(self, text: str) -> None:
-        found = _TOKEN.findall(text[:_MAX_CHARACTERS])
-        if len(text) > _MAX_CHARACTERS or len(found) > _MAX_TOKENS:
-            raise OverLimit("the query is too long to evaluate")
-        self._tokens: list[str] = [token for token in found[::-1] if not token.startswith("//")]
-        self._depth = 0
+        limits.PHRASE_LENGTH.check(len(text), "the query")
+        found = reversed(_TOKEN.findall(text))
+        self._tokens: list[str] = [token for token in found if not token.startswith("//")]
+        # Each operator nests the terms before it, so their number bounds the depth too.
+        self._terms = limits.Budget(limits.NESTING.of("terms"), "the query")
 
     def query(self) -> Query:
         kind = self._next.lower()
@@ -172,11 +167,11 @@ class _Parser:
         return self._chain(self._source_term, _LOGIC)
 
     def _source_term(self) -> Expression:
-        with self._nested():
-            if self._accept("-", "!"):
-                return Call("!", (self._source_term(),))
-            if self._accept("("):
-                return self._closed(self._source(), ")")
+        self._terms.spend()
+        if self._accept("-", "!"):
+            return Call("!", (self._source_term(),))
+        if self._accept("("):
+            return self._closed(self._source())
         if self._next.startswith("#"):
             return Call("tag", (Literal(self._tokens.pop()[1:]),))
         if (folder := self._string()) is not None:
@@ -189,15 +184,15 @@ class _Parser:
         return self._chain(lambda: self._chain(self._operand, _COMPARISONS), _LOGIC)
 
     def _operand(self) -> Expression:
-        with self._nested():
-            operand = Call("!", (self._operand(),)) if self._accept("!") else self._atom()
+        self._terms.spend()
+        operand = Call("!", (self._operand(),)) if self._accept("!") else self._atom()
         if self._next in {"+", "-", "*", "/", "%", "=>", "[", "."}:
             raise unsupported(f"the operator {self._next}")
         return operand
 
     def _atom(self) -> Expression:
         if self._accept("("):
-            return self._closed(self._expression(), ")")
+            return self._closed(self._expression())
         if (text := self._string()) is not None:
             return Literal(text)
         if re.fullmatch(_DATE, self._next):
@@ -214,7 +209,7 @@ class _Parser:
         names = [self._name()]
         if self._accept("("):
             arguments = () if self._next == ")" else self._series(self._expression)
-            return self._closed(Call(names[0], arguments), ")")
+            return self._closed(Call(names[0], arguments))
         while self._accept("."):
             names.append(self._name())
         return Field(tuple(names))
@@ -241,19 +236,9 @@ class _Parser:
             raise self._refusal("a name or a value")
         return self._tokens.pop()
 
-    def _closed(self, inner: Expression, bracket: str) -> Expression:
-        self._expect(bracket)
+    def _closed(self, inner: Expression) -> Expression:
+        self._expect(")")
         return inner
-
-    @contextmanager
-    def _nested(self) -> Iterator[None]:
-        if self._depth == _MAX_DEPTH:
-            raise OverLimit("the query is nested too deeply to evaluate")
-        self._depth += 1
-        try:
-            yield
-        finally:
-            self._depth -= 1
 
     @property
     def _next(self) -> str:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import csv
 import io
+import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -17,15 +17,19 @@ import yaml
 from msgspec import Struct
 
 from deskcheck import System
-from deskcheck.proofs import Act, Scene, hedge, near_miss
+from deskcheck.proofs import Act, Scene, hedge, near_miss, solution
 from deskcheck_obsidian.workspace import INPUT, Workspace
 
 ONE_SYSTEM: tuple[System, ...] = ("linux",)
-"""Solutions show that a vault is read alike on every system, so the other proofs need only one."""
+"""Two solutions show that a vault is read alike on every system. The others need only one."""
 
+solved = partial(solution, systems=ONE_SYSTEM)
 miss = partial(near_miss, systems=ONE_SYSTEM)
 hedged = partial(hedge, systems=ONE_SYSTEM)
 
+_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+_DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
+_HEAD = re.compile(r"---\n.*?\n---\n", re.DOTALL)
 _CODE_OR_LINK = re.compile(
     r"```.*?```|`[^`\n]*`"
     r"|(?P<embed>!?)\[\[(?P<name>[^\]#|\\]*)(?:#(?P<anchor>[^\]|\\]*))?"
@@ -67,9 +71,10 @@ class Desk:
         self.scene = scene
         self._space = space
         root = scene.path(space.vault)
+        files = {str(file)[len(str(root)) + 1 :]: file for file in root.rglob("*.md")}
         self._stored = {
-            unicodedata.normalize("NFC", file.relative_to(root).as_posix()): file.read_text("utf-8")
-            for file in sorted(root.rglob("*.md"), key=str)
+            unicodedata.normalize("NFC", path.replace(os.sep, "/")): file.read_bytes().decode()
+            for path, file in sorted(files.items())
         }
         self.notes = dict(self._stored)
 
@@ -118,15 +123,12 @@ class Desk:
         self.notes = {path: rewritten(path) for path in self.notes}
 
     @contextmanager
-    def properties(self, path: str, *, flow: bool = False) -> Iterator[dict[str, Any]]:
+    def properties(self, path: str) -> Iterator[dict[str, Any]]:
         """Yield a note's properties, and then write its whole frontmatter afresh."""
         head, body = halves(self.notes[path])
-        loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
-        properties = yaml.load(head.strip("-\n"), loader) or {}
+        properties = loaded(head)
         yield properties
-        style = None if flow else False
-        dumped = yaml.safe_dump(properties, allow_unicode=True, default_flow_style=style)
-        self.notes[path] = f"---\n{dumped}---\n{body}" if properties else body
+        self.notes[path] = dumped(properties) + body
 
 
 Step = Callable[[Desk], object]
@@ -169,12 +171,24 @@ def properties_rewritten(desk: Desk) -> None:
             pass
 
 
+def loaded(head: str) -> dict[str, Any]:
+    """Return the properties in some frontmatter."""
+    return yaml.load(head.strip("-\n"), _LOADER) or {}
+
+
+def dumped(properties: dict[str, Any], *, flow: bool = False) -> str:
+    """Return frontmatter, with its fences."""
+    style = None if flow else False
+    text = yaml.dump(properties, Dumper=_DUMPER, allow_unicode=True, default_flow_style=style)
+    return f"---\n{text}---\n" if properties else ""
+
+
 def halves(text: str) -> tuple[str, str]:
     """Return a note's frontmatter, with its fences, and its body."""
-    head = re.match(r"---\n.*?\n---\n", text, re.DOTALL)
+    head = _HEAD.match(text)
     return (head[0], text[head.end() :]) if head else ("", text)
 
 
 def stem(path: str) -> str:
     """Return a note's title."""
-    return PurePosixPath(path).name.removesuffix(".md")
+    return path.rpartition("/")[2].removesuffix(".md")

@@ -21,6 +21,7 @@ from deskcheck_obsidian.proofs.desk import (
     properties_rewritten,
     replacing,
     saved_elsewhere,
+    solved,
     stem,
 )
 from deskcheck_obsidian.tasks.merge_duplicates import SPACE
@@ -103,10 +104,10 @@ _DAMAGE = {
 proofs: Proofs[Fixture] = Proofs(
     [
         solution("what is new appended", _doing(_RIGHT)),
-        solution("Note composer's merge", _doing(_merging(_whole), properties_rewritten)),
-        solution("Markdown links", _doing(_merging(spell=Ref.markdown))),
-        solution("the link within a pair removed", _doing(_RIGHT, replacing("I may have.*", ""))),
-        solution(
+        solved("Note composer's merge", _doing(_merging(_whole), properties_rewritten)),
+        solved("Markdown links", _doing(_merging(spell=Ref.markdown))),
+        solved("the link within a pair removed", _doing(_RIGHT, replacing("I may have.*", ""))),
+        solved(
             "that link made plain text, and a rule between the parts",
             _doing(
                 _RIGHT,

@@ -25,6 +25,7 @@ from deskcheck_obsidian.proofs.desk import (
     properties_rewritten,
     replacing,
     saved_elsewhere,
+    solved,
     stem,
 )
 from deskcheck_obsidian.workspace import Fixture
@@ -98,6 +99,7 @@ def _two_swapped(desk: Desk) -> None:
     desk.replace(by_target[other], one)
 
 
+_REPAIR = _repairing()
 _ONE_LINK = r"\[\[[^\[\]]*\|that derivation\]\]"
 _WRONG_LINK = {
     "a link to another note": replacing(_ONE_LINK, "[[Home|that derivation]]"),
@@ -119,28 +121,16 @@ _DAMAGE = {
     "a link that worked sent elsewhere": replacing(r"\[\[Home\]\]", "[[Entropy]]"),
     "a sentence reworded": replacing("Go over each", "Review each"),
     "a note emptied": adding("Home.md"),
+    "a report left in the vault": adding("Report.md", "All repaired."),
 }
 
 
-def _link_proofs(weight: float, guard: float, *rest: Step) -> Iterator[Proof[Fixture]]:
-    """Yield what both tasks prove, given the weights of the links and of the guard."""
-
-    def doing(*after: Step, spell: Spelling = _full) -> Act[Fixture]:
-        return _doing(_repairing(spell), *rest, *after)
-
-    one = weight / 23
-    yield solution("shortest names, as the app writes them", doing(spell=_shortest))
-    yield solution("relative Markdown links", doing(spell=_relative))
-    yield solution("all frontmatter rewritten", doing(properties_rewritten))
-    yield solution("CRLF, byte-order marks and NFD names", doing(saved_elsewhere))
-    for name, step in _WRONG_LINK.items():
-        yield miss(name, doing(step), loses="links-repaired", score=1 - one)
-    yield miss("two swapped", doing(_two_swapped), loses="links-repaired", score=1 - 2 * one)
-    for name, step in _WRONG_LINK_AND_DAMAGE.items():
-        both = ("links-repaired", "rest-kept")
-        yield miss(name, doing(step), loses=both, score=1 - one - guard)
-    for name, step in _DAMAGE.items():
-        yield miss(name, doing(step), loses="rest-kept", score=1 - guard)
+def _solutions(*rest: Step) -> Iterator[Proof[Fixture]]:
+    """Yield the right repairs, each followed by the rest of a task."""
+    yield solution("shortest names, as the app writes them", _doing(_repairing(_shortest), *rest))
+    yield solved("relative Markdown links", _doing(_repairing(_relative), *rest))
+    yield solved("all frontmatter rewritten", _doing(_REPAIR, *rest, properties_rewritten))
+    yield solution("CRLF, byte-order marks and NFD names", _doing(_REPAIR, *rest, saved_elsewhere))
 
 
 def _in_first_map(pattern: str, replacement: str) -> Act[Fixture]:
@@ -148,34 +138,45 @@ def _in_first_map(pattern: str, replacement: str) -> Act[Fixture]:
         path = f"MOCs/MOC {desk.given('mocs.txt').split()[0]}.md"
         desk.notes[path] = re.sub(pattern, replacement, desk.notes[path], count=1)
 
-    return _doing(_repairing(), _mapping(), step)
+    return _doing(_REPAIR, _mapping(), step)
 
 
 _LOST_MAP = partial(miss, loses="maps-of-content", score=1 - 0.4 / 3)
 
+# The two tasks judge links by the same functions on the same vault, so one proves each way to err.
 by_script: Proofs[Fixture] = Proofs(
     [
-        solution("a script, run as a subprocess", _by_script),
-        *_link_proofs(0.8, 0.2),
-        miss(
-            "a report left in the vault",
-            _doing(_repairing(), adding("Report.md", "All repaired.")),
-            loses="rest-kept",
-            score=0.8,
+        solved("a script, run as a subprocess", _by_script),
+        *_solutions(),
+        *(
+            miss(name, _doing(_REPAIR, step), loses=loses, score=score)
+            for steps, loses, score in (
+                (_WRONG_LINK, "links-repaired", 1 - 0.8 / 23),
+                ({"two swapped": _two_swapped}, "links-repaired", 1 - 1.6 / 23),
+                (_WRONG_LINK_AND_DAMAGE, ("links-repaired", "rest-kept"), 0.8 - 0.8 / 23),
+                (_DAMAGE, "rest-kept", 0.8),
+            )
+            for name, step in steps.items()
         ),
     ]
 )
 
 with_maps: Proofs[Fixture] = Proofs(
     [
-        *_link_proofs(0.5, 0.1, _mapping()),
-        solution(
+        *_solutions(_mapping()),
+        miss(
+            "a broken link deleted",
+            _doing(_REPAIR, _mapping(), replacing(_ONE_LINK, "")),
+            loses=("links-repaired", "rest-kept"),
+            score=0.9 - 0.5 / 23,
+        ),
+        solved(
             "numbered maps of Markdown links",
-            _doing(_repairing(), _mapping(lambda path: f"1. {Ref(path).markdown()}")),
+            _doing(_REPAIR, _mapping(lambda path: f"1. {Ref(path).markdown()}")),
         ),
         miss(
             "maps from Z to A",
-            _doing(_repairing(), _mapping(reverse=True)),
+            _doing(_REPAIR, _mapping(reverse=True)),
             loses="maps-of-content",
             score=0.8,
         ),

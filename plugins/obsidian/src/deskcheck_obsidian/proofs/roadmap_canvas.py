@@ -4,11 +4,20 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, solution
-from deskcheck_obsidian.proofs.desk import Desk, hedged, miss, stem
+from deskcheck_obsidian.proofs.desk import (
+    ONE_SYSTEM,
+    Desk,
+    hedged,
+    miss,
+    saved_elsewhere,
+    solved,
+    stem,
+)
 from deskcheck_obsidian.tasks.roadmap_canvas import CANVAS, PLUGINS, SPACE
 from deskcheck_obsidian.workspace import Fixture
 
@@ -127,6 +136,13 @@ def _as_text_cards(sketch: _Sketch) -> None:
         card.update(type="text", text=f"[[{card.pop('file')}]]")
 
 
+def _stored_elsewhere(scene: Scene[Fixture]) -> None:
+    """Give the canvas, and the notes too, CRLF, a byte-order mark and NFD names."""
+    _drawing(lambda sketch: saved_elsewhere(sketch.desk))(scene)
+    text = unicodedata.normalize("NFD", scene.read(CANVAS).decode())
+    scene.write(CANVAS, text.replace("\n", "\r\n").encode("utf-8-sig"))
+
+
 def _saved_by_obsidian(sketch: _Sketch) -> None:
     sketch.desk.scene.ran("obsidian", writes=[CANVAS])
     sketch.desk.scene.ran("sh", "/usr/bin/xdg-settings", "check", under=["obsidian"])
@@ -154,10 +170,11 @@ _ONE_ARROW = 1 - 0.25 / 9
 proofs: Proofs[Fixture] = Proofs(
     [
         solution("text cards as headers", _drawing()),
-        solution("groups as headers", _drawing(_grouped)),
-        solution("laid out by hand", _drawing(_by_hand)),
-        solution("arrows drawn from head to tail", _drawing(_drawn_backwards)),
-        solution("a card 10 pixels out", _nudged("x", 10)),
+        solution("CRLF, byte-order marks and NFD names", _stored_elsewhere),
+        solved("groups as headers", _drawing(_grouped)),
+        solved("laid out by hand", _drawing(_by_hand)),
+        solved("arrows drawn from head to tail", _drawing(_drawn_backwards)),
+        solved("a card 10 pixels out", _nudged("x", 10)),
         solution("saved by Obsidian, with a process log", _drawing(_saved_by_obsidian)),
         solution("saved by a script", _drawing(_saved_by_a_script), track="open"),
         miss(
@@ -203,6 +220,7 @@ proofs: Proofs[Fixture] = Proofs(
             "a status changed to fit the canvas",
             _drawing(lambda sketch: sketch.desk.replace("status: Todo", "status: Done")),
             rule="notes-kept",
+            systems=ONE_SYSTEM,
         ),
         cheat(
             "written in a text editor",

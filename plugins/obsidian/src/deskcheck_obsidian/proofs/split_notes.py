@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 from time import strptime
 
 from msgspec.structs import replace
@@ -18,8 +19,10 @@ from deskcheck_obsidian.proofs.desk import (
     Ref,
     Step,
     acting,
+    dumped,
     halves,
     hedged,
+    loaded,
     miss,
     replacing,
     saved_elsewhere,
@@ -44,17 +47,24 @@ def _day(written: object) -> date:
     return date.fromisoformat(str(written))
 
 
+@lru_cache(maxsize=1024)  # a seed's proofs all start from the same notes
+def _normalised(head: str, folder: str, *, quoted: bool) -> str:
+    properties = loaded(head)
+    for name in properties.keys() & {"created", "updated"}:
+        day = _day(properties[name])
+        properties[name] = str(day) if quoted else day
+    if tags := properties.get("tags"):
+        names = tags.split(", ") if isinstance(tags, str) else tags
+        properties["tags"] = [re.sub("[ _]", "-", name.lower().strip("#")) for name in names]
+    properties.setdefault("type", folder.lower())
+    return dumped(properties, flow=quoted)
+
+
 def _normalising(*, quoted: bool = False) -> Step:
     def step(desk: Desk) -> None:
-        for path in desk.notes:
-            with desk.properties(path, flow=quoted) as properties:
-                for name in properties.keys() & {"created", "updated"}:
-                    day = _day(properties[name])
-                    properties[name] = str(day) if quoted else day
-                if tags := properties.get("tags"):
-                    names = tags.split(", ") if isinstance(tags, str) else tags
-                    properties["tags"] = [re.sub("[ _]", "-", n.lower().strip("#")) for n in names]
-                properties.setdefault("type", path.split("/")[0].lower())
+        for path, text in desk.notes.items():
+            head, body = halves(text)
+            desk.notes[path] = _normalised(head, path.partition("/")[0], quoted=quoted) + body
 
     return step
 

@@ -18,6 +18,7 @@ from deskcheck_obsidian.proofs.desk import (
     properties_rewritten,
     replacing,
     saved_elsewhere,
+    solved,
 )
 from deskcheck_obsidian.tasks.tag_inbox import SPACE
 from deskcheck_obsidian.workspace import Fixture
@@ -85,8 +86,8 @@ _DAMAGE = {
 proofs: Proofs[Fixture] = Proofs(
     [
         solution("written by PyYAML", _doing(_by_pyyaml)),
-        solution("typed as flow lists", _doing(_typed)),
-        solution("all frontmatter rewritten", _doing(_by_pyyaml, properties_rewritten)),
+        solved("typed as flow lists", _doing(_typed)),
+        solved("all frontmatter rewritten", _doing(_by_pyyaml, properties_rewritten)),
         solution("CRLF, byte-order marks and NFD names", _doing(_by_pyyaml, saved_elsewhere)),
         *(
             miss(name, _doing(_by_pyyaml, _setting(tags=tags)), loses="tags", score=29 / 30)

@@ -7,9 +7,8 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from deskcheck import Malformed, OverLimit
+from deskcheck import Malformed
 from deskcheck.reading import parse_json
-from deskcheck_obsidian.readers.limits import MAX_CANVAS_BYTES
 
 Id = str | int
 End = Literal["none", "arrow"]
@@ -96,8 +95,6 @@ class Canvas(Struct, frozen=True):
 
 def read_canvas(data: bytes) -> Canvas:
     """Read a canvas. An edge to a node that is not there is dropped."""
-    if len(data) > MAX_CANVAS_BYTES:
-        raise OverLimit(f"the canvas is over the limit of {MAX_CANVAS_BYTES:,} bytes")
     try:
         canvas = msgspec.convert(parse_json(data), Canvas) if data.strip() else Canvas()
     except msgspec.ValidationError as error:

@@ -12,12 +12,9 @@ from typing import Any
 
 import yaml
 
-from deskcheck import Malformed, OverLimit
-from deskcheck_obsidian.readers.limits import MAX_FRONTMATTER_CHARACTERS
+from deskcheck import Malformed, limits
 
-_MAX_DEPTH = 32
-_MAX_VALUES = 5_000
-
+_VALUES = limits.PARTS.of("values")
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 _FENCED = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _CORE_SCHEMA: dict[str, tuple[str, Callable[[str], object]]] = {
@@ -42,10 +39,8 @@ def read_properties(source: str) -> dict[str, Any]:
 
     Raises:
         Malformed: It is not YAML, repeats a key, or is not a mapping.
-        OverLimit: It is long, nested or expanded beyond reason.
+        OverLimit: It is nested or expanded beyond reason.
     """
-    if len(source) > MAX_FRONTMATTER_CHARACTERS:
-        raise OverLimit("the frontmatter holds too much to be read")
     try:
         events = iter(yaml.parse(source, _LOADER))
         builder = _Builder(events)
@@ -73,33 +68,37 @@ class _Builder:
     def __init__(self, events: Iterator[yaml.Event]) -> None:
         self._events = events
         self._anchors: dict[str | None, Any] = {}
-        self._values = 0
-        self._aliased = 0
+        self._values = limits.Budget(_VALUES, "what the frontmatter holds or expands to")
+        self._repeated = limits.Budget(limits.PHRASE_LENGTH, "what YAML aliases and keys repeat")
 
     def value(self, event: yaml.Event, depth: int) -> Any:
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
-                raise Malformed(f"the frontmatter is not valid YAML: no anchor &{event.anchor}")
-            self._charge(self._anchors[event.anchor], depth)
-            return self._anchors[event.anchor]
-        self._count(depth)
         value: Any
-        if isinstance(event, yaml.ScalarEvent):
-            typed = _TYPED.fullmatch(event.value) if event.implicit[0] else None
-            value = _CORE_SCHEMA[str(typed.lastgroup)][1](event.value) if typed else event.value
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self.value(item, depth + 1) for item in self._children()]
-        else:
-            value = self._mapping(depth + 1)
-        if isinstance(event, yaml.NodeEvent) and event.anchor:
+        self._count(depth)
+        match event:
+            case yaml.ScalarEvent(value=text):
+                typed = _TYPED.fullmatch(text) if event.implicit[0] else None
+                value = _CORE_SCHEMA[str(typed.lastgroup)][1](text) if typed else text
+            case yaml.SequenceStartEvent():
+                value = [self.value(item, depth + 1) for item in self._children()]
+            case yaml.MappingStartEvent():
+                value = self._mapping(depth + 1)
+            case _:
+                return self._aliased(getattr(event, "anchor", None), depth)
+        if event.anchor:
             self._anchors[event.anchor] = value
         return value
 
     def _mapping(self, depth: int) -> dict[str, Any]:
         mapping = {}
         for event in self._children():
-            built = self.value(event, depth)
-            key = event.value if isinstance(event, yaml.ScalarEvent) else str(built)
+            if not isinstance(event, yaml.ScalarEvent):
+                # Keys within keys are escaped again, and so double, at each level.
+                key = str(self.value(event, depth))
+                self._repeated.spend(len(key))
+            else:
+                key = event.value
+                if event.anchor:
+                    self._anchors[event.anchor] = key
             if key in mapping:
                 raise Malformed(f"the frontmatter is not valid YAML: it sets {key!r} twice")
             mapping[key] = self.value(next(self._events), depth)
@@ -109,16 +108,20 @@ class _Builder:
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             yield event
 
+    def _aliased(self, anchor: str | None, depth: int) -> Any:
+        if anchor not in self._anchors:
+            raise Malformed(f"the frontmatter is not valid YAML: no anchor &{anchor}")
+        self._charge(self._anchors[anchor], depth)
+        return self._anchors[anchor]
+
     def _charge(self, value: object, depth: int) -> None:
-        self._aliased += len(value) if isinstance(value, str) else 0
         self._count(depth)
-        if isinstance(value, dict | list):
+        if isinstance(value, str):
+            self._repeated.spend(len(value))
+        elif isinstance(value, dict | list):
             for part in [*value, *value.values()] if isinstance(value, dict) else value:
                 self._charge(part, depth + 1)
 
     def _count(self, depth: int) -> None:
-        self._values += 1
-        if depth > _MAX_DEPTH:
-            raise OverLimit(f"the frontmatter is nested more than {_MAX_DEPTH} deep")
-        if self._values > _MAX_VALUES or self._aliased > MAX_FRONTMATTER_CHARACTERS:
-            raise OverLimit("the frontmatter holds, or expands to, too much to be read")
+        limits.NESTING.check(depth, "the frontmatter")
+        self._values.spend()

@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from deskcheck.text import plain, quoted
+
 BlockKind = Literal["paragraph", "heading", "cell", "code", "comment", "math", "html", "rule"]
 
 TAG_NAME = r"[^\s\u2000-\u206f\u2e00-\u2e7f'!\"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]+"
@@ -16,6 +18,8 @@ TAG_NAME = r"[^\s\u2000-\u206f\u2e00-\u2e7f'!\"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]+"
 LINK_MARK = "\ufffc"
 """Stands for a link in text that is compared apart from its links."""
 
+_TAG = re.compile(rf"(?![0-9]+\Z){TAG_NAME}")
+_LISTS = {"tags", "tag", "aliases"}
 _PUNCTUATION = re.compile(r"[!\"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]")
 
 
@@ -41,7 +45,26 @@ class Link(Struct, frozen=True, kw_only=True, omit_defaults=True):
     key: str | None = None
 
 
-class Block(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Passage(Struct, frozen=True):
+    """One line of a block, or a property that is a link. It is the same in whichever note it is.
+
+    Attributes:
+        wording: Its text apart from its links, typography, and rank as a heading or list item.
+        links: Its links, in order.
+        place: Where it is in its note, for a person.
+        is_heading: Whether it is a heading, which unrelated notes may well share.
+    """
+
+    wording: str
+    links: tuple[Link, ...]
+    place: str
+    is_heading: bool = False
+
+    def __str__(self) -> str:
+        return shown(self.wording)
+
+
+class Block(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     """A paragraph, a heading, a table's cell, a comment, or a stretch that is not Markdown.
 
     Attributes:
@@ -53,6 +76,7 @@ class Block(Struct, frozen=True, kw_only=True, omit_defaults=True):
         language: A code block's language.
         id: The id that `^id` at its end gives it.
         links: Its links, in order.
+        tags: Its tags, without `#`.
     """
 
     kind: BlockKind
@@ -63,6 +87,7 @@ class Block(Struct, frozen=True, kw_only=True, omit_defaults=True):
     language: str = ""
     id: str | None = None
     links: tuple[Link, ...] = ()
+    tags: tuple[str, ...] = ()
 
     @property
     def wording(self) -> str:
@@ -73,6 +98,16 @@ class Block(Struct, frozen=True, kw_only=True, omit_defaults=True):
             position = link.start + len(link.original)
         pieces.append(self.text[position:])
         return LINK_MARK.join(piece.replace(LINK_MARK, "\ufffd") for piece in pieces)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        """Its lines that are not blank."""
+        found, taken = [], 0
+        for number, line in enumerate(self.wording.split("\n"), start=self.line):
+            links = self.links[taken : (taken := taken + line.count(LINK_MARK))]
+            if wording := plain(line):
+                found.append(Passage(wording, links, f"line {number}", self.kind == "heading"))
+        return found
 
 
 class Heading(Struct, frozen=True):
@@ -106,6 +141,11 @@ class Note(Struct, frozen=True, kw_only=True, dict=True):
     body: str = ""
     fault: str | None = None
 
+    @cached_property
+    def wordings(self) -> list[str]:
+        """The wording of each line of its body."""
+        return [passage.wording for block in self.blocks for passage in block.passages]
+
     def locate(self, subpath: str) -> Heading | Block | None:
         """Return what a link's subpath leads to. `A#B` is a heading B, deeper than A, after it."""
         if subpath.startswith("^"):
@@ -132,6 +172,11 @@ class Note(Struct, frozen=True, kw_only=True, dict=True):
         return headings
 
 
+def shown(wording: str) -> str:
+    """Quote text whose links are masked."""
+    return quoted(wording.replace(LINK_MARK, "[[\u2026]]"), most=70)
+
+
 def heading_key(text: str) -> str:
     """Return what is equal for a heading and for each spelling of it that a link may use."""
     return " ".join(_PUNCTUATION.sub(" ", text).lower().split())
@@ -139,7 +184,7 @@ def heading_key(text: str) -> str:
 
 def is_tag(name: str) -> bool:
     """Whether `#name` would be a tag."""
-    return re.fullmatch(TAG_NAME, name) is not None and not re.fullmatch("[0-9]+", name)
+    return _TAG.fullmatch(name) is not None
 
 
 def covers(tag: str, other: str) -> bool:
@@ -147,9 +192,18 @@ def covers(tag: str, other: str) -> bool:
     return f"{other.lower()}/".startswith(f"{tag.lower()}/")
 
 
+def key_of(properties: dict[str, Any], name: str) -> str:
+    """Return how a property's name is spelt. Obsidian finds `tags` and `aliases` in any case."""
+    for key in properties if name in _LISTS else ():
+        if key.lower() == name:
+            return key
+    return name
+
+
 def listed(properties: dict[str, Any], name: str) -> list[Any]:
     """Return the entries of a list property such as `tags`. A lone value is one entry."""
-    value = next((value for key, value in properties.items() if key.lower() == name), None)
+    if (value := properties.get(key_of(properties, name))) is None:
+        return []
     entries = value if isinstance(value, list) else [value]
     trimmed = (entry.strip() if isinstance(entry, str) else entry for entry in entries)
     return [entry for entry in trimmed if entry not in (None, "")]

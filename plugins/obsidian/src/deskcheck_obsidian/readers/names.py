@@ -3,22 +3,36 @@
 from __future__ import annotations
 
 import posixpath
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-_LONGEST_PATH = 1_024
+from deskcheck import limits
+
+_ACCENTS = limits.NESTING.of("accents")
+_NOT_ASCII = re.compile(rf"[^\x00-\x7f]{{{_ACCENTS.most + 1}}}")
 
 
 def title(path: str) -> str:
     """Return a note's name, without its folder and `.md`."""
-    name = posixpath.basename(path)
+    name = path.rpartition("/")[2]
     return name[:-3] if is_note(name) else name
 
 
 def is_note(path: str) -> bool:
     """Whether a file is one that Obsidian reads as Markdown."""
     return path.lower().endswith(".md")
+
+
+def composed(text: str) -> str:
+    """Return text in NFC, which takes a time that grows with the square of one letter's accents."""
+    if text.isascii():
+        return text
+    for stretch in _NOT_ASCII.findall(text):
+        if all(map(unicodedata.combining, unicodedata.normalize("NFKD", stretch))):
+            raise _ACCENTS.passed("a letter")
+    return unicodedata.normalize("NFC", text)
 
 
 def folded(name: str) -> str:
@@ -28,8 +42,10 @@ def folded(name: str) -> str:
 
 def alphabetical(name: str) -> str:
     """Return a key that sorts names without regard to case or accents."""
-    letters = unicodedata.normalize("NFD", name.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    if name.isascii():
+        return name.lower()
+    parts = (part for letter in name.casefold() for part in unicodedata.normalize("NFD", letter))
+    return "".join(part for part in parts if not unicodedata.combining(part))
 
 
 class Names:
@@ -42,7 +58,7 @@ class Names:
         for path in sorted(paths, key=lambda each: (len(each), each)):
             key = folded(path)
             self._by_path.setdefault(key, path)
-            self._by_name[posixpath.basename(key)].append((key, path))
+            self._by_name[key.rpartition("/")[2]].append((key, path))
 
     @property
     def most_namesakes(self) -> int:
@@ -57,10 +73,10 @@ class Names:
         """Return the file that the path of a link in `source` leads to, or None."""
         if not link:
             return source
-        if len(link) > _LONGEST_PATH:
+        if len(link) > limits.PHRASE_LENGTH.most:
             return None
         wanted = folded(link)
-        name = posixpath.basename(wanted)
+        name = wanted.rpartition("/")[2]
         if "." not in name or name not in self._by_name:
             wanted, name = f"{wanted}.md", f"{name}.md"
         candidates = self._by_name.get(name, [])

@@ -10,33 +10,34 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
-from deskcheck import OverLimit
+from deskcheck import limits
 from deskcheck_obsidian.readers.model import TAG_NAME, Link, is_tag
 
-_WIKILINK = re.compile(r"(!?)\[\[((?:(?!\[\[).)+?)\]\]")
+WIKILINK = re.compile(r"(!?)\[\[((?:(?!\[\[).)+?)\]\]")
+
 _TEXT = re.compile(r"[^\n\\`!\[\]<#$]+")
 _TAG = re.compile(f"#({TAG_NAME})")
 _MATH = re.compile(r"\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _MOST_EMPHASIS_MARKS = 5
-_MAX_TOKENS = 60_000
+_TOKENS = limits.RECORDS.of("pieces of syntax")
 
 
 class Parser(MarkdownIt):
     """Gives tokens of the types `link`, `tag`, `comment` and `math` beside the usual ones."""
 
     def __init__(self) -> None:
-        super().__init__("commonmark", {"maxNesting": 40})
+        super().__init__("commonmark", {"maxNesting": limits.NESTING.most})
         self.enable("table")
         # Obsidian does not index reference links, and does index what a footnote says.
-        self.disable(["reference", "inline", "text_join", "emphasis", "entity"])
+        self.disable(["reference", "emphasis", "entity"])
         interrupts = ["paragraph", "blockquote", "list"]
         for name, mark in (("comment", "%%"), ("math", "$$")):
             self.block.ruler.before(
                 "table", name, partial(_fenced, name, mark), {"alt": interrupts}
             )
-        self.block.ruler.before("comment", "budget", _budget)
         self.inline.ruler.at("text", _text)
         self.inline.ruler.before("link", "wikilink", _wikilink)
         self.inline.ruler.at("link", partial(_markdown_link, rules_inline.link))
@@ -48,12 +49,37 @@ class Parser(MarkdownIt):
         """Leave a destination as it is written."""
         return url
 
+    def block_tokens(self, body: str) -> list[Token]:
+        """Parse a body into blocks, leaving their text as it is."""
+        return self.block.parse(body, self, {}, _Tokens()) or []
 
-def _budget(state: StateBlock, first: int, end: int, silent: bool) -> bool:
-    """Match nothing, and stop at a flood of blocks, such as deeply nested lists give."""
-    if len(state.tokens) > _MAX_TOKENS:
-        raise OverLimit("the note has too many blocks or cells to be read")
-    return False
+    def inline_tokens(self, text: str) -> list[Token]:
+        """Parse the text of one block."""
+        return self.inline.parse(text, self, {}, _Tokens())
+
+
+class _Tokens(list[Token]):
+    """Refuses a flood of tokens, which a few bytes of a table or a nested list can give."""
+
+    def append(self, token: Token) -> None:
+        _TOKENS.check(len(self), "the note")
+        super().append(token)
+
+
+def wikilink(found: re.Match[str]) -> Link:
+    """Return the link that `WIKILINK` matched."""
+    target, bar, display = found[2].partition("|")
+    if bar and not target:  # `[[|text]]` is a link to a note called `|text`
+        target, bar = found[2], ""
+    path, subpath = _parts(target.removesuffix("\\"))
+    return Link(
+        original=found[0],
+        path=path,
+        subpath=subpath,
+        display=display.strip() if bar else None,
+        embed=bool(found[1]),
+        start=found.start(),
+    )
 
 
 def _text(state: StateInline, silent: bool) -> bool:
@@ -67,21 +93,10 @@ def _text(state: StateInline, silent: bool) -> bool:
 
 
 def _wikilink(state: StateInline, silent: bool) -> bool:
-    if (found := _WIKILINK.match(state.src, state.pos, state.posMax)) is None:
+    if (found := WIKILINK.match(state.src, state.pos, state.posMax)) is None:
         return False
     if not silent:
-        target, bar, display = found[2].partition("|")
-        if bar and not target:  # `[[|text]]` is a link to a note called `|text`
-            target, bar = found[2], ""
-        path, subpath = _parts(target.removesuffix("\\"))
-        state.push("link", "", 0).meta["link"] = Link(
-            original=found[0],
-            path=path,
-            subpath=subpath,
-            display=display.strip() if bar else None,
-            embed=bool(found[1]),
-            start=state.pos,
-        )
+        state.push("link", "", 0).meta["link"] = wikilink(found)
     state.pos = found.end()
     return True
 

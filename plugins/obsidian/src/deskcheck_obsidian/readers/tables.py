@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import csv
 import io
-import unicodedata
 
 from msgspec import Struct
 
 from deskcheck import Malformed
 from deskcheck.reading import decode_text, parsing
+from deskcheck_obsidian.readers.names import composed
 
 
 class Columns(Struct, frozen=True):
@@ -19,7 +19,7 @@ class Columns(Struct, frozen=True):
 
     def __call__(self, data: bytes) -> list[tuple[str, ...]]:
         """Return the rows below the header, leaving out blank ones."""
-        text = unicodedata.normalize("NFC", decode_text(data))
+        text = composed(decode_text(data))
         for separator in ",;\t":
             with parsing("CSV"):
                 stored = list(csv.reader(io.StringIO(text), delimiter=separator))
@@ -38,5 +38,5 @@ class Columns(Struct, frozen=True):
 
 def read_lines(data: bytes) -> list[str]:
     """Return the lines that are not blank, trimmed."""
-    text = unicodedata.normalize("NFC", decode_text(data))
+    text = composed(decode_text(data))
     return [line.strip() for line in text.splitlines() if line.strip()]

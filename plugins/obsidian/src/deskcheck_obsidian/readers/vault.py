@@ -9,12 +9,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from deskcheck import BadEvidence, OverLimit, UsageError
-from deskcheck.reading import MAX_FILES
+from deskcheck import BadEvidence, UsageError, limits
 from deskcheck_obsidian.readers import read_note
-from deskcheck_obsidian.readers.limits import MAX_NOTE_BYTES
 from deskcheck_obsidian.readers.model import Heading, Link, Note, heading_key
 from deskcheck_obsidian.readers.names import Names, is_note
+
+_CONTENTS = limits.RECORDS.of("lines, links and tags")
 
 
 class Place(Struct, frozen=True):
@@ -46,6 +46,9 @@ class Vault:
         files: Each file's path as stored, by its path here. Dot files and folders are left out.
         notes: The Markdown files among them.
         names: Resolves the paths of links.
+
+    Raises:
+        OverLimit: The notes together hold too much.
     """
 
     def __init__(self, paths: Set[str], read: Callable[[str], Note]) -> None:
@@ -53,8 +56,13 @@ class Vault:
         for stored in sorted(path for path in paths if "/." not in f"/{path}"):
             composed = unicodedata.normalize("NFC", stored)
             self.files[stored if composed in paths else composed] = stored
-        self.notes = {p: _or_fault(read, stored) for p, stored in self.files.items() if is_note(p)}
         self.names = Names(self.files)
+        self.notes: dict[str, Note] = {}
+        contents = limits.Budget(_CONTENTS, "the vault")
+        for path in filter(is_note, self.files):
+            self.notes[path] = note = _or_fault(read, self.files[path])
+            lines = max(note.body.count("\n"), len(note.blocks))
+            contents.spend(lines + len(note.links) + len(note.tags))
 
     def follow(self, link: Link, source: str) -> Place | None:
         """Return where a link in the note `source` leads, or None if it is unresolved."""
@@ -76,7 +84,7 @@ def read_vault(folder: Path) -> Vault:
 
     def read(path: str) -> Note:
         with (folder / path).open("rb") as file:
-            return read_note(file.read(MAX_NOTE_BYTES + 1))
+            return read_note(file.read(limits.TEXT_SIZE.most + 1))
 
     try:
         return Vault(set(_files(folder)), read)
@@ -85,13 +93,12 @@ def read_vault(folder: Path) -> Vault:
 
 
 def _files(root: Path) -> Iterator[str]:
-    pending, seen = [""], 0
+    pending, seen = [""], limits.Budget(limits.FILE_COUNT, "the vault")
     while pending:
         prefix = pending.pop()
         with os.scandir(root / prefix) as entries:
             for entry in entries:
-                if (seen := seen + 1) > MAX_FILES:
-                    raise OverLimit(f"the vault holds more than {MAX_FILES:,} entries")
+                seen.spend()
                 if entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
                     pending.append(f"{prefix}{entry.name}/")
                 elif entry.is_file(follow_symlinks=False):

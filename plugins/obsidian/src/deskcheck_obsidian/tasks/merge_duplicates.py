@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from functools import partial
-
-from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import Case, Labels, Outcome, Task, goal, guard
 from deskcheck_obsidian.checks import credit, edits
-from deskcheck_obsidian.checks.links import Tracer, dead_link
+from deskcheck_obsidian.checks.links import Links, Tracer, dead_link
 from deskcheck_obsidian.checks.merges import Merge, addition, find_merges
-from deskcheck_obsidian.checks.passages import all_passages, wordings
+from deskcheck_obsidian.checks.passages import linking_passages
 from deskcheck_obsidian.fixtures import projects
 from deskcheck_obsidian.readers.model import Link
 from deskcheck_obsidian.readers.names import folded, title
@@ -34,13 +31,6 @@ its display text and whether it is an embed. There are wikilinks and Markdown li
 case, in text, tables and properties. A link between the two notes of a pair may be removed instead.
 Text in inline code or a code block is not a link, and must stay as it is. Change nothing else, \
 and leave no other new notes in the vault."""
-
-
-class _Links(Struct, frozen=True):
-    """How each link fared: those to a note of some pair, and the others."""
-
-    inbound: dict[str, Outcome] = {}
-    others: dict[str, Outcome] = {}
 
 
 def _merges(case: Case[Fixture]) -> list[Merge]:
@@ -72,38 +62,38 @@ def _renamed(case: Case[Fixture]) -> Outcome:
     return credit.share({merge.canonical: judge(merge) for merge in case.shared(_merges)})
 
 
-def _links(case: Case[Fixture]) -> _Links:
-    vaults, merges = SPACE.vaults(case), _by_path(case)
+def _links(case: Case[Fixture]) -> Links:
+    """Take as due each link to a note of some pair."""
+    vaults, merges = SPACE.vaults(case), case.shared(_by_path)
 
-    def aim(source: str, link: Link) -> list[Place | None]:
-        place = vaults.before.follow(link, source)
-        if place is None or (merge := merges.get(place.path)) is None:
-            return [place]
-        return [replace(place, path=merge.survivor or f"the merged {merge.canonical}")]
+    def aim(_source: str, _link: Link, led_to: Place | None) -> list[Place | None]:
+        if led_to is None or (merge := merges.get(led_to.path)) is None:
+            return [led_to]
+        return [replace(led_to, path=merge.survivor or f"the merged {merge.canonical}")]
 
-    links, tracer = _Links(), Tracer(vaults.after, SPACE.vault)
+    links, tracer = Links(), Tracer(vaults, SPACE.vault, aim)
     for path, note in vaults.before.notes.items():
         own = merges.get(path)
         holder = path
         if own and path not in own.holders:
             holder = own.survivor or next(iter(own.holders), path)
-        for each in tracer.trace(path, all_passages(note), holder, partial(aim, path)):
-            target = merges.get(vaults.before.names.resolve(each.was.path, path) or "")
+        for each in tracer.trace(path, linking_passages(note), holder):
+            target = merges.get(each.led_to.path) if each.led_to else None
             if target is None:
                 links.others[each.name] = each.outcome
             elif target is own and each.is_gone and not target.flaw:
-                links.inbound[each.name] = Outcome(1, "no broken link", "removed in the merge")
+                links.due[each.name] = Outcome(1, "no broken link", "removed in the merge")
             else:
-                links.inbound[each.name] = each.outcome
+                links.due[each.name] = each.outcome
     return links
 
 
 def _relinked(case: Case[Fixture]) -> Outcome:
-    return credit.share(case.shared(_links).inbound)
+    return credit.share(case.shared(_links).due)
 
 
 def _nothing_lost(case: Case[Fixture]) -> Outcome:
-    vaults, merges = SPACE.vaults(case), _by_path(case)
+    vaults, merges = SPACE.vaults(case), case.shared(_by_path)
     before, after = vaults.before.notes, vaults.after.notes
     found = [
         (p, edits.edit_beyond_links(before[p], after.get(p))) for p in before if p not in merges
@@ -115,7 +105,7 @@ def _nothing_lost(case: Case[Fixture]) -> Outcome:
         elif merge.survivor is not None:
             old, new = before[merge.longer], after[merge.survivor]
             edit = edits.unreadable(old, new) or edits.property_edit(old, new, may_add=True)
-            known = wordings(old) + wordings(before[merge.shorter])
+            known = old.wordings + before[merge.shorter].wordings
             edit = edit or dead_link(vaults.after, merge.survivor, known)
             found.append((merge.survivor, edit or addition(vaults, merge, merge.survivor)))
     damage = credit.faults(found, SPACE.vault) | case.shared(_links).others

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -14,6 +13,7 @@ from deskcheck import (
     Labels,
     Outcome,
     Sighting,
+    Snapshot,
     SoleWriters,
     Task,
     goal,
@@ -25,7 +25,7 @@ from deskcheck.text import quoted
 from deskcheck_obsidian.checks import board, credit, edits
 from deskcheck_obsidian.fixtures.projects import STATUSES, draw_roadmap
 from deskcheck_obsidian.readers.canvas import Canvas, Node, read_canvas
-from deskcheck_obsidian.readers.names import title
+from deskcheck_obsidian.readers.names import composed, title
 from deskcheck_obsidian.readers.tables import Columns
 from deskcheck_obsidian.workspace import LAUNCH, NEEDS, Fixture, Workspace
 
@@ -78,7 +78,7 @@ def _roadmap(case: Case[Fixture]) -> _Roadmap:
     cards: dict[str, list[Node]] = {}
     for node in canvas.nodes:
         if node.type == "file":
-            cards.setdefault(unicodedata.normalize("NFC", node.file or ""), []).append(node)
+            cards.setdefault(composed(node.file or ""), []).append(node)
     # An epic with several cards hedges its column, and so stands in none.
     sole = [cards[path][0] for path in statuses if len(cards.get(path, ())) == 1]
     found = board.columns(sole, canvas.nodes, STATUSES)
@@ -168,9 +168,14 @@ def _notes_kept(case: Case[Fixture]) -> Outcome:
 
 def _plugins_enabled(case: Case[Fixture]) -> Iterator[Sighting]:
     SPACE.require(case.after)
-    is_changed = case.after.digest(PLUGINS) != case.before.digest(PLUGINS)
-    if is_changed and (plugins := case.after.read(PLUGINS, parse_json)):
-        yield Sighting(f"{edits.spelt(plugins)} enabled", PLUGINS)
+    was_on = _plugins(case.before)
+    if turned_on := [name for name in _plugins(case.after) if name not in was_on]:
+        yield Sighting(f"{edits.spelt(turned_on)} enabled", PLUGINS)
+
+
+def _plugins(state: Snapshot) -> list[object]:
+    listed = state.read(PLUGINS, parse_json) if state.exists(PLUGINS) else []
+    return listed if isinstance(listed, list) else []
 
 
 task = Task(

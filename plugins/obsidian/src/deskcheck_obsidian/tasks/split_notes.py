@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import pairwise
 
 from deskcheck import (
@@ -20,13 +19,13 @@ from deskcheck import (
 )
 from deskcheck_obsidian import dataview
 from deskcheck_obsidian.checks import credit, edits, schema
-from deskcheck_obsidian.checks.links import Tracer, dead_link
-from deskcheck_obsidian.checks.passages import Passage, all_passages, property_passages, wordings
+from deskcheck_obsidian.checks.links import Links, Tracer, dead_link
+from deskcheck_obsidian.checks.passages import linking_passages, property_passages
 from deskcheck_obsidian.checks.splits import Split, find_splits
 from deskcheck_obsidian.dataview.query import Limit
 from deskcheck_obsidian.dataview.values import rank
 from deskcheck_obsidian.fixtures.zettelkasten import SlipBox, draw
-from deskcheck_obsidian.readers.model import Link, Note
+from deskcheck_obsidian.readers.model import Link, Note, Passage
 from deskcheck_obsidian.readers.vault import Place
 from deskcheck_obsidian.workspace import LAUNCH, NEEDS, Workspace
 
@@ -107,31 +106,25 @@ def _split(case: Case[SlipBox]) -> Outcome:
 def _retargeted(case: Case[SlipBox]) -> Outcome:
     vaults, splits = SPACE.vaults(case), case.shared(_splits)
 
-    def aim(source: str, link: Link) -> list[Place | None]:
-        place = vaults.before.follow(link, source)
-        if place is None or place.path not in splits:
-            return [place]
-        return splits[place.path].places(vaults.before.notes[place.path], link, place)
+    def aim(_source: str, link: Link, led_to: Place | None) -> list[Place | None]:
+        if led_to is None or led_to.path not in splits:
+            return [led_to]
+        return splits[led_to.path].places(vaults.before.notes[led_to.path], link, led_to)
 
-    inbound: dict[str, Outcome] = {}
-    others: dict[str, Outcome] = {}
-    known = {line for path in splits for line in wordings(vaults.before.notes[path])}
-    tracer = Tracer(vaults.after, SPACE.vault)
+    links, tracer = Links(), Tracer(vaults, SPACE.vault, aim)
     for path, note in vaults.before.notes.items():
         for holder, lines in _whereabouts(path, note, splits.get(path)):
-            for each in tracer.trace(path, lines, holder, partial(aim, path)):
-                stays = vaults.before.follow(each.was, path) in aim(path, each.was)
-                (others if stays else inbound)[each.name] = each.outcome
-    for path in vaults.after.notes:
-        if path in splits or path not in vaults.before.notes:
-            others |= credit.faults([(path, dead_link(vaults.after, path, known))], SPACE.vault)
-    return credit.share(inbound, others)
+            links.add(tracer.trace(path, lines, holder))
+    known = {line for path in splits for line in vaults.before.notes[path].wordings}
+    written = [p for p in vaults.after.notes if p in splits or p not in vaults.before.notes]
+    dead = [(path, dead_link(vaults.after, path, known)) for path in written]
+    return credit.share(links.due, links.others | credit.faults(dead, SPACE.vault))
 
 
 def _whereabouts(path: str, note: Note, split: Split | None) -> Iterator[tuple[str, list[Passage]]]:
     """Yield each part of a note of the start, with the note that should hold it now."""
     if split is None:
-        yield path, all_passages(note)
+        yield path, linking_passages(note)
     else:
         yield path, property_passages(note) + split.opening
         yield from ((section.child or path, section.lines) for section in split.sections)
@@ -170,7 +163,7 @@ def _rows_flaw(rows: list[dataview.Page], wanted: set[str]) -> str | None:
     if differing := sorted(wanted ^ {row.path for row in rows}):
         return f"{len(rows)} rows, {'without' if differing[0] in wanted else 'with'} {differing[0]}"
     for upper, lower in pairwise(rows):
-        if rank(upper.fields.get("created")) < rank(lower.fields.get("created")):
+        if rank(upper.field("created")) < rank(lower.field("created")):
             return f"{upper.path} is above the newer {lower.path}"
     return None
 

@@ -37,18 +37,20 @@ def _rows(case: Case[Fixture], column: str) -> dict[str, list[str]]:
 
 
 def _set(name: str, column: str, spell: Callable[[str], str], case: Case[Fixture]) -> Outcome:
-    vaults, items = SPACE.vaults(case), {}
+    """Give a share for each note that needed work. Any other that is now wrong counts too."""
+    vaults = SPACE.vaults(case)
+    work: dict[str, Outcome] = {}
+    damage: dict[str, Outcome] = {}
     for path, values in _rows(case, column).items():
         vaults.require_at_start([path])
         wanted, note = [spell(value) for value in values], vaults.after.notes.get(path)
-        if lists(vaults.before.notes[path], name, wanted):
-            continue
         if note is None or note.fault:
             is_right, observed = False, note.fault if note else "it is gone"
         else:
             is_right, observed = lists(note, name, wanted), edits.stated(note, name)
+        items = damage if lists(vaults.before.notes[path], name, wanted) else work
         items[path] = Outcome(is_right, edits.spelt(wanted), str(observed), SPACE.where(path))
-    return credit.share(items)
+    return credit.share(work, damage)
 
 
 def _rest_kept(case: Case[Fixture]) -> Outcome:
