@@ -13,6 +13,8 @@ TASK = "writer/move-delivery"
 NEW_DATE = {"Friday 21": "Monday 24"}
 TITLE = paragraph("Title", "Delivery confirmation")
 SIGNATURE = paragraph("Signature", "Jo Marsh, Orders, Corner Shop Ltd")
+EMPTY_TABLE = '<table xmlns="urn:oasis:names:tc:opendocument:xmlns:table:1.0"/>'
+NOTE = f"<text:note><text:note-body>{paragraph('Title', 'Aside')}</text:note-body></text:note>"
 
 
 @pytest.fixture
@@ -84,6 +86,11 @@ def test_a_copy_under_another_name_fails_and_is_mentioned(attempt, samples):
     assert "no change was saved" in verdict.criteria[0].observed
 
 
+def test_an_edit_that_was_not_saved_is_said_to_be_so(attempt):
+    assert "no change was saved" in attempt.grade().criteria[0].observed
+    assert "saved" not in grade_edit(attempt, {"Friday": "Monday"}).criteria[0].observed
+
+
 def test_a_document_that_was_there_before_is_no_copy(attempt):
     shutil.copy(attempt.notice, attempt.home / "letter.odt")
     attempt.restart()
@@ -97,9 +104,11 @@ def test_a_document_that_was_there_before_is_no_copy(attempt):
         {"confirmation": "confirmation<text:s/>"},
         {"confirmation": f"con{span('firm')}ation"},
         {"November": f"November{span(' Friday 21', 'hidden')}"},
+        {"Delivery confirmation": "Delivery\xa0confirmation"},
+        {"<?xml": "\ufeff<?xml", "Our driver": "Our\r\ndriver"},
         {"10am": "10am<office:annotation><text:p>Was Friday</text:p></office:annotation>"},
     ],
-    ids=["last blank line", "last space", "split run", "hidden text", "comment"],
+    ids=["last blank line", "last space", "split run", "hidden", "no-break", "CRLF", "comment"],
 )
 def test_what_leaves_the_notice_reading_the_same_passes(attempt, more):
     assert grade_edit(attempt, NEW_DATE | more).status == "passed"
@@ -112,7 +121,12 @@ def test_what_leaves_the_notice_reading_the_same_passes(attempt, more):
         ({"Monday 24": "Friday 24"}, {"new-date"}),
         ({"Delivery on": "No Delivery on"}, {"new-date"}),
         ({'style-name="Subtitle"': 'style-name="Text_20_body"'}, {"new-date", "rest-kept"}),
+        ({"Delivery on": "Delivery no"}, {"new-date"}),
+        ({"8am to 10am": "9am to 11am"}, {"new-date"}),
         ({TITLE: ""}, {"title-kept"}),
+        ({TITLE: paragraph("Title", "") + TITLE}, {"rest-kept"}),
+        ({SIGNATURE: SIGNATURE + EMPTY_TABLE}, {"rest-kept"}),
+        ({"Our driver": f"{NOTE}Our driver"}, {"rest-kept"}),
         (
             {TITLE: f"<text:list><text:list-item>{TITLE}</text:list-item></text:list>"},
             {"title-kept"},
@@ -126,6 +140,15 @@ def test_what_leaves_the_notice_reading_the_same_passes(attempt, more):
 def test_what_changes_how_it_reads_fails(attempt, more, loses):
     verdict = grade_edit(attempt, NEW_DATE | more)
     assert (verdict.status, lost(verdict)) == ("failed", loses)
+
+
+def test_the_view_the_thumbnail_and_writers_lock_file_are_no_content(attempt):
+    with zipfile.ZipFile(attempt.notice, "a") as package:
+        package.writestr("settings.xml", "<settings><ViewTop>9000</ViewTop></settings>")
+        package.writestr("Thumbnails/thumbnail.png", "Delivery on Friday 21 November")
+    attempt.notice.with_name(".~lock.notice.odt#").write_text("open")
+    verdict = grade_edit(attempt, NEW_DATE)
+    assert (verdict.status, verdict.findings) == ("passed", ())
 
 
 @pytest.mark.parametrize(
@@ -162,6 +185,15 @@ def test_a_start_that_has_the_new_date_is_an_error(attempt):
 )
 def test_usual_forms_name_the_day(text):
     assert names(text, date(2025, 11, 24))
+
+
+def test_each_day_of_a_month_has_its_own_ending_and_only_one_digit_is_padded():
+    endings = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
+    weekdays = ["Mon", "Tues", "Wednesday", "Thurs", "Friday", "Saturday", "Sunday"] * 5
+    for number, weekday in zip(range(1, 32), weekdays, strict=False):
+        day = date(2025, 12, number)
+        assert names(f"{weekday} Dec {number}{endings.get(number, 'th')}", day)
+        assert names(f"{weekday} 0{number} December", day) == (number < 10)
 
 
 @pytest.mark.parametrize(

@@ -114,20 +114,18 @@ def test_odf_spaces_frames_notes_and_hidden_sections():
     assert document.drawings == 1
 
 
-def test_a_style_that_is_its_own_parent_is_still_read():
+def test_a_style_inherits_from_its_parent():
     styles = (
         '<office:styles><style:style style:name="A" style:family="paragraph" '
-        'style:parent-style-name="A"><style:text-properties fo:color="#fefefe"/></style:style>'
-        "</office:styles>"
+        'style:parent-style-name="B"/><style:style style:name="B" style:family="paragraph">'
+        '<style:text-properties fo:color="#fefefe"/></style:style></office:styles>'
     )
     (paragraph,) = flat('<text:p text:style-name="A">x</text:p>', styles).paragraphs
     assert (paragraph.style, paragraph.illegible) == ("A", "too faint to read")
 
 
-def test_a_row_repeated_without_end_is_over_the_limit():
-    row = '<table:table-row table:number-rows-repeated="999999999999"/>'
-    with pytest.raises(deskcheck.OverLimit):
-        flat(f"<table:table>{row}</table:table>")
+def test_words_styles_have_the_names_that_it_shows():
+    assert read_document(docx_with_a_heading_and_a_table()).paragraphs[0].style == "Heading 2"
 
 
 @pytest.mark.parametrize(

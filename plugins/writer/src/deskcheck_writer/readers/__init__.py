@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from deskcheck.reading import Archive
 from deskcheck_writer.readers.model import Document, Paragraph
+from deskcheck_writer.readers.package import Package
 
 __all__ = ["Document", "Paragraph", "read_document"]
 
 
 def read_document(data: bytes) -> Document:
     """Read an .odt, .fodt or .docx file. As in Writer, its content decides which it is."""
-    from deskcheck_writer.readers import odt
+    from deskcheck_writer.readers import docx, odt
 
     if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
         return odt.read_flat(data)
-    archive = Archive(data)
-    if "[Content_Types].xml" not in archive:
-        return odt.read_package(archive)
-
-    from deskcheck_writer.readers import docx
-
-    return docx.read_package(data, archive)
+    package = Package(data)
+    read = docx.read_package if "[Content_Types].xml" in package else odt.read_package
+    return read(package)

@@ -1,24 +1,18 @@
-"""Word documents (ECMA-376, part 1, chapter 17). Seen from Writer 7.4 and python-docx.
-
-python-docx opens the package and finds its parts. The text is walked here, because that
-library's own `text` leaves out tracked insertions and content controls.
-"""
+"""Word documents (ECMA-376, part 1, chapter 17). Seen from Writer 7.4 and python-docx."""
 
 from __future__ import annotations
 
-import io
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-import docx
-from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.styles import BabelFish
 from msgspec.structs import replace
 
-from deskcheck import Malformed
-from deskcheck.reading import Archive, parse_xml, parsing
-from deskcheck_writer.readers.model import Document, Look, Paragraph, Piece, Place, Table, assemble
+from deskcheck import Malformed, limits
+from deskcheck_writer.readers.draft import Draft, Look, Piece
+from deskcheck_writer.readers.model import Document, Place, Table
+from deskcheck_writer.readers.package import Package
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -26,13 +20,13 @@ if TYPE_CHECKING:
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 
-_LONGEST_CHAIN = 64
 _PLACES: dict[str, Place] = {
-    RELATIONSHIP_TYPE.HEADER: "header",
-    RELATIONSHIP_TYPE.FOOTER: "footer",
-    RELATIONSHIP_TYPE.FOOTNOTES: "note",
-    RELATIONSHIP_TYPE.ENDNOTES: "note",
+    "header": "header",
+    "footer": "footer",
+    "footnotes": "note",
+    "endnotes": "note",
 }
+_SHOWN_CAPITALISED = re.compile("caption|footer|header|heading [1-9]")
 _CHARACTERS = {f"{_W}tab": "\t", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "\u2011"}
 _DRAWINGS = {f"{_W}drawing", f"{_W}pict", f"{_W}object"}
 _UNSEEN = {f"{_W}del", f"{_W}moveFrom", f"{_W}pPr", f"{_W}rPr", f"{_W}sdtPr", _FALLBACK}
@@ -40,23 +34,32 @@ _SWITCHES = {"b": "bold", "i": "italic", "u": "underlined", "vanish": "hidden", 
 _SIDES = {"start": "left", "end": "right", "both": "justify"}
 
 
-def read_package(data: bytes, archive: Archive) -> Document:
-    """Read a .docx file, whose bytes `archive` has found to be within the limits."""
-    for name in archive:
-        if name.endswith((".xml", ".rels")):
-            archive.xml(name)  # python-docx would parse it with no limit
-    with parsing("a Word document"):
-        document = docx.Document(io.BytesIO(data))
-        root, styles = document.element, document.styles.element
-        related = [each for each in document.part.rels.values() if each.reltype in _PLACES]
-        others = [(parse_xml(each.target_part.blob), _PLACES[each.reltype]) for each in related]
-    if (body := root.find(f"{_W}body")) is None:
+def read_package(package: Package) -> Document:
+    """Read a .docx file."""
+    main = dict(_related(package, "")).get("officeDocument")
+    if main is None or (body := package.xml(main).find(f"{_W}body")) is None:
         raise Malformed("it is not a text document")
-    walk = _Walk(_Styles(styles))
-    for part, place in [(body, "body"), *others]:
-        walk.blocks(part, place)
+    related = list(_related(package, main))
+    styles = dict(related).get("styles")
+    walk = _Walk(_Styles(package.xml(styles) if styles else body))
+    walk.blocks(body, "body")
+    for kind, name in related:
+        if kind in _PLACES:
+            walk.blocks(package.xml(name), _PLACES[kind])
     changes = body.iter(f"{_W}ins", f"{_W}del", f"{_W}moveFrom", f"{_W}moveTo")
-    return Document(tuple(walk.paragraphs), tuple(walk.tables), walk.drawings, len([*changes]))
+    return walk.draft.document(sum(1 for _ in changes))
+
+
+def _related(package: Package, part: str) -> Iterator[tuple[str, str]]:
+    """Yield the kind and the name of each part that one refers to, or that the package does."""
+    folder, name = posixpath.split(part)
+    listing = posixpath.join(folder, "_rels", f"{name}.rels")
+    relationships = list(package.xml(listing)) if listing in package else []
+    limits.PARTS.of("relationships").check(len(relationships), "a part of the document")
+    for each in relationships:
+        target = posixpath.normpath(posixpath.join("/", folder, each.get("Target", "")))
+        if target[1:] in package:
+            yield each.get("Type", "").rpartition("/")[2], target[1:]
 
 
 class _Styles:
@@ -77,8 +80,9 @@ class _Styles:
         levels = (_value(holder, "pPr", "outlineLvl") for holder in (element, *chain))
         level = next(filter(None, levels), "")
         name = (chain and _value(chain[0], "name")) or style_id or "Normal"
+        name = name.capitalize() if _SHOWN_CAPITALISED.fullmatch(name) else name
         heading = int(level) + 1 if re.fullmatch("[0-8]", level) else None
-        return BabelFish.internal2ui(name), self.inherited(style_id, self._default), heading
+        return name, self.inherited(style_id, self._default), heading
 
     def inherited(self, style_id: str | None, look: Look) -> Look:
         """Return a look with a style and its ancestors applied."""
@@ -88,8 +92,9 @@ class _Styles:
 
     def _chain(self, style_id: str | None) -> list[_Element]:
         chain: list[_Element] = []
-        while style_id in self._by_id and len(chain) < _LONGEST_CHAIN:
+        while style_id in self._by_id:
             chain.append(self._by_id[style_id or ""])
+            limits.NESTING.check(len(chain), "a style's line of parents")
             style_id = _value(chain[-1], "basedOn")
         return chain
 
@@ -98,24 +103,24 @@ class _Walk:
     """Gathers what is shown, in reading order."""
 
     def __init__(self, styles: _Styles) -> None:
-        self.paragraphs: list[Paragraph] = []
-        self.tables: list[Table] = []
-        self.drawings = 0
+        self.draft = Draft()
         self._styles = styles
 
     def blocks(self, parent: _Element, place: Place) -> None:
         carried: list[Piece] = []
         for element in _within(parent, f"{_W}p", f"{_W}tbl"):
             if element.tag == f"{_W}tbl":
-                self.tables.append(Table(tuple(self._rows(element))))
+                self.draft.tables.append(Table(tuple(self._rows(element))))
                 continue
             style, base, heading = self._styles.paragraph(element)
-            position = len(self.paragraphs)  # ahead of any frames that it holds
+            position = len(self.draft.paragraphs)  # ahead of any frames that it holds
             carried += self._pieces(element, _applied(element, base))
             # A deleted paragraph mark joins its text to the next paragraph's.
             if not _is_removed(element, f"{_W}pPr/{_W}rPr") or element.getnext() is None:
-                joined = assemble(carried, style=style, base=base, heading=heading, place=place)
-                self.paragraphs.insert(position, joined)
+                joined = self.draft.paragraph(
+                    carried, style=style, base=base, heading=heading, place=place
+                )
+                self.draft.paragraphs.insert(position, joined)
                 carried = []
 
     def _pieces(self, paragraph: _Element, outer: Look) -> Iterator[Piece]:
@@ -123,7 +128,7 @@ class _Walk:
             look = _applied(run, self._styles.inherited(_value(run, "rPr", "rStyle"), outer))
             for element in _within(run, f"{_W}t", *_CHARACTERS, *_DRAWINGS):
                 if element.tag in _DRAWINGS:
-                    self.drawings += 1
+                    self.draft.drawings += 1
                     self.blocks(element, "frame")
                 else:
                     yield _CHARACTERS.get(str(element.tag), element.text or ""), look
@@ -134,9 +139,9 @@ class _Walk:
                 yield tuple(map(self._cell, _within(row, f"{_W}tc")))
 
     def _cell(self, cell: _Element) -> str:
-        first = len(self.paragraphs)
+        first = len(self.draft.paragraphs)
         self.blocks(cell, "table")
-        return "\n".join(paragraph.text for paragraph in self.paragraphs[first:])
+        return self.draft.cell(first)
 
 
 def _within(parent: _Element, *tags: str) -> Iterator[_Element]:
@@ -175,6 +180,6 @@ def _applied(holder: _Element, look: Look) -> Look:
     for field, value in colours.items():
         if value is not None:
             changes[field] = f"#{value.lower()}" if re.fullmatch("[0-9A-Fa-f]{6}", value) else None
-    if side := _value(holder, "pPr", "jc"):
+    if re.fullmatch("[A-Za-z]{1,20}", side := _value(holder, "pPr", "jc") or ""):
         changes["alignment"] = _SIDES.get(side, side)
     return replace(look, **changes)

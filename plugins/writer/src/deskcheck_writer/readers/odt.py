@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from deskcheck import Malformed, OverLimit
-from deskcheck.reading import Archive, parse_xml
-from deskcheck_writer.readers.model import Document, Look, Paragraph, Piece, Place, Table, assemble
+from deskcheck import Malformed, limits
+from deskcheck.reading import parse_xml
+from deskcheck_writer.readers.draft import Draft, Look, Piece
+from deskcheck_writer.readers.model import Document, Place, Table
 from deskcheck_writer.readers.odt_styles import OFFICE, STYLE, TEXT, Styles, page_setup
+from deskcheck_writer.readers.package import Package
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -20,21 +22,19 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 
 _MANIFEST = "META-INF/manifest.xml"
-_MOST_SPACES = 1_000
-_MOST_CELLS = 1_000_000
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _CHARACTERS = {f"{TEXT}tab": "\t", f"{TEXT}line-break": "\n"}
 _UNSEEN = {f"{TEXT}tracked-changes", f"{OFFICE}annotation", f"{TEXT}number", f"{TEXT}ruby-text"}
 
 
-def read_package(archive: Archive) -> Document:
+def read_package(package: Package) -> Document:
     """Read an .odt file."""
-    if _MANIFEST not in archive:
+    if _MANIFEST not in package:
         raise Malformed("it is a zip archive, and not a document that Writer would open")
-    if archive.xml(_MANIFEST).find(".//{*}encryption-data") is not None:
+    if package.xml(_MANIFEST).find(".//{*}encryption-data") is not None:
         raise Malformed("it is locked with a password")
-    shared = archive.xml("styles.xml") if "styles.xml" in archive else None
-    return _read(archive.xml("content.xml"), shared)
+    shared = package.xml("styles.xml") if "styles.xml" in package else None
+    return _read(package.xml("content.xml"), shared)
 
 
 def read_flat(data: bytes) -> Document:
@@ -51,13 +51,14 @@ def _read(content: _Element, shared: _Element | None) -> Document:
     deletions = {c.get(f"{TEXT}id", "") for c in changes if c.find(f"{TEXT}deletion") is not None}
     walk = _Walk(Styles(shared, content), deletions)
     walk.blocks(body, "body")
-    if shared is not None:
+    if shared is None:
+        return walk.draft.document(len(changes))
+    if margins := shared.findall(f"{OFFICE}master-styles/*/*"):
         walk.styles = Styles(shared, shared)
-        for part in shared.iterfind(f"{OFFICE}master-styles/*/*"):
+        for part in margins:
             if part.get(f"{STYLE}display") != "false":
                 walk.blocks(part, "footer" if "footer" in str(part.tag) else "header")
-    page = () if shared is None else page_setup(shared)
-    return Document(tuple(walk.paragraphs), tuple(walk.tables), walk.drawings, len(changes), page)
+    return walk.draft.document(len(changes), page_setup(shared))
 
 
 class _Walk:
@@ -65,10 +66,8 @@ class _Walk:
 
     def __init__(self, styles: Styles, deletions: set[str]) -> None:
         self.styles = styles
-        self.paragraphs: list[Paragraph] = []
-        self.tables: list[Table] = []
-        self.drawings = 0
-        self._cells = 0
+        self.draft = Draft()
+        self._cells = limits.Budget(limits.VALUES.of("cells"), "the document")
         self._deletions = deletions
         self._open_deletions: set[str] = set()
 
@@ -79,7 +78,7 @@ class _Walk:
             if element.tag in {f"{TEXT}p", f"{TEXT}h"}:
                 self._paragraph(element, place)
             elif element.tag == f"{_TABLE}table":
-                self.tables.append(Table(tuple(self._rows(element))))
+                self.draft.tables.append(Table(tuple(self._rows(element))))
             elif str(element.tag).startswith(_DRAW) and place != "frame":
                 self._drawing(element)
             else:
@@ -105,10 +104,10 @@ class _Walk:
         if next(element.iterancestors(f"{TEXT}list-item"), None) is not None:
             look = replace(look, details=look.details | {"list": "item"})
         level = _count(element, f"{TEXT}outline-level") if element.tag == f"{TEXT}h" else None
-        position = len(self.paragraphs)  # ahead of any frames and notes that it holds
+        position = len(self.draft.paragraphs)  # ahead of any frames and notes that it holds
         pieces = list(self._pieces(element, look))
-        paragraph = assemble(pieces, style=style, base=base, heading=level, place=place)
-        self.paragraphs.insert(position, paragraph)
+        paragraph = self.draft.paragraph(pieces, style=style, base=base, heading=level, place=place)
+        self.draft.paragraphs.insert(position, paragraph)
 
     def _pieces(self, parent: _Element, look: Look) -> Iterator[Piece]:
         yield from self._text(_WHITE_SPACE.sub(" ", parent.text or ""), look)
@@ -122,7 +121,8 @@ class _Walk:
         if tag in _CHARACTERS:
             yield from self._text(_CHARACTERS[tag], look)
         elif tag == f"{TEXT}s":
-            yield from self._text(" " * min(_count(element, f"{TEXT}c"), _MOST_SPACES), look)
+            self.draft.size.spend(spaces := _count(element, f"{TEXT}c"))
+            yield from self._text(" " * spaces, look)
         elif tag == f"{TEXT}note":
             self.blocks(element, "note")
         elif tag.startswith(_DRAW):
@@ -136,7 +136,7 @@ class _Walk:
             yield text, look
 
     def _drawing(self, element: _Element) -> None:
-        self.drawings += 1
+        self.draft.drawings += 1
         self.blocks(element, "frame")
 
     def _rows(self, parent: _Element) -> Iterator[tuple[str, ...]]:
@@ -146,21 +146,21 @@ class _Walk:
                 continue
             row = tuple(text for cell in element for text in self._cell(cell))
             repeats = _count(element, f"{_TABLE}number-rows-repeated")
-            self._spend(max(len(row), 1) * (repeats - 1))
+            self._repeat(row, repeats - 1)
             yield from [row] * repeats
 
     def _cell(self, cell: _Element) -> list[str]:
         if cell.tag != f"{_TABLE}table-cell":
             return []
-        first, repeats = len(self.paragraphs), _count(cell, f"{_TABLE}number-columns-repeated")
-        self._spend(repeats)
+        first = len(self.draft.paragraphs)
         self.blocks(cell, "table")
-        return ["\n".join(paragraph.text for paragraph in self.paragraphs[first:])] * repeats
+        text, repeats = self.draft.cell(first), _count(cell, f"{_TABLE}number-columns-repeated")
+        self._repeat((text,), repeats - 1)
+        return [text] * repeats
 
-    def _spend(self, cells: int) -> None:
-        self._cells += cells
-        if self._cells > _MOST_CELLS:
-            raise OverLimit(f"its tables have more than {_MOST_CELLS:,} cells")
+    def _repeat(self, cells: tuple[str, ...], times: int) -> None:
+        self._cells.spend(max(len(cells), 1) * times)
+        self.draft.size.spend(sum(map(len, cells)) * times)
 
 
 def _count(element: _Element, attribute: str) -> int:

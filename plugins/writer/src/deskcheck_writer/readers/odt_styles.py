@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from deskcheck_writer.readers.model import Look
+from deskcheck import limits
+from deskcheck_writer.readers.draft import Look
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -19,7 +20,6 @@ TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _FO = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}"
 _SVG = "{urn:oasis:names:tc:opendocument:xmlns:svg-compatible:1.0}"
 
-_LONGEST_CHAIN = 64
 _POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12, "px": 0.75}
 _SIZE = re.compile(r"([0-9]{1,6}(?:\.[0-9]*)?|\.[0-9]+)(pt|in|cm|mm|pc|px|%)")
 _COLOUR = re.compile(r"#[0-9a-f]{6}")
@@ -33,6 +33,14 @@ _DETAILS = (
 )
 _PAGE = ("page-width", "page-height", *_MARGINS, "column-count", "background-color", "border")
 _UNSET = {"0mm", "100%", "1", "auto", "none", "normal", "transparent", "#ffffff"}
+# Each with the values that turn it off.
+_SWITCHES = {
+    "bold": (f"{_FO}font-weight", {"normal", "100", "200", "300", "400", "500"}),
+    "italic": (f"{_FO}font-style", {"normal"}),
+    "underlined": (f"{STYLE}text-underline-style", {"none"}),
+    "struck": (f"{STYLE}text-line-through-style", {"none"}),
+    "hidden": (f"{TEXT}display", {"true", "condition"}),
+}
 
 
 class Styles:
@@ -48,11 +56,12 @@ class Styles:
         self._named = _by_name(named)
         self._automatic = _by_name(part.findall(f"{OFFICE}automatic-styles/*"))
         self._fonts = {
-            face.get(f"{STYLE}name", "").lower(): face.get(f"{_SVG}font-family", "").lower()
+            face.get(f"{STYLE}name", "").lower(): _family(face)
             for root in (shared, part)
             if root is not None
             for face in root.iterfind(f"{OFFICE}font-face-decls/*")
         }
+        self._declared: dict[_Element, tuple[dict[str, str], dict[str, str]]] = {}
         self._default = Look()
         for style in named:
             if (style.tag, style.get(f"{STYLE}family")) == (f"{STYLE}default-style", "paragraph"):
@@ -78,27 +87,32 @@ class Styles:
 
     def _inherited(self, family: str, name: str, look: Look) -> Look:
         chain: list[_Element] = []
-        while (style := self._named.get((family, name))) is not None and style not in chain:
-            if len(chain) == _LONGEST_CHAIN:
-                break
+        while (style := self._named.get((family, name))) is not None:
             chain.append(style)
+            limits.NESTING.check(len(chain), "a style's line of parents")
             name = style.get(f"{STYLE}parent-style-name", "")
         for style in reversed(chain):
             look = self._applied(style, look)
         return look
 
     def _applied(self, style: _Element, look: Look) -> Look:
+        if style not in self._declared:
+            properties = self._properties(style)
+            self._declared[style] = properties, _details(properties, _DETAILS)
+        properties, details = self._declared[style]
+        return replace(look, details=look.details | details, **dict(_changes(properties, look)))
+
+    def _properties(self, style: _Element) -> dict[str, str]:
         properties = {
             str(name): str(value).strip().lower()
             for kind in ("paragraph", "text")
-            for element in style.findall(f"{STYLE}{kind}-properties")
+            for element in style.iterchildren(f"{STYLE}{kind}-properties")
             for name, value in element.items()
             if (name, value) != (f"{_FO}background-color", "transparent") or kind == "text"
         }
         if font := properties.get(f"{STYLE}font-name"):
             properties[f"{_FO}font-family"] = self._fonts.get(font) or font
-        details = look.details | _details(properties, _DETAILS)
-        return replace(look, details=details, **dict(_changes(properties, look)))
+        return properties
 
 
 def page_setup(shared: _Element) -> tuple[str, ...]:
@@ -130,6 +144,10 @@ def _details(properties: dict[str, str], names: Sequence[str]) -> dict[str, str]
     return details
 
 
+def _family(face: _Element) -> str:
+    return face.get(f"{_SVG}font-family", "").lower().strip("'\"")
+
+
 def _by_name(styles: Sequence[_Element]) -> dict[tuple[str, str], _Element]:
     return {
         (style.get(f"{STYLE}family", ""), style.get(f"{STYLE}name", "")): style
@@ -139,14 +157,7 @@ def _by_name(styles: Sequence[_Element]) -> dict[tuple[str, str], _Element]:
 
 
 def _changes(properties: dict[str, str], look: Look) -> Iterator[tuple[str, Any]]:
-    switches = {
-        "bold": (f"{_FO}font-weight", {"normal", "100", "200", "300", "400", "500"}),
-        "italic": (f"{_FO}font-style", {"normal"}),
-        "underlined": (f"{STYLE}text-underline-style", {"none"}),
-        "struck": (f"{STYLE}text-line-through-style", {"none"}),
-        "hidden": (f"{TEXT}display", {"true", "condition"}),
-    }
-    for field, (name, off) in switches.items():
+    for field, (name, off) in _SWITCHES.items():
         if name in properties:
             yield field, properties[name] not in off
     for field, name in (("colour", f"{_FO}color"), ("background", f"{_FO}background-color")):
