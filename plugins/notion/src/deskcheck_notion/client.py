@@ -111,7 +111,7 @@ class Notion:
         return reply
 
     def _unsign(self, node: object) -> None:
-        if isinstance(node, dict) and "expiry_time" in node and "url" in node:
+        if isinstance(node, dict) and "expiry_time" in node and isinstance(node.get("url"), str):
             signed, node["url"] = node["url"], node["url"].partition("?")[0]
             self._signed[node["url"]] = signed
         elif isinstance(node, dict | list):

@@ -31,9 +31,9 @@ class Agent(Builder, Generic[V]):
         blocks = listed(self.notion.ask, f"blocks/{page or self.root}/children")
         return {b[b["type"]]["title"]: b["id"] for b in blocks if b["type"].startswith("child_")}
 
-    def table(self, title: str) -> Table:
-        """Find a database on the task's page."""
-        container = self.notion.ask(f"databases/{self.children()[title]}")
+    def table(self, title: str, *, under: str | None = None) -> Table:
+        """Find a database on a page, by default the task's."""
+        container = self.notion.ask(f"databases/{self.children(under)[title]}")
         return Table(container["data_sources"][0]["id"], container["id"])
 
     def query(self, table: Table) -> list[Json]:
