@@ -136,6 +136,8 @@ EQUALS = HEAD + 'kind = "value_equals"\n'
         ("t.json", '{"checks":\n[,]}', "line 2 column 2"),
         ("t.json", '{"checks": [], "checks": []}', "checks is given twice"),
         ("t.json", '{"instruction": "i", "checks": [1]}', "check 1: expected `object`"),
+        ("t.json", '{"instruction": "\\ud800"}', "surrogates not allowed"),
+        ("verify.py", "CHECKS = {1}", "line 1: CHECKS should be set once, to a literal list"),
         ("verify.py", "\nCHECKS = load()", "line 2: CHECKS should be set once"),
         ("verify.py", "CHECKS = []\nCHECKS.append(1)", "line 2: CHECKS should be set once"),
     ],

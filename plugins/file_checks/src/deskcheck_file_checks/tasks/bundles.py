@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import json
 import re
 import warnings
 from typing import Any
@@ -40,7 +41,7 @@ def _literal(module: ast.Module, name: str) -> Any:
     match statements:
         case [ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value)]:
             try:
-                return ast.literal_eval(value)
+                return json.loads(json.dumps(ast.literal_eval(value)))  # which refuses a set
             except (ValueError, TypeError):
                 pass
     place = f"line {statements[-1].lineno}: " if statements else ""

@@ -42,7 +42,7 @@ def read_task_file(source: bytes, path: Path | None) -> TaskFile:
     try:
         limits.TEXT_SIZE.check(len(source), "it")
         fields = bounded(_parse(text), "it")
-        msgspec.json.encode(fields, enc_hook=repr)  # refuses half of a surrogate pair
+        msgspec.json.encode(fields)  # refuses half of a surrogate pair
     except RecursionError:
         raise UsageError(f"{name}: {limits.NESTING.passed('it')}") from None
     except (ValueError, OverLimit) as error:
