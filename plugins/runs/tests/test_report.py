@@ -5,6 +5,7 @@ import random
 import shutil
 import subprocess
 import sys
+from html.parser import HTMLParser
 from statistics import fmean
 
 import pytest
@@ -132,6 +133,24 @@ def test_an_agents_text_stays_text_in_the_csv_and_the_terminal(saved):
     )
     shown = subprocess.check_output([sys.executable, "-m", "deskcheck", "report", path], text=True)
     assert "\\x1b[2J" in shown
+
+
+def test_no_text_of_a_verdict_adds_markup_to_the_page(saved):
+    def markup(text):
+        judged = [dict.fromkeys(["id", "expected", "observed", "where"], text) | {"earned": 0}]
+        more = dict.fromkeys(["episode", "policy", "route", "evidence"], text) | {
+            "labels": {"agent": text, text: text},
+            "findings": [{"rule": text, "message": text}],
+        }
+        lost = verdict(text, text, 0, criteria=judged, vetoes=judged, **more)
+        path = saved(lost, lost | {"labels": {}}, verdict(text, text, None, error=text, **more))
+        old = saved(verdict(text, text, 1, **more), name="old.jsonl")
+        parser, tags = HTMLParser(), []
+        parser.handle_starttag = lambda tag, attributes: tags.append((tag, *dict(attributes)))
+        parser.feed(as_html(report([path], against=old)))
+        return tags
+
+    assert markup(HOSTILE + "' onclick='x\" onclick=\"x") == markup("=plain")
 
 
 @pytest.mark.live

@@ -18,6 +18,7 @@ from deskcheck_runs.reporting import tables
 from deskcheck_runs.reporting.page import as_html
 from deskcheck_runs.reporting.summary import Report, report
 from deskcheck_runs.running.plan import Agent, Settings
+from deskcheck_runs.writing import write_whole
 
 _COUNT = click.IntRange(1)
 _SECONDS = click.FloatRange(0, min_open=True)
@@ -143,7 +144,11 @@ def _show_progress(done: int, total: int) -> None:
 
 
 def _write(path: Path, text: str) -> None:
+    data = text.encode(errors="backslashreplace")
     try:
-        path.write_bytes(text.encode(errors="backslashreplace"))
+        if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
+            path.write_bytes(data)
+        else:
+            write_whole(path, data)
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from error

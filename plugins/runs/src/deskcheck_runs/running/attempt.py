@@ -2,41 +2,53 @@
 
 from __future__ import annotations
 
+import errno
+import logging
 import os
+import secrets
 import shutil
 import subprocess
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import gettempdir
 from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 import deskcheck
-from deskcheck import Fault, GraderError, MachineSpec, Prepared, Verdict
-from deskcheck_runs.running.agent import Stopped, working
+from deskcheck import DeskcheckError, Fault, GraderError, MachineSpec, Prepared, UsageError, Verdict
+from deskcheck_runs.running.agent import Stopped, survivors, working
 from deskcheck_runs.running.plan import Job, Settings
+from deskcheck_runs.running.processes import GRACE_SECONDS
+from deskcheck_runs.writing import write_whole
+
+log = logging.getLogger("deskcheck.runs")
 
 T = TypeVar("T")
 
 INTERRUPTED = Fault("the run was interrupted", retry=True)
 
-_TEMPORARY = "deskcheck-machine-"
+_TEMPORARY = "deskcheck-run-"
+_IN_USE = "in-use"
 _RETRY_SECONDS = 2
+_DYING_SECONDS = 1
 
 
 class Attempt:
-    """A numbered folder of a job. While `in-use` is there, its machine has not been reset."""
+    """A numbered folder of a job.
+
+    While `in-use` is there, its machine has not been reset. That file names a temporary folder, for
+    the agent's files and any temporary machine, whose path does not give the episode's away.
+    """
 
     def __init__(self, job: Job, number: int, settings: Settings) -> None:
         self._job = job
         self._settings = settings
         self._folder = job.folder / str(number)
         self._episode = self._folder / "episode"
-        self._in_use = self._folder / "in-use"
         self._verdict = self._folder / "verdict.json"
         own = {"agent": job.agent.label, "run": str(job.repeat), "attempt": str(number)}
         self._labels = {**settings.labels, **own}
@@ -48,7 +60,6 @@ class Attempt:
 
     def stored(self) -> Verdict:
         """Return the verdict of an attempt that began, finishing it first if it was cut off."""
-        self.release()
         if not self._verdict.exists():
             verdict = self._unscored(INTERRUPTED)
             if (self._episode / "manifest.json").exists():
@@ -65,32 +76,32 @@ class Attempt:
     def perform(self, machine: MachineSpec | None, stop: threading.Event) -> Verdict:
         """Set up, let the agent work, and grade. The caller then calls `release`."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        temporary = "" if machine else mkdtemp(prefix=_TEMPORARY)
-        self._in_use.write_text(temporary, "utf-8")
-        machine = machine or MachineSpec(temporary)
+        temporary = Path(gettempdir(), _TEMPORARY + secrets.token_hex(8))
+        write_whole(self._folder / _IN_USE, os.fsencode(temporary))
+        temporary.mkdir(0o700)
+        if machine is None:
+            (temporary / "machine").mkdir()
+            machine = MachineSpec(str(temporary / "machine"))
         if (restore := self._settings.restore) is not None:
             _restore(restore, machine)
         try:
             prepared = self._patiently(lambda: self._set_up(machine), machine, stop)
-            verdict = self._work(prepared, machine, stop)
-        except GraderError as error:
+            verdict = self._work(prepared, machine, temporary, stop)
+        except DeskcheckError as error:
+            if (full := _full_disk(error)) is not None:
+                raise full from None  # every retry, and every other run, would be spent on it
+            if not isinstance(error, GraderError):
+                raise
             verdict = self._unscored(Fault(str(error), error.retry))
         self._store(verdict)
         return verdict
 
     def release(self) -> None:
         """Reset the machine, unless that has been done."""
-        if not self._in_use.exists():
-            return
-        temporary = Path(self._in_use.read_text("utf-8"))
-        is_ours = temporary.name.startswith(_TEMPORARY)
-        if (self._episode / "manifest.json").exists():
-            if is_ours:  # reset needs a home, which the agent or a reboot may have removed
-                (temporary / "home").mkdir(parents=True, exist_ok=True)
-            deskcheck.reset(self._episode)
-        if is_ours:
-            shutil.rmtree(temporary, ignore_errors=True)
-        self._in_use.unlink()
+        if (marker := self._folder / _IN_USE).exists():
+            if left := survivors(_temporary(marker), _DYING_SECONDS):
+                log.warning("%s left a process that could not be ended: end %s", self._folder, left)
+            _reset(marker)
 
     def abandon(self) -> None:
         """Forget an attempt that was refused before the agent could work."""
@@ -112,7 +123,9 @@ class Attempt:
             open_apps=not machine.is_folder,
         )
 
-    def _work(self, prepared: Prepared, machine: MachineSpec, stop: threading.Event) -> Verdict:
+    def _work(
+        self, prepared: Prepared, machine: MachineSpec, scratch: Path, stop: threading.Event
+    ) -> Verdict:
         settings = self._settings
         variables = {
             "DESKCHECK_TASK": prepared.task,
@@ -124,6 +137,7 @@ class Attempt:
             self._job.agent.command,
             prepared.instruction,
             variables,
+            scratch,
             time_limit=settings.time_limit,
             strace=settings.strace,
             stop=stop,
@@ -165,9 +179,48 @@ class Attempt:
         )
 
     def _store(self, verdict: Verdict) -> None:
-        draft = self._verdict.with_suffix(".part")
-        draft.write_bytes(msgspec.json.encode(verdict) + b"\n")
-        draft.replace(self._verdict)
+        write_whole(self._verdict, msgspec.json.encode(verdict) + b"\n")
+
+
+def recover(out: Path) -> None:
+    """Reset every machine that an earlier run left set up, whichever tasks and agents it had."""
+    for marker in sorted(out.glob(f"*/*/*/*/{_IN_USE}")):
+        if left := survivors(_temporary(marker), 2 * GRACE_SECONDS):
+            raise UsageError(
+                f"the agent of {marker.parent} is still running: end {left}, and run again"
+            )
+        _reset(marker)
+
+
+def _temporary(marker: Path) -> Path:
+    """Return the folder that a marker names, or one that is not there if it names none of ours."""
+    named = Path(os.fsdecode(marker.read_bytes()))
+    return named if named.name.startswith(_TEMPORARY) else marker.with_name(_TEMPORARY)
+
+
+def _reset(marker: Path) -> None:
+    episode, temporary = marker.with_name("episode"), _temporary(marker)
+    if (episode / "manifest.json").exists():
+        try:
+            # A temporary machine needs a home, which the agent or a reboot may have removed.
+            (temporary / "machine/home").mkdir(parents=True, exist_ok=True)
+            deskcheck.reset(episode)
+        except (GraderError, OSError) as error:
+            raise GraderError(
+                f"a machine is still set up ({error}): mend that, and run again to resume. "
+                f"To get back only the files that setup replaced, run `deskcheck reset {episode}`",
+                retry=True,
+            ) from error
+    shutil.rmtree(temporary, ignore_errors=True)
+    marker.unlink()
+
+
+def _full_disk(error: BaseException | None) -> OSError | None:
+    while error is not None:
+        if isinstance(error, OSError) and error.errno in {errno.ENOSPC, errno.EDQUOT}:
+            return error
+        error = error.__cause__
+    return None
 
 
 def _restore(command: str, machine: MachineSpec) -> None:

@@ -18,6 +18,7 @@ from msgspec import Struct
 
 import deskcheck
 from deskcheck import MachineSpec, TaskInfo, Track, UsageError
+from deskcheck_runs.writing import write_whole
 
 _KEY = "seeds.key"
 _KEY_BYTES = 16
@@ -123,8 +124,7 @@ def _check_parameters(tasks: Sequence[TaskInfo], given: Mapping[str, str]) -> No
 def _key(out: Path) -> bytes:
     path = out / _KEY
     if not path.exists() or not path.stat().st_size:
-        path.touch(0o600)
-        path.write_text(secrets.token_hex(_KEY_BYTES))
+        write_whole(path, secrets.token_hex(_KEY_BYTES).encode(), mode=0o600)
     return path.read_bytes()
 
 
@@ -148,7 +148,7 @@ def _introduce(agent: Agent, folder: Path, settings: Settings) -> None:
             "give this agent another --name"
         )
     folder.mkdir(exist_ok=True)
-    path.write_bytes(terms)
+    write_whole(path, terms)
 
 
 def _slug(name: str) -> str:

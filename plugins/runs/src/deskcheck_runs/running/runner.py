@@ -17,11 +17,12 @@ from pathlib import Path
 import deskcheck
 from deskcheck import GraderError, MachineSpec, UsageError, Verdict
 from deskcheck_runs.running.agent import Stopped
-from deskcheck_runs.running.attempt import INTERRUPTED, Attempt
+from deskcheck_runs.running.attempt import INTERRUPTED, Attempt, recover
 from deskcheck_runs.running.plan import Agent, Job, Settings, plan
 
 _RETRIES = 2
 _LOCK = ".running"
+_LOCK_SECONDS = 1  # without a wait, two runs that start together can each turn the other away
 
 
 def run(
@@ -44,6 +45,7 @@ def run(
     settings, folder = settings or Settings(), Path(out)
     _check(settings)
     with _locked(folder):
+        recover(folder)
         jobs = plan(tasks, agents, folder, settings)
         waiting: queue.SimpleQueue[Job] = queue.SimpleQueue()
         for job in jobs:
@@ -75,25 +77,31 @@ def _locked(folder: Path) -> Iterator[None]:
     """Keep a second run out. SQLite's lock works on every system, and dies with its process."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if (
-            not (folder / _LOCK).exists()
-            and not (folder / "seeds.key").exists()
-            and any(folder.iterdir())
-        ):
+        held = {entry.name for entry in folder.iterdir()}
+        if held and held.isdisjoint({_LOCK, "seeds.key"}):
             raise UsageError(f"{folder} holds other files: give a new folder as --out")
-        lock = sqlite3.connect(folder / _LOCK, timeout=0, check_same_thread=False)
+        lock = sqlite3.connect(folder / _LOCK, timeout=_LOCK_SECONDS, check_same_thread=False)
     except (OSError, sqlite3.Error) as error:
         raise UsageError(f"cannot use {folder} ({error}): give another folder as --out") from error
     with closing(lock):
         try:
             lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise UsageError(f"another run is using {folder}: wait for it") from None
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise UsageError(f"another run is using {folder}: wait for it") from None
+            raise _unwritable(folder, error) from error
         try:
             yield
         except OSError as error:
-            message = f"could not write in {folder} ({error}): mend that, and run again to resume"
-            raise GraderError(message, retry=True) from error
+            raise _unwritable(folder, error) from error
+
+
+def _unwritable(folder: Path, error: Exception) -> GraderError:
+    return GraderError(
+        f"could not write in {folder}, on a machine or in the temporary folder ({error}): "
+        "mend that, and run again to resume",
+        retry=True,
+    )
 
 
 def _earlier(job: Job, settings: Settings) -> list[Verdict]:
@@ -122,8 +130,8 @@ def _work_through(
                 while not stop.is_set():
                     for result in _attempts(waiting.get_nowait(), machine, settings, stop):
                         results.put(result)
-        except UsageError:
-            stop.set()  # it would be refused everywhere; a machine's own fault stops only itself
+        except (UsageError, OSError):
+            stop.set()  # it would be the same everywhere; a machine's own fault stops only itself
             raise
         finally:
             results.put(None)

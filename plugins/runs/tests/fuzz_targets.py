@@ -1,0 +1,35 @@
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from deskcheck import UsageError
+from deskcheck_runs import report
+from deskcheck_runs.reporting.page import as_html
+from deskcheck_runs.reporting.tables import as_csv
+from fuzzing import Target
+
+LOST = {
+    "task": "f/a",
+    "seed": 1,
+    "status": "partial",
+    "score": 0.5,
+    "labels": {"agent": "a", "size": "big"},
+    "criteria": [{"id": "goal", "earned": 0.5, "expected": "x", "observed": ["y"]}],
+    "findings": [{"rule": "r", "message": "m", "waived": False}],
+}
+UNSCORED = {"task": None, "seed": None, "status": "error", "score": None, "error": "why"}
+VERDICTS = [LOST, LOST | {"labels": {"agent": "b"}}, LOST | {"task": "f/b"}, UNSCORED]
+
+
+def reported(data):
+    with TemporaryDirectory() as folder:
+        Path(folder, "verdicts").write_bytes(data)
+        summary = report([Path(folder, "verdicts")])
+    return as_html(summary), as_csv(summary)
+
+
+def seeds():
+    return ["\n".join(map(json.dumps, VERDICTS)).encode()]
+
+
+TARGETS = {"verdicts": Target(reported, seeds, [b'"task"', b'"agent"', b"1e-320"], (UsageError,))}
