@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 
@@ -129,6 +130,12 @@ def test_a_later_revision_grades_the_episodes_that_it_says_it_can(tmp_path):
 def test_a_crashed_checker_is_an_error_that_names_its_plugin(tmp_path, judge):
     verdict = toy.attempt(tmp_path, criteria=only_goal(judge)).grade()
     assert "the plugin toy crashed in its check of answer" in verdict.error.cause
+
+
+def test_a_full_disk_is_no_fault_of_a_plugin(tmp_path):
+    criteria = only_goal(raising(OSError(errno.ENOSPC, "full")))
+    fault = toy.attempt(tmp_path, criteria=criteria).grade().error
+    assert (fault.retry, "the disk filled up" in fault.cause) == (True, True)
 
 
 def test_checking_what_was_not_collected_is_an_error(tmp_path):

@@ -9,14 +9,13 @@ import pytest
 
 import toy
 from deskcheck import EvidenceRule, Outcome, OverLimit, _clock, goal, limits
-from deskcheck._grading import trial
 
 interruptible = pytest.mark.skipif(sys.platform == "win32", reason="needs a timer's signal")
 
 
 @pytest.fixture
 def hurried(monkeypatch):
-    monkeypatch.setattr(trial, "seconds_allowed", lambda _: 0.2)
+    monkeypatch.setattr(limits, "seconds_allowed", lambda _: 0.2)
 
 
 def spin(seconds):

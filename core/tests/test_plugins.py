@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from msgspec.structs import replace
 
@@ -140,3 +142,9 @@ def test_doctor_tells_missing_from_unconfirmed(tmp_path):
     (tmp_path / "opt/editor").mkdir(parents=True)
     assert diagnosis().status == "unconfirmed"
     assert [lack.what for lack in diagnosis().unconfirmed] == ["Terminal withheld"]
+
+
+def test_a_plugin_that_cannot_be_hashed_costs_the_others_nothing(tmp_path):
+    attempt = toy.solved(tmp_path, {"odd": SimpleNamespace()})
+    assert "cannot be hashed" in str(attempt.registry.problems[0])
+    assert attempt.grade().status == "passed"

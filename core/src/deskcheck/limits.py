@@ -35,6 +35,7 @@ __all__ = [
     "VALUES",
     "Budget",
     "Limit",
+    "time_allowed",
     "timed",
     "untimed",
 ]
@@ -136,10 +137,15 @@ TIME: Final = Limit(8, "seconds of processor time")
 """Judging one state. `DESKCHECK_TIME_LIMIT` gives a slow grader more."""
 
 
+def time_allowed() -> Limit:
+    """Return `TIME`, or what the operator set in its place."""
+    return Limit(seconds_allowed(TIME.most), TIME.unit)
+
+
 @contextmanager
 def timed(what: str) -> Iterator[None]:
     """Hold a block that reads evidence outside grading to `TIME`, as grading itself is held."""
-    allowed = Limit(seconds_allowed(TIME.most), TIME.unit)
+    allowed = time_allowed()
     try:
         with within(allowed.most):
             yield

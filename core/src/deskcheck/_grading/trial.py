@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import limits
-from deskcheck._clock import TimeIsUp, seconds_allowed, within
+from deskcheck._clock import TimeIsUp, within
 from deskcheck._episodes.blobs import Blobs
 from deskcheck._episodes.manifest import Manifest, Record, storable
 from deskcheck._episodes.snapshot import Cache, Snapshot
@@ -79,7 +79,7 @@ class Trial:
 
     def run(self, blank: Verdict, *, require_audit: bool) -> Verdict:
         """Fill in a verdict that so far only says which episode it is about."""
-        allowed = replace(limits.TIME, most=seconds_allowed(limits.TIME.most))
+        allowed = limits.time_allowed()
         self._judge_start(allowed)
         readings = self._judge_end(allowed)
         scorer, policy = self._registry.policy(blank.policy)

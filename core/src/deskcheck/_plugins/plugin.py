@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,8 @@ import pluggy
 from msgspec import Struct
 
 from deskcheck._errors import DeskcheckError, GraderError, describe
+
+_DISK_FULL = {errno.ENOSPC, errno.EDQUOT}
 
 
 class Problem(Struct, frozen=True):
@@ -66,6 +69,10 @@ class Plugin:
         except DeskcheckError:
             raise
         except (Exception, SystemExit) as error:
+            if isinstance(error, OSError) and error.errno in _DISK_FULL:
+                cause = f"the disk filled up during {self.name}'s {doing}: free some space"
+                raise GraderError(cause, retry=True) from error
+
             import traceback
 
             last = traceback.extract_tb(error.__traceback__)[-1]

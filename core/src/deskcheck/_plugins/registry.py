@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cache, cached_property, partial
 from types import ModuleType
 from typing import Any
@@ -164,6 +164,8 @@ class Registry:
                 f"needs plugin API {wanted}, and this core has {hookspecs.API_VERSION}: "
                 "install releases of the two that match"
             )
+        if not isinstance(source, Hashable):  # pluggy keeps them in sets
+            raise _Unusable("cannot be hashed: give a module, or an object of a plain class")
         members = vars(source).values() if isinstance(source, ModuleType) else ()
         families = [member for member in members if isinstance(member, Family)]
         if len(families) > 1:
