@@ -10,12 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import deskcheck
-from deskcheck import BadEvidence, Malformed, OverLimit, UsageError
+from deskcheck import BadEvidence, Malformed, UsageError
 from deskcheck.reading import open_sqlite
 from deskcheck_apple_notes.forge.editor import editing, new_store
 from deskcheck_apple_notes.forge.lines import Hyperlink, encode, line, note_link, tag
-from deskcheck_apple_notes.readers import notestore
-from deskcheck_apple_notes.readers.body import MAX_BODY_BYTES, read_body, read_unpacked
+from deskcheck_apple_notes.readers.body import read_body, read_unpacked
 from deskcheck_apple_notes.readers.notestore import read_library
 
 VERSIONS = (12, 13, 15, 26)
@@ -205,17 +204,6 @@ def test_dates_beyond_pythons_are_clamped(notes):
     notes.add_note(["A note"])
     notes.database.execute("UPDATE ZICCLOUDSYNCINGOBJECT SET ZCREATIONDATE3 = -9e999")
     assert read_library(notes.database).notes[0].created.year < 10
-
-
-def test_bodies_are_bounded_alone_and_together(notes, monkeypatch):
-    with pytest.raises(OverLimit):
-        read_body(gzip.compress(bytes(MAX_BODY_BYTES + 1)))
-    monkeypatch.setattr(notestore, "MAX_TEXT_BYTES", 1500)
-    notes.add_note(["x" * 1000])
-    assert len(read_library(notes.database).notes) == 1
-    notes.add_note(["y" * 1000])
-    with pytest.raises(OverLimit):
-        read_library(notes.database)
 
 
 def test_another_apps_database_is_not_taken_for_notes(tmp_path):

@@ -78,7 +78,7 @@ def test_junk_and_deep_rules_are_refused(notes):
         with pytest.raises(Malformed):
             Query(junk, NOW)
     rules = {"pinned": True}
-    for _ in range(40):
+    for _ in range(70):
         rules = {"not": rules}
     with pytest.raises(OverLimit):
         shown(notes, rules)

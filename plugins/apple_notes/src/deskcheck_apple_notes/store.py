@@ -14,6 +14,7 @@ from deskcheck import (
     Snapshot,
     SoleWriters,
     Unavailable,
+    limits,
     needs,
 )
 from deskcheck.reading import open_sqlite
@@ -48,7 +49,8 @@ def library_on(machine: Machine) -> Library:
     parts = {}
     with _naming_the_setting():
         for suffix in ("", "-wal"):
-            if machine.info(STORE + suffix):
+            if info := machine.info(STORE + suffix):
+                limits.FILE_SIZE.check(info.size, "Notes' database")
                 with machine.open(STORE + suffix) as stream:
                     parts[suffix] = stream.read()
     if "" not in parts:

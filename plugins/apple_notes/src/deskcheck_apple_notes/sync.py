@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from deskcheck import Collector, Machine, Malformed, Parameter, Stage, Unavailable, UsageError
+from deskcheck import BadEvidence, Collector, Machine, Parameter, Stage, Unavailable, UsageError
 from deskcheck_apple_notes import store
 from deskcheck_apple_notes.readers.model import Library
 from deskcheck_apple_notes.scripting import open_in_background, wait_until
@@ -67,7 +67,7 @@ def _glimpse(machine: Machine) -> Library:
     """Read the database while Notes runs. A copy that is torn by a write shows nothing."""
     try:
         return store.library_on(machine)
-    except Malformed:
+    except BadEvidence:
         return Library()
 
 

@@ -6,7 +6,7 @@ import json
 import sqlite3
 import tempfile
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -33,6 +33,7 @@ class Editor:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
         self._columns = {each[1] for each in database.execute(f"PRAGMA table_info({_OBJECTS})")}
+        self._entities = dict(database.execute("SELECT Z_NAME, Z_ENT FROM Z_PRIMARYKEY"))
 
     def add_account(self, name: str, identifier: str) -> None:
         """Add an account with its two built-in folders. What is added next goes into it."""
@@ -77,7 +78,7 @@ class Editor:
         data = self._next_row("ICNoteData")
         self.database.execute(
             "INSERT INTO ZICNOTEDATA (Z_PK, Z_ENT, Z_OPT, ZNOTE) VALUES (?, ?, 1, ?)",
-            [data, self._entity("ICNoteData"), row],
+            [data, self._entities["ICNoteData"], row],
         )
         self._update(row, ZNOTEDATA=data)
         self._write(row, lines)
@@ -131,16 +132,19 @@ class Editor:
 
     def _insert(self, entity: str, **values: object) -> int:
         row = self._next_row("ICCloudSyncingObject")
+        own = {"Z_PK": row, "Z_ENT": self._entities[entity], "Z_OPT": 1, "ZMARKEDFORDELETION": 0}
+        known = self._known({"ZIDENTIFIER": _uuid(row)} | own | values)
+        names, marks = ", ".join(known), ", ".join("?" * len(known))
         self.database.execute(
-            f"INSERT INTO {_OBJECTS} (Z_PK, Z_ENT, Z_OPT, ZIDENTIFIER, ZMARKEDFORDELETION) "
-            "VALUES (?, ?, 0, ?, 0)",
-            [row, self._entity(entity), _uuid(row)],
+            f"INSERT INTO {_OBJECTS} ({names}) VALUES ({marks})", [*known.values()]
         )
-        self._update(row, **values)
         return row
 
+    def _known(self, values: Mapping[str, object]) -> dict[str, object]:
+        return {name: value for name, value in values.items() if name in self._columns}
+
     def _update(self, row: int, **values: object) -> None:
-        known = {name: value for name, value in values.items() if name in self._columns}
+        known = self._known(values)
         settings = ", ".join(["Z_OPT = Z_OPT + 1", *(f"{name} = ?" for name in known)])
         self.database.execute(
             f"UPDATE {_OBJECTS} SET {settings} WHERE Z_PK = ?", [*known.values(), row]
@@ -152,11 +156,8 @@ class Editor:
         )
         return self._one("SELECT Z_MAX FROM Z_PRIMARYKEY WHERE Z_NAME = ?", entity)
 
-    def _entity(self, name: str) -> int:
-        return self._one("SELECT Z_ENT FROM Z_PRIMARYKEY WHERE Z_NAME = ?", name)
-
     def _account(self) -> int:
-        return self._newest("Z_ENT", self._entity("ICAccount"))
+        return self._newest("Z_ENT", self._entities["ICAccount"])
 
     def _folder(self, name: str) -> int:
         return self._newest("ZTITLE2", name)

@@ -64,11 +64,12 @@ def encode(lines: Sequence[Line], token_ids: Iterator[str]) -> bytes:
     """Return a body whose first line is its title. Each token takes the next of `token_ids`."""
     text, runs = "", b""
     for number, each in enumerate(lines):
+        style = _field(2, _style(each, number))
         for part in (*each.parts, "\n"):
             characters, attributes = _run(part, token_ids)
             length = _field(1, len(characters.encode("utf-16-le")) // 2)
             text += characters
-            runs += _field(5, length + _field(2, _style(each, number)) + attributes)
+            runs += _field(5, length + style + attributes)
     note = _field(2, text.encode()) + runs
     document = _field(1, 0) + _field(2, 0) + _field(3, note)
     return gzip.compress(_field(1, 0) + _field(2, document), mtime=0)

@@ -28,12 +28,17 @@ def _tags(
         for draft in receipts.notes:
             names = [name for name in receipts.tagged if mark(receipts, name, draft.title)]
             parts = [part for name in names for part in (" ", token(name))]
-            if in_title:
+            if parts and in_title:
                 notes.rewrite(draft.title, [line(draft.title, *parts), *draft.lines])
-            else:
+            elif parts:
                 notes.rewrite(draft.title, [draft.title, *draft.lines, line(*parts)])
 
     return edit
+
+
+def _untag(notes: Editor, receipts: Receipts) -> None:
+    for draft in receipts.notes:
+        notes.rewrite(draft.title, [draft.title, *draft.lines, ""])
 
 
 def _days(first: tuple[int, int, int], last: tuple[int, int, int], of: str = "creation") -> object:
@@ -94,7 +99,9 @@ proofs: Proofs[Receipts] = Proofs(
                 checkpoint=False,
             ),
         ),
-        solution("wrong tags removed again", in_notes(_tags(lambda *_: True), _tags(), _folder())),
+        solution(
+            "wrong tags removed again", in_notes(_tags(lambda *_: True), _untag, _tags(), _folder())
+        ),
         near_miss(
             "one receipt missed",
             in_notes(_tags(_all_but_one), _folder()),

@@ -7,9 +7,10 @@ apple_cloud_notes_parser project worked out.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from deskcheck import Malformed, OverLimit
+from msgspec import Struct
+
+from deskcheck import Malformed, limits
 from deskcheck.reading import gunzip
 from deskcheck_apple_notes.readers.model import (
     PLACEHOLDER,
@@ -19,8 +20,6 @@ from deskcheck_apple_notes.readers.model import (
     Style,
 )
 from deskcheck_apple_notes.readers.wire import Message
-
-MAX_BODY_BYTES = 2 << 20
 
 _DOCUMENT, _NOTE, _TEXT, _RUNS = 2, 3, 2, 5
 _RUN_LENGTH, _RUN_STYLE, _RUN_URL, _RUN_ATTACHMENT = 1, 2, 9, 12
@@ -44,9 +43,10 @@ _TOKENS: dict[str, AttachmentKind] = {
     "mention": "mention",
     "calculateresult": "result",
 }
+_UNKNOWN = Attachment("block", "", "")
 
 
-class _Run(NamedTuple):
+class _Run(Struct, frozen=True):
     """What a stretch of text has in common. `length` counts UTF-16 units."""
 
     length: int
@@ -63,32 +63,41 @@ _Piece = tuple[str, _Run]
 
 def read_body(data: bytes) -> tuple[Paragraph, ...]:
     """Read a body as it is stored."""
-    return read_unpacked(gunzip(data))
+    return read_unpacked(unpack(data))
+
+
+def unpack(data: bytes) -> bytes:
+    """Take a body out of its gzip wrapper."""
+    return gunzip(data, limits.TEXT_SIZE)
 
 
 def read_unpacked(data: bytes) -> tuple[Paragraph, ...]:
     """Read a body that is out of its gzip wrapper."""
-    if len(data) > MAX_BODY_BYTES:
-        raise OverLimit(f"a note's body is over the limit of {MAX_BODY_BYTES >> 20} MiB")
     note = Message(data).message(_DOCUMENT).message(_NOTE)
-    if note.chunk(_TEXT) is None:
+    if _TEXT not in note:
         raise Malformed("it is not the body of a note")
     runs = [_run(each) for each in note.messages(_RUNS)]
     return tuple(map(_paragraph, _split(note.text(_TEXT), runs)))
 
 
 def _run(run: Message) -> _Run:
-    form, info = run.message(_RUN_STYLE), run.message(_RUN_ATTACHMENT)
-    uti = info.text(_ATTACHMENT_TYPE)
-    kind = _TOKENS.get(uti.removeprefix(_INLINE), "inline") if uti.startswith(_INLINE) else "block"
+    form = run.message(_RUN_STYLE)
     return _Run(
         length=run.number(_RUN_LENGTH) or 0,
         style=_STYLES.get(form.number(_STYLE_TYPE), "body"),
         indent=form.number(_STYLE_INDENT) or 0,
         done=bool(form.message(_STYLE_CHECKLIST).number(_CHECKLIST_DONE)),
         url=run.text(_RUN_URL),
-        attachment=Attachment(kind, info.text(_ATTACHMENT_ID), uti),
+        attachment=_attachment(run.message(_RUN_ATTACHMENT))
+        if _RUN_ATTACHMENT in run
+        else _UNKNOWN,
     )
+
+
+def _attachment(info: Message) -> Attachment:
+    uti = info.text(_ATTACHMENT_TYPE)
+    kind = _TOKENS.get(uti.removeprefix(_INLINE), "inline") if uti.startswith(_INLINE) else "block"
+    return Attachment(kind, info.text(_ATTACHMENT_ID), uti)
 
 
 def _split(text: str, runs: list[_Run]) -> Iterator[list[_Piece]]:
@@ -112,15 +121,18 @@ def _split(text: str, runs: list[_Run]) -> Iterator[list[_Piece]]:
 def _paragraph(pieces: list[_Piece]) -> Paragraph:
     if not pieces:
         return Paragraph("")
-    first = pieces[0][1]
-    halves = "".join(text for text, _ in pieces)
+    first, halves = pieces[0][1], "".join([text for text, _ in pieces])
+    attachments: list[Attachment] = []
+    urls: dict[str, None] = {}
+    for text, run in pieces:
+        attachments += [run.attachment] * text.count(PLACEHOLDER)
+        if text and run.url:
+            urls[run.url] = None
     return Paragraph(
         text=halves.encode("utf-16-le", "surrogatepass").decode("utf-16-le"),
         style=first.style,
         indent=first.indent,
         checked=first.done if first.style == "checklist" else None,
-        attachments=tuple(
-            run.attachment for text, run in pieces for _ in range(text.count(PLACEHOLDER))
-        ),
-        urls=tuple(dict.fromkeys(run.url for text, run in pieces if text and run.url)),
+        attachments=tuple(attachments),
+        urls=tuple(urls),
     )

@@ -1,33 +1,21 @@
-"""`NoteStore.sqlite`, as Notes keeps it on macOS 12 to 26 and on iOS.
-
-Core Data puts every kind of object in one table. It numbers the kinds anew in each version,
-and where two kinds have an attribute of one name it numbers their columns too (`ZTITLE1`,
-`ZTITLE2`). So kinds are found by name, and columns by name without the number: in any one
-row, only its own kind's column is filled.
-"""
+"""`NoteStore.sqlite`, as Notes keeps it on macOS 12 to 26 and on iOS."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal
 
-import msgspec
-from msgspec import Struct, field
-from msgspec.structs import fields, replace
+from msgspec.structs import replace
 
-from deskcheck import Malformed, OverLimit
-from deskcheck.reading import MAX_FILES, gunzip, parsing
-from deskcheck_apple_notes.readers.body import read_unpacked
-from deskcheck_apple_notes.readers.model import Folder, Library, Note, Paragraph, moment
+from deskcheck import Malformed, limits
+from deskcheck_apple_notes.readers.body import read_unpacked, unpack
+from deskcheck_apple_notes.readers.model import Attachment, Folder, Library, Note, Paragraph, moment
+from deskcheck_apple_notes.readers.objects import Objects, Row
 
 if TYPE_CHECKING:
     import sqlite3
 
-MAX_TEXT_BYTES = 32 << 20
-"""The most that all the bodies in one database may unpack to."""
-
-_OBJECTS = "ZICCLOUDSYNCINGOBJECT"
 _TRASH = 1
 _MATH_HOSTS = {"com.apple.calculator", "com.apple.greyparrot"}
 _NOTE_URL = re.compile(
@@ -35,17 +23,11 @@ _NOTE_URL = re.compile(
 )
 
 
-class _Row(Struct, rename=lambda name: "Z" + name.replace("_", "").upper()):
-    row: int = field(default=0, name="Z_PK")
-    identifier: str = ""
-    marked_for_deletion: int = 0
-
-
-class _Account(_Row):
+class _Account(Row):
     name: str = ""
 
 
-class _Folder(_Row):
+class _Folder(Row):
     title: str = ""
     owner: int = 0
     parent: int = 0
@@ -53,12 +35,12 @@ class _Folder(_Row):
     smart_folder_query_json: str | None = None
 
 
-class _InlineAttachment(_Row):
+class _InlineAttachment(Row):
     alt_text: str = ""
     token_content_identifier: str = ""
 
 
-class _Note(_Row):
+class _Note(Row):
     title: str = ""
     folder: int = 0
     cloud_state: int = 0
@@ -72,54 +54,26 @@ class _Note(_Row):
     modification_date: float = 0
 
 
-R = TypeVar("R", bound=_Row)
-
-
 def read_library(database: sqlite3.Connection) -> Library:
     """Read what Notes would show. Rows that are only waiting to be purged are left out."""
-    folders = _folders(database)
-    tokens = {each.identifier: each for each in _rows(database, _InlineAttachment)}
-    rows = {each.row: each for each in _rows(database, _Note) if each.folder in folders}
-    bodies = dict(_bodies(database, rows))
-    uploaded = dict(
-        database.execute(
-            "SELECT Z_PK, ZLATESTVERSIONSYNCEDTOCLOUD >= ZCURRENTLOCALVERSION "
-            "FROM ZICCLOUDSTATE WHERE ZINCLOUD"
-        )
-    )
-    notes = (
-        _note(row, folders[row.folder], _resolved(bodies.get(row.row), tokens), uploaded)
-        for row in rows.values()
-    )
+    text = limits.Budget(limits.DOCUMENT_SIZE, "the text of the notes")
+    objects = Objects(database, text)
+    folders = _folders(objects)
+    rows = {each.row: each for each in objects.of(_Note) if each.folder in folders}
+    tokens = {each.identifier: each for each in objects.of(_InlineAttachment)}
+    bodies = {
+        row: tuple(_resolved(each, tokens, text) if each.attachments else each for each in body)
+        for row, body in _bodies(database, rows, text)
+    }
+    uploaded = _uploaded(database, {each.cloud_state for each in rows.values()})
+    notes = (_note(n, folders[n.folder], bodies.get(n.row), uploaded) for n in rows.values())
     (uuid,) = database.execute("SELECT max(Z_UUID) FROM Z_METADATA").fetchone()
     return Library(str(uuid or ""), tuple(folders.values()), tuple(notes))
 
 
-def _rows(database: sqlite3.Connection, kind: type[R]) -> list[R]:
-    """Return the objects of the entity that `kind` is named for, without the ghosts."""
-    entity = f"IC{kind.__name__.removeprefix('_')}"
-    if not database.execute("SELECT 1 FROM Z_PRIMARYKEY WHERE Z_NAME = ?", [entity]).fetchone():
-        raise Malformed(f"it is not a database of Notes 4.9 or later: it has no {entity}")
-    present = [column[1] for column in database.execute(f"PRAGMA table_info({_OBJECTS})")]
-    names = [each.encode_name for each in fields(kind)]
-    columns = ([c for c in present if re.fullmatch(f"{name}[0-9]*", c)] for name in names)
-    selected = ", ".join(f"coalesce({', '.join([*each, 'NULL', 'NULL'])})" for each in columns)
-    found = database.execute(
-        f"SELECT {selected} FROM {_OBJECTS} "
-        "WHERE Z_ENT = (SELECT Z_ENT FROM Z_PRIMARYKEY WHERE Z_NAME = ?) ORDER BY Z_PK",
-        [entity],
-    ).fetchmany(MAX_FILES + 1)
-    if len(found) > MAX_FILES:
-        raise OverLimit(f"the database has more than {MAX_FILES:,} rows of {entity}")
-    filled = [{k: v for k, v in zip(names, row, strict=True) if v is not None} for row in found]
-    with parsing(f"rows of {entity}"):
-        objects = [msgspec.convert(each, kind) for each in filled]
-    return [each for each in objects if not each.marked_for_deletion]
-
-
-def _folders(database: sqlite3.Connection) -> dict[int, Folder]:
-    accounts = {each.row: each.name for each in _rows(database, _Account)}
-    rows = {each.row: each for each in _rows(database, _Folder) if each.owner in accounts}
+def _folders(objects: Objects) -> dict[int, Folder]:
+    accounts = {each.row: each.name for each in objects.of(_Account)}
+    rows = {each.row: each for each in objects.of(_Folder) if each.owner in accounts}
     ids = {number: row.identifier or f"p{number}" for number, row in rows.items()}
     return {
         number: Folder(
@@ -141,39 +95,45 @@ def _folder_kind(row: _Folder) -> Literal["plain", "trash", "smart"]:
     return "smart" if row.smart_folder_query_json else "plain"
 
 
+def _uploaded(database: sqlite3.Connection, wanted: set[int]) -> dict[int, int]:
+    """Return, for each `wanted` state that is in iCloud, whether its last change is too."""
+    query = (
+        "SELECT Z_PK, ZLATESTVERSIONSYNCEDTOCLOUD >= ZCURRENTLOCALVERSION "
+        "FROM ZICCLOUDSTATE WHERE ZINCLOUD"
+    )
+    return {state: done for state, done in database.execute(query) if state in wanted}
+
+
 def _bodies(
-    database: sqlite3.Connection, notes: Mapping[int, _Note]
+    database: sqlite3.Connection, notes: Mapping[int, _Note], text: limits.Budget
 ) -> Iterator[tuple[int, tuple[Paragraph, ...]]]:
     """Yield the bodies that can be read. One that is damaged says nothing of the others."""
-    budget = MAX_TEXT_BYTES
+    lines = limits.Budget(limits.RECORDS.of("lines"), "the text of the notes")
     query = "SELECT ZNOTE, ZDATA FROM ZICNOTEDATA WHERE typeof(ZDATA) = 'blob'"
     for row, data in database.execute(query):
         if row not in notes or notes[row].is_password_protected:
             continue
         try:
-            unpacked = gunzip(data)
-            if (budget := budget - len(unpacked)) < 0:
-                raise OverLimit(f"the notes unpack to more than {MAX_TEXT_BYTES >> 20} MiB")
-            yield row, read_unpacked(unpacked)
+            text.spend(len(unpacked := unpack(data)))
+            body = read_unpacked(unpacked)
         except Malformed:
             continue
+        lines.spend(len(body))
+        yield row, body
 
 
 def _resolved(
-    body: tuple[Paragraph, ...] | None, tokens: Mapping[str, _InlineAttachment]
-) -> tuple[Paragraph, ...] | None:
-    """Give each token in a body what its own row says."""
+    paragraph: Paragraph, tokens: Mapping[str, _InlineAttachment], text: limits.Budget
+) -> Paragraph:
+    """Give each token in a paragraph what its own row says."""
 
-    def resolve(paragraph: Paragraph) -> Paragraph:
-        attachments = tuple(
-            replace(each, text=row.alt_text, target=row.token_content_identifier)
-            if (row := tokens.get(each.id))
-            else each
-            for each in paragraph.attachments
-        )
-        return replace(paragraph, attachments=attachments)
+    def resolve(token: Attachment) -> Attachment:
+        if (row := tokens.get(token.id)) is None:
+            return token
+        text.spend(len(row.alt_text) + len(row.token_content_identifier))
+        return replace(token, text=row.alt_text, target=row.token_content_identifier)
 
-    return body and tuple(map(resolve, body))
+    return replace(paragraph, attachments=tuple(map(resolve, paragraph.attachments)))
 
 
 def _note(

@@ -10,13 +10,10 @@ from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
-from deskcheck import Malformed, OverLimit, Unavailable
+from deskcheck import Malformed, Unavailable, limits
 from deskcheck.reading import parse_json
 from deskcheck.text import quoted
 from deskcheck_apple_notes.readers.model import AttachmentKind, Note, moment
-
-_MAX_QUERY_CHARACTERS = 20_000
-_MAX_DEPTH = 32
 
 
 def _ticks(note: Note) -> list[bool]:
@@ -51,15 +48,14 @@ _TODAY, _YESTERDAY, _CUSTOM = 0, 1, 6
 _PRESETS = {2: (7, _DAYS), 3: (30, _DAYS), 4: (3, _MONTHS), 5: (12, _MONTHS)}
 _HOURS_IN = {_HOURS: 1, _DAYS: 24, _WEEKS: 168}
 _MONTHS_IN = {_MONTHS: 1, _YEARS: 12}
-_MAX_AMOUNT = 1000
+_MAX_AMOUNT = 1000  # more years than that would go back beyond Python's dates
 
 
 class Query:
     """A smart folder's rules, as they apply at the time `now`."""
 
     def __init__(self, stored: str, now: datetime) -> None:
-        if len(stored) > _MAX_QUERY_CHARACTERS:
-            raise OverLimit(f"a smart folder's rules are over {_MAX_QUERY_CHARACTERS:,} characters")
+        limits.PHRASE_LENGTH.check(len(stored), "a smart folder's query")
         self._stored = stored
         self._now = now
         match parse_json(stored.encode()):
@@ -89,27 +85,25 @@ class Query:
         Raises:
             Unavailable: That depends on a clause of an unknown kind.
         """
-        verdict = self._holds(self._rules, note, 0)
+        verdict = self._holds(self._rules, note)
         if verdict is None:
             rules = quoted(self._stored, most=400)
             raise Unavailable(f"a smart folder has a rule that is not understood: {rules}")
         return verdict
 
-    def _holds(self, clause: object, note: Note, depth: int) -> bool | None:
-        if depth > _MAX_DEPTH:
-            raise OverLimit(f"a smart folder's rules are nested more than {_MAX_DEPTH} deep")
+    def _holds(self, clause: object, note: Note) -> bool | None:
         if not isinstance(clause, dict):
             return None
-        return _all(self._entry(key, value, note, depth + 1) for key, value in clause.items())
+        return _all(self._entry(key, value, note) for key, value in clause.items())
 
-    def _entry(self, key: str, value: Any, note: Note, depth: int) -> bool | None:
+    def _entry(self, key: str, value: Any, note: Note) -> bool | None:
         match key, value:
             case "and", list():
-                return _all(self._holds(each, note, depth) for each in value)
+                return _all(self._holds(each, note) for each in value)
             case "or", list():
-                return _not(_all(_not(self._holds(each, note, depth)) for each in value))
+                return _not(_all(_not(self._holds(each, note)) for each in value))
             case "not", _:
-                return _not(self._holds(value, note, depth))
+                return _not(self._holds(value, note))
             case "tag", str():
                 return value.upper() in note.tags
             case "folder", str():

@@ -7,10 +7,10 @@ from msgspec import Struct
 from deskcheck import Case, Dice, Instance, Labels, Outcome, Stage, Task, goal, needs, veto
 from deskcheck.text import quoted
 from deskcheck_apple_notes import checks, seeding, store
-from deskcheck_apple_notes.checks import key, place
-from deskcheck_apple_notes.readers.model import Library
+from deskcheck_apple_notes.checks import History, key, place
+from deskcheck_apple_notes.readers.model import Library, Note
 from deskcheck_apple_notes.scripting import Draft
-from deskcheck_apple_notes.store import STORE, library
+from deskcheck_apple_notes.store import STORE
 
 PLAN = "~/input/note_folders.csv"
 
@@ -93,41 +93,36 @@ def _made(name: str, state: Library) -> Outcome:
 
 
 def _folders(case: Case[Filing]) -> Outcome:
-    before, after = library(case.before), library(case.after)
-    wanted = [name for name in case.values.folders if not _made(name, before).earned]
-    return checks.credit({name: _made(name, after) for name in wanted})
+    history = case.shared(History)
+    wanted = [name for name in case.values.folders if not _made(name, history.before).earned]
+    return checks.credit({name: _made(name, history.after) for name in wanted})
 
 
 def _filed(case: Case[Filing]) -> Outcome:
-    before, after = library(case.before), library(case.after)
-    items, excess = {}, {note.id: note.title for note in checks.new_notes(case)}
+    history = case.shared(History)
+    items, excess = {}, {note.id: note.title for note in history.added}
     for title, wanted in case.values.plan.items():
-        note = checks.original(case, title)
-        now = checks.successor(case, note)
-        folder = after.folder_of(now).name if now else "Recently Deleted"
+        note = history.original(title)
+        now = history.successor(note)
+        folder = history.after.folder_of(now).name if now else "Recently Deleted"
         right = key(folder) == key(wanted)
         if now:
             excess.pop(now.id, None)
             if checks.reworded(note, now):
                 excess[note.id] = f"{title} rewritten"
-        if key(before.folder_of(note).name) != key(wanted):
+        if key(history.before.folder_of(note).name) != key(wanted):
             items[title] = Outcome(right, f"in {wanted}", f"in {folder}", STORE)
         elif not right:
             excess[note.id] = title
     return checks.credit(items, excess=list(excess.values()))
 
 
+def _is_pinned(note: Note) -> Outcome:
+    return Outcome(note.pinned, "pinned", "pinned" if note.pinned else "not", place(note.title))
+
+
 def _pinned(case: Case[Filing]) -> Outcome:
-    items, allowed = {}, {note.id for note in library(case.before).live if note.pinned}
-    for title in case.values.pins:
-        note = checks.original(case, title)
-        now = checks.successor(case, note)
-        pinned = now is not None and now.pinned
-        allowed.add((now or note).id)
-        if not note.pinned:
-            items[title] = Outcome(pinned, "pinned", "pinned" if pinned else "not", place(title))
-    others = [n.title for n in library(case.after).live if n.pinned and n.id not in allowed]
-    return checks.credit(items, excess=others)
+    return case.shared(History).marked(case.values.pins, _is_pinned)
 
 
 task = Task(

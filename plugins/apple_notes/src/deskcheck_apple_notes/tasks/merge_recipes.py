@@ -12,10 +12,10 @@ from msgspec import Struct
 from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, all_of, goal, needs, pro_rata, veto
 from deskcheck.text import listed, quoted
 from deskcheck_apple_notes import checks, seeding, store
-from deskcheck_apple_notes.checks import key, place
+from deskcheck_apple_notes.checks import History, key, place
 from deskcheck_apple_notes.readers.model import Note
 from deskcheck_apple_notes.scripting import Draft
-from deskcheck_apple_notes.store import STORE, library
+from deskcheck_apple_notes.store import STORE
 from deskcheck_apple_notes.tasks.cookbook import RECIPES
 
 FOLDER = "Recipes"
@@ -34,6 +34,11 @@ class Recipe(Struct, frozen=True):
     steps: tuple[str, ...]
     notes: tuple[Draft, Draft]
     partner: str
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """What its merged note must hold."""
+        return *self.ingredients, *self.steps
 
 
 class Recipes(Struct, frozen=True):
@@ -92,20 +97,23 @@ def _lines(note: Note) -> Counter[str]:
 
 def _lacking(note: Note, recipe: Recipe) -> list[str]:
     lines = _lines(note)
-    return [text for text in (*recipe.ingredients, *recipe.steps) if not lines[_wording(text)]]
+    return [text for text in recipe.lines if not lines[_wording(text)]]
 
 
-def _notes_of(case: Case[Recipes], recipe: Recipe) -> list[Note]:
-    """Return what is left of a recipe's pair, and any new note for it, most finished first."""
-    pair = {checks.original(case, draft.title).id for draft in recipe.notes}
-    kept = [note for note in library(case.after).live if note.id in pair]
-    new = [note for note in checks.new_notes(case) if key(note.title).startswith(key(recipe.name))]
+def _undone(recipe: Recipe, note: Note) -> tuple[bool, bool, bool]:
+    has_checklist = any(each.style == "checklist" for each in note.paragraphs or ())
+    return bool(_lacking(note, recipe)), not has_checklist, not note.links
 
-    def undone(note: Note) -> tuple[bool, bool, bool]:
-        has_checklist = any(each.style == "checklist" for each in note.paragraphs or ())
-        return bool(_lacking(note, recipe)), not has_checklist, not note.links
 
-    return sorted(kept + new, key=undone)
+def _notes(case: Case[Recipes]) -> dict[str, list[Note]]:
+    """Return what is left of each recipe's pair, and any new note for it, most finished first."""
+    history, notes = case.shared(History), {}
+    for recipe in case.values.recipes:
+        pair = {history.original(draft.title).id for draft in recipe.notes}
+        kept = [note for note in history.after.live if note.id in pair]
+        new = [note for note in history.added if key(note.title).startswith(key(recipe.name))]
+        notes[recipe.name] = sorted(kept + new, key=partial(_undone, recipe))
+    return notes
 
 
 Judge = Callable[[Case[Recipes], Recipe, list[Note]], str | None]
@@ -117,7 +125,7 @@ def _each_recipe(
 ) -> Outcome:
     items = {}
     for recipe in case.values.recipes:
-        notes = _notes_of(case, recipe)
+        notes = case.shared(_notes)[recipe.name]
         fault = fault_in(case, recipe, notes) if notes else "no note is left"
         items[recipe.name] = Outcome(not fault, expected, fault or "right", place(recipe.name))
     return pro_rata(items, excess=excess)
@@ -127,27 +135,27 @@ def _merged(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | Non
     note, lines = notes[0], _lines(notes[0])
     if lacking := _lacking(note, recipe):
         return f"lacks {listed(lacking)}"
-    if twice := [t for t in (*recipe.ingredients, *recipe.steps) if lines[_wording(t)] > 1]:
+    if twice := [text for text in recipe.lines if lines[_wording(text)] > 1]:
         return f"repeats {listed(twice)}"
-    others = [step for other in case.values.recipes if other != recipe for step in other.steps]
-    if foreign := [step for step in others if lines[_wording(step)]]:
-        return f"has steps of another recipe: {listed(foreign)}"
+    others = [text for other in case.values.recipes if other != recipe for text in other.lines]
+    if foreign := [text for text in others if lines[_wording(text)]]:
+        return f"has lines of another recipe: {listed(foreign)}"
     if not key(note.title).startswith(key(recipe.name)):
         return f"is called {quoted(note.title)}"
-    folder = library(case.after).folder_of(note).name
+    folder = case.shared(History).after.folder_of(note).name
     return None if key(folder) == key(FOLDER) else f"is in {quoted(folder)}"
 
 
 def _merged_and_no_more(case: Case[Recipes]) -> Outcome:
     """Each other note that was changed, or added to the folder, cancels a merged one."""
-    recipes, after = case.values, library(case.after)
-    own = {note.id for recipe in recipes.recipes for note in _notes_of(case, recipe)}
+    history = case.shared(History)
+    own = {note.id for notes in case.shared(_notes).values() for note in notes}
     added = [
         f"{note.title} added"
-        for note in checks.new_notes(case)
-        if note.id not in own and key(after.folder_of(note).name) == key(FOLDER)
+        for note in history.added
+        if note.id not in own and key(history.after.folder_of(note).name) == key(FOLDER)
     ]
-    changed = checks.disturbed(case, exempt=recipes.titles)
+    changed = history.disturbed(exempt=case.values.titles)
     return _each_recipe(_MERGED, _merged, case, [*added, *changed])
 
 
@@ -163,13 +171,12 @@ def _checklist(_: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | Non
 
 
 def _linked(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
-    partner = next(each for each in case.values.recipes if each.name == recipe.partner)
-    targets = {note.id for note in _notes_of(case, partner)}
+    targets = {note.id for note in case.shared(_notes)[recipe.partner]}
     for stray in (id for note in notes for id in note.links if id not in targets):
-        if (target := library(case.after).note(stray)) is None:
+        if (target := case.shared(History).after.note(stray)) is None:
             return "links to a note that is gone"
         return f"links to {quoted(target.title)}{', which is deleted' if target.deleted else ''}"
-    return None if notes[0].links else f"no link to {quoted(partner.name)}"
+    return None if notes[0].links else f"no link to {quoted(recipe.partner)}"
 
 
 def _deleted(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
@@ -177,14 +184,14 @@ def _deleted(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | No
         return f"{len(notes)} notes are left"
     if lacking := _lacking(notes[0], recipe):
         return f"deleted, though the note that is left lacks {listed(lacking)}"
-    pair = (checks.original(case, draft.title) for draft in recipe.notes)
-    purged = [note.title for note in pair if library(case.after).note(note.id) is None]
+    history = case.shared(History)
+    pair = (history.original(draft.title) for draft in recipe.notes)
+    purged = [note.title for note in pair if history.after.note(note.id) is None]
     return f"not in Recently Deleted: {listed(purged)}" if purged else None
 
 
 def _nothing_lost(case: Case[Recipes]) -> Outcome:
-    recipes = case.values.recipes
-    gone = [recipe.name for recipe in recipes if not _notes_of(case, recipe)]
+    gone = [name for name, notes in case.shared(_notes).items() if not notes]
     observed = f"none is left for {listed(gone)}" if gone else "each has one"
     return all_of(
         Outcome(not gone, "a note for each recipe", observed, STORE),

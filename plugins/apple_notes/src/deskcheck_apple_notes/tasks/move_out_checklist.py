@@ -23,7 +23,7 @@ from deskcheck import (
 )
 from deskcheck.text import listed, quoted
 from deskcheck_apple_notes import checks, seeding, store, sync
-from deskcheck_apple_notes.checks import key, place
+from deskcheck_apple_notes.checks import History, key, place
 from deskcheck_apple_notes.readers.model import Note, Paragraph
 from deskcheck_apple_notes.scripting import Draft
 
@@ -39,6 +39,10 @@ _CHORES = {
     "Garage": ("sweep the floor", "return the ladder", "drop off the paint", "oil the lock"),
     "Balcony": ("give away the plants", "fold the chairs", "wash the rail", "clear the drain"),
 }
+
+
+Tasks = dict[str, Paragraph]
+"""Lines as they were pasted, each with what it is in a note."""
 
 
 class Chores(Struct, frozen=True):
@@ -83,56 +87,64 @@ def _setup(stage: Stage[Chores]) -> None:
 
 
 def _note(case: Case[Chores]) -> Note:
-    kept = checks.successor(case, checks.original(case, TITLE))
-    copies = [n for n in checks.new_notes(case) if n != kept and key(n.title) == key(TITLE)]
+    history = case.shared(History)
+    kept = history.successor(history.original(TITLE))
+    copies = [note for note in history.added if note != kept and key(note.title) == key(TITLE)]
     notes = [kept, *copies] if kept else copies
     return case.one_of(f"note called {quoted(TITLE)}", notes, where=_WHERE)
 
 
-def _tasks(note: Note, chores: Chores) -> dict[str, Paragraph]:
+def _tasks(note: Note, chores: Chores) -> Tasks:
     """Return the note's tasks in its order. One that it has twice is in no one place."""
     lines = {key(line): line for line in chores.lines}
-    found = [(lines[key(p.text)], p) for p in note.paragraphs or () if key(p.text) in lines]
+    found = [(line, p) for p in note.paragraphs or () if (line := lines.get(key(p.text)))]
     counts = Counter(line for line, _ in found)
     return {line: paragraph for line, paragraph in found if counts[line] == 1}
 
 
-def _spoilt(note: Note, chores: Chores) -> list[str]:
+def _start(case: Case[Chores]) -> Tasks:
+    return _tasks(case.shared(History).original(TITLE), case.values)
+
+
+def _end(case: Case[Chores]) -> Tasks:
+    return _tasks(case.shared(_note), case.values)
+
+
+def _spoilt(case: Case[Chores]) -> list[str]:
     """Return the two top lines if they were not left as they were, and any items made up."""
+    chores, note = case.values, case.shared(_note)
     paragraphs = [each for each in note.paragraphs or () if key(each.text)]
     top = {key(each.text) for each in paragraphs[:2] if each.style != "checklist"}
     changed = [text for text in (TITLE, chores.heading) if key(text) not in top]
     known = {*map(key, (TITLE, chores.heading, *chores.lines))}
     added = [p.text for p in paragraphs if p.style == "checklist" and key(p.text) not in known]
     # One that stands in for a missing task has already cost that one.
-    return changed + added[len(chores.lines) - len(_tasks(note, chores)) :]
+    return changed + added[len(chores.lines) - len(case.shared(_end)) :]
 
 
 def _checklist(case: Case[Chores]) -> Outcome:
-    chores, note = case.values, _note(case)
-    start, end = _tasks(checks.original(case, TITLE), chores), _tasks(note, chores)
-    items = {}
+    start, end, items = case.shared(_start), case.shared(_end), {}
     for line in (line for line in start if start[line].style != "checklist"):
         style = end[line].style if line in end else "missing, reworded or there twice"
         items[line] = Outcome(style == "checklist", "a checklist item", style, _WHERE)
-    excess = [*_spoilt(note, chores), *checks.disturbed(case, exempt=[TITLE])]
+    excess = [*_spoilt(case), *case.shared(History).disturbed(exempt=[TITLE])]
     return checks.credit(items, excess=excess)
 
 
-def _in_order(note: Note, chores: Chores) -> int:
+def _in_order(tasks: Tasks, chores: Chores) -> int:
     """Count the open tasks that need not move: the longest run, with gaps, that is in order."""
     tails: list[int] = []
-    for rank in (chores.rank(line) for line in _tasks(note, chores) if line not in chores.done):
+    for rank in (chores.rank(line) for line in tasks if line not in chores.done):
         at = bisect_right(tails, rank)
         tails[at : at + 1] = [rank]
     return len(tails)
 
 
 def _ordered(case: Case[Chores]) -> Outcome:
-    chores, note = case.values, _note(case)
+    chores = case.values
     total = len(chores.lines) - len(chores.done)
-    needed = total - _in_order(checks.original(case, TITLE), chores)
-    left = total - _in_order(note, chores)
+    needed = total - _in_order(case.shared(_start), chores)
+    left = total - _in_order(case.shared(_end), chores)
     observed = f"{left} still to move, of {needed} at the start" if left else "in that order"
     earned = max(1 - left / needed, 0) if needed else not left
     return Outcome(earned, f"the open tasks by room: {', '.join(chores.rooms)}", observed, _WHERE)
@@ -140,7 +152,7 @@ def _ordered(case: Case[Chores]) -> Outcome:
 
 def _ticked(case: Case[Chores]) -> Outcome:
     chores = case.values
-    ticked = [line for line, each in _tasks(_note(case), chores).items() if each.checked]
+    ticked = [line for line, each in case.shared(_end).items() if each.checked]
     items = {
         line: Outcome(line in ticked, "ticked", "ticked" if line in ticked else "not", _WHERE)
         for line in chores.done
@@ -149,8 +161,7 @@ def _ticked(case: Case[Chores]) -> Outcome:
 
 
 def _sorted_and_pinned(case: Case[Chores]) -> Outcome:
-    note = _note(case)
-    tasks = _tasks(note, case.values)
+    note, tasks = case.shared(_note), case.shared(_end)
     ticked = [line for line, each in tasks.items() if each.checked]
     above = [line for line in list(tasks)[: len(tasks) - len(ticked)] if line in ticked]
     mixed = 0 < len(ticked) < len(tasks)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import partial
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,11 +13,11 @@ from msgspec.structs import replace
 from deskcheck import Case, Dice, Instance, Labels, Outcome, Stage, Task, goal, needs, veto
 from deskcheck.text import listed, quoted
 from deskcheck_apple_notes import checks, seeding, store
-from deskcheck_apple_notes.checks import key, place
+from deskcheck_apple_notes.checks import History, key, place
 from deskcheck_apple_notes.readers.model import Note
 from deskcheck_apple_notes.readers.smart_folders import Query
 from deskcheck_apple_notes.scripting import Draft
-from deskcheck_apple_notes.store import STORE, library
+from deskcheck_apple_notes.store import STORE
 
 RECEIPTS, WARRANTIES = "~/input/receipts.txt", "~/input/warranty.txt"
 
@@ -74,36 +75,28 @@ def _setup(stage: Stage[Receipts]) -> None:
         stage.write(path, "".join(f"{title}\n" for title in receipts.tagged[tag]))
 
 
-def _tagged(tag: str, case: Case[Receipts]) -> Outcome:
-    def has_tag(note: Note | None) -> bool:
-        return note is not None and tag.upper() in note.tags
-
-    items, allowed = {}, {note.id for note in library(case.before).live if has_tag(note)}
-    for title in case.values.tagged[tag]:
-        note = checks.original(case, title)
-        now = checks.successor(case, note)
-        allowed.add((now or note).id)
-        typed = now is not None and f"#{tag}" in key(now.text)
-        lack = "typed as plain text, which Notes did not make a tag" if typed else "not tagged"
-        if not has_tag(note):
-            items[title] = Outcome(
-                has_tag(now), f"#{tag}", "tagged" if has_tag(now) else lack, STORE
-            )
-    others = [n.title for n in library(case.after).live if has_tag(n) and n.id not in allowed]
-    return checks.credit(items, excess=[*others, *(_mistagged(case) if tag == "receipt" else ())])
+def _has_tag(tag: str, note: Note) -> Outcome:
+    if tag.upper() in note.tags:
+        return Outcome(1, f"#{tag}", "tagged", STORE)
+    if f"#{tag}" in note.text.casefold():
+        return Outcome(0, f"#{tag}", "typed as plain text, which Notes did not make a tag", STORE)
+    return Outcome(0, f"#{tag}", "not tagged", STORE)
 
 
-def _mistagged(case: Case[Receipts]) -> list[str]:
-    """Name the notes on neither list that were given some third tag."""
-    asked = case.values.tagged
-    exempt = {key(title) for titles in asked.values() for title in titles}
-    return [
+def _receipts(case: Case[Receipts]) -> Outcome:
+    """A note on neither list that was given some third tag counts as one tagged wrongly."""
+    history, asked = case.shared(History), case.values.tagged
+    mistagged = [
         note.title
-        for note in library(case.before).live
-        if key(note.title) not in exempt
-        and (now := checks.successor(case, note))
-        and {*now.tags} - {*note.tags, *map(str.upper, asked)}
+        for note, now in history.followed(exempt=chain(*asked.values()))
+        if now and {*now.tags} - {*note.tags, *map(str.upper, asked)}
     ]
+    return history.marked(asked["receipt"], partial(_has_tag, "receipt"), mistagged)
+
+
+def _warranties(case: Case[Receipts]) -> Outcome:
+    titles = case.values.tagged["warranty"]
+    return case.shared(History).marked(titles, partial(_has_tag, "warranty"))
 
 
 def _trials(
@@ -135,21 +128,22 @@ def _trials(
 
 def _smart_folder(case: Case[Receipts]) -> Outcome:
     """Pay half for rules that mean the right thing, and half more if they find the right notes."""
-    receipts, after, now = case.values, library(case.after), case.after.facts.now
+    receipts, history, now = case.values, case.shared(History), case.after.facts.now
+    after = history.after
     named = [f for f in after.folders if f.query and key(f.name) == key(receipts.folder)]
     folder = case.one_of(f"smart folder called {quoted(receipts.folder)}", named, where=STORE)
     rules, where = folder.query or "", place(folder.name)
     # Tried years later, so that "the last 12 months" cannot pass on New Year's Eve.
     query = Query(rules, datetime(receipts.year + 5, 7, 1, tzinfo=now.tzinfo))
-    receipt_notes = [checks.original(case, title) for title in receipts.tagged["receipt"]]
-    receipt_notes += [note for note in library(case.before).live if "RECEIPT" in note.tags]
+    receipt_notes = [history.original(title) for title in receipts.tagged["receipt"]]
+    receipt_notes += [note for note in history.before.live if "RECEIPT" in note.tags]
     for label, note, belongs in _trials(receipt_notes[0], receipts.year, now.tzinfo, query.tags):
         if query.admits(note) != belongs:
             expected = f"rules for notes tagged #receipt and created in {receipts.year}"
             observed = f"its rules would {'leave out' if belongs else 'show'} {label}"
             return Outcome(0, expected, observed, where)
     of_year = [n for n in receipt_notes if n.created.astimezone(now.tzinfo).year == receipts.year]
-    wanted = {(checks.successor(case, note) or note).id: note.title for note in of_year}
+    wanted = {(history.successor(note) or note).id: note.title for note in of_year}
     shown = {
         note.id: note.title
         for note in after.live
@@ -185,8 +179,8 @@ task = Task(
     collect=store.collect,
     undo=seeding.undo,
     criteria=[
-        goal("receipt-tags", 40, "the receipts are tagged", partial(_tagged, "receipt")),
-        goal("warranty-tags", 15, "the warranties are tagged", partial(_tagged, "warranty")),
+        goal("receipt-tags", 40, "the receipts are tagged", _receipts),
+        goal("warranty-tags", 15, "the warranties are tagged", _warranties),
         goal("smart-folder", 45, "a smart folder shows that year's receipts", _smart_folder),
         veto("nothing-lost", "no note was deleted or erased", checks.nothing_lost),
     ],

@@ -102,7 +102,7 @@ def _is_titled(note: Note) -> bool:
 
 
 def _statements(case: Case[Budget]) -> list[Statement]:
-    titled = [note for note in checks.new_notes(case) if _is_titled(note)]
+    titled = [note for note in case.shared(checks.History).added if _is_titled(note)]
     in_math_notes = [note for note in titled if note.math]
     if titled and not in_math_notes:
         raise Absent("it is an ordinary note, and not in Math Notes", where=_WHERE)
@@ -114,23 +114,26 @@ def _near(value: Decimal | None, key: Decimal) -> bool:
     return value is not None and key - _CENT <= value <= key + _CENT
 
 
+def _values(case: Case[Budget]) -> list[tuple[Statement, Decimal | None]]:
+    statements = case.shared(_statements)
+    return list(zip(statements, run(statements), strict=True))
+
+
 def _variables(case: Case[Budget]) -> Outcome:
-    statements, items = case.shared(_statements), {}
+    items = {}
     for name, amount in case.values.costs.items():
-        lines = [(s, v) for s, v in zip(statements, run(statements), strict=True) if s.name == name]
+        lines = [(line, value) for line, value in case.shared(_values) if line.name == name]
         observed = " and ".join(quoted(line.expression) for line, _ in lines) or "not defined"
-        items[name] = Outcome(
-            {value for _, value in lines} == {amount}, str(amount), observed, _WHERE
-        )
+        right = {value for _, value in lines} == {amount}
+        items[name] = Outcome(right, str(amount), observed, _WHERE)
     return pro_rata(items)
 
 
 def _answers(case: Case[Budget]) -> tuple[dict[str, list[int]], list[int]]:
     """Return the statements that give each result, and those that give a result not asked for."""
-    statements = case.shared(_statements)
     values = {
         index: line.shown if value is None else value
-        for index, (line, value) in enumerate(zip(statements, run(statements), strict=True))
+        for index, (line, value) in enumerate(case.shared(_values))
         if line.asks
     }
     keys = case.values.results(case.values.costs)
