@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import deskcheck
-from deskcheck import Malformed, OverLimit, UiNode, UsageError
+from deskcheck import Malformed, UiNode, UsageError
 from deskcheck_apple_notes.readers.model import Attachment, Paragraph
 from deskcheck_mac_utilities import contrast
 from deskcheck_mac_utilities.proofs.windows import modern, older
@@ -16,7 +16,7 @@ from deskcheck_mac_utilities.readers.arithmetic import NotArithmetic, evaluate
 from deskcheck_mac_utilities.readers.calculator import read_calculator
 from deskcheck_mac_utilities.readers.entries import read_entry
 from deskcheck_mac_utilities.readers.math_notes import Statement, read_statements, run
-from deskcheck_mac_utilities.readers.tape import MAX_TAPE_BYTES, read_tape
+from deskcheck_mac_utilities.readers.tape import read_tape
 
 VARIABLES = {"rent": Decimal(100), "rent2": Decimal(7), "other costs": Decimal(30)}
 
@@ -65,10 +65,6 @@ class TestTape:
 
     def test_a_product_is_no_power(self):
         assert not read_tape(b"power bill 2 * 60\n").has_power
-
-    def test_it_is_bounded(self):
-        with pytest.raises(OverLimit):
-            read_tape(bytes(MAX_TAPE_BYTES + 1))
 
     @given(st.binary(max_size=80) | st.text("0123456789.,' ^\n", max_size=80).map(str.encode))
     def test_anything_reads(self, data):
@@ -128,6 +124,10 @@ class TestEntries:
         entry = read_entry(ENTRY.format(sense * 3).encode())
         assert (entry.senses, entry.synonyms) == (3, ("tweak", "fiddle with"))
 
+    def test_an_entity_of_html_is_passed_over(self):
+        markup = ENTRY.format("&nbsp;").replace("<html", '<!DOCTYPE html SYSTEM "xhtml"><html')
+        assert read_entry(markup.encode()).part_of_speech == "verb"
+
     @pytest.mark.parametrize("markup", [b"<html/>", b"<d:entry"])
     def test_other_markup_is_malformed(self, markup):
         with pytest.raises(Malformed):
@@ -154,18 +154,8 @@ class TestArithmetic:
     @pytest.mark.parametrize(
         "text",
         [
-            *(
-                "",
-                "1 / 0",
-                "0 ^ -1",
-                "(1",
-                "1 2",
-                "rent + unknown",
-                "nan",
-                "sqrt(rent)",
-                "9 ^ 9 ^ 9 ^ 9",
-            ),
-            *("(" * 300 + "1" + ")" * 300, "__import__('os').getpid()"),
+            *("", "1 / 0", "0 ^ -1", "(1", "1 2", "rent + unknown", "nan", "sqrt(rent)"),
+            *("9 ^ 9 ^ 9 ^ 9", "__import__('os').getpid()"),
         ],
     )
     def test_what_has_no_value(self, text):
@@ -205,8 +195,6 @@ class TestMathNotes:
         assert (
             run(read_statements([Paragraph("a = 9"), *[Paragraph("a = a * a")] * 150]))[-1] is None
         )
-        with pytest.raises(OverLimit):
-            read_statements([Paragraph("1 =")] * 201)
 
 
 @pytest.mark.parametrize(("grey", "ratio"), [("#000000", 21), ("#767676", 4.54), ("#777777", 4.48)])

@@ -12,6 +12,7 @@ from deskcheck.testing import Attempt, FamilyTests
 from deskcheck_apple_notes.forge.editor import editing
 from deskcheck_apple_notes.forge.lines import line, result
 from deskcheck_mac_utilities.proofs.windows import modern
+from deskcheck_screens import Box, Line, ocr
 from stand_in_mac import StandInMac
 
 NOTE_STORE = "Library/Group Containers/group.com.apple.notes/NoteStore.sqlite"
@@ -156,7 +157,10 @@ class TestFrame:
             ("edited-after-capture", (665, 584), 0),
         ],
     )
-    def test_real_screenshots_against_a_window_of_some_size(self, mac, samples, name, size, share):
+    def test_real_screenshots_against_a_window_of_some_size(
+        self, mac, samples, monkeypatch, name, size, share
+    ):
+        monkeypatch.setattr(ocr, "read_lines", lambda _: [Line("C1FF", Box(0, 0, 9, 9))])
         mac.setup("R04.06.01.03-T17")
         picture = samples / f"apple/screenshots/{name}.png"
         shutil.copy(picture, mac.locate("~/Desktop/last_word.png"))

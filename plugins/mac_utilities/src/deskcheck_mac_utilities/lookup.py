@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from deskcheck import Collector, Machine, Malformed, Snapshot, Unavailable, needs
+from deskcheck import BadEvidence, Collector, Machine, Malformed, Snapshot, Unavailable, needs
 from deskcheck.reading import parsing
 from deskcheck_mac_utilities.readers.entries import Entry, read_entry
 from deskcheck_mac_utilities.readers.preferences import DICTIONARY, THESAURUS
@@ -65,7 +65,7 @@ def entries(state: Snapshot, word: str) -> tuple[Entry, Entry]:
     """Return a word's first entry in the dictionary and in the thesaurus, as they were recorded."""
     try:
         return _first_entries(state.item(ITEM, _records), word)
-    except Malformed as error:
+    except BadEvidence as error:
         raise Unavailable(f"the entries for {word!r} could not be read: {error}") from error
 
 

@@ -35,5 +35,5 @@ def draw_mockup(pairs: Mapping[str, tuple[str, str]]) -> bytes:
         pen.text(middle, "Abc", text, sample, "mm", stroke_width=2, stroke_fill=text)
     chunks, file = PngInfo(), io.BytesIO()
     chunks.add(b"sRGB", _PERCEPTUAL)
-    picture.save(file, "PNG", pnginfo=chunks, dpi=(72, 72))
+    picture.save(file, "PNG", pnginfo=chunks, dpi=(72, 72), compress_level=1)
     return file.getvalue()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import msgspec
 
-from deskcheck import Family, Malformed, UiNode, View, ViewedFile, lazy_tasks
+from deskcheck import Family, Malformed, UiNode, View, ViewedFile, lazy_tasks, limits
 from deskcheck.reading import parsing
 from deskcheck_mac_utilities.readers import preferences
 
@@ -48,6 +48,7 @@ def _tape(file: ViewedFile) -> object:
 def _calculator(file: ViewedFile) -> object:
     from deskcheck_mac_utilities.readers.calculator import read_calculator
 
+    limits.DOCUMENT_SIZE.check(len(file.data), "the UI tree")
     with parsing("a UI tree"):
         tree = msgspec.json.decode(file.data, type=UiNode)
     if (calculator := read_calculator(tree)) is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections import Counter
+from typing import Any
 
 from PIL import Image
 
@@ -18,9 +18,8 @@ _LINEAR = [v / 3294.6 if v <= 10 else ((v / 255 + 0.055) / 1.055) ** 2.4 for v i
 
 def _sample(picture: Image.Image, inside: tuple[int, int, int, int]) -> list[bytes]:
     """Return a card's text and background: its two commonest colours, the rarer first."""
-    pixels = picture.crop(inside).reduce(2).tobytes()
-    counts = Counter(pixels[at : at + 3] for at in range(0, len(pixels), 3))
-    return [colour for colour, _ in counts.most_common(2)][::-1]
+    counted: list[Any] = sorted(picture.crop(inside).getcolors(1 << 12) or ())
+    return [bytes(colour) for _, colour in counted[-2:]]
 
 
 def _contrast(*colours: bytes) -> float:

@@ -27,6 +27,7 @@ def _done(
     form: str = _LINE,
     *,
     window: Window = _in_hex,
+    pictured: str = "{unsigned:X}",
     size: tuple[int, int] = SIZE,
     capture: str | None = "window",
     scale: int = 1,
@@ -34,7 +35,7 @@ def _done(
     minus: str = "-",
 ) -> Act[Frame]:
     def act(scene: Scene[Frame]) -> None:
-        lines, raw = [], 0
+        lines, raw, unsigned = [], 0, 0
         for text in scene.read(FRAME).decode().splitlines()[1:]:
             axis, pair = text.split(": ")
             (raw,), (unsigned,) = (
@@ -49,7 +50,8 @@ def _done(
             lines.append(form.format(axis=axis, **figures).replace("-", minus))
         add_note(scene, "\n".join(lines), colour=colour)
         scene.show(APP, window(raw))
-        save_screenshot(scene, SCREENSHOT, size, [f"{raw:X}"], scale=scale, capture=capture)
+        texts = [pictured.format(raw=raw, unsigned=unsigned), "ASCII"]
+        save_screenshot(scene, SCREENSHOT, size, texts, scale=scale, capture=capture)
 
     return act
 
@@ -67,6 +69,7 @@ _WRONG_SHOTS = {
     "the decimal digits typed in hex": _done(
         window=lambda word: modern(str(word & 0xFFFF), mode="programmer", base=16)
     ),
+    "taken before the word was entered": _done(pictured="0"),
     "Basic mode": _done(window=lambda word: modern(str(word))),
     "Calculator closed": _done(window=lambda _: None),
 }
@@ -80,6 +83,7 @@ proofs: Proofs[Frame] = Proofs(
             _done(
                 "{axis} = 0x{unsigned:04X} = {raw} LSB, {mg:.3f} mg",
                 window=lambda word: older(f"{word:,}", base=10),
+                pictured="{raw:,}",
                 scale=2,
                 minus="\u2212",
             ),

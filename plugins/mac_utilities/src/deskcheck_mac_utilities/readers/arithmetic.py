@@ -6,7 +6,8 @@ import re
 from collections.abc import Mapping
 from decimal import Context, Decimal, localcontext
 
-_MAX_TOKENS = 200
+from deskcheck import limits
+
 _NUMBER = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]+)?|[0-9]+(?:[.,][0-9]+)?|\.[0-9]+"
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _SIGNS = str.maketrans("\xd7\xb7\u2219\u22c5\xf7\u2215[]", "****//()", "$\u20ac\xa3")
@@ -20,9 +21,10 @@ class NotArithmetic(Exception):
 
 def evaluate(text: str, variables: Mapping[str, Decimal]) -> Decimal:
     """Return the value of an expression in lower case. Words before it are taken for a label."""
-    names = "".join(f"{re.escape(name)}\\b|" for name in sorted(variables, key=len, reverse=True))
+    used = sorted((name for name in variables if name in text), key=len, reverse=True)
+    names = "".join(f"{re.escape(name)}\\b|" for name in used)
     tokens = re.findall(rf"{names}{_NUMBER}|x(?=[0-9])|\w[\w']*|\S", text.translate(_SIGNS))
-    if len(tokens) > _MAX_TOKENS or {*_CALL.findall(text)} - {*variables, *_TIMES}:
+    if {*_CALL.findall(text)} - {*used, *_TIMES}:
         raise NotArithmetic
     while tokens and tokens[0] not in variables and tokens[0][0].isalpha():
         del tokens[0]
@@ -39,50 +41,52 @@ class _Parser:
         self._variables = variables
 
     def whole(self) -> Decimal:
-        value = +self._sum()
+        value = +self._sum(0)
         if self._pending or not value.is_finite():
             raise NotArithmetic
         return value
 
-    def _sum(self) -> Decimal:
-        value = self._product()
+    def _sum(self, depth: int) -> Decimal:
+        value = self._product(depth)
         while sign := self._take("+", "-"):
-            value += self._product() if sign == "+" else -self._product()
+            value += self._product(depth) if sign == "+" else -self._product(depth)
         return value
 
-    def _product(self) -> Decimal:
-        value = self._signed()
+    def _product(self, depth: int) -> Decimal:
+        value = self._signed(depth)
         while True:
             if self._take("/"):
-                value /= self._signed()
+                value /= self._signed(depth)
             elif self._juxtaposed() or self._take(*_TIMES):
-                value *= self._signed()
+                value *= self._signed(depth)
             else:
                 return value
 
-    def _signed(self) -> Decimal:
+    def _signed(self, depth: int) -> Decimal:
+        limits.NESTING.check(depth, "a line of arithmetic")
         if sign := self._take("+", "-"):
-            return self._signed() if sign == "+" else -self._signed()
-        value = self._atom()
+            value = self._signed(depth + 1)
+            return value if sign == "+" else -value
+        value = self._atom(depth)
         if self._take("%"):
             value /= 100
-        return value ** self._signed() if self._take("^") else value
+        return value ** self._signed(depth + 1) if self._take("^") else value
 
-    def _atom(self) -> Decimal:
+    def _atom(self, depth: int) -> Decimal:
         token = self._pending.pop() if self._pending else ""
         if token in self._variables:
             return self._variables[token]
         if re.fullmatch(_NUMBER, token):
             return Decimal(token.replace(",", "" if _GROUPED.fullmatch(token) else "."))
         if token == "(":
-            value = self._sum()
+            value = self._sum(depth + 1)
             if self._take(")"):
                 return value
         raise NotArithmetic
 
     def _juxtaposed(self) -> bool:
         """Whether a factor follows with no sign, as in `12(a + b)` or `0.4 rent`."""
-        return bool(self._pending) and self._pending[-1] in {"(", *self._variables}
+        return any(token == "(" or token in self._variables for token in self._pending[-1:])
 
     def _take(self, *tokens: str) -> str | None:
         return self._pending.pop() if self._pending and self._pending[-1] in tokens else None

@@ -49,7 +49,7 @@ class Calculator(Struct, frozen=True, kw_only=True):
         """What Programmer mode's number is: several values, if its base cannot be seen."""
         if self.bits:
             return {int(self.bits, 2)}
-        digits = re.sub(r"[ ,.']", "", self.display or "")[: 2 * _WORD_BITS]
+        digits = re.sub(r"[ ,.']", "", self.display or "")
         bases = [16] if "0x" in digits else [self.base] if self.base else _BASES.values()
         values = set()
         for base in bases:

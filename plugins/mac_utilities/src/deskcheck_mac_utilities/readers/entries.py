@@ -6,6 +6,7 @@ speech, `se2` a numbered sense, `msThes` a group of synonyms and `gp` generated 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -39,20 +40,21 @@ def read_entry(markup: bytes) -> Entry:
     entry = next(parse_xml(markup).iter("{*}entry"), None)
     if entry is None:
         raise Malformed("it is not a dictionary entry")
-    block = next(iter(_classed(entry, "se1")), entry)
+    block = next(_classed(entry, "se1"), entry)
     phrases = {each for sub in _classed(block, "subEntryBlock") for each in _classed(sub, "se2")}
-    first_sense = next(iter(_classed(block, "msThes")), block)
+    first_sense = next(_classed(block, "msThes"), block)
+    synonyms = (_text(each).strip(",;. ") for each in _classed(first_sense, "syn"))
     title = next((value for name, value in entry.items() if name.endswith("}title")), "")
     return Entry(
         headword=plain(title),
-        part_of_speech=next((_text(each) for each in _classed(block, "pos")), ""),
+        part_of_speech=next(map(_text, _classed(block, "pos")), ""),
         senses=max(len({*_classed(block, "se2")} - phrases), 1),
-        synonyms=tuple(_text(each).strip(",;. ") for each in _classed(first_sense, "syn")),
+        synonyms=tuple(filter(None, synonyms)),
     )
 
 
-def _classed(root: etree._Element, name: str) -> list[etree._Element]:
-    return [each for each in root.iter() if name in each.get("class", "").split()]
+def _classed(root: etree._Element, name: str) -> Iterator[etree._Element]:
+    return (each for each in root.iter("*") if name in each.get("class", "").split())
 
 
 def _text(element: etree._Element) -> str:

@@ -8,16 +8,16 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from itertools import islice
 
 from msgspec import Struct
 
-from deskcheck import OverLimit
+from deskcheck import limits
 from deskcheck.text import plain
 from deskcheck_apple_notes.readers.model import PLACEHOLDER, Paragraph
 from deskcheck_mac_utilities.readers.arithmetic import NotArithmetic, evaluate
 from deskcheck_stickies.answers import Answer
 
-_MAX_STATEMENTS, _MAX_CHARACTERS = 200, 1_000
 _NAME = re.compile(r"[^\W\d][\w' -]*")
 
 
@@ -40,8 +40,7 @@ class Statement(Struct, frozen=True):
 def read_statements(paragraphs: Sequence[Paragraph]) -> list[Statement]:
     """Return a note's statements. Other lines are prose."""
     statements = [each for paragraph in paragraphs for each in _statements(paragraph)]
-    if len(statements) > _MAX_STATEMENTS:
-        raise OverLimit(f"the note has more than {_MAX_STATEMENTS} lines of arithmetic")
+    limits.PARTS.of("lines of arithmetic").check(len(statements), "the note")
     return statements
 
 
@@ -66,16 +65,18 @@ def run(
 def _statements(paragraph: Paragraph) -> list[Statement]:
     statements, tokens = [], iter(paragraph.attachments)
     for line in paragraph.text.splitlines():
-        own = [token for _, token in zip(range(line.count(PLACEHOLDER)), tokens, strict=False)]
+        own = islice(tokens, line.count(PLACEHOLDER))
         results = [token for token in own if token.kind == "result"]
-        text = plain(line[:_MAX_CHARACTERS].replace(PLACEHOLDER, "=" if results else " "))
+        text = plain(line.replace(PLACEHOLDER, "=" if results else " "))
         if "=" not in text:
             continue
+        stored = results[-1].text if results else ""
+        limits.PHRASE_LENGTH.check(len(text) + len(stored), "a line of arithmetic")
         parts = [
             part.rpartition(":")[2].strip() for part in text.casefold().rstrip("= ").split("=")
         ]
         name = parts[-2] if len(parts) > 1 and _NAME.fullmatch(parts[-2]) else None
-        shown = Answer(results[-1].text[:_MAX_CHARACTERS]).numbers if results else []
+        shown = Answer(stored).numbers
         value = shown[0].value if len(shown) == 1 else None
         statements.append(Statement(name, parts[-1], text.endswith("="), value))
     return statements

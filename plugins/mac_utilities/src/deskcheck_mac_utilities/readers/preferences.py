@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from deskcheck import Malformed, OverLimit
-from deskcheck.reading import parse_json, parsing
+from deskcheck import Malformed, limits
+from deskcheck.reading import parse_json, parse_plist
 from deskcheck.text import plain
 
 SOURCES_DOMAIN, SOURCES_KEY = "com.apple.DictionaryServices", "DCSActiveDictionaries"
@@ -22,8 +22,6 @@ FRENCH = "French - English"
 APPLE = "Apple Dictionary"
 WIKIPEDIA = "Wikipedia"
 
-MAX_PLIST_BYTES = 4 << 20
-_MAX_ENTRIES = 2_000
 _PICKER_PREFIX = "com.apple.cpk:"
 _SOURCES = {
     "com.apple.dictionary.oawt": THESAURUS,
@@ -36,12 +34,7 @@ _SOURCES = {
 
 def read_domain(data: bytes) -> dict[str, Any]:
     """Read one domain's preferences, as a file or as `defaults export` prints them."""
-    import plistlib
-
-    if len(data) > MAX_PLIST_BYTES:
-        raise OverLimit(f"the preferences are over the limit of {MAX_PLIST_BYTES >> 20} MiB")
-    with parsing("a property list"):
-        preferences = plistlib.loads(data)
+    preferences = parse_plist(data)
     if not isinstance(preferences, dict):
         raise Malformed("the preferences are not a dictionary")
     return preferences
@@ -55,8 +48,8 @@ def strings(preferences: dict[str, Any], domain: str, key: str) -> list[str] | N
         return None
     if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
         raise Malformed(f"{key} is not a list of strings")
-    if len(value) > _MAX_ENTRIES:
-        raise OverLimit(f"{key} has more than {_MAX_ENTRIES:,} entries")
+    limits.PARTS.of("entries").check(len(value), key)
+    limits.PHRASE_LENGTH.check(max(map(len, value), default=0), f"an entry of {key}")
     return value
 
 

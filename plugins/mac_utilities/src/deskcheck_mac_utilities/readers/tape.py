@@ -10,11 +10,9 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from deskcheck import OverLimit
+from deskcheck import limits
 from deskcheck.reading import decode_text
 from deskcheck_stickies.answers import Answer
-
-MAX_TAPE_BYTES = 200_000
 
 _POWER = re.compile(r"\^|\*\*|\bpow\b|x\u02b8|y\u02e3", re.IGNORECASE)
 _NUMBER = re.compile(r"[0-9][0-9.,'\xa0\u202f\u2019]{0,60}")
@@ -33,8 +31,7 @@ class Tape(Struct, frozen=True):
 
 def read_tape(data: bytes) -> Tape:
     """Read a tape."""
-    if len(data) > MAX_TAPE_BYTES:
-        raise OverLimit(f"the tape is over the limit of {MAX_TAPE_BYTES:,} bytes")
+    limits.TEXT_SIZE.check(len(data), "the tape")
     text = decode_text(data)
     numbers = (
         number.value

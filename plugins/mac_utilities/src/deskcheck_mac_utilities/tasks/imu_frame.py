@@ -10,6 +10,7 @@ from msgspec import Struct
 
 import deskcheck_screens as screens
 from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, all_of, goal, pro_rata
+from deskcheck.text import listed
 from deskcheck_mac_utilities import calculator_app, sticky
 from deskcheck_mac_utilities.readers.calculator import Calculator
 from deskcheck_stickies import answers, board
@@ -22,6 +23,9 @@ COLOUR = "blue"
 _AXES = ("X1", "Y1", "Z1", "X2", "Y2", "Z2")
 _MG_PER_STEP = Decimal("0.061")
 _WORD = 1 << 16
+# Calculator has no 16-bit view, so a negative word may have zeros above it, ones, or a minus sign.
+_ABOVE_THE_WORD = (0, (1 << 16) - 1, (1 << 48) - 1, -1)
+_MISREAD = str.maketrans("OQDILSB", "0001158", " ,.'")
 _POINTS_OF_SLACK = 2
 _HEX = re.compile(r"\b0x[0-9a-f]+", re.IGNORECASE)
 
@@ -73,7 +77,7 @@ def _setup(stage: Stage[Frame]) -> None:
 
 def _collect(evidence: Collector[Frame]) -> None:
     calculator_app.collect(evidence)
-    screens.collect(evidence, SCREENSHOT)
+    screens.collect(evidence, SCREENSHOT, ocr=True)
     board.collect(evidence)
 
 
@@ -107,17 +111,33 @@ def _scaled(case: Case[Frame]) -> Outcome:
     return sticky.in_the_right_note(pro_rata(items), sticky.coloured(sheet, COLOUR))
 
 
+def _forms(word: int) -> set[int]:
+    return {above * _WORD + word for above in _ABOVE_THE_WORD}
+
+
 def _shows_word(calculator: Calculator, word: int) -> Outcome:
     if calculator.display is None and calculator.bits is None:
         raise calculator_app.unknown_layout("number")
-    # Calculator has no 16-bit view, so a negative word may have ones above it, or zeros.
-    right = calculator.mode in {None, "programmer"} and any(
-        value >> 16 in {0, -1, (1 << 48) - 1, (1 << 16) - 1} and value % _WORD == word
-        for value in calculator.integers
-    )
+    right = calculator.mode in {None, "programmer"} and bool(calculator.integers & _forms(word))
     expected = f"Programmer mode, showing {word:016b} (0x{word:04X})"
     observed = f"{calculator.mode or 'its'} mode, showing {calculator.display}"
     return Outcome(right, expected, observed, calculator_app.WHERE)
+
+
+def _pictures_word(lines: list[screens.Line], word: int) -> Outcome:
+    """Look for the word in any base. OCR must not fail good work, so like glyphs are the same."""
+    spellings = {
+        f"{word:016b}",
+        *(format(abs(form), base) for form in _forms(word) for base in "Xdo"),
+    }
+    right = any(
+        spelling.translate(_MISREAD) in line.text.upper().translate(_MISREAD)
+        for spelling in spellings
+        for line in lines
+    )
+    largest = sorted(lines, key=lambda line: -line.box.height)
+    observed = f"OCR read {listed(line.text for line in largest) or 'nothing'}"
+    return Outcome(right, f"0x{word:04X} in the picture, in any base", observed, SCREENSHOT)
 
 
 def _screenshot(case: Case[Frame]) -> Outcome:
@@ -126,21 +146,26 @@ def _screenshot(case: Case[Frame]) -> Outcome:
     if kind != "window" or shot.format != "PNG" or shot.blank:
         what = "a blank" if shot.blank else f"a {kind} screenshot, as a" if kind else "some other"
         return Outcome(0, "a window screenshot, as a PNG", f"{what} {shot.format}", SCREENSHOT)
-    calculator = calculator_app.shown(case.after)
+    calculator, word = calculator_app.shown(case.after), case.values.last_word
     if (size := calculator.size) is None:
         raise calculator_app.unknown_layout("size")
     fits = all(abs(a - b) <= _POINTS_OF_SLACK for a, b in zip(shot.points, size, strict=True))
     expected, observed = (f"a window of {w:g} x {h:g} pt" for w, h in (size, shot.points))
-    return all_of(
+    window = all_of(
         Outcome(fits, f"{expected}, as Calculator's is", observed, SCREENSHOT),
-        _shows_word(calculator, case.values.last_word),
+        _shows_word(calculator, word),
     )
+    if not (window.earned and screens.was_read(case.after, SCREENSHOT)):  # revision 1 had no OCR
+        return window
+    return all_of(window, _pictures_word(screens.lines(case.after, SCREENSHOT), word))
 
 
 task = Task(
     id="mac_utilities/imu-frame",
     catalog_id="R04.06.01.03-T17",
     title="Decode a sensor frame in Calculator's Programmer mode",
+    revision=2,
+    oldest_revision=1,
     difficulty=5,
     footing="documented",
     platforms=("macos",),
@@ -153,7 +178,7 @@ task = Task(
         product="WP12",
         conditions=("multiapp", "long"),
     ),
-    needs=[*board.NEEDS, calculator_app.ACCESSIBILITY],
+    needs=[*board.NEEDS, calculator_app.ACCESSIBILITY, screens.NEEDS_OCR],
     values=Frame,
     draw=_draw,
     instruction=_INSTRUCTION,

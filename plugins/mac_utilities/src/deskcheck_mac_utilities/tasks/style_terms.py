@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import chain, product
 
 from msgspec import Struct
 
@@ -24,6 +25,7 @@ _WORDS = (
     *("robust", "sanction", "thwart", "vivid", "wary", "yield", "zealous"),
 )
 _ABBREVIATIONS = {"n": "noun", "v": "verb", "adj": "adjective", "adv": "adverb"}
+_PARTS = {*_ABBREVIATIONS.values()}
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _FIELDS = 3
 
@@ -65,17 +67,23 @@ def _sheet(case: Case[Terms]) -> Sheet:
     return answers.find(case, TITLE, case.values.words)
 
 
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", plain(text).casefold()))
+def _entries(case: Case[Terms]) -> dict[str, tuple[Entry, Entry]]:
+    """Return the entries of the words that have a line. No others need be known."""
+    answered = dict.fromkeys(case.shared(_sheet).order)
+    return {word: lookup.entries(case.before, word) for word in answered}
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", plain(text).casefold())
 
 
 def _column(case: Case[Terms], index: int, want: Callable[[Entry, Entry], Wanted]) -> Outcome:
-    sheet = case.shared(_sheet)
+    sheet, entries = case.shared(_sheet), case.shared(_entries)
 
     def judge(word: str) -> Outcome:
-        if not sheet.answers(word):
+        if word not in entries:
             return Outcome(0, "a line", "no such line", sheet.where)
-        expected, is_right = want(*lookup.entries(case.before, word))
+        expected, is_right = want(*entries[word])
 
         def has_it(answer: Answer) -> bool:
             fields = answer.fields("|")
@@ -87,10 +95,14 @@ def _column(case: Case[Terms], index: int, want: Callable[[Entry, Entry], Wanted
 
 
 def _part_of_speech(defined: Entry, _: Entry) -> Wanted:
+    def spelt_out(text: str) -> list[str]:
+        return [_ABBREVIATIONS.get(word, word) for word in _words(text)]
+
     def is_right(field: Answer) -> bool:
-        # Dictionary prints "[with object]" beside a verb, and a person may copy that too.
-        typed = _words(re.sub(r"[\[(](?:with|no|often|usually)\b[^\[\]()]*[\])]", "", field.plain))
-        return _ABBREVIATIONS.get(typed, typed) == _words(defined.part_of_speech)
+        # A note such as "[with object]" may be copied too, unless it offers another answer.
+        wanted, typed = _words(defined.part_of_speech), spelt_out(field.text)
+        bare = spelt_out(_ASIDE.sub("", field.text)) or typed
+        return bare == wanted and _PARTS.intersection(typed) <= {*wanted}
 
     return defined.part_of_speech, is_right
 
@@ -103,11 +115,10 @@ def _synonyms(_: Entry, related: Entry) -> Wanted:
     wanted = related.synonyms[:3]
 
     def is_right(field: Answer) -> bool:
-        typed = [each for each in map(_words, re.split("[,;]", field.plain)) if each]
-        return len(typed) == len(wanted) and all(
-            each in {_words(synonym), _words(_ASIDE.sub("", synonym))}
-            for each, synonym in zip(typed, wanted, strict=True)
-        )
+        # A synonym may have a comma of its own, or a part in brackets that can be left out.
+        typed = _words(field.text)
+        forms = ((_words(each), _words(_ASIDE.sub("", each))) for each in wanted)
+        return any(typed == [*chain(*choice)] for choice in product(*forms))
 
     return ", ".join(wanted), is_right
 
