@@ -40,7 +40,7 @@ LIST
 _QUERIES = (
     b'TABLE WITHOUT ID file.link AS "N", created FROM #a and -("d") WHERE type != "x" LIMIT 9',
     b'LIST WHERE contains(lower(file.tags), "#a") or updated < date(2024-08) SORT up.by DESC, tags',
-    b"LIST SORT default(this.up, row.stars), length(file.frontmatter), !endswith(aliases, "X")",
+    b"LIST SORT default(this.up, row.stars), length(file.frontmatter), !endswith(aliases, tags)",
 )
 _WHOLE = b"---\n%b---\n%b" % (_PROPERTIES, _BODY)
 _OTHER = read_note(_WHOLE)
