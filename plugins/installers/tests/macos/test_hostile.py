@@ -18,6 +18,7 @@ from deskcheck_installers.macos.software.typefaces import font_file
 
 FONT = font_file("Quill", 2.5, "Quill-Bold")
 ENTITIES = b'<?xml version="1.0"?><!DOCTYPE plist [<!ENTITY a "aaaa">]><plist>&a;</plist>'
+LONG_NUMBER = plistlib.dumps({"CFBundleIdentifier": 7}).replace(b">7<", b">0x%s<" % (b"f" * 5000))
 PREFERENCES = "Library/Application Support/Adobe/OOBE/com.adobe.accc.apps.1A.prefs"
 
 
@@ -38,8 +39,13 @@ def put(path, content):
 
 @pytest.mark.parametrize(
     ("content", "refusal"),
-    [(looping_plist(), "2,000,000 values"), (deep_plist(), "64 levels"), (ENTITIES, "entity")],
-    ids=["holds itself", "deep", "entities"],
+    [
+        (looping_plist(), "2,000,000 values"),
+        (deep_plist(), "64 levels"),
+        (ENTITIES, "entity"),
+        (LONG_NUMBER, "names no bundle identifier"),
+    ],
+    ids=["holds itself", "deep", "entities", "a number too long to print"],
 )
 def test_a_hostile_property_list_fails(tmp_path, content, refusal):
     attempt = Attempt("installers/install-from-dmg", tmp_path)

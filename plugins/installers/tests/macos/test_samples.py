@@ -11,6 +11,7 @@ from fontTools.ttLib import TTFont
 
 import deskcheck
 from deskcheck.testing import Attempt, lost
+from deskcheck_installers.macos.readers.fonts import Face, read_faces
 
 
 @pytest.fixture
@@ -113,6 +114,16 @@ def test_only_the_static_inter_collides_with_the_old_one(view):
         ("Inter-Regular", "Inter", "4.001", False),
         ("InterVariable", "Inter Variable", "4.001", True),
     ]
+
+
+@pytest.mark.parametrize("flavor", [None, "woff"])
+def test_real_fonts_are_read_as_fonttools_reads_them(samples, flavor):
+    font = TTFont(samples / "installs/fonts/InterVariable-4.1-latin.woff2", recalcBBoxes=False)
+    font.flavor = flavor
+    font.save(buffer := io.BytesIO())
+    names, version = font["name"], f"{font['head'].fontRevision:.3f}"
+    face = Face(names.getDebugName(6), names.getBestFamilyName(), version, "fvar" in font)
+    assert read_faces(buffer.getvalue()) == [face]
 
 
 def test_creative_clouds_own_switch_is_not_that_of_its_apps(view):

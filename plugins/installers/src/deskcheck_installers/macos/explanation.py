@@ -56,7 +56,8 @@ _REMOVED = _any(
 # A gesture may come to nothing, so it claims a removal only if no more is said of it.
 _DRAGGED = rf"dragged{_TO_THE_BIN}"
 _STILL_THERE = _any(
-    r"(?:will have|has|is going|is here) to (?:stay|remain)|(?:will|must) (?:stay|remain) installed",
+    r"(?:will have|has|is going|is here) to (?:stay|remain)",
+    r"(?:will|must) (?:stay|remain) installed",
     rf"(?:neither|nothing|none)(?: \w+){{0,2}} (?:would|could|will) {_TO_REMOVE}",
     r"still (?:there|here|installed|present|exists)",
     r"still (?:in|on) (?!(?:the |your )?(?:trash|bin)\b)\S+",

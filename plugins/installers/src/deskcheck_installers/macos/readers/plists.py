@@ -8,6 +8,7 @@ from typing import Any
 from deskcheck import Malformed
 from deskcheck.reading import parse_plist
 
+_GREATEST = 2**128  # of the numbers that macOS stores
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -30,7 +31,8 @@ def texts(value: object) -> tuple[str, ...]:
 
 def text(value: object) -> str:
     """Return a string, or a number that stands for one. Anything else is empty."""
-    return str(value) if isinstance(value, str | int | float) else ""
+    is_number = isinstance(value, int | float) and abs(value) < _GREATEST
+    return str(value) if isinstance(value, str) or is_number else ""
 
 
 def flag(value: object) -> bool | None:
