@@ -55,6 +55,11 @@ def test_a_member_with_no_name_does_no_harm():
     assert reading.Archive(data).read("a") == b"y"
 
 
+def test_a_number_that_could_not_be_printed_or_divided_is_malformed():
+    with pytest.raises(Malformed, match="too large"):
+        reading.parse_plist(b"<plist><integer>0x%s</integer></plist>" % (b"f" * 5_000))
+
+
 def test_a_list_that_holds_itself_is_over_the_limit():
     endless = []
     endless.append(endless)

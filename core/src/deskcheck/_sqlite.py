@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from operator import length_hint
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
@@ -104,7 +104,7 @@ def _bound_rows(database: sqlite3.Connection) -> None:
 
     def counted(_: sqlite3.Cursor, row: tuple[Any, ...]) -> tuple[Any, ...]:
         values.spend(len(row))
-        size.spend(sum(map(length_hint, row)))
+        size.spend(sum(map(sys.getsizeof, row)))
         return row
 
     database.row_factory = counted

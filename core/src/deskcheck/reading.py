@@ -8,6 +8,7 @@ containers through this module. Each function gives a value, or raises `Malforme
 from __future__ import annotations
 
 import io
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -181,6 +182,8 @@ def bounded(value: T, what: str) -> T:
                     length += len(each)
                 elif isinstance(each, _CONTAINERS) and each:
                     below[id(each)] = each, times + below.get(id(each), (None, 0))[1]
+                elif type(each) is int and abs(each) > sys.float_info.max:
+                    raise Malformed(f"{what} holds a number too large to work with")
             text.spend(times * length)
         if not (level := below.values()):
             return value
