@@ -9,7 +9,17 @@ import pytest
 import deskcheck
 import guests
 import toy
-from deskcheck import Facts, FileInfo, MachineSpec, Registry, UiNode, Unavailable, UsageError
+from deskcheck import (
+    Facts,
+    FileInfo,
+    MachineSpec,
+    OverLimit,
+    Registry,
+    UiNode,
+    Unavailable,
+    UsageError,
+    limits,
+)
 from deskcheck_harnesses import plugin
 from deskcheck_harnesses.machines import replies
 from deskcheck_harnesses.machines.posix import LinuxScripts
@@ -145,6 +155,31 @@ def test_osworlds_tree_is_put_in_the_common_shape(osworld):
             machine.ui_tree("zenity")
 
 
+@pytest.mark.parametrize(
+    ("window", "limit"),
+    [("<a>" * 65 + "</a>" * 65, "64 levels"), ("<a/>" * 20_001, "20,000 elements")],
+    ids=["deep", "wide"],
+)
+def test_osworlds_tree_is_held_to_the_limits(osworld, window, limit):
+    osworld.tree = f'<desktop><application name="app">{window}</application></desktop>'
+    with deskcheck.open_machine(osworld.address) as machine, pytest.raises(OverLimit, match=limit):
+        machine.ui_tree("app")
+
+
+@pytest.mark.parametrize("kind", ["sshd", "osworld"])
+def test_a_folder_too_long_to_list_is_the_agents_fault_and_loses_no_connection(
+    kind, request, home, monkeypatch
+):
+    monkeypatch.setattr(limits, "DOCUMENT_SIZE", limits.Limit(5000, "bytes"))
+    for number in range(200):
+        (home / str(number)).touch()
+    spec = MachineSpec(request.getfixturevalue(kind).address, home=str(home))
+    with deskcheck.open_machine(spec) as machine:
+        with pytest.raises(OverLimit, match="over the limit of 5,000 bytes"):
+            machine.names("~")
+        assert machine.info("~/7").kind == "file"
+
+
 def test_osworld_starts_an_app_without_a_helper(osworld, home):
     with deskcheck.open_machine(osworld.address) as machine:
         machine.start(["touch", "~/opened"])
@@ -200,6 +235,16 @@ def test_a_macs_scripts_are_valid_and_its_replies_are_read():
     mac.write("~/new", b"x", mode=0o600, modified_ns=1)
     for script in shell.scripts:
         subprocess.run(["bash", "--posix", "-n"], input=script, text=True, check=True)
+
+
+@pytest.mark.parametrize(
+    ("home", "listing"),
+    [(b"~", b"\0"), (b"/a/..", b"\0"), (b"/a", b"./..\0\0"), (b"/a", b"./b/c\0\0")],
+)
+def test_a_guest_cannot_name_a_path_that_leads_elsewhere(home, listing):
+    shell = Canned(b"home=%s\0system=Linux\0scratch=/t\0" % home, listing)
+    with pytest.raises(Unavailable, match="an odd reply"):
+        RemoteMachine(shell, "linux", MachineSpec("ssh://guest.invalid")).names("~")
 
 
 @pytest.mark.parametrize("reply", ["", "<deskcheck>\nYWJj", "YWJjCjA=</deskcheck>"])

@@ -20,7 +20,7 @@ import pytest
 import deskcheck
 import guests
 import toy
-from deskcheck import GraderError, UsageError
+from deskcheck import GraderError, UsageError, limits
 from deskcheck.proofs import Proofs, solution
 from deskcheck_harnesses import plugin
 from deskcheck_harnesses.adapters import agentenv as verifier
@@ -101,6 +101,13 @@ def test_harbors_final_message_is_the_agents_last_and_no_link_is_followed(tmp_pa
     assert harbor.final_message(tmp_path) is None
     trajectory.replace(tmp_path / "trajectory.json")
     assert harbor.final_message(tmp_path) == "last"
+
+
+def test_a_trajectory_that_is_junk_or_over_the_limit_gives_no_message(tmp_path):
+    for text in (b"\xff", b"{" * limits.VALUES.most):
+        steps = b'{"steps": [{"source": "agent", "message": "%s"}]}' % text
+        (tmp_path / "trajectory.json").write_bytes(steps)
+        assert harbor.final_message(tmp_path) is None
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from deskcheck import Unavailable, Verdict
-from deskcheck.reading import MAX_TREE_BYTES
+from deskcheck import OverLimit, Unavailable, Verdict, limits
 from deskcheck_harnesses.draws import explain, score_of
 from deskcheck_harnesses.exports.key import Key
 from deskcheck_harnesses.solutions import Tree
@@ -134,8 +133,12 @@ def _call(url: str, kind: type[T], body: object = None) -> T:
         with opener.open(request, timeout=_TIMEOUT_SECONDS) as response:
             if response.status != http.HTTPStatus.OK:
                 raise OSError(f"status {response.status}")
-            return msgspec.json.decode(response.read(2 * MAX_TREE_BYTES), type=kind)
-    except (OSError, http.client.HTTPException, msgspec.DecodeError) as error:
+            reply = response.read(limits.FILE_SIZE.most + 1)
+        limits.FILE_SIZE.check(len(reply), "its reply")
+        return msgspec.json.decode(reply, type=kind)
+    except OverLimit as error:
+        raise Unavailable(f"could not grade: {url} failed ({error})") from error
+    except (OSError, http.client.HTTPException, ValueError, RecursionError) as error:
         raise Unavailable(f"could not grade: {url} failed ({error})", retry=True) from error
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
+from deskcheck import limits
 from deskcheck_harnesses.draws import Draw, Terms
 from deskcheck_harnesses.exports.frozen import (
     DEFAULT_HOME,
@@ -51,6 +52,7 @@ def export(
     """Write a bundle, with an env and a task for each instance that can be graded from files."""
     frozen = freeze_all(draws, folder, terms, home, keeps_folders=False)
     server = files(__package__).joinpath("agentenv_server.py.in").read_text("utf-8")
+    server = server.replace("@FILE_SIZE@", str(limits.FILE_SIZE.most))
     texts = {"tasks/smoke.json": _json([_deploy(each.name) for each in frozen])}
     families: dict[str, list[str]] = {}
     for each in frozen:

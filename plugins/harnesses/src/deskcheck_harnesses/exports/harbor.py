@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from deskcheck import limits
 from deskcheck_harnesses.draws import Draw, Terms
 from deskcheck_harnesses.exports.frozen import (
     DEFAULT_HOME,
@@ -67,18 +68,29 @@ def export(
 
 def final_message(logs: Path) -> str | None:
     """Return an agent's last words, or None if its logs do not hold them."""
-    trajectory, oracle = logs / "trajectory.json", logs / "oracle.txt"
-    # The agent can write here, and a link could lead to the key.
-    if trajectory.is_file() and not trajectory.is_symlink():
-        try:
-            steps = msgspec.json.decode(trajectory.read_bytes(), type=_Trajectory).steps
-        except (msgspec.DecodeError, RecursionError):
-            return None
-        said = next((step.message for step in reversed(steps) if step.source == "agent"), "")
-        return said if isinstance(said, str) else "".join(part.text or "" for part in said)
-    if oracle.is_file() and not oracle.is_symlink():
-        return oracle.read_text("utf-8", "replace")
-    return None
+    if (trajectory := _logged(logs / "trajectory.json")) is not None:
+        return last_words(trajectory)
+    printed = _logged(logs / "oracle.txt")
+    return None if printed is None else printed.decode(errors="replace")
+
+
+def last_words(trajectory: bytes) -> str | None:
+    """Return the agent's last message in a trajectory, or None if that cannot be read."""
+    if trajectory.count(b"{") > limits.VALUES.most:  # only its objects take more room than it does
+        return None
+    try:
+        steps = msgspec.json.decode(trajectory, type=_Trajectory).steps
+    except (ValueError, RecursionError):
+        return None
+    said = next((step.message for step in reversed(steps) if step.source == "agent"), "")
+    return said if isinstance(said, str) else "".join(part.text or "" for part in said)
+
+
+def _logged(path: Path) -> bytes | None:
+    """Read a log, if it is a file within the limit. The agent's link could lead to the key."""
+    if not path.is_file() or path.is_symlink() or path.stat().st_size > limits.FILE_SIZE.most:
+        return None
+    return path.read_bytes()
 
 
 def _files(frozen: Frozen, image: str) -> Tree:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Struct
 
-from deskcheck import BadEvidence, MachineSpec, System, UiNode, Unavailable, UsageError
+from deskcheck import BadEvidence, MachineSpec, System, UiNode, Unavailable, UsageError, limits
 from deskcheck.reading import parse_xml
 from deskcheck_harnesses.machines import windows
 from deskcheck_harnesses.machines.remote import SYSTEMS, RemoteMachine
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _TIMEOUT_SECONDS = 130  # the server gives a command 120
-_MOST_REPLY_BYTES = 128 << 20
 _STATES = ("checked", "selected", "expanded", "focused")
 
 
@@ -60,7 +59,7 @@ class Server:
             with closing(connection):
                 connection.request(method, route, data, {"Content-Type": "application/json"})
                 with connection.getresponse() as response:
-                    status, content = response.status, response.read(_MOST_REPLY_BYTES)
+                    status, content = response.status, response.read(limits.DOCUMENT_SIZE.most + 1)
         except (OSError, http.client.HTTPException) as error:
             message = f"could not reach {self.name} ({error}): see that the VM is running"
             raise Unavailable(message, retry=True) from error
@@ -70,13 +69,14 @@ class Server:
                 "see that it is OSWorld's server",
                 retry=status >= http.HTTPStatus.INTERNAL_SERVER_ERROR,
             )
+        limits.DOCUMENT_SIZE.check(len(content), f"the reply of {self.name}")
         return content
 
     def call(self, route: str, kind: type[T], body: object = None) -> T:
         """As `fetch`, for a route that answers in JSON."""
         try:
             return msgspec.json.decode(self.fetch(route, body), type=kind)
-        except msgspec.DecodeError as error:
+        except (ValueError, RecursionError) as error:
             message = f"{self.name} gave an odd answer to {route} ({error}): try again"
             raise Unavailable(message, retry=True) from error
 
@@ -119,15 +119,26 @@ class OsWorldMachine(RemoteMachine):
             desktop = parse_xml(self._server.call("/accessibility", _Accessibility).at.encode())
         except BadEvidence as error:
             raise Unavailable(f"the server's UI tree is not usable: {error}", retry=True) from error
-        shown = [_node(window) for each in desktop if each.get("name") == app for window in each]
-        return UiNode(role="application", name=app, children=tuple(shown)) if shown else None
+        return tree_of(desktop, app)
 
 
-def _node(element: etree._Element) -> UiNode:
+def tree_of(desktop: etree._Element, app: str) -> UiNode | None:
+    """Take an app's windows from the server's tree, within the limits that a local driver keeps."""
+    what = f"the interface of {app}"
+    tops = [window for each in desktop if each.get("name") == app for window in each]
+    count = sum(1 for window in tops for _ in window.iter())
+    limits.FILE_COUNT.of("elements").check(count, what)
+    shown = tuple(_node(window, 1, what) for window in tops)
+    return UiNode(role="application", name=app, children=shown) if shown else None
+
+
+def _node(element: etree._Element, depth: int, what: str) -> UiNode:
+    limits.NESTING.check(depth, what)
+
     def get(prefix: str, name: str) -> str:
         return element.get(f"{{{element.nsmap.get(prefix)}}}{name}", "")
 
-    box = re.findall(r"-?\d+", f"{get('cp', 'screencoord')} {get('cp', 'size')}")
+    box = re.findall(r"-?\d{1,10}", f"{get('cp', 'screencoord')} {get('cp', 'size')}")
     states = [state for state in _STATES if get("st", state) == "true"]
     for state, opposite in (("disabled", "enabled"), ("offscreen", "showing")):
         if get("st", opposite) != "true":
@@ -142,5 +153,5 @@ def _node(element: etree._Element) -> UiNode:
         value=element.text or get("val", "value") or None,
         bounds=bounds,
         states=tuple(states),
-        children=tuple(map(_node, element)),
+        children=tuple(_node(child, depth + 1, what) for child in element),
     )

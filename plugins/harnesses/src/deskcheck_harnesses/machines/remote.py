@@ -20,13 +20,14 @@ from deskcheck import (
     FileInfo,
     Machine,
     MachineSpec,
+    OverLimit,
     System,
     UiAction,
     UiNode,
     Unavailable,
     UsageError,
+    limits,
 )
-from deskcheck.reading import MAX_FILE_BYTES, MAX_TREE_BYTES
 from deskcheck_harnesses.helper import messages
 from deskcheck_harnesses.machines import replies
 from deskcheck_harnesses.machines.posix import LinuxScripts, MacScripts
@@ -123,7 +124,7 @@ class RemoteMachine(Machine):
         place = self._locate(path)
         with ExitStack() as stack:
             copy = stack.enter_context(SpooledTemporaryFile(READ_BYTES))
-            for piece in range(MAX_TREE_BYTES // READ_BYTES):
+            for piece in range(limits.FOLDER_SIZE.most // READ_BYTES):
                 data = self._ask(f"read {path}", self._scripts.read(place, piece))
                 if data is None:
                     raise Unavailable(f"could not read {path}: it is not there", retry=True)
@@ -131,7 +132,7 @@ class RemoteMachine(Machine):
                     copy.seek(0)
                     stack.pop_all()
                     return cast(BinaryIO, copy)
-        raise Unavailable(f"{path} is too large to fetch: it is over {MAX_TREE_BYTES:,} bytes")
+        raise Unavailable(f"{path} is too large to fetch: it is over {limits.FOLDER_SIZE}")
 
     def attributes(self, path: str) -> dict[str, bytes]:
         """Return a path's extended attributes."""
@@ -196,8 +197,8 @@ class RemoteMachine(Machine):
         if out + err <= READ_BYTES:
             return Completed(tuple(argv), status, outputs[:out], outputs[out:])
         try:
-            if out + err > MAX_FILE_BYTES:
-                raise Unavailable(f"{argv[0]} printed more than {MAX_FILE_BYTES:,} bytes")
+            if out + err > limits.FILE_SIZE.most:
+                raise Unavailable(f"{argv[0]} printed more than {limits.FILE_SIZE}")
             with self.open(f"{scratch}/out") as stdout, self.open(f"{scratch}/err") as stderr:
                 return Completed(tuple(argv), status, stdout.read(), stderr.read())
         finally:
@@ -241,13 +242,18 @@ class RemoteMachine(Machine):
         return self._parsed(messages.read_answer, reply).result()
 
     def _introduce(self) -> dict[str, str]:
-        reply = self._ask("describe itself", self._scripts.facts(self._given_home))
+        try:
+            reply = self._ask("describe itself", self._scripts.facts(self._given_home))
+        except OverLimit as error:
+            raise Unavailable(f"{error}: see that its login prints little") from error
         if reply is None:
             home = self._given_home or "of its login"
             raise Unavailable(f"{self._shell.name} has no home folder {home}: check --home")
         told = replies.fields(reply)
         if SYSTEMS.get(told.get("system", "")) != self.os or not {"home", "scratch"} <= told.keys():
             raise UsageError(f"{self._shell.name} does not run {self.os}: leave out --os")
+        for place in (told["home"], told["scratch"]):
+            self._parsed(replies.absolute, place)
         self._told = told
         return told
 

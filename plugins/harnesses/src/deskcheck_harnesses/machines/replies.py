@@ -10,6 +10,7 @@ from fractions import Fraction
 from deskcheck import FileInfo
 
 _NUMBERS = rb"([0-9a-fA-F]{1,8}) (\d{1,20}) (-?\d{1,20}(?:\.\d{1,9}|e-7)?)"
+_NOT_A_NAME = re.compile(rb"[/\0]|\A\.{0,2}\Z")
 
 
 def text(raw: bytes) -> str:
@@ -23,9 +24,16 @@ def fields(reply: bytes) -> dict[str, str]:
     return {name: value for name, _, value in pairs if value}
 
 
+def absolute(told: str) -> str:
+    """Read a path that starts at a root, and does not climb."""
+    if not re.match(r"/|[A-Za-z]:[\\/]", told) or ".." in re.split(r"[\\/]", told):
+        raise ValueError(told)
+    return told
+
+
 def moment(told: str) -> datetime:
     """Read seconds since 1970 and an offset. Some `date`s print no fraction."""
-    if not (found := re.fullmatch(r"(\d{1,20}(?:\.\d+|e-7)?)\S* (\S+)", told)):
+    if not (found := re.fullmatch(r"(\d{1,20}+(?:\.\d++|e-7)?)\S* (\S+)", told)):
         raise ValueError(told)
     return datetime.fromtimestamp(float(found[1]), datetime.strptime(found[2], "%z").tzinfo)
 
@@ -39,13 +47,14 @@ def info(reply: bytes) -> FileInfo:
 
 def listing(reply: bytes) -> dict[str, FileInfo | None]:
     """Read a folder's names, each with its description unless it is a link or has just gone."""
-    names, separator, lines = (b"\0" + reply).partition(b"\0\0")
-    if not separator:
+    listed, separator, lines = (b"\0" + reply).partition(b"\0\0")
+    first, *names = listed.split(b"\0./")
+    if first or not separator or any(map(_NOT_A_NAME.search, names)):
         raise ValueError(reply)
     described = {
         found[4]: _described(found) for found in re.finditer(_NUMBERS + rb" \./([^/]+)/\n", lines)
     }
-    return {text(name): described.get(name) for name in names.split(b"\0./")[1:]}
+    return {text(name): described.get(name) for name in names}
 
 
 def attributes(reply: bytes) -> dict[str, bytes]:

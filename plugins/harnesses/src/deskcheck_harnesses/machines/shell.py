@@ -35,7 +35,7 @@ class Shell(Protocol):
     capacity: int
 
     def execute(self, script: str, timeout: float) -> str:
-        """Return what a script printed, or raise `Unavailable`."""
+        """Return what a script printed, or raise `Unavailable` or `OverLimit`."""
 
     def close(self) -> None:
         """Release any connection. The next script makes another."""

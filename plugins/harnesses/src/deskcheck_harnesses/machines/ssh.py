@@ -12,7 +12,7 @@ from tempfile import TemporaryFile
 from typing import IO
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from deskcheck import MachineSpec, System, Unavailable, UsageError
+from deskcheck import MachineSpec, System, Unavailable, UsageError, limits
 from deskcheck_harnesses.machines import windows
 from deskcheck_harnesses.machines.remote import SYSTEMS, RemoteMachine
 from deskcheck_harnesses.machines.shell import CLOSING, refuse_secret
@@ -30,7 +30,6 @@ _OPTIONS = (
 )
 _CLIENT_FAILED = 255
 _PROBE_SECONDS = 90
-_MOST_REPLY_BYTES = 128 << 20
 _LASTING = re.compile("Permission denied|Host key verification failed|open user config|Bad conf")
 _POWERSHELL_LOOP = """
 while ($line = [Console]::In.ReadLine()) {
@@ -71,8 +70,9 @@ class SshShell:
             with suppress(OSError):  # the client's own message says more than a broken pipe
                 process.stdin.write(sent + b"\n")
                 process.stdin.flush()
-                while line := process.stdout.readline(_MOST_REPLY_BYTES - len(reply)):
+                while line := process.stdout.readline(limits.DOCUMENT_SIZE.most):
                     reply += line
+                    limits.DOCUMENT_SIZE.check(len(reply), f"the reply of {self.name}")
                     if line.rstrip().endswith(CLOSING.encode()):
                         return reply.decode(errors="replace")
             with suppress(subprocess.TimeoutExpired):
