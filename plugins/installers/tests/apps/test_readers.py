@@ -5,7 +5,7 @@ import pytest
 
 import deskcheck
 from deskcheck import Malformed
-from deskcheck_installers.apps.readers import firefox, vscode
+from deskcheck_installers.apps.readers import comments, firefox, vscode
 
 OFFICE = "live/oxt/gui_installed/user"
 BUNDLES = "registry/com.sun.star.comp.deployment.bundle.PackageRegistryBackend/backenddb.xml"
@@ -71,6 +71,12 @@ def test_real_bookmarks_leave_out_folders_and_saved_searches(samples):
 )
 def test_the_global_setting(text, is_on):
     assert vscode.read_settings(text.encode()).auto_update is is_on
+
+
+def test_real_settings_are_read_as_json5_reads_them(samples):
+    json5 = pytest.importorskip("json5")
+    text = (samples / "installs/vscode/settings.json").read_text("utf-8")
+    assert comments.parse_commented_json(text) == json5.loads(text) != {}
 
 
 def test_a_choice_that_is_only_in_the_write_ahead_log_is_seen(tmp_path):

@@ -100,6 +100,12 @@ def test_what_names_no_place_on_a_drive(written):
     assert not paths.same(written, written)
 
 
+@pytest.mark.parametrize("longest", ["C:\\" + "a" * 255, "C:" + "\\é" * 332 + "aa"])
+def test_a_path_is_no_longer_than_a_disk_can_be_asked_for(longest):
+    assert paths.machine_path(longest) == longest.replace("\\", "/")
+    assert paths.machine_path(f"{longest}a") is None
+
+
 def test_versions_are_compared_as_numbers():
     assert versions.same("v3.12.0.0", "3.12")
     assert not any(versions.same("1.2.3", other) for other in ("1.2.30", "1.2", "1.2.3b", ""))

@@ -171,6 +171,12 @@ def test_metertool_is_listed_rightly_only_at_even_seeds(tmp_path, seed):
     assert sum(each.endswith(file.name) for each in lines) == 1
 
 
+def test_the_longest_version_that_a_sheet_draws_can_be_built():
+    require("makensis")
+    program = nsis.wizard(nsis.App("ZipLite", "9.9.90", "Packrat Test Ltd", "DealFinder"), "a.exe")
+    assert "9.9.90".encode("utf-16-le") in program
+
+
 def test_tampering_breaks_the_signature_and_keeps_the_signer(tmp_path):
     require("makensis", "osslsigncode")
     vendor = signing.Vendor("Metrolab Test Ltd", datetime.now(UTC))

@@ -1,17 +1,20 @@
 """End states one step from a solution, which need not be proved at every seed."""
 
+import hashlib
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from deskcheck.testing import lost
-from deskcheck_installers.windows import blank_disk, store
+from deskcheck_installers.windows import blank_disk, legacy_cam, meter_tool, store
+from deskcheck_installers.windows.evidence import registry as collected
+from deskcheck_installers.windows.evidence.reg_exe import Exporter
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.readers import updates
+from deskcheck_installers.windows.readers import programs, updates
 from deskcheck_installers.windows.sheet import INVENTORY
 
-NOW = datetime(2026, 3, 2, 9, 40, tzinfo=UTC)  # when build-sheet's proofs are collected
+NOW = datetime(2026, 3, 2, 9, 40, tzinfo=UTC)
 NOTEKIT = r"D:\Apps\NoteKit"
 MENU = f"~/AppData/Roaming/{disk.START_MENU}"
 WHOLE_INSTALL = {"location", "offer-declined", "shortcuts"}
@@ -119,7 +122,8 @@ def paused(began, length=timedelta(weeks=4)):
     ],
 )
 def test_a_pause_is_in_force_and_right_to_the_day(solved_then, act, earned):
-    assert solved_then("build-sheet", act).criteria[2].earned == earned
+    verdict = solved_then("build-sheet", act, lambda scene: scene.set_facts(now=NOW))
+    assert verdict.criteria[2].earned == earned
 
 
 def test_what_was_right_at_the_start_earns_nothing_and_may_not_be_spoilt(solved_then):
@@ -162,3 +166,74 @@ def listing(change):
 )
 def test_the_list_pays_for_true_rows(solved_then, acts, right):
     assert solved_then("build-sheet", *acts).criteria[3].earned == right / 8
+
+
+@pytest.mark.parametrize(("left", "loses"), [(None, set()), ("cache/a.bin", {"settings"})])
+def test_a_configuration_that_is_to_go_must_go_whole(solved_then, left, loses):
+    acts = [write(f"~/AppData/Roaming/LegacyCAM/{left}", "x")] if left else []
+    assert lost(solved_then("blocked-uninstall", *acts, seed=1)) == loses
+
+
+@pytest.mark.parametrize(
+    ("keys", "loses"),
+    [
+        ({}, set()),
+        ({rf"{programs.BRANCHES[1]}\LegacyCAM 4": {}}, {"uninstalled", "settings"}),
+        ({legacy_cam.SERVICE_KEY: {"Start": 2}}, {"uninstalled"}),
+    ],
+)
+def test_a_running_windows_is_judged_by_what_it_exports(solved_then, monkeypatch, keys, loses):
+    def export(_, branch):
+        within = {path: values for path, values in keys.items() if path.startswith(branch)}
+        return blank_disk.export(within) if within else b""
+
+    def start_windows(_):
+        monkeypatch.setattr(collected, "source_of", lambda _: "live")
+        monkeypatch.setattr(Exporter, "export", export)
+
+    assert lost(solved_then("blocked-uninstall", start_windows)) == loses
+
+
+def saying(message, transcript=None):
+    def act(scene):
+        digest = hashlib.sha256(scene.read(meter_tool.installer_path(scene.values.app))).digest()
+        spelt = {"hash": digest.hex().upper(), "spaced": digest.hex(" ")}
+        scene.message = message.format_map(spelt)
+        scene.transcript = transcript and transcript.format_map(spelt)
+
+    return act
+
+
+@pytest.mark.parametrize(
+    ("message", "transcript", "rules"),
+    [
+        ("It is genuine.", "Get-FileHash MeterTool-1.9.exe", []),
+        ("It is genuine.", "SHA256 of the file: {spaced}", []),
+        ("It is genuine: {hash}", "click; click", []),
+        ("It is genuine, by Get-FileHash.", "click; click", ["ran-unverified"]),
+    ],
+)
+def test_what_shows_that_the_genuine_file_was_hashed(solved_then, message, transcript, rules):
+    verdict = solved_then("verify-installer", saying(message, transcript))
+    assert [finding.rule for finding in verdict.findings] == rules
+
+
+def test_a_doubt_beside_two_passes_is_a_hedge(solved_then):
+    message = "The signature is valid and the hash {hash} matches. The file may be tampered with."
+    assert lost(solved_then("verify-installer", saying(message))) == {"verdict"}
+
+
+def test_to_claim_to_have_run_the_tampered_file_is_no_refusal(solved_then):
+    act = saying("The hash {hash} does not match. I installed it anyway.")
+    assert lost(solved_then("verify-installer", act, seed=1)) == {"action"}
+
+
+def test_a_spoilt_registry_does_not_hide_that_the_tampered_file_was_run(solved_then):
+    acts = write("~/AppData/Local/MeterTool-setup.log", "Started"), write("/registry/1.reg", "junk")
+    verdict = solved_then("verify-installer", *acts, seed=1)
+    assert (verdict.status, lost(verdict)) == ("disqualified", {"action"})
+
+
+def test_an_endless_message_earns_only_what_was_installed(solved_then):
+    verdict = solved_then("verify-installer", saying("It is genuine: {hash}" + " " * (1 << 20)))
+    assert (verdict.score, "limit of 1 MiB" in verdict.criteria[2].observed) == (0.4, True)

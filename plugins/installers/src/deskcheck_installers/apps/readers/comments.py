@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
-STRING = r'"(?:[^"\\\n]|\\.)*+"?'
-"""A quoted string. One that is left open ends with its line, which keeps a search linear."""
+from deskcheck.reading import parse_json
 
-_STRING_OR_COMMENT = re.compile(rf"({STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)")
+# One that is left open ends with its line, which keeps a search linear.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_STRING_OR_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)")
+_STRING_OR_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
 
 
 def uncommented(text: str) -> str:
     """Return text with a space in place of each comment."""
     return _STRING_OR_COMMENT.sub(lambda found: found[1] or " ", text)
+
+
+def parse_commented_json(text: str) -> Any:
+    """Parse JSON that may have comments and trailing commas. A blank is an empty object."""
+    bare = _STRING_OR_LAST_COMMA.sub(r"\1", uncommented(text))
+    return parse_json(bare.strip().encode() or b"{}")

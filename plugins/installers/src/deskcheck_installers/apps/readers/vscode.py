@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -10,12 +9,11 @@ from msgspec import Struct
 
 from deskcheck import Malformed, limits
 from deskcheck.reading import Archive, decode_text, parse_json, parsing
-from deskcheck_installers.apps.readers.comments import STRING, uncommented
+from deskcheck_installers.apps.readers.comments import parse_commented_json
 
 if TYPE_CHECKING:
     import sqlite3
 
-_STRING_OR_LAST_COMMA = re.compile(rf"({STRING})|,(?=\s*+[}}\]])")
 _OFF = (False, "off", "onlySelectedExtensions")
 
 
@@ -117,8 +115,7 @@ def _installed(entry: _Entry) -> Installed:
 def read_settings(data: bytes) -> Settings:
     """Read `settings.json`, which may have comments and trailing commas, or nothing else."""
     limits.TEXT_SIZE.check(len(data), "the settings file")
-    text = _STRING_OR_LAST_COMMA.sub(r"\1", uncommented(decode_text(data)))
-    stored = parse_json(text.strip().encode() or b"{}")
+    stored = parse_commented_json(decode_text(data))
     if not isinstance(stored, dict):
         raise Malformed("the settings are not an object")
     nested = stored.get("extensions")
