@@ -11,6 +11,7 @@ from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 
 from deskcheck.testing import lost
+from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.proofs.making import classic, excel
 
 EXCEL_TASKS = [
@@ -85,6 +86,33 @@ def test_junk_in_a_titles_second_run_is_read(sit):
 
 def test_typography_is_not_wording(sit):
     assert sit("branded-columns").solve(up="Revenue\u00a0($k) ").grade().status == "passed"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("slug", ["rollout-gantt", "kpi-sparklines", "defect-pareto"])
+def test_the_encoding_of_a_part_does_not_matter(sit, slug, encoding):
+    def again(xml):
+        text = re.sub(r"^<\?xml.*?>\s*", "", xml.decode())
+        return text.replace("><", ">\r\n<", 1).encode(encoding)
+
+    sitting = sit(slug).solve()
+    sitting.file.write_bytes(
+        pack({n: again(x) for n, x in unpack(sitting.file.read_bytes()).items()})
+    )
+    assert lost(sitting.grade()) == set()
+
+
+def test_scrolling_zooming_and_the_selected_sheet_do_not_matter(sit):
+    sitting = sit("board-replica").solve()
+    view = '<sheetView topLeftCell="K40" zoomScale="40" '
+    assert sitting.edit("worksheets/sheet", "<sheetView ", view) == 2
+    assert sitting.edit("workbook.xml$", "<workbookView ", '<workbookView activeTab="1" ')
+    assert sitting.grade().status == "passed"
+
+
+@pytest.mark.parametrize("bound", ["NaN", "inf", "", "zero"])
+def test_a_bound_that_is_no_number_is_not_zero(sit, bound):
+    assert lost(sit("margin-combo").solve(low=bound).grade()) == {"axis"}
 
 
 def test_a_stale_cache_is_not_believed(sit):

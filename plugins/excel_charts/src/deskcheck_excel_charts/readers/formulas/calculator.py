@@ -38,7 +38,7 @@ class Calculator:
     def __init__(self, data: bytes) -> None:
         self._data = data
         self._arrays: list[Area] = []
-        self._seconds_left: float = limits.TIME.most
+        self._seconds_left: float = limits.time_allowed().most
 
     def formulas(self, cells: Iterable[Area]) -> list[str]:
         """Return the formulas that some single cells hold."""
@@ -74,7 +74,8 @@ class Calculator:
         seconds = self._seconds_left
         if seconds <= 0 or (reply := _exchange((seconds, opening, method, arguments))) is None:
             self._seconds_left = 0
-            raise OverLimit(f"calculating it is over the limit of {_MEMORY}, or of {limits.TIME}")
+            either = f"{_MEMORY}, or of {limits.time_allowed()}"
+            raise OverLimit(f"calculating it is over the limit of {either}")
         result, complaint, spent = reply
         self._seconds_left -= spent
         if complaint:

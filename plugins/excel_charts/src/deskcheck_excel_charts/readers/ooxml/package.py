@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
+from deskcheck.reading import decode_text
 from deskcheck_excel_charts.readers.markup import XmlArchive
+
+_DECLARATION = re.compile(r"\A<\?xml[^>]*>")
 
 
 class Link(NamedTuple):
@@ -31,6 +35,14 @@ class Package(XmlArchive):
         if (part := self.linked("", "officeDocument")) is None:
             raise Malformed("it is a zip archive, but no Office file")
         return part
+
+    def as_utf8(self, part: str) -> bytes:
+        """Return a part that is to be searched as bytes. The standard allows UTF-16 as well."""
+        data = self.read(part)
+        if not data.startswith((b"\xff\xfe", b"\xfe\xff")):
+            return data
+        limits.DOCUMENT_SIZE.check(len(data), part)
+        return _DECLARATION.sub("", decode_text(data)).encode()
 
     def links(self, part: str) -> dict[str, Link]:
         """Return a part's relationships to parts that exist, by their ids."""

@@ -194,13 +194,13 @@ class Workbook(Book):
     @cached_property
     def _strings(self) -> bytes:
         part = self._package.linked(self._package.main, "sharedStrings")
-        return self._package.read(part) if part else b""
+        return self._package.as_utf8(part) if part else b""
 
     def _sheet_xml(self, sheet: str) -> bytes:
         if (part := self._parts.get(sheet)) is None:
             raise Absent(f"there is no sheet called {sheet!r}")
         if part not in self._xml:
-            self._xml[part] = self._package.read(part)
+            self._xml[part] = self._package.as_utf8(part)
         return self._xml[part]
 
     def _grid(self, sheet: str) -> Grid:

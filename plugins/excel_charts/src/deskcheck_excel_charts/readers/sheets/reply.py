@@ -61,9 +61,10 @@ class GoogleSheet(Book):
 
     def hides(self, area: Area) -> bool:
         """Whether a row or column of an area is hidden, by hand or by a filter."""
+        blocks = self._sheets[area.sheet].data if area.sheet in self._sheets else ()
         return any(
             first <= index <= last and (each.hidden_by_user or each.hidden_by_filter)
-            for block in self._sheets[area.sheet].data
+            for block in blocks
             for lines, start, first, last in (
                 (block.row_metadata, block.start_row, area.top, area.bottom),
                 (block.column_metadata, block.start_column, area.left, area.right),
