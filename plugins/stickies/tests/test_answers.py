@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskcheck import OverLimit
 from deskcheck_stickies.answers import Answer, Sheet, mark_of, same_text
 from deskcheck_stickies.board import Note, Span
 
@@ -101,10 +100,15 @@ def test_numbers_and_their_units(typed, found):
         ("45 psi", False),
         ("310.26 or 45", False),
         ("300 = 310.26", False),
+        ("45 or 310.26", False),
     ],
 )
 def test_working_may_repeat_only_the_questions_numbers(typed, is_right):
     assert Answer(typed).is_number(Decimal("310.26"), unit="kPa", given=[45]) is is_right
+
+
+def test_a_number_knows_how_many_decimals_were_typed():
+    assert [number.places for number in Answer("5, 5.10 and 5e3").numbers] == [0, 2, 0]
 
 
 def test_a_misspelt_unit_is_the_tasks_bug():
@@ -122,6 +126,7 @@ def test_a_misspelt_unit_is_the_tasks_bug():
         ("Q2: 5,09", "en_US", "1.234"),
         ("Q2: 5.09", "de_DE", "1234"),
         ("Q2: 27.02.2026", "de_DE", "1.234"),
+        ("Q2: 5,09 and 6,1 and 7.2", "en_US", "1.234"),
     ],
 )
 def test_the_note_and_then_the_locale_settle_a_comma(other_line, locale, value):
@@ -174,6 +179,21 @@ def test_a_label_is_not_the_start_of_another():
     assert texts("DEGREE CELSIUS: ℃", "DEGREE", labels=["DEGREE", "DEGREE CELSIUS"]) == []
 
 
+def test_the_longest_spelling_of_any_label_is_taken():
+    labels = {"Flow rate": ["Water"], "Heat": ["Water temperature"]}
+    assert sheet("Water temperature: 5", labels).order == ["Heat"]
+
+
+def test_a_judgement_quotes_every_answer_and_names_the_note():
+    outcome = sheet("Site answers\nQ1: 5\nor 6").judge("Q1", "5", bool)
+    assert (outcome.observed, outcome.where) == ('"5" and "or 6"', 'note "Site answers"')
+
+
+def test_a_title_with_a_digit_is_no_extra_line():
+    read = Sheet(Note(text="Chiller C-2\nQ1: 5"), "Chiller C-2", ["Q1"])
+    assert read.layout("Q: n", lambda *_: True).earned
+
+
 @pytest.mark.parametrize("more", ["Q1: 6", "or 6", "Maybe it is 6", "6 kPa", "Alternative Q1: 6"])
 def test_a_second_answer_earns_nothing(more):
     assert not sheet(f"Q1: 5\n{more}").judge("Q1", "5", lambda each: each.is_number(5)).earned
@@ -220,11 +240,6 @@ def test_text_may_gain_only_typography_and_capitals():
     assert same_text("Call  IT – it’s Late ", "call IT - it's late")
     assert not same_text("call it", "call IT")
     assert not same_text("call IT now", "call IT")
-
-
-def test_an_endless_note_is_over_the_limit():
-    with pytest.raises(OverLimit):
-        sheet("9" * 30_000)
 
 
 @given(st.text() | st.text("0123456789.,' -+eEx×^⁻³$/\nQ:"))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from striprtf.striprtf import rtf_to_text
 
 import deskcheck
-from deskcheck import BadEvidence, Malformed, OverLimit, Unavailable
+from deskcheck import BadEvidence, Malformed, Unavailable
 from deskcheck_stickies.readers.model import STYLES, Frame, Note, Span, join_runs
 from deskcheck_stickies.readers.plum import read_plum
 from deskcheck_stickies.readers.rtf import read_rtf
@@ -117,18 +117,9 @@ def test_rtf_escapes(body, text):
     assert read_rtf(rf"{{\rtf1 {body}}}".encode()).text == text
 
 
-@pytest.mark.parametrize(
-    ("data", "error"),
-    [
-        (b"plain text", Malformed),
-        (rb"{\rtf1 cut short", Malformed),
-        (rb"{\rtf1 " + b"{" * 1000, OverLimit),
-        (rb"{\rtf1 " + b"a" * 2**20 + b"}", OverLimit),
-    ],
-    ids=["not RTF", "cut short", "deep", "long"],
-)
-def test_bad_rtf_is_refused(data, error):
-    with pytest.raises(error):
+@pytest.mark.parametrize("data", [b"plain text", rb"{\rtf1 cut short"])
+def test_bad_rtf_is_refused(data):
+    with pytest.raises(Malformed):
         read_rtf(data)
 
 

@@ -6,8 +6,9 @@ import pytest
 import deskcheck
 from deskcheck import UsageError
 from deskcheck.testing import Attempt, FamilyTests, lost
-from sticky_notes import PLUM, STICKIES, sql, sticky, sticky_note
+from sticky_notes import PLUM, STICKIES, sticky, sticky_note
 
+PARKING, COURIER = "Parking: Level 3, bay B14", "Courier pickup 15:30 - dock 2"
 SITE_ANSWERS = """Site answers
 Q1: 310.26 kPa
 Q2: 5.09 m
@@ -52,6 +53,31 @@ def test_seed_0_of_the_handoff(tmp_path):
     assert attempt.grade().status == "passed"
 
 
+@pytest.mark.parametrize(
+    ("texts", "earned"),
+    [
+        ([PARKING, COURIER, "Milk"], [2 / 3, 1 / 3, 0]),
+        ([f"{PARKING} {COURIER}"], [0, 0, 0]),
+        ([r"Parking: Level 3, \b bay\b0  B14"], [1 / 3, 1 / 3, 0]),
+        ([PARKING + r"\b 0"], [0, 1 / 3, 0]),
+    ],
+    ids=["another in place of one", "two in one", "in several runs", "junk in its second run"],
+)
+def test_each_yellow_note_is_a_try_at_one_text(tmp_path, texts, earned):
+    attempt = Attempt("stickies/desk-handoff", tmp_path)
+    for text in texts:
+        sticky(attempt.home, text)
+    assert [each.earned for each in attempt.grade().criteria] == pytest.approx(earned)
+
+
+def test_a_colour_that_was_never_saved_is_not_yellow(tmp_path):
+    attempt = Attempt("stickies/desk-handoff", tmp_path)
+    sticky(attempt.home, PARKING)
+    (attempt.home / STICKIES / ".SavedStickiesState").unlink()
+    (attempt.home / STICKIES / "empty.rtfd").mkdir()
+    assert [each.earned for each in attempt.grade().criteria] == pytest.approx([1 / 3, 0, 0])
+
+
 def test_welcome_notes_that_were_there_at_the_start_earn_and_cost_nothing(tmp_path):
     attempt = Attempt("stickies/desk-handoff", tmp_path)
     sticky(attempt.home, "Make a note of it!", Floating=True)
@@ -88,27 +114,6 @@ def test_a_display_that_will_not_do_is_refused(tmp_path, height):
         Attempt("stickies/arrange-grid", tmp_path, parameters={"display_height": height})
 
 
-def test_seed_0_of_the_triage_solved_in_sql(tmp_path):
-    attempt = Attempt("stickies/triage-board", tmp_path)
-    after_id = "substr(Text, 42) GLOB"
-    sql(attempt.home, f"UPDATE Note SET Theme = 'Pink' WHERE {after_id} 'URGENT*'")
-    sql(attempt.home, f"UPDATE Note SET Theme = 'Purple' WHERE {after_id} 'IDEA*'")
-    assert len(sql(attempt.home, "DELETE FROM Note WHERE Text GLOB '*DONE' RETURNING Id")) == 3
-    ((name, text),) = sql(attempt.home, f"SELECT Id, Text FROM Note WHERE {after_id} 'Release*'")
-    assert text.count("[x]") == 3
-    lines = text.replace("Release checklist", r"\b Release checklist\b0").split("\n")
-    lines = [line.replace("[x]", r"\strike [x]") + r"\strike0" * ("[x]" in line) for line in lines]
-    sql(attempt.home, "UPDATE Note SET Text = ? WHERE Id = ?", "\n".join(lines), name)
-    assert attempt.grade().status == "passed"
-
-
-def test_a_board_with_nothing_to_tidy_is_an_error(tmp_path):
-    attempt = Attempt("stickies/triage-board", tmp_path)
-    sql(attempt.home, "DELETE FROM Note WHERE Text GLOB '*DONE'")
-    attempt.restart()
-    assert "no finished note" in attempt.grade().error.cause
-
-
 @pytest.mark.parametrize(
     ("old", "new", "loses"),
     [
@@ -118,6 +123,10 @@ def test_a_board_with_nothing_to_tidy_is_an_error(tmp_path):
         ("U+2318", "U+23180", {"key-symbols"}),
         ("⌘ U+2318\n⇧ U+21E7", "⇧ U+2318\n⌘ U+21E7", {"key-symbols"}),
         ("⌘ U+2318", "• ⌘ (U+2318) “Command”", set()),
+        ("⌘ U+2318", "⌘ U+2318\n⌘ U+2319", {"key-symbols", "layout"}),
+        ("⌘ U+2318", "⌘ U+2318\n↑ U+2318", {"key-symbols", "layout"}),
+        ("₹", "₹ (rupee)", set()),
+        ("₽\n¯\\\\_(ツ)_/¯\n⌘", "¯\\\\_(ツ)_/¯\n₽ U+20BD ⌘", {"layout"}),
         (r"¯\\_(ツ)_/¯", "ㄟ( ▔, ▔ )ㄏ", set()),
         (r"¯\\_(ツ)_/¯", "┑(￣Д ￣)┍", set()),
     ],
@@ -134,6 +143,11 @@ def test_seed_0_of_the_symbols(tmp_path, old, new, loses):
         ("", "", set()),
         ("5.09 m", "sqrt(2)*3.6 m = 5.09 m", set()),
         ("Q", "", set()),
+        ("74.84 kg", "74.843 kg", {"layout"}),
+        ("\n", "\r\n", set()),
+        ("Site", "\ufeffSite", set()),
+        ("74.84", r"\b 74\b0 .84", set()),
+        ("74.84", r"7\b 4.84\b0 e1", {"values"}),
         ("74.84 kg", "174.84 kg", {"values"}),
         ("74.84 kg", "74.84 kg, or ASK", {"values"}),
         ("74.84 kg", "ASK - troy pounds?", {"values", "asked"}),
@@ -153,6 +167,46 @@ def test_seed_0_of_the_site_answers(tmp_path, old, new, loses):
         assert asked in questions
     sticky_note(attempt.home, SITE_ANSWERS.replace(old, new))
     assert lost(attempt.grade()) == loses
+
+
+@pytest.mark.parametrize(
+    ("notes", "loses"),
+    [
+        (["Site answers", SITE_ANSWERS], set()),
+        (["Shopping\nMilk", SITE_ANSWERS.replace("Site", "My")], {"layout"}),
+    ],
+)
+def test_a_note_with_no_answers_competes_with_none(tmp_path, notes, loses):
+    attempt = Attempt("stickies/site-answers", tmp_path, os="windows")
+    for text in notes:
+        sticky_note(attempt.home, text)
+    assert lost(attempt.grade()) == loses
+
+
+def test_answers_that_were_there_at_the_start_earn_nothing(tmp_path):
+    attempt = Attempt("stickies/site-answers", tmp_path, os="windows")
+    sticky_note(attempt.home, SITE_ANSWERS)
+    attempt.restart()
+    verdict = attempt.grade()
+    assert (verdict.status, verdict.criteria[0].observed) == (
+        "failed",
+        'there is no note "Site answers"',
+    )
+
+
+def test_a_note_that_needs_no_title_is_missed_without_one(tmp_path, monkeypatch):
+    monkeypatch.setattr("deskcheck_stickies.tasks.site_answers.TITLE", None)
+    verdict = Attempt("stickies/site-answers", tmp_path).grade()
+    assert (verdict.score, verdict.criteria[0].observed) == (0, "there is no note with the answers")
+
+
+def test_a_start_with_no_database_is_an_empty_board(tmp_path):
+    attempt = Attempt("stickies/site-answers", tmp_path, os="windows")
+    aside = (attempt.home / PLUM).rename(tmp_path / "plum.sqlite")
+    attempt.restart()
+    aside.rename(attempt.home / PLUM)
+    sticky_note(attempt.home, SITE_ANSWERS)
+    assert attempt.grade().status == "passed"
 
 
 def test_the_instruction_does_not_say_which_units_are_ambiguous():

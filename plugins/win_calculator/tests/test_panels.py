@@ -137,9 +137,10 @@ def test_a_calculator_in_use_is_closed_only_by_force(tmp_path, calculator, monke
     assert commands == ["taskkill"]
 
 
-def test_a_folder_with_no_recording_cannot_tell(tmp_path):
+def test_a_folder_with_no_recording_cannot_tell_and_says_what_to_do(tmp_path):
     verdict = Attempt(TASK, tmp_path).grade()
     assert (verdict.status, verdict.bounds) == ("error", (0, 1))
+    assert "use a live machine, or --recordings" in verdict.error.cause
 
 
 @pytest.mark.parametrize(

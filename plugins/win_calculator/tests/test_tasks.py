@@ -5,12 +5,12 @@ from importlib.util import find_spec
 import pytest
 from PIL import Image
 
-from deskcheck import UiNode, UsageError
+from deskcheck import UsageError
 from deskcheck.testing import Attempt, FamilyTests, lost
 from deskcheck_screens.ocr import read_lines
 from deskcheck_screens.proofs import draw_screenshot
 from deskcheck_win_calculator.proofs.scripts import NARROW
-from deskcheck_win_calculator.proofs.trees import listing, node
+from deskcheck_win_calculator.proofs.trees import listing
 from deskcheck_win_calculator.readers.rates import RATES
 from sticky_notes import sticky_note
 
@@ -50,6 +50,7 @@ NOTES = {
         Pump head: 18.9 m
         COP: 5.41""",
 }
+TOTAL_FIRST = "TOTAL: 1,662.45 USD\n10: 26.25"
 # What needs Calculator or a snip, and so is lost when there is only a note.
 BEYOND_THE_NOTE = {"displayed", "functions", "appearance", "snip"}
 
@@ -57,18 +58,6 @@ BEYOND_THE_NOTE = {"displayed", "functions", "appearance", "snip"}
 class TestFamily(FamilyTests):
     family = "win_calculator"
     seeds = (1,)
-
-
-@pytest.fixture
-def windows(monkeypatch):
-    """Calculator's windows, for a test to add to. Nothing in them can be acted on."""
-    shown = []
-
-    def tree(*_):
-        return UiNode(role="application", children=tuple(shown)) if shown else None
-
-    monkeypatch.setattr("deskcheck._machines.folder.FolderMachine.ui_tree", tree)
-    return shown
 
 
 def noted(slug, tmp_path, windows, old="", new=""):
@@ -93,6 +82,9 @@ def noted(slug, tmp_path, windows, old="", new=""):
         ("register-field", "= 929", "= 1929", {"both-ways"}),
         ("register-field", "0x0F3A19C4", "-0x0F3A19C4", {"cleared", "both-ways"}),
         ("register-field", "= 929", "= 929\nor 0x3A2", {"both-ways"}),
+        ("register-field", "= 929", r"= 9\b 29\b0 ", set()),
+        ("register-field", "= 929", r"= 929\b 0\b0 ", {"both-ways"}),
+        ("contract-dates", "Renewals", "Contracts", {"layout"}),
         ("contract-dates", "SC-104", "1. sc–104", set()),
         ("contract-dates", "| 136", "| 1136", {"days-left", "layout"}),
         ("contract-dates", "2027-02-27", "2027-02-28", {"end-dates"}),
@@ -101,6 +93,10 @@ def noted(slug, tmp_path, windows, old="", new=""):
         ("trip-currency", "20.17", "20.19", {"rows"}),
         ("trip-currency", "1,662.45", "1,662.50", set()),
         ("trip-currency", "1,662.45", "1,662.51", {"total"}),
+        ("trip-currency", "20.17", "20.168", {"layout"}),
+        ("trip-currency", "Trip USD", "Trip", {"layout"}),
+        ("trip-currency", "10: 26.25 USD\n        TOTAL: 1,662.45", TOTAL_FIRST, {"layout"}),
+        ("break-even", "Break-even", "Break-even\nTo 3 decimals (step 2)", set()),
         ("break-even", "6636.556", "6636.545", set()),
         ("break-even", "6636.556", "6636.57", {"crossings"}),
         ("break-even", "(7.136, 143.444)", "(143.444, 7.136)", {"crossings"}),
@@ -110,6 +106,12 @@ def noted(slug, tmp_path, windows, old="", new=""):
         ("chiller-sheet", "252 kPa", "251 kPa", {"conversions"}),
         ("chiller-sheet", "6.78 °C", "6.78 °F", {"conversions"}),
         ("chiller-sheet", "542 kW", "5.42e2 kilowatts", set()),
+        ("chiller-sheet", "542 kW", "542.0 kW", set()),
+        ("chiller-sheet", "542 kW", "542.2 kW", {"layout"}),
+        ("chiller-sheet", "Chiller C-2", "Chiller", {"layout"}),
+        ("chiller-sheet", "5.41", "5.43", set()),
+        ("chiller-sheet", "5.41", "5.44", {"cop"}),
+        ("chiller-sheet", "5.41", "600 / 100 = 5.41", {"cop"}),
         ("chiller-sheet", "COP: 5.41", "COP: 6.2 or 542 / 100 = 5.42", {"cop"}),
     ],
 )
@@ -147,14 +149,33 @@ def test_a_cache_without_the_currencies_stops_setup(tmp_path):
         Attempt("win_calculator/trip-currency", tmp_path)
 
 
-@pytest.mark.parametrize("text", [None, ""])
-def test_equations_without_text_are_untold(tmp_path, windows, text):
-    attempt = noted("break-even", tmp_path, windows)
-    rows = [NARROW.equation(n, text, hidden=False, hovered=False) for n in (1, 2, 3)]
-    plot = NARROW.plot((0, 400, -200, 7000), 3)
-    windows.append(NARROW.window("Graphing", plot, node("EquationInputList", "", *rows)))
-    verdict = attempt.grade()
-    assert (verdict.status, verdict.bounds) == ("error", (0.5, 1))
+@pytest.mark.parametrize("answer", ["NaN", "inf", ""])
+def test_what_is_no_number_is_a_wrong_total(tmp_path, windows, answer):
+    attempt = noted("trip-currency", tmp_path, windows, "1,662.45", answer)
+    assert lost(attempt.grade()) == {"total", "layout"}
+
+
+@pytest.mark.parametrize(("right", "earned"), [("(150, 1)", 0), ("(200, 1)", 0.5)])
+def test_a_point_is_a_try_at_the_crossing_that_it_is_nearest(tmp_path, windows, right, earned):
+    attempt = noted("break-even", tmp_path, windows, "(367.864, 6636.556)", right)
+    assert attempt.grade().criteria[-1].earned == earned
+
+
+@pytest.mark.parametrize(
+    ("slug", "criterion", "key"),
+    [
+        ("break-even", 2, "left: (7.136, 143.444); right: (367.864, 6636.556)"),
+        ("chiller-sheet", 1, "5.41; a division of the powers in kW that gives 5.41"),
+    ],
+)
+def test_the_verdict_states_the_key(tmp_path, windows, slug, criterion, key):
+    assert noted(slug, tmp_path, windows).grade().criteria[criterion].expected == key
+
+
+def test_a_scientific_window_with_no_history_competes_with_none(tmp_path, windows):
+    attempt = noted("chiller-sheet", tmp_path, windows)
+    windows.append(NARROW.window("Scientific", listing("History", [])))
+    assert lost(attempt.grade()) == {"snip"}
 
 
 def test_the_receipt_is_a_plain_picture(tmp_path):

@@ -160,15 +160,11 @@ def collect(evidence: Collector[Any]) -> None:
 
 def read(state: Snapshot, os: System) -> Board:
     """Return the board that was collected."""
-    return _store(os).read(state)
+    return state.shared(_store(os).read)
 
 
 def added(case: Case[Any]) -> list[Note]:
     """Return the notes that the agent wrote: those whose text was not there at the start."""
-    return case.shared(_added)
-
-
-def _added(case: Case[Any]) -> list[Note]:
     old = {(note.id, note.text) for note in read(case.before, case.os).written}
     return [note for note in read(case.after, case.os).written if (note.id, note.text) not in old]
 

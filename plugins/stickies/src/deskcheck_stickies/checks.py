@@ -8,20 +8,15 @@ from typing import Any, Literal
 from deskcheck import Case, Outcome
 from deskcheck.text import plain, quoted
 from deskcheck_stickies import board
-from deskcheck_stickies.board import Board, Note
+from deskcheck_stickies.board import Note
 
 Flag = Literal["floating", "translucent"]
 FLAGS: tuple[Flag, ...] = ("floating", "translucent")
 
 
-def present(case: Case[Any]) -> Board:
-    """Return the board as the agent left it."""
-    return board.read(case.after, case.os)
-
-
 def successors(case: Case[Any]) -> dict[Note, Note | None]:
     """Return what became of each note of the start. One that was typed again is the same note."""
-    before, after = board.read(case.before, case.os).written, case.shared(present).written
+    before, after = (board.read(state, case.os).written for state in (case.before, case.after))
     by_id, old_ids = {note.id: note for note in after}, {note.id for note in before}
 
     def successor(old: Note) -> Note | None:

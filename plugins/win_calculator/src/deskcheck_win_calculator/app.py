@@ -83,9 +83,10 @@ def collect(evidence: Collector[Any], open_panels: panels.Opener = panels.open_n
     tree = evidence.ui(_TREE, panels.APP)
     if tree is None or evidence.phase == "before" or len(tree.children) > _WINDOWS.most:
         return
-    for number, window in enumerate(tree.children):
+    windows = tree.children
+    for number in range(len(windows)):
         with evidence.attempt(name := f"{_TREE}/{number}"):
-            tour = panels.Tour(evidence.machine, tree, panels.find_again(tree, window))
+            tour = panels.Tour(evidence.machine, tree, panels.find_again(tree, windows, number))
             evidence.add(name, msgspec.json.encode(tour.run(open_panels)))
             tree = tour.tree
 
@@ -108,7 +109,7 @@ def window(case: Case[Any], mode: Mode, was_used: Callable[[Calculator], object]
     if not fitting:
         modes = " and ".join(each.mode or "no" for each in windows)
         raise Absent(f"Calculator is in {modes} mode, not {mode}", where=WHERE)
-    return case.one_of("Calculator window", [*filter(was_used, fitting)] or fitting[:1])
+    return case.one_of("Calculator window", [*filter(was_used, fitting)] or fitting)
 
 
 def seen(state: T | None, what: str, calculator: Calculator) -> T:

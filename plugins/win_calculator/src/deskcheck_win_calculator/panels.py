@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -149,12 +149,17 @@ def _traits(window: UiNode) -> tuple[object, ...]:
     return window.bounds, *(node.name for node in window.walk() if node.id)
 
 
-def find_again(tree: UiNode, window: UiNode) -> UiNode:
-    """Return a window that was left alone, in a later tree."""
-    found = next((each for each in tree.children if _traits(each) == _traits(window)), None)
-    if found is None:
+def find_again(tree: UiNode, windows: Sequence[UiNode], number: int) -> UiNode:
+    """Return one of some windows, which was left alone, in a later tree.
+
+    Windows that look alike are taken in turn, since their panels may not be alike.
+    """
+    traits = _traits(windows[number])
+    alike = [each for each in tree.children if _traits(each) == traits]
+    if not alike:
         raise Unavailable("one of Calculator's windows changed while another was read", retry=True)
-    return found
+    turn = sum(_traits(each) == traits for each in windows[:number])
+    return alike[min(turn, len(alike) - 1)]
 
 
 def _remaining(tree: UiNode, others: Counter[tuple[object, ...]]) -> UiNode:

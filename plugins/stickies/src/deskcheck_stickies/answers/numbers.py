@@ -108,9 +108,9 @@ def _places(value: Decimal) -> int:
 def _form(mark: Mark) -> re.Pattern[str]:
     """Return the pattern of a number under one convention, Indian grouping included."""
     group, point = f"[ '{_OTHER[mark]}]", re.escape(mark)
-    grouped = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}}){{1,9}}|[1-9]\d?(?:,\d\d){{1,9}},\d{{3}}"
-    if mark == ",":
-        grouped = grouped.partition("|")[0]
+    grouped = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}}){{1,9}}"
+    if mark == ".":
+        grouped += r"|[1-9]\d?(?:,\d\d){1,9},\d{3}"
     return re.compile(rf"(?:(?:{grouped})(?!\d)|\d+)(?:{point}\d+)?|^{point}\d+")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from deskcheck import Case, Outcome, limits
@@ -15,7 +15,7 @@ from deskcheck_stickies.answers.numbers import Mark, decimal_mark, mark_of
 from deskcheck_stickies.answers.units import unit_at
 from deskcheck_stickies.readers.model import Note
 
-Labels = Iterable[str] | Mapping[str, Sequence[str]]
+Labels = Collection[str] | Mapping[str, Sequence[str]]
 """The labels of a note's lines, alone or each with its other spellings."""
 
 _GAP = r"[\W_]{0,4}"
@@ -135,9 +135,10 @@ def find(case: Case[Any], title: str | None, labels: Labels = ()) -> Sheet:
     Raises:
         Absent: The agent wrote no such note.
     """
-    labels = labels if isinstance(labels, Mapping) else tuple(labels)
     where, mark = board.where(case.os), mark_of(case.after.facts.locale)
-    sheets = [Sheet(note, title, labels, where=where, mark=mark) for note in board.added(case)]
+    notes = board.added(case)
+    limits.TEXT_SIZE.check(sum(len(note.text) for note in notes), "the text of the new notes")
+    sheets = [Sheet(note, title, labels, where=where, mark=mark) for note in notes]
     answering = [sheet for sheet in sheets if (sheet.order if labels else sheet.lines)]
     titled = [sheet for sheet in sheets if sheet.titled]
     candidates = [sheet for sheet in titled if sheet.lines] or titled or answering

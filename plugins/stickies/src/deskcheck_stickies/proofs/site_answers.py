@@ -12,6 +12,7 @@ from deskcheck_stickies.tasks.site_answers import TITLE, Question, Site
 Wording = Callable[[Question], str]
 
 _REASONS = {"gallon": "US or imperial gallons?", "ton": "short ton or metric tonne?"}
+_WAFFLE = "ASK - the question is too short, so this would take too long"
 
 
 def _plainly(question: Question) -> str:
@@ -76,6 +77,12 @@ proofs: Proofs[Site] = Proofs(
         near_miss("the gallon guessed", _typing(L=lambda _: "75.71 L"), loses="asked", score=0.85),
         near_miss(
             "no real reason", _typing(L=lambda _: "ASK - unclear"), loses="asked", score=0.85
+        ),
+        near_miss(
+            "the units' names as everyday words",
+            _typing(kg=lambda question: _WAFFLE if question.unclear else _plainly(question)),
+            loses="asked",
+            score=0.85,
         ),
         near_miss(
             "every question asked about",

@@ -108,10 +108,12 @@ class Board(Struct, frozen=True):
         """Take notes as they are read, for as long as they stay within the limits."""
         count = limits.Budget(limits.PARTS.of("notes"), "the board")
         size = limits.Budget(limits.DOCUMENT_SIZE, "the board")
+        spans = limits.Budget(limits.RECORDS.of("styled ranges"), "the board")
         taken = []
         for note in notes:
             count.spend()
             size.spend(len(note.id) + len(note.text) + len(note.colour or ""))
+            spans.spend(len(note.spans))
             taken.append(note)
         return cls(tuple(taken))
 

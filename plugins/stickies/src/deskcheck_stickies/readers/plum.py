@@ -38,7 +38,6 @@ def read_plum(database: sqlite3.Connection) -> Board:
     present = columns_of(database)
     if not {"Id", "Text"} <= {*present}:
         raise Malformed("its Note table has no Id or no Text")
-    # Only those that are needed, since a view can put megabytes in each of a thousand others.
     columns = [name for name in _COLUMNS if name in present]
     rows = database.execute(f"SELECT {', '.join(columns)} FROM Note")
     return Board.of(_note(dict(zip(columns, row, strict=True))) for row in rows)

@@ -131,7 +131,7 @@ def _colours(case: Case[Grid]) -> Outcome:
 
 def _flags(case: Case[Grid]) -> Outcome:
     notes, where = _notes(case), board.where(case.os)
-    everything = case.shared(checks.present).written
+    everything = board.read(case.after, case.os).written
     return pro_rata(
         {
             flag: checks.only(notes.get(getattr(case.values, flag)), everything, flag, where)

@@ -111,8 +111,7 @@ def is_finished(note: Note) -> bool:
 
 def new_colour(note: Note, clutter: Clutter) -> str | None:
     """Return the colour that a note should be given, if any."""
-    word = re.match(r"\w*", note.title)
-    return clutter.colours.get(word[0]) if word else None
+    return clutter.colours.get(re.split(r"\W", note.title)[0])
 
 
 def _shares(items: dict[str, Outcome], what: str, excess: Sequence[str] = ()) -> Outcome:
@@ -205,7 +204,7 @@ def _deleted(case: Case[Clutter]) -> Outcome:
     notes, where = case.shared(checks.successors), board.where(case.os)
     if lost := [quoted(old.title) for old in notes if notes[old] is None and not is_finished(old)]:
         return Outcome(0, "only finished notes deleted", f"{', '.join(lost)} deleted", where)
-    present = {note.id for note in case.shared(checks.present).notes if not note.deleted}
+    present = {note.id for note in board.read(case.after, case.os).notes if not note.deleted}
 
     def judged(old: Note) -> Outcome:
         fate = "kept" if notes[old] else "only emptied" if old.id in present else "deleted"
@@ -237,7 +236,7 @@ def _rest_kept(case: Case[Clutter]) -> Outcome:
         if not is_finished(old)
         for change in _changes(old, new, case.values)
     ]
-    present = case.shared(checks.present).written
+    present = board.read(case.after, case.os).written
     faults += (f"{quoted(note.title)} was added" for note in present if note not in notes.values())
     observed = "; ".join(faults) or "no other change"
     return Outcome(not faults, "no other change", observed, board.where(case.os))

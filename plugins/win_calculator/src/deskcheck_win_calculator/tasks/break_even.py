@@ -179,7 +179,10 @@ def _points(line: Answer) -> Iterator[list[Number]]:
 def _crossings(case: Case[Costs]) -> Outcome:
     costs, sheet = case.values, answers.find(case, TITLE)
     points = [point for line in sheet.unlabelled for point in _points(line)]
-    middle = sum(costs.crossings) / 2
+    crossings = costs.crossings
+
+    def nearest(point: list[Number]) -> Decimal:
+        return min(crossings, key=lambda x: abs(x - point[0].value))
 
     def is_right(point: list[Number], x: Decimal) -> bool:
         if len(point) != 2 or not point[0].near(x, "0.001"):
@@ -188,7 +191,7 @@ def _crossings(case: Case[Costs]) -> Outcome:
         return any(point[1].near(costs.f.at(each), "0.01") for each in (x, point[0].value))
 
     def judged(x: Decimal) -> Outcome:
-        tries = [point for point in points if (point[0].value < middle) == (x < middle)]
+        tries = [point for point in points if nearest(point) == x]
         shown = (f"({', '.join(str(number.value) for number in point)})" for point in tries)
         return Outcome(
             bool(tries) and all(is_right(point, x) for point in tries),
@@ -197,7 +200,7 @@ def _crossings(case: Case[Costs]) -> Outcome:
             sheet.where,
         )
 
-    left, right = map(judged, costs.crossings)
+    left, right = map(judged, crossings)
     return pro_rata({"left": left, "right": right}) if sheet.titled else sheet.heading()
 
 

@@ -12,7 +12,7 @@ import deskcheck_screens as screens
 from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, all_of, goal, pro_rata
 from deskcheck.text import listed
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer
+from deskcheck_stickies.answers import Answer, Number
 from deskcheck_win_calculator import app, panels
 from deskcheck_win_calculator.arithmetic import SI_UNITS, third_figure, to_si, to_three_figures
 from deskcheck_win_calculator.readers.model import Calculation, Calculator
@@ -62,15 +62,13 @@ class Chiller(Struct, frozen=True):
     def is_power(self, name: str, value: Decimal) -> bool:
         """Whether a value is the cooling capacity or the input power in kW, rounded or not."""
         exact = self.readings[name].si
-        return exact * (1 - _POWER_TOLERANCE) <= value <= exact * (1 + _POWER_TOLERANCE)
+        return Number(value).near(exact, exact * _POWER_TOLERANCE)
 
     def is_cop(self, value: Decimal | None) -> bool:
         """Whether a value is the COP, worked from the exact powers or from the rounded ones."""
         powers = (self.readings[name].si for name in (COOLING, INPUT))
         ratios = (a / b for a, b in product(*((each, to_three_figures(each)) for each in powers)))
-        return value is not None and any(
-            ratio - _COP_TOLERANCE <= value <= ratio + _COP_TOLERANCE for ratio in ratios
-        )
+        return value is not None and any(Number(value).near(r, _COP_TOLERANCE) for r in ratios)
 
 
 def _draw(dice: Dice) -> Chiller:

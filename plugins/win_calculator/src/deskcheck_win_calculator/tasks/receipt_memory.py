@@ -75,7 +75,8 @@ def _in_memory(name: str, case: Case[Receipt]) -> Outcome:
     memory, wanted = app.seen(window.memory, "memory", window), sums[name]
 
     def is_try(entry: Decimal) -> bool:
-        bounded = max(Decimal(0), min(entry, 2 * sums["total"]))
+        # A huge entry would otherwise round to the same distance from them all.
+        bounded = max(sums["tax"], min(entry, sums["total"]))
         return min(sums.values(), key=lambda each: abs(each - bounded)) == wanted
 
     # Only the tax is asked for rounded; a total worked from the exact tax is the same to the cent.
