@@ -197,6 +197,8 @@ class TestMathNotes:
         )
 
 
-@pytest.mark.parametrize(("grey", "ratio"), [("#000000", 21), ("#767676", 4.54), ("#777777", 4.48)])
+@pytest.mark.parametrize(
+    ("grey", "ratio"), [("#000000", 21), ("#0A0A0A", 19.8), ("#767676", 4.54), ("#777777", 4.48)]
+)
 def test_contrast_on_white_is_the_published_figure(grey, ratio):
     assert round(contrast.ratio(grey, "#FFFFFF"), 2) == ratio

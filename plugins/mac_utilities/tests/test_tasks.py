@@ -1,9 +1,8 @@
 """Seed 0's keys as literals that were worked out apart from the tasks, and typed notes."""
 
 import plistlib
-import shutil
+from decimal import Decimal
 
-import msgspec
 import pytest
 from PIL import Image
 
@@ -12,7 +11,7 @@ from deskcheck.testing import Attempt, FamilyTests
 from deskcheck_apple_notes.forge.editor import editing
 from deskcheck_apple_notes.forge.lines import line, result
 from deskcheck_mac_utilities.proofs.windows import modern
-from deskcheck_screens import Box, Line, ocr
+from deskcheck_mac_utilities.tasks.loan_tape import Loan
 from stand_in_mac import StandInMac
 
 NOTE_STORE = "Library/Group Containers/group.com.apple.notes/NoteStore.sqlite"
@@ -51,6 +50,7 @@ class TestParcels:
             ("", "", 1),
             ("P1:", "Parcel 1: 18 x 12 x 9.5 in, 14.6 lb =", 1),
             ("45.7 x 30.5 x 24.1 cm, 6.6 kg", "6.6kg, 45.7x30.5x24.1cm", 1),
+            (" cm, 6.6 kg", ", 6.6", 1),
             ("45.7", "45.8", 0.875),
             ("45.7", "145.7", 0.875),
             ("45.7 x 30.5", "30.5 x 45.7", 0.75),
@@ -62,6 +62,11 @@ class TestParcels:
         mac.type_note(self.RIGHT.replace(old, new), "blue")
         assert earned(mac.grade()) == [share, 1, 1]
 
+    @pytest.mark.parametrize("units", [("lb", "g"), ("oz", "kg")])
+    def test_both_units_must_be_right(self, mac, units):
+        mac.windows["Calculator"] = modern("1", units=units)
+        assert earned(mac.grade())[2] == 0
+
     def test_a_layout_that_is_not_known_is_an_error_and_no_fail(self, mac):
         mac.type_note(self.RIGHT, "blue")
         mac.windows["Calculator"] = modern("14.2", units=("lb",))
@@ -69,12 +74,29 @@ class TestParcels:
         assert (verdict.status, verdict.bounds) == ("error", (0.75, 1))
 
 
-def test_dictionary_sources(mac):
-    mac.setup("R04.06.01.03-T09")
-    ids = ("OAWT", "NOAD", "OxfordFrench", "AppleDictionary")
-    stored = {"DCSActiveDictionaries": [f"com.apple.dictionary.{each}" for each in ids]}
-    mac.preferences["com.apple.DictionaryServices"] = stored
-    assert mac.grade().status == "passed"
+class TestSources:
+    DOMAIN = "com.apple.DictionaryServices"
+    CONTAINED = f"~/Library/Containers/com.apple.Dictionary/Data/Library/Preferences/{DOMAIN}"
+
+    @pytest.fixture
+    def right(self, mac):
+        mac.setup("R04.06.01.03-T09")
+        ids = ("OAWT", "NOAD", "OxfordFrench", "AppleDictionary")
+        return {"DCSActiveDictionaries": [f"com.apple.dictionary.{each}" for each in ids]}
+
+    @pytest.mark.parametrize("domain", [DOMAIN, CONTAINED])
+    def test_the_list_counts_wherever_dictionary_now_keeps_it(self, mac, right, domain):
+        mac.preferences = {domain: right}
+        assert mac.grade().status == "passed"
+
+    def test_removing_the_preference_earns_nothing(self, mac, right):
+        mac.preferences = {}
+        assert mac.grade().status == "failed"
+
+    def test_sources_that_start_as_they_should_end_are_an_error(self, mac, right):
+        mac.preferences = {self.DOMAIN: right}
+        deskcheck.collect(mac.episode, before=True, registry=mac.registry)
+        assert "start already meets" in mac.grade().error.cause
 
 
 def test_lab_symbols_in_rtf_as_cocoa_writes_it(mac):
@@ -114,16 +136,42 @@ def test_the_loan_under_either_rounding(mac, payment, interest, shares):
     assert earned(mac.grade()) == [0, *shares]
 
 
+@pytest.mark.parametrize(("off", "share"), [("0.01", 1), ("-0.01", 1), ("0.011", 0)])
+def test_the_tapes_payment_may_be_a_cent_off(mac, off, share):
+    mac.setup("R04.06.01.03-T13")
+    payment = Loan(38_500, Decimal("6.24"), 60).payment + Decimal(off)
+    mac.write("~/Desktop/loan_tape.txt", f"1.0052 ^ -60\n= {payment}".encode())
+    assert earned(mac.grade())[0] == share
+
+
 class TestBudget:
-    def grade(self, tmp_path, *results):
+    def grade(self, tmp_path, *results, top=("Flat budget",)):
         attempt = Attempt("R04.06.01.03-T14", tmp_path)
         variables = ["rent = 1860", "power = 142.5", "internet = 55", "water = 38.5"]
         with editing(attempt.home / NOTE_STORE) as notes:
-            notes.add_note(["Flat budget", *variables, *results], host="com.apple.calculator")
+            notes.add_note([*top, *variables, *results], host="com.apple.calculator")
         return attempt.grade()
 
     def test_the_results_alone_are_right_and_not_live(self, tmp_path):
         assert earned(self.grade(tmp_path, "698.67 =", "25152 =", "822.67 =")) == [1, 1, 0]
+
+    @pytest.mark.parametrize(
+        ("typed", "share"), [("25151.99", 0.333), ("25152.01", 0.333), ("25152.02", 0)]
+    )
+    def test_a_result_may_be_a_cent_off(self, tmp_path, typed, share):
+        assert earned(self.grade(tmp_path, f"{typed} ="))[1] == share
+
+    def test_a_blank_line_above_the_title_is_passed_over(self, tmp_path):
+        assert earned(self.grade(tmp_path, top=("", "Flat budget"))) == [1, 0, 0]
+
+    @pytest.mark.parametrize(("last", "share"), [(") * 12 =", 0.333), (") * 12 + 1 =", 0)])
+    def test_every_run_of_a_line_is_read(self, tmp_path, last, share):
+        yearly = line("(re", "nt + power + internet + water", last)
+        assert earned(self.grade(tmp_path, yearly)) == [1, share, share]
+
+    def test_arithmetic_that_is_not_known_is_not_live_without_a_variable(self, tmp_path):
+        yearly = line("max(25152, 0)", result("= 25,152"))
+        assert earned(self.grade(tmp_path, yearly)) == [1, 0.333, 0]
 
     def test_a_stored_result_does_not_excuse_a_wrong_expression(self, tmp_path):
         assert earned(self.grade(tmp_path, line("rent * 12", result("= 25,152")))) == [1, 0, 0]
@@ -147,34 +195,13 @@ class TestFrame:
         assert earned(mac.grade()) == [1, 1, 0]
 
     @pytest.mark.parametrize(
-        ("name", "size", "share"),
-        [
-            ("window-2x", (864, 539), 1),
-            ("window-1x", (920, 436), 1),
-            ("window-2x", (1728, 1078), 0),
-            ("region-2x", (303, 109), 0),
-            ("metadata-stripped", None, 0),
-            ("edited-after-capture", (665, 584), 0),
-        ],
+        ("typed", "shares"),
+        [("-60", [1, 0.833]), ("-3.660", [0.833, 1]), ("-3.660, -60", [0.833, 0.833])],
     )
-    def test_real_screenshots_against_a_window_of_some_size(
-        self, mac, samples, monkeypatch, name, size, share
-    ):
-        monkeypatch.setattr(ocr, "read_lines", lambda _: [Line("C1FF", Box(0, 0, 9, 9))])
+    def test_each_number_counts_only_in_its_place(self, mac, typed, shares):
         mac.setup("R04.06.01.03-T17")
-        picture = samples / f"apple/screenshots/{name}.png"
-        shutil.copy(picture, mac.locate("~/Desktop/last_word.png"))
-        box = deskcheck.view(picture, "/window", kind="screenshot")
-        tree = modern("C1FF", mode="programmer", base=16)
-        bounds = (0, 0, *(size or (box["width"], box["height"])))
-        window = msgspec.structs.replace(tree.children[0], bounds=bounds)
-        mac.windows["Calculator"] = msgspec.structs.replace(tree, children=(window,))
-        assert earned(mac.grade())[2] == share
-
-    def test_a_file_that_is_no_picture_fails(self, mac):
-        mac.setup("R04.06.01.03-T17")
-        mac.write("~/Desktop/last_word.png", b"\x89PNG junk")
-        assert mac.grade().status == "failed"
+        mac.type_note(self.RIGHT.replace("-60, -3.660", typed), "blue")
+        assert earned(mac.grade())[:2] == shares
 
 
 class TestContrast:
@@ -192,6 +219,7 @@ class TestContrast:
             ("10.69 PASS", "10.69:1 ≥ 4.5:1, passes", [1, 1, 1]),
             ("#F4F7FB #1F3A5F", "#F4F7FB #1F3A5F #1F3A61", [0.833, 1, 1]),
             ("#F4F7FB", "#F4F7FB0", [0.833, 1, 1]),
+            ("#F4F7FB #1F3A5F 10.69", "#FFFFFF #1F3A5F 11.48", [0.917, 0.833, 1]),
         ],
     )
     def test_lines(self, mac, old, new, shares):
@@ -217,7 +245,7 @@ def test_homoglyphs(mac):
     report = """L1: pos 6 U+0455 CYRILLIC SMALL LETTER DZE
         L2: CLEAN
         L3: pos 10 U+03BF GREEK SMALL LETTER OMICRON and pos 14 U+0455 CYRILLIC SMALL LETTER DZE
-        L4: pos 16 U+0441 Cyrillic Small Letter Es
+        L4: pos 16 U+0441 Cyrillic Small Letter Es (looks like c) (in Security)
         L5: Clean
         L6: pos 9 U+0441 CYRILLIC SMALL LETTER ES
         L6: pos 14 U+0455 CYRILLIC SMALL LETTER DZE

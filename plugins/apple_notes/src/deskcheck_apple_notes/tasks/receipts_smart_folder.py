@@ -29,6 +29,8 @@ _THINGS = (
 )
 _SHOPS = ("the high street", "the market", "the retail park", "a web shop")
 _SLACK = timedelta(days=1, hours=1)  # a day, and the hour by which summer time may differ
+# When rules are tried, so that "the last 12 months" cannot pass on New Year's Eve.
+_LONG_AFTER = datetime(4000, 1, 1, tzinfo=UTC)
 
 
 class Receipts(Struct, frozen=True):
@@ -133,8 +135,7 @@ def _smart_folder(case: Case[Receipts]) -> Outcome:
     named = [f for f in after.folders if f.query and key(f.name) == key(receipts.folder)]
     folder = case.one_of(f"smart folder called {quoted(receipts.folder)}", named, where=STORE)
     rules, where = folder.query or "", place(folder.name)
-    # Tried years later, so that "the last 12 months" cannot pass on New Year's Eve.
-    query = Query(rules, datetime(receipts.year + 5, 7, 1, tzinfo=now.tzinfo))
+    query = Query(rules, _LONG_AFTER)
     receipt_notes = [history.original(title) for title in receipts.tagged["receipt"]]
     receipt_notes += [note for note in history.before.live if "RECEIPT" in note.tags]
     for label, note, belongs in _trials(receipt_notes[0], receipts.year, now.tzinfo, query.tags):

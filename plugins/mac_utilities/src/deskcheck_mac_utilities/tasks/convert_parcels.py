@@ -34,7 +34,7 @@ TITLE, COLOUR = "Parcels metric", "blue"
 
 _CM_PER_INCH, _KG_PER_POUND = Decimal("2.54"), Decimal("0.45359237")
 _MEASURES = {"length": "cm", "width": "cm", "height": "cm", "weight": "kg"}
-_WORKING = re.compile(".*(?:=|->|\u2192)")
+_WORKING = re.compile("^.*(?:=|->|\u2192)")
 _POUNDS = re.compile(r"(?:lbs?|pounds?)(?: \(lbs?\))?", re.IGNORECASE)
 _KILOGRAMS = re.compile(r"(?:kg|kilogram(?:me)?s?)(?: \(kg\))?", re.IGNORECASE)
 _OPENING_SECONDS = 20
@@ -101,7 +101,7 @@ def _sheet(case: Case[Parcels]) -> Sheet:
 
 def _gives(index: int, key: Decimal, unit: str, answer: Answer) -> bool:
     """Whether a line has the right number in one of its four places."""
-    numbers = Answer(_WORKING.sub("", answer.plain, count=1), answer.mark).numbers
+    numbers = Answer(_WORKING.sub("", answer.plain), answer.mark).numbers
     if len(numbers) > len(_MEASURES):
         return False
     weights = [number for number in numbers if number.unit == "kg"] or numbers[3:]
