@@ -173,9 +173,10 @@ def test_a_trace_of_execs_alone_convicts_only_where_no_parent_could_excuse(
     assert (report.broken, not report.gaps) == (broken, is_complete)
 
 
-def test_a_write_by_a_relative_path_that_may_be_the_file_is_a_gap(examined):
-    report = examined('1 execve("/bin/vim", ["vim"], 0x1) = 0\n1 creat("a.ini", 0666) = 3\n')
-    assert (report.broken, len(report.gaps)) == ([], 1)
+@pytest.mark.parametrize(("name", "gaps"), [("a.ini", 1), ("A.INI", 0)])
+def test_a_write_by_a_relative_path_that_may_be_the_file_is_a_gap(examined, name, gaps):
+    report = examined(f'1 execve("/bin/vim", ["vim"], 0x1) = 0\n1 creat("{name}", 0666) = 3\n')
+    assert (report.broken, len(report.gaps)) == ([], gaps)
 
 
 def test_the_silent_install_sample_breaks_the_rule(examined, samples):

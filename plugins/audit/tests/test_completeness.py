@@ -3,7 +3,9 @@ from datetime import timedelta
 
 import pytest
 
-from deskcheck_audit.coverage import Window
+from deskcheck_audit.coverage import Coverage, Window
+from deskcheck_audit.events import Actor, Event, Lost, Started
+from deskcheck_audit.programs import program
 
 everywhere = pytest.mark.parametrize("os", ["linux", "macos", "windows"])
 
@@ -70,6 +72,54 @@ def test_hiding_a_step_by_moving_the_clock_is_a_gap(examined, start):
     times = (start.timestamp() + offset for offset in (1, 9000, 3))
     report = examined("".join(f'1 {time} execve("/bin/x", ["x"], 0x1) = 0\n' for time in times))
     assert report.gaps == ["the clock was set back (line 3)"]
+
+
+def gaps(*times, whole_system=True, window=(1000, 2000)):
+    """Return the gaps of a log that has a start at each time, and a loss for each None."""
+    coverage = Coverage(Window(*window), whole_system=whole_system)
+    for time in times:
+        started = Started(time, "here", Actor(1), 1, program("x"))
+        coverage.take(Lost(None, "here", "lost") if time is None else started)
+    return coverage.gaps()
+
+
+@pytest.mark.parametrize(
+    ("times", "expected"),
+    [
+        ((1005, 1940), []),
+        ((1006, 1940), ["it begins after setup ended"]),
+        ((1005, 1939), ["it ends before collecting began"]),
+        ((900, None, 999, 2000), []),
+        ((900, None, 1000, 2000), ["lost (here)"]),
+        ((900, 2000, None), ["lost (here)"]),
+        ((900, 2001, None), []),
+        ((900, 1500, 1440, 2000), []),
+        ((900, 1500, 1439, 2000), ["the clock was set back (here)"]),
+    ],
+)
+def test_the_edges_of_a_complete_log(times, expected):
+    assert gaps(*times) == expected
+
+
+@pytest.mark.parametrize(("time", "counts"), [(999, 0), (1000, 1), (2000, 1), (2001, 0)])
+def test_the_agents_time_includes_both_of_its_ends(time, counts):
+    assert Window(1000, 2000).holds(time) == counts
+    assert (gaps(time, whole_system=False) == []) == counts
+
+
+def test_the_grader_may_be_starting_until_setup_ends_and_for_a_minute_before_collecting():
+    inside = [time for time in (1000, 1001, 1939, 1940) if Window(1000, 2000).is_well_inside(time)]
+    assert inside == [1001, 1939]
+
+
+def test_a_log_that_is_viewed_has_no_episode_to_span():
+    assert gaps(5, window=()) == []
+
+
+def test_a_log_without_one_start_was_not_recording_them():
+    coverage = Coverage(Window(), whole_system=True)
+    coverage.take(Event(5, "here"))
+    assert coverage.gaps() == ["it shows no program being started"]
 
 
 def test_arguments_that_strace_left_out_are_a_gap(examined):

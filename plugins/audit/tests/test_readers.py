@@ -237,6 +237,20 @@ def test_what_a_program_answers_to(path, argv, more, names):
     assert set(program(path, argv, **more).names) == names
 
 
+@pytest.mark.parametrize(
+    ("path", "argv", "script", "command", "code"),
+    [
+        ("/bin/sh", ["sh", "-x", "-c", "ls", "a"], "", "sh -x -c ls a", "ls a"),
+        ("/bin/grep", ["grep", "-c", "ls"], "", "grep -c ls", None),
+        ("/bin/ls", [], "", "ls", None),
+        ("/bin/sh", ["sh", "-e", "/bin/tool", "a"], "/bin/tool", "tool a", None),
+    ],
+)
+def test_what_a_program_was_asked_to_do(path, argv, script, command, code):
+    runs = program(path, argv, script=script)
+    assert (runs.command, runs.code) == (command, code)
+
+
 @pytest.mark.parametrize("os", SYSTEMS)
 def test_any_arguments_survive_the_log(log_of, events, os):
     @given(st.lists(st.text(st.characters(exclude_categories=["Cc", "Cs", "Cn"])), max_size=4))
