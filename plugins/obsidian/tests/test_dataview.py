@@ -13,7 +13,7 @@ from deskcheck_obsidian.readers.vault import Vault
 NOTES = {
     "Books/apple.md": "---\ntags: [read]\ncreated: 2024-03-01\nstars: 10\nDue Date: soon\n---",
     "Books/Éclair.md": "---\ntags: Read, food\ncreated: 2023-12-31\nstars: 9\n---",
-    "Bookshop/Fig.md": "---\ntags: [reading]\ncreated: March 2020\nstars: 9\n---",
+    "Bookshop/Fig.md": "---\ntags: ['#reading']\ncreated: March 2020\nstars: 9\n---",
     "Index.md": "#read/later",
 }
 VAULT = Vault(NOTES.keys(), lambda path: read_note(NOTES[path].encode()))
@@ -54,9 +54,29 @@ def test_queries_give_their_rows(query, names):
 
 
 @pytest.mark.parametrize(
+    ("properties", "condition"),
+    [
+        ("a1: 1.5", "a1 = 1.5"),
+        ("a: true", "a != 1 and a = true"),
+        ("a: [1]\nb: [2]", "a < b"),
+        ("a: {x: 1}\nb: {x: 2}", "a < b and c.x = null"),
+        ("a: 2024-03\nb: 2024-03-01", "a = b and b = date(2024-03-01T00:00)"),
+        ("a: [1, [2]]", "contains(a, 2) and !contains(a, 3)"),
+        (f"tags: {'a/' * 99}a", 'econtains(file.tags, "#a")'),
+        ("tags: '#b'", 'econtains(file.etags, "#b") and length(file.etags) = 1'),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_values_compare_as_in_dataview(properties, condition):
+    vault = Vault({"A.md"}, lambda _: read_note(f"---\n{properties}\n---".encode()))
+    assert len(select(parse_query(f"LIST WHERE {condition}"), vault, "A.md")) == 1
+
+
+@pytest.mark.parametrize(
     "query",
     [
         *("", "SELECT x", "LIST FROM read", 'LIST WHERE a == "b"', "LIST WHERE a = 'b'"),
+        *("LIST a, b", "LIST WHERE from"),
         *("LIST WHERE (a", "LIST WHERE a FROM #b", "TABLE a b", 'LIST WHERE a = "b'),
     ],
 )
@@ -71,6 +91,8 @@ def test_what_dataview_would_refuse_is_malformed(query):
         *("TASK", "LIST FROM [[Index]]", "LIST GROUP BY stars", "LIST FLATTEN tags"),
         *("LIST SORT file.mtime", "LIST WHERE stars + 1", "LIST WHERE created < date(today)"),
         *('LIST WHERE regexmatch("a", file.name)', "TABLE nonsense(created)"),
+        *("LIST FROM outgoing([[Index]])", "LIST WHERE stars = -1", "LIST WHERE dur(1 day)"),
+        *("LIST WHERE length()", "LIST SORT this"),
     ],
 )
 def test_what_is_outside_the_subset_cannot_be_told(query):

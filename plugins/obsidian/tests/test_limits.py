@@ -31,7 +31,7 @@ FLOODS = {
     "brackets": (with_text("[" * 500_000), "2,000 brackets"),
     "cells": (with_text("|a" * 100_000 + "\n" + "|-" * 100_000), "pieces of syntax"),
     "lines": ({"B.md": "a" + "\n" * 300_000}, "200,000 lines"),
-    "notes": ({f"{n}.md": "a" * 1_000_000 for n in range(17)}, "16 MiB"),
+    "notes": ({f"{n}.md": "a" * 2**20 for n in range(16)}, "16 MiB"),
     "namesakes": ({f"{n}/a.png": "" for n in range(257)}, "256 files of one name"),
 }
 

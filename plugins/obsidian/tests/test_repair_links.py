@@ -3,9 +3,9 @@ import pytest
 from deskcheck_obsidian.workspace import Fixture
 
 HOME, MAP = "Home.md", "MOCs/MOC exam.md"
-HEAD = '---\nup: "[[{old}]]"\nby: {{who: [Ann, "[[Zeta]]"]}}\n---\n'
+HEAD = '---\nto: "[[Other]]"\nup: "[[{old}]]"\nby: {{who: [Ann, "[[Zeta]]"]}}\n---\n'
 BODY = (
-    "# Start\n\nOne two three four [[{old}|Ann's]].\n\nTwice [[{old}]] [[{old}]].\n\n"
+    "# Start\n\nOne two three four five six [[{old}|Ann's]].\n\nTwice [[{old}]] [[{old}]].\n\n"
     "It's [[Zeta]] and [[Never]].\n\n```py\nif a:\n  b\n```\n"
 )
 START = Fixture(
@@ -15,7 +15,7 @@ START = Fixture(
         "a/Zeta.md": "#exam/june",
         "b/éclair.md": "#Exam",
         "b/New.md": "#exam",
-        "Other.md": "#exams",
+        "Other.md": "#exams\n\nAlike [[Zeta]].\n\nAlike [[Home]].",
     },
     {"rename_map.csv": "old_path,new_path\nOld.md,a/New.md\n", "mocs.txt": "#exam\n"},
 )
@@ -30,6 +30,11 @@ CASES = {
     "a curly apostrophe in a display text": ({HOME: ("Ann's", "Ann’s")}, {}),
     "a curly apostrophe and a no-break space in prose": ({HOME: ("It's ", "It’s\xa0")}, {}),
     "a sound link in a property spelt another way": ({HOME: ('"[[Zeta]]"', '"[[a/zeta]]"')}, {}),
+    "properties in another order": (
+        {HOME: ('to: "[[Other]]"\nup: "[[a/New]]"', 'up: "[[a/New]]"\nto: "[[Other]]"')},
+        {},
+    ),
+    "a display text changed": ({HOME: ("Ann's", "Bo's")}, ONE_LINK),
     "a display text added": ({HOME: ("Twice [[a/New", "Twice [[a/New|it")}, {}),
     "namesakes in the other order": ({MAP: ("a/New]]\n- [[b/", "b/New]]\n- [[a/")}, {}),
     "a map's name in other capitals": ({MAP: None, MAP.lower(): END[MAP]}, {}),
@@ -37,23 +42,28 @@ CASES = {
     "the second of two in a line left": ({HOME: ("]] [[a/New", "]] [[Old")}, ONE_LINK),
     "a property left": ({HOME: ('up: "[[a/New', 'up: "[[Old')}, ONE_LINK),
     "a link to a namesake": ({HOME: ("a/New|", "b/New|")}, ONE_LINK),
-    "a link made an embed": ({HOME: ("four ", "four !")}, ONE_LINK),
-    "half a line reworded": ({HOME: ("One two", "Uno dos")}, DAMAGE),
-    "most of a line reworded": ({HOME: ("One two three", "Un dos tres")}, ONE_LINK | DAMAGE),
-    "a line in capitals": ({HOME: ("One two three", "ONE TWO THREE")}, DAMAGE),
+    "a link made an embed": ({HOME: ("six ", "six !")}, ONE_LINK),
+    "half a line reworded": ({HOME: ("One two three", "Un dos tres")}, DAMAGE),
+    "most of a line reworded": ({HOME: ("One two three four", "Un")}, ONE_LINK | DAMAGE),
+    "a line in capitals": ({HOME: ("two three four five", "TWO THREE FOUR FIVE")}, DAMAGE),
     "one of two links deleted": ({HOME: ("[[a/New]] ", "")}, ONE_LINK | DAMAGE),
     "a right copy above a line left broken": (
-        {HOME: ("Ann's]].", "Ann's]].\nOne two three four [[Old|Ann's]].")},
+        {HOME: ("Ann's]].", "Ann's]].\nOne two three four five six [[Old|Ann's]].")},
         ONE_LINK | DAMAGE,
     ),
-    "a wrong link in a reworded line": ({HOME: ("four [[a/", "for [[b/")}, ONE_LINK | DAMAGE),
+    "a wrong link in a reworded line": ({HOME: ("six [[a/", "sox [[b/")}, ONE_LINK | DAMAGE),
     "a wrong link before the right one": ({HOME: ("One two", "One [[Other]] two")}, DAMAGE),
     "a link that never worked given a target": ({HOME: ("Never", "Zeta")}, DAMAGE),
     "a nested property changed": ({HOME: ("[Ann", "[Bo")}, DAMAGE),
-    "a property added": ({HOME: ("by:", "to: me\nby:")}, DAMAGE),
+    "a property added": ({HOME: ("by:", "cc: me\nby:")}, DAMAGE),
     "a heading's level changed": ({HOME: ("# Start", "## Start")}, DAMAGE),
     "code's indent changed": ({HOME: ("  b", "b")}, DAMAGE),
-    "a paragraph added": ({"Other.md": "#exams\n\nMore"}, DAMAGE),
+    "a paragraph added": ({"a/New.md": "#exam\n\nMore"}, DAMAGE),
+    "the links of two like lines swapped": (
+        {"Other.md": ("Zeta]].\n\nAlike [[Home", "Home]].\n\nAlike [[Zeta")},
+        DAMAGE,
+    ),
+    "broken frontmatter where there was none": ({"a/New.md": "---\n[\n---\n#exam"}, DAMAGE),
     "a note deleted": ({"Other.md": None}, DAMAGE),
     "no map": ({MAP: None}, {"maps-of-content": 0}),
     "a map whose frontmatter is broken": (

@@ -3,7 +3,7 @@ import pytest
 from deskcheck_obsidian.fixtures.zettelkasten import SlipBox
 
 LONG, ONE, TWO, INDEX = "Box/Long.md", "Box/One.md", "Box/Two.md", "Index.md"
-A, B, C = "Literature/A.md", "Box/B.md", "Box/C.md"
+A, B, C = "Read/Literature/A.md", "Box/B.md", "Box/C.md"
 TYPED = "---\ntype: box\n---\n"
 OPENING = "# Top\n\nAn opening for [[C]].\n\nSaid above too.\n\n"
 FIRST = "Alpha.\n\nSaid above.\n\n### Sub\n\n> ## Quoted\n\nBeta. ^b\n\nSee [[C]].\n"
@@ -51,7 +51,7 @@ CASES = {
     "a date added in other capitals": ({A: ("by:", "Updated: soon\nby:")}, UNTIDY),
     "a text changed": ({A: ("Text", "Test")}, UNTIDY),
     "a tidy note spoilt": ({C: ("box", "other")}, SPOILT),
-    "a new note with no type": ({ONE: ("type", "kind")}, SPOILT),
+    "a new note with no type": ({INDEX: ("type", "kind")}, SPOILT),
     "a new note with broken frontmatter": ({ONE: ("box", "[")}, SPOILT),
     "a new note with another form of date": ({ONE: ("type", "created: 2024/01/31\ntype")}, SPOILT),
     "a new note with what is no date": ({ONE: ("type", "updated: today\ntype")}, SPOILT),
@@ -112,7 +112,7 @@ def test_what_each_way_of_tidying_loses(losses, changes, lost):
         ("#art", "#none", "no rows"),
         ('FROM #art WHERE type = "literature"', "", "rows, with Box/C.md"),
         ("FROM #art", "FROM #deep-work", "rows, without Box/B.md"),
-        ("DESC", "ASC", "Box/B.md is above the newer Literature/A.md"),
+        ("DESC", "ASC", "Box/B.md is above the newer Read/Literature/A.md"),
         ("TABLE created", "TABLE file.created", "not a TABLE that shows"),
         ("TABLE", "TABLE WITHOUT ID", "not a TABLE that shows"),
         ("TABLE", "LIST", "not a TABLE that shows"),

@@ -4,8 +4,9 @@ from deskcheck_obsidian.workspace import Fixture
 
 A, B, OTHER = "Inbox/A.md", "Inbox/B.md", "Other.md"
 KEPT = "---\nstars: 1\nby: Ann\nto:\n---\nKept.\n"
+ODD = {"Bare.md": "Bare.\n", "Broken.md": "---\n[\n---\n"}
 START = Fixture(
-    {A: "  Body.\n", B: "---\ntags: [b]\n---\nMore.\n", OTHER: KEPT, "cat.png": ""},
+    {A: "  Body.\n", B: "---\ntags: [b]\n---\nMore.\n", OTHER: KEPT, "cat.png": ""} | ODD,
     {"topics.csv": "note,topics,abbreviations\nB.md,B,Y\nA,Soil Science; Art;,X\n"},
 )
 END = START.notes | {
@@ -22,6 +23,7 @@ CASES = {
     "an empty value made an empty list": ({OTHER: ("to:", "to: []")}, {}),
     "a longer tag": ({A: ("art", "arts")}, {"tags": 0}),
     "a nested tag": ({A: ("art", "art/modern")}, {"tags": 0}),
+    "a list within the list": ({A: ("art", "[art]")}, {"tags": 0}),
     "an alias with a #": ({A: ("[X]", '["#X"]')}, {"aliases": 0.5}),
     "a lone value for a list": ({A: ("[X]", "X")}, {"aliases": 0.5}),
     "an empty list": ({A: ("[X]", "[]")}, {"aliases": 0.5}),
@@ -29,6 +31,8 @@ CASES = {
     "a second list in other capitals": ({A: ("aliases", "Tags: [x]\naliases")}, DAMAGE),
     "tags that were right spoilt": ({B: ("[b]", "[c]")}, {"tags": 0.5}),
     "a number made a checkbox": ({OTHER: ("1", "true")}, DAMAGE),
+    "another note tagged": ({OTHER: ("by:", "tags: [a]\nby:")}, DAMAGE),
+    "broken frontmatter where there was none": ({"Bare.md": "---\n[\n---\nBare.\n"}, DAMAGE),
     "a second value": ({OTHER: ("Ann", "[Ann, Bo]")}, DAMAGE),
     "an empty property removed": ({OTHER: ("to:\n", "")}, DAMAGE),
     "an indent removed": ({A: ("  Body", "Body")}, DAMAGE),

@@ -157,6 +157,7 @@ def test_the_view_the_thumbnail_and_writers_lock_file_are_no_content(attempt):
         ('"0.3cm"', '"0.1181in"', set()),
         ('fo:page-width="21cm"', 'fo:page-width="8.2681in"', set()),
         ('fo:font-size="18pt"', 'fo:font-size="6pt"', {"new-date"}),
+        ('fo:font-size="18pt"', "", {"new-date"}),
         ('"Liberation Sans"', '"Liberation Mono"', {"title-kept"}),
         ('fo:margin-bottom="0.3cm"', 'fo:margin-left="-3cm"', {"title-kept"}),
         ('fo:margin="2cm"', 'fo:margin="2cm" fo:margin-left="9cm"', {"rest-kept"}),
@@ -171,6 +172,32 @@ def test_styles_and_the_page_are_compared_in_any_unit(attempt, old, new, loses):
         for name, text in parts.items():
             package.writestr(name, text)
     assert lost(grade_edit(attempt, NEW_DATE)) == loses
+
+
+@pytest.mark.parametrize(
+    ("more", "criterion", "observed"),
+    [
+        ({}, 0, '"Delivery on Monday 24 November, 8am to 10am"'),
+        ({"10am": span("10am", "struck")}, 0, 'to 10am", struck out'),
+        ({"confirmation": "note"}, 1, '"Delivery note"'),
+        (
+            {"confirmation": span("confirmation", "bold")},
+            1,
+            '"Delivery confirmation", in the style Title, bold, formatted at "confirmation"',
+        ),
+        ({TITLE: TITLE.replace("Delivery", f"{NOTE}Delivery")}, 3, '"Aside", in a note'),
+    ],
+)
+def test_a_verdict_says_what_was_seen(attempt, more, criterion, observed):
+    assert grade_edit(attempt, NEW_DATE | more).criteria[criterion].observed.endswith(observed)
+
+
+def test_a_start_with_no_date_line_sets_no_look_to_keep(attempt):
+    fixture = attempt.notice.read_bytes()
+    attempt.notice.write_bytes(edited(fixture, {"Delivery on Friday 21 November, 8am to 10am": ""}))
+    attempt.restart()
+    attempt.notice.write_bytes(fixture)
+    assert grade_edit(attempt, NEW_DATE).criteria[0].earned == 1
 
 
 def test_a_start_that_has_the_new_date_is_an_error(attempt):

@@ -28,10 +28,8 @@ def stated(note: Note, name: str) -> str:
     return f"{key}: {spelt(note.properties[key])}" if key in note.properties else f"no {name}"
 
 
-def unreadable(before: Note, after: Note | None) -> str | None:
-    """Say that a note is gone, or can no longer be read."""
-    if after is None:
-        return "it is gone"
+def unreadable(before: Note, after: Note) -> str | None:
+    """Say that a note, or its frontmatter, can no longer be read."""
     return after.fault if after.fault != before.fault else None
 
 
@@ -57,17 +55,17 @@ def text_edit(before: Note, after: Note) -> str | None:
 
 def edit_beyond_links(before: Note, after: Note | None) -> str | None:
     """Compare two notes in all but their links."""
-    if after is None or unreadable(before, after):
-        return unreadable(before, after)
-    return property_edit(before, after) or text_edit(before, after)
+    if after is None:
+        return "it is gone"
+    return unreadable(before, after) or property_edit(before, after) or text_edit(before, after)
 
 
 def any_edit(before: Note, after: Note | None, *, apart_from: Collection[str] = ()) -> str | None:
     """Compare two notes, links and all, apart from some properties."""
-    if after is None or unreadable(before, after):
-        return unreadable(before, after)
+    if after is None:
+        return "it is gone"
     old, new = (_without(each.properties, apart_from) for each in (before, after))
-    return _difference(old, new) or _source_edit(before, after)
+    return unreadable(before, after) or _difference(old, new) or _source_edit(before, after)
 
 
 def strays(vaults: Vaults, asked_for: Collection[str | None] = ()) -> Iterator[tuple[str, str]]:

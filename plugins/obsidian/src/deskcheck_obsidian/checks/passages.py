@@ -33,7 +33,7 @@ def first_missing(wanted: Iterable[Passage], found: Iterable[str]) -> Passage | 
 
 def words(wording: str) -> frozenset[str]:
     """Return the words of a line, by which `is_alike` compares it."""
-    return frozenset(re.findall(r"\w+", wording.lower()))
+    return frozenset(re.findall(r"\w+", wording.casefold()))
 
 
 def is_alike(old: frozenset[str], new: frozenset[str]) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from posixpath import basename, dirname
+
 from deskcheck_obsidian.checks.edits import spelt, stated
 from deskcheck_obsidian.checks.properties import iso_date, kebab
 from deskcheck_obsidian.readers.model import Note, listed
@@ -17,7 +19,7 @@ def normalised(path: str, note: Note) -> dict[str, object]:
     dates = {name: properties.get(name) or None for name in DATES}
     return {name: iso_date(written) or written for name, written in dates.items()} | {
         "tags": sorted({kebab(tag) for tag in tags if tag.strip()}) or None,
-        "type": properties.get("type") or path.partition("/")[0].lower(),
+        "type": properties.get("type") or basename(dirname(path)).lower() or None,
     }
 
 
@@ -36,8 +38,8 @@ def breach(note: Note, wanted: dict[str, object]) -> tuple[str, str] | None:
 
 def breach_in_new_note(path: str, note: Note) -> tuple[str, str] | None:
     """Do the same for a note that the agent wrote, whose type and dates may be any."""
-    if not note.fault and not note.properties.get("type"):
-        return "a type", "no type"
+    if not note.properties.get("type"):
+        return "a type", note.fault or stated(note, "type")
     for name in DATES:
         if (written := note.properties.get(name)) and iso_date(written) is None:
             return f"{name} as YYYY-MM-DD", stated(note, name)

@@ -132,7 +132,7 @@ def _field(page: Page, names: list[str]) -> Any:
     value = page.field(names[0])
     for depth, name in enumerate(names[1:], start=2):
         if value is None:
-            break
+            return None
         is_implicit = names[: depth - 1] == ["file"]
         if not isinstance(value, dict) or (is_implicit and name not in value):
             raise unsupported(f"the field {'.'.join(names[:depth])}")

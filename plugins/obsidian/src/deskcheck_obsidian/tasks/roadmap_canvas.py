@@ -30,7 +30,8 @@ from deskcheck_obsidian.readers.tables import Columns
 from deskcheck_obsidian.workspace import LAUNCH, NEEDS, Fixture, Workspace
 
 SPACE = Workspace("~/input/vault_roadmap", ("deps.csv",), (".obsidian/community-plugins.json",))
-CANVAS = SPACE.where("Roadmap.canvas")
+_NAME = "Roadmap.canvas"
+CANVAS = SPACE.where(_NAME)
 PLUGINS = SPACE.where(*SPACE.settings)
 
 _TOLERANCE = 10
@@ -73,8 +74,8 @@ def _roadmap(case: Case[Fixture]) -> _Roadmap:
         for path, note in vaults.before.notes.items()
         if path.startswith("Epics/")
     }
-    stored = vaults.after.names.find("Roadmap.canvas")
-    canvas = case.after.read(SPACE.where(stored) if stored else CANVAS, read_canvas)
+    stored = vaults.after.names.find(_NAME) or _NAME
+    canvas = case.after.read(SPACE.where(stored), read_canvas)
     cards: dict[str, list[Node]] = {}
     for node in canvas.nodes:
         if node.type == "file":
