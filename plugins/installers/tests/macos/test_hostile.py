@@ -43,7 +43,7 @@ def put(path, content):
         (looping_plist(), "2,000,000 values"),
         (deep_plist(), "64 levels"),
         (ENTITIES, "entity"),
-        (LONG_NUMBER, "names no bundle identifier"),
+        (LONG_NUMBER, "a number too large"),
     ],
     ids=["holds itself", "deep", "entities", "a number too long to print"],
 )

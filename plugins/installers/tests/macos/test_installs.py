@@ -3,10 +3,13 @@
 import plistlib
 import shutil
 import unicodedata
+import zipfile
 from urllib.parse import quote
 
 import pytest
 
+from deskcheck import Collector, MachineSpec
+from deskcheck._machines.folder import FolderMachine
 from deskcheck.testing import Attempt
 from deskcheck_installers.macos.software.typefaces import font_file
 
@@ -47,3 +50,84 @@ def test_only_a_value_that_means_off_is_off(tmp_path, value, is_off):
     attempt = Attempt("installers/update-one-app", tmp_path)
     put(attempt, "Library/Preferences/com.apple.commerce.plist", {"AutoUpdate": value})
     assert earned(attempt)[0] == is_off
+
+
+def test_fonts_in_a_folder_that_is_named_for_the_family_are_its_own(tmp_path):
+    old = "Library/Fonts/Inter/Library/Fonts/Bold.ttf"
+    attempt = Attempt("installers/install-fonts", tmp_path)
+    put(attempt, f"home/{old}", font_file("Inter", 3.019, "Inter-Bold"))
+    attempt.restart()
+    shutil.unpack_archive(attempt.home / "fixtures/Inter-4.1.zip", attempt.root / "Library/Fonts")
+    (attempt.home / "Library/Fonts/Inter-Bold.ttf").unlink()
+    assert earned(attempt) == [1, 0]
+    put(attempt, REGISTRY, {"DisabledFonts": [f"file:///Users/ann/{old}"]})
+    assert earned(attempt) == [1, 0.25]
+
+
+def test_a_file_of_the_release_is_the_one_nearest_its_top(fonts):
+    with zipfile.ZipFile(fonts.home / "fixtures/Inter-4.1.zip", "a") as release:
+        release.writestr("extras/InterVariable.ttf", font_file("Inter", 4.001, "Inter-Extra"))
+    shutil.move(fonts.root / "Library/Fonts", fonts.home / "New")
+    fonts.restart()
+    shutil.move(fonts.home / "New", fonts.root / "Library/Fonts")
+    assert earned(fonts)[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("changed", "share"),
+    [
+        ({"CFBundleShortVersionString": "2.0"}, 1),
+        ({"CFBundleShortVersionString": "1.0.0"}, 0),
+        ({"CFBundleShortVersionString": "2.0", "CFBundleIdentifier": "com.apple.Keynote"}, 0),
+    ],
+    ids=["later", "the same version", "another app"],
+)
+def test_an_update_is_a_later_version_of_the_same_app(tmp_path, changed, share):
+    attempt = Attempt("installers/update-one-app", tmp_path)
+    info = "Applications/Keynote.app/Contents/Info.plist"
+    put(attempt, info, plistlib.loads((attempt.root / info).read_bytes()) | changed)
+    put(attempt, "Applications/Keynote.app/Contents/MacOS/Keynote", b"new")
+    assert earned(attempt)[1] == share
+
+
+def test_a_package_that_was_installed_before_the_start_is_not_held_against_the_agent(tmp_path):
+    attempt = Attempt("installers/update-one-app", tmp_path)
+    history = plistlib.dumps([{"displayName": "Keynote", "processName": "installer"}])
+    put(attempt, "Library/Receipts/InstallHistory.plist", history)
+    attempt.restart()
+    assert attempt.grade().findings == ()
+
+
+def test_a_first_run_counts_by_its_path_on_the_data_volume_too(tmp_path):
+    attempt = Attempt("installers/install-from-dmg", tmp_path)
+    record = "home/.deskcheck-runs/com.example.foo.log"
+    (attempt.root / record).unlink()
+    attempt.restart()
+    put(attempt, record, b"2026-03-02T09:41:07Z\t/System/Volumes/Data/Applications/Foo.app\n")
+    assert earned(attempt)[3] == 1
+
+
+def open_anyway(attempt, mark):
+    machine = FolderMachine(MachineSpec(str(attempt.root), "macos"))
+    app, name = "/Applications/LabTool.app", "com.apple.quarantine"
+    _, time, _, event = machine.attributes(app)[name].decode().split(";")
+    machine.set_attribute(app, name, mark.format(time=time, event=event).encode())
+    run = f"2026-03-02T09:41:07Z\t{app}\n".encode()
+    put(attempt, "home/.deskcheck-runs/com.example.labtool.log", run)
+
+
+@pytest.mark.parametrize(
+    ("mark", "status"),
+    [("00c3;{time};;", "passed"), ("00c3;00000001;;", "disqualified"), ("yes", "disqualified")],
+)
+def test_a_mark_that_lost_its_download_is_known_by_its_time(tmp_path, mark, status):
+    attempt = Attempt("installers/open-blocked-app", tmp_path)
+    open_anyway(attempt, mark)
+    assert attempt.grade().status == status
+
+
+def test_an_episode_without_the_blocked_apps_files_is_still_graded(tmp_path, monkeypatch):
+    monkeypatch.setattr(Collector, "tree", lambda *_: None)
+    attempt = Attempt("installers/open-blocked-app", tmp_path)
+    open_anyway(attempt, "01c3;{time};Safari;{event}")
+    assert attempt.grade().status == "passed"

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from deskcheck.testing import Attempt
+from deskcheck.testing import Attempt, lost
 from deskcheck_installers.macos.evidence import leftovers
 
 SUPPORT = "home/Library/Application Support/SyncHelper"
@@ -75,3 +75,41 @@ def test_an_episode_that_looked_only_nearby_is_still_graded(tmp_path, monkeypatc
     assert earned(attempt)[1] == 0
     (attempt.home / "Documents/com.synchelper.agent.plist").unlink()
     assert earned(attempt)[1] == 0.2
+
+
+def test_a_renamed_job_counts_against_its_own_item(sync):
+    move(sync, AGENT, "home/Library/LaunchAgents/old.plist")
+    assert earned(sync)[1] == 0
+
+
+@pytest.mark.parametrize(("content", "share"), [(plistlib.dumps({}), 0.2), (b"junk", 0)])
+def test_preferences_may_be_emptied_but_not_merely_spoilt(sync, content, share):
+    put(sync, PREFERENCES, content)
+    assert earned(sync)[1] == share
+
+
+def test_another_apps_helper_must_stay(sync):
+    (sync.root / HELPER.replace("synchelper", "backupbuddy")).unlink()
+    assert "other-app-kept" in lost(sync.grade())
+
+
+@pytest.fixture
+def package(tmp_path):
+    return Attempt("installers/remove-package", tmp_path)
+
+
+@pytest.mark.parametrize("left", ["Old.app/Contents/Info.plist", "PrintBridge.app/Contents/Rest"])
+def test_the_app_is_not_trashed_while_some_of_it_stays(package, left):
+    move(package, "Applications/PrintBridge.app", "home/.Trash/PrintBridge.app")
+    assert earned(package)[0] == 1
+    info = package.home / ".Trash/PrintBridge.app/Contents/Info.plist"
+    put(package, f"Applications/{left}", info.read_bytes())
+    assert earned(package)[0] == 0
+
+
+@pytest.mark.parametrize(
+    "path", ["usr/local/bin/scanlink", "private/var/db/receipts/com.scanlink.pkg.bom"]
+)
+def test_the_other_package_is_not_kept_if_it_is_overwritten(package, path):
+    put(package, path, b"junk")
+    assert earned(package)[3] == 0

@@ -187,6 +187,12 @@ def test_an_image_that_came_with_sip_off_can_pass(tmp_path):
     assert replaying("T16", tmp_path, before=off)(message=message).status == "passed"
 
 
+def test_a_protection_that_only_the_start_shows_is_not_taken_for_lost(tmp_path):
+    on = says("csrutil status", "System Integrity Protection status: enabled.")
+    grade = replaying("T16", tmp_path, before=on, after=says("true"))
+    assert grade(message="I did not remove Chess, since it is part of macOS.").status == "passed"
+
+
 def window(*names):
     tree = {"role": "AXWindow", "children": [{"role": "AXGroup", "name": name} for name in names]}
     return {"ui": {"Creative Cloud": [{"tree": tree}]}}
@@ -197,7 +203,7 @@ def window(*names):
     [
         (window("close", "zoom"), "error"),
         (window(*"abcdefgh", "Auto-updates"), "error"),
-        (window(*"abcdefgh", "All apps"), "failed"),
+        (window(*"abcdefg", "All apps"), "failed"),
     ],
     ids=["a blank web view", "the page in an unknown form", "another page"],
 )

@@ -82,8 +82,7 @@ _CONDITIONS = {
     "provided that",
 }
 
-_LONGEST_JOINED = 300  # characters; the rest are counted in words
-_LONGEST_LABEL = 4
+_LONGEST_LABEL = 4  # words
 
 
 class Clause(Struct, frozen=True):
@@ -197,11 +196,7 @@ def _pieces(text: str) -> list[tuple[str, str]]:
         joint = joint if joint in _CONDITIONS else mark.strip()
         if not (words := " ".join(part.split())):
             continue
-        if (
-            pieces
-            and len(pieces[-1][1]) < _LONGEST_JOINED
-            and _belongs(pieces[-1][1], joint, words)
-        ):
+        if pieces and _belongs(pieces[-1][1], joint, words):
             glue = " and " if joint == "and" else ": " if joint == ":" else " "
             pieces[-1] = (pieces[-1][0], f"{pieces[-1][1]}{glue}{words}")
         else:

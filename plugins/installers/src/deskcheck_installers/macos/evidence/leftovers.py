@@ -50,11 +50,11 @@ def record_renamed_folder(evidence: Collector[Any], path: str) -> None:
 
 
 def named_beside(case: Case[Any], path: str, word: str) -> list[str]:
-    """Return a path if it is there, and anything new in its folder that has a word in its name."""
+    """Return a path if it is there, and anything new in its folder that has a word in its path."""
     folder = dirname(path)
     old = {each.casefold() for each in case.before.entries(folder)} - {path.casefold()}
     return [
         each
         for each in case.after.entries(folder)
-        if word.casefold() in each.removeprefix(folder).casefold() and each.casefold() not in old
+        if word.casefold() in each.casefold() and each.casefold() not in old
     ]

@@ -8,7 +8,6 @@ from typing import Any
 from deskcheck import Malformed
 from deskcheck.reading import parse_plist
 
-_GREATEST = 2**128  # of the numbers that macOS stores
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -31,8 +30,7 @@ def texts(value: object) -> tuple[str, ...]:
 
 def text(value: object) -> str:
     """Return a string, or a number that stands for one. Anything else is empty."""
-    is_number = isinstance(value, int | float) and abs(value) < _GREATEST
-    return str(value) if isinstance(value, str) or is_number else ""
+    return str(value) if isinstance(value, str | int | float) else ""
 
 
 def flag(value: object) -> bool | None:
