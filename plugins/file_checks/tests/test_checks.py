@@ -22,10 +22,16 @@ CASES = [
     ("text", "line_count", {"exact": "tea", "equals": 2}, True),
     ("text", "line_count", {"contains": "a", "at_least": 3}, True),
     ("text", "line_count", {"contains": "a", "at_most": 2}, False),
+    ("text", "line_count", {"contains": "a", "at_most": 3}, True),
     ("none", "line_count", {"exact": "tea", "equals": 0}, True),
     ("json", "value_equals", {"pointer": "/n", "value": 1.0}, True),
     ("json", "value_equals", {"pointer": "/n", "value": True}, False),
     ("json", "value_equals", {"pointer": "/flags", "value": [1]}, False),
+    ("json", "value_equals", {"pointer": "/o", "value": {"b": ["x"], "a": 1}}, True),
+    ("json", "value_equals", {"pointer": "/o", "value": {"a": 1}}, False),
+    ("json", "value_equals", {"pointer": "/o", "value": {"a": True, "b": ["x"]}}, False),
+    ("json", "value_equals", {"pointer": "/o", "value": 1}, False),
+    ("json", "value_equals", {"pointer": "/o/b", "value": "x"}, False),
     ("json", "value_equals", {"pointer": "/null", "value": None}, True),
     ("json", "value_equals", {"pointer": "/gone", "value": None}, False),
     ("json", "value_equals", {"pointer": "/s", "value": 1.1}, False),
@@ -48,6 +54,9 @@ CASES = [
     ("xml", "text_equals", {"pointer": P, "value": "At 3:30"}, False),
     ("xml", "text_equals", {"pointer": P, "value": "At 3:30", "normalize_whitespace": True}, True),
     ("xml", "text_equals", {"pointer": P, "value": "xy", "text_attribute": "ch"}, True),
+    ("xml", "text_equals", {"pointer": P, "value": " At 3:30", "normalize_whitespace": True}, True),
+    ("json", "text_equals", {"pointer": "/o/b/0", "value": "x", "text_attribute": "ch"}, False),
+    ("json", "text_contains", {"pointer": "/o/b", "value": "x"}, False),
     ("json", "text_equals", {"pointer": "/n", "value": "1"}, False),
     ("xml", "text_contains", {"pointer": P, "value": "3:3"}, True),
     ("xml", "text_contains", {"pointer": P, "value": "at"}, False),
@@ -78,7 +87,7 @@ def files(zipped, database):
     return {
         "text": b"tea\noat milk\ntea\n",
         "binary": b"\0tea",
-        "json": b'{"n": 1, "s": "1.1000", "flags": [true], "null": null}',
+        "json": b'{"n": 1, "s": "1.1000", "flags": [true], "null": null, "o": {"a":1,"b":["x"]}}',
         "xml": b'<d> <p id="a" ch="x">At  <c ch="y">3</c>:30</p> <p id="b"/> </d>',
         "zip": zipped({"binary": b"\0", "broken.xml": "<a>"}),
         "db": database(
@@ -98,6 +107,21 @@ def test_a_check(files, file, kind, fields, holds):
     except BadEvidence:
         earned = False
     assert earned is holds
+
+
+@pytest.mark.parametrize(
+    ("file", "kind", "observed"),
+    [
+        ("text", "lines_present", 'it lacks ["milk"]'),
+        ("none", "lines_present", "there is no such file"),
+        ("text", "lines_absent", 'it has ["tea"]'),
+        ("none", "lines_absent", "none is there"),
+    ],
+)
+def test_a_check_on_lines_names_those_at_fault(files, file, kind, observed):
+    check = msgspec.convert({"kind": kind, "file": file, "lines": ["tea", "milk"]}, AnyCheck)
+    subject = Subject("file" if file in files else None, lambda: read_stored(files[file]))
+    assert check.judge(subject).observed == observed
 
 
 def test_all_thirteen_kinds_are_seen_to_hold_and_to_fail():

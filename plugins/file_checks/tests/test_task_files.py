@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import deskcheck
-from deskcheck import UsageError
+from deskcheck import Family, Registry, UsageError, View
 from deskcheck.testing import Attempt, lost
+from deskcheck_file_checks import plugin
 from deskcheck_file_checks.tasks.building import percentages
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "task-files"
@@ -51,6 +52,24 @@ def test_a_folder_in_place_of_the_file_passes_nothing(attempt):
     (run.home / "list.txt").unlink()
     (run.home / "list.txt").mkdir()
     assert lost(run.grade()) == {"check-1", "check-2"}
+
+
+@pytest.mark.parametrize(("file", "place"), [("~/a", "home/a"), ("/a", "a"), ("d\\a", "home/d/a")])
+def test_where_a_checks_file_lies(attempt, file, place):
+    run = attempt(checks=[MILK | {"file": file}])
+    (run.root / place).parent.mkdir(exist_ok=True)
+    (run.root / place).write_text("milk")
+    assert run.grade().score == 1
+
+
+def test_a_typed_model_is_given_a_databases_log_too(attempt):
+    view = View(name="log", read=lambda file: Path(f"{file.path}-wal").read_text())
+    registry = Registry({"file_checks": plugin, "logs": Family(views=[view])}, installed=False)
+    check = {"kind": "text_equals", "file": "a", "view": "log", "pointer": "", "value": "latest"}
+    run = attempt(registry, checks=[check])
+    (run.home / "a").touch()
+    (run.home / "a-wal").write_text("latest")
+    assert run.grade().score == 1
 
 
 def test_reset_removes_what_the_agent_wrote(attempt, registry):
