@@ -1,4 +1,5 @@
 import io
+import plistlib
 import sys
 from importlib.util import find_spec
 from types import SimpleNamespace
@@ -9,11 +10,13 @@ from PIL.PngImagePlugin import PngInfo
 
 import deskcheck
 import deskcheck_screens as screens
-from deskcheck import Family, Malformed, Outcome, OverLimit, Registry, Task, goal
+from deskcheck import Family, MachineSpec, Malformed, Outcome, OverLimit, Registry, Task, goal
+from deskcheck._machines.folder import FolderMachine
 from deskcheck.proofs import Proofs, near_miss, solution
 from deskcheck.reading import open_picture
 from deskcheck.testing import Attempt
 from deskcheck_screens import Box, ocr
+from deskcheck_screens.evidence import CAPTURE_TYPE
 from deskcheck_screens.layout import find_lines
 from deskcheck_screens.pictures import read_screenshot
 from deskcheck_screens.proofs import draw_screenshot, save_screenshot
@@ -80,14 +83,26 @@ def test_the_content_decides_the_format():
     assert (shot.format, shot.window, shot.blank) == ("JPEG", Box(0, 0, 30, 20), True)
 
 
+def test_one_pixel_of_another_colour_is_not_blank():
+    picture = Image.new("RGB", (30, 20))
+    picture.putpixel((3, 3), (0, 0, 1))
+    assert not read_screenshot(saved(picture)).blank
+
+
+def test_another_comment_is_not_the_mark_of_a_screenshot():
+    exif = Image.Exif()
+    exif[0x010E] = "A holiday"
+    assert not read_screenshot(saved(Image.new("RGB", (30, 20)), exif=exif)).marked
+
+
 def test_a_clear_picture_has_no_window_and_no_text(model):
     clear = saved(Image.new("RGBA", (30, 20)))
     assert (read_screenshot(clear).points, ocr.read_lines(clear)) == ((0, 0), [])
 
 
-@pytest.mark.parametrize(("dpi", "scale"), [(72, 1), (96, 1), (144, 2), (145.5, 1), (216, 3)])
-def test_only_the_resolutions_of_a_retina_display_scale_it(dpi, scale):
-    assert read_screenshot(saved(Image.new("L", (6, 6)), dpi=(dpi, dpi))).scale == scale
+@pytest.mark.parametrize(("dpi", "scale"), [(72, 1), (96, 1), (144, 2), (145, 1), (216, 3)])
+def test_the_resolution_across_tells_a_retina_display(dpi, scale):
+    assert read_screenshot(saved(Image.new("L", (6, 6)), "JPEG", dpi=(dpi, 72))).scale == scale
 
 
 @pytest.mark.parametrize("text", ["", "high"])
@@ -161,9 +176,9 @@ def test_ocr_reads_a_real_screenshot(samples):
 
 
 def shows_42(case):
-    shot = screens.screenshot(case.after, SHOT, attributes=True)
+    shot = screens.screenshot(case.after, SHOT, attributes=case.os == "macos")
     read = [line.text for line in screens.lines(case.after, SHOT)]
-    return Outcome(read == ["42"] and shot.capture != "selection", "42", str(read))
+    return Outcome(read == ["42"] and shot.capture in {None, "window"}, "42", str(read))
 
 
 def snipping(text, capture="window"):
@@ -177,7 +192,7 @@ def registry():
         title="Show 42",
         difficulty=1,
         footing="documented",
-        platforms=("macos",),
+        platforms=("macos", "windows"),
         values=int,
         draw=lambda _: 0,
         instruction="Show 42.",
@@ -187,7 +202,6 @@ def registry():
             [
                 solution("a window", snipping("42")),
                 solution("no metadata", snipping("42", None)),
-                near_miss("a region", snipping("42", "selection"), loses="shown", score=0),
                 near_miss("another number", snipping("43"), loses="shown", score=0),
             ]
         ),
@@ -203,7 +217,20 @@ def without_ocr(monkeypatch):
 
 def test_proofs_need_no_ocr(registry, without_ocr):
     results = list(deskcheck.prove(["shots"], registry=registry))
-    assert [(result.ok, result.problem) for result in results] == [(True, None)] * 5
+    assert [(result.ok, result.problem) for result in results] == [(True, None)] * 8
+
+
+@pytest.mark.parametrize(
+    ("stored", "status"),
+    [(plistlib.dumps("selection"), "failed"), (plistlib.dumps(7), "passed"), (b"junk", "passed")],
+    ids=["a region", "a number", "junk"],
+)
+def test_the_kind_of_capture_is_known_only_from_a_word(tmp_path, registry, model, stored, status):
+    attempt = Attempt("shots/answer", tmp_path, os="macos", registry=registry)
+    (attempt.home / "shot.png").write_bytes(saved(marks(1, 1)))
+    machine = FolderMachine(MachineSpec(str(attempt.root), "macos"))
+    machine.set_attribute(SHOT, CAPTURE_TYPE, stored)
+    assert attempt.grade().status == status
 
 
 def test_without_ocr_a_picture_is_an_error_and_junk_fails(tmp_path, registry, without_ocr):
