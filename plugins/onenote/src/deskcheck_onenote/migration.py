@@ -54,20 +54,19 @@ def text(source: Page, copy: Copy) -> Outcome:
     # A table or an image that was pasted as text is paid for with the tables and images.
     body = dropwhile(is_heading, lines(copy.blocks))
     found = words("\n".join(line for line in body if not {*words(line)} <= excused))
-    changes = _differences(wanted, found)
-    lost = [" ".join(wanted[a:b]) for how, a, b, _, _ in changes if how in {"replace", "delete"}]
-    added = [" ".join(found[a:b]) for how, _, _, a, b in changes if how in {"replace", "insert"}]
-    added += [f"a {block.type}" for block in flattened(copy.blocks) if block.type in _ADDITIONS]
-    faults = [f"{verb} {listed(each)}" for verb, each in (("lacks", lost), ("adds", added)) if each]
-    observed = " and ".join(faults) or "has that"
-    return Outcome(not faults, "its text, and nothing else", f"it {observed}", place(copy))
+    extras = [f"a {block.type}" for block in flattened(copy.blocks) if block.type in _ADDITIONS]
+    right = found == wanted and not extras
+    observed = "has that" if right else _difference(wanted, found, extras)
+    return Outcome(right, "its text, and nothing else", f"it {observed}", place(copy))
 
 
-def _differences(wanted: list[str], found: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
-    """Return the steps from one text to the other. Of a far longer one, the start will do."""
-    if found == wanted:
-        return []
-    return SequenceMatcher(None, wanted, found[: 10 * len(wanted)], autojunk=False).get_opcodes()
+def _difference(wanted: list[str], found: list[str], extras: list[str]) -> str:
+    """Say which words a text lacks and adds. Of a far longer one, the start will do."""
+    steps = SequenceMatcher(None, wanted, found[: 10 * len(wanted)], autojunk=False).get_opcodes()
+    lost = [" ".join(wanted[a:b]) for how, a, b, _, _ in steps if how in {"replace", "delete"}]
+    added = [" ".join(found[a:b]) for how, _, _, a, b in steps if how in {"replace", "insert"}]
+    faults = (("lacks", lost), ("adds", added + extras))
+    return " and ".join(f"{verb} {listed(each)}" for verb, each in faults if each)
 
 
 def _filled(rows: Rows) -> list[list[str]]:

@@ -14,7 +14,6 @@ from deskcheck import (
     Outcome,
     Stage,
     Task,
-    all_of,
     goal,
     guard,
     pro_rata,
@@ -142,11 +141,9 @@ def _nesting(case: Case[Lab]) -> Outcome:
         earlier = siblings[: siblings.index(key(wanted.title))]
         below = pages[pages.index(page) :] if page in pages else []
         passed = [p.title for p in below if key(p.title) in earlier and p.parent == page.parent]
-        order = Outcome(
-            not passed, "in the order listed", f"above {listed(passed)}", checks.place(page)
-        )
-        nesting = checks.nested(wanted.parent, wanted.level, page)
-        return all_of(nesting, order) if passed else nesting
+        if passed:
+            return Outcome(0, "in the order listed", f"above {listed(passed)}", checks.place(page))
+        return checks.nested(wanted.parent, wanted.level, page)
 
     asked = {key(each.title) for each in subpages}
     excess = [

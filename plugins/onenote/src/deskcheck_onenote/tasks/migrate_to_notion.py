@@ -128,14 +128,14 @@ def _compared(
 def _pages(case: Case[Remodel]) -> Outcome:
     sources, copies = _sources(case), case.shared(_copies)
     wanted, found = ([key(page.title) for page in pages] for pages in (sources, copies))
-    runs = SequenceMatcher(None, wanted, found, autojunk=False).get_matching_blocks()
+    alone = [title for title in found if title in wanted and found.count(title) == 1]
+    runs = SequenceMatcher(None, wanted, alone).get_matching_blocks()
     in_place = {title for run in runs for title in wanted[run.a : run.a + run.size]}
 
     def placed(page: Page, copy: Copy) -> Outcome:
         title = key(page.title)
         observed = f"at {', '.join(str(n) for n, each in enumerate(found, 1) if each == title)}"
-        right = title in in_place and found.count(title) == 1
-        return Outcome(right, f"at {wanted.index(title) + 1}", observed, place(copy))
+        return Outcome(title in in_place, f"at {wanted.index(title) + 1}", observed, place(copy))
 
     excess = [c.title for c in copies if key(c.title) not in wanted and (c.title or c.blocks)]
     home = lines(new_page(case, case.values.name).blocks)

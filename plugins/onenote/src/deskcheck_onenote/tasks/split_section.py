@@ -103,8 +103,7 @@ def _misc_deleted(case: Case[Handbook]) -> Outcome:
         if section.id in old and key(section.name) not in map(key, case.values.sections):
             observed = f"it is still there, as {quoted(section.name)}"
             return Outcome(0, f"{quoted(MISC)} deleted", observed, checks.NOTEBOOK)
-    gone = _count(case, MISC, 0)
-    return all_of(gone, checks.each_page(case, checks.intact)) if gone.earned else gone
+    return all_of(_count(case, MISC, 0), checks.each_page(case, checks.intact))
 
 
 task = Task(
