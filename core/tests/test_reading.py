@@ -105,6 +105,11 @@ def test_a_huge_picture_is_refused_before_it_is_decoded(side):
         reading.open_picture(gif)
 
 
+def test_xml_of_too_many_elements_is_refused_before_its_tree_is_built():
+    with pytest.raises(OverLimit, match="elements and attributes"):
+        reading.parse_xml(b"<r>" + b"<a/>" * 2_000_000 + b"</r>")
+
+
 def test_deep_xml_is_malformed():
     with pytest.raises(Malformed):
         reading.parse_xml(b"<a>" * 5_000 + b"</a>" * 5_000)
@@ -137,6 +142,15 @@ def test_sql_that_the_database_holds_is_not_run(tmp_path, schema):
 def test_stored_data_is_read_beside_a_view_and_a_computed_column(tmp_path):
     schema = f"CREATE VIEW v AS {ENDLESS}; CREATE TABLE t (a, b AS (a)); INSERT INTO t VALUES (7)"
     assert queried(tmp_path, schema, "SELECT a FROM t") == [(7,)]
+
+
+def test_a_row_that_claims_gigabytes_is_malformed(tmp_path):
+    queried(tmp_path, "CREATE TABLE t (a)", "SELECT 1")
+    data = (tmp_path / "db").read_bytes()
+    start = int.from_bytes(data[108:110])  # the schema's row, which begins with its length
+    damaged = data[:start] + b"\x8f\xff\xff\xff\x6c\x01\x49" + data[start + 7 :]
+    with pytest.raises(Malformed, match="damaged|malformed"), reading.open_sqlite({"": damaged}):
+        pass
 
 
 def test_an_endless_query_is_over_the_limit(tmp_path, monkeypatch):

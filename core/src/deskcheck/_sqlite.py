@@ -54,6 +54,9 @@ def open_sqlite(source: Path | dict[str, bytes]) -> Iterator[sqlite3.Connection]
         raise
     except sqlite3.DatabaseError as error:
         raise _fault(error) from error
+    except MemoryError as error:
+        bytes(limits.UNPACKED_SIZE.most)  # raises it again, if it is the grader that is short
+        raise Malformed("the database is damaged: a row claims an impossible size") from error
     except UnicodeDecodeError as error:
         raise Malformed("the database holds a name that is not valid text") from error
 
@@ -112,7 +115,7 @@ def _bound_rows(database: sqlite3.Connection) -> None:
 
 def _fault(error: sqlite3.DatabaseError) -> Exception:
     name = getattr(error, "sqlite_errorname", "")
-    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_NOMEM")):
+    if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")):
         return Unavailable(f"could not work on a copy of the database: {error}", retry=True)
     if name == "SQLITE_INTERRUPT":
         return limits.STEPS.passed("reading the database")

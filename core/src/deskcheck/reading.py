@@ -120,6 +120,8 @@ def parse_xml(data: bytes) -> etree._Element:
     from lxml import etree
 
     limits.DOCUMENT_SIZE.check(len(data), "the XML document")
+    nodes = data.count(b"<") - data.count(b"</") + data.count(b"=")
+    limits.VALUES.of("elements and attributes").check(nodes, "the XML document")
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )

@@ -13,6 +13,8 @@ from typing import TextIO
 import click
 import msgspec
 
+from deskcheck.limits import TEXT_SIZE
+
 # Control characters, and the marks that reorder text on a screen.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -35,7 +37,11 @@ class Output:
 
     def json(self, value: object, *, indent: int = -1) -> None:
         """Print JSON, by default on one line. It is UTF-8 on every system."""
-        text = msgspec.json.format(msgspec.json.encode(value), indent=indent).decode()
+        data = msgspec.json.encode(value)
+        # Indented, a long and deep value could take a hundred times the memory.
+        text = msgspec.json.format(
+            data, indent=indent if len(data) <= TEXT_SIZE.most else -1
+        ).decode()
         # Escaped, these neither reach a terminal nor split a line for a careless reader.
         text = re.sub("[\x7f-\x9f\u2028-\u202e]", lambda m: f"\\u{ord(m[0]):04x}", text)
         click.echo(text.encode(), self._stream)
