@@ -29,11 +29,17 @@ def moved(case: Case[Any], path: str) -> list[str]:
 
 
 def _named(state: Snapshot, name: str) -> set[str]:
-    if not state.collected(f"~/{name}"):  # an episode of the first release looked only nearby
+    if not state.collected("~"):  # an episode of the first release looked only nearby
         nearby = (f"{place}/{name}" for place in _NEARBY)
         return {each for each in nearby if state.collected(each) and state.exists(each)}
-    found = (each for place in _PLACES for each in state.entries(place))
-    return {each for each in found if basename(each).casefold() == name.casefold()}
+    return state.shared(_by_name).get(name.casefold(), set())
+
+
+def _by_name(state: Snapshot) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for path in (each for place in _PLACES for each in state.entries(place)):
+        found.setdefault(basename(path).casefold(), set()).add(path)
+    return found
 
 
 def record_renamed_folder(evidence: Collector[Any], path: str) -> None:
