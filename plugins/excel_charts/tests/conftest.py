@@ -6,7 +6,9 @@ import pytest
 import deskcheck
 from deskcheck import Dice
 from deskcheck.testing import Attempt
+from deskcheck_excel_charts.fixtures import write_ods, write_xlsx
 from deskcheck_excel_charts.fixtures.archive import pack, unpack
+from deskcheck_excel_charts.proofs.making import excel
 
 
 class Sitting(Attempt):
@@ -18,6 +20,7 @@ class Sitting(Attempt):
         super().__init__(spec.task.id, folder, seed=seed, **options)
         self.answer = importlib.import_module(f"deskcheck_excel_charts.proofs.{module}").answer
         self.values = spec.task.draw(Dice(spec.task.id, seed))
+        self.source = spec.SOURCE
         self.os = self.prepared.os
         self.file = self.home / spec.SOURCE.path.removeprefix("~/")
 
@@ -27,6 +30,18 @@ class Sitting(Attempt):
     def solve(self, **changes):
         self.answer.but(**changes)(self)
         return self
+
+    def solve_with(self, *pieces, **changes):
+        """Save a workbook's answer, with more beside it."""
+        answer = self.answer._build(self.values, **changes)
+        excel.save(self, self.source, self.values.sheets(), [*answer, *pieces], by_app=True)
+        return self
+
+    def start_again(self):
+        """Record a start that holds the figures in `values`, which a test has changed."""
+        write = write_ods if self.file.suffix == ".ods" else write_xlsx
+        self.file.write_bytes(write(self.values.sheets()))
+        self.restart()
 
     def add(self, part, content):
         self.file.write_bytes(pack(unpack(self.file.read_bytes()) | {part: content}))

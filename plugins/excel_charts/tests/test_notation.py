@@ -1,7 +1,7 @@
 import pytest
 
 from deskcheck_excel_charts.checks.looks import is_colour
-from deskcheck_excel_charts.checks.notation import written_as
+from deskcheck_excel_charts.checks.notation import Notation, sections, written_as
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,24 @@ def test_these_write_a_number_alike(code, wanted):
 )
 def test_these_do_not(code, wanted):
     assert not written_as("", code, wanted, largest=5000).earned
+
+
+@pytest.mark.parametrize(
+    ("code", "notations"),
+    [
+        ("#,##0.00,,", [Notation(decimals=2, scale=1e-6, grouped=True)]),
+        ('"Up "0%" Yoy";(0.0);0.000', [Notation("Up", 0, "%yoy", 100), Notation(decimals=1)]),
+        ("0.0 00", [Notation(decimals=1, suffix="00")]),
+        ('"none"', [Notation("none", None)]),
+    ],
+)
+def test_a_code_is_read_as_what_it_does(code, notations):
+    assert sections(code) == notations
+
+
+@pytest.mark.parametrize(("largest", "alike"), [(999, True), (1000, False)])
+def test_a_separator_matters_from_a_thousand(largest, alike):
+    assert written_as("", "#,##0", "0", largest=largest).earned == alike
 
 
 def test_colours_are_near_by_what_the_eye_sees_and_not_by_their_channels():

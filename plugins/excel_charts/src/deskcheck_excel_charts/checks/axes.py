@@ -89,8 +89,8 @@ def zero_to_top(work: Work[_T]) -> Outcome:
     return fixed(of_values(work.chart), 0, work.values.top)
 
 
-def gridlines(axis: Axis, *, wanted: bool, name: str = "axis") -> Outcome:
-    """Judge whether an axis has gridlines."""
-    found = bool(axis.gridlines if wanted else axis.gridlines or axis.minor_gridlines)
-    expected, observed = (f"{'' if on else 'no '}gridlines on the {name}" for on in (wanted, found))
-    return Outcome(found == wanted, expected, observed)
+def no_gridlines(axis: Axis, name: str) -> Outcome:
+    """Judge that an axis has no gridlines, major or minor."""
+    is_bare = not (axis.gridlines or axis.minor_gridlines)
+    observed = f"{'no ' * is_bare}gridlines on the {name}"
+    return Outcome(is_bare, f"no gridlines on the {name}", observed)

@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any, Final
 
 from deskcheck import Outcome, OverLimit, all_of
@@ -41,8 +42,7 @@ def equal(found: Value, wanted: Value, tolerance: float = 0) -> bool:
 
 def all_equal(found: Sequence[Value], wanted: Sequence[Value], tolerance: float = 0) -> bool:
     """Whether two runs of cells hold the same."""
-    pairs = zip(found, wanted, strict=False)
-    return len(found) == len(wanted) and all(equal(a, b, tolerance) for a, b in pairs)
+    return len(found) == len(wanted) and all(map(equal, found, wanted, repeat(tolerance)))
 
 
 def listed(values: Sequence[Value]) -> str:
@@ -79,12 +79,11 @@ def draws(book: Book, chart: Chart, what: str, data: Data | None, cells: Area) -
 
 
 def categories(book: Book, chart: Chart, series: Series, cells: Area) -> Outcome:
-    """Judge the categories that a series is drawn over, which are those of its plot's first."""
+    """Judge the categories that a series is drawn over, which are the first on its axis."""
     plot = chart.plot_of(series)
-    sharing = [s for p in chart.plots if p.secondary == plot.secondary for s in p.series]
-    data = next((each.categories for each in sharing if each.categories), None)
-    if plot.secondary and (plot.category_axis is None or plot.category_axis.hidden or not data):
-        data = next((s.categories for p in chart.plots for s in p.series if not p.secondary), data)
+    has_own = plot.secondary and plot.category_axis is not None and not plot.category_axis.hidden
+    plots = sorted(chart.plots, key=lambda each: each.secondary != has_own)
+    data = next((s.categories for each in plots for s in each.series if s.categories), None)
     return draws(book, chart, "categories", data, cells)
 
 
@@ -151,8 +150,7 @@ def _find_run(book: Book, wanted: Sequence[Value], tolerance: float) -> Area | N
                 continue
             for down, across in ((last, 0), (0, last)):
                 area = Area(sheet, row, column, row + down, column + across)
-                pairs = zip(area.cells(), wanted, strict=True)
-                if all(equal(cells.get(cell), each, tolerance) for cell, each in pairs):
+                if all_equal(list(map(cells.get, area.cells())), wanted, tolerance):
                     return area
     return None
 
@@ -189,12 +187,8 @@ def _in_other_calendar(work: Work[Any]) -> dict[tuple[int, int], Value]:
     """Return the starting cells, with dates numbered as the workbook now numbers them."""
     given = work.given
     shift = -_DAYS_TO_1904 if work.book.date1904 else _DAYS_TO_1904
-    formats = {
-        column: work.start.number_format(Area(work.sheet, 2, column, 2, column))
-        for row, column in given
-        if row == 2
-    }
-    dated = {column for column, code in formats.items() if re.search("yy|dd|mmm", code)}
+    firsts = (Area(work.sheet, 2, column, 2, column) for column in {column for _, column in given})
+    dated = {cell.left for cell in firsts if re.search("yy|dd|mmm", work.start.number_format(cell))}
     return {
         cell: value + shift if cell[1] in dated and isinstance(value, float) else value
         for cell, value in given.items()

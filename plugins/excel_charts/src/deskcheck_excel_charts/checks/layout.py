@@ -21,7 +21,7 @@ def on_sheet(chart: Chart, sheet: str) -> Outcome:
 
 def from_b2(work: Work[Any], chart: Chart) -> Box:
     """Return a chart's place, measured from the corner of its sheet's cell B2."""
-    box, (x, y) = chart.box or Box(0, 0, 0, 0), work.workbook.corner(chart.sheet, 2, 2)
+    box, (x, y) = chart.box, work.workbook.corner(chart.sheet, 2, 2)
     return Box(box.x - x, box.y - y, box.width, box.height)
 
 
@@ -54,7 +54,9 @@ class Lineage(NamedTuple):
 
 def lineages(work: Work[Any], count: int) -> list[Lineage]:
     """Trace each chart to one that the task began with. Those come row by row."""
-    starting = sorted(work.start.charts, key=lambda chart: [round(n) for n in _centre(chart)[::-1]])
+    starting = sorted(
+        work.start.charts, key=lambda chart: [round(n) for n in chart.box.centre[::-1]]
+    )
     if len(starting) != count:
         raise GraderError(
             f"the recorded start has {len(starting)} charts, not {count}: set the task up again"
@@ -72,15 +74,11 @@ def is_remade(chart: Chart, original: Chart) -> bool:
 
 def distance(one: Chart, other: Chart) -> float:
     """Return how far apart the middles of two charts are."""
-    return math.dist(_centre(one), _centre(other))
+    return math.dist(one.box.centre, other.box.centre)
 
 
 def _ids(chart: Chart) -> set[str]:
     return {uid for uid in (chart.uid, *(series.uid for series in chart.series)) if uid}
-
-
-def _centre(chart: Chart) -> tuple[float, float]:
-    return chart.box.centre if chart.box else (0, 0)
 
 
 def _remoteness(chart: Chart, lineage: Lineage) -> tuple[bool, bool, float]:

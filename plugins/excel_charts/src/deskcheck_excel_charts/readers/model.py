@@ -37,10 +37,17 @@ class Box(_Part, frozen=True):
         """Its middle."""
         return self.x + self.width / 2, self.y + self.height / 2
 
+    def holds(self, x: float, y: float) -> bool:
+        """Whether a point is inside it, or on its edge."""
+        return self.x <= x <= self.x + self.width and self.y <= y <= self.y + self.height
+
     def part(self, share: Box) -> Box:
         """Return the part of it that `share` gives in fractions."""
         x, y = self.x + share.x * self.width, self.y + share.y * self.height
         return Box(x, y, share.width * self.width, share.height * self.height)
+
+
+NOWHERE: Final = Box(0, 0, 0, 0)
 
 
 class Font(_Part, frozen=True):
@@ -325,7 +332,7 @@ class Chart(_Part, frozen=True, kw_only=True):
     uid: str | None = None
     hidden: bool = False
     cell: str | None = None
-    box: Box | None = None
+    box: Box = NOWHERE
     title: Text | None = None
     legend: Legend | None = None
     plots: tuple[Plot, ...]

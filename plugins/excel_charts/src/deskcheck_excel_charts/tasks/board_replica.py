@@ -121,7 +121,6 @@ def _series(work: Work[Target]) -> Outcome:
     line = work.series(drawn[-1])
     names = ", ".join(work.book.wording(series.name) or "unnamed" for series in chart.series)
     return all_of(
-        data.made_of(chart, bars, bars, "line"),
         looks.option("series", names, ", ".join(column.name for column in drawn)),
         *(data.plots(work, c, years, "line" if c is drawn[-1] else bars) for c in drawn),
         *(looks.says(work.book, "series name", work.series(c).name, c.name) for c in drawn),
@@ -161,8 +160,8 @@ def _colours_and_labels(work: Work[Target]) -> Outcome:
         paints[-1].append(line.marker_fill)
     return all_of(
         *(
-            looks.coloured(name, found, wanted, delta_e=_DELTA_E)
-            for name, found, wanted in zip(target.names, paints, target.colours, strict=True)
+            looks.coloured(column.name, found, wanted, delta_e=_DELTA_E)
+            for column, found, wanted in zip((*bars, margin), paints, target.colours, strict=True)
         ),
         *(labels.show(each.name, work.series(each), count) for each in bars),
         labels.show_values(work.book, line, margin, "0.0%"),
@@ -186,7 +185,7 @@ def _frame(work: Work[Target]) -> Outcome:
         looks.says(work.book, "title", chart.title, target.title),
         looks.legend(chart, target.legend),
         _gridlines(target, chart),
-        axes.gridlines(axes.of_categories(chart), wanted=False, name="axis of years"),
+        axes.no_gridlines(axes.of_categories(chart), "axis of years"),
         layout.on_sheet(chart, "Board"),
         layout.placed(layout.from_b2(work, chart), _PLACE),
     )

@@ -15,7 +15,7 @@ from deskcheck_excel_charts.fixtures import Cell, Sheet, write_xlsx
 from deskcheck_excel_charts.fixtures.xlsx import Writer, with_ids
 from deskcheck_excel_charts.kit import chart_task
 from deskcheck_excel_charts.readers import read_chart_parts
-from deskcheck_excel_charts.readers.model import INVISIBLE, Chart, Font
+from deskcheck_excel_charts.readers.model import INVISIBLE, Chart, Font, Line
 from deskcheck_excel_charts.readers.ranges import Area
 from deskcheck_excel_charts.tasks.words import COOL, WARM
 
@@ -128,9 +128,10 @@ def _conforms(brand: Brand, chart: Chart) -> Outcome:
     fonts = {f"{font.typeface} {font.size:g} pt" for font in _fonts(chart) if font}
     found = ", ".join(sorted(fonts))
     wanted = f"{brand.typeface} {brand.size} pt"
+    is_uniform = {font.casefold() for font in fonts} == {wanted.casefold()}
     gridlines = axes.of_values(chart).gridlines
     return all_of(
-        Outcome(found.casefold() == wanted.casefold(), f"text in {wanted}", f"text in {found}"),
+        Outcome(is_uniform, f"text in {wanted}", f"text in {found}"),
         *(
             looks.coloured(f"series {number}", series.fills(_QUARTERS), colour)
             for number, (series, colour) in enumerate(
@@ -138,7 +139,7 @@ def _conforms(brand: Brand, chart: Chart) -> Outcome:
             )
         ),
         looks.coloured("gridlines", [gridlines.colour] if gridlines else [], brand.gridlines),
-        looks.coloured("border", [chart.border.colour] if chart.border else [], INVISIBLE),
+        looks.coloured("border", [(chart.border or Line()).colour], INVISIBLE),
     )
 
 

@@ -97,13 +97,13 @@ def _numberings(parents: list[str]) -> Iterator[list[tuple[int | None, int]]]:
 def _colours(work: Work[Budget]) -> Outcome:
     series = _treemap(work)
     parents = [shown(value) for value in work.columns(3)[0].values]
-    own = {point.index: point.fill for point in series.points if point.fill}
+    own: dict[int | None, str] = {point.index: point.fill for point in series.points if point.fill}
     usual = dict(zip(dict.fromkeys(parents), series.branch_fills, strict=False))
 
     def judged(numbering: list[tuple[int | None, int]]) -> Outcome:
         tiles: dict[str, list[str | None]] = {name: [] for name in work.values.colours}
         for name, (tile, parent) in zip(parents, numbering, strict=True):
-            fill = own.get(-1 if tile is None else tile) or own.get(parent) or usual.get(name)
+            fill = own.get(tile) or own.get(parent) or usual.get(name)
             tiles.setdefault(name, []).append(fill)
         wanted = work.values.colours.items()
         return pro_rata({name: looks.coloured("filled", tiles[name], c) for name, c in wanted})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import Counter
 from itertools import accumulate
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from deskcheck_excel_charts.checks import axes, data, layout, looks
 from deskcheck_excel_charts.checks.work import Aim, Source, Work
 from deskcheck_excel_charts.fixtures import Sheet
 from deskcheck_excel_charts.kit import chart_task
+from deskcheck_excel_charts.readers.book import SMALLEST_CM
 from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Data, Series, Value
 
 SOURCE = Source("~/fixtures/defects.xlsx", "Log")
@@ -25,6 +27,10 @@ _ROUNDING = 0.0051
 _USUAL_PLOT_AREA = Box(0.08, 0.14, 0.83, 0.65)
 _SLACK = 0.04
 """How far, as a share of the chart, the label may be outside the estimate of where the bars are."""
+_ABOVE = 0.15
+"""How far it may be above the chart, likewise."""
+_HEADROOM = 1.15
+"""About how much taller than the tallest column an automatic axis is."""
 
 
 class Defects(Struct, frozen=True):
@@ -81,16 +87,12 @@ def _key(work: Work[Defects]) -> _Pareto:
 
 def _table(work: Work[Defects]) -> Outcome:
     book, key = work.book, _key(work)
-    forms = (
-        data.worked_out(book, "the cumulative shares", key.scaled(whole), _ROUNDING * whole)
-        for whole in (1, 100)
-    )
-    shares = next(forms)
-    return all_of(
-        data.worked_out(book, "the codes in order", key.codes),
-        data.worked_out(book, "the counts", key.counts),
-        shares if shares.earned else next((each for each in forms if each.earned), shares),
-    )
+    shares = data.worked_out(book, "the cumulative shares", key.shares, _ROUNDING)
+    if not shares.earned:
+        hundreds = data.worked_out(book, "the cumulative shares", key.scaled(100), _ROUNDING * 100)
+        shares = hundreds if hundreds.earned else shares
+    codes = data.worked_out(book, "the codes in order", key.codes)
+    return all_of(codes, data.worked_out(book, "the counts", key.counts), shares)
 
 
 def _lines(work: Work[Defects], *, level: bool) -> list[Series]:
@@ -168,19 +170,20 @@ def _label(work: Work[Defects]) -> Outcome:
     boxes = [
         b.box for b in work.book.text_boxes if (b.sheet, plain(b.text)) == (chart.sheet, LABEL)
     ]
-    if not boxes or chart.box is None or not chart.box.width or not chart.box.height:
+    if not boxes:
         raise Absent(f"no text box on {chart.sheet} reads {LABEL!r}")
     x, y = work.case.one_of("label", boxes).centre
-    x, y = (x - chart.box.x) / chart.box.width, (y - chart.box.y) / chart.box.height
+    width, height = (max(side, SMALLEST_CM) for side in (chart.box.width, chart.box.height))
+    x, y = (x - chart.box.x) / width, (y - chart.box.y) / height
     area = chart.plot_area or _USUAL_PLOT_AREA
     vital = 1 + sum(share < work.values.threshold / 100 - 1e-9 for share in key.shares)
     band = max(area.width, _SLACK) / len(key.counts)
     right = area.x + vital * band
-    beneath = key.counts[sum(x >= area.x + index * band for index in range(1, vital))]
-    top = axes.of_values(chart).maximum or key.counts[0] * 1.15
+    beneath = key.counts[bisect([area.x + index * band for index in range(1, vital)], x)]
+    top = axes.of_values(chart).maximum or key.counts[0] * _HEADROOM
     lowest = area.y + area.height * (1 - beneath / top) + 2 * _SLACK
     return Outcome(
-        area.x - _SLACK <= x <= right + _SLACK and -0.15 <= y <= lowest,
+        Box(area.x - _SLACK, -_ABOVE, vital * band + 2 * _SLACK, _ABOVE + lowest).holds(x, y),
         f"centred over the first {vital} columns: {area.x:.0%} to {right:.0%} of the way across "
         f"the chart, and at most {lowest:.0%} of the way down",
         f"centred {x:.0%} of the way across and {y:.0%} of the way down",

@@ -66,13 +66,11 @@ def _data_sets(work: Work[Fleet]) -> Outcome:
     def across(row: int) -> Area:
         return Area(work.sheet, row, first.cells.left, row, last.cells.left)
 
-    parts = [
-        axes.setting("number of series", len(chart.series), len(classes.values)),
-        data.draws(book, chart, "data sets", chart.series[0].categories, across(1)),
-    ]
+    parts = [axes.setting("number of series", len(chart.series), len(classes.values))]
     for row, name in enumerate(map(shown, classes.values), 2):
         series = series_for(book, chart, across(row), name)
         parts.append(data.draws(book, chart, name, series.values, across(row)))
+        parts.append(data.draws(book, chart, "data sets", series.categories, across(1)))
     return all_of(*parts)
 
 

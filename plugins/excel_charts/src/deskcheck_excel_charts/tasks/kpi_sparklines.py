@@ -87,10 +87,9 @@ def _line(work: Work[Indicators], row: int, sparkline: Sparkline) -> Outcome:
 
 
 def _marked(point: str, colour: str | None, name: str) -> Outcome:
-    rgb = [channel / 255 for channel in looks.channels(colour) or bytes(3)]
-    hue, saturation, value = colorsys.rgb_to_hsv(*rgb)
+    hue, saturation, brightest = colorsys.rgb_to_hsv(*looks.channels(colour) or bytes(3))
     low, high = _HUES[name]
-    is_right = (hue * 360 - low) % 360 <= high - low and saturation > 0.3 and value > 0.25
+    is_right = (hue * 360 - low) % 360 <= high - low and saturation > 0.3 and brightest >= 64
     return Outcome(is_right, f"{point} point {name}", f"{point} point {colour or 'unmarked'}")
 
 

@@ -34,7 +34,7 @@ def _labels(work: Work[Quarters]) -> Outcome:
 
 
 def _gridlines(work: Work[Quarters]) -> Outcome:
-    return axes.gridlines(axes.secondary(work.chart), wanted=False, name="secondary axis")
+    return axes.no_gridlines(axes.secondary(work.chart), "secondary axis")
 
 
 task = chart_task(

@@ -158,8 +158,8 @@ def _grid(work: Work[Sales], _: Column, chart: Chart, charts: dict[str, Chart]) 
 
     others = [(name, each) for name, each in charts.items() if each is not chart]
     piled = [name for name, each in others if slot(each) == slot(chart) and fit(each).earned]
-    alone = Outcome(not piled, "a place of its own", f"in the place of {', '.join(piled)}")
-    return all_of(layout.on_sheet(chart, "Dashboard"), fit(chart), *([alone] if piled else []))
+    shared = [Outcome(0, "a place of its own", f"in the place of {name}") for name in piled]
+    return all_of(layout.on_sheet(chart, "Dashboard"), fit(chart), *shared)
 
 
 def _title(work: Work[Sales], region: Column, chart: Chart, _: dict[str, Chart]) -> Outcome:

@@ -43,6 +43,7 @@ class Chart(Struct, frozen=True, kw_only=True):
         bounds: The minimum and maximum, where they are fixed.
         steps: The number of major steps.
         label_every: The interval between category labels; 0 fits them automatically.
+        categories_shown: Whether those labels are switched on.
         legend_on_top: Whether the legend is above it, or below.
         title: Its title.
         title_shown: Whether that is switched on.
@@ -57,6 +58,7 @@ class Chart(Struct, frozen=True, kw_only=True):
     bounds: tuple[float | None, float | None] = (None, None)
     steps: int = 4
     label_every: int = 0
+    categories_shown: bool = True
     legend_on_top: bool = True
     title: str = "Title"
     title_shown: bool = False
@@ -128,6 +130,9 @@ class _Archiver:
             axisdefaultusermin=low,
             axisdefaultusermax=high,
             axisvaluenumberofmajorgridlines=spec.steps,
+        )
+        chart.category_axis_nonstyles.add().identifier = self._style(
+            "ChartAxisNonStyleArchive", axiscategoryshowlabels=spec.categories_shown
         )
         inherited = self._style(
             "ChartAxisStyleArchive", axiscategoryhorizontalspacing=spec.label_every
