@@ -109,4 +109,4 @@ def main(events: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 400_000)
+    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
