@@ -172,9 +172,9 @@ class Snapshot:
         if not searches:
             raise _not_collected(f"the folder {folder}")
         self._require_whole(searches, folder)
-        found = {}
-        for path, file in sorted(self._record.files.items()):
-            if paths.below(self._fold(path), folded) is None:
+        found, prefix = {}, paths.join(folded, "")
+        for path, key, file in self._sorted:
+            if not key.startswith(prefix) or key == folded:
                 continue
             if file.gap and (file.info is None or file.info.kind == "folder"):
                 raise file.gap.error()
@@ -247,8 +247,12 @@ class Snapshot:
         return paths.fold(path, self._os)
 
     @cached_property
+    def _sorted(self) -> list[tuple[str, str, FileRecord]]:
+        return [(path, self._fold(path), file) for path, file in sorted(self._record.files.items())]
+
+    @cached_property
     def _folded(self) -> dict[str, FileRecord]:
-        return {self._fold(path): file for path, file in self._record.files.items()}
+        return {key: file for _, key, file in self._sorted}
 
 
 class _Reading:

@@ -53,6 +53,7 @@ def below(path: str, folder: str) -> str | None:
     return path.removeprefix(prefix) if path.startswith(prefix) and path != folder else None
 
 
+@lru_cache(maxsize=1024)
 def fold(name: str, system: System) -> str:
     """Return a key that is equal for names which look alike and that `system` confuses."""
     name = unicodedata.normalize("NFC", name)

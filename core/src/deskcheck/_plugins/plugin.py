@@ -12,6 +12,7 @@ import pluggy
 from msgspec import Struct
 
 from deskcheck._errors import DeskcheckError, GraderError, describe
+from deskcheck._plugins.family import Family
 
 _DISK_FULL = {errno.ENOSPC, errno.EDQUOT}
 
@@ -50,9 +51,12 @@ class Plugin:
         self.parts = parts
         self._manager = manager
         self._callers: dict[str, pluggy.HookCaller] = {}
-        self.hooks = sorted(
-            {caller.name for part in parts for caller in manager.get_hookcallers(part) or ()}
-        )
+        self.hooks = sorted(_hooks_of(manager, parts))
+        self._for_any_task = _hooks_of(manager, [p for p in parts if type(p) is not Family])
+
+    def attends(self, hook: str, owner: Plugin) -> bool:
+        """Whether a hook has anything to do on a task. A `Family` minds only its own tasks."""
+        return hook in (self.hooks if self is owner else self._for_any_task)
 
     def call(self, hook: str, **arguments: object) -> Any:
         """Call this plugin's implementations of a hook, and no other's."""
@@ -81,3 +85,7 @@ class Plugin:
                 f"the plugin {self.name} crashed in its {doing} ({cause}): "
                 f"report this to the authors of {self.distribution}"
             ) from error
+
+
+def _hooks_of(manager: pluggy.PluginManager, parts: Sequence[object]) -> set[str]:
+    return {caller.name for part in parts for caller in manager.get_hookcallers(part) or ()}
