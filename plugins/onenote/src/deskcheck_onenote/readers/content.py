@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
-
-from lxml import etree
 
 from deskcheck import limits
 from deskcheck.reading import parsing
 from deskcheck_onenote.readers.model import Content, Image, Line
+
+if TYPE_CHECKING:
+    from lxml import etree
 
 _BLOCKS = {"p", "li", "ul", "ol", "div", "table", "tr", "td", "th", *(f"h{n}" for n in range(1, 7))}
 _UNSEEN = {"title", "meta", "style", "script"}
@@ -33,6 +35,8 @@ class _Outline:
 
 def read_content(html: str) -> Content:
     """Read a page's lines with their tags, its tables and its images."""
+    from lxml import etree
+
     data = html.encode(errors="replace")
     limits.TEXT_SIZE.check(len(data), "a page's HTML")
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
