@@ -149,7 +149,7 @@ def test_a_row_that_claims_gigabytes_is_malformed(tmp_path):
     data = (tmp_path / "db").read_bytes()
     start = int.from_bytes(data[108:110])  # the schema's row, which begins with its length
     damaged = data[:start] + b"\x8f\xff\xff\xff\x6c\x01\x49" + data[start + 7 :]
-    with pytest.raises(Malformed, match="damaged|malformed"), reading.open_sqlite({"": damaged}):
+    with pytest.raises(Malformed, match=r"damaged|malformed"), reading.open_sqlite({"": damaged}):
         pass
 
 
