@@ -141,7 +141,9 @@ class Trial:
             )
 
     def _hear_anti_cheat(self) -> None:
-        for plugin in self._registry.attending("anti_cheat", self._owner):
+        for plugin in self._registry.implementing("anti_cheat"):
+            if not plugin.attends("anti_cheat", self._owner):
+                continue
             case = self._case(after=self._end, reading=Reading())
             try:
                 with plugin.blamed("anti_cheat"):

@@ -89,10 +89,6 @@ class Registry:
         """Return the plugins that implement a hook: the core, then the rest as they loaded."""
         return [plugin for plugin in self._plugins.values() if hook in plugin.hooks]
 
-    def attending(self, hook: str, owner: Plugin) -> list[Plugin]:
-        """Return those of `implementing` that have a part in one of `owner`'s tasks."""
-        return [plugin for plugin in self._plugins.values() if plugin.attends(hook, owner)]
-
     def gather(self, hook: str) -> Iterator[tuple[Plugin, Any]]:
         """Yield each answer to a hook that registers things, passing over a plugin that crashes."""
         for plugin in self.implementing(hook):
