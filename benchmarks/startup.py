@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -72,12 +73,14 @@ def main() -> None:
             ratio = f"{took / baseline:.1f} times that (at most {aim})"
             print(f"deskcheck {command[0]}: {took * 1000:.0f} ms, {ratio}")
         workbook = small_workbook()
-        opening = least(lambda: openpyxl.load_workbook(io.BytesIO(workbook)))
-        regrades = [
-            least(lambda e=e, t=t: deskcheck.grade(e, track=t)) for e, t in episodes.values()
-        ]
+        openings, regrades = [], []
+        for episode, track in episodes.values():  # in turns, since a machine's speed drifts
+            openings.append(least(lambda: openpyxl.load_workbook(io.BytesIO(workbook))))
+            regrades.append(least(partial(deskcheck.grade, episode, track=track)))
+    opening, regrade = median(openings), median(regrades)
     print(f"openpyxl opens a small workbook: {opening * 1000:.1f} ms")
-    print(f"the median task regrades: {median(regrades) * 1000:.1f} ms (at most that)")
+    ratio = f"{regrade / opening:.2f} times that (under 1)"
+    print(f"the median task regrades: {regrade * 1000:.1f} ms, {ratio}")
     print(f"the slowest: {max(regrades) * 1000:.0f} ms")
 
 

@@ -19,6 +19,8 @@ SQLITE_SUFFIXES: Final = ("", "-wal", "-journal")
 
 _STEPS_PER_CALL: Final = 10_000
 _LOG_MODE: Final = slice(18, 20)
+_JOURNAL: Final = b"\1\1"
+_WAL: Final = b"\2\2"
 _SCHEMA: Final = """
     SELECT lower(type), CAST(name AS TEXT), CAST(sql AS TEXT) FROM sqlite_master
     WHERE lower(type) = 'view' OR (lower(type) = 'table' AND rootpage AND sql LIKE '%as%(%')
@@ -66,17 +68,18 @@ def _copy(files: dict[str, bytes]) -> Iterator[sqlite3.Connection]:
     import sqlite3
     import tempfile
 
-    # Memory is quicker, but SQLite applies a log, or opens a database that keeps one, only on disk.
-    if files.keys() == {""} and files[""][_LOG_MODE] == b"\1\1":
+    # Memory is quicker, but a log is applied only on disk, and the header must not call for one.
+    stored, has_log = files[""], any(data for suffix, data in files.items() if suffix)
+    if stored[_LOG_MODE] in {_JOURNAL, _WAL} and not has_log:
         with closing(sqlite3.connect(":memory:")) as database:
-            database.deserialize(files[""])
+            database.deserialize(stored[: _LOG_MODE.start] + _JOURNAL + stored[_LOG_MODE.stop :])
             yield database
         return
     with tempfile.TemporaryDirectory(prefix="deskcheck-") as folder:
         for suffix, data in files.items():
             Path(folder, f"copy{suffix}").write_bytes(data)
         with closing(sqlite3.connect(Path(folder, "copy"))) as database:
-            database.execute("PRAGMA synchronous = OFF")
+            database.executescript("PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = OFF")
             yield database
 
 
