@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+import sys
 import time
 from pathlib import Path
 
@@ -247,3 +248,14 @@ def test_a_child_forked_meanwhile_does_not_keep_the_episode_locked(tmp_path):
     finally:
         os.kill(child, signal.SIGKILL)
         os.waitpid(child, 0)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is a display a variable")
+@pytest.mark.parametrize("display", ["", ":9"])
+def test_an_app_is_not_said_to_be_open_without_a_display(tmp_path, monkeypatch, display):
+    monkeypatch.setenv("DISPLAY", display)
+    monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
+    launch = [deskcheck.Launch("App", ("true",))]
+    registry = toy.registry(setup=None, collect=None, launch=launch)
+    prepared = deskcheck.setup(toy.TASK.id, "local", tmp_path, open_apps=True, registry=registry)
+    assert prepared.launch[0].opened == bool(display)

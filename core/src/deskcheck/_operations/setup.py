@@ -219,6 +219,9 @@ def _roll_back(run: Run, machine: Machine, journal: Journal, cause: BaseExceptio
 def _open(launch: Launch, machine: Machine, *, wanted: bool) -> Opening:
     if wanted:
         try:
+            # An app would seem to start, and end at once. Elsewhere a login can reach the desktop.
+            if machine.os == "linux" and machine.facts().display is False:
+                raise Unavailable("there is no display: set DISPLAY, and start it yourself")
             machine.start(launch.command)
         except Unavailable as error:
             log.warning("%s was not opened: %s", launch.app, error)
