@@ -278,7 +278,8 @@ def test_a_disqualification_needs_no_log(tmp_path):
 def test_only_a_complete_log_makes_a_route_clean(tmp_path):
     assert toy.solved(tmp_path / "a").grade(require_audit=True).error.retry is False
     logger = toy.plugin(anti_cheat=hookimpl(lambda case: [RouteSeen("log")]))
-    verdict = toy.solved(tmp_path / "b", {"logger": logger}).grade(require_audit=True)
+    others = {"family": toy.plugin(), "logger": logger}
+    verdict = toy.solved(tmp_path / "b", others).grade(require_audit=True)
     assert (verdict.status, verdict.route) == ("passed", "clean")
     assert (
         toy.solved(tmp_path / "c", {"logger": logger}, rules=[seen()]).grade().route == "violated"
