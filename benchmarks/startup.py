@@ -23,24 +23,26 @@ import deskcheck
 RUNS = 11
 
 
-def cold(*arguments: str, cache: str) -> float:
-    """Return the seconds that a new Python process takes."""
+def cold(*commands: list[str], cache: str) -> list[float]:
+    """Return the seconds that each of some new Python processes takes, running them in turns."""
     env = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
 
-    def spent() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    def once(arguments: list[str]) -> float:
+        began = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        subprocess.run([sys.executable, *arguments], env=env, capture_output=True, check=True)
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - began
 
-    command = [sys.executable, *arguments]
-    return least(lambda: subprocess.run(command, env=env, capture_output=True, check=True), spent)
+    rounds = [[once(each) for each in commands] for _ in range(RUNS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
-def least(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+def least(work: Callable[[], object]) -> float:
     """Return the shortest time that some work takes."""
     times = []
     for _ in range(RUNS):
-        began = clock()
+        began = time.process_time()
         work()
-        times.append(clock() - began)
+        times.append(time.process_time() - began)
     return min(times)
 
 
@@ -66,12 +68,16 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         episodes = {task.id: solved(task.id, Path(scratch)) for task in deskcheck.tasks()}
         chart, track = episodes["excel_charts/branded-columns"]
-        baseline = cold("-c", "import zipfile, lxml.etree", cache=scratch)
+        baseline, grading, listing = cold(
+            ["-c", "import zipfile, lxml.etree"],
+            ["-m", "deskcheck", "grade", chart, "--track", track],
+            ["-m", "deskcheck", "tasks"],
+            cache=scratch,
+        )
         print(f"importing zipfile and lxml: {baseline * 1000:.0f} ms")
-        for aim, *command in ((4, "grade", chart, "--track", track), (5, "tasks")):
-            took = cold("-m", "deskcheck", *command, cache=scratch)
+        for name, took, aim in (("grade", grading, 4), ("tasks", listing, 5)):
             ratio = f"{took / baseline:.1f} times that (at most {aim})"
-            print(f"deskcheck {command[0]}: {took * 1000:.0f} ms, {ratio}")
+            print(f"deskcheck {name}: {took * 1000:.0f} ms, {ratio}")
         workbook = small_workbook()
         openings, regrades = [], []
         for episode, track in episodes.values():  # in turns, since a machine's speed drifts
