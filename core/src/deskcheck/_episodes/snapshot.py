@@ -172,9 +172,9 @@ class Snapshot:
         if not searches:
             raise _not_collected(f"the folder {folder}")
         self._require_whole(searches, folder)
-        found, prefix = {}, paths.join(folded, "")
+        found = {}
         for path, key, file in self._sorted:
-            if not key.startswith(prefix) or key == folded:
+            if paths.below(key, folded) is None:
                 continue
             if file.gap and (file.info is None or file.info.kind == "folder"):
                 raise file.gap.error()
