@@ -17,8 +17,7 @@ from tempfile import TemporaryDirectory
 
 from deskcheck import BadEvidence
 from deskcheck._episodes.episode import Episode
-from deskcheck._plugins.registry import default_registry
-from deskcheck._proofs.prove import benches
+from solutions import first_solution
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -58,8 +57,7 @@ def targets(package="*"):
 @cache
 def solved(task):
     """Return the files, items and command output of a task's first solution, by name."""
-    planned = benches(default_registry(), task, [0])
-    bench, proof = next(pair for pair in planned if pair[1].kind == "solution")
+    bench, proof = first_solution(task)
     with TemporaryDirectory() as folder:
         episode = Episode(Path(folder, "episode"))
         bench.play(proof.act, proof.track, episode.folder)

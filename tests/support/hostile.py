@@ -13,8 +13,7 @@ from contextlib import closing
 
 import msgspec
 
-from deskcheck._plugins.registry import default_registry
-from deskcheck._proofs.prove import benches
+from solutions import first_solution
 
 MIB = 1 << 20
 TOO_MANY_MIB = 300
@@ -103,8 +102,7 @@ def files(scene):
 
 def harmed(task, harm):
     """Return the verdict."""
-    planned = benches(default_registry(), task, [0])
-    bench, solution = next(pair for pair in planned if pair[1].kind == "solution")
+    bench, solution = first_solution(task)
 
     def act(scene):
         start = files(scene)
