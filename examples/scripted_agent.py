@@ -50,7 +50,7 @@ def rewritten(name: str, sheet: str) -> Iterator[Workbook]:
     """Yield a workbook that replaces a fixture, with the values of its one sheet of data."""
     path = HOME / "fixtures" / name
     with CalamineWorkbook.from_path(path) as old:
-        rows = old.get_sheet_by_name(sheet).to_python()
+        rows = old.get_sheet_by_name(sheet, load_merged_cells=False).to_python()
     with Workbook(path) as book:
         copy = book.add_worksheet(sheet)
         for number, row in enumerate(rows):

@@ -94,7 +94,9 @@ def _in_bulk(xml: bytes, strings: bytes) -> Cells:
             archive.writestr("xl/sharedStrings.xml", _STRING_COUNTS.sub(b"", strings, count=2))
     package.seek(0)
     with in_rust("a worksheet"), CalamineWorkbook.from_filelike(package) as workbook:
-        rows = workbook.get_sheet_by_index(0).to_python(skip_empty_area=False)
+        rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
     # With no styles and no cell of the type `d`, it gives only floats, strings and booleans.
     return DenseCells(cast("list[list[Value]]", rows))
 
