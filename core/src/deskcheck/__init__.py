@@ -9,6 +9,7 @@ from deskcheck import proofs as proofs
 from deskcheck._episodes.collector import Collector
 from deskcheck._episodes.snapshot import Snapshot
 from deskcheck._episodes.stage import Stage
+from deskcheck._episodes.trajectory import Step, Trajectory
 from deskcheck._errors import (
     Absent,
     BadEvidence,
@@ -23,10 +24,11 @@ from deskcheck._grading.case import Case, Track
 from deskcheck._grading.policies import Credit, Scorecard
 from deskcheck._grading.verdict import CriterionResult, Fault, Verdict
 from deskcheck._machines.base import Completed, Facts, FileInfo, Machine, MachineSpec
+from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiAction, UiNode, UiQuery
 from deskcheck._operations.batch import grade_all
-from deskcheck._operations.collect import Collected, collect
+from deskcheck._operations.collect import Collected, collect, trajectory
 from deskcheck._operations.connect import open_machine
 from deskcheck._operations.doctor import Checkup, doctor
 from deskcheck._operations.grade import collect_and_grade, grade
@@ -54,7 +56,16 @@ from deskcheck._tasks.rules import (
     Sighting,
     SoleWriters,
 )
-from deskcheck._tasks.task import Instance, Labels, Launch, LazyTask, Parameter, Task, lazy_tasks
+from deskcheck._tasks.task import (
+    FirstStart,
+    Instance,
+    Labels,
+    Launch,
+    LazyTask,
+    Parameter,
+    Task,
+    lazy_tasks,
+)
 from deskcheck._version import VERSION
 from deskcheck.hookspecs import hookimpl
 
@@ -83,6 +94,8 @@ __all__ = [
     "Fault",
     "FileInfo",
     "Finding",
+    "FirstStart",
+    "FolderMachine",
     "ForbiddenRun",
     "GraderError",
     "Instance",
@@ -110,10 +123,12 @@ __all__ = [
     "Snapshot",
     "SoleWriters",
     "Stage",
+    "Step",
     "System",
     "Task",
     "TaskInfo",
     "Track",
+    "Trajectory",
     "UiAction",
     "UiNode",
     "UiQuery",
@@ -145,6 +160,7 @@ __all__ = [
     "show",
     "solve",
     "tasks",
+    "trajectory",
     "veto",
     "view",
 ]

@@ -23,15 +23,23 @@ class Need(Struct, frozen=True):
         probe: Says whether a machine has it; None, or no probe, leaves that to the operator.
             It changes nothing, and may raise `Unavailable`.
         systems: Where it applies.
+        packages: The Debian packages that provide it, for `doctor`'s one install command.
     """
 
     what: str
     fix: str
     probe: Callable[[Machine], bool | None] | None = None
     systems: tuple[System, ...] = SYSTEMS
+    packages: tuple[str, ...] = ()
 
 
-def app(name: str, *places: str, fix: str, systems: tuple[System, ...] = SYSTEMS) -> Need:
+def app(
+    name: str,
+    *places: str,
+    fix: str,
+    systems: tuple[System, ...] = SYSTEMS,
+    packages: tuple[str, ...] = (),
+) -> Need:
     """Need an app, found at any of `places`: machine paths, or programs on the search path."""
 
     def installed(machine: Machine) -> bool:
@@ -39,7 +47,7 @@ def app(name: str, *places: str, fix: str, systems: tuple[System, ...] = SYSTEMS
         programs = [place for place in places if place not in files]
         return any(map(machine.info, files)) or any(map(machine.which, programs))
 
-    return Need(name, fix, installed, systems)
+    return Need(name, fix, installed, systems, packages)
 
 
 def os_version(system: System, *, at_least: str, below: str | None = None) -> Need:
@@ -65,20 +73,33 @@ def display() -> Need:
 
 
 def network(*, online: bool, why: str) -> Need:
-    """Need the network on, or off. No connection is tried, so the operator confirms it."""
+    """Need the network on, or off. No connection is tried, and a private desktop has none."""
     verb = "Connect" if online else "Disconnect"
-    return Need("a network" if online else "no network", f"{verb} the machine: {why}.")
+    return Need(
+        "a network" if online else "no network",
+        f"{verb} the machine: {why}.",
+        lambda machine: not online if _is_private_desktop(machine) else None,
+    )
 
 
 def withheld(tools: Sequence[str], *, systems: tuple[System, ...] = SYSTEMS) -> Need:
-    """Need tools kept from the agent. The grader's account cannot see whether they are."""
+    """Need tools kept from the agent. Only a private desktop is known to offer none."""
     names = ", ".join(tools)
-    return Need(f"{names} withheld", f"Block {names} for the agent's account.", None, systems)
+    return Need(
+        f"{names} withheld",
+        f"Block {names} for the agent's account.",
+        lambda machine: _is_private_desktop(machine) or None,
+        systems,
+    )
 
 
 def secret(variable: str, *, fix: str) -> Need:
     """Need a credential in the grader's own environment."""
     return Need(f"${variable}", fix, lambda _: bool(os.environ.get(variable)))
+
+
+def _is_private_desktop(machine: Machine) -> bool:
+    return machine.disposable and machine.live
 
 
 def _numbers(version: str) -> list[int]:

@@ -127,7 +127,7 @@ def doctor_command(
     checkup = doctor(names, machine=MachineSpec(machine, os, home, recordings))
     if as_json:
         for diagnosis in checkup.tasks:
-            out.json({**asdict(diagnosis), "advice": checkup.advice})
+            out.json({**asdict(diagnosis), "advice": checkup.advice, "install": checkup.install})
     else:
         out.lines(_checkup_lines(checkup))
     blocked = any(diagnosis.status == "blocked" for diagnosis in checkup.tasks)
@@ -163,5 +163,8 @@ def _checkup_lines(checkup: Checkup) -> Iterator[str]:
             first, *rest = f"{lack.what}: {lack.fix}".split("\n")
             yield from wrapped(first, "  - ")
             yield from (safe(f"      {line}") for line in rest)  # commands, to be copied whole
+    if checkup.install:
+        yield from ("", "On Debian or Ubuntu, this installs what is missing:")
+        yield safe(f"  {checkup.install}")
     ready = sum(each.status == "ready" for each in checkup.tasks)
     yield from ("", f"{ready} of {len(checkup.tasks)} tasks are ready.")

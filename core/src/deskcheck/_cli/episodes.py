@@ -26,6 +26,7 @@ from deskcheck._cli.options import Exit, command
 from deskcheck._cli.output import Output, safe
 from deskcheck._cli.render import verdict_lines
 from deskcheck._grading.case import TRACKS
+from deskcheck._machines.base import DESKTOP
 from deskcheck._operations.run import log
 
 _MOVED = "Where the machine is now, if it has moved since setup."
@@ -33,7 +34,7 @@ _MOVED = "Where the machine is now, if it has moved since setup."
 
 @command
 @click.argument("task")
-@click.option("--machine", required=True, metavar="M", help="local, a folder, or kind://address.")
+@click.option("--machine", required=True, metavar="M", help="desktop, local, a folder, kind://...")
 @click.option("--episode", required=True, metavar="DIR", help="A new folder for the run's record.")
 @options.seed
 @options.system
@@ -69,7 +70,11 @@ def setup_command(
         for each in prepared.launch
     ]
     grading = f"deskcheck grade {shlex.quote(episode)} --machine {shlex.quote(machine)}"
-    out.lines(map(safe, [*lines, "", prepared.instruction, "", f"Afterwards: {grading}"]))
+    steps = [f"Afterwards: {grading}"]
+    if machine == DESKTOP:
+        acting = f"deskcheck act --episode {shlex.quote(episode)} JSON --out screen.png"
+        steps = [f"To act: {acting}", *steps, f"To end it: deskcheck reset {shlex.quote(episode)}"]
+    out.lines(map(safe, [*lines, "", prepared.instruction, "", *steps]))
 
 
 @command

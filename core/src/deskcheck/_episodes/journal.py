@@ -122,7 +122,7 @@ class Journal:
         while steps:
             if isinstance(step := steps[-1], _Undo):
                 undo(step.data)
-            else:
+            elif not machine.disposable:
                 set_aside += self._restore(machine, step, {*known, *self._state.written})
                 restored.append(step.path)
             steps.pop()

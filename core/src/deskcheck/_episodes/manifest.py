@@ -11,9 +11,10 @@ from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, convert
 
 from deskcheck._episodes.blobs import Digest
+from deskcheck._episodes.trajectory import Trajectory
 from deskcheck._errors import DeskcheckError, Malformed, OverLimit, Unavailable
 from deskcheck._machines.base import Facts, FileInfo, MachineSpec
 from deskcheck._machines.paths import System
@@ -130,6 +131,11 @@ class Manifest(Struct, kw_only=True):
     after: Record | None = None
     message: Digest | None = None
     transcript: Digest | None = None
+    trajectory: Trajectory | None = None
+
+    def __post_init__(self) -> None:
+        if self.trajectory is not None:  # here its screens are hashes, and never paths
+            convert(self.trajectory.screens, set[Digest])
 
     @property
     def records(self) -> list[Record]:
@@ -139,7 +145,8 @@ class Manifest(Struct, kw_only=True):
     def digests(self) -> set[Digest]:
         """Return the name of everything stored for this episode."""
         own = filter(None, (self.task_file, self.message, self.transcript))
-        return {*own, *(name for record in self.records for name in record.digests())}
+        screens = self.trajectory.screens if self.trajectory else ()
+        return {*own, *screens, *(name for record in self.records for name in record.digests())}
 
 
 def storable(text: str) -> str:

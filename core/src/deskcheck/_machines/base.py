@@ -6,15 +6,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import TYPE_CHECKING, BinaryIO, Literal
 
 from msgspec import Struct
 
+from deskcheck._errors import Unavailable
 from deskcheck._machines import paths
 from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiAction, UiNode
 
+if TYPE_CHECKING:
+    from deskcheck import Launch, Trajectory
+    from deskcheck.needs import Need
+
 LOCAL = "local"
+DESKTOP = "desktop"
 
 Phase = Literal["before", "after", "reset"]
 
@@ -23,7 +29,7 @@ class MachineSpec(Struct, frozen=True, omit_defaults=True):
     r"""How to reach a machine. An episode keeps it, so it holds no secret.
 
     Attributes:
-        address: `local`, a folder's path, or an address that a plugin knows.
+        address: `local`, `desktop`, a folder's path, or an address that a plugin knows.
         os: The system that a folder stands for.
         home: Where `~` is on the machine, such as `/Users/ann` or `C:\Users\ann`.
         recordings: A folder of recorded commands and UI trees for a folder machine to replay.
@@ -37,7 +43,12 @@ class MachineSpec(Struct, frozen=True, omit_defaults=True):
     @property
     def is_folder(self) -> bool:
         """Whether the address is a folder's path."""
-        return self.address != LOCAL and "://" not in self.address
+        return self.address not in {LOCAL, DESKTOP} and "://" not in self.address
+
+    @property
+    def kind(self) -> str:
+        """`folder`, `local`, `desktop`, or what an address has before its `://`."""
+        return "folder" if self.is_folder else self.address.partition("://")[0]
 
 
 class Facts(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -96,11 +107,16 @@ class Machine(ABC):
     Attributes:
         os: The system that it runs, or stands for.
         live: Whether programs run on it. On a folder they do not.
+        disposable: Whether it is made for one episode and thrown away after it. Setup then
+            opens the task's apps or fails, and reset puts no file back.
+        needs: What it needs itself before any task can run on it, for `doctor`.
         replayed: Whether any answer so far came from a recording.
     """
 
     os: System
     live: bool = True
+    disposable: bool = False
+    needs: Sequence[Need] = ()
     replayed: bool = False
 
     @abstractmethod
@@ -173,6 +189,21 @@ class Machine(ABC):
     @abstractmethod
     def ui_act(self, app: str, action: UiAction) -> None:
         """Act on one element of an app."""
+
+    def attach(self, episode: Path, launches: Sequence[Launch]) -> str | None:
+        """Take on a new episode. Return the address that it is to keep, if that is a new one."""
+        return None
+
+    def launch(self, app: Launch) -> None:
+        """Open one of a task's apps."""
+        # An app would seem to start, and end at once. Elsewhere a login can reach the desktop.
+        if self.os == "linux" and self.facts().display is False:
+            raise Unavailable("there is no display: set DISPLAY, and start it yourself")
+        self.start(app.command)
+
+    def trajectory(self) -> Trajectory | None:
+        """Return what the agent did, if its input passed through this machine."""
+        return None
 
     def begin(self, phase: Phase) -> None:  # noqa: B027
         """Prepare for a phase of an episode. Setup is part of `before`."""

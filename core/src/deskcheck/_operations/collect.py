@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Literal, cast
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.journal import Journal
 from deskcheck._episodes.manifest import Manifest, Record, storable
 from deskcheck._episodes.saved import require_room, save_run
+from deskcheck._episodes.trajectory import Trajectory, relocated
 from deskcheck._errors import UsageError
 from deskcheck._machines.base import Machine
 from deskcheck._machines.recordings import Taping
@@ -46,6 +48,8 @@ def collect(
     audit: str | PathLike[str] | None = None,
     force: bool = False,
     record: str | PathLike[str] | None = None,
+    ending: str | None = None,
+    duration: float | None = None,
     registry: Registry | None = None,
 ) -> Collected:
     """Record the state that the agent left. If this fails, the episode stays as it was.
@@ -59,6 +63,8 @@ def collect(
         audit: A process log of the run, for a plugin that reads them.
         force: Replace an end state that was already recorded.
         record: A folder in which to save the run too, for `proofs.recorded` to replay.
+        ending: How the agent's turn ended, for its `Trajectory`.
+        duration: The seconds that it took, likewise.
         registry: The plugins to use.
     """
     registry, folder = registry or default_registry(), Episode(episode)
@@ -81,10 +87,11 @@ def collect(
             taping = Taping(target)
             source = target if record is None else cast("Machine", taping)
             state = run.record(source, phase, None if audit is None else Path(audit))
-        if before:
-            manifest.before = state
-        else:
-            manifest.after = state
+            if before:
+                manifest.before = state
+            else:
+                manifest.after = state
+                manifest.trajectory = _kept(target.trajectory(), folder, ending, duration)
         if message is not None:
             manifest.message = folder.evidence.put(_encoded(message))
         if transcript is not None:
@@ -93,6 +100,26 @@ def collect(
         if record is not None:
             save_run(Path(record), manifest, folder.evidence, phase, taping.recording)
     return _summary(storable(str(episode)), phase, state)
+
+
+def trajectory(episode: str | PathLike[str]) -> Trajectory:
+    """Return what an episode kept of the agent's turn. Each screen is a file in the episode."""
+    folder = Episode(episode)
+    stored = folder.load()[0].trajectory or Trajectory()
+    for screen in stored.screens:
+        folder.evidence.verify(screen)
+    return relocated(stored, lambda screen: str(folder.evidence.folder / screen))
+
+
+def _kept(
+    seen: Trajectory | None, episode: Episode, ending: str | None, duration: float | None
+) -> Trajectory | None:
+    """Store the screens that a machine saw, and add what only the agent's runner knows."""
+    if (seen, ending, duration) == (None, None, None):
+        return None
+    turn = relocated(seen or Trajectory(), lambda png: episode.evidence.put(Path(png).read_bytes()))
+    duration = turn.duration if duration is None else round(duration, 3)
+    return replace(turn, ending=ending or turn.ending or "finished", duration=duration)
 
 
 def _require_open(episode: Episode, manifest: Manifest, *, before: bool, force: bool) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskcheck._errors import UsageError
-from deskcheck._machines.base import LOCAL, Machine, MachineSpec
+from deskcheck._machines.base import DESKTOP, LOCAL, Machine, MachineSpec
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.host import host_system
 from deskcheck._machines.local import LocalMachine
@@ -24,7 +24,7 @@ MachineLike = MachineSpec | str | os.PathLike[str]
 def specify(machine: MachineLike, stored: MachineSpec | None = None) -> MachineSpec:
     """Return a spec that works from any directory, taking what it lacks from a stored one.
 
-    An empty address stands for the stored one.
+    An empty address stands for the stored one, as `desktop` does for the episode's own desktop.
     """
     if isinstance(machine, MachineSpec):
         spec = machine
@@ -35,8 +35,13 @@ def specify(machine: MachineLike, stored: MachineSpec | None = None) -> MachineS
             raise UsageError(
                 f"the episode was set up on {stored.os}, not {spec.os}: leave out --os"
             )
-        address, home = spec.address or stored.address, spec.home or stored.home
-        spec = replace(spec, address=address, os=stored.os, home=home)
+        if spec.address == DESKTOP and stored.kind != DESKTOP:
+            raise UsageError(
+                "the episode was not set up on a desktop: leave out --machine, "
+                "or give ./desktop for a folder of that name"
+            )
+        address = stored.address if spec.address in {"", DESKTOP} else spec.address
+        spec = replace(spec, address=address, os=stored.os, home=spec.home or stored.home)
         if spec.is_folder:
             spec = replace(spec, recordings=spec.recordings or stored.recordings)
     if not spec.address:
@@ -66,9 +71,11 @@ def connect(spec: MachineSpec, registry: Registry) -> closing[Machine]:
         return closing(FolderMachine(spec))
     if found := registry.first("open_machine", spec=spec):
         return closing(found[1])
-    kind = spec.address.partition("://")[0]
+    if spec.kind == DESKTOP:
+        raise UsageError("a desktop needs its plugin: install deskcheck-desktop")
     raise UsageError(
-        f"no installed plugin opens {kind}:// machines: install one, or give 'local' or a folder"
+        f"no installed plugin opens {spec.kind}:// machines: "
+        "install one, or give 'local' or a folder"
     )
 
 

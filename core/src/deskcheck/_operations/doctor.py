@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from deskcheck._errors import DeskcheckError
+from deskcheck._errors import DeskcheckError, UsageError
 from deskcheck._machines.base import Machine
 from deskcheck._operations.connect import MachineLike, connect, specify
+from deskcheck._plugins.catalog import Listing
 from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._tasks.task import Task
@@ -21,6 +23,7 @@ class Lack(Struct, frozen=True):
 
     what: str
     fix: str
+    packages: tuple[str, ...] = ()
 
 
 class Diagnosis(Struct, frozen=True):
@@ -45,6 +48,24 @@ class Checkup(Struct, frozen=True):
     tasks: tuple[Diagnosis, ...]
     advice: tuple[Lack, ...]
 
+    @property
+    def install(self) -> str | None:
+        """The shell command that installs, on Debian or Ubuntu, all that a package would mend."""
+        lacks = (lack for each in self.tasks for lack in each.missing)
+        if not (packages := sorted({name for lack in lacks for name in lack.packages})):
+            return None
+        apt = "apt-get" if os.name == "posix" and os.geteuid() == 0 else "sudo apt-get"
+        return f"{apt} update && {apt} install -y --no-install-recommends {' '.join(packages)}"
+
+    def require_ready(self) -> None:
+        """Raise `UsageError`, with the next step, if any of the tasks is blocked."""
+        if (blocked := next((each for each in self.tasks if each.missing), None)) is None:
+            return
+        wanted = "; ".join(lack.what for lack in blocked.missing)
+        steps = [lack.fix for lack in blocked.missing if not lack.packages]
+        steps += [f"Run: {self.install}"] if self.install else []
+        raise UsageError("\n".join([f"{blocked.task} needs {wanted}.", *steps]))
+
 
 def doctor(
     names: Sequence[str] = (), *, machine: MachineLike = "local", registry: Registry | None = None
@@ -55,14 +76,23 @@ def doctor(
     with connect(specify(machine), registry) as target:
         target.begin("before")
         target.facts()
-        probes = _Probes(target)
-        diagnoses = [probes.diagnose(listing.task, listing.owner) for listing in listings]
-        advised = [
-            probes.probe(need, plugin)
-            for plugin, needs in registry.gather("advice")
-            for need in needs
-            if target.os in need.systems
-        ]
+        return examine(target, listings, registry.gather("advice"))
+
+
+def examine(
+    machine: Machine,
+    listings: Iterable[Listing],
+    advice: Iterable[tuple[Plugin, Iterable[Need]]] = (),
+) -> Checkup:
+    """Probe a machine that is open already."""
+    probes = _Probes(machine)
+    diagnoses = [probes.diagnose(listing.task, listing.owner) for listing in listings]
+    advised = [
+        probes.probe(need, plugin)
+        for plugin, needs in advice
+        for need in needs
+        if machine.os in need.systems
+    ]
     return Checkup(tuple(diagnoses), tuple(lack for met, lack in advised if not met))
 
 
@@ -74,11 +104,12 @@ class _Probes:
         self._known: dict[Need, tuple[bool | None, Lack]] = {}
 
     def diagnose(self, task: Task[Any], owner: Plugin) -> Diagnosis:
-        if (os := self._machine.os) not in task.systems:
+        if (system := self._machine.os) not in task.systems:
             systems = " or ".join(task.systems)
-            lack = Lack(systems, f"Use a {systems} machine: this one runs {os}.")
+            lack = Lack(systems, f"Use a {systems} machine: this one runs {system}.")
             return Diagnosis(task.id, "blocked", (lack,), ())
-        probed = [self.probe(need, owner) for need in task.needs if os in need.systems]
+        needs = (*self._machine.needs, *task.needs)
+        probed = [self.probe(need, owner) for need in needs if system in need.systems]
         missing = tuple(lack for met, lack in probed if met is False)
         unconfirmed = tuple(lack for met, lack in probed if met is None)
         if missing:
@@ -90,7 +121,9 @@ class _Probes:
             try:
                 with plugin.blamed(f"probe for {need.what}"):
                     met = need.probe(self._machine) if need.probe else None
-                self._known[need] = met if met is None else bool(met), Lack(need.what, need.fix)
+                packages = need.packages if self._machine.os == "linux" else ()
+                lack = Lack(need.what, need.fix, packages)
+                self._known[need] = met if met is None else bool(met), lack
             except DeskcheckError as error:
                 self._known[need] = None, Lack(need.what, f"{need.fix} (Not checked: {error}.)")
         return self._known[need]

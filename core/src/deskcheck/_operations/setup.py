@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
 
@@ -18,6 +18,7 @@ from deskcheck._errors import BadEvidence, DeskcheckError, GraderError, Unavaila
 from deskcheck._machines.base import Machine, MachineSpec
 from deskcheck._machines.paths import System
 from deskcheck._operations.connect import MachineLike, connect, specify, system_for
+from deskcheck._operations.doctor import examine
 from deskcheck._operations.run import Run, log
 from deskcheck._plugins.catalog import Listing
 from deskcheck._plugins.registry import Registry, default_registry
@@ -44,6 +45,7 @@ class Prepared(Struct, frozen=True, kw_only=True):
         instruction: What to tell the agent.
         files: The fixtures that were placed.
         launch: What should be open.
+        machine: The machine's address. For `desktop`, that of the one made for this episode.
     """
 
     task: str
@@ -53,6 +55,7 @@ class Prepared(Struct, frozen=True, kw_only=True):
     instruction: str
     files: tuple[str, ...]
     launch: tuple[Opening, ...]
+    machine: str
 
 
 class Restored(Struct, frozen=True):
@@ -87,13 +90,13 @@ def setup(
 
     Args:
         task: An id, a catalog id or a task file.
-        machine: `local`, a folder, a plugin's address, or a `MachineSpec`.
+        machine: `local`, `desktop`, a folder, a plugin's address, or a `MachineSpec`.
         episode: A new or empty folder, out of the agent's reach.
         seed: Which instance.
         parameters: What only the operator knows.
         labels: Copied into the verdict, such as the agent's name.
         force: Replace what is in the way, keeping it for `reset` to put back.
-        open_apps: Start the task's apps, on a machine that runs programs.
+        open_apps: Start the task's apps, on a machine that runs programs. A desktop always does.
         registry: The plugins to use.
     """
     registry = registry or default_registry()
@@ -101,7 +104,9 @@ def setup(
     if spec.is_folder:
         spec = replace(spec, os=system_for(listing.task, spec.os))
     with connect(spec, registry) as target:
-        if target.os not in listing.task.systems:
+        if target.disposable:  # nobody can mend it later, and the agent would take the blame
+            examine(target, [listing]).require_ready()
+        elif target.os not in listing.task.systems:
             log.warning("%s is not meant for %s", listing.task.id, target.os)
         with listing.owner.blamed("draw"):
             instance = listing.task.at(seed, target.os, parameters)
@@ -111,7 +116,7 @@ def setup(
             with folder.creating():
                 if listing.source is not None:
                     manifest.task_file = folder.evidence.put(listing.source)
-                files = _stage(run, target, force=force)
+                files, openings = _stage(run, target, force=force, open_apps=open_apps)
         except DeskcheckError:
             folder.tidy()
             raise
@@ -121,7 +126,6 @@ def setup(
                 "%s: keep it where the agent's account cannot",
                 folder.folder,
             )
-        launches = [launch for launch in listing.task.launch if target.os in launch.systems]
         return Prepared(
             task=manifest.task,
             seed=seed,
@@ -129,7 +133,8 @@ def setup(
             episode=storable(str(episode)),
             instruction=manifest.instruction,
             files=tuple(dict.fromkeys(files)),
-            launch=tuple(_open(each, target, wanted=open_apps) for each in launches),
+            launch=tuple(openings),
+            machine=storable(manifest.machine.address),
         )
 
 
@@ -151,7 +156,8 @@ def reset(
         if journal.was_reset and journal.is_empty:
             return Restored(str(episode), (), ())
         with connect(specify(machine, run.manifest.machine), registry) as target:
-            target.facts()  # a disk that is no longer mounted must not be given the only copies
+            if not target.disposable:
+                target.facts()  # a disk that is no longer mounted must not be given the only copies
             restored, set_aside = run.unwind(target, journal)
     return Restored(str(episode), tuple(restored), tuple(map(str, set_aside)))
 
@@ -178,10 +184,15 @@ def new_manifest(
     )
 
 
-def _stage(run: Run, machine: Machine, *, force: bool) -> list[str]:
-    """Set up and record "before", or leave no trace."""
+def _stage(
+    run: Run, machine: Machine, *, force: bool, open_apps: bool
+) -> tuple[list[str], list[Opening]]:
+    """Set up, record "before" and open the apps, or leave no trace."""
     manifest, journal = run.manifest, Journal(run.episode.folder)
     stage = Stage(run.instance, manifest, machine, journal, force=force)
+    launches = _launches(run.instance.task.launch, machine)
+    if address := machine.attach(run.episode.folder, launches):
+        manifest.machine = replace(manifest.machine, address=address)
     run.episode.save(manifest)  # first, so that `reset` can follow a setup that was killed
     try:
         machine.begin("before")
@@ -193,6 +204,7 @@ def _stage(run: Run, machine: Machine, *, force: bool) -> list[str]:
                 prepare(stage)
         journal.save()
         manifest.before = run.record(machine, "before")
+        openings = [_open(each, machine, wanted=open_apps) for each in launches]
         run.episode.save(manifest)
     except BaseException as error:
         _roll_back(run, machine, journal, error)
@@ -201,7 +213,7 @@ def _stage(run: Run, machine: Machine, *, force: bool) -> list[str]:
                 f"setup cannot use {error.where or 'what is on the machine'}: {error}"
             ) from error
         raise
-    return stage.files
+    return stage.files, openings
 
 
 def _roll_back(run: Run, machine: Machine, journal: Journal, cause: BaseException) -> None:
@@ -216,14 +228,18 @@ def _roll_back(run: Run, machine: Machine, journal: Journal, cause: BaseExceptio
     run.episode.discard()
 
 
+def _launches(launches: Sequence[Launch], machine: Machine) -> list[Launch]:
+    here = (each for each in launches if machine.os in each.systems)
+    return [each for each in here if machine.disposable or not each.desktop_only]
+
+
 def _open(launch: Launch, machine: Machine, *, wanted: bool) -> Opening:
-    if wanted:
+    if wanted or machine.disposable:
         try:
-            # An app would seem to start, and end at once. Elsewhere a login can reach the desktop.
-            if machine.os == "linux" and machine.facts().display is False:
-                raise Unavailable("there is no display: set DISPLAY, and start it yourself")
-            machine.start(launch.command)
+            machine.launch(launch)
         except Unavailable as error:
+            if machine.disposable:
+                raise
             log.warning("%s was not opened: %s", launch.app, error)
         else:
             return Opening(launch.app, launch.command, opened=True)

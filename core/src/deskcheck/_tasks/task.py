@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -75,6 +75,24 @@ class Parameter(Struct, frozen=True):
     default: str | None = None
 
 
+class FirstStart(Struct, frozen=True, kw_only=True):
+    """How an app starts in the new home of a private desktop, with no dialog in the way.
+
+    Attributes:
+        window: A regular expression that the title of its window has once it is ready.
+        options: Added to its command.
+        environment: Variables to set for it.
+        files: Text files to put in place first, such as its settings, unless the task has.
+        reads: What it needs of the computer besides `/usr`, such as its folder in `/etc`.
+    """
+
+    window: str = ""
+    options: tuple[str, ...] = ()
+    environment: Mapping[str, str] = {}
+    files: Mapping[str, str] = {}
+    reads: tuple[str, ...] = ()
+
+
 class Launch(Struct, frozen=True):
     """An app that should be open when the agent starts.
 
@@ -82,11 +100,15 @@ class Launch(Struct, frozen=True):
         app: Its name, for a person.
         command: What opens it. A word that starts with `~/` is a path.
         systems: Where that command applies.
+        first_start: What more it takes on a private desktop.
+        desktop_only: Open it only there. Elsewhere the agent opens the one that it prefers.
     """
 
     app: str
     command: tuple[str, ...]
     systems: tuple[System, ...] = SYSTEMS
+    first_start: FirstStart | None = None
+    desktop_only: bool = False
 
 
 class Instance(Struct, Generic[V], frozen=True, kw_only=True):
@@ -133,6 +155,7 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
         views: The views that its checks use through `Case.model`. Episodes need their plugins.
         rules: How the work may be done.
         proofs: Its `Proofs`, best as `module:name`, so that they load only for `prove`.
+        gui_solution: Given the instruction, yields actions that do it on a private desktop.
         demo: Whether `deskcheck demo` should prefer it.
     """
 
@@ -160,6 +183,7 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
     views: Sequence[str] = ()
     rules: Sequence[Rule] = ()
     proofs: str | deskcheck.proofs.Proofs[V] | None = None
+    gui_solution: Callable[[str], Iterable[Mapping[str, object]]] | None = None
     demo: bool = False
 
     def __post_init__(self) -> None:
