@@ -33,7 +33,7 @@ def collect_given(evidence: Collector[Any], path: Path) -> None:
     with stream:
         if not stream.peek(1):
             log.warning("%s is empty, so the route is unverified", path)
-        elif not _record(evidence, stream):
+        elif not _record(evidence, stream, places.LOG_ITEM):
             raise UsageError(
                 f"{path} is not a log of Sysmon, eslogger, auditd or strace: check --audit"
             )
@@ -42,6 +42,7 @@ def collect_given(evidence: Collector[Any], path: Path) -> None:
 def collect_kept(evidence: Collector[Any], path: str) -> None:
     """Record a log that the machine keeps. Trouble with it leaves the route unverified."""
     assert evidence.before is not None
+    item = places.AGENTS_LOG_ITEM if path == places.AGENTS_STRACE else places.LOG_ITEM
     since_ns = int(evidence.before.facts.now.timestamp() * 1e9)
     try:
         with ExitStack() as stack:
@@ -57,7 +58,7 @@ def collect_kept(evidence: Collector[Any], path: str) -> None:
                         copy.write(chunk)
                         limits.FOLDER_SIZE.check(copy.tell(), path)
             copy.seek(0)
-            if not _record(evidence, copy):
+            if not _record(evidence, copy, item):
                 log.warning("%s is not a process log, so the route is unverified", path)
     except (Unavailable, OverLimit) as error:
         log.warning("the route is unverified, for want of the process log: %s", error)
@@ -86,16 +87,16 @@ def _rotated(machine: Machine, since_ns: int) -> Iterator[str]:
         yield path
 
 
-def _record(evidence: Collector[Any], stream: BinaryIO) -> bool:
+def _record(evidence: Collector[Any], stream: BinaryIO, item: str) -> bool:
     if (kind := format_of(stream)) is None:
         return False
     if kind.scrub is None:
-        evidence.add(places.LOG_ITEM, stream)
+        evidence.add(item, stream)
     else:
         with TemporaryFile() as clean:
             clean.writelines(kind.scrub(stream))
             clean.seek(0)
-            evidence.add(places.LOG_ITEM, clean)
+            evidence.add(item, clean)
     cast = Cast(_patterns("DESKCHECK_AUDIT_HARNESS"), _patterns("DESKCHECK_AUDIT_RUNNER"))
     evidence.add(places.CAST_ITEM, msgspec.json.encode(cast))
     return True

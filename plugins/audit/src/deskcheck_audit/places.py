@@ -2,11 +2,15 @@
 
 SYSMON_CHANNEL = "Microsoft-Windows-Sysmon/Operational"
 SYSMON = "C:/Windows/System32/winevt/Logs/Microsoft-Windows-Sysmon%4Operational.evtx"
-ESLOGGER = "/var/log/deskcheck/eslogger.jsonl"
-STRACE = "/var/log/deskcheck/strace.log"
+TRACES = "/var/log/deskcheck"
+ESLOGGER = f"{TRACES}/eslogger.jsonl"
+STRACE = f"{TRACES}/strace.log"
+AGENTS_STRACE = f"{TRACES}/strace-agent.log"
+"""Beside the machine's own: that of an agent which runs apart from it, and shares its files."""
 AUDITD = "/var/log/audit/audit.log"
 
 ON_MACHINE = {"windows": (SYSMON,), "macos": (ESLOGGER,), "linux": (STRACE, AUDITD)}
 
 LOG_ITEM = "audit/log"
+AGENTS_LOG_ITEM = "audit/log of the agent"
 CAST_ITEM = "audit/cast"

@@ -42,6 +42,8 @@ def collect_state(evidence: Collector[Any]) -> None:
         from deskcheck_audit.collecting import collect_kept
 
         collect_kept(evidence, kept)
+        if kept == places.STRACE and evidence.machine.info(places.AGENTS_STRACE):
+            collect_kept(evidence, places.AGENTS_STRACE)
 
 
 @hookimpl

@@ -1,7 +1,8 @@
 """The output of `strace -f`, as strace 6.1 writes it.
 
 Ancestry needs the `clone` and `fork` calls, times need `-ttt`, and relative paths need `-y`.
-A log without them still gives what it has.
+Where a program numbers its children anew, as a browser's sandbox does, ancestry also needs
+`--pidns-translation`. A log without them still gives what it has.
 """
 
 from __future__ import annotations
@@ -37,6 +38,7 @@ _ENVIRONMENT = re.compile(
     rf"""(?x) \A ( (?> .*? execve(?:at)?\( ) (?:[^",]*,[ ])? "{_TEXT}",[ ] (?:{_LIST}|NULL),[ ] )
     (?: {_LIST} | \[.* )""".encode()
 )
+_TRANSLATED = re.compile(r"/\* (\d{1,10}) in strace's PID NS \*/$")
 _WORKING_FOLDER = re.compile(r"AT_FDCWD<([^>]*)>")
 _FOR_WRITING = re.compile(r"\bO_(WRONLY|RDWR|TRUNC|CREAT)\b")
 
@@ -150,7 +152,11 @@ class _Trace:
         if name in {"execve", "execveat"}:
             yield from _exec(actor, arguments, time, where)
         elif name in _FORKS:
-            child, is_thread = int(result), "CLONE_THREAD" in arguments
+            translated = _TRANSLATED.search(call.string, call.end(3))
+            child, is_thread = (
+                int(translated[1] if translated else result),
+                "CLONE_THREAD" in arguments,
+            )
             self._owners[child] = process if is_thread else child
             if not is_thread:
                 yield Forked(time, where, actor, child)
