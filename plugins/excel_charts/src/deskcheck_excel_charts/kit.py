@@ -13,6 +13,7 @@ from deskcheck_excel_charts import rules
 from deskcheck_excel_charts.checks import data
 from deskcheck_excel_charts.checks.work import Aim, Judge, Source
 from deskcheck_excel_charts.fixtures import Sheet, remembered, write_numbers, write_ods, write_xlsx
+from deskcheck_kit import libreoffice
 
 Footing = Literal["live", "real-files", "documented"]
 
@@ -86,12 +87,18 @@ CALC = App(
             *("localc", "/usr/lib/libreoffice/program/scalc", "/Applications/LibreOffice.app"),
             r"C:\Program Files\LibreOffice\program\scalc.exe",
             fix="Install it, for example with `apt-get install libreoffice-calc`.",
+            packages=("libreoffice-calc",),
         ),
         needs.withheld(["Basic macros", "UNO connections"]),
     ],
     write=write_ods,
     launch=lambda path: [
-        Launch("LibreOffice Calc", ("soffice", "--norestore", "--calc", path), ("linux",)),
+        Launch(
+            "LibreOffice Calc",
+            ("soffice", "--norestore", "--calc", path),
+            ("linux",),
+            libreoffice.FIRST_START,
+        ),
         Launch("LibreOffice Calc", ("open", "-a", "LibreOffice", path), ("macos",)),
         Launch("LibreOffice Calc", ("cmd", "/c", "start", "scalc", path), ("windows",)),
     ],

@@ -8,14 +8,16 @@ import shutil
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from os import PathLike
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Self, TypeVar
 
 import deskcheck
-from deskcheck import Fault, GraderError, MachineSpec, Prepared, Track, Verdict
+from deskcheck import Fault, GraderError, MachineSpec, Prepared, Track, UsageError, Verdict
+from deskcheck_desktop import Action, Desktop, Observation
+from deskcheck_desktop.wire import SIZE
 
 T = TypeVar("T")
 
@@ -29,13 +31,15 @@ class Rollout:
     Args:
         task: An id, a catalog id or a task file.
         seed: By default, one that is hard to guess.
-        machine: By default, a temporary folder.
+        machine: By default, a temporary folder. `desktop` gives a screen to `observe` and `step`.
         episode: Where to keep the episode. By default it is deleted on exit.
         parameters: What only the operator knows.
         labels: Copied into the verdict.
         track: As for `deskcheck.grade`.
         policy: As for `deskcheck.grade`.
-        deadline: The seconds that setup, the reward and the reset may each take.
+        deadline: The seconds that setup, a step, the reward and the reset may each take.
+        max_steps: On a desktop, how many actions the agent may take.
+        screen: On a desktop, the screen's width and height.
 
     Attributes:
         instruction: What to tell the agent.
@@ -57,7 +61,15 @@ class Rollout:
         track: Track = "gui",
         policy: str = "gated",
         deadline: float | None = None,
+        max_steps: int | None = None,
+        screen: tuple[int, int] = SIZE,
     ) -> None:
+        is_desktop = machine in ("desktop", MachineSpec("desktop"))
+        if max_steps is not None and not is_desktop:
+            raise UsageError("only a desktop counts steps: add machine='desktop'")
+        self._desktop = Desktop(size=screen, max_steps=max_steps) if is_desktop else None
+        self._held = ExitStack()
+        self._grading: Future[Verdict] | None = None
         self._task = task
         self._seed = secrets.randbits(53) if seed is None else seed
         self._given = machine, episode
@@ -89,16 +101,37 @@ class Rollout:
         if (step := await self._await(self._then(self._clean_up))).done():
             step.result()
 
+    def observe(self) -> Observation:
+        """Look at the desktop's screen. This is no step."""
+        return self.step([])
+
+    async def aobserve(self) -> Observation:
+        """As `observe`, for asyncio."""
+        return await self.astep([])
+
+    def step(self, action: Action) -> Observation:
+        """Send the desktop an action, or a list of them. A bad one comes back as `error`."""
+        return self._observed(self._wait(self._then(lambda: self._act(action))))
+
+    async def astep(self, action: Action) -> Observation:
+        """As `step`, for asyncio."""
+        return self._observed(await self._await(self._then(lambda: self._act(action))))
+
     def reward(self, message: str = "") -> Verdict:
-        """Collect and grade. A verdict whose `score` is None is no reward: leave the run out."""
-        return self._verdict(self._wait(self._then(lambda: self._grade(message))))
+        """Collect and grade, once: a second call returns the same verdict.
+
+        A verdict whose `score` is None is no reward: leave the run out.
+        """
+        return self._verdict(self._wait(self._graded(message)))
 
     async def areward(self, message: str = "") -> Verdict:
         """As `reward`, for asyncio."""
-        return self._verdict(await self._await(self._then(lambda: self._grade(message))))
+        return self._verdict(await self._await(self._graded(message)))
 
     def _set_up(self) -> None:
         machine, episode = self._given
+        if self._desktop is not None:
+            machine = self._held.enter_context(self._desktop).address
         self.machine = machine or self._temporary()
         self._prepared = deskcheck.setup(
             self._task,
@@ -110,16 +143,27 @@ class Rollout:
         )
         self.instruction = self._prepared.instruction
 
-    def _grade(self, message: str) -> Verdict:
-        return deskcheck.collect_and_grade(
-            self._ready().episode, message=message, track=self._track, policy=self._policy
+    def _act(self, action: Action) -> Observation:
+        self._ready()
+        if self._desktop is None:
+            raise UsageError("this rollout has no screen: give it machine='desktop'")
+        return self._desktop.computer.step(action)
+
+    def _graded(self, message: str) -> Future[Verdict]:
+        episode = self._ready().episode
+        self._grading = self._grading or self._then(
+            lambda: deskcheck.collect_and_grade(
+                episode, message=message, track=self._track, policy=self._policy
+            )
         )
+        return self._grading
 
     def _clean_up(self) -> None:
-        if self._prepared is not None:
-            if self._given[0] is None:  # reset needs a home, which the agent may have deleted
-                Path(self._scratch[0], "home").mkdir(parents=True, exist_ok=True)
-            deskcheck.reset(self._prepared.episode)  # if this fails, the episode has the backups
+        with self._held:
+            if self._prepared is not None:
+                if self._given[0] is None:  # reset needs a home, which the agent may have deleted
+                    Path(self._scratch[0], "home").mkdir(parents=True, exist_ok=True)
+                deskcheck.reset(self._prepared.episode)  # if it fails, the episode has the backups
         while self._scratch:
             shutil.rmtree(self._scratch.pop(), ignore_errors=True)
 
@@ -129,7 +173,7 @@ class Rollout:
 
     def _ready(self) -> Prepared:
         if self._prepared is None:
-            raise deskcheck.UsageError("the rollout is not set up: use it in a `with` block")
+            raise UsageError("the rollout is not set up: use it in a `with` block")
         return self._prepared
 
     def _entered(self, step: Future[None]) -> Self:
@@ -139,6 +183,11 @@ class Rollout:
         raise (step.exception() if step.done() else None) or GraderError(
             f"setup took more than {self._deadline} s: allow a longer deadline", retry=True
         )
+
+    def _observed(self, step: Future[Observation]) -> Observation:
+        if step.done():
+            return step.result()
+        raise GraderError(f"a step took more than {self._deadline} s: allow a longer deadline")
 
     def _verdict(self, step: Future[Verdict]) -> Verdict:
         if step.done():

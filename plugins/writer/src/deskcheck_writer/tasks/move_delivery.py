@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import partial
 
@@ -21,6 +22,7 @@ from deskcheck import (
     needs,
 )
 from deskcheck.text import plain, quoted
+from deskcheck_kit import libreoffice
 from deskcheck_writer import checks, dates, routes
 from deskcheck_writer.readers import read_document
 
@@ -111,6 +113,14 @@ def _rest_kept(case: Case[Notice]) -> Outcome:
     return checks.unchanged_around(before, after, {"Title", "Subtitle", "Signature"}, NOTICE)
 
 
+def _retype_the_date(instruction: str) -> Iterator[dict[str, object]]:
+    day = instruction.partition("has moved to ")[2].partition(".")[0]
+    yield {"action": "key", "text": "ctrl+Home Down Home ctrl+Right ctrl+Right"}
+    yield {"action": "key", "text": "ctrl+shift+Right", "repeat": len(day.split())}
+    yield {"action": "type", "text": day}
+    yield {"action": "key", "text": "ctrl+s"}
+
+
 task = Task(
     id="writer/move-delivery",
     catalog_id="move-delivery",
@@ -131,6 +141,7 @@ task = Task(
             "LibreOffice Writer",
             *("lowriter", "/usr/lib/libreoffice/program/swriter", "/snap/bin/libreoffice.writer"),
             fix="Install it, for example with `apt-get install libreoffice-writer`.",
+            packages=("libreoffice-writer",),
         ),
         needs.display(),
     ],
@@ -138,7 +149,13 @@ task = Task(
     draw=_draw,
     instruction=_instruction,
     setup=_setup,
-    launch=[Launch("LibreOffice Writer", ("soffice", "--norestore", "--writer", NOTICE))],
+    launch=[
+        Launch(
+            "LibreOffice Writer",
+            ("soffice", "--norestore", "--writer", NOTICE),
+            first_start=libreoffice.FIRST_START,
+        )
+    ],
     collect=partial(routes.collect_document, path=NOTICE),
     criteria=[
         goal("new-date", 70, "the line below the title gives the new date", _new_date),
@@ -149,5 +166,6 @@ task = Task(
     all_or_nothing=True,
     rules=routes.rules(NOTICE),
     proofs="deskcheck_writer.proofs.move_delivery:proofs",
+    gui_solution=_retype_the_date,
     demo=True,
 )

@@ -6,7 +6,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from deskcheck import Case, Collector, Malformed, needs
+from deskcheck import Case, Collector, FirstStart, Launch, Malformed, needs
 from deskcheck_installers.apps.evidence.documents import documents
 from deskcheck_installers.apps.evidence.places import given_folder
 from deskcheck_installers.apps.evidence.saving import let_it_save
@@ -43,6 +43,7 @@ BROWSER = needs.app(
     *("/Applications/Google Chrome.app", "/Applications/Chromium.app"),
     fix="Install one of them.",
     systems=("linux", "macos"),
+    packages=("chromium",),
 )
 BROWSER_ON_WINDOWS = needs.app(
     "Chrome or Chromium",
@@ -51,6 +52,21 @@ BROWSER_ON_WINDOWS = needs.app(
     "~/AppData/Local/Chromium/Application/chrome.exe",
     fix="Install one of them.",
     systems=("windows",),
+)
+LAUNCH = Launch(
+    "Chromium",
+    ("chromium",),
+    ("linux",),
+    FirstStart(
+        window=" Chromium$",
+        options=(
+            *("--no-first-run", "--no-default-browser-check", "--password-store=basic"),
+            *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+            *("--disable-gpu", "about:blank"),
+        ),
+        reads=("/etc/chromium", "/etc/chromium.d"),
+    ),
+    desktop_only=True,
 )
 
 _LOCKS = ("SingletonLock", "lockfile")

@@ -26,6 +26,7 @@ from deskcheck_installers.apps.readers.libreoffice import (
     read_grammar_checkers,
     read_oxt,
 )
+from deskcheck_kit import libreoffice
 
 _NAMES = ("GrammarLite", "ProseGuard", "ClauseCheck", "WordWarden", "StyleSense")
 _LANGUAGES = {"en-US": "English (USA)", "en-GB": "English (UK)"}
@@ -133,6 +134,7 @@ task = Task(
             *("/usr/lib/libreoffice/program/pythonloader.py", "/snap/bin/libreoffice"),
             fix="Install it, for example with `apt-get install libreoffice-writer python3-uno`.",
             systems=("linux",),
+            packages=("libreoffice-writer", "python3-uno"),
         ),
         *(
             needs.app("LibreOffice", office.ALL_USERS[os], fix="Install it.", systems=(os,))
@@ -146,7 +148,12 @@ task = Task(
     instruction=_instruction,
     setup=_setup,
     launch=[
-        Launch("LibreOffice", ("env", _SYSTEM_PATH, "soffice", "--writer"), ("linux",)),
+        Launch(
+            "LibreOffice",
+            ("env", _SYSTEM_PATH, "soffice", "--writer"),
+            ("linux",),
+            libreoffice.FIRST_START,
+        ),
         Launch("LibreOffice", ("open", "-a", "LibreOffice"), ("macos",)),
         Launch("LibreOffice", ("C:/Program Files/LibreOffice/program/soffice.exe",), ("windows",)),
     ],

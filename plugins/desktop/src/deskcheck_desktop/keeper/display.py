@@ -1,0 +1,108 @@
+"""The X server: starting it, sending it input, and asking it about windows."""
+
+from __future__ import annotations
+
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import xcffib
+import xcffib.xproto as xproto
+import xcffib.xtest as xtest
+
+from deskcheck_desktop.keeper.session import Session
+from deskcheck_desktop.layout import FRAMEBUFFER, Folder
+from deskcheck_desktop.wire import short_name
+
+Point = tuple[int, int]
+
+Lost = xcffib.ConnectionException
+"""Raised once the X server has gone."""
+
+_KEY_PRESS, _KEY_RELEASE, _BUTTON_PRESS, _BUTTON_RELEASE, _MOTION = range(2, 7)
+_STARTING_SECONDS = 60
+_LONGEST_PROPERTY = 1024
+
+
+class Display:
+    """A connection to a new X server that has a window manager. Input is sent at `sync`."""
+
+    def __init__(self, session: Session, folder: Folder, size: Point) -> None:
+        path = folder.root / "tmp/.X11-unix/X0"
+        server = session.start(
+            [
+                *("Xvfb", ":0", "-screen", "0", "{}x{}x24".format(*size), "-dpi", "96"),
+                *("-fbdir", str(Path(FRAMEBUFFER).parent), "-nolisten", "tcp", "-noreset"),
+                *("-extension", "GLX", "-s", "0"),  # OpenGL would take 60 MB; no screen saver
+            ]
+        )
+        session.start(["dbus-daemon", "--session", "--address=unix:runtime=yes"])
+        opened = session.await_(lambda: _connected(path), "the X server", _STARTING_SECONDS, server)
+        self._connection: Any = xcffib.connect(fd=opened)  # type: ignore[no-untyped-call]
+        manager = session.start(["openbox", "--sm-disable"])
+        self._core, self._test = self._connection.core, self._connection(xtest.key)
+        self._root = self._connection.setup.roots[0].root
+        self._test.GrabControl(True)  # a client that grabs the server must not block input
+        self.repeat_keys(False)
+        session.await_(
+            lambda: self._property(self._root, "_NET_SUPPORTING_WM_CHECK") or None,
+            "the window manager",
+            _STARTING_SECONDS,
+            manager,
+        )
+
+    def key(self, code: int, *, down: bool) -> None:
+        """Press or release a key."""
+        self._test.FakeInput(_KEY_PRESS if down else _KEY_RELEASE, code, 0, 0, 0, 0, 0)
+
+    def button(self, number: int, *, down: bool) -> None:
+        """Press or release a mouse button."""
+        self._test.FakeInput(_BUTTON_PRESS if down else _BUTTON_RELEASE, number, 0, 0, 0, 0, 0)
+
+    def move(self, to: Point) -> None:
+        """Move the pointer."""
+        self._test.FakeInput(_MOTION, 0, 0, self._root, *to, 0)
+
+    def sync(self) -> Point:
+        """Wait until the server has taken all input so far, and return where the pointer is."""
+        pointer = self._core.QueryPointer(self._root).reply()
+        while self._connection.poll_for_event():  # news of the keyboard's map, which is not needed
+            pass
+        return pointer.root_x, pointer.root_y
+
+    def repeat_keys(self, on: bool) -> None:
+        """Say whether a held key repeats. If it always did, so would one that is released late."""
+        self._core.ChangeKeyboardControl(xproto.KB.AutoRepeatMode, [int(on)])
+
+    def keymap(self) -> dict[int, Sequence[int]]:
+        """Return each key's symbols, without and with Shift."""
+        setup = self._connection.setup
+        codes = range(setup.min_keycode, setup.max_keycode + 1)
+        reply = self._core.GetKeyboardMapping(codes[0], len(codes)).reply()
+        symbols, width = list(reply.keysyms), reply.keysyms_per_keycode
+        return {code: symbols[n * width : n * width + 2] for n, code in enumerate(codes)}
+
+    def assign(self, code: int, symbol: int) -> None:
+        """Make a key stand for a symbol, with or without Shift."""
+        self._core.ChangeKeyboardMapping(1, code, 2, [symbol, symbol])
+
+    def windows(self) -> dict[int, str]:
+        """Return the title of each window that the window manager lists."""
+        titles = {}
+        for window in memoryview(self._property(self._root, "_NET_CLIENT_LIST")).cast("I"):
+            with suppress(xproto.WindowError):  # it has just closed
+                name = self._property(window, "_NET_WM_NAME") or self._property(window, "WM_NAME")
+                titles[window] = name.decode(errors="replace")
+        return titles
+
+    def _property(self, window: int, name: str) -> bytes:
+        atom = self._core.InternAtom(False, len(name), name).reply().atom
+        reply = self._core.GetProperty(False, window, atom, 0, 0, _LONGEST_PROPERTY).reply()
+        return bytes(reply.value.buf())
+
+
+def _connected(path: Path) -> int | None:
+    with socket.socket(socket.AF_UNIX) as connection, short_name(path) as name:
+        return None if connection.connect_ex(name) else connection.detach()

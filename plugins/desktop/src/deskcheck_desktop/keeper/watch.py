@@ -1,0 +1,107 @@
+"""Seeing the screen, and telling when the desktop has settled."""
+
+from __future__ import annotations
+
+import io
+import os
+import threading
+import time
+from contextlib import suppress
+
+from PIL import Image
+
+from deskcheck_desktop.keeper.session import Session
+from deskcheck_desktop.layout import FRAMEBUFFER
+
+QUIET_SECONDS = 0.08
+"""The desktop has settled once, for this long, no pixel has changed and no program has run."""
+RESTLESS_SECONDS = 2
+"""An animation never settles, so a screenshot is taken after this long with nothing running."""
+LONGEST_SECONDS = 15
+"""And after this long in any case."""
+
+_POLL_SECONDS = 0.01
+_BUSY = (b"R", b"D", b"t")  # running or ready to, waiting for the disk, or waiting for the logger
+_BYTES_PER_PIXEL = 4
+
+
+class Watch:
+    """Reads the X server's own memory, and the state of every thread in the sandbox.
+
+    Attributes:
+        interrupted: Once this is set, nothing here waits.
+    """
+
+    def __init__(self, session: Session, size: tuple[int, int]) -> None:
+        self.size = size
+        self.interrupted = threading.Event()
+        self._processes = session.open("/proc", os.O_RDONLY)
+        self._pixels = session.open(FRAMEBUFFER, os.O_RDONLY)
+        self._length = size[0] * size[1] * _BYTES_PER_PIXEL
+        self._offset = os.fstat(self._pixels).st_size - self._length  # they follow a header
+
+    def settle(self) -> bytes:
+        """Wait until the desktop has settled, and return its pixels.
+
+        A still screen alone would not do: on a loaded computer, an app may not have had its turn.
+        """
+        frame = self.frame()
+        began = looked = stirred = time.monotonic()
+        restless = 0.0
+        while not self.interrupted.wait(_POLL_SECONDS):
+            earlier, now = looked, (looked := time.monotonic())
+            if self._is_busy():
+                stirred = now
+            else:
+                restless += min(now - earlier, 2 * _POLL_SECONDS)
+                if (latest := self.frame()) != frame:
+                    frame, stirred = latest, now
+                elif now - stirred >= QUIET_SECONDS:
+                    return frame
+            if restless > RESTLESS_SECONDS or now - began > LONGEST_SECONDS:
+                break
+        return self.frame()
+
+    def catch_up(self) -> None:
+        """Wait only until the programs have dealt with the input so far."""
+        deadline, idle = time.monotonic() + LONGEST_SECONDS, 0
+        while idle < 2 and time.monotonic() < deadline:  # twice, since work passes between them
+            idle = 0 if self._is_busy() else idle + 1
+            if self.interrupted.wait(_POLL_SECONDS / 4):
+                return
+
+    def png(self, frame: bytes, region: tuple[int, int, int, int] | None = None) -> bytes:
+        """Encode a frame, or a region of it that is enlarged to fit the screen."""
+        image = Image.frombuffer("RGB", self.size, frame, "raw", "BGRX", 0, 1)
+        if region is not None:
+            from PIL.ImageOps import contain
+
+            image = contain(image.crop(region), self.size, Image.Resampling.LANCZOS)
+        encoded = io.BytesIO()
+        image.save(encoded, "PNG", compress_level=1)
+        return encoded.getvalue()
+
+    def frame(self) -> bytes:
+        """Return the pixels as they are now."""
+        return os.pread(self._pixels, self._length, self._offset).ljust(self._length, b"\0")
+
+    def _is_busy(self) -> bool:
+        for process in filter(str.isdigit, self._list(".")):
+            for thread in self._list(f"{process}/task"):
+                with suppress(OSError):  # it has just ended
+                    stat = os.open(f"{process}/task/{thread}/stat", 0, dir_fd=self._processes)
+                    try:
+                        if os.read(stat, 128).rpartition(b") ")[2].startswith(_BUSY):
+                            return True
+                    finally:
+                        os.close(stat)
+        return False
+
+    def _list(self, name: str) -> list[str]:
+        with suppress(OSError):
+            folder = os.open(name, os.O_RDONLY, dir_fd=self._processes)
+            try:
+                return os.listdir(folder)  # noqa: PTH208 - `pathlib` takes no descriptor
+            finally:
+                os.close(folder)
+        return []

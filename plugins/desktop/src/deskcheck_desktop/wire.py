@@ -1,0 +1,118 @@
+"""What is said to a desktop's keeper: on each connection, a line of JSON and a line in reply."""
+
+from __future__ import annotations
+
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+SIZE = (1280, 800)
+MOST_BYTES = 1 << 20
+"""The longest request that an agent may send."""
+
+
+class Observation(Struct, frozen=True, kw_only=True):
+    """What an agent gets back.
+
+    Attributes:
+        screen: A PNG of the settled screen. After `zoom`, of that region.
+        text: What an action answers in words, such as the pointer's position.
+        error: Why an action was not carried out, nor any after it in its list.
+        steps: How many actions have been sent so far.
+        ended: Whether the episode takes no more of them.
+    """
+
+    screen: bytes
+    text: str = ""
+    error: str | None = None
+    steps: int = 0
+    ended: bool = False
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """What a keeper is told when it starts.
+
+    Attributes:
+        folder: The desktop's folder, which the keeper makes and removes.
+        episode: The episode's folder. If that is deleted, the desktop ends.
+        sandbox: bubblewrap's options.
+        tracer: The command that logs processes.
+        files: Text files to make first, by their paths in the desktop.
+        size: The screen's width and height.
+        max_steps: How many actions the agent may take.
+    """
+
+    folder: str
+    episode: str | None
+    sandbox: list[str]
+    tracer: tuple[str, ...]
+    files: dict[str, str]
+    size: tuple[int, int]
+    max_steps: int | None
+
+
+class Run(Struct, frozen=True, tag=True):
+    """Run a program to its end. The answer is its status, output and errors."""
+
+    argv: list[str]
+    stdin: bytes
+    timeout: float
+
+
+class Start(Struct, frozen=True, tag=True):
+    """Start a program. With `window`, wait until a new one with such a title is painted."""
+
+    argv: list[str]
+    window: str | None = None
+
+
+class Overran(Struct, frozen=True, tag=True):
+    """Ask whether the agent has tried to take more steps than it may."""
+
+
+class Finish(Struct, frozen=True, tag=True):
+    """End the agent's turn, and let the apps come to rest. The answer is the trajectory."""
+
+
+class Detach(Struct, frozen=True, tag=True):
+    """Outlive the process that started the desktop."""
+
+
+class End(Struct, frozen=True, tag=True):
+    """End the desktop. The connection closes once nothing is left of it."""
+
+
+Order = Run | Start | Overran | Finish | Detach | End
+
+
+class Reply(Struct, frozen=True):
+    """The answer to an order, or why there is none."""
+
+    answer: msgspec.Raw = msgspec.Raw(b"null")
+    error: str | None = None
+
+
+def exchange(path: Path, request: bytes, timeout: float | None = None) -> bytes:
+    """Send a request, and return all that comes back."""
+    with socket.socket(socket.AF_UNIX) as connection:
+        with short_name(path) as name:
+            connection.connect(name)
+        connection.settimeout(timeout)
+        connection.sendall(request + b"\n")
+        with connection.makefile("rb") as replies:
+            return replies.read()
+
+
+@contextmanager
+def short_name(path: Path) -> Iterator[str]:
+    """Name a socket within the system's limit of 107 bytes, however deep its folder lies."""
+    folder = os.open(path.parent, os.O_PATH)
+    try:
+        yield f"/proc/self/fd/{folder}/{path.name}"
+    finally:
+        os.close(folder)

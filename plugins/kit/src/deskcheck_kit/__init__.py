@@ -1,0 +1,1 @@
+"""What several of deskcheck's task families share."""
