@@ -19,7 +19,8 @@ from desktop import require, wait_for
 pytestmark = pytest.mark.slow
 
 ROOT, DRIVERS = Path(__file__).parents[3], Path(__file__).parent / "drivers"
-MEMBERS = ("core", "plugins/harnesses", "plugins/obsidian", "plugins/writer")
+PLUGINS = ("audit", "desktop", "harnesses", "kit", "obsidian", "runs", "writer")
+MEMBERS = ("core", *(f"plugins/{name}" for name in PLUGINS))
 TASKS = ["writer/move-delivery", "obsidian/merge-duplicates"]
 PINS = {
     "agentenv-framework": "0.9.1364",

@@ -1,8 +1,5 @@
 """For Inspect AI: the task `desktop_tasks`, and its parts for tasks of your own."""
 
-# Inspect is in an environment of its own, so its types are unknown here.
-# mypy: disable-error-code="import-not-found, untyped-decorator, misc"
-
 from collections.abc import Mapping, Sequence
 
 import msgspec
@@ -15,6 +12,13 @@ from inspect_ai.tool import bash
 from inspect_ai.util import sandbox
 
 from deskcheck import Track, UsageError
+from deskcheck_harnesses.adapters.inspect_desktop import (
+    computer,
+    current_seat,
+    end_desktop,
+    may_go_on,
+    start_desktop,
+)
 from deskcheck_harnesses.adapters.visit import Visit
 from deskcheck_harnesses.draws import Draw, Terms, draws, explain
 
@@ -27,33 +31,51 @@ def desktop_tasks(
     tasks: str | Sequence[str],
     seeds: int = 1,
     seed: int | Sequence[int] | None = None,
-    track: Track = "open",
+    track: Track | None = None,
     policy: str = "gated",
     parameters: Mapping[str, str] | None = None,
     home: str | None = None,
     episodes: str | None = None,
     open_apps: bool = False,
+    machine: str = "sandbox",
+    max_steps: int | None = None,
 ) -> Task:
-    """Run deskcheck's tasks in the sandbox that is given with `--sandbox`.
+    """Run deskcheck's tasks in the sandbox that is given with `--sandbox`, or on private desktops.
 
     Args:
         tasks: Ids, task files and families.
         seeds: How many secret seeds to draw for each task.
         seed: Known seeds, in place of those.
-        track: As for `deskcheck grade`.
+        track: As for `deskcheck grade`. By default, `open` in a sandbox and `gui` on a desktop.
         policy: As for `deskcheck grade`.
         parameters: What only the operator knows.
         home: Where `~` is in the sandbox; by default, its `$HOME`.
         episodes: A folder to keep the episodes in.
         open_apps: Start each task's apps, in a sandbox that has a display.
+        machine: `sandbox`, where the agent has a shell; or `desktop`, where it has a screen.
+        max_steps: On a desktop, how many actions the agent may take.
     """
+    if machine not in {"sandbox", "desktop"}:
+        raise UsageError(f"there is no machine {machine!r} here: use sandbox or desktop")
+    if machine == "sandbox" and max_steps is not None:
+        raise UsageError("only a desktop counts steps: add -T machine=desktop")
+    if machine == "desktop" and home is not None:
+        raise UsageError("a desktop has a home of its own: leave out -T home")
     known = [seed] if isinstance(seed, int) else seed
     chosen = draws([tasks] if isinstance(tasks, str) else tasks, known or seeds, parameters)
+    if machine == "desktop":
+        return Task(
+            dataset=list(map(sample, chosen)),
+            setup=set_up_desktop(episodes, max_steps),
+            solver=react(tools=[computer()], on_continue=may_go_on),
+            scorer=verdict(track or "gui", policy),
+            cleanup=end_desktop,
+        )
     return Task(
         dataset=list(map(sample, chosen)),
         setup=set_up(home, episodes, open_apps),
         solver=react(tools=[bash(timeout=_TOOL_SECONDS)]),
-        scorer=verdict(track, policy),
+        scorer=verdict(track or "open", policy),
     )
 
 
@@ -80,11 +102,27 @@ def set_up(home: str | None = None, episodes: str | None = None, open_apps: bool
 
 
 @solver
-def oracle() -> Solver:
-    """Apply the reference solution, to try a sandbox without a model."""
+def set_up_desktop(episodes: str | None = None, max_steps: int | None = None) -> Solver:
+    """Start a sample's private desktop, which lasts until the task's `cleanup=end_desktop`."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        state.output.completion = await _visit(state).solve(_execute)
+        draw = msgspec.convert(state.metadata[_KEY], Draw)
+        seat = await start_desktop(draw, keep=episodes, max_steps=max_steps)
+        state.user_prompt.text = seat.rollout.instruction
+        return state
+
+    return solve
+
+
+@solver
+def oracle() -> Solver:
+    """Apply the reference solution, to try a sandbox or a desktop without a model."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        if (seat := current_seat()) is not None:
+            await seat.solve()
+        else:
+            state.output.completion = await _visit(state).solve(_execute)
         return state
 
     return solve
@@ -92,16 +130,19 @@ def oracle() -> Solver:
 
 @scorer(metrics=[mean(), stderr(cluster="task")])
 def verdict(track: Track = "open", policy: str = "gated") -> Scorer:
-    """Grade the sandbox. A run that could not be graded is unscored, and in no metric."""
+    """Grade the sandbox or desktop. A run that could not be graded is unscored, in no metric."""
     terms = Terms(track, policy)
     terms.check()
 
     async def score(state: TaskState, target: Target) -> Score:
-        result = await _visit(state).end(_execute, terms, state.output.completion)
-        details = {"explanation": explain(result), "metadata": msgspec.to_builtins(result)}
+        if (seat := current_seat()) is not None:
+            result = await seat.grade(terms, state.output.completion)
+        else:
+            result = await _visit(state).end(_execute, terms, state.output.completion)
+        why, whole = explain(result), msgspec.to_builtins(result)
         if result.score is None:
-            return Score.unscored(reason="could not grade", **details)
-        return Score(value=result.score, **details)
+            return Score.unscored(reason="could not grade", explanation=why, metadata=whole)
+        return Score(value=result.score, explanation=why, metadata=whole)
 
     return score
 

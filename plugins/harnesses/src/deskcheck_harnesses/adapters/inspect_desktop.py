@@ -1,0 +1,170 @@
+"""For Inspect AI: a private desktop for each sample, and the tool `computer` that works it."""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from inspect_ai.agent import AgentState
+from inspect_ai.model import ContentImage, ContentText
+from inspect_ai.solver import TaskState
+from inspect_ai.tool import ToolDef, ToolError, ToolResult
+from inspect_ai.tool import computer as inspects_computer
+from inspect_ai.util import store
+
+import deskcheck
+from deskcheck import MachineSpec, Unavailable, UsageError, Verdict
+from deskcheck_harnesses.draws import Draw, Terms
+from deskcheck_runs import Rollout
+
+SCREEN = (1366, 768)
+"""What Inspect tells Gemini and Anthropic's earlier tools, whatever the screenshots' size."""
+
+_KEY = "deskcheck desktop"
+_DESCRIPTION = (
+    "Work a Linux desktop with its mouse and keyboard. The screen is {}x{} pixels. Each call "
+    "returns a screenshot once the screen has settled. `open_web_browser` and `navigate` are not "
+    "available: use the apps on the screen."
+).format(*SCREEN)
+_SIDE_BUTTONS = {"back_click": "back", "forward_click": "forward"}
+
+
+@dataclass
+class Seat:
+    """A sample's desktop.
+
+    Attributes:
+        draw: The instance.
+        rollout: What holds the desktop.
+        episode: The episode's folder.
+        held: Closing this ends the desktop.
+        has_ended: Whether the desktop takes no more actions.
+        overran: Whether the agent has been told so, and has sent more.
+    """
+
+    draw: Draw
+    rollout: Rollout
+    episode: Path
+    held: AsyncExitStack
+    has_ended: bool = False
+    overran: bool = False
+
+    async def solve(self) -> None:
+        """Send the actions of the task's reference solution."""
+        (listing,) = deskcheck.Registry().catalog.select([self.draw.task])
+        if (solution := listing.task.gui_solution) is None:
+            raise UsageError(f"{self.draw.task} has no `gui_solution`: run it with a model")
+        await self.rollout.astep(list(solution(self.rollout.instruction)))
+
+    async def grade(self, terms: Terms, message: str) -> Verdict:
+        """Collect and grade. This cuts short an action that a time limit left running."""
+        machine = MachineSpec(str(self.rollout.machine))
+        return await asyncio.to_thread(terms.grade, self.episode, machine, message)
+
+
+_seats: dict[str, Seat] = {}
+"""By a name in each sample's store, which can hold only plain data."""
+
+
+async def start_desktop(draw: Draw, *, keep: str | None, max_steps: int | None) -> Seat:
+    """Give the current sample a desktop, with an episode below `keep` or else a temporary one."""
+    name = f"{draw.name}-{secrets.token_hex(6)}"
+    async with AsyncExitStack() as held:
+        folder = keep or held.enter_context(TemporaryDirectory(prefix="deskcheck-"))
+        episode = Path(folder, name).absolute()
+        rollout = Rollout(
+            draw.task,
+            seed=draw.seed,
+            machine="desktop",
+            episode=episode,
+            parameters=draw.parameters,
+            max_steps=max_steps,
+            screen=SCREEN,
+        )
+        await held.enter_async_context(rollout)
+        store().set(_KEY, name)
+        _seats[name] = Seat(draw, rollout, episode, held.pop_all())
+    return _seats[name]
+
+
+async def end_desktop(state: TaskState) -> None:
+    """End a sample's desktop, if it has one. Give this as a task's `cleanup`."""
+    if (seat := _seats.pop(state.store.get(_KEY, ""), None)) is not None:
+        await seat.held.aclose()
+
+
+def current_seat() -> Seat | None:
+    """Return the current sample's desktop, if it has one."""
+    return _seats.get(store().get(_KEY, ""))
+
+
+async def may_go_on(state: AgentState) -> bool:
+    """Stop an agent that is out of steps. Give this as the `on_continue` of `react`."""
+    return (seat := current_seat()) is None or not seat.overran
+
+
+def computer(max_screenshots: int | None = 1) -> ToolDef:
+    """Make the tool. It has the parameters of Inspect's own, by which providers recognise it.
+
+    Args:
+        max_screenshots: How many of the latest screenshots the model is sent. None means all.
+    """
+
+    async def execute(**kwargs: Any) -> ToolResult:  # Inspect knows the name `kwargs`
+        if (seat := current_seat()) is None:
+            raise UsageError("this sample has no desktop: give its task `setup=set_up_desktop()`")
+        asked = kwargs.get("actions") or [kwargs | {"actions": None}]
+        actions = [action for each in asked for action in _translated(each)]
+        seat.overran = seat.has_ended
+        try:
+            seen = await seat.rollout.astep(actions)
+        except Unavailable as error:  # the verdict tells whose fault that is
+            seat.has_ended = True
+            raise ToolError(str(error)) from error
+        seat.has_ended = seen.ended
+        if seen.error is not None:
+            raise ToolError(seen.error)
+        remarks = [
+            seen.text,
+            "That was the last step that the episode takes." if seen.ended else "",
+        ]
+        url = f"data:image/png;base64,{base64.b64encode(seen.screen).decode()}"
+        return [*(ContentText(text=each) for each in remarks if each), ContentImage(image=url)]
+
+    theirs = ToolDef(inspects_computer(max_screenshots))
+    return ToolDef(
+        execute,
+        name=theirs.name,
+        description=_DESCRIPTION,
+        parameters=theirs.parameters,
+        model_input=theirs.model_input,
+    )
+
+
+def _translated(asked: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    """Spell out what Inspect adds to Anthropic's actions. The desktop refuses any that remain."""
+    action = {field: value for field, value in asked.items() if value is not None}
+    enters, clears = action.pop("press_enter", False), action.pop("clear_before_typing", False)
+    match action:
+        case {"action": "type"}:
+            if (place := action.pop("coordinate", None)) is not None:
+                yield {"action": "triple_click" if clears else "left_click", "coordinate": place}
+            elif clears:
+                raise ToolError("nothing was done: clear_before_typing needs a coordinate")
+            is_deleting = clears and action.get("text") == ""
+            yield {"action": "key", "text": "BackSpace"} if is_deleting else action
+            if enters:
+                yield {"action": "key", "text": "Return"}
+        case {"action": str(name), "coordinate": [x, y]} if name in _SIDE_BUTTONS:
+            yield {"type": "click", "button": _SIDE_BUTTONS[name], "x": x, "y": y}
+        case {"action": str(name)} if name in _SIDE_BUTTONS:
+            raise ToolError(f"nothing was done: {name} needs a coordinate, as [x, y]")
+        case _:
+            yield action
