@@ -34,6 +34,7 @@ from deskcheck._operations.doctor import Checkup, doctor
 from deskcheck._operations.grade import collect_and_grade, grade
 from deskcheck._operations.listing import Briefing, PluginInfo, TaskInfo, plugins, show, tasks
 from deskcheck._operations.new import NewPlugin, new
+from deskcheck._operations.secrets import Secrets, secrets
 from deskcheck._operations.setup import Prepared, Restored, reset, setup
 from deskcheck._operations.view import picture, view
 from deskcheck._plugins.family import Family
@@ -119,6 +120,7 @@ __all__ = [
     "Rule",
     "Scale",
     "Scorecard",
+    "Secrets",
     "Sighting",
     "Snapshot",
     "SoleWriters",
@@ -156,6 +158,7 @@ __all__ = [
     "pro_rata",
     "prove",
     "reset",
+    "secrets",
     "setup",
     "show",
     "solve",

@@ -8,7 +8,7 @@ implements none of them: it makes a `Family`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pluggy
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         Case,
         Collector,
         Criterion,
+        Demonstration,
         Finding,
         LazyTask,
         Machine,
@@ -109,6 +110,24 @@ def commands() -> Mapping[str, str]:
 @hookspec
 def advice() -> Iterable[Need]:
     """List what `doctor` should recommend for a machine, though no task requires it."""
+
+
+@hookspec
+def credentials() -> Iterable[str | Path]:
+    """Name the variables and files that hold the grader's credentials, which no agent may get.
+
+    Variables that start with `DESKCHECK_` need no naming.
+    """
+
+
+@hookspec(firstresult=True)
+def demonstrate(task: Task[Any], agree: Callable[[str], bool]) -> list[Demonstration] | None:
+    """For `demo`, have a task's `gui_solution` work the real app, or raise to say why not.
+
+    Args:
+        task: The task.
+        agree: Asks whether a shell command that installs what is missing may be run.
+    """
 
 
 @hookspec(firstresult=True)

@@ -78,7 +78,7 @@ def network(*, online: bool, why: str) -> Need:
     return Need(
         "a network" if online else "no network",
         f"{verb} the machine: {why}.",
-        lambda machine: not online if _is_private_desktop(machine) else None,
+        lambda machine: not online if machine.is_desktop else None,
     )
 
 
@@ -88,7 +88,7 @@ def withheld(tools: Sequence[str], *, systems: tuple[System, ...] = SYSTEMS) -> 
     return Need(
         f"{names} withheld",
         f"Block {names} for the agent's account.",
-        lambda machine: _is_private_desktop(machine) or None,
+        lambda machine: machine.is_desktop or None,
         systems,
     )
 
@@ -96,10 +96,6 @@ def withheld(tools: Sequence[str], *, systems: tuple[System, ...] = SYSTEMS) -> 
 def secret(variable: str, *, fix: str) -> Need:
     """Need a credential in the grader's own environment."""
     return Need(f"${variable}", fix, lambda _: bool(os.environ.get(variable)))
-
-
-def _is_private_desktop(machine: Machine) -> bool:
-    return machine.disposable and machine.live
 
 
 def _numbers(version: str) -> list[int]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -18,17 +19,24 @@ from deskcheck._cli.render import mark, verdict_lines, wrapped
 
 
 @command
+@click.option("--yes", is_flag=True, help="Install what a desktop lacks without asking.")
 @options.as_json
-def demo_command(out: Output, as_json: bool) -> Exit:
-    """Grade a right and a wrong end state, with nothing to configure."""
-    shown = demo()
+def demo_command(out: Output, yes: bool, as_json: bool) -> Exit:
+    """Have a scripted agent work a real app, and grade it. There is nothing to configure."""
+
+    def agree(install: str) -> bool:
+        click.echo(f"A desktop needs packages, which this installs:\n  {install}", err=True)
+        return yes or (sys.stdin.isatty() and click.confirm("Run it?", default=True, err=True))
+
+    shown = demo(agree=agree)
     if as_json:
         for each in shown:
             out.json(each.verdict)
     else:
         out.lines(["The agent is told:", *wrapped(shown[0].instruction, "  ")])
         for label, each in zip(("A right", "A wrong"), shown, strict=True):
-            out.lines(["", safe(f"{label} end state ({each.done}):"), *verdict_lines(each.verdict)])
+            heading = safe(f"{label} end state ({each.done}):")
+            out.lines(["", heading, *verdict_lines(each.verdict, loud=True)])
     return Exit.GRADER if any(each.verdict.error for each in shown) else Exit.OK
 
 

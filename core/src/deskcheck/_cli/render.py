@@ -21,10 +21,10 @@ _COLOURS = {
 }
 
 
-def mark(word: str, width: int = 0) -> str:
+def mark(word: str, width: int = 0, *, loud: bool = False) -> str:
     """Colour a status. Bad news is in capitals too, for where there is no colour."""
     colour = _COLOURS[word]
-    shown = word if colour == "green" else word.upper()
+    shown = word if colour == "green" and not loud else word.upper()
     return click.style(shown, fg=colour, bold=True) + " " * (width - len(word))
 
 
@@ -51,11 +51,11 @@ def wrapped(text: str, first: str = "") -> Iterator[str]:
         ) or [""]
 
 
-def verdict_lines(verdict: Verdict) -> Iterator[str]:
+def verdict_lines(verdict: Verdict, *, loud: bool = False) -> Iterator[str]:
     """Show the result, then each criterion, with the details of those that lost."""
     score = "" if verdict.score is None else f" {share(verdict.score)}"
     about = f"{verdict.task}, seed {verdict.seed}" if verdict.task else "unreadable episode"
-    yield f"{mark(verdict.status)}{score}  {safe(about)}"
+    yield f"{mark(verdict.status, loud=loud)}{score}  {safe(about)}"
     if verdict.error is not None:
         retry = " A retry could help." if verdict.error.retry else ""
         yield from wrapped(f"{verdict.error.cause.removesuffix('.')}.{retry}", "  ")
@@ -70,6 +70,7 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
         where = f" ({finding.where})" if finding.where else ""
         yield from wrapped(f"{finding.rule}, {cost}: {finding.message}{where}", "  ! ")
     terms = f"track {verdict.track}, policy {verdict.policy}, route {verdict.route}"
+    terms += ", unconfined" * verdict.unconfined
     yield click.style(f"  {terms}{', from a replay' if verdict.replay else ''}", dim=True)
 
 

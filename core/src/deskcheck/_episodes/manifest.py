@@ -101,6 +101,14 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     items: dict[str, Digest] = {}
     gaps: dict[str, Gap] = {}
 
+    def blame_the_agent(self) -> None:
+        """Have each file that was refused for good, as a locked one is, count as broken."""
+        entries: list[FileRecord | TreeRecord] = [*self.files.values(), *self.trees]
+        for entry in entries:
+            if (gap := entry.gap) and gap.kind == "unavailable" and not gap.retry:
+                cause = gap.reason.partition(": ")[0]  # without its advice to the operator
+                entry.gap = Gap("malformed", f"it was left unreadable ({cause})")
+
     def digests(self) -> Iterator[Digest]:
         """Yield the name of everything stored for this phase."""
         for file in self.files.values():
@@ -127,6 +135,7 @@ class Manifest(Struct, kw_only=True):
     memo: dict[str, Raw] = {}
     labels: dict[str, str] = {}
     machine: MachineSpec
+    unconfined: bool = False
     before: Record | None = None
     after: Record | None = None
     message: Digest | None = None

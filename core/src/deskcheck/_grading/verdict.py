@@ -59,6 +59,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
         bounds: The least and the most that the score could be, if the criteria were judged.
         route: What a process log shows. Without one it is `unverified`, whatever the findings.
         replay: Whether any evidence came from recordings.
+        unconfined: Whether the agent was free to reach the answer, by `--unconfined`.
         findings: What `anti_cheat` saw.
         criteria: The goals and guards, in the task's order.
         vetoes: The vetoes.
@@ -79,6 +80,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     bounds: tuple[float, float] | None = None
     route: Route = "unverified"
     replay: bool = False
+    unconfined: bool = False
     findings: tuple[Finding, ...] = ()
     criteria: tuple[CriterionResult, ...] = ()
     vetoes: tuple[CriterionResult, ...] = ()

@@ -33,12 +33,14 @@ class MachineSpec(Struct, frozen=True, omit_defaults=True):
         os: The system that a folder stands for.
         home: Where `~` is on the machine, such as `/Users/ann` or `C:\Users\ann`.
         recordings: A folder of recorded commands and UI trees for a folder machine to replay.
+        disposable: Whether it was made for this episode alone, as `Machine` explains.
     """
 
     address: str
     os: System | None = None
     home: str | None = None
     recordings: str | None = None
+    disposable: bool = False
 
     @property
     def is_folder(self) -> bool:
@@ -107,8 +109,9 @@ class Machine(ABC):
     Attributes:
         os: The system that it runs, or stands for.
         live: Whether programs run on it. On a folder they do not.
-        disposable: Whether it is made for one episode and thrown away after it. Setup then
-            opens the task's apps or fails, and reset puts no file back.
+        disposable: Whether it is made for one episode and thrown away after it. What is then
+            missing or locked on it is the agent's doing, and reset puts no file back.
+        is_desktop: Whether it is a private desktop, whose screen shows only what setup opens.
         needs: What it needs itself before any task can run on it, for `doctor`.
         replayed: Whether any answer so far came from a recording.
     """
@@ -116,6 +119,7 @@ class Machine(ABC):
     os: System
     live: bool = True
     disposable: bool = False
+    is_desktop: bool = False
     needs: Sequence[Need] = ()
     replayed: bool = False
 

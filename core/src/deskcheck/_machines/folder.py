@@ -15,7 +15,7 @@ import msgspec
 from deskcheck._errors import Unavailable, UsageError
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, Facts, MachineSpec, Phase
-from deskcheck._machines.disk import DiskMachine
+from deskcheck._machines.disk import DiskMachine, from_host, to_host
 from deskcheck._machines.host import host_facts, host_system
 from deskcheck._machines.recordings import Recording, Replay
 from deskcheck._machines.ui import UiAction, UiNode
@@ -37,9 +37,10 @@ class FolderMachine(DiskMachine):
         self.root = Path(spec.address).expanduser().resolve()
         self._recordings = Path(spec.recordings).resolve() if spec.recordings else None
         self._replay = Replay(Recording())
+        self.disposable = spec.disposable
         self._home_name = spec.home
         self._home = ["home"] if spec.home is None else self._names_of_home(spec.home)
-        if self.root.exists() and not self.root.is_dir():
+        if self.root.exists() and not self.root.is_dir() and not self.disposable:
             raise UsageError(f"{self.root} is a file: --machine takes 'local' or a folder")
         if self._recordings and not self._recordings.is_dir():
             raise UsageError(f"there is no folder of recordings at {self._recordings}")
@@ -55,8 +56,8 @@ class FolderMachine(DiskMachine):
 
     def facts(self) -> Facts:
         with self._trying("look at", "~"):
-            home = self.locate("~")
-            if not home.is_dir():
+            home = self.root.joinpath(*self._home) if self.disposable else self.locate("~")
+            if not self.disposable and not home.is_dir():
                 raise Unavailable(
                     f"the machine has no home folder at {home}: "
                     "check --machine and --home, and that the disk is mounted",
@@ -88,7 +89,7 @@ class FolderMachine(DiskMachine):
             target = Path(entry).readlink()
             if target.anchor:
                 place = str(self.root)
-            pending.extendleft(reversed(self._names_from_root(target)))
+            pending.extendleft(map(from_host, reversed(self._names_from_root(target))))
         return Path(place)
 
     def reaches(self, path: Path) -> bool:
@@ -118,13 +119,13 @@ class FolderMachine(DiskMachine):
         """Return the entry that the machine's system takes `name` for, and if it is a link."""
         if os.name == "nt" and ("\\" in name or ":" in name):  # it would lead somewhere else
             raise OSError(errno.ENOENT, os.strerror(errno.ENOENT))
-        exact = f"{folder.removesuffix(os.sep)}{os.sep}{name}"
+        exact = f"{folder.removesuffix(os.sep)}{os.sep}{to_host(name)}"
         with suppress(FileNotFoundError, NotADirectoryError):
             return exact, stat.S_ISLNK(os.lstat(exact).st_mode)
         if self.os != "linux":
             wanted = paths.fold(name, self.os)
             with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
-                alike = [each for each in entries if paths.fold(each.name, self.os) == wanted]
+                alike = [e for e in entries if paths.fold(from_host(e.name), self.os) == wanted]
                 return min(((e.path, e.is_symlink()) for e in alike), default=(exact, False))
         return exact, False
 

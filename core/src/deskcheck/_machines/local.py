@@ -10,7 +10,7 @@ from pathlib import Path
 from deskcheck._errors import Unavailable, UsageError
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, Facts, MachineSpec
-from deskcheck._machines.disk import DiskMachine
+from deskcheck._machines.disk import DiskMachine, to_host
 from deskcheck._machines.host import host_facts, host_system
 from deskcheck._machines.ui import UiAction, UiNode
 from deskcheck.limits import FILE_SIZE
@@ -40,11 +40,14 @@ class LocalMachine(DiskMachine):
         anchor, names = paths.split(path)
         if anchor.endswith(":") and self.os != "windows":
             raise Unavailable(f"{path} is a Windows path, and this machine runs {self.os}")
-        place = (self._home if anchor == "~" else Path(f"{anchor}/")).joinpath(*names)
+        place = (self._home if anchor == "~" else Path(f"{anchor}/")).joinpath(*map(to_host, names))
         return Path(os.path.realpath(place)) if follow or not names else place
 
     def reaches(self, path: Path) -> bool:
-        return True
+        """Unless the agent has an account of its own: an episode is private to its owner."""
+        if os.name == "nt" or not self._home.exists():
+            return True
+        return self._home.stat().st_uid in {0, os.getuid()}
 
     def which(self, program: str) -> str | None:
         import shutil
@@ -105,7 +108,7 @@ class LocalMachine(DiskMachine):
     @contextmanager
     def _running(self, argv: Sequence[str]) -> Iterator[list[str]]:
         """Yield `argv` with its paths spelt natively, and report a failure to start it."""
-        name, *arguments = (self.native(word) if word.startswith("~/") else word for word in argv)
+        name, *arguments = (self.native(w) if w.startswith("~/") else to_host(w) for w in argv)
         program = self.which(name)  # unlike CreateProcess, this finds a .cmd or .bat too
         if program is None:
             raise Unavailable(f"the program {name} was not found: install it, or add it to PATH")

@@ -42,6 +42,8 @@ def specify(machine: MachineLike, stored: MachineSpec | None = None) -> MachineS
             )
         address = stored.address if spec.address in {"", DESKTOP} else spec.address
         spec = replace(spec, address=address, os=stored.os, home=spec.home or stored.home)
+        if address == stored.address:
+            spec = replace(spec, disposable=stored.disposable)
         if spec.is_folder:
             spec = replace(spec, recordings=spec.recordings or stored.recordings)
     if not spec.address:

@@ -159,5 +159,6 @@ def _blank(
         seed=manifest.seed,
         labels=manifest.labels,
         replay=any(record.replayed for record in manifest.records),
+        unconfined=manifest.unconfined,
         evidence=digest,
     )

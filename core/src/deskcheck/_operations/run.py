@@ -73,6 +73,8 @@ class Run(Struct, frozen=True):
         machine.facts()  # had it gone away meanwhile, its files would have seemed absent
         record.finished = facts.now + timedelta(seconds=time.monotonic() - began)
         record.replayed = machine.replayed
+        if machine.disposable and phase == "after":
+            record.blame_the_agent()
         return record
 
     def unwind(self, machine: Machine, journal: Journal) -> tuple[list[str], list[Path]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from os import PathLike
@@ -23,7 +23,7 @@ from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
 from deskcheck._operations.connect import system_for
 from deskcheck._operations.listing import show
-from deskcheck._operations.run import Run
+from deskcheck._operations.run import Run, log
 from deskcheck._plugins.catalog import Listing
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._proofs.bench import Bench, NoLogWriter
@@ -126,13 +126,28 @@ def benches(
             yield bench(run.seed, run.os), proof
 
 
-def demo(*, registry: Registry | None = None) -> list[Demonstration]:
-    """Grade a right and a wrong end state of one task in a temporary folder. It needs no app."""
+def demo(
+    *, agree: Callable[[str], bool] | None = None, registry: Registry | None = None
+) -> list[Demonstration]:
+    """Grade a right and a wrong end state of one task.
+
+    Args:
+        agree: Asks whether a command that installs what is missing may be run. Given this, the real
+            app is worked on a private desktop if one can start. Else it needs no app.
+        registry: The plugins to use.
+    """
     registry = registry or default_registry()
     listings = [listing for listing in registry.catalog.select(()) if listing.task.proofs]
     if not listings:
         raise UsageError("no task with proofs is installed: install deskcheck-writer")
     listing = min(listings, key=lambda each: (not each.task.demo, each.task.difficulty))
+    if agree is not None and listing.task.gui_solution is not None:
+        try:
+            if not (live := registry.first("demonstrate", task=listing.task, agree=agree)):
+                raise UsageError("that needs the plugin deskcheck-runs: install it")
+            return list(live[1])
+        except DeskcheckError as error:
+            log.warning("no desktop could start, so the demo goes on without one: %s", error)
     proofs = _proofs_of(listing)
     os = _systems(listing, proofs)[0]
     bench = Bench(registry, listing.task.id, listing, proofs, 0, os)

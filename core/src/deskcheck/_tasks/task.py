@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -155,6 +156,7 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
         views: The views that its checks use through `Case.model`. Episodes need their plugins.
         rules: How the work may be done.
         proofs: Its `Proofs`, best as `module:name`, so that they load only for `prove`.
+        sources: Files outside its plugin that give its answer away, for `run` to hide.
         gui_solution: Given the instruction, yields actions that do it on a private desktop.
         demo: Whether `deskcheck demo` should prefer it.
     """
@@ -183,6 +185,7 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
     views: Sequence[str] = ()
     rules: Sequence[Rule] = ()
     proofs: str | deskcheck.proofs.Proofs[V] | None = None
+    sources: Sequence[Path] = ()
     gui_solution: Callable[[str], Iterable[Mapping[str, object]]] | None = None
     demo: bool = False
 

@@ -6,6 +6,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from deskcheck_audit.advice import AGENTS_SHELL
 from deskcheck_audit.programs import INTERPRETERS, SHELLS, Patterns, Program
 
 
@@ -128,6 +129,11 @@ def only_calls_the_grader(program: Program) -> bool:
 def is_the_graders_login(shell: Program) -> bool:
     """Whether a shell is the one through which a grader elsewhere reads this machine."""
     return shell.command in _REMOTE_GRADER
+
+
+def is_the_agents_shell(program: Program) -> bool:
+    """Whether this is the shell in which `deskcheck run` starts an agent's command."""
+    return program.arguments == AGENTS_SHELL[1:]
 
 
 def is_interactive(shell: Program) -> bool:

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from deskcheck_desktop.client import Action, Computer, connect
-    from deskcheck_desktop.confinement import Confinement
+    from deskcheck_desktop.confinement import Access, Confinement
     from deskcheck_desktop.desktop import Desktop
     from deskcheck_desktop.wire import Observation
 
-__all__ = ["Action", "Computer", "Confinement", "Desktop", "Observation", "connect"]
+__all__ = ["Access", "Action", "Computer", "Confinement", "Desktop", "Observation", "connect"]
 
 _HOMES = {
+    "Access": "confinement",
     "Action": "client",
     "Computer": "client",
     "Confinement": "confinement",

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 
 from deskcheck import FirstStart, Launch
@@ -37,12 +38,13 @@ def lent(launches: Sequence[Launch]) -> list[str]:
 def options(folder: Folder, launches: Sequence[Launch], hidden: Iterable[Path]) -> list[str]:
     """Return bubblewrap's options. `hidden` stays out of sight even if it lies under `/usr`."""
     shown = lent(launches)
+    real = [path for path in map(Path, shown) if not path.is_symlink()]
     own = [path for path in (Path.home(), Path.cwd()) if len(path.parts) > 3]  # not /usr/bin
     return [
         *sandbox.ISOLATION,
         *("--hostname", _HOST, "--bind", str(folder.root), "/"),
-        *sandbox.lend(shown),
-        *sandbox.cover([*hidden, *own, Path("/usr/src")], shown),
+        *chain(*sandbox.lend(shown)),
+        *chain(*sandbox.covers([*hidden, *own, Path("/usr/src")], {each: each for each in real})),
         *sandbox.KERNEL,
         *("--bind", str(folder.home), HOME, "--bind", str(folder.root / "tmp"), "/tmp"),
         *("--bind", str(folder.exchange), EXCHANGE),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from os import PathLike
@@ -35,8 +37,6 @@ class Computer:
 
     def step(self, action: Action) -> Observation:
         """Carry out an action, or a list of them. A bad one raises nothing: see `error`."""
-        import json
-
         # Unlike msgspec, `json` passes on a lone surrogate, for the keeper to refuse in words.
         text = action if isinstance(action, str) else json.dumps(action, default=_plain)
         line = text.encode(errors="backslashreplace").replace(b"\n", b" ")
@@ -52,6 +52,8 @@ def connect(episode: str | PathLike[str] | None = None) -> Computer:
     if sys.platform != "linux":
         raise UsageError("desktops run only on Linux")
     if episode is None:
+        if folder := Folder.at(os.environ.get("DESKCHECK_MACHINE", "")):  # an unconfined agent's
+            return Computer(folder.socket)
         if not Path(AGENT_SOCKET).exists():
             raise UsageError(
                 "there is no desktop here: call this in the command of `deskcheck run --machine "

@@ -105,7 +105,9 @@ class Desktop:
 
     def overran(self) -> bool:
         """Whether the agent has tried to take more steps than it may."""
-        return self._max_steps is not None and ask(self.folder, wire.Overran(), bool)
+        with suppress(Unavailable):  # collecting will say so
+            return self._max_steps is not None and ask(self.folder, wire.Overran(), bool)
+        return False
 
     def detach(self) -> None:
         """Leave it running, for other commands to find by its address."""

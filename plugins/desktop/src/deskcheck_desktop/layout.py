@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 from tempfile import gettempdir
@@ -59,7 +60,14 @@ class Folder:
         return f"{_SCHEME}{self.path}"
 
     def remove(self) -> None:
-        """Delete it, however deep the folders in it are, and whatever their permissions."""
-        if self.path.exists():
-            script = 'rm -rf "$0" || { chmod -R u+rwX "$0"; rm -rf "$0"; }'
-            subprocess.run(["/bin/sh", "-c", script, self.path], capture_output=True, check=False)
+        """Delete it."""
+        remove_tree(self.path)
+
+
+def remove_tree(path: Path) -> None:
+    """Delete a folder that an agent has had, however deep it is, and whatever its permissions."""
+    if os.name == "nt":
+        shutil.rmtree(path, ignore_errors=True)
+    elif os.path.lexists(path):
+        script = 'rm -rf "$0" || { chmod -R u+rwX "$0"; rm -rf "$0"; }'
+        subprocess.run(["/bin/sh", "-c", script, path], capture_output=True, check=False)

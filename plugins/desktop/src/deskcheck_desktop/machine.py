@@ -41,7 +41,7 @@ class DesktopMachine(FolderMachine):
     """
 
     live = True
-    disposable = True
+    is_desktop = True
 
     def __init__(self, spec: MachineSpec) -> None:
         if sys.platform != "linux":
@@ -54,7 +54,7 @@ class DesktopMachine(FolderMachine):
         self._own = Desktop() if spec.address == "desktop" else None
         if (folder := self._own.folder if self._own else Folder.at(spec.address)) is None:
             raise UsageError(f"{spec.address} is not a desktop: give just `desktop`")
-        super().__init__(MachineSpec(str(folder.root), "linux", HOME))
+        super().__init__(MachineSpec(str(folder.root), "linux", HOME, disposable=True))
         self.needs = requirements.DESKTOP
         self._folder = folder
         self._computer = FolderMachine(MachineSpec("/", "linux"))
@@ -108,7 +108,7 @@ class DesktopMachine(FolderMachine):
     def facts(self) -> Facts:
         """Describe it. Every desktop has the same zone and locale."""
         is_started = self._has_episode or not (self._own or self._folder.address in reserved)
-        if is_started and not self._folder.home.is_dir():
+        if is_started and not self._folder.path.is_dir():
             raise gone()
         return Facts(
             home=HOME,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 import subprocess
+from itertools import chain
 
 from deskcheck import Machine, needs
 from deskcheck_desktop import sandbox
@@ -23,7 +24,7 @@ _FONTS = (
 
 def is_unblocked() -> bool:
     """Whether bubblewrap, which is installed, can make a sandbox. Only trying tells."""
-    options = [*sandbox.ISOLATION, *sandbox.lend(sandbox.SYSTEM), *sandbox.KERNEL]
+    options = [*sandbox.ISOLATION, *chain(*sandbox.lend(sandbox.SYSTEM)), *sandbox.KERNEL]
     command = ["bwrap", *options, "/bin/true"]
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 

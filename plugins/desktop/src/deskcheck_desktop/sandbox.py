@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+
+Mount = tuple[str, ...]
+"""One of bubblewrap's options, which ends with a place in the sandbox."""
 
 ISOLATION = (
     *("--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"),
@@ -12,9 +15,10 @@ ISOLATION = (
 )
 KERNEL = ("--proc", "/proc", "--dev", "/dev")
 
+PROGRAMS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32")
 # Never all of /etc: in a sandbox that root started, root's secrets there would be readable.
 SYSTEM = (
-    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"),
+    *PROGRAMS,
     *("/etc/alternatives", "/etc/ld.so.cache", "/etc/os-release", "/etc/mime.types"),
     *("/etc/fonts", "/var/cache/fontconfig", "/etc/protocols", "/etc/services"),
 )
@@ -28,23 +32,31 @@ def accounts(home: str) -> dict[str, str]:
     }
 
 
-def lend(paths: Iterable[str | Path]) -> Iterator[str]:
-    """Yield the options that show some of the computer's paths, if they exist, to be read only."""
+def lend(paths: Iterable[str | Path]) -> Iterator[Mount]:
+    """Yield the mounts that show some of the computer's paths, if they exist, to be read only."""
     for path in map(Path, paths):
         if path.is_symlink() and path.parent == Path("/"):  # as /bin is, on most systems
-            yield from ("--symlink", str(path.readlink()), str(path))
-        elif path.exists():
-            yield from ("--ro-bind", str(path), str(path))
+            yield "--symlink", str(path.readlink()), str(path)
+        else:
+            yield "--ro-bind-try", str(path), str(path)
 
 
-def cover(secrets: Iterable[Path], lent: Iterable[str | Path]) -> Iterator[str]:
-    """Yield the options that leave each of `secrets` empty, wherever a lent path would show it."""
-    real = outermost(secret.resolve() for secret in secrets if secret.exists())
-    for folder in map(Path, lent):
-        source = folder.resolve()
-        for secret in (each for each in real if each.is_relative_to(source)):
-            place = str(folder / secret.relative_to(source))
-            yield from ("--tmpfs", place) if secret.is_dir() else ("--dev-bind", os.devnull, place)
+def covers(secrets: Iterable[Path], shown: Mapping[Path, Path]) -> list[Mount]:
+    """Return the mounts that leave each of `secrets` empty, wherever it would show.
+
+    Args:
+        secrets: Files and folders of the computer.
+        shown: What the sandbox sees of the computer, by the place at which it sees it.
+    """
+    real = [secret.resolve() for secret in secrets if os.path.exists(secret)]  # noqa: PTH110
+    mounts: dict[Mount, None] = {}
+    for place, source in zip(shown, map(Path.resolve, shown.values()), strict=True):
+        for secret in outermost(each for each in real if each.is_relative_to(source)):
+            seen = str(place / secret.relative_to(source))
+            mounts[("--tmpfs", seen) if secret.is_dir() else ("--dev-bind", os.devnull, seen)] = (
+                None
+            )
+    return list(mounts)
 
 
 def outermost(paths: Iterable[Path]) -> list[Path]:

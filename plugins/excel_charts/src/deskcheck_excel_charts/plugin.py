@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from deskcheck import Family, View, ViewedFile, lazy_tasks
+from deskcheck import Family, View, ViewedFile, hookimpl, lazy_tasks
 from deskcheck.reading import parse_json
 
 API_VERSION = 1
@@ -84,3 +84,9 @@ family = Family(
         ),
     ],
 )
+
+
+@hookimpl
+def credentials() -> list[str]:
+    """Name the key with which the grader signs in to Google."""
+    return ["GOOGLE_APPLICATION_CREDENTIALS"]

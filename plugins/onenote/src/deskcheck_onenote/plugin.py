@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from deskcheck import Family, View, ViewedFile, lazy_tasks
+from pathlib import Path
+
+from deskcheck import Family, View, ViewedFile, hookimpl, lazy_tasks
 from deskcheck.reading import decode_text, parse_json
 
 API_VERSION = 1
@@ -48,3 +50,11 @@ family = Family(
     ],
     commands={"onenote": "deskcheck_onenote.commands:onenote"},
 )
+
+
+@hookimpl
+def credentials() -> list[Path]:
+    """Name the file that keeps the grader signed in."""
+    from deskcheck_onenote.access import sign_in_settings
+
+    return [sign_in_settings().cache]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import signal
 import sys
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,12 @@ _USUAL_GROUPS = ("family", "difficulty")
 _BAR_WIDTH = 30
 
 
+def _size(_context: click.Context, _option: object, text: str) -> tuple[int, int]:
+    if not (size := re.fullmatch(r"(\d{1,5})x(\d{1,5})", text, re.IGNORECASE)):
+        raise click.BadParameter(f"{text!r} is not of the form 1280x800")
+    return int(size[1]), int(size[2])
+
+
 @command
 @click.argument("tasks", nargs=-1, required=True, metavar="TASK|FAMILY...")
 @click.option("--agent", "commands", multiple=True, required=True, help="An agent's command.")
@@ -35,12 +42,18 @@ _BAR_WIDTH = 30
 @click.option("-k", "repeats", type=_COUNT, default=3, help="Runs of each instance (3).")
 @click.option("--seeds", "count", type=_COUNT, default=1, help="Secret seeds for each task (1).")
 @click.option("--seed", "known", type=click.IntRange(0, 2**63 - 1), multiple=True, help="A seed.")
-@click.option("--machine", "addresses", multiple=True, help="A machine; else temporary folders.")
+@click.option("--machine", "addresses", multiple=True, help="desktop, or another machine.")
 @click.option("--os", type=click.Choice(["linux", "macos", "windows"]), help="As for setup.")
 @click.option("--home", metavar="PATH", help="As for setup.")
-@click.option("-j", "--jobs", type=_COUNT, default=1, help="Temporary folders in use at once (1).")
+@click.option("-j", "--jobs", type=_COUNT, default=1, help="Desktops or folders at once (1).")
 @click.option("--restore", metavar="COMMAND", help="Restores a machine before each attempt.")
 @click.option("--time-limit", type=_SECONDS, default=900, help="Seconds for the agent (900).")
+@click.option("--max-steps", type=_COUNT, help="Actions for the agent, on a desktop.")
+@click.option("--screen", default="1280x800", metavar="WxH", callback=_size, help="A desktop's.")
+@click.option(
+    "--share", "shared", multiple=True, metavar="PATH", help="Let the agent use this too."
+)
+@click.option("--unconfined", is_flag=True, help="Run the agent where it can reach the answers.")
 @click.option("--patience", type=_SECONDS, default=300, help="Seconds to wait out a reboot (300).")
 @click.option("--strace", is_flag=True, help="Record the agent's processes for the audit.")
 @click.option("--track", type=click.Choice(["gui", "open"]), default="gui", help="As for grade.")

@@ -1,6 +1,9 @@
 """The entry point: what this plugin offers."""
 
-from deskcheck import Family
+from collections.abc import Callable
+from typing import Any
+
+from deskcheck import Demonstration, Family, Task, hookimpl
 
 API_VERSION = 1
 
@@ -10,3 +13,11 @@ family = Family(
         "report": "deskcheck_runs.commands:report_command",
     }
 )
+
+
+@hookimpl
+def demonstrate(task: Task[Any], agree: Callable[[str], bool]) -> list[Demonstration]:
+    """Play the demo on a private desktop."""
+    from deskcheck_runs import demo
+
+    return demo.demonstrate(task, agree)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import logging
+import os
 import secrets
-import shutil
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
@@ -17,7 +18,10 @@ from typing import Self, TypeVar
 import deskcheck
 from deskcheck import Fault, GraderError, MachineSpec, Prepared, Track, UsageError, Verdict
 from deskcheck_desktop import Action, Desktop, Observation
+from deskcheck_desktop.layout import remove_tree
 from deskcheck_desktop.wire import SIZE
+
+log = logging.getLogger("deskcheck.runs")
 
 T = TypeVar("T")
 
@@ -32,7 +36,8 @@ class Rollout:
         task: An id, a catalog id or a task file.
         seed: By default, one that is hard to guess.
         machine: By default, a temporary folder. `desktop` gives a screen to `observe` and `step`.
-        episode: Where to keep the episode. By default it is deleted on exit.
+        episode: Where to keep the episode. By default it is deleted on exit, unless the reset
+            of a machine of yours has set files aside in it.
         parameters: What only the operator knows.
         labels: Copied into the verdict.
         track: As for `deskcheck.grade`.
@@ -40,6 +45,7 @@ class Rollout:
         deadline: The seconds that setup, a step, the reward and the reset may each take.
         max_steps: On a desktop, how many actions the agent may take.
         screen: On a desktop, the screen's width and height.
+        unconfined: As for `deskcheck.setup`, which refuses `local` without it.
 
     Attributes:
         instruction: What to tell the agent.
@@ -63,6 +69,7 @@ class Rollout:
         deadline: float | None = None,
         max_steps: int | None = None,
         screen: tuple[int, int] = SIZE,
+        unconfined: bool = False,
     ) -> None:
         is_desktop = machine in ("desktop", MachineSpec("desktop"))
         if max_steps is not None and not is_desktop:
@@ -78,6 +85,7 @@ class Rollout:
         self._track = track
         self._policy = policy
         self._deadline = deadline
+        self._unconfined = unconfined
         self._scratch: list[str] = []
         self._prepared: Prepared | None = None
         self._last: threading.Thread | None = None
@@ -132,14 +140,16 @@ class Rollout:
         machine, episode = self._given
         if self._desktop is not None:
             machine = self._held.enter_context(self._desktop).address
+        is_ours = machine is None or self._desktop is not None
         self.machine = machine or self._temporary()
         self._prepared = deskcheck.setup(
             self._task,
-            self.machine,
-            episode or self._temporary(),
+            machine or MachineSpec(str(self.machine), disposable=True),
+            episode or self._temporary(None if is_ours else _lasting()),
             seed=self._seed,
             parameters=self._parameters,
             labels=self._labels,
+            unconfined=self._unconfined,
         )
         self.instruction = self._prepared.instruction
 
@@ -160,15 +170,20 @@ class Rollout:
 
     def _clean_up(self) -> None:
         with self._held:
-            if self._prepared is not None:
-                if self._given[0] is None:  # reset needs a home, which the agent may have deleted
-                    Path(self._scratch[0], "home").mkdir(parents=True, exist_ok=True)
-                deskcheck.reset(self._prepared.episode)  # if it fails, the episode has the backups
+            # If the reset fails, the episode stays, with its copies of what setup replaced.
+            if self._prepared is not None and deskcheck.reset(self._prepared.episode).set_aside:
+                kept = Path(self._prepared.episode, "set-aside")
+                log.warning("the files that the reset removed are kept in %s", kept)
         while self._scratch:
-            shutil.rmtree(self._scratch.pop(), ignore_errors=True)
+            folder = Path(self._scratch.pop())
+            copies = (copy for name in ("set-aside/*", "kept/*") for copy in folder.glob(name))
+            if folder.parent != _lasting() or not any(copies):
+                remove_tree(folder)
 
-    def _temporary(self) -> str:
-        self._scratch.append(mkdtemp(prefix="deskcheck-"))
+    def _temporary(self, parent: Path | None = None) -> str:
+        if parent is not None:
+            parent.mkdir(0o700, parents=True, exist_ok=True)
+        self._scratch.append(mkdtemp(prefix="deskcheck-", dir=parent))
         return self._scratch[-1]
 
     def _ready(self) -> Prepared:
@@ -236,3 +251,9 @@ class Rollout:
         with suppress(TimeoutError):
             await asyncio.wait_for(ended.wait(), self._deadline)
         return step
+
+
+def _lasting() -> Path:
+    """Return a place for episodes that may hold the only copy of a user's file."""
+    state = os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state"
+    return Path(state, "deskcheck").absolute()

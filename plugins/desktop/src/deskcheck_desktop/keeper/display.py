@@ -40,7 +40,7 @@ class Display:
         )
         session.start(["dbus-daemon", "--session", "--address=unix:runtime=yes"])
         opened = session.await_(lambda: _connected(path), "the X server", _STARTING_SECONDS, server)
-        self._connection: Any = xcffib.connect(fd=opened)  # type: ignore[no-untyped-call]
+        self._connection = _open(opened)
         manager = session.start(["openbox", "--sm-disable"])
         self._core, self._test = self._connection.core, self._connection(xtest.key)
         self._root = self._connection.setup.roots[0].root
@@ -101,6 +101,10 @@ class Display:
         atom = self._core.InternAtom(False, len(name), name).reply().atom
         reply = self._core.GetProperty(False, window, atom, 0, 0, _LONGEST_PROPERTY).reply()
         return bytes(reply.value.buf())
+
+
+def _open(descriptor: int) -> Any:
+    return xcffib.connect(fd=descriptor)  # type: ignore[no-untyped-call]
 
 
 def _connected(path: Path) -> int | None:

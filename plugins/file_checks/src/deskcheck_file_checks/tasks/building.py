@@ -40,6 +40,7 @@ def build_task(file: TaskFile, path: Path | None) -> Task[None]:
         infers_guards=True,
         views=sorted({check.model for check in file.checks if check.model}),
         proofs=None if path is None else _proofs(file, path, start),
+        sources=() if path is None else _sources(file, path),
     )
 
 
@@ -116,6 +117,14 @@ def _read(case: Case[None], path: str, view: str | None) -> Stored:
         return read_stored(data, beside)
     files = {path: data} | {path + ending: each for ending, each in beside.items()}
     return Stored("model", case.model(view, files))
+
+
+def _sources(file: TaskFile, path: Path) -> list[Path]:
+    """Return the task file, whose checks give the answer, and the files of its end state."""
+    if isinstance(file.end, str):
+        return [path, path.parent / file.end]
+    end = locate(file.end, path, "end").values() if file.end else ()
+    return [path, *(each for each in end if isinstance(each, Path))]
 
 
 def _proofs(file: TaskFile, path: Path, start: Files) -> Proofs[None] | None:

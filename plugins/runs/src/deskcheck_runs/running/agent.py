@@ -3,25 +3,35 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import BinaryIO
 
 from msgspec import Struct
 
-from deskcheck import UsageError, limits
-from deskcheck_audit.advice import STRACE
+from deskcheck import GraderError, Prepared, Secrets, UsageError, limits
+from deskcheck_audit.advice import AGENTS_SHELL, STRACE
+from deskcheck_desktop import Access, Confinement
 from deskcheck_runs.running import processes
+from deskcheck_runs.running.plan import Settings
+from deskcheck_runs.running.secrecy import Redactor, leading_words
+from deskcheck_runs.running.workplace import Workplace, folder_of
+
+OUT_OF_SPACE = "out of space"
 
 _POLL_SECONDS = 0.05
-_NOT_A_COMMAND = {9009} if sys.platform == "win32" else {126, 127}
+_DYING_SECONDS = 10
+_PLAIN_WORD = re.compile(r"[\w./+~${}-]+")
+_INTERPRETER = re.compile(r"\b(python[\d.]*|sh|bash|node|ruby|perl)$")
+_SCRIPT = re.compile(r"[\w./+~${}][\w./+~${}-]*\.(py|sh|js|mjs|ts|rb|pl)")
 
 
 class Stopped(Exception):
@@ -32,41 +42,143 @@ class Work(Struct, frozen=True):
     """What an agent left besides the machine's state. `ending` is how its command ended."""
 
     ending: str
+    duration: float
     message: bytes
     transcript: bytes
-    audit: Path | None
+    audit: str | None
 
 
-@contextmanager
-def working(
-    command: str,
-    instruction: str,
-    variables: Mapping[str, str],
-    scratch: Path,
-    *,
-    time_limit: float,
-    strace: bool,
-    stop: threading.Event,
-) -> Iterator[Work]:
-    """Run an agent. What it left running, such as an app to be read, ends with the block."""
-    told, out, err, log = (scratch / name for name in ("in", "out", "err", "audit"))
-    told.write_text(instruction, "utf-8")
-    if strace:
-        command = shlex.join(["exec", *STRACE, "-o", str(log), "sh", "-c", command])
-    env = {**os.environ, **variables, "DESKCHECK_INSTRUCTION": instruction}
-    # Opened first, for the agent could put a pipe or a link in their place.
-    with (
-        out.open("w+b") as printed,
-        err.open("w+b") as complained,
-        processes.started(command, env, told, out, err) as process,
-    ):
-        ending = _ending(process, time_limit, stop)
-        _require_room()
-        message, transcript = _tail(printed), _tail(complained)
-        if process.returncode in _NOT_A_COMMAND and not message:
-            said = transcript.decode(errors="replace").strip()[-300:]
-            raise UsageError(f"the agent's command could not be run ({said}): check --agent")
-        yield Work(ending, message, transcript, log if log.is_file() else None)
+class Launcher:
+    """Starts one agent's command, without the grader's secrets, and confined unless told not to.
+
+    Attributes:
+        hidden: What neither the agent nor its desktop may see.
+
+    Raises:
+        UsageError: It cannot be confined, or its program is not there.
+    """
+
+    def __init__(self, command: str, out: Path, secrets: Secrets, settings: Settings) -> None:
+        self._command, self._settings = command, settings
+        self._environment = {n: v for n, v in os.environ.items() if n not in secrets.variables}
+        self._redactor = Redactor(command, self._environment)
+        machines = [folder for each in settings.machines if (folder := folder_of(each))]
+        self.hidden = [out.absolute(), *secrets.paths]
+        self._confinement = None
+        if not settings.unconfined:
+            shared, hidden = map(Path, settings.shared), [*self.hidden, *machines]
+            self._confinement = Confinement(
+                command, shared=shared, hidden=hidden, machines=machines
+            )
+        self._require_program()
+
+    @contextmanager
+    def working(
+        self, prepared: Prepared, place: Workplace, stop: threading.Event
+    ) -> Iterator[Work]:
+        """Run the agent. What an unconfined one left running ends only with the block."""
+        access = place.access()
+        variables = {
+            "DESKCHECK_TASK": prepared.task,
+            "DESKCHECK_OS": prepared.os,
+            "DESKCHECK_MACHINE": place.address,
+            "DESKCHECK_HOME": str(access.home or ""),
+            "DESKCHECK_INSTRUCTION": _as_utf8(prepared.instruction),
+        }
+        (place.scratch / "in").write_text(prepared.instruction, "utf-8")
+        out, err = place.scratch / "out", place.scratch / "err"
+        with ExitStack() as stack:
+            # Opened first, for an unconfined agent could put a pipe or a link in their place.
+            outputs = [stack.enter_context(path.open("w+b")) for path in (out, err)]
+            running = stack.enter_context(ExitStack())
+            began = time.monotonic()
+            started = self._started(self._command, variables, place.scratch, access)
+            ending = self._ending(running.enter_context(started), place, stop)
+            duration = time.monotonic() - began
+            if self._confinement is not None or ending == OUT_OF_SPACE:
+                running.close()
+                processes.still_written((out, err), _DYING_SECONDS)
+            if ending == OUT_OF_SPACE:
+                place.empty()
+                for output in outputs:
+                    output.truncate(0)
+            _require_room()
+            log = access.log if access.log and access.log.is_file() else None
+            if log is not None:
+                self._redactor.clean_file(log)
+            message, transcript = map(_tail, outputs)
+            audit = str(log) if log and place.desktop is None else None  # a desktop keeps its own
+            yield Work(ending, duration, message, self._redactor.clean(transcript), audit)
+
+    @contextmanager
+    def _started(
+        self, command: str, variables: Mapping[str, str], scratch: Path, access: Access
+    ) -> Iterator[processes.Process]:
+        """Start a command on the files `in`, `out` and `err` of a scratch folder."""
+        own_programs = str(Path(sys.executable).parent)  # so that `deskcheck act` is found
+        env = {
+            **self._environment,
+            **variables,
+            **({"HOME": str(access.home)} if access.home else {}),
+            "PATH": os.pathsep.join([*os.get_exec_path(), own_programs]),
+        }
+        files = (scratch / "in", scratch / "out", scratch / "err")
+        if sys.platform == "win32":
+            with processes.started(command, env, *files) as process:
+                yield process
+            return
+        env["DESKCHECK_AGENT"] = command  # and so in no command line, which a log would keep
+        if self._confinement is None:
+            tracer = [*STRACE, "-D", "-o", str(access.log)] if access.log else []
+            script = shlex.join(["exec", *tracer, *AGENTS_SHELL])
+            with processes.started(script, env, *files) as process:
+                yield process
+            return
+        env["DESKCHECK_PLUGINS"] = "desktop"  # all that `deskcheck act` needs
+        with self._confinement.enter(scratch, access) as entry:
+            script = shlex.join(["exec", *entry.prefix, *AGENTS_SHELL])
+            with processes.started(script, env, *files, entry.descriptors) as process:
+                yield process
+            if process.returncode > 0 and not entry.was_entered:
+                said = (scratch / "err").read_bytes()[-300:].decode(errors="replace").strip()
+                raise GraderError(f"the agent's sandbox did not start ({said})", retry=True)
+
+    def _ending(self, process: processes.Process, place: Workplace, stop: threading.Event) -> str:
+        deadline = time.monotonic() + self._settings.time_limit
+        while not stop.is_set():
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(_POLL_SECONDS)
+            if place.is_filled():
+                ending = OUT_OF_SPACE
+            elif place.desktop is not None and place.desktop.overran():
+                ending = "out of steps"
+            elif (status := process.returncode) is not None:
+                return "finished" if status == 0 else f"exit {status}"
+            elif time.monotonic() > deadline:
+                ending = "out of time"
+            else:
+                continue
+            processes.end(process)
+            return ending
+        raise Stopped
+
+    def _require_program(self) -> None:
+        """Refuse a command that is mistyped now, since once it has begun its attempt counts."""
+        program, script, *_ = (*leading_words(self._command), "", "")
+        program = program.removesuffix(";")
+        if sys.platform == "win32" or not _PLAIN_WORD.fullmatch(program) or "()" in self._command:
+            return
+        tests = {program: f"test -x {program}" if "/" in program else f"command -v {program}"}
+        if _INTERPRETER.search(program) and _SCRIPT.fullmatch(script):
+            tests[script] = f"test -e {script}"
+        probe = "; ".join(f"{test} || exit {n}" for n, test in enumerate(tests.values(), start=1))
+        with TemporaryDirectory(prefix="deskcheck-") as scratch:
+            Path(scratch, "in").touch()
+            with self._started(probe, {}, Path(scratch), Access()) as process:
+                status = process.wait()
+        if 0 < status <= len(tests):
+            remedy = "" if self._confinement is None else ", or let it in with --share"
+            raise UsageError(f"the agent finds no {[*tests][status - 1]}: check --agent{remedy}")
 
 
 def survivors(scratch: Path, patience: float) -> str | None:
@@ -76,16 +188,9 @@ def survivors(scratch: Path, patience: float) -> str | None:
     return f"what has {out} or {err} open" if is_alive else None
 
 
-def _ending(process: processes.Process, time_limit: float, stop: threading.Event) -> str:
-    deadline = time.monotonic() + time_limit
-    while not stop.is_set():
-        with suppress(subprocess.TimeoutExpired):
-            status = process.wait(_POLL_SECONDS)
-            return "finished" if status == 0 else f"exit {status}"
-        if time.monotonic() > deadline:
-            processes.end(process)
-            return "out of time"
-    raise Stopped
+def _as_utf8(text: str) -> str:
+    """Return what reaches another program as that text in UTF-8, whatever the locale."""
+    return text if sys.platform == "win32" else os.fsdecode(text.encode())
 
 
 def _require_room() -> None:

@@ -16,13 +16,15 @@ from tempfile import gettempdir
 from typing import TypeVar
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 import deskcheck
 from deskcheck import DeskcheckError, Fault, GraderError, MachineSpec, Prepared, UsageError, Verdict
-from deskcheck_runs.running.agent import Stopped, survivors, working
+from deskcheck_desktop.layout import remove_tree
+from deskcheck_runs.running.agent import Launcher, Stopped, Work, survivors
 from deskcheck_runs.running.plan import Job, Settings
 from deskcheck_runs.running.processes import GRACE_SECONDS
+from deskcheck_runs.running.workplace import workplace
 from deskcheck_runs.writing import write_whole
 
 log = logging.getLogger("deskcheck.runs")
@@ -31,8 +33,14 @@ T = TypeVar("T")
 
 INTERRUPTED = Fault("the run was interrupted", retry=True)
 
+_UNCOLLECTED = Fault("the run was interrupted before the agent's work was collected", retry=False)
+_IF_IT_CRASHED = (
+    "its output is the transcript in the episode. If it lacked a file, let that in with --share"
+)
 _TEMPORARY = "deskcheck-run-"
 _IN_USE = "in-use"
+_WORK = "work.json"
+_COLLECTIONS = 3
 _RETRY_SECONDS = 2
 _DYING_SECONDS = 1
 
@@ -42,6 +50,7 @@ class Attempt:
 
     While `in-use` is there, its machine has not been reset. That file names a temporary folder, for
     the agent's files and any temporary machine, whose path does not give the episode's away.
+    From the end of the agent's turn until the verdict, `work.json` holds what it said.
     """
 
     def __init__(self, job: Job, number: int, settings: Settings) -> None:
@@ -61,40 +70,42 @@ class Attempt:
     def stored(self) -> Verdict:
         """Return the verdict of an attempt that began, finishing it first if it was cut off."""
         if not self._verdict.exists():
-            verdict = self._unscored(INTERRUPTED)
+            work = _work_of(self._folder)
+            verdict = self._unscored(_UNCOLLECTED if work else INTERRUPTED)
             if (self._episode / "manifest.json").exists():
-                terms = self._settings
-                graded = deskcheck.grade(self._episode, track=terms.track, policy=terms.policy)
+                graded = self._graded()
                 verdict = verdict if graded.error else graded
-            self._store(verdict)
+            self._store(verdict, work)
         try:
             return msgspec.json.decode(self._verdict.read_bytes(), type=Verdict)
         except msgspec.DecodeError as error:
             advice = f"delete {self._folder} to run it again"
             raise GraderError(f"{self._verdict} is not usable ({error}): {advice}") from error
 
-    def perform(self, machine: MachineSpec | None, stop: threading.Event) -> Verdict:
+    def perform(
+        self, machine: MachineSpec | None, launcher: Launcher, stop: threading.Event
+    ) -> Verdict:
         """Set up, let the agent work, and grade. The caller then calls `release`."""
         self._folder.mkdir(parents=True, exist_ok=True)
-        temporary = Path(gettempdir(), _TEMPORARY + secrets.token_hex(8))
+        temporary = Path(gettempdir(), _TEMPORARY + secrets.token_hex(8)).resolve()
         write_whole(self._folder / _IN_USE, os.fsencode(temporary))
         temporary.mkdir(0o700)
-        if machine is None:
-            (temporary / "machine").mkdir()
-            machine = MachineSpec(str(temporary / "machine"))
-        if (restore := self._settings.restore) is not None:
-            _restore(restore, machine)
-        try:
-            prepared = self._patiently(lambda: self._set_up(machine), machine, stop)
-            verdict = self._work(prepared, machine, temporary, stop)
-        except DeskcheckError as error:
-            if (full := _full_disk(error)) is not None:
-                raise full from None  # every retry, and every other run, would be spent on it
-            if not isinstance(error, GraderError):
-                raise
-            verdict = self._unscored(Fault(str(error), error.retry))
-        self._store(verdict)
-        return verdict
+        work = None
+        with workplace(machine, temporary, self._settings, launcher.hidden) as place:
+            if (restore := self._settings.restore) is not None:
+                _restore(restore, place.spec)
+            try:
+                prepared = self._patiently(lambda: self._set_up(place.spec), place.spec, stop)
+                with launcher.working(prepared, place, stop) as work:
+                    write_whole(self._folder / _WORK, msgspec.json.encode(work))
+                    verdict = self._judged(work, place.spec, stop)
+            except DeskcheckError as error:
+                if (full := _full_disk(error)) is not None:
+                    raise full from None  # every retry, and every other run, would be spent on it
+                if not isinstance(error, GraderError) and work is None:
+                    raise
+                verdict = self._unscored(Fault(str(error), getattr(error, "retry", False)))
+        return self._store(verdict, work)
 
     def release(self) -> None:
         """Reset the machine, unless that has been done."""
@@ -106,7 +117,7 @@ class Attempt:
     def abandon(self) -> None:
         """Forget an attempt that was refused before the agent could work."""
         self.release()
-        if not any(self._episode.glob("set-aside/*")):
+        if not any(self._episode.glob("set-aside/*")) and not (self._folder / _WORK).exists():
             shutil.rmtree(self._folder)
 
     def _set_up(self, machine: MachineSpec) -> Prepared:
@@ -121,43 +132,34 @@ class Attempt:
             labels=self._labels,
             force=settings.force,
             open_apps=not machine.is_folder,
+            unconfined=settings.unconfined,
+            hidden=not settings.unconfined,
         )
 
-    def _work(
-        self, prepared: Prepared, machine: MachineSpec, scratch: Path, stop: threading.Event
-    ) -> Verdict:
-        settings = self._settings
-        variables = {
-            "DESKCHECK_TASK": prepared.task,
-            "DESKCHECK_OS": prepared.os,
-            "DESKCHECK_MACHINE": machine.address,
-            "DESKCHECK_HOME": _home(machine),
-        }
-        with working(
-            self._job.agent.command,
-            prepared.instruction,
-            variables,
-            scratch,
-            time_limit=settings.time_limit,
-            strace=settings.strace,
-            stop=stop,
-        ) as work:
-            self._patiently(
-                lambda: deskcheck.collect(
-                    self._episode,
-                    message=work.message,
-                    transcript=work.transcript,
-                    audit=work.audit,
-                ),
-                machine,
-                stop,
-            )
-        verdict = deskcheck.grade(self._episode, track=settings.track, policy=settings.policy)
-        return replace(verdict, labels=verdict.labels | {"ending": work.ending})
+    def _judged(self, work: Work, machine: MachineSpec, stop: threading.Event) -> Verdict:
+        """Collect and grade, and do so again if that could help. The agent gets no other turn."""
+        for tries_left in reversed(range(_COLLECTIONS)):
+            try:
+                self._patiently(lambda: _collect(self._episode, work), machine, stop)
+                verdict = self._graded()
+                if not (tries_left and verdict.error and verdict.error.retry):
+                    break
+            except GraderError as error:
+                if not (tries_left and error.retry) or _is_remote(machine) or _full_disk(error):
+                    raise
+            if stop.wait(_RETRY_SECONDS):
+                raise Stopped
+        if work.ending.startswith("exit") and verdict.status != "passed":
+            log.warning("%s ended with %s: %s", self._job.agent.label, work.ending, _IF_IT_CRASHED)
+        return verdict
+
+    def _graded(self) -> Verdict:
+        terms = self._settings
+        return deskcheck.grade(self._episode, track=terms.track, policy=terms.policy)
 
     def _patiently(self, step: Callable[[], T], machine: MachineSpec, stop: threading.Event) -> T:
         """Repeat a step while a remote machine does not answer, as during a reboot."""
-        deadline = time.monotonic() + (self._settings.patience if "://" in machine.address else 0)
+        deadline = time.monotonic() + (self._settings.patience if _is_remote(machine) else 0)
         while True:
             try:
                 return step()
@@ -175,11 +177,17 @@ class Attempt:
             labels=self._labels,
             track=self._settings.track,
             policy=self._settings.policy,
+            unconfined=self._settings.unconfined,
             error=fault,
         )
 
-    def _store(self, verdict: Verdict) -> None:
+    def _store(self, verdict: Verdict, work: Work | None) -> Verdict:
+        if work is not None:
+            verdict = replace(verdict, labels=verdict.labels | {"ending": work.ending})
         write_whole(self._verdict, msgspec.json.encode(verdict) + b"\n")
+        if verdict.evidence is not None:  # the episode has it all
+            (self._folder / _WORK).unlink(missing_ok=True)
+        return verdict
 
 
 def recover(out: Path) -> None:
@@ -202,17 +210,44 @@ def _reset(marker: Path) -> None:
     episode, temporary = marker.with_name("episode"), _temporary(marker)
     if (episode / "manifest.json").exists():
         try:
-            # A temporary machine needs a home, which the agent or a reboot may have removed.
-            (temporary / "machine/home").mkdir(parents=True, exist_ok=True)
-            deskcheck.reset(episode)
+            _salvage(marker.parent, temporary)
+            # A temporary machine of format 1 is reset like any other, and so needs its home.
+            if not (temporary / "machine").exists():
+                (temporary / "machine/home").mkdir(parents=True)
+            if deskcheck.reset(episode).set_aside:
+                log.warning("what each reset removed is kept in its episode's folder `set-aside`")
         except (GraderError, OSError) as error:
             raise GraderError(
                 f"a machine is still set up ({error}): mend that, and run again to resume. "
                 f"To get back only the files that setup replaced, run `deskcheck reset {episode}`",
                 retry=True,
             ) from error
-    shutil.rmtree(temporary, ignore_errors=True)
+    remove_tree(temporary)
     marker.unlink()
+
+
+def _salvage(attempt: Path, temporary: Path) -> None:
+    """Collect the work of an agent whose turn was over when the run was cut off."""
+    work = None if (attempt / "verdict.json").exists() else _work_of(attempt)
+    if work is not None and (temporary / "in").exists():  # which a reboot may have removed
+        try:
+            _collect(attempt / "episode", work, force=False)
+        except DeskcheckError as error:  # it was collected already, or its desktop has ended
+            if _full_disk(error):
+                raise
+
+
+def _work_of(attempt: Path) -> Work | None:
+    path = attempt / _WORK
+    return msgspec.json.decode(path.read_bytes(), type=Work) if path.exists() else None
+
+
+def _collect(episode: Path, work: Work, *, force: bool = True) -> None:
+    deskcheck.collect(episode, force=force, **asdict(work))
+
+
+def _is_remote(machine: MachineSpec) -> bool:
+    return machine.kind not in {"folder", "local", "desktop"}
 
 
 def _full_disk(error: BaseException | None) -> OSError | None:
@@ -234,13 +269,3 @@ def _restore(command: str, machine: MachineSpec) -> None:
             f"--restore ended with status {done.returncode} on {machine.address} ({said}): "
             "mend it, and run again to resume"
         )
-
-
-def _home(machine: MachineSpec) -> str:
-    """Return where `~` is on this computer, or nothing if the machine is another."""
-    if machine.address == "local":
-        return machine.home or str(Path.home())
-    if not machine.is_folder:
-        return ""
-    inside = (machine.home or "home").replace("\\", "/").replace(":", "", 1).lstrip("/")
-    return str(Path(machine.address, inside).absolute())

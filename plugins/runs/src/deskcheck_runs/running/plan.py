@@ -8,9 +8,11 @@ AGENT/TASK/SEED-RUN/ATTEMPT/   episode/ and verdict.json
 from __future__ import annotations
 
 import hashlib
+import logging
 import re
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 
 import msgspec
@@ -18,7 +20,11 @@ from msgspec import Struct
 
 import deskcheck
 from deskcheck import MachineSpec, TaskInfo, Track, UsageError
+from deskcheck_desktop.wire import SIZE
+from deskcheck_runs.running.secrecy import program_name
 from deskcheck_runs.writing import write_whole
+
+log = logging.getLogger("deskcheck.runs")
 
 _KEY = "seeds.key"
 _KEY_BYTES = 16
@@ -34,9 +40,7 @@ class Agent(Struct, frozen=True):
     @property
     def label(self) -> str:
         """Its name, or else one made from its command, which may hold a key and is not kept."""
-        words = (word for word in self.command.split() if "=" not in word)
-        program = Path(next(words, "agent").strip("'\"")).name
-        return self.name or f"{program}-{_hashed(self.command)[:6]}"
+        return self.name or f"{program_name(self.command)}-{_hashed(self.command)[:6]}"
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -46,7 +50,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         repeats: How many times each instance is run.
         seeds: How many secret seeds to use for each task, or the seeds themselves.
         machines: Each takes one episode at a time. With none, temporary folders are used.
-        jobs: How many temporary folders are in use at once.
+        jobs: How many temporary folders, or desktops, are in use at once.
         restore: A shell command that restores a machine before each attempt.
         time_limit: The seconds that an agent may take.
         patience: The seconds to wait for a remote machine that does not answer.
@@ -56,6 +60,10 @@ class Settings(Struct, frozen=True, kw_only=True):
         parameters: Each is given to the tasks that take it.
         labels: Copied into every verdict.
         force: As for `deskcheck.setup`.
+        max_steps: On a desktop, how many actions an agent may take.
+        screen: On a desktop, the screen's width and height.
+        shared: More paths that the agent may read and change.
+        unconfined: Run the agent with no sandbox, so that it can reach the answers.
     """
 
     repeats: int = 3
@@ -71,6 +79,15 @@ class Settings(Struct, frozen=True, kw_only=True):
     parameters: Mapping[str, str] = {}
     labels: Mapping[str, str] = {}
     force: bool = False
+    max_steps: int | None = None
+    screen: tuple[int, int] = SIZE
+    shared: Sequence[str | PathLike[str]] = ()
+    unconfined: bool = False
+
+    @property
+    def has_desktops(self) -> bool:
+        """Whether any run is on a private desktop."""
+        return any(machine.kind == "desktop" for machine in self.machines)
 
 
 class Job(Struct, frozen=True):
@@ -86,7 +103,7 @@ class Job(Struct, frozen=True):
 
 def plan(names: Sequence[str], agents: Sequence[Agent], out: Path, settings: Settings) -> list[Job]:
     """List every run, finished or not, having refused what could only fail later."""
-    tasks = dict(pair for name in names for pair in _resolved(name))
+    tasks = dict(pair for name in names for pair in _resolved(name, settings).items())
     _check_parameters(list(tasks.values()), settings.parameters)
     if len({agent.label for agent in agents}) < len(agents):
         raise UsageError("two agents have the same name: give each its own with --name")
@@ -102,14 +119,23 @@ def plan(names: Sequence[str], agents: Sequence[Agent], out: Path, settings: Set
     ]
 
 
-def _resolved(name: str) -> Iterator[tuple[str, TaskInfo]]:
+def _resolved(name: str, settings: Settings) -> dict[str, TaskInfo]:
+    """Return the tasks that a name stands for. A desktop takes those of a family that it can."""
     try:
-        family = deskcheck.tasks(families=[name])
+        tasks = {info.id: info for info in deskcheck.tasks(families=[name])}
     except UsageError:
         info = deskcheck.show(name)
-        yield name if Path(name).is_file() else info.id, info
-    else:
-        yield from ((info.id, info) for info in family)
+        tasks = {name if Path(name).is_file() else info.id: info}
+    if not settings.has_desktops:
+        return tasks
+    checkup = deskcheck.doctor([name], machine="desktop")
+    blocked = {each.task for each in checkup.tasks if each.status == "blocked"}
+    if len(blocked) == len(tasks):
+        checkup.require_ready()
+    if blocked:
+        reasons = f"`deskcheck doctor {name} --machine desktop` says why"
+        log.warning("%d tasks of %s are left out: %s", len(blocked), name, reasons)
+    return {key: info for key, info in tasks.items() if info.id not in blocked}
 
 
 def _check_parameters(tasks: Sequence[TaskInfo], given: Mapping[str, str]) -> None:

@@ -33,7 +33,12 @@ while kill -s 0 -- "-$group" && [ $((waited += 1)) -le {GRACE_SECONDS} ]; do sle
 
 @contextmanager
 def started(
-    command: str, env: Mapping[str, str], told: Path, out: Path, err: Path
+    command: str,
+    env: Mapping[str, str],
+    told: Path,
+    out: Path,
+    err: Path,
+    descriptors: Sequence[int] = (),
 ) -> Iterator[Process]:
     """Run a shell command on three files. What it started ends with the block."""
     with _watched(command, told) as (script, stdin):
@@ -45,6 +50,7 @@ def started(
                 stdout=stdout,
                 stderr=stderr,
                 env=env,
+                pass_fds=descriptors,
                 start_new_session=True,
             )
         try:

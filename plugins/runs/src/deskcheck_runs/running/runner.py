@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import itertools
+import os
 import queue
 import shutil
 import sqlite3
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from os import PathLike
@@ -16,7 +17,7 @@ from pathlib import Path
 
 import deskcheck
 from deskcheck import GraderError, MachineSpec, UsageError, Verdict
-from deskcheck_runs.running.agent import Stopped
+from deskcheck_runs.running.agent import Launcher, Stopped
 from deskcheck_runs.running.attempt import INTERRUPTED, Attempt, recover
 from deskcheck_runs.running.plan import Agent, Job, Settings, plan
 
@@ -47,6 +48,9 @@ def run(
     with _locked(folder):
         recover(folder)
         jobs = plan(tasks, agents, folder, settings)
+        _check_screen(jobs, settings)
+        secrets = deskcheck.secrets(list({job.task: None for job in jobs}))
+        launchers = {each: Launcher(each.command, folder, secrets, settings) for each in agents}
         waiting: queue.SimpleQueue[Job] = queue.SimpleQueue()
         for job in jobs:
             earlier = _earlier(job, settings)
@@ -55,7 +59,7 @@ def run(
                 waiting.put(job)
         done = len(jobs) - waiting.qsize()
         progress(done, len(jobs))
-        for verdict, is_last in _work_through(waiting, settings):
+        for verdict, is_last in _work_through(waiting, launchers, settings):
             done += is_last
             progress(done, len(jobs))
             yield verdict
@@ -69,14 +73,28 @@ def _check(settings: Settings) -> None:
         raise UsageError("--strace needs Linux with strace installed: install it, or leave it out")
     if settings.strace and any("://" in address for address in addresses):
         raise UsageError("--strace sees only this computer: log on the remote machine instead")
+    if settings.max_steps is not None and not settings.has_desktops:
+        raise UsageError("only a desktop counts steps: add --machine desktop")
     list(deskcheck.grade_all([], track=settings.track, policy=settings.policy))
+
+
+def _check_screen(jobs: Sequence[Job], settings: Settings) -> None:
+    """Refuse this computer's own screen: through its apps, an agent could open any file."""
+    is_local = any(machine.kind == "local" for machine in settings.machines)
+    has_screen = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    by_hand = any({"desktop", "browser"} & {*job.info.labels.interfaces} for job in jobs)
+    if is_local and has_screen and by_hand and settings.track == "gui" and not settings.unconfined:
+        raise UsageError(
+            "an agent that works this computer's own screen cannot be kept from the answers: "
+            "use --machine desktop, or pass --unconfined"
+        )
 
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     """Keep a second run out. SQLite's lock works on every system, and dies with its process."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
         held = {entry.name for entry in folder.iterdir()}
         if held and held.isdisjoint({_LOCK, "seeds.key"}):
             raise UsageError(f"{folder} holds other files: give a new folder as --out")
@@ -110,15 +128,17 @@ def _earlier(job: Job, settings: Settings) -> list[Verdict]:
 
 
 def _is_over(verdicts: Sequence[Verdict]) -> bool:
-    """Whether a run needs no further attempt. An interruption uses up no retry."""
+    """Whether a run needs no further attempt. The agent gets one turn, if none is cut off."""
     counted = [verdict for verdict in verdicts if verdict.error != INTERRUPTED]
     if not counted:
         return False
-    return counted[-1].error is None or not counted[-1].error.retry or len(counted) > _RETRIES
+    last = counted[-1]
+    had_its_turn = last.error is None or "ending" in last.labels
+    return had_its_turn or not (last.error and last.error.retry) or len(counted) > _RETRIES
 
 
 def _work_through(
-    waiting: queue.SimpleQueue[Job], settings: Settings
+    waiting: queue.SimpleQueue[Job], launchers: Mapping[Agent, Launcher], settings: Settings
 ) -> Iterator[tuple[Verdict, bool]]:
     """Yield each attempt's verdict, and whether it ends its run."""
     results: queue.SimpleQueue[tuple[Verdict, bool] | None] = queue.SimpleQueue()
@@ -128,7 +148,8 @@ def _work_through(
         try:
             with suppress(queue.Empty, Stopped):
                 while not stop.is_set():
-                    for result in _attempts(waiting.get_nowait(), machine, settings, stop):
+                    job = waiting.get_nowait()
+                    for result in _attempts(job, machine, launchers[job.agent], settings, stop):
                         results.put(result)
         except (UsageError, OSError):
             stop.set()  # it would be the same everywhere; a machine's own fault stops only itself
@@ -136,7 +157,12 @@ def _work_through(
         finally:
             results.put(None)
 
-    machines: Sequence[MachineSpec | None] = settings.machines or [None] * settings.jobs
+    given: Sequence[MachineSpec | None] = settings.machines or [None]
+    machines = [
+        each
+        for each in given
+        for _ in range(settings.jobs if each is None or each.kind == "desktop" else 1)
+    ]
     with ThreadPoolExecutor(len(machines)) as pool:
         try:
             servers = [pool.submit(serve, machine) for machine in machines]
@@ -149,13 +175,17 @@ def _work_through(
 
 
 def _attempts(
-    job: Job, machine: MachineSpec | None, settings: Settings, stop: threading.Event
+    job: Job,
+    machine: MachineSpec | None,
+    launcher: Launcher,
+    settings: Settings,
+    stop: threading.Event,
 ) -> Iterator[tuple[Verdict, bool]]:
     verdicts = _earlier(job, settings)
     while not _is_over(verdicts) and not stop.is_set():
         attempt = Attempt(job, len(verdicts) + 1, settings)
         try:
-            verdicts.append(attempt.perform(machine, stop))
+            verdicts.append(attempt.perform(machine, launcher, stop))
             yield verdicts[-1], _is_over(verdicts)
         except (UsageError, GraderError):
             attempt.abandon()

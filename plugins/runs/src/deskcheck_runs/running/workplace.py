@@ -1,0 +1,107 @@
+"""The machine of one attempt, and what the agent is given of it."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import deskcheck
+from deskcheck import MachineSpec
+from deskcheck_desktop import Access, Desktop
+from deskcheck_desktop.layout import HOME, remove_tree
+from deskcheck_runs.running.plan import Settings
+
+_FULL_BYTES, _HOG_KIB = 8 << 20, 32 << 10
+_FULL_FILES, _HOG_FILES = 100, 20_000
+
+
+class Workplace:
+    """Where an agent works.
+
+    Attributes:
+        spec: The machine to set up.
+        scratch: A temporary folder for the attempt, whose path does not give the episode's away.
+        desktop: The machine's desktop, if it is one.
+    """
+
+    def __init__(
+        self, spec: MachineSpec, scratch: Path, settings: Settings, desktop: Desktop | None = None
+    ) -> None:
+        self.spec, self.scratch, self.desktop = spec, scratch, desktop
+        self._settings = settings
+
+    def access(self) -> Access:
+        """Return what the agent gets, once the machine is set up."""
+        if self.desktop is not None:
+            folder = self.desktop.folder
+            if self._settings.track == "gui":
+                return Access(socket=folder.socket)
+            home = folder.home if self._settings.unconfined else Path(HOME)
+            log = folder.logs / "strace-agent.log"
+            return Access(folders={home: folder.home}, home=home, socket=folder.socket, log=log)
+        own_log = self.scratch / "audit" if self._settings.strace else None
+        if (root := folder_of(self.spec)) is None:
+            return Access(log=own_log)
+        with deskcheck.open_machine(self.spec) as machine:
+            home = Path(machine.native("~"))
+        return Access(folders={root: root, home: home}, home=home, log=own_log)
+
+    @property
+    def address(self) -> str:
+        """What the agent is told of the machine. A confined one finds its desktop by the socket."""
+        is_hidden = self.desktop is not None and not self._settings.unconfined
+        return "desktop" if is_hidden else self.spec.address
+
+    def is_filled(self) -> bool:
+        """Whether the disk is full, and what the agent wrote in this attempt is the reason."""
+        if os.name == "nt":
+            return False
+        disk = os.statvfs(self.scratch)
+        if disk.f_bavail * disk.f_frsize < _FULL_BYTES and self._uses("-k", _HOG_KIB):
+            return True
+        return (
+            disk.f_files > 0 and disk.f_favail < _FULL_FILES and self._uses("--inodes", _HOG_FILES)
+        )
+
+    def empty(self) -> None:
+        """Delete all that the agent wrote on a machine of ours, and all that it was given there."""
+        for folder in self._made():
+            remove_tree(folder)
+            folder.mkdir(exist_ok=True)
+
+    def _made(self) -> list[Path]:
+        own = [self.scratch / name for name in ("machine", "tmp", "home")]
+        if self.desktop is None:
+            return own
+        return [*own, self.desktop.folder.home, self.desktop.folder.root / "tmp"]
+
+    def _uses(self, unit: str, most: int) -> bool:
+        folders = [self.scratch, *([self.desktop.folder.path] if self.desktop else [])]
+        done = subprocess.run(["du", "-sc", unit, *folders], capture_output=True, check=False)
+        is_locked = b"denied" in done.stderr
+        return is_locked or int(done.stdout.splitlines()[-1].split()[0]) > most
+
+
+@contextmanager
+def workplace(
+    machine: MachineSpec | None, scratch: Path, settings: Settings, hidden: Iterable[Path]
+) -> Iterator[Workplace]:
+    """Provide a machine: a temporary folder if none is given, or a desktop that ends after it."""
+    if machine is None:
+        (scratch / "machine").mkdir()
+        yield Workplace(MachineSpec(str(scratch / "machine"), disposable=True), scratch, settings)
+    elif machine.kind == "desktop":
+        with Desktop(size=settings.screen, max_steps=settings.max_steps, hidden=hidden) as desktop:
+            yield Workplace(MachineSpec(desktop.address), scratch, settings, desktop)
+    else:
+        yield Workplace(machine, scratch, settings)
+
+
+def folder_of(machine: MachineSpec) -> Path | None:
+    """Return the folder that holds what an agent may change of a machine on this computer."""
+    if machine.kind == "local":
+        return Path(machine.home or "~").expanduser().resolve()
+    return Path(machine.address).expanduser().resolve() if machine.is_folder else None
