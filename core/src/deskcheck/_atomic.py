@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+PRIVATE_FOLDER = 0o700
 
 
 def draft_in(folder: Path) -> Path:
@@ -20,18 +22,32 @@ def is_draft(name: str) -> bool:
     return re.fullmatch(r"\.deskcheck-[0-9a-f]{16}\.part", name) is not None
 
 
+def privately(path: str, flags: int) -> int:
+    """An opener for `open`, whose new files only their owner can read."""
+    return os.open(path, flags, 0o600)
+
+
+def make_private(folder: Path) -> None:
+    """Close a folder to everyone but its owner, unless it is another's or its disk has no modes."""
+    with suppress(OSError):
+        folder.chmod(PRIVATE_FOLDER)
+
+
 @contextmanager
-def replacing(path: Path, *, mode: int | None = None, durable: bool = False) -> Iterator[BinaryIO]:
+def replacing(
+    path: Path, *, mode: int | None = None, private: bool = False, durable: bool = False
+) -> Iterator[BinaryIO]:
     """Yield a file that takes the place of `path` once the block ends without an error.
 
     Args:
         path: The file to create or replace.
         mode: Its permission bits, set before anything is written.
+        private: Let only its owner read it, where the disk keeps modes.
         durable: Wait until the bytes are on the disk.
     """
     draft = draft_in(path.parent)
     try:
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=privately if private or mode is not None else None) as file:
             if mode is not None:
                 draft.chmod(mode)
             yield file

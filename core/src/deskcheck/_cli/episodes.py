@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -30,6 +31,7 @@ from deskcheck._machines.base import DESKTOP
 from deskcheck._operations.run import log
 
 _MOVED = "Where the machine is now, if it has moved since setup."
+_MOST_NAMED = 10
 
 
 @command
@@ -44,6 +46,7 @@ _MOVED = "Where the machine is now, if it has moved since setup."
 @options.pairs("--label", "labels", "Label the run, such as agent=NAME.")
 @click.option("--force", is_flag=True, help="Replace what is in the way; reset puts it back.")
 @click.option("--open", "open_apps", is_flag=True, help="Start the task's apps.")
+@click.option("--unconfined", is_flag=True, help="Go on though the agent can read the episode.")
 @options.as_json
 def setup_command(
     out: Output,
@@ -173,5 +176,7 @@ def reset_command(out: Output, episode: str, machine: str, as_json: bool) -> Non
         out.json(done)
         return
     lines = [f"Put back {path}" for path in done.restored]
-    lines += [f"Kept a copy of a file that was in the way: {copy}" for copy in done.set_aside]
+    named, rest = done.set_aside[:_MOST_NAMED], done.set_aside[_MOST_NAMED:]
+    lines += [f"Kept a copy of a file that was in the way: {copy}" for copy in named]
+    lines += [f"Kept {len(rest):,} more in {Path(episode, 'set-aside')}"] if rest else []
     out.lines(map(safe, lines or ["No file was left to put back."]))

@@ -11,7 +11,7 @@ from typing import Annotated, BinaryIO, TypeVar
 
 from msgspec import Meta
 
-from deskcheck._atomic import draft_in
+from deskcheck._atomic import PRIVATE_FOLDER, draft_in, privately
 from deskcheck._errors import GraderError
 from deskcheck.limits import Limit
 
@@ -45,10 +45,10 @@ class Blobs:
 
     def put(self, content: bytes | BinaryIO, *, limit: Limit | None = None) -> Digest:
         """Store some content, unless it is longer than `limit`."""
-        self.folder.mkdir(exist_ok=True)
+        self.folder.mkdir(PRIVATE_FOLDER, exist_ok=True)
         digest, draft = hashlib.sha256(), draft_in(self.folder)
         try:
-            with draft.open("xb") as file:
+            with open(draft, "xb", opener=privately) as file:
                 for chunk in _chunks(content):
                     digest.update(chunk)
                     file.write(chunk)

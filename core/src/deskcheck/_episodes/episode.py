@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from deskcheck._atomic import is_draft, replacing
+from deskcheck._atomic import is_draft, make_private, privately, replacing
 from deskcheck._episodes.blobs import Blobs, Digest, digest_of
 from deskcheck._episodes.manifest import FORMAT, Manifest
 from deskcheck._errors import GraderError, UsageError
@@ -65,7 +65,7 @@ class Episode:
 
     def save(self, manifest: Manifest) -> None:
         """Replace the manifest all at once, then drop the evidence that it no longer names."""
-        with replacing(self.folder / _MANIFEST) as file:
+        with replacing(self.folder / _MANIFEST, private=True) as file:
             file.write(msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n")
         self.evidence.prune(manifest.digests())
 
@@ -88,7 +88,7 @@ class Episode:
     def changing(self) -> Iterator[None]:
         """Keep other commands out. The system frees the lock if this process dies."""
         try:
-            with (self.folder / _LOCK).open("ab") as file:
+            with open(self.folder / _LOCK, "ab", opener=privately) as file:
                 try:
                     _lock(file.fileno())
                 except (BlockingIOError, PermissionError):
@@ -106,10 +106,11 @@ class Episode:
 
     @contextmanager
     def creating(self) -> Iterator[None]:
-        """As `changing`, for a folder that must be new or empty."""
+        """As `changing`, for a folder that must be new or empty, and is made private."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             self._require_empty()
+            make_private(self.folder)
         except OSError as error:
             raise UsageError(
                 f"cannot make the episode {self.folder} ({error.strerror}): choose another folder"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import time
 from collections.abc import Callable, Collection
 from itertools import takewhile
 from pathlib import Path
@@ -12,11 +13,18 @@ import msgspec
 from msgspec import Struct
 
 from deskcheck._atomic import is_draft, replacing
+from deskcheck._episodes import turns
+from deskcheck._episodes.aside import Aside
 from deskcheck._episodes.blobs import Blobs, Digest, digest_of
 from deskcheck._episodes.manifest import storable
 from deskcheck._errors import GraderError, UsageError
 from deskcheck._machines import paths
 from deskcheck._machines.base import FileInfo, Machine
+from deskcheck._machines.disk import DiskMachine
+from deskcheck.limits import NESTING
+
+_TASKS_OWN = "/undo"
+"""Stands, among the paths that a setup holds, for whatever its task's `undo` puts back."""
 
 
 class _Kept(Struct, frozen=True, omit_defaults=True):
@@ -42,7 +50,9 @@ class _Undo(Struct, frozen=True, tag="undo"):
 
 class _State(Struct):
     steps: list[_Restore | _Undo] = []
-    written: set[Digest] = set()
+    fixtures: dict[str, Digest] = {}
+    began_ns: int = 0
+    is_marked: bool = False
     was_reset: bool = False
 
 
@@ -52,11 +62,11 @@ class Journal:
     def __init__(self, episode: Path) -> None:
         self._path = episode / "undo.json"
         self._kept = Blobs(episode / "kept", durable=True)
-        self._aside = episode / "set-aside"
+        self._aside = Aside(episode / "set-aside")
         try:
             self._state = msgspec.json.decode(self._path.read_bytes(), type=_State)
         except FileNotFoundError:
-            self._state = _State()
+            self._state = _State(began_ns=time.time_ns())
         except msgspec.DecodeError as error:
             raise GraderError(
                 f"{self._path} is not usable ({error}): the files that setup replaced are in "
@@ -83,56 +93,78 @@ class Journal:
 
     def keep(self, machine: Machine, path: str) -> None:
         """Copy all that is at a path, so that reset can put it back."""
-        kept = [self._copy(machine, entry, info) for entry, info in machine.walk(path)]
+        kept = []
+        for entry, info in machine.walk(path):
+            if entry.count("/") - path.count("/") > NESTING.most:
+                raise UsageError(f"{path} is over {NESTING} deep: move it away first")
+            kept.append(self._copy(machine, entry, info))
         above = reversed(paths.parents(path)[1:])
         new_folders = list(takewhile(lambda folder: machine.info(folder) is None, above))
         self._state.steps.append(_Restore(path, kept, new_folders))
-        self.save(durable=bool(kept))
+        self._note(machine, holds=bool(kept))
 
-    def add_undo(self, data: object) -> None:
+    def add_undo(self, machine: Machine, data: object, *, forced: bool) -> None:
         """Note a change that only the task knows how to reverse."""
         self._state.steps.append(_Undo(msgspec.to_builtins(data)))
-        self.save()
+        self._note(machine, holds=forced)
 
-    def wrote(self, content: bytes) -> None:
+    def wrote(self, path: str, content: bytes) -> None:
         """Note a fixture, which reset may delete without keeping a copy."""
-        self._state.written.add(digest_of(content))
+        self._state.fixtures[path] = digest_of(content)
 
     def save(self, *, durable: bool = False) -> None:
         """Write the journal."""
-        with replacing(self._path, durable=durable) as file:
+        with replacing(self._path, private=True, durable=durable) as file:
             file.write(msgspec.json.encode(self._state, order="deterministic"))
 
     def unwind(
-        self, machine: Machine, undo: Callable[[Any], None], known: Collection[Digest]
+        self, machine: Machine, undo: Callable[[Any], None], _: Collection[Digest] = ()
     ) -> tuple[list[str], list[Path]]:
         """Reverse each change, the last first. If interrupted, it can be run again.
 
         Args:
             machine: Where the changes were made.
             undo: Reverses what was given to `add_undo`.
-            known: Content that the episode holds already, and need not set aside.
 
         Returns:
             The paths that were put back, and the copies of what lay in their way.
+
+        Raises:
+            UsageError: A later setup has to be reset first.
         """
-        steps, restored, set_aside = self._state.steps, [], []
-        self._state.was_reset = True
+        state, restored = self._state, []
+        if not machine.disposable:
+            turns.require_turn(machine, state.began_ns, self._held())
+        state.was_reset = True
         self.save()
-        while steps:
-            if isinstance(step := steps[-1], _Undo):
+        while state.steps:
+            if isinstance(step := state.steps[-1], _Undo):
                 undo(step.data)
             elif not machine.disposable:
-                set_aside += self._restore(machine, step, {*known, *self._state.written})
+                self._restore(machine, step)
                 restored.append(step.path)
-            steps.pop()
+            state.steps.pop()
+            if state.is_marked and not state.steps:
+                turns.unmark(machine, state.began_ns)
             self.save()
         shutil.rmtree(self._kept.folder, ignore_errors=True)
-        return restored[::-1], set_aside
+        return restored[::-1], self._aside.copies()
 
     def discard(self) -> None:
         """Delete a journal that has been unwound."""
         self._path.unlink(missing_ok=True)
+
+    def _note(self, machine: Machine, *, holds: bool) -> None:
+        """Save a new step, which `holds` something of the user's or of an earlier setup's."""
+        state = self._state
+        if not (machine.disposable or state.is_marked):
+            state.is_marked = holds or (len(state.steps) == 1 and turns.any_marked(machine))
+        self.save(durable=holds)
+        if state.is_marked:
+            turns.mark(machine, state.began_ns, self._held())
+
+    def _held(self) -> list[str]:
+        return [s.path if isinstance(s, _Restore) else _TASKS_OWN for s in self._state.steps]
 
     def _copy(self, machine: Machine, path: str, info: FileInfo) -> _Kept:
         if info.kind == "other" or any(storable(t) != t for t in (path, info.target or "")):
@@ -143,16 +175,11 @@ class Journal:
         with machine.open(path) as stream:
             return _Kept(path, info, self._kept.put(stream), attributes)
 
-    def _restore(self, machine: Machine, step: _Restore, known: set[Digest]) -> list[Path]:
-        copies = {kept.content for kept in step.kept if kept.content}
-        for name in copies:  # nothing is removed unless all that replaces it is sound
-            self._kept.verify(name)
-        strangers = [
-            self._set_aside(machine, path, known | copies)
-            for path, info in machine.walk(step.path)
-            if info.kind == "file"
-        ]
-        machine.remove(step.path)
+    def _restore(self, machine: Machine, step: _Restore) -> None:
+        for name in {kept.content for kept in step.kept if kept.content}:
+            self._kept.verify(name)  # nothing is removed unless all that replaces it is sound
+        blocked = _no_longer_a_folder(machine, step.path) if step.kept else None
+        self._clear(machine, blocked or step.path, step.kept)
         parent = paths.parents(step.path)[-1]
         for name in filter(is_draft, machine.names(parent)):
             machine.remove(paths.join(parent, name))
@@ -166,7 +193,25 @@ class Journal:
                 if machine.names(folder):
                     break
                 machine.remove(folder)
-        return [copy for copy in strangers if copy is not None]
+
+    def _clear(self, machine: Machine, top: str, kept: list[_Kept]) -> None:
+        """Remove a path, first copying all that is neither a fixture nor about to be put back."""
+        known = {*self._state.fixtures.items(), *((k.path, k.content) for k in kept)}
+        links = {(k.path, k.info.target) for k in kept}
+        places = {path for path, _ in known}
+
+        def is_strange(path: str, info: FileInfo) -> bool:
+            if info.kind != "file":
+                return info.kind == "link" and (path, info.target) not in links
+            if path not in places:
+                return not is_draft(path.rpartition("/")[2])
+            with machine.open(path) as stream:
+                return (path, digest_of(stream)) not in known
+
+        if isinstance(machine, DiskMachine):
+            machine.flatten(top)
+        self._aside.take(machine, top, (each for each in machine.walk(top) if is_strange(*each)))
+        machine.remove(top)
 
     def _put_back(self, machine: Machine, kept: _Kept) -> None:
         path, info = kept.path, kept.info
@@ -180,13 +225,8 @@ class Journal:
         for name, value in kept.attributes.items():
             machine.set_attribute(path, name, self._kept.get(value))
 
-    def _set_aside(self, machine: Machine, path: str, known: set[Digest]) -> Path | None:
-        """Copy a file that is about to go, unless the episode has its content already."""
-        with machine.open(path) as stream:
-            if (name := digest_of(stream)) in known:
-                return None
-        copy = self._aside / name[:12] / path.rpartition("/")[2]
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        with machine.open(path) as stream, replacing(copy, durable=True) as file:
-            shutil.copyfileobj(stream, file)
-        return copy
+
+def _no_longer_a_folder(machine: Machine, path: str) -> str | None:
+    """Return the file or pipe that stands where a folder should lead to a path, if any."""
+    infos = ((folder, machine.info(folder)) for folder in paths.parents(path)[1:])
+    return next((f for f, info in infos if info and info.kind in {"file", "other"}), None)

@@ -13,6 +13,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Raw, Struct
 
+from deskcheck._atomic import make_private
 from deskcheck._episodes.blobs import Blobs
 from deskcheck._episodes.manifest import Manifest, Record
 from deskcheck._errors import UsageError
@@ -57,6 +58,8 @@ def require_room(folder: Path, manifest: Manifest) -> None:
 
 def save_run(folder: Path, manifest: Manifest, blobs: Blobs, phase: Phase, tape: Recording) -> None:
     """Save the phases recorded so far. `tape` has what the machine answered in the latest."""
+    folder.mkdir(parents=True, exist_ok=True)
+    make_private(folder)  # its files keep the machine's modes, which are evidence
     recordings = folder / "recordings"
     records: dict[Phase, Record | None] = {"before": manifest.before, "after": manifest.after}
     for name, record in records.items():

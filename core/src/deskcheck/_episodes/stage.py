@@ -43,6 +43,7 @@ class Stage(Context[V]):
         self._manifest = manifest
         self._journal = journal
         self._force = force
+        self._was_forced = False
         self._claimed: list[str] = []
 
     def write(
@@ -62,7 +63,7 @@ class Stage(Context[V]):
                 self.keep(path)
             else:
                 self.claim(path)
-        self._journal.wrote(data)
+        self._journal.wrote(path, data)
         self.machine.write(path, data, mode=mode, modified_ns=modified_ns)
         for name, value in (attributes or {}).items():
             self.machine.set_attribute(path, name, value)
@@ -100,7 +101,7 @@ class Stage(Context[V]):
         """Have `reset` pass `data`, stored as JSON, to the task's `undo`. The last goes first."""
         if self.task.undo is None:
             raise ValueError(f"{self.task.id} calls on_reset, and has no undo")
-        self._journal.add_undo(data)
+        self._journal.add_undo(self.machine, data, forced=self._was_forced)
 
     def refuse(self, reason: str) -> None:
         """Stop, because a person's own data is in the way. With `--force`, go on."""
@@ -109,6 +110,7 @@ class Stage(Context[V]):
                 f"{reason}. If an earlier episode left it, reset that episode; or pass --force, "
                 "which keeps what it replaces for `deskcheck reset` to put back"
             )
+        self._was_forced = True
 
     def remember(self, name: str, value: object) -> None:
         """Keep in the episode what only setup can learn, such as the id of a page it made."""

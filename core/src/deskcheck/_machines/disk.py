@@ -9,18 +9,32 @@ import sys
 from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain, takewhile
+from itertools import chain, count, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
 from deskcheck._atomic import replacing
 from deskcheck._errors import Unavailable
+from deskcheck._machines import paths
 from deskcheck._machines.attributes import host_attributes
 from deskcheck._machines.base import FileInfo, Machine
+from deskcheck.limits import NESTING
 
 _NOTHING_THERE = {errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG}
 # Should a file become a pipe or a link after it was looked at, neither hang nor follow it.
 _CAREFULLY = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0)
+# The longest path of a folder that leaves room for any name inside it.
+_LONGEST_FOLDER = {"linux": 4096, "win32": 32_767}.get(sys.platform, 1024) - 300
+
+
+def to_host(text: str) -> str:
+    """Spell a name so that it reaches the system as UTF-8, whatever the locale."""
+    return text if os.name == "nt" else os.fsdecode(text.encode(errors="surrogateescape"))
+
+
+def from_host(name: str) -> str:
+    """Read a name that the system gave as UTF-8, whatever the locale."""
+    return name if os.name == "nt" else os.fsencode(name).decode(errors="surrogateescape")
 
 
 class DiskMachine(Machine):
@@ -46,7 +60,7 @@ class DiskMachine(Machine):
     def names(self, path: str) -> list[str]:
         with self._trying("list", path):
             try:
-                return sorted(entry.name for entry in self.locate(path, follow=True).iterdir())
+                return _names(self.locate(path, follow=True))
             except OSError as error:
                 if error.errno not in _NOTHING_THERE:
                     raise
@@ -99,16 +113,48 @@ class DiskMachine(Machine):
         with self._trying("make the link", path):
             place = self.locate(path)
             _make_folders(place.parent)
-            place.symlink_to(target)
+            place.symlink_to(to_host(target))
             _hand_over(place)
 
     def remove(self, path: str) -> None:
-        for entry, info in reversed(list(self.walk(path))):
+        self.flatten(path)
+        for entry, info, place in reversed(list(self._places(path))):
             with self._trying("remove", entry):
-                place = self.locate(entry)
                 if os.name == "nt" and info.kind == "file":
                     place.chmod(stat.S_IWRITE)  # Windows will not delete a read-only file
                 place.rmdir() if info.kind == "folder" else place.unlink()
+
+    def walk(self, path: str) -> Iterator[tuple[str, FileInfo]]:
+        return ((entry, info) for entry, info, _ in self._places(path))
+
+    def flatten(self, path: str) -> None:
+        """Bring within reach all of a folder that is to go, by moving its deepest parts up."""
+        if (info := self.info(path)) is None or info.kind != "folder":
+            return
+        with self._trying("remove", path):
+            top = self.locate(path)
+            unused = (new for n in count(1) if not os.path.lexists(new := top / f"deep-{n}"))
+            pending = [(top, 0)]
+            while pending:
+                folder, depth = pending.pop()
+                if depth > NESTING.most or (depth > 1 and len(bytes(folder)) > _LONGEST_FOLDER):
+                    folder, depth = folder.rename(next(unused)), 1
+                inside = (each for each in folder.iterdir() if _describe(each).kind == "folder")
+                pending += [(each, depth + 1) for each in inside]
+
+    def _places(self, path: str) -> Iterator[tuple[str, FileInfo, Path]]:
+        """Walk from where a path lies, without finding each entry from the root again."""
+        pending = [(paths.canonical(path), self.locate(path))] if self.info(path) else []
+        while pending:
+            entry, place = pending.pop()
+            with self._trying("look at", entry):
+                try:
+                    info = _describe(place)
+                    names = _names(place) if info.kind == "folder" else []
+                except FileNotFoundError:
+                    continue
+            yield entry, info, place
+            pending += [(paths.join(entry, name), place / to_host(name)) for name in names[::-1]]
 
     @contextmanager
     def _trying(self, verb: str, path: str) -> Iterator[None]:
@@ -129,12 +175,16 @@ def _describe(place: Path) -> FileInfo:
     mode = stat.S_IMODE(status.st_mode)
     junction = getattr(status, "st_reparse_tag", 0) == 0xA0000003  # Windows' other kind of link
     if stat.S_ISLNK(status.st_mode) or junction:
-        return FileInfo("link", target=str(place.readlink()))
+        return FileInfo("link", target=from_host(str(place.readlink())))
     if stat.S_ISDIR(status.st_mode):
         return FileInfo("folder", 0, status.st_mtime_ns, mode)
     if stat.S_ISREG(status.st_mode):
         return FileInfo("file", status.st_size, status.st_mtime_ns, mode)
     return FileInfo("other")
+
+
+def _names(folder: Path) -> list[str]:
+    return sorted(from_host(entry.name) for entry in folder.iterdir())
 
 
 def _make_folders(place: Path) -> None:

@@ -64,7 +64,7 @@ class Restored(Struct, frozen=True):
     Attributes:
         episode: The episode's folder.
         restored: The machine paths that are again as they were before setup.
-        set_aside: Copies of the files that it removed and the episode did not already hold.
+        set_aside: Copies of all that it removed, apart from setup's own fixtures.
     """
 
     episode: str
@@ -82,6 +82,8 @@ def setup(
     labels: Mapping[str, str] | None = None,
     force: bool = False,
     open_apps: bool = False,
+    unconfined: bool = False,
+    hidden: bool = False,
     registry: Registry | None = None,
 ) -> Prepared:
     """Place a task's starting state on a machine, and record it in a new episode.
@@ -97,6 +99,8 @@ def setup(
         labels: Copied into the verdict, such as the agent's name.
         force: Replace what is in the way, keeping it for `reset` to put back.
         open_apps: Start the task's apps, on a machine that runs programs. A desktop always does.
+        unconfined: Go on though the agent can reach the episode. The verdict will say so.
+        hidden: Go on, because the caller confines the agent and hides the episode from it.
         registry: The plugins to use.
     """
     registry = registry or default_registry()
@@ -104,13 +108,20 @@ def setup(
     if spec.is_folder:
         spec = replace(spec, os=system_for(listing.task, spec.os))
     with connect(spec, registry) as target:
-        if target.disposable:  # nobody can mend it later, and the agent would take the blame
+        if target.reaches(folder.folder) and not (unconfined or hidden):
+            raise UsageError(
+                f"the episode holds the answer, and an agent on this machine could read {episode}. "
+                "Use --machine desktop, keep the episode outside the machine, or give the agent an "
+                "account of its own and name its --home. To go on all the same, pass --unconfined"
+            )
+        if target.is_desktop:  # nobody can mend it later, and the agent would take the blame
             examine(target, [listing]).require_ready()
         elif target.os not in listing.task.systems:
             log.warning("%s is not meant for %s", listing.task.id, target.os)
         with listing.owner.blamed("draw"):
             instance = listing.task.at(seed, target.os, parameters)
             manifest = new_manifest(listing, instance, replace(spec, os=target.os), labels or {})
+        manifest.unconfined = unconfined
         run = Run(registry, folder, manifest, listing.owner, instance)
         try:
             with folder.creating():
@@ -120,12 +131,6 @@ def setup(
         except DeskcheckError:
             folder.tidy()
             raise
-        if target.reaches(folder.folder):
-            log.warning(
-                "the episode holds the answer, and an agent on this machine may be able to read "
-                "%s: keep it where the agent's account cannot",
-                folder.folder,
-            )
         return Prepared(
             task=manifest.task,
             seed=seed,
@@ -154,12 +159,13 @@ def reset(
         run = Run.resume(folder, folder.load()[0], registry)
         journal = Journal(folder.folder)
         if journal.was_reset and journal.is_empty:
-            return Restored(str(episode), (), ())
+            return Restored(storable(str(episode)), (), ())
         with connect(specify(machine, run.manifest.machine), registry) as target:
             if not target.disposable:
                 target.facts()  # a disk that is no longer mounted must not be given the only copies
             restored, set_aside = run.unwind(target, journal)
-    return Restored(str(episode), tuple(restored), tuple(map(str, set_aside)))
+    copies = tuple(storable(str(copy)) for copy in set_aside)
+    return Restored(storable(str(episode)), tuple(restored), copies)
 
 
 def new_manifest(
@@ -230,15 +236,15 @@ def _roll_back(run: Run, machine: Machine, journal: Journal, cause: BaseExceptio
 
 def _launches(launches: Sequence[Launch], machine: Machine) -> list[Launch]:
     here = (each for each in launches if machine.os in each.systems)
-    return [each for each in here if machine.disposable or not each.desktop_only]
+    return [each for each in here if machine.is_desktop or not each.desktop_only]
 
 
 def _open(launch: Launch, machine: Machine, *, wanted: bool) -> Opening:
-    if wanted or machine.disposable:
+    if wanted or machine.is_desktop:
         try:
             machine.launch(launch)
         except Unavailable as error:
-            if machine.disposable:
+            if machine.is_desktop:
                 raise
             log.warning("%s was not opened: %s", launch.app, error)
         else:
