@@ -6,9 +6,22 @@ from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
+from lxml import etree
 
 import toy
-from deskcheck import EvidenceRule, Outcome, OverLimit, _clock, goal, limits
+from deskcheck import (
+    Cap,
+    Disqualify,
+    EvidenceRule,
+    Outcome,
+    OverLimit,
+    Sighting,
+    Unavailable,
+    _clock,
+    goal,
+    limits,
+    reading,
+)
 
 interruptible = pytest.mark.skipif(sys.platform == "win32", reason="needs a timer's signal")
 
@@ -50,9 +63,10 @@ def test_a_budget_adds_up():
 
 @interruptible
 @pytest.mark.parametrize("work", [lambda: spin(1e9), lambda: re.match(r"(a+)+b", "a" * 99)])
-def test_endless_work_fails_every_criterion(tmp_path, hurried, work):
+def test_endless_work_is_an_error_that_promises_nothing(tmp_path, hurried, work):
     verdict = toy.solved(tmp_path, criteria=judged_after(work)).grade()
-    assert (verdict.status, verdict.score) == ("failed", 0)
+    assert (verdict.status, verdict.score, verdict.bounds) == ("error", None, (0, 1))
+    assert "raise DESKCHECK_TIME_LIMIT" in verdict.error.cause
     assert "seconds of processor time" in verdict.criteria[0].observed
     assert signal.getsignal(signal.SIGVTALRM) == signal.SIG_DFL
 
@@ -62,7 +76,7 @@ def test_endless_work_is_ended_in_any_thread_on_any_system(tmp_path, hurried, mo
     monkeypatch.setattr(_clock, "sys", SimpleNamespace(platform=system))
     attempt = toy.solved(tmp_path, criteria=judged_after(lambda: spin(1e9)))
     with ThreadPoolExecutor() as pool:
-        assert pool.submit(attempt.grade).result().status == "failed"
+        assert pool.submit(attempt.grade).result().status == "error"
 
 
 def test_work_that_was_ended_on_a_wrong_guess_is_no_failure(tmp_path, monkeypatch):
@@ -74,13 +88,31 @@ def test_work_that_was_ended_on_a_wrong_guess_is_no_failure(tmp_path, monkeypatc
 
 def test_reading_outside_grading_can_be_timed_too(monkeypatch):
     monkeypatch.setattr(limits, "seconds_allowed", lambda _: 0.1)
-    with pytest.raises(OverLimit, match="the reading is over"), limits.timed("the reading"):
+    with pytest.raises(Unavailable, match="the reading is over"), limits.timed("the reading"):
         spin(1e9)
 
 
 def test_stalling_a_rule_does_not_escape_it(tmp_path, hurried):
     rule = EvidenceRule(id="r", reason="No.", detect=lambda case: spin(0.3) or [])
-    assert toy.solved(tmp_path, rules=[rule]).grade().status == "failed"
+    assert toy.solved(tmp_path, rules=[rule]).grade().bounds == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("effect", "ending"), [(Disqualify(), "disqualified"), (Cap(0.5), "error")]
+)
+def test_stalling_does_not_undo_what_a_rule_has_found(tmp_path, hurried, effect, ending):
+    rule = EvidenceRule(id="r", reason="No.", effect=effect, detect=lambda case: [Sighting("it")])
+    verdict = toy.solved(tmp_path, rules=[rule], criteria=judged_after(lambda: spin(0.3))).grade()
+    assert (verdict.status, verdict.bounds) == (ending, (0, getattr(effect, "score", 0)))
+
+
+@pytest.mark.parametrize("lack", [MemoryError(), etree.XMLSyntaxError("unknown error", 2, 0, 0)])
+def test_running_out_of_memory_is_the_graders_fault(tmp_path, lack):
+    def work():
+        with reading.parsing("XML"):
+            raise lack
+
+    assert "memory ran out" in toy.solved(tmp_path, criteria=judged_after(work)).grade().error.cause
 
 
 def test_waiting_and_untimed_work_are_not_counted(tmp_path, hurried):
@@ -98,7 +130,7 @@ def test_the_clock_runs_again_after_untimed_work(tmp_path, hurried):
             pass
         spin(0.3)
 
-    assert toy.solved(tmp_path, criteria=judged_after(work)).grade().status == "failed"
+    assert toy.solved(tmp_path, criteria=judged_after(work)).grade().status == "error"
 
 
 def test_a_slow_start_is_the_graders_fault(tmp_path, hurried):

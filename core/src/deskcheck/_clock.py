@@ -1,7 +1,7 @@
 """The limit on time, for whatever work the limits on size do not bound.
 
-It counts the processor time of the working thread, so that a busy grader gives the same verdict
-as an idle one.
+It counts the processor time of the working thread, so that a busy grader gets as far as an idle
+one. How far depends on the computer, so running out is never held against the agent.
 """
 
 from __future__ import annotations

@@ -1,8 +1,8 @@
 """How much a grader will read of what an agent wrote.
 
-Every reader takes its bounds from here. Each lies far above what a task brings, and low enough
-that reaching it stays within 1 GB and 10 s. Going past one raises `OverLimit`, which fails the
-criteria that need the evidence.
+Every reader takes its bounds from here. Each lies far above what a task brings. Going past a
+limit on size raises `OverLimit`, which fails the criteria that need the evidence. Running out of
+time or memory depends on the computer, so it is the grader's error.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from typing import Final
 from msgspec import Struct
 
 from deskcheck._clock import TimeIsUp, seconds_allowed, untimed, within
-from deskcheck._errors import OverLimit
+from deskcheck._errors import OverLimit, Unavailable
 
 __all__ = [
     "CANDIDATES",
@@ -144,10 +144,10 @@ def time_allowed() -> Limit:
 
 @contextmanager
 def timed(what: str) -> Iterator[None]:
-    """Hold a block that reads evidence outside grading to `TIME`, as grading itself is held."""
+    """Hold a block that reads evidence to `TIME`, and raise `Unavailable` if that runs out."""
     allowed = time_allowed()
     try:
         with within(allowed.most):
             yield
     except TimeIsUp:
-        raise allowed.passed(what) from None
+        raise Unavailable(f"{allowed.passed(what)}: raise DESKCHECK_TIME_LIMIT") from None

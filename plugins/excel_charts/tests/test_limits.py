@@ -137,13 +137,15 @@ def doubling_text(book):
 
 
 @capped
-def test_formulas_that_would_fill_the_memory_are_refused_and_the_next_are_worked_out(sit):
+def test_formulas_that_would_fill_the_memory_earn_nothing_sure_and_the_next_are_worked_out(sit):
     def unmarked(**changes):
         sitting.solve(**changes).edit("app.xml$", "Microsoft", "Another")
         return sitting
 
     sitting = sit("trial-error-bars")
-    assert "calculating it is over the limit of 512 MiB" in refusal(unmarked(also=(doubling_text,)))
+    verdict = unmarked(also=(doubling_text,)).grade(track="open")
+    assert (verdict.status, verdict.bounds[0]) == ("error", 0)
+    assert "over 512 MiB of memory" in verdict.error.cause
     assert unmarked().grade(track="open").status == "passed"
 
 
@@ -165,6 +167,18 @@ def test_a_calculator_that_is_killed_is_no_fault_of_the_agents(one_sum, monkeypa
         one_sum()
     monkeypatch.undo()
     assert one_sum() == right
+
+
+@capped
+def test_a_calculator_that_runs_out_of_time_is_no_fault_of_the_agents(sit):
+    def slow(book):
+        column = [f"=SIN({row})" for row in range(20_000)]
+        book.get_worksheet_by_name("Results").write_column("K1", column)
+
+    hurried = calculator.Calculator(sit("trial-error-bars").solve(also=(slow,)).file.read_bytes())
+    hurried._seconds_left = 0.001
+    with pytest.raises(deskcheck.Unavailable, match="raise DESKCHECK_TIME_LIMIT"):
+        hurried.results([Area("Results", 2, 5, 2, 5)])
 
 
 def test_a_calculator_that_cannot_start_is_no_fault_of_the_agents(one_sum, monkeypatch, tmp_path):

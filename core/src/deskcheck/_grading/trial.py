@@ -10,7 +10,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import limits
-from deskcheck._clock import TimeIsUp, within
 from deskcheck._episodes.blobs import Blobs
 from deskcheck._episodes.manifest import Manifest, Record, storable
 from deskcheck._episodes.snapshot import Cache, Snapshot
@@ -22,10 +21,19 @@ from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry
 from deskcheck._tasks.criteria import Criterion
 from deskcheck._tasks.outcome import Outcome
-from deskcheck._tasks.rules import Disqualify, Finding, ForbiddenRun, Note, RouteSeen, SoleWriters
+from deskcheck._tasks.rules import (
+    Disqualify,
+    Finding,
+    ForbiddenRun,
+    Note,
+    RouteSeen,
+    Scale,
+    SoleWriters,
+)
 from deskcheck._tasks.task import Instance
 
 _MOST_CHARACTERS = 2_000
+_XML_ERR_NO_MEMORY = 2
 
 
 class _Judged(Struct):
@@ -79,9 +87,10 @@ class Trial:
 
     def run(self, blank: Verdict, *, require_audit: bool) -> Verdict:
         """Fill in a verdict that so far only says which episode it is about."""
-        allowed = limits.time_allowed()
-        self._judge_start(allowed)
-        readings = self._judge_end(allowed)
+        with limits.timed("judging the start"):
+            self._require_unmet_goals()
+        self._miss_unloaded()
+        readings = self._judge_end()
         scorer, policy = self._registry.policy(blank.policy)
         effects = [finding.effect for finding in self._findings if not finding.waived]
         scored = [(tally(self._task, each.outcomes, effects, policy), each) for each in readings]
@@ -102,23 +111,26 @@ class Trial:
             versions=blank.versions | {each.name: each.version for each in (*self._heard, scorer)},
         )
 
-    def _judge_start(self, allowed: limits.Limit) -> None:
-        try:
-            with within(allowed.most):
-                self._require_unmet_goals()
-        except TimeIsUp:
-            cause = f"{allowed.passed('judging the start')}: raise DESKCHECK_TIME_LIMIT"
-            raise GraderError(cause) from None
+    def _miss_unloaded(self) -> None:
+        """Let no plugin that failed to load be left out unseen."""
+        for problem in self._registry.unloaded:
+            if problem.has_rules:
+                self._rule_doubts.append(Unavailable(str(problem)))
+            else:
+                message = _brief(f"This verdict was reached without a plugin: {problem}")
+                self._findings.append(
+                    Finding(rule="plugin-missing", effect=Note(), message=message, plugin="core")
+                )
 
-    def _judge_end(self, allowed: limits.Limit) -> list[_Judged]:
-        """If time runs out every criterion fails, whichever of them happened to be done."""
+    def _judge_end(self) -> list[_Judged]:
+        """If time runs out every criterion is untold, whichever of them happened to be done."""
         try:
-            with within(allowed.most):
+            with limits.timed("judging this state"):
                 self._hear_anti_cheat()
                 return list(self._readings(self._task.criteria, idle=False))
-        except TimeIsUp:
-            refusal = str(allowed.passed("judging this state"))
-            outcomes = {c.id: Outcome(0, c.description, refusal) for c in self._task.criteria}
+        except Unavailable as doubt:
+            self._rule_doubts.append(doubt)
+            outcomes = {c.id: Outcome(None, c.description, str(doubt)) for c in self._task.criteria}
             return [_Judged(Reading(), outcomes)]
 
     def _require_unmet_goals(self) -> None:
@@ -158,6 +170,11 @@ class Trial:
         if isinstance(report, RouteSeen):
             self._route_seen = True
             return
+        if not isinstance(report, Finding):
+            raise TypeError(f"it gave {report!r} in place of a Finding")
+        ids = [criterion.id for criterion in self._task.criteria]
+        if isinstance(effect := report.effect, Scale) and effect.criterion not in ids:
+            raise ValueError(f"the rule {report.rule} scales {effect.criterion!r}, no criterion")
         finding = replace(
             report,
             message=_brief(report.message),
@@ -189,7 +206,12 @@ class Trial:
 
     def _check(self, case: Case[Any], criterion: Criterion[Any]) -> Outcome:
         with self._owner.blamed(f"check of {criterion.id}"):
-            outcome = self._owner.call("check", case=case, criterion=criterion)
+            try:
+                outcome = self._owner.call("check", case=case, criterion=criterion)
+            except BadEvidence as error:
+                if _is_lack_of_memory(error):
+                    raise MemoryError from error
+                raise
             if not isinstance(outcome, Outcome):
                 raise TypeError(f"it gave {outcome!r} in place of an Outcome")
             return outcome
@@ -215,6 +237,13 @@ class Trial:
         if any(f.rule in logged or (self._route_seen and not f.always) for f in broken):
             return "violated"
         return "clean" if self._route_seen else "unverified"
+
+
+def _is_lack_of_memory(error: BaseException | None) -> bool:
+    """Whether evidence was refused because libxml2 ran out, which it calls a syntax error."""
+    while error is not None and type(error).__name__ != "XMLSyntaxError":
+        error = error.__cause__
+    return getattr(error, "code", None) == _XML_ERR_NO_MEMORY
 
 
 def _status(score: float) -> Status:

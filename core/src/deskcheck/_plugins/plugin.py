@@ -18,10 +18,17 @@ _DISK_FULL = {errno.ENOSPC, errno.EDQUOT}
 
 
 class Problem(Struct, frozen=True):
-    """Why a plugin, or one of its tasks, was set aside."""
+    """Why a plugin, or one of its tasks, was set aside.
+
+    Attributes:
+        plugin: Its name.
+        reason: What is wrong, and the next step.
+        has_rules: Whether it seems meant to report cheating on other plugins' tasks.
+    """
 
     plugin: str
     reason: str
+    has_rules: bool = False
 
     def __str__(self) -> str:
         return f"the plugin {self.plugin} {self.reason}"
@@ -72,6 +79,9 @@ class Plugin:
             yield
         except DeskcheckError:
             raise
+        except MemoryError as error:
+            cause = f"memory ran out in {self.name}'s {doing}: give the grader more"
+            raise GraderError(cause) from error
         except (Exception, SystemExit) as error:
             if isinstance(error, OSError) and error.errno in _DISK_FULL:
                 cause = f"the disk filled up during {self.name}'s {doing}: free some space"

@@ -14,7 +14,7 @@ import pluggy
 from deskcheck import hookspecs
 from deskcheck._errors import GraderError, UsageError, describe
 from deskcheck._grading.policies import POLICIES, Credit, Scorecard
-from deskcheck._plugins import builtin
+from deskcheck._plugins import builtin, slips
 from deskcheck._plugins.catalog import Catalog
 from deskcheck._plugins.family import Family
 from deskcheck._plugins.plugin import Plugin, Problem
@@ -41,13 +41,14 @@ class Registry:
         self._manager.add_hookspecs(hookspecs)
         self._plugins: dict[str, Plugin] = {}
         self._problems: list[Problem] = []
+        self._unloaded: list[Problem] = []
         self._scorers: dict[str, Plugin] = {}
         self._add("core", VERSION, "deskcheck-core", partial(_itself, builtin))
         for name, source in (plugins or {}).items():
             self._add(name, "0", name, partial(_itself, source))
         for entry in _entry_points() if installed else ():
             if entry.dist is not None:
-                self._add(entry.name, *_version_and_name(entry.dist), entry.load)
+                self._add(entry.name, *_version_and_name(entry.dist), entry.load, entry.module)
 
     @property
     def plugins(self) -> Mapping[str, Plugin]:
@@ -58,6 +59,11 @@ class Registry:
     def problems(self) -> list[Problem]:
         """What has been set aside so far. A task's own import is tried only when it is wanted."""
         return [*self._problems, *self.catalog.problems]
+
+    @property
+    def unloaded(self) -> list[Problem]:
+        """The plugins that were set aside whole."""
+        return self._unloaded
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -143,19 +149,30 @@ class Registry:
             self._scorers[policy] = found[0]
         return self._scorers[policy]
 
-    def _add(self, name: str, version: str, distribution: str, load: Callable[[], object]) -> None:
+    def _add(
+        self,
+        name: str,
+        version: str,
+        distribution: str,
+        load: Callable[[], object],
+        module: str = "",
+    ) -> None:
+        source = None
         try:
             if name in self._plugins:
                 taken = self._plugins[name].distribution
                 raise _Unusable(f"has a name that {taken} uses too: uninstall one of them")
-            parts = self._register(name, load())
+            parts = self._register(name, source := load())
         except _Unusable as error:
-            self._problems.append(Problem(name, f"({distribution}) {error}"))
+            reason = str(error)
         except (Exception, SystemExit) as error:  # noqa: BLE001
-            reason = f"({distribution}) failed to load ({describe(error)}): reinstall or remove it"
-            self._problems.append(Problem(name, reason))
+            reason = f"failed to load ({describe(error)}): reinstall or remove it"
         else:
             self._plugins[name] = Plugin(self._manager, name, version, distribution, parts)
+            return
+        has_rules = slips.mentions_rules(module) if source is None else slips.has_rules(source)
+        self._unloaded.append(problem := Problem(name, f"({distribution}) {reason}", has_rules))
+        self._problems.append(problem)
 
     def _register(self, name: str, source: object) -> list[object]:
         wanted = getattr(source, "API_VERSION", 1)
@@ -174,6 +191,8 @@ class Registry:
         parts = [*families, source]
         if any(map(self._manager.is_registered, parts)):
             raise _Unusable("is loaded already under another name: remove one entry point")
+        if unmarked := slips.undecorated(parts, has_family=bool(families)):
+            raise _Unusable(f"has a hook {unmarked} without @hookimpl: add that, or rename it")
         try:
             for number, part in enumerate(parts):
                 self._manager.register(part, f"{name}#{number}")

@@ -45,6 +45,14 @@ class Note(_Effect, frozen=True):
 Effect = Disqualify | Cap | Scale | Note
 
 
+def _require_effect(effect: object, rule: str) -> None:
+    if not isinstance(effect, Effect):
+        raise TypeError(
+            f"the rule {rule} has the effect {effect!r}: "
+            "give Disqualify(), Cap(...), Scale(...) or Note(), with the parentheses"
+        )
+
+
 def _require_share(value: float) -> None:
     if not 0 <= value <= 1:
         raise ValueError(f"an effect takes a number from 0 to 1, not {value}")
@@ -70,6 +78,9 @@ class Finding(Struct, frozen=True, kw_only=True):
     always: bool = False
     waived: bool = False
     plugin: str = ""
+
+    def __post_init__(self) -> None:
+        _require_effect(self.effect, self.rule)
 
 
 class RouteSeen(Struct, frozen=True):
@@ -102,6 +113,9 @@ class Rule(Struct, frozen=True, kw_only=True):
     reason: str
     effect: Effect = Disqualify()
     always: bool = False
+
+    def __post_init__(self) -> None:
+        _require_effect(self.effect, self.id)
 
     def finding(self, sighting: Sighting) -> Finding:
         """Report a breach of this rule."""

@@ -2,7 +2,8 @@
 
 A few formulas, such as thirty that each join the one above to itself, make formualizer ask for
 more memory than there is, and abort. So it runs apart from the grader, under a cap. Its process
-takes a while to start, and is kept for the next workbook.
+takes a while to start, and is kept for the next workbook. Time and memory differ between
+computers, so a workbook that exhausts either is left untold.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ from typing import IO, Any, Final, cast
 
 from msgspec.structs import astuple
 
-from deskcheck import Malformed, OverLimit, Unavailable, limits
+from deskcheck import Malformed, Unavailable, limits
 from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.model import Value
 from deskcheck_excel_charts.readers.ranges import Area
@@ -74,8 +75,10 @@ class Calculator:
         seconds = self._seconds_left
         if seconds <= 0 or (reply := _exchange((seconds, opening, method, arguments))) is None:
             self._seconds_left = 0
-            either = f"{_MEMORY}, or of {limits.time_allowed()}"
-            raise OverLimit(f"calculating it is over the limit of {either}")
+            raise Unavailable(
+                f"calculating the workbook took over {_MEMORY} of memory, or over "
+                f"{limits.time_allowed()}: for more time, raise DESKCHECK_TIME_LIMIT"
+            )
         result, complaint, spent = reply
         self._seconds_left -= spent
         if complaint:

@@ -99,6 +99,8 @@ def _answer(seconds: float, opening: Any, method: str, arguments: Any) -> tuple[
         signal.setitimer(signal.ITIMER_PROF, seconds)  # whose signal ends the process
     try:
         result, complaint = getattr(Engine(*opening), method)(*arguments), ""
+    except MemoryError:
+        raise  # which ends the process, as it does in Rust
     except BaseException as error:  # noqa: BLE001  (a panic in Rust is no Exception)
         result, complaint = None, str(error) or type(error).__name__
     if sys.platform != "win32":
