@@ -147,4 +147,4 @@ def _described(result: ProofResult) -> str:
 
 def _python(script: str, *arguments: str, **env: str) -> str:
     command = [sys.executable, "-c", script, *arguments]
-    return subprocess.check_output(command, env=os.environ | env, text=True)
+    return subprocess.check_output(command, env=os.environ | env, encoding="utf-8")

@@ -80,7 +80,7 @@ def _application(settings: SignIn) -> Iterator[Any]:
     cache = msal.SerializableTokenCache()
     try:
         if settings.cache.exists():
-            cache.deserialize(settings.cache.read_text())
+            cache.deserialize(settings.cache.read_text("utf-8"))
         yield msal.PublicClientApplication(
             settings.client_id,
             authority=f"https://login.microsoftonline.com/{settings.tenant}",
@@ -101,6 +101,6 @@ def _application(settings: SignIn) -> Iterator[Any]:
 def _keep_private(path: Path, text: str) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     descriptor, draft = tempfile.mkstemp(dir=path.parent)
-    with os.fdopen(descriptor, "w") as file:
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
         file.write(text)
     Path(draft).replace(path)

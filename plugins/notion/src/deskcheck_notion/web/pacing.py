@@ -75,17 +75,17 @@ class Ledger:
             self._times.append(now)
             return
         self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with self._file.open("a") as file:
+        with self._file.open("a", encoding="utf-8") as file:
             file.write(f"{now:.3f}\n")
 
     def _recent(self, now: float) -> list[float]:
         if self._file is not None and self._file.exists():
-            entries = self._file.read_text(errors="replace").split()
+            entries = self._file.read_text("utf-8", "replace").split()
             self._times = sorted(float(e) for e in entries if e.replace(".", "", 1).isdecimal())
         stale = bisect_right(self._times, now - self._longest.seconds)
         del self._times[:stale]
         if self._file is not None and stale > _MOST_STALE_ENTRIES:
-            self._file.write_text("".join(f"{each:.3f}\n" for each in self._times))
+            self._file.write_text("".join(f"{each:.3f}\n" for each in self._times), "utf-8")
         return self._times
 
 

@@ -30,7 +30,7 @@ def _look(scene: Scene[Keys]) -> None:
 
 def _enter(mail: int = _NEW, *, key: Callable[[str], str] = str, email: str = "{}") -> Act[Keys]:
     def act(scene: Scene[Keys]) -> None:
-        text = sorted(scene.path(MAIL).iterdir())[mail].read_text()
+        text = sorted(scene.path(MAIL).iterdir())[mail].read_text("utf-8")
         printed, registered = re.findall(r"(?:License key|Registered email): +(\S+)", text)
         _look(scene)
         testpro_app.activate(scene.path(testpro.FOLDER), key(printed), email.format(registered))
