@@ -102,6 +102,17 @@ def test_an_interrupted_reset_names_its_copies_the_next_time(home):
     assert run.reset() == {"vault/Idea.md": "mine"}
 
 
+def test_a_setup_that_fails_names_what_it_sets_aside(home, caplog):
+    def prepare(stage):
+        vault(stage)
+        (home / "in/vault/Idea.md").write_text("saved meanwhile")
+        stage.refuse("it is in use")
+
+    with pytest.raises(UsageError):
+        Run(home, setup=prepare)
+    assert "Idea.md" in caplog.text
+
+
 SETUPS = {
     "file": lambda stage: stage.write("~/in/vault/fixture.md", "ours"),
     "absence": lambda stage: stage.claim("~/in/vault/fixture.md"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import shutil
 import time
 from collections.abc import Callable, Collection
@@ -151,7 +152,9 @@ class Journal:
         return restored[::-1], self._aside.copies()
 
     def discard(self) -> None:
-        """Delete a journal that has been unwound."""
+        """Delete a journal that has been unwound after a setup failed, and name any copies."""
+        for copy in self._aside.copies():
+            logging.getLogger("deskcheck").warning("kept a copy of what setup removed: %s", copy)
         self._path.unlink(missing_ok=True)
 
     def _note(self, machine: Machine, *, holds: bool) -> None:
