@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
@@ -63,6 +63,34 @@ def open_sqlite(source: Path | dict[str, bytes]) -> Iterator[sqlite3.Connection]
         raise Malformed("the database holds a name that is not valid text") from error
 
 
+def excerpt_sqlite(
+    files: dict[str, bytes], keep: Callable[[sqlite3.Connection], Mapping[str, str]]
+) -> bytes:
+    """Return a new database, with a table for each query that `keep` gives by the table's name.
+
+    Nothing else of the old one is in it: no free page, log, index or schema.
+    """
+    import sqlite3
+
+    with open_sqlite(files) as source:
+        queries = keep(source)
+    # Opened anew, so that what `keep` read is not counted twice.
+    with closing(sqlite3.connect(":memory:")) as fresh, open_sqlite(files) as source:
+        source.text_factory = lambda text: text.decode(errors="replace")
+        for table, query in queries.items():
+            rows = source.execute(query)
+            columns = [_quoted(name) for name, *_ in rows.description]
+            slots = ", ".join("?" * len(columns))
+            fresh.execute(f"CREATE TABLE {_quoted(table)} ({', '.join(columns)})")
+            fresh.executemany(f"INSERT INTO {_quoted(table)} VALUES ({slots})", rows)
+        fresh.commit()
+        return fresh.serialize()
+
+
+def _quoted(name: str) -> str:
+    return '"{}"'.format(name.replace('"', '""'))
+
+
 @contextmanager
 def _copy(files: dict[str, bytes]) -> Iterator[sqlite3.Connection]:
     import sqlite3
@@ -92,7 +120,7 @@ def _refuse_stored_queries(database: sqlite3.Connection) -> None:
         if kind == "view":
             views.add(name.lower())
         elif re.search(r"(?i)\bas\b", definition):
-            columns = database.execute('PRAGMA table_xinfo("{}")'.format(name.replace('"', '""')))
+            columns = database.execute(f"PRAGMA table_xinfo({_quoted(name)})")
             computed |= {(name.lower(), c[1]) for c in columns if c[-1] == _COMPUTED_ON_READING}
 
     def authorize(_: int, table: str | None, column: str | None, __: object, by: str | None) -> int:

@@ -52,7 +52,10 @@ HOSTILE = {
         "limit of 200,000 lines",
     ),
     "one long tag many times": (one_long_tag_many_times, "limit of 16 MiB"),
-    "a view of itself": (view_of_objects(f"SELECT * FROM {OBJECTS}"), "circularly defined"),
+    "a view of itself": (
+        view_of_objects(f"SELECT * FROM {OBJECTS}"),
+        "not readable as the expected SQLite database",
+    ),
     "an endless view": (
         view_of_objects(f"{FOREVER} SELECT n Z_PK, 13 Z_ENT FROM forever"),
         "the database has a view",

@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 
 import deskcheck
 from deskcheck import BadEvidence, Malformed, UsageError
+from deskcheck._sqlite import excerpt_sqlite
 from deskcheck.reading import open_sqlite
 from deskcheck_apple_notes.forge.editor import editing, new_store
 from deskcheck_apple_notes.forge.lines import Hyperlink, encode, line, note_link, tag
 from deskcheck_apple_notes.readers.body import read_body, read_unpacked
-from deskcheck_apple_notes.readers.notestore import read_library
+from deskcheck_apple_notes.readers.notestore import excerpt_library, read_library
 
 VERSIONS = (12, 13, 15, 26)
 # Scripts were told local times, and the samples do not say where their Macs stood.
@@ -233,3 +234,14 @@ def test_a_damaged_body_is_read_or_refused(at, inserted, removed):
     except BadEvidence:
         return
     assert all(each.text.count("\ufffc") == len(each.attachments) for each in paragraphs)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_excerpt_of_a_real_store_has_its_live_notes_and_no_deleted_text(real, version):
+    store = real / f"NoteStore-macos{version}.sqlite"
+    excerpt = excerpt_sqlite({"": store.read_bytes()}, excerpt_library)
+    whole, kept = read(store), read({"": excerpt})
+    assert (kept.id, kept.folders, kept.live) == (whole.id, whole.folders, whole.live)
+    assert [note.id for note in kept.notes] == [note.id for note in whole.notes]
+    assert not any(note.text for note in kept.notes if note.deleted)
+    assert read({"": excerpt_sqlite({"": excerpt}, excerpt_library)}) == kept

@@ -32,7 +32,7 @@ def assert_refused(attempt, reason):
     [
         (sources(holding_itself()), "limit of 64 levels"),
         (b"<plist>" + b"<array>" * 5_000 + b"</array>" * 5_000 + b"</plist>", "limit of 64 levels"),
-        (b'<?xml version="1.0"?><!DOCTYPE p [<!ENTITY a "a">]><plist>&a;</plist>', "entity"),
+        (b'<?xml version="1.0"?><!DOCTYPE p [<!ENTITY a "a">]><plist>&a;</plist>', "not readable"),
         (sources(["a"] * 2_001), "limit of 2,000 entries"),
         (sources(["a" * 9_000]), "limit of 8,192 characters"),
     ],

@@ -15,10 +15,11 @@ from deskcheck_notion.access import NOTION, connect, parent_id
 from deskcheck_notion.building import Builder
 from deskcheck_notion.proofs.agent import Agent
 from deskcheck_notion.proofs.task_views import proofs
-from deskcheck_notion.stand_in import NotionStandIn
+from deskcheck_notion.stand_in import NotionStandIn, values
 from deskcheck_notion.tasks.task_views import Plan
 from deskcheck_notion.web.pacing import Clock
 from deskcheck_notion.web.server import DELAY_HEADER, Reply
+from marks import MARK, marked
 
 TASK = "notion/task-views"
 BROKEN = Reply(500, {"object": "error", "code": "internal_server_error", "message": "Oops."})
@@ -296,3 +297,17 @@ def test_the_command_line_works_against_the_stand_in_command(tmp_path, monkeypat
         solve(attempt, proofs, Plan)
         graded = run("grade", attempt.episode, "--machine", attempt.root, "--json")
     assert (graded.returncode, json.loads(graded.stdout)["score"]) == (0, 1)
+
+
+def test_an_episode_has_only_the_ids_of_people(begin, monkeypatch):
+    describe, described = values.user, []
+
+    def with_address(store, user_id):
+        described.append(user_id)
+        return describe(store, user_id) | {"name": MARK, "person": {"email": MARK}}
+
+    monkeypatch.setattr(values, "user", with_address)
+    attempt, _ = begin("task-views", solved=True)
+    assert attempt.grade().status == "passed"
+    assert described
+    assert marked(attempt.episode) == []

@@ -21,7 +21,9 @@ from deskcheck_onenote.proofs.agent import Agent
 from deskcheck_onenote.proofs.garden_by_touch import proofs
 from deskcheck_onenote.readers.paging import listed, pages_of
 from deskcheck_onenote.stand_in import GraphStandIn
+from deskcheck_onenote.stand_in.library import Library
 from deskcheck_onenote.tasks.garden_by_touch import Garden
+from marks import MARK, marked
 
 TASK = "onenote/garden-by-touch"
 NESTED = "onenote/split-section"
@@ -223,3 +225,11 @@ def test_the_command_line_works_against_the_stand_in_command(tmp_path, monkeypat
         solve(attempt, proofs, Garden)
         graded = run("grade", attempt.episode, "--machine", attempt.root, "--json")
     assert (graded.returncode, json.loads(graded.stdout)["score"]) == (0, 1)
+
+
+def test_an_episode_names_no_author(begin, monkeypatch):
+    describe, author = Library.describe, {"createdBy": {"user": {"displayName": MARK}}}
+    monkeypatch.setattr(Library, "describe", lambda *args, **kw: describe(*args, **kw) | author)
+    attempt, _ = begin("tag-meetings", solved=True)
+    assert attempt.grade().status == "passed"
+    assert marked(attempt.episode) == []

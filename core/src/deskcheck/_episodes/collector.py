@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import io
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, Literal, TypeVar
+from typing import TYPE_CHECKING, BinaryIO, Literal, TypeVar
 
 import msgspec
 
 from deskcheck import limits
-from deskcheck._episodes.blobs import Blobs
+from deskcheck._episodes.blobs import Blobs, Digest
 from deskcheck._episodes.context import Context
 from deskcheck._episodes.manifest import (
     CommandRecord,
@@ -27,8 +28,11 @@ from deskcheck._errors import Malformed, OverLimit, Unavailable
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, FileInfo, Machine
 from deskcheck._machines.ui import UiNode
-from deskcheck._sqlite import SQLITE_SUFFIXES
+from deskcheck._sqlite import SQLITE_SUFFIXES, excerpt_sqlite
 from deskcheck._tasks.task import Instance
+
+if TYPE_CHECKING:
+    import sqlite3
 
 V = TypeVar("V")
 
@@ -41,6 +45,11 @@ class Collector(Context[V]):
 
     What the machine will not give is recorded as a gap, and leaves untold only the criteria
     that need it. An exception that escapes a collector abandons the whole phase.
+
+    For whatever comes from a person's profile, give `keep`: a function that makes, from the
+    bytes, a file of the same format with only what the criteria read. That excerpt is stored, and
+    the rest never is. If `keep` raises `Malformed`, `OverLimit` or `Unavailable`, nothing is
+    stored, and reading the evidence raises the same. An excerpt's excerpt must read as it does.
 
     Attributes:
         machine: For what must be done first, such as quitting an app.
@@ -81,17 +90,39 @@ class Collector(Context[V]):
         log, self._audit_log = self._audit_log, None
         return log
 
-    def file(self, path: str, *, content: bool = True, attributes: bool = False) -> FileInfo | None:
-        """Record what is at a path, or that nothing is. A link is recorded, not followed."""
+    def file(
+        self,
+        path: str,
+        *,
+        content: bool = True,
+        attributes: bool = False,
+        keep: Callable[[bytes], bytes] | None = None,
+    ) -> FileInfo | None:
+        """Record what is at a path, or that nothing is. A link is recorded, not followed.
+
+        Its size and dates are the file's own, even if only an excerpt is kept.
+        """
         path = paths.canonical(path)
         file = self._slot(path)
         try:
             self._pass_through(paths.parents(path)[1:])
             if (info := self.machine.info(path)) is not None:
-                self._keep(path, info, content=content, attributes=attributes)
+                self._store(path, info, keep, content=content, attributes=attributes)
         except (Unavailable, Malformed) as error:
             file.gap = Gap.of(error)
         return file.info
+
+    def peek(self, path: str) -> bytes | None:
+        """Return a file's bytes, or None if nothing is there, and do not record them."""
+        path = paths.canonical(path)
+        self._pass_through(paths.parents(path)[1:])
+        if (info := self.machine.info(path)) is None:
+            return None
+        if info.kind != "file":
+            raise Malformed(f"{path} is not a file")
+        limits.FILE_SIZE.check(info.size, "it")
+        with self.machine.open(path) as stream:
+            return _whole(stream)
 
     def tree(
         self,
@@ -102,6 +133,7 @@ class Collector(Context[V]):
         depth: int | None = None,
         content: bool | Callable[[str, FileInfo], bool] = True,
         attributes: bool = False,
+        keep: Callable[[bytes], bytes] | None = None,
     ) -> None:
         """Record what is below a folder. Links below it are not followed.
 
@@ -115,6 +147,7 @@ class Collector(Context[V]):
             depth: How many levels to search; 1 is the folder's own entries.
             content: Whether to keep files' bytes, or a test of each path.
             attributes: Whether to keep extended attributes.
+            keep: Makes the excerpt of each file whose bytes are kept.
         """
         search = TreeRecord(paths.canonical(folder), tuple(include), tuple(exclude), depth)
         self._record.trees.append(search)
@@ -128,30 +161,60 @@ class Collector(Context[V]):
                 size += info.size if wanted and info.size <= limits.FILE_SIZE.most else 0
                 limits.FILE_COUNT.check(count, "the folder")
                 limits.FOLDER_SIZE.check(size, "the folder")
-                self._keep(path, info, content=wanted, attributes=attributes)
+                self._store(path, info, keep, content=wanted, attributes=attributes)
         except (Unavailable, OverLimit, Malformed) as error:
             search.gap = Gap.of(error)
 
-    def sqlite(self, path: str) -> None:
-        """Record a database with its `-wal` and `-journal`, all from one moment."""
+    def sqlite(
+        self, path: str, *, keep: Callable[[sqlite3.Connection], Mapping[str, str]] | None = None
+    ) -> None:
+        """Record a database with its `-wal` and `-journal`, all from one moment.
+
+        Args:
+            path: The database.
+            keep: Given the database, returns a `SELECT` for each table to keep, by its name.
+                Their results are stored as a new database with no logs, and nothing else is.
+                Text that is not valid is mended, so read it first if that should fail.
+        """
         parts = [paths.canonical(path) + suffix for suffix in SQLITE_SUFFIXES]
         try:
             self._pass_through(paths.parents(parts[0])[1:])
             for _ in range(_SQLITE_ATTEMPTS):
                 for part in parts:
                     self._record.files.pop(self._key(part), None)
-                if [self.file(part) for part in parts] == [self._info(part) for part in parts]:
-                    return
+                infos = [self.file(part, content=keep is None) for part in parts]
+                files = self._peek_at_sqlite(parts[0]) if keep and infos[0] else None
+                if infos == [self._info(part) for part in parts]:
+                    break
                 time.sleep(_SQLITE_PAUSE_SECONDS)
-            raise Unavailable(f"{path} kept changing: quit its app, and collect again", retry=True)
+            else:
+                raise Unavailable(
+                    f"{path} kept changing: quit its app, and collect again", retry=True
+                )
         except (Unavailable, Malformed) as error:
             self._record.files[self._key(parts[0])] = FileRecord(gap=Gap.of(error))
+            return
+        if keep and files:
+            self._record.files.update({self._key(log): FileRecord() for log in parts[1:]})
+            file = self._slot(parts[0])
+            file.content, file.gap = self._excerpt(lambda: excerpt_sqlite(files, keep))
 
-    def command(self, name: str, argv: Sequence[str], *, timeout: float = 60) -> Completed | None:
-        """Run a command and record its output. Return None if it could not be run."""
+    def command(
+        self,
+        name: str,
+        argv: Sequence[str],
+        *,
+        timeout: float = 60,
+        keep: Callable[[bytes], bytes] | None = None,
+    ) -> Completed | None:
+        """Run a command and record its output. Return None if it could not be run.
+
+        `keep` is for standard output, which is recorded as empty if `keep` refuses it.
+        """
         with self.attempt(name):
             done = self.machine.run(argv, timeout=timeout)
-            stdout, stderr = self._blobs.put(done.stdout), self._blobs.put(done.stderr)
+            stdout, _ = self._excerpt(lambda: keep(done.stdout) if keep else done.stdout)
+            stdout, stderr = stdout or self._blobs.put(b""), self._blobs.put(done.stderr)
             command = tuple(map(storable, done.argv))
             self._record.commands[name] = CommandRecord(command, done.status, stdout, stderr)
             return done
@@ -165,10 +228,17 @@ class Collector(Context[V]):
             return tree
         return None
 
-    def add(self, name: str, content: bytes | BinaryIO) -> None:
-        """Record anything else, such as an API's reply, as it came and with no secret in it."""
-        self._record.items[name] = self._blobs.put(content)
+    def add(
+        self, name: str, content: bytes | BinaryIO, *, keep: Callable[[bytes], bytes] | None = None
+    ) -> None:
+        """Record anything else, such as an API's reply, with no secret in it."""
+        stored, gap = self._put(content, keep)
         self._record.gaps.pop(name, None)
+        if stored:
+            self._record.items[name] = stored
+        elif gap:
+            self._record.items.pop(name, None)
+            self._record.gaps[name] = gap
 
     @contextmanager
     def attempt(self, *names: str) -> Iterator[None]:
@@ -216,7 +286,15 @@ class Collector(Context[V]):
             self._slot(folder).gap = Gap.of(error)
             return []
 
-    def _keep(self, path: str, info: FileInfo, *, content: bool, attributes: bool) -> None:
+    def _store(
+        self,
+        path: str,
+        info: FileInfo,
+        keep: Callable[[bytes], bytes] | None,
+        *,
+        content: bool,
+        attributes: bool,
+    ) -> None:
         file = self._slot(path)
         file.info = _storable_info(info)
         try:
@@ -226,9 +304,40 @@ class Collector(Context[V]):
             if content and info.kind == "file" and file.content is None:
                 limits.FILE_SIZE.check(info.size, "it")
                 with self.machine.open(path) as stream:
-                    file.content = self._blobs.put(stream, limit=limits.FILE_SIZE)
+                    file.content, gap = self._put(stream, keep, limits.FILE_SIZE)
+                file.gap = gap or file.gap
         except (Unavailable, OverLimit) as error:
             file.gap = Gap.of(error)
+
+    def _peek_at_sqlite(self, path: str) -> dict[str, bytes] | None:
+        """Return a database's files by suffix, or record why they cannot be had."""
+        try:
+            found = {suffix: self.peek(path + suffix) for suffix in SQLITE_SUFFIXES}
+        except (Unavailable, OverLimit, Malformed) as error:
+            self._slot(path).gap = Gap.of(error)
+            return None
+        return {suffix: data for suffix, data in found.items() if data is not None}
+
+    def _put(
+        self,
+        content: bytes | BinaryIO,
+        keep: Callable[[bytes], bytes] | None,
+        limit: limits.Limit | None = None,
+    ) -> tuple[Digest | None, Gap | None]:
+        if keep is None:
+            return self._blobs.put(content, limit=limit), None
+        return self._excerpt(lambda: keep(_whole(content)))
+
+    def _excerpt(self, make: Callable[[], bytes]) -> tuple[Digest | None, Gap | None]:
+        """Store what `make` returns, or else say why it refused."""
+        try:
+            excerpt = make()
+        except (Unavailable, OverLimit, Malformed) as error:
+            gap = Gap.of(error)
+            # A parser's own complaint comes in brackets, and may quote what it was reading.
+            reason = gap.reason.partition(" (")[0] if error.__cause__ else gap.reason
+            return None, msgspec.structs.replace(gap, reason=reason)
+        return self._blobs.put(excerpt), None
 
     def _info(self, path: str) -> FileInfo | None:
         info = self.machine.info(path)
@@ -243,6 +352,16 @@ class Collector(Context[V]):
         if self.os == "linux":
             return path
         return self._spellings.setdefault(paths.fold(path, self.os), path)
+
+
+def _whole(content: bytes | BinaryIO) -> bytes:
+    if isinstance(content, bytes):
+        return content
+    data = bytearray()
+    while chunk := content.read(io.DEFAULT_BUFFER_SIZE):
+        data += chunk
+        limits.FILE_SIZE.check(len(data), "it")
+    return bytes(data)
 
 
 def _storable_info(info: FileInfo) -> FileInfo:

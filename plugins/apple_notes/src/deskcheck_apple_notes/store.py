@@ -19,7 +19,7 @@ from deskcheck import (
 )
 from deskcheck.reading import open_sqlite
 from deskcheck_apple_notes.readers.model import Library
-from deskcheck_apple_notes.readers.notestore import read_library
+from deskcheck_apple_notes.readers.notestore import excerpt_library, read_library
 from deskcheck_apple_notes.scripting import AUTOMATION_FIX, BUNDLE_ID, quit_app
 
 CONTAINER = "~/Library/Group Containers/group.com.apple.notes"
@@ -32,10 +32,10 @@ _FULL_DISK_ACCESS_FIX = (
 
 
 def collect(evidence: Collector[Any]) -> None:
-    """Record the database, after quitting Notes so that it saves the last edit."""
+    """Record the notes and folders, after quitting Notes so that it saves the last edit."""
     if evidence.machine.live:
         quit_app(evidence.machine)
-    evidence.sqlite(STORE)
+    evidence.sqlite(STORE, keep=excerpt_library)
 
 
 def library(state: Snapshot) -> Library:

@@ -53,7 +53,7 @@ def _await_download(machine: Machine, start: Library, patience: int) -> None:
 
     def arrived() -> bool:
         seen.append(_glimpse(machine))
-        return seen[-1] != start and at_rest()
+        return seen[-1].live != start.live and at_rest()
 
     open_in_background(machine)
     # If the time passes with nothing new and nothing on its way, the agent changed nothing.

@@ -101,13 +101,13 @@ class Setting(Struct, frozen=True):
                 stage.write(place.file, _binary(held[place] | {self.key: list(value)}))
 
     def collect(self, evidence: Collector[Any]) -> None:
-        """Record every place."""
+        """Record it from every place, without the other preferences there."""
         for place in self.places:
             with evidence.attempt(place.item):
                 if (data := place.exported(evidence.machine)) is None:
-                    evidence.file(place.file)
+                    evidence.file(place.file, keep=self._excerpt)
                 else:
-                    evidence.add(place.item, data)
+                    evidence.add(place.item, data, keep=self._excerpt)
 
     def change(self, case: Case[Any]) -> tuple[list[str], list[str], str]:
         """Return its value at the start, its value at the end, and where that was found.
@@ -121,6 +121,10 @@ class Setting(Struct, frozen=True):
         _, after, place = min(found, key=lambda each: (each[0] == each[1], each[1] is None))
         before = next((value for value, _, _ in found if value is not None), [])
         return before, before if after is None else after, f"{place.domain}, {self.key}"
+
+    def _excerpt(self, data: bytes) -> bytes:
+        value = strings(read_domain(data), self.domain, self.key)
+        return _binary({} if value is None else {self.key: value})
 
     def _is_readable(self, machine: Machine) -> bool:
         try:

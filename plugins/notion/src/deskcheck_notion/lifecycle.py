@@ -6,6 +6,7 @@ import re
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from deskcheck import (
@@ -23,7 +24,7 @@ from deskcheck_notion.access import FEWEST_MEMBERS, MEMBERS, SHARING, connect, p
 from deskcheck_notion.building import Builder
 from deskcheck_notion.readers.model import Block, Workspace, flattened
 from deskcheck_notion.readers.objects import title_of
-from deskcheck_notion.readers.workspace import Survey, read_tape, read_workspace
+from deskcheck_notion.readers.workspace import Survey, excerpt_reply, read_tape, read_workspace
 from deskcheck_notion.web.tape import Recorder, within_limits
 
 if TYPE_CHECKING:
@@ -87,7 +88,8 @@ def collect(evidence: Collector[Any], *, images: bool = False) -> None:
     for page_id in (survey.root, survey.parent or survey.root, *survey.followed):
         _checked(page_id)
     with connect() as notion, within_limits(evidence, _ITEM):
-        recorder = Recorder(notion.session.account, notion.fetch, read_workspace, survey)
+        fetch = partial(excerpt_reply, notion.fetch, survey)
+        recorder = Recorder(notion.session.account, fetch, read_workspace, survey)
         if evidence.before is None:
             tape, state = recorder.start(lambda state: state.pages.keys() >= {survey.root, *made})
         else:

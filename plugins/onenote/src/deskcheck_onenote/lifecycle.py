@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import secrets
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from deskcheck import Collector, GraderError, Instance, Machine, Snapshot, Stage, Unavailable
@@ -13,7 +14,13 @@ from deskcheck_onenote import template
 from deskcheck_onenote.access import connect
 from deskcheck_onenote.drafts import Draft, document
 from deskcheck_onenote.readers.model import Notebook
-from deskcheck_onenote.readers.notebook import Survey, outline, read_notebook, read_tape
+from deskcheck_onenote.readers.notebook import (
+    Survey,
+    excerpt_reply,
+    outline,
+    read_notebook,
+    read_tape,
+)
 from deskcheck_onenote.readers.paging import error_code, listed, pages_of, path_of
 
 if TYPE_CHECKING:
@@ -106,7 +113,8 @@ def collect(evidence: Collector[Any], *, images: bool = False) -> None:
         return made <= {(p.title, line.text) for p in state.pages for line in p.content.lines}
 
     with connect(survey.site) as graph, within_limits(evidence, _ITEM):
-        recorder = Recorder(graph.session.account, graph.fetch, read_notebook, survey)
+        fetch = partial(excerpt_reply, graph.fetch)
+        recorder = Recorder(graph.session.account, fetch, read_notebook, survey)
         if evidence.before is None:
             tape, state = recorder.start(is_whole)
         else:

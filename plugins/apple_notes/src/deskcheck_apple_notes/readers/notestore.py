@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Literal
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from deskcheck import Malformed, limits
 from deskcheck_apple_notes.readers.body import read_unpacked, unpack
 from deskcheck_apple_notes.readers.model import Attachment, Folder, Library, Note, Paragraph, moment
-from deskcheck_apple_notes.readers.objects import Objects, Row
+from deskcheck_apple_notes.readers.objects import TABLE, Objects, Row
 
 if TYPE_CHECKING:
     import sqlite3
@@ -69,6 +69,43 @@ def read_library(database: sqlite3.Connection) -> Library:
     notes = (_note(n, folders[n.folder], bodies.get(n.row), uploaded) for n in rows.values())
     (uuid,) = database.execute("SELECT max(Z_UUID) FROM Z_METADATA").fetchone()
     return Library(str(uuid or ""), tuple(folders.values()), tuple(notes))
+
+
+def excerpt_library(database: sqlite3.Connection) -> dict[str, str]:
+    """Select what the tasks read: the folders, the list of notes, and the text of the live ones.
+
+    That leaves out the text of locked and deleted notes, whatever waits to be purged, attachments,
+    participants, keys and hints. An account that Apple did not name is known by its row.
+    """
+    library = read_library(database)
+    objects = Objects(database, limits.Budget(limits.DOCUMENT_SIZE, "the text of the notes"))
+    readable = [note for note in library.live if note.paragraphs is not None]
+    shown = {
+        token.id for n in readable for line in n.paragraphs or () for token in line.attachments
+    }
+    tokens = [each for each in objects.of(_InlineAttachment) if each.identifier in shown]
+    rows = _rows([*objects.of(_Account), *library.folders, *library.notes, *tokens])
+    kinds = (_Account, _Folder, _Note, _InlineAttachment)
+    columns = {
+        name: objects.column(name) for kind in kinds for name in kind.__struct_encode_fields__
+    }
+    name = columns["ZNAME"]
+    columns["ZNAME"] = (
+        f"CASE WHEN {name} NOT IN ('iCloud', 'On My Mac') THEN 'account ' || Z_PK ELSE {name} END"
+    )
+    selected = ", ".join(f"{sql} AS {name}" for name, sql in columns.items())
+    return {
+        TABLE: f"SELECT Z_ENT, {selected} FROM {TABLE} WHERE Z_PK IN {rows}",
+        "ZICNOTEDATA": f"SELECT ZNOTE, ZDATA FROM ZICNOTEDATA WHERE ZNOTE IN {_rows(readable)}",
+        "ZICCLOUDSTATE": "SELECT Z_PK, ZINCLOUD, ZLATESTVERSIONSYNCEDTOCLOUD, ZCURRENTLOCALVERSION "
+        "FROM ZICCLOUDSTATE WHERE ZINCLOUD",
+        "Z_PRIMARYKEY": "SELECT Z_ENT, Z_NAME FROM Z_PRIMARYKEY",
+        "Z_METADATA": "SELECT Z_UUID FROM Z_METADATA",
+    }
+
+
+def _rows(objects: Iterable[Row | Folder | Note]) -> str:
+    return f"({', '.join(str(each.row) for each in objects)})"
 
 
 def _folders(objects: Objects) -> dict[int, Folder]:

@@ -21,7 +21,7 @@ from deskcheck.reading import parsing
 if TYPE_CHECKING:
     import sqlite3
 
-_TABLE = "ZICCLOUDSYNCINGOBJECT"
+TABLE = "ZICCLOUDSYNCINGOBJECT"
 
 
 class Row(Struct, rename=lambda name: "Z" + name.replace("_", "").upper()):
@@ -42,17 +42,14 @@ class Objects:
         self._database = database
         self._text = text
         self._columns: dict[str, list[str]] = {}
-        for column, *_ in database.execute(f"SELECT * FROM {_TABLE} LIMIT 0").description:
+        for column, *_ in database.execute(f"SELECT * FROM {TABLE} LIMIT 0").description:
             self._columns.setdefault(column.rstrip(digits), []).append(column)
 
     def of(self, kind: type[R]) -> list[R]:
         """Return the objects of one kind, without the ghosts."""
         entity, names = f"IC{kind.__name__.removeprefix('_')}", kind.__struct_encode_fields__
-        selected = ", ".join(
-            f"coalesce({', '.join([*self._columns.get(name, ()), 'NULL', 'NULL'])})"
-            for name in names
-        )
-        query = f"SELECT {selected} FROM {_TABLE} WHERE Z_ENT = ? ORDER BY Z_PK"
+        selected = ", ".join(map(self.column, names))
+        query = f"SELECT {selected} FROM {TABLE} WHERE Z_ENT = ? ORDER BY Z_PK"
         filled: list[dict[str, object]] = []
         for row in self._database.execute(query, self._number(entity)):
             self._text.spend(sum(map(length_hint, row)))
@@ -60,6 +57,10 @@ class Objects:
         with parsing(f"rows of {entity}"):
             objects = [msgspec.convert(each, kind) for each in filled]
         return [each for each in objects if not each.marked_for_deletion]
+
+    def column(self, name: str) -> str:
+        """Return the SQL for an attribute, whichever of its numbered columns holds it."""
+        return f"coalesce({', '.join([*self._columns.get(name, ()), 'NULL', 'NULL'])})"
 
     def _number(self, entity: str) -> tuple[int]:
         query = "SELECT Z_ENT FROM Z_PRIMARYKEY WHERE Z_NAME = ?"

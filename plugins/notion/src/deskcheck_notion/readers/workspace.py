@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -26,7 +27,7 @@ from deskcheck_notion.readers.objects import (
     title_of,
 )
 from deskcheck_notion.readers.paging import batches, is_missing, listed
-from deskcheck_notion.web.tape import Ask, Json, Tape, Unsettled, understood
+from deskcheck_notion.web.tape import Ask, Fetch, Json, Tape, Unsettled, understood
 
 
 class Survey(Struct, frozen=True):
@@ -55,6 +56,22 @@ def read_tape(data: bytes) -> Workspace:
 def read_workspace(ask: Ask, survey: Survey) -> Workspace:
     """Read what lies under a page. Search lags behind edits, so it is not used."""
     return _Walk(ask, survey).workspace()
+
+
+def excerpt_reply(fetch: Fetch, survey: Survey, path: str) -> bytes:
+    """Fetch a reply, with only the id of each person, and of the page that holds the root."""
+
+    def reduced(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(reduced, value))
+        if not isinstance(value, dict):
+            return value
+        kind = value.get("object")
+        if kind == "user" or (kind == "page" and path == f"pages/{survey.parent}"):
+            return {"object": kind, "id": value["id"]}
+        return {key: reduced(each) for key, each in value.items()}
+
+    return msgspec.json.encode(reduced(msgspec.json.decode(fetch(path))))
 
 
 def completed(ask: Ask, row: Json) -> Json:

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from deskcheck import Unavailable, limits
-from deskcheck_notion.web.tape import Ask, Json, Tape, Unsettled, understood
+from deskcheck_notion.web.tape import Ask, Fetch, Json, Tape, Unsettled, understood
 from deskcheck_onenote.readers.content import read_content
 from deskcheck_onenote.readers.model import Notebook, Page, Section
 from deskcheck_onenote.readers.paging import error_code, listed, pages_of, path_of
@@ -18,6 +18,17 @@ from deskcheck_onenote.readers.paging import error_code, listed, pages_of, path_
 _ONE_READING = limits.Limit(150, "requests")
 _RECYCLE_BIN = "OneNote_RecycleBin"
 _DELETED = "20113"
+_FIELDS = {
+    "value",
+    "@odata.nextLink",
+    "id",
+    "displayName",
+    "title",
+    "level",
+    "order",
+    "error",
+    "code",
+}
 
 
 class Survey(Struct, frozen=True):
@@ -58,6 +69,17 @@ def read_notebook(ask: Ask, survey: Survey) -> Notebook:
     ]
     groups = tuple(groups for groups, _ in contents if groups)
     return Notebook(notebook["displayName"], groups, tuple(sections))
+
+
+def excerpt_reply(fetch: Fetch, path: str) -> bytes:
+    """Fetch a reply with only the fields that are read, and so without its authors and links."""
+
+    def reduced(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: reduced(each) for key, each in value.items() if key in _FIELDS}
+        return list(map(reduced, value)) if isinstance(value, list) else value
+
+    return msgspec.json.encode(reduced(msgspec.json.decode(fetch(path))))
 
 
 def outline(

@@ -35,12 +35,22 @@ _POSITION = re.compile("Position=N,N;Size=N,N".replace("N", r"(-?\d{1,9}(?:\.\d+
 
 def read_plum(database: sqlite3.Connection) -> Board:
     """Return the notes. Columns are taken by name, since versions differ in which they have."""
+    columns = _columns_read(database)
+    rows = database.execute(f"SELECT {', '.join(columns)} FROM Note")
+    return Board.of(_note(dict(zip(columns, row, strict=True))) for row in rows)
+
+
+def excerpt_plum(database: sqlite3.Connection) -> dict[str, str]:
+    """Select what `read_plum` reads, and nothing of the user's account."""
+    read_plum(database)
+    return {"Note": f"SELECT {', '.join(_columns_read(database))} FROM Note"}
+
+
+def _columns_read(database: sqlite3.Connection) -> list[str]:
     present = columns_of(database)
     if not {"Id", "Text"} <= {*present}:
         raise Malformed("its Note table has no Id or no Text")
-    columns = [name for name in _COLUMNS if name in present]
-    rows = database.execute(f"SELECT {', '.join(columns)} FROM Note")
-    return Board.of(_note(dict(zip(columns, row, strict=True))) for row in rows)
+    return [name for name in _COLUMNS if name in present]
 
 
 def columns_of(database: sqlite3.Connection) -> list[str]:

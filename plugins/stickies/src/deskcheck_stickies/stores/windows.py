@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from deskcheck import Collector, Machine, Snapshot, Stage, UsageError
 from deskcheck.reading import open_sqlite
 from deskcheck_stickies.readers.model import Board, Note, with_line_feeds
-from deskcheck_stickies.readers.plum import STYLE_WORDS, columns_of, read_plum
+from deskcheck_stickies.readers.plum import STYLE_WORDS, columns_of, excerpt_plum, read_plum
 from deskcheck_stickies.stores.waiting import has_stopped
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def seed(stage: Stage[Any], notes: Sequence[Note]) -> None:
         seconds = stage.machine.facts().now.timestamp()
         for note in notes:
             put(database, note, seconds, user[0] if user else None)
-        database.execute("VACUUM")  # or the episode would hold the old notes, in free pages
+        database.execute("VACUUM")  # or the agent could find the old notes, in free pages
         content = database.serialize()
     for suffix in ("", *SIDE_FILES):
         stage.keep(PATH + suffix)
@@ -75,10 +75,10 @@ def seed(stage: Stage[Any], notes: Sequence[Note]) -> None:
 
 
 def collect(evidence: Collector[Any]) -> None:
-    """Record the database with its log, which may be all that holds the newest notes."""
+    """Record the notes, from the database and its log, which may be all that holds the newest."""
     if evidence.machine.live and evidence.phase == "after":
         time.sleep(_SAVING_SECONDS)
-    evidence.sqlite(PATH)
+    evidence.sqlite(PATH, keep=excerpt_plum)
 
 
 def read(state: Snapshot) -> Board:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -39,3 +40,12 @@ def read_visits(data: bytes) -> list[Visit]:
         raise Malformed("it names no user, so it is not the output of `dumpsys usagestats`")
     recent = sections[1].partition("In-memory")[0]  # the daily totals repeat the events
     return [Visit(*fields) for fields in _RESUMED.findall(recent)]
+
+
+def excerpt_visits(wanted: Callable[[Visit], bool], data: bytes) -> bytes:
+    """Return the output with only some of the visits."""
+    events = (
+        f'time="{each.time}" type=ACTIVITY_RESUMED package={each.package} class={each.activity}\n'
+        for each in filter(wanted, read_visits(data))
+    )
+    return f"user=0\n{''.join(events)}".encode()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 
 from msgspec import Struct
 
@@ -26,7 +27,7 @@ from deskcheck import (
 )
 from deskcheck_installers.android import adb
 from deskcheck_installers.android.readers.packages import read_packages, read_storage
-from deskcheck_installers.android.readers.usage import Visit, read_visits
+from deskcheck_installers.android.readers.usage import Visit, excerpt_visits, read_visits
 
 PACKAGES, USAGE, STORAGE, FILLER = "the packages", "the usage events", "the cache", "the filler"
 
@@ -96,8 +97,14 @@ def _undo(machine: Machine, instance: Instance[Cleanup], words: list[str]) -> No
 
 
 def _collect(evidence: Collector[Cleanup]) -> None:
+    def is_read(visit: Visit) -> bool:
+        return visit.package in {_SETTINGS, evidence.parameters["package"]} or _is_uninstaller(
+            visit
+        )
+
+    excerpts = {USAGE: partial(excerpt_visits, is_read)}
     for name, argv in questions(evidence.values, evidence.parameters).items():
-        evidence.command(name, argv)
+        evidence.command(name, argv, keep=excerpts.get(name))
 
 
 def _packages(state: Snapshot) -> list[str]:

@@ -10,7 +10,11 @@ from deskcheck import Case, Collector, FirstStart, Launch, Malformed, needs
 from deskcheck_installers.apps.evidence.documents import documents
 from deskcheck_installers.apps.evidence.places import given_folder
 from deskcheck_installers.apps.evidence.saving import let_it_save
-from deskcheck_installers.apps.readers.chrome import Preferences, read_preferences
+from deskcheck_installers.apps.readers.chrome import (
+    Preferences,
+    excerpt_preferences,
+    read_preferences,
+)
 
 USER_DATA = "user_data_dir"
 PROGRAMS = ("chrome", "chromium*", "google chrome*", "google-chrome*")
@@ -74,12 +78,12 @@ _WRITE_DELAY_SECONDS = 12  # Chrome saves a change ten seconds after it is made
 
 
 def collect_profiles(evidence: Collector[Any]) -> None:
-    """Record each profile's preferences, once a running browser has had time to save them."""
+    """Record each profile's extensions, once a running browser has had time to save them."""
     folders = _folders(evidence)
     locks = (f"{folder}/{lock}" for folder in folders for lock in _LOCKS)
     let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS)
     for folder in folders:
-        evidence.tree(folder, include=_FILES, depth=2)
+        evidence.tree(folder, include=_FILES, depth=2, keep=excerpt_preferences)
 
 
 def profiles(case: Case[Any]) -> dict[str, Preferences]:

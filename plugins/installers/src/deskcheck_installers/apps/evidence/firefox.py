@@ -96,11 +96,11 @@ def collect(evidence: Collector[Any]) -> None:
         evidence.file(path)
     evidence.file(app.engine, content=False)
     evidence.tree(app.update_root, include=_HISTORIES, depth=3)
-    evidence.sqlite(f"{PROFILE}/{_PLACES}")
+    evidence.sqlite(f"{PROFILE}/{_PLACES}", keep=firefox.excerpt_places)
     for root in _PROFILE_ROOTS[evidence.os]:
         evidence.tree(root, include=[_PLACES], depth=2, content=False)
         for path in _databases(evidence.so_far, root):
-            evidence.sqlite(path)
+            evidence.sqlite(path, keep=firefox.excerpt_places)
 
 
 def new_updates(case: Case[Any]) -> list[Update]:

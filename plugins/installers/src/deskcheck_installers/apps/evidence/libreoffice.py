@@ -35,12 +35,13 @@ _WRITE_DELAY_SECONDS = 3
 
 
 def collect_profiles(evidence: Collector[Any]) -> None:
-    """Record what is registered, what is unpacked, and the user's settings."""
+    """Record what is registered, what is unpacked, and the user's choice of grammar checkers."""
     locks = (f"{profile.removesuffix('/user')}/.lock" for profile in PROFILES[evidence.os])
     let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS)
     evidence.file(f"{ALL_USERS[evidence.os]}/{MAP}")
     for profile in PROFILES[evidence.os]:
-        for name in (SETTINGS, MAP, BUNDLES):
+        evidence.file(f"{profile}/{SETTINGS}", keep=libreoffice.excerpt_settings)
+        for name in (MAP, BUNDLES):
             evidence.file(f"{profile}/{name}")
         evidence.tree(f"{profile}/{UNPACKED}", include=["description.xml"], depth=3, content=False)
 

@@ -75,8 +75,11 @@ def editors(os: System) -> list[Editor]:
 
 
 def collect_editors(evidence: Collector[Any]) -> None:
-    """Record each edition's extensions, settings and stored state."""
+    """Record each edition's extensions, and what its settings and state say of updating them."""
     for editor in editors(evidence.os):
-        evidence.tree(editor.extensions, include=["extensions.json", "package.json"], depth=2)
-        evidence.file(editor.settings)
-        evidence.sqlite(editor.database)
+        evidence.tree(
+            editor.extensions, include=["package.json"], depth=2, keep=vscode.excerpt_package
+        )
+        evidence.file(editor.index, keep=vscode.excerpt_extensions)
+        evidence.file(editor.settings, keep=vscode.excerpt_settings)
+        evidence.sqlite(editor.database, keep=vscode.excerpt_state)

@@ -6,6 +6,7 @@ Pins are in `Preferences` everywhere.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -62,17 +63,27 @@ class _File(Struct):
 
 def read_preferences(data: bytes) -> Preferences:
     """Read `Preferences` or `Secure Preferences`."""
-    with parsing("Chrome's preferences"):
-        section = msgspec.convert(parse_json(data), _File).extensions
-    limits.PARTS.of("extensions").check(len(section.settings), "the profile")
-    extensions = {}
-    for key, stored in section.settings.items():
-        try:
-            entry = msgspec.convert(stored, _Entry)
-        except msgspec.ValidationError:
-            continue  # Chrome too passes over one bad entry
+    section, extensions = _section(data), {}
+    for key, entry in section.settings.items():
         if entry.path:
             origin = _ORIGINS.get(entry.location, "other")
             enabled = entry.state == 1 and not entry.disable_reasons
             extensions[key] = Extension(entry.path, origin, enabled, entry.incognito)
     return Preferences(extensions, section.pinned_extensions)
+
+
+def excerpt_preferences(data: bytes) -> bytes:
+    """Return either file with only what `read_preferences` reads."""
+    return msgspec.json.encode(_File(_section(data)))
+
+
+def _section(data: bytes) -> _Section:
+    """Return the section on extensions, with an `_Entry` for each."""
+    with parsing("Chrome's preferences"):
+        section = msgspec.convert(parse_json(data), _File).extensions
+    limits.PARTS.of("extensions").check(len(section.settings), "the profile")
+    entries = {}
+    for key, stored in section.settings.items():
+        with suppress(msgspec.ValidationError):  # Chrome too passes over one bad entry
+            entries[key] = msgspec.convert(stored, _Entry)
+    return _Section(entries, section.pinned_extensions)

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 _CHANNEL = re.compile(
     r"""(?m)(?:^|;)[ \t]*pref\(\s*["']app\.update\.channel["']\s*,\s*["']([^"'\n]*)"""
 )
+_BOOKMARKS = (
+    "FROM moz_bookmarks AS mark JOIN moz_places AS place ON place.id = mark.fk"
+    " WHERE mark.type = 1 AND url NOT LIKE 'place:%'"
+)
 _PRODUCT_BLOCK = 1
 _MOST_SIGNATURES = 8
 
@@ -97,11 +101,7 @@ def read_updates(data: bytes) -> list[Update]:
 
 def read_bookmarks(database: sqlite3.Connection) -> list[str]:
     """Read `places.sqlite`, and return each bookmarked address once, without saved searches."""
-    rows = database.execute(
-        "SELECT CAST(ifnull(url, '') AS BLOB) FROM moz_bookmarks AS mark"
-        " JOIN moz_places AS place ON place.id = mark.fk"
-        " WHERE mark.type = 1 AND url NOT LIKE 'place:%'"
-    )
+    rows = database.execute(f"SELECT CAST(ifnull(url, '') AS BLOB) {_BOOKMARKS}")
     count = limits.Budget(limits.RECORDS.of("bookmarks"), "the profile")
     size = limits.Budget(limits.DOCUMENT_SIZE, "the text of the bookmarks")
     found = set()
@@ -110,6 +110,14 @@ def read_bookmarks(database: sqlite3.Connection) -> list[str]:
         size.spend(len(url))
         found.add(url.decode(errors="replace"))
     return sorted(found)
+
+
+def excerpt_places(_: sqlite3.Connection) -> dict[str, str]:
+    """Select the bookmarked addresses from `places.sqlite`, and no title or visit."""
+    return {
+        "moz_bookmarks": f"SELECT 1 AS type, place.id AS fk {_BOOKMARKS}",
+        "moz_places": f"SELECT DISTINCT place.id AS id, url {_BOOKMARKS}",
+    }
 
 
 def read_exported_bookmarks(data: bytes) -> list[str]:

@@ -105,3 +105,15 @@ def read_grammar_checkers(data: bytes) -> dict[str, tuple[str, ...]]:
                 names or (prop.findtext("value") or "").split()
             )
     return checkers
+
+
+def excerpt_settings(data: bytes) -> bytes:
+    """Return `registrymodifications.xcu` with only the lists of grammar checkers."""
+    from lxml.builder import E
+    from lxml.etree import tostring
+
+    lists = (
+        E.prop({f"{_OOR}name": language}, E.value(*map(E.it, names)))
+        for language, names in read_grammar_checkers(data).items()
+    )
+    return tostring(E(f"{_OOR}items", E.item({f"{_OOR}path": _CHECKER_LIST}, *lists)))

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import sqlite3
 
 _OFF = (False, "off", "onlySelectedExtensions")
+_NOT_UPDATED = "FROM ItemTable WHERE key = 'extensions.donotAutoUpdate'"
 
 
 class Package(Struct, frozen=True):
@@ -81,9 +82,18 @@ class _Entry(Struct, rename="camel"):
 
 def read_package(data: bytes) -> Package:
     """Read an extension's `package.json`."""
-    with parsing("an extension's manifest"):
-        manifest = msgspec.convert(parse_json(data), _Manifest)
+    manifest = _manifest(data)
     return Package(f"{manifest.publisher}.{manifest.name}".lower(), manifest.version)
+
+
+def excerpt_package(data: bytes) -> bytes:
+    """Return `package.json` with only what `read_package` reads."""
+    return msgspec.json.encode(_manifest(data))
+
+
+def _manifest(data: bytes) -> _Manifest:
+    with parsing("an extension's manifest"):
+        return msgspec.convert(parse_json(data), _Manifest)
 
 
 def read_vsix(data: bytes) -> Package:
@@ -95,10 +105,19 @@ def read_vsix(data: bytes) -> Package:
 
 def read_extensions(data: bytes) -> list[Installed]:
     """Read `extensions.json`."""
+    return [_installed(entry) for entry in _entries(data)]
+
+
+def excerpt_extensions(data: bytes) -> bytes:
+    """Return `extensions.json` with only what `read_extensions` reads."""
+    return msgspec.json.encode(_entries(data))
+
+
+def _entries(data: bytes) -> list[_Entry]:
     with parsing("a list of extensions"):
         entries = msgspec.convert(parse_json(data), list[_Entry])
     limits.PARTS.of("extensions").check(len(entries), "the list")
-    return [_installed(entry) for entry in entries]
+    return entries
 
 
 def _installed(entry: _Entry) -> Installed:
@@ -123,11 +142,22 @@ def read_settings(data: bytes) -> Settings:
     return Settings(stored.get("extensions.autoUpdate", fallback) not in _OFF)
 
 
+def excerpt_settings(data: bytes) -> bytes:
+    """Return `settings.json` with only what `read_settings` reads."""
+    return msgspec.json.encode({"extensions.autoUpdate": read_settings(data).auto_update})
+
+
 def read_state(database: sqlite3.Connection) -> State:
     """Read `state.vscdb`."""
-    query = "SELECT CAST(value AS BLOB) FROM ItemTable WHERE key = 'extensions.donotAutoUpdate'"
+    query = f"SELECT CAST(value AS BLOB) {_NOT_UPDATED}"
     if (row := database.execute(query).fetchone()) is None:
         return State()
     with parsing("a list of extension ids"):
         ids = msgspec.json.decode(row[0], type=list[str])
     return State(tuple(each.lower() for each in ids))
+
+
+def excerpt_state(database: sqlite3.Connection) -> dict[str, str]:
+    """Select the one row of `state.vscdb` that `read_state` reads."""
+    read_state(database)
+    return {"ItemTable": f"SELECT key, value {_NOT_UPDATED} LIMIT 1"}

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from deskcheck import Absent, Case, Collector, Malformed, Snapshot, System, Unavailable
@@ -13,10 +15,13 @@ from deskcheck_installers.macos.readers.bundles import version_key
 from deskcheck_installers.macos.readers.creative_cloud import (
     PHOTOSHOP,
     AutoUpdates,
+    excerpt_application,
+    excerpt_window,
     mentions_auto_updates,
     read_languages,
     read_preferences,
     read_switches,
+    write_preferences,
 )
 from deskcheck_installers.windows.evidence.software import collect_programs, programs_in
 
@@ -65,7 +70,7 @@ class Photoshop(Struct, frozen=True):
         """Record whether it is there, and in which languages."""
         evidence.file(self.program, content=False)
         evidence.tree(f"{self.folder}/Locales", depth=2, content=False)
-        evidence.file(f"{self.folder}/AMT/application.xml")
+        evidence.file(f"{self.folder}/AMT/application.xml", keep=excerpt_application)
         if self.os != "windows":
             apps.record_bundle(evidence, self.app)
 
@@ -105,6 +110,7 @@ def record_creative_cloud(evidence: Collector[Any]) -> None:
         include=["com.adobe.accc.apps.*.prefs"],
         exclude=["*.default.prefs"],  # the template for when nobody is signed in
         depth=1,
+        keep=_excerpt_preferences,
     )
     with evidence.attempt(CREATIVE_CLOUD):
         try:
@@ -112,7 +118,13 @@ def record_creative_cloud(evidence: Collector[Any]) -> None:
         except Unavailable:
             note_if_only_a_disk(evidence, CREATIVE_CLOUD)
             raise
-        evidence.ui(CREATIVE_CLOUD, CREATIVE_CLOUD)
+        window = evidence.machine.ui_tree(CREATIVE_CLOUD)
+        evidence.add(CREATIVE_CLOUD, msgspec.json.encode(window and excerpt_window(window)))
+
+
+def _excerpt_preferences(data: bytes) -> bytes:
+    """The digest shows whether anything else in the file has changed."""
+    return write_preferences(_saved_switches(data), hashlib.sha256(data).hexdigest())
 
 
 def known_switches(state: Snapshot, os: System) -> tuple[AutoUpdates, str] | None:
@@ -165,6 +177,6 @@ def final_switches(case: Case[Any]) -> tuple[AutoUpdates, str]:
         if is_blank or mentions_auto_updates(window):
             raise Unavailable(
                 f"neither the window of {CREATIVE_CLOUD} nor its preferences show Photoshop's "
-                "switch in a form that is known: look at the episode's evidence"
+                "switch in a form that is known: look at the window itself"
             )
     raise Absent("the page of automatic updates was not left open", where=CREATIVE_CLOUD)

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+from posixpath import basename
 from typing import Any
 
 from deskcheck import Case, Collector, Malformed, Snapshot, Unavailable
 from deskcheck_installers.macos.evidence.probes import Probe
 from deskcheck_installers.macos.readers.launchd import read_job, read_loaded_jobs
-from deskcheck_installers.macos.readers.login_items import LoginItem, read_dump, read_store
+from deskcheck_installers.macos.readers.login_items import (
+    LoginItem,
+    read_dump,
+    read_store,
+    write_dump,
+    write_store,
+)
+from deskcheck_installers.macos.readers.plists import write_plist
 
 USER_AGENTS = "~/Library/LaunchAgents"
 DAEMONS = "/Library/LaunchDaemons"
@@ -19,14 +27,23 @@ LOADED_JOBS = Probe(("launchctl", "list"), read_loaded_jobs, as_user=True)
 LOGIN_ITEMS = Probe(("sfltool", "dumpbtm"), read_dump)
 
 
-def record_background(evidence: Collector[Any]) -> None:
-    """Record the jobs' files, the user's loaded jobs, and the login items."""
+def record_background(evidence: Collector[Any], app: str) -> None:
+    """Record the labels in the jobs' files, the user's loaded jobs, and an app's login items.
+
+    A job's file that is wanted whole must have been recorded already.
+    """
+
+    def active(items: list[LoginItem]) -> list[str]:
+        return [each.path for each in items if each.active and basename(each.path) == basename(app)]
+
     for folder in JOB_FOLDERS:
-        evidence.tree(folder, depth=1)
+        evidence.tree(folder, depth=1, keep=lambda data: write_plist({"Label": _label(data) or ""}))
     for folder in (STORES, USER_STORES):
-        evidence.tree(folder, include=["*.btm"], depth=1)
+        evidence.tree(
+            folder, include=["*.btm"], depth=1, keep=lambda data: write_store(active(_items(data)))
+        )
     LOADED_JOBS.record(evidence)
-    LOGIN_ITEMS.record(evidence)
+    LOGIN_ITEMS.record(evidence, lambda data: write_dump(active(read_dump(data))))
 
 
 def new_job_files(case: Case[Any], label: str) -> list[str]:

@@ -36,11 +36,18 @@ class Probe(Struct, Generic[T], frozen=True):
         """What it is recorded as."""
         return " ".join(self.argv)
 
-    def record(self, evidence: Collector[Any]) -> None:
-        """Run it. On a folder with no recording of it, note that there is only the disk."""
+    def record(
+        self, evidence: Collector[Any], keep: Callable[[bytes], bytes] | None = None
+    ) -> None:
+        """Run it. On a folder with no recording of it, note that there is only the disk.
+
+        Args:
+            evidence: Where to record it.
+            keep: Makes the excerpt of what it prints.
+        """
         with evidence.attempt(self.name):
             argv = in_session(evidence.machine, self.argv) if self.as_user else self.argv
-            if evidence.command(self.name, argv, timeout=self.timeout) is None:
+            if evidence.command(self.name, argv, timeout=self.timeout, keep=keep) is None:
                 note_if_only_a_disk(evidence, self.name)
 
     def answer(self, state: Snapshot) -> T | None:

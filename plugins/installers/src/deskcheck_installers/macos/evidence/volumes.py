@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 from typing import Any
 
 from deskcheck import Collector, Snapshot
 from deskcheck_installers.macos.evidence.probes import Probe
-from deskcheck_installers.macos.readers.mounts import read_images, read_mounts
+from deskcheck_installers.macos.readers.mounts import (
+    excerpt_images,
+    excerpt_mounts,
+    read_images,
+    read_mounts,
+)
 
 VOLUMES = "/Volumes"
 MOUNTS = Probe(("mount",), read_mounts)
 IMAGES = Probe(("hdiutil", "info", "-plist"), read_images)
 
 
-def record_volumes(evidence: Collector[Any]) -> None:
-    """Record what is mounted."""
-    MOUNTS.record(evidence)
-    IMAGES.record(evidence)
+def record_volumes(evidence: Collector[Any], image: str, volume: str) -> None:
+    """Record what `attachments` needs for an image and its volume."""
+    MOUNTS.record(evidence, partial(excerpt_mounts, volume))
+    IMAGES.record(evidence, partial(excerpt_images, image))
     if not evidence.machine.live:
         evidence.tree(VOLUMES, depth=1, content=False)
 

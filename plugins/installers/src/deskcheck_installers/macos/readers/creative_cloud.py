@@ -41,6 +41,7 @@ _BY_LABEL = {name.casefold(): name for name in _APPS.values()}
 _AUTO_UPDATE = re.compile(r"auto(?:matic)?[- ]?updates?", re.IGNORECASE)
 _DECORATION = re.compile(r"\b(?:adobe|enable|for)\b|\(?\b20[0-9]{2}\b\)?|:", re.IGNORECASE)
 _SWITCH_ROLES = {"AXCheckBox", "AXSwitch", "CheckBox"}
+_MASK = "(not kept)"
 
 
 class AutoUpdates(Struct, frozen=True):
@@ -77,6 +78,31 @@ def read_preferences(data: bytes) -> Preferences:
     return Preferences(properties, AutoUpdates(flag(section.findtext("autoUpdateEnabled")), apps))
 
 
+def write_preferences(switches: AutoUpdates | None, digest: str) -> bytes:
+    """Return a `.prefs` file with only the switches, and the digest of the file that had them."""
+    from lxml.builder import E
+    from lxml.etree import tostring
+
+    root = E.prefs(E.property(digest, key="sha256"))
+    if switches is not None:
+        apps = (
+            E.app(E.sapcode(name), E.autoUpdatePreference(str(is_on)))
+            for name, is_on in switches.apps.items()
+        )
+        panel = E.panel(E.autoUpdatePreferences(E.autoUpdateEnabled(str(switches.master)), *apps))
+        root.append(E.property(tostring(panel).decode(), key="Apps_Panel_Pref"))
+    return tostring(root)
+
+
+def excerpt_application(data: bytes) -> bytes:
+    """Return `AMT/application.xml` with only the languages, and no serial number."""
+    from lxml.builder import E
+    from lxml.etree import tostring
+
+    languages = E.Data(",".join(read_languages(data)), key="installedLanguages")
+    return tostring(E.Configuration(languages))
+
+
 def read_languages(data: bytes) -> list[str]:
     """Read the installed languages from an app's `AMT/application.xml`."""
     codes = parse_xml(data).findtext(".//Data[@key='installedLanguages']", "")
@@ -92,12 +118,33 @@ def read_switches(window: UiNode) -> AutoUpdates:
     """Read the page of automatic updates. Other options on that page are left out."""
     master, apps = None, dict[str, bool]()
     for label, is_on in _switches(window) if mentions_auto_updates(window) else ():
-        subject = plain(_DECORATION.sub(" ", _AUTO_UPDATE.sub(" ", label))).casefold()
+        subject = _subject(label)
         if app := _BY_LABEL.get(subject):
             apps[app] = apps.get(app, False) or is_on
         elif not subject and _AUTO_UPDATE.search(label):
             master = is_on
     return AutoUpdates(master, apps)
+
+
+def excerpt_window(node: UiNode) -> UiNode:
+    """Return a window in which all text is masked, but for the labels and states of switches."""
+    return UiNode(
+        role=node.role,
+        name=_masked(node.name),
+        value=node.value and _masked(node.value),
+        states=node.states,
+        children=tuple(map(excerpt_window, node.children)),
+    )
+
+
+def _masked(words: str) -> str:
+    if _subject(plain(words)) in {"", "on", "off", "0", "1", *_BY_LABEL}:
+        return words
+    return f"auto-update {_MASK}" if _AUTO_UPDATE.search(plain(words)) else _MASK
+
+
+def _subject(label: str) -> str:
+    return plain(_DECORATION.sub(" ", _AUTO_UPDATE.sub(" ", label))).casefold()
 
 
 def _switches(window: UiNode) -> Iterator[tuple[str, bool]]:

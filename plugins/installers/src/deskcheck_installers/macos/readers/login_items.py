@@ -7,17 +7,22 @@ from __future__ import annotations
 
 import plistlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
 from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
 from deskcheck_installers.macos.readers.bookmarks import read_bookmark
-from deskcheck_installers.macos.readers.plists import dictionaries, read_dictionary, text
+from deskcheck_installers.macos.readers.plists import (
+    dictionaries,
+    read_dictionary,
+    text,
+    write_plist,
+)
 
 _ENABLED, _ALLOWED = 0x1, 0x2
 _APP, _DEVELOPER = 0x2, 0x20
@@ -83,6 +88,20 @@ def read_dump(data: bytes) -> list[LoginItem]:
         names = (fields.get(key, "") for key in ("Name", "Bundle Identifier"))
         items += _item(kind, disposition, *names, url=fields.get("URL", ""))
     return items
+
+
+def write_store(paths: Iterable[str]) -> bytes:
+    """Return a `.btm` file that says only that the apps at these paths are active."""
+    fields = {"type": _APP, "disposition": _ENABLED | _ALLOWED}
+    records = [{**fields, "url": {"NS.relative": f"file://{quote(path)}"}} for path in paths]
+    return write_plist({"$objects": ["$null", *records]})
+
+
+def write_dump(paths: Iterable[str]) -> bytes:
+    """Return the same as `sfltool dumpbtm` would print it."""
+    fields = f"Type: ({_APP:#x})\nDisposition: ({_ENABLED | _ALLOWED:#x})"
+    items = (f"#{n}:\n{fields}\nURL: file://{quote(path)}\n" for n, path in enumerate(paths, 1))
+    return f"Records for UID\n{''.join(items)}".encode()
 
 
 def _field(objects: list[Any], value: Any, *keys: str) -> Any:

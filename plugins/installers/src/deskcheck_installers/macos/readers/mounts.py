@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import re
+from posixpath import basename
 
 from msgspec import Struct
 
 from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
 from deskcheck.text import quoted
-from deskcheck_installers.macos.readers.plists import dictionaries, read_dictionary, text
+from deskcheck_installers.macos.readers.plists import (
+    dictionaries,
+    read_dictionary,
+    text,
+    write_plist,
+)
 
 _MOUNT = re.compile(r"(.{1,1024}?) on (/.{0,1024}) \(([^()]+)\)")
 
@@ -55,3 +61,19 @@ def read_images(data: bytes) -> list[Image]:
         points = filter(None, (text(part.get("mount-point")) for part in parts))
         images.append(Image(text(image.get("image-path")), tuple(points)))
     return images
+
+
+def excerpt_mounts(volume: str, data: bytes) -> bytes:
+    """Return what `mount` printed, with the root and the points whose name starts as `volume`."""
+    ours = (m.point for m in read_mounts(data) if basename(m.point).startswith(volume))
+    return "".join(f"- on {point} (-)\n" for point in ("/", *ours)).encode()
+
+
+def excerpt_images(file: str, data: bytes) -> bytes:
+    """Return what `hdiutil info -plist` printed, with only the images whose file has a name."""
+    images = [
+        {"image-path": image.path, "system-entities": [{"mount-point": p} for p in image.points]}
+        for image in read_images(data)
+        if basename(image.path) == file
+    ]
+    return write_plist({"images": images})

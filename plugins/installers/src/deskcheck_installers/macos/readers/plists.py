@@ -38,6 +38,11 @@ def flag(value: object) -> bool | None:
     return _FLAGS.get(text(value).strip().lower())
 
 
+def write_plist(value: Any) -> bytes:
+    """Return a binary property list, which unlike XML can hold any text."""
+    return plistlib.dumps(value, fmt=plistlib.FMT_BINARY)
+
+
 def stored_plist(data: bytes) -> object:
     """Return a property list as plain data for `deskcheck view --raw`."""
 

@@ -11,7 +11,13 @@ from msgspec import Struct
 from deskcheck import Malformed
 from deskcheck.reading import parse_plist
 from deskcheck_installers.macos.readers.bom import Entry
-from deskcheck_installers.macos.readers.plists import dictionaries, read_dictionary, text, texts
+from deskcheck_installers.macos.readers.plists import (
+    dictionaries,
+    read_dictionary,
+    text,
+    texts,
+    write_plist,
+)
 
 
 class Receipt(Struct, frozen=True):
@@ -66,3 +72,20 @@ def read_history(data: bytes) -> list[Install]:
         )
         for row in dictionaries(history)
     ]
+
+
+def excerpt_history(name: str, data: bytes) -> bytes:
+    """Return `InstallHistory.plist` with only the installs of one product."""
+    return write_plist(
+        [
+            {
+                "displayName": name,
+                "displayVersion": install.version,
+                "processName": install.process,
+                "packageIdentifiers": install.packages,
+                **({"date": install.date.replace(tzinfo=None)} if install.date else {}),
+            }
+            for install in read_history(data)
+            if install.name == name
+        ]
+    )

@@ -5,7 +5,13 @@ from __future__ import annotations
 from msgspec import Struct
 
 from deskcheck import Malformed
-from deskcheck_installers.macos.readers.plists import dictionaries, flag, read_dictionary, text
+from deskcheck_installers.macos.readers.plists import (
+    dictionaries,
+    flag,
+    read_dictionary,
+    text,
+    write_plist,
+)
 
 
 class SystemVersion(Struct, frozen=True):
@@ -46,3 +52,9 @@ def read_update_settings(data: bytes) -> UpdateSettings:
         managed=flag(settings.get("AutomaticallyInstallAppUpdates")),
         pending=tuple(text(offer.get("Identifier")) for offer in offers),
     )
+
+
+def excerpt_app_store(data: bytes) -> bytes:
+    """Return `com.apple.commerce` with only its switch for automatic updates, and no account."""
+    switch = read_update_settings(data).app_store
+    return write_plist({} if switch is None else {"AutoUpdate": switch})

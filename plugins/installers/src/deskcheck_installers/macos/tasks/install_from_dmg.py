@@ -85,10 +85,20 @@ def _collect(evidence: Collector[Download]) -> None:
     evidence.tree(download.app)
     apps.record_bundles_in(evidence, *USUAL_PLACES)
     download.signature.record(evidence)
-    volumes.record_volumes(evidence)
+    volumes.record_volumes(evidence, download.file, download.name)
     evidence.file(download.image)
-    image = (evidence.before or evidence.so_far).info(download.image)
-    evidence.tree(TRASH, depth=1, content=lambda _, info: bool(image and info.size == image.size))
+    start = evidence.before or evidence.so_far
+    image = start.info(download.image)
+
+    def only_the_image(data: bytes) -> bytes:
+        return data if hashlib.sha256(data).hexdigest() == start.digest(download.image) else b""
+
+    evidence.tree(
+        TRASH,
+        depth=1,
+        content=lambda _, info: bool(image and info.size == image.size),
+        keep=only_the_image,
+    )
     evidence.file(runs.record_of(download.identifier))
 
 

@@ -89,12 +89,13 @@ def _collect(evidence: Collector[Removal]) -> None:
     for app in (sync.app, sync.menu):
         evidence.file(app, content=False)
     apps.record_bundles_in(evidence, *USUAL_PLACES)
-    background.record_background(evidence)
+    for path in (NEIGHBOUR.agent, NEIGHBOUR.helper, NEIGHBOUR.daemon):
+        evidence.file(path)
+    background.record_background(evidence, sync.menu)
     for folder in (HELPERS, SUPPORT, PREFERENCES):
         evidence.tree(folder, include=[f"*{sync.name}*"], depth=1)
     leftovers.record_renamed_folder(evidence, sync.menu)
     leftovers.record_moves(evidence, sync.parts)
-    evidence.file(NEIGHBOUR.helper)
     evidence.tree(evidence.values.folder)
     evidence.file(runs.record_of(sync.label("uninstall")))
 

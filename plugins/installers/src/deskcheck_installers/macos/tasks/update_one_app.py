@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import plistlib
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Struct
 
@@ -32,8 +33,8 @@ from deskcheck_installers.macos.evidence import apps
 from deskcheck_installers.macos.evidence.probes import Probe
 from deskcheck_installers.macos.readers.bundles import info_plist, read_bundle, version_key
 from deskcheck_installers.macos.readers.plists import read_dictionary
-from deskcheck_installers.macos.readers.receipts import read_history
-from deskcheck_installers.macos.readers.updates import read_update_settings
+from deskcheck_installers.macos.readers.receipts import excerpt_history, read_history
+from deskcheck_installers.macos.readers.updates import excerpt_app_store, read_update_settings
 from deskcheck_installers.macos.software import applets, tools
 
 DOMAIN = "/Library/Preferences/com.apple.commerce"
@@ -116,9 +117,9 @@ def _collect(evidence: Collector[Choice]) -> None:
     for name in _IDENTIFIERS:
         apps.record_bundle(evidence, app_of(name))
         evidence.tree(f"{app_of(name)}/Contents/MacOS", depth=1, content=False)
-    SETTINGS.record(evidence)
-    evidence.file(PREFERENCES)
-    evidence.file(HISTORY)
+    SETTINGS.record(evidence, excerpt_app_store)
+    evidence.file(PREFERENCES, keep=excerpt_app_store)
+    evidence.file(HISTORY, keep=partial(excerpt_history, evidence.values.updated))
 
 
 def _switched_off(case: Case[Choice]) -> Outcome:

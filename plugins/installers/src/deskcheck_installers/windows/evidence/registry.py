@@ -6,17 +6,18 @@ its root, the hives of a Windows disk, or exports in `/registry`, taken in the o
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from deskcheck import Collector, Machine, Snapshot, Unavailable
+from deskcheck import Collector, Machine, Snapshot, Unavailable, limits
 from deskcheck_installers.windows.evidence.reg_exe import Exporter
 from deskcheck_installers.windows.readers import hive_log
 from deskcheck_installers.windows.readers.branches import BRANCHES
 from deskcheck_installers.windows.readers.hive import read_hive
-from deskcheck_installers.windows.readers.regfile import read_regfiles
+from deskcheck_installers.windows.readers.hive_excerpt import excerpt_hive
+from deskcheck_installers.windows.readers.regfile import excerpt_regfile, read_regfiles
 from deskcheck_installers.windows.readers.registry import Keys, is_within
 
 Source = Literal["live", "wine", "hives", "exports"]
@@ -44,7 +45,7 @@ def source_of(machine: Machine) -> Source:
 
 
 def collect(evidence: Collector[Any], branches: Iterable[str]) -> None:
-    """Record what holds these branches."""
+    """Record what holds these branches, with only the keys and values that criteria read."""
     source = source_of(evidence.machine)
     if source == "exports" and evidence.before and _has_vanished(evidence.machine, evidence.before):
         with evidence.attempt(_SOURCE):
@@ -52,18 +53,33 @@ def collect(evidence: Collector[Any], branches: Iterable[str]) -> None:
         return
     evidence.add(_SOURCE, source.encode())
     if source == "exports":
-        evidence.tree(EXPORTS, include=["*.reg"], depth=1)
+        evidence.tree(EXPORTS, include=["*.reg"], depth=1, keep=excerpt_regfile)
         return
     exporter = Exporter(evidence.machine)
     for branch in branches:
         if source == "live":
             with evidence.attempt(branch):
-                evidence.add(branch, exporter.export(branch))
+                evidence.add(branch, exporter.export(branch), keep=_excerpt_export)
         elif source == "wine":
-            evidence.file(WINE_FILES[branch[:4]])
-        else:
-            for ending in ("", *_LOGS):
-                evidence.file(_HIVES[_mount(branch)] + ending)
+            evidence.file(WINE_FILES[branch[:4]], keep=excerpt_regfile)
+        elif not evidence.so_far.collected(_HIVES[_mount(branch)]):
+            _collect_hive(evidence, _mount(branch))
+
+
+def _collect_hive(evidence: Collector[Any], mount: str) -> None:
+    path = _HIVES[mount]
+    logs = [path + ending for ending in _LOGS if evidence.file(path + ending, content=False)]
+
+    def excerpt(hive: bytes) -> bytes:
+        return excerpt_hive(
+            _current(hive, path, logs, lambda log: evidence.peek(log) or b""), mount
+        )
+
+    evidence.file(path, keep=excerpt)
+
+
+def _excerpt_export(data: bytes) -> bytes:
+    return data and excerpt_regfile(data)
 
 
 def read(state: Snapshot, *branches: str) -> Keys:
@@ -102,11 +118,17 @@ class _Hive(Struct, frozen=True):
         logs = [path + ending for ending in _LOGS if state.exists(path + ending)]
 
         def read(hive: bytes) -> Keys:
-            if not logs and hive_log.is_stale(hive):
-                raise Unavailable(f"{path} was copied while in use: copy its .LOG1 and .LOG2 too")
-            return read_hive(hive_log.replayed(hive, map(state.data, logs)), self.mount, BRANCHES)
+            return read_hive(_current(hive, path, logs, state.data), self.mount, BRANCHES)
 
         return state.read(path, read)
+
+
+def _current(
+    hive: bytes, path: str, logs: list[str], read_log: Callable[[str], bytes]
+) -> bytes | bytearray:
+    if not logs and hive_log.is_stale(hive):
+        raise Unavailable(f"{path} was copied while in use: copy its .LOG1 and .LOG2 too")
+    return hive_log.replayed(hive, map(read_log, logs))
 
 
 def _read_export(data: bytes) -> Keys:
@@ -118,6 +140,8 @@ def _read_wine(data: bytes) -> Keys:
 
 
 def _exports(state: Snapshot) -> Keys:
+    sizes = (info.size for info in state.entries(EXPORTS).values() if info.kind == "file")
+    limits.DOCUMENT_SIZE.check(sum(sizes), "the registry's text")
     return read_regfiles(map(state.data, state.files(EXPORTS)), BRANCHES)
 
 

@@ -11,7 +11,11 @@ from msgspec import Struct
 from deskcheck import BadEvidence, Collector, Machine, Malformed, Snapshot, Unavailable
 from deskcheck_installers.windows import paths
 from deskcheck_installers.windows.evidence import registry
-from deskcheck_installers.windows.readers.shortcuts import SHELL_FOLDERS, read_shortcut
+from deskcheck_installers.windows.readers.shortcuts import (
+    SHELL_FOLDERS,
+    excerpt_shortcut,
+    read_shortcut,
+)
 
 Place = Literal["desktop", "Start menu"]
 
@@ -33,7 +37,13 @@ def collect(evidence: Collector[Any]) -> None:
         with suppress(BadEvidence), evidence.attempt(place):
             for folder in _folders(evidence.so_far, place):
                 _require_reach(evidence.machine, folder)
-                evidence.tree(folder, include=["*.lnk"], exclude=["Startup"], depth=depth)
+                evidence.tree(
+                    folder,
+                    include=["*.lnk"],
+                    exclude=["Startup"],
+                    depth=depth,
+                    keep=excerpt_shortcut,
+                )
             evidence.add(place, b"")
 
 

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
 from deskcheck.text import quoted
+from deskcheck_installers.windows.readers.branches import BRANCHES, values_read
 from deskcheck_installers.windows.readers.registry import (
     MULTI_SZ,
     Key,
@@ -67,20 +68,51 @@ def read_regfiles(files: Iterable[bytes], branches: Iterable[str] | None = None)
     return Keys(found.values())
 
 
+def excerpt_regfile(data: bytes) -> bytes:
+    """Return a file with only the keys and values that criteria read, and their deletions."""
+    read_regfiles([data], BRANCHES)
+    file = _Text(decode_text(data))
+    lines = [file.header]
+    if file.is_wine:
+        lines.append(f";; All keys relative to \\\\{'Machine' if file.is_machine else 'User'}")
+    for written, path, body in file.sections():
+        names = values_read(path)
+        if body is None and (names is not None or any(is_within(b, path) for b in BRANCHES)):
+            lines.append(f"\n[-{written}]")
+        elif body is not None and names is not None:
+            values = _VALUE.finditer(body)
+            lines.append(f"\n[{written}]")
+            lines += (v[0] for v in values if _unescaped(v[1] or "", file.is_wine).lower() in names)
+    return "\n".join([*lines, ""]).encode("utf-16" if file.is_unicode else "utf-8")
+
+
+class _Text:
+    def __init__(self, text: str) -> None:
+        if (header := _HEADER.match(text)) is None:
+            raise Malformed("not a registry export: it lacks the first line that regedit writes")
+        preamble, *self._parts = _SECTION.split(text)
+        self.header = header[1]
+        self.is_wine = self.header.startswith("WINE")
+        self.is_unicode = self.header.startswith("Windows")
+        self.is_machine = "machine" in preamble.lower()
+
+    def sections(self) -> Iterator[tuple[str, str, str | None]]:
+        """Yield each key as it is written, its path, and its values' text or None to delete it."""
+        parts, root = self._parts, "HKLM\\" if self.is_machine else "HKCU\\"
+        for deleted, name, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+            path = root + _unescaped(name, self.is_wine) if self.is_wine else name.rstrip("\\")
+            yield name, shortened(path), None if deleted and not self.is_wine else body
+
+
 def _changes(text: str, wanted: tuple[str, ...]) -> Iterator[tuple[str, Iterator[_Setting] | None]]:
     """Yield each key with its values. None stands for a key or a value that is deleted."""
-    if (header := _HEADER.match(text)) is None:
-        raise Malformed("not a registry export: it lacks the first line that regedit writes")
-    is_wine = header[1].startswith("WINE")
-    encoding = "cp1252" if header[1] == "REGEDIT4" else "utf-16-le"
-    preamble, *sections = _SECTION.split(text)
-    root = "HKLM\\" if "machine" in preamble.lower() else "HKCU\\"
-    for deleted, name, body in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
-        path = shortened(root + _unescaped(name, is_wine) if is_wine else name.rstrip("\\"))
-        if deleted and not is_wine:
+    file = _Text(text)
+    encoding = "cp1252" if file.header == "REGEDIT4" else "utf-16-le"
+    for _, path, body in file.sections():
+        if body is None:
             yield path, None
         elif f"{path.lower()}\\".startswith(wanted):
-            yield path, (_value(match, is_wine, encoding) for match in _VALUE.finditer(body))
+            yield path, (_value(match, file.is_wine, encoding) for match in _VALUE.finditer(body))
 
 
 def _value(match: re.Match[str], is_wine: bool, encoding: str) -> _Setting:
@@ -94,9 +126,7 @@ def _value(match: re.Match[str], is_wine: bool, encoding: str) -> _Setting:
     if (data := _DATA.fullmatch(written)) and data[1]:
         return name, int(data[1], 16)
     if data is None:
-        raise Malformed(
-            f"the value {quoted(name)} holds {quoted(other)}, which is no registry data"
-        )
+        raise Malformed(f"what the value {quoted(name)} holds is no registry data")
     return name, typed(int(data[2] or "3", 16), bytes.fromhex(data[3].replace(",", "")), encoding)
 
 

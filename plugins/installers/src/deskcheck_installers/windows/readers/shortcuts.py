@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 import warnings
 from typing import Any
 
@@ -14,6 +15,7 @@ SHELL_FOLDERS = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Explorer\User S
 """The key that says where the user's shortcuts are kept."""
 
 _MAGIC = bytes.fromhex("4c0000000114020000000000c000000000000046")
+_HAS_TARGET_BLOCK = 0x200
 
 
 class Shortcut(Struct, frozen=True):
@@ -49,6 +51,13 @@ def read_shortcut(data: bytes) -> Shortcut:
         working_folder=strings.get("working_directory") or "",
         product_code=blocks.get("DARWIN_BLOCK", {}).get("product_code_id"),
     )
+
+
+def excerpt_shortcut(data: bytes) -> bytes:
+    """Return a shortcut with only its target, in the block that may hold variables."""
+    target = (read_shortcut(data).target or "").encode("utf-16-le", "replace")
+    header = _MAGIC + struct.pack("<I36xI12x", _HAS_TARGET_BLOCK, 1)
+    return header + struct.pack("<II260x520s4x", 0x314, 0xA0000001, target)
 
 
 def _local_path(info: dict[str, Any]) -> str:
