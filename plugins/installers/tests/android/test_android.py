@@ -81,7 +81,11 @@ def test_setup_installs_the_app_and_fills_the_cache_and_reset_undoes_both(tmp_pa
     monkeypatch.setenv("PATH", str(tmp_path))
     given = {"serial": "emulator-5556", "apk": "deals.apk"}
     deskcheck.setup(
-        TASK, MachineSpec("local", home=str(tmp_path)), tmp_path / "e", parameters=given
+        TASK,
+        MachineSpec("local", home=str(tmp_path)),
+        tmp_path / "e",
+        parameters=given,
+        unconfined=True,
     )
     deskcheck.reset(tmp_path / "e")
     calls = [line.split(maxsplit=2) for line in (tmp_path / "log").read_text().splitlines()]

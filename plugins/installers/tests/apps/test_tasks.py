@@ -165,7 +165,9 @@ def test_only_a_running_app_is_given_time_to_save(tmp_path, monkeypatch, task, l
     waits, home = [], tmp_path / "home"
     monkeypatch.setattr(saving, "time", SimpleNamespace(sleep=waits.append))
     (home / lock).parent.mkdir(parents=True)
-    deskcheck.setup(f"installers/{task}", MachineSpec("local", home=str(home)), tmp_path / "e")
+    deskcheck.setup(
+        f"installers/{task}", MachineSpec("local", home=str(home)), tmp_path / "e", unconfined=True
+    )
     deskcheck.collect(tmp_path / "e")
     (home / lock).symlink_to("host-1")
     deskcheck.collect(tmp_path / "e", force=True)
