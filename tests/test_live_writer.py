@@ -57,7 +57,7 @@ def writer(tmp_path):
     profile.mkdir(parents=True)
     (profile / "registrymodifications.xcu").write_text(NO_POP_UPS)
     machine = deskcheck.MachineSpec("local", home=str(home))
-    (opening,) = deskcheck.setup("writer/move-delivery", machine, episode).launch
+    (opening,) = deskcheck.setup("writer/move-delivery", machine, episode, unconfined=True).launch
     with desktop(home) as screen:
         command = [word.replace("~", str(home)) for word in opening.command]
         screen.start([*command, "--nologo"], SAL_USE_VCLPLUGIN="gen")

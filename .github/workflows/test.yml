@@ -12,7 +12,10 @@ jobs:
   linux:
     runs-on: ubuntu-latest
     # The live tests drive the apps of Debian 12.
-    container: python:3.11-bookworm
+    container:
+      image: python:3.11-bookworm
+      # Or Docker would keep bubblewrap from making sandboxes.
+      options: --privileged
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4

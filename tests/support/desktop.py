@@ -4,11 +4,15 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
+
+from deskcheck_desktop.requirements import is_unblocked
 
 PATIENCE = 120  # seconds; long, because it is only ever used up by a failure
 
@@ -19,6 +23,23 @@ def require(*programs):
     if missing:
         give_up = pytest.fail if os.environ.get("DESKCHECK_REQUIRE_APPS") else pytest.skip
         give_up(f"needs {', '.join(missing)}")
+
+
+@cache
+def can_confine():
+    """Whether this computer can put an agent in a sandbox."""
+    return sys.platform == "linux" and bool(shutil.which("bwrap")) and is_unblocked()
+
+
+def require_sandbox():
+    """Skip unless agents can be confined here. In CI, fail."""
+    require("bwrap", *(() if can_confine() else ["user namespaces"]))
+
+
+def require_desktop(*apps):
+    """Skip unless a private desktop with these programs can start here. In CI, fail."""
+    require_sandbox()
+    require("Xvfb", "openbox", "dbus-daemon", "strace", *apps)
 
 
 def wait_for(probe, what="the app"):

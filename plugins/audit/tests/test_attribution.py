@@ -1,9 +1,11 @@
+import json
 from datetime import timedelta
 
 import pytest
 
 import deskcheck
 from deskcheck import ForbiddenRun, Note, Registry
+from deskcheck_audit.advice import AGENTS_SHELL
 from deskcheck_audit.coverage import Window
 
 everywhere = pytest.mark.parametrize("os", ["linux", "macos", "windows"])
@@ -211,3 +213,28 @@ def test_ordinary_logs_break_no_rule_of_any_installed_task(examined, samples, os
     assert any(isinstance(rule, ForbiddenRun) for rule in rules)
     report = examined((samples / sample).read_bytes(), os, rules=rules, window=Window())
     assert report.findings == []
+
+
+def traced(*lines):
+    return "".join(f"{pid} 1772442001.0 {text}\n" for pid, text in lines)
+
+
+def test_a_child_is_known_by_the_number_that_strace_gives_it(examined):
+    """In its own sandbox a child is number 2, which outside is the editor."""
+    log = traced(
+        (1, 'execve("/usr/bin/start", ["start"], 0x1) = 0'),
+        (1, "fork() = 2"),
+        (2, 'execve("/usr/bin/editor", ["editor"], 0x1) = 0'),
+        (1, "clone(child_stack=NULL, flags=SIGCHLD) = 2 /* 7 in strace's PID NS */"),
+        (2, 'openat(AT_FDCWD</>, "/home/ann/app/a.ini", O_WRONLY) = 3</home/ann/app/a.ini>'),
+        (7, "???( <unfinished ...>"),
+        (7, "<... ??? resumed>) = ?"),
+    )
+    report = examined(log)
+    assert (report.broken, report.gaps) == ([], [])
+
+
+def test_only_the_first_shell_can_be_the_one_that_run_starts(examined):
+    shell = f'execve("/bin/sh", {json.dumps(AGENTS_SHELL)}, 0x1) = 0'
+    assert examined(traced((1, shell))).broken == []
+    assert examined(traced((1, shell), (1, "fork() = 2"), (2, shell))).broken == ["shell"]

@@ -44,14 +44,34 @@ def test_figures_worked_out_by_hand(saved):
     rows = [verdict("x", task, score) for task, each in scores.items() for score in each]
     (group,) = overall(report([saved(*rows)], k=2))
     assert (group.runs, group.errors, group.unverified) == (7, 1, 6)
-    assert (group.mean.value, group.solved.value) == (0.3125, 0.25)
-    assert group.pass_at_k.value == pytest.approx(5 / 6 / 2)
-    assert group.pass_all_k.value == pytest.approx(1 / 6 / 2)
+    assert (group.mean.value, group.most, group.solved.value) == (0.25, 0.35, 0.2)
+    assert group.pass_at_k.value == pytest.approx(7 / 10 / 2)
+    assert group.pass_all_k.value == pytest.approx(1 / 10 / 2)
 
 
-def test_runs_that_are_all_errors_give_no_figure(saved):
+def test_runs_that_are_all_errors_could_have_any_score(saved):
     (group,) = overall(report([saved(verdict("x", None, None, seed=None))]))
-    assert (group.errors, group.mean) == (1, None)
+    assert (group.errors, group.mean.value, group.most) == (1, 0, 1)
+
+
+def test_errors_make_a_range_and_agents_are_ranked_by_its_low_end(saved):
+    scores = {"a-wrecker": (1, None), "b-honest": (1, 0.2)}
+    rows = [verdict(name, f"f/{n}", each[n]) for name, each in scores.items() for n in (0, 1)]
+    shown = tables.grouped(report([saved(*rows)]), "agent").rows
+    assert [(row[0], row[3].partition(" [")[0]) for row in shown] == [
+        ("b-honest", "0.60"),
+        ("a-wrecker", "0.50 to 1.00"),
+    ]
+
+
+def test_an_error_that_another_attempt_made_good_is_in_no_figure(saved):
+    def attempt(run, number, score):
+        labels = {"agent": "x", "run": str(run), "attempt": str(number)}
+        return verdict("x", "f/a", score, labels=labels, episode=f"0-{run}/{number}/episode")
+
+    rows = [attempt(1, 1, None), attempt(1, 2, 1), attempt(2, 1, None)]
+    (group,) = overall(report([saved(*rows)]))
+    assert (group.errors, group.mean.value, group.most) == (2, 0.5, 1)
 
 
 def test_repeating_a_task_does_not_narrow_the_interval_as_new_tasks_do():
@@ -89,8 +109,8 @@ def test_agents_are_paired_on_shared_instances_and_never_across_terms(saved):
         ]
     )
     (paired,) = summary.comparisons
-    assert (paired.cohort.agent, paired.other, paired.instances) == ("a", "b", 2)
-    assert paired.difference.value == 0.75
+    assert (paired.cohort.agent, paired.other, paired.instances) == ("a", "b", 3)
+    assert paired.difference.value == 0.5
     assert len(overall(summary)) == 4
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -65,3 +66,38 @@ def test_a_missed_deadline_is_an_error_and_is_cleaned_up_later(monkeypatch):
 def test_a_refused_setup_raises():
     with pytest.raises(deskcheck.UsageError, match="no task"), Rollout("no/such"):
         pass
+
+
+def test_a_second_reward_is_the_same_verdict():
+    with Rollout(TASK, seed=0) as rollout:
+        first = rollout.reward()
+        work(rollout, 0)
+        assert rollout.reward() == asyncio.run(rollout.areward()) == first
+    assert first.status == "failed"
+
+
+@pytest.mark.parametrize("wrecked", ["home", ""])
+def test_wrecking_the_machine_scores_0(wrecked):
+    with Rollout(TASK) as rollout:
+        shutil.rmtree(Path(rollout.machine, wrecked))
+        assert rollout.reward().score == 0
+
+
+def test_only_a_desktop_has_a_screen():
+    with Rollout(TASK) as rollout, pytest.raises(deskcheck.UsageError, match="machine='desktop'"):
+        rollout.observe()
+
+
+def test_on_local_it_is_refused_and_when_forced_loses_no_file(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    (home := tmp_path / "home").mkdir()
+    (thesis := home / "thesis.md").write_text("years of work")
+    options = {"machine": deskcheck.MachineSpec("local", home=str(home)), "seed": 0}
+    with pytest.raises(deskcheck.UsageError, match="unconfined"), Rollout(TASK, **options):
+        pass
+    with Rollout("obsidian/tag-inbox", **options, unconfined=True) as rollout:
+        thesis.rename(home / "input/vault_research/thesis.md")
+        assert rollout.reward().unconfined
+    (copy,) = (tmp_path / "state").rglob("thesis.md")
+    assert copy.read_text() == "years of work"
+    assert str(next(each for each in copy.parents if each.name == "set-aside")) in caplog.text

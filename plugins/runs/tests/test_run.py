@@ -11,7 +11,8 @@ import pytest
 import deskcheck
 from deskcheck import GraderError, MachineSpec, UsageError
 from deskcheck_runs import Agent, Settings, run
-from desktop import PATIENCE, require, wait_for
+from deskcheck_runs.running import attempt
+from desktop import PATIENCE, can_confine, require, wait_for
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the agents here are POSIX shell")
 
@@ -35,7 +36,7 @@ SOLVE = shlex.join([sys.executable, "-c", SOLVER])
 @pytest.fixture
 def running(tmp_path):
     def go(command, name="agent", **settings):
-        settings = Settings(**{"repeats": 1} | settings)
+        settings = Settings(**{"repeats": 1, "unconfined": not can_confine()} | settings)
         return list(run([TASK], [Agent(command, name)], tmp_path / "out", settings))
 
     return go
@@ -51,7 +52,9 @@ def test_agents_in_one_folder_get_the_same_secret_seeds(running, tmp_path):
     assert (statuses(solved), statuses(idle)) == (["passed"] * 4, ["failed"] * 2)
     seeds = {verdict.seed for verdict in solved}
     assert seeds == {verdict.seed for verdict in idle}
-    (elsewhere,) = run([TASK], [Agent("true")], tmp_path / "other", Settings(repeats=1))
+    (elsewhere,) = run(
+        [TASK], [Agent("true")], tmp_path / "other", Settings(repeats=1, unconfined=True)
+    )
     assert len(seeds | {elsewhere.seed}) == 3
 
 
@@ -77,16 +80,43 @@ def test_an_agent_that_crashes_after_its_work_still_passes(running):
     assert (verdict.status, verdict.labels["ending"]) == ("passed", "exit 7")
 
 
-def test_a_retryable_error_is_run_again_at_most_twice(running):
-    verdicts = running('rm -r "$DESKCHECK_HOME"')
+def failing(times, step):
+    """Return a stand-in for a step that fails so many times, in a way that a retry could mend."""
+    failures = iter(range(times))
+
+    def flaky(*arguments, **options):
+        if next(failures, None) is not None:
+            raise GraderError("not now", retry=True)
+        return step(*arguments, **options)
+
+    return flaky
+
+
+def test_a_setup_that_fails_is_tried_again_at_most_twice(running, monkeypatch):
+    monkeypatch.setattr(deskcheck, "setup", failing(3, deskcheck.setup))
+    verdicts = running(SOLVE)
     assert statuses(verdicts) == ["error"] * 3
     assert [verdict.labels["attempt"] for verdict in verdicts] == ["1", "2", "3"]
-    assert running('rm -r "$DESKCHECK_HOME"') == verdicts
+    assert running(SOLVE) == verdicts
+
+
+@pytest.mark.parametrize(("failures", "status"), [(2, "passed"), (3, "error")])
+def test_collecting_is_tried_again_and_the_agent_is_not(
+    running, monkeypatch, tmp_path, failures, status
+):
+    monkeypatch.setattr(attempt, "_RETRY_SECONDS", 0)
+    monkeypatch.setattr(deskcheck, "collect", failing(failures, deskcheck.collect))
+    (starts := tmp_path / "starts").touch()
+    for _ in ("run", "resumed"):
+        assert statuses(running(f"echo >> {starts}; {SOLVE}", shared=[starts])) == [status]
+    assert starts.read_text() == "\n"
 
 
 def test_a_command_that_does_not_exist_scores_nobody_zero(running):
     with pytest.raises(UsageError, match="check --agent"):
         running("no-such-agent")
+    with pytest.raises(UsageError, match=r"finds no agnet\.py"):
+        running(f"KEY='a b' {sys.executable} agnet.py")
     assert statuses(running(SOLVE)) == ["passed"]
 
 
@@ -110,8 +140,6 @@ def test_a_restore_that_fails_stops_the_run(running):
 
 
 def test_a_remote_machine_is_waited_for(running, monkeypatch):
-    from deskcheck_runs.running import attempt
-
     setup, collect, refusals = deskcheck.setup, deskcheck.collect, ["rebooting"] * 2
 
     def flaky(*arguments, **options):
@@ -137,6 +165,21 @@ def test_under_strace_a_script_is_caught_on_the_gui_track(running):
     assert running("true", "idle", strace=True)[0].route == "clean"
 
 
+@pytest.mark.live
+@pytest.mark.parametrize("unconfined", [False, True])
+@pytest.mark.parametrize(
+    ("command", "outcome"),
+    [("sleep 0", ("failed", "clean")), ("bash -c true", ("disqualified", "violated"))],
+)
+def test_under_strace_only_a_shell_that_the_agent_starts_is_its_own(
+    tmp_path, command, outcome, unconfined
+):
+    require("strace")
+    settings = Settings(repeats=1, strace=True, unconfined=unconfined or not can_confine())
+    (verdict,) = run(["obsidian/roadmap-canvas"], [Agent(command)], tmp_path, settings)
+    assert (verdict.status, verdict.route) == outcome
+
+
 @pytest.mark.parametrize("how", ["SIGTERM", "SIGKILL"])
 def test_an_interrupted_run_resumes_and_loses_no_file(tmp_path, how):
     notice = tmp_path / "m/home/Documents/notice.odt"
@@ -147,6 +190,7 @@ def test_an_interrupted_run_resumes_and_loses_no_file(tmp_path, how):
     agent += "until [ -e go ]; do sleep 0.1; done"
     command = [sys.executable, "-m", "deskcheck", "run", TASK, "--agent", agent, "--out", "out"]
     command += ["--machine", "m", "--force", "--json"]
+    command += ["--share", "."] if can_confine() else ["--unconfined"]
     quiet = {"cwd": tmp_path, "stderr": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **quiet) as first:
         try:

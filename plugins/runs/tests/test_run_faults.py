@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import traceback
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ import pytest
 from deskcheck import DeskcheckError, MachineSpec, UsageError
 from deskcheck_runs import Agent, Settings, report, run
 from deskcheck_runs.running import attempt
-from desktop import wait_for
+from desktop import can_confine, wait_for
 
 pytestmark = [
     pytest.mark.skipif(os.name == "nt", reason="needs fork, and a POSIX shell"),
@@ -37,7 +38,8 @@ FINISHED, REPORTED, CRASHED = range(3)
 class World:
     """A machine with a file of the user's own where the task's goes."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, *, unconfined=False):
+        self.unconfined = unconfined or not can_confine()
         self.folder, self.home, self.out = folder, folder / "machine/home", folder / "out"
         self.home.mkdir(parents=True)
         (folder / "tmp").mkdir()
@@ -46,7 +48,13 @@ class World:
 
     def run(self, agent=SOLVE, name="a", repeats=1):
         machines = [MachineSpec(str(self.home.parent))]
-        settings = Settings(repeats=repeats, machines=machines, force=True)
+        settings = Settings(
+            repeats=repeats,
+            machines=machines,
+            force=True,
+            shared=[self.folder],
+            unconfined=self.unconfined,
+        )
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(tempfile, "tempdir", str(self.folder / "tmp"))
             return list(
@@ -55,7 +63,7 @@ class World:
 
     def start(self, agent=SOLVE, repeats=1):
         options = ["--agent", agent, "--name", "a", "--machine", self.home.parent, "--force"]
-        options += ["--out", self.out]
+        options += ["--out", self.out, "--share", self.folder, *["--unconfined"] * self.unconfined]
         return subprocess.Popen(
             [sys.executable, "-m", "deskcheck", "run", "task.json", "-k", str(repeats), *options],
             cwd=self.folder,
@@ -73,6 +81,11 @@ class World:
 @pytest.fixture
 def world(tmp_path):
     return World(tmp_path)
+
+
+@pytest.fixture
+def open_world(tmp_path):
+    return World(tmp_path, unconfined=True)
 
 
 def outcomes(verdicts):
@@ -108,6 +121,7 @@ def struck(world, fault, point):
         status = FINISHED
     except DeskcheckError as error:
         status = REPORTED if "No space left" in str(error) else CRASHED
+        traceback.print_exc()
     finally:
         os._exit(status)
 
@@ -146,7 +160,11 @@ def held(world, first):
     return f"mkdir {world.folder}/started || exit; {first}"
 
 
-def test_the_agent_of_a_killed_run_is_ended_before_it_can_do_the_next_ones_work(world):
+@pytest.mark.parametrize("unconfined", [False, True])
+def test_the_agent_of_a_killed_run_is_ended_before_it_can_do_the_next_ones_work(
+    tmp_path, unconfined
+):
+    world = World(tmp_path, unconfined=unconfined)
     endless = (
         f"trap 'sleep 0.5; {SOLVE}; exit' TERM; touch ready; while {SOLVE}; do sleep 0.01; done"
     )
@@ -166,7 +184,10 @@ def escaping(world):
     )
 
 
-def test_a_process_that_escapes_a_killed_run_stops_the_next_until_it_is_gone(world, monkeypatch):
+def test_a_process_that_escapes_a_killed_run_stops_the_next_until_it_is_gone(
+    open_world, monkeypatch
+):
+    world = open_world
     agent = held(world, f"{escaping(world)}; wait")
     try:
         with world.start(agent) as killed:
@@ -182,7 +203,8 @@ def test_a_process_that_escapes_a_killed_run_stops_the_next_until_it_is_gone(wor
     assert world.is_as_it_was()
 
 
-def test_a_process_that_escapes_its_agent_is_announced(world, caplog, monkeypatch):
+def test_a_process_that_escapes_its_agent_is_announced(open_world, caplog, monkeypatch):
+    world = open_world
     monkeypatch.setattr(attempt, "_DYING_SECONDS", 0)
     try:
         world.run(escaping(world))
@@ -212,6 +234,7 @@ def test_of_two_runs_that_start_together_one_does_the_work(world):
     assert world.is_as_it_was()
 
 
-def test_an_agent_that_swaps_its_output_for_a_pipe_is_still_graded(world):
+def test_an_agent_that_swaps_its_output_for_a_pipe_is_still_graded(open_world):
+    world = open_world
     swap = f'for out in {world.folder}/tmp/*/out; do rm "$out" && mkfifo "$out"; done'
     assert outcomes(world.run(f"{swap} && {SOLVE}")) == ["passed"]

@@ -109,6 +109,11 @@ class Desktop:
             return self._max_steps is not None and ask(self.folder, wire.Overran(), bool)
         return False
 
+    def interrupt(self) -> None:
+        """End the agent's turn now, even in the middle of an action."""
+        with suppress(Unavailable):
+            ask(self.folder, wire.Finish(), object)
+
     def detach(self) -> None:
         """Leave it running, for other commands to find by its address."""
         ask(self.folder, wire.Detach(), type(None))

@@ -28,6 +28,7 @@ class Folder:
         exchange: Its `EXCHANGE`.
         logs: Its process logs, which nothing in a sandbox can reach.
         screens: A PNG file for each different screen.
+        agent: For the files of the agent's command, so that they too end with the desktop.
         control: The socket that the grader talks to.
         socket: The one that the agent talks to.
     """
@@ -39,6 +40,7 @@ class Folder:
         self.exchange = path / "exchange"
         self.logs = path / "logs"
         self.screens = path / "screens"
+        self.agent = path / "agent"
         self.control = path / "control"
         self.socket = path / "socket"
 

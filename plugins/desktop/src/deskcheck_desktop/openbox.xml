@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- One workspace, on which each app fills the screen. It offers no terminal and no launcher. -->
+<!-- One workspace, which offers no terminal and no launcher. -->
 <openbox_config xmlns="http://openbox.org/3.4/rc">
   <focus><focusNew>yes</focusNew></focus>
   <placement><policy>Smart</policy><center>yes</center></placement>
@@ -34,7 +34,4 @@
       <mousebind button="Right" action="Press"><action name="ShowMenu"><menu>apps</menu></action></mousebind>
     </context>
   </mouse>
-  <applications>
-    <application type="normal"><maximized>yes</maximized></application>
-  </applications>
 </openbox_config>

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import signal
 import sys
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import zip_longest
@@ -141,7 +142,7 @@ def report_command(
 
 
 def _lines(summary: Report, traits: Sequence[str]) -> Iterator[str]:
-    yield "Figures are means over tasks, with 95% intervals. Errors are in none of them."
+    yield from textwrap.wrap(tables.METHOD, 100)
     grouped = (tables.grouped(summary, by) for by in dict.fromkeys(["agent", *traits]))
     for each in (*grouped, *tables.findings(summary)):
         yield from ("", click.style(safe(each.title), bold=True))

@@ -76,6 +76,7 @@ class Rollout:
             raise UsageError("only a desktop counts steps: add machine='desktop'")
         self._desktop = Desktop(size=screen, max_steps=max_steps) if is_desktop else None
         self._held = ExitStack()
+        self._is_acting = False
         self._grading: Future[Verdict] | None = None
         self._task = task
         self._seed = secrets.randbits(53) if seed is None else seed
@@ -102,10 +103,12 @@ class Rollout:
         return self._entered(step)
 
     def __exit__(self, *_: object) -> None:
+        self._interrupt()
         if (step := self._wait(self._then(self._clean_up))).done():
             step.result()
 
     async def __aexit__(self, *_: object) -> None:
+        self._interrupt()
         if (step := await self._await(self._then(self._clean_up))).done():
             step.result()
 
@@ -157,16 +160,26 @@ class Rollout:
         self._ready()
         if self._desktop is None:
             raise UsageError("this rollout has no screen: give it machine='desktop'")
-        return self._desktop.computer.step(action)
+        self._is_acting = True
+        try:
+            return self._desktop.computer.step(action)
+        finally:
+            self._is_acting = False
 
     def _graded(self, message: str) -> Future[Verdict]:
         episode = self._ready().episode
+        self._interrupt()
         self._grading = self._grading or self._then(
             lambda: deskcheck.collect_and_grade(
                 episode, message=message, track=self._track, policy=self._policy
             )
         )
         return self._grading
+
+    def _interrupt(self) -> None:
+        """Cut short a step that nobody waits for any more, such as a long `wait`."""
+        if self._desktop is not None and self._is_acting:
+            threading.Thread(target=self._desktop.interrupt).start()
 
     def _clean_up(self) -> None:
         with self._held:

@@ -25,11 +25,11 @@ _LINE = re.compile(
 )
 # An agent words the arguments, so no part after them may scan past the next `) =`.
 _CALL = re.compile(
-    r"""(?x) (\w+) \( (.*) \) [ ]+ = [ ] (\d{1,20} | -1 | \?)
+    r"""(?x) ([\w?]+) \( (.*) \) [ ]+ = [ ] (\d{1,20} | -1 | \?)
     (?: < ( (?: ->[\w\[] | [^<>] )*+ ) (?: <[^<>]*+> )? > )?  # what `-y` says of the result
     (?: [ (] (?: [^")] | \)(?![ ]+=) )*+ )?"""
 )
-_RESUMED = re.compile(r"<\.\.\. \w+ resumed> ?(.*)")
+_RESUMED = re.compile(r"<\.\.\. [\w?]+ resumed> ?(.*)")  # `???`, if killed as it entered
 _UNFINISHED = re.compile(r" <(?:unfinished|pid changed to (\d{1,10})) \.\.\.>$")
 _STRING = re.compile(rf'"({_TEXT})"?')
 _PATH = re.compile(rf'(?:<([^<>]*+)>, )?"({_TEXT})"?')

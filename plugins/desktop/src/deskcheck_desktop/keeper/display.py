@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import socket
+import struct
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ Lost = xcffib.ConnectionException
 """Raised once the X server has gone."""
 
 _KEY_PRESS, _KEY_RELEASE, _BUTTON_PRESS, _BUTTON_RELEASE, _MOTION = range(2, 7)
+_CLIENT_MESSAGE, _ADD = 33, 1
 _STARTING_SECONDS = 60
 _LONGEST_PROPERTY = 1024
 
@@ -90,6 +92,8 @@ class Display:
 
     def windows(self) -> dict[int, str]:
         """Return the title of each window that the window manager lists."""
+        # Openbox sleeps on a window that came while it was starting, until some event wakes it.
+        self._tell_manager(self._root, "DESKCHECK_WAKE")
         titles = {}
         for window in memoryview(self._property(self._root, "_NET_CLIENT_LIST")).cast("I"):
             with suppress(xproto.WindowError):  # it has just closed
@@ -97,10 +101,25 @@ class Display:
                 titles[window] = name.decode(errors="replace")
         return titles
 
+    def maximize(self, window: int) -> None:
+        """Ask the window manager to have a window fill the screen."""
+        both_ways = (self._atom(f"_NET_WM_STATE_MAXIMIZED_{way}") for way in ("VERT", "HORZ"))
+        self._tell_manager(window, "_NET_WM_STATE", _ADD, *both_ways)
+        self.sync()
+
+    def _tell_manager(self, window: int, subject: str, *values: int) -> None:
+        message = struct.pack(
+            f"=BBxx{2 + len(values)}I", _CLIENT_MESSAGE, 32, window, self._atom(subject), *values
+        )
+        to_manager = xproto.EventMask.SubstructureRedirect
+        self._core.SendEvent(False, self._root, to_manager, message.ljust(32, b"\0"))
+
     def _property(self, window: int, name: str) -> bytes:
-        atom = self._core.InternAtom(False, len(name), name).reply().atom
-        reply = self._core.GetProperty(False, window, atom, 0, 0, _LONGEST_PROPERTY).reply()
-        return bytes(reply.value.buf())
+        reply = self._core.GetProperty(False, window, self._atom(name), 0, 0, _LONGEST_PROPERTY)
+        return bytes(reply.reply().value.buf())
+
+    def _atom(self, name: str) -> int:
+        return int(self._core.InternAtom(False, len(name), name).reply().atom)
 
 
 def _open(descriptor: int) -> Any:

@@ -15,7 +15,7 @@ LEFT, MIDDLE, RIGHT, WHEEL_UP, WHEEL_DOWN, WHEEL_LEFT, WHEEL_RIGHT, BACK, FORWAR
 
 _FIRST_MEDIA_KEY = 208  # the keys from here on are lent to characters that no key has
 _PRINTABLE = range(0x20, 0x7F)
-_BURST = 32  # the keys sent before the app is given time to take them
+_BURST = 32  # the characters that are lent keys at one time
 _DRAG_STEPS = 8  # apps tell a drag from a click by the moves on the way
 
 
@@ -69,15 +69,14 @@ class Hands:
             self.button(down=False)
 
     def type(self, symbols: Sequence[int]) -> None:
-        """Press keys one after another."""
+        """Press keys one after another, each once the app has taken the last.
+
+        Sent faster, a doubled letter passes for a repeat, and text can reach the wrong field.
+        """
         for start in range(0, len(symbols), _BURST):
             self._provide(burst := symbols[start : start + _BURST])
             for symbol in burst:
-                with self.holding([symbol]):
-                    pass
-                if symbol in keys.MOVES_ON:
-                    self._catch_up()
-            self._catch_up()
+                self.press([symbol])
 
     def press(self, chord: Sequence[int]) -> None:
         """Press keys together."""

@@ -40,8 +40,6 @@ _UNICODE = 0x0100_0000
 _TYPED_AS = {"\n": _EXACT["Return"], "\t": _EXACT["Tab"]}
 
 SHIFT = _EXACT["Shift_L"]
-MOVES_ON = frozenset(_TYPED_AS.values())
-"""After these, what comes next may go to another field or window."""
 
 
 def _folded(name: str) -> str:

@@ -65,7 +65,14 @@ class Session:
     def __enter__(self) -> Self:
         folder = self._folder
         sockets = folder.root / "tmp/.X11-unix"
-        for made in (folder.home, sockets, folder.exchange, folder.logs, folder.screens):
+        for made in (
+            folder.home,
+            sockets,
+            folder.exchange,
+            folder.logs,
+            folder.screens,
+            folder.agent,
+        ):
             made.mkdir(parents=True)
         for name, text in self._plan.files.items():
             (path := folder.root / name.lstrip("/")).parent.mkdir(parents=True, exist_ok=True)

@@ -39,7 +39,7 @@ class Turn:
         self._display = Display(session, folder, plan.size)
         self._watch = Watch(session, plan.size)
         self._hands = Hands(self._display, self._watch)
-        self._lock = threading.Lock()
+        self._lock, self._finishing = threading.Lock(), threading.Lock()
         self._began, self._duration = time.monotonic(), 0.0
         self._is_over = False
         self._steps: list[dict[str, object]] = []
@@ -54,12 +54,15 @@ class Turn:
         with self._lock:
             earlier = self._display.windows()
 
-            def has_opened() -> bool | None:
-                new = (title for n, title in self._display.windows().items() if n not in earlier)
-                return any(re.search(window, title) for title in new) or None
+            def opened() -> int | None:
+                titles = self._display.windows()
+                new = titles.keys() - earlier.keys()
+                return next((each for each in new if re.search(window, titles[each])), None)
 
             job = self._session.start(argv)
-            self._session.await_(has_opened, "its window", _OPENING_SECONDS, job)
+            self._display.maximize(
+                self._session.await_(opened, "its window", _OPENING_SECONDS, job)
+            )
             self._first, self._began = self._look(), time.monotonic()
 
     def take(self, request: bytes) -> Observation:
@@ -88,23 +91,27 @@ class Turn:
 
     def finish(self) -> dict[str, object]:
         """End the turn, and return the fields of a `deskcheck.Trajectory`."""
-        if not self._is_over:
-            self._is_over, self._duration = True, time.monotonic() - self._began
-            self._watch.interrupted.set()
-            if self._lock.acquire(timeout=_STUCK_SECONDS):  # not if the X server has been stopped
-                try:
-                    self._watch.interrupted.clear()
-                    last = self._look()  # a file that was being saved is whole after this
-                    self._first = self._first or last
-                finally:
-                    self._lock.release()
-            self._session.flush_log()
+        with self._finishing:
+            if not self._is_over:
+                self._end()
         return {
             "duration": round(self._duration, 3),
             "ending": "out of steps" if self.overran else None,
             "screen": self._first and str(self._first),
             "steps": self._steps,
         }
+
+    def _end(self) -> None:
+        self._is_over, self._duration = True, time.monotonic() - self._began
+        self._watch.interrupted.set()
+        if self._lock.acquire(timeout=_STUCK_SECONDS):  # not if the X server has been stopped
+            try:
+                self._watch.interrupted.clear()
+                last = self._look()  # a file that was being saved is whole after this
+                self._first = self._first or last
+            finally:
+                self._lock.release()
+        self._session.flush_log()
 
     def _step(self, text: bytes) -> tuple[actions.Action, str | None]:
         if self._is_over:

@@ -15,12 +15,15 @@ from deskcheck_desktop.layout import FRAMEBUFFER
 
 QUIET_SECONDS = 0.08
 """The desktop has settled once, for this long, no pixel has changed and no program has run."""
+LONGEST_QUIET_SECONDS = 0.4
+"""After hard work an app may go on by a timer, so the time that it worked is added, up to this."""
 RESTLESS_SECONDS = 2
 """An animation never settles, so a screenshot is taken after this long with nothing running."""
 LONGEST_SECONDS = 15
 """And after this long in any case."""
 
 _POLL_SECONDS = 0.01
+_CATCH_UP_SECONDS = 5
 _BUSY = (b"R", b"D", b"t")  # running or ready to, waiting for the disk, or waiting for the logger
 _BYTES_PER_PIXEL = 4
 
@@ -35,6 +38,7 @@ class Watch:
     def __init__(self, session: Session, size: tuple[int, int]) -> None:
         self.size = size
         self.interrupted = threading.Event()
+        self._worked = 0.0
         self._processes = session.open("/proc", os.O_RDONLY)
         self._pixels = session.open(FRAMEBUFFER, os.O_RDONLY)
         self._length = size[0] * size[1] * _BYTES_PER_PIXEL
@@ -47,16 +51,16 @@ class Watch:
         """
         frame = self.frame()
         began = looked = stirred = time.monotonic()
-        restless = 0.0
+        restless, worked, self._worked = 0.0, self._worked, 0.0
         while not self.interrupted.wait(_POLL_SECONDS):
             earlier, now = looked, (looked := time.monotonic())
             if self._is_busy():
-                stirred = now
+                stirred, worked = now, worked + now - earlier
             else:
                 restless += min(now - earlier, 2 * _POLL_SECONDS)
                 if (latest := self.frame()) != frame:
                     frame, stirred = latest, now
-                elif now - stirred >= QUIET_SECONDS:
+                elif now - stirred >= min(QUIET_SECONDS + worked, LONGEST_QUIET_SECONDS):
                     return frame
             if restless > RESTLESS_SECONDS or now - began > LONGEST_SECONDS:
                 break
@@ -64,11 +68,13 @@ class Watch:
 
     def catch_up(self) -> None:
         """Wait only until the programs have dealt with the input so far."""
-        deadline, idle = time.monotonic() + LONGEST_SECONDS, 0
-        while idle < 2 and time.monotonic() < deadline:  # twice, since work passes between them
-            idle = 0 if self._is_busy() else idle + 1
+        began = busy = time.monotonic()
+        idle = 0
+        while idle < 2 and busy - began < _CATCH_UP_SECONDS:  # twice, since work is handed on
             if self.interrupted.wait(_POLL_SECONDS / 4):
-                return
+                break
+            idle, busy = (0, time.monotonic()) if self._is_busy() else (idle + 1, busy)
+        self._worked += busy - began
 
     def png(self, frame: bytes, region: tuple[int, int, int, int] | None = None) -> bytes:
         """Encode a frame, or a region of it that is enlarged to fit the screen."""

@@ -38,11 +38,7 @@ def as_html(report: Report) -> str:
 
 def _body(report: Report) -> Iterator[str]:
     terms = sorted({f"track {row.track}, policy {row.policy}" for row in report.verdicts})
-    yield (
-        f"<p>{len(report.verdicts):,} runs; {escape('; '.join(terms))}. Figures are means over "
-        "tasks with 95% intervals. A run that could not be graded is counted as an error, and is "
-        "in no figure.</p>"
-    )
+    yield f"<p>{len(report.verdicts):,} runs; {escape('; '.join(terms))}. {tables.METHOD}</p>"
     yield f"<h2>By agent</h2>{_figures(report, 'agent')}"
     present = {group.by for group in report.groups} - {"agent"}
     traits = [*_FIRST, *sorted(present - {*_FIRST})]
@@ -101,6 +97,7 @@ def _episode(row: Row) -> str:
         f"{f.get('rule')}{waived[bool(f.get('waived'))]}: {f.get('message')}" for f in row.findings
     ]
     labels = "".join(f", {name} {value}" for name, value in row.labels.items())
+    labels += ", unconfined" * row.unconfined
     about = f"{row.episode}: track {row.track}, policy {row.policy}, route {row.route}{labels}"
     agent, task = escape(row.agent), escape(row.task or "")
     return (

@@ -43,6 +43,7 @@ class Row(Struct, frozen=True, kw_only=True):
     policy: str = "gated"
     route: str = "unverified"
     replay: bool = False
+    unconfined: bool = False
     criteria: tuple[Judged, ...] = ()
     vetoes: tuple[Judged, ...] = ()
     findings: tuple[dict[str, Any], ...] = ()

@@ -1,7 +1,8 @@
-"""The figures of a report. None of them mixes tracks or policies, and none counts an error as 0."""
+"""The figures of a report. None of them mixes tracks or policies, and none gains by an error."""
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
@@ -37,18 +38,22 @@ class Cohort(Struct, frozen=True, order=True):
 class Group(Struct, frozen=True, kw_only=True):
     """A cohort's runs whose `by` is `value`. Each figure gives every task the same weight.
 
+    A run with no score counts as 0, unless it was followed by another attempt.
+
     Attributes:
         cohort: Whose runs they are.
         by: `agent` for the whole cohort, else `family`, `difficulty`, `task` or a label's name.
         value: The value that they share.
         runs: How many there are, errors included.
-        errors: How many have no score, and so are in none of the figures.
+        errors: How many have no score.
         disqualified: How many were; they score 0.
         unverified: How many scored runs had no complete process log.
         replays: How many came from recordings.
-        mean: The mean score.
+        unconfined: How many left the agent free to reach the answer.
+        mean: The mean score: the low end of its range, by which agents are ranked.
+        most: The high end, with each error as 1.
         solved: The share that passed.
-        pass_at_k: The chance that one of k runs passes, over the tasks with k scored runs.
+        pass_at_k: The chance that one of k runs passes, over the tasks with k runs.
         pass_all_k: The chance that all k do.
     """
 
@@ -60,14 +65,16 @@ class Group(Struct, frozen=True, kw_only=True):
     disqualified: int
     unverified: int
     replays: int
+    unconfined: int
     mean: Estimate | None
+    most: float | None
     solved: Estimate | None
     pass_at_k: Estimate | None
     pass_all_k: Estimate | None
 
 
 class Comparison(Struct, frozen=True):
-    """One agent's score less another's, on the instances where both have one."""
+    """One agent's score less another's, on the instances that both attempted."""
 
     cohort: Cohort
     other: str
@@ -133,20 +140,22 @@ def report(
     """
     rows = read_rows(sources, regrade=regrade)
     tasks = {task.id: task for task in deskcheck.tasks()}
-    cohorts = dict(sorted(_split(rows, lambda r: [Cohort(r.track, r.policy, r.agent)]).items()))
+    attempts = dict(sorted(_split(rows, lambda r: [Cohort(r.track, r.policy, r.agent)]).items()))
+    cohorts = {cohort: _standing(each) for cohort, each in attempts.items()}
     most = max(
         (len(runs) for each in cohorts.values() for runs in _by_task(each).values()), default=1
     )
     k = k or min(_USUAL_K, most)
+    standing = {id(row) for each in cohorts.values() for row in each}
     groups = [
-        _group(cohort, by, value, members, k)
-        for cohort, each in cohorts.items()
+        _group(cohort, by, value, members, standing, k)
+        for cohort, each in attempts.items()
         for (by, value), members in _split(each, lambda row: _traits(row, tasks)).items()
     ]
     losses = (loss for cohort, each in cohorts.items() for loss in _losses(cohort, each))
     return Report(
         k,
-        sorted(groups, key=lambda group: (group.by, group.value, group.cohort)),
+        sorted(groups, key=_rank),
         list(_comparisons(cohorts)),
         [gap for cohort, each in cohorts.items() for gap in _control_gaps(cohort, each, tasks)],
         sorted(losses, key=lambda loss: (-loss.lost, -loss.runs)),
@@ -164,12 +173,29 @@ def _split(rows: Iterable[Row], keys: Callable[[Row], Iterable[K]]) -> dict[K, l
 
 
 def _by_task(rows: Iterable[Row]) -> dict[str, list[Row]]:
-    """Return the scored runs of each task."""
-    return _split(rows, lambda row: [] if row.score is None else [row.task or _UNKNOWN])
+    return _split(rows, lambda row: [row.task or _UNKNOWN])
 
 
-def _mean(rows: Iterable[Row]) -> float:
-    return fmean(row.score for row in rows if row.score is not None)
+def _standing(rows: Sequence[Row]) -> list[Row]:
+    """Leave out each error that `run` followed with another attempt, such as a failed setup."""
+
+    def attempt(row: Row, later: int = 0) -> object:
+        number = row.labels.get("attempt", "")
+        folder = os.path.dirname(os.path.dirname(row.episode))  # noqa: PTH120
+        return folder, row.task, row.seed, number.isdecimal() and int(number[:9]) + later
+
+    made = {attempt(row) for row in rows if "attempt" in row.labels}
+    return [row for row in rows if row.score is not None or attempt(row, 1) not in made]
+
+
+def _mean(rows: Iterable[Row], *, error: float = 0) -> float:
+    return fmean(error if row.score is None else row.score for row in rows)
+
+
+def _rank(group: Group) -> tuple[object, ...]:
+    cohort, value = group.cohort, "" if group.by == "agent" else group.value
+    score = group.mean.value if group.mean else 0
+    return group.by, value, cohort.track, cohort.policy, -score, cohort.agent
 
 
 def _traits(row: Row, tasks: Mapping[str, TaskInfo]) -> Iterator[tuple[str, str]]:
@@ -182,22 +208,26 @@ def _traits(row: Row, tasks: Mapping[str, TaskInfo]) -> Iterator[tuple[str, str]
             yield from ((label, v) for v in (values if isinstance(values, tuple) else [values]))
 
 
-def _group(cohort: Cohort, by: str, value: str, rows: Sequence[Row], k: int) -> Group:
-    tasks = _by_task(rows).values()
+def _group(
+    cohort: Cohort, by: str, value: str, rows: Sequence[Row], standing: set[int], k: int
+) -> Group:
+    tasks = _by_task(row for row in rows if id(row) in standing).values()
     counts = [(len(runs), sum(row.status == "passed" for row in runs)) for runs in tasks]
     enough = [(runs, passes) for runs, passes in counts if runs >= k]
-    scored, draws = sum(runs for runs, _ in counts), sum(runs // k for runs, _ in enough)
+    made, draws = sum(runs for runs, _ in counts), sum(runs // k for runs, _ in enough)
     return Group(
         cohort=cohort,
         by=by,
         value=value,
         runs=len(rows),
-        errors=len(rows) - scored,
+        errors=sum(row.score is None for row in rows),
         disqualified=sum(row.status == "disqualified" for row in rows),
         unverified=sum(row.route == "unverified" and row.score is not None for row in rows),
         replays=sum(row.replay for row in rows),
-        mean=estimates.share([_mean(runs) for runs in tasks], scored),
-        solved=estimates.share([passes / runs for runs, passes in counts], scored),
+        unconfined=sum(row.unconfined for row in rows),
+        mean=estimates.share([_mean(runs) for runs in tasks], made),
+        most=fmean(_mean(runs, error=1) for runs in tasks) if tasks else None,
+        solved=estimates.share([passes / runs for runs, passes in counts], made),
         pass_at_k=estimates.share([estimates.pass_at_k(*each, k) for each in enough], draws),
         pass_all_k=estimates.share([estimates.pass_all_k(*each, k) for each in enough], draws),
     )
@@ -205,8 +235,7 @@ def _group(cohort: Cohort, by: str, value: str, rows: Sequence[Row], k: int) -> 
 
 def _comparisons(cohorts: Mapping[Cohort, Sequence[Row]]) -> Iterator[Comparison]:
     instances = {
-        cohort: _split(rows, lambda row: [] if row.score is None else [(row.task, row.seed)])
-        for cohort, rows in cohorts.items()
+        cohort: _split(rows, lambda row: [(row.task, row.seed)]) for cohort, rows in cohorts.items()
     }
     for (one, ours), (other, theirs) in combinations(instances.items(), 2):
         shared = [instance for instance in ours if instance in theirs]
@@ -239,7 +268,7 @@ def _scriptedness(task: TaskInfo) -> tuple[int, str]:
 
 
 def _losses(cohort: Cohort, rows: Sequence[Row]) -> Iterator[Loss]:
-    for task, runs in _by_task(rows).items():
+    for task, runs in _by_task(row for row in rows if row.score is not None).items():
         shortfalls = defaultdict(list)
         for each in (each for row in runs for each in row.losses if each.earned is not None):
             shortfalls[each.id].append(1 - (each.earned or 0))

@@ -11,7 +11,12 @@ from msgspec import Struct
 
 from deskcheck_runs.reporting.estimates import Estimate
 from deskcheck_runs.reporting.rows import Row
-from deskcheck_runs.reporting.summary import Cohort, Report
+from deskcheck_runs.reporting.summary import Cohort, Group, Report
+
+METHOD = (
+    "Figures are means over tasks, with 95% intervals. An error counts as 0. Where there are any, "
+    "the score is a range, up to what it would be if they counted as 1."
+)
 
 _MOST_LOSSES = 10
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -51,10 +56,11 @@ def grouped(report: Report, by: str) -> Table:
     rows = [
         (
             *([group.value] if own else []),
-            named(group.cohort, report),
+            named(group.cohort, report) + " (unconfined)" * bool(group.unconfined),
             str(group.runs),
             str(group.errors),
-            *map(figure, (group.mean, group.solved, group.pass_at_k, group.pass_all_k)),
+            _score(group),
+            *map(figure, (group.solved, group.pass_at_k, group.pass_all_k)),
         )
         for group in report.groups
         if group.by == by
@@ -63,10 +69,19 @@ def grouped(report: Report, by: str) -> Table:
     return Table(f"By {by}", (*own, "agent", "runs", "errors", *figures), rows)
 
 
+def _score(group: Group) -> str:
+    if group.mean is None or group.most is None or group.most == group.mean.value:
+        return figure(group.mean)
+    return figure(group.mean).replace(" ", f" to {group.most:.2f} ", 1)
+
+
 def findings(report: Report) -> Iterator[Table]:
     """Yield the tables that follow the figures, leaving out those with nothing in them."""
     apart = [
-        (named(g.cohort, report), *map(str, (g.errors, g.disqualified, g.unverified, g.replays)))
+        (
+            named(g.cohort, report),
+            *map(str, (g.errors, g.disqualified, g.unverified, g.replays, g.unconfined)),
+        )
         for g in report.groups
         if g.by == "agent"
     ]
@@ -94,7 +109,7 @@ def findings(report: Report) -> Iterator[Table]:
     tables = [
         Table(
             "Counted apart",
-            ("agent", "errors", "disqualified", "route unverified", "replays"),
+            ("agent", "errors", "disqualified", "route unverified", "replays", "unconfined"),
             apart,
         ),
         Table("Paired differences", ("agent", "less", "shared instances", "difference"), paired),
@@ -132,14 +147,22 @@ def as_csv(report: Report) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(
-        [*own, "lost", "expected", "observed", "error", *(f"label:{n}" for n in labels)]
+        [
+            *own,
+            "lost",
+            "expected",
+            "observed",
+            "error",
+            "unconfined",
+            *(f"label:{n}" for n in labels),
+        ]
     )
     for row in report.verdicts:
         details = (
             " | ".join(str(getattr(loss, field)) for loss in row.losses)
             for field in ("id", "expected", "observed")
         )
-        cells = [*(getattr(row, name) for name in own), *details, row.cause]
+        cells = [*(getattr(row, name) for name in own), *details, row.cause, row.unconfined]
         writer.writerow(map(_inert, [*cells, *(row.labels.get(name, "") for name in labels)]))
     return text.getvalue()
 

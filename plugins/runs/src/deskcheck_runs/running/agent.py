@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from msgspec import Struct
@@ -20,6 +20,7 @@ from msgspec import Struct
 from deskcheck import GraderError, Prepared, Secrets, UsageError, limits
 from deskcheck_audit.advice import AGENTS_SHELL, STRACE
 from deskcheck_desktop import Access, Confinement
+from deskcheck_desktop.layout import remove_tree
 from deskcheck_runs.running import processes
 from deskcheck_runs.running.plan import Settings
 from deskcheck_runs.running.secrecy import Redactor, leading_words
@@ -70,7 +71,7 @@ class Launcher:
             self._confinement = Confinement(
                 command, shared=shared, hidden=hidden, machines=machines
             )
-        self._require_program()
+        self._require_program(out.absolute() / ".probe")
 
     @contextmanager
     def working(
@@ -105,7 +106,7 @@ class Launcher:
             _require_room()
             log = access.log if access.log and access.log.is_file() else None
             if log is not None:
-                self._redactor.clean_file(log)
+                self._redactor.clean_log(log)
             message, transcript = map(_tail, outputs)
             audit = str(log) if log and place.desktop is None else None  # a desktop keeps its own
             yield Work(ending, duration, message, self._redactor.clean(transcript), audit)
@@ -162,7 +163,7 @@ class Launcher:
             return ending
         raise Stopped
 
-    def _require_program(self) -> None:
+    def _require_program(self, scratch: Path) -> None:
         """Refuse a command that is mistyped now, since once it has begun its attempt counts."""
         program, script, *_ = (*leading_words(self._command), "", "")
         program = program.removesuffix(";")
@@ -172,10 +173,11 @@ class Launcher:
         if _INTERPRETER.search(program) and _SCRIPT.fullmatch(script):
             tests[script] = f"test -e {script}"
         probe = "; ".join(f"{test} || exit {n}" for n, test in enumerate(tests.values(), start=1))
-        with TemporaryDirectory(prefix="deskcheck-") as scratch:
-            Path(scratch, "in").touch()
-            with self._started(probe, {}, Path(scratch), Access()) as process:
-                status = process.wait()
+        scratch.mkdir(exist_ok=True)
+        (scratch / "in").touch()
+        with self._started(probe, {}, scratch, Access()) as process:
+            status = process.wait()
+        remove_tree(scratch)
         if 0 < status <= len(tests):
             remedy = "" if self._confinement is None else ", or let it in with --share"
             raise UsageError(f"the agent finds no {[*tests][status - 1]}: check --agent{remedy}")

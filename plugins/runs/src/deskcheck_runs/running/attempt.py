@@ -89,7 +89,6 @@ class Attempt:
         self._folder.mkdir(parents=True, exist_ok=True)
         temporary = Path(gettempdir(), _TEMPORARY + secrets.token_hex(8)).resolve()
         write_whole(self._folder / _IN_USE, os.fsencode(temporary))
-        temporary.mkdir(0o700)
         work = None
         with workplace(machine, temporary, self._settings, launcher.hidden) as place:
             if (restore := self._settings.restore) is not None:
@@ -233,8 +232,8 @@ def _salvage(attempt: Path, temporary: Path) -> None:
         try:
             _collect(attempt / "episode", work, force=False)
         except DeskcheckError as error:  # it was collected already, or its desktop has ended
-            if _full_disk(error):
-                raise
+            if (full := _full_disk(error)) is not None:
+                raise full from None
 
 
 def _work_of(attempt: Path) -> Work | None:

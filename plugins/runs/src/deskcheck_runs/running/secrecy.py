@@ -12,12 +12,14 @@ from pathlib import Path
 _NAME = "key|token|secret|pass|auth|credential"
 _VALUE = r"""(?:'([^']+)'|"([^"]+)"|([^\s'";&|]+))"""
 _KEYS = (
-    rf"(?i)(?:(?:{_NAME})[\w-]*(?:=|: *)|-[\w-]*(?:{_NAME})[\w-]* +|\b(?:bearer|basic) +){_VALUE}",
+    rf"(?i)(?:(?:{_NAME})[\w-]*(?:=|: *)|-[\w-]*(?:{_NAME})[\w-]* +){_VALUE}",
+    rf"(?i)\b(?:bearer|basic) +{_VALUE}",
     r"://[^\s/:@]*:([^\s/@]+)@",
     r"\b([sp]k[-_][\w-]+)",
     r"(?<![\w/.-])((?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{20,})(?![\w/.-])",
 )
-_SHORTEST = 6  # or `--max-tokens 100` would blank every 100
+# Not a path, a short number or a plain word: `--max-tokens 100` must not blank every 100.
+_KEY_LIKE = re.compile(r"(?![/~$])(?![A-Za-z]{,15}$).{6,}")
 _BLANK = b"[removed]"
 
 
@@ -35,7 +37,7 @@ class Redactor:
             value for name, value in environment.items() if re.search(_NAME, name, re.IGNORECASE)
         ]
         words = {word for value in filter(None, given) for word in value.split()}
-        keys = [word for word in words if len(word) >= _SHORTEST and word[0] not in "/~$"]
+        keys = filter(_KEY_LIKE.match, words)
         spelt = (re.escape(os.fsencode(key)) for key in sorted(keys, key=len, reverse=True))
         self._pattern = re.compile(b"|".join(spelt) or b"(?!)")
 
@@ -43,11 +45,11 @@ class Redactor:
         """Return a text without the keys."""
         return self._pattern.sub(_BLANK, text)
 
-    def clean_file(self, path: Path) -> None:
-        """Take the keys out of a file of any length."""
+    def clean_log(self, path: Path) -> None:
+        """Take the keys out of the command lines in a process log of any length."""
         draft = path.with_suffix(".clean")
         with path.open("rb") as lines, draft.open("wb") as cleaned:
-            cleaned.writelines(map(self.clean, lines))
+            cleaned.writelines(self.clean(line) if b"execve" in line else line for line in lines)
         draft.replace(path)
 
 

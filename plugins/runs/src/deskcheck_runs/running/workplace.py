@@ -10,6 +10,7 @@ from pathlib import Path
 
 import deskcheck
 from deskcheck import MachineSpec
+from deskcheck_audit.places import AGENTS_STRACE
 from deskcheck_desktop import Access, Desktop
 from deskcheck_desktop.layout import HOME, remove_tree
 from deskcheck_runs.running.plan import Settings
@@ -40,7 +41,7 @@ class Workplace:
             if self._settings.track == "gui":
                 return Access(socket=folder.socket)
             home = folder.home if self._settings.unconfined else Path(HOME)
-            log = folder.logs / "strace-agent.log"
+            log = folder.logs / Path(AGENTS_STRACE).name
             return Access(folders={home: folder.home}, home=home, socket=folder.socket, log=log)
         own_log = self.scratch / "audit" if self._settings.strace else None
         if (root := folder_of(self.spec)) is None:
@@ -79,10 +80,10 @@ class Workplace:
         return [*own, self.desktop.folder.home, self.desktop.folder.root / "tmp"]
 
     def _uses(self, unit: str, most: int) -> bool:
-        folders = [self.scratch, *([self.desktop.folder.path] if self.desktop else [])]
-        done = subprocess.run(["du", "-sc", unit, *folders], capture_output=True, check=False)
+        folder = self.scratch if self.desktop is None else self.desktop.folder.path
+        done = subprocess.run(["du", "-s", unit, folder], capture_output=True, check=False)
         is_locked = b"denied" in done.stderr
-        return is_locked or int(done.stdout.splitlines()[-1].split()[0]) > most
+        return is_locked or int(done.stdout.split()[0]) > most
 
 
 @contextmanager
@@ -90,14 +91,13 @@ def workplace(
     machine: MachineSpec | None, scratch: Path, settings: Settings, hidden: Iterable[Path]
 ) -> Iterator[Workplace]:
     """Provide a machine: a temporary folder if none is given, or a desktop that ends after it."""
-    if machine is None:
-        (scratch / "machine").mkdir()
-        yield Workplace(MachineSpec(str(scratch / "machine"), disposable=True), scratch, settings)
-    elif machine.kind == "desktop":
+    if machine is not None and machine.kind == "desktop":
         with Desktop(size=settings.screen, max_steps=settings.max_steps, hidden=hidden) as desktop:
-            yield Workplace(MachineSpec(desktop.address), scratch, settings, desktop)
-    else:
-        yield Workplace(machine, scratch, settings)
+            yield Workplace(MachineSpec(desktop.address), desktop.folder.agent, settings, desktop)
+        return
+    scratch.mkdir(0o700)
+    machine = machine or MachineSpec(str(scratch / "machine"), disposable=True)
+    yield Workplace(machine, scratch, settings)
 
 
 def folder_of(machine: MachineSpec) -> Path | None:
