@@ -58,8 +58,10 @@ def retype(notice, date):
 
 
 def test_the_demo_prints_a_pass_and_a_failure_with_its_reason(cli):
-    shown = cli("demo").stdout
-    for words in ("passed 1.00", "FAILED 0.00", "LOST    new-date", "Tuesday 25", "notice.odt"):
+    done = cli("demo")
+    shown = done.stdout
+    assert "goes on without one: that needs the plugin deskcheck-runs" in done.stderr
+    for words in ("PASSED 1.00", "FAILED 0.00", "LOST    new-date", "Tuesday 25", "notice.odt"):
         assert words in shown
 
 

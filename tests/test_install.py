@@ -15,6 +15,7 @@ from uv import find_uv_bin
 pytestmark = pytest.mark.install
 
 ROOT = Path(__file__).parent.parent
+LIBRARIES = {"kit"}  # members that register no plugin
 
 OUTSIDE_PROJECT = """
 [project]
@@ -105,7 +106,7 @@ def test_a_git_url_installs_everything(source, tmp_path):
     deskcheck = installed(tmp_path, f"git+{source.as_uri()}")
     assert statuses(deskcheck("demo", "--json")) == ["passed", "failed"]
     plugins = [json.loads(line) for line in deskcheck("plugins", "--json").splitlines()]
-    members = {path.parent.name for path in ROOT.glob("plugins/*/pyproject.toml")}
+    members = {path.parent.name for path in ROOT.glob("plugins/*/pyproject.toml")} - LIBRARIES
     assert {each["name"] for each in plugins if not each["problems"]} == {"core", *members}
 
 
@@ -165,7 +166,7 @@ def test_a_plugin_works_with_only_what_it_declares(all_wheels, tmp_path, plugin)
     listed = [json.loads(line) for line in deskcheck("plugins", "--json").splitlines()]
     assert {each["name"] for each in listed if not each["problems"]} == {
         "core",
-        *with_dependencies(plugin),
+        *with_dependencies(plugin) - LIBRARIES,
     }
     tasks = [json.loads(line) for line in deskcheck("tasks", "--json").splitlines()]
     own = [task["id"] for task in tasks if task["family"] == plugin]

@@ -211,7 +211,7 @@ def test_a_link_to_a_folder_is_followed_only_if_it_was_there_before(
     criteria = [deskcheck.goal("g", 100, "", toy.holds("~/out/a", "text"))]
     registry = toy.registry(setup=None, collect=take, criteria=criteria)
     machine = deskcheck.MachineSpec("local", home=str(home))
-    deskcheck.setup("toy/answer", machine, tmp_path / "episode", registry=registry)
+    deskcheck.setup("toy/answer", machine, tmp_path / "episode", unconfined=True, registry=registry)
     write(tmp_path, "elsewhere/a")
     if not linked_at_start:
         link()

@@ -257,5 +257,39 @@ def test_an_app_is_not_said_to_be_open_without_a_display(tmp_path, monkeypatch, 
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
     launch = [deskcheck.Launch("App", ("true",))]
     registry = toy.registry(setup=None, collect=None, launch=launch)
-    prepared = deskcheck.setup(toy.TASK.id, "local", tmp_path, open_apps=True, registry=registry)
+    prepared = deskcheck.setup(
+        toy.TASK.id, "local", tmp_path, open_apps=True, unconfined=True, registry=registry
+    )
     assert prepared.launch[0].opened == bool(display)
+
+
+@pytest.mark.parametrize("kind", ["local", "folder"])
+def test_an_episode_within_the_agents_reach_is_refused_or_else_marked(tmp_path, kind):
+    (home := tmp_path / "home").mkdir()
+    machine = deskcheck.MachineSpec("local", home=str(home)) if kind == "local" else tmp_path
+    arguments, registry = (toy.TASK.id, machine, tmp_path / "episode"), toy.registry()
+    with pytest.raises(deskcheck.UsageError, match="pass --unconfined"):
+        deskcheck.setup(*arguments, registry=registry)
+    assert list(tmp_path.rglob("*")) == [home]
+    deskcheck.setup(*arguments, unconfined=True, registry=registry)
+    assert deskcheck.collect_and_grade(tmp_path / "episode", registry=registry).unconfined
+
+
+@pytest.mark.parametrize(("disposable", "status"), [(True, "failed"), (False, "error")])
+def test_a_locked_file_is_the_agents_fault_only_on_a_machine_made_for_it(
+    tmp_path, monkeypatch, disposable, status
+):
+    machine, registry = (
+        deskcheck.MachineSpec(str(tmp_path / "m"), disposable=disposable),
+        toy.registry(),
+    )
+    deskcheck.setup(toy.TASK.id, machine, tmp_path / "episode", registry=registry)
+    real_open = os.open
+
+    def refuse(path, *arguments, **options):  # as the system would, were this not root
+        if str(path).endswith("answer.txt"):
+            raise PermissionError
+        return real_open(path, *arguments, **options)
+
+    monkeypatch.setattr(os, "open", refuse)
+    assert deskcheck.collect_and_grade(tmp_path / "episode", registry=registry).status == status

@@ -83,14 +83,15 @@ class FirstStart(Struct, frozen=True, kw_only=True):
         window: A regular expression that the title of its window has once it is ready.
         options: Added to its command.
         environment: Variables to set for it.
-        files: Text files to put in place first, such as its settings, unless the task has.
+        files: Text files to put in place first, such as its settings, unless the task has. One that
+            depends on the app's version is a function of the machine.
         reads: What it needs of the computer besides `/usr`, such as its folder in `/etc`.
     """
 
     window: str = ""
     options: tuple[str, ...] = ()
     environment: Mapping[str, str] = {}
-    files: Mapping[str, str] = {}
+    files: Mapping[str, str | Callable[[Machine], str]] = {}
     reads: tuple[str, ...] = ()
 
 

@@ -80,7 +80,7 @@ class DesktopMachine(FolderMachine):
         first_start = blueprint.first_start(app)
         for path, text in first_start.files.items():
             if self.info(path) is None:
-                self.write(path, text.encode())
+                self.write(path, (text if isinstance(text, str) else text(self)).encode())
         try:
             ask(self._folder, wire.Start(blueprint.command(app), first_start.window), type(None))
         except Unavailable as error:

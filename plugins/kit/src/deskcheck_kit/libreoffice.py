@@ -1,6 +1,12 @@
 """How LibreOffice starts on a private desktop."""
 
-from deskcheck import FirstStart
+import re
+
+from deskcheck import FirstStart, Machine
+
+_PROFILE = "~/.config/libreoffice/4/user"
+_VERSION = "/usr/lib/libreoffice/program/versionrc"
+SETTINGS = f"{_PROFILE}/registrymodifications.xcu"
 
 _SETTINGS = {
     "/org.openoffice.Office.Common/Misc": {"ShowTipOfTheDay": "false", "FirstRun": "false"},
@@ -14,15 +20,25 @@ _ITEMS = "".join(
     for name, value in settings.items()
 )
 
+
+def _build(machine: Machine) -> str:
+    """Return the installed build's id. Unless the profile has it, LibreOffice starts twice."""
+    if machine.info(_VERSION) is None:
+        return ""
+    with machine.open(_VERSION) as file:
+        return "".join(re.findall("(?m)^buildid=(.*)", file.read().decode()))
+
+
 FIRST_START = FirstStart(
     window=" LibreOffice (Writer|Calc)$",
     options=("--nologo",),
     environment={"SAL_USE_VCLPLUGIN": "gen"},  # the same widgets, whichever toolkits are installed
     files={
-        "~/.config/libreoffice/4/user/registrymodifications.xcu": (
+        f"{_PROFILE}/extensions/buildid": _build,
+        SETTINGS: (
             '<?xml version="1.0" encoding="UTF-8"?>\n'
             f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">\n{_ITEMS}</oor:items>\n'
-        )
+        ),
     },
     reads=("/etc/libreoffice", "/var/lib/libreoffice", "/var/spool/libreoffice"),
 )

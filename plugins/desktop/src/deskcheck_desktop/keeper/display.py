@@ -1,4 +1,4 @@
-"""The X server: starting it, sending it input, and asking it about windows."""
+"""The X server: sending it input, and asking it about windows."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ import xcffib.xproto as xproto
 import xcffib.xtest as xtest
 
 from deskcheck_desktop.keeper.session import Session
-from deskcheck_desktop.layout import FRAMEBUFFER, Folder
+from deskcheck_desktop.layout import Folder
 from deskcheck_desktop.wire import short_name
 
 Point = tuple[int, int]
@@ -29,31 +29,19 @@ _LONGEST_PROPERTY = 1024
 
 
 class Display:
-    """A connection to a new X server that has a window manager. Input is sent at `sync`."""
+    """A connection to a new X server, which is given a window manager. Input is sent at `sync`."""
 
-    def __init__(self, session: Session, folder: Folder, size: Point) -> None:
+    def __init__(self, session: Session, folder: Folder) -> None:
         path = folder.root / "tmp/.X11-unix/X0"
-        server = session.start(
-            [
-                *("Xvfb", ":0", "-screen", "0", "{}x{}x24".format(*size), "-dpi", "96"),
-                *("-fbdir", str(Path(FRAMEBUFFER).parent), "-nolisten", "tcp", "-noreset"),
-                *("-extension", "GLX", "-s", "0"),  # OpenGL would take 60 MB; no screen saver
-            ]
+        opened = session.await_(
+            lambda: _connected(path), "the X server", _STARTING_SECONDS, session.x_server
         )
-        session.start(["dbus-daemon", "--session", "--address=unix:runtime=yes"])
-        opened = session.await_(lambda: _connected(path), "the X server", _STARTING_SECONDS, server)
         self._connection = _open(opened)
-        manager = session.start(["openbox", "--sm-disable"])
+        session.start(["openbox", "--sm-disable"])  # an app need not wait for it
         self._core, self._test = self._connection.core, self._connection(xtest.key)
         self._root = self._connection.setup.roots[0].root
         self._test.GrabControl(True)  # a client that grabs the server must not block input
         self.repeat_keys(False)
-        session.await_(
-            lambda: self._property(self._root, "_NET_SUPPORTING_WM_CHECK") or None,
-            "the window manager",
-            _STARTING_SECONDS,
-            manager,
-        )
 
     def key(self, code: int, *, down: bool) -> None:
         """Press or release a key."""

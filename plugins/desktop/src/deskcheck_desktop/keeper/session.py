@@ -16,7 +16,7 @@ from typing import Self, TypeVar
 import msgspec
 
 from deskcheck_desktop.keeper import Trouble
-from deskcheck_desktop.layout import EXCHANGE, Folder
+from deskcheck_desktop.layout import EXCHANGE, FRAMEBUFFER, Folder
 from deskcheck_desktop.tracing import logged
 from deskcheck_desktop.wire import Plan
 
@@ -53,7 +53,7 @@ class Job:
 
 
 class Session:
-    """A running sandbox. Its first process is the logger, which nothing inside can end."""
+    """A sandbox with an X server. Its first process is the logger, which nothing inside can end."""
 
     def __init__(self, plan: Plan, folder: Folder) -> None:
         self._plan, self._folder = plan, folder
@@ -100,6 +100,14 @@ class Session:
         assert self._process.stdout is not None
         info = self._process.stdout.read()
         self._first: int | None = msgspec.json.decode(info)["child-pid"] if info else None
+        self.x_server = self.start(
+            [
+                *("Xvfb", ":0", "-screen", "0", "{}x{}x24".format(*self._plan.size), "-dpi", "96"),
+                *("-fbdir", str(Path(FRAMEBUFFER).parent), "-nolisten", "tcp", "-noreset"),
+                *("-extension", "GLX", "-s", "0"),  # no OpenGL, which is heavy, nor a screen saver
+            ]
+        )
+        self.start(["dbus-daemon", "--session", "--address=unix:runtime=yes"])
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -36,7 +36,7 @@ class Turn:
     def __init__(self, plan: Plan, session: Session, folder: Folder) -> None:
         self.overran = False
         self._session, self._screens, self._max_steps = session, folder.screens, plan.max_steps
-        self._display = Display(session, folder, plan.size)
+        self._display = Display(session, folder)
         self._watch = Watch(session, plan.size)
         self._hands = Hands(self._display, self._watch)
         self._lock, self._finishing = threading.Lock(), threading.Lock()

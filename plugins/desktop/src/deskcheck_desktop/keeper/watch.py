@@ -7,15 +7,16 @@ import os
 import threading
 import time
 from contextlib import suppress
+from functools import lru_cache
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from deskcheck_desktop.keeper.session import Session
 from deskcheck_desktop.layout import FRAMEBUFFER
 
 QUIET_SECONDS = 0.08
 """The desktop has settled once, for this long, no pixel has changed and no program has run."""
-LONGEST_QUIET_SECONDS = 0.4
+TIMER_SECONDS = 0.35
 """After hard work an app may go on by a timer, so the time that it worked is added, up to this."""
 RESTLESS_SECONDS = 2
 """An animation never settles, so a screenshot is taken after this long with nothing running."""
@@ -33,12 +34,14 @@ class Watch:
 
     Attributes:
         interrupted: Once this is set, nothing here waits.
+        png: Encodes a frame, or a region of it that is enlarged to fit the screen.
     """
 
     def __init__(self, session: Session, size: tuple[int, int]) -> None:
         self.size = size
         self.interrupted = threading.Event()
-        self._worked = 0.0
+        self.png = lru_cache(maxsize=1)(self._png)
+        self._worked = TIMER_SECONDS  # so the first look, at an app that starts, is a patient one
         self._processes = session.open("/proc", os.O_RDONLY)
         self._pixels = session.open(FRAMEBUFFER, os.O_RDONLY)
         self._length = size[0] * size[1] * _BYTES_PER_PIXEL
@@ -50,20 +53,26 @@ class Watch:
         A still screen alone would not do: on a loaded computer, an app may not have had its turn.
         """
         frame = self.frame()
-        began = looked = stirred = time.monotonic()
-        restless, worked, self._worked = 0.0, self._worked, 0.0
+        began = now = stirred = laboured = time.monotonic()
+        restless, worked, self._worked, was_busy = 0.0, self._worked, 0.0, False
         while not self.interrupted.wait(_POLL_SECONDS):
-            earlier, now = looked, (looked := time.monotonic())
-            if self._is_busy():
-                stirred, worked = now, worked + now - earlier
+            earlier, now = now, time.monotonic()
+            if is_busy := self._is_busy():
+                stirred = now
+                if was_busy:  # and so more than a caret's blink
+                    laboured, worked = now, worked + now - earlier
             else:
                 restless += min(now - earlier, 2 * _POLL_SECONDS)
+                pause = min(worked, TIMER_SECONDS)
                 if (latest := self.frame()) != frame:
                     frame, stirred = latest, now
-                elif now - stirred >= min(QUIET_SECONDS + worked, LONGEST_QUIET_SECONDS):
+                elif now >= max(stirred, laboured + pause) + QUIET_SECONDS:
                     return frame
+                elif now >= max(stirred, laboured + pause) + QUIET_SECONDS / 2:
+                    self.png(frame)  # likely the last, so encode it while waiting
             if restless > RESTLESS_SECONDS or now - began > LONGEST_SECONDS:
                 break
+            was_busy = is_busy
         return self.frame()
 
     def catch_up(self) -> None:
@@ -76,13 +85,10 @@ class Watch:
             idle, busy = (0, time.monotonic()) if self._is_busy() else (idle + 1, busy)
         self._worked += busy - began
 
-    def png(self, frame: bytes, region: tuple[int, int, int, int] | None = None) -> bytes:
-        """Encode a frame, or a region of it that is enlarged to fit the screen."""
+    def _png(self, frame: bytes, region: tuple[int, int, int, int] | None = None) -> bytes:
         image = Image.frombuffer("RGB", self.size, frame, "raw", "BGRX", 0, 1)
         if region is not None:
-            from PIL.ImageOps import contain
-
-            image = contain(image.crop(region), self.size, Image.Resampling.LANCZOS)
+            image = ImageOps.contain(image.crop(region), self.size, Image.Resampling.LANCZOS)
         encoded = io.BytesIO()
         image.save(encoded, "PNG", compress_level=1)
         return encoded.getvalue()
