@@ -17,6 +17,7 @@ import deskcheck_writer.plugin
 from deskcheck import hookspecs, limits
 from deskcheck.testing import Attempt
 from deskcheck_writer.proofs.editing import edited
+from desktop import require_sandbox
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -105,8 +106,9 @@ def test_the_generated_pages_are_up_to_date():
 
 
 def test_the_readmes_comparison_prints_the_report_that_it_shows(tmp_path):
+    require_sandbox()
     shown = [source for _, source in blocks((ROOT / "README.md").read_text("utf-8"))]
-    command = next(source for source in shown if "deskcheck run" in source).removeprefix("uv run ")
+    command = next(source for source in shown if "--name idle" in source).removeprefix("uv run ")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     done = subprocess.run(

@@ -131,7 +131,7 @@ class Rollout:
     def reward(self, message: str = "") -> Verdict:
         """Collect and grade, once: a second call returns the same verdict.
 
-        A verdict whose `score` is None is no reward: leave the run out.
+        If its `score` is None the run could not be graded. Count that as 0, so that it cannot help.
         """
         return self._verdict(self._wait(self._graded(message)))
 
