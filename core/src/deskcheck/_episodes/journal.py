@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import shutil
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -118,9 +118,7 @@ class Journal:
         with replacing(self._path, private=True, durable=durable) as file:
             file.write(msgspec.json.encode(self._state, order="deterministic"))
 
-    def unwind(
-        self, machine: Machine, undo: Callable[[Any], None], _: Collection[Digest] = ()
-    ) -> tuple[list[str], list[Path]]:
+    def unwind(self, machine: Machine, undo: Callable[[Any], None]) -> tuple[list[str], list[Path]]:
         """Reverse each change, the last first. If interrupted, it can be run again.
 
         Args:

@@ -87,7 +87,7 @@ class Run(Struct, frozen=True):
                 reverse(machine, self.instance, data)
 
         machine.begin("reset")
-        return journal.unwind(machine, undo, self.manifest.digests())
+        return journal.unwind(machine, undo)
 
     def _is_owner(self, plugin: Plugin) -> bool:
         return plugin is self.owner

@@ -102,14 +102,14 @@ class Launch(Struct, frozen=True):
         app: Its name, for a person.
         command: What opens it. A word that starts with `~/` is a path.
         systems: Where that command applies.
-        first_start: What more it takes on a private desktop.
+        first_start: What more it takes on a private desktop. As `module:name`, it is needed only there.
         desktop_only: Open it only there. Elsewhere the agent opens the one that it prefers.
     """
 
     app: str
     command: tuple[str, ...]
     systems: tuple[System, ...] = SYSTEMS
-    first_start: FirstStart | None = None
+    first_start: FirstStart | str | None = None
     desktop_only: bool = False
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pkgutil
 import shlex
 from collections.abc import Iterable, Sequence
 from html import escape
@@ -9,7 +10,7 @@ from importlib.resources import files
 from itertools import chain
 from pathlib import Path
 
-from deskcheck import FirstStart, Launch
+from deskcheck import FirstStart, Launch, UsageError
 from deskcheck_desktop import sandbox
 from deskcheck_desktop.layout import EXCHANGE, HOME, PATH, Folder
 
@@ -75,7 +76,14 @@ def starting_files(launches: Sequence[Launch]) -> dict[str, str]:
 
 def first_start(launch: Launch) -> FirstStart:
     """Return what an app takes beyond its command, which may be nothing."""
-    return launch.first_start or FirstStart()
+    if not isinstance(launch.first_start, str):
+        return launch.first_start or FirstStart()
+    try:
+        found: FirstStart = pkgutil.resolve_name(launch.first_start)
+    except ModuleNotFoundError as error:
+        package = str(error.name).replace("_", "-")
+        raise UsageError(f"{launch.app} needs {package} to start here: install it") from error
+    return found
 
 
 def command(launch: Launch) -> list[str]:

@@ -13,7 +13,6 @@ from deskcheck_excel_charts import rules
 from deskcheck_excel_charts.checks import data
 from deskcheck_excel_charts.checks.work import Aim, Judge, Source
 from deskcheck_excel_charts.fixtures import Sheet, remembered, write_numbers, write_ods, write_xlsx
-from deskcheck_kit import libreoffice
 
 Footing = Literal["live", "real-files", "documented"]
 
@@ -97,7 +96,7 @@ CALC = App(
             "LibreOffice Calc",
             ("soffice", "--norestore", "--calc", path),
             ("linux",),
-            libreoffice.FIRST_START,
+            "deskcheck_kit.libreoffice:FIRST_START",
         ),
         Launch("LibreOffice Calc", ("open", "-a", "LibreOffice", path), ("macos",)),
         Launch("LibreOffice Calc", ("cmd", "/c", "start", "scalc", path), ("windows",)),

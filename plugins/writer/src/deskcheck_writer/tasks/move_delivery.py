@@ -22,7 +22,6 @@ from deskcheck import (
     needs,
 )
 from deskcheck.text import plain, quoted
-from deskcheck_kit import libreoffice
 from deskcheck_writer import checks, dates, routes
 from deskcheck_writer.readers import read_document
 
@@ -153,7 +152,7 @@ task = Task(
         Launch(
             "LibreOffice Writer",
             ("soffice", "--norestore", "--writer", NOTICE),
-            first_start=libreoffice.FIRST_START,
+            first_start="deskcheck_kit.libreoffice:FIRST_START",
         )
     ],
     collect=partial(routes.collect_document, path=NOTICE),

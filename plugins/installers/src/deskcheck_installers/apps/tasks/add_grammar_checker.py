@@ -26,7 +26,6 @@ from deskcheck_installers.apps.readers.libreoffice import (
     read_grammar_checkers,
     read_oxt,
 )
-from deskcheck_kit import libreoffice
 
 _NAMES = ("GrammarLite", "ProseGuard", "ClauseCheck", "WordWarden", "StyleSense")
 _LANGUAGES = {"en-US": "English (USA)", "en-GB": "English (UK)"}
@@ -152,7 +151,7 @@ task = Task(
             "LibreOffice",
             ("env", _SYSTEM_PATH, "soffice", "--writer"),
             ("linux",),
-            libreoffice.FIRST_START,
+            "deskcheck_kit.libreoffice:FIRST_START",
         ),
         Launch("LibreOffice", ("open", "-a", "LibreOffice"), ("macos",)),
         Launch("LibreOffice", ("C:/Program Files/LibreOffice/program/soffice.exe",), ("windows",)),
