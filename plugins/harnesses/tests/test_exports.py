@@ -2,8 +2,11 @@
 
 import asyncio
 import base64
+import itertools
 import json
+import os
 import runpy
+import shlex
 import shutil
 import subprocess
 import sys
@@ -20,8 +23,9 @@ import pytest
 import deskcheck
 import guests
 import toy
-from deskcheck import GraderError, UsageError, limits
+from deskcheck import UsageError, limits
 from deskcheck.proofs import Proofs, solution
+from deskcheck_harnesses import draws as drawing
 from deskcheck_harnesses import plugin
 from deskcheck_harnesses.adapters import agentenv as verifier
 from deskcheck_harnesses.adapters.visit import Visit
@@ -51,6 +55,8 @@ def install(monkeypatch):
             monkeypatch.setattr(deskcheck, name, partial(function, registry=registry))
 
     installing()
+    for module in (drawing, verifier):
+        monkeypatch.setattr(module, "RETRY_SECONDS", (0, 0))
     return installing
 
 
@@ -85,8 +91,7 @@ def test_a_harbor_task_keeps_its_key_on_the_host_and_grades_its_solution(tmp_pat
         work = lending(shell, key.home, lambda machine: key.grade(tmp_path / name, machine, ""))
         return score_of(asyncio.run(work))
 
-    with pytest.raises(GraderError, match="could not grade"):
-        grade("lost")
+    assert grade("lost") == 0
     shutil.copytree(task / "environment/home", home)
     assert grade("idle") == 0
     assert subprocess.check_output([task / "solution/solve.sh"]) == b"It's done."
@@ -177,7 +182,9 @@ def verify(tmp_path, monkeypatch):
         with guests.serving(Gateway, readings=list(readings)) as server:
             url, run = f"http://127.0.0.1:{server.server_port}/mcp", SimpleNamespace(turns=())
             rows = asyncio.run(script["verify"](url, run=run))
-        return [(row["score"], row["result"]) for row in rows if row["weight"]]
+        return [(row["score"], row["result"]) for row in rows if row["weight"]] + [
+            row["id"] for row in rows if row["id"] == "error"
+        ]
 
     return call
 
@@ -201,19 +208,75 @@ def test_a_bundles_verifier_gives_the_gated_score_once_files_settle(verify):
     assert verify({"answer.txt": b"42"}) == [(0.6, False)]
 
 
-@pytest.mark.parametrize("reading", [None, {"answer.txt": None}, {"../x": b"x"}, {"/x": b"x"}])
-def test_files_that_were_not_obtained_are_no_zero(verify, reading):
-    with pytest.raises(GraderError, match="could not grade"):
-        verify(reading)
+@pytest.mark.parametrize(
+    "reading", [None, {"answer.txt": None}, {"../x": b"x"}, {"/x": b"x"}, {"x" * 300: b"x"}]
+)
+def test_files_that_were_not_obtained_are_a_marked_zero(verify, reading):
+    assert verify(reading) == [(0, False), "error"]
 
 
-def test_many_sandboxes_are_graded_at_once_and_leave_nothing(tmp_path):
+def test_a_failed_reading_is_tried_again(verify):
+    assert verify(None, {"answer.txt": b"42", "keep.txt": b"keep"}) == [(1, True)]
+
+
+def graded_after(work, home):
+    """Solve the task, and grade it through the shell that `work` returns."""
+
+    async def rollout():
+        (draw,) = draws(["toy"])
+        visit = await Visit.begin(draw, shell, home=str(home), keep=None, open_apps=False)
+        message = await visit.solve(shell)
+        return await visit.end(work(), Terms(), message)
+
+    verdict = asyncio.run(rollout())
+    return score_of(verdict), verdict.status
+
+
+def test_a_home_is_the_agents_to_lose_only_once_it_has_begun(home):
+    assert graded_after(lambda: shutil.rmtree(home) or shell, home) == (0, "failed")
+    with pytest.raises(deskcheck.Unavailable, match="no home folder"):
+        graded_after(lambda: shell, home)
+
+
+@pytest.mark.parametrize("locked", ["", "answer.txt"])
+def test_what_the_agent_locked_is_its_zero(home, locked):
+    powerless = ["setpriv", "--bounding-set=-all"] if os.getuid() == 0 else []
+
+    async def unprivileged(script):
+        return await shell(shlex.join([*powerless, "sh", "-c", script]))
+
+    assert graded_after(lambda: (home / locked).chmod(0) or unprivileged, home) == (0, "failed")
+    home.chmod(0o700)
+
+
+@pytest.mark.parametrize(
+    ("failing", "outcome"), [({0}, (1, "passed")), ({3}, (1, "passed")), (range(99), (0, "error"))]
+)
+def test_a_sandbox_that_does_not_answer_is_asked_again_and_then_earns_zero(home, failing, outcome):
+    calls = itertools.count()
+
+    async def unsteady(script):
+        if next(calls) in failing:
+            raise ConnectionError
+        return await shell(script)
+
+    assert graded_after(lambda: unsteady, home) == outcome
+
+
+def test_a_sandbox_whose_tools_were_replaced_earns_zero(home):
+    async def lying(script):
+        return await shell(f"uname() {{ echo Other; }}\n{script}")
+
+    assert graded_after(lambda: lying, home) == (0, "error")
+
+
+def test_many_sandboxes_are_graded_at_once_and_leave_no_episode(tmp_path):
     async def rollout(number, draw):
         (home := tmp_path / str(number)).mkdir()
         visit = await Visit.begin(draw, shell, home=str(home), keep=None, open_apps=False)
         message = await visit.solve(shell) if number % 2 else ""
         verdict = await visit.end(shell, Terms(), message)
-        assert (list(home.iterdir()), Path(visit.episode).exists()) == ([], False)
+        assert not Path(visit.episode).exists()
         return verdict.score
 
     async def everything():

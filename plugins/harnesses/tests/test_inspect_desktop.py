@@ -43,7 +43,7 @@ def test_evals_on_private_desktops(tmp_path):
         "idling": [[0]],
         "oracle": [[1]],
         "dithering": [[0]],
-        "crashing": [[]],
+        "crashing": [[0]],
     }
     for sample in results["solving"]:
         (verdict,) = sample["verdicts"]

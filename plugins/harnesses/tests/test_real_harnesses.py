@@ -1,10 +1,9 @@
-"""Each harness itself, pinned, in an environment of its own, since they conflict.
+"""The harnesses that conflict with each other, pinned, each in an environment of its own.
 
 uv builds those from Python 3.12. Set DESKCHECK_HARNESS_ENVS to a folder to keep them there.
 """
 
 import json
-import math
 import os
 import subprocess
 from pathlib import Path
@@ -25,7 +24,6 @@ TASKS = ["writer/move-delivery", "obsidian/merge-duplicates"]
 PINS = {
     "agentenv-framework": "0.9.1364",
     "harbor": "0.26.0",
-    "inspect-ai": "0.3.298",
     "verifiers": "0.4.0",
 }
 
@@ -74,26 +72,22 @@ def run(tmp_path, env):
     return call
 
 
-def test_an_inspect_eval(programs_of, run, tmp_path):
-    printed = run(programs_of("inspect-ai") / "python", DRIVERS / "run_inspect.py")
-    results = json.loads(printed.splitlines()[-1])
-    value, counted = results.pop("lost")
-    assert (math.isnan(value), counted) == (True, 0)
-    assert results == {"solution": [1, 1], "idle": [0, 1], "gives up": [0, 1]}
-    assert not (tmp_path / "operator/Documents").exists()
-
-
 @pytest.mark.parametrize(
     ("agent", "environment", "verifier", "outcome"),
     [
         ("oracle", "Folder", True, {"reward": 1}),
         ("nop", "Folder", True, {"reward": 0}),
-        ("nop", "Lost", True, "GraderError"),
+        ("nop", "Lost", True, {"reward": 0}),
+        ("oracle", "Dead", True, {"reward": 0, "error": 1}),
+        ("oracle", "Jammed", True, {"reward": 0, "error": 1}),
         ("oracle", "Folder", False, "RewardFileNotFoundError"),
     ],
 )
 def test_a_harbor_job(programs_of, run, tmp_path, agent, environment, verifier, outcome):
     harbor.export(draws(TASKS), tmp_path / "tasks", Terms(), home=str(tmp_path / "home"))
+    if environment == "Jammed":
+        for settings in tmp_path.glob("tasks/*/task.toml"):
+            settings.write_text(f"{settings.read_text()}\n[verifier]\ntimeout_sec = 20\n")
     options = ["-a", agent, "--env", f"folder_environment:{environment}", "-n", "1", "-y"]
     options += ["--verifier", harbor.VERIFIER] if verifier else []
     run(programs_of("harbor") / "harbor", "run", "-p", "tasks", *options)
@@ -114,11 +108,22 @@ def test_vf_validate(programs_of, run, tmp_path):
     assert not (tmp_path / "operator/Documents").exists()
 
 
-def test_a_lost_verifiers_runtime_has_no_reward(programs_of, run):
+def test_verifiers_rollouts(programs_of, run):
     printed = run(programs_of("verifiers") / "python", DRIVERS / "run_verifiers.py")
-    row = json.loads(printed.splitlines()[-1])
-    assert (row["reason"], row["reward"]) == ("error", None)
-    assert "could not grade" in row["error"]
+    results = json.loads(printed.splitlines()[-1])
+    refused = results.pop("refused")
+    assert refused["outcome"] == [False, 0, None]
+    assert "task.unconfined true" in refused["error"]
+    assert {name: each["outcome"] for name, each in results.items()} == {
+        "idle": [True, 0, 0],
+        "empties": [True, 0, 0],
+        "deletes": [True, 0, 1],
+        "dies": [True, 0, 1],
+    }
+    assert [each["verdict"] for each in results.values()] == [
+        *[["failed", True]] * 2,
+        *[["error", True]] * 2,
+    ]
 
 
 def test_an_agentenv_server(programs_of, run, env, tmp_path):
@@ -136,5 +141,4 @@ def test_an_agentenv_server(programs_of, run, env, tmp_path):
         finally:
             server.terminate()
     scores = json.loads(printed.splitlines()[-1])
-    assert scores.pop("lost").startswith("could not grade")
-    assert scores == {"idle": 0, "solution": 1, "reset": 0}
+    assert scores == {"idle": 0, "solution": 1, "reset": 0, "lost": 0}

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import logging
 import secrets
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 
 from msgspec import Struct
 
 import deskcheck
-from deskcheck import GraderError, MachineSpec, Prepared, Track, UsageError, Verdict
+from deskcheck import Fault, MachineSpec, Prepared, Track, UsageError, Verdict
+
+log = logging.getLogger("deskcheck.harnesses")
+
+RETRY_SECONDS: tuple[float, ...] = (1, 4)
+"""The pause before each new try at grading. The agent is never run again."""
 
 
 class Terms(Struct, frozen=True):
@@ -27,10 +34,28 @@ class Terms(Struct, frozen=True):
     def grade(
         self, episode: str | PathLike[str], machine: MachineSpec, message: str | None
     ) -> Verdict:
-        """Collect and grade."""
-        return deskcheck.collect_and_grade(
-            episode, machine=machine, message=message, track=self.track, policy=self.policy
-        )
+        """Collect and grade, again if that could help. Nothing that an agent did makes it raise."""
+        pauses = list(RETRY_SECONDS)
+        while True:
+            try:
+                verdict = deskcheck.collect_and_grade(
+                    episode,
+                    machine=machine,
+                    message=message,
+                    force=True,
+                    track=self.track,
+                    policy=self.policy,
+                )
+            except Exception as error:  # noqa: BLE001 - a harness would leave the run out
+                return self.ungraded(error, episode)
+            if not (pauses and verdict.error and verdict.error.retry):
+                return verdict
+            time.sleep(pauses.pop(0))
+
+    def ungraded(self, error: Exception, episode: str | PathLike[str] = "") -> Verdict:
+        """Return the verdict of a run that could not be graded."""
+        fault = Fault(str(error) or repr(error), retry=False)
+        return Verdict(episode=str(episode), track=self.track, policy=self.policy, error=fault)
 
 
 class Draw(Struct, frozen=True):
@@ -51,7 +76,12 @@ class Draw(Struct, frozen=True):
     instruction: str
 
     def set_up(
-        self, machine: MachineSpec, episode: str | PathLike[str], *, open_apps: bool = False
+        self,
+        machine: MachineSpec,
+        episode: str | PathLike[str],
+        *,
+        open_apps: bool = False,
+        unconfined: bool = False,
     ) -> Prepared:
         """Place the starting state."""
         return deskcheck.setup(
@@ -61,6 +91,7 @@ class Draw(Struct, frozen=True):
             seed=self.seed,
             parameters=self.parameters,
             open_apps=open_apps,
+            unconfined=unconfined,
         )
 
 
@@ -92,11 +123,10 @@ def draws(
 
 
 def score_of(verdict: Verdict) -> float:
-    """Return a verdict's score. One that has none raises, so that no harness records a 0."""
-    if verdict.score is None:
-        cause, retry = (verdict.error.cause, verdict.error.retry) if verdict.error else ("", False)
-        raise GraderError(f"could not grade: {cause}", retry=retry)
-    return verdict.score
+    """Return a verdict's score, or 0 for an error: left out, that would raise a harness's mean."""
+    if verdict.error is not None:
+        log.warning("a run counts as 0, since it could not be graded: %s", verdict.error.cause)
+    return verdict.score or 0.0
 
 
 def explain(verdict: Verdict) -> str:

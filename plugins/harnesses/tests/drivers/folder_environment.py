@@ -59,3 +59,17 @@ class Lost(Folder):
     async def start(self, force_build):
         await super().start(force_build)
         await self.stop(delete=True)
+
+
+class Dead(Folder):
+    async def exec(self, command, *args, **options):
+        if "<deskcheck>" in command:
+            raise RuntimeError("the container is not running")
+        return await super().exec(command, *args, **options)
+
+
+class Jammed(Folder):
+    async def exec(self, command, *args, **options):
+        if "<deskcheck>" in command:
+            await asyncio.Event().wait()
+        return await super().exec(command, *args, **options)

@@ -21,11 +21,8 @@ async def score(bundle, name, url):
     context = TaskStepContext()
     context.deployed_envs.append(SimpleNamespace(env_id=name, mcp_url=f"{url}/mcp"))
     artifact = SimpleNamespace(load=(bundle / f"artifacts/{name}-check/verify.py").read_bytes)
-    try:
-        with patch("agent_env.artifact.FileArtifact.get", return_value=artifact):
-            await step.execute(context)
-    except Exception as error:  # noqa: BLE001
-        return str(error)
+    with patch("agent_env.artifact.FileArtifact.get", return_value=artifact):
+        await step.execute(context)
     return context.metadata["verifications"]["deskcheck"]["score"]
 
 

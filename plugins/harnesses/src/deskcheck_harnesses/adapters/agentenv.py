@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from deskcheck import OverLimit, Unavailable, Verdict, limits
-from deskcheck_harnesses.draws import explain, score_of
+from deskcheck_harnesses.draws import RETRY_SECONDS, explain, score_of
 from deskcheck_harnesses.exports.key import Key
 from deskcheck_harnesses.solutions import Tree
 
@@ -52,7 +52,7 @@ class _Reply(Struct):
 async def verify(
     key: str, app: str, mcp_url: str, env_url: str | None = None, run: Any = None
 ) -> list[dict[str, object]]:
-    """Grade an env's files. A run that could not be graded raises, and has no score.
+    """Grade an env's files. A run that could not be graded earns 0, beside a row `error`.
 
     Args:
         key: The exported key.
@@ -63,21 +63,26 @@ async def verify(
     """
     opened = Key.decode(key.encode())
     base = (env_url or mcp_url.rstrip("/").removesuffix("/mcp")).rstrip("/")
-    files = await _settled_files(base + await asyncio.to_thread(_rpc_path, base, app))
 
-    def grade() -> Verdict:
+    def grade(files: Tree) -> Verdict:
         with TemporaryDirectory(prefix="deskcheck-") as scratch:
             return opened.grade_files(Path(scratch), files, _final_message(run))
 
-    return rows(await asyncio.to_thread(grade))
+    try:
+        verdict = await asyncio.to_thread(grade, await _obtained_files(base, app))
+    except Exception as error:  # noqa: BLE001 - the runner would leave the run out
+        verdict = opened.terms.ungraded(error)
+    return rows(verdict)
 
 
 def rows(verdict: Verdict) -> list[dict[str, object]]:
     """Put all the weight on one row, since no mean of criteria can gate, cap or veto."""
     score = score_of(verdict)
     whole = {"id": "deskcheck", "result": score == 1, "score": score, "weight": 1}
+    mark = {"id": "error", "result": False, "weight": 0, "description": explain(verdict)}
     return [
         whole | {"description": explain(verdict)},
+        *([mark] if verdict.score is None else []),
         *(
             {"id": each.id, "result": each.earned == 1, "weight": 0, "description": each.observed}
             for each in (*verdict.criteria, *verdict.vetoes)
@@ -85,8 +90,20 @@ def rows(verdict: Verdict) -> list[dict[str, object]]:
     ]
 
 
-async def _settled_files(url: str) -> Tree:
+async def _obtained_files(base: str, app: str) -> Tree:
+    for pause in RETRY_SECONDS:
+        try:
+            return await _settled_files(base, app)
+        except Unavailable as error:
+            if not error.retry:
+                raise
+        await asyncio.sleep(pause)
+    return await _settled_files(base, app)
+
+
+async def _settled_files(base: str, app: str) -> Tree:
     """Read until two readings agree, since apps save late. If none do, the last stands."""
+    url = base + await asyncio.to_thread(_rpc_path, base, app)
     files = await asyncio.to_thread(_files, url)
     for _ in range(_READINGS - 1):
         await asyncio.sleep(_PAUSE_SECONDS)
@@ -101,14 +118,14 @@ def _rpc_path(base: str, app: str) -> str:
     children = _call(base + _CARD_PATH, _Card).children_environments or []
     paths = [child.url for child in children if child.name == app or len(children) == 1]
     if children and not (paths and paths[0].startswith("/")):
-        raise Unavailable(f"could not grade: {base} serves no env called {app}: deploy it there")
+        raise Unavailable(f"{base} serves no env called {app}: deploy it there")
     return paths[0] if paths else _RPC_PATH
 
 
 def _files(url: str) -> Tree:
     reply = _call(url, _Reply, {"jsonrpc": "2.0", "id": 1, "method": "data/get", "params": {}})
     if reply.result is None:
-        raise Unavailable(f"could not grade: data/get failed ({reply.error})", retry=True)
+        raise Unavailable(f"data/get failed ({reply.error})", retry=True)
     files: Tree = {}
     for part in reply.result.parts:
         if part.file is None:
@@ -116,9 +133,9 @@ def _files(url: str) -> Tree:
         place = (part.metadata or {}).get(_PATH_KEY)
         path = place.get("path") if isinstance(place, dict) else None
         if not isinstance(path, str) or {"", ".", ".."} & {*path.split("/")} or "\0" in path:
-            raise Unavailable(f"could not grade: data/get gave a file the path {path!r}")
+            raise Unavailable(f"data/get gave a file the path {path!r}")
         if part.file.content is None:
-            raise Unavailable(f"could not grade: data/get gave no bytes for {path}: send them")
+            raise Unavailable(f"data/get gave no bytes for {path}: send them")
         files[path] = part.file.content
     return files
 
@@ -137,9 +154,9 @@ def _call(url: str, kind: type[T], body: object = None) -> T:
         limits.FILE_SIZE.check(len(reply), "its reply")
         return msgspec.json.decode(reply, type=kind)
     except OverLimit as error:
-        raise Unavailable(f"could not grade: {url} failed ({error})") from error
+        raise Unavailable(f"{url} failed ({error})") from error
     except (OSError, http.client.HTTPException, ValueError, RecursionError) as error:
-        raise Unavailable(f"could not grade: {url} failed ({error})", retry=True) from error
+        raise Unavailable(f"{url} failed ({error})", retry=True) from error
 
 
 def _final_message(run: Any) -> str | None:

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import shlex
 from pathlib import Path
 
@@ -23,7 +24,7 @@ class Verifier(BaseVerifier):
     """Give it to Harbor as `--verifier deskcheck_harnesses.adapters.harbor:Verifier`."""
 
     async def verify(self) -> VerifierResult:
-        """Grade the environment. A run that could not be graded raises, and has no reward."""
+        """Grade the environment. A run that could not be graded earns 0, beside `error`."""
         source = Path(self.task.paths.task_dir, KEY_FILE)
         if not source.is_file():
             raise UsageError(f"there is no {source}: export the task with `deskcheck export`")
@@ -31,12 +32,17 @@ class Verifier(BaseVerifier):
         message = final_message(trial.agent_dir)
         # Beside the folders that Harbor mounts in the environment, and in none of them.
         episode = Path(trial.trial_dir, "deskcheck")
+        # Harbor leaves out a trial whose verifier overruns, as a jammed environment would make it.
+        deadline = asyncio.get_running_loop().time() + self.task.config.verifier.timeout_sec / 2
+
+        async def execute(script: str) -> str:
+            async with asyncio.timeout_at(deadline):
+                done = await self.environment.exec(shlex.join(["sh", "-c", script]), cwd="/")
+            return f"{done.stdout or ''}{done.stderr or ''}"
+
         verdict = await lending(
-            self._execute, key.home, lambda machine: key.grade(episode, machine, message)
+            execute, key.home, lambda machine: key.grade(episode, machine, message)
         )
         (episode / "verdict.json").write_bytes(msgspec.json.encode(verdict))
-        return VerifierResult(rewards={"reward": score_of(verdict)})
-
-    async def _execute(self, script: str) -> str:
-        done = await self.environment.exec(shlex.join(["sh", "-c", script]))
-        return f"{done.stdout or ''}{done.stderr or ''}"
+        mark = {"error": 1} if verdict.score is None else {}  # a second key turns pass@k off
+        return VerifierResult(rewards={"reward": score_of(verdict), **mark})

@@ -1,14 +1,28 @@
 """For Inspect AI: the task `desktop_tasks`, and its parts for tasks of your own."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
 
 import msgspec
 from inspect_ai import Task, task
-from inspect_ai.agent import react
+from inspect_ai.agent import as_solver, react
 from inspect_ai.dataset import Sample
-from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
+from inspect_ai.log._samples import sample_active
+from inspect_ai.scorer import (
+    Metric,
+    SampleScore,
+    Score,
+    Scorer,
+    Target,
+    mean,
+    metric,
+    scorer,
+    stderr,
+)
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.tool import bash
+from inspect_ai.tool import Tool, ToolDef, ToolError, bash
 from inspect_ai.util import sandbox
 
 from deskcheck import Track, UsageError
@@ -19,11 +33,15 @@ from deskcheck_harnesses.adapters.inspect_desktop import (
     may_go_on,
     start_desktop,
 )
+from deskcheck_harnesses.adapters.inspect_shell import TOOL_SECONDS, confinement_for, run_command
 from deskcheck_harnesses.adapters.visit import Visit
-from deskcheck_harnesses.draws import Draw, Terms, draws, explain
+from deskcheck_harnesses.draws import Draw, Terms, draws, explain, score_of
 
-_KEY = "deskcheck"
-_TOOL_SECONDS = 180
+_KEY, _SETTING_UP = "deskcheck", "deskcheck is setting up"
+_LOCAL_BASH = (
+    "Use this function to execute bash commands. Each starts in ~. Its processes, and its files "
+    "outside ~, may not outlast it."
+)
 
 
 @task
@@ -39,6 +57,7 @@ def desktop_tasks(
     open_apps: bool = False,
     machine: str = "sandbox",
     max_steps: int | None = None,
+    unconfined: bool = False,
 ) -> Task:
     """Run deskcheck's tasks in the sandbox that is given with `--sandbox`, or on private desktops.
 
@@ -54,6 +73,8 @@ def desktop_tasks(
         open_apps: Start each task's apps, in a sandbox that has a display.
         machine: `sandbox`, where the agent has a shell; or `desktop`, where it has a screen.
         max_steps: On a desktop, how many actions the agent may take.
+        unconfined: On the `local` sandbox, let the agent reach this whole computer. Each verdict
+            will say so.
     """
     if machine not in {"sandbox", "desktop"}:
         raise UsageError(f"there is no machine {machine!r} here: use sandbox or desktop")
@@ -70,12 +91,14 @@ def desktop_tasks(
             solver=react(tools=[computer()], on_continue=may_go_on),
             scorer=verdict(track or "gui", policy),
             cleanup=end_desktop,
+            score_on_error=True,
         )
     return Task(
         dataset=list(map(sample, chosen)),
-        setup=set_up(home, episodes, open_apps),
-        solver=react(tools=[bash(timeout=_TOOL_SECONDS)]),
+        setup=set_up(home, episodes, open_apps, unconfined),
+        solver=shell_agent(),
         scorer=verdict(track or "open", policy),
+        score_on_error=True,
     )
 
 
@@ -86,16 +109,41 @@ def sample(draw: Draw) -> Sample:
 
 
 @solver
-def set_up(home: str | None = None, episodes: str | None = None, open_apps: bool = False) -> Solver:
+def set_up(
+    home: str | None = None,
+    episodes: str | None = None,
+    open_apps: bool = False,
+    unconfined: bool = False,
+) -> Solver:
     """Place a sample's starting state in its sandbox. `desktop_tasks` explains the arguments."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
+        state.store.set(_SETTING_UP, True)
         draw = msgspec.convert(state.metadata[_KEY], Draw)
-        place = home or ("." if _is_local() else None)  # there, $HOME is the operator's own
-        visit = await Visit.begin(draw, _execute, home=place, keep=episodes, open_apps=open_apps)
+        is_local = _is_local()
+        if is_local and home:
+            raise UsageError("a local sandbox has a folder of its own: leave out -T home")
+        if is_local and not unconfined and _solver_name() == "shell_agent":
+            await asyncio.to_thread(confinement_for, draw.task)  # to refuse before the agent begins
+        elif is_local and not unconfined and _solver_name() != "oracle":
+            raise UsageError(
+                "on the local sandbox this solver's tools could read the answers: use "
+                "--sandbox docker, or the default solver. To run it all the same, pass "
+                "-T unconfined=true. Each verdict will say so"
+            )
+        place = "." if is_local else home  # there, $HOME is the operator's own
+        visit = await Visit.begin(
+            draw,
+            _execute,
+            home=place,
+            keep=episodes,
+            open_apps=open_apps,
+            unconfined=is_local and unconfined,
+        )
         state.store.set(_KEY, msgspec.to_builtins(visit))
         remark = f"\n\nIn this task, ~ stands for {visit.home}." if place else ""
         state.user_prompt.text = visit.instruction + remark
+        state.store.delete(_SETTING_UP)
         return state
 
     return solve
@@ -106,10 +154,23 @@ def set_up_desktop(episodes: str | None = None, max_steps: int | None = None) ->
     """Start a sample's private desktop, which lasts until the task's `cleanup=end_desktop`."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
+        state.store.set(_SETTING_UP, True)
         draw = msgspec.convert(state.metadata[_KEY], Draw)
         seat = await start_desktop(draw, keep=episodes, max_steps=max_steps)
         state.user_prompt.text = seat.rollout.instruction
+        state.store.delete(_SETTING_UP)
         return state
+
+    return solve
+
+
+@solver
+def shell_agent() -> Solver:
+    """Run `react` with `bash`, which on the `local` sandbox sees only the system and `~`."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        tool = await _local_bash(_visit(state)) if _is_local() else bash(timeout=TOOL_SECONDS)
+        return await as_solver(react(tools=[tool]))(state, generate)
 
     return solve
 
@@ -128,28 +189,60 @@ def oracle() -> Solver:
     return solve
 
 
-@scorer(metrics=[mean(), stderr(cluster="task")])
+@metric(scores="unreduced")
+def errors() -> Metric:
+    """Give the share of runs that count as 0 because they could not be graded."""
+
+    def share(scores: list[SampleScore]) -> float:
+        statuses = [(each.score.metadata or {}).get("status") for each in scores]
+        return statuses.count("error") / (len(statuses) or 1)
+
+    return share
+
+
+@scorer(metrics=[mean(), stderr(cluster="task"), errors()])
 def verdict(track: Track = "open", policy: str = "gated") -> Scorer:
-    """Grade the sandbox or desktop. A run that could not be graded is unscored, in no metric."""
+    """Grade the sandbox or desktop. A run that could not be graded earns 0, and is in `errors`."""
     terms = Terms(track, policy)
     terms.check()
 
     async def score(state: TaskState, target: Target) -> Score:
+        if state.store.get(_SETTING_UP):  # raising here would hide why that failed
+            return Score.unscored(reason="setup failed, so the agent never began")
         if (seat := current_seat()) is not None:
             result = await seat.grade(terms, state.output.completion)
         else:
-            result = await _visit(state).end(_execute, terms, state.output.completion)
+            execute = partial(_execute, cwd="/")  # the agent may have removed the default one
+            result = await _visit(state).end(execute, terms, state.output.completion)
         why, whole = explain(result), msgspec.to_builtins(result)
-        if result.score is None:
-            return Score.unscored(reason="could not grade", explanation=why, metadata=whole)
-        return Score(value=result.score, explanation=why, metadata=whole)
+        return Score(value=score_of(result), explanation=why, metadata=whole)
 
     return score
 
 
-async def _execute(script: str) -> str:
-    done = await sandbox().exec(["sh", "-c", script])
+async def _execute(script: str, cwd: str | None = None) -> str:
+    done = await sandbox().exec(["sh", "-c", script], cwd=cwd)
     return f"{done.stdout}{done.stderr}"
+
+
+async def _local_bash(visit: Visit) -> Tool:
+    confinement = None
+    if not visit.unconfined:
+        confinement = await asyncio.to_thread(confinement_for, visit.draw.task)
+
+    async def execute(command: str) -> str:
+        try:
+            return await run_command(command, Path(visit.home), confinement)
+        except (OSError, ValueError) as error:  # such as a command that is too long
+            raise ToolError(f"the command could not be run: {error}") from error
+
+    parameters = {"command": "The bash command to execute."}
+    return ToolDef(execute, "bash", _LOCAL_BASH, parameters).as_tool()
+
+
+def _solver_name() -> str | None:
+    """Return the name of the last solver in the plan, which `--solver` may have replaced."""
+    return None if (active := sample_active()) is None else active.agent_name
 
 
 def _is_local() -> bool:

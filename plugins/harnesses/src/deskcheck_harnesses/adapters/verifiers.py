@@ -11,13 +11,14 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 import verifiers.v1 as vf
+from verifiers.v1.envs.single_agent.env import SingleAgentEnv
 
 from deskcheck import GraderError, UsageError, Verdict
 from deskcheck_harnesses.adapters.visit import Visit
-from deskcheck_harnesses.draws import Draw, Terms, draws, score_of
+from deskcheck_harnesses.draws import Draw, Terms, draws, explain, score_of
 from deskcheck_harnesses.machines.sandbox import Execute
 
-_KEY = "deskcheck"
+_KEY, _ERROR = "deskcheck", "deskcheck_error"
 # Rollouts share a task object, and `validate` is given no trace.
 _visits: "WeakKeyDictionary[vf.Runtime, Visit]" = WeakKeyDictionary()
 
@@ -40,6 +41,8 @@ class TaskConfig(vf.TaskConfig):
     episodes: str | None = None
     """A folder to keep the episodes in."""
     open_apps: bool = False
+    unconfined: bool = False
+    """Let an agent work in the `subprocess` runtime. Each verdict will say so."""
 
 
 class Config(vf.TasksetConfig):
@@ -64,9 +67,22 @@ class Task(vf.Task[Data, vf.State, TaskConfig]):
         data, config = self.data, self.config
         draw = Draw(data.name, data.task, data.seed, data.parameters, data.prompt)
         is_local = runtime.type == "subprocess"  # there, $HOME is the operator's own
-        home = config.home or ("." if is_local else None)
+        if is_local and config.home:
+            raise UsageError("a subprocess runtime has a folder of its own: leave out task.home")
+        if is_local and not (config.unconfined or _is_validation(trace)):
+            raise UsageError(
+                "in the subprocess runtime the agent could read the answers: use "
+                "--env.agent.runtime.type docker. To run it all the same, pass "
+                "--env.taskset.task.unconfined true. Each verdict will say so"
+            )
+        home = "." if is_local else config.home
         _visits[runtime] = visit = await Visit.begin(
-            draw, _shell(runtime), home=home, keep=config.episodes, open_apps=config.open_apps
+            draw,
+            _shell(runtime),
+            home=home,
+            keep=config.episodes,
+            open_apps=config.open_apps,
+            unconfined=is_local and config.unconfined,
         )
         if home is not None:
             runtime.env["HOME"] = visit.home
@@ -76,23 +92,35 @@ class Task(vf.Task[Data, vf.State, TaskConfig]):
 
     async def finalize(self, trace: vf.Trace, runtime: vf.Runtime) -> None:
         """Grade, and keep the verdict in the trace."""
-        trace.info[_KEY] = msgspec.to_builtins(await self._end(runtime, trace.last_reply))
+        verdict = await self._end(runtime, trace.last_reply)
+        trace.info[_KEY] = msgspec.to_builtins(
+            _graded(verdict) if _is_validation(trace) else verdict
+        )
 
     async def validate(self, runtime: vf.Runtime) -> bool:
         """Check that the reference solution scores 1."""
         message = await _visits[runtime].solve(_shell(runtime))
-        return score_of(await self._end(runtime, message)) == 1
+        return _graded(await self._end(runtime, message)).score == 1
 
     @vf.reward(weight=1.0)
     async def deskcheck(self, trace: vf.Trace) -> float:
-        """Return the score. A run that could not be graded raises, and has no reward."""
-        return score_of(_verdict(trace))
+        """Return the score. A run that could not be graded earns 0."""
+        return score_of(self._verdict(trace))
 
     @vf.metric
     async def criteria(self, trace: vf.Trace) -> dict[str, float]:
-        """Return what each criterion earned."""
-        judged = _verdict(trace).criteria
-        return {each.id: each.earned for each in judged if each.earned is not None}
+        """Return what each criterion earned, and whether the run could not be graded."""
+        verdict = self._verdict(trace)
+        earned = {each.id: each.earned for each in verdict.criteria if each.earned is not None}
+        return earned | {_ERROR: float(verdict.score is None)}
+
+    def _verdict(self, trace: vf.Trace) -> Verdict:
+        if _KEY not in trace.info:
+            error = GraderError("the rollout ended before its state was collected")
+            verdict = Terms(self.config.track, self.config.policy).ungraded(error)
+            is_free = self.config.unconfined and trace.agent.config.runtime.type == "subprocess"
+            trace.info[_KEY] = msgspec.to_builtins(verdict) | {"unconfined": is_free}
+        return msgspec.convert(trace.info[_KEY], Verdict)
 
     async def _end(self, runtime: vf.Runtime, message: str) -> Verdict:
         terms = Terms(self.config.track, self.config.policy)
@@ -118,6 +146,17 @@ class Taskset(vf.Taskset[Task, Config]):
             yield Task(data, config.task)
 
 
+class Env(SingleAgentEnv):
+    """Scores a rollout that broke, as by ending its own sandbox. verifiers would leave it out."""
+
+    async def finalize(self, task: vf.Task, episode: vf.Episode) -> None:
+        """Count each rollout in which the agent had a turn. Its errors stay in the trace."""
+        for trace in episode.traces:
+            if trace.num_turns and not trace.ok:
+                await task.score(trace)
+                trace.ok = True
+
+
 def _shell(runtime: vf.Runtime) -> Execute:
     async def execute(script: str) -> str:
         done = await runtime.run(["sh", "-c", script], {})
@@ -126,7 +165,12 @@ def _shell(runtime: vf.Runtime) -> Execute:
     return execute
 
 
-def _verdict(trace: vf.Trace) -> Verdict:
-    if _KEY not in trace.info:
-        raise GraderError("could not grade: the rollout ended before its state was collected")
-    return msgspec.convert(trace.info[_KEY], Verdict)
+def _is_validation(trace: vf.Trace) -> bool:
+    """Whether this is `vf-validate`, which runs no agent."""
+    return bool(trace.agent.name == "validate" and not trace.agent.trainable)
+
+
+def _graded(verdict: Verdict) -> Verdict:
+    if verdict.score is None:
+        raise GraderError(explain(verdict))
+    return verdict

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 import deskcheck
 from deskcheck import DeskcheckError, MachineSpec, Verdict
@@ -29,16 +30,25 @@ class Visit(Struct, frozen=True):
         episode: The episode's folder.
         home: Where `~` is in the sandbox.
         instruction: What to tell the agent.
+        unconfined: Whether the agent may reach the key, which the verdict then says.
     """
 
     draw: Draw
     episode: str
     home: str
     instruction: str
+    unconfined: bool
 
     @classmethod
     async def begin(
-        cls, draw: Draw, execute: Execute, *, home: str | None, keep: str | None, open_apps: bool
+        cls,
+        draw: Draw,
+        execute: Execute,
+        *,
+        home: str | None,
+        keep: str | None,
+        open_apps: bool,
+        unconfined: bool = False,
     ) -> Visit:
         """Set a sandbox up, with an episode below `keep` or else a temporary one."""
         episode = Path(keep or _scratch(), f"{draw.name}-{secrets.token_hex(6)}").absolute()
@@ -46,8 +56,8 @@ class Visit(Struct, frozen=True):
         def set_up(spec: MachineSpec) -> Visit:
             with deskcheck.open_machine(spec) as machine:
                 found = machine.native("~")
-            prepared = draw.set_up(spec, episode, open_apps=open_apps)
-            return cls(draw, str(episode), found, prepared.instruction)
+            prepared = draw.set_up(spec, episode, open_apps=open_apps, unconfined=unconfined)
+            return cls(draw, str(episode), found, prepared.instruction, unconfined)
 
         return await lending(execute, home, set_up)
 
@@ -73,7 +83,7 @@ class Visit(Struct, frozen=True):
                 log.warning("%s was not reset: %s", self.draw.name, error)
             if Path(self.episode).parent == _scratch():
                 shutil.rmtree(self.episode, ignore_errors=True)
-            return verdict
+            return replace(verdict, unconfined=self.unconfined)  # also if no episode was read
 
         return await lending(execute, self.home, finish)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -88,9 +89,14 @@ def last_words(trajectory: bytes) -> str | None:
 
 def _logged(path: Path) -> bytes | None:
     """Read a log, if it is a file within the limit. The agent's link could lead to the key."""
-    if not path.is_file() or path.is_symlink() or path.stat().st_size > limits.FILE_SIZE.most:
-        return None
-    return path.read_bytes()
+    with suppress(OSError):
+        if (
+            path.is_file()
+            and not path.is_symlink()
+            and path.stat().st_size <= limits.FILE_SIZE.most
+        ):
+            return path.read_bytes()
+    return None
 
 
 def _files(frozen: Frozen, image: str) -> Tree:

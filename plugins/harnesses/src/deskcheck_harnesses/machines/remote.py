@@ -66,16 +66,18 @@ class RemoteMachine(Machine):
     def __init__(self, shell: Shell, os: System, spec: MachineSpec) -> None:
         if spec.recordings:
             raise UsageError("only a folder replays recordings: leave out --recordings")
-        self.os = os
+        self.os, self.disposable = os, spec.disposable
         self._shell, self._scripts = shell, _SCRIPTS[os]
         self._given_home = spec.home
         self._told: dict[str, str] = {}
         self._listed: dict[str, tuple[FileInfo, float]] = {}
         self._lost: Unavailable | None = None
+        self._may_lack_home = False
 
     def begin(self, phase: str) -> None:
         """Try a lost guest again."""
         self._lost = None
+        self._may_lack_home = self.disposable and phase != "before"
         self._listed.clear()
 
     def close(self) -> None:
@@ -244,6 +246,9 @@ class RemoteMachine(Machine):
     def _introduce(self) -> dict[str, str]:
         try:
             reply = self._ask("describe itself", self._scripts.facts(self._given_home))
+            if reply is None and self._may_lack_home and self._given_home:
+                reply = self._ask("describe itself", self._scripts.facts("/"))
+                reply = reply and reply + f"home={self._given_home}\0".encode()
         except OverLimit as error:
             raise Unavailable(f"{error}: see that its login prints little") from error
         if reply is None:

@@ -27,7 +27,7 @@ async def lending(execute: Execute, home: str | None, work: Callable[[MachineSpe
     thread while they wait for sandboxes that need one.
     """
     loop, address = asyncio.get_running_loop(), f"sandbox://{secrets.token_hex(8)}"
-    spec, thread = MachineSpec(address, "linux", home), ThreadPoolExecutor(1)
+    spec, thread = MachineSpec(address, "linux", home, disposable=True), ThreadPoolExecutor(1)
     _lent[address] = shell = _SandboxShell(execute, loop)
     try:
         return await loop.run_in_executor(thread, contextvars.copy_context().run, work, spec)
