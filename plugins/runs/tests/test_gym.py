@@ -8,7 +8,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import deskcheck
-from deskcheck import GraderError
+from deskcheck import Unavailable
+from deskcheck_runs import Rollout
 from deskcheck_runs.gym import ID, DesktopEnv
 from deskcheck_writer.tasks.move_delivery import task
 from desktop import require
@@ -65,11 +66,24 @@ def test_the_last_step_truncates_and_is_graded_at_a_secret_seed():
     assert steps[-1][4]["verdict"].seed > 2**24
 
 
-def test_a_verdict_with_no_score_is_no_reward(tmp_path):
+def test_a_verdict_with_no_score_pays_zero(tmp_path):
     with DesktopEnv(task.id, episodes=tmp_path) as env:
         observation, _ = env.reset()
         env.step(list(task.gui_solution(observation["instruction"])))
         for path in evidence_in(tmp_path):
             path.unlink()
-        with pytest.raises(GraderError, match="could not grade"):
-            env.step({"action": "finish"})
+        *outcome, info = env.step({"action": "finish"})[1:]
+    assert (outcome, info["verdict"].status) == ([0, True, False], "error")
+    assert "could not grade" in info["error"]
+
+
+def test_a_desktop_that_stops_answering_truncates_and_is_graded(monkeypatch):
+    def gone(*_):
+        raise Unavailable("the desktop is gone")
+
+    with DesktopEnv(task.id) as env:
+        env.reset()
+        monkeypatch.setattr(Rollout, "step", gone)
+        *outcome, info = env.step({"action": "screenshot"})[1:]
+    assert (outcome, info["verdict"].status) == ([0, False, True], "failed")
+    assert info["error"] == "the desktop is gone"

@@ -18,10 +18,11 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from PIL import Image
 
-from deskcheck import GraderError, Track, UsageError, Verdict
+from deskcheck import GraderError, Track, UsageError
 from deskcheck_desktop import Action, Observation
 from deskcheck_desktop.wire import SIZE
 from deskcheck_runs.rollout import Rollout
@@ -100,7 +101,8 @@ class DesktopEnv(gymnasium.Env[dict[str, Any], Action]):
 
     `{"action": "finish", "message": "..."}` terminates an episode, and its last allowed action
     truncates it, with an empty message. Either way it is graded, and the score is that step's
-    reward. Every other reward is 0.
+    reward. Every other reward is 0. A desktop that stops answering truncates it too. A verdict
+    that is an `error` pays 0, so that breaking the desktop never beats failing.
 
     A seed fixes the task's values, but not each pixel: a caret blinks, and apps read the clock.
     So the spec says `nondeterministic`.
@@ -170,15 +172,14 @@ class DesktopEnv(gymnasium.Env[dict[str, Any], Action]):
         return self._show(rollout, rollout.observe())
 
     def step(self, action: Action) -> tuple[dict[str, Any], float, bool, bool, dict[str, Any]]:
-        """Take an action, or finish. A bad action comes back as `info["error"]`.
-
-        Raises:
-            GraderError: The episode has no score. Leave it out, and `reset`.
-        """
-        if (rollout := self._rollout) is None:
+        """Take an action, or finish. A bad action comes back as `info["error"]`."""
+        if (rollout := self._rollout) is None or self._last is None:
             raise gymnasium.error.ResetNeeded("no episode is under way: call `reset`")
         message = _final_message(action)
-        seen = rollout.step(action) if message is None else rollout.observe()
+        try:
+            seen = rollout.step(action) if message is None else rollout.observe()
+        except GraderError as error:
+            seen = replace(self._last, text="", error=str(error), ended=True)
         observation, info = self._show(rollout, seen)
         if seen.error is not None and "'finish'" in seen.error:
             info["error"] = f"{seen.error}; {_HOW_TO_FINISH}"
@@ -188,7 +189,9 @@ class DesktopEnv(gymnasium.Env[dict[str, Any], Action]):
             info["verdict"] = verdict = rollout.reward(message or "")
         finally:
             self.close()
-        return observation, _score(verdict), message is not None, message is None, info
+        if verdict.error is not None:
+            info["error"] = f"could not grade: {verdict.error.cause}"
+        return observation, float(verdict.score or 0), message is not None, message is None, info
 
     def render(self) -> Any:
         """Return the last screen, if `render_mode` asks for it."""
@@ -225,13 +228,6 @@ def _final_message(action: object) -> str | None:
             message = rest.pop("message", "")
             return message if isinstance(message, str) and not rest else None
     return None
-
-
-def _score(verdict: Verdict) -> float:
-    if verdict.score is None:
-        cause, retry = (verdict.error.cause, verdict.error.retry) if verdict.error else ("", False)
-        raise GraderError(f"could not grade: {cause}", retry=retry)
-    return float(verdict.score)
 
 
 gymnasium.register(ID, entry_point=f"{__name__}:DesktopEnv", nondeterministic=True)
