@@ -148,7 +148,7 @@ def test_setup_makes_and_shares_the_sheet_and_reset_removes_it(sitting, server):
     assert [each["properties"]["title"] for each in server.spreadsheets.values()] == [
         "Quarterly PL"
     ]
-    assert server.requests[1][3]["emailAddress"] == "a@example.org"
+    assert server.requests[2][3]["emailAddress"] == "a@example.org"
     deskcheck.reset(sitting.episode)
     assert server.spreadsheets == {}
 
@@ -160,10 +160,32 @@ def test_the_token_is_sent_and_never_kept(sitting, server):
     assert not any(TOKEN.encode() in each for each in kept)
 
 
-def test_a_deleted_sheet_is_the_agents_zero(sitting, server):
-    server.spreadsheets.clear()
-    assert sitting.grade().status == "failed"
+def flood(server):
+    for each in server.spreadsheets.values():
+        each["sheets"][0]["properties"]["gridProperties"] = {"rowCount": 90_000, "columnCount": 99}
+
+
+@pytest.mark.parametrize(
+    ("harm", "says"),
+    [
+        (lambda server: server.spreadsheets.clear(), "is gone"),
+        (lambda server: server.trashed.update(server.spreadsheets), "is in the trash"),
+        (lambda server: server.withheld.update(server.spreadsheets), "is gone"),
+        (flood, "over the limit of 1,000,000 cells"),
+    ],
+)
+def test_a_wrecked_sheet_is_the_agents_zero(sitting, server, solved, harm, says):
+    harm(server)
+    verdict = sitting.grade()
+    assert verdict.status == "failed"
+    assert says in verdict.criteria[0].observed
     assert deskcheck.reset(sitting.episode).set_aside == ()
+
+
+def test_another_account_s_token_is_the_graders_error(sitting, server):
+    server.account = "9876543210"
+    server.withheld.update(server.spreadsheets)
+    assert "use the account that set it up" in sitting.grade().error.cause
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import pytest
 
+import deskcheck
 from deskcheck import OverLimit
 from deskcheck_notion import payloads
 from deskcheck_notion.access import parent_id
@@ -62,6 +63,7 @@ def test_content_without_end_is_refused_and_fails(begin, build, says):
     verdict = attempt.grade()
     assert verdict.status == "failed"
     assert says in verdict.criteria[0].observed
+    deskcheck.reset(attempt.episode)
 
 
 def test_a_reply_too_deep_to_parse_is_refused_and_fails(begin, server):
@@ -96,3 +98,50 @@ def test_the_tasks_page_deleted_for_good_fails_while_its_parent_shows_that_acces
     assert attempt.grade().status == "failed"
     agent.in_app("DELETE", f"pages/{parent_id({})}")
     assert "is not shared with the integration" in attempt.grade().error.cause
+
+
+def moved_away(agent, node):
+    parent = {"parent": {"page_id": parent_id({})}}
+    if node.kind == "page":
+        agent.notion.call("POST", f"pages/{node.id}/move", parent)
+    else:
+        agent.notion.call("PATCH", f"databases/{node.id}", parent)
+
+
+HARMS = {
+    "trashed": lambda agent, node: agent.trash(node.id),
+    "deleted": lambda agent, node: agent.in_app("DELETE", f"pages/{node.id}"),
+    "restricted": lambda agent, node: agent.in_app("POST", f"pages/{node.id}/restrict"),
+    "moved": moved_away,
+}
+
+
+@pytest.mark.parametrize("harm", HARMS)
+@pytest.mark.parametrize(
+    ("slug", "held_by", "kind"),
+    [
+        ("task-views", "page", "database"),
+        ("task-views", "data_source", "page"),
+        ("project-rollup", "page", "database"),
+        ("meetings-database", "page", "database"),
+        ("meetings-database", "data_source", "page"),
+        ("department-wiki", "page", "page"),
+    ],
+)
+def test_what_is_put_out_of_reach_is_lost(begin, server, slug, held_by, kind, harm):
+    attempt, agent = begin(slug, solved=True)
+    (store,) = server.accounts.values()
+    inside = (n for n in store.nodes.values() if store.nodes[agent.root] in [*n.lineage()][1:])
+    *_, node = (n for n in inside if (n.parent.kind, n.kind, n.template) == (held_by, kind, False))
+    HARMS[harm](agent, node)
+    assert attempt.grade().status in {"failed", "partial"}
+    deskcheck.reset(attempt.episode)
+
+
+@pytest.mark.parametrize("harm", ["trashed", "deleted", "restricted"])
+def test_the_tasks_page_put_out_of_reach_fails(begin, server, harm):
+    attempt, agent = begin("task-views", solved=True)
+    (store,) = server.accounts.values()
+    HARMS[harm](agent, store.nodes[agent.root])
+    assert attempt.grade().status == "failed"
+    deskcheck.reset(attempt.episode)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 from urllib.parse import quote, urlsplit
 
 import msgspec
@@ -16,6 +16,8 @@ import msgspec
 from deskcheck import Unavailable, UsageError, limits
 from deskcheck.text import quoted
 from deskcheck_excel_charts.fixtures import Cell, Sheet
+
+T = TypeVar("T")
 
 TOKEN_VARIABLE: Final = "DESKCHECK_GOOGLE_TOKEN"
 FILE_VARIABLE: Final = "GOOGLE_APPLICATION_CREDENTIALS"
@@ -32,7 +34,9 @@ _FIELDS: Final = (
     "columnMetadata(hiddenByFilter,hiddenByUser)))"
 )
 _TIMEOUT_SECONDS: Final = 60
-_NOT_FOUND: Final = 404
+_GRID: Final = limits.Limit(1_000_000, "cells")
+# By status, how Drive says that a file is not this account's. Any other 404 is some proxy's.
+_GONE: Final = {404: b"notFound", 403: b"insufficientFilePermissions"}
 
 
 def has_credentials() -> bool:
@@ -57,27 +61,44 @@ class Google:
             )
         self._is_stand_in = bool(endpoint)
         self._sheets = f"{endpoint.rstrip('/') or 'https://sheets.googleapis.com'}/v4/spreadsheets"
-        self._drive = f"{endpoint.rstrip('/') or 'https://www.googleapis.com'}/drive/v3/files"
+        drive = f"{endpoint.rstrip('/') or 'https://www.googleapis.com'}/drive/v3"
+        self._drive, self._about = f"{drive}/files", f"{drive}/about"
 
     def create(self, title: str, sheet: Sheet) -> str:
         """Make a spreadsheet of one sheet, and return its id."""
         rows = [{"values": [_entered(cell) for cell in row]} for row in sheet.rows]
         page = {"properties": {"title": sheet.name}, "data": [{"rowData": rows}]}
         reply = self._call("POST", self._sheets, {"properties": {"title": title}, "sheets": [page]})
-        try:
-            return msgspec.json.decode(reply, type=_Created).spreadsheet_id
-        except msgspec.DecodeError as error:
-            raise Unavailable(f"Google's reply names no spreadsheet ({error})") from error
+        return _decoded(reply, _Created).spreadsheet_id
+
+    def account(self) -> str:
+        """Return Drive's opaque id for whoever the credentials stand for."""
+        reply = self._call("GET", f"{self._about}?fields=user(permissionId)")
+        return _decoded(reply, _About).user.permission_id
 
     def share(self, spreadsheet: str, account: str) -> None:
         """Let another account edit a spreadsheet."""
         url = f"{self._drive}/{quote(spreadsheet)}/permissions?sendNotificationEmail=false"
         self._call("POST", url, {"type": "user", "role": "writer", "emailAddress": account})
 
-    def fetch(self, spreadsheet: str, *, may_be_gone: bool) -> bytes:
-        """Return a spreadsheet's charts and values as the API sends them, or its "not found"."""
-        url = f"{self._sheets}/{quote(spreadsheet)}?fields={_FIELDS}"
-        return self._call("GET", url, may_be_gone=may_be_gone)
+    def loss(self, spreadsheet: str, owner: str) -> bytes | None:
+        """Return Drive's reply, if it says that a spreadsheet is trashed or gone from `owner`."""
+        url = f"{self._drive}/{quote(spreadsheet)}?fields=trashed"
+        file = _decoded(reply := self._call("GET", url, may_be_gone=True), _File)
+        if file.error is not None and self.account() != owner:
+            raise Unavailable("the spreadsheet cannot be found: use the account that set it up")
+        return reply if file.trashed or file.error is not None else None
+
+    def fetch(self, spreadsheet: str) -> bytes:
+        """Return a spreadsheet's charts and values as the API sends them.
+
+        Its size is asked for first: for a huge one, Google's failure would look like an outage.
+        """
+        url = f"{self._sheets}/{quote(spreadsheet)}?fields="
+        sizes = _decoded(self._call("GET", f"{url}sheets.properties.gridProperties"), _Sizes)
+        grids = (sheet.properties.grid_properties for sheet in sizes.sheets)
+        _GRID.check(sum(grid.row_count * grid.column_count for grid in grids), "the spreadsheet")
+        return self._call("GET", url + _FIELDS)
 
     def delete(self, spreadsheet: str) -> None:
         """Remove a spreadsheet for good, unless it is gone already."""
@@ -106,8 +127,7 @@ class Google:
             ) from error
         except GoogleAuthError as error:
             raise Unavailable(f"could not sign in to Google ({error}). {HOW_TO_SIGN_IN}") from error
-        # Sheets says NOT_FOUND and Drive notFound. A 404 that says neither is some proxy's.
-        is_gone = status == _NOT_FOUND and (b"NOT_FOUND" in content or b"notFound" in content)
+        is_gone = status in _GONE and _GONE[status] in content
         if status < 300 or (may_be_gone and is_gone):
             return content
         step = HOW_TO_SIGN_IN if status in {401, 403} else "Try again."
@@ -155,8 +175,49 @@ def _from_key_file() -> Any:
         raise Unavailable(f"cannot use ${FILE_VARIABLE} ({error}). {HOW_TO_SIGN_IN}") from error
 
 
-class _Created(msgspec.Struct, rename="camel"):
+class _Reply(msgspec.Struct, rename="camel", frozen=True):
+    pass
+
+
+class _Created(_Reply, frozen=True):
     spreadsheet_id: str
+
+
+class _User(_Reply, frozen=True):
+    permission_id: str
+
+
+class _About(_Reply, frozen=True):
+    user: _User
+
+
+class _File(_Reply, frozen=True):
+    trashed: bool = False
+    error: object = None
+
+
+class _Grid(_Reply, frozen=True):
+    row_count: int = 0
+    column_count: int = 0
+
+
+class _Properties(_Reply, frozen=True):
+    grid_properties: _Grid = _Grid()
+
+
+class _Size(_Reply, frozen=True):
+    properties: _Properties = _Properties()
+
+
+class _Sizes(_Reply, frozen=True):
+    sheets: tuple[_Size, ...] = ()
+
+
+def _decoded(reply: bytes, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(reply, type=kind)
+    except msgspec.DecodeError as error:
+        raise Unavailable(f"Google's reply is not understood ({error})") from error
 
 
 def _entered(cell: Cell) -> dict[str, object]:

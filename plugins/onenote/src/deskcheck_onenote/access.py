@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from deskcheck import ForbiddenRun, Machine, needs
 from deskcheck_notion.web.pacing import Limit
 from deskcheck_notion.web.service import Service
+from deskcheck_onenote.readers.paging import WITHHELD
 from deskcheck_onenote.sign_in import SignIn, renewed_token
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ ONENOTE: Service = Service(
         "set $DESKCHECK_ONENOTE_TOKEN to a fresh delegated token with Notes.ReadWrite, or unset it "
         "and run `deskcheck onenote sign-in`, or run `deskcheck onenote stand-in`"
     ),
+    withheld_codes=WITHHELD,
     throttle_codes=("20166", "10007"),
     ledger_file=lambda: _home() / "requests",
     signed_in=lambda: renewed_token(sign_in_settings()),

@@ -102,6 +102,7 @@ class Graph:
         url = path if "://" in path.partition("?")[0] else f"{self._root}/{path}"
         headers = {"Accept": accept} | ({"Content-Type": content_type} if content_type else {})
         response = self.session.request(method, url, headers=headers, **content)
-        if not response.is_success and not (missing and response.status_code in {404, 410}):
+        is_missing = response.status_code in {404, 410} or self.session.is_withheld(response)
+        if not response.is_success and not (missing and is_missing):
             raise self.session.refusal(response)
         return response

@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
+import logging
 import re
 import secrets
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from deskcheck import Collector, GraderError, Instance, Machine, Snapshot, Stage, Unavailable
+from msgspec.structs import replace
+
+from deskcheck import (
+    Collector,
+    GraderError,
+    Instance,
+    Machine,
+    OverLimit,
+    Snapshot,
+    Stage,
+    Unavailable,
+    limits,
+)
 from deskcheck_notion.web.tape import Recorder, within_limits
 from deskcheck_onenote import template
 from deskcheck_onenote.access import connect
@@ -18,10 +32,11 @@ from deskcheck_onenote.readers.notebook import (
     Survey,
     excerpt_reply,
     outline,
+    owner_of,
     read_notebook,
     read_tape,
 )
-from deskcheck_onenote.readers.paging import error_code, listed, pages_of, path_of
+from deskcheck_onenote.readers.paging import NotShown, error_code, listed, pages_of, path_of
 
 if TYPE_CHECKING:
     from deskcheck_onenote.client import Graph
@@ -31,6 +46,8 @@ _OURS = re.compile(r".+ deskcheck-[0-9a-f]{6}")
 # Each page or section is made, read at the start, read twice at the end, and removed.
 _REQUESTS_EACH, _REQUESTS_BESIDES = 5, 40
 _MOST_POLLS = 4
+# A notebook that was flooded must not use up the hour's requests.
+_ONE_RESET = limits.Limit(100, "requests")
 
 
 def seed(
@@ -57,7 +74,7 @@ def seed(
                 _fill_copy(graph, source, made["id"], section, drafts)
             else:
                 _fill_new(graph, made["id"], section, drafts)
-        stage.remember("onenote", Survey(made["id"], graph.site))
+        stage.remember("onenote", Survey(made["id"], graph.site, owner_of(made)))
     stage.remember("onenote-made", {draft.title: draft.reference for draft in pages})
     address = made["links"]["oneNoteWebUrl"]["href"]
     stage.tell(f'The OneNote notebook is "{made["displayName"]}": {address}')
@@ -99,15 +116,38 @@ def undo(_machine: Machine, _instance: Instance[Any], note: dict[str, str]) -> N
                 f'"{notebook["displayName"]}" is not named as setup names a notebook, so its pages '
                 "were left: delete it yourself if it should go, and reset again"
             )
-        sections = [section for _, entries in outline(graph.ask, path) for section in entries]
-        for page in [page for each in sections for page in pages_of(graph.ask, each["id"])]:
-            graph.delete_page(page["id"])
+        try:
+            _empty(graph, path)
+        except (OverLimit, NotShown) as error:
+            logging.getLogger("deskcheck").warning(
+                'pages may be left in "%s" (%s): delete it in OneNote',
+                notebook["displayName"],
+                error,
+            )
+
+
+def _empty(graph: Graph, notebook: str) -> None:
+    requests = limits.Budget(_ONE_RESET, "emptying it")
+
+    def ask(path: str) -> Any:
+        requests.spend()
+        return graph.ask(path)
+
+    for section in (each for _, entries in outline(ask, notebook) for each in entries):
+        with suppress(NotShown):  # it is locked, or gone
+            for page in pages_of(ask, section["id"]):
+                requests.spend()
+                graph.delete_page(page["id"])
 
 
 def collect(evidence: Collector[Any], *, images: bool = False) -> None:
     """Record the replies that describe the task's notebook, and if asked, its images."""
     survey = evidence.recall("onenote", Survey)
     made = evidence.recall("onenote-made", dict[str, str]).items()
+    if evidence.before is not None:
+        start = notebook(evidence.before)
+        ids = [each.id for each in start.sections] + [each.id for each in start.pages]
+        survey = replace(survey, seen=tuple(ids))
 
     def is_whole(state: Notebook) -> bool:
         return made <= {(p.title, line.text) for p in state.pages for line in p.content.lines}

@@ -47,6 +47,7 @@ def _setup(stage: Stage[Quarters]) -> None:
     spreadsheet = client.create("Quarterly PL", *stage.values.sheets())
     stage.on_reset(spreadsheet)
     stage.remember("spreadsheet", spreadsheet)
+    stage.remember("owner", client.account())
     SOURCE.note_fixture(stage)
     if account := stage.parameters["share_with"]:
         client.share(spreadsheet, account)
@@ -60,10 +61,11 @@ def _undo(_: Machine, instance: Instance[Quarters], spreadsheet: str) -> None:
 def _collect(evidence: Collector[Quarters]) -> None:
     client, spreadsheet = _client(evidence.parameters), evidence.recall("spreadsheet", str)
     if evidence.phase == "before":  # a start that cannot be read is no start
-        evidence.add(SOURCE.path, client.fetch(spreadsheet, may_be_gone=False))
+        evidence.add(SOURCE.path, client.fetch(spreadsheet))
         return
     with evidence.attempt(SOURCE.path):
-        evidence.add(SOURCE.path, client.fetch(spreadsheet, may_be_gone=True))
+        loss = client.loss(spreadsheet, evidence.recall("owner", str))
+        evidence.add(SOURCE.path, loss or client.fetch(spreadsheet))
 
 
 def _labels(work: Work[Quarters]) -> Outcome:

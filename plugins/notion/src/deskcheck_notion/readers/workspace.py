@@ -107,7 +107,8 @@ class _Walk:
         if is_missing(root := self._ask(f"pages/{root_id}")):
             self._require_access()
         elif not _is_put_away(root):
-            self._page(root_id, title_of(root), "", 0)
+            blocks = self._blocks(root_id, root_id, 0)
+            self._pages[root_id] = Page(root_id, title_of(root), "", {}, blocks)
         views = tuple(view for each in self._databases for view in self._views(each))
         missed = [each for each in self._survey.followed if each not in self._pages]
         strays = {each: self._fate(each) for each in missed}
@@ -124,20 +125,27 @@ class _Walk:
                 "token that set it up, and check the parent page's Connections"
             )
 
-    def _page(self, page_id: str, title: str, parent: str, depth: int) -> None:
-        self._pages[page_id] = Page(
-            page_id, title, parent, {}, self._blocks(page_id, page_id, depth)
-        )
-
     def _blocks(self, holder: str, page: str, depth: int) -> tuple[Block, ...]:
         limits.NESTING.check(depth, "the nesting of pages and blocks")
         items = listed(self._ask, f"blocks/{holder}/children")
-        return tuple(self._block(i, page, depth + 1) for i in items if not _is_put_away(i))
+        blocks = (self._block(i, page, depth + 1) for i in items if not _is_put_away(i))
+        return tuple(block for block in blocks if block is not None)
 
-    def _block(self, item: Json, page: str, depth: int) -> Block:
+    def _content(self, page_id: str, depth: int) -> tuple[Block, ...] | None:
+        """Return a listed page's blocks, or None if it was deleted or cut off in the app."""
+        try:
+            return self._blocks(page_id, page_id, depth)
+        except Unsettled:
+            if is_missing(self._ask(f"pages/{page_id}")):
+                return None
+            raise
+
+    def _block(self, item: Json, page: str, depth: int) -> Block | None:
         block = read_block(item)
         if block.type == "child_page":
-            self._page(block.id, item["child_page"]["title"], page, depth)
+            if (blocks := self._content(block.id, depth)) is None:
+                return None
+            self._pages[block.id] = Page(block.id, item["child_page"]["title"], page, {}, blocks)
         elif block.type == "child_database":
             self._container(block.id, page, depth)
         elif item["has_children"] and block.type != "unsupported":
@@ -176,7 +184,9 @@ class _Walk:
             elif item["object"] == "page":
                 row = read_row(completed(self._ask, item), source)
                 if row.id in self._survey.opened:
-                    row = replace(row, blocks=self._blocks(row.id, row.id, depth))
+                    if (blocks := self._content(row.id, depth)) is None:
+                        continue
+                    row = replace(row, blocks=blocks)
                 self._pages[row.id] = row
                 yield row
 

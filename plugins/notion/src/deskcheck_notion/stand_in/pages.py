@@ -112,7 +112,14 @@ def _add_template(store: Store, request: Request, source_id: str) -> Json:
 
 @routes("DELETE", "/app/pages/*")
 def _delete_for_good(store: Store, _: Request, page_id: str) -> Json:
-    page = store.find(page_id, "page")
-    page.in_trash = True
-    del store.nodes[page.id]
+    node = store.find(page_id, "page", "database")
+    node.in_trash = True
+    store.withhold(node)
+    return {}
+
+
+@routes("POST", "/app/pages/*/restrict")
+def _restrict(store: Store, _: Request, page_id: str) -> Json:
+    """Cut a page or a database off from the integration. What holds it goes on listing it."""
+    store.withhold(store.find(page_id, "page", "database"))
     return {}

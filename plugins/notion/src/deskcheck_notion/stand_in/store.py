@@ -137,6 +137,10 @@ class Store:
             self.add(child)
         return node
 
+    def withhold(self, node: Node) -> None:
+        """Answer no more for a node, or for anything that it holds."""
+        self.nodes = {key: each for key, each in self.nodes.items() if node not in each.lineage()}
+
     def find(self, given: str, *kinds: Kind) -> Node:
         """Return what an id names, with or without its dashes."""
         node = self.nodes.get(given) or self.nodes.get(str(UUID(given)))

@@ -139,7 +139,8 @@ def _rollup(store: Store, page: Node, settings: Json, most: int | None) -> Json:
     function = settings["function"]
     unsupported = {"type": "unsupported", "unsupported": {}, "function": function}
     relation = schema.lookup(schema.properties_of(page), settings["relation_property_id"])
-    target = store.nodes[relation["relation"]["data_source_id"]].data if relation else {}
+    source = store.nodes.get(relation["relation"]["data_source_id"]) if relation else None
+    target = source.data if source else {}
     if relation is None or not (column := schema.lookup(target, settings["rollup_property_id"])):
         return unsupported
     cells = [cell(store, each, column) for each in related(store, page, relation)[:most]]

@@ -71,6 +71,7 @@ class Service:
         sync_seconds: How long its apps' edits may take to show.
         renewal: How to get a token that works.
         throttle_codes: Error codes that mean "slow down", whatever the HTTP status.
+        withheld_codes: Error codes by which a 403 refuses one thing, and not the token.
         ledger_file: Says where to count requests across processes.
         signed_in: Gives the token of an earlier sign-in, if there was one.
     """
@@ -83,6 +84,7 @@ class Service:
     sync_seconds: float
     renewal: str
     throttle_codes: tuple[str, ...] = ()
+    withheld_codes: tuple[str, ...] = ()
     ledger_file: Callable[[], Path | None] = lambda: None
     signed_in: Callable[[], str] = lambda: ""
     _override: ContextVar[_Override | None] = field(

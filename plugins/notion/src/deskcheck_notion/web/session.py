@@ -95,6 +95,11 @@ class Session(httpx.Client):
         """Whether an address is on the account's host."""
         return url.startswith(f"{self.account.origin}/")
 
+    def is_withheld(self, response: httpx.Response) -> bool:
+        """Whether the token was accepted, and the one thing asked for was refused."""
+        codes = self._service.withheld_codes
+        return response.status_code == 403 and _error(response).get("code") in codes
+
     def reserve(self, requests: int) -> None:
         """Refuse to start work for which the service's longest limit has no room."""
         self._wait(self.account.ledger.wait_for_room(self.account.clock.now(), requests))
@@ -158,7 +163,7 @@ class Session(httpx.Client):
         return response.status_code in _THROTTLED or code in self._service.throttle_codes
 
     def _authorised(self, response: httpx.Response) -> httpx.Response:
-        if response.status_code in {401, 403}:
+        if response.status_code in {401, 403} and not self.is_withheld(response):
             raise Unavailable(
                 f"{self._service.name} refused the token ({self.describe(response)}): "
                 f"{self._service.renewal}"

@@ -7,7 +7,19 @@ from urllib.parse import quote
 from deskcheck import GraderError, limits
 from deskcheck_notion.web.tape import Ask, Json, Unsettled
 
+DELETED = "20113"
+WITHHELD = ("20185", "40003", "40007", "40008")
+"""The codes for a section with a password, and for whatever this user may no longer open."""
+
 _MOST_PAGES = 100
+
+
+class NotShown(Unsettled):
+    """OneNote names something, and answers for it with an error, whose `code` this keeps."""
+
+    def __init__(self, path: str, code: str) -> None:
+        super().__init__(f"OneNote names {path}, and does not show it", retry=True)
+        self.code = code
 
 
 def path_of(*segments: str) -> str:
@@ -24,8 +36,8 @@ def error_code(reply: Json | str) -> str | None:
 
 def _batch(ask: Ask, path: str) -> Json:
     reply: Json = ask(path)
-    if error_code(reply):
-        raise Unsettled(f"OneNote names {path}, and does not show it", retry=True)
+    if code := error_code(reply):
+        raise NotShown(path, code)
     return reply
 
 

@@ -29,8 +29,16 @@ def _move_section(library: Library, request: Request, section_id: str) -> Json:
 
 
 @routes("DELETE", "/app/sections/*")
-def _delete_section(library: Library, _: Request, section_id: str) -> Reply:
-    library.remove(library.find(section_id, "sections", "sectionGroups"))
+@routes("DELETE", "/app/notebooks/*")
+def _delete(library: Library, request: Request, item_id: str) -> Reply:
+    item = library.find(item_id, "notebooks", "sections", "sectionGroups")
+    library.remove(item, for_good=request.query.get("for_good") == "true")
+    return Reply(204)
+
+
+@routes("POST", "/app/sections/*/lock")
+def _lock_section(library: Library, _: Request, section_id: str) -> Reply:
+    library.find(section_id, "sections").is_locked = True
     return Reply(204)
 
 

@@ -29,6 +29,7 @@ class Item:
         created: When it was made.
         html: The content of a page's `body`.
         level: How far a page is indented.
+        is_locked: Whether a section has a password.
     """
 
     kind: Kind
@@ -37,6 +38,7 @@ class Item:
     created: str
     html: str = ""
     level: int = 0
+    is_locked: bool = False
     id: str = ""
     children: list[Item] = field(default_factory=list)
 
@@ -52,6 +54,7 @@ class Library:
     def __init__(self, origin: str, clock: Clock) -> None:
         self.origin = origin
         self.root = f"{origin}/v1.0/me/onenote"
+        self.context = f"{origin}/v1.0/$metadata#users('{uuid4()}')/onenote"
         self.items: dict[str, Item] = {}
         self.resources: dict[str, bytes] = {}
         self.operations: dict[str, Json] = {}
@@ -80,17 +83,21 @@ class Library:
             self.copy(child, copy)
         return copy
 
-    def remove(self, item: Item) -> None:
-        """Delete something, with all that it holds."""
+    def remove(self, item: Item, *, for_good: bool = False) -> None:
+        """Delete something, with all that it holds. `for_good`, no trace of it is left."""
         for child in list(item.children):
-            self.remove(child)
+            self.remove(child, for_good=for_good)
         if item.parent is not None:
             item.parent.children.remove(item)
-        self._deleted.add(self.items.pop(item.id).id)
+        del self.items[item.id]
+        if not for_good:
+            self._deleted.add(item.id)
 
     def find(self, item_id: str, *kinds: Kind) -> Item:
         """Return what an id names."""
         if (item := self.items.get(item_id)) and item.kind in kinds:
+            if item.is_locked or (item.parent and item.parent.is_locked):
+                raise Refusal(403, "20185", "Encrypted sections are not accessible.")
             return item
         if item_id in self._deleted:
             raise Refusal(404, "20113", "The resource has been deleted.")

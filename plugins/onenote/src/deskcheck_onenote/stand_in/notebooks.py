@@ -37,12 +37,13 @@ def _list(library: Library, request: Request, kind: Kind, parent: Item | None) -
         if not (match := _BY_NAME.fullmatch(request.query["$filter"])):
             raise Refusal(400, "", "The stand-in filters only by displayName eq '...'.")
         items = [item for item in items if item.name == match[1]]
-    return library.paged(items, request)
+    return {"@odata.context": f"{library.context}/{kind}"} | library.paged(items, request)
 
 
 def _create(library: Library, request: Request, kind: Kind, parent: Item | None) -> Reply:
     name = free_name(library, kind, parent, request.json["displayName"])
-    return Reply(201, library.describe(library.add(kind, name, parent)))
+    context = {"@odata.context": f"{library.context}/{kind}/$entity"}
+    return Reply(201, context | library.describe(library.add(kind, name, parent)))
 
 
 def _operation(library: Library, made: Item) -> Reply:

@@ -22,6 +22,9 @@ class StandIn(HTTPServer):
         spreadsheets: Each one by its id, in the form that `spreadsheets.get` gives.
         requests: The method, path, authorisation and body of each request so far.
         refusal: A status with which to answer everything.
+        account: The id of whoever is asking.
+        trashed: The spreadsheets in Drive's trash, which Sheets goes on serving.
+        withheld: Those that the account may no longer open.
     """
 
     def __init__(self) -> None:
@@ -29,6 +32,9 @@ class StandIn(HTTPServer):
         self.spreadsheets: dict[str, Json] = {}
         self.requests: list[tuple[str, str, str | None, Json]] = []
         self.refusal: int | None = None
+        self.account = "0123456789"
+        self.trashed: set[str] = set()
+        self.withheld: set[str] = set()
 
     @property
     def endpoint(self) -> str:
@@ -39,12 +45,25 @@ class StandIn(HTTPServer):
         """Carry out one request."""
         if self.refusal:
             return self.refusal, {"error": {"code": self.refusal, "message": "Refused."}}
+        if path.startswith("/drive/v3/about"):
+            return 200, {"user": {"permissionId": self.account}}
         route = _ROUTE.match(path)
         key, action = route.groups() if route else ("?", None)
         if method == "POST" and not key:
             return 200, self._create(body)
+        return self._on_file(method, key, action, body, is_drive=path.startswith("/drive/"))
+
+    def _on_file(
+        self, method: str, key: str, action: str | None, body: Json, *, is_drive: bool
+    ) -> tuple[int, Json]:
+        if is_drive and (key not in self.spreadsheets or key in self.withheld):
+            return 404, {"error": {"code": 404, "errors": [{"reason": "notFound"}]}}
+        if key in self.withheld:
+            return 403, {"error": {"code": 403, "status": "PERMISSION_DENIED"}}
         if key not in self.spreadsheets:
             return 404, {"error": {"code": 404, "message": "Not found.", "status": "NOT_FOUND"}}
+        if is_drive and method == "GET":
+            return 200, {"trashed": key in self.trashed}
         if action == ":batchUpdate":
             for request in body["requests"]:
                 _apply(self.spreadsheets[key]["sheets"][0], request)

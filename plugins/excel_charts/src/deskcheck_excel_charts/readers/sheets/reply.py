@@ -49,6 +49,8 @@ class GoogleSheet(Book):
         reply = parse_json(data)
         if isinstance(reply, dict) and "error" in reply:
             raise Absent("the spreadsheet is gone")
+        if isinstance(reply, dict) and reply.get("trashed"):
+            raise Absent("the spreadsheet is in the trash")
         try:
             listed = msgspec.convert(reply, schemas.Spreadsheet).sheets
         except msgspec.ValidationError as error:
