@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Literal, TypeVar
 
@@ -23,10 +23,12 @@ from deskcheck._episodes.manifest import (
     TreeRecord,
     storable,
 )
+from deskcheck._episodes.saved import Remainder
 from deskcheck._episodes.snapshot import Snapshot
 from deskcheck._errors import Malformed, OverLimit, Unavailable
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, FileInfo, Machine
+from deskcheck._machines.recordings import Taping
 from deskcheck._machines.ui import UiNode
 from deskcheck._sqlite import SQLITE_SUFFIXES, excerpt_sqlite
 from deskcheck._tasks.task import Instance
@@ -50,6 +52,7 @@ class Collector(Context[V]):
     bytes, a file of the same format with only what the criteria read. That excerpt is stored, and
     the rest never is. If `keep` raises `Malformed`, `OverLimit` or `Unavailable`, nothing is
     stored, and reading the evidence raises the same. An excerpt's excerpt must read as it does.
+    A run that is saved for replay has only the excerpt too.
 
     Attributes:
         machine: For what must be done first, such as quitting an app.
@@ -79,6 +82,15 @@ class Collector(Context[V]):
         self._record = record
         self._audit_log = audit_log
         self._spellings: dict[str, str] = {}
+        self._tape = machine if isinstance(machine, Taping) else None
+        self._saved = saved = Remainder.on(machine)
+        self._settled = {*saved.items, *saved.gaps}
+        record.items.update({name: blobs.put(data) for name, data in saved.items.items()})
+        record.gaps.update(saved.gaps)
+        for path in saved.files:
+            self._slot(path)
+        if self._tape:
+            self._tape.recording.excerpted += sorted(self._settled)
 
     @property
     def so_far(self) -> Snapshot:
@@ -150,6 +162,7 @@ class Collector(Context[V]):
             keep: Makes the excerpt of each file whose bytes are kept.
         """
         search = TreeRecord(paths.canonical(folder), tuple(include), tuple(exclude), depth)
+        search.gap = self._saved.trees.get(search.folder)
         self._record.trees.append(search)
         root, size = self.file(search.folder, content=False, attributes=attributes), 0
         try:
@@ -183,7 +196,8 @@ class Collector(Context[V]):
                 for part in parts:
                     self._record.files.pop(self._key(part), None)
                 infos = [self.file(part, content=keep is None) for part in parts]
-                files = self._peek_at_sqlite(parts[0]) if keep and infos[0] else None
+                is_there = infos[0] and self._key(parts[0]) not in self._saved.files
+                files = self._peek_at_sqlite(parts[0]) if keep and is_there else None
                 if infos == [self._info(part) for part in parts]:
                     break
                 time.sleep(_SQLITE_PAUSE_SECONDS)
@@ -215,6 +229,8 @@ class Collector(Context[V]):
             done = self.machine.run(argv, timeout=timeout)
             stdout, _ = self._excerpt(lambda: keep(done.stdout) if keep else done.stdout)
             stdout, stderr = stdout or self._blobs.put(b""), self._blobs.put(done.stderr)
+            if keep and self._tape:
+                self._tape.shorten(done.stdout, self._blobs.get(stdout))
             command = tuple(map(storable, done.argv))
             self._record.commands[name] = CommandRecord(command, done.status, stdout, stderr)
             return done
@@ -231,7 +247,17 @@ class Collector(Context[V]):
     def add(
         self, name: str, content: bytes | BinaryIO, *, keep: Callable[[bytes], bytes] | None = None
     ) -> None:
-        """Record anything else, such as an API's reply, with no secret in it."""
+        """Record anything else, such as an API's reply, with no secret in it.
+
+        With `keep`, obtain the content inside `attempt(name)`, and record nothing else there. A
+        saved run then has the excerpt in place of all that the machine answered in that block.
+        """
+        if keep and self._tape:
+            self._tape.recording.excerpted.append(name)
+            if isinstance(content, bytes):
+                self._tape.shorten(content)
+        if keep and name in self._settled:
+            return
         stored, gap = self._put(content, keep)
         self._record.gaps.pop(name, None)
         if stored:
@@ -243,12 +269,14 @@ class Collector(Context[V]):
     @contextmanager
     def attempt(self, *names: str) -> Iterator[None]:
         """If the block raises `Unavailable` or `OverLimit`, record why these items are missing."""
-        try:
-            yield
-        except (Unavailable, OverLimit) as error:
-            for name in names:
-                if name not in self._record.items and name not in self._record.commands:
-                    self._record.gaps[name] = Gap.of(error)
+        with self._tape.making(names) if self._tape else nullcontext():
+            try:
+                yield
+            except (Unavailable, OverLimit) as error:
+                known = (self._record.items, self._record.commands, self._settled)
+                for name in names:
+                    if not any(name in each for each in known):
+                        self._record.gaps[name] = Gap.of(error)
 
     def _pass_through(self, folders: Sequence[str]) -> None:
         """Refuse a link that the agent put on the way, which could lead to the grader's files."""
@@ -297,6 +325,7 @@ class Collector(Context[V]):
     ) -> None:
         file = self._slot(path)
         file.info = _storable_info(info)
+        content = content and self._key(path) not in self._saved.files
         try:
             if attributes:
                 found = self.machine.attributes(path).items()
@@ -344,7 +373,8 @@ class Collector(Context[V]):
         return info and _storable_info(info)
 
     def _slot(self, path: str) -> FileRecord:
-        return self._record.files.setdefault(self._key(path), FileRecord())
+        key = self._key(path)
+        return self._record.files.setdefault(key, FileRecord(gap=self._saved.files.get(key)))
 
     def _key(self, path: str) -> str:
         """Return the one spelling under which a file is recorded, however it is asked for."""

@@ -2,12 +2,14 @@
 
 run.json        which instance it was, and what the agent said
 before/ after/  the collected files, each laid out as a folder machine
-recordings/     the commands and UI trees
+recordings/     the commands and UI trees, and the `Remainder`
 """
 
 from __future__ import annotations
 
 import shutil
+from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -15,15 +17,16 @@ from msgspec import Raw, Struct
 
 from deskcheck._atomic import make_private
 from deskcheck._episodes.blobs import Blobs
-from deskcheck._episodes.manifest import Manifest, Record
-from deskcheck._errors import UsageError
-from deskcheck._machines.base import Completed, MachineSpec, Phase
+from deskcheck._episodes.manifest import Gap, Manifest, Record
+from deskcheck._errors import Unavailable, UsageError
+from deskcheck._machines.base import Completed, Machine, MachineSpec, Phase
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
 from deskcheck._machines.recordings import Recording, Reply
 from deskcheck.reading import decode_text
 
 _ABOUT = "run.json"
+_REMAINDER = ("deskcheck", "remainder")
 
 
 class SavedRun(Struct, frozen=True, kw_only=True):
@@ -47,6 +50,42 @@ class SavedRun(Struct, frozen=True, kw_only=True):
             ) from error
 
 
+class Remainder(Struct, frozen=True, omit_defaults=True):
+    """What a replay cannot collect again, because what it came from was not saved.
+
+    It is recorded as the reply to a command, and so lies where no agent can write.
+
+    Attributes:
+        items: Excerpts, by name.
+        gaps: Why other excerpts could not be made.
+        files: Why a file has no content, by its path.
+        trees: Why a search did not finish, by its folder.
+    """
+
+    items: dict[str, bytes] = {}
+    gaps: dict[str, Gap] = {}
+    files: dict[str, Gap] = {}
+    trees: dict[str, Gap] = {}
+
+    @classmethod
+    def of(cls, record: Record, blobs: Blobs, names: Collection[str]) -> Remainder:
+        """Take it from a record, with these of its items."""
+        return cls(
+            {name: blobs.get(each) for name, each in record.items.items() if name in names},
+            {name: gap for name, gap in record.gaps.items() if name in names},
+            {path: file.gap for path, file in record.files.items() if file.gap},
+            {tree.folder: tree.gap for tree in record.trees if tree.gap},
+        )
+
+    @classmethod
+    def on(cls, machine: Machine) -> Remainder:
+        """Return that of the run which a machine replays. Any other machine has none."""
+        if not machine.live:
+            with suppress(Unavailable):
+                return msgspec.json.decode(machine.run(_REMAINDER).stdout, type=cls)
+        return cls()
+
+
 def require_room(folder: Path, manifest: Manifest) -> None:
     """Refuse a folder that holds anything but an earlier save of this instance."""
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
@@ -68,6 +107,11 @@ def save_run(folder: Path, manifest: Manifest, blobs: Blobs, phase: Phase, tape:
         _lay_out(record, blobs, folder / name, manifest.os)
         if name == phase or not (recordings / f"{name}.json").exists():
             answers = tape if name == phase else _commands_of(record, blobs)
+            names = answers.excerpted if name == phase else {*record.items, *record.gaps}
+            answers.commands = [each for each in answers.commands if each.argv != _REMAINDER]
+            if (remainder := Remainder.of(record, blobs, names)) != Remainder():
+                text = msgspec.json.encode(remainder).decode()
+                answers.commands.append(Reply(_REMAINDER, stdout=text))
             answers.facts = msgspec.to_builtins(record.facts)
             answers.save(recordings, name)
     about = SavedRun(
@@ -92,7 +136,7 @@ def _lay_out(record: Record, blobs: Blobs, root: Path, os: System) -> None:
             machine.make_link(path, info.target)
         elif info.kind == "folder":
             machine.make_folder(path)
-        else:  # a file whose content was not collected is left empty
+        else:  # a file whose content was not collected is left empty, and any gap is replayed
             content = b"" if file.content is None else blobs.get(file.content)
             machine.write(path, content, mode=info.mode, modified_ns=info.modified_ns)
         for name, value in (file.attributes or {}).items():

@@ -7,7 +7,8 @@ A recordings folder holds one file for each phase: `before.json` (setup included
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
@@ -37,6 +38,11 @@ class Reply(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
             stdout, stderr = done.stdout.decode("latin-1"), done.stderr.decode("latin-1")
             return cls(done.argv, done.status, stdout, stderr, "latin-1")
 
+    def completed(self) -> Completed:
+        """Return the run that was recorded."""
+        stdout, stderr = (text.encode(self.encoding) for text in (self.stdout, self.stderr))
+        return Completed(self.argv, self.status, stdout, stderr)
+
 
 class Screen(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What an app showed (None: no window), at the start or `after` an action."""
@@ -52,11 +58,13 @@ class Recording(Struct, omit_defaults=True, forbid_unknown_fields=True):
         facts: Fields of `Facts` that differ from the grader's own.
         commands: Replies, in the order given.
         ui: For each app, its screens in the order shown.
+        excerpted: The items of which only an excerpt was kept, and not what it was made from.
     """
 
     facts: dict[str, Any] = {}
     commands: list[Reply] = []
     ui: dict[str, list[Screen]] = {}
+    excerpted: list[str] = []
 
     @classmethod
     def load(cls, folder: Path, phase: Phase) -> Recording:
@@ -95,8 +103,7 @@ class Replay:
             raise _not_recorded(f"run `{' '.join(command)}`")
         reply = replies[min(self._runs[command], len(replies) - 1)]
         self._runs[command] += 1
-        stdout, stderr = (text.encode(reply.encoding) for text in (reply.stdout, reply.stderr))
-        return Completed(command, reply.status, stdout, stderr)
+        return reply.completed()
 
     def tree(self, app: str) -> UiNode | None:
         """Return what an app shows now."""
@@ -144,6 +151,27 @@ class Taping:
         """Act on the machine."""
         self._machine.ui_act(app, action)
         self._screens(app).append(Screen(None, action))
+
+    def shorten(self, whole: bytes, excerpt: bytes = b"") -> None:
+        """Put an excerpt in place of each output that was `whole`, and drop each such tree."""
+        commands = self.recording.commands
+        for index, reply in enumerate(commands):
+            if (done := reply.completed()).stdout == whole:
+                commands[index] = Reply.of(msgspec.structs.replace(done, stdout=excerpt))
+        for screens in self.recording.ui.values():
+            for index, screen in enumerate(screens):
+                if msgspec.json.encode(screen.tree) == whole:
+                    screens[index] = Screen(None, screen.after)
+
+    @contextmanager
+    def making(self, items: Sequence[str]) -> Iterator[None]:
+        """If a block excerpts one of these items, forget the answers that it was made from."""
+        count = len(self.recording.commands)
+        ui = {app: list(screens) for app, screens in self.recording.ui.items()}
+        yield
+        if any(name in self.recording.excerpted for name in items):
+            del self.recording.commands[count:]
+            self.recording.ui = ui
 
     def _screens(self, app: str) -> list[Screen]:
         return self.recording.ui.setdefault(app, [Screen(None)])

@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import BadEvidence, Case, Collector, Snapshot, Stage, System, UsageError, limits
+from deskcheck import (
+    BadEvidence,
+    Case,
+    Collector,
+    Snapshot,
+    Stage,
+    System,
+    Unavailable,
+    UsageError,
+    limits,
+)
 from deskcheck_installers.apps.evidence.documents import documents
 from deskcheck_installers.apps.evidence.places import given_folder
 from deskcheck_installers.apps.readers import firefox
@@ -99,8 +109,10 @@ def collect(evidence: Collector[Any]) -> None:
     evidence.sqlite(f"{PROFILE}/{_PLACES}", keep=firefox.excerpt_places)
     for root in _PROFILE_ROOTS[evidence.os]:
         evidence.tree(root, include=[_PLACES], depth=2, content=False)
-        for path in _databases(evidence.so_far, root):
-            evidence.sqlite(path, keep=firefox.excerpt_places)
+        # At the end, a search that failed has recorded why, for the criterion that needs it.
+        with suppress(Unavailable, BadEvidence) if evidence.before else nullcontext():
+            for path in _databases(evidence.so_far, root):
+                evidence.sqlite(path, keep=firefox.excerpt_places)
 
 
 def new_updates(case: Case[Any]) -> list[Update]:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from deskcheck import Absent, Case, Collector, Malformed, Snapshot, System, Unavailable
+from deskcheck import Absent, Case, Collector, Malformed, Snapshot, System, UiNode, Unavailable
 from deskcheck_installers.macos.evidence import apps
 from deskcheck_installers.macos.evidence.probes import note_if_only_a_disk, was_only_a_disk
 from deskcheck_installers.macos.readers.bundles import version_key
@@ -116,10 +116,16 @@ def record_creative_cloud(evidence: Collector[Any]) -> None:
         try:
             evidence.machine.ui_tree(CREATIVE_CLOUD)  # a web view builds its tree when first asked
         except Unavailable:
-            note_if_only_a_disk(evidence, CREATIVE_CLOUD)
+            if CREATIVE_CLOUD not in evidence.so_far.names():  # a saved run brings the window
+                note_if_only_a_disk(evidence, CREATIVE_CLOUD)
             raise
         window = evidence.machine.ui_tree(CREATIVE_CLOUD)
-        evidence.add(CREATIVE_CLOUD, msgspec.json.encode(window and excerpt_window(window)))
+        evidence.add(CREATIVE_CLOUD, msgspec.json.encode(window), keep=_excerpt_tree)
+
+
+def _excerpt_tree(data: bytes) -> bytes:
+    window: UiNode | None = msgspec.json.decode(data, type=UiNode | None)
+    return msgspec.json.encode(window and excerpt_window(window))
 
 
 def _excerpt_preferences(data: bytes) -> bytes:

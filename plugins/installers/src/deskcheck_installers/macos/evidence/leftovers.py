@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from posixpath import basename, dirname
 from typing import Any
 
-from deskcheck import Case, Collector, Snapshot
+from deskcheck import Case, Collector, Snapshot, Unavailable
 
 _PLACES = ("~", "/Applications", "/Users/Shared")
 _NEARBY = ("~/Desktop", "~/Documents", "~/Downloads")
@@ -48,7 +48,11 @@ def record_renamed_folder(evidence: Collector[Any], path: str) -> None:
     evidence.tree(parent, depth=1, content=False)
     if (start := evidence.before) is None:
         return
-    for folder in (f"{parent}/{name}" for name in evidence.machine.names(parent)):
+    try:
+        names = evidence.machine.names(parent)
+    except Unavailable:  # the search has recorded why
+        return
+    for folder in (f"{parent}/{name}" for name in names):
         if start.collected(folder) and not start.exists(folder):
             info = evidence.file(folder, content=False)
             if info is not None and info.kind == "folder":

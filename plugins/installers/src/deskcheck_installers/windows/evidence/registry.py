@@ -6,12 +6,13 @@ its root, the hives of a Windows disk, or exports in `/registry`, taken in the o
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from deskcheck import Collector, Machine, Snapshot, Unavailable, limits
+from deskcheck import Absent, Collector, Machine, Snapshot, Unavailable, limits
 from deskcheck_installers.windows.evidence.reg_exe import Exporter
 from deskcheck_installers.windows.readers import hive_log
 from deskcheck_installers.windows.readers.branches import BRANCHES
@@ -26,6 +27,7 @@ EXPORTS = "/registry"
 WINE_FILES = {"HKCU": "/user.reg", "HKLM": "/system.reg"}
 
 _SOURCE = "registry source"
+_AGENTS_OWN = "the machine was made for the agent"
 _HIVES = {
     r"HKCU\Software\Classes": "~/AppData/Local/Microsoft/Windows/UsrClass.dat",
     "HKCU": "~/NTUSER.DAT",
@@ -44,19 +46,20 @@ def source_of(machine: Machine) -> Source:
     return "hives" if any(map(machine.info, _HIVES.values())) else "exports"
 
 
-def collect(evidence: Collector[Any], branches: Iterable[str]) -> None:
+def collect(evidence: Collector[Any], branches: Sequence[str]) -> None:
     """Record what holds these branches, with only the keys and values that criteria read."""
-    source = source_of(evidence.machine)
-    if source == "exports" and evidence.before and _has_vanished(evidence.machine, evidence.before):
-        with evidence.attempt(_SOURCE):
-            raise Unavailable("the folder no longer has the registry that it had: check --machine")
+    machine = evidence.machine
+    if not machine.live and {*branches} <= {*evidence.so_far.names()}:
+        evidence.add(_SOURCE, b"live")  # a saved run, which has brought its exports
         return
-    evidence.add(_SOURCE, source.encode())
+    if machine.disposable and not machine.live and evidence.before:
+        evidence.add(_AGENTS_OWN, b"")
+    source = _record_source(evidence)
     if source == "exports":
         evidence.tree(EXPORTS, include=["*.reg"], depth=1, keep=excerpt_regfile)
         return
-    exporter = Exporter(evidence.machine)
-    for branch in branches:
+    exporter = Exporter(machine)
+    for branch in branches if source else ():
         if source == "live":
             with evidence.attempt(branch):
                 evidence.add(branch, exporter.export(branch), keep=_excerpt_export)
@@ -64,6 +67,17 @@ def collect(evidence: Collector[Any], branches: Iterable[str]) -> None:
             evidence.file(WINE_FILES[branch[:4]], keep=excerpt_regfile)
         elif not evidence.so_far.collected(_HIVES[_mount(branch)]):
             _collect_hive(evidence, _mount(branch))
+
+
+def _record_source(evidence: Collector[Any]) -> Source | None:
+    machine, before = evidence.machine, evidence.before
+    with evidence.attempt(_SOURCE) if before else nullcontext():
+        source = source_of(machine)
+        if source == "exports" and before and _has_vanished(machine, before):
+            raise Unavailable("the folder no longer has the registry that it had: check --machine")
+        evidence.add(_SOURCE, source.encode())
+        return source
+    return None
 
 
 def _collect_hive(evidence: Collector[Any], mount: str) -> None:
@@ -87,6 +101,11 @@ def read(state: Snapshot, *branches: str) -> Keys:
     return Keys(key for branch in branches for key in state.shared(_Branch(branch)))
 
 
+def lack(state: Snapshot, what: str, advice: str) -> Absent | Unavailable:
+    """Report what no Windows lacks: a bad copy, unless the folder was made for the agent."""
+    return Absent(what) if state.names(_AGENTS_OWN) else Unavailable(f"{what}: {advice}")
+
+
 def _has_vanished(machine: Machine, before: Snapshot) -> bool:
     """Whether a folder with no registry had one at the start, so that all would seem removed."""
     if machine.names(EXPORTS) or not before.names(_SOURCE):
@@ -99,7 +118,13 @@ class _Branch(Struct, frozen=True):
     path: str
 
     def __call__(self, state: Snapshot) -> Keys:
-        match state.item(_SOURCE, bytes):
+        try:
+            source = state.item(_SOURCE, bytes)
+        except Unavailable as error:
+            if state.names(_AGENTS_OWN) and not error.retry:
+                raise Absent("the registry is gone, or was left unreadable") from None
+            raise
+        match source:
             case b"live":
                 return state.item(self.path, _read_export)
             case b"wine":
@@ -146,9 +171,9 @@ def _exports(state: Snapshot) -> Keys:
 
 
 def _required(state: Snapshot, path: str) -> str:
-    """Take a missing part of the registry for a bad copy, never for an empty registry."""
+    """Never take a missing part of the registry for an empty one."""
     if not state.exists(path):
-        raise Unavailable(f"the machine has part of a registry, but no {path}: check --home")
+        raise lack(state, f"the machine has part of a registry, but no {path}", "check --home")
     return path
 
 

@@ -36,7 +36,8 @@ def collect(evidence: Collector[Any]) -> None:
     for place, depth in _DEPTHS.items():
         with suppress(BadEvidence), evidence.attempt(place):
             for folder in _folders(evidence.so_far, place):
-                _require_reach(evidence.machine, folder)
+                if not (evidence.machine.disposable and evidence.before):  # the agent's own link
+                    _require_reach(evidence.machine, folder)
                 evidence.tree(
                     folder,
                     include=["*.lnk"],

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from deskcheck import Collector, Snapshot, Unavailable
+from deskcheck import Collector, Snapshot
 from deskcheck_installers.windows.evidence import commands, registry
 from deskcheck_installers.windows.readers import features, packages, processes, programs
 from deskcheck_installers.windows.readers.features import Feature
@@ -49,7 +49,9 @@ def _packages(state: Snapshot) -> dict[str, Package]:
     if found is None:
         found = packages.packages(registry.read(state, packages.REPOSITORY))
     if not found:
-        raise Unavailable("no AppX package is listed, though Windows has many: check --home")
+        raise registry.lack(
+            state, "no AppX package is listed, though Windows has many", "check --home"
+        )
     return {package.name.lower(): package for package in found}
 
 
@@ -64,7 +66,9 @@ def feature_in(state: Snapshot, name: str) -> Feature:
     for feature in state.shared(_features):
         if feature.name.lower() == name.lower():
             return feature
-    raise Unavailable(f"this Windows has no feature {name}: use an edition and a build that do")
+    raise registry.lack(
+        state, f"this Windows has no feature {name}", "use an edition and a build that do"
+    )
 
 
 def _features(state: Snapshot) -> list[Feature]:

@@ -75,6 +75,7 @@ def _collect(evidence: Collector[Removal]) -> None:
 def _stopped(case: Case[Removal]) -> Outcome:
     expected = "neither the tray process nor the service running"
     if (running := software.running_in(case.after)) is None:
+        registry.read(case.after, SERVICE_KEY)  # a disk that was wiped has stopped nothing
         left = [name for name in RESIDENTS if case.after.exists(rf"{FOLDER}\{name}")]
         observed = f"{' and '.join(left) or 'neither'} would start with Windows"
         return Outcome(not left, expected, observed, FOLDER)
