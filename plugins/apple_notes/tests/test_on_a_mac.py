@@ -3,7 +3,7 @@
 import pytest
 
 import desktop
-from deskcheck import Unavailable, UsageError
+from deskcheck import Completed, Unavailable, UsageError
 from deskcheck_apple_notes import scripting, store
 from deskcheck_apple_notes.scripting import Draft
 from stand_in_mac import StandInMac, run_in_node
@@ -50,6 +50,15 @@ def test_collecting_quits_notes_first(mac):
     mac.running.add("Notes")
     assert mac.grade().score == 0
     assert mac.running == set()
+
+
+@pytest.mark.parametrize(("complaint", "status"), [(b"(-128)", "failed"), (b"(-1743)", "error")])
+def test_a_dialog_that_keeps_notes_open_is_no_error(mac, monkeypatch, complaint, status):
+    mac.setup("apple_notes/file-notes")
+    mac.running.add("Notes")
+    run, refused = mac.run, Completed((), 1, b"", complaint)
+    monkeypatch.setattr(mac, "run", lambda argv: refused if argv[0] == "osascript" else run(argv))
+    assert mac.grade().status == status
 
 
 def test_a_persons_notes_take_force_and_outlast_a_reset(mac):

@@ -211,10 +211,18 @@ def test_any_other_equation_is_wrong(text):
     assert plotted(text, {"h": h}) is None
 
 
-@pytest.mark.parametrize("text", ["y=0.04\ufffc-15x+105", "y equals x squared"])
+@pytest.mark.parametrize("text", ["y=0.04\ufffc-15x+105", "y equals x squared plus 105"])
 def test_a_form_that_is_not_understood_is_untold(text):
     with pytest.raises(Unavailable):
         plotted(text, {"h": h})
+
+
+@pytest.mark.parametrize(
+    ("text", "beside"),
+    [("y equals x squared", []), ("y=x plus 105", []), ("y equals x plus 105", ["y=15x+15"])],
+)
+def test_words_that_were_plainly_typed_are_wrong(text, beside):
+    assert plotted(text, {"h": h}, beside=beside) is None
 
 
 @given(st.text() | st.text("xy=0123.()^*/+-<>math"))

@@ -81,16 +81,21 @@ def open_in_background(machine: Machine) -> None:
         raise Unavailable(f"Notes did not open: {done.stderr.decode(errors='replace').strip()}")
 
 
-def quit_app(machine: Machine, name: str = "Notes") -> None:
-    """Quit Notes, or another of the Mac's own apps, if it runs, and wait until it has."""
+def quit_app(machine: Machine, name: str = "Notes", *, must: bool = True) -> None:
+    """Quit Notes, or another of the Mac's own apps, if it runs, and wait until it has.
+
+    Unless it `must` quit, an app that was asked and stays, as one does with a dialog left open,
+    is no fault: what it has saved by then stands.
+    """
 
     def gone() -> bool:
         return machine.run(["pgrep", "-x", name]).status != 0
 
     if gone():
         return
-    machine.run(["osascript", "-e", f'quit app "{name}"'])
-    if not wait_until(gone, _QUIT_SECONDS):
+    asking = machine.run(["osascript", "-e", f'quit app "{name}"'])
+    was_asked = _NOT_PERMITTED not in asking.stderr
+    if not wait_until(gone, _QUIT_SECONDS) and (must or not was_asked):
         raise Unavailable(f"{name} would not quit: close its dialog, and try again", retry=True)
 
 

@@ -34,7 +34,7 @@ _FULL_DISK_ACCESS_FIX = (
 def collect(evidence: Collector[Any]) -> None:
     """Record the notes and folders, after quitting Notes so that it saves the last edit."""
     if evidence.machine.live:
-        quit_app(evidence.machine)
+        quit_app(evidence.machine, must=evidence.phase == "before")
     evidence.sqlite(STORE, keep=excerpt_library)
 
 

@@ -69,7 +69,7 @@ def _setup(stage: Stage[Sources]) -> None:
 
 def _collect(evidence: Collector[Sources]) -> None:
     if evidence.machine.live:
-        quit_app(evidence.machine, _APP)
+        quit_app(evidence.machine, _APP, must=evidence.phase == "before")
     settings.SOURCES.collect(evidence)
 
 

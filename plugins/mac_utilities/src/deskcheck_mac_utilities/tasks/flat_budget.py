@@ -92,7 +92,7 @@ def _setup(stage: Stage[Budget]) -> None:
 
 def _collect(evidence: Collector[Budget]) -> None:
     if evidence.machine.live:
-        quit_app(evidence.machine, calculator_app.APP)
+        quit_app(evidence.machine, calculator_app.APP, must=evidence.phase == "before")
     store.collect(evidence)
 
 

@@ -128,7 +128,9 @@ def _plotted(case: Case[Costs]) -> list[tuple[str | None, Equation]]:
     if any(each.text is None for each in equations) or len(equations) < (graph.count or 0):
         raise Unavailable("this Calculator does not give its equations' text to UI Automation")
     curves = {name: curve.sample for name, curve in case.values.curves.items()}
-    return [(plotted(each.text or "", curves), each) for each in equations if not each.hidden]
+    texts = [each.text or "" for each in equations]
+    shown = (each for each in equations if not each.hidden)
+    return [(plotted(each.text or "", curves, beside=texts), each) for each in shown]
 
 
 def _functions(case: Case[Costs]) -> Outcome:
