@@ -30,9 +30,9 @@ def imports(folder):
 
 
 def declared(plugin):
-    names = re.findall(
-        r"'deskcheck-([a-z-]+)", str(project(ROOT / "plugins" / plugin)["dependencies"])
-    )
+    table = project(ROOT / "plugins" / plugin)
+    wanted = table["dependencies"], table.get("optional-dependencies")
+    names = re.findall(r"'deskcheck-([a-z-]+)", str(wanted))
     return {name.replace("-", "_") for name in names} - {"core"}
 
 
@@ -59,7 +59,8 @@ def test_plugins_depend_on_each_other_in_no_circle():
 def test_every_member_has_one_version_and_the_root_installs_it():
     members = [project(ROOT / "core"), *(project(ROOT / "plugins" / name) for name in PLUGINS)]
     assert {member["version"] for member in [project(ROOT), *members]} == {deskcheck.__version__}
-    named = {re.match(r"[a-z-]+", line)[0] for line in project(ROOT)["dependencies"]}
+    lines = (line for line in project(ROOT)["dependencies"] if " @ " in line)
+    named = {re.match(r"[a-z-]+", line)[0] for line in lines}
     assert named == {member["name"] for member in members}
 
 

@@ -19,6 +19,7 @@ import pytest
 import deskcheck
 from deskcheck import Family, GraderError, Launch, MachineSpec, Registry, UsageError
 from deskcheck_desktop import connect, plugin, requirements
+from deskcheck_desktop.programs import needed_by
 from deskcheck_runs import Agent, Rollout, Settings, run
 from deskcheck_writer.tasks.move_delivery import task as writer
 from desktop import require_desktop, wait_for
@@ -185,7 +186,8 @@ def test_how_a_turn_ended_is_kept(command, settings, ending, steps):
 
 def test_on_track_gui_the_screen_is_the_only_way_in(temporary):
     (verdict,) = running(f"find /home /run /tmp {temporary} ! -type d; ls -d /proc/[0-9]* | wc -l")
-    *files, processes = said(verdict).split()
+    *found, processes = said(verdict).splitlines()
+    files = [path for path in found if not path.startswith(tuple(map(str, needed_by(""))))]
     assert (files, int(processes) < 6) == (["/run/deskcheck/socket"], True)
 
 
@@ -247,9 +249,13 @@ def test_doctor_gives_one_install_command_and_setup_refuses_until_then(monkeypat
         deskcheck.setup(TASK, "desktop", "e", registry=registry)
 
 
-def test_a_task_for_another_system_is_refused():
-    with pytest.raises(UsageError, match="needs macos or windows"):
-        deskcheck.setup("excel_charts/branded-columns", "desktop", "e")
+@pytest.mark.parametrize(
+    ("task", "lack"),
+    [("excel_charts/branded-columns", "macos or windows"), ("installers/install-vsix", "an app")],
+)
+def test_a_task_that_no_agent_could_do_there_is_refused(task, lack):
+    with pytest.raises(UsageError, match=f"needs {lack}"):
+        deskcheck.setup(task, "desktop", "e")
 
 
 def test_where_namespaces_are_blocked_doctor_names_the_fix_and_the_demo_still_grades():

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from deskcheck import MachineSpec, UsageError
+from deskcheck_desktop.programs import needed_by
 from deskcheck_runs import Agent, Settings, report, run
 from desktop import require, require_sandbox
 
@@ -23,11 +24,13 @@ TASK = {
 }
 SOLVE = "echo new > ~/note"
 MARK = "sk-made-up-mark"
-PRELUDE = """
+PRELUDE = f"""
 import json, os, pathlib, sys
+INSTALLED = {tuple(map(str, needed_by("")))}
 def everywhere(name):
     for top in os.environ["HAUNTS"].split(":"):
-        yield from pathlib.Path(top).rglob(name)
+        found = pathlib.Path(top).rglob(name)
+        yield from (path for path in found if not str(path).startswith(INSTALLED))
 """
 
 

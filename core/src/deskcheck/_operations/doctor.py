@@ -26,6 +26,10 @@ class Lack(Struct, frozen=True):
     packages: tuple[str, ...] = ()
 
 
+_BY_SCREEN = {"desktop", "browser", "touch"}
+_NO_APP = Lack("an app that starts on a desktop", "Use another machine: the task opens none.")
+
+
 class Diagnosis(Struct, frozen=True):
     """Whether a machine can run one task.
 
@@ -108,6 +112,9 @@ class _Probes:
             systems = " or ".join(task.systems)
             lack = Lack(systems, f"Use a {systems} machine: this one runs {system}.")
             return Diagnosis(task.id, "blocked", (lack,), ())
+        is_opened = any(system in each.systems for each in task.launch)
+        if self._machine.is_desktop and not is_opened and _BY_SCREEN & {*task.labels.interfaces}:
+            return Diagnosis(task.id, "blocked", (_NO_APP,), ())
         needs = (*self._machine.needs, *task.needs)
         probed = [self.probe(need, owner) for need in needs if system in need.systems]
         missing = tuple(lack for met, lack in probed if met is False)

@@ -102,7 +102,7 @@ class Launch(Struct, frozen=True):
         app: Its name, for a person.
         command: What opens it. A word that starts with `~/` is a path.
         systems: Where that command applies.
-        first_start: What more it takes on a private desktop. As `module:name`, it is needed only there.
+        first_start: What more it takes on a private desktop; as `module:name`, loaded only there.
         desktop_only: Open it only there. Elsewhere the agent opens the one that it prefers.
     """
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -54,8 +53,8 @@ def act_command(
 @_episode
 def mcp_command(episode: str | None) -> None:
     """Serve the desktop to an MCP client, on standard input and output."""
-    if find_spec("mcp") is None:
-        raise UsageError("this needs the MCP SDK: install the extra `mcp` of deskcheck-desktop")
-    from deskcheck_desktop.mcp_server import serve
-
+    try:
+        from deskcheck_desktop.mcp_server import serve
+    except ImportError as error:
+        raise UsageError("this needs version 2 of the MCP SDK: pip install 'mcp>=2'") from error
     serve(connect(episode))

@@ -42,12 +42,14 @@ class Access(Struct, frozen=True, kw_only=True):
         home: The one of those places that is its `HOME`. Without one, it gets an empty home.
         socket: The socket of its desktop.
         log: Where to log its processes.
+        network: Whether it has the computer's network.
     """
 
     folders: dict[Path, Path] = {}
     home: Path | None = None
     socket: Path | None = None
     log: Path | None = None
+    network: bool = True
 
 
 class Entry:
@@ -119,7 +121,7 @@ class Confinement:
         """Prepare a sandbox, with its files in `scratch`. Its command must end in the block."""
         home = access.home or _OWN_HOME
         options = [
-            *(*sandbox.ISOLATION, "--share-net", "--as-pid-1", *sandbox.KERNEL),
+            *(*sandbox.ISOLATION, *["--share-net"] * access.network, "--as-pid-1", *sandbox.KERNEL),
             *chain(*self._mounts(scratch, access, home)),
             *("--chdir", str(self._here), "--setenv", "HOME", str(home)),
             *(word for name in _SESSION for word in ("--unsetenv", name)),

@@ -6,6 +6,7 @@ import logging
 import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from importlib.util import find_spec
 from os import PathLike
 
 from msgspec import Struct
@@ -120,6 +121,12 @@ def draws(
     if not found:
         raise UsageError("that names no task that runs on Linux: see `deskcheck tasks`")
     return found
+
+
+def require_desktops() -> None:
+    """Raise `UsageError` without the packages that make sandboxes, which a guest does not need."""
+    if find_spec("deskcheck_runs") is None:
+        raise UsageError("this needs the extra `desktop` of deskcheck-harnesses: install it")
 
 
 def score_of(verdict: Verdict) -> float:

@@ -23,7 +23,7 @@ Lost = xcffib.ConnectionException
 """Raised once the X server has gone."""
 
 _KEY_PRESS, _KEY_RELEASE, _BUTTON_PRESS, _BUTTON_RELEASE, _MOTION = range(2, 7)
-_CLIENT_MESSAGE, _ADD = 33, 1
+_CLIENT_MESSAGE, _ADD, _AS_THE_USER = 33, 1, 2
 _STARTING_SECONDS = 60
 _LONGEST_PROPERTY = 1024
 
@@ -89,8 +89,9 @@ class Display:
                 titles[window] = name.decode(errors="replace")
         return titles
 
-    def maximize(self, window: int) -> None:
-        """Ask the window manager to have a window fill the screen."""
+    def present(self, window: int) -> None:
+        """Have a window fill the screen and take the keyboard."""
+        self._tell_manager(window, "_NET_ACTIVE_WINDOW", _AS_THE_USER)
         both_ways = (self._atom(f"_NET_WM_STATE_MAXIMIZED_{way}") for way in ("VERT", "HORZ"))
         self._tell_manager(window, "_NET_WM_STATE", _ADD, *both_ways)
         self.sync()

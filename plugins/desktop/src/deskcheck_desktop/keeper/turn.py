@@ -60,9 +60,7 @@ class Turn:
                 return next((each for each in new if re.search(window, titles[each])), None)
 
             job = self._session.start(argv)
-            self._display.maximize(
-                self._session.await_(opened, "its window", _OPENING_SECONDS, job)
-            )
+            self._display.present(self._session.await_(opened, "its window", _OPENING_SECONDS, job))
             self._first, self._began = self._look(), time.monotonic()
 
     def take(self, request: bytes) -> Observation:

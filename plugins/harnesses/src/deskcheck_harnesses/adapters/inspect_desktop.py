@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from inspect_ai.agent import AgentState
 from inspect_ai.model import ContentImage, ContentText
@@ -21,8 +21,10 @@ from inspect_ai.util import store
 
 import deskcheck
 from deskcheck import MachineSpec, Unavailable, UsageError, Verdict
-from deskcheck_harnesses.draws import Draw, Terms
-from deskcheck_runs import Rollout
+from deskcheck_harnesses.draws import Draw, Terms, require_desktops
+
+if TYPE_CHECKING:
+    from deskcheck_runs import Rollout
 
 SCREEN = (1366, 768)
 """What Inspect tells Gemini and Anthropic's earlier tools, whatever the screenshots' size."""
@@ -75,6 +77,9 @@ _seats: dict[str, Seat] = {}
 
 async def start_desktop(draw: Draw, *, keep: str | None, max_steps: int | None) -> Seat:
     """Give the current sample a desktop, with an episode below `keep` or else a temporary one."""
+    require_desktops()
+    from deskcheck_runs import Rollout
+
     name = f"{draw.name}-{secrets.token_hex(6)}"
     async with AsyncExitStack() as held:
         folder = keep or held.enter_context(TemporaryDirectory(prefix="deskcheck-"))

@@ -11,14 +11,17 @@ from functools import cache
 from pathlib import Path
 from subprocess import DEVNULL
 from tempfile import TemporaryDirectory, TemporaryFile
+from typing import TYPE_CHECKING
 
 from inspect_ai.log._samples import sample_active
 from inspect_ai.tool import ToolError
 
 import deskcheck
 from deskcheck import UsageError
-from deskcheck_desktop import Access, Confinement
-from deskcheck_desktop.programs import is_too_wide
+from deskcheck_harnesses.draws import require_desktops
+
+if TYPE_CHECKING:
+    from deskcheck_desktop import Confinement
 
 TOOL_SECONDS = 180
 
@@ -28,6 +31,9 @@ _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ")  # the eval's environment holds it
 
 def confinement_for(task: str) -> Confinement:
     """Hide the tasks' code, the eval's logs, and the working folder, where its `.env` is."""
+    require_desktops()
+    from deskcheck_desktop.programs import is_too_wide
+
     active, here = sample_active(), Path.cwd()
     logs = [] if active is None else [Path(active.log_location).absolute().parent]
     beside = [] if is_too_wide(here) else here.iterdir()
@@ -43,18 +49,20 @@ async def run_command(command: str, home: Path, confinement: Confinement | None)
     argv = ["sh", "-c", 'cd && exec bash -c "$0"', command]
     if confinement is None:
         return await _output(argv, home, ())
+    from deskcheck_desktop import Access
+
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="deskcheck-")))
-        access = Access(folders={home: home}, home=home)
-        entry = stack.enter_context(confinement.enter(scratch, access))
         # The model is called from outside, and `inspect view` serves the logs on loopback.
-        last = entry.prefix.index("--json-status-fd")
-        prefix = [*entry.prefix[:last], "--unshare-net", *entry.prefix[last:]]
-        return await _output([*prefix, *argv], home, entry.descriptors)
+        access = Access(folders={home: home}, home=home, network=False)
+        entry = stack.enter_context(confinement.enter(scratch, access))
+        return await _output([*entry.prefix, *argv], home, entry.descriptors)
 
 
 @cache
 def _confinement(hidden: frozenset[Path]) -> Confinement:
+    from deskcheck_desktop import Confinement
+
     return Confinement("bash", hidden=hidden)
 
 
