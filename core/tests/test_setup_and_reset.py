@@ -176,7 +176,14 @@ def test_what_setup_learns_reaches_the_instruction_and_the_judge(tmp_path):
 def test_parameters_are_checked_before_anything_is_written(home, given, error):
     registry = toy.registry(parameters=[Parameter("page", "the page's id")])
     with pytest.raises(UsageError, match=error):
-        deskcheck.setup("toy/answer", home.parent, home / "e", parameters=given, registry=registry)
+        deskcheck.setup(
+            "toy/answer",
+            home.parent,
+            home / "e",
+            parameters=given,
+            unconfined=True,
+            registry=registry,
+        )
     assert state(home) == {}
 
 
@@ -185,14 +192,7 @@ def test_an_episode_folder_is_never_reused(home):
     with pytest.raises(UsageError, match="already holds an episode"):
         set_up(home, force=True)
     with pytest.raises(UsageError, match="already holds other files"):
-        set_up(home, "machine")
-
-
-def test_an_episode_within_the_agents_reach_gets_a_warning(home, caplog):
-    set_up(home)
-    assert caplog.text == ""
-    set_up(home, "machine/home/episode")
-    assert "holds the answer" in caplog.text
+        set_up(home, "machine", unconfined=True)
 
 
 def test_a_folder_lists_what_it_cannot_open(tmp_path):

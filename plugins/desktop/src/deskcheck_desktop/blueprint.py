@@ -43,7 +43,7 @@ def options(folder: Folder, launches: Sequence[Launch], hidden: Iterable[Path]) 
     own = [path for path in (Path.home(), Path.cwd()) if len(path.parts) > 3]  # not /usr/bin
     return [
         *sandbox.ISOLATION,
-        *("--hostname", _HOST, "--bind", str(folder.root), "/"),
+        *("--new-session", "--hostname", _HOST, "--bind", str(folder.root), "/"),
         *chain(*sandbox.lend(shown)),
         *chain(*sandbox.covers([*hidden, *own, Path("/usr/src")], {each: each for each in real})),
         *sandbox.KERNEL,

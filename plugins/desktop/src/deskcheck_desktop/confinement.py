@@ -55,6 +55,9 @@ class Access(Struct, frozen=True, kw_only=True):
 class Entry:
     """The way into a sandbox, for one command.
 
+    Start it in a new session, which keeps the terminal from it, and end it by its process group:
+    a sandbox that is still being made does not yet die with its parent.
+
     Attributes:
         prefix: The words to put before the command.
         descriptors: Those that it must inherit.

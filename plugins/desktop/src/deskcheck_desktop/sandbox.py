@@ -11,7 +11,7 @@ Mount = tuple[str, ...]
 
 ISOLATION = (
     *("--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"),
-    *("--die-with-parent", "--new-session"),
+    "--die-with-parent",
 )
 KERNEL = ("--proc", "/proc", "--dev", "/dev")
 
