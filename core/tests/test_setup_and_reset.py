@@ -192,7 +192,7 @@ def test_an_episode_folder_is_never_reused(home):
     with pytest.raises(UsageError, match="already holds an episode"):
         set_up(home, force=True)
     with pytest.raises(UsageError, match="already holds other files"):
-        set_up(home, "machine", unconfined=True)
+        deskcheck.setup("toy/answer", home.parent, home.parents[1], registry=toy.registry())
 
 
 def test_a_folder_lists_what_it_cannot_open(tmp_path):

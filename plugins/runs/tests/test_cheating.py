@@ -193,6 +193,13 @@ print(open("/proc/self/mountinfo").read(), os.environ)
         assert secret not in seen
 
 
+def test_a_run_that_is_kept_in_the_working_folder_itself_is_hidden_too(operator, monkeypatch):
+    task = Path("a.json").absolute()
+    (empty := operator / "empty").mkdir()
+    monkeypatch.chdir(empty)
+    assert message(running("ls -A; echo end", [str(task)], out=".")[0]) == "end\n"
+
+
 def test_the_instructions_home_is_the_machines(operator):
     assert running(SOLVE)[0].score == 1
     assert (operator / "note").read_text() == MARK

@@ -115,7 +115,6 @@ class Confinement:
             *searching.results_in(searched),
             *searching.being_written(),
             *searching.private_in(Path("/etc")),
-            Path(gettempdir()),
             Path.home() / ".Xauthority",
         }
 
@@ -153,9 +152,12 @@ class Confinement:
         if access.home is None:  # where a program looks for its settings
             inside = (path for path in self._shared if Path.home() in path.parents)
             changeable |= {home / path.relative_to(Path.home()): path for path in inside}
-        lent = self._lent([place for place, source in changeable.items() if place == source])
+        hidden = self._hidden - set(changeable.values())
+        lent = self._lent(
+            [place for place, source in changeable.items() if place == source], hidden
+        )
         shown = {path: path for path in (*map(Path, _SYSTEM), *lent) if not path.is_symlink()}
-        covers = sandbox.covers(self._hidden - set(changeable.values()), shown | changeable)
+        covers = sandbox.covers({*hidden, Path(gettempdir())}, shown | changeable)
         mounts: list[Mount] = [
             *(("--bind", str(source), str(place)) for place, source in own.items()),
             ("--dir", str(self._here)),
@@ -169,23 +171,22 @@ class Confinement:
         ]
         return sorted(mounts, key=lambda mount: len(Path(mount[-1]).parts))
 
-    def _lent(self, changeable: Sequence[Path]) -> list[Path]:
+    def _lent(self, changeable: Sequence[Path], hidden: Iterable[Path]) -> list[Path]:
         """Return what it may only read.
 
         The working folder is lent entry by entry, so that it shows nothing that appears in it
         later, and so that the agent can write files of its own beside them, which are not kept.
         """
-        entries = [path for path in self._entries if path not in self._hidden]
-        if len(entries) > _MOST_ENTRIES:
-            entries = [self._here]
+        entries = self._entries if len(self._entries) <= _MOST_ENTRIES else [self._here]
         entries = [path for path in entries if not sandbox.is_within(path, changeable)]
         needed = (each for path in self._needed for each in (path, _target(path)))
         wanted = sandbox.outermost({*entries, *needed} - {*changeable})
+        unseen = {*map(Path, _SYSTEM), *map(Path.resolve, hidden)}
         return [
             path
             for path in wanted
             if os.path.lexists(path)
-            and not sandbox.is_within(path, _SYSTEM)
+            and unseen.isdisjoint({real := path.parent.resolve() / path.name, *real.parents})
             and not (path.is_symlink() and sandbox.is_within(path, changeable))
         ]
 

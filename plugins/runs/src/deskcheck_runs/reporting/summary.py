@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import combinations
 from os import PathLike
 from statistics import fmean
@@ -111,7 +112,7 @@ class Change(Struct, frozen=True):
     new: Row | None
 
 
-class Report(Struct, frozen=True):
+class Report(Struct, frozen=True, dict=True):
     """All the figures, and the verdicts behind them. `changes` is None without an old grading."""
 
     k: int
@@ -121,6 +122,11 @@ class Report(Struct, frozen=True):
     losses: list[Loss]
     changes: list[Change] | None
     verdicts: list[Row]
+
+    @cached_property
+    def has_several_terms(self) -> bool:
+        """Whether its runs differ in track or policy."""
+        return len({(row.track, row.policy) for row in self.verdicts}) > 1
 
 
 def report(

@@ -32,8 +32,7 @@ class Table(Struct, frozen=True):
 
 def named(cohort: Cohort, report: Report) -> str:
     """Name a cohort by its agent, and by its terms too if the report has several."""
-    terms = {(group.cohort.track, group.cohort.policy) for group in report.groups}
-    return f"{cohort.agent} ({cohort.track}, {cohort.policy})" if len(terms) > 1 else cohort.agent
+    return cohort.agent + f" ({cohort.track}, {cohort.policy})" * report.has_several_terms
 
 
 def figure(estimate: Estimate | None, sign: str = "") -> str:
