@@ -179,4 +179,4 @@ def reset_command(out: Output, episode: str, machine: str, as_json: bool) -> Non
     named, rest = done.set_aside[:_MOST_NAMED], done.set_aside[_MOST_NAMED:]
     lines += [f"Kept a copy of a file that was in the way: {copy}" for copy in named]
     lines += [f"Kept {len(rest):,} more in {Path(episode, 'set-aside')}"] if rest else []
-    out.lines(map(safe, lines or ["No file was left to put back."]))
+    out.lines(map(safe, lines or ["The episode is reset. There was no file to put back."]))

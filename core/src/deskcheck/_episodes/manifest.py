@@ -102,10 +102,10 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     gaps: dict[str, Gap] = {}
 
     def blame_the_agent(self) -> None:
-        """Have each file that was refused for good, as a locked one is, count as broken."""
+        """Have each locked file count as broken. Any other gap may still be the grader's fault."""
         entries: list[FileRecord | TreeRecord] = [*self.files.values(), *self.trees]
         for entry in entries:
-            if (gap := entry.gap) and gap.kind == "unavailable" and not gap.retry:
+            if (gap := entry.gap) and gap.reason.startswith("no permission to "):
                 cause = gap.reason.partition(": ")[0]  # without its advice to the operator
                 entry.gap = Gap("malformed", f"it was left unreadable ({cause})")
 

@@ -104,7 +104,8 @@ class Machine(ABC):
     r"""Files, commands and UI of the place where an agent works.
 
     Paths start with `~`, `/` or a drive (`C:\`). Every method raises `Unavailable` when the
-    machine cannot answer, so that a grader's trouble is never taken for a missing file.
+    machine cannot answer, so that a grader's trouble is never taken for a missing file. For a
+    locked file, the message starts with `no permission to`.
 
     Attributes:
         os: The system that it runs, or stands for.
