@@ -136,6 +136,11 @@ def test_the_cases_have_every_action_that_the_two_sdks_define():
     assert {each.get("type") for each in tried} - {None} == {get_args(each)[0] for each in theirs}
 
 
+def test_no_key_is_lost_after_the_window_switcher(send):
+    send({"action": "key", "text": "alt+Tab"})
+    assert send({"action": "type", "text": "ab"})[1] == "+a -a +b -b"
+
+
 def test_a_held_key_repeats(send):
     assert send({"action": "hold_key", "text": "a", "duration": 1})[1].count("+a") > 1
 

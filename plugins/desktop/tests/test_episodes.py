@@ -135,11 +135,9 @@ def test_nothing_outlives_a_run_that_is_killed(temporary, when):
         killed.send_signal(signal.SIGKILL)
 
 
-def test_a_keeper_that_is_killed_takes_its_desktop_along_and_gives_no_score(temporary):
+def test_a_keeper_that_is_killed_takes_its_desktop_along_and_gives_no_score():
     with Rollout(TASK, machine="desktop") as rollout:
-        for process in processes_of(temporary):
-            if b"deskcheck_desktop.keeper" in Path(f"/proc/{process}/cmdline").read_bytes():
-                os.kill(process, signal.SIGKILL)
+        rollout._desktop._keeper.kill()
         assert "the desktop has ended" in rollout.reward().error.cause
 
 

@@ -200,6 +200,23 @@ def test_a_run_that_is_kept_in_the_working_folder_itself_is_hidden_too(operator,
     assert message(running("ls -A; echo end", [str(task)], out=".")[0]) == "end\n"
 
 
+def test_the_run_itself_cannot_be_shared():
+    Path("out").mkdir()
+    with pytest.raises(UsageError, match="would give the answers away"):
+        running("true", shared=["out"])
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["cd ../other && sh agent.sh", ". ../other/env/bin/activate && sh ../other/env/lib/a"],
+)
+def test_an_agent_may_enter_its_own_folder_or_environment(operator, command):
+    for name in ("agent.sh", "env/lib/a", "env/bin/activate"):
+        (path := operator / "other" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("" if "activate" in name else SOLVE)
+    assert running(command)[0].score == 1
+
+
 def test_the_instructions_home_is_the_machines(operator):
     assert running(SOLVE)[0].score == 1
     assert (operator / "note").read_text() == MARK

@@ -124,6 +124,22 @@ def test_a_name_stands_for_one_agent(running):
     running("true")
     with pytest.raises(UsageError, match="another --name"):
         running("false")
+    with pytest.raises(UsageError, match="another --share"):
+        running("true", shared=[Path(__file__)])
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [("", "is empty"), ('python "a.py', "check the quotes"), ("python ~/a.py", "spell out ~/a.py")],
+)
+def test_a_command_that_cannot_work_is_refused(running, command, words):
+    with pytest.raises(UsageError, match=words):
+        running(command)
+
+
+def test_a_mistyped_machine_is_not_taken_for_a_folder():
+    with pytest.raises(UsageError, match=r"give desktop, or \./desktp"):
+        deskcheck.setup(TASK, "desktp", "never")
 
 
 def test_each_machine_is_restored_takes_one_episode_at_a_time_and_is_reset(running, tmp_path):

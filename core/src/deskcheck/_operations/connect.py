@@ -50,6 +50,8 @@ def specify(machine: MachineLike, stored: MachineSpec | None = None) -> MachineS
         raise UsageError("--machine is empty: give 'local' or a folder")
     if spec.os not in {None, *SYSTEMS}:
         raise UsageError(f"there is no system {spec.os!r}: use {', '.join(SYSTEMS)}")
+    if spec.is_folder and spec.address.isalpha() and not Path(spec.address).exists():
+        _refuse_a_slip(spec.address)
     address = _absolute(spec.address) if spec.is_folder else spec.address
     return replace(spec, address=address, recordings=spec.recordings and _absolute(spec.recordings))
 
@@ -84,6 +86,14 @@ def connect(spec: MachineSpec, registry: Registry) -> closing[Machine]:
 def open_machine(machine: MachineLike, *, registry: Registry | None = None) -> closing[Machine]:
     """Open `local`, a folder or a plugin's address, for the length of a `with` block."""
     return connect(specify(machine), registry or default_registry())
+
+
+def _refuse_a_slip(name: str) -> None:
+    """Refuse a mistyped kind, which would pass for a new folder that no GUI agent can work."""
+    from difflib import get_close_matches
+
+    if meant := get_close_matches(name.lower(), (DESKTOP, LOCAL), cutoff=0.8):
+        raise UsageError(f"there is no machine {name}: give {meant[0]}, or ./{name} for a folder")
 
 
 def _absolute(path: str | os.PathLike[str]) -> str:

@@ -40,7 +40,7 @@ _CODE_OPTION = re.compile(r"-[a-z]*c|-e|/[ck]|-(command|encodedcommand|enc)", re
 _VERSIONED = re.compile(r"([a-z]+)(\d+)(\.\d+)*")
 _LONGEST_NAME = 255  # on any file system
 _WINDOWS_PROGRAM = re.compile(r'\s*(?:"([^"]*)"?|(\S*))')
-_WINDOWS_ARGUMENT = re.compile(r'(?:\\\\|\\"|"(?:\\\\|\\"|[^"])*+"?|[^\s"])++')
+_WINDOWS_ARGUMENT = re.compile(r'(?:\\\\|\\"|"(?:\\\\|\\"|[^"])*+"?|[^ \t"])++')
 _WINDOWS_QUOTE = re.compile(r'(?<!\\)(\\*)"')
 
 

@@ -82,7 +82,7 @@ class Confinement:
         command: The agent's shell command.
         shared: More paths, which it may also change.
         hidden: What stays out of sight wherever it lies.
-        machines: The folders that hold machines, in which results are also looked for.
+        machines: The folders that hold machines. It sees only the one that it is given.
 
     Raises:
         UsageError: This computer cannot confine it.
@@ -94,13 +94,16 @@ class Confinement:
         *,
         shared: Iterable[Path] = (),
         hidden: Iterable[Path] = (),
-        machines: Iterable[Path] = (),
+        machines: Sequence[Path] = (),
     ) -> None:
         _require_sandboxes()
         self._here = Path.cwd()
         self._shared = [Path(os.path.abspath(path)) for path in shared]  # noqa: PTH100
         if missing := [path for path in self._shared if not path.exists()]:
             raise UsageError(f"there is no {missing[0]}: make it, or leave that --share out")
+        hidden = [path.resolve() for path in hidden]
+        if bared := [path for path in self._shared if sandbox.is_within(path.resolve(), hidden)]:
+            raise UsageError(f"{bared[0]} would give the answers away: leave that --share out")
         named = (Path(os.environ[name]) for name in _CERTIFICATES if os.environ.get(name))
         network = {Path("/etc/resolv.conf").resolve(), *(each.absolute() for each in named)}
         needed = {*programs.needed_by(command), *network} - {self._here}
@@ -112,6 +115,7 @@ class Confinement:
         searched = sandbox.outermost({*self._needed, *self._shared, *machines, *own} - installed)
         self._hidden = {
             *hidden,
+            *machines,
             *searching.results_in(searched),
             *searching.being_written(),
             *searching.private_in(Path("/etc")),
@@ -152,7 +156,7 @@ class Confinement:
         if access.home is None:  # where a program looks for its settings
             inside = (path for path in self._shared if Path.home() in path.parents)
             changeable |= {home / path.relative_to(Path.home()): path for path in inside}
-        hidden = self._hidden - set(changeable.values())
+        hidden = self._hidden - set(access.folders.values())
         lent = self._lent(
             [place for place, source in changeable.items() if place == source], hidden
         )
@@ -186,7 +190,7 @@ class Confinement:
             path
             for path in wanted
             if os.path.lexists(path)
-            and unseen.isdisjoint({real := path.parent.resolve() / path.name, *real.parents})
+            and not sandbox.is_within(path.parent.resolve() / path.name, unseen)
             and not (path.is_symlink() and sandbox.is_within(path, changeable))
         ]
 

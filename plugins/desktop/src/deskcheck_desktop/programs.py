@@ -8,10 +8,11 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from tempfile import gettempdir
 
-_SCRIPTS = {".py", ".pyz", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".jar"}
+_SCRIPT = re.compile(r"(\.(pyz?|sh|[mc]?js|ts|rb|pl|jar)|/bin/activate)$")
 _WORD = re.compile(r"""'([^']*)'|"([^"]*)"|([^\s'";&|<>()`]+)""")
 _SHEBANG = re.compile(rb"#! *(?:/usr/bin/env +(?:-S +)?)?(\S+)")
 
@@ -19,10 +20,10 @@ _SHEBANG = re.compile(rb"#! *(?:/usr/bin/env +(?:-S +)?)?(\S+)")
 def needed_by(command: str) -> set[Path]:
     """Return the programs and scripts that a command names, with where they are installed.
 
-    What is installed on the search path is added, as is the Python that runs deskcheck.
+    A folder that it enters is added, as are deskcheck's Python and all that is on the search path.
     """
-    words = ("".join(parts) for parts in _WORD.findall(command))
-    found: set[Path] = set()
+    words = ["".join(parts) for parts in _WORD.findall(command)]
+    found = {Path(os.path.abspath(to)) for word, to in pairwise(words) if word == "cd"}  # noqa: PTH100
     for word in (*words, sys.executable):
         _follow(word, found)
     for folder in map(Path, filter(os.path.isabs, os.get_exec_path())):
@@ -43,7 +44,7 @@ def _follow(word: str, found: set[Path]) -> None:
     """Add what a word needs if it names a program: each link on the way, and its interpreter."""
     with suppress(OSError, ValueError):  # any text can be a word
         named = os.path.expandvars(word)
-        is_script = Path(named).suffix in _SCRIPTS and Path(named).is_file()
+        is_script = _SCRIPT.search(named) and Path(named).is_file()
         if not (place := named if is_script else shutil.which(named)):
             return
         if (path := Path(os.path.abspath(place))) in found:  # noqa: PTH100 - which also drops `..`
@@ -53,6 +54,7 @@ def _follow(word: str, found: set[Path]) -> None:
             found.update([prefix, *_editable(prefix)])
         elif not path.is_symlink() and path.parent.name != "bin":
             found.add(path.parent)  # its own modules lie beside it
+            found.update(each / "node_modules" for each in path.parents if "js" in path.suffix)
         if path.is_symlink():
             _follow(str(path.parent.resolve() / path.readlink()), found)
         with path.open("rb") as file:

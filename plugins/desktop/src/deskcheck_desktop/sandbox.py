@@ -67,4 +67,4 @@ def outermost(paths: Iterable[Path]) -> list[Path]:
 
 def is_within(path: Path, folders: Iterable[str | Path]) -> bool:
     """Whether a path is one of some folders, or lies in one."""
-    return any(map(path.is_relative_to, folders))
+    return not {path, *path.parents}.isdisjoint(map(Path, folders))

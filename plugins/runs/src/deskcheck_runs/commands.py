@@ -90,11 +90,15 @@ def run_command(
     settings = Settings(seeds=known or count, machines=machines, **rest)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # end the agents, and reset
     last: dict[object, Verdict] = {}
-    with closing(run(tasks, agents, folder, settings, progress=_show_progress)) as verdicts:
-        for verdict in verdicts:
-            last[verdict.task, verdict.seed, *map(verdict.labels.get, ("agent", "run"))] = verdict
-            if as_json:
-                out.json(verdict)
+    try:
+        with closing(run(tasks, agents, folder, settings, progress=_show_progress)) as verdicts:
+            for each in verdicts:
+                last[each.task, each.seed, *map(each.labels.get, ("agent", "run"))] = each
+                if as_json:
+                    out.json(each)
+    except KeyboardInterrupt:
+        click.echo("\nStopped. Give the same command again to resume.", err=True)
+        raise
     summary, page = report([folder]), Path(folder, "report.html")
     _write(page, as_html(summary))
     if not as_json:

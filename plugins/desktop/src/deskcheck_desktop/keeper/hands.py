@@ -81,7 +81,8 @@ class Hands:
     def press(self, chord: Sequence[int]) -> None:
         """Press keys together."""
         with self.holding(chord):
-            pass
+            if len(chord) > 1:  # a window switcher sees Alt go up only once it has opened
+                self._catch_up()
         self._catch_up()
 
     def hold(self, chord: Sequence[int], seconds: float) -> None:

@@ -14,8 +14,8 @@ from deskcheck_runs.reporting.rows import Row
 from deskcheck_runs.reporting.summary import Cohort, Group, Report
 
 METHOD = (
-    "Figures are means over tasks, with 95% intervals. An error counts as 0. Where there are any, "
-    "the score is a range, up to what it would be if they counted as 1."
+    "Figures are means over tasks, with 95% intervals. An error counts as 0, unless another "
+    "attempt followed it. The score is then a range, up to what it would be with errors as 1."
 )
 
 _MOST_LOSSES = 10

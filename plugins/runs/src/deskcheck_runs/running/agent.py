@@ -31,6 +31,7 @@ OUT_OF_SPACE = "out of space"
 _POLL_SECONDS = 0.05
 _DYING_SECONDS = 10
 _PLAIN_WORD = re.compile(r"[\w./+~${}-]+")
+_IN_HOME = re.compile(r"(~|\$HOME|\$\{HOME\})/")
 _INTERPRETER = re.compile(r"\b(python[\d.]*|sh|bash|node|ruby|perl)$")
 _SCRIPT = re.compile(r"[\w./+~${}][\w./+~${}-]*\.(py|sh|js|mjs|ts|rb|pl)")
 
@@ -67,9 +68,9 @@ class Launcher:
         self.hidden = [out.absolute(), *secrets.paths]
         self._confinement = None
         if not settings.unconfined:
-            shared, hidden = map(Path, settings.shared), [*self.hidden, *machines]
+            shared = map(Path, settings.shared)
             self._confinement = Confinement(
-                command, shared=shared, hidden=hidden, machines=machines
+                command, shared=shared, hidden=self.hidden, machines=machines
             )
         self._require_program(out.absolute() / ".probe")
 
@@ -165,22 +166,38 @@ class Launcher:
 
     def _require_program(self, scratch: Path) -> None:
         """Refuse a command that is mistyped now, since once it has begun its attempt counts."""
-        program, script, *_ = (*leading_words(self._command), "", "")
-        program = program.removesuffix(";")
-        if sys.platform == "win32" or not _PLAIN_WORD.fullmatch(program) or "()" in self._command:
+        if not self._command.strip():
+            raise UsageError("the agent's command is empty: check --agent")
+        if sys.platform == "win32":
             return
-        tests = {program: f"test -x {program}" if "/" in program else f"command -v {program}"}
-        if _INTERPRETER.search(program) and _SCRIPT.fullmatch(script):
-            tests[script] = f"test -e {script}"
-        probe = "; ".join(f"{test} || exit {n}" for n, test in enumerate(tests.values(), start=1))
+        tests = self._tests()
+        probe = "; ".join(f"{test} || exit {n}" for n, test in enumerate(tests, start=1))
         scratch.mkdir(exist_ok=True)
-        (scratch / "in").touch()
+        (scratch / "in").write_bytes(os.fsencode(self._command))
         with self._started(probe, {}, scratch, Access()) as process:
             status = process.wait()
         remove_tree(scratch)
         if 0 < status <= len(tests):
-            remedy = "" if self._confinement is None else ", or let it in with --share"
-            raise UsageError(f"the agent finds no {[*tests][status - 1]}: check --agent{remedy}")
+            raise UsageError([*tests.values()][status - 1])
+
+    def _tests(self) -> dict[str, str]:
+        """Return shell tests of the command, which they read, with what to say if each fails."""
+        tests = {"sh -n": "the shell cannot read the agent's command: check the quotes in --agent"}
+        program, script, *_ = (*leading_words(self._command), "", "")
+        program = program.removesuffix(";")
+        if not _PLAIN_WORD.fullmatch(program) or "()" in self._command:
+            return tests
+        files = {program: "test -x" if "/" in program else "command -v"}
+        if _INTERPRETER.search(program) and _SCRIPT.fullmatch(script):
+            files[script] = "test -e"
+        is_local = any(machine.kind == "local" for machine in self._settings.machines)
+        remedy = "" if self._confinement is None else ", or let it in with --share"
+        for name, test in files.items():
+            if not _IN_HOME.match(name):
+                tests[f"{test} {name}"] = f"the agent finds no {name} to run: check --agent{remedy}"
+            elif not is_local:
+                tests["false"] = f"the agent's home is the machine's: spell out {name} in --agent"
+        return tests
 
 
 def survivors(scratch: Path, patience: float) -> str | None:

@@ -34,9 +34,7 @@ T = TypeVar("T")
 INTERRUPTED = Fault("the run was interrupted", retry=True)
 
 _UNCOLLECTED = Fault("the run was interrupted before the agent's work was collected", retry=False)
-_IF_IT_CRASHED = (
-    "its output is the transcript in the episode. If it lacked a file, let that in with --share"
-)
+_CRASHED = "%s ended with %s (%s). If it lacked a file, run it anew with --share"
 _TEMPORARY = "deskcheck-run-"
 _IN_USE = "in-use"
 _WORK = "work.json"
@@ -149,7 +147,8 @@ class Attempt:
             if stop.wait(_RETRY_SECONDS):
                 raise Stopped
         if work.ending.startswith("exit") and verdict.status != "passed":
-            log.warning("%s ended with %s: %s", self._job.agent.label, work.ending, _IF_IT_CRASHED)
+            said = work.transcript[-300:].decode(errors="replace").strip().rpartition("\n")[2]
+            log.warning(_CRASHED, self._job.agent.label, work.ending, said or "it said nothing")
         return verdict
 
     def _graded(self) -> Verdict:

@@ -164,17 +164,28 @@ def _seeds(key: bytes, task: str, wanted: int | Sequence[int]) -> list[int]:
 def _introduce(agent: Agent, folder: Path, settings: Settings) -> None:
     """Note what a name stands for, so that a resumed run does not mix two things under it."""
     path = folder / "agent.json"
-    command = _hashed(agent.command)
-    terms = msgspec.json.encode(
-        {"command": command, "track": settings.track, "policy": settings.policy}
-    )
-    if any(folder.glob("*/*/*/verdict.json")) and path.is_file() and path.read_bytes() != terms:
-        raise UsageError(
-            f"{folder} holds runs of {agent.label!r} with another command, track or policy: "
-            "give this agent another --name"
-        )
+    terms = {
+        "command": _hashed(agent.command),
+        "track": settings.track,
+        "policy": settings.policy,
+        "kind of machine": "desktop" if settings.has_desktops else "other",
+        "--max-steps": settings.max_steps,
+        "--screen": list(settings.screen),
+        "--share": sorted(map(str, settings.shared)),
+        "--unconfined": settings.unconfined,
+    }
+    if any(folder.glob("*/*/*/verdict.json")) and path.is_file():
+        try:
+            earlier = msgspec.json.decode(path.read_bytes(), type=dict[str, object])
+        except msgspec.DecodeError as error:
+            raise UsageError(f"{path} is not usable ({error}): delete it") from error
+        if changed := [name for name, value in terms.items() if earlier.get(name, value) != value]:
+            raise UsageError(
+                f"{folder} holds runs of {agent.label!r} with another {changed[0]}: "
+                "give this agent another --name, or use another --out"
+            )
     folder.mkdir(exist_ok=True)
-    write_whole(path, terms)
+    write_whole(path, msgspec.json.encode(terms))
 
 
 def _slug(name: str) -> str:
