@@ -222,3 +222,9 @@ def test_an_interrupted_run_resumes_and_loses_no_file(tmp_path, how):
     assert (second.returncode, len((tmp_path / "starts").read_text())) == (1, 4)
     assert notice.read_text() == "mine"
     assert "the run was interrupted" in (tmp_path / "out/report.html").read_text()
+
+
+def test_a_program_that_restore_puts_on_a_temporary_machine_can_be_the_agent(running):
+    restore = 'cd "$DESKCHECK_MACHINE" && echo "exit 3" > agent.sh'
+    (verdict,) = running('sh "$DESKCHECK_MACHINE/agent.sh"', restore=restore)
+    assert verdict.labels["ending"] == "exit 3"

@@ -193,6 +193,8 @@ class Launcher:
         is_local = any(machine.kind == "local" for machine in self._settings.machines)
         remedy = "" if self._confinement is None else ", or let it in with --share"
         for name, test in files.items():
+            if "DESKCHECK_" in name:  # it lies on a machine that is not yet set up
+                continue
             if not _IN_HOME.match(name):
                 tests[f"{test} {name}"] = f"the agent finds no {name} to run: check --agent{remedy}"
             elif not is_local:

@@ -96,7 +96,9 @@ def workplace(
             yield Workplace(MachineSpec(desktop.address), desktop.folder.agent, settings, desktop)
         return
     scratch.mkdir(0o700)
-    machine = machine or MachineSpec(str(scratch / "machine"), disposable=True)
+    if machine is None:
+        (scratch / "machine").mkdir()
+        machine = MachineSpec(str(scratch / "machine"), disposable=True)
     yield Workplace(machine, scratch, settings)
 
 
