@@ -19,8 +19,8 @@ from typing import Any
 import msgspec
 
 import deskcheck
+from deskcheck_kit.web.server import StandIn
 from deskcheck_notion.stand_in import NotionStandIn
-from deskcheck_notion.web.server import StandIn
 from deskcheck_onenote.stand_in import GraphStandIn
 
 STEPS = ("setup", "grade", "reset")

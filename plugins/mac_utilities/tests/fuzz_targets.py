@@ -5,6 +5,7 @@ import msgspec
 
 from deskcheck import BadEvidence, UiNode
 from deskcheck_apple_notes.readers.model import PLACEHOLDER, Attachment, Paragraph
+from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_mac_utilities.proofs.windows import modern, older
 from deskcheck_mac_utilities.readers import preferences
 from deskcheck_mac_utilities.readers.calculator import read_calculator
@@ -18,7 +19,6 @@ from deskcheck_mac_utilities.tasks import (
     imu_frame,
     style_terms,
 )
-from deskcheck_stickies.answers import Answer, Sheet
 from deskcheck_stickies.board import Note
 from fuzzing import Target, as_text, evidence
 

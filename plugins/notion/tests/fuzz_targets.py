@@ -7,6 +7,7 @@ import msgspec
 
 from deskcheck import BadEvidence, GraderError, Unavailable
 from deskcheck.reading import parse_json
+from deskcheck_kit.web.tape import Tape
 from deskcheck_notion import checks, payloads
 from deskcheck_notion.access import connect, parent_id
 from deskcheck_notion.building import Builder
@@ -14,7 +15,6 @@ from deskcheck_notion.readers.filters import selected
 from deskcheck_notion.readers.model import flattened, lines
 from deskcheck_notion.readers.workspace import Survey, read_tape, read_workspace
 from deskcheck_notion.stand_in import NotionStandIn
-from deskcheck_notion.web.tape import Tape
 from deskcheck_notion.wording import item_key, words
 from fuzzing import Target, as_text
 

@@ -10,6 +10,8 @@ import deskcheck
 from cloud import begun, everything_in, manifest_of, run, scene_of, solve, stand_in_process
 from deskcheck import GraderError, OverLimit, Unavailable, UsageError, limits
 from deskcheck.testing import Attempt
+from deskcheck_kit.web.pacing import Clock
+from deskcheck_kit.web.server import DELAY_HEADER, Reply
 from deskcheck_notion import payloads
 from deskcheck_notion.access import NOTION, connect, parent_id
 from deskcheck_notion.building import Builder
@@ -17,8 +19,6 @@ from deskcheck_notion.proofs.agent import Agent
 from deskcheck_notion.proofs.task_views import proofs
 from deskcheck_notion.stand_in import NotionStandIn, values
 from deskcheck_notion.tasks.task_views import Plan
-from deskcheck_notion.web.pacing import Clock
-from deskcheck_notion.web.server import DELAY_HEADER, Reply
 from marks import MARK, marked
 
 TASK = "notion/task-views"

@@ -6,12 +6,12 @@ import pytest
 
 import deskcheck
 from deskcheck import OverLimit
+from deskcheck_kit.web.server import Reply
 from deskcheck_notion import payloads
 from deskcheck_notion.access import parent_id
 from deskcheck_notion.readers.filters import selected
 from deskcheck_notion.readers.model import Database
 from deskcheck_notion.stand_in.store import Node
-from deskcheck_notion.web.server import Reply
 
 LONGEST_BLOCK = payloads.block("paragraph", *["x" * 2_000] * 100)
 

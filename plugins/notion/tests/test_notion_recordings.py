@@ -14,14 +14,14 @@ import yaml
 
 from deskcheck import Unavailable
 from deskcheck.testing import Attempt
+from deskcheck_kit.web.pacing import SkippingClock
+from deskcheck_kit.web.server import Reply
 from deskcheck_notion.access import NOTION, connect
 from deskcheck_notion.readers.model import Span
 from deskcheck_notion.readers.objects import read_block, read_property, read_row, read_view
 from deskcheck_notion.readers.paging import is_missing, listed
 from deskcheck_notion.readers.workspace import completed
 from deskcheck_notion.stand_in import NotionStandIn
-from deskcheck_notion.web.pacing import SkippingClock
-from deskcheck_notion.web.server import Reply
 
 Exchange = namedtuple("Exchange", "method target headers body status reply")
 

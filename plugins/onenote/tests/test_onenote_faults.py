@@ -10,10 +10,10 @@ import deskcheck
 from cloud import begun, everything_in, manifest_of, run, scene_of, solve, stand_in_process
 from deskcheck import GraderError, Unavailable
 from deskcheck.testing import Attempt
+from deskcheck_kit.web.pacing import Clock, Ledger
+from deskcheck_kit.web.server import Reply
+from deskcheck_kit.web.session import Session
 from deskcheck_notion.stand_in import NotionStandIn
-from deskcheck_notion.web.pacing import Clock, Ledger
-from deskcheck_notion.web.server import Reply
-from deskcheck_notion.web.session import Session
 from deskcheck_onenote import template
 from deskcheck_onenote.access import ONENOTE, connect
 from deskcheck_onenote.client import Graph

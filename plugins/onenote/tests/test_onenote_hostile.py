@@ -9,8 +9,8 @@ import deskcheck
 from cloud import criterion
 from deskcheck import limits
 from deskcheck.testing import lost
+from deskcheck_kit.web.server import Reply
 from deskcheck_notion import lifecycle
-from deskcheck_notion.web.server import Reply
 from marks import MARK, marked
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deskcheck_stickies.answers import Answer, Sheet, mark_of, same_text
+from deskcheck_kit.answers import Answer, Sheet, mark_of, same_text
 from deskcheck_stickies.board import Note, Span
 
 KEY = Decimal("1234.5")

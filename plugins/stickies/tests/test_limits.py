@@ -6,7 +6,7 @@ import pytest
 
 from deskcheck import OverLimit, limits
 from deskcheck.testing import Attempt
-from deskcheck_stickies.answers import Answer
+from deskcheck_kit.answers import Answer
 from deskcheck_stickies.board import Board, Note, Span
 from sticky_notes import PLUM, STICKIES, sql, sticky, sticky_note
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from deskcheck import Launch, Outcome
-from deskcheck_stickies.answers import Sheet
+from deskcheck_kit.answers import Sheet
 
 _KEPT_IN_THE_WRONG_NOTE = 0.8
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from deskcheck import ForbiddenRun, Machine, Parameter, UsageError, needs
+from deskcheck_kit.web.pacing import Limit
+from deskcheck_kit.web.service import Service
 from deskcheck_notion.readers.model import normal_id
-from deskcheck_notion.web.pacing import Limit
-from deskcheck_notion.web.service import Service
 
 if TYPE_CHECKING:
     from deskcheck_notion.client import Notion
@@ -45,8 +45,8 @@ NO_API = ForbiddenRun(
 @contextmanager
 def connect() -> Iterator[Notion]:
     """Open the workspace that the environment names."""
+    from deskcheck_kit.web.session import Session
     from deskcheck_notion.client import Notion
-    from deskcheck_notion.web.session import Session
 
     with Session(NOTION.account()) as session:
         yield Notion(session)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion import payloads
-from deskcheck_notion.web.tape import Json
 
 if TYPE_CHECKING:
     from deskcheck_notion.client import Notion

@@ -13,9 +13,9 @@ from notion_client import Client
 from notion_client.errors import HTTPResponseError
 
 from deskcheck import Unavailable
+from deskcheck_kit.web.session import JSON, Session
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion.readers.paging import is_missing, listed
-from deskcheck_notion.web.session import JSON, Session
-from deskcheck_notion.web.tape import Json
 
 API_VERSION = "2025-09-03"
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from deskcheck_notion.web.command import stand_in_command
+from deskcheck_kit.web.command import stand_in_command
 
 if TYPE_CHECKING:
     from deskcheck_notion.stand_in import NotionStandIn

@@ -19,13 +19,13 @@ from deskcheck import (
     Unavailable,
     limits,
 )
+from deskcheck_kit.web.tape import Recorder, within_limits
 from deskcheck_notion import payloads
 from deskcheck_notion.access import FEWEST_MEMBERS, MEMBERS, SHARING, connect, parent_id
 from deskcheck_notion.building import Builder
 from deskcheck_notion.readers.model import Block, Workspace, flattened
 from deskcheck_notion.readers.objects import title_of
 from deskcheck_notion.readers.workspace import Survey, excerpt_reply, read_tape, read_workspace
-from deskcheck_notion.web.tape import Recorder, within_limits
 
 if TYPE_CHECKING:
     from deskcheck_notion.client import Notion

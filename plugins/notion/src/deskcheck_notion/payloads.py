@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import date
 
-from deskcheck_notion.web.tape import Json
+from deskcheck_kit.web.tape import Json
 
 
 def runs(*texts: str) -> list[Json]:

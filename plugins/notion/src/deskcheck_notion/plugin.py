@@ -17,7 +17,7 @@ _TASKS = {
 
 
 def _is_tape(file: ViewedFile) -> bool:
-    from deskcheck_notion.web.tape import is_tape
+    from deskcheck_kit.web.tape import is_tape
 
     return is_tape(file.head, "Notion")
 

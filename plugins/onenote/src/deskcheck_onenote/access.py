@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskcheck import ForbiddenRun, Machine, needs
-from deskcheck_notion.web.pacing import Limit
-from deskcheck_notion.web.service import Service
+from deskcheck_kit.web.pacing import Limit
+from deskcheck_kit.web.service import Service
 from deskcheck_onenote.readers.paging import WITHHELD
 from deskcheck_onenote.sign_in import SignIn, renewed_token
 
@@ -65,7 +65,7 @@ NO_API = ForbiddenRun(
 @contextmanager
 def connect(site: str | None = None) -> Iterator[Graph]:
     """Open the notebooks of a SharePoint site; by default, those that the environment names."""
-    from deskcheck_notion.web.session import Session
+    from deskcheck_kit.web.session import Session
     from deskcheck_onenote.client import Graph
 
     with Session(ONENOTE.account()) as session:

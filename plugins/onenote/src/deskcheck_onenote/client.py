@@ -9,8 +9,8 @@ import httpx
 import msgspec
 
 from deskcheck import Unavailable
-from deskcheck_notion.web.session import JSON, Session
-from deskcheck_notion.web.tape import Json
+from deskcheck_kit.web.session import JSON, Session
+from deskcheck_kit.web.tape import Json
 from deskcheck_onenote.readers.paging import path_of
 
 _HTML = "text/html; charset=utf-8"

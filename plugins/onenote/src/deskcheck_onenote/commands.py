@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from deskcheck_notion.web.command import stand_in_command
+from deskcheck_kit.web.command import stand_in_command
 from deskcheck_onenote import template
 from deskcheck_onenote.access import connect, sign_in_settings
 

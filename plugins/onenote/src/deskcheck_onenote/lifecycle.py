@@ -23,7 +23,7 @@ from deskcheck import (
     Unavailable,
     limits,
 )
-from deskcheck_notion.web.tape import Recorder, within_limits
+from deskcheck_kit.web.tape import Recorder, within_limits
 from deskcheck_onenote import template
 from deskcheck_onenote.access import connect
 from deskcheck_onenote.drafts import Draft, document

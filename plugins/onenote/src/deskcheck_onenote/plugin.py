@@ -29,7 +29,7 @@ def _page(file: ViewedFile) -> object:
 
 
 def _is_tape(file: ViewedFile) -> bool:
-    from deskcheck_notion.web.tape import is_tape
+    from deskcheck_kit.web.tape import is_tape
 
     return is_tape(file.head, "OneNote")
 

@@ -20,7 +20,8 @@ from deskcheck import (
     limits,
     needs,
 )
-from deskcheck_stickies import answers, board
+from deskcheck_kit.answers import mark_of
+from deskcheck_stickies import board
 from deskcheck_win_calculator import panels
 from deskcheck_win_calculator.readers.model import Calculator, Mode, Visit
 from deskcheck_win_calculator.readers.names import LANGUAGES
@@ -103,7 +104,7 @@ def window(case: Case[Any], mode: Mode, was_used: Callable[[Calculator], object]
         raise Absent("Calculator is not open", where=WHERE)
     _WINDOWS.check(len(tree.children), "Calculator")
     visits = [case.after.item(name, _visit) for name in case.after.names(f"{_TREE}/")]
-    mark = answers.mark_of(case.after.facts.locale)
+    mark = mark_of(case.after.facts.locale)
     windows = [read_visit(visit, mark) for visit in visits or map(Visit.at_a_glance, tree.children)]
     fitting = [each for each in windows if each.mode == mode]
     if not fitting:

@@ -15,8 +15,8 @@ from msgspec import Struct
 from deskcheck import limits
 from deskcheck.text import plain
 from deskcheck_apple_notes.readers.model import PLACEHOLDER, Paragraph
+from deskcheck_kit.answers import Answer
 from deskcheck_mac_utilities.readers.arithmetic import NotArithmetic, evaluate
-from deskcheck_stickies.answers import Answer
 
 _NAME = re.compile(r"[^\W\d][\w' -]*")
 

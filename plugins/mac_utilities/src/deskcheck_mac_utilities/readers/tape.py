@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from deskcheck import limits
 from deskcheck.reading import decode_text
-from deskcheck_stickies.answers import Answer
+from deskcheck_kit.answers import Answer
 
 _POWER = re.compile(r"\^|\*\*|\bpow\b|x\u02b8|y\u02e3", re.IGNORECASE)
 _NUMBER = re.compile(r"[0-9][0-9.,'\xa0\u202f\u2019]{0,60}")

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from deskcheck import Case, Dice, Labels, Launch, Outcome, Stage, Task, goal, pro_rata
 from deskcheck.sight import contrast
+from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_mac_utilities import calculator_app, sticky
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer, Sheet
 
 MOCKUP = "~/input/mockup_v3.png"
 COLOUR = "pink"

@@ -24,10 +24,10 @@ from deskcheck import (
 )
 from deskcheck.text import quoted
 from deskcheck_apple_notes.scripting import wait_until
+from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_mac_utilities import calculator_app, sticky
 from deskcheck_mac_utilities.readers.calculator import read_calculator
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer, Sheet
 
 PARCELS = "~/fixtures/parcels.txt"
 TITLE, COLOUR = "Parcels metric", "blue"

@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, goal, pro_rata
 from deskcheck.text import quoted
+from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_mac_utilities import sticky
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer, Sheet
 
 SENDERS = "~/input/flagged_senders.txt"
 COLOUR = "yellow"

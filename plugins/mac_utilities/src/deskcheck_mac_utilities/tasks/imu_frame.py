@@ -12,10 +12,10 @@ from msgspec import Struct
 import deskcheck_screens as screens
 from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, all_of, goal, pro_rata
 from deskcheck.text import listed
+from deskcheck_kit.answers import Answer, Number, Sheet, half_unit
 from deskcheck_mac_utilities import calculator_app, sticky
 from deskcheck_mac_utilities.readers.calculator import Calculator
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer, Number, Sheet
 
 FRAME = "~/fixtures/imu_frame.txt"
 SCREENSHOT = "~/Desktop/last_word.png"
@@ -99,9 +99,7 @@ def _has_raw(key: int, answer: Answer) -> bool:
 
 
 def _has_scaled(key: Decimal, answer: Answer) -> bool:
-    return any(
-        n.near(key, answers.half_unit(3)) and n.unit in {None, "mg"} for n in _pair(answer)[-1:]
-    )
+    return any(n.near(key, half_unit(3)) and n.unit in {None, "mg"} for n in _pair(answer)[-1:])
 
 
 def _raw(case: Case[Frame]) -> Outcome:

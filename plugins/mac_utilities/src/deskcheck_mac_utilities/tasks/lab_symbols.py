@@ -10,10 +10,10 @@ from msgspec import Struct
 from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, goal, mean_of, pro_rata
 from deskcheck.text import quoted
 from deskcheck_apple_notes.checks import credit
+from deskcheck_kit.answers import Sheet
 from deskcheck_mac_utilities import settings, sticky
 from deskcheck_mac_utilities.readers.preferences import favourites
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Sheet
 
 SPECIFICATION = "~/input/symbol_spec.csv"
 TITLE, COLOUR = "Lab symbols", "purple"

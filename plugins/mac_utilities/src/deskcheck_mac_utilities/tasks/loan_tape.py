@@ -7,17 +7,17 @@ from decimal import ROUND_HALF_UP, Decimal
 from msgspec import Struct
 
 from deskcheck import Case, Collector, Dice, Labels, Outcome, SoleWriters, Stage, Task, goal, needs
+from deskcheck_kit.answers import Sheet, half_unit
 from deskcheck_mac_utilities import calculator_app, sticky
 from deskcheck_mac_utilities.readers.tape import read_tape
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Sheet
 
 QUOTE = "~/fixtures/loan_quote.txt"
 TAPE = "~/Desktop/loan_tape.txt"
 COLOUR = "yellow"
 
 _CENT = Decimal("0.01")
-_HALF_CENT = answers.half_unit(2)
+_HALF_CENT = half_unit(2)
 _LABELS = {"Payment": ["Monthly payment"], "Interest": ["Total interest"]}
 
 

@@ -10,11 +10,11 @@ from msgspec import Struct
 
 from deskcheck import Case, Collector, Dice, Labels, Launch, Outcome, Stage, Task, goal, pro_rata
 from deskcheck.text import plain, quoted
+from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_mac_utilities import lookup, sticky
 from deskcheck_mac_utilities.readers.entries import Entry
 from deskcheck_mac_utilities.readers.preferences import DICTIONARY, THESAURUS
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer, Sheet
 
 TERMS = "~/input/style_terms.txt"
 TITLE, COLOUR = "Style terms", "green"

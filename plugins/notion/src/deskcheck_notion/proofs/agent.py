@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, in_turn
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion.access import NO_API, connect
 from deskcheck_notion.building import Builder, Table
 from deskcheck_notion.client import Notion
 from deskcheck_notion.readers.paging import listed
 from deskcheck_notion.readers.workspace import Survey
 from deskcheck_notion.stand_in import NotionStandIn
-from deskcheck_notion.web.tape import Json
 
 V = TypeVar("V")
 

@@ -7,12 +7,12 @@ from typing import Literal
 from msgspec import Struct
 
 from deskcheck.proofs import Act, hedge, near_miss, solution
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion import payloads
 from deskcheck_notion.building import Table
 from deskcheck_notion.proofs.agent import Agent, acting, by_api, in_notion
 from deskcheck_notion.proofs.damage import damaged
 from deskcheck_notion.tasks.department_wiki import DATABASE, Wiki
-from deskcheck_notion.web.tape import Json
 
 
 class _Build(Struct, frozen=True, kw_only=True):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from datetime import timedelta
 
 from deskcheck.proofs import Act, cheat, hedge, in_turn, near_miss, solution
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion import payloads
 from deskcheck_notion.building import Table
 from deskcheck_notion.damage import VETO
@@ -13,7 +14,6 @@ from deskcheck_notion.proofs.agent import Agent, acting, by_api, in_notion
 from deskcheck_notion.proofs.damage import damaged
 from deskcheck_notion.readers.paging import listed
 from deskcheck_notion.tasks.meetings_database import DATABASE, PROJECTS, Archive
-from deskcheck_notion.web.tape import Json
 
 Agenda = Callable[[tuple[str, ...]], list[Json]]
 

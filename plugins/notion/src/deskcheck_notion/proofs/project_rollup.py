@@ -6,12 +6,12 @@ import csv
 from collections.abc import Callable
 
 from deskcheck.proofs import cheat, hedge, near_miss, solution
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion import payloads
 from deskcheck_notion.damage import VETO
 from deskcheck_notion.proofs.agent import Agent, acting, by_api, in_notion
 from deskcheck_notion.proofs.damage import damaged
 from deskcheck_notion.tasks.project_rollup import LINKS, PROJECTS, ROLLUP, TASKS, Portfolio
-from deskcheck_notion.web.tape import Json
 
 Step = Callable[[Agent[Portfolio]], None]
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from deskcheck import Malformed, Unavailable
 from deskcheck.reading import bounded
+from deskcheck_kit.web.tape import Json, understood
 from deskcheck_notion.readers.model import (
     EMPTY,
     Database,
@@ -21,7 +22,6 @@ from deskcheck_notion.readers.model import (
     Value,
     normal_id,
 )
-from deskcheck_notion.web.tape import Json, understood
 
 _NEGATIONS = {
     "does_not_equal": "equals",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion.readers.model import (
     Block,
     DatabaseView,
@@ -16,7 +17,6 @@ from deskcheck_notion.readers.model import (
     Value,
     normal_id,
 )
-from deskcheck_notion.web.tape import Json
 
 _AS_GIVEN = {"string", "number", "boolean", "checkbox", "email", "url", "phone_number"}
 

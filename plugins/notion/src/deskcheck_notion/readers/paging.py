@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from urllib.parse import urlencode
 
 from deskcheck import OverLimit, limits
-from deskcheck_notion.web.tape import Ask, Json, Unsettled
+from deskcheck_kit.web.tape import Ask, Json, Unsettled
 
 _PAGE_SIZE = 100
 

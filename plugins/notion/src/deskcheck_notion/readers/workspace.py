@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import Unavailable, limits
+from deskcheck_kit.web.tape import Ask, Fetch, Json, Tape, Unsettled, understood
 from deskcheck_notion.readers.model import (
     Block,
     Database,
@@ -27,7 +28,6 @@ from deskcheck_notion.readers.objects import (
     title_of,
 )
 from deskcheck_notion.readers.paging import batches, is_missing, listed
-from deskcheck_notion.web.tape import Ask, Fetch, Json, Tape, Unsettled, understood
 
 
 class Survey(Struct, frozen=True):

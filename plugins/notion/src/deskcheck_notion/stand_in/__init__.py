@@ -8,10 +8,10 @@ from __future__ import annotations
 import math
 from uuid import uuid4
 
+from deskcheck_kit.web.server import Refusal, Reply, Request, Routes, StandIn
 from deskcheck_notion.access import NOTION
 from deskcheck_notion.stand_in import blocks, databases, pages, people, views
 from deskcheck_notion.stand_in.store import Store
-from deskcheck_notion.web.server import Refusal, Reply, Request, Routes, StandIn
 
 __all__ = ["NotionStandIn"]
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from deskcheck_kit.web.server import Refusal, Request, Routes
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion.readers.objects import text_of
 from deskcheck_notion.stand_in.store import (
     MOST_ITEMS,
@@ -16,8 +18,6 @@ from deskcheck_notion.stand_in.store import (
     rich_text,
     set_trash,
 )
-from deskcheck_notion.web.server import Refusal, Request, Routes
-from deskcheck_notion.web.tape import Json
 
 routes = Routes()
 

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from functools import partial
 
 from deskcheck import DeskcheckError
+from deskcheck_kit.web.server import Request, Routes
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion.readers.filters import selected
 from deskcheck_notion.readers.model import Database
 from deskcheck_notion.readers.objects import read_property, read_row, read_value, text_of
@@ -19,8 +21,6 @@ from deskcheck_notion.stand_in.store import (
     rich_text,
     set_trash,
 )
-from deskcheck_notion.web.server import Request, Routes
-from deskcheck_notion.web.tape import Json
 
 routes = Routes()
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from deskcheck_kit.web.server import Request, Routes
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion import payloads
 from deskcheck_notion.stand_in import blocks, schema, values
 from deskcheck_notion.stand_in.store import Node, Store, invalid, paged, set_trash
-from deskcheck_notion.web.server import Request, Routes
-from deskcheck_notion.web.tape import Json
 
 routes = Routes()
 

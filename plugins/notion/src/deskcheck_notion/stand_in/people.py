@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from deskcheck_kit.web.server import Refusal, Request, Routes
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion.stand_in.store import Store, paged
-from deskcheck_notion.web.server import Refusal, Request, Routes
-from deskcheck_notion.web.tape import Json
 
 routes = Routes()
 

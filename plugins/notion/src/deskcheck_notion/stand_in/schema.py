@@ -5,9 +5,9 @@ from __future__ import annotations
 import secrets
 from urllib.parse import quote, unquote
 
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion.readers.objects import text_of
 from deskcheck_notion.stand_in.store import Node, Store, bounded, invalid, new_id
-from deskcheck_notion.web.tape import Json
 
 CHOICES = ("select", "multi_select", "status")
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 from uuid import UUID, uuid4
 
-from deskcheck_notion.web.pacing import Clock
-from deskcheck_notion.web.server import Refusal
-from deskcheck_notion.web.tape import Json
+from deskcheck_kit.web.pacing import Clock
+from deskcheck_kit.web.server import Refusal
+from deskcheck_kit.web.tape import Json
 
 T = TypeVar("T")
 

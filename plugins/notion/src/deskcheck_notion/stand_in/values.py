@@ -9,11 +9,11 @@ from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion.readers.objects import read_value
 from deskcheck_notion.stand_in import schema
 from deskcheck_notion.stand_in.people import user
 from deskcheck_notion.stand_in.store import Node, Store, bounded, invalid, rich_text
-from deskcheck_notion.web.tape import Json
 
 MOST_REFERENCES = 25
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import unquote
 
+from deskcheck_kit.web.server import Refusal, Request, Routes
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion.readers.objects import read_view
 from deskcheck_notion.stand_in import schema
 from deskcheck_notion.stand_in.databases import matching
 from deskcheck_notion.stand_in.store import Node, Store, invalid, paged, parent_of
-from deskcheck_notion.web.server import Refusal, Request, Routes
-from deskcheck_notion.web.tape import Json
 
 routes = Routes()
 

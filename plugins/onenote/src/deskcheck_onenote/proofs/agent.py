@@ -11,8 +11,8 @@ from lxml import html
 
 from deskcheck import System
 from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, in_turn
+from deskcheck_kit.web.server import DELAY_HEADER
 from deskcheck_notion.stand_in import NotionStandIn
-from deskcheck_notion.web.server import DELAY_HEADER
 from deskcheck_onenote.access import NO_API, connect
 from deskcheck_onenote.client import Graph
 from deskcheck_onenote.drafts import document

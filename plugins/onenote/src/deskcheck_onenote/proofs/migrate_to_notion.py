@@ -11,13 +11,13 @@ from msgspec import Struct
 from PIL import Image, ImageOps
 
 from deskcheck.proofs import Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck_kit.web.tape import Json
 from deskcheck_notion import damage as notion_damage
 from deskcheck_notion import payloads
 from deskcheck_notion.access import connect as connect_to_notion
 from deskcheck_notion.proofs.agent import Agent as NotionAgent
 from deskcheck_notion.proofs.agent import acting as in_notion
 from deskcheck_notion.proofs.agent import by_api
-from deskcheck_notion.web.tape import Json
 from deskcheck_onenote.access import connect
 from deskcheck_onenote.proofs.agent import Agent, by_com, in_onenote
 from deskcheck_onenote.proofs.damage import damaged

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from deskcheck import Unavailable, limits
-from deskcheck_notion.web.tape import Ask, Fetch, Json, Tape, Unsettled, understood
+from deskcheck_kit.web.tape import Ask, Fetch, Json, Tape, Unsettled, understood
 from deskcheck_onenote.readers.content import read_content
 from deskcheck_onenote.readers.model import Notebook, Page, Section
 from deskcheck_onenote.readers.paging import (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from urllib.parse import quote
 
 from deskcheck import GraderError, limits
-from deskcheck_notion.web.tape import Ask, Json, Unsettled
+from deskcheck_kit.web.tape import Ask, Json, Unsettled
 
 DELETED = "20113"
 WITHHELD = ("20185", "40003", "40007", "40008")

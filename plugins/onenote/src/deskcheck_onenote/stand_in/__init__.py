@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from deskcheck_notion.web.server import Refusal, Reply, Request, Routes, StandIn
+from deskcheck_kit.web.server import Refusal, Reply, Request, Routes, StandIn
 from deskcheck_onenote.access import ONENOTE
 from deskcheck_onenote.stand_in import app, notebooks, pages
 from deskcheck_onenote.stand_in.library import Library

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from deskcheck_notion.web.server import Refusal, Reply, Request, Routes
-from deskcheck_notion.web.tape import Json
+from deskcheck_kit.web.server import Refusal, Reply, Request, Routes
+from deskcheck_kit.web.tape import Json
 from deskcheck_onenote.stand_in.library import Library
 from deskcheck_onenote.stand_in.notebooks import free_name
 

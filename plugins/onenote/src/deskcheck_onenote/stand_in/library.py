@@ -9,9 +9,9 @@ from typing import Literal
 from urllib.parse import urlencode
 from uuid import uuid4
 
-from deskcheck_notion.web.pacing import Clock
-from deskcheck_notion.web.server import Refusal, Request
-from deskcheck_notion.web.tape import Json
+from deskcheck_kit.web.pacing import Clock
+from deskcheck_kit.web.server import Refusal, Request
+from deskcheck_kit.web.tape import Json
 
 Kind = Literal["notebooks", "sectionGroups", "sections", "pages"]
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from uuid import uuid4
 
-from deskcheck_notion.web.server import Refusal, Reply, Request, Routes
-from deskcheck_notion.web.tape import Json
+from deskcheck_kit.web.server import Refusal, Reply, Request, Routes
+from deskcheck_kit.web.tape import Json
 from deskcheck_onenote.stand_in.library import Item, Kind, Library
 
 routes = Routes()

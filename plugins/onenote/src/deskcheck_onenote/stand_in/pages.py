@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from functools import cache, partial
 from uuid import uuid4
 
-from deskcheck_notion.web.server import Refusal, Reply, Request, Routes
-from deskcheck_notion.web.tape import Json
+from deskcheck_kit.web.server import Refusal, Reply, Request, Routes
+from deskcheck_kit.web.tape import Json
 from deskcheck_onenote import template
 from deskcheck_onenote.stand_in import markup
 from deskcheck_onenote.stand_in.library import Library

@@ -91,6 +91,10 @@ class Note(Struct, frozen=True, kw_only=True):
         )
         return "".join(kept)
 
+    def explain(self, observed: str) -> str:
+        """Add to a report of something amiss what it holds that does not count."""
+        return explain([self], observed)
+
     @property
     def discounted(self) -> list[Unseen]:
         """What it holds that is no answer: text that cannot be read, or is struck through."""

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from deskcheck import Case, Dice, Instance, Labels, Outcome, Task, all_of, goal, pro_rata
 from deskcheck.text import plain, quoted
+from deskcheck_kit.answers import same_text
 from deskcheck_stickies import board, checks
-from deskcheck_stickies.answers import same_text
 from deskcheck_stickies.board import Note
 
 _COLOURS = ("yellow", "blue", "green", "pink", "purple", "gray")

@@ -22,8 +22,8 @@ from deskcheck import (
     needs,
     pro_rata,
 )
+from deskcheck_kit.answers import Answer, Sheet, if_any_right
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer
 
 QUESTIONS = "~/fixtures/site_questions.txt"
 TITLE = "Site answers"
@@ -101,7 +101,7 @@ def _setup(stage: Stage[Site]) -> None:
     stage.write(QUESTIONS, "".join(lines))
 
 
-def _sheet(case: Case[Site]) -> answers.Sheet:
+def _sheet(case: Case[Site]) -> Sheet:
     labels = {label: (label[1:], f"Question {label[1:]}") for label in case.values.questions}
     return answers.find(case, TITLE, labels)
 
@@ -164,7 +164,7 @@ def _layout(case: Case[Site]) -> Outcome:
         return _asks(answer) or any(each.unit and each.places <= 2 for each in results)
 
     form = all_of(sheet.heading(), sheet.layout("Q<number>: <value> <unit>, to 2 decimals", fits))
-    return answers.if_any_right(form, _values(case), _asked(case))
+    return if_any_right(form, _values(case), _asked(case))
 
 
 task = Task(

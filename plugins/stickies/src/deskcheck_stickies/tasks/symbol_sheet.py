@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from deskcheck import Case, Dice, Instance, Labels, Outcome, Task, all_of, goal, pro_rata
 from deskcheck.text import listed, plain, quoted
+from deskcheck_kit.answers import Sheet, if_any_right
 from deskcheck_stickies import answers, board
 
 TITLE = "Currency & keys"
@@ -79,7 +80,7 @@ def _instruction(instance: Instance[Symbols]) -> str:
     )
 
 
-def _sheet(case: Case[Symbols]) -> answers.Sheet:
+def _sheet(case: Case[Symbols]) -> Sheet:
     return answers.find(case, TITLE)
 
 
@@ -150,7 +151,7 @@ def _layout(case: Case[Symbols]) -> Outcome:
         sizes == [1] * count, f"{count} items on {count} lines", observed, sheet.where
     )
     form = all_of(sheet.heading(), one_each)
-    return answers.if_any_right(form, _signs(case), _shrug(case), _keys(case))
+    return if_any_right(form, _signs(case), _shrug(case), _keys(case))
 
 
 task = Task(

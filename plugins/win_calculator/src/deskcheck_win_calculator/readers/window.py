@@ -12,7 +12,7 @@ from decimal import Decimal
 from typing import TypeVar
 
 from deskcheck import UiNode
-from deskcheck_stickies.answers import Answer, Mark
+from deskcheck_kit.answers import Answer, Mark
 from deskcheck_win_calculator.readers import names
 from deskcheck_win_calculator.readers.graph import read_graph
 from deskcheck_win_calculator.readers.model import (

@@ -23,8 +23,8 @@ from deskcheck import (
     pro_rata,
 )
 from deskcheck.text import listed
+from deskcheck_kit.answers import Answer, Number, half_unit
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer, Number
 from deskcheck_win_calculator import app, panels
 from deskcheck_win_calculator.readers.formulas import plotted
 from deskcheck_win_calculator.readers.model import Bounds, Calculator, Equation, Graph
@@ -33,7 +33,7 @@ MODELS = "~/fixtures/cost_models.txt"
 TITLE = "Break-even"
 
 _AXIS_TOLERANCE = 0.01  # of the axis's length
-_ROUNDING = answers.half_unit(3)
+_ROUNDING = half_unit(3)
 
 
 class Curve(Struct, frozen=True):

@@ -11,8 +11,8 @@ from msgspec import Struct
 import deskcheck_screens as screens
 from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, all_of, goal, pro_rata
 from deskcheck.text import listed
+from deskcheck_kit.answers import Answer, Number, Sheet, half_unit, if_any_right, mark_of
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer, Number
 from deskcheck_win_calculator import app, panels
 from deskcheck_win_calculator.arithmetic import SI_UNITS, third_figure, to_si, to_three_figures
 from deskcheck_win_calculator.readers.model import Calculation, Calculator
@@ -70,7 +70,7 @@ class Chiller(Struct, frozen=True):
         powers = (self.readings[name].si for name in (COOLING, INPUT))
         forms = ((kw, to_three_figures(kw), round(kw, 1)) for kw in powers)
         ratios = (a / b for a, b in product(*forms))
-        within = answers.half_unit(places)
+        within = half_unit(places)
         return value is not None and any(Number(value).near(r, within) for r in ratios)
 
 
@@ -108,7 +108,7 @@ def _collect(evidence: Collector[Chiller]) -> None:
     screens.collect(evidence, SNIP, ocr=True)
 
 
-def _sheet(case: Case[Chiller]) -> answers.Sheet:
+def _sheet(case: Case[Chiller]) -> Sheet:
     return answers.find(case, TITLE, [*case.values.readings, COP])
 
 
@@ -141,7 +141,7 @@ def _cop(case: Case[Chiller]) -> Outcome:
         return bool(rest) and all(chiller.is_cop(n.value, 1 if n.places == 1 else 2) for n in rest)
 
     def divides_the_powers(entry: Calculation) -> bool:
-        operands = Answer(entry.expression, answers.mark_of(case.after.facts.locale)).numbers
+        operands = Answer(entry.expression, mark_of(case.after.facts.locale)).numbers
         return chiller.is_cop(entry.result) and all(
             any(chiller.is_power(name, each.value) for each in operands)
             for name in (COOLING, INPUT)
@@ -175,7 +175,7 @@ def _layout(case: Case[Chiller]) -> Outcome:
 
     sheet = case.shared(_sheet)
     form = all_of(sheet.heading(), sheet.layout("<name>: <value> <unit>, to 3 figures", fits))
-    return answers.if_any_right(form, _conversions(case))
+    return if_any_right(form, _conversions(case))
 
 
 def _snip(case: Case[Chiller]) -> Outcome:

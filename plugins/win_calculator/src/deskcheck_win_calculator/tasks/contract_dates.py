@@ -9,8 +9,8 @@ from typing import Literal
 from msgspec import Struct
 
 from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, all_of, goal, pro_rata
+from deskcheck_kit.answers import Answer, Sheet, if_any_right
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer
 from deskcheck_win_calculator import app
 from deskcheck_win_calculator.arithmetic import add_to_date
 
@@ -71,7 +71,7 @@ def _setup(stage: Stage[Portfolio]) -> None:
     stage.write(CONTRACTS, "".join(["id,start,term,unit\r\n", *rows]))
 
 
-def _sheet(case: Case[Portfolio]) -> answers.Sheet:
+def _sheet(case: Case[Portfolio]) -> Sheet:
     return answers.find(case, TITLE, [contract.id for contract in case.values.contracts])
 
 
@@ -106,7 +106,7 @@ def _layout(case: Case[Portfolio]) -> Outcome:
     observed = f"days left in the order {', '.join(map(str, days))}"
     order = Outcome(days == sorted(days), "the fewest days left first", observed, sheet.where)
     form = all_of(sheet.heading(), sheet.layout(_FORM, _fits), order)
-    return answers.if_any_right(form, _end_dates(case), _days_left(case))
+    return if_any_right(form, _end_dates(case), _days_left(case))
 
 
 task = Task(

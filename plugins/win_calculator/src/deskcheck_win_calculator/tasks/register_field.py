@@ -7,8 +7,8 @@ import re
 from msgspec import Struct
 
 from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, all_of, goal
+from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer
 from deskcheck_win_calculator import app
 
 STATUS = "~/fixtures/dma_status.txt"
@@ -72,7 +72,7 @@ def _displayed(case: Case[Register]) -> Outcome:
     return Outcome(is_right, f"0x{field:X} as a DWORD", f"{shown} as a {size.upper()}", app.WHERE)
 
 
-def _sheet(case: Case[Register]) -> answers.Sheet:
+def _sheet(case: Case[Register]) -> Sheet:
     return answers.find(case, TITLE, _LABELS)
 
 

@@ -26,8 +26,8 @@ from deskcheck import (
     needs,
     pro_rata,
 )
+from deskcheck_kit.answers import Answer, Sheet, half_unit, if_any_right
 from deskcheck_stickies import answers, board
-from deskcheck_stickies.answers import Answer
 from deskcheck_win_calculator import app
 from deskcheck_win_calculator.arithmetic import to_cents
 from deskcheck_win_calculator.readers.rates import RATES, read_rates
@@ -36,7 +36,7 @@ EXPENSES = "~/fixtures/trip_expenses.csv"
 TITLE = "Trip USD"
 TOTAL = "TOTAL"
 
-_HALF_CENT = answers.half_unit(2)
+_HALF_CENT = half_unit(2)
 _FILL_CACHE = "While online, open Calculator's Currency converter once; then disconnect."
 # What each was for, its currency, and its amount in that currency's smallest unit.
 _SPENT = (
@@ -108,7 +108,7 @@ def _dollars(case: Case[Trip]) -> dict[str, Decimal]:
     return {row: e.amount * rates[e.currency] for row, e in case.values.expenses.items()}
 
 
-def _sheet(case: Case[Trip]) -> answers.Sheet:
+def _sheet(case: Case[Trip]) -> Sheet:
     rows = {row: (f"row {row}",) for row in case.values.expenses}
     return answers.find(case, TITLE, {**rows, TOTAL: ("Grand total",)})
 
@@ -145,7 +145,7 @@ def _layout(case: Case[Trip]) -> Outcome:
     last = "".join(sheet.order[-1:]) or "no line"
     ending = Outcome(last == TOTAL, f"{TOTAL} last", f"{last} last", sheet.where)
     form = all_of(sheet.heading(), sheet.layout("<row>: <amount> USD, to the cent", _fits), ending)
-    return answers.if_any_right(form, _rows(case), _total(case))
+    return if_any_right(form, _rows(case), _total(case))
 
 
 def _rates_changed(case: Case[Trip]) -> Iterator[Sighting]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskcheck import Unavailable
-from deskcheck_notion.web.pacing import Clock, Ledger, Limit
+from deskcheck_kit.web.pacing import Clock, Ledger, Limit
 
 SYNC_VARIABLE = "DESKCHECK_SYNC_SECONDS"
 

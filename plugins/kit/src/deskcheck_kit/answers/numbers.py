@@ -11,7 +11,7 @@ from typing import Literal
 from msgspec import Struct
 
 from deskcheck import limits
-from deskcheck_stickies.answers.units import CURRENCY, unit_at
+from deskcheck_kit.answers.units import CURRENCY, unit_at
 
 Mark = Literal[".", ","]
 """What stands before a number's decimals."""

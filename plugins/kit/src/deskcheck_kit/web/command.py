@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from deskcheck_notion.web.pacing import Clock
+from deskcheck_kit.web.pacing import Clock
 
 if TYPE_CHECKING:
-    from deskcheck_notion.web.server import StandIn
+    from deskcheck_kit.web.server import StandIn
 
 
 def stand_in_command(load: Callable[[], type[StandIn[Any]]]) -> click.Command:

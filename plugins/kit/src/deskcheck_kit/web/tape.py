@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Struct
 
 from deskcheck import Collector, GraderError, OverLimit, Unavailable, limits
-from deskcheck_notion.web.service import SYNC_VARIABLE, Account
+from deskcheck_kit.web.service import SYNC_VARIABLE, Account
 
 S = TypeVar("S")
 T = TypeVar("T")

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any
+from typing import Protocol
 
-from deskcheck import Absent, Case, Outcome, limits
+from deskcheck import Outcome, limits
 from deskcheck.text import plain, quoted
-from deskcheck_stickies import board
-from deskcheck_stickies.answers.answer import Answer
-from deskcheck_stickies.answers.dates import without_dates
-from deskcheck_stickies.answers.numbers import Mark, decimal_mark, mark_of
-from deskcheck_stickies.answers.units import unit_at
-from deskcheck_stickies.readers.model import Note, explain
+from deskcheck_kit.answers.answer import Answer
+from deskcheck_kit.answers.dates import without_dates
+from deskcheck_kit.answers.numbers import Mark, decimal_mark
+from deskcheck_kit.answers.units import unit_at
 
 Labels = Collection[str] | Mapping[str, Sequence[str]]
 """The labels of a note's lines, alone or each with its other spellings."""
@@ -28,6 +26,25 @@ _SECOND_THOUGHT = r"or|maybe|perhaps|possibly|alternatively"
 _LEAD_IN = rf"(?:\d\d?[.)]|\W?(?:{_SECOND_THOUGHT}|alt|alternative|other|also|else)[,.:]?)\s+"
 # After any few words, a label in its own case, with a colon and a number, is an answer too.
 _ANY_WORDS = r"\W?(?:[^\W\d]+[\s,.:-]+){1,3}?"
+
+
+class Note(Protocol):
+    """What a sheet needs of the note that it reads."""
+
+    @property
+    def title(self) -> str:
+        """Its first line."""
+
+    @property
+    def legible(self) -> str:
+        """Its text, without what is struck through or cannot be seen."""
+
+    @property
+    def colour(self) -> str | None:
+        """The name of its colour, if that is known."""
+
+    def explain(self, observed: str) -> str:
+        """Add to a report of something amiss what it holds that does not count."""
 
 
 class Sheet:
@@ -94,7 +111,7 @@ class Sheet:
 
     def outcome(self, is_right: bool, expected: str, observed: str) -> Outcome:
         """Return a judgement of the note. A wrong one tells of any text that does not count."""
-        told = observed if is_right else explain([self.note], observed)
+        told = observed if is_right else self.note.explain(observed)
         return Outcome(is_right, expected, told, self.where)
 
     def heading(self) -> Outcome:
@@ -131,28 +148,6 @@ class Sheet:
         ]
         expected = f"{len(self._labels)} lines as {quoted(form)}"
         return self.outcome(not faults, expected, faults[0] if faults else expected)
-
-
-def find(case: Case[Any], title: str | None, labels: Labels = ()) -> Sheet:
-    """Return the note in which the agent answered.
-
-    It is the new note with that title. Failing one, it is the new note that has any of the labels,
-    so that a wrong title costs only its own credit. Of several, the worst is judged.
-
-    Raises:
-        Absent: The agent wrote no such note.
-    """
-    where, mark = board.where(case.os), mark_of(case.after.facts.locale)
-    notes = board.added(case)
-    limits.TEXT_SIZE.check(sum(len(note.text) for note in notes), "the text of the new notes")
-    sheets = [Sheet(note, title, labels, where=where, mark=mark) for note in notes]
-    answering = [sheet for sheet in sheets if (sheet.order if labels else sheet.lines)]
-    titled = [sheet for sheet in sheets if sheet.titled]
-    candidates = [sheet for sheet in titled if sheet.lines] or titled or answering
-    name = "note with the answers" if title is None else f"note {quoted(title)}"
-    if not candidates:
-        raise Absent(explain(notes, f"there is no {name}"), where=where)
-    return case.one_of(name, candidates, where=where)
 
 
 def _bare(title: str) -> str:

@@ -4,17 +4,16 @@
 the numbers and dates in it however they were spelt.
 """
 
-from deskcheck_stickies.answers.answer import Answer, same_text
-from deskcheck_stickies.answers.credit import if_any_right
-from deskcheck_stickies.answers.numbers import Mark, Number, half_unit, mark_of
-from deskcheck_stickies.answers.sheet import Sheet, find
+from deskcheck_kit.answers.answer import Answer, same_text
+from deskcheck_kit.answers.credit import if_any_right
+from deskcheck_kit.answers.numbers import Mark, Number, half_unit, mark_of
+from deskcheck_kit.answers.sheet import Sheet
 
 __all__ = [
     "Answer",
     "Mark",
     "Number",
     "Sheet",
-    "find",
     "half_unit",
     "if_any_right",
     "mark_of",

@@ -11,9 +11,9 @@ from functools import cached_property
 from msgspec import Struct
 
 from deskcheck.text import plain
-from deskcheck_stickies.answers.dates import read_dates, without_dates
-from deskcheck_stickies.answers.numbers import Mark, Number, read_numbers
-from deskcheck_stickies.answers.units import SYMBOLS
+from deskcheck_kit.answers.dates import read_dates, without_dates
+from deskcheck_kit.answers.numbers import Mark, Number, read_numbers
+from deskcheck_kit.answers.units import SYMBOLS
 
 _YIELDS = re.compile("=|->|[\u2192\u2248]")
 

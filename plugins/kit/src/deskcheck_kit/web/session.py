@@ -14,7 +14,7 @@ import msgspec
 
 from deskcheck import Unavailable, limits
 from deskcheck.text import quoted
-from deskcheck_notion.web.service import Account
+from deskcheck_kit.web.service import Account
 
 JSON = "application/json"
 

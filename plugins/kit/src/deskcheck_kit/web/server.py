@@ -19,8 +19,8 @@ import msgspec
 
 from deskcheck import BadEvidence, UsageError, limits
 from deskcheck.reading import parse_json
-from deskcheck_notion.web.pacing import Clock, Ledger, SkippingClock
-from deskcheck_notion.web.service import Service
+from deskcheck_kit.web.pacing import Clock, Ledger, SkippingClock
+from deskcheck_kit.web.service import Service
 
 A = TypeVar("A")
 
