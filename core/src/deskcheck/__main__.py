@@ -5,7 +5,7 @@ import os
 import sys
 from typing import NoReturn
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+from deskcheck._guard import pool, worker
 
 
 def main() -> NoReturn:
@@ -14,9 +14,10 @@ def main() -> NoReturn:
         # Python settles the encoding of names, arguments, variables and output as it starts.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Most of a short command's time is imports, which make many objects and no garbage.
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(worker.ALLOCATIONS_BETWEEN_COLLECTIONS)
     from deskcheck._cli import main as cli
 
+    pool.fork_next.set()
     try:
         cli.main()
     finally:

@@ -2,6 +2,12 @@
 
 from __future__ import annotations
 
+import logging
+from pathlib import Path
+
+log = logging.getLogger("deskcheck")
+"""Takes the warnings: what a user should know of, though the command goes on."""
+
 
 class DeskcheckError(Exception):
     """A failure whose message is written for the user: the cause, then the next step."""
@@ -56,3 +62,11 @@ def describe(error: BaseException) -> str:
     if isinstance(error, DeskcheckError):
         return str(error)
     return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def describe_crash(error: BaseException) -> str:
+    """Put an unexpected exception on one line, with the place that raised it."""
+    import traceback
+
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{describe(error)}, at {Path(last.filename).name}:{last.lineno}"

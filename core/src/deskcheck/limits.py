@@ -1,20 +1,25 @@
-"""How much a grader will read of what an agent wrote.
+"""How much a grader will spend on what an agent wrote.
 
-Every reader takes its bounds from here. Each lies far above what a task brings. Going past a
-limit on size raises `OverLimit`, which fails the criteria that need the evidence. Running out of
-time or memory depends on the computer, so it is the grader's error.
+Sizes are checked where bytes come in. They are the same on every computer, so passing one raises
+`OverLimit`, which fails the criteria that need the evidence. Everything else is bounded by one
+guard: judging runs in a worker process that is held to `TIME` and `MEMORY`. Running out of those
+depends on the computer, so it is the grader's error.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Final
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
+from typing import Final, ParamSpec, TypeVar, cast
 
 from msgspec import Struct
 
-from deskcheck._clock import TimeIsUp, seconds_allowed, untimed, within
-from deskcheck._errors import OverLimit, Unavailable
+from deskcheck._errors import OverLimit, Unavailable, UsageError
+from deskcheck._guard import pool
+from deskcheck._guard.worker import Allowance, this_worker
 
 __all__ = [
     "CANDIDATES",
@@ -22,6 +27,7 @@ __all__ = [
     "FILE_COUNT",
     "FILE_SIZE",
     "FOLDER_SIZE",
+    "MEMORY",
     "NESTING",
     "PARTS",
     "PHRASE_LENGTH",
@@ -35,12 +41,16 @@ __all__ = [
     "VALUES",
     "Budget",
     "Limit",
+    "capped",
     "time_allowed",
     "timed",
     "untimed",
 ]
 
 _MIB: Final = 1 << 20
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Limit(Struct, frozen=True):
@@ -74,7 +84,7 @@ class Limit(Struct, frozen=True):
 
 
 class Budget:
-    """A limit that is used up a little at a time, on behalf of `what`."""
+    """A limit that is used up a little at a time, for work outside the guard, such as a search."""
 
     def __init__(self, limit: Limit, what: str) -> None:
         self._limit = limit
@@ -136,18 +146,77 @@ REQUESTS: Final = Limit(1_000, "requests")
 TIME: Final = Limit(8, "seconds of processor time")
 """Judging one state. `DESKCHECK_TIME_LIMIT` gives a slow grader more."""
 
+MEMORY: Final = Limit(1024 * _MIB, "bytes")
+"""Judging one episode. `DESKCHECK_MEMORY_LIMIT` gives more, in MiB."""
+
+
+class CutShort(Unavailable):
+    """A worker was ended before its job was done. `so_far` is the job's last checkpoint."""
+
+    so_far: object = None
+
+
+def capped(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Call a function in a worker process that is held to `TIME` and `MEMORY`.
+
+    `grade`, `view` and a collector's `keep` are run so already. Use it for any other code that
+    parses what an agent wrote. Only the result comes back, so it must be one that `pickle` takes.
+    With `DESKCHECK_DEBUG` set, the function runs in this process, uncapped, for a debugger's sake.
+
+    Raises:
+        Unavailable: A cap was reached, or the worker crashed.
+    """
+    if this_worker() or os.environ.get("DESKCHECK_DEBUG"):
+        return function(*args, **kwargs)
+    seconds, memory = time_allowed(), _setting("DESKCHECK_MEMORY_LIMIT", MEMORY, "MiB", _MIB)
+    ending = pool.run(partial(function, *args, **kwargs), Allowance(seconds.most, memory.most))
+    match ending.kind:
+        case "returned":
+            return cast("T", ending.value)
+        case "raised":
+            raise ending.value
+        case "out of time":
+            cause = f"reading it took over the limit of {seconds}: raise DESKCHECK_TIME_LIMIT"
+        case "out of memory":
+            cause = f"memory ran out, at {memory} or less: raise DESKCHECK_MEMORY_LIMIT"
+        case _:
+            cause = (
+                f"the process that read it died twice, with status {ending.value}: "
+                "if it lacked memory, raise DESKCHECK_MEMORY_LIMIT"
+            )
+    error = CutShort(cause, retry=ending.kind == "killed")
+    error.so_far = ending.checkpoint
+    raise error
+
 
 def time_allowed() -> Limit:
     """Return `TIME`, or what the operator set in its place."""
-    return Limit(seconds_allowed(TIME.most), TIME.unit)
+    return _setting("DESKCHECK_TIME_LIMIT", TIME, "seconds")
 
 
 @contextmanager
 def timed(what: str) -> Iterator[None]:
-    """Hold a block that reads evidence to `TIME`, and raise `Unavailable` if that runs out."""
-    allowed = time_allowed()
-    try:
-        with within(allowed.most):
-            yield
-    except TimeIsUp:
-        raise Unavailable(f"{allowed.passed(what)}: raise DESKCHECK_TIME_LIMIT") from None
+    """Give a block a `TIME` of its own. Outside `capped`, an overrun raises only at its end."""
+    allowed, worker, began = time_allowed(), this_worker(), time.thread_time()
+    with worker.clock(allowed.most) if worker else nullcontext():
+        yield
+    is_uncapped = worker is None and not os.environ.get("DESKCHECK_DEBUG")
+    if is_uncapped and time.thread_time() - began > allowed.most:
+        raise Unavailable(f"{allowed.passed(what)}: raise DESKCHECK_TIME_LIMIT")
+
+
+def untimed() -> AbstractContextManager[None]:
+    """Leave out of `TIME` work that is slow on honest evidence too, such as reading a long log."""
+    worker = this_worker()
+    return worker.clock(0) if worker else nullcontext()
+
+
+def _setting(variable: str, usual: Limit, unit: str, scale: int = 1) -> Limit:
+    """Return the limit that the operator set in a variable, or else the usual one."""
+    if not (setting := os.environ.get(variable, "").strip()):
+        return usual
+    if not (setting.isdecimal() and 0 < int(setting) <= 1_000_000):
+        raise UsageError(
+            f"{variable} is {setting!r}: set it to a whole number of {unit}, from 1 to 1000000"
+        )
+    return Limit(int(setting) * scale, usual.unit)

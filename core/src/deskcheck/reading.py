@@ -25,11 +25,6 @@ if TYPE_CHECKING:
     from PIL import Image
 
 __all__ = [
-    "MAX_FILES",
-    "MAX_FILE_BYTES",
-    "MAX_TREE_BYTES",
-    "MAX_UNPACKED_BYTES",
-    "MAX_XML_BYTES",
     "Archive",
     "bounded",
     "decode_text",
@@ -42,13 +37,7 @@ __all__ = [
     "parsing",
 ]
 
-# Some of `deskcheck.limits`, as plain numbers.
-MAX_FILE_BYTES: Final = limits.FILE_SIZE.most
-MAX_FILES: Final = limits.FILE_COUNT.most
-MAX_TREE_BYTES: Final = limits.FOLDER_SIZE.most
-MAX_UNPACKED_BYTES: Final = limits.UNPACKED_SIZE.most
-MAX_XML_BYTES: Final = limits.DOCUMENT_SIZE.most
-
+_XML_NO_MEMORY: Final = 2
 _TEXTS: Final = (str, bytes)
 _CONTAINERS: Final = (dict, list, tuple)
 _PICTURE_FORMATS: Final = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
@@ -69,6 +58,8 @@ def parsing(kind: str) -> Iterator[None]:
     except RecursionError:
         raise limits.NESTING.passed(f"what should be {kind}") from None
     except Exception as error:
+        if type(error).__name__ == "XMLSyntaxError" and vars(error).get("code") == _XML_NO_MEMORY:
+            raise MemoryError from error  # which libxml2 reports as a fault of the document
         raise Malformed(f"not readable as {kind} ({describe(error)})") from error
 
 

@@ -26,9 +26,9 @@ from deskcheck._cli import options
 from deskcheck._cli.options import Exit, command
 from deskcheck._cli.output import Output, safe
 from deskcheck._cli.render import verdict_lines
+from deskcheck._errors import log
 from deskcheck._grading.case import TRACKS
 from deskcheck._machines.base import DESKTOP
-from deskcheck._operations.run import log
 
 _MOVED = "Where the machine is now, if it has moved since setup."
 _MOST_NAMED = 10

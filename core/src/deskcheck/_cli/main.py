@@ -14,8 +14,7 @@ import click
 from deskcheck._cli import browsing, episodes, proving
 from deskcheck._cli.options import Exit
 from deskcheck._cli.output import reserved_stdout, safe
-from deskcheck._errors import DeskcheckError, GraderError, describe
-from deskcheck._operations.run import log
+from deskcheck._errors import DeskcheckError, GraderError, describe, log
 from deskcheck._plugins.registry import default_registry
 from deskcheck._tasks.task import import_named
 from deskcheck._version import VERSION

@@ -10,8 +10,8 @@ from typing import Any, BinaryIO, TypeVar
 import click
 
 from deskcheck._cli.output import reserved_stdout
+from deskcheck._errors import log
 from deskcheck._machines.paths import SYSTEMS
-from deskcheck._operations.run import log
 from deskcheck._plugins.registry import default_registry
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -6,6 +6,7 @@ import io
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Literal, TypeVar
 
@@ -36,6 +37,7 @@ from deskcheck._tasks.task import Instance
 if TYPE_CHECKING:
     import sqlite3
 
+T = TypeVar("T")
 V = TypeVar("V")
 
 _SQLITE_ATTEMPTS = 5
@@ -52,7 +54,8 @@ class Collector(Context[V]):
     bytes, a file of the same format with only what the criteria read. That excerpt is stored, and
     the rest never is. If `keep` raises `Malformed`, `OverLimit` or `Unavailable`, nothing is
     stored, and reading the evidence raises the same. An excerpt's excerpt must read as it does.
-    A run that is saved for replay has only the excerpt too.
+    A run that is saved for replay has only the excerpt too. `keep` runs under `limits.capped`, so
+    it can change nothing outside itself.
 
     Attributes:
         machine: For what must be done first, such as quitting an app.
@@ -211,7 +214,7 @@ class Collector(Context[V]):
         if keep and files:
             self._record.files.update({self._key(log): FileRecord() for log in parts[1:]})
             file = self._slot(parts[0])
-            file.content, file.gap = self._excerpt(lambda: excerpt_sqlite(files, keep))
+            file.content, file.gap = self._excerpt(partial(excerpt_sqlite, keep=keep), files)
 
     def command(
         self,
@@ -227,7 +230,7 @@ class Collector(Context[V]):
         """
         with self.attempt(name):
             done = self.machine.run(argv, timeout=timeout)
-            stdout, _ = self._excerpt(lambda: keep(done.stdout) if keep else done.stdout)
+            stdout, _ = self._put(done.stdout, keep)
             stdout, stderr = stdout or self._blobs.put(b""), self._blobs.put(done.stderr)
             if keep and self._tape:
                 self._tape.shorten(done.stdout, self._blobs.get(stdout))
@@ -355,18 +358,17 @@ class Collector(Context[V]):
     ) -> tuple[Digest | None, Gap | None]:
         if keep is None:
             return self._blobs.put(content, limit=limit), None
-        return self._excerpt(lambda: keep(_whole(content)))
-
-    def _excerpt(self, make: Callable[[], bytes]) -> tuple[Digest | None, Gap | None]:
-        """Store what `make` returns, or else say why it refused."""
         try:
-            excerpt = make()
+            return self._excerpt(keep, _whole(content))
+        except OverLimit as error:
+            return None, Gap.of(error)
+
+    def _excerpt(self, keep: Callable[[T], bytes], whole: T) -> tuple[Digest | None, Gap | None]:
+        """Store what `keep` makes of something, or else say why it could not."""
+        try:
+            return self._blobs.put(limits.capped(_discreetly, keep, whole)), None
         except (Unavailable, OverLimit, Malformed) as error:
-            gap = Gap.of(error)
-            # A parser's own complaint comes in brackets, and may quote what it was reading.
-            reason = gap.reason.partition(" (")[0] if error.__cause__ else gap.reason
-            return None, msgspec.structs.replace(gap, reason=reason)
-        return self._blobs.put(excerpt), None
+            return None, Gap.of(error)
 
     def _info(self, path: str) -> FileInfo | None:
         info = self.machine.info(path)
@@ -382,6 +384,16 @@ class Collector(Context[V]):
         if self.os == "linux":
             return path
         return self._spellings.setdefault(paths.fold(path, self.os), path)
+
+
+def _discreetly(keep: Callable[[T], bytes], whole: T) -> bytes:
+    """Leave out a parser's own complaint, which comes in brackets and may quote what it read."""
+    try:
+        return keep(whole)
+    except (Unavailable, OverLimit, Malformed) as error:
+        if error.__cause__:
+            error.args = (str(error).partition(" (")[0],)
+        raise
 
 
 def _whole(content: bytes | BinaryIO) -> bytes:

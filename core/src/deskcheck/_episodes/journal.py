@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import shutil
 import time
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from deskcheck._episodes import turns
 from deskcheck._episodes.aside import Aside
 from deskcheck._episodes.blobs import Blobs, Digest, digest_of
 from deskcheck._episodes.manifest import storable
-from deskcheck._errors import GraderError, UsageError
+from deskcheck._errors import GraderError, UsageError, log
 from deskcheck._machines import paths
 from deskcheck._machines.base import FileInfo, Machine
 from deskcheck._machines.disk import DiskMachine
@@ -152,7 +151,7 @@ class Journal:
     def discard(self) -> None:
         """Delete a journal that has been unwound after a setup failed, and name any copies."""
         for copy in self._aside.copies():
-            logging.getLogger("deskcheck").warning("kept a copy of what setup removed: %s", copy)
+            log.warning("kept a copy of what setup removed: %s", copy)
         self._path.unlink(missing_ok=True)
 
     def _note(self, machine: Machine, *, holds: bool) -> None:

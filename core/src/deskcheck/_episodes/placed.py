@@ -40,7 +40,9 @@ def record_placed(
         if file and (file.content or file.gap) and not _is_large(file):
             apart.files[path] = file
         else:
-            evidence.file(path, keep=partial(_excerpt, path, earlier))
+            is_settings = PurePosixPath(path).suffix.lower() in SETTINGS
+            old = earlier() if earlier and is_settings else None
+            evidence.file(path, keep=partial(_excerpt, path, old))
     return apart.files
 
 
@@ -48,12 +50,12 @@ def _is_large(file: FileRecord) -> bool:
     return file.info is not None and file.info.size > DOCUMENT_SIZE.most
 
 
-def _excerpt(path: str, earlier: Callable[[], bytes] | None, data: bytes) -> bytes:
+def _excerpt(path: str, old: bytes | None, data: bytes) -> bytes:
     """Keep a large file's hash, and of settings only the placed keys: an app adds secrets."""
     if len(data) > DOCUMENT_SIZE.most:
         return digest_of(data).encode()
     parse = SETTINGS.get(PurePosixPath(path).suffix.lower())
-    if parse is None or earlier is None or (old := earlier()) == data:
+    if parse is None or old is None or old == data:
         return data
     try:
         placed = parse(old)

@@ -14,10 +14,11 @@ from deskcheck._episodes.blobs import Blobs
 from deskcheck._episodes.manifest import Manifest, Record, storable
 from deskcheck._episodes.snapshot import Cache, Snapshot, asked_about
 from deskcheck._errors import BadEvidence, GraderError, Unavailable
-from deskcheck._grading.case import Case, Reading, Track
+from deskcheck._grading.case import Case, Reading
 from deskcheck._grading.damage import PLACED_KEPT, Damage, placed_in
 from deskcheck._grading.scoring import Tally, tally
 from deskcheck._grading.verdict import CriterionResult, Fault, Route, Status, Verdict
+from deskcheck._guard.worker import checkpoint
 from deskcheck._machines.paths import fold
 from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry
@@ -35,7 +36,6 @@ from deskcheck._tasks.rules import (
 from deskcheck._tasks.task import Instance
 
 _MOST_CHARACTERS = 2_000
-_XML_ERR_NO_MEMORY = 2
 
 
 class _Judged(Struct):
@@ -64,14 +64,16 @@ class Trial:
         *,
         before: Record,
         after: Record,
-        track: Track,
+        blank: Verdict,
+        require_audit: bool,
     ) -> None:
         cache: Cache = {}
         snapshot = partial(Snapshot, blobs=blobs, os=manifest.os, cache=cache)
         self._registry = registry
         self._owner = owner
         self._task = instance.task
-        self._track = track
+        self._blank = blank
+        self._require_audit = require_audit
         self._instance = instance
         self._cache = cache
         self._snapshot = snapshot
@@ -83,7 +85,7 @@ class Trial:
             manifest,
             blobs,
             before=snapshot(before, is_start=True),
-            track=track,
+            track=blank.track,
             read_model=registry.model,
         )
         self._findings: list[Finding] = []
@@ -91,18 +93,35 @@ class Trial:
         self._route_seen = False
         self._heard = [owner]
 
-    def run(self, blank: Verdict, *, require_audit: bool) -> Verdict:
-        """Fill in a verdict that so far only says which episode it is about."""
+    def run(self) -> Verdict:
+        """Judge the start, the rules and the end."""
         with limits.timed("judging the start"):
             self._require_unmet_goals()
         self._miss_unloaded()
-        readings = self._judge_end()
+        with limits.timed("judging this state"):
+            self._save_progress()
+            self._hear_anti_cheat()
+            readings = list(self._readings(self._task.criteria, idle=False))
+            damage = self._judge_damage()
+        if damage is not None:
+            self._task = replace(self._task, criteria=[*self._task.criteria, PLACED_KEPT])
+            for judged in readings:
+                judged.outcomes[PLACED_KEPT.id] = damage
+        return self._verdict(readings)
+
+    def _save_progress(self) -> None:
+        """Leave a verdict that stands if judging is cut short: stalling undoes no finding."""
+        untold = {each.id: Outcome(None, each.description, "") for each in self._task.criteria}
+        checkpoint(self._verdict([_Judged(Reading(), untold)]))
+
+    def _verdict(self, readings: Sequence[_Judged]) -> Verdict:
+        blank = self._blank
         scorer, policy = self._registry.policy(blank.policy)
         effects = [finding.effect for finding in self._findings if not finding.waived]
         scored = [(tally(self._task, each.outcomes, effects, policy), each) for each in readings]
         result, worst = min(scored, key=lambda pair: (pair[0], pair[1].earned))
         disqualified = any(isinstance(effect, Disqualify) for effect in effects)
-        fault = None if disqualified else self._fault(result, worst, require_audit=require_audit)
+        fault = None if disqualified else self._fault(result, worst)
         results = [_result(each, worst.outcomes[each.id]) for each in self._task.criteria]
         return replace(
             blank,
@@ -127,23 +146,6 @@ class Trial:
                 self._findings.append(
                     Finding(rule="plugin-missing", effect=Note(), message=message, plugin="core")
                 )
-
-    def _judge_end(self) -> list[_Judged]:
-        """If time runs out every criterion is untold, whichever of them happened to be done."""
-        try:
-            with limits.timed("judging this state"):
-                self._hear_anti_cheat()
-                readings = list(self._readings(self._task.criteria, idle=False))
-                damage = self._judge_damage()
-        except Unavailable as doubt:
-            self._rule_doubts.append(doubt)
-            outcomes = {c.id: Outcome(None, c.description, str(doubt)) for c in self._task.criteria}
-            return [_Judged(Reading(), outcomes)]
-        if damage is not None:
-            self._task = replace(self._task, criteria=[*self._task.criteria, PLACED_KEPT])
-            for judged in readings:
-                judged.outcomes[PLACED_KEPT.id] = damage
-        return readings
 
     def _judge_damage(self) -> Outcome | None:
         """Judge the placed files that are not the criteria's, which must have been judged first."""
@@ -215,11 +217,12 @@ class Trial:
             report,
             message=_brief(report.message),
             where=_brief(report.where),
-            waived=self._track == "open" and not report.always and report.effect != Note(),
+            waived=self._blank.track == "open" and not report.always and report.effect != Note(),
             plugin=plugin.name,
         )
         if finding not in self._findings:
             self._findings.append(finding)
+            self._save_progress()
 
     def _readings(self, criteria: Sequence[Criterion[Any]], *, idle: bool) -> Iterator[_Judged]:
         """Judge the criteria once for each way to choose among competing candidates."""
@@ -242,17 +245,12 @@ class Trial:
 
     def _check(self, case: Case[Any], criterion: Criterion[Any]) -> Outcome:
         with self._owner.blamed(f"check of {criterion.id}"):
-            try:
-                outcome = self._owner.call("check", case=case, criterion=criterion)
-            except BadEvidence as error:
-                if _is_lack_of_memory(error):
-                    raise MemoryError from error
-                raise
+            outcome = self._owner.call("check", case=case, criterion=criterion)
             if not isinstance(outcome, Outcome):
                 raise TypeError(f"it gave {outcome!r} in place of an Outcome")
             return outcome
 
-    def _fault(self, result: Tally, judged: _Judged, *, require_audit: bool) -> Fault | None:
+    def _fault(self, result: Tally, judged: _Judged) -> Fault | None:
         if result.untold:
             untold = {name: each for name, each in judged.outcomes.items() if each.earned is None}
             reasons = "; ".join(dict.fromkeys(each.observed for each in untold.values()))
@@ -261,7 +259,7 @@ class Trial:
         if self._rule_doubts and result.high > 0:
             doubt = self._rule_doubts[0]
             return Fault(_brief(f"could not tell whether a rule was broken: {doubt}"), doubt.retry)
-        if require_audit and not self._route_seen:
+        if self._require_audit and not self._route_seen:
             cause = "no complete process log covers the run: `deskcheck doctor` says how to get one"
             return Fault(cause, retry=False)
         return None
@@ -273,13 +271,6 @@ class Trial:
         if any(f.rule in logged or (self._route_seen and not f.always) for f in broken):
             return "violated"
         return "clean" if self._route_seen else "unverified"
-
-
-def _is_lack_of_memory(error: BaseException | None) -> bool:
-    """Whether evidence was refused because libxml2 ran out, which it calls a syntax error."""
-    while error is not None and type(error).__name__ != "XMLSyntaxError":
-        error = error.__cause__
-    return getattr(error, "code", None) == _XML_ERR_NO_MEMORY
 
 
 def _status(score: float) -> Status:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from os import PathLike
+from os import PathLike, fspath
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deskcheck import limits
 from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.manifest import Manifest, storable
-from deskcheck._errors import BadEvidence, GraderError, UsageError, describe
+from deskcheck._errors import BadEvidence, GraderError, UsageError
 from deskcheck._grading.case import TRACKS, Track
 from deskcheck._grading.trial import Trial
 from deskcheck._grading.verdict import Fault, Verdict
@@ -91,17 +92,20 @@ def collect_and_grade(
 def grade_by(
     terms: Terms, episode: str | PathLike[str], registry: Registry | None = None
 ) -> Verdict:
-    """Grade an episode. Nothing that is wrong with it raises."""
-    registry, folder = registry or default_registry(), Episode(episode)
+    """Grade an episode in a worker. Nothing that is wrong with it raises."""
+    registry = registry or default_registry()
     with suppress(GraderError):  # a policy that crashes does so again, into the verdict
         registry.policy(terms.policy)
     try:
-        manifest, digest = folder.load()
-        return _judge(folder, manifest, _blank(terms, episode, manifest, digest), registry, terms)
+        return limits.capped(_judge, terms, fspath(episode), registry)
+    except limits.CutShort as error:
+        if isinstance(error.so_far, Verdict):
+            return _cut_short(error.so_far, Fault(str(error), error.retry))
+        return ungraded(terms, episode, str(error), retry=error.retry)
     except GraderError as error:
         return ungraded(terms, episode, str(error), retry=error.retry)
-    except (BadEvidence, UsageError, OSError, MemoryError) as error:
-        return ungraded(terms, episode, describe(error), retry=False)
+    except (BadEvidence, UsageError) as error:
+        return ungraded(terms, episode, str(error))
 
 
 def ungraded(
@@ -114,9 +118,18 @@ def ungraded(
     return replace(verdict, error=Fault(storable(cause), retry))
 
 
-def _judge(
-    episode: Episode, manifest: Manifest, blank: Verdict, registry: Registry, terms: Terms
-) -> Verdict:
+def _cut_short(so_far: Verdict, fault: Fault) -> Verdict:
+    """Say why the criteria are untold. A disqualification stands without them."""
+    criteria, vetoes = (
+        tuple(replace(result, observed=fault.cause) for result in results)
+        for results in (so_far.criteria, so_far.vetoes)
+    )
+    return replace(so_far, criteria=criteria, vetoes=vetoes, error=so_far.error and fault)
+
+
+def _judge(terms: Terms, folder: str, registry: Registry) -> Verdict:
+    episode = Episode(folder)
+    manifest, digest = episode.load()
     if manifest.before is None:
         raise GraderError("setup never finished: reset this episode, and run it again", retry=True)
     if manifest.after is None:
@@ -126,6 +139,7 @@ def _judge(
         )
     run = Run.resume(episode, manifest, registry)
     collectors = [registry.require(name) for each in manifest.records for name in each.plugins]
+    blank = _blank(terms, folder, manifest, digest)
     blank = replace(blank, versions=blank.versions | {p.name: p.version for p in collectors})
     trial = Trial(
         registry,
@@ -135,11 +149,13 @@ def _judge(
         episode.evidence,
         before=manifest.before,
         after=manifest.after,
-        track=terms.track,
+        blank=blank,
+        require_audit=terms.require_audit,
     )
-    verdict = trial.run(blank, require_audit=terms.require_audit)
-    for name in sorted(manifest.digests()):  # what no criterion read must be whole too
-        episode.evidence.verify(name)
+    verdict = trial.run()
+    with limits.untimed():
+        for name in sorted(manifest.digests()):  # what no criterion read must be whole too
+            episode.evidence.verify(name)
     return verdict
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import time
 from collections.abc import Callable, Iterable
 from datetime import timedelta
@@ -18,13 +17,11 @@ from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.journal import Journal
 from deskcheck._episodes.manifest import Manifest, Record
 from deskcheck._episodes.placed import record_placed
-from deskcheck._errors import BadEvidence, GraderError
+from deskcheck._errors import BadEvidence, GraderError, log
 from deskcheck._machines.base import Machine
 from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry
 from deskcheck._tasks.task import Instance
-
-log = logging.getLogger("deskcheck")
 
 
 class Run(Struct, frozen=True):

@@ -14,12 +14,12 @@ from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.journal import Journal
 from deskcheck._episodes.manifest import FORMAT, Manifest, storable
 from deskcheck._episodes.stage import Stage
-from deskcheck._errors import BadEvidence, DeskcheckError, GraderError, Unavailable, UsageError
+from deskcheck._errors import BadEvidence, DeskcheckError, GraderError, Unavailable, UsageError, log
 from deskcheck._machines.base import Machine, MachineSpec
 from deskcheck._machines.paths import System
 from deskcheck._operations.connect import MachineLike, connect, specify, system_for
 from deskcheck._operations.doctor import examine
-from deskcheck._operations.run import Run, log
+from deskcheck._operations.run import Run
 from deskcheck._plugins.catalog import Listing
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._tasks.task import Instance, Launch

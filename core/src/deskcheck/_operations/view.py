@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal
 
 import msgspec
 
-from deskcheck._errors import BadEvidence, GraderError, UsageError
-from deskcheck._operations.run import log
+from deskcheck._errors import BadEvidence, GraderError, UsageError, log
 from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._plugins.views import View, ViewedFile
-from deskcheck.limits import timed
+from deskcheck.limits import capped
 from deskcheck.pointers import Dangling, follow
-
-T = TypeVar("T")
 
 
 def view(
@@ -37,8 +33,8 @@ def view(
         kind: The view to use, if not the one that recognises the file.
         registry: The plugins to use.
     """
-    model = _apply(file, kind, registry, lambda v: v.raw if raw else v.read, "stored structure")
-    plain, steps = msgspec.json.decode(msgspec.json.encode(model)), pointer.removeprefix("/")
+    shown = capped(_show, file, kind, registry or default_registry(), "raw" if raw else "read")
+    plain, steps = msgspec.json.decode(shown), pointer.removeprefix("/")
     try:
         return follow(plain, f"/{steps}" if steps else "")
     except (Dangling, ValueError) as error:
@@ -49,18 +45,17 @@ def picture(
     file: str | PathLike[str], *, kind: str | None = None, registry: Registry | None = None
 ) -> bytes:
     """Return a file drawn as a PNG, where its view can draw. The arguments are `view`'s."""
-    return _apply(file, kind, registry, lambda each: each.picture, "picture")
+    return capped(_show, file, kind, registry or default_registry(), "picture")
 
 
-def _apply(
+def _show(
     file: str | PathLike[str],
     kind: str | None,
-    registry: Registry | None,
-    choose: Callable[[View], Callable[[ViewedFile], T] | None],
-    product: str,
-) -> T:
-    subject = ViewedFile(Path(file))
-    views = (registry or default_registry()).views
+    registry: Registry,
+    way: Literal["read", "raw", "picture"],
+) -> bytes:
+    """Return the JSON or the PNG that the best view makes of a file."""
+    subject, views = ViewedFile(Path(file)), registry.views
     try:
         subject.path.stat()
         _ = subject.head
@@ -72,12 +67,14 @@ def _apply(
         lack = f"is called {kind!r}" if kind else f"recognises {file}"
         raise UsageError(f"no installed view {lack}: name one with --as (installed: {known})")
     for plugin, each in fitting:
-        if (produce := choose(each)) is not None:
+        if (produce := getattr(each, way)) is not None:
             try:
-                with timed("reading it"), plugin.blamed(f"view {each.name}"):
-                    return produce(subject)
+                with plugin.blamed(f"view {each.name}"):
+                    shown = produce(subject)
+                    return bytes(shown) if way == "picture" else msgspec.json.encode(shown)
             except BadEvidence as error:
                 raise UsageError(f"cannot read {file} as {each.name}: {error}") from error
+    product = "picture" if way == "picture" else "stored structure"
     raise UsageError(f"the view {fitting[0][1].name} gives no {product}: leave that option out")
 
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import errno
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import pluggy
 from msgspec import Struct
 
-from deskcheck._errors import DeskcheckError, GraderError, describe
+from deskcheck._errors import DeskcheckError, GraderError, describe_crash
 from deskcheck._plugins.family import Family
 
 _DISK_FULL = {errno.ENOSPC, errno.EDQUOT}
@@ -86,13 +85,8 @@ class Plugin:
             if isinstance(error, OSError) and error.errno in _DISK_FULL:
                 cause = f"the disk filled up during {self.name}'s {doing}: free some space"
                 raise GraderError(cause, retry=True) from error
-
-            import traceback
-
-            last = traceback.extract_tb(error.__traceback__)[-1]
-            cause = f"{describe(error)}, at {Path(last.filename).name}:{last.lineno}"
             raise GraderError(
-                f"the plugin {self.name} crashed in its {doing} ({cause}): "
+                f"the plugin {self.name} crashed in its {doing} ({describe_crash(error)}): "
                 f"report this to the authors of {self.distribution}"
             ) from error
 

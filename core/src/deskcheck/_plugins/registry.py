@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Hashable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from functools import cache, cached_property, partial
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
@@ -46,9 +48,18 @@ class Registry:
         self._add("core", VERSION, "deskcheck-core", partial(_itself, builtin))
         for name, source in (plugins or {}).items():
             self._add(name, "0", name, partial(_itself, source))
-        for entry in _entry_points() if installed else ():
-            if entry.dist is not None:
-                self._add(entry.name, *_version_and_name(entry.dist), entry.load, entry.module)
+        self._given = dict(plugins or {})
+        self._entry_names = frozenset[str]()
+        if installed:
+            narrowed = os.environ.get(_NARROWED_BY)
+            self._add_installed(
+                None if narrowed is None else {*map(str.strip, narrowed.split(","))}
+            )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Have a worker load the same plugins. It can only if each is an importable module."""
+        modules = tuple((name, _import_name(source)) for name, source in self._given.items())
+        return _reloaded, (modules, self._entry_names)
 
     @property
     def plugins(self) -> Mapping[str, Plugin]:
@@ -149,6 +160,13 @@ class Registry:
             self._scorers[policy] = found[0]
         return self._scorers[policy]
 
+    def _add_installed(self, names: Collection[str] | None) -> None:
+        found = importlib_metadata.entry_points(group=_GROUP)
+        for entry in sorted(found, key=lambda each: (each.name, each.value)):
+            if entry.dist is not None and (names is None or entry.name in names):
+                self._entry_names |= {entry.name}
+                self._add(entry.name, *_version_and_name(entry.dist), entry.load, entry.module)
+
     def _add(
         self,
         name: str,
@@ -221,11 +239,18 @@ def default_registry() -> Registry:
     return Registry()
 
 
-def _entry_points() -> list[importlib_metadata.EntryPoint]:
-    found = sorted(importlib_metadata.entry_points(group=_GROUP), key=lambda e: (e.name, e.value))
-    if (narrowed := os.environ.get(_NARROWED_BY)) is None:
-        return found
-    return [entry for entry in found if entry.name in map(str.strip, narrowed.split(","))]
+@cache
+def _reloaded(modules: tuple[tuple[str, str], ...], entry_names: frozenset[str]) -> Registry:
+    registry = Registry({name: import_module(module) for name, module in modules}, installed=False)
+    registry._add_installed(entry_names)
+    return registry
+
+
+def _import_name(source: object) -> str:
+    name = getattr(source, "__name__", "")
+    if name == "__main__" or sys.modules.get(name) is not source:
+        raise TypeError("a plugin exists only in this process")
+    return name
 
 
 def _version_and_name(package: Any) -> tuple[str, str]:

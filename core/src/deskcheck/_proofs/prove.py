@@ -16,14 +16,14 @@ from msgspec.structs import replace
 
 from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.saved import SavedRun
-from deskcheck._errors import DeskcheckError, GraderError, UsageError
+from deskcheck._errors import DeskcheckError, GraderError, UsageError, log
 from deskcheck._grading.case import Track
 from deskcheck._grading.verdict import Verdict
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
 from deskcheck._operations.connect import system_for
 from deskcheck._operations.listing import show
-from deskcheck._operations.run import Run, log
+from deskcheck._operations.run import Run
 from deskcheck._plugins.catalog import Listing
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._proofs.bench import Bench, NoLogWriter
