@@ -15,7 +15,7 @@ from uv import find_uv_bin
 pytestmark = pytest.mark.install
 
 ROOT = Path(__file__).parent.parent
-LIBRARIES = {"kit"}  # members that register no plugin
+LIBRARIES = {"accessibility", "dask", "kit"}  # members that implement no hook
 
 OUTSIDE_PROJECT = """
 [project]

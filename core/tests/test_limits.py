@@ -1,9 +1,5 @@
-import re
-import signal
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import pytest
 from lxml import etree
@@ -17,24 +13,18 @@ from deskcheck import (
     OverLimit,
     Sighting,
     Unavailable,
-    _clock,
     goal,
     limits,
     reading,
 )
+from unruly import backtrack, spin
 
-interruptible = pytest.mark.skipif(sys.platform == "win32", reason="needs a timer's signal")
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="a toy is capped only in a fork")
 
 
 @pytest.fixture
 def hurried(monkeypatch):
-    monkeypatch.setattr(limits, "seconds_allowed", lambda _: 0.2)
-
-
-def spin(seconds):
-    end = time.thread_time() + seconds
-    while time.thread_time() < end:
-        pass
+    monkeypatch.setattr(limits, "TIME", limits.Limit(0.2, limits.TIME.unit))
 
 
 def judged_after(work):
@@ -61,35 +51,23 @@ def test_a_budget_adds_up():
         budget.spend()
 
 
-@interruptible
-@pytest.mark.parametrize("work", [lambda: spin(1e9), lambda: re.match(r"(a+)+b", "a" * 99)])
+@pytest.mark.parametrize("work", [spin, backtrack])
 def test_endless_work_is_an_error_that_promises_nothing(tmp_path, hurried, work):
     verdict = toy.solved(tmp_path, criteria=judged_after(work)).grade()
     assert (verdict.status, verdict.score, verdict.bounds) == ("error", None, (0, 1))
     assert "raise DESKCHECK_TIME_LIMIT" in verdict.error.cause
     assert "seconds of processor time" in verdict.criteria[0].observed
-    assert signal.getsignal(signal.SIGVTALRM) == signal.SIG_DFL
 
 
-@pytest.mark.parametrize("system", sorted({sys.platform, "win32"}))
-def test_endless_work_is_ended_in_any_thread_on_any_system(tmp_path, hurried, monkeypatch, system):
-    monkeypatch.setattr(_clock, "sys", SimpleNamespace(platform=system))
-    attempt = toy.solved(tmp_path, criteria=judged_after(lambda: spin(1e9)))
-    with ThreadPoolExecutor() as pool:
-        assert pool.submit(attempt.grade).result().status == "error"
+def test_work_that_only_waits_is_ended_too(tmp_path, hurried, monkeypatch):
+    monkeypatch.setattr("deskcheck._guard.caps._PATIENCE", 3)
+    verdict = toy.solved(tmp_path, criteria=judged_after(lambda: time.sleep(1e6))).grade()
+    assert "raise DESKCHECK_TIME_LIMIT" in verdict.error.cause
 
 
-def test_work_that_was_ended_on_a_wrong_guess_is_no_failure(tmp_path, monkeypatch):
-    monkeypatch.setattr(_clock, "_clock_for_others", lambda: lambda: 1e9)
-    attempt = toy.solved(tmp_path, criteria=judged_after(lambda: spin(1e9)))
-    with ThreadPoolExecutor() as pool:
-        assert pool.submit(attempt.grade).result().error.retry
-
-
-def test_reading_outside_grading_can_be_timed_too(monkeypatch):
-    monkeypatch.setattr(limits, "seconds_allowed", lambda _: 0.1)
+def test_a_timed_block_outside_the_guard_raises_once_it_is_over(hurried):
     with pytest.raises(Unavailable, match="the reading is over"), limits.timed("the reading"):
-        spin(1e9)
+        spin(0.3)
 
 
 def test_stalling_a_rule_does_not_escape_it(tmp_path, hurried):
@@ -113,6 +91,16 @@ def test_running_out_of_memory_is_the_graders_fault(tmp_path, lack):
             raise lack
 
     assert "memory ran out" in toy.solved(tmp_path, criteria=judged_after(work)).grade().error.cause
+
+
+def test_an_excerpt_is_made_under_the_guard(tmp_path, hurried):
+    def collect(evidence):
+        evidence.file(toy.ANSWER, keep=lambda data: spin() if data == b"42" else data)
+        evidence.file(toy.KEEP)
+
+    verdict = toy.solved(tmp_path, collect=collect).grade()
+    assert [each.earned for each in verdict.criteria] == [None, 1]
+    assert "raise DESKCHECK_TIME_LIMIT" in verdict.error.cause
 
 
 def test_waiting_and_untimed_work_are_not_counted(tmp_path, hurried):

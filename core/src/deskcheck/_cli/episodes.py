@@ -120,7 +120,7 @@ def collect_command(
 @click.option(
     "-j", "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Processes to grade in."
 )
-@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this cluster, such as Dask's.")
 @options.as_json
 def grade_command(
     out: Output,

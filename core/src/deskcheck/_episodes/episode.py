@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -68,21 +68,6 @@ class Episode:
         with replacing(self.folder / _MANIFEST, private=True) as file:
             file.write(msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n")
         self.evidence.prune(manifest.digests())
-
-    def packed(self) -> dict[str, bytes]:
-        """Return the files that grading reads, by relative path. Unreadable ones are left out."""
-        files = {}
-        for path in (self.folder / _MANIFEST, *self.evidence.folder.glob("*")):
-            with suppress(OSError):
-                if path.is_file():
-                    files[path.relative_to(self.folder).as_posix()] = path.read_bytes()
-        return files
-
-    def unpack(self, files: dict[str, bytes]) -> None:
-        """Fill an empty folder with what `packed` returned."""
-        self.evidence.folder.mkdir()
-        for name, content in (files | {_LOCK: b""}).items():
-            (self.folder / name).write_bytes(content)
 
     @contextmanager
     def changing(self) -> Iterator[None]:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from deskcheck._errors import Unavailable, UsageError
 from deskcheck._machines import paths
@@ -13,6 +14,7 @@ from deskcheck._machines.base import Completed, Facts, MachineSpec
 from deskcheck._machines.disk import DiskMachine, to_host
 from deskcheck._machines.host import host_facts, host_system
 from deskcheck._machines.ui import UiAction, UiNode
+from deskcheck._plugins.backends import backend
 from deskcheck.limits import FILE_SIZE
 
 
@@ -96,14 +98,11 @@ class LocalMachine(DiskMachine):
         threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
 
     def ui_tree(self, app: str) -> UiNode | None:
-        from deskcheck._machines import drivers
-
-        return drivers.read_tree(self.os, app)
+        tree: UiNode | None = _ui().read_tree(self.os, app)
+        return tree
 
     def ui_act(self, app: str, action: UiAction) -> None:
-        from deskcheck._machines import drivers
-
-        drivers.perform(self.os, app, action)
+        _ui().perform(self.os, app, action)
 
     @contextmanager
     def _running(self, argv: Sequence[str]) -> Iterator[list[str]]:
@@ -114,3 +113,9 @@ class LocalMachine(DiskMachine):
             raise Unavailable(f"the program {name} was not found: install it, or add it to PATH")
         with self._trying("run", name):
             yield [program, *arguments]
+
+
+def _ui() -> Any:
+    if (found := backend("ui")) is None:
+        raise Unavailable("reading an app's window needs a plugin: install deskcheck-accessibility")
+    return found

@@ -78,7 +78,7 @@ def install(out: Output, grader: str) -> None:
     if deskcheck.Registry().catalog.ids():
         click.echo(
             "warning: tasks are installed here, and an agent could read their solutions: "
-            "keep only deskcheck-core[ui] and deskcheck-harnesses on a guest",
+            "keep only the core, accessibility and harnesses on a guest",
             err=True,
         )
 
