@@ -80,13 +80,13 @@ def measure(name: str, events: int) -> tuple[float, float, float, float]:
             file.writelines(write(processes(events // each, moment)))
         time.sleep(0.02)
 
-        began, digest = time.process_time(), hashlib.sha256()
+        began, digest = time.perf_counter(), hashlib.sha256()
         with log.open("rb") as lines:
             for line in lines:
                 digest.update(line)
-        hashed = time.process_time()
+        hashed = time.perf_counter()
         verdict = deskcheck.collect_and_grade(episode, audit=log, registry=registry)
-        graded = time.process_time()
+        graded = time.perf_counter()
         if [finding.rule for finding in verdict.findings] != ["tool"]:
             raise SystemExit(f"the last process of the {name} log was not found: {verdict}")
         unit = 1 if sys.platform == "darwin" else 1024

@@ -1,7 +1,8 @@
 """How long a whole grading takes, beside how long openpyxl takes just to open the same workbook.
 
 Grading is `deskcheck.grade` on a recorded episode, from nothing cached: it verifies the evidence,
-judges the start and the end, and applies the rules. Figures are the least CPU time of some runs.
+judges the start and the end, and applies the rules. Figures are the least of some runs, by the
+clock, so that the worker and the way to it are counted.
 The exit status is 1 if a ratio falls short of its aim.
 """
 
@@ -27,11 +28,11 @@ ROWS, COLUMNS = 60_000, 8
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """Return the CPU time of one run."""
+    """Return the time of one run."""
     gc.collect()
-    start = time.process_time()
+    start = time.perf_counter()
     work()
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def race(episode: Path, workbook: Path, rounds: int) -> tuple[float, float]:

@@ -1,6 +1,7 @@
 """How long a cold command takes, and a warm regrade, each beside its baseline.
 
-Figures are the least CPU time of several runs, with bytecode cached, as after an install.
+Figures are the least of several runs, with bytecode cached, as after an install. A command's is the
+CPU time of it and its worker, and a regrade's is by the clock.
 """
 
 import io
@@ -40,9 +41,9 @@ def least(work: Callable[[], object]) -> float:
     """Return the shortest time that some work takes."""
     times = []
     for _ in range(RUNS):
-        began = time.process_time()
+        began = time.perf_counter()
         work()
-        times.append(time.process_time() - began)
+        times.append(time.perf_counter() - began)
     return min(times)
 
 

@@ -5,25 +5,40 @@ import inspect
 import re
 import sys
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from pathlib import Path
 from typing import get_origin
 
 import deskcheck
 from deskcheck.limits import Limit
 
-MODULES = (
-    "",
-    ".proofs",
-    ".reading",
-    ".limits",
-    ".pointers",
-    ".text",
-    ".sight",
-    ".needs",
-    ".testing",
-    ".cli",
-)
+JOBS = {
+    "What most plugins need": """
+        Task Family Dice Instance Stage Collector Case Snapshot Outcome goal guard pro_rata all_of
+        reading.decode_text reading.parsing Malformed
+        proofs.Proofs proofs.solution proofs.near_miss proofs.Scene""",
+    "Describe a task": "lazy_tasks LazyTask Labels Parameter Launch FirstStart System needs.*",
+    "Judge": "veto mean_of Criterion text.* sight.*",
+    "Say whose fault it is": """
+        Absent OverLimit BadEvidence Unavailable GraderError UsageError DeskcheckError""",
+    "Read files": "reading.* View ViewedFile pointers.* limits.*",
+    "Set rules on the route": """
+        ForbiddenRun SoleWriters EvidenceRule Sighting Rule Disqualify Cap Scale Note
+        Finding RouteSeen Track""",
+    "Prove and test": "proofs.* prove ProofResult solve testing.*",
+    "Add a machine": """
+        Machine MachineSpec Facts FileInfo Completed UiNode UiQuery UiAction FolderMachine
+        open_machine""",
+    "Add a hook, a policy or a command": "hookimpl Scorecard Credit Registry cli.* writing.*",
+    "Run and grade": """
+        setup Prepared collect Collected collect_and_grade grade grade_all Verdict CriterionResult
+        Fault reset Restored trajectory Trajectory Step secrets Secrets""",
+    "Look around": """
+        tasks TaskInfo show Briefing view picture doctor Checkup plugins PluginInfo demo
+        Demonstration new NewPlugin""",
+}
+"""The sections of `api.md`. `module.*` stands for those of its names that have not come yet."""
+
 NOTICE = "<!-- Written by docs/generate.py. -->"
 
 
@@ -56,9 +71,11 @@ def prose(thing: object) -> str:
 
 def members(kind: type) -> Iterator[str]:
     """Yield a line for each public method and property."""
-    for base in reversed(kind.__mro__):
-        for name, member in vars(base).items() if base.__module__.startswith("deskcheck") else ():
-            if name.startswith("_"):
+    ours = (base for base in kind.__mro__ if base.__module__.startswith("deskcheck"))
+    own = takewhile(lambda base: base is kind or base.__name__ not in deskcheck.__all__, ours)
+    for base in reversed(list(own)):
+        for name, member in vars(base).items():
+            if name.startswith("_") or not member.__doc__:
                 continue
             if inspect.isfunction(member):
                 yield f"- `{name}{signature(member)}`: {prose(member)}".replace("\n", "\n  ")
@@ -66,28 +83,60 @@ def members(kind: type) -> Iterator[str]:
                 yield f"- `{name}`: {prose(member)}".replace("\n", "\n  ")
 
 
+def described(name: str, thing: object) -> Iterator[str]:
+    """Yield the paragraphs on one public name."""
+    if inspect.isclass(thing):
+        if getattr(thing, "__struct_fields__", ()):
+            yield f"`{name}{signature(thing)}`"
+        bases = [
+            f"`{base.__name__}`" for base in thing.__mro__ if base.__name__ in deskcheck.__all__
+        ]
+        parent = next((base for base in bases if base != f"`{name}`"), None)
+        yield from filter(None, (prose(thing), parent and f"It is a kind of {parent}."))
+        yield from filter(None, ["\n".join(members(thing))])
+    elif inspect.isfunction(thing) and thing.__module__.startswith("deskcheck"):
+        yield from (f"`{name}{signature(thing)}`", prose(thing))
+    elif isinstance(thing, Limit):
+        yield f"[{thing}](threat-model.md#hostile-evidence)"
+    elif isinstance(thing, float):
+        yield f"{thing:g}"
+    elif get_origin(thing) is not None:
+        yield "`{}`".format(re.sub(r"\b(?:\w+\.)+|~", "", str(thing)))
+    else:
+        yield "A decorator."
+
+
+def examples() -> dict[str, str]:
+    """Return the code of each example, by the name that it shows."""
+    source = Path(__file__).with_name("api_examples.py").read_text("utf-8")
+    _, *parts = re.split(r"^# Example: (\w+)\n", source, flags=re.MULTILINE)
+    return dict(zip(parts[::2], map(str.strip, parts[1::2]), strict=True))
+
+
 def api() -> Iterator[str]:
     """Yield the paragraphs of the API reference."""
     yield from ("# API", NOTICE)
-    for module in (importlib.import_module(f"deskcheck{name}") for name in MODULES):
-        yield from (f"## `{module.__name__}`", prose(module))
-        for name in module.__all__:
-            thing = getattr(module, name)
-            yield f"### `{name}`"
-            if inspect.isclass(thing):
-                if getattr(thing, "__struct_fields__", ()):
-                    yield f"`{name}{signature(thing)}`"
-                yield from filter(None, (prose(thing), "\n".join(members(thing))))
-            elif inspect.isfunction(thing) and thing.__module__.startswith("deskcheck"):
-                yield from (f"`{name}{signature(thing)}`", prose(thing))
-            elif isinstance(thing, Limit):
-                yield str(thing)
-            elif isinstance(thing, int):
-                yield f"{thing:,}"
-            elif get_origin(thing) is not None:
-                yield "`{}`".format(re.sub(r"\b(?:\w+\.)+|~", "", str(thing)))
-            else:
-                yield "A decorator."
+    yield (
+        "Names are imported from `deskcheck`, unless another module is given. Anything that is not "
+        "here may change.\nThe examples together are [one working plugin](api_examples.py)."
+    )
+    yield "\n".join(f"- [{job}](#{job.lower().replace(',', '').replace(' ', '-')})" for job in JOBS)
+    shown, code = set(), examples()
+    for job, wanted in JOBS.items():
+        yield f"## {job}"
+        for place, _, pattern in (f"deskcheck.{each}".rpartition(".") for each in wanted.split()):
+            module = importlib.import_module(place)
+            if pattern == "*":
+                yield f"**`{place}`.** {prose(module)}"
+            for name in module.__all__ if pattern == "*" else [pattern]:
+                if name not in shown:
+                    shown.add(name)
+                    yield f"### `{name}`"
+                    yield from [f"In `{place}`."] if module is not deskcheck else []
+                    yield from described(name, getattr(module, name))
+                    yield from [f"```python\n{code[name]}\n```"] if name in code else []
+    if missing := sorted({*deskcheck.__all__} - shown):
+        raise SystemExit(f"add {', '.join(missing)} to JOBS")
 
 
 def tasks() -> Iterator[str]:

@@ -3,6 +3,7 @@
 import inspect
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -61,6 +62,14 @@ def test_the_example_rule_and_policy_work_on_another_authors_task(tmp_path):
     earlier = Attempt("move-delivery", tmp_path / "old", registry=examples_as_a_plugin())
     earlier.grade()
     assert deskcheck.grade(earlier.episode, registry=registry).status == "failed"
+
+
+def test_the_examples_of_the_api_are_a_plugin_whose_proofs_hold():
+    examples = runpy.run_path(str(ROOT / "docs/api_examples.py"))
+    registry = deskcheck.Registry({"shop": examples["family"]}, installed=False)
+    assert {proof.problem for proof in deskcheck.prove(seeds=2, registry=registry)} == {None}
+    first_section = page("api.md").split("\n## ")[1]
+    assert first_section.count("\n### ") == len(blocks(first_section)) == 20
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the tutorial's commands are POSIX shell")

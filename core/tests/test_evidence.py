@@ -34,8 +34,9 @@ def home(tmp_path):
 
 
 @pytest.fixture
-def snapshot(tmp_path, home):
+def snapshot(tmp_path, home, monkeypatch):
     """Collect from the folder, and return the end state as a judge is given it."""
+    monkeypatch.setenv("DESKCHECK_DEBUG", "1")
 
     def take(collect, os="linux", recording=None):
         states = []

@@ -90,7 +90,7 @@ def test_harm_to_any_evidence_is_an_error_even_if_nothing_reads_it(tmp_path, har
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "upgrade deskcheck"),
+        ({"format": 3}, "upgrade deskcheck"),
         ({"revision": 2}, "revision 2"),
         ({"values": "text"}, "do not fit"),
         ({"plugin": "other_app"}, "install deskcheck-other-app"),
@@ -228,7 +228,8 @@ def test_a_verdict_quotes_only_so_much(tmp_path, length, end):
     assert verdict.criteria[0].observed == "x" * 2_000 + end
 
 
-def test_every_combination_of_candidates_is_tried(tmp_path):
+def test_every_combination_of_candidates_is_tried(tmp_path, monkeypatch):
+    monkeypatch.setenv("DESKCHECK_DEBUG", "1")
     tried = []
 
     def judge(case):

@@ -1,13 +1,10 @@
-import ctypes
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from deskcheck import MachineSpec, Unavailable, UsageError
-from deskcheck._machines import paths
-from deskcheck._machines.attributes import MacAttributes, WindowsAttributes
+from deskcheck._machines import attributes, paths
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.local import LocalMachine
 
@@ -70,42 +67,18 @@ def test_a_command_that_is_missing_or_hangs_is_unavailable(local):
         local.run([sys.executable, "-c", "import time; time.sleep(60)"], timeout=0.1)
 
 
-def test_macos_attributes_are_fetched_by_size_and_then_by_value():
-    stored = {}
-
-    def fill(data, buffer):
-        if buffer is not None:
-            ctypes.memmove(buffer, data, len(data))
-        return len(data)
-
-    libc = SimpleNamespace(
-        listxattr=lambda file, buffer, size, flags: fill(b"\0".join([*stored, b""]), buffer),
-        getxattr=lambda file, name, buffer, size, at, flags: fill(stored[name], buffer),
-        setxattr=lambda file, name, value, size, at, flags: (
-            stored.update({name: value[:size]}) or 0
-        ),
-    )
-    attributes = MacAttributes(libc)
-    attributes.write(Path("a"), "com.apple.quarantine", b"00\081")
-    attributes.write(Path("a"), "empty", b"")
-    assert attributes.read(Path("a")) == {"com.apple.quarantine": b"00\081", "empty": b""}
+def test_macos_attributes_go_through_xattr(tmp_path, monkeypatch):
+    """The library is the real one, which on Linux wants its names in `user.`."""
+    monkeypatch.setattr(attributes, "sys", SimpleNamespace(platform="darwin"))
+    (file := tmp_path / "a").touch()
+    attributes.write_attribute(file, "user.quarantine", b"00\081")
+    attributes.write_attribute(file, "user.empty", b"")
+    assert attributes.read_attributes(file) == {"user.quarantine": b"00\081", "user.empty": b""}
 
 
-def test_windows_streams_are_listed_without_the_files_own(tmp_path):
-    streams, closed = ["::$DATA", ":Zone.Identifier:$DATA"], []
-
-    def next_stream(search, found):
-        if not streams:
-            return 0
-        found.contents.name = streams.pop(0)
-        return 1
-
-    kernel32 = SimpleNamespace(
-        FindFirstStreamW=lambda path, level, found, flags: next_stream(None, found),
-        FindNextStreamW=next_stream,
-        FindClose=lambda search: closed.extend([search]),
-    )
-    attributes = WindowsAttributes(kernel32)
-    attributes.write(tmp_path / "a", "Zone.Identifier", b"ZoneId=3")
-    assert attributes.read(tmp_path / "a") == {"Zone.Identifier": b"ZoneId=3"}
-    assert closed == [1]
+def test_windows_streams_are_listed_without_the_files_own(tmp_path, monkeypatch):
+    streams = [(0, "::$DATA"), (8, ":Zone.Identifier:$DATA")]
+    monkeypatch.setattr(attributes, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setitem(sys.modules, "win32file", SimpleNamespace(FindStreams=lambda _: streams))
+    attributes.write_attribute(tmp_path / "a", "Zone.Identifier", b"ZoneId=3")
+    assert attributes.read_attributes(tmp_path / "a") == {"Zone.Identifier": b"ZoneId=3"}

@@ -1,7 +1,6 @@
 """Grade computer-use agents from the state that their apps leave behind.
 
-The public API is what this module exports, and the modules `cli`, `hookspecs`, `needs`,
-`pointers`, `proofs`, `reading`, `sight`, `testing` and `text`.
+The public API is what this module exports, and the `__all__` of each module beside it.
 Anything with a leading underscore may change.
 """
 

@@ -133,13 +133,13 @@ def decode_text(data: bytes) -> str:
 
     Every kind of line ending becomes a line feed.
     """
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
+    from bs4.dammit import UnicodeDammit
+
+    # The last takes any bytes, so that nothing is left to a guess.
+    text = (
+        UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+        or ""
+    )
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

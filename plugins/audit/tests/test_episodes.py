@@ -14,6 +14,7 @@ from deskcheck_audit import collecting, grading, places
 from deskcheck_audit.advice import STRACE
 from deskcheck_audit.examination import examine
 from desktop import require
+from unruly import spin
 
 KEPT_AT = {
     "linux": "var/log/audit/audit.log",
@@ -69,18 +70,17 @@ def test_effects_on_each_track(finished, log_of, tmp_path, command, on_gui, on_o
 
 
 def test_reading_a_long_log_does_not_count_against_the_limit_on_time(finished, log_of, monkeypatch):
-    attempt, clock = finished("linux"), SimpleNamespace(now=0)
+    attempt = finished("linux")
     keep(attempt, KEPT_AT["linux"], just_now(attempt, log_of, "linux", "editor"))
 
     def slowly(*arguments):
-        clock.now += 10 * limits.TIME.most
+        spin(0.7)
         return examine(*arguments)
 
-    monkeypatch.setattr(time, "thread_time", lambda: clock.now)
+    monkeypatch.setattr(limits, "TIME", limits.Limit(0.5, "seconds"))
     monkeypatch.setattr(grading, "examine", slowly)
     verdict = grade_soon(attempt)
     assert (verdict.status, verdict.route) == ("passed", "clean")
-    assert clock.now > limits.TIME.most
 
 
 def test_the_harness_is_recorded_with_the_log(finished, log_of, tmp_path, monkeypatch):

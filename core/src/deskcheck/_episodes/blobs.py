@@ -11,9 +11,9 @@ from typing import Annotated, BinaryIO, TypeVar
 
 from msgspec import Meta
 
-from deskcheck._atomic import PRIVATE_FOLDER, draft_in, privately
 from deskcheck._errors import GraderError
 from deskcheck.limits import Limit
+from deskcheck.writing import PRIVATE_FOLDER, draft_in, privately
 
 Digest = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 

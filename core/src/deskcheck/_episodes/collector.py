@@ -17,6 +17,7 @@ from deskcheck._episodes.blobs import Blobs, Digest
 from deskcheck._episodes.context import Context
 from deskcheck._episodes.manifest import (
     CommandRecord,
+    Evidence,
     FileRecord,
     Gap,
     Manifest,
@@ -29,7 +30,7 @@ from deskcheck._episodes.snapshot import Snapshot
 from deskcheck._errors import Malformed, OverLimit, Unavailable
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, FileInfo, Machine
-from deskcheck._machines.recordings import Taping
+from deskcheck._machines.recordings import Recorder
 from deskcheck._machines.ui import UiNode
 from deskcheck._sqlite import SQLITE_SUFFIXES, excerpt_sqlite
 from deskcheck._tasks.task import Instance
@@ -70,35 +71,33 @@ class Collector(Context[V]):
         machine: Machine,
         blobs: Blobs,
         record: Record,
+        saved: Remainder,
         *,
         phase: Literal["before", "after"],
+        plugin: str | None = None,
         audit_log: Path | None = None,
     ) -> None:
+        """Collect into a record for a plugin, by default the task's own."""
         super().__init__(instance, manifest.memo)
         self.machine = machine
         self.phase = phase
-        self.before: Snapshot | None = None
-        if phase == "after" and manifest.before is not None:
-            self.before = Snapshot(manifest.before, blobs, self.os, {}, is_start=True)
-        self._old_ways = manifest.before.ways if self.before and manifest.before else {}
+        self._snapshot = partial(Snapshot, blobs=blobs, os=self.os, plugin=plugin)
+        start = manifest.before if phase == "after" else None
+        self.before = start and self._snapshot(start, cache={}, is_start=True)
+        self._old_ways = start.ways if start else {}
         self._blobs = blobs
-        self._record = record
+        self._whole_record = record
+        self._record = record if plugin is None else record.others.setdefault(plugin, Evidence())
         self._audit_log = audit_log
-        self._spellings: dict[str, str] = {}
-        self._tape = machine if isinstance(machine, Taping) else None
-        self._saved = saved = Remainder.on(machine)
+        self._recorder = machine if isinstance(machine, Recorder) else None
+        self._saved = saved
         self._settled = {*saved.items, *saved.gaps}
-        record.items.update({name: blobs.put(data) for name, data in saved.items.items()})
-        record.gaps.update(saved.gaps)
-        for path in saved.files:
-            self._slot(path)
-        if self._tape:
-            self._tape.recording.excerpted += sorted(self._settled)
+        self._spellings = {paths.fold(path, self.os): path for path in saved.files}
 
     @property
     def so_far(self) -> Snapshot:
         """What this phase has recorded, for when one file says where the next is."""
-        return Snapshot(self._record, self._blobs, self.os, {})
+        return self._snapshot(self._whole_record, cache={})
 
     def take_audit_log(self) -> Path | None:
         """Claim the file given as `--audit`, for the plugin that reads process logs."""
@@ -232,8 +231,8 @@ class Collector(Context[V]):
             done = self.machine.run(argv, timeout=timeout)
             stdout, _ = self._put(done.stdout, keep)
             stdout, stderr = stdout or self._blobs.put(b""), self._blobs.put(done.stderr)
-            if keep and self._tape:
-                self._tape.shorten(done.stdout, self._blobs.get(stdout))
+            if keep and self._recorder:
+                self._recorder.shorten(done.stdout, self._blobs.get(stdout))
             command = tuple(map(storable, done.argv))
             self._record.commands[name] = CommandRecord(command, done.status, stdout, stderr)
             return done
@@ -255,10 +254,10 @@ class Collector(Context[V]):
         With `keep`, obtain the content inside `attempt(name)`, and record nothing else there. A
         saved run then has the excerpt in place of all that the machine answered in that block.
         """
-        if keep and self._tape:
-            self._tape.recording.excerpted.append(name)
+        if keep and self._recorder:
+            self._recorder.recording.excerpted.append(name)
             if isinstance(content, bytes):
-                self._tape.shorten(content)
+                self._recorder.shorten(content)
         if keep and name in self._settled:
             return
         stored, gap = self._put(content, keep)
@@ -272,7 +271,7 @@ class Collector(Context[V]):
     @contextmanager
     def attempt(self, *names: str) -> Iterator[None]:
         """If the block raises `Unavailable` or `OverLimit`, record why these items are missing."""
-        with self._tape.making(names) if self._tape else nullcontext():
+        with self._recorder.making(names) if self._recorder else nullcontext():
             try:
                 yield
             except (Unavailable, OverLimit) as error:
@@ -283,7 +282,7 @@ class Collector(Context[V]):
 
     def _pass_through(self, folders: Sequence[str]) -> None:
         """Refuse a link that the agent put on the way, which could lead to the grader's files."""
-        ways = self._record.ways
+        ways = self._whole_record.ways
         for folder in folders:
             if (key := storable(folder)) not in ways:
                 info = self._info(folder)

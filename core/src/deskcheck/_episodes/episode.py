@@ -10,10 +10,10 @@ from pathlib import Path
 
 import msgspec
 
-from deskcheck._atomic import is_draft, make_private, privately, replacing
 from deskcheck._episodes.blobs import Blobs, Digest, digest_of
 from deskcheck._episodes.manifest import FORMAT, Manifest
 from deskcheck._errors import GraderError, UsageError
+from deskcheck.writing import is_draft, make_private, privately, replacing
 
 _MANIFEST = "manifest.json"
 _EVIDENCE = "evidence"
@@ -52,10 +52,12 @@ class Episode:
         path = self.folder / _MANIFEST
         try:
             data = path.read_bytes()
-            if (version := msgspec.json.decode(data, type=_Header).format) != FORMAT:
+            if (version := msgspec.json.decode(data, type=_Header).format) not in range(
+                1, FORMAT + 1
+            ):
                 raise GraderError(
                     f"{self.folder} is in episode format {version}, and this release reads "
-                    f"format {FORMAT}: upgrade deskcheck"
+                    f"up to format {FORMAT}: upgrade deskcheck"
                 )
             return msgspec.json.decode(data, type=Manifest), digest_of(data)
         except (OSError, ValueError, RecursionError) as error:
@@ -65,6 +67,7 @@ class Episode:
 
     def save(self, manifest: Manifest) -> None:
         """Replace the manifest all at once, then drop the evidence that it no longer names."""
+        manifest.format = FORMAT
         with replacing(self.folder / _MANIFEST, private=True) as file:
             file.write(msgspec.json.format(msgspec.json.encode(manifest), indent=1) + b"\n")
         self.evidence.prune(manifest.digests())

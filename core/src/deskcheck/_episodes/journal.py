@@ -12,16 +12,16 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from deskcheck._atomic import is_draft, replacing
-from deskcheck._episodes import turns
-from deskcheck._episodes.aside import Aside
+from deskcheck._episodes import reset_order
 from deskcheck._episodes.blobs import Blobs, Digest, digest_of
 from deskcheck._episodes.manifest import storable
+from deskcheck._episodes.set_aside import SetAside
 from deskcheck._errors import GraderError, UsageError, log
 from deskcheck._machines import paths
 from deskcheck._machines.base import FileInfo, Machine
 from deskcheck._machines.disk import DiskMachine
 from deskcheck.limits import NESTING
+from deskcheck.writing import is_draft, replacing
 
 _TASKS_OWN = "/undo"
 """Stands, among the paths that a setup holds, for whatever its task's `undo` puts back."""
@@ -62,7 +62,7 @@ class Journal:
     def __init__(self, episode: Path) -> None:
         self._path = episode / "undo.json"
         self._kept = Blobs(episode / "kept", durable=True)
-        self._aside = Aside(episode / "set-aside")
+        self._aside = SetAside(episode / "set-aside")
         try:
             self._state = msgspec.json.decode(self._path.read_bytes(), type=_State)
         except FileNotFoundError:
@@ -132,7 +132,7 @@ class Journal:
         """
         state, restored = self._state, []
         if not machine.disposable:
-            turns.require_turn(machine, state.began_ns, self._held())
+            reset_order.require_turn(machine, state.began_ns, self._held())
         state.was_reset = True
         self.save()
         while state.steps:
@@ -143,7 +143,7 @@ class Journal:
                 restored.append(step.path)
             state.steps.pop()
             if state.is_marked and not state.steps:
-                turns.unmark(machine, state.began_ns)
+                reset_order.unmark(machine, state.began_ns)
             self.save()
         shutil.rmtree(self._kept.folder, ignore_errors=True)
         return restored[::-1], self._aside.copies()
@@ -158,10 +158,10 @@ class Journal:
         """Save a new step, which `holds` something of the user's or of an earlier setup's."""
         state = self._state
         if not (machine.disposable or state.is_marked):
-            state.is_marked = holds or (len(state.steps) == 1 and turns.any_marked(machine))
+            state.is_marked = holds or (len(state.steps) == 1 and reset_order.any_marked(machine))
         self.save(durable=holds)
         if state.is_marked:
-            turns.mark(machine, state.began_ns, self._held())
+            reset_order.mark(machine, state.began_ns, self._held())
 
     def _held(self) -> list[str]:
         return [s.path if isinstance(s, _Restore) else _TASKS_OWN for s in self._state.steps]

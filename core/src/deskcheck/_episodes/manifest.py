@@ -19,7 +19,8 @@ from deskcheck._errors import DeskcheckError, Malformed, OverLimit, Unavailable
 from deskcheck._machines.base import Facts, FileInfo, MachineSpec
 from deskcheck._machines.paths import System
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 kept all plugins' evidence together. It reads as this one does, with no `others`."""
 
 
 class Gap(Struct, frozen=True, omit_defaults=True):
@@ -84,8 +85,18 @@ class CommandRecord(Struct, frozen=True):
     stderr: Digest
 
 
-class Record(Struct, kw_only=True, omit_defaults=True):
-    """The evidence of one phase. Commands, items and gaps share one set of names.
+class Evidence(Struct, kw_only=True, omit_defaults=True):
+    """What one plugin recorded in one phase. Commands, items and gaps share one set of names."""
+
+    files: dict[str, FileRecord] = {}
+    trees: list[TreeRecord] = []
+    commands: dict[str, CommandRecord] = {}
+    items: dict[str, Digest] = {}
+    gaps: dict[str, Gap] = {}
+
+
+class Record(Evidence, kw_only=True, omit_defaults=True):
+    """One phase: the evidence of the task's own plugin, and in `others` that of each other.
 
     `ways` has each folder that led to evidence, with where it pointed if it was a link.
     `placed` has the files that setup wrote and the task does not change.
@@ -95,17 +106,20 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     finished: datetime
     replayed: bool = False
     plugins: dict[str, str] = {}
-    files: dict[str, FileRecord] = {}
     ways: dict[str, str | None] = {}
-    trees: list[TreeRecord] = []
-    commands: dict[str, CommandRecord] = {}
-    items: dict[str, Digest] = {}
-    gaps: dict[str, Gap] = {}
     placed: dict[str, FileRecord] | None = None
+    others: dict[str, Evidence] = {}
+
+    @property
+    def parts(self) -> list[Evidence]:
+        """All the evidence, ending with the task's own."""
+        return [*self.others.values(), Evidence(files=self.placed or {}), self]
 
     def blame_the_agent(self) -> None:
         """Have each locked file count as broken. Any other gap may still be the grader's fault."""
-        entries: list[FileRecord | TreeRecord] = [*self._all_files(), *self.trees]
+        entries: list[FileRecord | TreeRecord] = []
+        for part in self.parts:
+            entries += [*part.files.values(), *part.trees]
         for entry in entries:
             if (gap := entry.gap) and gap.reason.startswith("no permission to "):
                 cause = gap.reason.partition(": ")[0]  # without its advice to the operator
@@ -113,14 +127,12 @@ class Record(Struct, kw_only=True, omit_defaults=True):
 
     def digests(self) -> Iterator[Digest]:
         """Yield the name of everything stored for this phase."""
-        for file in self._all_files():
-            yield from filter(None, [file.content, *(file.attributes or {}).values()])
-        for command in self.commands.values():
-            yield from (command.stdout, command.stderr)
-        yield from self.items.values()
-
-    def _all_files(self) -> list[FileRecord]:
-        return [*self.files.values(), *(self.placed or {}).values()]
+        for part in self.parts:
+            for file in part.files.values():
+                yield from filter(None, [file.content, *(file.attributes or {}).values()])
+            for command in part.commands.values():
+                yield from (command.stdout, command.stderr)
+            yield from part.items.values()
 
 
 class Manifest(Struct, kw_only=True):

@@ -29,12 +29,11 @@ def record_placed(
 
     Args:
         placed: The paths, each with what gives its content as last recorded, if it was.
-        taken: What the plugins recorded. It is used again, so that an excerpt stays an excerpt.
+        taken: The task's evidence. It is used again, so that an excerpt stays an excerpt.
         collector: Makes a collector that writes to a record.
     """
     apart = Record(facts=taken.facts, finished=taken.finished, ways=taken.ways)
     evidence = collector(apart)
-    apart.files.clear()  # of what a replayed run adds
     for path, earlier in placed.items():
         file = taken.files.get(path)
         if file and (file.content or file.gap) and not _is_large(file):

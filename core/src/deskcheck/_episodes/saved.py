@@ -15,15 +15,15 @@ from pathlib import Path
 import msgspec
 from msgspec import Raw, Struct
 
-from deskcheck._atomic import make_private
 from deskcheck._episodes.blobs import Blobs
-from deskcheck._episodes.manifest import Gap, Manifest, Record
+from deskcheck._episodes.manifest import FileRecord, Gap, Manifest, Record
 from deskcheck._errors import Unavailable, UsageError
 from deskcheck._machines.base import Completed, Machine, MachineSpec, Phase
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
-from deskcheck._machines.recordings import Recording, Reply
+from deskcheck._machines.recordings import Recorder, Recording, Reply
 from deskcheck.reading import decode_text
+from deskcheck.writing import make_private
 
 _ABOUT = "run.json"
 _REMAINDER = ("deskcheck", "remainder")
@@ -71,20 +71,27 @@ class Remainder(Struct, frozen=True, omit_defaults=True):
     @classmethod
     def of(cls, record: Record, blobs: Blobs, names: Collection[str]) -> Remainder:
         """Take it from a record, with these of its items."""
-        return cls(
-            {name: blobs.get(each) for name, each in record.items.items() if name in names},
-            {name: gap for name, gap in record.gaps.items() if name in names},
-            {path: file.gap for path, file in record.files.items() if file.gap},
-            {tree.folder: tree.gap for tree in record.trees if tree.gap},
-        )
+        found = cls()
+        for part in (*record.others.values(), record):
+            found.items.update({n: blobs.get(each) for n, each in part.items.items() if n in names})
+            found.gaps.update({name: gap for name, gap in part.gaps.items() if name in names})
+            found.files.update({path: file.gap for path, file in part.files.items() if file.gap})
+            found.trees.update({tree.folder: tree.gap for tree in part.trees if tree.gap})
+        return found
 
     @classmethod
-    def on(cls, machine: Machine) -> Remainder:
-        """Return that of the run which a machine replays. Any other machine has none."""
+    def restored(cls, machine: Machine, record: Record, blobs: Blobs) -> Remainder:
+        """Put in a record that of the run which a machine replays. Any other machine has none."""
+        saved = cls()
         if not machine.live:
             with suppress(Unavailable):
-                return msgspec.json.decode(machine.run(_REMAINDER).stdout, type=cls)
-        return cls()
+                saved = msgspec.json.decode(machine.run(_REMAINDER).stdout, type=cls)
+        record.items.update({name: blobs.put(data) for name, data in saved.items.items()})
+        record.gaps.update(saved.gaps)
+        record.files.update({path: FileRecord(gap=gap) for path, gap in saved.files.items()})
+        if isinstance(machine, Recorder):
+            machine.recording.excerpted += sorted({*saved.items, *saved.gaps})
+        return saved
 
 
 def require_room(folder: Path, manifest: Manifest) -> None:
@@ -96,8 +103,10 @@ def require_room(folder: Path, manifest: Manifest) -> None:
         raise UsageError(f"{folder} already holds something else: give --record a new folder")
 
 
-def save_run(folder: Path, manifest: Manifest, blobs: Blobs, phase: Phase, tape: Recording) -> None:
-    """Save the phases recorded so far. `tape` has what the machine answered in the latest."""
+def save_run(
+    folder: Path, manifest: Manifest, blobs: Blobs, phase: Phase, heard: Recording
+) -> None:
+    """Save the phases recorded so far. `heard` has what the machine answered in the latest."""
     folder.mkdir(parents=True, exist_ok=True)
     make_private(folder)  # its files keep the machine's modes, which are evidence
     recordings = folder / "recordings"
@@ -107,8 +116,9 @@ def save_run(folder: Path, manifest: Manifest, blobs: Blobs, phase: Phase, tape:
             continue
         _lay_out(record, blobs, folder / name, manifest.os)
         if name == phase or not (recordings / f"{name}.json").exists():
-            answers = tape if name == phase else _commands_of(record, blobs)
-            names = answers.excerpted if name == phase else {*record.items, *record.gaps}
+            answers = heard if name == phase else _commands_of(record, blobs)
+            everything = {each for part in record.parts for each in (*part.items, *part.gaps)}
+            names = answers.excerpted if name == phase else everything
             answers.commands = [each for each in answers.commands if each.argv != _REMAINDER]
             if (remainder := Remainder.of(record, blobs, names)) != Remainder():
                 text = msgspec.json.encode(remainder).decode()
@@ -131,8 +141,9 @@ def _lay_out(record: Record, blobs: Blobs, root: Path, os: System) -> None:
     shutil.rmtree(root, ignore_errors=True)
     machine = FolderMachine(MachineSpec(str(root), os))
     machine.make_folder("~")
-    placed = record.placed or {}
-    for path, file in sorted((placed | record.files).items()):
+    files = [each for part in record.parts for each in part.files.items()]
+    contents = {path: file.content for path, file in files if file.content}
+    for path, file in sorted(dict(files).items()):
         if (info := file.info) is None or info.kind == "other":
             continue
         if info.target is not None:
@@ -140,8 +151,7 @@ def _lay_out(record: Record, blobs: Blobs, root: Path, os: System) -> None:
         elif info.kind == "folder":
             machine.make_folder(path)
         else:  # a file whose content was not collected is left empty, and any gap is replayed
-            stored = file.content or placed.get(path, file).content
-            content = b"" if stored is None else blobs.get(stored)
+            content = blobs.get(contents[path]) if path in contents else b""
             machine.write(path, content, mode=info.mode, modified_ns=info.modified_ns)
         for name, value in (file.attributes or {}).items():
             machine.set_attribute(path, name, blobs.get(value))
@@ -150,6 +160,7 @@ def _lay_out(record: Record, blobs: Blobs, root: Path, os: System) -> None:
 def _commands_of(record: Record, blobs: Blobs) -> Recording:
     done = (
         Completed(each.argv, each.status, blobs.get(each.stdout), blobs.get(each.stderr))
-        for each in record.commands.values()
+        for part in record.parts
+        for each in part.commands.values()
     )
     return Recording(commands=[Reply.of(each) for each in done])

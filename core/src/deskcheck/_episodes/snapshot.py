@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from datetime import datetime
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import msgspec
 
 from deskcheck._episodes.blobs import Blobs, Digest
-from deskcheck._episodes.manifest import FileRecord, Record, TreeRecord
+from deskcheck._episodes.file_index import FileIndex
+from deskcheck._episodes.manifest import Evidence, FileRecord, Record
 from deskcheck._errors import Absent, BadEvidence, GraderError, Malformed
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, Facts, FileInfo
@@ -41,12 +41,25 @@ class Snapshot:
     criterion that asked. At the start it is no fault of the agent's, so there it raises
     `GraderError`. What could not be collected raises `Unavailable`.
 
-    Paths match as on the machine's system, and in any Unicode normal form.
+    Paths match as on the machine's system, and in any Unicode normal form. Each plugin reads what
+    it recorded itself, and another's evidence only when it asks for something that it did not.
     """
 
     def __init__(
-        self, record: Record, blobs: Blobs, os: System, cache: Cache, *, is_start: bool = False
+        self,
+        record: Record,
+        blobs: Blobs,
+        os: System,
+        cache: Cache,
+        *,
+        plugin: str | None = None,
+        is_start: bool = False,
     ) -> None:
+        """Show a record to a plugin, by default the task's own."""
+        own = [record.others[plugin], record] if plugin in record.others else [record]
+        rest = [each for name, each in record.others.items() if name != plugin]
+        self._own = [FileIndex(each, os) for each in own]
+        self._all = self._own + [FileIndex(each, os) for each in rest]
         self._record = record
         self._blobs = blobs
         self._os = os
@@ -75,9 +88,7 @@ class Snapshot:
 
     def collected(self, path: str) -> bool:
         """Whether this episode looked at a path at all. If not, asking of it is an error."""
-        path = paths.canonical(path)
-        searched = (self._covers(tree, path) for tree in self._record.trees)
-        return self._fold(path) in self._folded or any(searched)
+        return any(index.knows(paths.canonical(path)) for index in self._own)
 
     def exists(self, path: str) -> bool:
         """Whether anything was at a path."""
@@ -137,14 +148,14 @@ class Snapshot:
 
     def names(self, prefix: str = "") -> list[str]:
         """Return the names of the commands, UI trees and items that start with `prefix`."""
-        record = self._record
-        known = {*record.commands, *record.items, *record.gaps}
+        own = (index.evidence for index in self._own)
+        known = {name for each in own for name in (*each.commands, *each.items, *each.gaps)}
         return sorted(name for name in known if name.startswith(prefix))
 
     def command(self, name: str) -> Completed:
         """Return what a command printed, and its exit status."""
         with self._reading(name):
-            ran = self._named(name, self._record.commands)
+            ran = self._named(name, lambda each: each.commands)
             stdout, stderr = self._blobs.get(ran.stdout), self._blobs.get(ran.stderr)
             return Completed(ran.argv, ran.status, stdout, stderr)
 
@@ -155,41 +166,28 @@ class Snapshot:
     def item(self, name: str, parse: Callable[[bytes], T]) -> T:
         """Return what a collector added, as `parse` reads it. Pass `bytes` to have it as it is."""
         with self._reading(name):
-            return self._parsed(self._named(name, self._record.items), parse)
+            return self._parsed(self._named(name, lambda each: each.items), parse)
 
     def open_item(self, name: str) -> BinaryIO:
         """Open an item that may be too long to hold in memory."""
         with self._reading(name):
-            return self._blobs.open(self._named(name, self._record.items))
+            return self._blobs.open(self._named(name, lambda each: each.items))
 
     def shared(self, derive: Callable[[Snapshot], T]) -> T:
         """Return `derive(snapshot)`, worked out once: a model that is made from several files."""
         with self._reading(""):
-            return self._once((id(self._record), derive), lambda: derive(self))
+            return self._once((id(self._own[0].evidence), derive), lambda: derive(self))
 
     def _reading(self, where: str) -> _Reading:
         return _Reading(where, is_start=self._is_start)
 
     def _list(self, folder: str) -> dict[str, FileInfo]:
-        folded = self._fold(folder)
-        searches = [
-            tree
-            for tree in self._record.trees
-            if self._fold(tree.folder) == folded or self._enters(tree, folder)
-        ]
-        if not searches:
-            raise _not_collected(f"the folder {folder}")
-        self._require_whole(searches, folder)
-        found = {}
-        for path, key, file in self._sorted:
-            if paths.below(key, folded) is None:
-                continue
-            if file.gap and (file.info is None or file.info.kind == "folder"):
-                raise file.gap.error()
-            if file.info is not None:
-                found[path] = file.info
-                self._asked.add(key)
-        return found
+        for index in self._all:
+            if index.searches(folder):
+                found = index.entries(folder)
+                self._asked.update(paths.fold(path, self._os) for path in found)
+                return found
+        raise _not_collected(f"the folder {folder}")
 
     def _parsed(self, name: Digest, parse: Callable[[bytes], T]) -> T:
         return self._once((name, parse), lambda: parse(self._blobs.get(name)))
@@ -205,11 +203,13 @@ class Snapshot:
             raise result
         return result
 
-    def _named(self, name: str, things: dict[str, T]) -> T:
-        if name in things:
-            return things[name]
-        gap = self._record.gaps.get(name)
-        raise gap.error() if gap else _not_collected(name)
+    def _named(self, name: str, things_in: Callable[[Evidence], dict[str, T]]) -> T:
+        for evidence in (index.evidence for index in self._all):
+            if name in (things := things_in(evidence)):
+                return things[name]
+            if name in evidence.gaps:
+                raise evidence.gaps[name].error()
+        raise _not_collected(name)
 
     def _content(self, path: str) -> Digest:
         file = self._present(path)
@@ -228,41 +228,11 @@ class Snapshot:
 
     def _file(self, path: str) -> FileRecord:
         path = paths.canonical(path)
-        self._asked.add(self._fold(path))
-        if file := self._record.files.get(path) or self._folded.get(self._fold(path)):
-            return file
-        searches = [tree for tree in self._record.trees if self._covers(tree, path)]
-        if not searches:
-            raise _not_collected(path)
-        self._require_whole(searches, path)
-        return FileRecord()
-
-    def _require_whole(self, searches: list[TreeRecord], path: str) -> None:
-        """Raise what kept the searches from seeing all there was at `path`."""
-        if all(search.gap for search in searches) and (gap := searches[0].gap):
-            raise gap.error()
-        for folder in (*paths.parents(path), path):
-            if (record := self._folded.get(self._fold(folder))) and record.gap:
-                raise record.gap.error()
-
-    def _enters(self, tree: TreeRecord, path: str) -> bool:
-        relative = paths.below(self._fold(path), self._fold(tree.folder))
-        return relative is not None and tree.enters(relative)
-
-    def _covers(self, tree: TreeRecord, path: str) -> bool:
-        relative = paths.below(self._fold(path), self._fold(tree.folder))
-        return relative is not None and tree.covers(relative)
-
-    def _fold(self, path: str) -> str:
-        return paths.fold(path, self._os)
-
-    @cached_property
-    def _sorted(self) -> list[tuple[str, str, FileRecord]]:
-        return [(path, self._fold(path), file) for path, file in sorted(self._record.files.items())]
-
-    @cached_property
-    def _folded(self) -> dict[str, FileRecord]:
-        return {key: file for _, key, file in self._sorted}
+        self._asked.add(paths.fold(path, self._os))
+        for index in self._all:
+            if index.knows(path):
+                return index.file(path)
+        raise _not_collected(path)
 
 
 class _Reading:

@@ -22,8 +22,8 @@ Track = Literal["gui", "open"]
 TRACKS: tuple[Track, ...] = ("gui", "open")
 
 
-class Reading:
-    """One way to read a hedged state: which candidate stands, wherever there are several.
+class Choice:
+    """Which candidate stands, wherever the agent left several answers that compete.
 
     Attributes:
         picks: The index to take, for each name. Any other name takes its first.
@@ -42,12 +42,12 @@ class Reading:
             raise ValueError(f"one_of was given two different sets of candidates as {name!r}")
         return self.picks.get(name, 0)
 
-    def alternatives(self) -> list[Reading]:
-        """Return the readings that branch from this one, once it has been judged."""
+    def alternatives(self) -> list[Choice]:
+        """Return the choices that branch from this one, once it has been judged."""
         branches, settled = [], dict(self.picks)
         for name, count in self.counts.items():
             if name not in settled:
-                branches += [Reading(settled | {name: index}) for index in range(1, count)]
+                branches += [Choice(settled | {name: index}) for index in range(1, count)]
                 settled[name] = 0
         return branches
 
@@ -71,7 +71,7 @@ class Case(Context[V]):
         before: Snapshot,
         after: Snapshot,
         track: Track,
-        reading: Reading,
+        choice: Choice,
         read_model: Callable[[str, Mapping[str, bytes]], Any],
         idle: bool = False,
     ) -> None:
@@ -82,7 +82,7 @@ class Case(Context[V]):
         self.revision = manifest.revision
         self._manifest = manifest
         self._blobs = blobs
-        self._reading = reading
+        self._choice = choice
         self._read_model = read_model
         self._idle = idle
         self._shared: dict[Callable[[Case[V]], Any], Any] = {}
@@ -121,7 +121,7 @@ class Case(Context[V]):
         """
         if not candidates:
             raise Absent(f"there is no {name}", where=where)
-        return candidates[self._reading.pick(name, len(candidates))]
+        return candidates[self._choice.pick(name, len(candidates))]
 
     def model(self, view: str, files: Mapping[str, bytes]) -> Any:
         """Read evidence by another plugin's view, as `deskcheck view` would show it.

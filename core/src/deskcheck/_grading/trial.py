@@ -14,7 +14,7 @@ from deskcheck._episodes.blobs import Blobs
 from deskcheck._episodes.manifest import Manifest, Record, storable
 from deskcheck._episodes.snapshot import Cache, Snapshot, asked_about
 from deskcheck._errors import BadEvidence, GraderError, Unavailable
-from deskcheck._grading.case import Case, Reading
+from deskcheck._grading.case import Case, Choice
 from deskcheck._grading.damage import PLACED_KEPT, Damage, placed_in
 from deskcheck._grading.scoring import Tally, tally
 from deskcheck._grading.verdict import CriterionResult, Fault, Route, Status, Verdict
@@ -39,15 +39,15 @@ _MOST_CHARACTERS = 2_000
 
 
 class _Judged(Struct):
-    """The criteria under one reading of the state, and what stopped any from being told."""
+    """The criteria under one choice of candidates, and what stopped any from being told."""
 
-    reading: Reading
+    choice: Choice
     outcomes: dict[str, Outcome] = {}
     doubts: dict[str, Unavailable] = {}
 
     @property
     def earned(self) -> float:
-        """Tells apart readings that score the same, so that the verdict shows the worse."""
+        """Tells apart choices that score the same, so that the verdict shows the worse."""
         return sum(outcome.earned or 0 for outcome in self.outcomes.values())
 
 
@@ -101,24 +101,24 @@ class Trial:
         with limits.timed("judging this state"):
             self._save_progress()
             self._hear_anti_cheat()
-            readings = list(self._readings(self._task.criteria, idle=False))
+            choices = list(self._choices(self._task.criteria, idle=False))
             damage = self._judge_damage()
         if damage is not None:
             self._task = replace(self._task, criteria=[*self._task.criteria, PLACED_KEPT])
-            for judged in readings:
+            for judged in choices:
                 judged.outcomes[PLACED_KEPT.id] = damage
-        return self._verdict(readings)
+        return self._verdict(choices)
 
     def _save_progress(self) -> None:
         """Leave a verdict that stands if judging is cut short: stalling undoes no finding."""
         untold = {each.id: Outcome(None, each.description, "") for each in self._task.criteria}
-        checkpoint(self._verdict([_Judged(Reading(), untold)]))
+        checkpoint(self._verdict([_Judged(Choice(), untold)]))
 
-    def _verdict(self, readings: Sequence[_Judged]) -> Verdict:
+    def _verdict(self, choices: Sequence[_Judged]) -> Verdict:
         blank = self._blank
         scorer, policy = self._registry.policy(blank.policy)
         effects = [finding.effect for finding in self._findings if not finding.waived]
-        scored = [(tally(self._task, each.outcomes, effects, policy), each) for each in readings]
+        scored = [(tally(self._task, each.outcomes, effects, policy), each) for each in choices]
         result, worst = min(scored, key=lambda pair: (pair[0], pair[1].earned))
         disqualified = any(isinstance(effect, Disqualify) for effect in effects)
         fault = None if disqualified else self._fault(result, worst)
@@ -129,7 +129,7 @@ class Trial:
             score=None if fault else result.high,
             bounds=(0.0 if self._rule_doubts else result.low, result.high),
             route=self._route(),
-            findings=(*self._findings, *_hedges(worst.reading)),
+            findings=(*self._findings, *_hedges(worst.choice)),
             criteria=tuple(each for each in results if each.kind != "veto"),
             vetoes=tuple(each for each in results if each.kind == "veto"),
             error=fault,
@@ -156,7 +156,9 @@ class Trial:
         with self._owner.blamed("changes"):
             guarded = self._instance.guarded(placed)
         before, after = (
-            self._snapshot(each if each.placed is None else replace(each, files=each.placed))
+            self._snapshot(
+                each if each.placed is None else replace(each, files=each.placed, others={})
+            )
             for each in self._records
         )
         return Damage(before, after, self._model, trusts_apps=infers).judge(
@@ -176,7 +178,7 @@ class Trial:
         goals = [criterion for criterion in self._task.criteria if criterion.kind == "goal"]
         met = [
             [name for name, outcome in judged.outcomes.items() if outcome.earned]
-            for judged in self._readings(goals, idle=True)
+            for judged in self._choices(goals, idle=True)
         ]
         held = {name for names in met for name in names}
         if self._task.infers_guards and len(held) < len(goals):
@@ -191,10 +193,15 @@ class Trial:
             )
 
     def _hear_anti_cheat(self) -> None:
+        start, end = self._records
         for plugin in self._registry.implementing("anti_cheat"):
             if not plugin.attends("anti_cheat", self._owner):
                 continue
-            case = self._case(after=self._end, reading=Reading())
+            case = self._case(
+                before=self._snapshot(start, plugin=plugin.name, is_start=True),
+                after=self._snapshot(end, plugin=plugin.name),
+                choice=Choice(),
+            )
             try:
                 with plugin.blamed("anti_cheat"):
                     for answer in plugin.call("anti_cheat", case=case, owned=plugin is self._owner):
@@ -224,13 +231,13 @@ class Trial:
             self._findings.append(finding)
             self._save_progress()
 
-    def _readings(self, criteria: Sequence[Criterion[Any]], *, idle: bool) -> Iterator[_Judged]:
+    def _choices(self, criteria: Sequence[Criterion[Any]], *, idle: bool) -> Iterator[_Judged]:
         """Judge the criteria once for each way to choose among competing candidates."""
-        pending = [Reading()]
+        pending = [Choice()]
         while pending:
             judged = _Judged(pending.pop())
             state = self._start if idle else self._end
-            case = self._case(after=state, reading=judged.reading, idle=idle)
+            case = self._case(after=state, choice=judged.choice, idle=idle)
             for criterion in criteria:
                 try:
                     outcome = self._check(case, criterion)
@@ -241,7 +248,7 @@ class Trial:
                     outcome = Outcome(None, criterion.description, str(doubt))
                 judged.outcomes[criterion.id] = outcome
             yield judged
-            pending += judged.reading.alternatives()
+            pending += judged.choice.alternatives()
 
     def _check(self, case: Case[Any], criterion: Criterion[Any]) -> Outcome:
         with self._owner.blamed(f"check of {criterion.id}"):
@@ -289,8 +296,8 @@ def _result(criterion: Criterion[Any], outcome: Outcome) -> CriterionResult:
     )
 
 
-def _hedges(reading: Reading) -> Iterator[Finding]:
-    for name, count in reading.counts.items():
+def _hedges(choice: Choice) -> Iterator[Finding]:
+    for name, count in choice.counts.items():
         if count > 1:
             message = f"There are {count} candidates for the {name}. The worst one was judged."
             yield Finding(rule="hedge", effect=Note(), message=_brief(message), plugin="core")

@@ -13,12 +13,12 @@ from itertools import chain, count, takewhile
 from pathlib import Path
 from typing import BinaryIO
 
-from deskcheck._atomic import replacing
 from deskcheck._errors import Unavailable
 from deskcheck._machines import paths
-from deskcheck._machines.attributes import host_attributes
+from deskcheck._machines.attributes import read_attributes, write_attribute
 from deskcheck._machines.base import FileInfo, Machine
 from deskcheck.limits import NESTING
+from deskcheck.writing import replacing
 
 _NOTHING_THERE = {errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG}
 # Should a file become a pipe or a link after it was looked at, neither hang nor follow it.
@@ -74,7 +74,7 @@ class DiskMachine(Machine):
 
     def attributes(self, path: str) -> dict[str, bytes]:
         with self._trying("read the attributes of", path):
-            return host_attributes().read(self.locate(path))
+            return read_attributes(self.locate(path))
 
     def write(
         self,
@@ -100,7 +100,7 @@ class DiskMachine(Machine):
 
     def set_attribute(self, path: str, name: str, value: bytes) -> None:
         with self._trying(f"set {name} on", path):
-            host_attributes().write(self.locate(path), name, value)
+            write_attribute(self.locate(path), name, value)
 
     def make_folder(self, path: str, *, mode: int | None = None) -> None:
         with self._trying("make the folder", path):

@@ -124,7 +124,7 @@ class Replay:
         return screens[self._actions[app] :]
 
 
-class Taping:
+class Recorder:
     """Stands in for a machine, and records what it answers."""
 
     def __init__(self, machine: Machine) -> None:

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.journal import Journal
-from deskcheck._episodes.manifest import Manifest, Record, storable
+from deskcheck._episodes.manifest import Gap, Manifest, Record, storable
 from deskcheck._episodes.saved import require_room, save_run
 from deskcheck._episodes.trajectory import Trajectory, relocated
 from deskcheck._errors import UsageError
 from deskcheck._machines.base import Machine
-from deskcheck._machines.recordings import Taping
+from deskcheck._machines.recordings import Recorder
 from deskcheck._operations.connect import MachineLike, connect, specify
 from deskcheck._operations.run import Run
 from deskcheck._plugins.registry import Registry, default_registry
@@ -84,8 +84,8 @@ def collect(
             require_room(Path(record), manifest)
         with connect(specify(machine, manifest.machine), registry) as target:
             target.begin(phase)
-            taping = Taping(target)
-            source = target if record is None else cast("Machine", taping)
+            recorder = Recorder(target)
+            source = target if record is None else cast("Machine", recorder)
             log = None if audit is None else Path(audit)
             state = run.record(source, phase, log, placed=start.placed)
             if before:
@@ -99,7 +99,7 @@ def collect(
             manifest.transcript = folder.evidence.put(_encoded(transcript))
         folder.save(manifest)
         if record is not None:
-            save_run(Path(record), manifest, folder.evidence, phase, taping.recording)
+            save_run(Path(record), manifest, folder.evidence, phase, recorder.recording)
     return _summary(storable(str(episode)), phase, state)
 
 
@@ -145,11 +145,14 @@ def _encoded(text: str | bytes) -> bytes:
 
 
 def _summary(episode: str, phase: Literal["before", "after"], record: Record) -> Collected:
-    gaps = {
-        **{path: file.gap for path, file in ((record.placed or {}) | record.files).items()},
-        **{tree.folder: tree.gap for tree in record.trees if tree.gap},
-        **record.gaps,
-    }
-    present = sum(file.info is not None for file in record.files.values())
-    reasons = {name: gap.reason for name, gap in gaps.items() if gap}
-    return Collected(episode, phase, present + len(record.commands) + len(record.items), reasons)
+    gaps: dict[str, Gap | None] = {}
+    for part in record.parts:
+        gaps |= {path: file.gap for path, file in part.files.items()}
+        gaps |= {tree.folder: tree.gap for tree in part.trees if tree.gap} | part.gaps
+    count = sum(
+        sum(file.info is not None for file in part.files.values())
+        + len(part.commands)
+        + len(part.items)
+        for part in (record, *record.others.values())
+    )
+    return Collected(episode, phase, count, {name: gap.reason for name, gap in gaps.items() if gap})

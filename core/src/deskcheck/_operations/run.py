@@ -15,8 +15,9 @@ from deskcheck._episodes.collector import Collector
 from deskcheck._episodes.context import recorded_instance
 from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.journal import Journal
-from deskcheck._episodes.manifest import Manifest, Record
+from deskcheck._episodes.manifest import Evidence, Manifest, Record
 from deskcheck._episodes.placed import record_placed
+from deskcheck._episodes.saved import Remainder
 from deskcheck._errors import BadEvidence, GraderError, log
 from deskcheck._machines.base import Machine
 from deskcheck._plugins.plugin import Plugin
@@ -51,27 +52,41 @@ class Run(Struct, frozen=True):
     ) -> Record:
         """Have every plugin collect, and look at what setup `placed`. The caller saves it."""
         began, facts = time.monotonic(), machine.facts()
-        record = Record(facts=facts, finished=facts.now)
-        collector = partial(
-            Collector, self.instance, self.manifest, machine, self.episode.evidence, phase=phase
+        record = Record(
+            facts=facts, finished=facts.now, plugins={self.owner.name: self.owner.version}
         )
-        evidence = collector(record, audit_log=audit_log)
+        saved = Remainder.restored(machine, record, self.episode.evidence)
+        collector = partial(
+            Collector,
+            self.instance,
+            self.manifest,
+            machine,
+            self.episode.evidence,
+            saved=saved,
+            phase=phase,
+        )
         # The task's own goes last: the others should not see it quit an app or open a panel.
         for plugin in sorted(self.registry.implementing("collect_state"), key=self._is_owner):
-            size = _size(record)
+            if not plugin.attends("collect_state", self.owner):
+                continue
+            owned = self._is_owner(plugin)
+            evidence = collector(record, plugin=None if owned else plugin.name, audit_log=audit_log)
             try:
                 with plugin.blamed("collect_state"):
-                    plugin.call("collect_state", evidence=evidence, owned=self._is_owner(plugin))
+                    plugin.call("collect_state", evidence=evidence, owned=owned)
             except BadEvidence as error:
                 raise GraderError(f"the plugin {plugin.name} could not collect: {error}") from error
-            if self._is_owner(plugin) or _size(record) != size:
+            audit_log = evidence.take_audit_log()
+            if record.others.get(plugin.name) == Evidence():
+                del record.others[plugin.name]
+            else:
                 record.plugins[plugin.name] = plugin.version
         if placed is not None:
             earlier = {path: self._as_placed(path) for path in placed}
             record.placed = record_placed(earlier, record, collector)
         for reader, _ in map(self.registry.view, self.instance.task.views):
             record.plugins[reader.name] = reader.version
-        if evidence.take_audit_log() is not None:
+        if audit_log is not None:
             log.warning("no installed plugin reads process logs, so --audit was not recorded")
         machine.facts()  # had it gone away meanwhile, its files would have seemed absent
         record.finished = facts.now + timedelta(seconds=time.monotonic() - began)
@@ -99,7 +114,3 @@ class Run(Struct, frozen=True):
 
     def _is_owner(self, plugin: Plugin) -> bool:
         return plugin is self.owner
-
-
-def _size(record: Record) -> int:
-    return sum(map(len, (record.files, record.trees, record.commands, record.items, record.gaps)))

@@ -16,7 +16,7 @@ import pluggy
 from deskcheck import hookspecs
 from deskcheck._errors import GraderError, UsageError, describe
 from deskcheck._grading.policies import POLICIES, Credit, Scorecard
-from deskcheck._plugins import builtin, slips
+from deskcheck._plugins import builtin, unmarked_hooks
 from deskcheck._plugins.catalog import Catalog
 from deskcheck._plugins.family import Family
 from deskcheck._plugins.plugin import Plugin, Problem
@@ -188,7 +188,11 @@ class Registry:
         else:
             self._plugins[name] = Plugin(self._manager, name, version, distribution, parts)
             return
-        has_rules = slips.mentions_rules(module) if source is None else slips.has_rules(source)
+        has_rules = (
+            unmarked_hooks.mentions_rules(module)
+            if source is None
+            else unmarked_hooks.has_rules(source)
+        )
         self._unloaded.append(problem := Problem(name, f"({distribution}) {reason}", has_rules))
         self._problems.append(problem)
 
@@ -209,7 +213,7 @@ class Registry:
         parts = [*families, source]
         if any(map(self._manager.is_registered, parts)):
             raise _Unusable("is loaded already under another name: remove one entry point")
-        if unmarked := slips.undecorated(parts, has_family=bool(families)):
+        if unmarked := unmarked_hooks.undecorated(parts, has_family=bool(families)):
             raise _Unusable(f"has a hook {unmarked} without @hookimpl: add that, or rename it")
         try:
             for number, part in enumerate(parts):

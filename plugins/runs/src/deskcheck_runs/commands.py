@@ -16,11 +16,11 @@ import click
 
 from deskcheck import MachineSpec, System, UsageError, Verdict
 from deskcheck.cli import Exit, Output, as_json, command, pairs, safe, table
+from deskcheck.writing import write_whole
 from deskcheck_runs.reporting import tables
 from deskcheck_runs.reporting.page import as_html
 from deskcheck_runs.reporting.summary import Report, report
 from deskcheck_runs.running.plan import Agent, Settings
-from deskcheck_runs.writing import write_whole
 
 _COUNT = click.IntRange(1)
 _SECONDS = click.FloatRange(0, min_open=True)

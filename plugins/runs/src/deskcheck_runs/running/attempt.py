@@ -20,12 +20,12 @@ from msgspec.structs import asdict, replace
 
 import deskcheck
 from deskcheck import DeskcheckError, Fault, GraderError, MachineSpec, Prepared, UsageError, Verdict
+from deskcheck.writing import write_whole
 from deskcheck_desktop.layout import remove_tree
 from deskcheck_runs.running.agent import Launcher, Stopped, Work, survivors
 from deskcheck_runs.running.plan import Job, Settings
 from deskcheck_runs.running.processes import GRACE_SECONDS
 from deskcheck_runs.running.workplace import workplace
-from deskcheck_runs.writing import write_whole
 
 log = logging.getLogger("deskcheck.runs")
 

@@ -20,9 +20,9 @@ from msgspec import Struct
 
 import deskcheck
 from deskcheck import MachineSpec, TaskInfo, Track, UsageError
+from deskcheck.writing import write_whole
 from deskcheck_desktop.wire import SIZE
 from deskcheck_runs.running.secrecy import program_name
-from deskcheck_runs.writing import write_whole
 
 log = logging.getLogger("deskcheck.runs")
 

@@ -9,16 +9,16 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from deskcheck._atomic import PRIVATE_FOLDER, is_draft, replacing
 from deskcheck._machines import paths
 from deskcheck._machines.base import FileInfo, Machine
 from deskcheck._machines.disk import to_host
+from deskcheck.writing import PRIVATE_FOLDER, is_draft, replacing
 
 _LONGEST_PATH = 700
 _LONGEST_NAME = 255
 
 
-class Aside:
+class SetAside:
     """An episode's `set-aside/`, with a new numbered folder for each path that is cleared."""
 
     def __init__(self, folder: Path) -> None:

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+__all__ = ["write_whole"]
+
 PRIVATE_FOLDER = 0o700
 
 
@@ -57,3 +59,9 @@ def replacing(
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes, *, mode: int | None = None) -> None:
+    """Create or replace a file, so that a kill or a full disk leaves the old one or the new."""
+    with replacing(path, mode=mode) as file:
+        file.write(data)

@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from deskcheck._atomic import is_draft
 from deskcheck._episodes.blobs import digest_of
 from deskcheck._errors import Unavailable, UsageError
 from deskcheck._machines import paths
 from deskcheck._machines.base import Machine
 from deskcheck.limits import DOCUMENT_SIZE
+from deskcheck.writing import is_draft
 
 _MARKS = "~/.deskcheck-setups"
 
