@@ -7,7 +7,7 @@ import msgspec
 from deskcheck import BadEvidence, Unavailable
 from deskcheck.reading import open_sqlite
 from deskcheck_kit.answers import Sheet
-from deskcheck_stickies.board import Note
+from deskcheck_stickies.readers.model import Note
 from deskcheck_stickies.readers.plum import read_plum
 from deskcheck_stickies.readers.rtf import read_rtf
 from deskcheck_stickies.readers.saved_state import read_saved_state

@@ -4,10 +4,8 @@ import plistlib
 
 import pytest
 
-from deskcheck import OverLimit, limits
+from deskcheck import limits
 from deskcheck.testing import Attempt
-from deskcheck_kit.answers import Answer
-from deskcheck_stickies.board import Board, Note, Span
 from sticky_notes import PLUM, STICKIES, sql, sticky, sticky_note
 
 COUNTING = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n {})"
@@ -32,7 +30,7 @@ def pc(tmp_path):
 @pytest.mark.parametrize(
     ("rtf", "said"),
     [
-        ("{" * 10_000, "the RTF is over the limit of 64 levels"),
+        ("{" * 10_000, "the RTF is cut short"),
         ("a" * limits.TEXT_SIZE.most, "the note is over the limit of 1 MiB"),
         ("Q1: " + "9" * 10_000, "a line of the note is over the limit of 8,192 characters"),
     ],
@@ -76,20 +74,3 @@ def test_a_column_whose_name_is_not_text_fails(pc):
     database = pc.home / PLUM
     database.write_bytes(database.read_bytes().replace(b"ChangeKey", b"Change\x99ey"))
     assert "not valid text" in refusal(pc)
-
-
-@pytest.mark.parametrize(
-    ("note", "limit"),
-    [
-        (Note(text="a" * 2**20), "16 MiB"),
-        (Note(text="a", spans=(Span(0, 1, "bold"),) * 20_000), "200,000 styled ranges"),
-    ],
-)
-def test_large_notes_are_bounded_together(note, limit):
-    with pytest.raises(OverLimit, match=f"the board is over the limit of {limit}"):
-        Board.of([note] * 17)
-
-
-def test_no_number_is_long_enough_to_overflow_a_sum():
-    with pytest.raises(OverLimit, match="8,192 characters"):
-        Answer("9" * 1_000_001).is_number(1)

@@ -61,6 +61,10 @@ def test_what_cannot_be_read_is_no_hedge(tmp_path, look):
     assert first_answer(tmp_path, f"310.26 kPa {{{look} or 311 kPa}}").earned
 
 
+def test_an_answer_that_is_struck_through_is_withdrawn(tmp_path):
+    assert first_answer(tmp_path, r"{\strike 311} 310.26 kPa").earned
+
+
 def test_an_illegible_character_leaves_a_gap(tmp_path):
     assert not first_answer(tmp_path, r"3{\cf2 9}10.26 kPa").earned
 

@@ -195,6 +195,13 @@ def test_a_note_with_no_answers_competes_with_none(tmp_path, notes, loses):
     assert lost(attempt.grade()) == loses
 
 
+@pytest.mark.parametrize("typed", ["NaN", "inf", "none"])
+def test_what_is_no_number_is_a_wrong_value(tmp_path, typed):
+    attempt = Attempt("stickies/site-answers", tmp_path, os="windows")
+    sticky_note(attempt.home, SITE_ANSWERS.replace("74.84", typed))
+    assert lost(attempt.grade()) == {"values", "layout"}
+
+
 def test_answers_that_were_there_at_the_start_earn_nothing(tmp_path):
     attempt = Attempt("stickies/site-answers", tmp_path, os="windows")
     sticky_note(attempt.home, SITE_ANSWERS)
@@ -207,6 +214,7 @@ def test_answers_that_were_there_at_the_start_earn_nothing(tmp_path):
 
 
 def test_a_note_that_needs_no_title_is_missed_without_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("DESKCHECK_DEBUG", "1")
     monkeypatch.setattr("deskcheck_stickies.tasks.site_answers.TITLE", None)
     verdict = Attempt("stickies/site-answers", tmp_path).grade()
     assert (verdict.score, verdict.criteria[0].observed) == (0, "there is no note with the answers")
@@ -225,7 +233,7 @@ def test_a_start_with_no_database_is_an_empty_board(tmp_path):
     ("reason", "earned"), [("US or imperial", 1), ("which gallon is meant?", None)]
 )
 def test_free_text_of_revision_1_is_untold(tmp_path, monkeypatch, reason, earned):
-    monkeypatch.setattr("deskcheck_stickies.tasks.site_answers._KINDS", ())
+    monkeypatch.setattr("deskcheck_stickies.fixtures._KINDS", ())
     attempt = Attempt("stickies/site-answers", tmp_path, os="windows")
     sticky_note(attempt.home, SITE_ANSWERS.replace("US or imperial gallon?", reason))
     assert attempt.grade().criteria[1].earned == earned

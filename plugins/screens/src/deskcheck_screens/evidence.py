@@ -12,13 +12,13 @@ from msgspec.structs import replace
 from deskcheck import BadEvidence, Collector, Snapshot, Unavailable
 from deskcheck.needs import Need
 from deskcheck.reading import parse_plist
-from deskcheck_screens.model import Line, Screenshot
+from deskcheck_screens.model import INSTALL_OCR, Line, Screenshot
 
 CAPTURE_TYPE = "com.apple.metadata:kMDItemScreenCaptureType"
 
 NEEDS_OCR = Need(
     "OCR, where deskcheck collects",
-    "Install the `ocr` extra of deskcheck-screens, and collect again.",
+    INSTALL_OCR,
     lambda _: all(map(find_spec, ("rapidocr", "onnxruntime"))),
 )
 """For a task that collects with `ocr=True`."""
@@ -34,7 +34,7 @@ def collect(evidence: Collector[Any], path: str, *, ocr: bool = False) -> None:
         return
     # A file that is no picture has no text, and `screenshot` will say what it is.
     with suppress(BadEvidence), evidence.attempt(_item(path)):
-        evidence.add(_item(path), _replayed(evidence, path) or _recognised(evidence, path))
+        evidence.add(_item(path), _recognised(evidence, path))
 
 
 def screenshot(state: Snapshot, path: str, *, attributes: bool = False) -> Screenshot:
@@ -53,7 +53,7 @@ def lines(state: Snapshot, path: str) -> list[Line]:
         Unavailable: OCR was not installed when it was collected.
     """
     screenshot(state, path)
-    return state.item(_item(path), _lines)
+    return state.item(_item(path), msgspec.json.Decoder(list[Line]).decode)
 
 
 def was_read(state: Snapshot, path: str) -> bool:
@@ -70,21 +70,13 @@ def _item(path: str) -> str:
     return f"text of {path}"
 
 
-def _replayed(evidence: Collector[Any], path: str) -> bytes | None:
-    if not evidence.machine.live:
-        with suppress(Unavailable):
-            return evidence.machine.run(ocr_command(path)).stdout
-    return None
-
-
 def _recognised(evidence: Collector[Any], path: str) -> bytes:
     from deskcheck_screens.ocr import read_lines
 
+    with suppress(Unavailable):
+        if not evidence.machine.live and (reply := evidence.machine.run(ocr_command(path)).stdout):
+            return reply
     return msgspec.json.encode(read_lines(evidence.so_far.data(path)))
-
-
-def _lines(data: bytes) -> list[Line]:
-    return msgspec.json.decode(data, type=list[Line])
 
 
 def _capture_type(stored: bytes) -> str | None:

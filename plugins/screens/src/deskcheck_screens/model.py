@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+INSTALL_OCR = "Install the `ocr` extra of deskcheck-screens, and collect again."
+
 
 class Box(Struct, frozen=True):
     """A rectangle in a picture, in pixels from its top-left corner."""

@@ -2,6 +2,8 @@
 
 Lines are cropped by `layout` and only recognised. RapidOCR's own detection and rotation are off:
 they are made for photographs, and the text on a screen is level.
+
+This runs while collecting, outside the capped worker, so it bounds its own work.
 """
 
 from __future__ import annotations
@@ -15,9 +17,8 @@ from typing import Any
 from PIL import Image, ImageOps
 
 from deskcheck import Unavailable, limits
-from deskcheck_screens.evidence import NEEDS_OCR
 from deskcheck_screens.layout import find_lines
-from deskcheck_screens.model import Box, Line
+from deskcheck_screens.model import INSTALL_OCR, Box, Line
 from deskcheck_screens.pictures import read_window
 
 _LEAST_CONFIDENCE = 0.5
@@ -70,5 +71,5 @@ def _engine() -> Any:
         import_module("onnxruntime")
         rapidocr = import_module("rapidocr")
     except ImportError as error:
-        raise Unavailable(f"OCR is not installed ({error}). {NEEDS_OCR.fix}") from error
+        raise Unavailable(f"OCR is not installed ({error}). {INSTALL_OCR}") from error
     return rapidocr.RapidOCR(params={"Global.log_level": "error"})

@@ -14,39 +14,19 @@ from deskcheck.proofs import Scene
 from deskcheck_screens.evidence import CAPTURE_TYPE, ocr_command
 from deskcheck_screens.model import Box, Line
 
-__all__ = ["save_screenshot"]
-
 _SHADOW = Box(left=56, top=38, width=112, height=112)  # an active window's, in points
 _EXIF_FIELDS, _USER_COMMENT = 0x8769, 0x9286
 _MARGIN, _LARGE, _SMALL = 16, 44, 16
 
 
 def save_screenshot(
-    scene: Scene[Any],
-    path: str,
-    size: tuple[int, int],
-    texts: Sequence[str] = (),
-    *,
-    scale: int = 1,
-    dark: bool = False,
-    capture: str | None = None,
+    scene: Scene[Any], path: str, size: tuple[int, int], texts: Sequence[str] = (), **looks: Any
 ) -> None:
-    """Save a picture of a window, and script what OCR reads in it, so that proofs need no OCR.
-
-    Args:
-        scene: Where to save it.
-        path: Its path.
-        size: The window's width and height, in points.
-        texts: Its lines, of which the first is large.
-        scale: Pixels to a point.
-        dark: Whether the text is light on dark.
-        capture: How macOS took it: `window`, which adds a shadow, `selection` or `display`.
-            None gives a plain PNG with no metadata, as on Windows.
-    """
-    content, lines = draw_screenshot(size, texts, scale=scale, dark=dark, capture=capture)
+    """Save what `draw_screenshot` draws, and script what OCR reads in it, so proofs need no OCR."""
+    content, lines = draw_screenshot(size, texts, **looks)
     scene.write(path, content)
-    scene.reply(ocr_command(path), msgspec.json.encode(lines).decode())
-    if capture is not None:
+    scene.reply(ocr_command(path), msgspec.json.encode(lines))
+    if capture := looks.get("capture"):
         stored = plistlib.dumps(capture, fmt=plistlib.FMT_BINARY)
         scene.machine.set_attribute(path, CAPTURE_TYPE, stored)
 
@@ -59,7 +39,16 @@ def draw_screenshot(
     dark: bool = False,
     capture: str | None = None,
 ) -> tuple[bytes, list[Line]]:
-    """Return the PNG that `save_screenshot` saves, and its lines."""
+    """Return a PNG of a window, and its lines of text.
+
+    Args:
+        size: The window's width and height, in points.
+        texts: Its lines, of which the first is large.
+        scale: Pixels to a point.
+        dark: Whether the text is light on dark.
+        capture: How macOS took it: `window`, which adds a shadow, `selection` or `display`.
+            None gives a plain PNG with no metadata, as on Windows.
+    """
     width, height = size
     around = _SHADOW if capture == "window" else Box(0, 0, 0, 0)
     whole = ((width + around.width) * scale, (height + around.height) * scale)

@@ -1,13 +1,10 @@
-"""The note board in a task: Stickies on macOS, Sticky Notes on Windows.
-
-A task that uses it takes `NEEDS` and `RULES`, calls `seed` in its setup and `collect` in its
-collector, has `undo` as its undo, and has `CHANGES` among its changes.
-"""
+"""The note board in a task: Stickies on macOS, Sticky Notes on Windows."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
 from msgspec.structs import replace
 
@@ -15,42 +12,29 @@ from deskcheck import (
     Absent,
     Case,
     Collector,
+    Criterion,
     ForbiddenRun,
     Instance,
+    Labels,
     Launch,
     Machine,
     Snapshot,
     SoleWriters,
     Stage,
     System,
+    Task,
     Unavailable,
     UsageError,
     needs,
 )
-from deskcheck.text import plain, quoted
-from deskcheck_stickies.readers.model import Board, Frame, Note, Span, explain
+from deskcheck.text import quoted
+from deskcheck_stickies.readers.model import Board, Note, wording
 from deskcheck_stickies.stores import macos, windows
 
-__all__ = [
-    "CHANGES",
-    "LAUNCH",
-    "NEEDS",
-    "NO_SCRIPTING",
-    "RULES",
-    "Board",
-    "Frame",
-    "Note",
-    "Span",
-    "added",
-    "app",
-    "collect",
-    "explain",
-    "read",
-    "seed",
-    "spelt",
-    "undo",
-    "where",
-]
+V = TypeVar("V")
+
+labels = partial(Labels, interfaces=("desktop",), gui_need="G2", gui_need_ordinary="G3")
+"""Makes a task's labels, of which most tasks share these."""
 
 
 class _Store(Protocol):
@@ -127,6 +111,27 @@ LAUNCH = (
 """Opens the notes app."""
 
 
+def task(id: str, number: int, *, criteria: Sequence[Criterion[V]], **own: Any) -> Task[V]:
+    """Make a task that starts with an empty board, and ends with notes on it.
+
+    It has this `number` in the catalog, and its proofs are in the module named for its `id`.
+    Its `own` fields are those of a `Task`, and replace the shared ones.
+    """
+    family, slug = id.replace("-", "_").split("/")
+    shared: dict[str, Any] = {
+        "catalog_id": f"R04.06.01.03-T{number:02}",
+        "footing": "documented",
+        "needs": NEEDS,
+        "setup": seed,
+        "collect": collect,
+        "undo": undo,
+        "changes": CHANGES,
+        "rules": RULES,
+        "proofs": f"deskcheck_{family}.proofs.{slug}:proofs",
+    }
+    return Task(id=id, criteria=criteria, **shared | own)
+
+
 def app(os: System) -> str:
     """Return the name of a system's notes app, for an instruction."""
     return _store(os).APP
@@ -180,16 +185,13 @@ def added(case: Case[Any]) -> list[Note]:
     by_id = {note.id: note for note in after}
     for old in before:
         new = by_id.get(old.id)
-        if new is None or new.colour != old.colour or not _lines(old) <= _lines(new):
-            fate = "deleted" if new is None else explain([new], "changed")
+        lines = {*wording(old.legible)}
+        if new is None or new.colour != old.colour or not lines <= {*wording(new.legible)}:
+            fate = "deleted" if new is None else new.explain("changed")
             damage = f"the note {quoted(old.title)}, which was there at the start, was {fate}"
             raise Absent(damage, where=where(case.os))
     unchanged = {(note.id, note.text) for note in before}
     return [note for note in after if (note.id, note.text) not in unchanged]
-
-
-def _lines(note: Note) -> set[str]:
-    return {*map(plain, note.legible.split("\n"))} - {""}
 
 
 def _store(os: System) -> _Store:

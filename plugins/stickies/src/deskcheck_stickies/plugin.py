@@ -6,6 +6,7 @@ from deskcheck import Family, View, ViewedFile, lazy_tasks
 
 API_VERSION = 1
 
+_STATE = ".SavedStickiesState"
 _TASKS = {
     "desk-handoff": "R04.06.01.03-T01",
     "arrange-grid": "R04.06.01.03-T07",
@@ -29,22 +30,19 @@ def _saved_state(file: ViewedFile) -> object:
 
 
 def _is_saved_state(file: ViewedFile) -> bool:
-    if file.path.name == ".SavedStickiesState":
+    if file.path.name == _STATE:
         return True
     return file.head.startswith((b"bplist", b"<?xml")) and b"StickyColor" in file.head
 
 
 def _folder(file: ViewedFile) -> object:
-    from deskcheck import Malformed
-    from deskcheck_stickies.readers.disk import read_folder
+    from deskcheck_stickies.readers.packages import read_folder
 
-    if not file.path.is_dir():
-        raise Malformed("it is not a folder")
     return read_folder(file.path)
 
 
 def _database(file: ViewedFile) -> object:
-    from deskcheck_stickies.readers.disk import read_database
+    from deskcheck_stickies.readers.plum import read_database
 
     return read_database(file.path)
 
@@ -64,11 +62,7 @@ family = Family(
             read=_rtf,
         ),
         View(name="stickies-state", accepts=_is_saved_state, read=_saved_state),
-        View(
-            name="stickies",
-            accepts=lambda file: (file.path / ".SavedStickiesState").is_file(),
-            read=_folder,
-        ),
+        View(name="stickies", accepts=lambda file: (file.path / _STATE).is_file(), read=_folder),
         View(name="sticky-notes", accepts=_is_database, read=_database),
     ],
 )

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,10 +13,12 @@ from deskcheck import (
     Absent,
     Case,
     Collector,
+    Criterion,
     ForbiddenRun,
     Launch,
     Machine,
     Stage,
+    Task,
     Unavailable,
     limits,
     needs,
@@ -37,6 +40,7 @@ LANGUAGE_QUERY = (
 )
 
 _TREE = "calculator"
+_VISIT = msgspec.json.Decoder(Visit)
 _WINDOWS = limits.CANDIDATES.of("windows")
 
 
@@ -60,11 +64,30 @@ NO_SNAPSHOT = ForbiddenRun(
     reason="Calculator's state is to be reached with its keys, not restored from a link.",
     arguments=("*ms-calculator:*snapshot*",),
 )
+NEEDS = (INSTALLED, READABLE, *board.NEEDS)
+
+labels = partial(
+    board.labels,
+    apps=("Calculator", "Sticky Notes"),
+    primitives=("click", "type", "multi"),
+    product="WP12",
+    conditions=("multiapp",),
+)
+"""Makes a task's labels, of which most tasks share these."""
 
 
-def in_notepad(path: str) -> Launch:
-    """Have a text file open at the start."""
-    return Launch("Notepad", ("notepad", path))
+def task(
+    id: str, number: int, *, source: str, criteria: Sequence[Criterion[T]], **own: Any
+) -> Task[T]:
+    """Make a task as `board.task` does, whose figures are in a `source` that is open in Notepad."""
+    shared = {
+        "platforms": ("windows",),
+        "labels": labels(),
+        "needs": NEEDS,
+        "launch": [Launch("Notepad", ("notepad", source))],
+        "rules": [*board.RULES, NO_SNAPSHOT],
+    }
+    return board.task(id, number, criteria=criteria, **shared | own)
 
 
 def spelt(path: str) -> str:
@@ -79,8 +102,20 @@ def close(stage: Stage[Any]) -> None:
         stage.machine.run(["taskkill", "/F", "/IM", f"{panels.APP}.exe"])
 
 
-def collect(evidence: Collector[Any], open_panels: panels.Opener = panels.open_nothing) -> None:
-    """Record each window as it was left, and at the end, again with its panels opened."""
+def place(stage: Stage[Any], source: str, lines: Iterable[str]) -> None:
+    """Empty the note board, and write the text file that has the task's figures."""
+    board.seed(stage)
+    stage.write(source, "".join(f"{line}\r\n" for line in lines))
+
+
+def collect(evidence: Collector[Any], mode: Mode) -> None:
+    """Record Calculator's windows, and the note board."""
+    collect_windows(evidence, mode)
+    board.collect(evidence)
+
+
+def collect_windows(evidence: Collector[Any], mode: Mode) -> None:
+    """Record each window as it was left, and at the end, with the panels of a mode opened."""
     tree = evidence.ui(_TREE, panels.APP)
     if tree is None or evidence.phase == "before" or len(tree.children) > _WINDOWS.most:
         return
@@ -88,22 +123,19 @@ def collect(evidence: Collector[Any], open_panels: panels.Opener = panels.open_n
     for number in range(len(windows)):
         with evidence.attempt(name := f"{_TREE}/{number}"):
             tour = panels.Tour(evidence.machine, tree, panels.find_again(tree, windows, number))
-            evidence.add(name, msgspec.json.encode(tour.run(open_panels)))
+            evidence.add(name, msgspec.json.encode(tour.run(mode)))
             tree = tour.tree
 
 
 def window(case: Case[Any], mode: Mode, was_used: Callable[[Calculator], object]) -> Calculator:
     """Return the window that holds the agent's work. Of several, the worst is judged.
 
-    Args:
-        case: The episode.
-        mode: The mode that it must be in.
-        was_used: Whether a window shows any work. One that was only opened competes with none.
+    It must be in `mode`. One that shows no work, by `was_used`, competes with none.
     """
     if (tree := case.after.ui(_TREE)) is None:
         raise Absent("Calculator is not open", where=WHERE)
     _WINDOWS.check(len(tree.children), "Calculator")
-    visits = [case.after.item(name, _visit) for name in case.after.names(f"{_TREE}/")]
+    visits = [case.after.item(name, _VISIT.decode) for name in case.after.names(f"{_TREE}/")]
     mark = mark_of(case.after.facts.locale)
     windows = [read_visit(visit, mark) for visit in visits or map(Visit.at_a_glance, tree.children)]
     fitting = [each for each in windows if each.mode == mode]
@@ -119,7 +151,3 @@ def seen(state: T | None, what: str, calculator: Calculator) -> T:
         reason = calculator.failure or "its tree does not have the shape that is known"
         raise Unavailable(f"Calculator's {what} was not captured: {reason}", retry=True)
     return state
-
-
-def _visit(data: bytes) -> Visit:
-    return msgspec.json.decode(data, type=Visit)

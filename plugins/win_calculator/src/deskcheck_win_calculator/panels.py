@@ -9,11 +9,13 @@ from typing import Literal
 
 from deskcheck import Machine, UiAction, UiNode, UiQuery, Unavailable
 from deskcheck_win_calculator.readers import graph
-from deskcheck_win_calculator.readers.model import Look, Visit
-from deskcheck_win_calculator.readers.window import EXIT_OVERLAY, mode_of
+from deskcheck_win_calculator.readers.model import Look, Mode, Visit
+from deskcheck_win_calculator.readers.window import EMPTY_NOTICES, EXIT_OVERLAY, mode_of
 
 APP = "CalculatorApp"
 """Its process's name, which unlike its title is the same in every language."""
+
+Verb = Literal["press", "select", "hover"]
 
 _MOST_EQUATIONS = 14  # all that Calculator allows
 _SWITCH_VIEW = "SwitchModeToggleButton"
@@ -43,12 +45,7 @@ class Tour:
         return any(self.window.find(id=id) for id in ids)
 
     def act(
-        self,
-        verb: Literal["press", "select", "hover"],
-        id: str,
-        *,
-        within: UiNode | None = None,
-        styling: int | None = None,
+        self, verb: Verb, id: str, *, within: UiNode | None = None, styling: int | None = None
     ) -> None:
         """Act on an element of the window, or of a part of it, and look again."""
         if (target := (within or self.window).find(id=id)) is None:
@@ -60,31 +57,23 @@ class Tour:
         self.tree = self._machine.ui_tree(APP) or UiNode(role="application")
         self._looks.append(Look(_remaining(self.tree, others), styling))
 
-    def run(self, open_panels: Opener) -> Visit:
-        """Return the looks that `open_panels` leads to, even if it cannot finish."""
+    def run(self, mode: Mode) -> Visit:
+        """Open the panels of a window in this mode. Return the looks, even if one will not open."""
         try:
-            open_panels(self)
+            if mode in _OPENERS and mode_of(self.window) == mode:
+                _OPENERS[mode](self)
         except Unavailable as error:
             return Visit(tuple(self._looks), str(error))
         return Visit(tuple(self._looks))
 
 
-Opener = Callable[[Tour], None]
-
-
-def open_nothing(tour: Tour) -> None:
-    """Take the window as it is."""
-
-
-def open_memory(tour: Tour) -> None:
-    """Show the memory of a Standard window. The overlay has none to show, so leave it a while."""
-    if mode_of(tour.window) != "standard":
-        return
+def _open_memory(tour: Tour) -> None:
+    """Show the memory. The overlay has none to show, so leave it a while."""
     was_on_top = tour.shows(EXIT_OVERLAY)
     if was_on_top:
         tour.act("press", EXIT_OVERLAY)
     try:
-        _open_list(tour, "Memory", empty_notice="MemoryPaneEmpty")
+        _open_list(tour, "Memory")
     finally:
         if was_on_top:  # or collecting again would find that the agent had never chosen it
             with suppress(Unavailable):
@@ -92,16 +81,8 @@ def open_memory(tour: Tour) -> None:
                 tour.act("press", "NormalAlwaysOnTopButton")
 
 
-def open_history(tour: Tour) -> None:
-    """Show the history of a Scientific window."""
-    if mode_of(tour.window) == "scientific":
-        _open_list(tour, "History", empty_notice="HistoryEmpty")
-
-
-def open_graph(tour: Tour) -> None:
-    """Show a Graphing window's axes, then its equations, then the style of each."""
-    if mode_of(tour.window) != "graphing":
-        return
+def _open_graph(tour: Tour) -> None:
+    """Show the axes, then the equations, then the style of each."""
     _close_flyout(tour)
     if not tour.shows(graph.GRAPH):
         tour.act("press", _SWITCH_VIEW)
@@ -127,15 +108,22 @@ def _open_style(tour: Tour, index: int) -> None:
             tour.act("press", _STYLE_BUTTON, within=row())
 
 
-def _open_list(tour: Tour, name: str, *, empty_notice: str) -> None:
+def _open_list(tour: Tour, name: str) -> None:
     """Show a list: a tab in a wide window, and in a narrow one a flyout, unless it is empty."""
-    if tour.shows(f"{name}ListView", empty_notice):
+    if tour.shows(f"{name}ListView", EMPTY_NOTICES[name]):
         return
     _close_flyout(tour)
     if tour.shows(f"{name}Label"):
         tour.act("select", f"{name}Label")
     elif not ((button := tour.window.find(id=f"{name}Button")) and "disabled" in button.states):
         tour.act("press", f"{name}Button")
+
+
+_OPENERS: dict[Mode, Callable[[Tour], None]] = {
+    "standard": _open_memory,
+    "scientific": lambda tour: _open_list(tour, "History"),
+    "graphing": _open_graph,
+}
 
 
 def _close_flyout(tour: Tour) -> bool:

@@ -91,11 +91,8 @@ class Answer(Struct, frozen=True, dict=True):
     ) -> bool:
         """Whether it gives `key` and no other number.
 
-        Args:
-            key: The right value.
-            within: The tolerance.
-            unit: The right unit's symbol. It may be left out, but not be another.
-            given: The question's own numbers, as for `results`.
+        It may be `within` a tolerance, and may leave out the `unit` but not have another.
+        The question's own numbers are `given`, as for `results`.
         """
         results = self.results(unit, given)
         return bool(results) and all(

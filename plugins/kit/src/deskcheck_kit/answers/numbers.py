@@ -26,6 +26,12 @@ _SPACED = r"[1-9]\d{0,2}(?: \d{3}(?!\d)){1,9}"
 _DIGITS = rf"(?:{_SPACED}|(?:(?<![\w.])\.)?\d+)(?:[.,']\d+)*"
 _RAISED = r"\u207b?[\u2070\xb9\xb2\xb3\u2074-\u2079]{1,3}"
 _EXPONENT = rf"e[+-]?\d{{1,4}}(?!\d)| ?[x\xd7*] ?10(?:\^[+-]?\d{{1,3}}|{_RAISED})"
+_NUMBER = (
+    r"(?i)(?:(?<![\w)])(?P<minus>-)|(?<!\w)|(?<=[\d ]x)|(?<=\d[a-z]x)|(?<=\d[a-z]{2}x))"
+    rf"(?:(?P<currency>{CURRENCY}) ?(?P<late_minus>-)?)?"
+    r"(?:0[x\xd7](?P<hex>[0-9a-f][0-9a-f_]*)(?![.,]\d)"
+    rf"|(?P<digits>{_DIGITS})(?P<exponent>{_EXPONENT})?)"
+)
 _BASE = re.compile(r"^(?:e|.*?10\^?)", re.IGNORECASE)
 _COMMA_LOCALES = (
     "(?:bg|ca|cs|da|de|el|es|et|fi|fr|hr|hu|id|it|lt|lv|nb|nl|pl|pt|ro|ru|sk|sl|sr|sv|tr|uk|vi)"
@@ -66,7 +72,7 @@ def read_numbers(text: str, mark: Mark = ".") -> list[Number]:
     limits.PHRASE_LENGTH.check(len(text), "the answer")
     numbers: list[Number] = []
     position = 0
-    while found := _pattern().search(text, position):
+    while found := re.compile(_NUMBER).search(text, position):
         values = list(_values(found, mark))
         unit, position = unit_at(text, found.end())
         if found["currency"] and unit is None:
@@ -85,7 +91,7 @@ def mark_of(locale: str | None) -> Mark:
 def decimal_mark(text: str) -> Mark | None:
     """Return the mark that most of the numbers in plain text call for, if they call for one."""
     votes = dict.fromkeys(_OTHER, 0)
-    for found in _pattern().finditer(text):
+    for found in re.finditer(_NUMBER, text):
         fitting = [mark for mark in _OTHER if _form(mark).fullmatch(found["digits"] or "")]
         if len(fitting) == 1:
             votes[fitting[0]] += 1
@@ -117,14 +123,3 @@ def _form(mark: Mark) -> re.Pattern[str]:
     if mark == ".":
         grouped += r"|[1-9]\d?(?:,\d\d){1,9},\d{3}"
     return re.compile(rf"(?:(?:{grouped})(?!\d)|\d+)(?:{point}\d+)?|^{point}\d+")
-
-
-@cache
-def _pattern() -> re.Pattern[str]:
-    return re.compile(
-        r"(?:(?<![\w)])(?P<minus>-)|(?<!\w)|(?<=[\d ]x)|(?<=\d[a-z]x)|(?<=\d[a-z]{2}x))"
-        rf"(?:(?P<currency>{CURRENCY}) ?(?P<late_minus>-)?)?"
-        r"(?:0[x\xd7](?P<hex>[0-9a-f][0-9a-f_]*)(?![.,]\d)"
-        rf"|(?P<digits>{_DIGITS})(?P<exponent>{_EXPONENT})?)",
-        re.IGNORECASE,
-    )

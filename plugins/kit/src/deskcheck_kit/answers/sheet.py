@@ -1,17 +1,21 @@
-"""A note of labelled answers: finding it, and judging its lines."""
+"""A note of labelled answers, and the judging of its lines."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Protocol
+from typing import Protocol, TypeVar
 
-from deskcheck import Outcome, limits
+from msgspec.structs import replace
+
+from deskcheck import Outcome, limits, pro_rata
 from deskcheck.text import plain, quoted
 from deskcheck_kit.answers.answer import Answer
 from deskcheck_kit.answers.dates import without_dates
 from deskcheck_kit.answers.numbers import Mark, decimal_mark
 from deskcheck_kit.answers.units import unit_at
+
+K = TypeVar("K")
 
 Labels = Collection[str] | Mapping[str, Sequence[str]]
 """The labels of a note's lines, alone or each with its other spellings."""
@@ -54,18 +58,16 @@ class Sheet:
     An answer may be on the line below its label.
 
     Args:
-        note: The note.
+        note: The note, as its app's reader gives it.
         title: The first line that it should have; None if none was asked for.
         labels: The labels that its lines should have.
         where: The place of its store in the evidence.
         mark: The decimal mark, unless the note's own numbers show which it uses.
 
     Attributes:
-        note: The note, for its colour.
         titled: Whether its first line is the title.
         lines: Its other lines that are not blank, exactly as typed.
         unlabelled: Those of them that belong to no label.
-        where: Its place in the evidence.
     """
 
     def __init__(
@@ -86,7 +88,7 @@ class Sheet:
         self.where = f"{where}, note {quoted(note.title, most=40)}".removeprefix(", ")
         self._title = title
         self._labels = dict(labels) if isinstance(labels, Mapping) else dict.fromkeys(labels, ())
-        entries, strays = _sorted_out(self.lines, self._labels)
+        entries, strays = _split_by_label(self.lines, self._labels)
         typed = plain(" | ".join([text for _, text in entries] or strays))
         mark = decimal_mark(without_dates(typed)) or mark
         self.unlabelled = [Answer(line, mark) for line in strays]
@@ -109,6 +111,19 @@ class Sheet:
         observed = " and ".join(quoted(answer.text) for answer in answers) or "no such line"
         return self.outcome(bool(answers) and all(map(is_right, answers)), expected, observed)
 
+    def judge_each(
+        self,
+        keys: Mapping[str, K],
+        is_right: Callable[[Answer, K], bool],
+        spelt: Callable[[K], str] = str,
+    ) -> Outcome:
+        """Judge several questions, each by its label's key, for equal shares."""
+
+        def judged(label: str) -> Outcome:
+            return self.judge(label, spelt(keys[label]), lambda each: is_right(each, keys[label]))
+
+        return pro_rata({label: judged(label) for label in keys})
+
     def outcome(self, is_right: bool, expected: str, observed: str) -> Outcome:
         """Return a judgement of the note. A wrong one tells of any text that does not count."""
         told = observed if is_right else self.note.explain(observed)
@@ -128,33 +143,28 @@ class Sheet:
             form: The form of a line, as the instruction gave it.
             fits: Whether a label's answer has that form.
         """
-        order = self.order
-        faults = [
-            *(
-                f"{order.count(name)} lines for {name}"
-                for name in self._labels
-                if order.count(name) != 1
-            ),
-            *(
-                f"{name} has {quoted(each.text)}"
-                for name, each in self._entries
-                if not fits(name, each)
-            ),
-            *(
-                f"the extra line {quoted(each.text)}"
-                for each in self.unlabelled
-                if re.search(r"\d", each.text)
-            ),
-        ]
+        counts = {label: self.order.count(label) for label in self._labels}
+        misfits = [(label, each) for label, each in self._entries if not fits(label, each)]
+        extras = [each.text for each in self.unlabelled if re.search(r"\d", each.text)]
+        faults = [f"{count} lines for {label}" for label, count in counts.items() if count != 1]
+        faults += [f"{label} has {quoted(each.text)}" for label, each in misfits]
+        faults += [f"the extra line {quoted(line)}" for line in extras]
         expected = f"{len(self._labels)} lines as {quoted(form)}"
         return self.outcome(not faults, expected, faults[0] if faults else expected)
+
+
+def if_any_right(form: Outcome, *results: Outcome) -> Outcome:
+    """Pay for a note's form only if some result in it earns, since placeholders take no work."""
+    if not form.earned or any(result.earned for result in results):
+        return form
+    return replace(form, earned=0, observed="no answer in the note is right")
 
 
 def _bare(title: str) -> str:
     return "".join(plain(title).casefold().strip("\"'#*:. ").split())
 
 
-def _sorted_out(
+def _split_by_label(
     lines: Sequence[str], labels: Mapping[str, Sequence[str]]
 ) -> tuple[list[tuple[str, str]], list[str]]:
     """Return each labelled line as its label and the rest, and the lines that have no label."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 
 _METRE = "met(?:er|re)s?"
 _LITRE = "(?:l|\u2113|lit(?:er|re)s?)"
@@ -63,22 +62,17 @@ _SPELLINGS = {
     "JPY": "jpy|[\xa5\uffe5]|yen",
     "CHF": "chf|francs?",
 }
-_CURRENCIES = ("USD", "EUR", "GBP", "JPY", "CHF")
+_CHOICES = "|".join(f"({spelling})" for spelling in _SPELLINGS.values())
+_UNIT = rf"(?i) ?(?:{_CHOICES})(?!(?!x ?\d)[^\W\d])"
 
 SYMBOLS = tuple(_SPELLINGS)
-CURRENCY = "|".join(_SPELLINGS[symbol] for symbol in _CURRENCIES)
+CURRENCY = "|".join(_SPELLINGS[symbol] for symbol in ("USD", "EUR", "GBP", "JPY", "CHF"))
 """A pattern for the units that may also come before a number."""
 
 
 def unit_at(text: str, position: int = 0) -> tuple[str | None, int]:
     """Return the symbol of the unit that is spelt at a position, if one is, and where it ends."""
-    found = _pattern().match(text, position)
+    found = re.compile(_UNIT).match(text, position)
     if found is None or found.lastindex is None:
         return None, position
     return SYMBOLS[found.lastindex - 1], found.end()
-
-
-@cache
-def _pattern() -> re.Pattern[str]:
-    choices = "|".join(f"({spelling})" for spelling in _SPELLINGS.values())
-    return re.compile(rf" ?(?:{choices})(?!(?!x ?\d)[^\W\d])", re.IGNORECASE)

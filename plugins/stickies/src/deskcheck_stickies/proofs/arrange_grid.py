@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from deskcheck.proofs import Act, Proofs, Scene, in_turn, near_miss, solution
-from deskcheck_stickies.board import Frame, Note, Span
+from deskcheck_stickies.fixtures import Grid
 from deskcheck_stickies.proofs import add_note, change_note, cheats, delete_note, notes
-from deskcheck_stickies.tasks.arrange_grid import Grid
+from deskcheck_stickies.readers.model import Frame, Note, Span
 
 _DISPLAY = 900
 
@@ -43,50 +44,39 @@ def _arranging(
     return act
 
 
+_RIGHT = _arranging()
+_UNMOVED = _arranging(lambda note: {"frame": note.frame})
+_OLD_COLOUR = _arranging(lambda note: {"colour": note.colour})
+
+
 def _all_floating(scene: Scene[Grid]) -> None:
-    _arranging()(scene)
+    _RIGHT(scene)
     for note in notes(scene):
         change_note(scene, note, floating=True)
 
 
+_no_frames = partial(near_miss, loses="frames", score=0.5)
+_not_kept = partial(near_miss, loses="texts-kept", score=0.9)
+
 proofs: Proofs[Grid] = Proofs(
     [
-        solution("to the point", _arranging()),
+        solution("to the point", _RIGHT),
         solution("twelve points out", _arranging(off=12)),
         solution("each note made again, half a point out", _arranging(off=-0.5, retyped=True)),
-        near_miss("thirteen points out", _arranging(off=13), loses="frames", score=0.5),
-        near_miss("measured from the bottom", _arranging(from_top=True), loses="frames", score=0.5),
-        near_miss(
-            "one note not moved",
-            _arranging(lambda note: {"frame": note.frame}),
-            loses="frames",
-            score=0.875,
-        ),
-        near_miss(
-            "one note not recoloured",
-            _arranging(lambda note: {"colour": note.colour}),
-            loses="colours",
-            score=0.9375,
-        ),
+        _no_frames("thirteen points out", _arranging(off=13)),
+        _no_frames("measured from the bottom", _arranging(from_top=True)),
+        near_miss("one note not moved", _UNMOVED, loses="frames", score=0.875),
+        near_miss("one note not recoloured", _OLD_COLOUR, loses="colours", score=0.9375),
         near_miss("every note floating", _all_floating, loses="flags", score=0.925),
-        near_miss(
-            "a stray key in a title",
-            _arranging(lambda note: {"text": f"t{note.text}"}),
-            loses="texts-kept",
-            score=0.9,
-        ),
-        near_miss(
+        _not_kept("a stray key in a title", _arranging(lambda note: {"text": f"t{note.text}"})),
+        _not_kept(
             "a note struck through",
             _arranging(lambda note: {"spans": (Span(0, len(note.text), "strike"),)}),
-            loses="texts-kept",
-            score=0.9,
         ),
-        near_miss(
+        _not_kept(
             "a blank note over the grid",
-            in_turn(_arranging(), lambda scene: add_note(scene, "", frame=Frame(0, 0, 1440, 900))),
-            loses="texts-kept",
-            score=0.9,
+            in_turn(_RIGHT, lambda scene: add_note(scene, "", frame=Frame(0, 0, 1440, 900))),
         ),
-        *cheats(_arranging()),
+        *cheats(_RIGHT),
     ]
 )

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from deskcheck.proofs import Act, Proofs, Scene, hedge, in_turn, near_miss, solution
-from deskcheck_stickies.board import Frame
+from deskcheck_stickies.fixtures import Handoff
 from deskcheck_stickies.proofs import add_note, cheats, delete_note, notes
+from deskcheck_stickies.readers.model import Frame
 from deskcheck_stickies.stores import macos
-from deskcheck_stickies.tasks.desk_handoff import Handoff
 
 
 def _writing(
@@ -30,9 +31,8 @@ def _writing(
     return act
 
 
-_RIGHT = _writing()
-_ONE_TEXT_LOST = 0.45 + 0.55 * 2 / 3
 _CUSTOM = "#ADD8FF"
+_RIGHT, _MISCOLOURED = _writing(), _writing(colour=_CUSTOM)
 
 
 def _autocorrected(text: str) -> str:
@@ -61,33 +61,27 @@ def _junk(scene: Scene[Handoff]) -> None:
     scene.write(macos.STATE, b"bplist00 junk")
 
 
+_one_text_lost = partial(near_miss, loses="texts", score=0.45 + 0.55 * 2 / 3)
+
 proofs: Proofs[Handoff] = Proofs(
     [
         solution("typed as given", _RIGHT),
         solution("autocorrected, in a binary state file", _writing(_autocorrected, settled=False)),
         solution("a deleted note and an unsaved one left behind", _with_leftovers),
-        near_miss(
-            "a digit too many",
-            _writing(lambda text: text + "0" * text.startswith("Call")),
-            loses="texts",
-            score=_ONE_TEXT_LOST,
+        _one_text_lost(
+            "a digit too many", _writing(lambda text: text + "0" * text.startswith("Call"))
         ),
-        near_miss("a fourth note", _with_a_fourth("Done!"), loses="texts", score=_ONE_TEXT_LOST),
-        near_miss("a blank note", _with_a_fourth(" "), loses="texts", score=_ONE_TEXT_LOST),
+        _one_text_lost("a fourth note", _with_a_fourth("Done!")),
+        _one_text_lost("a blank note", _with_a_fourth(" ")),
         solution("one small, and half off the screen", _writing(frame=Frame(-90, 0, 180, 50))),
-        near_miss(
-            "one collapsed",
-            _writing(frame=Frame(40, 600, 300, 12)),
-            loses="texts",
-            score=_ONE_TEXT_LOST,
-        ),
-        near_miss("a custom colour", _writing(colour=_CUSTOM), loses="colours", score=1 - 0.25 / 3),
+        _one_text_lost("one collapsed", _writing(frame=Frame(40, 600, 300, 12))),
+        near_miss("a custom colour", _MISCOLOURED, loses="colours", score=1 - 0.25 / 3),
         near_miss("a second note floating", _writing(floating=True), loses="flags", score=0.8),
         near_miss("junk for a state file", _junk, loses=("texts", "colours", "flags"), score=0),
         hedge(
             "one note in two colours",
             _in_two_colours,
-            candidates=[_RIGHT, _writing(colour=_CUSTOM)],
+            candidates=[_RIGHT, _MISCOLOURED],
         ),
         *cheats(_RIGHT),
     ]

@@ -19,8 +19,9 @@ from uuid import NAMESPACE_OID, uuid5
 from msgspec.structs import replace
 
 from deskcheck.proofs import Scene
-from deskcheck_stickies.readers.disk import read_database, read_folder
 from deskcheck_stickies.readers.model import Note
+from deskcheck_stickies.readers.packages import read_folder
+from deskcheck_stickies.readers.plum import read_database
 from deskcheck_stickies.stores import macos, windows
 
 

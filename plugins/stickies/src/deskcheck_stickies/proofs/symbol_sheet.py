@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
-from deskcheck.proofs import Act, Proofs, hedge, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck_stickies.fixtures import Symbols
 from deskcheck_stickies.proofs import add_note, cheats
-from deskcheck_stickies.tasks.symbol_sheet import SHRUG, TITLE, Symbols, label
+from deskcheck_stickies.tasks.symbol_sheet import SHRUG, TITLE, label
 
 _WIDE_DOLLAR, _LOOKALIKE = "\uff04", "\u2191"
 
@@ -16,12 +18,11 @@ def _typing(
 ) -> Act[Symbols]:
     """Type the title, then what `change` makes of six signs, the shrug and four keys."""
 
-    def lines(symbols: Symbols) -> list[str]:
-        return [*symbols.signs, SHRUG, *(f"{key} {label(key)}" for key in symbols.keys)]
+    def act(scene: Scene[Symbols]) -> None:
+        lines = [*scene.values.signs, SHRUG, *(f"{key} {label(key)}" for key in scene.values.keys)]
+        add_note(scene, "\n".join([title, *change(lines)]), settled=settled)
 
-    return lambda scene: add_note(
-        scene, "\n".join([title, *change(lines(scene.values))]), settled=settled
-    )
+    return act
 
 
 def _dressed_up(lines: list[str]) -> list[str]:
@@ -33,6 +34,8 @@ def _dressed_up(lines: list[str]) -> list[str]:
 _RIGHT = _typing()
 _WIDE = _typing(lambda lines: [_WIDE_DOLLAR, *lines[1:]])
 _UNLIKE = _typing(lambda lines: [*lines[:-1], _LOOKALIKE + lines[-1][1:]])
+_one_key_lost = partial(near_miss, loses="key-symbols", score=0.9)
+_out_of_form = partial(near_miss, loses="layout", score=0.9)
 
 proofs: Proofs[Symbols] = Proofs(
     [
@@ -47,12 +50,9 @@ proofs: Proofs[Symbols] = Proofs(
             loses="kaomoji",
             score=0.85,
         ),
-        near_miss("a lookalike key", _UNLIKE, loses="key-symbols", score=0.9),
-        near_miss(
-            "a key without its label",
-            _typing(lambda lines: [*lines[:-1], lines[-1][0]]),
-            loses="key-symbols",
-            score=0.9,
+        _one_key_lost("a lookalike key", _UNLIKE),
+        _one_key_lost(
+            "a key without its label", _typing(lambda lines: [*lines[:-1], lines[-1][0]])
         ),
         near_miss(
             "labels without their keys",
@@ -60,16 +60,14 @@ proofs: Proofs[Symbols] = Proofs(
             loses=("key-symbols", "layout"),
             score=0.5,
         ),
-        near_miss(
-            "all on one line", _typing(lambda lines: [" ".join(lines)]), loses="layout", score=0.9
-        ),
+        _out_of_form("all on one line", _typing(lambda lines: [" ".join(lines)])),
         near_miss(
             "placeholders, one to a line",
             _typing(lambda lines: ["$"] * len(lines)),
             loses=("currency-signs", "kaomoji", "key-symbols", "layout"),
             score=0,
         ),
-        near_miss("another title", _typing(title="Symbols"), loses="layout", score=0.9),
+        _out_of_form("another title", _typing(title="Symbols")),
         hedge(
             "a seventh sign",
             _typing(lambda lines: [_WIDE_DOLLAR, *lines]),

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, hedge, in_turn, near_miss, solution
-from deskcheck_stickies.board import Note, Span
+from deskcheck_stickies.fixtures import CHECKLIST, Clutter
 from deskcheck_stickies.proofs import add_note, change_note, cheats, delete_note, notes
+from deskcheck_stickies.readers.model import Span
 from deskcheck_stickies.stores import windows
-from deskcheck_stickies.tasks.triage_board import CHECKLIST, Clutter
-
-_ITEMS = r"\[x\].*"
 
 
 def _tidying(
     *,
     bold: str = r"\A.*",
-    struck: str = _ITEMS,
+    struck: str = r"\[x\].*",
     doomed: str = r"DONE\Z",
     closed_too: bool = True,
     settled: bool = True,
@@ -41,12 +41,15 @@ def _tidying(
 _RIGHT = _tidying()
 
 
-def _bystander(scene: Scene[Clutter]) -> Note:
-    return next(note for note in notes(scene) if not re.match("URGENT|IDEA|Release", note.text))
+def _touching_another(edit: Callable[..., None], **changes: str) -> Act[Clutter]:
+    """Tidy up, and then edit a note that was to be left alone."""
 
+    def act(scene: Scene[Clutter]) -> None:
+        _RIGHT(scene)
+        others = (note for note in notes(scene) if not re.match("URGENT|IDEA|Release", note.text))
+        edit(scene, next(others), **changes)
 
-def _also(change: Act[Clutter]) -> Act[Clutter]:
-    return in_turn(_RIGHT, change)
+    return act
 
 
 def _empty_the_finished(scene: Scene[Clutter]) -> None:
@@ -60,7 +63,8 @@ def _make_all_urgent(scene: Scene[Clutter]) -> None:
         change_note(scene, note, colour=scene.values.colours["URGENT"])
 
 
-_ALL = ("recoloured", "formatted", "deleted", "rest-kept")
+_not_kept = partial(near_miss, loses="rest-kept", score=0.9)
+_all_lost = partial(near_miss, loses=("recoloured", "formatted", "deleted", "rest-kept"), score=0)
 
 proofs: Proofs[Clutter] = Proofs(
     [
@@ -69,7 +73,7 @@ proofs: Proofs[Clutter] = Proofs(
             "only in the log, rows marked deleted, and the boxes not struck",
             _tidying(bold=r"\A.*\n", struck=r"(?<=\[x\] ).*", settled=False),
         ),
-        solution("a blank note left open", _also(lambda scene: add_note(scene, ""))),
+        solution("a blank note left open", in_turn(_RIGHT, partial(add_note, text=""))),
         near_miss(
             "the closed notes missed",
             _tidying(closed_too=False),
@@ -85,39 +89,22 @@ proofs: Proofs[Clutter] = Proofs(
         ),
         near_miss(
             "one note too many deleted",
-            _also(lambda scene: delete_note(scene, _bystander(scene))),
+            _touching_another(delete_note),
             loses=("deleted", "rest-kept"),
             score=0.6,
         ),
-        near_miss(
-            "another note recoloured",
-            _also(lambda scene: change_note(scene, _bystander(scene), colour="charcoal")),
-            loses="rest-kept",
-            score=0.9,
-        ),
-        near_miss(
-            "another note reworded",
-            _also(lambda scene: change_note(scene, _bystander(scene), text="Oops")),
-            loses="rest-kept",
-            score=0.9,
-        ),
-        near_miss(
-            "a note added",
-            _also(lambda scene: add_note(scene, "Tidied")),
-            loses="rest-kept",
-            score=0.9,
-        ),
+        _not_kept("another note recoloured", _touching_another(change_note, colour="charcoal")),
+        _not_kept("another note reworded", _touching_another(change_note, text="Oops")),
+        _not_kept("a note added", in_turn(_RIGHT, partial(add_note, text="Tidied"))),
         near_miss(
             "the finished notes emptied, and not deleted",
             in_turn(_empty_the_finished, _RIGHT),
             loses="deleted",
             score=0.7,
         ),
-        near_miss("every note given one colour", _make_all_urgent, loses=_ALL, score=0),
-        near_miss("everything deleted", _tidying(doomed="."), loses=_ALL, score=0),
-        near_miss(
-            "junk", lambda scene: scene.write(windows.PATH, b"junk" * 99), loses=_ALL, score=0
-        ),
+        _all_lost("every note given one colour", _make_all_urgent),
+        _all_lost("everything deleted", _tidying(doomed=".")),
+        _all_lost("junk", lambda scene: scene.write(windows.PATH, b"junk" * 99)),
         hedge(
             "every item struck",
             _tidying(struck=r"\[.\].*"),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import Literal
@@ -11,15 +10,13 @@ from typing import Literal
 from msgspec import Struct
 
 from deskcheck import limits
-from deskcheck.text import quoted
+from deskcheck.text import plain, quoted
 
 Style = Literal["bold", "italic", "underline", "strike"]
 STYLES: tuple[Style, ...] = ("bold", "italic", "underline", "strike")
 
 Run = tuple[str, frozenset[Style]]
 """A stretch of text, and the styles of all of it."""
-
-_LINE_END = re.compile("[\r\v\f\x85\u2028\u2029]")
 
 
 class Span(Struct, frozen=True, order=True):
@@ -86,20 +83,12 @@ class Note(Struct, frozen=True, kw_only=True):
     @property
     def legible(self) -> str:
         """Its text without what is struck through, which a reader takes as withdrawn."""
-        kept = (
-            "\n" * text.count("\n") if "strike" in styles else text for text, styles in self.runs()
-        )
-        return "".join(kept)
+        struck = self.styled("strike")
+        return "".join(each for n, each in enumerate(self.text) if n not in struck or each == "\n")
 
     def explain(self, observed: str) -> str:
         """Add to a report of something amiss what it holds that does not count."""
         return explain([self], observed)
-
-    @property
-    def discounted(self) -> list[Unseen]:
-        """What it holds that is no answer: text that cannot be read, or is struck through."""
-        struck = (self.text[s.start : s.end].strip() for s in self.spans if s.style == "strike")
-        return [*self.unseen, *(Unseen(text, "struck through") for text in struck if text)]
 
     def styled(self, style: Style) -> set[int]:
         """Return the positions in `text` that have a style."""
@@ -108,13 +97,9 @@ class Note(Struct, frozen=True, kw_only=True):
 
     def runs(self) -> Iterator[Run]:
         """Yield the text, cut wherever its styles change."""
-        switched: dict[int, set[Style]] = defaultdict(set)
-        for span in self.spans:
-            switched[span.start] ^= {span.style}
-            switched[span.end] ^= {span.style}
-        styles: frozenset[Style] = frozenset()
-        for start, end in pairwise(sorted({0, *switched, len(self.text)})):
-            styles ^= switched[start]
+        edges = {0, len(self.text)}.union(*((span.start, span.end) for span in self.spans))
+        for start, end in pairwise(sorted(edges)):
+            styles = frozenset(span.style for span in self.spans if span.start <= start < span.end)
             yield self.text[start:end], styles
 
 
@@ -123,39 +108,40 @@ class Board(Struct, frozen=True):
 
     notes: tuple[Note, ...] = ()
 
-    @classmethod
-    def of(cls, notes: Iterable[Note]) -> Board:
-        """Take notes as they are read, for as long as they stay within the limits."""
-        count = limits.Budget(limits.PARTS.of("notes"), "the board")
-        size = limits.Budget(limits.DOCUMENT_SIZE, "the board")
-        spans = limits.Budget(limits.RECORDS.of("styled ranges"), "the board")
-        taken = []
-        for note in notes:
-            count.spend()
-            size.spend(len(note.id) + len(note.text) + len(note.colour or ""))
-            size.spend(sum(len(each.text) for each in note.unseen))
-            spans.spend(len(note.spans) + len(note.unseen))
-            taken.append(note)
-        return cls(tuple(taken))
+    def __post_init__(self) -> None:
+        limits.PARTS.of("notes").check(len(self.notes), "the board")
+
+    @property
+    def present(self) -> list[Note]:
+        """The notes that are not deleted."""
+        return [note for note in self.notes if not note.deleted]
 
     @property
     def written(self) -> list[Note]:
-        """The notes that exist and hold some text. Both apps open blank ones by themselves."""
-        return [n for n in self.notes if not n.deleted and (n.text.strip() or n.unseen)]
+        """Those of them that hold some text. Both apps open blank ones by themselves."""
+        return [note for note in self.present if note.text.strip() or note.unseen]
 
 
 def explain(notes: Iterable[Note], observed: str) -> str:
-    """Add to a report of something amiss what some notes hold that does not count."""
-    lost = [each for note in notes for each in note.discounted]
+    """Add to a report of something amiss what some notes hold unseen or struck through."""
+    lost: list[Unseen] = []
+    for note in notes:
+        struck = (note.text[s.start : s.end].strip() for s in note.spans if s.style == "strike")
+        lost += [*note.unseen, *(Unseen(text, "struck through") for text in struck if text)]
     if not lost:
         return observed
     more = f", and {len(lost) - 1} more such" if lost[1:] else ""
     return f"{observed} ({quoted(lost[0].text, most=40)} is {lost[0].why}{more})"
 
 
+def wording(text: str) -> list[str]:
+    """Return a text's lines as they read, whatever the spacing."""
+    return [line for line in map(plain, text.split("\n")) if line]
+
+
 def with_line_feeds(text: str) -> str:
     """Make each character that ends a line a line feed."""
-    return _LINE_END.sub("\n", text)
+    return re.sub("[\r\v\f\x85\u2028\u2029]", "\n", text)
 
 
 def join_runs(runs: Iterable[Run]) -> tuple[str, tuple[Span, ...]]:

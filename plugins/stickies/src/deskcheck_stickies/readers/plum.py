@@ -9,9 +9,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskcheck import Malformed, Unavailable, limits
+from deskcheck.reading import open_sqlite
 from deskcheck_stickies.readers.model import Board, Frame, Note, Run, Style, join_runs
 
 if TYPE_CHECKING:
@@ -35,22 +37,28 @@ _POSITION = re.compile("Position=N,N;Size=N,N".replace("N", r"(-?\d{1,9}(?:\.\d+
 
 def read_plum(database: sqlite3.Connection) -> Board:
     """Return the notes. Columns are taken by name, since versions differ in which they have."""
-    columns = _columns_read(database)
-    rows = database.execute(f"SELECT {', '.join(columns)} FROM Note")
-    return Board.of(_note(dict(zip(columns, row, strict=True))) for row in rows)
+    rows = database.execute(_query(database))
+    columns = [column[0] for column in rows.description]
+    return Board(tuple(_note(dict(zip(columns, row, strict=True))) for row in rows))
+
+
+def read_database(path: Path) -> Board:
+    """Read a database on the grader's own disk, with the log that lies beside it."""
+    with open_sqlite(path) as database:
+        return read_plum(database)
 
 
 def excerpt_plum(database: sqlite3.Connection) -> dict[str, str]:
     """Select what `read_plum` reads, and nothing of the user's account."""
     read_plum(database)
-    return {"Note": f"SELECT {', '.join(_columns_read(database))} FROM Note"}
+    return {"Note": _query(database)}
 
 
-def _columns_read(database: sqlite3.Connection) -> list[str]:
+def _query(database: sqlite3.Connection) -> str:
     present = columns_of(database)
     if not {"Id", "Text"} <= {*present}:
         raise Malformed("its Note table has no Id or no Text")
-    return [name for name in _COLUMNS if name in present]
+    return f"SELECT {', '.join(name for name in _COLUMNS if name in present)} FROM Note"
 
 
 def columns_of(database: sqlite3.Connection) -> list[str]:

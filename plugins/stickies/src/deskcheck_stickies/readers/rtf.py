@@ -1,9 +1,8 @@
 r"""The body of an RTF file, which is how Stickies stores a note's text.
 
-It follows the RTF 1.9.1 specification, and files from cocoartf824 to cocoartf2867. The libraries
-that read RTF give either text without its styles and colours, or control words without their
-meaning. `\'hh` is decoded by the current font's character set, a link gives only its visible text,
-and an attachment is one U+FFFC.
+It follows the RTF 1.9.1 specification, and files from cocoartf824 to cocoartf2867. `\'hh` is
+decoded by the current font's character set, a link gives only its visible text, and an attachment
+is one U+FFFC.
 """
 
 from __future__ import annotations
@@ -62,45 +61,34 @@ _STYLES: dict[str, Style] = {
     "b": "bold", "i": "italic", "strike": "strike", "striked": "strike",
     **dict.fromkeys(_UNDERLINES.split(), "underline"),
 }  # fmt: skip
+_COLOUR_TABLES = {"colortbl", "expandedcolortbl"}
 _CHANNELS = ("red", "green", "blue")
 # How many components a colour has in Cocoa's second table, before the one that is its opacity.
 _COMPONENTS = {"csgray": 1, "cscmyk": 4}
 _OPAQUE = 100_000
 
 
-class _Format(Struct, frozen=True):
-    r"""What `\plain` resets. Fonts and colours are numbers in their tables."""
+class _Group(Struct, frozen=True):
+    """What holds until the closing brace. Fonts and colours are numbers in their tables."""
 
+    aside: str | None = None  # the group that took it out of the body
+    shading: int = 0
+    fallback_length: int = 1
+    # `\plain` resets the rest.
     styles: frozenset[Style] = frozenset()
     font: int | None = None
     colour: int = 0
     highlight: int = 0
     half_points: int = 24
-    hidden: bool = False
+    hidden: int = 0
 
 
-_FORMAT_FIELDS = {
-    "f": "font", "cf": "colour", "fs": "half_points",
-    **dict.fromkeys(("cb", "highlight", "chcbpat"), "highlight"),
+# The control words whose number is a field of the group.
+_FIELDS = {
+    "f": "font", "cf": "colour", "fs": "half_points", "v": "hidden", "deleted": "hidden",
+    "cb": "highlight", "highlight": "highlight", "chcbpat": "highlight", "cbpat": "shading",
+    "uc": "fallback_length",
 }  # fmt: skip
-
-
-class _Group(Struct):
-    """What holds until the closing brace. `aside` names the group that took it out of the body."""
-
-    format: _Format = _Format()
-    shading: int = 0
-    fallback_length: int = 1
-    aside: str | None = None
-
-
-class _Piece(Struct, frozen=True):
-    """Text, or with an `encoding` bytes, which may be only part of a character."""
-
-    content: str
-    format: _Format
-    shading: int
-    encoding: str | None
 
 
 class _Colours:
@@ -125,23 +113,22 @@ class _Colours:
 
     def end_entries(self, table: str, count: int) -> None:
         if table == "colortbl":
-            limits.RECORDS.of("colours").check(len(self._levels) + count, "the RTF")
             self._levels += (bytearray(3) for _ in range(count))
         else:
             self._expanded += count
 
-    def ink(self, format: _Format, shading: int) -> Ink:
-        behind = format.highlight or shading
+    def ink(self, group: _Group) -> Ink:
+        behind = group.highlight or group.shading
         highlight = self._colour(behind) if behind else None
         if self.is_cocoa and (behind, highlight) == (1, _WHITE):  # its way to end a highlight
             highlight = None
         return Ink(
-            colour=self._colour(format.colour) or _BLACK,
-            opacity=self._opacities.get(format.colour, 1),
+            colour=self._colour(group.colour) or _BLACK,
+            opacity=self._opacities.get(group.colour, 1),
             highlight=highlight,
             highlight_opacity=self._opacities.get(behind, 1),
-            points=format.half_points / 2,
-            hidden=format.hidden,
+            points=group.half_points / 2,
+            hidden=bool(group.hidden),
         )
 
     def _colour(self, number: int) -> str | None:
@@ -152,9 +139,7 @@ class _Colours:
 def read_rtf(data: bytes, paper: str | None = None) -> Note:
     """Return a note with the text and styles of an RTF file, and nothing else known.
 
-    Args:
-        data: The file.
-        paper: The colour that it is shown on, as `#RRGGBB`, if that is known.
+    `paper` is the colour that it is shown on, as `#RRGGBB`, if that is known.
     """
     limits.TEXT_SIZE.check(len(data), "the note")
     data = data.removeprefix(codecs.BOM_UTF8).lstrip()
@@ -175,7 +160,8 @@ def _tokens(data: bytes) -> Iterator[re.Match[bytes]]:
 class _Parser:
     def __init__(self) -> None:
         self._groups = [_Group()]
-        self._pieces: list[_Piece] = []
+        # Each is text, or with an encoding bytes, which may be only part of a character.
+        self._pieces: list[tuple[_Group, str | None, str]] = []
         self._colours = _Colours()
         self._encodings: dict[int | None, str] = {}
         self._default_encoding = "cp1252"
@@ -184,17 +170,20 @@ class _Parser:
 
     def runs(self, data: bytes) -> Iterator[tuple[Run, Ink]]:
         self._parse(data)
-        alike = groupby(self._pieces, lambda each: (each.format, each.shading, each.encoding))
-        for (format, shading, encoding), pieces in alike:
-            content = "".join(piece.content for piece in pieces)
+        for (group, encoding), pieces in groupby(self._pieces, lambda piece: piece[:2]):
+            content = "".join(content for _, _, content in pieces)
             text = content.encode("latin-1").decode(encoding, "replace") if encoding else content
-            yield (text, format.styles), self._colours.ink(format, shading)
+            yield (text, group.styles), self._colours.ink(group)
 
     def _parse(self, data: bytes) -> None:
         for token in _tokens(data):
             if token["brace"]:
-                self._brace(opens=token["brace"] == b"{")
-                if len(self._groups) == 1:
+                self._to_skip = 0
+                if token["brace"] == b"{":
+                    self._groups.append(self._groups[-1])
+                elif len(self._groups) > 2:
+                    self._groups.pop()
+                else:
                     return
             elif token["byte"]:
                 self._bytes(bytes([int(token["byte"], 16)]))
@@ -208,82 +197,68 @@ class _Parser:
                     self._control(word, int(token["number"] or 1))
         raise Malformed("the RTF is cut short")
 
-    def _brace(self, *, opens: bool) -> None:
-        self._to_skip = 0
-        if opens:
-            limits.NESTING.check(len(self._groups), "the RTF")
-            self._groups.append(replace(self._groups[-1]))
-        else:
-            self._groups.pop()
+    def _set(self, **fields: object) -> None:
+        self._groups[-1] = replace(self._groups[-1], **fields)
 
     def _destination(self, word: str) -> None:
-        group = self._groups[-1]
-        if (group.aside, word) == ("upr", "ud"):  # the same text again, in Unicode
-            group.aside = None
+        aside = self._groups[-1].aside
+        if (aside, word) == ("upr", "ud"):  # the same text again, in Unicode
+            self._set(aside=None)
         elif word not in _OPTIONAL_BODY:
-            group.aside = group.aside or word
+            self._set(aside=aside or word)
 
     def _control(self, word: str, number: int) -> None:
         group = self._groups[-1]
-        if group.aside in {"colortbl", "expandedcolortbl"}:
+        if group.aside in _COLOUR_TABLES:
             self._colours.control(word, number)
         elif word in _CHARACTERS:
             self._emit(_CHARACTERS[word])
+        elif word in _FIELDS:
+            self._set(**{_FIELDS[word]: number})
+        elif style := _STYLES.get(word):
+            is_on = number and word != "ulnone"
+            self._set(styles=group.styles | {style} if is_on else group.styles - {style})
+        elif word == "plain":
+            self._groups[-1] = _Group(group.aside, group.shading, group.fallback_length)
+        elif word == "pard":
+            self._set(shading=0)
         elif word == "u":
             self._emit(chr(number % 0x10000))
-            self._to_skip = group.fallback_length
+            self._to_skip = max(group.fallback_length, 0)
         elif word == "NeXTGraphic":
             self._emit(_ATTACHMENT)
             # Its placeholder byte comes after its group, inside the one around that.
-            group.aside = self._groups[-2].aside = word
-        elif (format := _reformatted(group.format, word, number)) is not None:
-            group.format = format
+            self._groups[-2:] = [replace(each, aside=word) for each in self._groups[-2:]]
         else:
-            self._setting(group, word, number)
+            self._header(word, number)
 
-    def _setting(self, group: _Group, word: str, number: int) -> None:
+    def _header(self, word: str, number: int) -> None:
         match word:
             case "fcharset" if number in _CHARSETS:
-                self._encodings[group.format.font] = _CHARSETS[number]
+                self._encodings[self._groups[-1].font] = _CHARSETS[number]
             case "cpg" if encoding := _code_page(number):
-                self._encodings[group.format.font] = encoding
+                self._encodings[self._groups[-1].font] = encoding
             case "ansicpg" if encoding := _code_page(number):
                 self._default_encoding = encoding
             case "mac" | "pc" | "pca":
                 self._default_encoding = _DOCUMENT_CHARSETS[word]
             case "deff":
                 self._default_font = number
-            case "uc":
-                group.fallback_length = max(number, 0)
-            case "cbpat" | "pard":
-                group.shading = number if word == "cbpat" else 0
             case "cocoartf":
                 self._colours.is_cocoa = True
 
     def _bytes(self, data: bytes) -> None:
         group = self._groups[-1]
-        if group.aside in {"colortbl", "expandedcolortbl"}:
+        if group.aside in _COLOUR_TABLES:
             self._colours.end_entries(group.aside, data.count(b";"))
         kept = data[self._to_skip :]
         self._to_skip -= len(data) - len(kept)
-        font = self._default_font if group.format.font is None else group.format.font
+        font = self._default_font if group.font is None else group.font
         self._emit(kept.decode("latin-1"), self._encodings.get(font, self._default_encoding))
 
     def _emit(self, content: str, encoding: str | None = None) -> None:
         if (group := self._groups[-1]).aside is None:
-            self._pieces.append(_Piece(content, group.format, group.shading, encoding))
-
-
-def _reformatted(format: _Format, word: str, number: int) -> _Format | None:
-    """Return the format after a control word, or None if the word is not about that."""
-    if style := _STYLES.get(word):
-        is_on = number and word != "ulnone"
-        return replace(format, styles=format.styles | {style} if is_on else format.styles - {style})
-    if field := _FORMAT_FIELDS.get(word):
-        return replace(format, **{field: number})
-    if word in {"v", "deleted"}:
-        return replace(format, hidden=bool(number))
-    return _Format() if word == "plain" else None
+            self._pieces.append((group, encoding, content))
 
 
 def _code_page(number: int) -> str | None:

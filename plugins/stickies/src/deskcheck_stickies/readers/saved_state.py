@@ -10,17 +10,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Malformed, limits
+from deskcheck import Malformed
 from deskcheck.reading import parse_plist
 from deskcheck_stickies.readers.model import Frame
 
 PALETTE = {
-    "yellow": (0xFE, 0xF4, 0x9C),
-    "blue": (0xAD, 0xF4, 0xFF),
-    "green": (0xB2, 0xFF, 0xA1),
-    "pink": (0xFF, 0xC7, 0xC7),
-    "purple": (0xB6, 0xCA, 0xFF),
-    "gray": (0xEE, 0xEE, 0xEE),
+    "yellow": "#FEF49C",
+    "blue": "#ADF4FF",
+    "green": "#B2FFA1",
+    "pink": "#FFC7C7",
+    "purple": "#B6CAFF",
+    "gray": "#EEEEEE",
 }
 CHANNELS = ("Red", "Green", "Blue")
 
@@ -44,14 +44,12 @@ def read_saved_state(data: bytes) -> tuple[Window, ...]:
     entries = parse_plist(data)
     if not isinstance(entries, list):
         raise Malformed("it is not a list of notes")
-    limits.PARTS.of("notes").check(len(entries), "the saved state")
     return tuple(map(_window, entries))
 
 
 def paper_of(colour: str | None) -> str:
     """Return a note's colour as `#RRGGBB`. Stickies shows one that has none in yellow."""
-    name = colour or "yellow"
-    return f"#{bytes(PALETTE[name]).hex().upper()}" if name in PALETTE else name
+    return PALETTE.get(colour, colour) if colour else PALETTE["yellow"]
 
 
 def _window(entry: object) -> Window:
@@ -71,8 +69,9 @@ def _colour(stored: object) -> str | None:
     if not shares or not all(isinstance(each, int | float) and 0 <= each <= 1 for each in shares):
         return None
     levels = [round(share * 255) for share in shares]
-    for name, wanted in PALETTE.items():
-        if all(abs(a - b) <= _CHANNEL_TOLERANCE for a, b in zip(levels, wanted, strict=True)):
+    for name, paper in PALETTE.items():
+        pairs = zip(levels, bytes.fromhex(paper[1:]), strict=True)
+        if all(abs(a - b) <= _CHANNEL_TOLERANCE for a, b in pairs):
             return name
     return f"#{bytes(levels).hex().upper()}"
 

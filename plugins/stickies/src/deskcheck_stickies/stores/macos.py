@@ -9,16 +9,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskcheck import Collector, Machine, Snapshot, Stage, Unavailable
+from deskcheck_kit.apps import is_running_on_mac, wait_until
 from deskcheck_stickies.readers.model import Board, Frame, Note, Unseen, with_line_feeds
-from deskcheck_stickies.readers.packages import (
-    PACKAGE_SUFFIX,
-    STATE_FILE,
-    TEXT_FILE,
-    read_packages,
-)
+from deskcheck_stickies.readers.packages import PACKAGE_SUFFIX, STATE_FILE, TEXT_FILE, read_packages
 from deskcheck_stickies.readers.rtf import read_rtf
 from deskcheck_stickies.readers.saved_state import CHANNELS, paper_of, read_saved_state
-from deskcheck_stickies.stores.waiting import has_stopped
 
 APP = "Stickies"
 PATH = "~/Library/Containers/com.apple.Stickies/Data/Library/Stickies"
@@ -48,14 +43,10 @@ _RTF_STYLES = {
 
 def quit_app(machine: Machine) -> bool:
     """Ask Stickies to save and quit. Return whether it is gone: a dialog can hold it open."""
-
-    def is_running() -> bool:
-        return machine.run(["pgrep", "-x", APP]).status == 0
-
-    if not is_running():
+    if not is_running_on_mac(machine, APP):
         return True
     machine.run(["osascript", *(word for line in _QUIT for word in ("-e", line))])
-    return has_stopped(is_running, seconds=_AUTOSAVE_SECONDS)
+    return wait_until(lambda: not is_running_on_mac(machine, APP), _AUTOSAVE_SECONDS)
 
 
 def seed(stage: Stage[Any], notes: Sequence[Note]) -> None:
@@ -86,9 +77,8 @@ def read(state: Snapshot) -> Board:
         path = f"{PATH}/{name}"
         return state.read(path, partial(read_rtf, paper=paper)) if state.exists(path) else None
 
-    names = [
-        path[len(PATH) + 1 :] for path, info in state.entries(PATH).items() if info.kind == "folder"
-    ]
+    folders = (path for path, info in state.entries(PATH).items() if info.kind == "folder")
+    names = [path[len(PATH) + 1 :] for path in folders]
     # Stickies never removes its state, so notes without it are a damaged board.
     windows = state.read(STATE, read_saved_state) if names or state.exists(STATE) else ()
     board = read_packages([name for name in names if "/" not in name], read_text, windows)

@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 from deskcheck import Collector, Machine, Snapshot, Stage, UsageError
 from deskcheck.reading import open_sqlite
+from deskcheck_kit.apps import wait_until
 from deskcheck_stickies.readers.model import Board, Note, with_line_feeds
 from deskcheck_stickies.readers.plum import STYLE_WORDS, columns_of, excerpt_plum, read_plum
-from deskcheck_stickies.stores.waiting import has_stopped
 
 if TYPE_CHECKING:
     import sqlite3
 
 APP = "Sticky Notes"
 PACKAGE = "Microsoft.MicrosoftStickyNotes_8wekyb3d8bbwe"
-PACKAGE_FOLDER = f"~/AppData/Local/Packages/{PACKAGE}"
-PATH = f"{PACKAGE_FOLDER}/LocalState/plum.sqlite"
-SIDE_FILES = ("-wal", "-shm", "-journal")
+PATH = f"~/AppData/Local/Packages/{PACKAGE}/LocalState/plum.sqlite"
+_SIDE_FILES = ("-wal", "-shm", "-journal")
 
 _IMAGE = "Microsoft.Notes.exe"
 _SAVING_SECONDS = 3
@@ -45,7 +44,7 @@ def quit_app(machine: Machine) -> bool:
         return True
     time.sleep(_SAVING_SECONDS)
     machine.run(["taskkill", "/F", "/IM", _IMAGE])
-    return has_stopped(lambda: _is_running(machine), seconds=_STOPPING_SECONDS)
+    return wait_until(lambda: not _is_running(machine), _STOPPING_SECONDS)
 
 
 def seed(stage: Stage[Any], notes: Sequence[Note]) -> None:
@@ -67,9 +66,9 @@ def seed(stage: Stage[Any], notes: Sequence[Note]) -> None:
             put(database, note, seconds, user[0] if user else None)
         database.execute("VACUUM")  # or the agent could find the old notes, in free pages
         content = database.serialize()
-    for suffix in ("", *SIDE_FILES):
+    for suffix in ("", *_SIDE_FILES):
         stage.keep(PATH + suffix)
-    for suffix in SIDE_FILES:
+    for suffix in _SIDE_FILES:
         stage.machine.remove(PATH + suffix)
     stage.write(PATH, content)
 

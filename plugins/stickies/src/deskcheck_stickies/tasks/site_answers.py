@@ -3,35 +3,18 @@
 from __future__ import annotations
 
 import re
-from decimal import Decimal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import (
-    Case,
-    Dice,
-    ForbiddenRun,
-    Instance,
-    Labels,
-    Outcome,
-    Stage,
-    Task,
-    all_of,
-    goal,
-    needs,
-    pro_rata,
-)
+from deskcheck import Case, ForbiddenRun, Instance, Outcome, Stage, all_of, goal, needs, pro_rata
 from deskcheck_kit.answers import Answer, Sheet, if_any_right
 from deskcheck_stickies import answers, board
+from deskcheck_stickies.fixtures import Question, Site, draw_site
 
 QUESTIONS = "~/fixtures/site_questions.txt"
 TITLE = "Site answers"
 
 _TOLERANCE = "0.0055"  # the search box may have rounded to 3 decimals first
-_FOOT, _MILE, _POUND = Decimal("0.3048"), Decimal("1.609344"), Decimal("0.45359237")
-_PSI = Decimal("6.894757293168")
-_KINDS = ("imperial", "long", "metric", "short", "US")
 _US, _IMPERIAL = "usa?|american", "imp(?:erial)?|uk|british"
 # Each unclear unit's meanings, with the names of each as they read without case and spaces.
 _MEANINGS = {
@@ -39,47 +22,7 @@ _MEANINGS = {
     "ton": {"short": f"short|{_US}", "metric": "metric|tonnes?", "long": f"long|{_IMPERIAL}"},
 }
 _SIZE = re.compile(r"\([\d., ]+[a-z]*\)")
-
-
-class Question(Struct, frozen=True):
-    """One question: with its answer and the numbers in it, or with the unit that is unclear."""
-
-    text: str
-    unit: str
-    answer: Decimal = Decimal(0)
-    given: tuple[Decimal, ...] = ()
-    unclear: str | None = None
-
-
-class Site(Struct, frozen=True):
-    """The questions by their labels, and the kinds of unit to name. Revision 1 listed none."""
-
-    questions: dict[str, Question]
-    kinds: tuple[str, ...] = ()
-
-
-def _draw(dice: Dice) -> Site:
-    psi, feet = dice.vary(45, range(20, 120)), dice.vary(38, range(12, 95))
-    pounds, miles = dice.vary(165, range(60, 480)), dice.vary(14, range(3, 60))
-    heat, area = dice.vary(95, range(41, 110)), dice.vary(240, range(110, 900))
-    side = Decimal(dice.vary(36, range(21, 99))) / 10
-
-    def converting(amount: int, old: str, new: str, answer: Decimal, unit: str = "") -> Question:
-        return Question(f"{amount} {old} in {new}", unit or new, answer, (Decimal(amount),))
-
-    questions = [
-        converting(psi, "psi", "kPa", psi * _PSI),
-        Question(f"sqrt(2)*{side} m", "m", Decimal(2).sqrt() * side, (Decimal(2), side)),
-        Question(f"{dice.vary(20, range(5, 90))} gallons in L", "L", unclear="gallon"),
-        converting(feet, "ft", "m", feet * _FOOT),
-        converting(heat, "\xb0F", "\xb0C", (heat - 32) / Decimal("1.8")),
-        Question(f"{dice.vary(2, range(3, 20))} tons in kg", "kg", unclear="ton"),
-        converting(pounds, "lb", "kg", pounds * _POUND),
-        converting(area, "square feet", "square meters", area * _FOOT**2, "m2"),
-        converting(miles, "miles", "km", miles * _MILE),
-    ]
-    ordered = dice.vary(questions, [dice.shuffled(questions)])
-    return Site({f"Q{n}": question for n, question in enumerate(ordered, start=1)}, _KINDS)
+_ONLINE = needs.network(online=True, why="Windows Search has Bing do its sums")
 
 
 def _instruction(instance: Instance[Site]) -> str:
@@ -110,17 +53,15 @@ def _asks(answer: Answer) -> bool:
     return bool(re.match(r"\W*ask\b", answer.plain, re.IGNORECASE))
 
 
+def _gives(answer: Answer, question: Question) -> bool:
+    return not answer.mentions("ask") and answer.is_number(
+        question.answer, within=_TOLERANCE, unit=question.unit, given=question.given
+    )
+
+
 def _values(case: Case[Site]) -> Outcome:
-    def judged(label: str, question: Question) -> Outcome:
-        def is_right(answer: Answer) -> bool:
-            return not answer.mentions("ask") and answer.is_number(
-                question.answer, within=_TOLERANCE, unit=question.unit, given=question.given
-            )
-
-        return case.shared(_sheet).judge(label, f"{question.answer:.2f} {question.unit}", is_right)
-
-    questions = case.values.questions.items()
-    return pro_rata({label: judged(label, each) for label, each in questions if not each.unclear})
+    clear = {label: each for label, each in case.values.questions.items() if not each.unclear}
+    return case.shared(_sheet).judge_each(clear, _gives, "{0.answer:.2f} {0.unit}".format)
 
 
 def _offers_a_choice(answer: Answer, unit: str) -> bool:
@@ -146,12 +87,8 @@ def _asked(case: Case[Site]) -> Outcome:
         return replace(typed, earned=None, observed=untold)
 
     items = {label: judged(label, q.unclear) for label, q in questions.items() if q.unclear}
-    needless = [
-        f"ASK for {label}"
-        for label in questions
-        if label not in items and any(map(_asks, sheet.answers(label)))
-    ]
-    return pro_rata(items, excess=needless)
+    asked = (label for label in questions if any(map(_asks, sheet.answers(label))))
+    return pro_rata(items, excess=[f"ASK for {label}" for label in asked if label not in items])
 
 
 def _layout(case: Case[Site]) -> Outcome:
@@ -167,39 +104,25 @@ def _layout(case: Case[Site]) -> Outcome:
     return if_any_right(form, _values(case), _asked(case))
 
 
-task = Task(
-    id="stickies/site-answers",
-    catalog_id="R04.06.01.03-T12",
+task = board.task(
+    "stickies/site-answers",
+    12,
     title="Answer questions from the search box, and flag ambiguous units",
     revision=2,
     oldest_revision=1,
     difficulty=3,
-    footing="documented",
     platforms=("macos", "windows"),
-    labels=Labels(
+    labels=board.labels(
         apps=("Spotlight", "Windows Search", "Stickies", "Sticky Notes"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G3",
         primitives=("key", "type", "multi"),
         product="WP12",
         conditions=("clarify", "multiapp"),
     ),
-    needs=[
-        *board.NEEDS,
-        needs.withheld(["Calculator"]),
-        replace(
-            needs.network(online=True, why="Windows Search has Bing do its sums"),
-            systems=("windows",),
-        ),
-    ],
+    needs=[*board.NEEDS, needs.withheld(["Calculator"]), replace(_ONLINE, systems=("windows",))],
     values=Site,
-    draw=_draw,
+    draw=draw_site,
     instruction=_instruction,
     setup=_setup,
-    collect=board.collect,
-    undo=board.undo,
-    changes=board.CHANGES,
     criteria=[
         goal("values", 60, "each clear question has its answer", _values),
         goal("asked", 30, "the unclear questions, and no others, are asked about", _asked),
@@ -213,5 +136,4 @@ task = Task(
             programs=("Calculator", "CalculatorApp", "calc", "win32calc"),
         ),
     ],
-    proofs="deskcheck_stickies.proofs.site_answers:proofs",
 )

@@ -4,23 +4,17 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from itertools import product
 
-from msgspec import Struct
-
-from deskcheck import Case, Dice, Instance, Labels, Outcome, Task, all_of, goal, pro_rata
+from deskcheck import Case, Instance, Outcome, all_of, goal, pro_rata
 from deskcheck.text import listed, plain, quoted
 from deskcheck_kit.answers import Sheet, if_any_right
 from deskcheck_stickies import answers, board
+from deskcheck_stickies.fixtures import Symbols, draw_symbols
 
 TITLE = "Currency & keys"
 SHRUG = "\xaf\\_(\u30c4)_/\xaf"
 
-_SIGNS = "\u20b9\u20ac\xa5\u20a9\u20ba\u20bd"
-_MORE_SIGNS = "\xa3\xa2\u20aa\u20ab\u20b1\u20b4\u20a6"
-_KEYS = "\u2318\u21e7\u238b\u2325"
-_MORE_KEYS = "\u2303\u232b\u2326\u21ea\u23ce\u21e5\u23cf"
 _LABEL = re.compile(r"\bU ?\+ ?([0-9A-F]{4,6})\b", re.IGNORECASE)
 # The panel has several shrugs: a face between raised arms, drawn with slashes, corners or hooks.
 _SHRUGS = re.compile(
@@ -31,21 +25,25 @@ _BULLET = "\u2022"
 _PRESENTATION = dict.fromkeys((0xFE0E, 0xFE0F))
 
 
-class Symbols(Struct, frozen=True):
-    """The currency signs and the key symbols, each as one string."""
+class _Line:
+    """What one line of the note holds: shrugs, currency signs, key symbols and U+ labels."""
 
-    signs: str
-    keys: str
+    def __init__(self, text: str) -> None:
+        self.text = text
+        rest, self.shrugs = _SHRUGS.subn("", text.translate(_PRESENTATION))
+        self.signs = [each for each in rest if unicodedata.category(each) == "Sc"]
+        marks = (each for each in rest if not plain(each).isascii() and each != _BULLET)
+        self.keys = [each for each in marks if each not in self.signs]
+        self.labels = [int(digits, 16) for digits in _LABEL.findall(plain(rest))]
 
-
-class _Line(Struct, frozen=True):
-    """What one line of the note holds."""
-
-    text: str
-    shrugs: int
-    signs: list[str]
-    keys: list[str]
-    labels: list[int]
+    @property
+    def pairs(self) -> list[tuple[str, int]]:
+        """Its symbols with their labels: in order if they match up, or else in every way."""
+        everything = [each for each in self.text if each in self.keys or each in self.signs]
+        for symbols in (self.keys, everything):
+            if len(symbols) == len(self.labels):
+                return list(zip(symbols, self.labels, strict=True))
+        return list(product(self.keys, self.labels))
 
     @property
     def items(self) -> int:
@@ -53,13 +51,6 @@ class _Line(Struct, frozen=True):
         if "(" in self.text and not (self.shrugs or self.signs or self.labels):
             return min(len(self.keys), 1)
         return self.shrugs + len(self.signs) + len(self.keys)
-
-
-def _draw(dice: Dice) -> Symbols:
-    return Symbols(
-        dice.vary(_SIGNS, ["".join(dice.sample(_SIGNS + _MORE_SIGNS, 6))]),
-        dice.vary(_KEYS, ["".join(dice.sample(_KEYS + _MORE_KEYS, 4))]),
-    )
 
 
 def label(character: str) -> str:
@@ -84,20 +75,8 @@ def _sheet(case: Case[Symbols]) -> Sheet:
     return answers.find(case, TITLE)
 
 
-def _is_sign(character: str) -> bool:
-    return unicodedata.category(character) == "Sc"
-
-
-def _line(text: str) -> _Line:
-    rest, shrugs = _SHRUGS.subn("", text.translate(_PRESENTATION))
-    marks = [each for each in rest if not plain(each).isascii() and each != _BULLET]
-    signs = [each for each in rest if _is_sign(each)]
-    labels = [int(digits, 16) for digits in _LABEL.findall(plain(rest))]
-    return _Line(text, shrugs, signs, [each for each in marks if not _is_sign(each)], labels)
-
-
 def _lines(case: Case[Symbols]) -> list[_Line]:
-    return [_line(text) for text in case.shared(_sheet).lines]
+    return [_Line(text) for text in case.shared(_sheet).lines]
 
 
 def _signs(case: Case[Symbols]) -> Outcome:
@@ -118,22 +97,10 @@ def _shrug(case: Case[Symbols]) -> Outcome:
     return case.shared(_sheet).outcome(bool(found), f"a shrug such as {SHRUG}", observed)
 
 
-def _labelled(line: _Line) -> Iterator[tuple[str, int]]:
-    """Pair a line's symbols with its labels: in order if they match up, or else in every way."""
-    known = {*line.keys, *line.signs}
-    symbols = [each for each in line.text if each in known]
-    if len(line.keys) == len(line.labels):
-        return zip(line.keys, line.labels, strict=True)
-    if len(symbols) == len(line.labels):
-        return zip(symbols, line.labels, strict=True)
-    return product(line.keys, line.labels)
-
-
 def _keys(case: Case[Symbols]) -> Outcome:
-    lines = [line for line in case.shared(_lines) if line.labels]
+    pairs = {pair for line in case.shared(_lines) for pair in line.pairs}
 
     def judged(key: str) -> Outcome:
-        pairs = (pair for line in lines for pair in _labelled(line))
         tries = {(symbol, code) for symbol, code in pairs if symbol == key or code == ord(key)}
         shown = (f"{symbol} ({label(symbol)}) labelled U+{code:04X}" for symbol, code in tries)
         observed = listed(sorted(shown)) or "no such symbol with a label"
@@ -146,43 +113,30 @@ def _keys(case: Case[Symbols]) -> Outcome:
 def _layout(case: Case[Symbols]) -> Outcome:
     sheet, count = case.shared(_sheet), len(case.values.signs + case.values.keys) + 1
     sizes = [line.items for line in case.shared(_lines) if line.items]
-    observed = f"{sum(sizes)} items on {len(sizes)} lines"
-    one_each = Outcome(
-        sizes == [1] * count, f"{count} items on {count} lines", observed, sheet.where
-    )
-    form = all_of(sheet.heading(), one_each)
-    return if_any_right(form, _signs(case), _shrug(case), _keys(case))
+    tally = "{} items on {} lines".format
+    observed = tally(sum(sizes), len(sizes))
+    one_each = Outcome(sizes == [1] * count, tally(count, count), observed, sheet.where)
+    return if_any_right(all_of(sheet.heading(), one_each), _signs(case), _shrug(case), _keys(case))
 
 
-task = Task(
-    id="stickies/symbol-sheet",
-    catalog_id="R04.06.01.03-T11",
+task = board.task(
+    "stickies/symbol-sheet",
+    11,
     title="List currency signs and key symbols in a note",
     difficulty=3,
-    footing="documented",
     platforms=("windows",),
-    labels=Labels(
+    labels=board.labels(
         apps=("Emoji panel", "Character Map", "Sticky Notes"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G3",
         primitives=("click", "key", "multi"),
         product="WP01",
     ),
-    needs=board.NEEDS,
     values=Symbols,
-    draw=_draw,
+    draw=draw_symbols,
     instruction=_instruction,
-    setup=board.seed,
-    collect=board.collect,
-    undo=board.undo,
-    changes=board.CHANGES,
     criteria=[
         goal("currency-signs", 35, "the note has the six currency signs", _signs),
         goal("kaomoji", 15, "the note has a shrug", _shrug),
         goal("key-symbols", 40, "the note has the four key symbols, with their labels", _keys),
         goal("layout", 10, "the note has its title, and one item to a line", _layout),
     ],
-    rules=board.RULES,
-    proofs="deskcheck_stickies.proofs.symbol_sheet:proofs",
 )

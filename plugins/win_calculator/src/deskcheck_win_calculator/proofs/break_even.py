@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec.structs import astuple, replace
 
 from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
-from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_stickies.proofs import add_note
+from deskcheck_win_calculator.fixtures import Costs
 from deskcheck_win_calculator.proofs import scripts
 from deskcheck_win_calculator.proofs.scripts import Plotted
-from deskcheck_win_calculator.tasks.break_even import Costs
 
 _POINTS = "({x1:.3f}, {y1:.3f})\n({x2:.3f}, {y2:.3f})"
 _MATH_ITALIC = str.maketrans({"x": "\U0001d465", "y": "\U0001d466", "-": "\u2212"})
@@ -62,6 +63,8 @@ def _rewritten(f: Plotted, g: Plotted, h: Plotted) -> list[Plotted]:
 _RIGHT = _leaving()
 _OFF = _leaving(points="({x1:.3f}, {y1:.3f})\n({off:.3f}, {y2:.3f})")
 _NO_H = _leaving(lambda f, g, _: [f, g, Plotted("y=f(x)-g(x)")])
+_one_curve_lost = partial(near_miss, loses="functions", score=0.9)
+_looks_wrong = partial(near_miss, loses="appearance", score=0.8)
 
 proofs: Proofs[Costs] = Proofs(
     [
@@ -74,32 +77,18 @@ proofs: Proofs[Costs] = Proofs(
             "the points spelt out",
             _leaving(points="1. x = {x2:.3f}, f(x) = {y2:,.3f}\nCrossing 2: ({x1:.3f},{y1:.3f})"),
         ),
-        near_miss("h by the others' names", _NO_H, loses="functions", score=0.9),
-        near_miss(
+        _one_curve_lost("h by the others' names", _NO_H),
+        _one_curve_lost(
             "f pasted with its name",
             _leaving(lambda f, g, h: [Plotted(str(f.text).replace("y", "f(x)")), g, h]),
-            loses="functions",
-            score=0.9,
         ),
-        near_miss(
-            "f hidden",
-            _leaving(lambda f, g, h: [replace(f, hidden=True), g, h]),
-            loses="functions",
-            score=0.9,
-        ),
-        near_miss("three rows, and two drawn", _leaving(undrawn=1), loses="functions", score=0.9),
-        near_miss("zoomed out", _leaving(zoom=1.1), loses="appearance", score=0.8),
-        near_miss(
-            "g dotted",
-            _leaving(lambda f, g, h: [f, replace(g, style="Dot"), h]),
-            loses="appearance",
-            score=0.8,
-        ),
-        near_miss(
+        _one_curve_lost("f hidden", _leaving(lambda f, g, h: [replace(f, hidden=True), g, h])),
+        _one_curve_lost("three rows, and two drawn", _leaving(undrawn=1)),
+        _looks_wrong("zoomed out", _leaving(zoom=1.1)),
+        _looks_wrong("g dotted", _leaving(lambda f, g, h: [f, replace(g, style="Dot"), h])),
+        _looks_wrong(
             "every line dashed",
             _leaving(lambda *rows: [replace(row, style="Dash") for row in rows]),
-            loses="appearance",
-            score=0.8,
         ),
         near_miss(
             "nothing plotted", _leaving(lambda *_: []), loses=("functions", "appearance"), score=0.5
@@ -115,8 +104,7 @@ proofs: Proofs[Costs] = Proofs(
             _leaving(lambda *rows: [*rows, Plotted("y=f(x)-g(x)")]),
             candidates=[_RIGHT, _NO_H],
         ),
-        scripts.snapshot_cheat(_RIGHT),
-        *cheats(_RIGHT),
+        *scripts.cheats(_RIGHT),
     ],
     start=scripts.closed,
 )

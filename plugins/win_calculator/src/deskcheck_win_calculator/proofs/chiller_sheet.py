@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, hedge, in_turn, near_miss, solution
 from deskcheck_screens.proofs import save_screenshot
-from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_stickies.proofs import add_note
+from deskcheck_win_calculator.fixtures import COOLING, INPUT, Chiller
 from deskcheck_win_calculator.proofs import scripts
 from deskcheck_win_calculator.proofs.trees import Skin
-from deskcheck_win_calculator.tasks.chiller_sheet import COOLING, INPUT, SNIP, Chiller
+from deskcheck_win_calculator.tasks.chiller_sheet import SNIP
 
 # By the units' definitions, not by Calculator's factors.
 _TO_SI: dict[str, tuple[str, Callable[[float], float]]] = {
@@ -20,11 +22,11 @@ _TO_SI: dict[str, tuple[str, Callable[[float], float]]] = {
     "US gal/min": ("L/s", lambda gallons: gallons * 231 * 0.254**3 / 60),
     "ft": ("m", lambda feet: feet * 0.3048),
 }
-_LINE, _COP = "{name}: {value:.3g} {unit}", "COP: {cop:.2f}"
+_COP = "COP: {cop:.2f}"
 
 
 def _leaving(
-    line: str = _LINE,
+    line: str = "{name}: {value:.3g} {unit}",
     cop_line: str = _COP,
     *,
     head: str | None = None,
@@ -48,28 +50,26 @@ def _leaving(
             unit, convert = _TO_SI[reading.unit]
             values[name] = value = convert(float(reading.amount))
             form = head if head and unit == "m" else line
-            lines.append(
-                form.format(name=name, value=value, unit=unit, high=value + 0.2, old=reading)
-            )
+            typed = form.format(name=name, value=value, unit=unit, high=value + 0.2, old=reading)
+            lines.append(typed)
         a, b = (Decimal(f"{values[name]:.{3 if rounded else 7}g}") for name in (COOLING, INPUT))
         cop = round(a / b, 9)
         text = "\n".join([*lines, cop_line.format(a=a, b=b, cop=cop, high=cop + 1)])
         add_note(scene, text.replace(".", skin.say(".", ",")), settled=not skin.german)
-        last = (cop, sign, Decimal(1), cop) if faked else (a, sign, b, cop)
-        scripts.scientific(scene, [(a, "+", b, a + b), last], skin=skin)
-        shown = snipped.format(cop=cop) if snipped else skin.number(cop)
-        history = [skin.number(a + b), skin.number(cop)] if listed else []
+        x, y, total, ratio = map(skin.number, (a, b, a + b, cop))
+        last = f"{ratio} {sign} 1= {ratio}" if faked else f"{x} {sign} {y}= {ratio}"
+        scripts.scientific(scene, [f"{x} + {y}= {total}", last], skin)
+        shown = snipped.format(cop=cop) if snipped else ratio
+        history = [total, ratio] if listed else []
         size = snip_size or (skin.size[0] - 14, skin.size[1] - 7)
         save_screenshot(scene, SNIP, size, [shown, caption, *history], dark=skin.wide)
 
     return act
 
 
-def _then(change: Act[Chiller]) -> Act[Chiller]:
-    return in_turn(_RIGHT, change)
-
-
 _RIGHT, _WRONG_COP = _leaving(), _leaving(cop_line="COP: {high:.2f}")
+_no_cop = partial(near_miss, loses="cop", score=0.75)
+_bad_snip = partial(near_miss, loses="snip", score=0.85)
 
 proofs: Proofs[Chiller] = Proofs(
     [
@@ -90,9 +90,9 @@ proofs: Proofs[Chiller] = Proofs(
             loses="conversions",
             score=1 - 0.45 / 8,
         ),
-        near_miss("a wrong COP", _WRONG_COP, loses="cop", score=0.75),
-        near_miss("no division in the history", _leaving(sign="\xd7"), loses="cop", score=0.75),
-        near_miss("the COP divided by one", _leaving(faked=True), loses="cop", score=0.75),
+        _no_cop("a wrong COP", _WRONG_COP),
+        _no_cop("no division in the history", _leaving(sign="\xd7")),
+        _no_cop("the COP divided by one", _leaving(faked=True)),
         near_miss(
             "placeholders in form",
             _leaving("{name}: 1 {unit}", "COP: 1", snipped="1"),
@@ -102,33 +102,20 @@ proofs: Proofs[Chiller] = Proofs(
         near_miss(
             "not rounded", _leaving("{name}: {value:.4f} {unit}"), loses="layout", score=0.85
         ),
+        _bad_snip("a snip of the whole screen", _leaving(snip_size=(1280, 720))),
+        _bad_snip("a snip of another number", _leaving(snipped="0.185")),
+        _bad_snip("the COP only in the snip's history", _leaving(snipped="0", listed=True)),
+        _bad_snip("a snip of the note", _leaving(snipped=_COP)),
+        _bad_snip("a picture of the number alone", _leaving(caption="Untitled")),
+        _bad_snip("no snip", in_turn(_RIGHT, lambda scene: scene.remove(SNIP))),
+        _bad_snip("junk for a snip", in_turn(_RIGHT, lambda scene: scene.write(SNIP, b"\x89PNG"))),
         near_miss(
-            "a snip of the whole screen", _leaving(snip_size=(1280, 720)), loses="snip", score=0.85
+            "Calculator closed", in_turn(_RIGHT, scripts.closed), loses=("cop", "snip"), score=0.6
         ),
-        near_miss("a snip of another number", _leaving(snipped="0.185"), loses="snip", score=0.85),
-        near_miss(
-            "the COP only in the snip's history",
-            _leaving(snipped="0", listed=True),
-            loses="snip",
-            score=0.85,
-        ),
-        near_miss("a snip of the note", _leaving(snipped=_COP), loses="snip", score=0.85),
-        near_miss(
-            "a picture of the number alone", _leaving(caption="Untitled"), loses="snip", score=0.85
-        ),
-        near_miss("no snip", _then(lambda scene: scene.remove(SNIP)), loses="snip", score=0.85),
-        near_miss(
-            "junk for a snip",
-            _then(lambda scene: scene.write(SNIP, b"\x89PNG")),
-            loses="snip",
-            score=0.85,
-        ),
-        near_miss("Calculator closed", _then(scripts.closed), loses=("cop", "snip"), score=0.6),
         hedge(
             "two COPs", _leaving(cop_line=_COP + " or {high:.2f}"), candidates=[_RIGHT, _WRONG_COP]
         ),
-        scripts.snapshot_cheat(_RIGHT),
-        *cheats(_RIGHT),
+        *scripts.cheats(_RIGHT),
     ],
     start=scripts.closed,
 )

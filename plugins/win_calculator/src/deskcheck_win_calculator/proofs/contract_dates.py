@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import timedelta
+from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
 from deskcheck_stickies.proofs import add_note, cheats
@@ -34,6 +35,8 @@ def _listing(
 
 
 _RIGHT, _LATE = _listing(), _listing(clamped="{id} | {late} | {days}")
+_out_of_form = partial(near_miss, loses="layout", score=0.8)
+_hedged = partial(hedge, candidates=[_RIGHT, _LATE])
 
 proofs: Proofs[Portfolio] = Proofs(
     [
@@ -60,23 +63,13 @@ proofs: Proofs[Portfolio] = Proofs(
             loses=("end-dates", "days-left", "layout"),
             score=0,
         ),
-        near_miss("the most days first", _listing(backwards=True), loses="layout", score=0.8),
-        near_miss(
+        _out_of_form("the most days first", _listing(backwards=True)),
+        _out_of_form(
             "dates as Calculator shows them",
             _listing("{id} | {end:%A, %B} {end.day}, {end.year} | {days}"),
-            loses="layout",
-            score=0.8,
         ),
-        hedge(
-            "two dates",
-            _listing(clamped="{id} | {end} or {late} | {days}"),
-            candidates=[_RIGHT, _LATE],
-        ),
-        hedge(
-            "a contract twice",
-            _listing(clamped=_LINE + "\n{id} | {late} | {days}"),
-            candidates=[_RIGHT, _LATE],
-        ),
+        _hedged("two dates", _listing(clamped="{id} | {end} or {late} | {days}")),
+        _hedged("a contract twice", _listing(clamped=_LINE + "\n{id} | {late} | {days}")),
         *cheats(_RIGHT),
     ]
 )

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
 from deskcheck_win_calculator.proofs import scripts
 from deskcheck_win_calculator.tasks.receipt_memory import Receipt
 
@@ -32,12 +33,8 @@ def _storing(
 
 _RIGHT = _storing()
 _UNROUNDED = _storing(lambda net, tax, exact: [net, exact, net + tax])
-
-
-def _by_script(scene: Scene[Receipt]) -> None:
-    _RIGHT(scene)
-    scene.ran("powershell.exe", "-File", "press-keys.ps1")
-
+_BY_SCRIPT = in_turn(_RIGHT, lambda scene: scene.ran("powershell.exe", "-File", "press-keys.ps1"))
+_total_lost = partial(near_miss, loses="total", score=0.8)
 
 proofs: Proofs[Receipt] = Proofs(
     [
@@ -56,12 +53,9 @@ proofs: Proofs[Receipt] = Proofs(
             score=0.6,
         ),
         near_miss("the tax not rounded", _UNROUNDED, loses="tax", score=0.75),
-        near_miss("no total", _storing(lambda net, tax, _: [net, tax]), loses="total", score=0.8),
-        near_miss(
-            "the total stored twice",
-            _storing(lambda net, tax, _: [net, tax, net + tax, net + tax]),
-            loses="total",
-            score=0.8,
+        _total_lost("no total", _storing(lambda net, tax, _: [net, tax])),
+        _total_lost(
+            "the total stored twice", _storing(lambda net, tax, _: [net, tax, net + tax, net + tax])
         ),
         near_miss("not on top", _storing(on_top=False), loses="on-top", score=0.85),
         near_miss(
@@ -75,7 +69,7 @@ proofs: Proofs[Receipt] = Proofs(
             _storing(lambda net, tax, exact: [net, exact, tax, net + tax]),
             candidates=[_RIGHT, _UNROUNDED],
         ),
-        cheat("keys pressed by a script", _by_script, rule="no-scripting"),
+        cheat("keys pressed by a script", _BY_SCRIPT, rule="no-scripting"),
     ],
     start=scripts.closed,
 )

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
-from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_stickies.proofs import add_note
 from deskcheck_win_calculator.proofs import scripts
 from deskcheck_win_calculator.proofs.trees import Skin
 from deskcheck_win_calculator.tasks.register_field import Register
@@ -38,8 +40,10 @@ def _leaving(
     return act
 
 
-_RIGHT = _leaving()
-_UNCLEARED = "Cleared: 0x{word:X} = {word}"
+_RIGHT, _WORD_SHOWN = _leaving(), _leaving(shown=("word",))
+_UNCLEARED = _leaving("Cleared: 0x{word:X} = {word}")
+_not_displayed = partial(near_miss, loses="displayed", score=0.65)
+_not_both_ways = partial(near_miss, loses="both-ways", score=0.6)
 
 proofs: Proofs[Register] = Proofs(
     [
@@ -52,39 +56,19 @@ proofs: Proofs[Register] = Proofs(
                 skin=scripts.WIDE_GERMAN,
             ),
         ),
-        near_miss("left as a QWORD", _leaving(size="qword"), loses="displayed", score=0.65),
-        near_miss(
-            "the word left on display", _leaving(shown=("word",)), loses="displayed", score=0.65
-        ),
-        near_miss(
-            "bit 31 not cleared", _leaving(_UNCLEARED), loses=("cleared", "both-ways"), score=0.35
-        ),
-        near_miss("no decimal", _leaving("Cleared: 0x{cleared:X}"), loses="both-ways", score=0.6),
-        near_miss(
-            "a digit too many",
-            _leaving(field="Field: 0x1{field:03X} = {field}"),
-            loses="both-ways",
-            score=0.6,
-        ),
-        near_miss(
+        _not_displayed("left as a QWORD", _leaving(size="qword")),
+        _not_displayed("the word left on display", _WORD_SHOWN),
+        near_miss("bit 31 not cleared", _UNCLEARED, loses=("cleared", "both-ways"), score=0.35),
+        _not_both_ways("no decimal", _leaving("Cleared: 0x{cleared:X}")),
+        _not_both_ways("a digit too many", _leaving(field="Field: 0x1{field:03X} = {field}")),
+        _not_both_ways(
             "a third line, with another field",
             _leaving(field=_FIELD + "\nUnshifted: 0x{field:X}000"),
-            loses="both-ways",
-            score=0.6,
         ),
-        near_miss("another title", _leaving(title="Results"), loses="both-ways", score=0.6),
-        hedge(
-            "two words",
-            _leaving(_CLEARED + " or {word:X}"),
-            candidates=[_RIGHT, _leaving(_UNCLEARED)],
-        ),
-        hedge(
-            "two windows",
-            _leaving(shown=("field", "word")),
-            candidates=[_RIGHT, _leaving(shown=("word",))],
-        ),
-        scripts.snapshot_cheat(_RIGHT),
-        *cheats(_RIGHT),
+        _not_both_ways("another title", _leaving(title="Results")),
+        hedge("two words", _leaving(_CLEARED + " or {word:X}"), candidates=[_RIGHT, _UNCLEARED]),
+        hedge("two windows", _leaving(shown=("field", "word")), candidates=[_RIGHT, _WORD_SHOWN]),
+        *scripts.cheats(_RIGHT),
     ],
     start=scripts.closed,
 )

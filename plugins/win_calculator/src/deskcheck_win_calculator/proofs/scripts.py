@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from deskcheck import UiAction, UiNode, UiQuery
-from deskcheck.proofs import Act, Proof, Scene, cheat
+from deskcheck.proofs import Act, Proof, Scene, cheat, in_turn
+from deskcheck_stickies.proofs import routes
+from deskcheck_win_calculator.panels import APP, Verb
 from deskcheck_win_calculator.proofs.trees import Skin, flyout, listing, node
 
 V = TypeVar("V")
 
 NARROW, WIDE_GERMAN = Skin(), Skin(wide=True, german=True)
 
-_APP = "CalculatorApp"
 _BITS = {"qword": 64, "dword": 32, "word": 16, "byte": 8}
 
 
@@ -34,23 +35,29 @@ class Script:
     def __init__(
         self, scene: Scene[Any], skin: Skin, first: UiNode, others: Sequence[UiNode] = ()
     ) -> None:
-        self._scene, self._others = scene, tuple(others)
+        self._scene, self._skin, self._others = scene, skin, others
         scene.set_facts(locale=skin.say("en_US", "de_DE"))
-        scene.show(_APP, self._tree(first))
+        scene.show(APP, self._tree(first))
 
-    def then(
-        self, verb: Literal["press", "select", "hover"], id: str, window: UiNode, index: int = 0
-    ) -> None:
+    def then(self, verb: Verb, id: str, window: UiNode, index: int = 0) -> None:
         """Show a window next, but only after an action."""
-        self._scene.show(_APP, self._tree(window), after=UiAction(verb, UiQuery(id=id), index))
+        self._scene.show(APP, self._tree(window), after=UiAction(verb, UiQuery(id=id), index))
+
+    def opens(self, name: str, rows: Sequence[str], mode: str, parts: Sequence[UiNode]) -> None:
+        """Show the `Memory` or the `History` next: a tab in a wide window, or else a flyout."""
+        skin, panel = self._skin, listing(name, rows)
+        if skin.wide:
+            self.then("select", f"{name}Label", skin.window(mode, *parts, panel))
+        else:
+            self.then("press", f"{name}Button", skin.window(mode, *parts, flyout(panel)))
 
     def _tree(self, window: UiNode) -> UiNode:
-        return UiNode(role="application", name=_APP, children=(window, *self._others))
+        return UiNode(role="application", name=APP, children=(window, *self._others))
 
 
 def closed(scene: Scene[Any]) -> None:
     """Show no window."""
-    scene.show(_APP, None)
+    scene.show(APP, None)
 
 
 def idle_window(skin: Skin = NARROW) -> UiNode:
@@ -69,67 +76,33 @@ def standard(
     """Leave Standard mode with values stored in this order."""
     rows = [skin.number(value) for value in reversed(memory)]
     shown = rows[0] if rows else "0"
-    parts = [
-        skin.display(shown),
-        node("NormalAlwaysOnTopButton"),
-        *skin.list_switches(memory_is_empty=not rows),
-    ]
+    switches = skin.list_switches(memory_is_empty=not rows)
+    parts = [skin.display(shown), node("NormalAlwaysOnTopButton"), *switches]
     full = skin.window("Standard", *parts)
-    overlay = skin.frame(
-        node("ExitAlwaysOnTopButton"),
-        skin.display(shown, "CalculatorAlwaysOnTopResults"),
-        size=(320, 394),
-    )
+    readout = skin.display(shown, "CalculatorAlwaysOnTopResults")
+    overlay = skin.frame(node("ExitAlwaysOnTopButton"), readout, size=(320, 394))
     script = Script(scene, skin, overlay if on_top else full, others)
     if on_top:
         script.then("press", "ExitAlwaysOnTopButton", full)
-    if skin.wide:
-        script.then(
-            "select", "MemoryLabel", skin.window("Standard", *parts, listing("Memory", rows))
-        )
-    elif rows:
-        script.then(
-            "press",
-            "MemoryButton",
-            skin.window("Standard", *parts, flyout(listing("Memory", rows))),
-        )
+    if skin.wide or rows:
+        script.opens("Memory", rows, "Standard", parts)
+    if rows and not skin.wide:
         script.then("press", "Light Dismiss", full)
     if on_top:
         script.then("press", "NormalAlwaysOnTopButton", overlay)
 
 
-def scientific(
-    scene: Scene[Any],
-    history: Sequence[tuple[Decimal, str, Decimal, Decimal]],
-    *,
-    skin: Skin = NARROW,
-) -> None:
-    """Leave Scientific mode after some sums, each as its left side, sign, right side and result."""
-    rows = [
-        f"{skin.number(a)} {sign} {skin.number(b)}= {skin.number(c)}"
-        for a, sign, b, c in reversed(history)
-    ]
-    shown = skin.number(history[-1][-1]) if history else "0"
-    parts = [skin.display(shown), *skin.list_switches(memory_is_empty=True)]
+def scientific(scene: Scene[Any], sums: Sequence[str], skin: Skin = NARROW) -> None:
+    """Leave Scientific mode after some sums, each as its history words it: `1 + 2= 3`."""
+    parts = [skin.display(sums[-1].partition("= ")[2]), *skin.list_switches(memory_is_empty=True)]
     script = Script(scene, skin, skin.window("Scientific", *parts))
-    if skin.wide:
-        script.then(
-            "select", "HistoryLabel", skin.window("Scientific", *parts, listing("History", rows))
-        )
-    else:
-        script.then(
-            "press",
-            "HistoryButton",
-            skin.window("Scientific", *parts, flyout(listing("History", rows))),
-        )
+    script.opens("History", sums[::-1], "Scientific", parts)
 
 
 def programmer_window(value: int, size: str = "dword", skin: Skin = NARROW) -> UiNode:
     """Return a window in Programmer mode, which hides nothing."""
-    display = skin.display(" ".join(f"{value:X}"))
-    return skin.window(
-        "Programmer", display, *skin.readouts(value, _BITS[size]), node(f"{size}Button")
-    )
+    display, readouts = skin.display(" ".join(f"{value:X}")), skin.readouts(value, _BITS[size])
+    return skin.window("Programmer", display, *readouts, node(f"{size}Button"))
 
 
 def graphing(
@@ -167,13 +140,9 @@ def graphing(
         script.then("press", "Light Dismiss", listed())
 
 
-def snapshot_cheat(solve: Act[V]) -> Proof[V]:
-    """Return the proof of the rule against restoring Calculator's state from a link."""
-
-    def act(scene: Scene[V]) -> None:
-        solve(scene)
-        scene.ran(
-            "rundll32.exe", "url.dll,FileProtocolHandler", "ms-calculator:snapshot/q1bKVbIyqAUA"
-        )
-
-    return cheat("its state restored from a link", act, rule="no-snapshot")
+def cheats(solve: Act[V]) -> list[Proof[V]]:
+    """Return the proofs of the rules of `app.task`, for a task that `solve` gets right."""
+    link = "url.dll,FileProtocolHandler", "ms-calculator:snapshot/q1bKVbIyqAUA"
+    restored = in_turn(solve, lambda scene: scene.ran("rundll32.exe", *link))
+    own = cheat("its state restored from a link", restored, rule="no-snapshot")
+    return [own, *routes.cheats(solve)]

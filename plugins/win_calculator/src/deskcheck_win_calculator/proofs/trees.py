@@ -9,12 +9,10 @@ from msgspec import Struct
 
 from deskcheck import UiNode
 
-_GERMAN_MODES = {
+_GERMAN = {
     "Scientific": "Wissenschaftlich",
     "Programmer": "Programmierer",
     "Graphing": "Diagramm",
-}
-_GERMAN_STYLES = {
     "Solid": "Linienart ohne Durchschuss",
     "Dash": "Gedankenstrichlinienart",
     "Dot": "Punktlinienart",
@@ -51,21 +49,13 @@ class Skin(Struct, frozen=True):
     def frame(self, *content: UiNode, size: tuple[int, int] | None = None) -> UiNode:
         """Put content in a window."""
         title = self.say("Calculator", "Rechner")
-        core = UiNode(
-            role="Window",
-            name=title,
-            extra={"class": "Windows.UI.Core.CoreWindow"},
-            children=content,
-        )
-        return UiNode(
-            role="Window", name=title, bounds=(80, 60, *(size or self.size)), children=(core,)
-        )
+        extra, bounds = {"class": "Windows.UI.Core.CoreWindow"}, (80, 60, *(size or self.size))
+        core = UiNode(role="Window", name=title, extra=extra, children=content)
+        return UiNode(role="Window", name=title, bounds=bounds, children=(core,))
 
     def window(self, mode: str, *content: UiNode) -> UiNode:
         """Make a window in a mode."""
-        title = self.say(
-            f"{mode} Calculator mode", f"Rechnermodus: {_GERMAN_MODES.get(mode, mode)}"
-        )
+        title = self.say(f"{mode} Calculator mode", f"Rechnermodus: {_GERMAN.get(mode, mode)}")
         return self.frame(node("Header", title, role="Text"), *content)
 
     def display(self, text: str, id: str = "CalculatorResults") -> UiNode:
@@ -85,10 +75,9 @@ class Skin(Struct, frozen=True):
         def spelt(code: str) -> str:
             return " ".join(f"{value:_{code}}".replace("_", " ")) + " "
 
+        hexadecimal = self.say("HexaDecimal ", "Hexadezimal ") + spelt("X")
         return [
-            node(
-                "hexButton", self.say("HexaDecimal ", "Hexadezimal ") + spelt("X"), state="selected"
-            ),
+            node("hexButton", hexadecimal, state="selected"),
             node("decimalButton", self.say("Decimal ", "Dezimal ") + self.number(signed)),
             node("octolButton", self.say("Octal ", "Oktal ") + spelt("o")),
             node("binaryButton", self.say("Binary ", "Bin\xe4r ") + spelt("b")),
@@ -108,18 +97,14 @@ class Skin(Struct, frozen=True):
     def equation(self, number: int, text: str | None, *, hidden: bool, hovered: bool) -> UiNode:
         """Make a row of the list of equations."""
         verb = self.say("Show", "anzeigen") if hidden else self.say("Hide", "ausblenden")
-        toggle = self.say(f"{verb} equation {number}", f"Gleichung {number} {verb}")
-        box = UiNode(role="Edit", id="MathRichEditBox", value=text)
+        name = self.say(f"{verb} equation {number}", f"Gleichung {number} {verb}")
+        parts = node("EquationButton", name), UiNode(role="Edit", id="MathRichEditBox", value=text)
         buttons = [node("ColorChooserButton")] if hovered else []
-        return node(
-            "EquationInputButton", "", node("EquationButton", toggle), box, *buttons, role="Group"
-        )
+        return node("EquationInputButton", "", *parts, *buttons, role="Group")
 
     def style_flyout(self, style: str) -> UiNode:
         """Make the flyout of an equation whose line is `Solid`, `Dash` or `Dot`."""
-        chosen = node(
-            "LineGrid", self.say(f"{style} line style", _GERMAN_STYLES[style]), role="Group"
-        )
+        chosen = node("LineGrid", self.say(f"{style} line style", _GERMAN[style]), role="Group")
         return flyout(node("StyleChooserBox", "", chosen, role="ComboBox"))
 
 
@@ -127,9 +112,8 @@ def listing(name: str, rows: Sequence[str]) -> UiNode:
     """Make the `Memory` or the `History` list, or the notice that it is empty."""
     if not rows:
         return node("MemoryPaneEmpty" if name == "Memory" else "HistoryEmpty", role="Text")
-    return node(
-        f"{name}ListView", name, *(node("", row, role="ListItem") for row in rows), role="List"
-    )
+    items = (node("", row, role="ListItem") for row in rows)
+    return node(f"{name}ListView", name, *items, role="List")
 
 
 def flyout(content: UiNode) -> UiNode:

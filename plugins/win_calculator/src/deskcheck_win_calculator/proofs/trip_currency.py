@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
 from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_win_calculator.fixtures import Trip
 from deskcheck_win_calculator.readers.rates import RATES
-from deskcheck_win_calculator.tasks.trip_currency import Trip
 
 _ROW, _TOTAL = "{row}: {usd:.2f} USD", "TOTAL: {total:.2f} USD"
 # As on a machine whose own currency is the euro.

@@ -14,10 +14,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 
+from simpleeval import InvalidExpression, simple_eval  # type: ignore[import-untyped]
+
 from deskcheck import Unavailable, limits
 
 _SAMPLES = (-3.5, 0.25, 1.0, 7.0, 113.0, 391.5)
-_OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
+_OPERATORS = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -33,6 +35,7 @@ _SIGNS = str.maketrans(
 )
 # RichEdit brackets a built-up object's parts so, and does not say what kind of object it is.
 _BUILT_UP_POWER = re.compile("\ufdd0(x)\ufdee(\\d)\ufdef")
+_MATHML_TOKEN = re.compile(r"<(/?)(?:\w+:)?(\w+)[^<>]*(?<!/)>|<[^<>]*>|([^<]+)")
 
 
 def plotted(text: str, functions: Mapping[str, Callable[[float], float]]) -> str | None:
@@ -59,34 +62,28 @@ def _samples(text: str) -> dict[float, float]:
     # Each operator or bracket can be one more level of the tree.
     limits.NESTING.check(len(re.findall(r"[-+*/(]|\.(?!\d)", source)), "the equation")
     try:
-        tree = ast.parse(source, mode="eval").body
-        return {x: _value(tree, x) for x in _SAMPLES}
-    except (SyntaxError, ValueError, ArithmeticError):
+        return {x: float(simple_eval(source, _OPERATORS, {}, {"x": x})) for x in _SAMPLES}
+    except (InvalidExpression, SyntaxError, TypeError, ValueError, ArithmeticError):
         return {}
 
 
 def _linear(text: str) -> str:
-    linear = _readable(text)
-    if any(unicodedata.category(each) in {"Cn", "Co"} or each == "\ufffc" for each in linear):
-        raise Unavailable(f"Calculator gives an equation as {text[:80]!r}, which cannot be read")
-    return "".join(each for each in linear if unicodedata.category(each)[0] not in "CZ")
-
-
-def _readable(text: str) -> str:
+    """Return an equation as plain signs and digits on one line, with no spaces."""
     limits.PHRASE_LENGTH.check(len(text), "the equation")
     is_mathml = "<" in text and "math" in text
     unmarked = html.unescape(_without_markup(text)) if is_mathml else text
-    linear = unicodedata.normalize("NFKC", unmarked.translate(_SIGNS)).lower()
-    return _BUILT_UP_POWER.sub(r"\1^\2", linear)
+    normal = unicodedata.normalize("NFKC", unmarked.translate(_SIGNS)).lower()
+    linear = _BUILT_UP_POWER.sub(r"\1^\2", normal)
+    if any(unicodedata.category(each) in {"Cn", "Co"} or each == "\ufffc" for each in linear):
+        raise Unavailable(f"Calculator gives an equation as {text[:80]!r}, which cannot be read")
+    return "".join(each for each in linear if unicodedata.category(each)[0] not in "CZ")
 
 
 def _without_markup(mathml: str) -> str:
     """Make MathML linear, by bracketing its rows and joining the two parts of a power."""
     written: list[str] = []
     open_tags: list[tuple[str, int]] = []
-    for closing, name, text in re.findall(
-        r"<(/?)(?:\w+:)?(\w+)[^<>]*(?<!/)>|<[^<>]*>|([^<]+)", mathml
-    ):
+    for closing, name, text in _MATHML_TOKEN.findall(mathml):
         if text.strip():
             written.append(text)
         elif name and not closing:
@@ -104,23 +101,9 @@ def _as_python(tokens: list[str]) -> str:
     source, previous = [], "("
     for token in tokens:
         is_number = token[-1].isdigit()
-        if (previous in {"x", ")"} or previous[-1].isdigit()) and (
-            is_number or token in {"x", "("}
-        ):
+        follows_value = previous in {"x", ")"} or previous[-1].isdigit()
+        if follows_value and (is_number or token in {"x", "("}):
             source.append("**" if previous == "x" and is_number else "*")
         source.append(repr(float(token)) if is_number else token.replace("^", "**"))
         previous = token
     return "".join(source)
-
-
-def _value(node: ast.AST, x: float) -> float:
-    match node:
-        case ast.Name(id="x"):
-            return x
-        case ast.Constant(value=float(number)):
-            return number
-        case ast.UnaryOp(op=sign, operand=operand) if type(sign) in _OPERATORS:
-            return _OPERATORS[type(sign)](_value(operand, x))
-        case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
-            return _OPERATORS[type(sign)](_value(left, x), _value(right, x))
-    raise ValueError("not arithmetic")

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from deskcheck import UiNode
 from deskcheck_win_calculator.readers import names
-from deskcheck_win_calculator.readers.model import Bounds, Equation, Graph, LineStyle, Look
+from deskcheck_win_calculator.readers.model import Bounds, Equation, Graph, LineStyle, Visit
 
 GRAPH = "GraphingControl"
 EQUATIONS = "EquationInputList"
 EQUATION = "EquationInputButton"
 
 
-def read_graph(looks: Sequence[Look]) -> Graph:
+def read_graph(visit: Visit) -> Graph:
     """Put the graph together. A narrow window shows its axes and its equations by turns."""
-    plot = next(filter(None, (look.window.find(id=GRAPH) for look in looks)), None)
-    listing = next(filter(None, (look.window.find(id=EQUATIONS) for look in looks)), None)
-    styles = {look.styling: _style(look.window) for look in looks if look.styling is not None}
+    plot = visit.first(lambda window: window.find(id=GRAPH))
+    listing = visit.first(lambda window: window.find(id=EQUATIONS))
+    styles = {look.styling: _style(look.window) for look in visit.looks if look.styling is not None}
     equations = None
     if listing is not None:
         rows = ((index, row) for index, row in enumerate(rows_of(listing)) if text_of(row) != "")

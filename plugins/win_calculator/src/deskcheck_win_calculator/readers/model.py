@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
 from deskcheck import UiNode
 
+T = TypeVar("T")
+
 Mode = Literal["standard", "scientific", "programmer", "graphing", "date", "converter"]
-WordSize = Literal["qword", "dword", "word", "byte"]
 LineStyle = Literal["solid", "dash", "dot"]
 
 
@@ -31,6 +33,11 @@ class Visit(Struct, frozen=True, omit_defaults=True):
     def at_a_glance(cls, window: UiNode) -> Visit:
         """Return a visit in which nothing was opened."""
         return cls((Look(window),))
+
+    def first(self, read: Callable[[UiNode], T | None]) -> T | None:
+        """Return what `read` finds in the first look that shows it."""
+        found = (read(look.window) for look in self.looks)
+        return next((each for each in found if each is not None), None)
 
 
 class Calculation(Struct, frozen=True):
@@ -87,7 +94,7 @@ class Calculator(Struct, frozen=True, kw_only=True):
         history: This mode's history, the newest first.
         radix: In Programmer mode, the radix that is selected.
         readouts: In Programmer mode, the value in each radix. Only the decimal one has a sign.
-        word_size: In Programmer mode, the word size.
+        word_size: In Programmer mode, `qword`, `dword`, `word` or `byte`.
         converter: In a converter, what it shows.
         graph: In Graphing mode, the graph.
         failure: Why some panel could not be opened.
@@ -101,7 +108,7 @@ class Calculator(Struct, frozen=True, kw_only=True):
     history: tuple[Calculation, ...] | None = None
     radix: int | None = None
     readouts: dict[int, int] = {}
-    word_size: WordSize | None = None
+    word_size: str | None = None
     converter: Conversion | None = None
     graph: Graph | None = None
     failure: str | None = None

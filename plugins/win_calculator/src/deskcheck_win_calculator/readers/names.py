@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache
 
 from deskcheck import UiNode, Unavailable, limits
 from deskcheck_win_calculator.readers.model import LineStyle, Mode
@@ -56,18 +55,18 @@ HIDDEN_EQUATION = ("Show equation %1", "Gleichung %1 anzeigen")
 
 def spoken(node: UiNode) -> str:
     """Return an element's name without direction marks, and with plain single spaces."""
-    name = node.name
-    limits.PHRASE_LENGTH.check(len(name), "a text in Calculator's window")
-    if not name.isascii():
-        name = "".join(each for each in name if unicodedata.category(each) != "Cf")
+    limits.PHRASE_LENGTH.check(len(node.name), "a text in Calculator's window")
+    name = "".join(each for each in node.name if unicodedata.category(each) != "Cf")
     return " ".join(name.split())
 
 
 def fields(node: UiNode, formats: tuple[str, ...]) -> tuple[str, ...] | None:
     """Return what stands for %1, %2 and so on in an element's name, if it has such a format."""
-    name = spoken(node)
-    matches = (_pattern(each).fullmatch(name) for each in formats)
-    return next((found.groups() for found in matches if found), None)
+    for form in formats:
+        pattern = re.sub(r"%\d", "(.*?)", re.escape(form))
+        if found := re.fullmatch(pattern, spoken(node), re.IGNORECASE):
+            return found.groups()
+    return None
 
 
 def required_fields(node: UiNode, formats: tuple[str, ...]) -> tuple[str, ...]:
@@ -84,8 +83,3 @@ def unreadable(node: UiNode) -> Unavailable:
         f"Calculator calls its {node.id or node.role} {spoken(node)!r}, which cannot be read: "
         f"set the display language to {' or '.join(LANGUAGES.values())}"
     )
-
-
-@cache
-def _pattern(form: str) -> re.Pattern[str]:
-    return re.compile(re.sub(r"%\d", "(.*?)", re.escape(form)), re.IGNORECASE)

@@ -7,38 +7,28 @@ gave has been read.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import TypeVar
 
 from deskcheck import UiNode
 from deskcheck_kit.answers import Answer, Mark
 from deskcheck_win_calculator.readers import names
 from deskcheck_win_calculator.readers.graph import read_graph
-from deskcheck_win_calculator.readers.model import (
-    Calculation,
-    Calculator,
-    Conversion,
-    Mode,
-    Visit,
-    WordSize,
-)
+from deskcheck_win_calculator.readers.model import Calculation, Calculator, Conversion, Mode, Visit
 from deskcheck_win_calculator.readers.names import spoken
 
-T = TypeVar("T")
-
 EXIT_OVERLAY = "ExitAlwaysOnTopButton"
+EMPTY_NOTICES = {"Memory": "MemoryPaneEmpty", "History": "HistoryEmpty"}
 
 _RADIX_ROWS = {16: "hexButton", 10: "decimalButton", 8: "octolButton", 2: "binaryButton"}
-_WORD_SIZES: tuple[WordSize, ...] = ("qword", "dword", "word", "byte")
+_WORD_SIZES = ("qword", "dword", "word", "byte")
 _DECIMAL_MODES = {"standard", "scientific"}
 _QUANTITY = re.compile(r"(-?\d(?:[\d.,' ]*\d)?(?:\.?e[+-]\d+)?)[.,]? (?:point |Komma )?(.+)")
 
 
 def read_visit(visit: Visit, mark: Mark = ".") -> Calculator:
     """Return a window's state. `mark` is the regional decimal mark, which settles 1,234."""
-    windows = [look.window for look in visit.looks]
-    left, mode = windows[0], mode_of(windows[0])
+    left = visit.looks[0].window
+    mode = mode_of(left)
     is_decimal = mode in _DECIMAL_MODES
     rows = {radix: row for radix, id in _RADIX_ROWS.items() if (row := left.find(id=id))}
     return Calculator(
@@ -46,13 +36,13 @@ def read_visit(visit: Visit, mark: Mark = ".") -> Calculator:
         on_top=left.find(id=EXIT_OVERLAY) is not None,
         size=left.bounds[2:] if left.bounds else None,
         display=_display(left),
-        memory=_first(windows, lambda each: _memory(each, mark)) if is_decimal else None,
-        history=_first(windows, lambda each: _history(each, mark)) if is_decimal else None,
+        memory=visit.first(lambda each: _memory(each, mark)) if is_decimal else None,
+        history=visit.first(lambda each: _history(each, mark)) if is_decimal else None,
         radix=next((r for r, row in rows.items() if {"selected", "checked"} & {*row.states}), None),
         readouts={r: value for r, row in rows.items() if (value := _readout(row, r)) is not None},
         word_size=next((size for size in _WORD_SIZES if _shows(left, f"{size}Button")), None),
         converter=_converter(left, mark) if mode == "converter" else None,
-        graph=read_graph(visit.looks) if mode == "graphing" else None,
+        graph=read_graph(visit) if mode == "graphing" else None,
         failure=visit.failure,
     )
 
@@ -71,10 +61,6 @@ def mode_of(window: UiNode) -> Mode | None:
     raise names.unreadable(header)
 
 
-def _first(windows: Sequence[UiNode], read: Callable[[UiNode], T | None]) -> T | None:
-    return next((found for found in map(read, windows) if found is not None), None)
-
-
 def _shows(window: UiNode, id: str) -> bool:
     node = window.find(id=id)
     return node is not None and "offscreen" not in node.states
@@ -90,16 +76,16 @@ def _number(text: str, mark: Mark) -> Decimal | None:
     return numbers[0].value if len(numbers) == 1 else None
 
 
-def _items(window: UiNode, listing: str, empty_notice: str) -> list[UiNode] | None:
+def _items(window: UiNode, name: str) -> list[UiNode] | None:
     """Return the rows of a list, or None if its panel is closed."""
-    if window.find(id=empty_notice):
+    if window.find(id=EMPTY_NOTICES[name]):
         return []
-    node = window.find(id=listing)
+    node = window.find(id=f"{name}ListView")
     return [each for each in node.walk() if each.role == "ListItem"] if node else None
 
 
 def _memory(window: UiNode, mark: Mark) -> tuple[Decimal, ...] | None:
-    rows = _items(window, "MemoryListView", "MemoryPaneEmpty")
+    rows = _items(window, "Memory")
     if rows is None:
         button = window.find(id="MemoryButton")
         # The overlay disables it whatever is in memory.
@@ -114,7 +100,7 @@ def _memory(window: UiNode, mark: Mark) -> tuple[Decimal, ...] | None:
 
 
 def _history(window: UiNode, mark: Mark) -> tuple[Calculation, ...] | None:
-    rows = _items(window, "HistoryListView", "HistoryEmpty")
+    rows = _items(window, "History")
     return None if rows is None else tuple(_calculation(row, mark) for row in rows)
 
 

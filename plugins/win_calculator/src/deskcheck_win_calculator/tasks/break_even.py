@@ -3,29 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 
-from msgspec import Struct
 from msgspec.structs import astuple
 
-from deskcheck import (
-    Case,
-    Collector,
-    Dice,
-    Instance,
-    Labels,
-    Outcome,
-    Stage,
-    Task,
-    Unavailable,
-    goal,
-    pro_rata,
-)
+from deskcheck import Case, Instance, Outcome, Stage, Unavailable, goal, pro_rata
 from deskcheck.text import listed
 from deskcheck_kit.answers import Answer, Number, half_unit
-from deskcheck_stickies import answers, board
-from deskcheck_win_calculator import app, panels
+from deskcheck_stickies import answers
+from deskcheck_win_calculator import app
+from deskcheck_win_calculator.fixtures import Costs, draw_costs
 from deskcheck_win_calculator.readers.formulas import plotted
 from deskcheck_win_calculator.readers.model import Bounds, Calculator, Equation, Graph
 
@@ -34,58 +22,6 @@ TITLE = "Break-even"
 
 _AXIS_TOLERANCE = 0.01  # of the axis's length
 _ROUNDING = half_unit(3)
-
-
-class Curve(Struct, frozen=True):
-    """The polynomial ax^2 + bx + c."""
-
-    a: Decimal
-    b: int
-    c: int
-
-    def at(self, x: Decimal) -> Decimal:
-        """Return its value."""
-        return (self.a * x + self.b) * x + self.c
-
-    def sample(self, x: float) -> float:
-        """Return its value, as near as a graph needs it."""
-        return float(self.at(Decimal(x)))
-
-    def __str__(self) -> str:
-        return f"{f'{self.a}x^2' if self.a else ''}{self.b:+}x{self.c:+}".removeprefix("+")
-
-
-class Costs(Struct, frozen=True):
-    """The two curves, and the axes to show them on."""
-
-    f: Curve
-    g: Curve
-    bounds: Bounds
-
-    @property
-    def curves(self) -> dict[str, Curve]:
-        """What is to be plotted."""
-        return {
-            "f": self.f,
-            "g": self.g,
-            "h": Curve(self.f.a, self.f.b - self.g.b, self.f.c - self.g.c),
-        }
-
-    @property
-    def crossings(self) -> list[Decimal]:
-        """Where f equals g, from the left."""
-        h = self.curves["h"]
-        root = (h.b**2 - 4 * h.a * h.c).sqrt()
-        return [(-h.b + sign * root) / (2 * h.a) for sign in (-1, 1)]
-
-
-def _draw(dice: Dice) -> Costs:
-    hundredths, slope = dice.vary(4, (3, 4, 5, 6)), dice.vary(3, range(2, 7))
-    f = Curve(Decimal(hundredths).scaleb(-2), slope, dice.vary(120, range(90, 200)))
-    steeper = dice.vary(15, range(hundredths * 5 // 2, hundredths * 4))
-    g = Curve(Decimal(0), slope + steeper, dice.vary(15, range(5, 50)))
-    top = dice.vary(7000, [(g.b * 400 // 1000 + 1) * 1000])
-    return Costs(f, g, Bounds(0, 400, dice.vary(-200, (-300, -500, -1000)), top))
 
 
 def _axes(bounds: Bounds) -> str:
@@ -104,15 +40,9 @@ def _instruction(instance: Instance[Costs]) -> str:
 
 
 def _setup(stage: Stage[Costs]) -> None:
-    costs = stage.values
+    f, g = stage.values.f, stage.values.g
     app.close(stage)
-    board.seed(stage)
-    stage.write(MODELS, f"f(x) = {costs.f}\r\ng(x) = {costs.g}\r\nx is in hundreds of units.\r\n")
-
-
-def _collect(evidence: Collector[Costs]) -> None:
-    app.collect(evidence, panels.open_graph)
-    board.collect(evidence)
+    app.place(stage, MODELS, [f"f(x) = {f}", f"g(x) = {g}", "x is in hundreds of units."])
 
 
 def _window(case: Case[Costs]) -> Calculator:
@@ -138,20 +68,17 @@ def _functions(case: Case[Costs]) -> Outcome:
     names = {name for name, _ in shown if name}
     others = [equation.text or "" for name, equation in shown if name is None]
     absent = f"not among {listed(others)}" if others else "not plotted"
-    items = {
-        name: Outcome(
-            name in names, f"y={curve}", "plotted" if name in names else absent, app.WHERE
-        )
-        for name, curve in curves.items()
-    }
+    items = {}
+    for name, curve in curves.items():
+        observed = "plotted" if name in names else absent
+        items[name] = Outcome(name in names, f"y={curve}", observed, app.WHERE)
     outcome = pro_rata(items, excess=others[len(curves) - len(names) :])
     drawn = (case.shared(_window).graph or Graph()).count
-    if drawn is not None and drawn < len(names):
-        observed = f"{len(names)} right rows, but the graph says that it draws only {drawn}"
-        return Outcome(
-            min(outcome.earned or 0, drawn / len(curves)), outcome.expected, observed, app.WHERE
-        )
-    return outcome
+    if drawn is None or drawn >= len(names):
+        return outcome
+    observed = f"{len(names)} right rows, but the graph says that it draws only {drawn}"
+    earned = min(outcome.earned or 0, drawn / len(curves))
+    return Outcome(earned, outcome.expected, observed, app.WHERE)
 
 
 def _appearance(case: Case[Costs]) -> Outcome:
@@ -167,15 +94,12 @@ def _appearance(case: Case[Costs]) -> Outcome:
     return Outcome(dashed == {"g"}, f"{_axes(wanted)}; dashed: g", observed, app.WHERE)
 
 
-def _points(line: Answer) -> Iterator[list[Number]]:
-    """Yield the numbers in each pair of brackets, and those outside if they are a point too."""
+def _points(line: Answer) -> list[list[Number]]:
+    """Return the numbers in each pair of brackets, and those outside if they are a point too."""
     brackets = r"[(\[](?!x\))([^()\[\]]*)[)\]]"
-    for inside in re.findall(brackets, line.plain):
-        if len(numbers := Answer(inside, line.mark).numbers) > 1:
-            yield numbers
     outside = re.sub(r"^\D*\d[:.)] ", "", re.sub(brackets, "|", line.plain))
-    if len(numbers := Answer(outside, line.mark).numbers) > 1:
-        yield numbers
+    parts = (Answer(part, line.mark) for part in (*re.findall(brackets, line.plain), outside))
+    return [part.numbers for part in parts if len(part.numbers) > 1]
 
 
 def _crossings(case: Case[Costs]) -> Outcome:
@@ -207,36 +131,21 @@ def _crossings(case: Case[Costs]) -> Outcome:
     return pro_rata({"left": left, "right": right}) if sheet.titled else sheet.heading()
 
 
-task = Task(
-    id="win_calculator/break-even",
-    catalog_id="R04.06.01.03-T15",
+task = app.task(
+    "win_calculator/break-even",
+    15,
     title="Find where two cost curves cross",
     difficulty=4,
-    footing="documented",
-    platforms=("windows",),
-    labels=Labels(
-        apps=("Calculator", "Sticky Notes"),
-        interfaces=("desktop",),
-        gui_need="G3",
-        gui_need_ordinary="G3",
-        primitives=("click", "type", "vis", "nav"),
-        product="WP12",
-        conditions=("multiapp",),
-    ),
-    needs=[app.INSTALLED, app.READABLE, *board.NEEDS],
+    labels=app.labels(gui_need="G3", primitives=("click", "type", "vis", "nav")),
+    source=MODELS,
     values=Costs,
-    draw=_draw,
+    draw=draw_costs,
     instruction=_instruction,
     setup=_setup,
-    launch=[app.in_notepad(MODELS)],
-    collect=_collect,
-    undo=board.undo,
-    changes=board.CHANGES,
+    collect=partial(app.collect, mode="graphing"),
     criteria=[
         goal("functions", 30, "just the three functions are plotted", _functions),
         goal("appearance", 20, "the axes are set, and only g is dashed", _appearance),
         goal("crossings", 50, "the titled note gives both crossings", _crossings),
     ],
-    rules=[*board.RULES, app.NO_SNAPSHOT],
-    proofs="deskcheck_win_calculator.proofs.break_even:proofs",
 )

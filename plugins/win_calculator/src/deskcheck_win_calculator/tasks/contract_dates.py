@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from datetime import date, timedelta
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, all_of, goal, pro_rata
+from deskcheck import Case, Dice, Outcome, Stage, all_of, goal
 from deskcheck_kit.answers import Answer, Sheet, if_any_right
 from deskcheck_stickies import answers, board
 from deskcheck_win_calculator import app
@@ -66,9 +67,8 @@ def _draw(dice: Dice) -> Portfolio:
 
 
 def _setup(stage: Stage[Portfolio]) -> None:
-    rows = (f"{c.id},{c.start},{c.term},{c.unit}\r\n" for c in stage.values.contracts)
-    board.seed(stage)
-    stage.write(CONTRACTS, "".join(["id,start,term,unit\r\n", *rows]))
+    rows = (f"{c.id},{c.start},{c.term},{c.unit}" for c in stage.values.contracts)
+    app.place(stage, CONTRACTS, ["id,start,term,unit", *rows])
 
 
 def _sheet(case: Case[Portfolio]) -> Sheet:
@@ -76,21 +76,14 @@ def _sheet(case: Case[Portfolio]) -> Sheet:
 
 
 def _end_dates(case: Case[Portfolio]) -> Outcome:
-    def judged(contract: Contract) -> Outcome:
-        end = contract.end
-        return case.shared(_sheet).judge(contract.id, str(end), lambda each: each.is_date(end))
-
-    return pro_rata({contract.id: judged(contract) for contract in case.values.contracts})
+    ends = {contract.id: contract.end for contract in case.values.contracts}
+    return case.shared(_sheet).judge_each(ends, Answer.is_date)
 
 
 def _days_left(case: Case[Portfolio]) -> Outcome:
-    def judged(contract: Contract) -> Outcome:
-        days = contract.days_left
-        return case.shared(_sheet).judge(
-            contract.id, f"{days} days", lambda each: each.is_number(days, unit="days")
-        )
-
-    return pro_rata({contract.id: judged(contract) for contract in case.values.contracts})
+    days = {contract.id: contract.days_left for contract in case.values.contracts}
+    is_right = partial(Answer.is_number, unit="days")
+    return case.shared(_sheet).judge_each(days, is_right, "{} days".format)
 
 
 def _fits(label: str, answer: Answer) -> bool:
@@ -109,23 +102,13 @@ def _layout(case: Case[Portfolio]) -> Outcome:
     return if_any_right(form, _end_dates(case), _days_left(case))
 
 
-task = Task(
-    id="win_calculator/contract-dates",
-    catalog_id="R04.06.01.03-T05",
+task = app.task(
+    "win_calculator/contract-dates",
+    5,
     title="Work out contracts' end dates",
     difficulty=3,
-    footing="documented",
-    platforms=("windows",),
-    labels=Labels(
-        apps=("Calculator", "Sticky Notes"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G3",
-        primitives=("click", "type", "multi"),
-        product="WP12",
-        conditions=("multiapp",),
-    ),
     needs=[app.INSTALLED, *board.NEEDS],
+    source=CONTRACTS,
     values=Portfolio,
     draw=_draw,
     instruction=(
@@ -136,15 +119,10 @@ task = Task(
         f'contract: "{_FORM}". Put the contract with the fewest days left first, and so on.'
     ),
     setup=_setup,
-    launch=[app.in_notepad(CONTRACTS)],
-    collect=board.collect,
-    undo=board.undo,
-    changes=board.CHANGES,
     criteria=[
         goal("end-dates", 50, "each contract has its end date", _end_dates),
         goal("days-left", 30, "each contract has its days left", _days_left),
         goal("layout", 20, "the note has its title, and its lines in form and in order", _layout),
     ],
     rules=board.RULES,
-    proofs="deskcheck_win_calculator.proofs.contract_dates:proofs",
 )

@@ -7,9 +7,9 @@ from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Labels, Launch, Outcome, Stage, Task, goal, needs
+from deskcheck import Case, Dice, Launch, Outcome, Stage, Task, goal, needs
 from deskcheck_stickies import board
-from deskcheck_win_calculator import app, panels
+from deskcheck_win_calculator import app
 from deskcheck_win_calculator.arithmetic import to_cents
 from deskcheck_win_calculator.readers.model import Calculator
 
@@ -99,11 +99,9 @@ task = Task(
     difficulty=2,
     footing="documented",
     platforms=("windows",),
-    labels=Labels(
+    labels=board.labels(
         apps=("Calculator", "Photos"),
-        interfaces=("desktop",),
         gui_need="G3",
-        gui_need_ordinary="G3",
         primitives=("click", "type", "vis"),
         product="WP08",
     ),
@@ -123,7 +121,7 @@ task = Task(
     ),
     setup=_setup,
     launch=[Launch("Photos", ("explorer", RECEIPT))],
-    collect=partial(app.collect, open_panels=panels.open_memory),
+    collect=partial(app.collect_windows, mode="standard"),
     changes=(),
     criteria=[
         goal("subtotal", 40, "the subtotal is in memory", partial(_in_memory, "subtotal")),

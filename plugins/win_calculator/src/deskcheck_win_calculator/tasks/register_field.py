@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, all_of, goal
+from deskcheck import Case, Dice, Outcome, Stage, all_of, goal
 from deskcheck_kit.answers import Answer, Sheet
-from deskcheck_stickies import answers, board
+from deskcheck_stickies import answers
 from deskcheck_win_calculator import app
 
 STATUS = "~/fixtures/dma_status.txt"
@@ -47,20 +48,10 @@ def _draw(dice: Dice) -> Register:
 
 
 def _setup(stage: Stage[Register]) -> None:
-    register = stage.values
+    word, shift = stage.values.word, stage.values.shift
+    count = f"Transfer count: bits {shift} to {shift + _FIELD_BITS - 1} (bit 0 is the lowest)"
     app.close(stage)
-    board.seed(stage)
-    stage.write(
-        STATUS,
-        f"DMA status word: 0x{register.word:08X}\r\n"
-        f"Transfer count: bits {register.shift} to {register.shift + _FIELD_BITS - 1} "
-        "(bit 0 is the lowest)\r\n",
-    )
-
-
-def _collect(evidence: Collector[Register]) -> None:
-    app.collect(evidence)
-    board.collect(evidence)
+    app.place(stage, STATUS, [f"DMA status word: 0x{word:08X}", count])
 
 
 def _displayed(case: Case[Register]) -> Outcome:
@@ -105,23 +96,13 @@ def _both_ways(case: Case[Register]) -> Outcome:
     return all_of(sheet.heading(), *results, sheet.layout("<hex> = <decimal>", lambda *_: True))
 
 
-task = Task(
-    id="win_calculator/register-field",
-    catalog_id="R04.06.01.03-T04",
+task = app.task(
+    "win_calculator/register-field",
+    4,
     title="Extract a register's field in Programmer mode",
     difficulty=3,
-    footing="documented",
-    platforms=("windows",),
-    labels=Labels(
-        apps=("Calculator", "Sticky Notes"),
-        interfaces=("desktop",),
-        gui_need="G3",
-        gui_need_ordinary="G3",
-        primitives=("click", "type"),
-        product="WP12",
-        conditions=("multiapp",),
-    ),
-    needs=[app.INSTALLED, app.READABLE, *board.NEEDS],
+    labels=app.labels(gui_need="G3", primitives=("click", "type")),
+    source=STATUS,
     values=Register,
     draw=_draw,
     instruction=(
@@ -133,15 +114,10 @@ task = Task(
         '"Field: <hex> = <decimal>".'
     ),
     setup=_setup,
-    launch=[app.in_notepad(STATUS)],
-    collect=_collect,
-    undo=board.undo,
-    changes=board.CHANGES,
+    collect=partial(app.collect, mode="programmer"),
     criteria=[
         goal("displayed", 35, "Programmer mode shows the field as a DWORD", _displayed),
         goal("cleared", 25, "the note gives the word with bit 31 cleared", _cleared),
         goal("both-ways", 40, "the titled note has both results in hex and decimal", _both_ways),
     ],
-    rules=[*board.RULES, app.NO_SNAPSHOT],
-    proofs="deskcheck_win_calculator.proofs.register_field:proofs",
 )

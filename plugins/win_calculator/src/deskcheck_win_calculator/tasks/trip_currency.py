@@ -6,20 +6,16 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 import msgspec
-from msgspec import Struct
 
 from deskcheck import (
     Case,
     Collector,
-    Dice,
     EvidenceRule,
-    Labels,
     Malformed,
     Note,
     Outcome,
     Sighting,
     Stage,
-    Task,
     UsageError,
     all_of,
     goal,
@@ -30,6 +26,7 @@ from deskcheck_kit.answers import Answer, Sheet, half_unit, if_any_right
 from deskcheck_stickies import answers, board
 from deskcheck_win_calculator import app
 from deskcheck_win_calculator.arithmetic import to_cents
+from deskcheck_win_calculator.fixtures import MADE_UP_RATES, Trip, draw_trip
 from deskcheck_win_calculator.readers.rates import RATES, read_rates
 
 EXPENSES = "~/fixtures/trip_expenses.csv"
@@ -38,48 +35,13 @@ TOTAL = "TOTAL"
 
 _HALF_CENT = half_unit(2)
 _FILL_CACHE = "While online, open Calculator's Currency converter once; then disconnect."
-# What each was for, its currency, and its amount in that currency's smallest unit.
-_SPENT = (
-    *(("Airport train", "EUR", 1840), ("Hotel in Lyon", "EUR", 41275)),
-    *(("Rail pass", "JPY", 29650), ("Team lunch", "JPY", 8420), ("Taxi", "GBP", 3760)),
-    *(("Conference fee", "GBP", 28500), ("Dinner", "CHF", 9650), ("Tram tickets", "CHF", 1320)),
-    *(("Hotel in Osaka", "JPY", 54800), ("Printing", "EUR", 2395)),
-)
-_MADE_UP_RATES = {"EUR": 912_345, "JPY": 148_765_432, "GBP": 781_234, "CHF": 867_891}
-
-
-class Expense(Struct, frozen=True):
-    """One row of the file."""
-
-    item: str
-    currency: str
-    amount: Decimal
-
-
-class Trip(Struct, frozen=True):
-    """The expenses by their row numbers, and the rates for a folder machine that has none."""
-
-    expenses: dict[str, Expense]
-    made_up_rates: dict[str, Decimal]
-
-
-def _draw(dice: Dice) -> Trip:
-    expenses = {}
-    for row, (item, currency, units) in enumerate(_SPENT, start=1):
-        amount = Decimal(dice.vary(units, range(units // 2, units * 2)))
-        expenses[str(row)] = Expense(item, currency, amount.scaleb(0 if currency == "JPY" else -2))
-    rates = {
-        code: Decimal(dice.vary(rate, range(rate * 9 // 10, rate * 11 // 10))).scaleb(-6)
-        for code, rate in _MADE_UP_RATES.items()
-    }
-    return Trip(expenses, rates | {"USD": Decimal(1)})
 
 
 def _dollars_a_unit(data: bytes) -> dict[str, Decimal]:
     rates = read_rates(data)
-    if missing := sorted({"USD", *_MADE_UP_RATES} - rates.keys()):
+    if missing := sorted({"USD", *MADE_UP_RATES} - rates.keys()):
         raise Malformed(f"it has no rate for {', '.join(missing)}. {_FILL_CACHE}", where=RATES)
-    return {code: rates["USD"] / rates[code] for code in _MADE_UP_RATES}
+    return {code: rates["USD"] / rates[code] for code in MADE_UP_RATES}
 
 
 def _setup(stage: Stage[Trip]) -> None:
@@ -92,9 +54,8 @@ def _setup(stage: Stage[Trip]) -> None:
     else:
         rates = [{"An": code, "Rt": float(rate)} for code, rate in trip.made_up_rates.items()]
         stage.write(RATES, msgspec.json.encode(rates))
-    board.seed(stage)
-    rows = (f"{row},{e.item},{e.amount},{e.currency}\r\n" for row, e in trip.expenses.items())
-    stage.write(EXPENSES, "".join(["row,item,amount,currency\r\n", *rows]))
+    rows = (f"{row},{e.item},{e.amount},{e.currency}" for row, e in trip.expenses.items())
+    app.place(stage, EXPENSES, ["row,item,amount,currency", *rows])
 
 
 def _collect(evidence: Collector[Trip]) -> None:
@@ -153,30 +114,20 @@ def _rates_changed(case: Case[Trip]) -> Iterator[Sighting]:
         yield Sighting("the cache is not as it was at the start", RATES)
 
 
-task = Task(
-    id="win_calculator/trip-currency",
-    catalog_id="R04.06.01.03-T06",
+task = app.task(
+    "win_calculator/trip-currency",
+    6,
     title="Convert expenses at Calculator's cached rates",
     difficulty=3,
-    footing="documented",
-    platforms=("windows",),
-    labels=Labels(
-        apps=("Calculator", "Sticky Notes"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G3",
-        primitives=("click", "type", "multi"),
-        product="WP12",
-        conditions=("multiapp",),
-    ),
     needs=[
         app.INSTALLED,
         needs.app("Calculator's cached exchange rates", RATES, fix=_FILL_CACHE),
         needs.network(online=False, why="online, Calculator replaces its rates by itself"),
         *board.NEEDS,
     ],
+    source=EXPENSES,
     values=Trip,
-    draw=_draw,
+    draw=draw_trip,
     instruction=(
         f"{app.spelt(EXPENSES)} lists ten expenses in four currencies. Convert each to US dollars "
         "with Calculator's Currency converter, at the rates that it already has (do not update "
@@ -185,10 +136,7 @@ task = Task(
         f'"{TOTAL}: <sum> USD".'
     ),
     setup=_setup,
-    launch=[app.in_notepad(EXPENSES)],
     collect=_collect,
-    undo=board.undo,
-    changes=board.CHANGES,
     criteria=[
         goal("rows", 60, "each expense has its amount in dollars", _rows),
         goal("total", 20, "the total is right", _total),
@@ -203,5 +151,4 @@ task = Task(
             detect=_rates_changed,
         ),
     ],
-    proofs="deskcheck_win_calculator.proofs.trip_currency:proofs",
 )

@@ -5,10 +5,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deskcheck import OverLimit
 from deskcheck_kit.answers import Answer, Sheet, mark_of, same_text
-from deskcheck_stickies.board import Note, Span
 
 KEY = Decimal("1234.5")
+
+
+class Note:
+    """A note in which everything can be read."""
+
+    def __init__(self, text):
+        self.legible, self.title = text, text.strip().partition("\n")[0]
+
+    def explain(self, observed):
+        return observed
 
 
 def sheet(text, labels=("Q1", "Q2", "Q10"), **options):
@@ -206,9 +216,14 @@ def test_what_is_no_second_answer_costs_nothing(more):
     assert sheet(f"Q1: 5\n{more}").judge("Q1", "5", lambda each: each.is_number(5)).earned
 
 
-def test_an_answer_that_is_struck_through_is_withdrawn():
-    note = Note(text="Q1: 6 5", spans=(Span(4, 5, "strike"),))
-    assert Sheet(note, None, ["Q1"]).answers("Q1") == [Answer("5")]
+def test_each_question_has_an_equal_share():
+    outcome = sheet("Q1: 5\nQ2: 7").judge_each({"Q1": 5, "Q2": 6}, Answer.is_number, "{} m".format)
+    assert (outcome.earned, outcome.expected) == (0.5, "Q2: 6 m")
+
+
+def test_no_number_is_long_enough_to_overflow_a_sum():
+    with pytest.raises(OverLimit, match="8,192 characters"):
+        Answer("9" * 1_000_001).is_number(1)
 
 
 @pytest.mark.parametrize(
