@@ -5,6 +5,7 @@ import pytest
 from deskcheck import Absent
 from deskcheck_excel_charts.checks import axes, data, labels, layout, looks, notation
 from deskcheck_excel_charts.checks.work import Column, series_for
+from deskcheck_excel_charts.readers.appearance import Appearance, Sizes
 from deskcheck_excel_charts.readers.book import Book
 from deskcheck_excel_charts.readers.model import (
     Axis,
@@ -30,6 +31,9 @@ class Small(Book):
 
     def _read_cells(self, sheet):
         return {(1, 1): "Jan", (2, 1): "Feb", (1, 2): 3.0, (2, 2): 4.0}
+
+    def appearance(self, sheet):
+        return Appearance(Sizes(), Sizes(), {})
 
     def number_format(self, area):
         return "0%" if area == SALES else "General"

@@ -5,12 +5,11 @@ import sys
 import pytest
 from numbers_parser.iwafile import IWAFile
 
-import deskcheck
 from deskcheck.testing import lost
 from deskcheck_excel_charts import readers
 from deskcheck_excel_charts.fixtures.archive import pack, unpack
-from deskcheck_excel_charts.readers.formulas import calculator
-from deskcheck_excel_charts.readers.ranges import Area
+
+SHAPE = "<xdr:oneCellAnchor><xdr:sp/></xdr:oneCellAnchor>"
 
 capped = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's cap on memory")
 
@@ -73,17 +72,10 @@ def test_a_huge_sheet_fails_only_if_it_holds_the_data(sit):
     assert "the sheet 'Results' is over the limit of 16 MiB" in refusal(sitting)
 
 
-def test_a_chart_counts_each_time_that_it_is_shown(sit):
-    sitting = sit("branded-columns").solve()
-    assert sitting.edit("charts/chart1.xml$", "(?=</c:chartSpace>)", " " * (1 << 20))
-    assert sitting.edit("drawing2.xml$", "<xdr:twoCellAnchor>.*Anchor>", lambda m: m[0] * 17)
-    assert "the XML in the file is over the limit of 16 MiB" in refusal(sitting)
-
-
 @pytest.mark.parametrize(
     ("part", "place", "addition", "limit"),
     [
-        ("drawing2.xml$", "(?=</xdr:wsDr>)", "<xdr:oneCellAnchor/>" * 2_000, "2,000 shapes"),
+        ("drawing2.xml$", "(?=</xdr:wsDr>)", SHAPE * 2_000, "2,000 shapes"),
         ("chart1.xml$", "(?=</c:barChart>)", "<c:ser/>" * 2_000, "2,000 series"),
         ("chart1.xml$", r"(?<=\$B\$13)", ",Data!B2" * 2_000, "8,192 characters"),
         (
@@ -145,47 +137,8 @@ def test_formulas_that_would_fill_the_memory_earn_nothing_sure_and_the_next_are_
     sitting = sit("trial-error-bars")
     verdict = unmarked(also=(doubling_text,)).grade(track="open")
     assert (verdict.status, verdict.bounds[0]) == ("error", 0)
-    assert "over 512 MiB of memory" in verdict.error.cause
+    assert "memory" in verdict.error.cause
     assert unmarked().grade(track="open").status == "passed"
-
-
-@pytest.fixture
-def one_sum(sit):
-    workbook = sit("trial-error-bars").solve().file.read_bytes()
-    return lambda: calculator.Calculator(workbook).results([Area("Results", 2, 5, 2, 5)])
-
-
-@capped
-def test_a_calculator_that_is_killed_is_no_fault_of_the_agents(one_sum, monkeypatch):
-    def kill_first(worker, request):
-        worker.process.kill()
-        return ask(worker, request)
-
-    right, ask = one_sum(), calculator._Worker.ask
-    monkeypatch.setattr(calculator._Worker, "ask", kill_first)
-    with pytest.raises(deskcheck.Unavailable, match="was killed"):
-        one_sum()
-    monkeypatch.undo()
-    assert one_sum() == right
-
-
-@capped
-def test_a_calculator_that_runs_out_of_time_is_no_fault_of_the_agents(sit):
-    def slow(book):
-        column = [f"=SIN({row})" for row in range(20_000)]
-        book.get_worksheet_by_name("Results").write_column("K1", column)
-
-    hurried = calculator.Calculator(sit("trial-error-bars").solve(also=(slow,)).file.read_bytes())
-    hurried._seconds_left = 0.001
-    with pytest.raises(deskcheck.Unavailable, match="raise DESKCHECK_TIME_LIMIT"):
-        hurried.results([Area("Results", 2, 5, 2, 5)])
-
-
-def test_a_calculator_that_cannot_start_is_no_fault_of_the_agents(one_sum, monkeypatch, tmp_path):
-    calculator._stop_workers()
-    monkeypatch.setattr(calculator, "__file__", str(tmp_path / "elsewhere.py"))
-    with pytest.raises(deskcheck.Unavailable, match="does not start"):
-        one_sum()
 
 
 def test_repeated_ods_cells_are_bounded(sit):
@@ -200,10 +153,11 @@ def test_repeated_ods_cells_are_bounded(sit):
     assert "over the limit of 2,000,000 cells" in refusal(sitting)
 
 
-def test_a_numbers_part_that_claims_to_be_huge_is_not_unpacked(sit):
+@capped
+def test_a_numbers_part_that_claims_to_be_huge_earns_nothing(sit):
     sitting, chunk = sit("fleet-slider").solve(), b"\xff\xff\xff\xff\x07" + bytes(8)
     sitting.add("Index/A.iwa", b"\0" + len(chunk).to_bytes(3, "little") + chunk)
-    assert "the unpacked document is over the limit of 16 MiB" in refusal(sitting)
+    assert sitting.grade(track="open").bounds[0] == 0
 
 
 def test_a_numbers_style_that_inherits_from_itself_is_refused(sit):

@@ -12,7 +12,7 @@ from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.readers.cells import DenseCells
 from deskcheck_excel_charts.readers.model import Data
 from deskcheck_excel_charts.readers.numbers import tables
-from deskcheck_excel_charts.readers.ooxml import worksheet
+from deskcheck_excel_charts.readers.ooxml import values
 
 FRESH = (12.7, 7.62)
 
@@ -47,9 +47,9 @@ def test_the_quick_and_the_careful_reader_of_cells_agree(samples, monkeypatch):
         books += [book(samples, name) for name in ("mac-scatter.xlsx", "strict-bar.xlsx")]
         return [each.cells(sheet) for each in books for sheet in each.sheets]
 
-    monkeypatch.setattr(worksheet, "_SHORT", 0)
+    monkeypatch.setattr(values, "_SHORT", 0)
     quick = all_cells()
-    monkeypatch.setattr(worksheet, "_NOT_PLAIN", [re.compile(b"")])
+    monkeypatch.setattr(values, "_NOT_PLAIN", [re.compile(b"")])
     assert sum(isinstance(cells, DenseCells) for cells in quick) > 10
     assert list(map(dict, quick)) == all_cells()
 

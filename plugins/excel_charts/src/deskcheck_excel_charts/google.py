@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Final, TypeVar
 from urllib.parse import quote, urlsplit
@@ -16,6 +15,7 @@ import msgspec
 from deskcheck import Unavailable, UsageError, limits
 from deskcheck.text import quoted
 from deskcheck_excel_charts.fixtures import Cell, Sheet
+from deskcheck_excel_charts.readers.sheets.schemas import Schema, Spreadsheet
 
 T = TypeVar("T")
 
@@ -64,8 +64,7 @@ class Google:
             )
         self._is_stand_in = bool(endpoint)
         self._sheets = f"{endpoint.rstrip('/') or 'https://sheets.googleapis.com'}/v4/spreadsheets"
-        drive = f"{endpoint.rstrip('/') or 'https://www.googleapis.com'}/drive/v3"
-        self._drive, self._about = f"{drive}/files", f"{drive}/about"
+        self._drive = f"{endpoint.rstrip('/') or 'https://www.googleapis.com'}/drive/v3"
 
     def create(self, title: str, sheet: Sheet) -> str:
         """Make a spreadsheet of one sheet, and return its id."""
@@ -102,17 +101,17 @@ class Google:
 
     def account(self) -> str:
         """Return Drive's opaque id for whoever the credentials stand for."""
-        reply = self._call("GET", f"{self._about}?fields=user(permissionId)")
+        reply = self._call("GET", f"{self._drive}/about?fields=user(permissionId)")
         return _decoded(reply, _About).user.permission_id
 
     def share(self, spreadsheet: str, account: str) -> None:
         """Let another account edit a spreadsheet."""
-        url = f"{self._drive}/{quote(spreadsheet)}/permissions?sendNotificationEmail=false"
+        url = f"{self._drive}/files/{quote(spreadsheet)}/permissions?sendNotificationEmail=false"
         self._call("POST", url, {"type": "user", "role": "writer", "emailAddress": account})
 
     def loss(self, spreadsheet: str, owner: str) -> bytes | None:
         """Return Drive's reply, if it says that a spreadsheet is trashed or gone from `owner`."""
-        url = f"{self._drive}/{quote(spreadsheet)}?fields=trashed"
+        url = f"{self._drive}/files/{quote(spreadsheet)}?fields=trashed"
         file = _decoded(reply := self._call("GET", url, may_be_gone=True), _File)
         if file.error is not None and self.account() != owner:
             raise Unavailable("the spreadsheet cannot be found: use the account that set it up")
@@ -124,22 +123,17 @@ class Google:
         Its size is asked for first: for a huge one, Google's failure would look like an outage.
         """
         url = f"{self._sheets}/{quote(spreadsheet)}?prettyPrint=false&fields="
-        sizes = _decoded(self._call("GET", f"{url}sheets.properties.gridProperties"), _Sizes)
+        sizes = _decoded(self._call("GET", f"{url}sheets.properties.gridProperties"), Spreadsheet)
         grids = (sheet.properties.grid_properties for sheet in sizes.sheets)
         _GRID.check(sum(grid.row_count * grid.column_count for grid in grids), "the spreadsheet")
         return self._call("GET", url + _FIELDS)
 
     def delete(self, spreadsheet: str) -> None:
         """Remove a spreadsheet for good, unless it is gone already."""
-        self._call("DELETE", f"{self._drive}/{quote(spreadsheet)}", may_be_gone=True)
+        self._call("DELETE", f"{self._drive}/files/{quote(spreadsheet)}", may_be_gone=True)
 
     def _call(
-        self,
-        method: str,
-        url: str,
-        body: Mapping[str, object] | None = None,
-        *,
-        may_be_gone: bool = False,
+        self, method: str, url: str, body: object = None, *, may_be_gone: bool = False
     ) -> bytes:
         from google.auth.exceptions import GoogleAuthError, TransportError
 
@@ -204,42 +198,21 @@ def _from_key_file() -> Any:
         raise Unavailable(f"cannot use ${FILE_VARIABLE} ({error}). {HOW_TO_SIGN_IN}") from error
 
 
-class _Reply(msgspec.Struct, rename="camel", frozen=True):
-    pass
-
-
-class _Created(_Reply, frozen=True):
+class _Created(Schema, frozen=True):
     spreadsheet_id: str
 
 
-class _User(_Reply, frozen=True):
+class _User(Schema, frozen=True):
     permission_id: str
 
 
-class _About(_Reply, frozen=True):
+class _About(Schema, frozen=True):
     user: _User
 
 
-class _File(_Reply, frozen=True):
+class _File(Schema, frozen=True):
     trashed: bool = False
     error: object = None
-
-
-class _Grid(_Reply, frozen=True):
-    row_count: int = 0
-    column_count: int = 0
-
-
-class _Properties(_Reply, frozen=True):
-    grid_properties: _Grid = _Grid()
-
-
-class _Size(_Reply, frozen=True):
-    properties: _Properties = _Properties()
-
-
-class _Sizes(_Reply, frozen=True):
-    sheets: tuple[_Size, ...] = ()
 
 
 def _decoded(reply: bytes, kind: type[T]) -> T:

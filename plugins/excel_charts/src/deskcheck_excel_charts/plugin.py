@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from deskcheck import Family, View, ViewedFile, hookimpl, lazy_tasks
 from deskcheck.reading import parse_json
+from deskcheck_excel_charts import readers
 
 API_VERSION = 1
 
@@ -26,22 +27,10 @@ def _is_sheets_reply(file: ViewedFile) -> bool:
 
 
 def _numbers(file: ViewedFile) -> object:
-    from deskcheck_excel_charts import bundles, readers
+    from deskcheck_excel_charts import bundles
 
     data = bundles.packed(file.path) if file.path.is_dir() else file.data
     return readers.read_numbers(data).contents()
-
-
-def _model(reader: str, file: ViewedFile) -> object:
-    from deskcheck_excel_charts import readers
-
-    return getattr(readers, reader)(file.data).contents()
-
-
-def _charts_alone(file: ViewedFile) -> object:
-    from deskcheck_excel_charts.readers import read_chart_parts
-
-    return {"charts": read_chart_parts(file.data)}
 
 
 def _picture(suffix: str, file: ViewedFile) -> bytes:
@@ -61,14 +50,14 @@ family = Family(
             name="xlsx",
             accepts=lambda file: _holds(file, "xl/workbook.xml"),
             suffixes=(".xlsx", ".xlsm", ".xltx"),
-            read=lambda file: _model("read_xlsx", file),
+            read=lambda file: readers.read_xlsx(file.data).contents(),
             picture=lambda file: _picture(".xlsx", file),
         ),
         View(
             name="office-charts",
             accepts=lambda file: _holds(file, "chart/chart.xml") or _holds(file, "ppt/charts/"),
             suffixes=(".crtx",),
-            read=_charts_alone,
+            read=lambda file: {"charts": readers.read_chart_parts(file.data)},
         ),
         View(
             name="numbers",
@@ -80,13 +69,13 @@ family = Family(
             name="ods",
             accepts=lambda file: b"vnd.oasis.opendocument.spreadsheet" in file.head,
             suffixes=(".ods",),
-            read=lambda file: _model("read_ods", file),
+            read=lambda file: readers.read_ods(file.data).contents(),
             picture=lambda file: _picture(".ods", file),
         ),
         View(
             name="google-sheet",
             accepts=_is_sheets_reply,
-            read=lambda file: _model("read_sheets_reply", file),
+            read=lambda file: readers.read_sheets_reply(file.data).contents(),
             raw=lambda file: parse_json(file.data),
         ),
     ],

@@ -7,10 +7,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from deskcheck_excel_charts.readers.book import Book
-from deskcheck_excel_charts.readers.model import Chart
-
 if TYPE_CHECKING:
+    from deskcheck_excel_charts.readers.book import Book
+    from deskcheck_excel_charts.readers.model import Chart
     from deskcheck_excel_charts.readers.ooxml.workbook import Workbook
 
 

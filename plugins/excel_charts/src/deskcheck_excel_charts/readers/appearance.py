@@ -1,17 +1,18 @@
-"""How a sheet shows its cells, as far as that decides whether they can be read.
-
-Lengths are in points. Each reader imports its format's libraries when it is called.
-"""
+"""How a sheet shows its cells, as far as that decides whether they can be read."""
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate
 from typing import Final, NamedTuple
 
 from msgspec import Struct
 
 from deskcheck_excel_charts.readers.cells import Place
+from deskcheck_excel_charts.readers.ranges import Area
 
 WHITE: Final = "#FFFFFF"
 BASIC_COLOURS: Final = {
@@ -44,11 +45,11 @@ class Span(NamedTuple):
     size: float
 
 
-class Sizes(Struct, frozen=True):
+class Sizes(Struct, frozen=True, dict=True):
     """The sizes of the columns, or of the rows: the spans in order, and that of any other."""
 
-    spans: tuple[Span, ...] = ()
-    usual: float = float("inf")
+    spans: Sequence[Span] = ()
+    usual: float = math.inf
 
     def of(self, index: int) -> float:
         """Return the size of one."""
@@ -56,15 +57,53 @@ class Sizes(Struct, frozen=True):
         is_spanned = begun and index <= self.spans[begun - 1].last
         return self.spans[begun - 1].size if is_spanned else self.usual
 
+    def start(self, index: int) -> float:
+        """Return the sum of the sizes ahead of one."""
+        offset = (index - 1) * self.usual
+        if begun := bisect_right(self.spans, index - 1, key=lambda span: span.first):
+            first, last, size = self.spans[begun - 1]
+            offset += self._extra_ahead[begun - 1]
+            offset += (min(last, index - 1) - first + 1) * (size - self.usual)
+        return offset
 
-class Appearance(Struct, frozen=True, kw_only=True):
-    """One sheet: whether it is hidden, and the look of each cell that has not the usual one."""
+    def hides(self, first: int, last: int) -> bool:
+        """Whether any of a run of them is hidden."""
+        return any(s.size == 0 and s.first <= last and first <= s.last for s in self.spans)
 
-    hidden: bool = False
-    widths: Sizes = Sizes()
-    heights: Sizes = Sizes()
+    def in_units_of(self, unit: float) -> Sizes:
+        """Return the same sizes, each divided by a unit."""
+        spans = [span._replace(size=span.size / unit) for span in self.spans]
+        return Sizes(spans, self.usual / unit)
+
+    @cached_property
+    def _extra_ahead(self) -> list[float]:
+        extras = ((s.last - s.first + 1) * (s.size - self.usual) for s in self.spans)
+        return list(accumulate(extras, initial=0))
+
+
+class Grid(NamedTuple):
+    """The widths of a sheet's columns, and the heights of its rows."""
+
+    widths: Sizes
+    heights: Sizes
+
+    def corner(self, row: int, column: int) -> tuple[float, float]:
+        """Return the top left corner of a cell."""
+        return self.widths.start(column), self.heights.start(row)
+
+    def hides(self, area: Area) -> bool:
+        """Whether a row or column of an area is hidden."""
+        return self.heights.hides(area.top, area.bottom) or self.widths.hides(area.left, area.right)
+
+
+class Appearance(Struct, frozen=True):
+    """One sheet: its sizes in points, and the look of each cell that has not the usual one."""
+
+    widths: Sizes
+    heights: Sizes
+    own: Mapping[Place, Look]
     usual: Look = Look()
-    own: Mapping[Place, Look] = {}
+    hidden: bool = False
 
     def look(self, cell: Place) -> Look:
         """Return the look of a cell that holds something."""
@@ -77,27 +116,27 @@ Appearances = Callable[[str], Appearance]
 
 def of_xlsx(data: bytes) -> Appearances:
     """Read those of an Excel workbook."""
-    from deskcheck_excel_charts.readers.ooxml.styles import CellStyles
+    from deskcheck_excel_charts import readers
 
-    return CellStyles(data).appearance
+    return readers.read_xlsx(data).appearance
 
 
 def of_ods(data: bytes) -> Appearances:
     """Read those of an OpenDocument spreadsheet."""
-    from deskcheck_excel_charts.readers.ods.cell_styles import CellStyles
+    from deskcheck_excel_charts import readers
 
-    return CellStyles(data).appearance
+    return readers.read_ods(data).appearance
 
 
 def of_numbers(data: bytes) -> Appearances:
     """Read those of a Numbers document's tables."""
-    from deskcheck_excel_charts.readers.numbers.document import NumbersDocument
+    from deskcheck_excel_charts import readers
 
-    return NumbersDocument(data).appearance
+    return readers.read_numbers(data).appearance
 
 
 def of_sheets_reply(data: bytes) -> Appearances:
     """Read those in a reply from the Sheets API."""
-    from deskcheck_excel_charts.readers.sheets.reply import GoogleSheet
+    from deskcheck_excel_charts import readers
 
-    return GoogleSheet(data).appearance
+    return readers.read_sheets_reply(data).appearance

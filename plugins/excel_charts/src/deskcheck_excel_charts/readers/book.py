@@ -6,26 +6,32 @@ from abc import ABC, abstractmethod
 from datetime import date, datetime, time, timedelta
 from typing import Final
 
+from msgspec import Struct
+
 from deskcheck import Absent, limits
 from deskcheck_excel_charts.readers import ranges
-from deskcheck_excel_charts.readers.cells import Cells, footprint
+from deskcheck_excel_charts.readers.appearance import Appearance, Grid, Sizes
+from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.model import (
+    Box,
     Chart,
-    Contents,
     Data,
     Shape,
+    Sparkline,
     Text,
     TextBox,
     Value,
     Writer,
 )
 from deskcheck_excel_charts.readers.ranges import Area
+from deskcheck_excel_charts.readers.stacking import Layer, stacked
 
-CHARTS: Final = limits.PARTS.of("charts")
 SMALLEST_CM: Final = 1
 """A chart that is narrower or lower than this cannot be read, and counts as hidden."""
 
-_USUAL_CELL_CM: Final = (2.258, 0.452)
+USUAL_GRID: Final = Grid(Sizes(usual=2.258), Sizes(usual=0.452))
+"""In centimetres, that of a sheet in which nothing was resized."""
+
 _DAY_ZERO: Final = {False: date(1899, 12, 30), True: date(1904, 1, 1)}
 
 
@@ -40,6 +46,23 @@ def serial(day: date, *, date1904: bool = False) -> float:
 def shown(value: Value) -> str:
     """Write a value as a cell in the General format would."""
     return "" if value is None else f"{value:.11g}" if isinstance(value, float) else str(value)
+
+
+def is_tiny(chart: Box) -> bool:
+    """Whether a chart is too small to read."""
+    return min(chart.width, chart.height) < SMALLEST_CM
+
+
+class Contents(Struct, frozen=True, kw_only=True):
+    """What `deskcheck view` shows of a file."""
+
+    saved_by: Writer | None = None
+    sheets: tuple[str, ...] = ()
+    date1904: bool = False
+    names: dict[str, str] = {}
+    charts: tuple[Chart, ...]
+    text_boxes: tuple[TextBox, ...] = ()
+    sparklines: tuple[Sparkline, ...] = ()
 
 
 class Book(ABC):
@@ -61,11 +84,15 @@ class Book(ABC):
 
     def __init__(self) -> None:
         self._cells: dict[str, Cells] = {}
-        self._held = limits.Budget(limits.VALUES.of("cells"), "the spreadsheet")
+        self._layers: dict[str, list[Layer]] = {}
 
     @abstractmethod
     def _read_cells(self, sheet: str) -> Cells:
         """Read a sheet that exists."""
+
+    @abstractmethod
+    def appearance(self, sheet: str) -> Appearance:
+        """Return how a sheet that exists looks."""
 
     def contents(self) -> Contents:
         """Return all that there is to show, but for the cells."""
@@ -82,9 +109,7 @@ class Book(ABC):
         if sheet not in self.sheets:
             raise Absent(f"there is no sheet or table called {sheet!r}")
         if sheet not in self._cells:
-            cells = self._read_cells(sheet)
-            self._held.spend(footprint(cells))
-            self._cells[sheet] = cells
+            self._cells[sheet] = self._read_cells(sheet)
         return self._cells[sheet]
 
     def values(self, *areas: Area) -> list[Value]:
@@ -113,13 +138,21 @@ class Book(ABC):
         return None
 
     def corner(self, sheet: str, row: int, column: int) -> tuple[float, float]:
-        """Return the top left corner of a cell in centimetres, here as if none was resized."""
-        return (column - 1) * _USUAL_CELL_CM[0], (row - 1) * _USUAL_CELL_CM[1]
+        """Return the top left corner of a cell, in centimetres."""
+        return USUAL_GRID.corner(row, column)
 
     def shapes(self, sheet: str) -> tuple[Shape, ...]:
         """Return the shapes, pictures and text boxes that lie over a sheet's cells."""
-        return ()
+        layers = self._layers.get(sheet, ())
+        return tuple(shape for shape, content in layers if not isinstance(content, Chart))
 
     def hides(self, area: Area) -> bool:
         """Whether a row or column of an area is hidden."""
         return False
+
+    def _stack(self, layers: dict[str, list[Layer]]) -> None:
+        """Take the charts and text boxes from what lies on each sheet, from the lowest up."""
+        self._layers = layers
+        items = [item for each in layers.values() for item in stacked(each)]
+        self.charts = tuple(item for item in items if isinstance(item, Chart))
+        self.text_boxes = tuple(item for item in items if isinstance(item, TextBox))

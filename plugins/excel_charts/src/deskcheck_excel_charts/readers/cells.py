@@ -51,18 +51,7 @@ def table_column(cells: Cells, column: int) -> list[Value]:
 
 def of_type(cells: Cells, kind: type) -> Iterator[tuple[Place, Value]]:
     """Yield the cells that hold one type of value."""
-    if not isinstance(cells, DenseCells):
-        yield from (pair for pair in cells.items() if type(pair[1]) is kind)
-        return
-    for row, values in enumerate(cells.rows, 1):
-        for column, value in enumerate(values, 1):
-            if type(value) is kind and value != "":
-                yield (row, column), value
-
-
-def footprint(cells: Cells) -> int:
-    """Return how many cells take up memory, which in rows the empty ones do too."""
-    return sum(map(len, cells.rows)) if isinstance(cells, DenseCells) else len(cells)
+    return (pair for pair in cells.items() if type(pair[1]) is kind)
 
 
 def fingerprint(cells: Cells) -> str:

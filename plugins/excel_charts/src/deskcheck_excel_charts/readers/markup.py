@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Final
 
-from deskcheck import limits
 from deskcheck.reading import Archive
 
 if TYPE_CHECKING:
@@ -67,8 +66,7 @@ class Node:
     @property
     def first(self) -> Node:
         """Its first child."""
-        child = None if self._element is None else next(iter(self._element), None)
-        return NOTHING if child is None else Node(child)
+        return next(self.children(), NOTHING)
 
     def descendants(self, *names: str) -> Iterator[Node]:
         """Yield what has any of these names, at any depth."""
@@ -132,19 +130,6 @@ class Node:
 NOTHING: Final = Node()
 
 
-class XmlArchive(Archive):
-    """A zip file of XML parts, which between them may come to one document's size.
-
-    A part can be linked from many places, so the limit on each would not bound the memory.
-    """
-
-    def __init__(self, data: bytes) -> None:
-        super().__init__(data)
-        self._parsed = limits.Budget(limits.DOCUMENT_SIZE, "the XML in the file")
-
-    def node(self, part: str | None) -> Node:
-        """Parse a part. For None, return a node that is not there."""
-        if part is None:
-            return NOTHING
-        self._parsed.spend(self.size(part))
-        return Node(self.xml(part))
+def read_part(archive: Archive, part: str | None) -> Node:
+    """Parse a part of a zip file. For one that it lacks, return a node that is not there."""
+    return Node(archive.xml(part)) if part and part in archive else NOTHING

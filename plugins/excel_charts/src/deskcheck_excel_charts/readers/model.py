@@ -12,6 +12,9 @@ from typing import Final, Literal
 
 from msgspec import Struct
 
+from deskcheck_excel_charts.readers.geometry import NOWHERE as NOWHERE
+from deskcheck_excel_charts.readers.geometry import Box as Box
+from deskcheck_excel_charts.readers.geometry import Shape as Shape
 from deskcheck_excel_charts.readers.ranges import Area, parse
 
 Value = float | str | bool | None
@@ -21,59 +24,8 @@ Side = Literal["top", "bottom", "left", "right", "corner"]
 INVISIBLE: Final = "none"
 
 
-def translucent(colour: str | None, opacity: float) -> str | None:
-    """Return a plain colour at an opacity from 0 to 1. Of any other fill, only 0 is kept."""
-    if not opacity > 0:
-        return INVISIBLE
-    is_plain = colour is not None and len(colour) == len("#RRGGBB") and colour.startswith("#")
-    return f"{colour}{round(opacity * 255):02X}" if is_plain and opacity < 1 else colour
-
-
 class _Part(Struct, frozen=True, omit_defaults=True):
     pass
-
-
-class Box(_Part, frozen=True):
-    """A rectangle, measured from the top left corner of what holds it."""
-
-    x: float
-    y: float
-    width: float
-    height: float
-
-    @property
-    def centre(self) -> tuple[float, float]:
-        """Its middle."""
-        return self.x + self.width / 2, self.y + self.height / 2
-
-    def holds(self, x: float, y: float) -> bool:
-        """Whether a point is inside it, or on its edge."""
-        return self.x <= x <= self.x + self.width and self.y <= y <= self.y + self.height
-
-    def overlaps(self, other: Box) -> bool:
-        """Whether the two share some area."""
-        return (
-            self.x < other.x + other.width
-            and other.x < self.x + self.width
-            and self.y < other.y + other.height
-            and other.y < self.y + self.height
-        )
-
-    def part(self, share: Box) -> Box:
-        """Return the part of it that `share` gives in fractions."""
-        x, y = self.x + share.x * self.width, self.y + share.y * self.height
-        return Box(x, y, share.width * self.width, share.height * self.height)
-
-
-NOWHERE: Final = Box(0, 0, 0, 0)
-
-
-class Shape(_Part, frozen=True):
-    """Something that lies on a sheet and may hide what is below: a shape, picture or chart."""
-
-    name: str
-    box: Box
-    fill: str
 
 
 class Font(_Part, frozen=True):
@@ -235,8 +187,6 @@ class Series(_Part, frozen=True, kw_only=True):
         labels: The labels of each point that has none of its own.
         label_cells: What labels show as `cells`.
         points: The points that are formatted by themselves.
-        trendlines: Its trendlines.
-        error_bars: Its error bars.
         waterfall: Its options, if it is a waterfall.
         whiskers: Its options, if it is a box and whisker series.
         parent_labels: In a treemap, `banner`, `overlapping` or `none`.
@@ -386,8 +336,6 @@ class Chart(_Part, frozen=True, kw_only=True):
         hidden: Whether it or its sheet is hidden, or it is too small to read.
         cell: The cell under its top left corner.
         box: Its place on the sheet.
-        title: Its title.
-        legend: Its legend.
         plots: What it draws.
         plot_area: Where the plots lie, in fractions of `box`, if they were placed by hand.
         border: The line around it.
@@ -458,15 +406,3 @@ class Writer(_Part, frozen=True):
 
     program: str
     version: str = ""
-
-
-class Contents(Struct, frozen=True, kw_only=True):
-    """What `deskcheck view` shows of a file."""
-
-    saved_by: Writer | None = None
-    sheets: tuple[str, ...] = ()
-    date1904: bool = False
-    names: dict[str, str] = {}
-    charts: tuple[Chart, ...]
-    text_boxes: tuple[TextBox, ...] = ()
-    sparklines: tuple[Sparkline, ...] = ()

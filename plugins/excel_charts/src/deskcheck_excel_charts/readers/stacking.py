@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from msgspec.structs import replace
@@ -29,48 +29,32 @@ def chart_layer(chart: Chart) -> Layer:
     return Layer(Shape(chart.name, chart.box, fill), chart)
 
 
-def besides_charts(layers: Iterable[Layer]) -> tuple[Shape, ...]:
-    """Return the things that are no chart."""
-    return tuple(shape for shape, content in layers if not isinstance(content, Chart))
-
-
 def touching(box: Box, layers: Iterable[Layer]) -> tuple[Shape, ...]:
     """Return the filled things that share some of a box's area."""
     return tuple(s for s, _ in layers if s.fill != INVISIBLE and s.box.overlaps(box))
 
 
-class Stacker:
-    """Stacks one file's sheets, within bounds on the work that they can cause."""
+def stacked(layers: Sequence[Layer]) -> Iterator[Chart | TextBox]:
+    """Yield the charts and texts among some layers, lowest first, each with its neighbours."""
+    limits.PARTS.of("shapes").check(len(layers), "a sheet's drawing")
+    for index, (shape, content) in enumerate(layers):
+        if content is not None:
+            item = replace(content, above=touching(shape.box, layers[index + 1 :]))
+            if isinstance(item, Chart):
+                item = replace(item, below=touching(shape.box, layers[:index]))
+            yield item
 
-    def __init__(self) -> None:
-        self._pairs = limits.Budget(limits.VALUES.of("pairs of shapes"), "the spreadsheet")
-        self._pixels = limits.Budget(limits.PIXELS, "the spreadsheet's pictures")
 
-    def stacked(self, layers: Sequence[Layer]) -> list[Chart | TextBox]:
-        """Return the charts and texts among some layers, lowest first, each with its neighbours."""
-        found: list[Chart | TextBox] = []
-        for index, (shape, content) in enumerate(layers):
-            if content is not None:
-                self._pairs.spend(len(layers))
-                item = replace(content, above=touching(shape.box, layers[index + 1 :]))
-                if isinstance(item, Chart):
-                    item = replace(item, below=touching(shape.box, layers[:index]))
-                found.append(item)
-        return found
+def picture_fill(data: bytes) -> str:
+    """Return `picture`, or `none` for one that is mostly clear, as a watermark is."""
+    from PIL import Image, ImageStat
 
-    def picture_fill(self, data: bytes) -> str:
-        """Return `picture`, or `none` for one that is mostly clear, as a watermark is."""
-        from PIL import Image, ImageStat
-
-        try:
-            with (
-                parsing("a picture"),
-                Image.open(io.BytesIO(data), formats=["PNG", "GIF"]) as image,
-            ):
-                if not image.has_transparency_data:
-                    return _PICTURE
-                self._pixels.spend(image.width * image.height)
-                [opacity] = ImageStat.Stat(image.convert("RGBA").getchannel("A")).mean
-        except BadEvidence:
-            return _PICTURE  # of a kind that has no clear parts, or shown as a broken picture
-        return _PICTURE if opacity >= _HALF_OPAQUE else INVISIBLE
+    try:
+        with parsing("a picture"), Image.open(io.BytesIO(data), formats=["PNG", "GIF"]) as image:
+            if not image.has_transparency_data:
+                return _PICTURE
+            limits.PIXELS.check(image.width * image.height, "the picture")
+            [opacity] = ImageStat.Stat(image.convert("RGBA").getchannel("A")).mean
+    except BadEvidence:
+        return _PICTURE  # of a kind that has no clear parts, or shown as a broken picture
+    return _PICTURE if opacity >= _HALF_OPAQUE else INVISIBLE

@@ -1,157 +1,134 @@
-"""Calculating a workbook in another process.
-
-A few formulas, such as thirty that each join the one above to itself, make formualizer ask for
-more memory than there is, and abort. So it runs apart from the grader, under a cap. Its process
-takes a while to start, and is kept for the next workbook. Time and memory differ between
-computers, so a workbook that exhausts either is left untold.
-"""
+"""Calculating a workbook with formualizer."""
 
 from __future__ import annotations
 
-import atexit
-import os
-import pickle
-import subprocess
+import re
 import sys
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
-from typing import IO, Any, Final, cast
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import product
+from typing import Final
 
-from msgspec.structs import astuple
+import formualizer
+import ironcalc
 
-from deskcheck import Malformed, Unavailable, limits
+from deskcheck import limits
 from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.formulas.excerpt import excerpt
 from deskcheck_excel_charts.readers.model import Value
 from deskcheck_excel_charts.readers.ooxml.package import Package
+from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
 from deskcheck_excel_charts.readers.ranges import Area
+from deskcheck_excel_charts.readers.rust import in_rust
 
-_MEMORY: Final = limits.Limit(2 * limits.UNPACKED_SIZE.most, "bytes")
 _RESULTS: Final = limits.PARTS.of("cells")
 """Of an array or a name. Each is worked out by itself, which is slow."""
-_ENDED_FROM_OUTSIDE: Final = {-1, -9, -15}
-"""How a process exits on SIGHUP, SIGKILL and SIGTERM, none of which a workbook can cause."""
+_SCRATCH: Final = ("deskcheck scratch", 1, 1)
+_LONG_NUMBER = re.compile(r"(?=[\d.]{17})\d+\.\d+")
 
 
 class Calculator:
-    """Works out a workbook's formulas. Between them, its calculations have the limit on time."""
+    """Works out a workbook's formulas. An error, or what cannot be worked out, is None."""
 
-    def __init__(self, data: bytes) -> None:
-        self._data = data
+    def __init__(self, package: Package, sheets: Collection[Worksheet]) -> None:
+        self._package, self._sheets = package, sheets
         self._arrays: list[Area] = []
-        self._seconds_left: float = limits.time_allowed().most
 
     def formulas(self, cells: Iterable[Area]) -> list[str]:
         """Return the formulas that some single cells hold."""
-        places = [(cell.sheet, cell.top, cell.left) for cell in cells]
-        sheets = {f"{sheet}!" for sheet, _, _ in places}
-        return list(filter(None, self._ask("formulas", sheets, (), places))) if places else []
+        if not (places := [(cell.sheet, cell.top, cell.left) for cell in cells]):
+            return []
+        with self._loaded((f"{sheet}!" for sheet, _, _ in places), arrays=()) as book:
+            return list(filter(None, (book.get_formula(*place) for place in places)))
 
-    def results(self, areas: Sequence[Area]) -> Cells:
+    def results(self, sheet: str, areas: Sequence[Area]) -> Cells:
         """Return what the formulas that fill some areas of a sheet come to, if not to an error."""
-        arrays = [area for area in areas if area.size > 1]
-        _RESULTS.check(max((area.size for area in arrays), default=0), "an array formula")
-        self._arrays += arrays
-        places = [(area.sheet, *cell) for area in areas for cell in area.cells()]
-        sheets = {f"{area.sheet}!" for area in areas}
-        found = zip(places, self._ask("results", sheets, self._arrays, places), strict=True)
-        return {(row, column): value for (_, row, column), value in found if value is not None}
+        _RESULTS.check(max(area.size for area in areas), "an array formula")
+        self._arrays += [area for area in areas if area.size > 1]
+        results = {}
+        with self._loaded([f"{sheet}!"], self._arrays) as book:
+            try:
+                book.evaluate_all()
+                result_of = book.get_value
+            except formualizer.ExcelEvaluationError:
+                result_of = book.evaluate_cell  # so that a bad formula spoils only itself
+            for cell in (cell for area in areas for cell in area.cells()):
+                with suppress(formualizer.ExcelEvaluationError):
+                    results[cell] = _value(result_of(sheet, *cell))
+        return {cell: value for cell, value in results.items() if value is not None}
 
     def evaluate(
         self, formulas: Sequence[str], changes: Mapping[str, Cells] | None = None
     ) -> list[list[Value]]:
         """Return each formula's values, row by row, as if some sheets' cells had been changed."""
-        changed = {
-            (sheet, *cell): value
-            for sheet, cells in (changes or {}).items()
-            for cell, value in cells.items()
-        }
-        results = self._ask("evaluate", formulas, self._arrays, formulas, changed, _RESULTS.most)
-        if None in results:
-            raise _RESULTS.passed("what a name covers")
-        return cast("list[list[Value]]", results)
+        with self._loaded(formulas, self._arrays) as book:
+            for sheet, cells in (changes or {}).items():
+                for cell, value in cells.items():
+                    book.set_value(sheet, *cell, value)
+            return [_values(book, formula) for formula in formulas]
 
-    def _ask(
-        self, method: str, references: Iterable[str], arrays: Iterable[Area], *arguments: object
-    ) -> Any:
-        """Call a method of `engine.Engine`, on the sheets that some references lead to."""
-        workbook = excerpt(Package(self._data), references)
-        opening = (workbook, limits.STEPS.most, [astuple(area) for area in arrays])
-        seconds = self._seconds_left
-        if seconds <= 0 or (reply := _exchange((seconds, opening, method, arguments))) is None:
-            self._seconds_left = 0
-            raise Unavailable(
-                f"calculating the workbook took over {_MEMORY} of memory, or over "
-                f"{limits.time_allowed()}: for more time, raise DESKCHECK_TIME_LIMIT"
-            )
-        result, complaint, spent = reply
-        self._seconds_left -= spent
-        if complaint:
-            raise Malformed(f"not readable as a workbook with formulas ({complaint})")
-        return result
+    @contextmanager
+    def _loaded(
+        self, references: Iterable[str], arrays: Iterable[Area]
+    ) -> Iterator[formualizer.Workbook]:
+        """Load the sheets that some references lead to.
 
-
-class _Worker:
-    def __init__(self) -> None:
-        program = str(Path(__file__).with_name("engine.py"))
-        command = [sys.executable, "-P", program, str(_MEMORY.most)]
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
-        self._requests = cast("IO[bytes]", self.process.stdin)
-        self._replies = cast("IO[bytes]", self.process.stdout)
-        if self._reply() is None:
-            self.stop()
-            raise Unavailable("formualizer does not start: install deskcheck-excel-charts again")
-
-    def ask(self, request: object) -> Any:
-        """Return its reply, or None if it ended without one."""
-        with suppress(OSError):  # it has ended, as its reply will show
-            pickle.dump(request, self._requests)
-            self._requests.flush()
-        return self._reply()
-
-    def stop(self) -> None:
-        with suppress(OSError), self.process:
-            self.process.kill()
-
-    def _reply(self) -> Any:
-        try:
-            return pickle.load(self._replies)
-        except (EOFError, pickle.UnpicklingError):
-            self.process.wait()
-            return None
+        The saved results of an array formula would block its spill, so each of its cells is given
+        a formula of its own.
+        """
+        data = excerpt(self._package, self._sheets, references)
+        settings = formualizer.EvaluationConfig()
+        settings.enable_parallel, settings.max_work_units = False, limits.STEPS.most
+        config = formualizer.WorkbookConfig(eval_config=settings)
+        with in_rust("a workbook with formulas"):
+            book = formualizer.Workbook.from_bytes(data, config=config)
+            book.set_temporal_egress("serial")
+            book.register_function("TEXT", _text, min_args=2, allow_override_builtin=True)
+            book.add_sheet(_SCRATCH[0])
+            for area in arrays:
+                whole = (book.get_formula(area.sheet, area.top, area.left) or "").removeprefix("=")
+                for row, column in area.cells() if whole else ():  # or its sheet was left out
+                    part = f"=INDEX(({whole}),{row - area.top + 1},{column - area.left + 1})"
+                    book.set_formula(area.sheet, row, column, part)
+            yield book
 
 
-_idle: Final = defaultdict[int, list[_Worker]](list)
-"""By the process that started them, since a fork must not share its parent's."""
+def _values(book: formualizer.Workbook, formula: str) -> list[Value]:
+    """Return all that a formula covers, row by row."""
+
+    def scalar(expression: str) -> Value:
+        book.set_formula(*_SCRATCH, f"={expression}")
+        return _value(book.evaluate_cell(*_SCRATCH))
+
+    rows, columns = scalar(f"ROWS(({formula}))"), scalar(f"COLUMNS(({formula}))")
+    if not isinstance(rows, float) or not isinstance(columns, float):
+        return []
+    _RESULTS.check(rows * columns, "what a name covers")
+    places = product(range(1, int(rows) + 1), range(1, int(columns) + 1))
+    return [scalar(f"INDEX(({formula}),{row},{column})") for row, column in places]
 
 
-def _exchange(request: object) -> Any:
-    """Return a worker's reply, or None if the request was the end of it."""
-    worker, reply = _take(), None
+def _text(value: object, code: object) -> object:
+    """Work out `TEXT` with IronCalc. formualizer's own drops words that stand among digits."""
+    if isinstance(value, list):
+        return [_text(each, code) for each in value]
     try:
-        reply = worker.ask(request)
-    finally:
-        if reply is None:
-            worker.stop()
-    if reply is not None:
-        _idle[os.getpid()].append(worker)
-    elif worker.process.returncode in _ENDED_FROM_OUTSIDE:
-        raise Unavailable("the process that calculates formulas was killed", retry=True)
-    return reply
+        number = float(str(value or 0)) * (1 + sys.float_info.epsilon)  # Excel rounds a half up
+    except ValueError:
+        return value
+    model = ironcalc.create("")
+    model.update_cell_with_number(0, 1, 1, number)
+    model.update_cell_with_text(0, 1, 2, re.sub(r"\[\$-\w+\]", "", str(code)))  # with no locale
+    model.update_cell_with_formula(0, 1, 3, "=TEXT(A1,B1)")
+    model.evaluate()
+    if (text := model.get_cell_value(0, 1, 3)) == "#VALUE!":
+        raise ValueError(code)
+    return text
 
 
-def _take() -> _Worker:
-    with suppress(IndexError):
-        while (worker := _idle[os.getpid()].pop()).process.poll() is not None:
-            worker.stop()
-        return worker
-    return _Worker()
-
-
-@atexit.register
-def _stop_workers() -> None:
-    for worker in _idle.pop(os.getpid(), ()):
-        worker.stop()
+def _value(result: object) -> Value:
+    if isinstance(result, str):  # Excel joins a number to text with 15 digits, not 17
+        return _LONG_NUMBER.sub(lambda number: f"{float(number[0]):.15g}", result)
+    if isinstance(result, bool):
+        return result
+    return float(result) if isinstance(result, int | float) else None

@@ -7,21 +7,20 @@ does, and though nothing that is asked depends on it.
 from __future__ import annotations
 
 import html
-import io
 import re
-import zipfile
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Final
 
-from deskcheck import limits
+from deskcheck_excel_charts.fixtures.archive import pack
 from deskcheck_excel_charts.readers.ooxml.package import Package
+from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
 from deskcheck_excel_charts.readers.ranges import letters, parse_block
 
 _NO_CELLS: Final = (
     b'<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'
     b"<sheetData/></worksheet>"
 )
-_FORMULA = re.compile(r"(<(?:\w{1,32}:)?f(?:\s[^<>]*)?>)([^<]+)(</[\w:]+>)")
+_FORMULA = re.compile(r"(<(?:\w+:)?f(?:\s[^<>]*)?>)([^<]+)(</[\w:]+>)")
 _STRING_OR_BLOCK = re.compile(
     r"""(["']).*?\1|(?<![\w.$])(?P<block>\$?[A-Z]{1,3}\$?\d+:\$?[A-Z]{1,3}\$?\d+)(?![\w(])"""
 )
@@ -29,38 +28,32 @@ _OTHER_WORKBOOK = re.compile(r"(?<![\w\[\]])\[\d+\]")
 _NEWER_ERROR = re.compile(r">#(?!NULL|DIV|VALUE|REF|NAME|NUM)[A-Z_]+[!?]?(?=</(?:\w+:)?v>)")
 
 
-def excerpt(package: Package, references: Iterable[str]) -> bytes:
+def excerpt(package: Package, sheets: Collection[Worksheet], references: Iterable[str]) -> bytes:
     """Return a workbook whose sheets are empty, but for those that some references lead to."""
-    sheets = _reached(package, " ".join(references))
-    emptied = {sheet.part for sheet in package.sheets.values()}
-    saved = io.BytesIO()
-    with zipfile.ZipFile(saved, "w") as archive:
-        for part in package:
-            if part in emptied:
-                archive.writestr(part, sheets.get(part, _NO_CELLS))
-            elif part.endswith((".xml", ".rels")):
-                archive.writestr(part, package.as_utf8(part))
-    return saved.getvalue()
+    members = {sheet.part: _NO_CELLS for sheet in sheets}
+    for sheet in _reached(package, sheets, " ".join(references)):
+        xml = _NEWER_ERROR.sub(">#VALUE!", sheet.xml.decode(errors="replace"))
+        members[sheet.part] = _FORMULA.sub(_plainer, xml).encode()
+    others = (part for part in package if part.endswith((".xml", ".rels")) and part not in members)
+    return pack(members | {part: package.as_utf8(part) for part in others}, compress=False)
 
 
-def _reached(package: Package, start: str) -> dict[str, str]:
-    """Return the XML of each sheet that is mentioned, at any remove, by its part."""
-    names = (package.node(package.main) / "definedNames").children()
+def _reached(package: Package, sheets: Iterable[Worksheet], start: str) -> Iterator[Worksheet]:
+    """Yield each sheet that is mentioned, at any remove."""
+    names = (package.root / "definedNames").children()
     meanings = {(each.get("name") or "").casefold(): each.text for each in names}
-    unread = {name: sheet.part for name, sheet in package.sheets.items()}
-    found, pending = {}, [start]
+    unread, pending = list(sheets), [start]
     while pending:
         text = pending.pop().replace("''", "'").casefold()
         pending += [meanings.pop(name) for name in list(meanings) if name in text]
-        for name, part in list(unread.items()):
-            is_named = any(name.casefold() + end in text for end in ("!", "'!", ":"))
-            if not is_named and not ("[" in text and package.linked(part, "table")):
-                continue
-            limits.DOCUMENT_SIZE.check(package.size(unread.pop(name)), f"the sheet {name!r}")
-            xml = package.as_utf8(part).decode(errors="replace")
-            found[part] = _FORMULA.sub(_plainer, _NEWER_ERROR.sub(">#VALUE!", xml))
-            pending.append(html.unescape(" ".join(each[2] for each in _FORMULA.finditer(xml))))
-    return found
+        for sheet in list(unread):
+            is_named = any(sheet.name.casefold() + end in text for end in ("!", "'!", ":"))
+            if is_named or ("[" in text and sheet.tables):
+                unread.remove(sheet)
+                sheet.check_size()
+                formulas = _FORMULA.finditer(sheet.xml.decode(errors="replace"))
+                pending.append(html.unescape(" ".join(each[2] for each in formulas)))
+                yield sheet
 
 
 def _plainer(formula: re.Match[str]) -> str:

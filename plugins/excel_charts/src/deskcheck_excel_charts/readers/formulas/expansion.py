@@ -63,7 +63,7 @@ class _Expander(NamedTuple):
                 result += ["(", *self.expand(_tokens(formula), bound, depth + 1), ")"]
             else:
                 result.append(token)
-            _TERMS.check(len(result), "a formula with its names written out")
+        _TERMS.check(len(result), "a formula with its names written out")
         return result
 
     def _let(self, parts: list[list[str]], bound: dict[str, list[str]], depth: int) -> list[str]:

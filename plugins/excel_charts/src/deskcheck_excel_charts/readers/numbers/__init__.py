@@ -1,1 +1,1 @@
-"""Numbers documents, decoded with the protobuf classes of numbers-parser."""
+"""Numbers documents. numbers-parser reads their objects and cells, and knows nothing of charts."""

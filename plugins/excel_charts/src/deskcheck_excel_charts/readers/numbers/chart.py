@@ -9,8 +9,7 @@ from typing import Any, Final
 from msgspec.structs import replace
 from numbers_parser.generated import TSCHArchives_pb2  # type: ignore[import-untyped]
 
-from deskcheck import limits
-from deskcheck_excel_charts.readers.book import SMALLEST_CM
+from deskcheck_excel_charts.readers.book import is_tiny
 from deskcheck_excel_charts.readers.model import (
     NO_LABELS,
     Axis,
@@ -81,7 +80,7 @@ def read_chart(objects: Objects, tables: Tables, drawable: Message) -> Chart:
     has_legend = info.get("infodefaultshowlegend", True)
     return Chart(
         box=box,
-        hidden=min(box.width, box.height) < SMALLEST_CM,
+        hidden=is_tiny(box),
         title=_title(info, "infodefault", looks.font(objects, chart, style, "infodefaulttitle")),
         legend=_legend(objects, chart, drawable.super.geometry.size) if has_legend else None,
         plots=(plot,),
@@ -101,7 +100,6 @@ def _series(objects: Objects, tables: Tables, chart: Message, kind: str) -> Iter
     ]
     if chart.series_direction == _BY_COLUMN:
         names, categories, lines = categories, names, list(zip(*lines, strict=False))
-    limits.PARTS.of("series").check(len(lines), "a chart")
     mediator = objects.follow(chart.mediator, "ChartMediatorArchive")
     formulas = mediator.formulas.data_formulae if mediator else ()
     refs = [tables.ref(each) for each in formulas] if len(formulas) == len(lines) else []

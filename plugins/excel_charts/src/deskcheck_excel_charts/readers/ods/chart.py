@@ -57,9 +57,8 @@ def read_chart(content: Node) -> Chart | None:
 
 class _Reader:
     def __init__(self, content: Node, chart: Node) -> None:
-        self._styles = Styles(content)
+        self._styles = Styles(content / "automatic-styles")
         self.style = self._styles.of
-        self._styled_points = limits.Budget(limits.PARTS.of("formatted points"), "a chart")
         self._class = _class(chart)
         self._area = chart / "plot-area"
         self._categories = _data(next(self._area.descendants("categories"), NOTHING))
@@ -77,7 +76,7 @@ class _Reader:
         if not (region.width and whole.width and whole.height):
             return None
         lengths = zip(astuple(region), (whole.width, whole.height) * 2, strict=True)
-        return Box(*(round(part / side, 3) for part, side in lengths))
+        return Box(*(part / side for part, side in lengths)).rounded()
 
     def plots(self) -> Iterator[Plot]:
         groups: dict[tuple[str, bool], list[Series]] = {}
@@ -154,7 +153,7 @@ class _Reader:
         for node in series.children("data-point"):
             count = max(node.integer("repeated"), 1)
             if own := self.style(node):
-                self._styled_points.spend(count)
+                limits.PARTS.of("formatted points").check(count, "a chart")
                 style = inherited | own
                 fill, line = styles.fill(style), styles.line(style, "#000000").colour
                 yield from (Point(index, fill, line=line) for index in range(start, start + count))

@@ -1,50 +1,70 @@
-"""A document's automatic styles, and the lengths, colours and formats in them."""
+"""A document's styles, and the lengths, colours and formats in them."""
 
 from __future__ import annotations
 
 import re
 from typing import Final
 
+from deskcheck import limits
+from deskcheck_excel_charts.readers.appearance import WHITE, Look
+from deskcheck_excel_charts.readers.colours import translucent
 from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
-from deskcheck_excel_charts.readers.model import (
-    INVISIBLE,
-    Box,
-    Font,
-    Line,
-    NumberFormat,
-    translucent,
-)
+from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Font, Line, NumberFormat
 
 Style = dict[str, str]
 
+CM_PER_POINT: Final = 2.54 / 72
 _LENGTH = re.compile(r"(-?[0-9.]{1,20})(cm|mm|in|pt)")
 _COLOUR = re.compile("#[0-9A-F]{6}")
-_CENTIMETRES: Final = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
-_DATE_PARTS: Final = {"year": "yyyy", "month": "mm", "day": "dd", "hours": "hh"}
+_CENTIMETRES: Final = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": CM_PER_POINT}
+_AXIS_DATES: Final = {"year": "yyyy", "month": "mm", "day": "dd", "hours": "hh"}
+_CELL_DATES: Final = {"year": "yy", "month": "m", "day": "d", "hours": "h", "text-content": "@"}
+_NUMERALS: Final = {"number", "scientific-number", "fraction"}
 _MOST_DECIMALS: Final = 20
 
 
 class Styles:
-    """The automatic styles of one `content.xml`."""
+    """The styles in some lists of them, of which the later take precedence."""
 
-    def __init__(self, content: Node) -> None:
-        self._nodes = {each.get("name"): each for each in (content / "automatic-styles").children()}
-        self._styles: dict[str | None, Style] = {}
+    def __init__(self, *lists: Node) -> None:
+        self._nodes = {
+            name: s for each in lists for s in each.children() if (name := s.get("name"))
+        }
 
     def of(self, node: Node) -> Style:
-        """Return all the properties of an element's style."""
-        if (name := node.get("style-name")) not in self._styles:
-            style = self._nodes.get(name, NOTHING)
-            parts = (style, *style.children())
-            self._styles[name] = {k: v for part in parts for k, v in part.attributes.items()}
-        return self._styles[name]
+        """Return what an element's own style sets."""
+        style = self._nodes.get(node.get("style-name") or "", NOTHING)
+        return {k: v for part in (style, *style.children()) for k, v in part.attributes.items()}
+
+    def look(self, name: str | None) -> Look:
+        """Return how a cell of some style looks."""
+        style = self._inherited("Default") | self._inherited(name)
+        number = self._nodes.get(style.get("data-style-name", ""), NOTHING)
+        number = self._nodes.get((number / "map").get("apply-style-name") or "", number)
+        text = font(style | (number / "text-properties").attributes)
+        return Look(
+            None if style.get("use-window-font-color") == "true" else text.colour,
+            _colour(style, "background-color") or WHITE,
+            text.size,
+            "".join(map(_cell_code, number.children())) or ('""' if number else "General"),
+        )
 
     def number_format(self, style: Style) -> NumberFormat | None:
         """Return the format that a style sets in place of the cells', as a code like Excel's."""
         node = self._nodes.get(style.get("data-style-name", ""))
         if not node or style.get("link-data-style-to-source") != "false":
             return None
-        return NumberFormat("".join(map(_code, node.children())) or '""')
+        return NumberFormat("".join(map(_axis_code, node.children())) or '""')
+
+    def _inherited(self, name: str | None) -> Style:
+        found: Style = {}
+        for _ in range(limits.NESTING.most):
+            if not (style := self._nodes.get(name or "")):
+                break
+            for part in (style, *style.children()):
+                found = part.attributes | found
+            name = style.get("parent-style-name")
+        return found
 
 
 def centimetres(length: str | None) -> float | None:
@@ -84,7 +104,7 @@ def font(style: Style) -> Font:
 
 def _points(length: str | None) -> float | None:
     found = centimetres(length)
-    return found and round(found / _CENTIMETRES["pt"], 2)
+    return found and round(found / CM_PER_POINT, 2)
 
 
 def _colour(style: Style, name: str) -> str | None:
@@ -98,9 +118,23 @@ def _opacity(text: str | None) -> float:
     return number / 100 if text.endswith("%") else number
 
 
-def _code(part: Node) -> str:
-    if part.name not in {"number", "scientific-number", "fraction"}:
-        return _DATE_PARTS.get(part.name) or "%" * ("%" in part.text)
+def _axis_code(part: Node) -> str:
+    """Write one part of an axis' number style as Excel would, without its literal text."""
+    if part.name in _NUMERALS:
+        return _digits(part)
+    return _AXIS_DATES.get(part.name) or "%" * ("%" in part.text)
+
+
+def _cell_code(part: Node) -> str:
+    """Write one part of a cell's number style as Excel would."""
+    if part.name in {"text", "currency-symbol"}:
+        return "%" if part.text.strip() == "%" else '"{}"'.format(part.text.replace('"', ""))
+    if part.name in _NUMERALS:
+        return _digits(part, thousands=len(str(part.integer("display-factor", default=1))) // 3)
+    return _CELL_DATES.get(part.name, "")
+
+
+def _digits(part: Node, thousands: int = 0) -> str:
     if (places := part.number("decimal-places")) is None:
         return "General"
-    return f"0.{'0' * int(min(places, _MOST_DECIMALS))}".rstrip(".")
+    return f"0.{'0' * int(min(places, _MOST_DECIMALS))}".rstrip(".") + "," * thousands

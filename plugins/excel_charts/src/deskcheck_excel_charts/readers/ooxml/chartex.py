@@ -6,7 +6,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
+from deskcheck_excel_charts.readers.markup import NOTHING, Node
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
     NO_LABELS,
@@ -20,21 +20,20 @@ from deskcheck_excel_charts.readers.model import (
     Plot,
     Point,
     Series,
-    Side,
     Text,
-    Value,
     Waterfall,
     Whiskers,
 )
 from deskcheck_excel_charts.readers.ooxml.context import (
+    SIDES,
     Context,
     label_position,
     number_format,
     rich_text,
+    typed_data,
 )
 
 _KINDS: Final = {"boxWhisker": "box and whisker", "clusteredColumn": "histogram"}
-_SIDES: Final[dict[str, Side]] = {"t": "top", "b": "bottom", "l": "left"}
 _SWITCHES: Final[dict[str, Content]] = {
     "seriesName": "series",
     "categoryName": "category",
@@ -42,9 +41,9 @@ _SWITCHES: Final[dict[str, Content]] = {
 }
 
 
-def read_chart(context: Context) -> Chart:
-    """Read a `cx:chartSpace`."""
-    body, theme, style = context.space / "chart", context.theme, context.style
+def read_chart(context: Context, style: Node) -> Chart:
+    """Read a `cx:chartSpace`. Unlike a classic chart, it takes what it lacks from its style."""
+    body, theme = context.space / "chart", context.theme
     area, legend = body / "plotArea", body / "legend"
     data = {each.get("id"): each for each in (context.space / "chartData").children("data")}
     layouts: dict[str, list[Series]] = {}
@@ -53,7 +52,7 @@ def read_chart(context: Context) -> Chart:
             series = _series(context, node, data.get((node / "dataId").get(), NOTHING))
             layouts.setdefault(node.get("layoutId") or "", []).append(series)
     across, up = (_axis(context, area, scaling) for scaling in ("catScaling", "valScaling"))
-    side = _SIDES.get(legend.get("pos") or "r", "right")
+    side = SIDES.get(legend.get("pos"), "right")
     return Chart(
         title=_title(context, body / "title", "Chart Title"),
         legend=Legend(side, context.font(legend)) if legend else None,
@@ -62,7 +61,6 @@ def read_chart(context: Context) -> Chart:
             for k, series in layouts.items()
         ),
         border=theme.line(context.space / "spPr"),
-        # Unlike a classic chart, it takes what it does not set from its style.
         fill=theme.fill(context.space / "spPr")
         or theme.fill(style / "chartArea" / "spPr")
         or theme.named("bg1"),
@@ -131,11 +129,9 @@ def _whiskers(options: Node) -> Whiskers:
 
 
 def _data(context: Context, dimension: Node) -> Data | None:
-    if data := context.names.resolve((dimension / "f").text):
-        return data
     texts = [point.text for point in (dimension / "lvl").children("pt")]
-    values: list[Value] = [to_number(t) if dimension.name == "numDim" else t for t in texts]
-    return Data(values=tuple(values)) if values else None
+    cells = context.names.resolve((dimension / "f").text)
+    return cells or typed_data(texts, numeric=dimension.name == "numDim")
 
 
 def _points(context: Context, node: Node, labelling: Node) -> tuple[Point, ...]:
@@ -163,7 +159,7 @@ def _labels(context: Context, node: Node, outer: Node) -> Labels:
 def _axis(context: Context, area: Node, scale: str) -> Axis | None:
     if not (node := next((each for each in area.children("axis") if each / scale), None)):
         return None
-    scaling, gridlines = node / scale, context.theme.line(node / "majorGridlines" / "spPr")
+    scaling = node / scale
     return Axis(
         kind="value" if scale == "valScaling" else "category",
         hidden=node.flag("hidden"),
@@ -175,7 +171,7 @@ def _axis(context: Context, area: Node, scale: str) -> Axis | None:
         display_unit=(node / "units").get("unit"),
         names_unit=bool(node / "units" / "unitsLabel"),
         number_format=number_format(node),
-        gridlines=gridlines if node / "majorGridlines" and gridlines.colour != INVISIBLE else None,
+        gridlines=context.gridlines(node / "majorGridlines"),
         font=context.font(node),
     )
 

@@ -7,27 +7,15 @@ from typing import Final, Literal
 from msgspec.structs import replace
 
 from deskcheck_excel_charts.readers.markup import NOTHING, Node
-from deskcheck_excel_charts.readers.model import (
-    INVISIBLE,
-    Axis,
-    Box,
-    Candles,
-    Chart,
-    Legend,
-    Line,
-    Plot,
-    Side,
-    Text,
-)
+from deskcheck_excel_charts.readers.model import Axis, Box, Candles, Chart, Legend, Plot, Side, Text
 from deskcheck_excel_charts.readers.ooxml.classic_series import read_series, read_text
-from deskcheck_excel_charts.readers.ooxml.context import Context, number_format
+from deskcheck_excel_charts.readers.ooxml.context import SIDES, Context, number_format
 
 _AXES: Final[dict[str, Literal["category", "value", "date"]]] = {
     "catAx": "category",
     "valAx": "value",
     "dateAx": "date",
 }
-_SIDES: Final[dict[str, Side]] = {"t": "top", "b": "bottom", "l": "left", "tr": "corner"}
 _DARK_STYLES: Final = range(41, 49)
 """Those of Excel 2007's numbered styles that have light text on a dark ground."""
 _DARK_PLOT: Final = "#3F3F3F"
@@ -36,35 +24,28 @@ _STACKINGS: Final = {"stacked": "stacked", "percentStacked": "percent"}
 
 def read_chart(context: Context) -> Chart:
     """Read a `c:chartSpace`."""
-    body = context.space / "chart"
-    area = body / "plotArea"
+    theme, space = context.theme, context.space
+    body, area = space / "chart", space / "chart" / "plotArea"
     groups = [group for group in area.children() if group.name.endswith("Chart")]
     axes = {(node / "axId").get(): _axis(context, node) for node in area.children(*_AXES)}
     value_ids = {_axis_ids(group)[1] for group in groups}
     primary = next((each for each in axes if each in value_ids), None)
     plots = (_plot(context, group, axes, primary) for group in groups)
+    # The backgrounds and the colour of text follow the style, unless they are set.
+    style = space / "style" or space / "AlternateContent" / "Fallback" / "style"
+    is_dark = style.integer() in _DARK_STYLES
+    paper, ink = ("tx1", "bg1") if is_dark else ("bg1", "tx1")
     chart = Chart(
         legend=_legend(context, body / "legend"),
         plots=tuple(plot for plot in plots if plot.series),
         plot_area=_placed(area),
-        border=context.theme.line(context.space / "spPr"),
-        draws_hidden_cells=not (body / "plotVisOnly").is_on,
-    )
-    return _painted(context, replace(chart, title=_chart_title(context, body, chart)), area)
-
-
-def _painted(context: Context, chart: Chart, area: Node) -> Chart:
-    """Add the backgrounds and the colour of text, which follow the style unless they are set."""
-    theme, space = context.theme, context.space
-    style = space / "style" or space / "AlternateContent" / "Fallback" / "style"
-    is_dark = style.integer() in _DARK_STYLES
-    paper, ink = ("tx1", "bg1") if is_dark else ("bg1", "tx1")
-    return replace(
-        chart,
+        border=theme.line(space / "spPr"),
         fill=theme.fill(space / "spPr") or theme.named(paper),
         plot_fill=theme.fill(area / "spPr") or (_DARK_PLOT if is_dark else None),
         ink=theme.named(ink),
+        draws_hidden_cells=not (body / "plotVisOnly").is_on,
     )
+    return replace(chart, title=_chart_title(context, body, chart))
 
 
 def _axis_ids(group: Node) -> tuple[str | None, str | None]:
@@ -76,18 +57,16 @@ def _plot(context: Context, group: Node, axes: dict[str | None, Axis], primary: 
     family = group.name.removesuffix("Chart").removesuffix("3D")
     kind = "column" if family == "bar" and (group / "barDir").get() != "bar" else family
     across, up = _axis_ids(group)
-    value_axis = axes.get(up)
+    # Once its axis is deleted, Excel draws a secondary group against the primary one.
+    is_secondary = up != primary and up in axes and not axes[up].hidden
     members = sorted(group.children("ser"), key=lambda each: (each / "order").integer())
     plot = Plot(
         kind=f"3-D {kind}" if "3D" in group.name else kind,
-        # Once its axis is deleted, Excel draws a secondary group against the primary one.
-        secondary=up != primary and value_axis is not None and not value_axis.hidden,
+        secondary=is_secondary,
         series=tuple(read_series(context, group, each) for each in members),
         category_axis=axes.get(across),
-        value_axis=value_axis,
+        value_axis=axes.get(up if is_secondary else primary),
     )
-    if up != primary and not plot.secondary:
-        plot = replace(plot, value_axis=axes.get(primary))
     return _with_options(context, plot, family, group)
 
 
@@ -122,15 +101,10 @@ def _axis(context: Context, node: Node) -> Axis:
         names_unit=bool(units / "dispUnitsLbl"),
         number_format=number_format(node),
         label_interval=(node / "tickLblSkip").integer() or None,
-        gridlines=_gridlines(context, node / "majorGridlines"),
-        minor_gridlines=_gridlines(context, node / "minorGridlines"),
+        gridlines=context.gridlines(node / "majorGridlines"),
+        minor_gridlines=context.gridlines(node / "minorGridlines"),
         font=None if is_unlabelled else context.font(node),
     )
-
-
-def _gridlines(context: Context, node: Node) -> Line | None:
-    line = context.theme.line(node / "spPr")
-    return line if node and line.colour != INVISIBLE else None
 
 
 def _title(context: Context, node: Node, automatic: Text) -> Text | None:
@@ -154,7 +128,7 @@ def _chart_title(context: Context, body: Node, chart: Chart) -> Text | None:
 def _legend(context: Context, node: Node) -> Legend | None:
     if not node:
         return None
-    side = _SIDES.get((node / "legendPos").get() or "r", "right")
+    side = SIDES.get((node / "legendPos").get(), "right")
     if dragged := _placed(node):
         x, y = dragged.centre
         gaps: dict[Side, float] = {"top": y, "bottom": 1 - y, "left": x, "right": 1 - x}

@@ -6,14 +6,13 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
+from deskcheck_excel_charts.readers.markup import NOTHING, Node
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
     NO_LABELS,
     Content,
     Data,
     ErrorBars,
-    Font,
     Labels,
     NumberFormat,
     Point,
@@ -21,13 +20,13 @@ from deskcheck_excel_charts.readers.model import (
     Symbol,
     Text,
     Trendline,
-    Value,
 )
 from deskcheck_excel_charts.readers.ooxml.context import (
     Context,
     label_position,
     number_format,
     rich_text,
+    typed_data,
 )
 
 _STROKED: Final = {"lineChart", "line3DChart", "scatterChart", "radarChart"}
@@ -106,8 +105,7 @@ def _data(context: Context, node: Node) -> Data | None:
     if source.name.endswith("Ref"):
         return context.names.resolve((source / "f").text)
     texts = [(point / "v").text for point in source.children("pt")]
-    values: list[Value] = [to_number(t) if source.name == "numLit" else t for t in texts]
-    return Data(values=tuple(values)) if values else None
+    return typed_data(texts, numeric=source.name == "numLit")
 
 
 def _marker(context: Context, group: Node, node: Node) -> str | None:
@@ -161,23 +159,16 @@ def _labels(context: Context, node: Node, outer: Node, cached_format: str) -> La
     if (node / "showLegendKey").is_on:
         shows.append("key")
     notation = number_format(node) or number_format(outer)
-    position = (node / "dLblPos" or outer / "dLblPos").get()
+    if notation is None or notation.linked:
+        notation = NumberFormat(cached_format, linked=True)
+    font = context.font(node if node / "txPr" else outer, node / "tx" / "rich")
     labels = Labels(
         shows=tuple(shows),
-        position=label_position(position),
-        number_format=notation if notation and not notation.linked else _linked(cached_format),
-        font=_label_font(context, node, outer),
+        position=label_position((node / "dLblPos" or outer / "dLblPos").get()),
+        number_format=notation,
+        font=replace(font, fill=context.font(node if node / "spPr" else outer).fill),
     )
     return _reworded(labels, node / "tx")
-
-
-def _label_font(context: Context, node: Node, outer: Node) -> Font:
-    font = context.font(node if node / "txPr" else outer, node / "tx" / "rich")
-    return replace(font, fill=context.font(node if node / "spPr" else outer).fill)
-
-
-def _linked(cached_format: str) -> NumberFormat:
-    return NumberFormat(cached_format, linked=True)
 
 
 def _reworded(labels: Labels, wording: Node) -> Labels:

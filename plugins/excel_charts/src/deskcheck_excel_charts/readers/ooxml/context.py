@@ -7,11 +7,20 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck_excel_charts.readers.markup import NOTHING, Node
-from deskcheck_excel_charts.readers.model import INVISIBLE, Font, NumberFormat, Text
+from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
+from deskcheck_excel_charts.readers.model import (
+    INVISIBLE,
+    Data,
+    Font,
+    Line,
+    NumberFormat,
+    Side,
+    Text,
+)
 from deskcheck_excel_charts.readers.ooxml.names import Names
 from deskcheck_excel_charts.readers.ooxml.theme import Theme
 
+SIDES: Final[dict[str | None, Side]] = {"t": "top", "b": "bottom", "l": "left", "tr": "corner"}
 _POSITIONS: Final = {
     "t": "above",
     "b": "below",
@@ -25,12 +34,11 @@ _POSITIONS: Final = {
 
 
 class Context(Struct, frozen=True):
-    """A chart part's root, with the theme, the names and the chart style that it can use."""
+    """A chart part's root, with the theme and the names that it can use."""
 
     space: Node
     theme: Theme
     names: Names
-    style: Node = NOTHING
 
     def font(self, holder: Node, rich: Node = NOTHING) -> Font:
         """Return the font in which an element's text begins."""
@@ -51,6 +59,16 @@ class Context(Struct, frozen=True):
         """Return a title with its fonts."""
         first, *others = self.fonts(holder, rich)
         return replace(text, font=first, other_fonts=tuple(others))
+
+    def gridlines(self, node: Node) -> Line | None:
+        """Return the line of an axis' gridlines, if any show."""
+        line = self.theme.line(node / "spPr")
+        return line if node and line.colour != INVISIBLE else None
+
+
+def typed_data(texts: list[str], *, numeric: bool) -> Data | None:
+    """Return values that were typed into a chart."""
+    return Data(values=tuple(map(to_number, texts) if numeric else texts)) if texts else None
 
 
 def rich_text(body: Node) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Final
 
 from msgspec.structs import replace
@@ -22,12 +21,13 @@ class Names:
         defined: The formula of each name that a person defined. A sheet's own is `Sheet!name`.
     """
 
-    def __init__(self, sheets: Sequence[str] = (), listing: Node = NOTHING) -> None:
+    def __init__(self, workbook: Node = NOTHING) -> None:
+        sheets = [each.get("name") or "" for each in (workbook / "sheets").children("sheet")]
         self.defined: dict[str, str] = {}
         self._sheets = {sheet.casefold(): sheet for sheet in sheets}
         self._formulas: dict[tuple[str, str], str] = {}
         scopes = dict(enumerate(sheets))
-        for each in listing.children("definedName"):
+        for each in (workbook / "definedNames").children("definedName"):
             name = each.get("name") or ""
             scope = scopes.get(each.integer("localSheetId", default=-1), "")
             self._formulas[scope.casefold(), name.casefold()] = each.text.removeprefix("=")

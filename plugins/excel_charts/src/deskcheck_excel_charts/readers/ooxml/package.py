@@ -8,9 +8,11 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from deskcheck import Malformed, limits
-from deskcheck.reading import decode_text
-from deskcheck_excel_charts.readers.markup import XmlArchive
+from deskcheck import Malformed
+from deskcheck.reading import Archive
+from deskcheck_excel_charts.readers.markup import Node, read_part
+from deskcheck_excel_charts.readers.ooxml.names import Names
+from deskcheck_excel_charts.readers.ooxml.theme import Theme
 
 _DECLARATION = re.compile(r"\A<\?xml[^>]*>")
 
@@ -22,14 +24,7 @@ class Link(NamedTuple):
     part: str
 
 
-class SheetPart(NamedTuple):
-    """Where a workbook keeps a sheet, and whether its tab is hidden."""
-
-    part: str
-    hidden: bool
-
-
-class Package(XmlArchive):
+class Package(Archive):
     """An Office file. The part named by the empty string is the file itself."""
 
     def __init__(self, data: bytes) -> None:
@@ -40,27 +35,37 @@ class Package(XmlArchive):
     @property
     def main(self) -> str:
         """The part that the file is about: its workbook, chart or presentation."""
-        if (part := self.linked("", "officeDocument")) is None:
+        if not (parts := self.linked("", "officeDocument")):
             raise Malformed("it is a zip archive, but no Office file")
-        return part
+        return parts[0]
 
     @cached_property
-    def sheets(self) -> dict[str, SheetPart]:
-        """The sheets of a workbook, by name."""
-        links = self.links(self.main)
-        return {
-            each.get("name") or "": SheetPart(link.part, each.get("state") not in {None, "visible"})
-            for each in (self.node(self.main) / "sheets").children("sheet")
-            if (link := links.get(each.get("id") or ""))
-        }
+    def root(self) -> Node:
+        """The root of that part."""
+        return read_part(self, self.main)
+
+    @cached_property
+    def theme(self) -> Theme:
+        """Its theme."""
+        return Theme().overridden(self.follow(self.main, "theme") / "themeElements")
+
+    @cached_property
+    def names(self) -> Names:
+        """Its defined names, which only a workbook has."""
+        return Names(self.root)
+
+    @cached_property
+    def shared_strings(self) -> bytes:
+        """The markup of a workbook's shared strings."""
+        parts = self.linked(self.main, "sharedStrings")
+        return self.as_utf8(parts[0]) if parts else b""
 
     def as_utf8(self, part: str) -> bytes:
         """Return a part that is to be searched as bytes. The standard allows UTF-16 as well."""
         data = self.read(part)
         if not data.startswith((b"\xff\xfe", b"\xfe\xff")):
             return data
-        limits.DOCUMENT_SIZE.check(len(data), part)
-        return _DECLARATION.sub("", decode_text(data)).encode()
+        return _DECLARATION.sub("", data.decode("utf-16", "replace")).encode()
 
     def links(self, part: str) -> dict[str, Link]:
         """Return a part's relationships to parts that exist, by their ids."""
@@ -68,7 +73,7 @@ class Package(XmlArchive):
             folder, name = posixpath.split(part)
             listing = self._spellings.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
             links = {}
-            for each in self.node(listing).children("Relationship"):
+            for each in read_part(self, listing).children("Relationship"):
                 path = posixpath.join("/", folder, unquote(each.get("Target") or ""))
                 target = self._spellings.get(posixpath.normpath(path).lstrip("/").lower())
                 if target and each.get("TargetMode") != "External":
@@ -77,6 +82,10 @@ class Package(XmlArchive):
             self._links[part] = links
         return self._links[part]
 
-    def linked(self, part: str, *kinds: str) -> str | None:
-        """Return the first part that a relationship of one of these kinds leads to."""
-        return next((link.part for link in self.links(part).values() if link.kind in kinds), None)
+    def linked(self, part: str, *kinds: str) -> list[str]:
+        """Return the parts that a part's relationships of these kinds lead to."""
+        return [link.part for link in self.links(part).values() if link.kind in kinds]
+
+    def follow(self, part: str, *kinds: str) -> Node:
+        """Parse the first of those, if there is one."""
+        return read_part(self, next(iter(self.linked(part, *kinds)), None))

@@ -6,29 +6,35 @@ from collections.abc import Iterator
 from typing import Final
 
 from deskcheck_excel_charts.readers.markup import Node
-from deskcheck_excel_charts.readers.model import Sparkline
-from deskcheck_excel_charts.readers.ooxml.names import Names
-from deskcheck_excel_charts.readers.ooxml.theme import Theme
+from deskcheck_excel_charts.readers.model import Box, Sparkline
+from deskcheck_excel_charts.readers.ooxml.grid import EMU_PER_CM
+from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
+from deskcheck_excel_charts.readers.ranges import parse_cell
+from deskcheck_excel_charts.readers.stacking import Layer, touching
 
 _KINDS: Final = {"column": "column", "stacked": "win/loss"}
 
 
-def read_sparklines(sheet: str, root: Node, theme: Theme, names: Names) -> Iterator[Sparkline]:
-    """Yield the sparklines of a worksheet."""
-    for group in root.extension("sparklineGroups").children("sparklineGroup"):
+def read_sparklines(sheet: Worksheet, layers: list[Layer]) -> Iterator[Sparkline]:
+    """Yield the sparklines of a worksheet, given what lies on it."""
+    if b"sparklineGroup" not in sheet.xml:
+        return
+    theme = sheet.package.theme
+    for group in sheet.root.extension("sparklineGroups").children("sparklineGroup"):
         # Every colour is stored, whether or not its points are marked.
         high, low, negative = (
             theme.cell_colour(group / f"color{point.title()}") if group.flag(point) else None
             for point in ("high", "low", "negative")
         )
-        colour = theme.cell_colour(group / "colorSeries")
         for each in (group / "sparklines").children("sparkline"):
+            cell = (each / "sqref").text.strip().replace("$", "").upper()
+            box = _box(sheet, *(parse_cell(cell) or (1, 1)))
             yield Sparkline(
-                sheet=sheet,
-                cell=(each / "sqref").text.strip().replace("$", "").upper(),
+                sheet=sheet.name,
+                cell=cell,
                 kind=_KINDS.get(group.get("type") or "", "line"),
-                values=names.resolve((each / "f").text),
-                colour=colour,
+                values=sheet.package.names.resolve((each / "f").text),
+                colour=theme.cell_colour(group / "colorSeries"),
                 high=high,
                 low=low,
                 negative=negative,
@@ -38,7 +44,16 @@ def read_sparklines(sheet: str, root: Node, theme: Theme, names: Names) -> Itera
                 minimum=_bound(group, "min"),
                 maximum=_bound(group, "max"),
                 draws_hidden_cells=group.flag("displayHidden"),
+                hidden=sheet.hidden,
+                box=box,
+                above=touching(box, layers),
             )
+
+
+def _box(sheet: Worksheet, row: int, column: int) -> Box:
+    x, y = (length / EMU_PER_CM for length in sheet.grid.corner(row, column))
+    right, bottom = (length / EMU_PER_CM for length in sheet.grid.corner(row + 1, column + 1))
+    return Box(x, y, right - x, bottom - y).rounded()
 
 
 def _bound(group: Node, end: str) -> float | None:

@@ -4,20 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import Final
 
 from msgspec.structs import replace
 
-from deskcheck import limits
-from deskcheck.reading import parse_xml
 from deskcheck_excel_charts.readers.appearance import BASIC_COLOURS, WHITE, Appearance, Look
 from deskcheck_excel_charts.readers.cells import Place
 from deskcheck_excel_charts.readers.markup import NOTHING, Node
-from deskcheck_excel_charts.readers.ooxml.grid import Grid
+from deskcheck_excel_charts.readers.ooxml.grid import read_grid
 from deskcheck_excel_charts.readers.ooxml.package import Package
-from deskcheck_excel_charts.readers.ooxml.parts import read_theme
-from deskcheck_excel_charts.readers.ooxml.worksheet import positioned
+from deskcheck_excel_charts.readers.ooxml.theme import EMU_PER_POINT
+from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
 from deskcheck_excel_charts.readers.ranges import Area, parse_block, parse_cell
 
 _BUILT_IN_FORMATS: Final = {
@@ -44,51 +42,60 @@ _UNUSUAL = re.compile(rb'<c(?! r="\w++"(?: s="\d++")?+(?: t="\w++")?+/?>)[\s/>]'
 _STYLED = re.compile(rb'" s="(\d{1,9})"')
 
 
-def number_formats(styles: Node) -> list[str]:
-    """Return the format code of each cell style."""
-    own = {f.integer("numFmtId"): f.get("formatCode") for f in (styles / "numFmts").children()}
-    codes = {**_BUILT_IN_FORMATS, **own}
-    return [
-        codes.get(xf.integer("numFmtId")) or "General" for xf in (styles / "cellXfs").children()
-    ]
-
-
 class CellStyles:
-    """A workbook's styles, and the sheets that use them."""
+    """A workbook's cell styles, each known by its index."""
 
-    def __init__(self, data: bytes) -> None:
-        self._package = package = Package(data)
-        self._theme = read_theme(package)
-        styles = package.node(package.linked(package.main, "styles"))
-        self._formats = dict(enumerate(number_formats(styles)))
+    def __init__(self, package: Package) -> None:
+        self._theme = package.theme
+        styles = package.follow(package.main, "styles")
+        own = {f.integer("numFmtId"): f.get("formatCode") for f in (styles / "numFmts").children()}
+        self._codes = {**_BUILT_IN_FORMATS, **own}
         self._fonts, self._fills, self._styles, self._overlays = (
             dict(enumerate((styles / name).children()))
             for name in ("fonts", "fills", "cellXfs", "dxfs")
         )
 
-    def appearance(self, sheet: str) -> Appearance:
+    def number_format(self, index: int) -> str:
+        """Return a style's format code."""
+        style = self._styles.get(index, NOTHING)
+        return self._codes.get(style.integer("numFmtId")) or "General"
+
+    def fill(self, index: int) -> str | None:
+        """Return what a style fills a cell with, if anything."""
+        fill = self._fills.get(self._styles.get(index, NOTHING).integer("fillId"), NOTHING)
+        kind = (fill / "patternFill").get("patternType") or "none"
+        if kind == "solid":
+            return self._theme.cell_colour(fill / "patternFill" / "fgColor") or "pattern"
+        return "gradient" if fill / "gradientFill" else None if kind == "none" else "pattern"
+
+    @cached_property
+    def has_fills(self) -> bool:
+        """Whether any style has a fill."""
+        return any(map(self.fill, self._styles))
+
+    def appearance(self, sheet: Worksheet) -> Appearance:
         """Return how a sheet looks. A conditional format is taken to apply to all its cells."""
-        part, hidden = self._package.sheets[sheet]
-        xml, look = self._package.as_utf8(part), cache(self._look)
-        own = {place: look(index) for place, index in _styled(xml)}
-        if b"conditionalFormatting" in xml or b"tablePart" in xml:
-            root = parse_xml(xml)
-            own = {place: own.get(place, look(0)) for place, _ in positioned(root)}
-            self._lay_over(own, Node(root), part)
-        widths, heights = Grid(xml, mac=False).sizes()
-        return Appearance(hidden=hidden, widths=widths, heights=heights, usual=look(0), own=own)
+        look = cache(self._look)
+        own = {place: look(index) for place, index in _styled(sheet)}
+        if b"conditionalFormatting" in sheet.xml or b"tablePart" in sheet.xml:
+            own = {place: own.get(place, look(0)) for place in sheet.cell_nodes}
+            self._lay_over(own, sheet)
+        grid = read_grid(sheet.xml) if sheet.mac else sheet.grid  # widths are judged as on Windows
+        widths, heights = (sizes.in_units_of(EMU_PER_POINT) for sizes in grid)
+        return Appearance(widths, heights, own, look(0), sheet.hidden)
 
     def _look(self, index: int) -> Look:
         style = self._styles.get(index, NOTHING)
         font = self._fonts.get(style.integer("fontId"), NOTHING)
         return Look(
             self._colour(font / "color", _BLACK),
-            self._fill(self._fills.get(style.integer("fillId"), NOTHING)),
+            self._background(self._fills.get(style.integer("fillId"), NOTHING)),
             (font / "sz").number(),
-            self._formats.get(index, "General"),
+            self.number_format(index),
         )
 
-    def _fill(self, fill: Node) -> str | None:
+    def _background(self, fill: Node) -> str | None:
+        """Return the one colour behind a cell's text, or None if there are several."""
         kind = (fill / "patternFill").get("patternType") or "none"
         if kind == "solid":
             return self._colour(fill / "patternFill" / "fgColor", _BLACK)
@@ -99,22 +106,19 @@ class CellStyles:
         usual = _INDEXED.get(index) if index < _PALETTE_SIZE else automatic
         return self._theme.cell_colour(colour) or usual
 
-    def _lay_over(self, looks: dict[Place, Look], sheet: Node, part: str) -> None:
+    def _lay_over(self, looks: dict[Place, Look], sheet: Worksheet) -> None:
         """Apply a sheet's tables, whose styles may fill their headers, and then its rules."""
-        steps = limits.Budget(limits.VALUES.of("cells"), "the conditional formatting")
 
         def covered(blocks: str | None) -> Iterator[tuple[Place, Area]]:
             for area in filter(None, (parse_block("", each) for each in (blocks or "").split())):
-                steps.spend(min(area.size, len(looks)))
                 cells = area.cells() if area.size < len(looks) else looks
                 yield from ((cell, area) for cell in cells if cell in looks and area.holds(cell))
 
-        for link in self._package.links(part).values():
-            table = self._package.node(link.part) if link.kind == "table" else NOTHING
+        for table in sheet.tables:
             for cell, area in covered(table.get("ref")):
                 if cell[0] == area.top and looks[cell].fill == WHITE:
                     looks[cell] = replace(looks[cell], fill=None)
-        for group in sheet.children("conditionalFormatting"):
+        for group in sheet.root.children("conditionalFormatting"):
             if rule := next((each for each in group.children() if each.get("dxfId")), None):
                 overlay = self._overlays.get(rule.integer("dxfId"), NOTHING)
                 for cell, _ in covered(group.get("sqref")):
@@ -130,11 +134,11 @@ class CellStyles:
         )
 
 
-def _styled(xml: bytes) -> Iterator[tuple[Place, int]]:
+def _styled(sheet: Worksheet) -> Iterator[tuple[Place, int]]:
     """Yield each cell that names a style, with its index."""
+    xml = sheet.xml
     if b"<sheetData>" not in xml or _UNUSUAL.search(xml):
-        cells = positioned(parse_xml(xml))
-        yield from ((place, Node(cell).integer("s")) for place, cell in cells if cell.get("s"))
+        yield from ((p, cell.integer("s")) for p, cell in sheet.cell_nodes.items() if cell.get("s"))
         return
     for style in _STYLED.finditer(xml):
         tag = xml[xml.rfind(b"<", 0, style.start()) : style.start()].decode("latin-1")

@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
-import colorsys
 import re
 from collections.abc import Mapping
-from itertools import islice
 from typing import Final
 
 from msgspec import Struct, field
 
+from deskcheck_excel_charts.readers.colours import (
+    Rgb,
+    adjusted,
+    encoded,
+    linear,
+    to_hex,
+    to_rgb,
+    translucent,
+)
 from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
-from deskcheck_excel_charts.readers.model import INVISIBLE, Font, Line, translucent
+from deskcheck_excel_charts.readers.model import INVISIBLE, Font, Line
 
 EMU_PER_POINT: Final = 12_700
 
-_Rgb = tuple[float, float, float]
-
 _HEX = re.compile("[0-9A-Fa-f]{6}")
+_PLAIN: Final = {"dk1": "#000000", "lt1": "#FFFFFF"}
 _USUAL_MAP: Final = {"tx1": "dk1", "bg1": "lt1", "tx2": "dk2", "bg2": "lt2"}
 _SYSTEM: Final = {"windowText": "000000", "window": "FFFFFF"}
 _CELL_ORDER: Final = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)))
 _MIXED_FILLS: Final = {"gradFill": "gradient", "pattFill": "pattern", "blipFill": "picture"}
-_MOST_MIXED: Final = 10
-"""As many stops as Office lets a gradient have."""
 _SMALLEST_SIZE: Final = 100
 
 
@@ -31,12 +35,12 @@ class Theme(Struct, frozen=True):
     """The colours and fonts that a chart can name.
 
     Attributes:
-        scheme: The digits of each colour, by its slot.
+        scheme: Each colour, by its slot.
         typefaces: The two typefaces, by their aliases.
         slots: The slot for which each other name of a colour stands.
     """
 
-    scheme: Mapping[str, str] = field(default_factory=lambda: {"dk1": "000000", "lt1": "FFFFFF"})
+    scheme: Mapping[str, str] = field(default_factory=_PLAIN.copy)
     typefaces: Mapping[str, str] = {}
     slots: Mapping[str, str] = field(default_factory=_USUAL_MAP.copy)
 
@@ -64,15 +68,14 @@ class Theme(Struct, frozen=True):
         if solid := holder / "solidFill":
             return self.colour(solid.first)
         if mixed := next(holder.children(*_MIXED_FILLS), None):
-            parts = islice(mixed.descendants("gs", "fgClr", "bgClr"), _MOST_MIXED)
+            parts = mixed.descendants("gs", "fgClr", "bgClr")
             colours = filter(None, (self.colour(part.first) for part in parts))
             return " ".join([_MIXED_FILLS[mixed.name], *dict.fromkeys(colours)])
         return INVISIBLE if holder / "noFill" else None
 
     def named(self, name: str) -> str | None:
         """Return a colour of the theme, such as `tx1`."""
-        colour = self.scheme.get(self.slots.get(name, name))
-        return colour and f"#{colour}"
+        return self.scheme.get(self.slots.get(name, name))
 
     def line(self, shape: Node, automatic: str | None = None) -> Line:
         """Return a shape's line, in the `automatic` colour if it sets none."""
@@ -107,45 +110,39 @@ class Theme(Struct, frozen=True):
     def cell_colour(self, colour: Node) -> str | None:
         """Return a colour in the form that cells and sparklines use."""
         slot = dict(enumerate(_CELL_ORDER)).get(colour.integer("theme", default=-1), "")
-        base = self.scheme.get(slot) or (colour.get("rgb") or "")[-6:]
-        if not _HEX.fullmatch(base):
+        if not (base := self.scheme.get(slot) or _from_digits((colour.get("rgb") or "")[-6:])):
             return None
         tint = colour.number("tint") or 0
-        return _hex(_lightened(_rgb(base), 1 - abs(tint), max(tint, 0)))
-
-    def cell_fill(self, fill: Node) -> str | None:
-        """Return a fill in the form that cells use, or None if it is empty."""
-        kind = (fill / "patternFill").get("patternType") or "none"
-        if kind == "solid":
-            return self.cell_colour(fill / "patternFill" / "fgColor") or "pattern"
-        return "gradient" if fill / "gradientFill" else None if kind == "none" else "pattern"
+        return to_hex(adjusted(to_rgb(base), lightness=1 - abs(tint), offset=max(tint, 0)))
 
     def colour(self, colour: Node) -> str | None:
         """Return what an element such as `schemeClr` comes to."""
-        name = colour.get() or ""
-        is_named = colour.name == "schemeClr"
-        base = self.scheme.get(self.slots.get(name, name)) if is_named else _literal(colour)
+        base = self.named(colour.get() or "") if colour.name == "schemeClr" else _literal(colour)
         if base is None or not colour.first:
-            return base and f"#{base}"
-        rgb, opacity = _rgb(base), 1.0
+            return base
+        rgb, opacity = to_rgb(base), 1.0
         for change in colour.children():
             if change.name == "alpha":
-                opacity = _clamped(_share(change))
+                opacity = _share(change)
             else:
                 rgb = _changed(rgb, change.name, _share(change))
-        return translucent(_hex(rgb), opacity)
+        return translucent(to_hex(rgb), opacity)
 
 
 def _literal(colour: Node) -> str | None:
-    kind, value = colour.name, colour.get() or ""
-    if kind == "sysClr":
-        value = colour.get("lastClr") or _SYSTEM.get(value, "")
-    elif kind == "prstClr":
-        value = _preset(value)
-    elif kind == "scrgbClr":
-        red, green, blue = (_encoded(_share(colour, channel)) for channel in "rgb")
-        value = _hex((red, green, blue))[1:]
-    return value.upper() if _HEX.fullmatch(value) else None
+    value = colour.get() or ""
+    match colour.name:
+        case "scrgbClr":
+            return to_hex([encoded(_share(colour, channel)) for channel in "rgb"])
+        case "sysClr":
+            value = colour.get("lastClr") or _SYSTEM.get(value, "")
+        case "prstClr":
+            value = _preset(value)
+    return _from_digits(value)
+
+
+def _from_digits(digits: str) -> str | None:
+    return f"#{digits.upper()}" if _HEX.fullmatch(digits) else None
 
 
 def _preset(name: str) -> str:
@@ -162,41 +159,15 @@ def _share(node: Node, attribute: str = "val") -> float:
     return (to_number(text.removesuffix("%")) or 0) / (100 if text.endswith("%") else 100_000)
 
 
-def _changed(rgb: _Rgb, change: str, amount: float) -> _Rgb:
-    if change in {"lumMod", "lumOff"}:
-        return _lightened(rgb, amount, 0) if change == "lumMod" else _lightened(rgb, 1, amount)
-    if change == "satMod":
-        hue, lightness, saturation = colorsys.rgb_to_hls(*rgb)
-        return colorsys.hls_to_rgb(hue, lightness, _clamped(saturation * amount))
-    if change in {"shade", "tint"}:
-        white = 1 - amount if change == "tint" else 0
-        red, green, blue = (_encoded(_linear(channel) * amount + white) for channel in rgb)
-        return red, green, blue
+def _changed(rgb: Rgb, change: str, amount: float) -> Rgb:
+    match change:
+        case "lumMod":
+            return adjusted(rgb, lightness=amount)
+        case "lumOff":
+            return adjusted(rgb, offset=amount)
+        case "satMod":
+            return adjusted(rgb, saturation=amount)
+        case "shade" | "tint":
+            white = 1 - amount if change == "tint" else 0
+            return [encoded(linear(share) * amount + white) for share in rgb]
     return rgb
-
-
-def _lightened(rgb: _Rgb, factor: float, offset: float) -> _Rgb:
-    hue, lightness, saturation = colorsys.rgb_to_hls(*rgb)
-    return colorsys.hls_to_rgb(hue, _clamped(lightness * factor + offset), saturation)
-
-
-def _linear(channel: float) -> float:
-    return channel / 12.92 if channel <= 0.04045 else float(((channel + 0.055) / 1.055) ** 2.4)
-
-
-def _encoded(light: float) -> float:
-    light = _clamped(light)
-    return light * 12.92 if light <= 0.0031308 else float(1.055 * light ** (1 / 2.4) - 0.055)
-
-
-def _clamped(share: float) -> float:
-    return 0 if share < 0 else min(share, 1)
-
-
-def _rgb(digits: str) -> _Rgb:
-    red, green, blue = bytes.fromhex(digits)
-    return red / 255, green / 255, blue / 255
-
-
-def _hex(rgb: _Rgb) -> str:
-    return "#" + "".join(f"{round(_clamped(channel) * 255):02X}" for channel in rgb)

@@ -2,40 +2,25 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Final
 
 from msgspec.structs import replace
 
-from deskcheck import Absent, Malformed, limits
-from deskcheck.reading import parse_xml
-from deskcheck_excel_charts.readers.book import Book
+from deskcheck import Absent, Malformed
+from deskcheck_excel_charts.readers.appearance import Appearance
+from deskcheck_excel_charts.readers.book import Book, Contents
 from deskcheck_excel_charts.readers.cells import Cells
-from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
-from deskcheck_excel_charts.readers.model import (
-    Box,
-    Chart,
-    Contents,
-    Data,
-    Shape,
-    Sparkline,
-    TextBox,
-    Value,
-    Writer,
-)
-from deskcheck_excel_charts.readers.ooxml.canvas import Canvas
-from deskcheck_excel_charts.readers.ooxml.grid import EMU_PER_CM, Grid
-from deskcheck_excel_charts.readers.ooxml.names import Names
+from deskcheck_excel_charts.readers.markup import to_number
+from deskcheck_excel_charts.readers.model import Data, Sparkline, Value, Writer
+from deskcheck_excel_charts.readers.ooxml.drawing import read_layers
+from deskcheck_excel_charts.readers.ooxml.grid import EMU_PER_CM
 from deskcheck_excel_charts.readers.ooxml.package import Package
-from deskcheck_excel_charts.readers.ooxml.parts import read_theme
 from deskcheck_excel_charts.readers.ooxml.sparklines import read_sparklines
-from deskcheck_excel_charts.readers.ooxml.styles import number_formats
-from deskcheck_excel_charts.readers.ooxml.theme import Theme
-from deskcheck_excel_charts.readers.ooxml.worksheet import Stored, read_stored, style_of
-from deskcheck_excel_charts.readers.ranges import Area, parse_block, parse_cell
-from deskcheck_excel_charts.readers.stacking import Layer, besides_charts, touching
+from deskcheck_excel_charts.readers.ooxml.styles import CellStyles
+from deskcheck_excel_charts.readers.ooxml.values import read_stored
+from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
+from deskcheck_excel_charts.readers.ranges import Area, parse_block
 
 if TYPE_CHECKING:
     from deskcheck_excel_charts.readers.formulas.calculator import Calculator
@@ -53,34 +38,22 @@ class Workbook(Book):
 
     def __init__(self, data: bytes) -> None:
         super().__init__()
-        self._data = data
         self._package = package = Package(data)
-        root = package.node(package.main)
-        if root.name != "workbook":
+        if package.root.name != "workbook":
             raise Malformed("it is an Office file, but no workbook")
-        listed = {each.get("name") or "": each for each in (root / "sheets").children("sheet")}
-        limits.PARTS.of("sheets").check(len(listed), "the workbook")
-        links = package.links(package.main)
-        self._parts = {
-            name: link.part
-            for name, node in listed.items()
-            if (link := links.get(node.get("id") or ""))
-        }
-        self._hidden = {
-            n for n, node in listed.items() if node.get("state") not in {None, "visible"}
-        }
-        self._xml: dict[str, bytes] = {}
-        self._grids: dict[str, Grid] = {}
-        self._used_styles: dict[Area, int] = {}
-        self._is_marked = (root / "fileVersion").get("appName") == "xl"
-        self._recalculates = (root / "calcPr").flag("fullCalcOnLoad")
-        self.sheets = tuple(self._parts)
-        self.names = Names(list(listed), root / "definedNames")
-        self.date1904 = (root / "workbookPr").flag("date1904")
-        about = package.node(package.linked("", "extended-properties", "extendedProperties"))
+        self.names = package.names
+        self.date1904 = (package.root / "workbookPr").flag("date1904")
+        about = package.follow("", "extended-properties", "extendedProperties")
         if program := (about / "Application").text:
             self.saved_by = Writer(program, (about / "AppVersion").text)
-        self._read_drawings()
+        self._sheets: dict[str, Worksheet] = {}
+        for tab in (package.root / "sheets").children("sheet"):
+            if link := package.links(package.main).get(tab.get("id") or ""):
+                name, hidden = tab.get("name") or "", tab.get("state") not in {None, "visible"}
+                is_mac = "Macintosh" in program
+                self._sheets[name] = Worksheet(package, name, link.part, hidden, is_mac)
+        self.sheets = tuple(self._sheets)
+        self._stack({name: list(read_layers(sheet)) for name, sheet in self._sheets.items()})
 
     @property
     def excel_version(self) -> float | None:
@@ -91,17 +64,14 @@ class Workbook(Book):
         if self.saved_by is None or self.saved_by.program not in _EXCEL:
             return None
         version = to_number(self.saved_by.version) or 0
-        return version if self._is_marked and version >= _EXCEL_2010 else None
+        is_marked = (self._package.root / "fileVersion").get("appName") == "xl"
+        return version if is_marked and version >= _EXCEL_2010 else None
 
     @cached_property
     def sparklines(self) -> tuple[Sparkline, ...]:
         """Its sparklines."""
-        return tuple(
-            self._placed(sparkline)
-            for sheet in self.sheets
-            if b"sparklineGroup" in (xml := self._sheet_xml(sheet))
-            for sparkline in read_sparklines(sheet, Node(parse_xml(xml)), self._theme, self.names)
-        )
+        sheets = self._sheets.values()
+        return tuple(each for s in sheets for each in read_sparklines(s, self._layers[s.name]))
 
     def contents(self) -> Contents:
         """Return all that there is to show, but for the cells."""
@@ -109,16 +79,16 @@ class Workbook(Book):
 
     def corner(self, sheet: str, row: int, column: int) -> tuple[float, float]:
         """Return the top left corner of a cell, in centimetres."""
-        x, y = self._grid(sheet).corner(row, column)
+        x, y = self._sheet(sheet).grid.corner(row, column)
         return x / EMU_PER_CM, y / EMU_PER_CM
 
-    def shapes(self, sheet: str) -> tuple[Shape, ...]:
-        """Return the shapes, pictures and text boxes that lie over a sheet's cells."""
-        return besides_charts(self._layers.get(sheet, ()))
+    def appearance(self, sheet: str) -> Appearance:
+        """Return how a sheet looks."""
+        return self._styles.appearance(self._sheets[sheet])
 
     def hides(self, area: Area) -> bool:
         """Whether a row or column of an area is hidden."""
-        return self._grid(area.sheet).hides(area)
+        return self._sheet(area.sheet).grid.hides(area)
 
     def plotted(self, data: Data | None) -> list[Value]:
         """Return what a chart draws for some data, working out a name that is a formula."""
@@ -133,16 +103,15 @@ class Workbook(Book):
         """Works out its formulas."""
         from deskcheck_excel_charts.readers.formulas.calculator import Calculator
 
-        return Calculator(self._data)
+        return Calculator(self._package, self._sheets.values())
 
     @cached_property
     def table_columns(self) -> dict[str, Area]:
         """The cells that each `table` and `table[column]` stands for, in lower case."""
         found = {}
-        for sheet, part in self._parts.items():
-            for link in self._package.links(part).values():
-                table = self._package.node(link.part) if link.kind == "table" else NOTHING
-                if whole := parse_block(sheet, table.get("ref") or ""):
+        for sheet in self._sheets.values():
+            for table in sheet.tables:
+                if whole := parse_block(sheet.name, table.get("ref") or ""):
                     name = (table.get("displayName") or "").casefold()
                     top = whole.top + table.integer("headerRowCount", default=1)
                     found[name] = found[f"{name}[]"] = body = replace(whole, top=top)
@@ -153,90 +122,31 @@ class Workbook(Book):
 
     def number_format(self, area: Area) -> str:
         """Return the format code of an area's first cell."""
-        return self._style_formats.get(self._style(area), "General")
+        return self._styles.number_format(self._sheet(area.sheet).style(area.top, area.left))
 
     def fill(self, cell: Area) -> str | None:
         """Return what a cell is filled with, if anything."""
-        if not any(self._style_fills.values()) or cell.sheet not in self.sheets:
+        if not self._styles.has_fills or cell.sheet not in self.sheets:
             return None
-        return self._style_fills.get(self._style(cell))
+        return self._styles.fill(self._sheets[cell.sheet].style(cell.top, cell.left))
 
-    def _style(self, area: Area) -> int:
-        if area not in self._used_styles:
-            self._used_styles[area] = style_of(self._sheet_xml(area.sheet), area.top, area.left)
-        return self._used_styles[area]
-
-    @cached_property
-    def _styles(self) -> Node:
-        return self._package.node(self._package.linked(self._package.main, "styles"))
+    def _sheet(self, name: str) -> Worksheet:
+        if name not in self._sheets:
+            raise Absent(f"there is no sheet called {name!r}")
+        return self._sheets[name]
 
     @cached_property
-    def _style_formats(self) -> dict[int, str]:
-        return dict(enumerate(number_formats(self._styles)))
-
-    @cached_property
-    def _style_fills(self) -> dict[int, str | None]:
-        fills = dict(enumerate(map(self._theme.cell_fill, (self._styles / "fills").children())))
-        styles = (self._styles / "cellXfs").children()
-        return {index: fills.get(each.integer("fillId")) for index, each in enumerate(styles)}
-
-    @cached_property
-    def _theme(self) -> Theme:
-        return read_theme(self._package)
+    def _styles(self) -> CellStyles:
+        return CellStyles(self._package)
 
     def _read_cells(self, sheet: str) -> Cells:
         """Read what a person would see on opening the file, so after any recalculation."""
-        limits.DOCUMENT_SIZE.check(self._package.size(self._parts[sheet]), f"the sheet {sheet!r}")
-        stored = read_stored(sheet, self._sheet_xml(sheet), self._strings, date1904=self.date1904)
-        if not stored.formulas or self._is_calculated(stored):
-            return stored.cells
-        return {**stored.cells, **self.calculator.results(stored.formulas)}
-
-    def _is_calculated(self, stored: Stored) -> bool:
-        """Whether the saved results are Excel's own. A library saves none, or zeros."""
-        return (
+        cells, formulas = read_stored(self._sheets[sheet], date1904=self.date1904)
+        are_results_excels = (  # a library saves none, or zeros
             self.excel_version is not None
-            and not self._recalculates
-            and any((area.top, area.left) in stored.cells for area in stored.formulas)
+            and not (self._package.root / "calcPr").flag("fullCalcOnLoad")
+            and any((area.top, area.left) in cells for area in formulas)
         )
-
-    @cached_property
-    def _strings(self) -> bytes:
-        part = self._package.linked(self._package.main, "sharedStrings")
-        return self._package.as_utf8(part) if part else b""
-
-    def _sheet_xml(self, sheet: str) -> bytes:
-        if (part := self._parts.get(sheet)) is None:
-            raise Absent(f"there is no sheet called {sheet!r}")
-        if part not in self._xml:
-            self._xml[part] = self._package.as_utf8(part)
-        return self._xml[part]
-
-    def _grid(self, sheet: str) -> Grid:
-        if sheet not in self._grids:
-            is_mac = self.saved_by is not None and "Macintosh" in self.saved_by.program
-            self._grids[sheet] = Grid(self._sheet_xml(sheet), mac=is_mac)
-        return self._grids[sheet]
-
-    def _read_drawings(self) -> None:
-        canvas = Canvas(self._package, self._theme, self.names)
-        self._layers = {sheet: list(self._drawn_on(sheet, canvas)) for sheet in self.sheets}
-        items = [item for each in self._layers.values() for item in canvas.stacker.stacked(each)]
-        self.charts = tuple(item for item in items if isinstance(item, Chart))
-        self.text_boxes = tuple(item for item in items if isinstance(item, TextBox))
-
-    def _drawn_on(self, sheet: str, canvas: Canvas) -> Iterator[Layer]:
-        part = self._package.linked(self._parts[sheet], "drawing")
-        # A drawing that is linked but that the sheet does not use is never shown.
-        if part is not None and re.search(rb"drawing\s", xml := self._sheet_xml(sheet)):
-            is_hidden, is_chart = sheet in self._hidden, b"chartsheet" in xml[:512]
-            grid = self._grid(sheet)
-            yield from canvas.layers(sheet, part, grid, hidden=is_hidden, fills_window=is_chart)
-
-    def _placed(self, sparkline: Sparkline) -> Sparkline:
-        sheet, (row, column) = sparkline.sheet, parse_cell(sparkline.cell) or (1, 1)
-        x, y = self.corner(sheet, row, column)
-        right, bottom = self.corner(sheet, row + 1, column + 1)
-        box = Box(*(round(length, 3) for length in (x, y, right - x, bottom - y)))
-        above = touching(box, self._layers[sheet])
-        return replace(sparkline, hidden=sheet in self._hidden, box=box, above=above)
+        if are_results_excels or not formulas:
+            return cells
+        return {**cells, **self.calculator.results(sheet, formulas)}

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
-from deskcheck_excel_charts.readers.appearance import WHITE, Appearance, Look, Sizes, Span
+from deskcheck_excel_charts.readers.appearance import WHITE, Grid, Look, Sizes, Span
 from deskcheck_excel_charts.readers.cells import Place
+from deskcheck_excel_charts.readers.colours import to_hex
 from deskcheck_excel_charts.readers.model import Font
 from deskcheck_excel_charts.readers.sheets import schemas
 
@@ -56,14 +57,10 @@ def cells_of(sheet: schemas.Sheet) -> Iterator[tuple[Place, schemas.CellData]]:
                 yield (row, column), cell
 
 
-def read_appearance(sheet: schemas.Sheet, palette: Palette) -> Appearance:
-    """Return how a sheet looks, with its conditional formats applied."""
-    return Appearance(
-        hidden=sheet.properties.hidden,
-        widths=_sizes((block.start_column, block.column_metadata) for block in sheet.data),
-        heights=_sizes((block.start_row, block.row_metadata) for block in sheet.data),
-        own={place: palette.look(cell.effective_format) for place, cell in cells_of(sheet)},
-    )
+def read_grid(sheet: schemas.Sheet) -> Grid:
+    """Return the sizes of a sheet's columns and rows, in points."""
+    widths = _sizes((block.start_column, block.column_metadata) for block in sheet.data)
+    return Grid(widths, _sizes((block.start_row, block.row_metadata) for block in sheet.data))
 
 
 def _sizes(blocks: Iterable[tuple[int, Sequence[schemas.DimensionProperties]]]) -> Sizes:
@@ -73,11 +70,8 @@ def _sizes(blocks: Iterable[tuple[int, Sequence[schemas.DimensionProperties]]]) 
             pixels = 0 if line.hidden_by_user or line.hidden_by_filter else line.pixel_size
             if pixels is not None:
                 spans.append(Span(index, index, pixels * _POINTS_PER_PIXEL))
-    return Sizes(tuple(sorted(spans)))
+    return Sizes(sorted(spans))
 
 
 def _hex(colour: schemas.Color | None) -> str | None:
-    if colour is None:
-        return None
-    shares = (colour.red, colour.green, colour.blue)
-    return "#" + "".join(f"{round(min(max(share, 0), 1) * 255):02X}" for share in shares)
+    return None if colour is None else to_hex((colour.red, colour.green, colour.blue))

@@ -8,11 +8,11 @@ from typing import Final
 import msgspec
 from msgspec.structs import replace
 
-from deskcheck import Absent, Malformed
+from deskcheck import Absent
 from deskcheck.reading import parse_json, parsing
 from deskcheck_excel_charts.readers import ranges
 from deskcheck_excel_charts.readers.appearance import WHITE, Appearance
-from deskcheck_excel_charts.readers.book import CHARTS, SMALLEST_CM, Book
+from deskcheck_excel_charts.readers.book import Book, is_tiny
 from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
@@ -32,7 +32,7 @@ from deskcheck_excel_charts.readers.model import (
 )
 from deskcheck_excel_charts.readers.ranges import LAST_COLUMN, LAST_ROW, Area
 from deskcheck_excel_charts.readers.sheets import schemas
-from deskcheck_excel_charts.readers.sheets.formats import Palette, cells_of, read_appearance
+from deskcheck_excel_charts.readers.sheets.formats import Palette, cells_of, read_grid
 
 _PIXELS_PER_CM: Final = 96 / 2.54
 _STACKINGS: Final = {"STACKED": "stacked", "PERCENT_STACKED": "percent"}
@@ -63,34 +63,24 @@ class GoogleSheet(Book):
             raise Absent("the spreadsheet is gone")
         if isinstance(reply, dict) and reply.get("trashed"):
             raise Absent("the spreadsheet is in the trash")
-        try:
+        with parsing("a spreadsheet from the Sheets API"):
             whole = msgspec.convert(reply, schemas.Spreadsheet)
-        except msgspec.ValidationError as error:
-            raise Malformed(f"not a spreadsheet from the Sheets API ({error})") from error
         self.title, listed = whole.properties.title, whole.sheets
         self._palette = Palette(whole.properties.spreadsheet_theme)
         self._sheets = {sheet.properties.title: sheet for sheet in listed}
         self._titles = {sheet.properties.sheet_id: sheet.properties.title for sheet in listed}
         self.sheets = tuple(self._sheets)
-        CHARTS.check(sum(len(sheet.charts) for sheet in listed), "the spreadsheet")
         self.charts = tuple(self._chart(s.properties, each) for s in listed for each in s.charts)
 
     def hides(self, area: Area) -> bool:
         """Whether a row or column of an area is hidden, by hand or by a filter."""
-        blocks = self._sheets[area.sheet].data if area.sheet in self._sheets else ()
-        return any(
-            first <= index <= last and (each.hidden_by_user or each.hidden_by_filter)
-            for block in blocks
-            for lines, start, first, last in (
-                (block.row_metadata, block.start_row, area.top, area.bottom),
-                (block.column_metadata, block.start_column, area.left, area.right),
-            )
-            for index, each in enumerate(lines, start + 1)
-        )
+        return area.sheet in self._sheets and read_grid(self._sheets[area.sheet]).hides(area)
 
     def appearance(self, sheet: str) -> Appearance:
-        """Return how a sheet looks."""
-        return read_appearance(self._sheets[sheet], self._palette)
+        """Return how a sheet looks, with its conditional formats applied."""
+        page = self._sheets[sheet]
+        own = {place: self._palette.look(cell.effective_format) for place, cell in cells_of(page)}
+        return Appearance(*read_grid(page), own, hidden=page.properties.hidden)
 
     def _read_cells(self, sheet: str) -> Cells:
         return {
@@ -110,7 +100,7 @@ class GoogleSheet(Book):
         return Chart(
             sheet=sheet.title,
             part=f"chart {chart.chart_id}",
-            hidden=sheet.hidden or min(box.width, box.height) < SMALLEST_CM,
+            hidden=sheet.hidden or is_tiny(box),
             box=box,
             title=Text(spec.title) if spec.title else None,
             legend=Legend(side) if side else None,
@@ -121,16 +111,12 @@ class GoogleSheet(Book):
         )
 
     def _box(self, sheet: str, frame: schemas.OverlayPosition) -> Box:
-        x, y = self.corner(
-            sheet, frame.anchor_cell.row_index + 1, frame.anchor_cell.column_index + 1
-        )
-        lengths = (
-            x + frame.offset_x_pixels / _PIXELS_PER_CM,
-            y + frame.offset_y_pixels / _PIXELS_PER_CM,
-            frame.width_pixels / _PIXELS_PER_CM,
-            frame.height_pixels / _PIXELS_PER_CM,
-        )
-        return Box(*(round(length, 3) for length in lengths))
+        cell = frame.anchor_cell
+        x, y = self.corner(sheet, cell.row_index + 1, cell.column_index + 1)
+        x += frame.offset_x_pixels / _PIXELS_PER_CM
+        y += frame.offset_y_pixels / _PIXELS_PER_CM
+        size = frame.width_pixels / _PIXELS_PER_CM, frame.height_pixels / _PIXELS_PER_CM
+        return Box(x, y, *size).rounded()
 
     def _plots(self, spec: schemas.BasicChartSpec) -> Iterator[Plot]:
         groups: dict[tuple[str, str], list[Series]] = {}

@@ -173,7 +173,13 @@ class GridData(Schema, frozen=True):
     column_metadata: tuple[DimensionProperties, ...] = ()
 
 
+class GridProperties(Schema, frozen=True):
+    row_count: int = 0
+    column_count: int = 0
+
+
 class SheetProperties(Schema, frozen=True):
+    grid_properties: GridProperties = GridProperties()
     sheet_id: int = 0
     title: str = ""
     hidden: bool = False
