@@ -68,6 +68,12 @@ def test_a_worker_that_died_while_idle_is_replaced():
     assert limits.capped(os.getpid) != first
 
 
+def test_a_worker_that_is_ended_leaves_no_temporary_file(tmp_path):
+    with pytest.raises(Unavailable):
+        limits.capped(unruly.litter, tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_job_has_its_callers_folder_and_variables_and_can_warn(tmp_path, monkeypatch, caplog):
     limits.capped(os.getpid)
     monkeypatch.chdir(tmp_path)

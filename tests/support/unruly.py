@@ -1,9 +1,10 @@
 """Work that only a guard can survive. A worker can import it, as a function or as a plugin."""
 
-import ctypes
+import faulthandler
 import logging
 import os
 import re
+import tempfile
 import time
 
 from msgspec.structs import replace
@@ -29,11 +30,12 @@ def hoard():
 
 
 def segfault():
-    ctypes.string_at(1)
+    faulthandler._sigsegv()
 
 
-def sleep():
-    time.sleep(1e6)
+def litter(folder):
+    with tempfile.TemporaryDirectory(dir=folder), tempfile.NamedTemporaryFile(dir=folder):
+        spin()
 
 
 def refuse():

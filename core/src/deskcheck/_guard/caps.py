@@ -43,8 +43,8 @@ if sys.platform == "win32":
 else:
     import resource
 
-    OUT_OF_TIME = {-signal.SIGPROF, -signal.SIGALRM, -signal.SIGXCPU}
-    KILLED = {-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP}
+    OUT_OF_TIME = {-signal.SIGPROF, -signal.SIGALRM}
+    KILLED = {-signal.SIGKILL, -signal.SIGTERM, -signal.SIGHUP, -signal.SIGXCPU}
 
     _PATIENCE = 30
     """Work that only waits uses no processor time. It is ended after this many times as long."""

@@ -15,6 +15,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any, Literal, cast
 
 from msgspec import Struct
@@ -49,12 +50,12 @@ class _KeptWorker:
         from subprocess import PIPE, Popen
 
         command = [sys.executable, f"-Xutf8={sys.flags.utf8_mode}", "-c", _SERVE, *sys.path]
-        self._process = Popen(command, stdin=PIPE, stdout=PIPE)
+        self._process = Popen(command, stdin=PIPE, stdout=PIPE, start_new_session=True)
 
     def do(self, job: bytes, allowance: Allowance) -> Ending:
         requests, folder = cast("IO[bytes]", self._process.stdin), os.sep
         with suppress(FileNotFoundError):
-            folder = os.getcwd()  # noqa: PTH109
+            folder = str(Path.cwd())
         with suppress(OSError):  # it has died, as listening will show
             pickle.dump((job, allowance, folder, sys.path, dict(os.environ)), requests)
             requests.flush()
@@ -132,7 +133,7 @@ def _in_fork(job: Callable[[], object], allowance: Allowance) -> Ending:
 
 def _listen(replies: IO[bytes]) -> Ending:
     """Take a worker's replies until its last. If they stop short, it has crashed."""
-    ending = Ending()
+    ending, temporary = Ending(), []
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
             kind, value = pickle.load(replies)
@@ -140,9 +141,20 @@ def _listen(replies: IO[bytes]) -> Ending:
                 log.warning("%s", value)
             elif kind == "checkpoint":
                 ending.checkpoint = value
+            elif kind == "temporary":
+                temporary.append(os.fsdecode(value))
             else:
                 return Ending(kind, value, ending.checkpoint)
+    _remove(temporary)
     return ending
+
+
+def _remove(paths: list[str]) -> None:
+    import shutil
+
+    for path in map(Path, paths):
+        with suppress(OSError):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def _death(ending: Ending, status: int) -> Ending:

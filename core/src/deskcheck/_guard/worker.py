@@ -18,7 +18,11 @@ from msgspec import Struct
 from deskcheck._errors import DeskcheckError, GraderError, describe_crash, log
 from deskcheck._guard.caps import Caps
 
-Kind = Literal["warning", "checkpoint", "returned", "raised", "out of memory", "cannot load"]
+Kind = Literal["returned", "raised", "out of memory", "cannot load"]
+"""The ways in which a worker says that a job is over."""
+
+News = Literal["warning", "checkpoint", "temporary"]
+"""What it says meanwhile."""
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
@@ -41,6 +45,7 @@ class Worker(logging.Handler):
         _running.append(self)
         log.handlers, log.propagate = [self], False
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the caller decides what Ctrl-C ends
+        sys.addaudithook(self._notice)
 
     def do(self, job: Callable[[], object], allowance: Allowance) -> None:
         """Do a job, and send what it returned or raised."""
@@ -69,13 +74,18 @@ class Worker(logging.Handler):
         finally:
             self._allow(left)
 
-    def send(self, kind: Kind, value: object = None) -> None:
+    def send(self, kind: Kind | News, value: object = None) -> None:
         """Tell the caller something."""
         self._replies.write(pickle.dumps((kind, value)))
         self._replies.flush()
 
     def emit(self, record: logging.LogRecord) -> None:
         self.send("warning", record.getMessage())
+
+    def _notice(self, event: str, arguments: tuple[object, ...]) -> None:
+        """Name each temporary file, which may copy evidence, for removal if this process dies."""
+        if event in {"tempfile.mkdtemp", "tempfile.mkstemp"}:
+            self.send("temporary", arguments[0])
 
     def _allow(self, seconds: float) -> None:
         self._deadline = time.process_time() + seconds if seconds else None
