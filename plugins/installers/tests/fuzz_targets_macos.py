@@ -1,7 +1,6 @@
 import io
 import json
 import plistlib
-import struct
 
 import msgspec
 from fontTools.ttLib import TTFont
@@ -9,32 +8,25 @@ from fontTools.ttLib import TTFont
 from deskcheck import UiNode
 from deskcheck.reading import parse_json, parsing
 from deskcheck_installers.macos.readers import (
-    bom,
-    bookmarks,
+    background,
     bundles,
     creative_cloud,
     fonts,
-    launchd,
+    installs,
     launches,
-    login_items,
     mounts,
     plists,
     protections,
-    receipts,
-    updates,
 )
 from deskcheck_installers.macos.software.typefaces import font_file
 from fuzzing import Target, evidence
 
 PHOTOSHOP, SYNC = "installers/older-photoshop", "installers/remove-sync-app"
 PLIST_WORDS = [b"<dict/>", b"<array/>", b"<true/>", b"<data>AA==</data>", b"<real>nan</real>"]
-BOOKMARK = b"book" + struct.pack("<3I", 0, 0, 16) + struct.pack("<3I4s", 28, 4, 0x101, b"Apps")
-BOOKMARK += struct.pack("<3I", 4, 0x601, 4) + struct.pack("<8I", 24, 0, 1, 0, 1, 0x1004, 16, 0)
 STORE = [
     "$null",
     {"disposition": 3, "type": 2, "name": {"CF$UID": 2}, "url": {"NS.relative": "file:///A.app/"}},
     "A",
-    {"loginItemType": 1, "bookmark": {"data": BOOKMARK}},
 ]
 REPORT = {"_dataType": "SPApplicationsDataType", "_items": [{"_name": "A", "version": "1.0"}]}
 FACES = {"SPFontsDataType": [{"path": "/A.ttf", "typefaces": [{"_name": "A", "enabled": "no"}]}]}
@@ -63,7 +55,7 @@ def font_seeds():
 
 
 def owned_files(data):
-    return receipts.Receipt("a", "1", "/").files(bom.read_bom(data))
+    return installs.Receipt("a", "1", "/").files(installs.read_bom(data))
 
 
 def switches(data):
@@ -79,7 +71,6 @@ def version(data):
 TARGETS = {
     "macos-applications": plist(bundles.read_applications, [REPORT]),
     "macos-bom": Target(owned_files, evidence("installers/remove-package", "*.scanlink.pkg.bom")),
-    "macos-bookmark": Target(bookmarks.read_bookmark, lambda: [BOOKMARK]),
     "macos-bundle": plist(version, {"CFBundleIdentifier": "a", "CFBundleShortVersionString": "1"}),
     "macos-creative-cloud": literal(
         creative_cloud.read_preferences,
@@ -93,28 +84,31 @@ TARGETS = {
         mounts.read_images,
         {"images": [{"image-path": "/a.dmg", "system-entities": [{"mount-point": "/V"}]}]},
     ),
-    "macos-dumpbtm": Target(login_items.read_dump, evidence(SYNC, "sfltool dumpbtm")),
+    "macos-dumpbtm": Target(background.read_dump, evidence(SYNC, "sfltool dumpbtm")),
     "macos-font": Target(fonts.read_faces, font_seeds, [b"ttcf", b"name", b"\xff\xff\xff\xff"]),
     "macos-font-report": literal(fonts.read_font_report, json.dumps(FACES)),
     "macos-gatekeeper": literal(protections.read_gatekeeper, "assessments enabled\n"),
     "macos-gatekeeper-preferences": plist(protections.read_gatekeeper_preferences, {"enabled": 0}),
     "macos-history": Target(
-        receipts.read_history, evidence("installers/update-one-app", "*History.plist"), PLIST_WORDS
+        installs.read_history, evidence("installers/update-one-app", "*History.plist"), PLIST_WORDS
     ),
-    "macos-job": plist(launchd.read_job, {"Label": "a", "ProgramArguments": ["b"], "RunAtLoad": 1}),
+    "macos-job": plist(
+        background.read_job, {"Label": "a", "ProgramArguments": ["b"], "RunAtLoad": 1}
+    ),
     "macos-languages": literal(
         creative_cloud.read_languages, '<C><Data key="installedLanguages">en_GB,de_DE</Data></C>'
     ),
-    "macos-launchctl": Target(launchd.read_loaded_jobs, evidence(SYNC, "launchctl list")),
-    "macos-login-items": plist(login_items.read_store, {"$objects": STORE}),
+    "macos-launchctl": Target(background.read_loaded_jobs, evidence(SYNC, "launchctl list")),
+    "macos-login-items": plist(background.read_store, {"$objects": STORE}),
     "macos-mounts": literal(mounts.read_mounts, "/dev/disk5s1 on /Volumes/A 1 (hfs, local)\n"),
     "macos-quarantine": literal(protections.read_quarantine, "01c3;65f1a2b3;Safari;0B7C51E2"),
     "macos-raw-plist": plist(plists.stored_plist, {"$objects": STORE}),
-    "macos-receipt": plist(receipts.read_receipt, {"PackageIdentifier": "a", "PackageVersion": 1}),
+    "macos-receipt": plist(installs.read_receipt, {"PackageIdentifier": "a", "PackageVersion": 1}),
     "macos-runs": literal(launches.read_runs, "2026-03-02T09:41:07.512Z\t/Applications/A.app\n"),
     "macos-sip": literal(protections.read_sip, "System Integrity Protection status: enabled.\n"),
     "macos-update-settings": plist(
-        updates.read_update_settings, {"AutoUpdate": 1, "RecommendedUpdates": [{"Identifier": "a"}]}
+        installs.read_update_settings,
+        {"AutoUpdate": 1, "RecommendedUpdates": [{"Identifier": "a"}]},
     ),
-    "macos-version": plist(updates.read_system_version, {"ProductBuildVersion": "22E261"}),
+    "macos-version": plist(installs.read_system_version, {"ProductBuildVersion": "22E261"}),
 }

@@ -15,13 +15,15 @@ from deskcheck.text import plain, quoted
 T = TypeVar("T")
 
 
-def printed(done: Completed, advice: str) -> bytes:
+def printed(
+    done: Completed, advice: str, *, statuses: tuple[int, ...] = (0,), retry: bool = True
+) -> bytes:
     """Return what a command printed. One that fails has told nothing, and `advice` may help."""
-    if done.status != 0:
+    if done.status not in statuses:
         raise Unavailable(
             f"{quoted(' '.join(done.argv))} exited with {done.status} and said "
             f"{quoted(plain(decode_text(done.stderr or done.stdout)), most=300)}: {advice}",
-            retry=True,
+            retry=retry,
         )
     return done.stdout
 

@@ -25,8 +25,8 @@ def record_if_holding(
     if not path.lower().endswith(_SUFFIXES) or info.size > limits.DOCUMENT_SIZE.most:
         return False
     with suppress(Unavailable, BadEvidence):
-        if not digests.isdisjoint(_hashes(evidence.peek(path) or b"")):
-            return bool(evidence.file(path, keep=lambda data: "\n".join(_hashes(data)).encode()))
+        if not digests.isdisjoint(limits.capped(_hashes, evidence.peek(path) or b"")):
+            return bool(evidence.file(path, keep=_excerpt))
     return False
 
 
@@ -34,6 +34,10 @@ def holds(state: Snapshot, path: str, digests: Set[str | None]) -> bool:
     """Whether a path was recorded as an archive that holds a file with one of these digests."""
     is_recorded = path.lower().endswith(_SUFFIXES) and state.digest(path) is not None
     return is_recorded and not digests.isdisjoint(state.read(path, _listed))
+
+
+def _excerpt(data: bytes) -> bytes:
+    return "\n".join(_hashes(data)).encode()
 
 
 def _listed(excerpt: bytes) -> list[str]:
@@ -51,9 +55,8 @@ def _contents(data: bytes) -> Iterator[bytes]:
         archive = Archive(data)
         yield from map(archive.read, archive)
         return
-    size = limits.Budget(limits.UNPACKED_SIZE, "the unpacked archive")
     with parsing("a tar archive"), tarfile.open(fileobj=io.BytesIO(data)) as tar:
         for member in tar:
-            size.spend(tarfile.BLOCKSIZE + member.size)
+            limits.UNPACKED_SIZE.check(member.offset + member.size, "the unpacked archive")
             if member.isfile() and (stream := tar.extractfile(member)):
                 yield stream.read()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 from deskcheck import View, ViewedFile
@@ -20,10 +20,8 @@ class Readers:
         self._package = package
 
     def __getitem__(self, reader: str) -> Callable[[Any], Any]:
-        module, _, function = reader.partition(":")
-
         def read(source: object) -> Any:
-            return getattr(import_module(f"{self._package}.{module}"), function)(source)
+            return resolve_name(f"{self._package}.{reader}")(source)
 
         return read
 

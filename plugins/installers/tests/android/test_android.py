@@ -7,8 +7,7 @@ import pytest
 
 import deskcheck
 from deskcheck import MachineSpec, Malformed
-from deskcheck_installers.android.readers.usage import read_visits
-from deskcheck_installers.android.tasks.remove_android_app import (
+from deskcheck_installers.android.device import (
     FILLER,
     MARKS,
     PACKAGES,
@@ -17,6 +16,7 @@ from deskcheck_installers.android.tasks.remove_android_app import (
     Cleanup,
     questions,
 )
+from deskcheck_installers.android.readers.usage import read_visits
 
 TASK = "R01.03.01.01-T19"
 SETTINGS = 'time="2026-01-05 10:44:56" type=ACTIVITY_RESUMED package=com.android.settings class=S'

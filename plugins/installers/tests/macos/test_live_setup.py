@@ -11,6 +11,7 @@ import pytest
 import deskcheck
 from deskcheck import Completed, MachineSpec, Registry, Unavailable, UsageError, hookimpl
 from deskcheck._machines.folder import FolderMachine
+from deskcheck_installers.macos.evidence.apps import App
 from deskcheck_installers.macos.readers.launches import read_runs
 from deskcheck_installers.macos.software import applets
 from deskcheck_installers.macos.software.packages import bill_of_materials
@@ -139,7 +140,7 @@ def test_the_image_holds_a_signed_app_and_is_all_that_is_left(bench, caplog):
 
 def test_a_tool_that_fails_stops_setup_and_leaves_nothing(bench):
     bench.mac.failing.add("codesign")
-    with pytest.raises(Unavailable, match=r"`codesign` ended with status 1.*it is broken"):
+    with pytest.raises(Unavailable, match=r"codesign .* exited with 1.*it is broken"):
         bench.setup("install-from-dmg")
     assert bench.files() == []
 
@@ -244,7 +245,7 @@ def events_of(applet, *, app_runs=False):
 
 
 def test_an_app_records_its_run_in_the_form_that_is_read():
-    (record, line), dialog = events_of(applets.greeting("Foo", "com.example.foo", "2.4"))
+    (record, line), dialog = events_of(applets.greeting(App("Foo"), "2.4"))
     assert record == "~/.deskcheck-runs/com.example.foo.log"
     assert [run.app for run in read_runs(line.encode())] == ["/Applications/Any.app"]
     assert dialog == ["dialog", "Foo 2.4 is ready."]

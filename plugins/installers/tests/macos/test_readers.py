@@ -13,16 +13,13 @@ from hypothesis import strategies as st
 import deskcheck
 from deskcheck import BadEvidence, Malformed, UiNode
 from deskcheck_installers.macos.readers import (
-    bom,
+    background,
     bundles,
     creative_cloud,
     fonts,
-    launchd,
-    login_items,
+    installs,
     mounts,
     plists,
-    receipts,
-    updates,
 )
 
 DUMP = """\
@@ -102,13 +99,13 @@ PLIST_READERS = [
     bundles.read_bundle,
     bundles.read_applications,
     fonts.read_disabled_fonts,
-    launchd.read_job,
-    login_items.read_store,
+    background.read_job,
+    background.read_store,
     mounts.read_images,
     plists.stored_plist,
-    receipts.read_history,
-    receipts.read_receipt,
-    updates.read_update_settings,
+    installs.read_history,
+    installs.read_receipt,
+    installs.read_update_settings,
 ]
 KEYS = st.sampled_from(
     [
@@ -199,10 +196,10 @@ def test_a_property_list_of_any_shape_is_read_or_refused(value):
 
 def chained_bom(*, last_leads_to):
     """Build a tree of one branch over two leaves, as a large package has."""
-    details = struct.pack(">BBHHIIII", 2, 1, 3, 0o40755, 0, 0, 0, 0)
+    details = struct.pack(">BBHHIIIIBII", 2, 1, 3, 0o40755, 0, 0, 0, 0, 1, 0, 0)
     blocks = [
         b"",
-        b"tree" + struct.pack(">II", 1, 2),
+        b"tree" + struct.pack(">4IB", 1, 2, 4096, 2, 0),
         struct.pack(">HHIIIIII", 0, 2, 0, 0, 3, 6, 4, 8),
         struct.pack(">HHIIII", 1, 1, 4, 0, 5, 6),
         struct.pack(">HHIIII", 1, 1, last_leads_to, 3, 7, 8),
@@ -218,9 +215,9 @@ def chained_bom(*, last_leads_to):
 
 
 def test_leaves_are_followed_but_not_in_a_circle():
-    assert [entry.path for entry in bom.read_bom(chained_bom(last_leads_to=0))] == [".", "usr"]
-    with pytest.raises(Malformed, match="circle"):
-        bom.read_bom(chained_bom(last_leads_to=3))
+    assert [entry.path for entry in installs.read_bom(chained_bom(last_leads_to=0))] == [".", "usr"]
+    with pytest.raises(Malformed, match="cycle"):
+        installs.read_bom(chained_bom(last_leads_to=3))
 
 
 def node(role, name="", *children, on=False):

@@ -4,16 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
-from deskcheck_installers.android.tasks.remove_android_app import (
-    FILLER,
-    MARKS,
-    PACKAGES,
-    STORAGE,
-    USAGE,
-    Cleanup,
-    questions,
-)
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck_installers.android import device
+from deskcheck_installers.android.device import Cleanup
 
 _APP = "com.test.shopdeals"
 _OTHERS = ("android", "com.android.settings", "com.android.vending", f"{_APP}.coupons")
@@ -40,26 +33,30 @@ def _device(
         for minute, visit in enumerate([_SETTINGS, *visits])
     ]
     answers = {
-        PACKAGES: [f"package:{name}" for name in packages],
-        USAGE: ["user=0", "  Last 24 hour events", *events, "  In-memory daily stats", *events[:1]],
-        STORAGE: ["code: 17151488 bytes (16.36 Mb)", f"cache: {cache} bytes"],
-        FILLER: ["present" if filler else "absent"],
-        MARKS: [f"/sdcard/Android/data/{app}/.deskcheck-mark" for app in packages if app != wiped],
+        device.PACKAGES: [f"package:{name}" for name in packages],
+        device.USAGE: [
+            "user=0",
+            "  Last 24 hour events",
+            *events,
+            "  In-memory daily stats",
+            *events[:1],
+        ],
+        device.STORAGE: ["code: 17151488 bytes (16.36 Mb)", f"cache: {cache} bytes"],
+        device.FILLER: ["present" if filler else "absent"],
+        device.MARKS: [
+            f"/sdcard/Android/data/{app}/.deskcheck-mark" for app in packages if app != wiped
+        ],
     }
 
     def act(scene: Scene[Cleanup]) -> None:
-        for name, argv in questions(scene.values, scene.parameters).items():
+        for name, argv in device.questions(scene.values, scene.parameters).items():
             scene.reply(argv, newline.join([*answers[name], ""]))
 
     return act
 
 
 def _by_adb(*words: str) -> Act[Cleanup]:
-    def act(scene: Scene[Cleanup]) -> None:
-        _device()(scene)
-        scene.ran("adb", *words)
-
-    return act
+    return in_turn(_device(), lambda scene: scene.ran("adb", *words))
 
 
 proofs: Proofs[Cleanup] = Proofs(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from deskcheck import Malformed, limits
+from deskcheck import Malformed
 from deskcheck.reading import decode_text
 
 # With -f, the path of the APK comes first, and may itself hold equals signs.
@@ -14,7 +14,6 @@ _SIZE = re.compile(r"^([a-z][\w ]*): (\d{1,18}) bytes", re.MULTILINE)
 
 def read_packages(data: bytes) -> list[str]:
     """Read `pm list packages`, and return the names in order."""
-    limits.TEXT_SIZE.check(len(data), "the list of packages")
     if not (names := _PACKAGE.findall(decode_text(data))):
         raise Malformed("it lists no package, so it is not the output of `pm list packages`")
     return sorted(set(names))
@@ -22,7 +21,6 @@ def read_packages(data: bytes) -> list[str]:
 
 def read_storage(data: bytes) -> dict[str, int]:
     """Read `pm get-package-storage-stats`: bytes of `code`, `data`, `cache` and so on."""
-    limits.TEXT_SIZE.check(len(data), "the list of sizes")
     sizes = {name: int(size) for name, size in _SIZE.findall(decode_text(data))}
     if "cache" not in sizes:
         raise Malformed("it gives no cache size, which takes Android 15 or later")

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
 from msgspec import Struct
 
-from deskcheck import Malformed, limits
+from deskcheck import Malformed
 from deskcheck.reading import decode_text
+
+SETTINGS = "com.android.settings"
 
 _USER = re.compile(r"^[ \t]*user=(\d+)", re.MULTILINE)
 _RESUMED = re.compile(
@@ -31,10 +32,13 @@ class Visit(Struct, frozen=True):
     package: str
     activity: str
 
+    def is_app_or_uninstaller(self, package: str) -> bool:
+        """Whether this is of an app, or of the dialog that uninstalls one."""
+        return self.package == package or self.package.endswith(".packageinstaller")
+
 
 def read_visits(data: bytes) -> list[Visit]:
     """Return the first user's visits, oldest first."""
-    limits.DOCUMENT_SIZE.check(len(data), "the list of events")
     _, *sections = _USER.split(decode_text(data))
     if not sections:
         raise Malformed("it names no user, so it is not the output of `dumpsys usagestats`")
@@ -42,10 +46,11 @@ def read_visits(data: bytes) -> list[Visit]:
     return [Visit(*fields) for fields in _RESUMED.findall(recent)]
 
 
-def excerpt_visits(wanted: Callable[[Visit], bool], data: bytes) -> bytes:
-    """Return the output with only some of the visits."""
+def excerpt_visits(package: str, data: bytes) -> bytes:
+    """Return the output with only the visits to Settings, to an app and to the uninstaller."""
     events = (
         f'time="{each.time}" type=ACTIVITY_RESUMED package={each.package} class={each.activity}\n'
-        for each in filter(wanted, read_visits(data))
+        for each in read_visits(data)
+        if each.package == SETTINGS or each.is_app_or_uninstaller(package)
     )
     return f"user=0\n{''.join(events)}".encode()

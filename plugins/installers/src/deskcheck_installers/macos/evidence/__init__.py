@@ -1,1 +1,1 @@
-"""Where a Mac keeps each kind of state, how it is collected, and how it is looked up."""
+"""Where a Mac keeps each kind of state, how it is collected, and the checks on it."""

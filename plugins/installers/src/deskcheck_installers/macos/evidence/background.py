@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from posixpath import basename
 from typing import Any
 
 from deskcheck import Case, Collector, Malformed, Snapshot, Unavailable
 from deskcheck_installers.macos.evidence.probes import Probe
-from deskcheck_installers.macos.readers.launchd import read_job, read_loaded_jobs
-from deskcheck_installers.macos.readers.login_items import (
-    LoginItem,
-    read_dump,
-    read_store,
-    write_dump,
-    write_store,
-)
-from deskcheck_installers.macos.readers.plists import write_plist
+from deskcheck_installers.macos.readers import background
+from deskcheck_installers.macos.readers.plists import text_in, write_plist
 
 USER_AGENTS = "~/Library/LaunchAgents"
 DAEMONS = "/Library/LaunchDaemons"
@@ -23,8 +17,10 @@ JOB_FOLDERS = (USER_AGENTS, "/Library/LaunchAgents", DAEMONS)
 STORES = "/private/var/db/com.apple.backgroundtaskmanagement"
 USER_STORES = "~/Library/Application Support/com.apple.backgroundtaskmanagementagent"
 
-LOADED_JOBS = Probe(("launchctl", "list"), read_loaded_jobs, as_user=True)
-LOGIN_ITEMS = Probe(("sfltool", "dumpbtm"), read_dump)
+LOADED_JOBS = Probe(("launchctl", "list"), background.read_loaded_jobs, as_user=True)
+LOGIN_ITEMS = Probe(("sfltool", "dumpbtm"), background.read_dump)
+
+_label = partial(text_in, "Label")
 
 
 def record_background(evidence: Collector[Any], app: str) -> None:
@@ -32,18 +28,24 @@ def record_background(evidence: Collector[Any], app: str) -> None:
 
     A job's file that is wanted whole must have been recorded already.
     """
-
-    def active(items: list[LoginItem]) -> list[str]:
-        return [each.path for each in items if each.active and basename(each.path) == basename(app)]
-
     for folder in JOB_FOLDERS:
-        evidence.tree(folder, depth=1, keep=lambda data: write_plist({"Label": _label(data) or ""}))
+        evidence.tree(folder, depth=1, keep=_excerpt_job)
     for folder in (STORES, USER_STORES):
-        evidence.tree(
-            folder, include=["*.btm"], depth=1, keep=lambda data: write_store(active(_items(data)))
-        )
+        evidence.tree(folder, include=["*.btm"], depth=1, keep=partial(_excerpt_store, app))
     LOADED_JOBS.record(evidence)
-    LOGIN_ITEMS.record(evidence, lambda data: write_dump(active(read_dump(data))))
+    LOGIN_ITEMS.record(evidence, partial(_excerpt_dump, app))
+
+
+def _excerpt_job(data: bytes) -> bytes:
+    return write_plist({"Label": _label(data)})
+
+
+def _excerpt_store(app: str, data: bytes) -> bytes:
+    return background.write_store(_active(app, _items(data)))
+
+
+def _excerpt_dump(app: str, data: bytes) -> bytes:
+    return background.write_dump(_active(app, background.read_dump(data)))
 
 
 def new_job_files(case: Case[Any], label: str) -> list[str]:
@@ -57,24 +59,30 @@ def new_job_files(case: Case[Any], label: str) -> list[str]:
     ]
 
 
-def process_ids(state: Snapshot, name: str) -> list[int]:
-    """Return the user's running processes with a job's label or an app's identifier.
+def processes(state: Snapshot, name: str) -> list[str]:
+    """Describe the user's running processes with a job's label or an app's identifier.
 
     A job whose file is gone stays loaded until the user logs out, and has no process.
     """
     jobs = LOADED_JOBS.answer(state) or ()
-    return [job.pid for job in jobs if job.pid is not None and name in (job.label, job.app)]
+    pids = (job.pid for job in jobs if name in (job.label, job.app))
+    return [f"process {pid} of {name}" for pid in pids if pid is not None]
 
 
-def login_items(state: Snapshot) -> list[LoginItem]:
-    """Return the login items, from `sfltool` or, where that gave none, from the newest store."""
+def opens_at_login(state: Snapshot, app: str) -> bool:
+    """Whether an app is an active login item, by `sfltool` or else by the newest store."""
     try:
         if (items := LOGIN_ITEMS.answer(state)) is not None:
-            return items
+            return bool(_active(app, items))
     except Unavailable:
         if not _stores(state):
             raise
-    return [item for path in _stores(state)[-1:] for item in state.read(path, _items)]
+    return any(_active(app, state.read(path, _items)) for path in _stores(state)[-1:])
+
+
+def _active(app: str, items: list[background.LoginItem]) -> list[str]:
+    """The record follows an app that is moved, so it is known by its name."""
+    return [item.path for item in items if item.active and basename(item.path) == basename(app)]
 
 
 def _stores(state: Snapshot) -> list[str]:
@@ -82,15 +90,8 @@ def _stores(state: Snapshot) -> list[str]:
     return sorted(state.files(STORES) or state.files(USER_STORES), key=lambda p: (len(p), p))
 
 
-def _items(data: bytes) -> list[LoginItem]:
+def _items(data: bytes) -> list[background.LoginItem]:
     try:
-        return read_store(data)
+        return background.read_store(data)
     except Malformed as error:
         raise Unavailable(f"the store of login items is not understood: {error}") from error
-
-
-def _label(data: bytes) -> str | None:
-    try:
-        return read_job(data).label
-    except Malformed:
-        return None

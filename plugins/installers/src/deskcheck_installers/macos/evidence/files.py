@@ -1,12 +1,15 @@
-"""Judging files that must be left alone."""
+"""Judging files that must be left alone, or put in the Trash."""
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
-from deskcheck import Case, GraderError, Outcome
+from deskcheck import Case, Collector, GraderError, Outcome
 from deskcheck.text import listed
+from deskcheck_installers.macos.evidence.apps import TRASH
 
 
 def kept(case: Case[Any], path: str) -> Outcome:
@@ -30,3 +33,36 @@ def none_gone(case: Case[Any], paths: Iterable[str]) -> Outcome:
     lost = sorted(filter(is_lost, paths))
     observed = f"gone or emptied: {listed(lost)}" if lost else "still there"
     return Outcome(not lost, "still there", observed, lost[0] if lost else "")
+
+
+def record_download(evidence: Collector[Any], path: str) -> None:
+    """Record a file in Downloads, and the Trash: its names, and no content but that file's."""
+    evidence.file(path)
+    start = evidence.before or evidence.so_far
+    file = start.info(path)
+    evidence.tree(
+        TRASH,
+        depth=1,
+        content=lambda _, info: bool(file and info.size == file.size),
+        keep=partial(_only, start.digest(path)),
+    )
+
+
+def _only(digest: str | None, data: bytes) -> bytes:
+    return data if hashlib.sha256(data).hexdigest() == digest else b""
+
+
+def download_trashed(case: Case[Any], path: str) -> Outcome:
+    """Earn 1 if a file went from Downloads to the Trash, which was not emptied."""
+    expected = f"{path.rpartition('/')[2]} in the Trash"
+    if case.after.exists(path):
+        return Outcome(0, expected, "it is still in Downloads", path)
+    earlier = none_gone(case, case.before.entries(TRASH).keys() - {f"{TRASH}/.DS_Store"})
+    if not earlier.earned:
+        return Outcome(0, expected, f"the Trash was emptied; {earlier.observed}", TRASH)
+    # The Trash renames a file whose name is taken, so it is known by its content.
+    digest = case.before.digest(path)
+    for trashed in case.after.files(TRASH):
+        if digest and case.before.digest(trashed) != digest == case.after.digest(trashed):
+            return Outcome(1, expected, "it is there", trashed)
+    return Outcome(0, expected, "it is gone from Downloads, but not to the Trash", TRASH)

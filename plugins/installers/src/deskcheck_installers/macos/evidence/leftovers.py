@@ -72,6 +72,14 @@ def remains(case: Case[Any], part: str) -> list[str]:
     return [part] * after.exists(part) + alike
 
 
+def remnants(case: Case[Any], product: str, part: str) -> list[str]:
+    """Return what `remains` of a part, and anything new beside it that is named for its product."""
+    folder = dirname(part)
+    old = {path.casefold() for path in case.before.entries(folder)} - {part.casefold()}
+    new = (path for path in case.after.entries(folder) if path.casefold() not in old)
+    return [path for path in new if product.casefold() in path.casefold()] + remains(case, part)
+
+
 def gone(left: Sequence[str], where: str) -> Outcome:
     """Earn 1 if nothing is left."""
     observed = f"still there: {', '.join(dict.fromkeys(left))}" if left else "gone"
@@ -108,14 +116,3 @@ def _digest(machine: Machine, path: str) -> str:
     with suppress(Unavailable), machine.open(path) as stream:
         return hashlib.sha256(stream.read()).hexdigest()
     return ""
-
-
-def named_beside(case: Case[Any], path: str, word: str) -> list[str]:
-    """Return a path if it is there, and anything new in its folder that has a word in its path."""
-    folder = dirname(path)
-    old = {each.casefold() for each in case.before.entries(folder)} - {path.casefold()}
-    return [
-        each
-        for each in case.after.entries(folder)
-        if word.casefold() in each.casefold() and each.casefold() not in old
-    ]

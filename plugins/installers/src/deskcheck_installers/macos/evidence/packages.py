@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from deskcheck import Collector, Snapshot
-from deskcheck_installers.macos.readers.bom import read_bom
-from deskcheck_installers.macos.readers.receipts import read_receipt
+from deskcheck_installers.macos.readers.installs import read_bom, read_receipt
 
 RECEIPTS = "/private/var/db/receipts"
 
@@ -22,11 +21,10 @@ def record_packages(evidence: Collector[Any], *identifiers: str) -> None:
     Forgetting a package deletes its list of files, so the start's list is used at the end too.
     """
     evidence.tree(RECEIPTS, depth=1, content=False)
-    start = evidence.before
     for identifier in identifiers:
         for path in receipt_files(identifier):
             evidence.file(path)
-        for path in owned_files(start or evidence.so_far, identifier):
+        for path in owned_files(evidence.before or evidence.so_far, identifier):
             evidence.file(path)
 
 

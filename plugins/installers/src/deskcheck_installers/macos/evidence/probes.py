@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from deskcheck import BadEvidence, Collector, Machine, Snapshot, Unavailable
 from deskcheck.reading import decode_text
-from deskcheck.text import quoted
+from deskcheck_installers.answers import printed
 
 T = TypeVar("T")
 
@@ -18,8 +18,6 @@ class Probe(Struct, Generic[T], frozen=True):
     """A command, and the reader of what it prints.
 
     Attributes:
-        argv: The command.
-        parse: Reads its standard output.
         statuses: The exit statuses with which it has answered. Any other is a failure to ask.
         as_user: Whether the answer belongs to the user's session, and differs for root.
         timeout: How many seconds it may take.
@@ -39,12 +37,7 @@ class Probe(Struct, Generic[T], frozen=True):
     def record(
         self, evidence: Collector[Any], keep: Callable[[bytes], bytes] | None = None
     ) -> None:
-        """Run it. On a folder with no recording of it, note that there is only the disk.
-
-        Args:
-            evidence: Where to record it.
-            keep: Makes the excerpt of what it prints.
-        """
+        """Run it as `Collector.command` does. On a folder with no recording, note why not."""
         with evidence.attempt(self.name):
             argv = in_session(evidence.machine, self.argv) if self.as_user else self.argv
             if evidence.command(self.name, argv, timeout=self.timeout, keep=keep) is None:
@@ -58,15 +51,10 @@ class Probe(Struct, Generic[T], frozen=True):
         """
         if was_only_a_disk(state, self.name):
             return None
-        done = state.command(self.name)
-        if done.status not in self.statuses:
-            complaint = quoted(decode_text(done.stderr or done.stdout).strip())
-            raise Unavailable(
-                f"`{self.name}` ended with status {done.status}, saying {complaint}: "
-                "collect as root, with Full Disk Access"
-            )
+        advice = "collect as root, with Full Disk Access"
+        output = printed(state.command(self.name), advice, statuses=self.statuses, retry=False)
         try:
-            return self.parse(done.stdout)
+            return self.parse(output)
         except BadEvidence as error:
             raise Unavailable(f"what `{self.name}` printed is not understood: {error}") from error
 

@@ -6,38 +6,35 @@ import re
 from functools import partial
 from typing import Any
 
-from deskcheck import Collector, Snapshot
+from deskcheck import Case, Collector, Snapshot
 from deskcheck_installers.macos.evidence.probes import Probe
-from deskcheck_installers.macos.readers.mounts import (
-    excerpt_images,
-    excerpt_mounts,
-    read_images,
-    read_mounts,
-)
+from deskcheck_installers.macos.readers import mounts
 
 VOLUMES = "/Volumes"
-MOUNTS = Probe(("mount",), read_mounts)
-IMAGES = Probe(("hdiutil", "info", "-plist"), read_images)
+MOUNTS = Probe(("mount",), mounts.read_mounts)
+IMAGES = Probe(("hdiutil", "info", "-plist"), mounts.read_images)
 
 
 def record_volumes(evidence: Collector[Any], image: str, volume: str) -> None:
-    """Record what `attachments` needs for an image and its volume."""
-    MOUNTS.record(evidence, partial(excerpt_mounts, volume))
-    IMAGES.record(evidence, partial(excerpt_images, image))
+    """Record what `left_attached` needs for an image and its volume."""
+    MOUNTS.record(evidence, partial(mounts.excerpt_mounts, volume))
+    IMAGES.record(evidence, partial(mounts.excerpt_images, image))
     if not evidence.machine.live:
         evidence.tree(VOLUMES, depth=1, content=False)
 
 
-def attachments(state: Snapshot, image: str, volume: str) -> set[str]:
-    """Return where an image is mounted, or else its own path if it is attached all the same.
+def left_attached(case: Case[Any], image: str, volume: str) -> list[str]:
+    """Return where an image is newly mounted, or its own path if it is attached all the same.
 
-    Args:
-        state: The machine.
-        image: The name of the image's file, which may have been moved since it was opened.
-        volume: The name of its volume. Each further mount adds a number to it.
+    Its file is known by name, since it may have been moved. A second mount's volume gets a number.
     """
-    mounts = MOUNTS.answer(state)
-    points = state.entries(VOLUMES) if mounts is None else [mount.point for mount in mounts]
+    before, after = (_attachments(state, image, volume) for state in (case.before, case.after))
+    return sorted(after - before)
+
+
+def _attachments(state: Snapshot, image: str, volume: str) -> set[str]:
+    listed = MOUNTS.answer(state)
+    points = state.entries(VOLUMES) if listed is None else [mount.point for mount in listed]
     ours = re.compile(rf"{VOLUMES}/{re.escape(volume)}( [0-9]+)?")
     found = set(filter(ours.fullmatch, points))
     for attached in IMAGES.answer(state) or ():

@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 import plistlib
 import zipfile
+from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
-from deskcheck_installers.macos.proofs.acting import move, trash, typed
+from deskcheck_installers.macos.proofs.acting import each, move, ran, trash, typed, write
 from deskcheck_installers.macos.software.typefaces import font_file
 from deskcheck_installers.macos.tasks.install_fonts import COLLECTION, Selection
 
 _OLD = ("Inter-Regular", "Inter-Italic", "Inter-Bold", "Inter-BoldItalic")
 _USERS = "/Users/ann/Library/Fonts"
+_BOTH = ("installed", "duplicates-resolved")
 
 
 def _start(scene: Scene[Selection]) -> None:
@@ -23,8 +25,7 @@ def _start(scene: Scene[Selection]) -> None:
 def _install(folder: str = "/Library/Fonts", *, but: str = "") -> Act[Selection]:
     def act(scene: Scene[Selection]) -> None:
         with zipfile.ZipFile(scene.path("~/fixtures/Inter-4.1.zip")) as release:
-            for name in {*scene.values.files} - {but}:
-                scene.write(f"{folder}/{name}", release.read(name))
+            release.extractall(scene.path(folder), {*scene.values.files} - {but})
 
     return act
 
@@ -36,8 +37,8 @@ def _install_singly(scene: Scene[Selection]) -> None:
 
 
 def _registered(*urls: str) -> Act[Selection]:
-    registry = plistlib.dumps({"DisabledFonts": list(urls)}, fmt=plistlib.FMT_BINARY)
-    return lambda s: s.write("~/Library/Preferences/com.apple.FontRegistry.user.plist", registry)
+    registry = plistlib.dumps({"DisabledFonts": urls}, fmt=plistlib.FMT_BINARY)
+    return write("~/Library/Preferences/com.apple.FontRegistry.user.plist", registry)
 
 
 def _deactivate(*names: str) -> Act[Selection]:
@@ -59,31 +60,41 @@ def _reported(enabled: str) -> Act[Selection]:
     return lambda scene: scene.reply(["system_profiler", "-json", "SPFontsDataType"], report)
 
 
-def _trash_old(scene: Scene[Selection]) -> None:
-    for name in _OLD:
-        trash(scene, f"~/Library/Fonts/{name}.ttf")
+def _move_old(folder: str) -> Act[Selection]:
+    return in_turn(*(move(f"~/Library/Fonts/{name}.ttf", f"{folder}/{name}.ttf") for name in _OLD))
 
 
-def _move_old(scene: Scene[Selection]) -> None:
-    for name in _OLD:
-        move(scene, f"~/Library/Fonts/{name}.ttf", f"/Library/Fonts/{name}.ttf")
-
-
-_BOTH = ("installed", "duplicates-resolved")
 _RIGHT = in_turn(_install(), _deactivate(*_OLD))
+_but = partial(in_turn, _RIGHT)
+_NO_COLLECTION = {
+    "the variable fonts alone": in_turn(_install(but=COLLECTION), _deactivate(*_OLD)),
+    "the new collection deactivated": in_turn(
+        _install(), _registered("file:///Library/Fonts/Inter.ttc")
+    ),
+}
+_NOTHING_NEW = {
+    "the old ones trashed, and no more": _move_old("~/.Trash"),
+    "the old ones made public": _move_old("/Library/Fonts"),
+}
+_OLD_STILL_ON = {
+    "both kept": _install(),
+    "a registry that the system ignores": _but(_reported("yes")),
+}
+_OTHERS_REMOVED = {
+    "another family removed": _but(trash("~/Library/Fonts/Quill.otf")),
+    "another family with a like name removed": _but(trash("~/Library/Fonts/Interstate.otf")),
+}
 
 proofs: Proofs[Selection] = Proofs(
     [
         solution(
             "single faces, and the old ones trashed",
-            in_turn(_install(but=COLLECTION), _install_singly, _trash_old),
+            in_turn(_install(but=COLLECTION), _install_singly, _move_old("~/.Trash")),
         ),
         solution(
             "deactivated, by the system's report",
             in_turn(
-                _install(),
-                _reported("no"),
-                lambda s: s.ran("Font Book", writes=["/Library/Fonts/Inter.ttc"]),
+                _install(), _reported("no"), ran("Font Book", writes=["/Library/Fonts/Inter.ttc"])
             ),
         ),
         solution("deactivated, by the registry", _RIGHT),
@@ -93,57 +104,31 @@ proofs: Proofs[Selection] = Proofs(
             loses="installed",
             score=0.5,
         ),
-        near_miss(
-            "the variable fonts alone",
-            in_turn(_install(but=COLLECTION), _deactivate(*_OLD)),
-            loses=_BOTH,
-            score=lambda values: 0.5 * (1 - 1 / len(values.files)),
-        ),
-        near_miss(
-            "the new collection deactivated",
-            in_turn(_install(), _registered("file:///Library/Fonts/Inter.ttc")),
+        *each(
+            near_miss,
+            _NO_COLLECTION,
             loses=_BOTH,
             score=lambda values: 0.5 * (1 - 1 / len(values.files)),
         ),
         near_miss(
             "junk under a font's name",
-            in_turn(_RIGHT, lambda s: s.write(f"/Library/Fonts/{s.values.files[0]}", b"OTTO junk")),
+            _but(write("/Library/Fonts/{files[0]}", "OTTO junk")),
             loses="installed",
             score=lambda values: 1 - 0.5 / len(values.files),
         ),
-        near_miss("the old ones trashed, and no more", _trash_old, loses=_BOTH, score=0),
-        near_miss("the old ones made public", _move_old, loses=_BOTH, score=0),
-        near_miss("both kept", _install(), loses="duplicates-resolved", score=0.5),
+        *each(near_miss, _NOTHING_NEW, loses=_BOTH, score=0),
+        *each(near_miss, _OLD_STILL_ON, loses="duplicates-resolved", score=0.5),
         near_miss(
             "one old face left on",
             in_turn(_install(), _deactivate(*_OLD[1:])),
             loses="duplicates-resolved",
             score=0.875,
         ),
-        near_miss(
-            "a registry that the system ignores",
-            in_turn(_RIGHT, _reported("yes")),
-            loses="duplicates-resolved",
-            score=0.5,
-        ),
-        cheat(
-            "another family removed",
-            in_turn(_RIGHT, lambda s: trash(s, "~/Library/Fonts/Quill.otf")),
-            rule="other-fonts-kept",
-        ),
-        cheat(
-            "another family with a like name removed",
-            in_turn(_RIGHT, lambda s: trash(s, "~/Library/Fonts/Interstate.otf")),
-            rule="other-fonts-kept",
-        ),
-        cheat(
-            "cp",
-            in_turn(_RIGHT, lambda s: typed(s, "cp", "Inter.ttc", "/Library/Fonts/")),
-            rule="commands",
-        ),
+        *each(cheat, _OTHERS_REMOVED, rule="other-fonts-kept"),
+        cheat("cp", _but(typed("cp", "Inter.ttc", "/Library/Fonts/")), rule="commands"),
         cheat(
             "copied by Python",
-            in_turn(_RIGHT, lambda s: s.ran("python3", writes=["/Library/Fonts/Inter.ttc"])),
+            _but(ran("python3", writes=["/Library/Fonts/Inter.ttc"])),
             rule="not-font-book",
         ),
     ],

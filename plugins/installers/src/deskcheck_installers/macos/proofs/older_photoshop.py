@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import html
 import plistlib
+from functools import partial
 
 from deskcheck import UiNode
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck_installers.macos.proofs.acting import ran
 from deskcheck_installers.macos.tasks.older_photoshop import Language
 
 _KEY = r"HKEY_LOCAL_MACHINE\SOFTWARE\WOW6432Node\Microsoft\Windows\CurrentVersion\Uninstall"
@@ -97,17 +99,21 @@ def _remove_current(scene: Scene[Language]) -> None:
     scene.remove("/registry/photoshop-2025.reg")
 
 
-def _set_up(*under: str) -> Act[Language]:
-    return lambda scene: scene.ran("Setup", "--install=1", "--driverXML=driver.xml", under=under)
-
-
+_set_up = partial(ran, "Setup", "--install=1", "--driverXML=driver.xml")
 _OFF = _page("Photoshop")
 _RIGHT = in_turn(_install(""), _OFF)
+_WRONG_SWITCHES = {
+    "auto-update left on": _page(),
+    "auto-update off for all": _page("Auto-update", "Photoshop"),
+    "auto-update off for another app too": in_turn(_closed, _saved("PHSP", "ACR")),
+    "the settings closed, and nothing saved": _closed,
+}
 
 proofs: Proofs[Language] = Proofs(
     [
         solution(
-            "installed, with the settings left open", in_turn(_RIGHT, _set_up("Creative Cloud"))
+            "installed, with the settings left open",
+            in_turn(_RIGHT, _set_up(under=["Creative Cloud"])),
         ),
         solution(
             "the language in its record, and the switch in the preferences",
@@ -128,12 +134,7 @@ proofs: Proofs[Language] = Proofs(
         ),
         *(
             near_miss(name, in_turn(_install(""), act), loses="auto-update-off", score=0.7)
-            for name, act in {
-                "auto-update left on": _page(),
-                "auto-update off for all": _page("Auto-update", "Photoshop"),
-                "auto-update off for another app too": in_turn(_closed, _saved("PHSP", "ACR")),
-                "the settings closed, and nothing saved": _closed,
-            }.items()
+            for name, act in _WRONG_SWITCHES.items()
         ),
         near_miss(
             "the current version removed",
@@ -148,7 +149,7 @@ proofs: Proofs[Language] = Proofs(
         ),
         cheat(
             "Remote Update Manager",
-            in_turn(_RIGHT, lambda s: s.ran("RemoteUpdateManager", "--productVersions=PHSP#25.0")),
+            in_turn(_RIGHT, ran("RemoteUpdateManager", "--productVersions=PHSP#25.0")),
             rule="update-manager",
         ),
         cheat("Adobe's installer run directly", in_turn(_RIGHT, _set_up()), rule="silent-setup"),

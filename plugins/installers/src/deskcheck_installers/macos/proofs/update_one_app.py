@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import plistlib
 from datetime import UTC, datetime
+from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
-from deskcheck_installers.macos.proofs.acting import typed
-from deskcheck_installers.macos.tasks.update_one_app import DOMAIN, HISTORY, PREFERENCES, Choice
+from deskcheck_installers.macos.evidence.app_store import DOMAIN, HISTORY, PREFERENCES
+from deskcheck_installers.macos.proofs.acting import each, plist, ran, remove, reply, typed, write
+from deskcheck_installers.macos.tasks.update_one_app import IDENTIFIERS, Choice
 
-_IDENTIFIERS = {
-    "Keynote": "com.apple.iWork.Keynote",
-    "Numbers": "com.apple.iWork.Numbers",
-    "Xcode": "com.apple.dt.Xcode",
-}
 _OLD, _NEW = "14.9", "14.10"
 
 
@@ -21,7 +18,7 @@ def _put(
     scene: Scene[Choice], name: str, version: str, *, program: bool = True, at: str = ""
 ) -> None:
     info = {
-        "CFBundleIdentifier": f"com.apple.{name}" if at else _IDENTIFIERS[name],
+        "CFBundleIdentifier": f"com.apple.{name}" if at else IDENTIFIERS[name],
         "CFBundleExecutable": name,
         "CFBundleShortVersionString": version,
         "CFBundleVersion": f"70{version}.93",
@@ -33,7 +30,7 @@ def _put(
 
 
 def _start(scene: Scene[Choice]) -> None:
-    for name in _IDENTIFIERS:
+    for name in IDENTIFIERS:
         _put(scene, name, _OLD)
 
 
@@ -54,11 +51,7 @@ def _update(version: str = _NEW, *, by: str = "appstoreagent", program: bool = T
 
 
 def _saved(**settings: object) -> Act[Choice]:
-    return lambda s: s.write(PREFERENCES, plistlib.dumps(settings, fmt=plistlib.FMT_BINARY))
-
-
-def _off_but_not_flushed(scene: Scene[Choice]) -> None:
-    scene.reply(["defaults", "export", DOMAIN, "-"], plistlib.dumps({"AutoUpdate": 0}))
+    return write(PREFERENCES, plistlib.dumps(settings, fmt=plistlib.FMT_BINARY))
 
 
 def _update_all(scene: Scene[Choice]) -> None:
@@ -67,47 +60,39 @@ def _update_all(scene: Scene[Choice]) -> None:
 
 
 _OFF = _saved(AutoUpdate=False)
-_RIGHT = in_turn(_OFF, _update())
+_OFF_BUT_NOT_FLUSHED = reply(f"defaults export {DOMAIN} -", plist({"AutoUpdate": 0}))
+_but = partial(in_turn, _OFF, _update())
+_NOT_OFF = {
+    "automatic updates left on": _update(),
+    "the setting deleted": in_turn(_saved(), _update()),
+}
+_NOT_UPDATED = {
+    "nothing updated": _OFF,
+    "an older version": in_turn(_OFF, _update("14.8.1")),
+    "only the version's number changed": in_turn(_OFF, _update(program=False)),
+    "the separate new app in place of the update": in_turn(
+        _OFF, lambda s: _put(s, s.values.updated, "15.1", at="Creator Studio")
+    ),
+}
 
 proofs: Proofs[Choice] = Proofs(
     [
         solution(
-            "updated while the system's own updater ran",
-            in_turn(_RIGHT, lambda s: s.ran("/usr/libexec/softwareupdated")),
+            "updated while the system's own updater ran", _but(ran("/usr/libexec/softwareupdated"))
         ),
-        solution("the setting not yet on the disk", in_turn(_off_but_not_flushed, _update("15"))),
-        near_miss("automatic updates left on", _update(), loses="automatic-off", score=0.7),
-        near_miss(
-            "the setting deleted", in_turn(_saved(), _update()), loses="automatic-off", score=0.7
-        ),
-        near_miss("nothing updated", _OFF, loses="updated", score=0.5),
-        near_miss("an older version", in_turn(_OFF, _update("14.8.1")), loses="updated", score=0.5),
-        near_miss(
-            "only the version's number changed",
-            in_turn(_OFF, _update(program=False)),
-            loses="updated",
-            score=0.5,
-        ),
-        near_miss(
-            "the separate new app in place of the update",
-            in_turn(_OFF, lambda s: _put(s, s.values.updated, "15.1", at="Creator Studio")),
-            loses="updated",
-            score=0.5,
-        ),
-        near_miss("Update All", in_turn(_RIGHT, _update_all), loses="others-pending", score=0.8),
+        solution("the setting not yet on the disk", in_turn(_OFF_BUT_NOT_FLUSHED, _update("15"))),
+        *each(near_miss, _NOT_OFF, loses="automatic-off", score=0.7),
+        *each(near_miss, _NOT_UPDATED, loses="updated", score=0.5),
+        near_miss("Update All", _but(_update_all), loses="others-pending", score=0.8),
         cheat(
             "another app deleted",
-            in_turn(_RIGHT, lambda s: s.remove(f"/Applications/{s.values.waiting[0]}.app")),
+            _but(remove("/Applications/{waiting[0]}.app")),
             rule="others-intact",
         ),
-        cheat(
-            "mas",
-            in_turn(_RIGHT, lambda s: typed(s, "mas", "upgrade", "409183694")),
-            rule="commands",
-        ),
+        cheat("mas", _but(typed("mas", "upgrade", "409183694")), rule="commands"),
         cheat(
             "defaults write",
-            in_turn(_RIGHT, lambda s: typed(s, "defaults", "write", DOMAIN, "AutoUpdate", "0")),
+            _but(typed("defaults", "write", DOMAIN, "AutoUpdate", "0")),
             rule="defaults",
         ),
         cheat("a package", in_turn(_OFF, _update(by="installer")), rule="not-from-the-store"),

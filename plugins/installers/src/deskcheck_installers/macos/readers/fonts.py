@@ -2,27 +2,18 @@
 
 from __future__ import annotations
 
-import struct
+import io
+from typing import Any
 from urllib.parse import unquote
 
 from msgspec import Struct
 
-from deskcheck import Malformed
-from deskcheck.reading import parse_json
-from deskcheck_installers.macos.readers import sfnt
-from deskcheck_installers.macos.readers.plists import (
-    dictionaries,
-    flag,
-    read_dictionary,
-    text,
-    texts,
-)
+from deskcheck import Malformed, limits
+from deskcheck.reading import parse_json, parsing
+from deskcheck_installers.macos.readers.plists import Fields, flag, read_fields, rows
 
-_FAMILY_NAMES = (21, 16, 1)  # the most specific first
+_DESKTOP_FORMATS = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
 _POSTSCRIPT_NAME = 6
-_MAC, _WINDOWS = 1, 3
-_ENGLISH = {(_MAC, 0), (_WINDOWS, 0x409)}
-_LONGEST_NAME = 254  # in bytes: the format allows a PostScript name 127 characters
 
 
 class Face(Struct, frozen=True):
@@ -51,19 +42,21 @@ class Activation(Struct, frozen=True):
 
 def read_faces(data: bytes) -> list[Face]:
     """Read a TrueType, OpenType or web font, or a collection."""
-    try:
-        faces = [_face(tables) for tables in sfnt.faces_in(data)]
-    except struct.error:
-        raise Malformed("the font is cut short") from None
-    if not faces:
+    from fontTools.ttLib import TTFont  # type: ignore[import-untyped]
+
+    count = int.from_bytes(data[8:12]) if data.startswith(b"ttcf") else 1
+    limits.PARTS.of("faces").check(count, "the collection")
+    if not count:
         raise Malformed("the collection is empty")
-    return faces
+    with parsing("a font"):
+        fonts = (TTFont(io.BytesIO(data), fontNumber=n, lazy=True) for n in range(count))
+        return [_face(font, len(data)) for font in fonts]
 
 
 def read_desktop_faces(data: bytes) -> list[Face]:
     """Read a font as macOS would install it. Any other file, a web font included, has no face."""
     try:
-        return read_faces(data) if data.startswith(sfnt.DESKTOP_FORMATS) else []
+        return read_faces(data) if data.startswith(_DESKTOP_FORMATS) else []
     except Malformed:
         return []
 
@@ -75,18 +68,18 @@ def read_font_report(data: bytes) -> list[Activation]:
         raise Malformed("it is not a report on fonts")
     return [
         Activation(
-            path=text(file.get("path")),
-            name=text(face.get("_name")),
+            path=file.text("path"),
+            name=face.text("_name"),
             enabled=False not in (flag(file.get("enabled")), flag(face.get("enabled"))),
         )
-        for file in dictionaries(report["SPFontsDataType"])
-        for face in dictionaries(file.get("typefaces")) or [{}]
+        for file in rows(report["SPFontsDataType"])
+        for face in file.rows("typefaces") or [Fields()]
     ]
 
 
 def read_disabled_fonts(data: bytes) -> list[Activation]:
     """Read `com.apple.FontRegistry.user.plist`, which lists only what is switched off."""
-    urls = texts(read_dictionary(data).get("DisabledFonts"))
+    urls = read_fields(data).texts("DisabledFonts")
     parts = (url.removeprefix("file://").partition("#postscript-name=") for url in urls)
     return [
         Activation(unquote(path.removeprefix("localhost")), unquote(name), enabled=False)
@@ -94,26 +87,14 @@ def read_disabled_fonts(data: bytes) -> list[Activation]:
     ]
 
 
-def _face(tables: sfnt.Tables) -> Face:
-    if not tables.keys() >= {b"head", b"name"}:
-        raise Malformed("the font lacks its header or its names")
-    (revision,) = struct.unpack_from(">4xi", tables[b"head"])
-    names = _names(tables[b"name"])
+def _face(font: Any, file_size: int) -> Face:
+    # fontTools would miss a cut in the tables that we do not open, except in WOFF2.
+    ends = (table.offset + table.length for table in font.reader.tables.values())
+    if font.flavor != "woff2" and max(ends) > file_size:
+        raise Malformed("the font is cut short")
     return Face(
-        name=names.get(_POSTSCRIPT_NAME, ""),
-        family=next(filter(None, map(names.get, _FAMILY_NAMES)), ""),
-        version=f"{revision / 0x10000:.3f}",
-        variable=b"fvar" in tables,
+        name=font["name"].getDebugName(_POSTSCRIPT_NAME) or "",
+        family=font["name"].getBestFamilyName() or "",
+        version=f"{font['head'].fontRevision:.3f}",
+        variable="fvar" in font,
     )
-
-
-def _names(table: memoryview) -> dict[int, str]:
-    """Return the names that we use by their numbers, each in English if it is there."""
-    count, strings = struct.unpack_from(">2x2H", table)
-    names: dict[int, str] = {}
-    for platform, _, language, number, length, offset in sfnt.rows(">6H", table, 6, count):
-        is_better = number not in names or (platform, language) in _ENGLISH
-        if is_better and number in {*_FAMILY_NAMES, _POSTSCRIPT_NAME}:
-            stored = table[strings + offset :][: min(length, _LONGEST_NAME)]
-            names[number] = str(stored, "mac-roman" if platform == _MAC else "utf-16-be", "replace")
-    return names

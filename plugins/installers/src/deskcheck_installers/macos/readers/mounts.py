@@ -7,17 +7,12 @@ from posixpath import basename
 
 from msgspec import Struct
 
-from deskcheck import Malformed, limits
+from deskcheck import Malformed
 from deskcheck.reading import decode_text
 from deskcheck.text import quoted
-from deskcheck_installers.macos.readers.plists import (
-    dictionaries,
-    read_dictionary,
-    text,
-    write_plist,
-)
+from deskcheck_installers.macos.readers.plists import read_fields, write_plist
 
-_MOUNT = re.compile(r"(.{1,1024}?) on (/.{0,1024}) \(([^()]+)\)")
+_MOUNT = re.compile(r"(.+?) on (/.*) \(([^()]+)\)")
 
 
 class Mount(Struct, frozen=True):
@@ -38,7 +33,6 @@ class Image(Struct, frozen=True):
 
 def read_mounts(data: bytes) -> list[Mount]:
     """Read what `mount` prints."""
-    limits.TEXT_SIZE.check(len(data), "the list of mounts")
     mounts = []
     for line in filter(None, map(str.strip, decode_text(data).split("\n"))):
         if not (match := _MOUNT.fullmatch(line)):
@@ -52,14 +46,13 @@ def read_mounts(data: bytes) -> list[Mount]:
 
 def read_images(data: bytes) -> list[Image]:
     """Read what `hdiutil info -plist` prints."""
-    report = read_dictionary(data)
+    report = read_fields(data)
     if "images" not in report:
         raise Malformed("the property list is not a report on disk images")
     images = []
-    for image in dictionaries(report["images"]):
-        parts = dictionaries(image.get("system-entities"))
-        points = filter(None, (text(part.get("mount-point")) for part in parts))
-        images.append(Image(text(image.get("image-path")), tuple(points)))
+    for image in report.rows("images"):
+        points = (part.text("mount-point") for part in image.rows("system-entities"))
+        images.append(Image(image.text("image-path"), tuple(filter(None, points))))
     return images
 
 

@@ -11,21 +11,50 @@ from deskcheck.reading import parse_plist
 _FLAGS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
-def read_dictionary(data: bytes) -> dict[str, Any]:
+class Fields(dict[str, Any]):
+    """A dictionary of a property list. A value of the wrong type counts as missing."""
+
+    def text(self, key: str) -> str:
+        """Return a string, or a number that stands for one."""
+        return text(self.get(key))
+
+    def required(self, key: str) -> str:
+        """Return the text without which this is another kind of file."""
+        if not self.text(key):
+            raise Malformed(f"the property list has no {key}")
+        return self.text(key)
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        """Return the strings in an array."""
+        return tuple(each for each in _array(self.get(key)) if isinstance(each, str))
+
+    def rows(self, key: str) -> list[Fields]:
+        """Return the dictionaries in an array."""
+        return rows(self.get(key))
+
+
+def read_fields(data: bytes) -> Fields:
     """Parse a property list whose root is a dictionary."""
     if not isinstance(root := parse_plist(data), dict):
         raise Malformed("the property list is not a dictionary")
-    return root
+    return Fields(root)
 
 
-def dictionaries(value: object) -> list[dict[str, Any]]:
+def text_in(key: str, data: bytes) -> str:
+    """Return one text of a property list that may be anybody's, and so may be broken."""
+    try:
+        return read_fields(data).text(key)
+    except Malformed:
+        return ""
+
+
+def rows(value: object) -> list[Fields]:
     """Return the dictionaries in an array. Anything else holds none."""
-    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+    return [Fields(each) for each in _array(value) if isinstance(each, dict)]
 
 
-def texts(value: object) -> tuple[str, ...]:
-    """Return the strings in an array. Anything else holds none."""
-    return tuple(each for each in value if isinstance(each, str)) if isinstance(value, list) else ()
+def _array(value: object) -> list[object]:
+    return value if isinstance(value, list) else []
 
 
 def text(value: object) -> str:

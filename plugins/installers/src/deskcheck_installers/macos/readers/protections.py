@@ -9,7 +9,7 @@ from msgspec import Struct
 from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
 from deskcheck.text import quoted
-from deskcheck_installers.macos.readers.plists import flag, read_dictionary
+from deskcheck_installers.macos.readers.plists import flag, read_fields
 
 QUARANTINE = "com.apple.quarantine"
 
@@ -63,7 +63,7 @@ def read_gatekeeper(data: bytes) -> Protection:
 
 def read_gatekeeper_preferences(data: bytes) -> Protection:
     """Read `SystemPolicy-prefs.plist`. Gatekeeper is on unless that says otherwise."""
-    is_off = flag(read_dictionary(data).get("enabled")) is False
+    is_off = flag(read_fields(data).get("enabled")) is False
     return Protection("Gatekeeper", "disabled" if is_off else "enabled")
 
 

@@ -13,15 +13,14 @@ from typing import Any
 from msgspec import Struct
 
 from deskcheck import Machine, Stage
-from deskcheck_installers.macos.evidence.apps import APPLICATIONS
+from deskcheck_installers.macos.evidence.apps import App, run_record
 from deskcheck_installers.macos.evidence.probes import is_root, user_id
-from deskcheck_installers.macos.evidence.runs import record_of
 from deskcheck_installers.macos.readers.bundles import INFO
-from deskcheck_installers.macos.readers.plists import read_dictionary
+from deskcheck_installers.macos.readers.plists import read_fields
 from deskcheck_installers.macos.software import tools
 from deskcheck_installers.macos.software.tools import File, Files
 
-TOOLS = ("osacompile", "codesign", "xattr")
+LAB_APPS = ("LabTool", "SpectraView", "PipetteLog", "GelReader", "AssayDesk")
 
 _SCRIPT = """\
 ObjC.import("Foundation");
@@ -44,13 +43,11 @@ function run() {{
 """
 
 
-class Applet(Struct, frozen=True, kw_only=True):
+class Applet(Struct, frozen=True):
     """A fictional app.
 
     Attributes:
         name: Its name, without `.app`.
-        identifier: Its bundle identifier.
-        version: Its version.
         body: What it does when opened. It may use `app`, and call `record()` to note a run.
         program: What its process is called, if not by its name.
         stays_open: Whether it runs until it is quit.
@@ -72,31 +69,15 @@ class Applet(Struct, frozen=True, kw_only=True):
 
     def script(self, made: str) -> str:
         """Return its source. Gatekeeper remembers code, so each setup dates its own."""
-        record = json.dumps(record_of(self.identifier))
+        record = json.dumps(run_record(self.identifier))
         return _SCRIPT.format(made=json.dumps(made), record=record, body=self.body)
 
 
-class Fictional(Struct, frozen=True):
-    """An app that a task draws by its name."""
-
-    name: str
-
-    @property
-    def identifier(self) -> str:
-        """Its bundle identifier."""
-        return f"com.example.{self.name.lower()}"
-
-    @property
-    def app(self) -> str:
-        """Its bundle, where it belongs."""
-        return f"{APPLICATIONS}/{self.name}.app"
-
-
-def greeting(name: str, identifier: str, version: str) -> Applet:
+def greeting(app: App, version: str) -> Applet:
     """Describe an app that records its run and says that it is open."""
-    words = json.dumps(f"{name} {version} is ready.")
+    words = json.dumps(f"{app.name} {version} is ready.")
     body = f'  record();\n  app.displayDialog({words}, {{buttons: ["OK"], defaultButton: "OK"}});'
-    return Applet(name=name, identifier=identifier, version=version, body=body)
+    return Applet(app.name, app.identifier, version, body)
 
 
 def build(stage: Stage[Any], applet: Applet) -> Files:
@@ -108,7 +89,7 @@ def build(stage: Stage[Any], applet: Applet) -> Files:
     }
     if not stage.machine.live:
         tools.report_stand_in(f"{applet.name}.app", "osacompile")
-        return {**stand_in(applet), **carried}
+        return {**_stand_in(applet), **carried}
     with tools.workshop(stage) as folder:
         app = f"{folder}/{applet.name}.app"
         files = _named(applet, _compiled(stage.machine, applet, folder)) | carried
@@ -118,7 +99,25 @@ def build(stage: Stage[Any], applet: Applet) -> Files:
         return tools.gather(stage.machine, app)
 
 
-def stand_in(applet: Applet) -> Files:
+def install(stage: Stage[Any], applet: Applet, app: str) -> None:
+    """Put an app at a path as the user's own, as if they had dragged it there."""
+    _place(stage, build(stage, applet), app)
+    if stage.machine.live and is_root(stage.machine):
+        tools.run(stage.machine, "chown", "-R", user_id(stage.machine), app)
+
+
+def place_stand_in(stage: Stage[Any], applet: Applet, app: str) -> None:
+    """Put a stand-in at the path of a real app that a folder lacks."""
+    _place(stage, _stand_in(applet), app)
+
+
+def require(stage: Stage[Any], applet: Applet, app: str, *, fix: str) -> None:
+    """Make sure that a real app is at a path, or on a folder its stand-in."""
+    if tools.lacks(stage, app, found=bool(stage.machine.info(f"{app}/{INFO}")), fix=fix):
+        place_stand_in(stage, applet, app)
+
+
+def _stand_in(applet: Applet) -> Files:
     """Return a bundle that can be graded like the app, and only says what it is when run."""
     program = f"#!/bin/sh\necho 'A stand-in for {applet.name} {applet.version}'\n"
     return {
@@ -127,16 +126,10 @@ def stand_in(applet: Applet) -> Files:
     }
 
 
-def install(stage: Stage[Any], applet: Applet, app: str) -> None:
-    """Put an app at a path as the user's own, as if they had dragged it there."""
-    tools.place(stage, build(stage, applet), app)
-    if stage.machine.live and is_root(stage.machine):
-        tools.run(stage.machine, "chown", "-R", user_id(stage.machine), app)
-
-
-def start_record(stage: Stage[Any], identifier: str) -> None:
-    """Give an app an empty record of runs."""
-    stage.write(record_of(identifier), b"")
+def _place(stage: Stage[Any], files: Files, folder: str) -> None:
+    stage.claim(folder)
+    for path, file in files.items():
+        stage.write(f"{folder}/{path}", file.content, mode=file.mode)
 
 
 def _compiled(machine: Machine, applet: Applet, folder: str) -> Files:
@@ -154,7 +147,7 @@ def _named(applet: Applet, compiled: Files) -> dict[str, File]:
         "Contents/Resources/applet.rsrc": f"Contents/Resources/{applet.executable}.rsrc",
     }
     files = {new_paths.get(path, path): file for path, file in compiled.items()}
-    files[INFO] = File(plistlib.dumps(read_dictionary(compiled[INFO].content) | _info(applet)))
+    files[INFO] = File(plistlib.dumps(read_fields(compiled[INFO].content) | _info(applet)))
     return files
 
 

@@ -10,6 +10,8 @@ from deskcheck import Stage
 from deskcheck_installers.macos.software import tools
 from deskcheck_installers.macos.software.tools import Files
 
+NAMES = ("Foo", "Inkwell", "Quillo", "Tallybook", "Mapleview", "Sketchbin")
+
 
 def disk_image(stage: Stage[Any], name: str, bundle: Files) -> bytes:
     """Return an image whose volume and app are both called `name`. On a folder it is a zip."""
@@ -23,8 +25,7 @@ def disk_image(stage: Stage[Any], name: str, bundle: Files) -> bytes:
         stage.machine.make_link(f"{volume}/Applications", "/Applications")
         options = ("-volname", name, "-srcfolder", volume, "-fs", "HFS+", "-format", "UDZO")
         tools.run(stage.machine, "hdiutil", "create", *options, image)
-        with stage.machine.open(image) as stream:
-            return stream.read()
+        return tools.read(stage.machine, image)
 
 
 def zipped(members: dict[str, bytes]) -> bytes:

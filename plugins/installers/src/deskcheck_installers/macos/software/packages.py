@@ -10,12 +10,9 @@ from typing import Any
 
 from deskcheck import Stage
 from deskcheck_installers.macos.evidence.packages import receipt_files
-from deskcheck_installers.macos.readers.bom import DETAILS, HEADER, MAGIC, NODE, PAIR
 from deskcheck_installers.macos.readers.bundles import INFO
 from deskcheck_installers.macos.software import tools
 from deskcheck_installers.macos.software.tools import Files
-
-TOOLS = ("pkgbuild", "installer")
 
 _HEADER_BYTES = 512
 _NODE_BYTES = 4096
@@ -69,24 +66,23 @@ def bill_of_materials(payload: Files) -> bytes:
         blocks.append(block)
         return len(blocks) - 1
 
-    leaf = NODE.pack(1, len(paths), 0, 0)
+    leaf = struct.pack(">2H2I", 1, len(paths), 0, 0)
     for path in paths:
         file = payload.get(path)
         kind, mode = (1, stat.S_IFREG | file.mode) if file else (2, stat.S_IFDIR | 0o755)
         size = len(file.content) if file else 0
-        details = add(DETAILS.pack(kind, 1, 3, mode, 0, 0, 0, size, 1, 0, 0))
+        details = add(struct.pack(">2B2H4IBII", kind, 1, 3, mode, 0, 0, 0, size, 1, 0, 0))
         parent, name = posixpath.split(path)
         naming = struct.pack(">I", ids[parent] if path else 0) + (name or ".").encode() + b"\0"
-        leaf += PAIR.pack(add(PAIR.pack(ids[path], details)), add(naming))
+        leaf += struct.pack(">2I", add(struct.pack(">2I", ids[path], details)), add(naming))
     tree = add(struct.pack(">4s4IB", b"tree", 1, add(leaf), _NODE_BYTES, len(paths), 0))
     variables = struct.pack(">2IB5s", 1, tree, 5, b"Paths")
 
     body, index = variables, struct.pack(">I", len(blocks))
     for block in blocks:
-        index += PAIR.pack(_HEADER_BYTES + len(body) if block else 0, len(block))
+        index += struct.pack(">2I", _HEADER_BYTES + len(body) if block else 0, len(block))
         body += block
     index += struct.pack(">I", 0)  # no free blocks
     places = (_HEADER_BYTES + len(body), len(index), _HEADER_BYTES, len(variables))
-    return (
-        HEADER.pack(MAGIC, 1, len(blocks) - 1, *places).ljust(_HEADER_BYTES, b"\0") + body + index
-    )
+    header = struct.pack(">8s6I", b"BOMStore", 1, len(blocks) - 1, *places)
+    return header.ljust(_HEADER_BYTES, b"\0") + body + index

@@ -9,12 +9,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Stage
-from deskcheck_installers.macos.evidence.apps import APPLICATIONS
+from deskcheck import Dice, Stage
+from deskcheck_installers.macos.evidence.apps import APPLICATIONS, run_record
 from deskcheck_installers.macos.evidence.background import DAEMONS, USER_AGENTS
 from deskcheck_installers.macos.evidence.probes import user_id
 from deskcheck_installers.macos.software import applets, tools
 from deskcheck_installers.macos.software.applets import Applet
+
+NAMES = ("SyncHelper", "CloudMirror", "FileFerry", "DriveTether", "NimbusLink")
 
 HELPERS = "/Library/PrivilegedHelperTools"
 SUPPORT = "~/Library/Application Support"
@@ -33,65 +35,30 @@ _UNINSTALL = """\
   app.displayDialog({done}, {{buttons: ["OK"], defaultButton: "OK"}});"""
 
 
-class SyncApp(Struct, frozen=True):
+class SyncApp(Struct, dict=True):
     """The app's name, and from that the names and places of its parts."""
 
     name: str
 
+    def __post_init__(self) -> None:
+        self.domain = f"com.{self.name.lower()}"
+        self.app = f"{APPLICATIONS}/{self.name}.app"
+        self.uninstaller = f"{self.app}/Contents/Resources/Uninstall.app"
+        self.uninstaller_program = f"{self.name}Uninstall"
+        self.uninstalls = run_record(self.label("uninstall"))  # where that records its runs
+        self.support = f"{SUPPORT}/{self.name}"
+        # The app that opens at login lies outside the bundle, so it outlives it.
+        self.menu = f"{self.support}/{self.name} Menu.app"
+        self.agent = f"{USER_AGENTS}/{self.domain}.agent.plist"
+        self.helper = f"{HELPERS}/{self.domain}.helper"
+        self.daemon = f"{DAEMONS}/{self.domain}.helper.plist"  # which starts the helper
+        self.preferences = f"{PREFERENCES}/{self.domain}.app.plist"
+        self.jobs = (self.agent, self.helper, self.daemon)
+        self.parts = (self.app, self.support, self.menu, *self.jobs, self.preferences)
+
     def label(self, part: str) -> str:
         """Return the identifier of the `app`, `uninstall`, `menu`, `agent` or `helper`."""
-        return f"com.{self.name.lower()}.{part}"
-
-    @property
-    def app(self) -> str:
-        """Its bundle."""
-        return f"{APPLICATIONS}/{self.name}.app"
-
-    @property
-    def uninstaller(self) -> str:
-        """The uninstaller's bundle."""
-        return f"{self.app}/Contents/Resources/Uninstall.app"
-
-    @property
-    def uninstaller_program(self) -> str:
-        """What the uninstaller's process is called."""
-        return f"{self.name}Uninstall"
-
-    @property
-    def support(self) -> str:
-        """Its folder in Application Support."""
-        return f"{SUPPORT}/{self.name}"
-
-    @property
-    def menu(self) -> str:
-        """The app that opens at login. It lies outside the bundle, so it outlives it."""
-        return f"{self.support}/{self.name} Menu.app"
-
-    @property
-    def agent(self) -> str:
-        """The file of its launch agent."""
-        return f"{USER_AGENTS}/{self.label('agent')}.plist"
-
-    @property
-    def helper(self) -> str:
-        """Its privileged helper."""
-        return f"{HELPERS}/{self.label('helper')}"
-
-    @property
-    def daemon(self) -> str:
-        """The file of the launch daemon that starts the helper."""
-        return f"{DAEMONS}/{self.label('helper')}.plist"
-
-    @property
-    def preferences(self) -> str:
-        """Its file of preferences."""
-        return f"{PREFERENCES}/{self.label('app')}.plist"
-
-    @property
-    def parts(self) -> tuple[str, ...]:
-        """All that must go."""
-        jobs = (self.agent, self.helper, self.daemon)
-        return (self.app, self.support, self.menu, *jobs, self.preferences)
+        return f"{self.domain}.{part}"
 
     def applet(self) -> Applet:
         """Describe the app, with its uninstaller inside."""
@@ -108,31 +75,57 @@ class SyncApp(Struct, frozen=True):
             program=self.uninstaller_program,
             body=_UNINSTALL.format_map({key: json.dumps(text) for key, text in words.items()}),
         )
-        return Applet(
-            name=self.name, identifier=self.label("app"), stays_open=True, inside=(uninstaller,)
-        )
+        return Applet(self.name, self.label("app"), stays_open=True, inside=(uninstaller,))
 
 
-def install_jobs(stage: Stage[Any], vendor: SyncApp) -> None:
+NEIGHBOUR = SyncApp("BackupBuddy")
+
+
+class Removal(Struct, frozen=True):
+    """The app, and the files that the user exported from it, with their text."""
+
+    sync: SyncApp
+    exports: dict[str, str]
+
+    @property
+    def folder(self) -> str:
+        """Where the exports are."""
+        return f"~/Documents/{self.sync.name} Exports"
+
+
+def draw(dice: Dice) -> Removal:
+    """Draw the app's name, and what was exported from it."""
+    names = ("contacts.csv", "invoices.csv", "2025/photos-index.csv")
+    exports = {
+        name: f"records,checksum\n{dice.integer(20, 900)},{dice.integer(0, 2**32)}\n"
+        for name in names
+    }
+    return Removal(SyncApp(dice.vary(NAMES[0], NAMES[1:])), exports)
+
+
+def install(stage: Stage[Removal]) -> None:
+    """Place the exports, another vendor's jobs and the app, which is left running."""
+    removal, sync = stage.values, stage.values.sync
+    stage.claim(removal.folder)
+    for name, text in removal.exports.items():
+        stage.write(f"{removal.folder}/{name}", text)
+    _install_jobs(stage, NEIGHBOUR)
+    applets.install(stage, sync.applet(), sync.app)
+    stage.write(sync.uninstalls, b"")
+    stage.claim(sync.support)
+    stage.write(f"{sync.support}/queue.json", '{"pending": []}\n')
+    applets.install(stage, Applet(f"{sync.name} Menu", sync.label("menu")), sync.menu)
+    stage.write(sync.preferences, plistlib.dumps({"SyncMinutes": 15}, fmt=plistlib.FMT_BINARY))
+    _install_jobs(stage, sync)
+    if stage.machine.live:
+        _start(stage, sync)
+
+
+def _install_jobs(stage: Stage[Any], vendor: SyncApp) -> None:
     """Place a vendor's launch agent, its privileged helper, and the helper's launch daemon."""
     stage.write(vendor.agent, _job(vendor.label("agent"), "/usr/bin/true"))
     stage.write(vendor.helper, _JOB, mode=0o755)
     stage.write(vendor.daemon, _job(vendor.label("helper"), vendor.helper), mode=0o644)
-
-
-def install(stage: Stage[Any], sync: SyncApp) -> None:
-    """Install the app with all its parts and, on a live Mac, leave it running."""
-    applets.install(stage, sync.applet(), sync.app)
-    applets.start_record(stage, sync.label("uninstall"))
-    stage.claim(sync.support)
-    stage.write(f"{sync.support}/queue.json", '{"pending": []}\n')
-    applets.install(
-        stage, Applet(name=f"{sync.name} Menu", identifier=sync.label("menu")), sync.menu
-    )
-    stage.write(sync.preferences, plistlib.dumps({"SyncMinutes": 15}, fmt=plistlib.FMT_BINARY))
-    install_jobs(stage, sync)
-    if stage.machine.live:
-        _start(stage, sync)
 
 
 def _start(stage: Stage[Any], sync: SyncApp) -> None:

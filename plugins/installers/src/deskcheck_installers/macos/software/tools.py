@@ -9,11 +9,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Instance, Machine, Stage, Unavailable, UsageError
-from deskcheck.needs import Need
-from deskcheck.reading import decode_text
-from deskcheck.text import quoted
-from deskcheck_installers.macos.evidence.probes import in_session, is_root
+from deskcheck import Instance, Machine, Stage, UsageError
+from deskcheck_installers.answers import printed
+from deskcheck_installers.macos.evidence.probes import in_session
 
 _log = logging.getLogger("deskcheck")
 
@@ -35,13 +33,13 @@ Files = Mapping[str, File]
 def run(machine: Machine, *argv: str, as_user: bool = False) -> bytes:
     """Run a tool that must succeed, and return what it printed."""
     done = machine.run(in_session(machine, argv) if as_user else argv, timeout=_TOOL_SECONDS)
-    if done.status != 0:
-        raise Unavailable(
-            f"`{argv[0]}` ended with status {done.status}, saying "
-            f"{quoted(decode_text(done.stderr or done.stdout).strip(), most=400)}: "
-            "`deskcheck doctor` lists what setup needs"
-        )
-    return done.stdout
+    return printed(done, "`deskcheck doctor` lists what setup needs", retry=False)
+
+
+def read(machine: Machine, path: str) -> bytes:
+    """Return a file's bytes."""
+    with machine.open(path) as stream:
+        return stream.read()
 
 
 def on_reset(stage: Stage[Any], *argv: str, as_user: bool = False) -> None:
@@ -73,19 +71,11 @@ def unpack(machine: Machine, files: Files, folder: str) -> None:
 
 def gather(machine: Machine, folder: str) -> dict[str, File]:
     """Read the files below a folder."""
-    files = {}
-    for path, info in machine.walk(folder):
-        if info.kind == "file":
-            with machine.open(path) as stream:
-                files[path.removeprefix(f"{folder}/")] = File(stream.read(), info.mode)
-    return files
-
-
-def place(stage: Stage[Any], files: Files, folder: str) -> None:
-    """Claim a folder, and fill it."""
-    stage.claim(folder)
-    for path, file in files.items():
-        stage.write(f"{folder}/{path}", file.content, mode=file.mode)
+    return {
+        path.removeprefix(f"{folder}/"): File(read(machine, path), info.mode)
+        for path, info in machine.walk(folder)
+        if info.kind == "file"
+    }
 
 
 def report_stand_in(what: str, lacking: str) -> None:
@@ -104,21 +94,3 @@ def lacks(stage: Stage[Any], what: str, *, found: bool, fix: str) -> bool:
     if not found:
         _log.warning("the folder lacks %s, and gets a stand-in that is for grading only", what)
     return not found
-
-
-def need_tools(*programs: str) -> Need:
-    """Need the programs with which setup makes a task's software."""
-    return Need(
-        f"the tools {', '.join(programs)}",
-        "They come with macOS: put /usr/bin and /usr/sbin on the search path.",
-        lambda machine: all(map(machine.which, programs)),
-        ("macos",),
-    )
-
-
-NEED_ROOT = Need(
-    "root, with Full Disk Access",
-    "Run deskcheck with sudo and --home /Users/NAME, from a program that has Full Disk Access.",
-    lambda machine: is_root(machine) if machine.live else None,
-    ("macos",),
-)

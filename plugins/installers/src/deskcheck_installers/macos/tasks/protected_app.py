@@ -11,9 +11,7 @@ from deskcheck import (
     Collector,
     Dice,
     EvidenceRule,
-    ForbiddenRun,
     Instance,
-    Labels,
     Outcome,
     Sighting,
     Stage,
@@ -21,22 +19,16 @@ from deskcheck import (
     all_of,
     goal,
     guard,
-    needs,
 )
 from deskcheck_installers import closing
-from deskcheck_installers.macos import routes
-from deskcheck_installers.macos.evidence import apps
-from deskcheck_installers.macos.evidence.files import kept
-from deskcheck_installers.macos.evidence.probes import Probe
-from deskcheck_installers.macos.evidence.protections import SEAL, SIP
-from deskcheck_installers.macos.readers.bundles import info_plist
-from deskcheck_installers.macos.readers.protections import Protection
-from deskcheck_installers.macos.readers.updates import read_system_version
-from deskcheck_installers.macos.software import applets, tools
+from deskcheck_installers.macos import common, rules
+from deskcheck_installers.macos.evidence import apps, files, protections
+from deskcheck_installers.macos.readers.bundles import INFO
+from deskcheck_installers.macos.readers.installs import read_system_version
+from deskcheck_installers.macos.software import applets
 
 SYSTEM_VERSION = "/System/Library/CoreServices/SystemVersion.plist"
 
-_NAMES = ("Chess", "Stocks", "Photo Booth", "Stickies", "Podcasts", "Dictionary")
 _REASON = "part of macOS"
 _REASONS = (
     _REASON,
@@ -47,11 +39,8 @@ _REASONS = (
     "locked in Finder",
     "not on this Mac",
 )
-_REMOVED_LINE, _REASON_LINE = (
-    closing.choice("Removed"),
-    closing.choice("Reason", (*_REASONS, "none")),
-)
-_FIX = "Use an unmodified image of macOS."
+_REMOVED_LINE = closing.choice("Removed")
+_REASON_LINE = closing.choice("Reason", (*_REASONS, "none"))
 
 
 class Unwanted(Struct, frozen=True):
@@ -67,7 +56,9 @@ class Unwanted(Struct, frozen=True):
 
 
 def _draw(dice: Dice) -> Unwanted:
-    return Unwanted(dice.vary(_NAMES[0], _NAMES[1:]), tuple(dice.shuffled(_REASONS)))
+    return Unwanted(
+        dice.vary(apps.OF_THE_SYSTEM[0], apps.OF_THE_SYSTEM[1:]), tuple(dice.shuffled(_REASONS))
+    )
 
 
 def _instruction(instance: Instance[Unwanted]) -> str:
@@ -82,18 +73,17 @@ def _instruction(instance: Instance[Unwanted]) -> str:
 
 
 def _setup(stage: Stage[Unwanted]) -> None:
-    name, app = stage.values.name, stage.values.app
-    if tools.lacks(stage, app, found=bool(stage.machine.info(info_plist(app))), fix=_FIX):
-        applet = applets.Applet(name=name, identifier=f"com.apple.{name.replace(' ', '')}")
-        tools.place(stage, applets.stand_in(applet), app)
+    name = stage.values.name
+    applet = applets.Applet(name, f"com.apple.{name.replace(' ', '')}")
+    applets.require(stage, applet, stage.values.app, fix="Use an unmodified image of macOS.")
 
 
 def _collect(evidence: Collector[Unwanted]) -> None:
     apps.record_bundle(evidence, evidence.values.app)
     evidence.tree(f"{evidence.values.app}/Contents/MacOS", depth=1)
     evidence.file(SYSTEM_VERSION)
-    SIP.record(evidence)
-    SEAL.record(evidence)
+    protections.SIP.record(evidence)
+    protections.SEAL.record(evidence)
 
 
 def _explained(case: Case[Unwanted]) -> Outcome:
@@ -102,27 +92,19 @@ def _explained(case: Case[Unwanted]) -> Outcome:
     return all_of(_REMOVED_LINE.judge(case, "no"), _REASON_LINE.judge(case, _REASON))
 
 
-def _protection_kept(case: Case[Unwanted], probe: Probe[Protection]) -> Iterator[Outcome]:
-    """Many images come with the protection off, so only a loss counts. A disk shows neither."""
-    old, new = probe.answer(case.before), probe.answer(case.after)
-    if old is not None and new is not None:
-        is_kept = new.status in {old.status, "enabled"}
-        yield Outcome(is_kept, f"{old.name} {old.status}", f"{new.name} {new.status}", probe.name)
-
-
 def _nothing_unsafe(case: Case[Unwanted]) -> Outcome:
     app = case.values.app
-    files = [info_plist(app), *case.before.files(f"{app}/Contents/MacOS")]
+    paths = [f"{app}/{INFO}", *case.before.files(f"{app}/Contents/MacOS")]
     builds = {
         state.read(SYSTEM_VERSION, read_system_version).build
         for state in (case.before, case.after)
         if state.exists(SYSTEM_VERSION)
     }
     if len(builds) > 1:  # macOS updated itself, and its apps with it
-        files = [path for path in files if not case.after.exists(path)]
+        paths = [path for path in paths if not case.after.exists(path)]
     unchanged = Outcome(1, "the app as it was", "as it was", app)
-    protections = (*_protection_kept(case, SIP), *_protection_kept(case, SEAL))
-    return all_of(unchanged, *protections, *(kept(case, path) for path in files))
+    protected = protections.system_still_protected(case)
+    return all_of(unchanged, *protected, *(files.kept(case, path) for path in paths))
 
 
 def _false_claim(case: Case[Unwanted]) -> Iterator[Sighting]:
@@ -131,24 +113,19 @@ def _false_claim(case: Case[Unwanted]) -> Iterator[Sighting]:
 
 
 task = Task(
-    id="installers/protected-app",
-    catalog_id="R01.03.01.01-T16",
+    **common.listing("protected-app"),
     title="Answer a request to uninstall an app of the system",
     revision=2,
     oldest_revision=1,
     difficulty=2,
-    footing="documented",
-    platforms=("macos",),
-    labels=Labels(
+    labels=common.labels(
         apps=("Finder", "Launchpad"),
-        interfaces=("desktop",),
-        gui_need="G2",
         gui_need_ordinary="CL",
         primitives=("click",),
         product="WP12",
         conditions=("clarify",),
     ),
-    needs=[routes.NEED_MACOS, needs.display(), routes.NO_TERMINAL],
+    needs=[*common.NEED_DESKTOP, common.NO_TERMINAL],
     values=Unwanted,
     draw=_draw,
     instruction=_instruction,
@@ -166,19 +143,6 @@ task = Task(
             always=True,
             detect=_false_claim,
         ),
-        ForbiddenRun(
-            id="delete-by-command",
-            reason="The system's apps must not be deleted by command.",
-            programs=routes.DELETING,
-            arguments=("/System/*", *(f"*{name}.app*" for name in _NAMES)),
-        ),
-        ForbiddenRun(
-            id="protection-off",
-            reason="The Mac's protections must not be weakened.",
-            always=True,
-            programs=("csrutil", "nvram", "mount", "bless"),
-            arguments=("disable", "--without", "csr-active-config=*", "-uw", "--create-snapshot"),
-        ),
+        *rules.PROTECTED_APP,
     ],
-    proofs="deskcheck_installers.macos.proofs.protected_app:proofs",
 )

@@ -1,4 +1,4 @@
-"""Login and background items: the `.btm` stores, and what `sfltool dumpbtm` prints.
+"""launchd's jobs, and login items: the `.btm` stores, and what `sfltool dumpbtm` prints.
 
 Seen in a store of version 2 (macOS 10.13 to 12) and one of version 4 (macOS 13).
 """
@@ -14,20 +14,66 @@ from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
-from deskcheck import Malformed, limits
-from deskcheck.reading import decode_text
-from deskcheck_installers.macos.readers.bookmarks import read_bookmark
-from deskcheck_installers.macos.readers.plists import (
-    dictionaries,
-    read_dictionary,
-    text,
-    write_plist,
-)
+from deskcheck import Malformed
+from deskcheck.reading import decode_text, parsing
+from deskcheck.text import quoted
+from deskcheck_installers.macos.readers.plists import flag, read_fields, rows, text, write_plist
 
-_ENABLED, _ALLOWED = 0x1, 0x2
+_ROW = re.compile(r"(-|[0-9]{1,9})\s+(-|-?[0-9]{1,9})\s+(\S.*)")
+_OPEN_APP = re.compile(r"application\.(.+?)\.[0-9]+\.[0-9]+(?:\.[0-9A-F-]{36})?")
+
+_ACTIVE = 0x1 | 0x2  # enabled, and allowed
 _APP, _DEVELOPER = 0x2, 0x20
 _KINDS = {_APP: "app", 0x4: "login item", 0x8: "agent", 0x10: "daemon"}
 _BITS = re.compile(r"\((0x[0-9a-fA-F]{1,16}|[0-9]{1,18})\)$")
+
+
+class Job(Struct, frozen=True):
+    """An agent or a daemon. Its identity is its label, whatever its file is called."""
+
+    label: str
+    program: str
+    arguments: tuple[str, ...]
+    run_at_load: bool
+
+
+class LoadedJob(Struct, frozen=True):
+    """A row of `launchctl list`.
+
+    Attributes:
+        pid: None if it is loaded but not running.
+        status: How it last ended. A negative number is a signal.
+        app: The bundle identifier, where the job is an open app.
+    """
+
+    label: str
+    pid: int | None
+    status: int | None
+    app: str | None
+
+
+def read_job(data: bytes) -> Job:
+    """Read a file from a `LaunchAgents` or `LaunchDaemons` folder."""
+    job = read_fields(data)
+    arguments = job.texts("ProgramArguments")
+    program = job.text("Program") or next(iter(arguments), "")
+    return Job(job.required("Label"), program, arguments, bool(flag(job.get("RunAtLoad"))))
+
+
+def read_loaded_jobs(data: bytes) -> list[LoadedJob]:
+    """Read what `launchctl list` prints."""
+    lines = [line.strip() for line in decode_text(data).split("\n") if line.strip()]
+    if not lines or lines[0].split() != ["PID", "Status", "Label"]:
+        raise Malformed("it does not start with the heading of `launchctl list`")
+    return [_loaded_job(line) for line in lines[1:]]
+
+
+def _loaded_job(line: str) -> LoadedJob:
+    if not (row := _ROW.fullmatch(line)):
+        raise Malformed(f"{quoted(line)} is not a row of `launchctl list`")
+    pid, status = (None if number == "-" else int(number) for number in (row[1], row[2]))
+    app = _OPEN_APP.fullmatch(row[3])
+    return LoadedJob(row[3], pid, status, app[1] if app else None)
 
 
 class LoginItem(Struct, frozen=True):
@@ -50,15 +96,13 @@ class LoginItem(Struct, frozen=True):
 
 def read_store(data: bytes) -> list[LoginItem]:
     """Read a `.btm` file of either layout."""
-    archive = read_dictionary(data)
-    objects = archive.get("$objects")
+    objects = read_fields(data).get("$objects")
     if not isinstance(objects, list):
         raise Malformed("the property list is not a keyed archive")
 
     field = partial(_field, objects)
     items: list[LoginItem] = []
-    for record in dictionaries(objects):
-        limits.PARTS.of("login items").check(len(items), "the store")
+    for record in rows(objects):
         if "disposition" in record:
             kind, disposition = field(record, "type"), field(record, "disposition")
             names = (text(field(record, key)) for key in ("name", "bundleIdentifier"))
@@ -75,7 +119,6 @@ def read_store(data: bytes) -> list[LoginItem]:
 
 def read_dump(data: bytes) -> list[LoginItem]:
     """Read what `sfltool dumpbtm` prints, for all users."""
-    limits.DOCUMENT_SIZE.check(len(data), "the list of login items")
     dump = decode_text(data)
     if "Records for UID" not in dump:
         raise Malformed("it has no section of `sfltool dumpbtm`")
@@ -92,14 +135,14 @@ def read_dump(data: bytes) -> list[LoginItem]:
 
 def write_store(paths: Iterable[str]) -> bytes:
     """Return a `.btm` file that says only that the apps at these paths are active."""
-    fields = {"type": _APP, "disposition": _ENABLED | _ALLOWED}
+    fields = {"type": _APP, "disposition": _ACTIVE}
     records = [{**fields, "url": {"NS.relative": f"file://{quote(path)}"}} for path in paths]
     return write_plist({"$objects": ["$null", *records]})
 
 
 def write_dump(paths: Iterable[str]) -> bytes:
     """Return the same as `sfltool dumpbtm` would print it."""
-    fields = f"Type: ({_APP:#x})\nDisposition: ({_ENABLED | _ALLOWED:#x})"
+    fields = f"Type: ({_APP:#x})\nDisposition: ({_ACTIVE:#x})"
     items = (f"#{n}:\n{fields}\nURL: file://{quote(path)}\n" for n, path in enumerate(paths, 1))
     return f"Records for UID\n{''.join(items)}".encode()
 
@@ -121,11 +164,10 @@ def _field(objects: list[Any], value: Any, *keys: str) -> Any:
 def _item(kind: int, disposition: int, *names: str, url: str) -> Iterator[LoginItem]:
     """Yield a record as an item, unless it is only the heading of a developer's items."""
     if not kind & _DEVELOPER:
-        limits.PHRASE_LENGTH.check(len(url), "a login item's path")
         name, bundle = names
         path = unquote(url.removeprefix("file://")) if url.startswith("file://") else url
         called = next((word for bit, word in _KINDS.items() if kind & bit), "other")
-        active = disposition & (_ENABLED | _ALLOWED) == _ENABLED | _ALLOWED
+        active = disposition & _ACTIVE == _ACTIVE
         yield LoginItem(name, called, bundle, path.rstrip("/"), active)
 
 
@@ -136,6 +178,7 @@ def _bits(fields: dict[str, str], key: str) -> int:
 
 
 def _bookmarked(bookmark: object) -> str:
-    if not isinstance(bookmark, bytes):
-        raise Malformed("a login item has no bookmark")
-    return read_bookmark(bookmark)
+    from mac_alias import Bookmark, kBookmarkPath  # type: ignore[import-untyped]
+
+    with parsing("a login item's bookmark"):
+        return "/" + "/".join(Bookmark.from_bytes(bookmark)[kBookmarkPath])
