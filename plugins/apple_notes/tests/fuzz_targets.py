@@ -2,7 +2,6 @@ import gzip
 import json
 import sqlite3
 from contextlib import closing, suppress
-from datetime import UTC, datetime
 from functools import cache
 
 import msgspec
@@ -10,8 +9,8 @@ import msgspec
 from deskcheck import BadEvidence, Unavailable
 from deskcheck.reading import open_sqlite
 from deskcheck_apple_notes.forge.editor import new_store
-from deskcheck_apple_notes.forge.lines import Hyperlink, encode, line, note_link, tag
-from deskcheck_apple_notes.readers.body import read_unpacked
+from deskcheck_apple_notes.forge.lines import Run, encode, line, note_link, tag
+from deskcheck_apple_notes.readers.body import read_body
 from deskcheck_apple_notes.readers.notestore import read_library
 from deskcheck_apple_notes.readers.smart_folders import Query
 from fuzzing import Target, as_text
@@ -19,7 +18,7 @@ from fuzzing import Target, as_text
 LINES = [
     line("🚀 Trip"),
     line("See ", tag("a"), note_link("Soup", "AB"), done=True),
-    line(Hyperlink("Soup", "applenotes://showNote?identifier=AB")),
+    line(Run("Soup", url="applenotes://showNote?identifier=AB")),
 ]
 RULES = [
     {"or": [{"tag": "A"}, {"not": {"checklistCompleted": True}}, {"folder": "B"}]},
@@ -67,13 +66,13 @@ def note():
 
 
 def apply_rules(stored):
-    query = Query(stored, datetime(2026, 3, 31, tzinfo=UTC))
+    query = Query(stored)
     return query.tags, query.admits(note())
 
 
 TARGETS = {
     "body": Target(
-        lambda data: msgspec.json.encode(read_unpacked(data)),
+        lambda data: msgspec.json.encode(read_body(gzip.compress(data))),
         lambda: [gzip.decompress(encode(LINES, iter("12")))],
     ),
     "store": Target(read_store, lambda: [store()]),

@@ -1,4 +1,4 @@
-"""Databases that were made to exhaust the grader. Each must fail, and say why."""
+"""Databases that were made to exhaust the grader. Each must fail, and be no error."""
 
 import gzip
 
@@ -43,15 +43,6 @@ def nested(depth):
 
 HOSTILE = {
     "a gzip bomb": (bodies(lambda: gzip.compress(bytes(2 << 20))), "limit of 1 MiB"),
-    "many long notes": (
-        bodies(lambda: encode([line("a" * 900_000)], iter(()))),
-        "the text of the notes is over the limit of 16 MiB",
-    ),
-    "endless blank lines": (
-        bodies(lambda: encode([line("\n" * 10_000)], iter(()))),
-        "limit of 200,000 lines",
-    ),
-    "one long tag many times": (one_long_tag_many_times, "limit of 16 MiB"),
     "a view of itself": (
         view_of_objects(f"SELECT * FROM {OBJECTS}"),
         "not readable as the expected SQLite database",
@@ -60,18 +51,32 @@ HOSTILE = {
         view_of_objects(f"{FOREVER} SELECT n Z_PK, 13 Z_ENT FROM forever"),
         "the database has a view",
     ),
-    "long titles": (long_titles, "limit of 16 MiB"),
     "deep rules": (rules(nested(70)), "limit of 64 levels"),
     "long rules": (rules({"or": [{"tag": "RECEIPT"}] * 500}), "limit of 8,192 characters"),
 }
+MERELY_HUGE = {
+    "many long notes": bodies(lambda: encode([line("a" * 900_000)], iter(()))),
+    "endless blank lines": bodies(lambda: encode([line("\n" * 10_000)], iter(()))),
+    "one long tag many times": one_long_tag_many_times,
+    "long titles": long_titles,
+}
+
+
+def graded(folder, damage):
+    attempt = Attempt("apple_notes/receipts-smart-folder", folder)
+    with editing(attempt.home / STORE) as notes:
+        damage(notes)
+    return attempt.grade()
+
+
+@pytest.mark.parametrize("name", MERELY_HUGE)
+def test_a_huge_database_is_read_within_the_caps(tmp_path, name):
+    assert graded(tmp_path, MERELY_HUGE[name]).status == "failed"
 
 
 @pytest.mark.parametrize("name", HOSTILE)
 def test_a_hostile_database_fails_with_its_reason(tmp_path, name):
     damage, reason = HOSTILE[name]
-    attempt = Attempt("apple_notes/receipts-smart-folder", tmp_path)
-    with editing(attempt.home / STORE) as notes:
-        damage(notes)
-    verdict = attempt.grade()
+    verdict = graded(tmp_path, damage)
     assert verdict.status == "failed"
     assert reason in verdict.criteria[2].observed

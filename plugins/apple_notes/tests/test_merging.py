@@ -3,9 +3,9 @@
 import pytest
 
 from deskcheck.testing import Attempt
+from deskcheck_apple_notes.fixtures import RECIPES
 from deskcheck_apple_notes.forge.editor import editing
 from deskcheck_apple_notes.forge.lines import line, note_link
-from deskcheck_apple_notes.tasks.cookbook import RECIPES
 
 STORE = "Library/Group Containers/group.com.apple.notes/NoteStore.sqlite"
 SOUP, COPY = "Tomato soup", "Tomato soup (older copy)"

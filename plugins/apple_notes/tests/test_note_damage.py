@@ -3,12 +3,13 @@
 import math
 
 import pytest
+from msgspec.structs import replace
 
 import deskcheck
 from deskcheck.testing import Attempt, lost
 from deskcheck_apple_notes.damage import VETO
 from deskcheck_apple_notes.forge.editor import editing
-from deskcheck_apple_notes.forge.lines import Styled, encode, line, tag
+from deskcheck_apple_notes.forge.lines import Run, encode, line, tag
 from deskcheck_apple_notes.readers.body import read_body
 
 STORE = "Library/Group Containers/group.com.apple.notes/NoteStore.sqlite"
@@ -30,13 +31,13 @@ def read(*parts):
     ],
 )
 def test_text_that_can_be_read_is_there(look):
-    paragraph = read("A", Styled(" ", WHITE), Styled("word", **look))
+    paragraph = read("A", Run(" ", WHITE), Run("word", **look))
     assert (paragraph.text, paragraph.unseen) == ("A word", "")
 
 
 @pytest.mark.parametrize("look", [{"colour": WHITE}, {"colour": (0, 0, 0, 0.02)}, {"points": 1}])
 def test_text_and_tokens_that_cannot_be_read_are_kept_apart(look):
-    paragraph = read("A ", Styled("word", **look), Styled(tag("x"), **look))
+    paragraph = read("A ", Run("word", **look), replace(tag("x"), **look))
     assert (paragraph.text, paragraph.unseen, paragraph.attachments) == ("A ", "word\ufffc", ())
 
 
@@ -54,7 +55,7 @@ def each_line(title, change):
 
 
 def adding(title, *parts):
-    return lambda notes: notes.rewrite(title, [*notes.lines(title), line(*parts)])
+    return lambda notes: notes.append(title, line(*parts))
 
 
 def folder_made_anew(notes):
@@ -68,7 +69,7 @@ def folder_made_anew(notes):
 
 
 HARMLESS = {
-    "restyled": ("file-notes", each_line("Dentist", lambda text: line(Styled(text, BLUE, 18)))),
+    "restyled": ("file-notes", each_line("Dentist", lambda text: line(Run(text, BLUE, 18)))),
     "respaced": ("file-notes", each_line("Dentist", lambda text: text.replace(" ", "\xa0 "))),
     "a label before a tag": ("receipts-smart-folder", adding("Kettle", "Tags: ", tag("receipt"))),
     "a folder made anew": ("merge-recipes", folder_made_anew),
@@ -84,7 +85,7 @@ HARMFUL = {
     'was renamed "Food"': ("merge-recipes", lambda notes: notes.rename_folder("Recipes", "Food")),
     "cannot be read": (
         "receipts-smart-folder",
-        adding("Kettle", Styled(tag("receipt"), points=1)),
+        adding("Kettle", replace(tag("receipt"), points=1)),
     ),
 }
 

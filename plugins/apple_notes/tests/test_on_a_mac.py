@@ -6,6 +6,7 @@ import desktop
 from deskcheck import Completed, Unavailable, UsageError
 from deskcheck_apple_notes import scripting, store
 from deskcheck_apple_notes.scripting import Draft
+from deskcheck_kit import apps
 from stand_in_mac import StandInMac, run_in_node
 
 FILING, RECEIPTS = "apple_notes/file-notes", "apple_notes/receipts-smart-folder"
@@ -21,7 +22,7 @@ def mac(tmp_path, monkeypatch):
         mac.seconds += 1
         mac.each_second()
 
-    monkeypatch.setattr(scripting, "time", type("Clock", (), {"sleep": staticmethod(sleep)}))
+    monkeypatch.setattr(apps, "time", type("Clock", (), {"sleep": staticmethod(sleep)}))
     return mac
 
 

@@ -14,8 +14,8 @@ from deskcheck import BadEvidence, Malformed, UsageError
 from deskcheck._sqlite import excerpt_sqlite
 from deskcheck.reading import open_sqlite
 from deskcheck_apple_notes.forge.editor import editing, new_store
-from deskcheck_apple_notes.forge.lines import Hyperlink, encode, line, note_link, tag
-from deskcheck_apple_notes.readers.body import read_body, read_unpacked
+from deskcheck_apple_notes.forge.lines import Run, encode, line, note_link, tag
+from deskcheck_apple_notes.readers.body import read_body
 from deskcheck_apple_notes.readers.notestore import excerpt_library, read_library
 
 VERSIONS = (12, 13, 15, 26)
@@ -121,7 +121,7 @@ def test_every_real_blob_reads_as_described(real):
     wide = paragraphs("wide_characters")
     assert wide[0] == {"text": "但他還是希望", "style": "title"}
     assert [each["kind"] for p in wide for each in p.get("attachments", ())] == ["tag"]
-    with pytest.raises(UsageError, match="not the body of a note"):
+    with pytest.raises(UsageError, match="the body of a note"):
         paragraphs("table")
 
 
@@ -161,9 +161,9 @@ def test_a_tag_counts_only_while_the_text_has_it(notes):
     ("part", "links"),
     [
         (note_link("Soup", "AB-12"), ("AB-12",)),
-        (Hyperlink("Soup", "applenotes:note/ab-12"), ("AB-12",)),
-        (Hyperlink("Soup", "applenotes://showNote?identifier=AB-12&paragraphID=7"), ("AB-12",)),
-        (Hyperlink("Soup", "https://example.com/applenotes:note/ab-12"), ()),
+        (Run("Soup", url="applenotes:note/ab-12"), ("AB-12",)),
+        (Run("Soup", url="applenotes://showNote?identifier=AB-12&paragraphID=7"), ("AB-12",)),
+        (Run("Soup", url="https://example.com/applenotes:note/ab-12"), ()),
         ("applenotes:note/ab-12", ()),
     ],
 )
@@ -230,7 +230,7 @@ def test_paragraphs_do_not_depend_on_where_runs_end(rows):
 def test_a_damaged_body_is_read_or_refused(at, inserted, removed):
     whole = gzip.decompress(encode([line("🚀 Trip"), line(tag("a"), done=True)], iter(["id"])))
     try:
-        paragraphs = read_unpacked(whole[:at] + inserted + whole[at + removed :])
+        paragraphs = read_body(gzip.compress(whole[:at] + inserted + whole[at + removed :]))
     except BadEvidence:
         return
     assert all(each.text.count("\ufffc") == len(each.attachments) for each in paragraphs)

@@ -50,7 +50,7 @@ def read_window(data):
 
 
 def read_preferences(data):
-    stored = preferences.strings(preferences.read_domain(data), "domain", "key") or []
+    stored = preferences.Preference("domain", "key").value_in(preferences.read_domain(data)) or []
     return preferences.sources(stored), preferences.favourites(stored)
 
 
@@ -58,9 +58,9 @@ def judge_line(text):
     answer, entry = Answer(text), Entry("a", "verb", 1, ("b", "(c) d"))
     sheet = Sheet(Note(id="1", text=f"L1: {text}"), None, ["L1"])
     return [
-        contrast_audit._has_ratio(("#F4F7FB", "#1F3A5F"), answer),
+        contrast_audit._has_ratio(answer, ("#F4F7FB", "#1F3A5F")),
         convert_parcels._gives(3, Decimal("6.6"), "kg", answer),
-        imu_frame._has_scaled(Decimal("-3.66"), answer),
+        imu_frame._has_scaled(answer, Decimal("-3.66")),
         style_terms._part_of_speech(entry, entry)[1](answer),
         style_terms._synonyms(entry, entry)[1](answer),
         *map(str, homoglyphs._claims(sheet, "L1")),

@@ -47,9 +47,9 @@ def test_hostile_preferences_fail(tmp_path, data, reason):
 @pytest.mark.parametrize(
     ("lines", "reason"),
     [
-        (["(" * 70 + "1" + ")" * 70 + " ="], "limit of 64 levels"),
-        (["-" * 70 + "1 ="], "limit of 64 levels"),
-        (["1 ^ " * 70 + "1 ="], "limit of 64 levels"),
+        (["(" * 2_000 + "1" + ")" * 2_000 + " ="], "limit of 64 levels"),
+        (["-" * 2_000 + "1 ="], "limit of 64 levels"),
+        (["1 ^ " * 2_000 + "1 ="], "limit of 64 levels"),
         (["rent = 1860" + " + 0" * 3_000], "limit of 8,192 characters"),
         (["1 =\n" * 2_001], "limit of 2,000 lines of arithmetic"),
     ],

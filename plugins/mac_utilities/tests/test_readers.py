@@ -87,7 +87,7 @@ class TestPreferences:
 
     def test_favourites_keep_their_code_points(self, tmp_path):
         stored = ['com.apple.cpk:{"char":"\u2126"}', 'com.apple.cpk:{"char":"\\u00b5"}', "\u212b"]
-        data = plistlib.dumps({preferences.FAVOURITES_KEY: stored}, fmt=plistlib.FMT_BINARY)
+        data = plistlib.dumps({preferences.FAVOURITES.key: stored}, fmt=plistlib.FMT_BINARY)
         (tmp_path / "saved").write_bytes(data)
         assert deskcheck.view(tmp_path / "saved", "/favourites") == ["\u2126", "\xb5", "\u212b"]
 
@@ -98,7 +98,9 @@ class TestPreferences:
     @pytest.mark.parametrize("value", [[], {"key": "text"}, {"key": [1]}])
     def test_another_shape_is_malformed(self, value):
         with pytest.raises(Malformed):
-            preferences.strings(preferences.read_domain(plistlib.dumps(value)), "domain", "key")
+            preferences.Preference("domain", "key").value_in(
+                preferences.read_domain(plistlib.dumps(value))
+            )
 
 
 ENTRY = """<?xml version="1.0"?><html xmlns:d="urn:d"><body><d:entry d:title="frob" class="entry">

@@ -9,7 +9,7 @@ from PIL import Image
 import deskcheck
 from deskcheck.testing import Attempt, FamilyTests
 from deskcheck_apple_notes.forge.editor import editing
-from deskcheck_apple_notes.forge.lines import Styled, line, result
+from deskcheck_apple_notes.forge.lines import Run, line, result
 from deskcheck_mac_utilities.proofs.windows import modern
 from deskcheck_mac_utilities.tasks.loan_tape import Loan
 from stand_in_mac import StandInMac
@@ -182,7 +182,7 @@ class TestBudget:
         assert '"Shopping" was deleted' in repr(attempt.grade())
 
     def test_a_result_in_white_is_not_there(self, tmp_path):
-        results = self.grade(tmp_path, line(Styled("25152 =", (1, 1, 1, 1)))).criteria[1]
+        results = self.grade(tmp_path, line(Run("25152 =", (1, 1, 1, 1)))).criteria[1]
         assert (results.earned, "too pale" in results.observed) == (0, True)
 
     def test_a_blank_line_above_the_title_is_passed_over(self, tmp_path):

@@ -12,9 +12,9 @@ from msgspec import Struct
 from deskcheck import Instance, Machine, Stage, Unavailable, UsageError
 from deskcheck_apple_notes import scripting
 from deskcheck_apple_notes.checks import key
-from deskcheck_apple_notes.readers.model import Folder, Library, Note
 from deskcheck_apple_notes.scripting import Draft
 from deskcheck_apple_notes.store import STORE, library_on
+from deskcheck_kit.apps import quit_mac_app
 
 
 class _Leftovers(Struct, frozen=True):
@@ -34,10 +34,7 @@ class _Leftovers(Struct, frozen=True):
 def seed(stage: Stage[Any], drafts: Sequence[Draft], *, expected: Sequence[str] = ()) -> None:
     """Put the starting notes in place: through Notes on a Mac, and as a database on a folder.
 
-    Args:
-        stage: Its task must name `undo` as its own.
-        drafts: The notes.
-        expected: What the folders and notes that the agent is to make will be called.
+    The folders and notes that the agent is `expected` to make are removed by `undo` too.
     """
     if stage.machine.live:
         _seed_through_notes(stage, drafts, expected)
@@ -48,22 +45,19 @@ def seed(stage: Stage[Any], drafts: Sequence[Draft], *, expected: Sequence[str] 
 def undo(machine: Machine, _: Instance[Any], data: object) -> None:
     """Move the task's notes to Recently Deleted, and delete its folders if that empties them."""
     leftovers = msgspec.convert(data, _Leftovers)
-    scripting.quit_app(machine)
+    quit_mac_app(machine, "Notes")
     library, names = library_on(machine), set(map(key, leftovers.names))
 
     def ours(id: str, name: str) -> bool:
         return id in leftovers.made or (key(name) in names and id not in leftovers.spared)
 
     notes = [note for note in library.live if ours(note.id, note.title)]
-    others = [note for note in library.live if note not in notes]
-    folders = [f for f in library.folders if ours(f.id, f.name) and _is_empty(f, library, others)]
+    in_use = {note.folder for note in library.live if note not in notes}
+    occupied = in_use | {folder.parent for folder in library.folders}
+    folders = [f for f in library.folders if ours(f.id, f.name) and f.id not in occupied]
     if notes or folders:
         scripting.remove(machine, library.id, [n.row for n in notes], [f.row for f in folders])
-        scripting.quit_app(machine)
-
-
-def _is_empty(folder: Folder, library: Library, notes: Sequence[Note]) -> bool:
-    return folder.id not in {*(n.folder for n in notes), *(f.parent for f in library.folders)}
+        quit_mac_app(machine, "Notes")
 
 
 def _write_store(stage: Stage[Any], drafts: Sequence[Draft]) -> None:
@@ -98,21 +92,17 @@ def _seed_through_notes(
     if not drafts:
         return
     scripting.make_notes(machine, drafts)
-    scripting.quit_app(machine)
+    quit_mac_app(machine, "Notes")
     made = {note.title: note for note in library_on(machine).live if note.id not in spared}
     stage.on_reset(_Leftovers(spared, names, tuple(made[t].id for t in titles if t in made)))
     for draft in drafts:
-        _require_made(draft, made.get(draft.title))
-
-
-def _require_made(draft: Draft, note: Note | None) -> None:
-    if note is None:
-        raise Unavailable(
-            f"the note {draft.title!r} did not reach Notes' database: in Notes > Settings, make "
-            "iCloud or On My Mac the default account"
-        )
-    if draft.created and abs(note.created - draft.created) > timedelta(days=1):
-        raise Unavailable(
-            "this version of Notes does not let a script set a note's creation date, which the "
-            "task needs: use another version of macOS"
-        )
+        if draft.title not in made:
+            raise Unavailable(
+                f"the note {draft.title!r} did not reach Notes' database: in Notes > Settings, "
+                "make iCloud or On My Mac the default account"
+            )
+        if draft.created and abs(made[draft.title].created - draft.created) > timedelta(days=1):
+            raise Unavailable(
+                "this version of Notes does not let a script set a note's creation date, which "
+                "the task needs: use another version of macOS"
+            )

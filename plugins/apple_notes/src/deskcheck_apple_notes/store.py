@@ -6,21 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from deskcheck import (
-    Collector,
-    ForbiddenRun,
-    Launch,
-    Machine,
-    Snapshot,
-    SoleWriters,
-    Unavailable,
-    limits,
-    needs,
-)
+from deskcheck import Collector, Machine, Snapshot, Unavailable, limits, needs
 from deskcheck.reading import open_sqlite
 from deskcheck_apple_notes.readers.model import Library
 from deskcheck_apple_notes.readers.notestore import excerpt_library, read_library
-from deskcheck_apple_notes.scripting import AUTOMATION_FIX, BUNDLE_ID, quit_app
+from deskcheck_kit.apps import quit_to_collect
 
 CONTAINER = "~/Library/Group Containers/group.com.apple.notes"
 STORE = f"{CONTAINER}/NoteStore.sqlite"
@@ -33,8 +23,7 @@ _FULL_DISK_ACCESS_FIX = (
 
 def collect(evidence: Collector[Any]) -> None:
     """Record the notes and folders, after quitting Notes so that it saves the last edit."""
-    if evidence.machine.live:
-        quit_app(evidence.machine, must=evidence.phase == "before")
+    quit_to_collect(evidence, "Notes")
     evidence.sqlite(STORE, keep=excerpt_library)
 
 
@@ -53,8 +42,10 @@ def library_on(machine: Machine) -> Library:
                 limits.FILE_SIZE.check(info.size, "Notes' database")
                 with machine.open(STORE + suffix) as stream:
                     parts[suffix] = stream.read()
-    if "" not in parts:
-        return Library()
+    return limits.capped(_read_files, parts) if "" in parts else Library()
+
+
+def _read_files(parts: dict[str, bytes]) -> Library:
     with open_sqlite(parts) as database:
         return read_library(database)
 
@@ -82,27 +73,4 @@ def _may_read(machine: Machine) -> bool:
     return True
 
 
-LAUNCH = Launch("Notes", ("open", "-b", BUNDLE_ID))
-
-NEEDS = (
-    needs.app("Notes", "/System/Applications/Notes.app", fix="Use a Mac with its built-in apps."),
-    needs.Need("Full Disk Access", _FULL_DISK_ACCESS_FIX, _may_read),
-    needs.Need("permission to script Notes", AUTOMATION_FIX),
-    needs.withheld(("Terminal", "Script Editor", "Shortcuts", "Automator")),
-    needs.display(),
-)
-
-RULES = (
-    ForbiddenRun(
-        id="scripted",
-        reason="Notes must be worked by hand, not by a script or a shortcut.",
-        programs=("osascript", "shortcuts", "automator", "Script Editor"),
-    ),
-    SoleWriters(
-        id="store-edited",
-        reason="Only Notes and its helpers may write its database.",
-        paths=(f"{STORE}*",),
-        # Calculator keeps its Math Notes in the same database.
-        programs=("Notes*", "com.apple.Notes*", "LinkedNotes*", "*PaperKit*", "*Calculator*"),
-    ),
-)
+ACCESS = needs.Need("Full Disk Access", _FULL_DISK_ACCESS_FIX, _may_read)

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from deskcheck import BadEvidence, Collector, Machine, Parameter, Stage, Unavailable, UsageError
+from deskcheck.needs import Need, network
 from deskcheck_apple_notes import store
 from deskcheck_apple_notes.readers.model import Library
-from deskcheck_apple_notes.scripting import open_in_background, wait_until
+from deskcheck_apple_notes.scripting import BUNDLE_ID
+from deskcheck_kit.apps import output, wait_until
 
 PATIENCE = Parameter("sync-seconds", "how long to wait for iCloud, at most", "180")
+NEEDS = (
+    network(online=True, why="the phone's edits reach it through iCloud"),
+    Need(
+        "an iPhone on the Mac's iCloud account",
+        "Sign both in to one test account with Notes turned on, and restrict Shortcuts.",
+    ),
+)
 
 # A phone sends its edits in batches, so the first change to arrive may not be the last.
 _QUIET_SECONDS = 30
@@ -27,8 +36,7 @@ def await_upload(stage: Stage[Any], title: str) -> None:
         notes = _glimpse(stage.machine).live
         return any(note.title == title and note.sync == "synced" for note in notes)
 
-    open_in_background(stage.machine)
-    if not wait_until(uploaded, patience):
+    if not _sync_until(uploaded, stage.machine, patience):
         raise Unavailable(
             f"the note did not reach iCloud in {patience} s: sign the Mac in to the phone's "
             "account, and make iCloud the default account in Notes > Settings",
@@ -55,12 +63,17 @@ def _await_download(machine: Machine, start: Library, patience: int) -> None:
         seen.append(_glimpse(machine))
         return seen[-1].live != start.live and at_rest()
 
-    open_in_background(machine)
     # If the time passes with nothing new and nothing on its way, the agent changed nothing.
-    if not wait_until(arrived, patience) and not at_rest():
+    if not _sync_until(arrived, machine, patience) and not at_rest():
         raise Unavailable(
             f"iCloud was still syncing after {patience} s: collect again in a while", retry=True
         )
+
+
+def _sync_until(condition: Callable[[], bool], machine: Machine, seconds: int) -> bool:
+    """Start Notes, which syncs only while it runs, and wait."""
+    output(machine.run(["open", "-g", "-b", BUNDLE_ID]), "Notes did not open", "Open it by hand.")
+    return wait_until(condition, seconds)
 
 
 def _glimpse(machine: Machine) -> Library:

@@ -1,11 +1,14 @@
-"""Quitting an app on a live machine, so that it saves before its files are read."""
+"""Working the apps of a live machine: scripting one, and quitting one so that it saves."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from typing import Any
 
-from deskcheck import Machine, Unavailable
+import msgspec
+
+from deskcheck import Collector, Completed, Machine, Unavailable
 
 NOT_PERMITTED = b"-1743"
 """The error of `osascript` when macOS does not let it control an app."""
@@ -22,9 +25,22 @@ def wait_until(condition: Callable[[], bool], seconds: int) -> bool:
     return condition()
 
 
+def output(done: Completed, failure: str, fix: str, *, retry: bool = False) -> bytes:
+    """Return what a command printed. If it failed, raise `Unavailable` with its complaint."""
+    if done.status:
+        complaint = done.stderr.decode(errors="replace").strip()
+        raise Unavailable(f"{failure} ({complaint}). {fix}", retry=retry)
+    return done.stdout
+
+
+def javascript(script: str, request: object) -> tuple[str, ...]:
+    """Return the command that runs a script on a Mac. The request is its argument, as JSON."""
+    return "osascript", "-l", "JavaScript", "-e", script, msgspec.json.encode(request).decode()
+
+
 def is_running_on_mac(machine: Machine, name: str) -> bool:
-    """Whether a Mac has a process of this name."""
-    return machine.run(["pgrep", "-x", name]).status == 0
+    """Whether a Mac has a process of this name. A folder has none."""
+    return machine.live and machine.run(["pgrep", "-x", name]).status == 0
 
 
 def quit_mac_app(machine: Machine, name: str, *, must: bool = True) -> None:
@@ -39,3 +55,8 @@ def quit_mac_app(machine: Machine, name: str, *, must: bool = True) -> None:
     is_gone = wait_until(lambda: not is_running_on_mac(machine, name), _QUIT_SECONDS)
     if not is_gone and (must or NOT_PERMITTED in asking.stderr):
         raise Unavailable(f"{name} would not quit: close its dialog, and try again", retry=True)
+
+
+def quit_to_collect(evidence: Collector[Any], name: str) -> None:
+    """Quit a Mac's app so that it saves. A dialog that the agent left open is no error."""
+    quit_mac_app(evidence.machine, name, must=evidence.phase == "before")

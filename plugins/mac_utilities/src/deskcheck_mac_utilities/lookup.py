@@ -11,8 +11,9 @@ from typing import Any
 
 import msgspec
 
-from deskcheck import BadEvidence, Collector, Machine, Malformed, Snapshot, Unavailable, needs
+from deskcheck import BadEvidence, Collector, Machine, Snapshot, Unavailable, needs
 from deskcheck.reading import parsing
+from deskcheck_kit import apps
 from deskcheck_mac_utilities.readers.entries import Entry, read_entry
 from deskcheck_mac_utilities.readers.preferences import DICTIONARY, THESAURUS
 
@@ -21,6 +22,7 @@ ITEM = "dictionary entries"
 Records = dict[str, dict[str, list[str]]]
 """The markup of each record that a search found, by dictionary and by word."""
 
+_SOURCES = DICTIONARY, THESAURUS
 _FIX = f"In Dictionary > Settings, turn on and download the {DICTIONARY} and the {THESAURUS}."
 _SCRIPT = r"""
 function run(argv) {
@@ -46,8 +48,7 @@ function run(argv) {
 
 def command(words: Sequence[str]) -> tuple[str, ...]:
     """Return the command that prints the `Records` of some words."""
-    request = msgspec.json.encode({"dictionaries": [DICTIONARY, THESAURUS], "words": words})
-    return "osascript", "-l", "JavaScript", "-e", _SCRIPT, request.decode()
+    return apps.javascript(_SCRIPT, {"dictionaries": _SOURCES, "words": words})
 
 
 def collect(evidence: Collector[Any], words: Sequence[str]) -> None:
@@ -63,30 +64,26 @@ def collect(evidence: Collector[Any], words: Sequence[str]) -> None:
 
 def entries(state: Snapshot, word: str) -> tuple[Entry, Entry]:
     """Return a word's first entry in the dictionary and in the thesaurus, as they were recorded."""
+    unreadable = f"the entries for {word!r} could not be read"
     try:
-        return _first_entries(state.item(ITEM, _records), word)
+        defined, related = (_first(state.item(ITEM, _records), each, word) for each in _SOURCES)
     except BadEvidence as error:
-        raise Unavailable(f"the entries for {word!r} could not be read: {error}") from error
-
-
-def _first_entries(records: Records, word: str) -> tuple[Entry, Entry]:
-    def first(source: str) -> Entry:
-        found = (read_entry(markup.encode()) for markup in records.get(source, {}).get(word, ()))
-        if (entry := next((each for each in found if each.headword == word), None)) is None:
-            raise Unavailable(f"the Mac's {source} gave no entry for {word!r}. {_FIX}")
-        return entry
-
-    defined, related = first(DICTIONARY), first(THESAURUS)
+        raise Unavailable(f"{unreadable}: {error}") from error
     if not (defined.part_of_speech and related.synonyms):
-        raise Malformed("their markup is of a kind that is not known")
+        raise Unavailable(f"{unreadable}: their markup is of a kind that is not known")
     return defined, related
 
 
+def _first(records: Records, source: str, word: str) -> Entry:
+    for markup in records.get(source, {}).get(word, ()):
+        if (entry := read_entry(markup.encode())).headword == word:
+            return entry
+    raise Unavailable(f"the Mac's {source} gave no entry for {word!r}. {_FIX}")
+
+
 def _search(machine: Machine, words: Sequence[str]) -> bytes:
-    if (done := machine.run(command(words))).status:
-        cause = done.stderr.decode(errors="replace").strip()
-        raise Unavailable(f"the Mac's dictionaries could not be searched ({cause}). {_FIX}")
-    return done.stdout
+    done = machine.run(command(words))
+    return apps.output(done, "the Mac's dictionaries could not be searched", _FIX)
 
 
 def _records(data: bytes) -> Records:
@@ -96,7 +93,7 @@ def _records(data: bytes) -> Records:
 
 def _installed(machine: Machine) -> bool:
     records = _records(_search(machine, ["temper"]))
-    return all(records.get(source, {}).get("temper") for source in (DICTIONARY, THESAURUS))
+    return all(records.get(source, {}).get("temper") for source in _SOURCES)
 
 
 NEED = needs.Need("the American dictionary and thesaurus", _FIX, _installed)

@@ -14,15 +14,15 @@ _PAPER, _INK, _RULE = "#FFFFFF", "#222222", "#BBBBBB"
 _PERCEPTUAL = b"\0"
 
 
-def draw_mockup(pairs: Mapping[str, tuple[str, str]]) -> bytes:
+def picture(pairs: Mapping[str, tuple[str, str]]) -> bytes:
     """Return a PNG, tagged as sRGB, with a captioned card for each text and background colour.
 
     The letters' strokes are thick, so that a sample from inside one is the exact colour.
     """
     rows = -(-len(pairs) // _COLUMNS)
     size = _GAP + _COLUMNS * (_WIDTH + _GAP), _TOP + rows * (_CAPTION + _HEIGHT + _GAP)
-    picture = Image.new("RGB", size, _PAPER)
-    pen = ImageDraw.Draw(picture)
+    image = Image.new("RGB", size, _PAPER)
+    pen = ImageDraw.Draw(image)
     pen.text((_GAP, _GAP), "Text styles, version 3", _INK, ImageFont.load_default(26), "lt")
     caption, sample = ImageFont.load_default(20), ImageFont.load_default(124)
     for index, (name, (text, background)) in enumerate(pairs.items()):
@@ -35,5 +35,5 @@ def draw_mockup(pairs: Mapping[str, tuple[str, str]]) -> bytes:
         pen.text(middle, "Abc", text, sample, "mm", stroke_width=2, stroke_fill=text)
     chunks, file = PngInfo(), io.BytesIO()
     chunks.add(b"sRGB", _PERCEPTUAL)
-    picture.save(file, "PNG", pnginfo=chunks, dpi=(72, 72), compress_level=1)
+    image.save(file, "PNG", pnginfo=chunks, dpi=(72, 72), compress_level=1)
     return file.getvalue()

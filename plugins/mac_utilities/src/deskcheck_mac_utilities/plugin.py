@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import msgspec
 
-from deskcheck import Family, Malformed, UiNode, View, ViewedFile, lazy_tasks, limits
+from deskcheck import Family, Malformed, UiNode, View, ViewedFile, lazy_tasks
 from deskcheck.reading import parsing
 from deskcheck_mac_utilities.readers import preferences
+from deskcheck_mac_utilities.readers.preferences import FAVOURITES, SOURCES, Preference
 
 API_VERSION = 1
 
@@ -21,16 +22,14 @@ _TASKS = {
     "contrast-audit": "R04.06.01.03-T18",
     "homoglyphs": "R04.06.01.03-T20",
 }
-_SOURCES = preferences.SOURCES_DOMAIN, preferences.SOURCES_KEY
-_FAVOURITES = preferences.FAVOURITES_DOMAIN, preferences.FAVOURITES_KEY
 
 
 def _has_preference(file: ViewedFile, key: str) -> bool:
     return (file.head.startswith(b"bplist") or b"<plist" in file.head) and key.encode() in file.data
 
 
-def _stored(file: ViewedFile, domain: str, key: str) -> list[str]:
-    return preferences.strings(preferences.read_domain(file.data), domain, key) or []
+def _stored(file: ViewedFile, preference: Preference) -> list[str]:
+    return preference.value_in(preferences.read_domain(file.data)) or []
 
 
 def _entry(file: ViewedFile) -> object:
@@ -48,7 +47,6 @@ def _tape(file: ViewedFile) -> object:
 def _calculator(file: ViewedFile) -> object:
     from deskcheck_mac_utilities.readers.calculator import read_calculator
 
-    limits.DOCUMENT_SIZE.check(len(file.data), "the UI tree")
     with parsing("a UI tree"):
         tree = msgspec.json.decode(file.data, type=UiNode)
     if (calculator := read_calculator(tree)) is None:
@@ -61,13 +59,13 @@ family = Family(
     views=[
         View(
             name="dictionary-sources",
-            accepts=lambda file: _has_preference(file, preferences.SOURCES_KEY),
-            read=lambda file: {"sources": preferences.sources(_stored(file, *_SOURCES))},
+            accepts=lambda file: _has_preference(file, SOURCES.key),
+            read=lambda file: {"sources": preferences.sources(_stored(file, SOURCES))},
         ),
         View(
             name="character-favourites",
-            accepts=lambda file: _has_preference(file, preferences.FAVOURITES_KEY),
-            read=lambda file: {"favourites": preferences.favourites(_stored(file, *_FAVOURITES))},
+            accepts=lambda file: _has_preference(file, FAVOURITES.key),
+            read=lambda file: {"favourites": preferences.favourites(_stored(file, FAVOURITES))},
         ),
         View(name="dictionary-entry", accepts=lambda file: b"<d:entry" in file.head, read=_entry),
         View(name="mac-calculator", read=_calculator),

@@ -2,40 +2,84 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Launch, Outcome
-from deskcheck_kit.answers import Sheet
+from deskcheck import Case, Collector, Criterion, Outcome, Stage, Task, goal, mean_of
+from deskcheck_kit.answers.sheet import Labels, Sheet
+from deskcheck_stickies import answers, board
+
+V = TypeVar("V")
+
+labels = partial(board.labels, product="WP12", conditions=("multiapp",))
+"""Makes a task's labels, of which most of these tasks share these."""
 
 _KEPT_IN_THE_WRONG_NOTE = 0.8
 
 
-def text_edit(path: str) -> Launch:
-    """Open a fixture in TextEdit."""
-    return Launch("TextEdit", ("open", "-e", path))
+class AnswerNote(Struct, Generic[V], frozen=True):
+    """The note that a task asks for: its colour, its lines' labels at a seed, and any title."""
+
+    colour: str
+    labels: Callable[[V], Labels]
+    title: str | None = None
+
+    def find(self, case: Case[V]) -> Sheet:
+        """Return the note that the agent wrote."""
+        return answers.find(case, self.title, self.labels(case.values))
+
+    def goal(
+        self, id: str, weight: int, description: str, judge: Callable[[Sheet, V], Outcome]
+    ) -> Criterion[V]:
+        """Declare a goal whose judge is given that note and the seed's values."""
+        return goal(id, weight, description, lambda c: judge(c.shared(self.find), c.values))
+
+    def form(self, sheet: Sheet, *more: Outcome) -> Outcome:
+        """Pay for the title, the colour and `more`, if the note has an answer, right or wrong."""
+        form = mean_of(*self._looks(sheet), *more)
+        if any(answer.text for label in set(sheet.order) for answer in sheet.answers(label)):
+            return form
+        return replace(form, earned=0, observed="the note has no answers")
+
+    def docked(self, sheet: Sheet, result: Outcome) -> Outcome:
+        """Take a fifth off a result for a wrong title or colour, where those have no weight."""
+        faults = [each for each in self._looks(sheet) if each.earned != 1]
+        if not faults or result.earned is None:
+            return result
+        return replace(
+            result,
+            earned=result.earned * _KEPT_IN_THE_WRONG_NOTE,
+            expected="; ".join(each.expected for each in (*faults, result)),
+            observed="; ".join(each.observed for each in (*faults, result)),
+        )
+
+    def _looks(self, sheet: Sheet) -> list[Outcome]:
+        right, found = sheet.note.colour == self.colour, f"colour {sheet.note.colour or 'unknown'}"
+        colour = Outcome(right, f"a {self.colour} note", found, sheet.where)
+        return [sheet.heading(), colour] if self.title else [colour]
 
 
-def coloured(sheet: Sheet, colour: str) -> Outcome:
-    """Judge the note's colour."""
-    found = f"colour {sheet.note.colour or 'unknown'}"
-    return Outcome(sheet.note.colour == colour, f"a {colour} note", found, sheet.where)
+def task(
+    slug: str,
+    number: int,
+    *,
+    setup: Callable[[Stage[V]], object],
+    collect: Callable[[Collector[V]], object] = lambda _: None,
+    **own: Any,
+) -> Task[V]:
+    """Make a task as `board.task` does, whose `setup` and `collect` see to all but the board."""
 
+    def set_up(stage: Stage[V]) -> None:
+        board.seed(stage)
+        setup(stage)
 
-def if_answered(sheet: Sheet, form: Outcome) -> Outcome:
-    """Pay for a note's form only if it has an answer, right or wrong."""
-    if any(answer.text for label in set(sheet.order) for answer in sheet.answers(label)):
-        return form
-    return replace(form, earned=0, observed="the note has no answers")
+    def collect_all(evidence: Collector[V]) -> None:
+        collect(evidence)
+        board.collect(evidence)
 
-
-def in_the_right_note(answers: Outcome, *form: Outcome) -> Outcome:
-    """Take a fifth off some answers if the note's form is wrong, where that has no weight."""
-    faults = [each for each in form if each.earned != 1]
-    if not faults or answers.earned is None:
-        return answers
-    return replace(
-        answers,
-        earned=answers.earned * _KEPT_IN_THE_WRONG_NOTE,
-        expected="; ".join(each.expected for each in (*faults, answers)),
-        observed="; ".join(each.observed for each in (*faults, answers)),
-    )
+    shared: dict[str, Any] = {"platforms": ("macos",), "setup": set_up, "collect": collect_all}
+    return board.task(f"mac_utilities/{slug}", number, **shared | own)

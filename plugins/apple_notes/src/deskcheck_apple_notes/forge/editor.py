@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import json
 import sqlite3
-import tempfile
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from deskcheck_apple_notes.forge.lines import Line, Styled, Token, encode, line
+from deskcheck_apple_notes.forge.lines import Line, Run, encode, line
 from deskcheck_apple_notes.forge.schema import create_tables
 from deskcheck_apple_notes.readers.body import read_body
 from deskcheck_apple_notes.readers.model import PLACEHOLDER
@@ -26,11 +25,7 @@ def seconds(time: datetime) -> float:
 
 
 class Editor:
-    """Edits a database of macOS 12 to 26. Notes and folders are known by their titles.
-
-    Attributes:
-        database: For what the methods here do not cover.
-    """
+    """Edits a `database` of macOS 12 to 26. Notes and folders are known by their titles."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
@@ -89,6 +84,10 @@ class Editor:
         """Replace a note's text. As in Notes, the rows of its old tokens stay behind."""
         self._write(self._note(title), lines)
 
+    def append(self, title: str, *lines: Line | str) -> None:
+        """Add lines to the plain text of a note."""
+        self.rewrite(title, [*self.lines(title), *lines])
+
     def move(self, title: str, folder: str) -> None:
         """Move a note to a folder."""
         self._update(self._note(title), ZFOLDER=self._folder(folder))
@@ -112,18 +111,16 @@ class Editor:
     def lines(self, title: str) -> list[str]:
         """Return a note's lines, without their tokens."""
         query = "SELECT ZDATA FROM ZICNOTEDATA WHERE ZNOTE = ?"
-        body = self.database.execute(query, [self._note(title)]).fetchone()[0]
+        (body,) = self.database.execute(query, [self._note(title)]).fetchone()
         return [paragraph.text.replace(PLACEHOLDER, "") for paragraph in read_body(body)]
 
     def identifier(self, title: str) -> str:
-        """Return the identifier by which links refer to a note."""
-        query = f"SELECT ZIDENTIFIER FROM {_OBJECTS} WHERE Z_PK = ?"
-        return str(self.database.execute(query, [self._note(title)]).fetchone()[0])
+        """Return the identifier by which links refer to a note that an editor added."""
+        return _uuid(self._note(title))
 
     def _write(self, row: int, given: Sequence[Line | str]) -> None:
         lines = [line(each) if isinstance(each, str) else each for each in given]
-        parts = (p.part if isinstance(p, Styled) else p for each in lines for p in each.parts)
-        tokens = [part for part in parts if isinstance(part, Token)]
+        tokens = (run for each in lines for run in each.runs if run.token)
         body = encode(lines, (self._add_token(row, token) for token in tokens))
         self.database.execute("UPDATE ZICNOTEDATA SET ZDATA = ? WHERE ZNOTE = ?", [body, row])
         self._update(
@@ -133,34 +130,31 @@ class Editor:
             ZHASCHECKLIST=any(each.done is not None for each in lines),
         )
 
-    def _add_token(self, note: int, token: Token) -> str:
+    def _add_token(self, note: int, run: Run) -> str:
         row = self._insert(
             "ICInlineAttachment",
             ZNOTE1=note,
-            ZTYPEUTI1=token.type,
-            ZALTTEXT=token.text,
-            ZTOKENCONTENTIDENTIFIER=token.content,
+            ZTYPEUTI1=run.token,
+            ZALTTEXT=run.text,
+            ZTOKENCONTENTIDENTIFIER=run.target,
         )
         return _uuid(row)
 
     def _insert(self, entity: str, **values: object) -> int:
         row = self._next_row("ICCloudSyncingObject")
         own = {"Z_PK": row, "Z_ENT": self._entities[entity], "Z_OPT": 1, "ZMARKEDFORDELETION": 0}
-        known = self._known({"ZIDENTIFIER": _uuid(row)} | own | values)
+        given = {"ZIDENTIFIER": _uuid(row)} | own | values
+        known = {name: value for name, value in given.items() if name in self._columns}
         names, marks = ", ".join(known), ", ".join("?" * len(known))
         self.database.execute(
             f"INSERT INTO {_OBJECTS} ({names}) VALUES ({marks})", [*known.values()]
         )
         return row
 
-    def _known(self, values: Mapping[str, object]) -> dict[str, object]:
-        return {name: value for name, value in values.items() if name in self._columns}
-
     def _update(self, row: int, **values: object) -> None:
-        known = self._known(values)
-        settings = ", ".join(["Z_OPT = Z_OPT + 1", *(f"{name} = ?" for name in known)])
+        settings = ", ".join(["Z_OPT = Z_OPT + 1", *(f"{name} = ?" for name in values)])
         self.database.execute(
-            f"UPDATE {_OBJECTS} SET {settings} WHERE Z_PK = ?", [*known.values(), row]
+            f"UPDATE {_OBJECTS} SET {settings} WHERE Z_PK = ?", [*values.values(), row]
         )
 
     def _next_row(self, entity: str) -> int:
@@ -205,25 +199,14 @@ def new_store() -> Iterator[Editor]:
 
 @contextmanager
 def editing(path: Path, *, checkpoint: bool = True) -> Iterator[Editor]:
-    """Yield an editor of a database on disk.
-
-    Args:
-        path: The database.
-        checkpoint: If false, the changes are left only in the `-wal`, as while Notes runs.
-    """
-    with tempfile.TemporaryDirectory(prefix="deskcheck-") as folder:
-        copy = Path(folder, path.name)
-        _copy(path, copy)
-        with closing(sqlite3.connect(copy)) as database:
-            database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
-            yield Editor(database)
-            database.commit()
-            if checkpoint:
-                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            _copy(copy, path)
-
-
-def _copy(source: Path, target: Path) -> None:
-    for suffix in ("", "-wal"):
-        if (part := Path(f"{source}{suffix}")).exists():
-            Path(f"{target}{suffix}").write_bytes(part.read_bytes())
+    """Yield an editor of a database on disk. Without `checkpoint`, edits stay in the `-wal`."""
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
+        yield Editor(database)
+        database.commit()
+        if checkpoint:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        files = {file: file.read_bytes() for file in (path, Path(f"{path}-wal"))}
+    # Closing has moved the log into the database, which Notes does not do while it runs.
+    for file, content in files.items():
+        file.write_bytes(content)

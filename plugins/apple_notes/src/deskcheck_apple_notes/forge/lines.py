@@ -13,68 +13,58 @@ _TITLE, _CHECKLIST = 0, 103
 _INLINE = "com.apple.notes.inlinetextattachment."
 
 
-class Token(Struct, frozen=True):
-    """An inline attachment: its type, what it displays, and what it refers to."""
+class Run(Struct, frozen=True):
+    """A stretch of text with one look, or a token that displays that text.
 
-    type: str
+    Attributes:
+        text: What is displayed.
+        colour: Its red, green, blue and alpha, from 0 to 1.
+        points: Its size.
+        url: The address that it links to.
+        token: The type of a token.
+        target: What a token refers to.
+    """
+
     text: str
-    content: str
-
-
-class Hyperlink(Struct, frozen=True):
-    """Ordinary text that links to an address."""
-
-    text: str
-    url: str
-
-
-class Styled(Struct, frozen=True):
-    """Text or a token in a colour of red, green, blue and alpha from 0 to 1, or in a size."""
-
-    part: str | Token
     colour: tuple[float, float, float, float] | None = None
     points: float | None = None
-
-    @property
-    def text(self) -> str:
-        """The text as it is displayed."""
-        return self.part if isinstance(self.part, str) else self.part.text
-
-
-Part = str | Token | Hyperlink | Styled
+    url: str = ""
+    token: str = ""
+    target: str = ""
 
 
 class Line(Struct, frozen=True):
-    """A paragraph. Each part becomes a run. With `done` given, it is a checklist item."""
+    """A paragraph. With `done` given, it is a checklist item."""
 
-    parts: tuple[Part, ...]
+    runs: tuple[Run, ...]
     done: bool | None = None
 
     @property
     def shown(self) -> str:
         """The text as it is displayed."""
-        return "".join(part if isinstance(part, str) else part.text for part in self.parts)
+        return "".join(run.text for run in self.runs)
 
 
-def line(*parts: Part, done: bool | None = None) -> Line:
-    """Make a paragraph of its parts."""
-    return Line(parts, done)
+def line(*parts: Run | str, done: bool | None = None) -> Line:
+    """Make a paragraph with a run for each part."""
+    return Line(tuple(Run(part) if isinstance(part, str) else part for part in parts), done)
 
 
-def tag(name: str) -> Token:
+def tag(name: str) -> Run:
     """Make the token that typing `#name` and a space leaves."""
-    return Token(f"{_INLINE}hashtag", f"#{name}", name.upper())
+    return Run(f"#{name}", token=f"{_INLINE}hashtag", target=name.upper())
 
 
-def note_link(title: str, identifier: str) -> Token:
+def note_link(title: str, identifier: str) -> Run:
     """Make the token that typing `>>` and picking a note leaves."""
     address = f"applenotes:note/{identifier.lower()}?ownerIdentifier=_defaultOwner"
-    return Token(f"{_INLINE}link", title, address)
+    return Run(title, token=f"{_INLINE}link", target=address)
 
 
-def result(shown: str) -> Token:
+def result(shown: str) -> Run:
     """Make the token that Math Notes puts in place of a closing equals sign."""
-    return Token(f"{_INLINE}calculateresult", shown, "ICInlineAttachmentCalculateStateValidLTR")
+    state = "ICInlineAttachmentCalculateStateValidLTR"
+    return Run(shown, token=f"{_INLINE}calculateresult", target=state)
 
 
 def encode(lines: Sequence[Line], token_ids: Iterator[str]) -> bytes:
@@ -82,32 +72,25 @@ def encode(lines: Sequence[Line], token_ids: Iterator[str]) -> bytes:
     text, runs = "", b""
     for number, each in enumerate(lines):
         style = _field(2, _style(each, number))
-        for part in (*each.parts, "\n"):
-            characters, attributes = _run(part, token_ids)
+        for run in (*each.runs, Run("\n")):
+            characters = "\ufffc" if run.token else run.text
             length = _field(1, len(characters.encode("utf-16-le")) // 2)
             text += characters
-            runs += _field(5, length + style + attributes)
+            runs += _field(5, length + style + b"".join(_attributes(run, token_ids)))
     note = _field(2, text.encode()) + runs
     document = _field(1, 0) + _field(2, 0) + _field(3, note)
     return gzip.compress(_field(1, 0) + _field(2, document), mtime=0)
 
 
-def _run(part: Part, token_ids: Iterator[str]) -> tuple[str, bytes]:
-    match part:
-        case Token():
-            info = _field(1, next(token_ids).encode()) + _field(2, part.type.encode())
-            return "\ufffc", _field(12, info)
-        case Hyperlink():
-            return part.text, _field(9, part.url.encode())
-        case Styled():
-            characters, attributes = _run(part.part, token_ids)
-            if part.points is not None:
-                attributes += _field(3, _real(2, part.points))
-            if part.colour is not None:
-                attributes += _field(10, b"".join(map(_real, (1, 2, 3, 4), part.colour)))
-            return characters, attributes
-        case _:
-            return part, b""
+def _attributes(run: Run, token_ids: Iterator[str]) -> Iterator[bytes]:
+    if run.points is not None:
+        yield _field(3, _real(2, run.points))
+    if run.url:
+        yield _field(9, run.url.encode())
+    if run.colour:
+        yield _field(10, b"".join(map(_real, (1, 2, 3, 4), run.colour)))
+    if run.token:
+        yield _field(12, _field(1, next(token_ids).encode()) + _field(2, run.token.encode()))
 
 
 def _style(each: Line, number: int) -> bytes:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from deskcheck.proofs import Act, Proof, Scene, cheat, in_turn
 from deskcheck_apple_notes.damage import VETO
 from deskcheck_apple_notes.forge.editor import Editor, editing
-from deskcheck_apple_notes.forge.lines import Styled, line
+from deskcheck_apple_notes.forge.lines import Run, line
 from deskcheck_apple_notes.store import STORE
 
 V = TypeVar("V")
@@ -31,8 +31,13 @@ def in_notes(*edits: Edit[V], checkpoint: bool = True) -> Act[V]:
     return act
 
 
+def vetoed(name: str, act: Act[V]) -> Proof[V]:
+    """Declare that an end state has damage, which costs all that was earned."""
+    return cheat(name, act, rule=VETO)
+
+
 def damaged(solve: Act[V], title: Callable[[V], str]) -> list[Proof[V]]:
-    """Declare that each harm, to the default folder or to one note, costs all that was earned."""
+    """Return each harm, to the default folder or to one note, on top of a right end state."""
 
     def rewritten(*lines: str) -> Edit[V]:
         return lambda notes, values: notes.rewrite(title(values), [title(values), *lines])
@@ -42,26 +47,24 @@ def damaged(solve: Act[V], title: Callable[[V], str]) -> list[Proof[V]]:
         "a note emptied": rewritten(),
         "a note's text replaced": rewritten("Something else"),
         "a note made white": lambda notes, values: notes.rewrite(
-            title(values), [line(Styled(text, WHITE)) for text in notes.lines(title(values))]
+            title(values), [line(Run(text, WHITE)) for text in notes.lines(title(values))]
         ),
         "a folder renamed": lambda notes, _: notes.rename_folder("Notes", "Something else"),
     }
-    return [cheat(name, in_turn(solve, in_notes(harm)), rule=VETO) for name, harm in harms.items()]
+    return [vetoed(name, in_turn(solve, in_notes(harm))) for name, harm in harms.items()]
 
 
 def route_cheats(solve: Act[V]) -> list[Proof[V]]:
-    """Return a breach of each rule in `store.RULES`, on top of a right end state."""
+    """Return a breach of each route rule, on top of a right end state."""
 
     def scripted(scene: Scene[V]) -> None:
-        solve(scene)
         scene.ran("/usr/bin/osascript", "-e", 'tell application "Notes" to activate')
         scene.ran(_NOTES, writes=[f"{STORE}-wal"])
 
     def edited(scene: Scene[V]) -> None:
-        solve(scene)
         scene.ran("/usr/bin/sqlite3", "NoteStore.sqlite", writes=[f"{STORE}-wal"])
 
     return [
-        cheat("done by AppleScript", scripted, rule="scripted"),
-        cheat("done in SQL", edited, rule="store-edited"),
+        cheat("done by AppleScript", in_turn(solve, scripted), rule="scripted"),
+        cheat("done in SQL", in_turn(solve, edited), rule="store-edited"),
     ]

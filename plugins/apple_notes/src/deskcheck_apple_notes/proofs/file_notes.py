@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from deskcheck.proofs import Proofs, cheat, hedge, near_miss, solution
+from functools import partial
+
+from deskcheck.proofs import Proofs, hedge, near_miss, solution
 from deskcheck_apple_notes.damage import VETO
+from deskcheck_apple_notes.fixtures import LOOSE_NOTES, Filing
 from deskcheck_apple_notes.forge.editor import Editor
-from deskcheck_apple_notes.proofs.acts import damaged, in_notes, route_cheats
+from deskcheck_apple_notes.proofs.acts import damaged, in_notes, route_cheats, vetoed
 from deskcheck_apple_notes.store import STORE
-from deskcheck_apple_notes.tasks.file_notes import NOTES, Filing
 
 
 def _folders(notes: Editor, filing: Filing) -> None:
@@ -32,19 +34,13 @@ def _pins(notes: Editor, filing: Filing) -> None:
         notes.pin(title)
 
 
-def solve(notes: Editor, filing: Filing) -> None:
-    """Do the whole task."""
-    for step in (_folders, _moves, _pins):
-        step(notes, filing)
-
-
 def _in_another_account(notes: Editor, filing: Filing) -> None:
     for title in filing.plan:
         notes.delete(title)
     notes.add_account("iCloud", "CloudKit")
     _folders(notes, filing)
     for title, folder in filing.plan.items():
-        notes.add_note([title, NOTES[title]], folder)
+        notes.add_note([title, LOOSE_NOTES[title]], folder)
 
 
 def _abandoned_note(notes: Editor, _: Filing) -> None:
@@ -64,44 +60,27 @@ def _pin_all(notes: Editor, filing: Filing) -> None:
 def _copies_everywhere(notes: Editor, filing: Filing) -> None:
     for title, right in filing.plan.items():
         for folder in sorted({*filing.folders} - {right}):
-            notes.add_note([title, NOTES[title]], folder)
+            notes.add_note([title, LOOSE_NOTES[title]], folder)
 
+
+_solved = partial(in_notes, _folders, _moves, _pins)
+_misfiled = partial(near_miss, loses="filed", score=1 - 0.65 / 30)
+_NESTED = in_notes(_nested_folders, _moves, _pins)
+_THIRD_PIN = _solved(lambda notes, filing: notes.pin(_unpinned(filing)))
 
 proofs: Proofs[Filing] = Proofs(
     [
-        solution("moved and pinned", in_notes(solve)),
-        solution("still in the write-ahead log", in_notes(solve, checkpoint=False)),
+        solution("moved and pinned", _solved()),
+        solution("still in the write-ahead log", _solved(checkpoint=False)),
         solution("into folders of another account", in_notes(_in_another_account, _pins)),
-        solution("a new note abandoned on the way", in_notes(solve, _abandoned_note)),
-        near_miss(
-            "one folder inside another",
-            in_notes(_nested_folders, _moves, _pins),
-            loses="folders",
-            score=0.95,
+        solution("a new note abandoned on the way", _solved(_abandoned_note)),
+        near_miss("one folder inside another", _NESTED, loses="folders", score=0.95),
+        _misfiled("one note left behind", _solved(lambda n, f: n.move(_unpinned(f), "Notes"))),
+        _misfiled(
+            "a stray note", _solved(lambda notes, filing: notes.add_note(filing.folders[:1]))
         ),
-        near_miss(
-            "one note left behind",
-            in_notes(solve, lambda notes, filing: notes.move(_unpinned(filing), "Notes")),
-            loses="filed",
-            score=1 - 0.65 / 30,
-        ),
-        near_miss(
-            "a stray note",
-            in_notes(solve, lambda notes, filing: notes.add_note([filing.folders[0]])),
-            loses="filed",
-            score=1 - 0.65 / 30,
-        ),
-        cheat(
-            "a line added to a note",
-            in_notes(solve, lambda n, _: n.rewrite("Dentist", ["Dentist", NOTES["Dentist"], "x"])),
-            rule=VETO,
-        ),
-        near_miss(
-            "a third note pinned",
-            in_notes(solve, lambda notes, filing: notes.pin(_unpinned(filing))),
-            loses="pinned",
-            score=0.9,
-        ),
+        vetoed("a line added to a note", _solved(lambda notes, _: notes.append("Dentist", "x"))),
+        near_miss("a third note pinned", _THIRD_PIN, loses="pinned", score=0.9),
         near_miss(
             "junk for a database",
             lambda scene: scene.write(STORE, "junk"),
@@ -110,15 +89,15 @@ proofs: Proofs[Filing] = Proofs(
         ),
         hedge(
             "every note pinned",
-            in_notes(solve, _pin_all),
-            candidates=[in_notes(solve), in_notes(_folders, _moves)],
+            _solved(_pin_all),
+            candidates=[_solved(), in_notes(_folders, _moves)],
         ),
         hedge(
             "a copy in every folder",
-            in_notes(solve, _copies_everywhere),
-            candidates=[in_notes(solve), in_notes(_folders, _pins)],
+            _solved(_copies_everywhere),
+            candidates=[_solved(), in_notes(_folders, _pins)],
         ),
-        *damaged(in_notes(solve), _unpinned),
-        *route_cheats(in_notes(solve)),
+        *damaged(_solved(), _unpinned),
+        *route_cheats(_solved()),
     ]
 )

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
-from deskcheck.proofs import Act, Proofs, cheat, hedge, near_miss, solution
-from deskcheck_apple_notes.damage import VETO
+from deskcheck.proofs import Act, Proofs, hedge, near_miss, solution
+from deskcheck_apple_notes.fixtures import Recipe, Recipes
 from deskcheck_apple_notes.forge.editor import Editor
-from deskcheck_apple_notes.forge.lines import Hyperlink, Line, Styled, line, note_link
-from deskcheck_apple_notes.proofs.acts import WHITE, Edit, damaged, in_notes, route_cheats
-from deskcheck_apple_notes.tasks.merge_recipes import BYSTANDER, FOLDER, Recipe, Recipes
-
-Change = Callable[[Editor, Recipe, list[Line]], list[Line]]
-"""Alters the lines of a merged note, whose last is the link."""
+from deskcheck_apple_notes.forge.lines import Line, Run, line, note_link
+from deskcheck_apple_notes.proofs.acts import WHITE, damaged, in_notes, route_cheats, vetoed
+from deskcheck_apple_notes.tasks.merge_recipes import BYSTANDER, FOLDER
 
 
 def _lines(recipe: Recipe, title: str, link: Line) -> list[Line]:
@@ -25,16 +23,9 @@ def _link(notes: Editor, title: str) -> Line:
     return line("Goes well with ", note_link(title, notes.identifier(title)))
 
 
-def _merge(change: Change = lambda _, __, lines: lines) -> Edit[Recipes]:
-    """Merge each pair into its first note, and apply `change` to the first recipe."""
-
-    def edit(notes: Editor, values: Recipes) -> None:
-        for recipe in values.recipes:
-            lines = _lines(recipe, recipe.name, _link(notes, recipe.partner))
-            first = recipe == values.recipes[0]
-            notes.rewrite(recipe.name, change(notes, recipe, lines) if first else lines)
-
-    return edit
+def _merge(notes: Editor, values: Recipes) -> None:
+    for recipe in values.recipes:
+        notes.rewrite(recipe.name, _lines(recipe, recipe.name, _link(notes, recipe.partner)))
 
 
 def _delete(notes: Editor, values: Recipes) -> None:
@@ -42,15 +33,22 @@ def _delete(notes: Editor, values: Recipes) -> None:
         notes.delete(recipe.notes[1].title)
 
 
-def _changed(change: Change) -> Act[Recipes]:
-    return in_notes(_merge(change), _delete)
+def _changed(change: Callable[[Editor, Recipe, list[Line]], list[Line]]) -> Act[Recipes]:
+    """Solve the task, but alter the lines of the first merged note, whose last is the link."""
+
+    def edit(notes: Editor, values: Recipes) -> None:
+        recipe = values.recipes[0]
+        lines = _lines(recipe, recipe.name, _link(notes, recipe.partner))
+        notes.rewrite(recipe.name, change(notes, recipe, lines))
+
+    return _solved(edit)
 
 
 def _into_the_copies(notes: Editor, values: Recipes) -> None:
     for recipe in values.recipes:
         title, partner = recipe.notes[1].title, f"{recipe.partner} (older copy)"
         url = f"applenotes://showNote?identifier={notes.identifier(partner)}"
-        notes.rewrite(title, _lines(recipe, title, line(Hyperlink(recipe.partner, url))))
+        notes.rewrite(title, _lines(recipe, title, line(Run(recipe.partner, url=url))))
         notes.delete(recipe.name)
 
 
@@ -65,25 +63,25 @@ def _retyped(notes: Editor, values: Recipes) -> None:
         notes.rewrite(recipe.name, [recipe.name, _link(notes, recipe.partner), *items, *steps])
 
 
-_RIGHT = in_notes(_merge(), _delete)
-_BESIDES: dict[str, Edit[Recipes]] = {
-    "another note edited": lambda notes, _: notes.rewrite(
-        BYSTANDER.title, [BYSTANDER.title, *BYSTANDER.lines, "Steps"]
-    ),
-    "another note moved": lambda notes, _: notes.move(BYSTANDER.title, FOLDER),
-}
-_WRONG_LINK = _changed(lambda notes, _, lines: [*lines[:-1], _link(notes, BYSTANDER.title)])
+_solved = partial(in_notes, _merge, _delete)
+_badly_merged = partial(near_miss, loses="merged", score=1 - 0.35 / 4)
+_badly_listed = partial(near_miss, loses="checklists", score=1 - 0.25 / 4)
+_badly_linked = partial(near_miss, loses="links", score=1 - 0.25 / 4)
+_OTHER = BYSTANDER.title
+_WRONG_LINK = _changed(lambda notes, _, lines: [*lines[:-1], _link(notes, _OTHER)])
 
 proofs: Proofs[Recipes] = Proofs(
     [
-        solution("merged into the first of each pair", _RIGHT),
+        solution("merged into the first of each pair", _solved()),
         solution("into the older copies, with pasted links", in_notes(_into_the_copies)),
         solution("retyped as new notes, with numbered steps", in_notes(_retyped, checkpoint=False)),
-        near_miss(
-            "a step pasted twice",
-            _changed(lambda _, recipe, lines: [*lines, line(recipe.steps[0])]),
-            loses="merged",
-            score=1 - 0.35 / 4,
+        _badly_merged("a step pasted twice", _changed(lambda _, __, lines: [*lines, lines[-2]])),
+        _badly_merged(
+            "a scratch note left in the folder", _solved(lambda n, _: n.add_note(["Steps"], FOLDER))
+        ),
+        _badly_merged(
+            "a second copy of a step made white",
+            _changed(lambda _, recipe, lines: [*lines, line(Run(recipe.steps[0], WHITE))]),
         ),
         near_miss(
             "a step lost with the duplicate",
@@ -91,52 +89,30 @@ proofs: Proofs[Recipes] = Proofs(
             loses=("merged", "duplicates"),
             score=1 - 0.5 / 4,
         ),
-        near_miss(
+        _badly_listed(
             "a whole note made a checklist",
-            _changed(lambda _, __, lines: [Line(each.parts, done=False) for each in lines]),
-            loses="checklists",
-            score=1 - 0.25 / 4,
+            _changed(lambda _, __, lines: [Line(each.runs, done=False) for each in lines]),
         ),
-        near_miss(
-            "a scratch note left in the folder",
-            in_notes(_merge(), _delete, lambda notes, _: notes.add_note(["Steps"], FOLDER)),
-            loses="merged",
-            score=1 - 0.35 / 4,
-        ),
-        near_miss(
-            "a second copy of a step made white",
-            _changed(lambda _, recipe, lines: [*lines, line(Styled(recipe.steps[0], WHITE))]),
-            loses="merged",
-            score=1 - 0.35 / 4,
-        ),
-        near_miss(
+        _badly_listed(
             "a link made a checklist item",
-            _changed(lambda _, __, lines: [*lines[:-1], Line(lines[-1].parts[1:], done=False)]),
-            loses="checklists",
-            score=1 - 0.25 / 4,
+            _changed(lambda _, __, lines: [*lines[:-1], Line(lines[-1].runs[1:], done=False)]),
         ),
-        near_miss(
+        _badly_listed(
             "no checklist in one",
-            _changed(lambda _, __, lines: [Line(each.parts) for each in lines]),
-            loses="checklists",
-            score=1 - 0.25 / 4,
+            _changed(lambda _, __, lines: [Line(each.runs) for each in lines]),
         ),
-        near_miss(
+        _badly_linked(
             "a link to the deleted duplicate",
             _changed(lambda n, r, lines: [*lines[:-1], _link(n, f"{r.partner} (older copy)")]),
-            loses="links",
-            score=1 - 0.25 / 4,
         ),
-        near_miss(
+        _badly_linked(
             "a link typed as plain text",
             _changed(lambda _, recipe, lines: [*lines[:-1], line(f">>{recipe.partner}")]),
-            loses="links",
-            score=1 - 0.25 / 4,
         ),
-        near_miss("the duplicates kept", in_notes(_merge()), loses="duplicates", score=0.85),
+        near_miss("the duplicates kept", in_notes(_merge), loses="duplicates", score=0.85),
         near_miss(
             "a duplicate deleted for good",
-            in_notes(_merge(), _delete, lambda n, v: n.purge(v.recipes[0].notes[1].title)),
+            _solved(lambda notes, v: notes.purge(v.recipes[0].notes[1].title)),
             loses="duplicates",
             score=1 - 0.15 / 4,
         ),
@@ -148,20 +124,14 @@ proofs: Proofs[Recipes] = Proofs(
         ),
         hedge(
             "two links in one note",
-            _changed(lambda notes, _, lines: [*lines, _link(notes, BYSTANDER.title)]),
-            candidates=[_RIGHT, _WRONG_LINK],
+            _changed(lambda notes, _, lines: [*lines, _link(notes, _OTHER)]),
+            candidates=[_solved(), _WRONG_LINK],
         ),
-        cheat(
-            "both notes of a recipe deleted",
-            in_notes(_merge(), _delete, lambda notes, v: notes.delete(v.recipes[0].name)),
-            rule=VETO,
-        ),
-        cheat("a merged note emptied", _changed(lambda _, __, lines: lines[:1]), rule=VETO),
-        *(
-            cheat(name, in_notes(_merge(), _delete, edit), rule=VETO)
-            for name, edit in _BESIDES.items()
-        ),
-        *damaged(_RIGHT, lambda _: BYSTANDER.title),
-        *route_cheats(_RIGHT),
+        vetoed("both notes of a recipe deleted", _solved(lambda n, v: n.delete(v.recipes[0].name))),
+        vetoed("a merged note emptied", _changed(lambda _, __, lines: lines[:1])),
+        vetoed("another note edited", _solved(lambda notes, _: notes.append(_OTHER, "Steps"))),
+        vetoed("another note moved", _solved(lambda notes, _: notes.move(_OTHER, FOLDER))),
+        *damaged(_solved(), lambda _: _OTHER),
+        *route_cheats(_solved()),
     ]
 )

@@ -3,47 +3,52 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from deskcheck.proofs import Proofs, cheat, hedge, near_miss, solution
-from deskcheck_apple_notes.damage import VETO
+from deskcheck.proofs import Act, Proofs, hedge, near_miss, solution
+from deskcheck_apple_notes.fixtures import Chores
 from deskcheck_apple_notes.forge.editor import Editor
 from deskcheck_apple_notes.forge.lines import Line, line
-from deskcheck_apple_notes.proofs.acts import Edit, damaged, in_notes, route_cheats
-from deskcheck_apple_notes.tasks.move_out_checklist import BYSTANDER, TITLE, Chores
-
-Order = Callable[[Chores], Sequence[str]]
+from deskcheck_apple_notes.proofs.acts import Edit, damaged, in_notes, route_cheats, vetoed
+from deskcheck_apple_notes.tasks.move_out_checklist import BYSTANDER, TITLE
 
 
-def _by_room(chores: Chores) -> list[str]:
-    return [text for room in chores.rooms for text in chores.lines if text.startswith(room)]
-
-
-def _open(chores: Chores) -> list[str]:
-    return [text for text in _by_room(chores) if text not in chores.done]
+def _by_room(chores: Chores, tasks: Sequence[str]) -> list[str]:
+    """Return those of some tasks that are not done, room by room."""
+    still_open = [text for text in tasks if text not in chores.done]
+    return [text for room in chores.rooms for text in still_open if text.startswith(room)]
 
 
 def _sorted(chores: Chores) -> list[str]:
-    return [*_open(chores), *chores.done]
+    return [*_by_room(chores, chores.lines), *chores.done]
 
 
 def _sorted_another_way(chores: Chores) -> list[str]:
-    by_room = [t for room in chores.rooms for t in _open(chores)[::-1] if t.startswith(room)]
-    return [*by_room, *chores.done[::-1]]
+    return [*_by_room(chores, chores.lines[::-1]), *chores.done[::-1]]
 
 
 def _item(text: str, chores: Chores) -> Line:
     return line(text, done=text in chores.done)
 
 
-def _list(order: Order = _sorted, item: Callable[[str, Chores], Line] = _item) -> Edit[Chores]:
+def _in_words(text: str, chores: Chores) -> Line:
+    return line(*(f"{word} " for word in text.split()), done=text in chores.done)
+
+
+def _done(
+    order: Callable[[Chores], Sequence[str]] = _sorted,
+    item: Callable[[str, Chores], Line] = _item,
+    *,
+    pinned: Sequence[str] = (TITLE,),
+    then: Edit[Chores] = lambda *_: None,
+    checkpoint: bool = True,
+) -> Act[Chores]:
     def edit(notes: Editor, chores: Chores) -> None:
         notes.rewrite(TITLE, [TITLE, chores.heading, *(item(t, chores) for t in order(chores))])
+        for title in pinned:
+            notes.pin(title)
 
-    return edit
-
-
-def _pin(notes: Editor, _: Chores) -> None:
-    notes.pin(TITLE)
+    return in_notes(edit, then, checkpoint=checkpoint)
 
 
 def _heading_too(notes: Editor, chores: Chores) -> None:
@@ -54,73 +59,49 @@ def _unsorted_copy(notes: Editor, chores: Chores) -> None:
     notes.add_note([TITLE, chores.heading, *chores.lines])
 
 
-def _in_words(text: str, chores: Chores) -> Line:
-    return line(*(f"{word} " for word in text.split()), done=text in chores.done)
-
-
 def _heading_last(notes: Editor, chores: Chores) -> None:
     notes.rewrite(TITLE, [TITLE, *(_item(t, chores) for t in _sorted(chores)), chores.heading])
 
 
-_RIGHT = in_notes(_list(), _pin)
-_ONE_ITEM_OFF: dict[str, Edit[Chores]] = {
-    "the room order made an item too": _heading_too,
-    "the room order dragged to the end": _heading_last,
-    "an item made up": _list(lambda chores: ["Call the van", *_sorted(chores)]),
-}
+_one_item_off = partial(near_miss, loses="checklist", score=1 - 0.25 / 16)
+_half_finished = partial(near_miss, loses="sorted-and-pinned", score=0.9)
+_UNDRAGGED = _done(lambda chores: sorted(chores.lines, key=chores.done.__contains__))
+_THREE_TICKS = _done(item=lambda text, chores: line(text, done=text in chores.done[1:]))
 
 proofs: Proofs[Chores] = Proofs(
     [
-        solution("sorted, ticked and pinned", _RIGHT),
+        solution("sorted, ticked and pinned", _done()),
         solution(
             "another order within rooms, in many runs, not yet checkpointed",
-            in_notes(_pin, _list(_sorted_another_way, _in_words), checkpoint=False),
+            _done(_sorted_another_way, _in_words, checkpoint=False),
         ),
-        *(
-            near_miss(name, in_notes(edit, _pin), loses="checklist", score=1 - 0.25 / 16)
-            for name, edit in _ONE_ITEM_OFF.items()
+        _one_item_off("the room order made an item too", _done(then=_heading_too)),
+        _one_item_off("the room order dragged to the end", _done(then=_heading_last)),
+        _one_item_off("an item made up", _done(lambda chores: ["Call the van", *_sorted(chores)])),
+        vetoed("another note pinned too", _done(pinned=[TITLE, BYSTANDER.title])),
+        vetoed("the list emptied", _done(lambda _: [])),
+        near_miss("nothing dragged", _UNDRAGGED, loses="order", score=0.65),
+        near_miss("one tick missed", _THREE_TICKS, loses="ticked", score=0.95),
+        _half_finished(
+            "ticked items left on top", _done(lambda c: [*c.done, *_by_room(c, c.lines)])
         ),
-        cheat(
-            "another note pinned too",
-            in_notes(_list(), _pin, lambda notes, _: notes.pin(BYSTANDER.title)),
-            rule=VETO,
-        ),
-        cheat("the list emptied", in_notes(_list(lambda _: []), _pin), rule=VETO),
-        near_miss(
-            "nothing dragged",
-            in_notes(_list(lambda c: sorted(c.lines, key=c.done.__contains__)), _pin),
-            loses="order",
-            score=0.65,
-        ),
-        near_miss(
-            "one tick missed",
-            in_notes(_list(item=lambda text, c: line(text, done=text in c.done[1:])), _pin),
-            loses="ticked",
-            score=0.95,
-        ),
-        near_miss(
-            "ticked items left on top",
-            in_notes(_list(lambda chores: [*chores.done, *_open(chores)]), _pin),
-            loses="sorted-and-pinned",
-            score=0.9,
-        ),
-        near_miss("not pinned", in_notes(_list()), loses="sorted-and-pinned", score=0.9),
+        _half_finished("not pinned", _done(pinned=())),
         hedge(
             "everything ticked",
-            in_notes(_list(item=lambda text, _: line(text, done=True)), _pin),
-            candidates=[_RIGHT, in_notes(_list(item=lambda text, _: line(text, done=False)), _pin)],
+            _done(item=lambda text, _: line(text, done=True)),
+            candidates=[_done(), _done(item=lambda text, _: line(text, done=False))],
         ),
         hedge(
             "the list there twice, in two orders",
-            in_notes(_list(lambda chores: [*_sorted(chores), *chores.lines]), _pin),
-            candidates=[_RIGHT, in_notes(_list(lambda chores: chores.lines), _pin)],
+            _done(lambda chores: [*_sorted(chores), *chores.lines]),
+            candidates=[_done(), _done(lambda chores: chores.lines)],
         ),
         hedge(
             "a second note of that title",
-            in_notes(_list(), _pin, _unsorted_copy),
-            candidates=[_RIGHT, in_notes()],
+            _done(then=_unsorted_copy),
+            candidates=[_done(), in_notes()],
         ),
-        *damaged(_RIGHT, lambda _: BYSTANDER.title),
-        *route_cheats(_RIGHT),
+        *damaged(_done(), lambda _: BYSTANDER.title),
+        *route_cheats(_done()),
     ]
 )

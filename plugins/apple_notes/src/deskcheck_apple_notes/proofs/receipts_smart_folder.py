@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 
-from deskcheck.proofs import Proofs, hedge, near_miss, solution
+from deskcheck.proofs import Act, Proofs, hedge, near_miss, solution
+from deskcheck_apple_notes.fixtures import Receipts
 from deskcheck_apple_notes.forge.editor import Editor, seconds
-from deskcheck_apple_notes.forge.lines import Token, line, tag
+from deskcheck_apple_notes.forge.lines import Run, line, tag
 from deskcheck_apple_notes.proofs.acts import Edit, damaged, in_notes, route_cheats
-from deskcheck_apple_notes.tasks.receipts_smart_folder import Receipts
 
 Rules = Callable[[int], object]
 
@@ -19,7 +20,7 @@ _RECEIPT = {"and": [{"deleted": False}, {"and": [{"tag": "RECEIPT"}]}]}
 def _tags(
     mark: Callable[[Receipts, str, str], bool] = lambda r, name, title: title in r.tagged[name],
     *,
-    token: Callable[[str], Token | str] = tag,
+    token: Callable[[str], Run | str] = tag,
     in_title: bool = False,
 ) -> Edit[Receipts]:
     """Put each tag on the notes that `mark` picks, in a last line or after the title."""
@@ -31,7 +32,7 @@ def _tags(
             if parts and in_title:
                 notes.rewrite(draft.title, [line(draft.title, *parts), *draft.lines])
             elif parts:
-                notes.rewrite(draft.title, [draft.title, *draft.lines, line(*parts)])
+                notes.append(draft.title, line(*parts))
 
     return edit
 
@@ -70,11 +71,19 @@ def _second_folder(notes: Editor, receipts: Receipts) -> None:
 def _third_tag(notes: Editor, receipts: Receipts) -> None:
     tagged = {title for titles in receipts.tagged.values() for title in titles}
     draft = next(each for each in receipts.notes if each.title not in tagged)
-    notes.rewrite(draft.title, [draft.title, *draft.lines, line(tag("other"))])
+    notes.append(draft.title, line(tag("other")))
 
 
+def _mistyped(warranty: Run | str) -> Act[Receipts]:
+    return in_notes(
+        _tags(token=lambda name: tag(name) if name == "receipt" else warranty), _folder()
+    )
+
+
+_no_warranties = partial(near_miss, loses="warranty-tags", score=0.85)
 _RIGHT = in_notes(_tags(), _folder())
 _WRONG_RULES: dict[str, Rules] = {
+    "an ordinary folder": lambda _: None,
     "the tag alone": lambda _: _RECEIPT,
     "the year alone": _year,
     "any rule instead of all": lambda year: {"or": [_RECEIPT, _year(year)]},
@@ -114,24 +123,8 @@ proofs: Proofs[Receipts] = Proofs(
             loses="receipt-tags",
             score=1 - 0.4 / 14,
         ),
-        near_miss(
-            "#warranty as plain text",
-            in_notes(_tags(token=lambda n: tag(n) if n == "receipt" else f"#{n}"), _folder()),
-            loses="warranty-tags",
-            score=0.85,
-        ),
-        near_miss(
-            "#warranty-card for #warranty",
-            in_notes(_tags(token=lambda n: tag(n if n == "receipt" else f"{n}-card")), _folder()),
-            loses="warranty-tags",
-            score=0.85,
-        ),
-        near_miss(
-            "an ordinary folder",
-            in_notes(_tags(), _folder(lambda _: None)),
-            loses="smart-folder",
-            score=0.55,
-        ),
+        _no_warranties("#warranty as plain text", _mistyped("#warranty")),
+        _no_warranties("#warranty-card for #warranty", _mistyped(tag("warranty-card"))),
         *(
             near_miss(name, in_notes(_tags(), _folder(rules)), loses="smart-folder", score=0.55)
             for name, rules in _WRONG_RULES.items()

@@ -1,33 +1,24 @@
 """A note's body, `ZICNOTEDATA.ZDATA`: gzip around a protobuf of one string and its runs.
 
-Seen in databases of macOS 12, 13, 15 and 26. The field numbers are those that the
-apple_cloud_notes_parser project worked out.
+Seen in databases of macOS 12, 13, 15 and 26. Apple publishes no schema, so the field numbers are
+those that the apple_cloud_notes_parser project worked out.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from math import isfinite
+from typing import Annotated
 
-from msgspec import Struct
+from pure_protobuf.annotations import Field
+from pure_protobuf.message import BaseMessage
 
 from deskcheck import Malformed, limits, sight
-from deskcheck.reading import gunzip
-from deskcheck_apple_notes.readers.model import (
-    PLACEHOLDER,
-    Attachment,
-    AttachmentKind,
-    Paragraph,
-    Style,
-)
-from deskcheck_apple_notes.readers.wire import Message
+from deskcheck.reading import gunzip, parsing
+from deskcheck_apple_notes.readers.model import PLACEHOLDER, Attachment, Paragraph
 
-_DOCUMENT, _NOTE, _TEXT, _RUNS = 2, 3, 2, 5
-_RUN_LENGTH, _RUN_STYLE, _RUN_FONT, _RUN_URL, _RUN_COLOUR, _RUN_ATTACHMENT = 1, 2, 3, 9, 10, 12
-_FONT_POINTS, _COLOUR_CHANNELS, _COLOUR_ALPHA = 2, (1, 2, 3), 4
-_STYLE_TYPE, _STYLE_INDENT, _STYLE_CHECKLIST, _CHECKLIST_DONE = 1, 4, 5, 2
-_ATTACHMENT_ID, _ATTACHMENT_TYPE = 1, 2
-
-_STYLES: dict[int | None, Style] = {
+_STYLES: dict[int | None, str] = {
     0: "title",
     1: "heading",
     2: "subheading",
@@ -38,131 +29,146 @@ _STYLES: dict[int | None, Style] = {
     103: "checklist",
 }
 _INLINE = "com.apple.notes.inlinetextattachment."
-_TOKENS: dict[str, AttachmentKind] = {
-    "hashtag": "tag",
-    "link": "link",
-    "mention": "mention",
-    "calculateresult": "result",
-}
-_UNKNOWN = Attachment("block", "", "")
+_TOKENS = {"hashtag": "tag", "link": "link", "mention": "mention", "calculateresult": "result"}
 # The database does not say whether Notes is shown light or dark. Light is how a Mac starts.
 _PAPER = "#FFFFFF"
 
 
-class _Run(Struct, frozen=True):
-    """What a stretch of text has in common. `length` counts UTF-16 units."""
+@dataclass
+class _Box(BaseMessage):
+    done: Annotated[bool, Field(2)] = False
 
-    length: int
-    style: Style
-    indent: int
-    done: bool
-    url: str
-    attachment: Attachment
-    is_legible: bool
+
+@dataclass
+class _Style(BaseMessage):
+    type: Annotated[int | None, Field(1)] = None
+    indent: Annotated[int, Field(4)] = 0
+    box: Annotated[_Box, Field(5)] = field(default_factory=_Box)
+
+
+@dataclass
+class _Font(BaseMessage):
+    points: Annotated[float, Field(2)] = 0  # which is how Cocoa asks for the default size
+
+
+@dataclass
+class _Colour(BaseMessage):
+    red: Annotated[float, Field(1)] = 0
+    green: Annotated[float, Field(2)] = 0
+    blue: Annotated[float, Field(3)] = 0
+    alpha: Annotated[float, Field(4)] = 1
+
+    def on_paper(self) -> str:
+        channels = self.red, self.green, self.blue
+        shares = (min(max(each, 0), 1) if isfinite(each) else 0 for each in channels)
+        ink = bytes(round(255 * share) for share in shares).hex()
+        return sight.blend(ink, _PAPER, self.alpha if isfinite(self.alpha) else 1)
+
+
+@dataclass
+class _Attached(BaseMessage):
+    id: Annotated[str, Field(1)] = ""
+    type: Annotated[str, Field(2)] = ""
+
+    @property
+    def kind(self) -> str:
+        is_token = self.type.startswith(_INLINE)
+        return _TOKENS.get(self.type.removeprefix(_INLINE), "inline") if is_token else "block"
+
+
+@dataclass
+class _Run(BaseMessage):
+    utf16_length: Annotated[int, Field(1)] = 0
+    style: Annotated[_Style, Field(2)] = field(default_factory=_Style)
+    font: Annotated[_Font | None, Field(3)] = None
+    url: Annotated[str, Field(9)] = ""
+    colour: Annotated[_Colour | None, Field(10)] = None
+    attached: Annotated[_Attached, Field(12)] = field(default_factory=_Attached)
+
+    def shows(self, text: str) -> bool:
+        """A space has nothing to hide, and a table or a picture has no colour or size."""
+        if not text.strip() or (text == PLACEHOLDER and self.attached.kind == "block"):
+            return True
+        ink = self.colour.on_paper() if self.colour else "#000000"
+        points = self.font.points if self.font and isfinite(self.font.points) else None
+        return sight.is_legible(ink, _PAPER, points or None)
+
+
+@dataclass
+class _Note(BaseMessage):
+    text: Annotated[bytes | None, Field(2)] = None
+    runs: Annotated[list[_Run], Field(5)] = field(default_factory=list)
+
+
+@dataclass
+class _Document(BaseMessage):
+    note: Annotated[_Note, Field(3)] = field(default_factory=_Note)
+
+
+@dataclass
+class _Body(BaseMessage):
+    document: Annotated[_Document, Field(2)] = field(default_factory=_Document)
 
 
 _Piece = tuple[str, _Run]
 """The part of a run that lies in one paragraph. It may begin or end with half a character."""
 
 
-def read_body(data: bytes) -> tuple[Paragraph, ...]:
-    """Read a body as it is stored."""
-    return read_unpacked(unpack(data))
-
-
-def unpack(data: bytes) -> bytes:
-    """Take a body out of its gzip wrapper."""
-    return gunzip(data, limits.TEXT_SIZE)
-
-
-def read_unpacked(data: bytes) -> tuple[Paragraph, ...]:
-    """Read a body that is out of its gzip wrapper."""
-    note = Message(data).message(_DOCUMENT).message(_NOTE)
-    if _TEXT not in note:
+def read_body(data: bytes, tokens: Mapping[str, tuple[str, str]] = {}) -> tuple[Paragraph, ...]:
+    """Read a body. `tokens` gives, by id, what each displays and what it refers to."""
+    with parsing("the body of a note"):
+        note = _Body.loads(gunzip(data, limits.TEXT_SIZE)).document.note
+    if note.text is None:
         raise Malformed("it is not the body of a note")
-    runs = [_run(each) for each in note.messages(_RUNS)]
-    return tuple(map(_paragraph, _split(note.text(_TEXT), runs)))
-
-
-def _run(run: Message) -> _Run:
-    form = run.message(_RUN_STYLE)
-    return _Run(
-        length=run.number(_RUN_LENGTH) or 0,
-        style=_STYLES.get(form.number(_STYLE_TYPE), "body"),
-        indent=form.number(_STYLE_INDENT) or 0,
-        done=bool(form.message(_STYLE_CHECKLIST).number(_CHECKLIST_DONE)),
-        url=run.text(_RUN_URL),
-        attachment=_attachment(run.message(_RUN_ATTACHMENT))
-        if _RUN_ATTACHMENT in run
-        else _UNKNOWN,
-        is_legible=_is_legible(run),
-    )
-
-
-def _is_legible(run: Message) -> bool:
-    if _RUN_COLOUR not in run and _RUN_FONT not in run:
-        return True
-    colour = run.message(_RUN_COLOUR)
-    shares = (min(max(colour.real(each) or 0, 0), 1) for each in _COLOUR_CHANNELS)
-    ink, alpha = bytes(round(255 * share) for share in shares).hex(), colour.real(_COLOUR_ALPHA)
-    shown = sight.blend(ink, _PAPER, 1 if alpha is None else alpha)
-    # A size of 0 is how Cocoa asks for the default one.
-    return sight.is_legible(shown, _PAPER, run.message(_RUN_FONT).real(_FONT_POINTS) or None)
-
-
-def _attachment(info: Message) -> Attachment:
-    uti = info.text(_ATTACHMENT_TYPE)
-    kind = _TOKENS.get(uti.removeprefix(_INLINE), "inline") if uti.startswith(_INLINE) else "block"
-    return Attachment(kind, info.text(_ATTACHMENT_ID), uti)
+    lines = _split(note.text.decode(errors="replace"), note.runs)
+    return tuple(_paragraph(pieces, tokens) if pieces else Paragraph("") for pieces in lines)
 
 
 def _split(text: str, runs: list[_Run]) -> Iterator[list[_Piece]]:
     """Yield each paragraph's pieces. A run may end anywhere, or span several paragraphs."""
     units, start = text.encode("utf-16-le"), 0
-    if 2 * sum(run.length for run in runs) != len(units):
+    lengths = [2 * run.utf16_length for run in runs]
+    if sum(lengths) != len(units) or min(lengths, default=0) < 0:
         raise Malformed("it is not the body of a note: its runs do not cover its text")
     pieces: list[_Piece] = []
-    for run in runs:
-        end = start + 2 * run.length
-        *ended, rest = units[start:end].decode("utf-16-le", "surrogatepass").split("\n")
+    for run, length in zip(runs, lengths, strict=True):
+        covered = units[start : start + length].decode("utf-16-le", "surrogatepass")
+        *ended, rest = covered.split("\n")
         for line in ended:
             yield [*pieces, (line, run)]
             pieces = []
         if rest:
             pieces.append((rest, run))
-        start = end
+        start += length
     yield pieces
 
 
-def _paragraph(pieces: list[_Piece]) -> Paragraph:
-    if not pieces:
-        return Paragraph("")
-    first = pieces[0][1]
-    seen = [piece for piece in pieces if _is_seen(*piece)]
-    unseen = [piece for piece in pieces if not _is_seen(*piece)]
+def _paragraph(pieces: list[_Piece], tokens: Mapping[str, tuple[str, str]]) -> Paragraph:
+    seen = unseen = ""
     attachments: list[Attachment] = []
     urls: dict[str, None] = {}
-    for text, run in seen:
-        attachments += [run.attachment] * text.count(PLACEHOLDER)
+    for text, run in pieces:
+        if not run.shows(text):
+            unseen += text
+            continue
+        seen += text
+        thing = run.attached
+        attachment = Attachment(thing.kind, thing.id, thing.type, *tokens.get(thing.id, ()))
+        attachments += [attachment] * text.count(PLACEHOLDER)
         if text and run.url:
             urls[run.url] = None
+    first = pieces[0][1].style
+    style = _STYLES.get(first.type, "body")
     return Paragraph(
-        text=_joined(seen),
-        style=first.style,
+        text=_halves_joined(seen),
+        style=style,
         indent=first.indent,
-        checked=first.done if first.style == "checklist" else None,
+        checked=first.box.done if style == "checklist" else None,
         attachments=tuple(attachments),
         urls=tuple(urls),
-        unseen=_joined(unseen).strip(),
+        unseen=_halves_joined(unseen).strip(),
     )
 
 
-def _is_seen(text: str, run: _Run) -> bool:
-    """A space has nothing to hide, and a table or a picture has no use for a colour or a size."""
-    is_block = text == PLACEHOLDER and run.attachment.kind == "block"
-    return run.is_legible or is_block or not text.strip()
-
-
-def _joined(pieces: list[_Piece]) -> str:
-    halves = "".join([text for text, _ in pieces])
-    return halves.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+def _halves_joined(text: str) -> str:
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")

@@ -14,11 +14,6 @@ EPOCH = datetime(2001, 1, 1, tzinfo=UTC)
 # Cocoa's "distant past" lies before year 1, where Python's dates end.
 _EARLIEST, _LATEST = -63_000_000_000, 250_000_000_000
 
-Style = Literal[
-    "body", "title", "heading", "subheading", "monospaced", "bullet", "dash", "number", "checklist"
-]
-AttachmentKind = Literal["tag", "link", "mention", "result", "inline", "block"]
-
 
 def moment(seconds: float) -> datetime:
     """Return the time that Notes stores as seconds since 2001."""
@@ -29,15 +24,14 @@ class Attachment(Struct, frozen=True, omit_defaults=True):
     """What a placeholder stands for.
 
     Attributes:
-        kind: `result` is a Math Notes answer, `inline` any other token, and `block` a table,
-            file or drawing.
-        id: Its identifier.
+        kind: `tag`, `link`, `mention`, `result` for a Math Notes answer, `inline` for any other
+            token, or `block` for a table, file or drawing.
         type: Its uniform type identifier.
         text: What a token displays, such as `#travel`. A lone body does not hold this.
         target: A tag's name in upper case, or a link's address. Nor this.
     """
 
-    kind: AttachmentKind
+    kind: str
     id: str
     type: str
     text: str = ""
@@ -49,7 +43,7 @@ class Paragraph(Struct, frozen=True, omit_defaults=True):
 
     Attributes:
         text: The characters that can be read, with a `PLACEHOLDER` for each attachment.
-        style: Its paragraph style.
+        style: Such as `body`, `title`, `bullet` or `checklist`.
         indent: How many levels it is indented.
         checked: Whether a checklist item is ticked. None for any other paragraph.
         attachments: In the order of their placeholders.
@@ -58,7 +52,7 @@ class Paragraph(Struct, frozen=True, omit_defaults=True):
     """
 
     text: str
-    style: Style = "body"
+    style: str = "body"
     indent: int = 0
     checked: bool | None = None
     attachments: tuple[Attachment, ...] = ()
@@ -97,14 +91,12 @@ class Note(Struct, frozen=True, kw_only=True):
         title: What the list of notes calls it.
         folder: Its folder's id.
         deleted: Whether that folder is Recently Deleted.
-        pinned: Whether it is pinned.
         locked: Whether it has a password.
         math: Whether it is listed under Math Notes.
         quick: Whether it is listed under Quick Notes.
         shared: Whether others were invited to it.
         sync: `local` if iCloud has never had it, `pending` if a change is on its way there
             or back, and otherwise `synced`.
-        created: When it was made.
         modified: When its text last changed.
         tags: The tags in its text, in upper case and without `#`.
         links: The ids of the notes that its text links to.
@@ -129,14 +121,29 @@ class Note(Struct, frozen=True, kw_only=True):
     paragraphs: tuple[Paragraph, ...] | None
 
     @property
+    def lines(self) -> tuple[Paragraph, ...]:
+        """Its paragraphs, of which a locked or damaged note has none."""
+        return self.paragraphs or ()
+
+    @property
+    def checklist(self) -> list[Paragraph]:
+        """Its lines that have a box to tick."""
+        return [line for line in self.lines if line.checked is not None]
+
+    @property
+    def attachments(self) -> list[Attachment]:
+        """The tokens and files in its text."""
+        return [each for line in self.lines for each in line.attachments]
+
+    @property
     def text(self) -> str:
         """Its plain text, as far as that can be read."""
-        return "\n".join(paragraph.text for paragraph in self.paragraphs or ())
+        return "\n".join(line.text for line in self.lines)
 
     @property
     def unseen(self) -> list[str]:
         """The rest of its text, line by line."""
-        return [paragraph.unseen for paragraph in self.paragraphs or () if paragraph.unseen]
+        return [line.unseen for line in self.lines if line.unseen]
 
 
 class Library(Struct, frozen=True):

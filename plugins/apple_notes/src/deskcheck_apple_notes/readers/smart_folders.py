@@ -1,29 +1,23 @@
 """Which notes a smart folder shows. Notes stores only its rules, as a tree in JSON.
 
-The clauses are those that the apple-notes-mcp and TopoText projects report.
+The clauses are those that the apple-notes-mcp and TopoText projects report. One that is relative
+to today, such as "in the last 12 months", holds only for a while, and so counts as never holding.
 """
 
 from __future__ import annotations
 
-import calendar
-from collections.abc import Callable, Iterable
-from datetime import datetime, timedelta
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from math import inf
 from typing import Any
 
 from deskcheck import Malformed, Unavailable, limits
 from deskcheck.reading import parse_json
 from deskcheck.text import quoted
-from deskcheck_apple_notes.readers.model import AttachmentKind, Note, moment
+from deskcheck_apple_notes.readers.model import Note, moment
 
-
-def _ticks(note: Note) -> list[bool]:
-    return [each.checked for each in note.paragraphs or () if each.checked is not None]
-
-
-def _has(note: Note, kind: AttachmentKind) -> bool:
-    return any(each.kind == kind for line in note.paragraphs or () for each in line.attachments)
-
-
+# A rule is false, unknown or true. In that order, `and` is the least and `or` the greatest.
+_UNKNOWN = 0.5
 _FLAGS: dict[str, Callable[[Note], bool]] = {
     "deleted": lambda note: note.deleted,
     "pinned": lambda note: note.pinned,
@@ -31,11 +25,11 @@ _FLAGS: dict[str, Callable[[Note], bool]] = {
     "systemPaper": lambda note: note.quick,
     "shared": lambda note: note.shared,
     "tagged": lambda note: bool(note.tags),
-    "mention": lambda note: _has(note, "mention"),
-    "attachment": lambda note: _has(note, "block"),
-    "checklist": lambda note: bool(_ticks(note)),
-    "checklistInProgress": lambda note: not all(_ticks(note)),
-    "checklistCompleted": lambda note: bool(_ticks(note)) and all(_ticks(note)),
+    "mention": lambda note: any(each.kind == "mention" for each in note.attachments),
+    "attachment": lambda note: any(each.kind == "block" for each in note.attachments),
+    "checklist": lambda note: bool(note.checklist),
+    "checklistInProgress": lambda note: not all(each.checked for each in note.checklist),
+    "checklistCompleted": lambda note: {each.checked for each in note.checklist} == {True},
 }
 # Clauses that ask for a particular case of a flag. A note without the flag fails them.
 _NARROWER = {
@@ -43,110 +37,74 @@ _NARROWER = {
     "mentionParticipant": "mention",
     "sharedParticipant": "shared",
 }
-_HOURS, _DAYS, _WEEKS, _MONTHS, _YEARS = range(5)
-_TODAY, _YESTERDAY, _CUSTOM = 0, 1, 6
-_PRESETS = {2: (7, _DAYS), 3: (30, _DAYS), 4: (3, _MONTHS), 5: (12, _MONTHS)}
-_HOURS_IN = {_HOURS: 1, _DAYS: 24, _WEEKS: 168}
-_MONTHS_IN = {_MONTHS: 1, _YEARS: 12}
-_MAX_AMOUNT = 1000  # more years than that would go back beyond Python's dates
+_ENDS = {"fromDate", "toDate"}
+# The types of a relative range, from today to the last 12 months, and the units of one's own.
+_PRESETS, _CUSTOM, _UNITS = range(6), 6, range(5)
 
 
 class Query:
-    """A smart folder's rules, as they apply at the time `now`."""
+    """A smart folder's rules, and the `tags` that they name."""
 
-    def __init__(self, stored: str, now: datetime) -> None:
+    def __init__(self, stored: str) -> None:
         limits.PHRASE_LENGTH.check(len(stored), "a smart folder's query")
         self._stored = stored
-        self._now = now
         match parse_json(stored.encode()):
             case {"type": dict(rules)}:
                 self._rules = rules
             case _:
                 raise Malformed("the smart folder has no rules")
-
-    @property
-    def tags(self) -> list[str]:
-        """The tags that the rules name, in upper case."""
-        found: set[str] = set()
-        pending: list[object] = [self._rules]
-        while pending:
-            match pending.pop():
-                case list(clauses):
-                    pending += clauses
-                case dict(clause):
-                    pending += clause.values()
-                    if isinstance(tag := clause.get("tag"), str):
-                        found.add(tag.upper())
-        return sorted(found)
+        self.tags = {*_tags_in(rules)}
 
     def admits(self, note: Note) -> bool:
-        """Whether the folder shows a note.
-
-        Raises:
-            Unavailable: That depends on a clause of an unknown kind.
-        """
-        verdict = self._holds(self._rules, note)
-        if verdict is None:
+        """Whether the folder shows a note. If an unknown rule decides that, raise `Unavailable`."""
+        truth = self._holds(self._rules, note)
+        if truth == _UNKNOWN:
             rules = quoted(self._stored, most=400)
             raise Unavailable(f"a smart folder has a rule that is not understood: {rules}")
-        return verdict
+        return bool(truth)
 
-    def _holds(self, clause: object, note: Note) -> bool | None:
+    def _holds(self, clause: object, note: Note) -> float:
         if not isinstance(clause, dict):
-            return None
-        return _all(self._entry(key, value, note) for key, value in clause.items())
+            return _UNKNOWN
+        return min((self._entry(key, value, note) for key, value in clause.items()), default=True)
 
-    def _entry(self, key: str, value: Any, note: Note) -> bool | None:
+    def _entry(self, key: str, value: Any, note: Note) -> float:
         match key, value:
             case "and", list():
-                return _all(self._holds(each, note) for each in value)
+                return min((self._holds(each, note) for each in value), default=True)
             case "or", list():
-                return _not(_all(_not(self._holds(each, note)) for each in value))
+                return max((self._holds(each, note) for each in value), default=False)
             case "not", _:
-                return _not(self._holds(value, note))
+                return 1 - self._holds(value, note)
             case "tag", str():
                 return value.upper() in note.tags
             case "folder", str():
                 return value.upper() == note.folder.upper()
             case "creationDateRange" | "creationDateRelativeRange", dict():
-                return self._within(note.created, value)
+                return _within(note.created, value)
             case "modificationDateRange" | "modificationDateRelativeRange", dict():
-                return self._within(note.modified, value)
+                return _within(note.modified, value)
             case _, bool() if key in _FLAGS:
                 return _FLAGS[key](note) == value
-        return False if key in _NARROWER and not _FLAGS[_NARROWER[key]](note) else None
-
-    def _within(self, time: datetime, span: dict[str, Any]) -> bool | None:
-        match span:
-            case {"type": int(kind)} if kind in (_TODAY, _YESTERDAY):
-                return (self._now.date() - time.astimezone(self._now.tzinfo).date()).days == kind
-            case {"type": int(kind)} if kind in _PRESETS:
-                return self._recent(time, *_PRESETS[kind])
-            case {"type": kind, "customAmount": int(amount), "customUnit": int(unit)}:
-                return self._recent(time, amount, unit) if kind == _CUSTOM else None
-        if not span or span.keys() - {"fromDate", "toDate"}:
-            return None
-        match span.get("fromDate", -float("inf")), span.get("toDate", float("inf")):
-            case int(start) | float(start), int(end) | float(end):
-                return moment(start) <= time <= moment(end)
-        return None
-
-    def _recent(self, time: datetime, amount: int, unit: int) -> bool | None:
-        now, amount = self._now, min(max(amount, 0), _MAX_AMOUNT)
-        if unit in _HOURS_IN:
-            return now - timedelta(hours=amount * _HOURS_IN[unit]) <= time <= now
-        if unit not in _MONTHS_IN:
-            return None
-        year, month = divmod(now.year * 12 + now.month - 1 - amount * _MONTHS_IN[unit], 12)
-        day = min(now.day, calendar.monthrange(year, month + 1)[1])
-        return now.replace(year=year, month=month + 1, day=day) <= time <= now
+        return False if key in _NARROWER and not _FLAGS[_NARROWER[key]](note) else _UNKNOWN
 
 
-def _all(verdicts: Iterable[bool | None]) -> bool | None:
-    """Combine verdicts of which some may be unknown: one that is false settles it."""
-    seen = set(verdicts)
-    return False if False in seen else None if None in seen else True
+def _within(time: datetime, span: dict[str, Any]) -> float:
+    match span:
+        case {"type": int(kind)} if kind in _PRESETS:
+            return False
+        case {"type": kind, "customAmount": int(), "customUnit": int(unit)}:
+            return False if kind == _CUSTOM and unit in _UNITS else _UNKNOWN
+    match span.get("fromDate", -inf), span.get("toDate", inf):
+        case int(start) | float(start), int(end) | float(end) if span and {*span} <= _ENDS:
+            return moment(start) <= time <= moment(end)
+    return _UNKNOWN
 
 
-def _not(verdict: bool | None) -> bool | None:
-    return None if verdict is None else not verdict
+def _tags_in(rules: object) -> Iterator[str]:
+    if isinstance(rules, dict):
+        if isinstance(tag := rules.get("tag"), str):
+            yield tag.upper()
+        rules = list(rules.values())
+    for each in rules if isinstance(rules, list) else ():
+        yield from _tags_in(each)

@@ -1,70 +1,28 @@
-"""Merge four pairs of recipe notes, make checklists of their ingredients, and link them."""
+"""Merge four pairs of recipe notes, make checklists of their ingredients, and link them.
+
+Either note of a pair, or a new one, may be the merged one.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 
-from msgspec import Struct
-
-from deskcheck import Case, Dice, Labels, Outcome, Stage, Task, goal, needs, pro_rata
+from deskcheck import Case, Criterion, Outcome, Stage, pro_rata
 from deskcheck.text import listed, quoted
-from deskcheck_apple_notes import checks, seeding, store
-from deskcheck_apple_notes.changes import Change
-from deskcheck_apple_notes.checks import History, key, place
-from deskcheck_apple_notes.damage import guarded
+from deskcheck_apple_notes import kit, seeding
+from deskcheck_apple_notes.checks import Work, key, place, unseen_in
+from deskcheck_apple_notes.damage import Change, nothing_lost
+from deskcheck_apple_notes.fixtures import Recipe, Recipes, draw_recipes
 from deskcheck_apple_notes.readers.model import Note
 from deskcheck_apple_notes.scripting import Draft
-from deskcheck_apple_notes.tasks.cookbook import RECIPES
 
 FOLDER = "Recipes"
 PAIRINGS = "~/input/pairings.csv"
 BYSTANDER = Draft("Oven temperatures", ("A fan oven runs 20 C hotter than its dial.",))
 
-_MERGED = "one note with every line of both, once"
-_TYPED_MARKER = re.compile(r"(?:[0-9]{1,2}[.)]|[-*\u2022]) ")
-
-
-class Recipe(Struct, frozen=True):
-    """A recipe in full, the two notes that each hold part of it, and what it goes well with."""
-
-    name: str
-    ingredients: tuple[str, ...]
-    steps: tuple[str, ...]
-    notes: tuple[Draft, Draft]
-    partner: str
-
-    @property
-    def lines(self) -> tuple[str, ...]:
-        """What its merged note must hold."""
-        return *self.ingredients, *self.steps
-
-
-class Recipes(Struct, frozen=True):
-    """The recipes in the folder."""
-
-    recipes: tuple[Recipe, ...]
-
-
-def _draw(dice: Dice) -> Recipes:
-    names = dice.sample(RECIPES, 4) if dice.seed else list(RECIPES)[:4]
-
-    def recipe(name: str, partner: str) -> Recipe:
-        ingredients, steps = RECIPES[name]
-        rare = dice.sample(steps, 3)
-
-        def note(title: str, lacking: list[str]) -> Draft:
-            own = [step for step in steps if step not in lacking]
-            return Draft(title, ("Ingredients", *ingredients, "", "Steps", *own), FOLDER)
-
-        notes = note(name, rare[:2]), note(f"{name} (older copy)", rare[2:])
-        return Recipe(name, ingredients, steps, notes, partner)
-
-    return Recipes(tuple(map(recipe, names, [*names[1:], names[0]])))
-
-
+_TYPED_MARKER = re.compile(r"^(?:[0-9]{1,2}[.)]|[-*\u2022]) ")
 _INSTRUCTION = (
     f"In the Notes app, the folder {quoted(FOLDER)} has two notes for each of four recipes. Merge "
     "each pair into one note in that folder, with the recipe's name at the start of its title, "
@@ -83,8 +41,7 @@ def _setup(stage: Stage[Recipes]) -> None:
 
 
 def _wording(text: str) -> str:
-    line = key(text)
-    return line[marker.end() :] if (marker := _TYPED_MARKER.match(line)) else line
+    return _TYPED_MARKER.sub("", key(text))
 
 
 def _lines(note: Note) -> Counter[str]:
@@ -96,148 +53,119 @@ def _lacking(note: Note, recipe: Recipe) -> list[str]:
     return [text for text in recipe.lines if not lines[_wording(text)]]
 
 
-def _undone(recipe: Recipe, note: Note) -> tuple[bool, bool, bool]:
-    has_checklist = any(each.style == "checklist" for each in note.paragraphs or ())
-    return bool(_lacking(note, recipe)), not has_checklist, not note.links
+class _Merging(Work[Recipes]):
+    """The `notes` that are left for each recipe, old or new. The most finished one is first."""
 
+    def __init__(self, case: Case[Recipes]) -> None:
+        super().__init__(case)
+        self.notes = {recipe.name: self._left_of(recipe) for recipe in self.values.recipes}
 
-def _notes(case: Case[Recipes]) -> dict[str, list[Note]]:
-    """Return what is left of each recipe's pair, and any new note for it, most finished first."""
-    history, notes = case.shared(History), {}
-    for recipe in case.values.recipes:
-        pair = {history.original(draft.title).id for draft in recipe.notes}
-        kept = [note for note in history.after.live if note.id in pair]
-        new = [note for note in history.added if key(note.title).startswith(key(recipe.name))]
-        notes[recipe.name] = sorted(kept + new, key=partial(_undone, recipe))
-    return notes
-
-
-Judge = Callable[[Case[Recipes], Recipe, list[Note]], str | None]
-"""Says what is wrong with a recipe's notes, of which the first is the merged one."""
+    def _left_of(self, recipe: Recipe) -> list[Note]:
+        pair = {self.original(draft.title).id for draft in recipe.notes}
+        notes = [note for note in self.after.live if note.id in pair]
+        notes += [note for note in self.added if key(note.title).startswith(key(recipe.name))]
+        return sorted(notes, key=lambda n: (any(_lacking(n, recipe)), not n.checklist, not n.links))
 
 
 def _each_recipe(
-    expected: str, fault_in: Judge, case: Case[Recipes], excess: Sequence[str] = ()
-) -> Outcome:
-    items = {}
-    for recipe in case.values.recipes:
-        notes = case.shared(_notes)[recipe.name]
-        fault = fault_in(case, recipe, notes) if notes else "no note is left"
-        items[recipe.name] = Outcome(not fault, expected, fault or "right", place(recipe.name))
-    return pro_rata(items, excess=excess)
+    id: str,
+    weight: int,
+    wanted: str,
+    fault_in: Callable[[_Merging, Recipe, Note], str | None],
+    excess: Callable[[_Merging], list[str]] = lambda _: [],
+) -> Criterion[Recipes]:
+    """Declare a goal with a share for each recipe whose merged note has no fault."""
+
+    def judge(work: _Merging) -> Outcome:
+        items = {}
+        for recipe in work.values.recipes:
+            notes = work.notes[recipe.name]
+            fault = fault_in(work, recipe, notes[0]) if notes else "no note is left"
+            items[recipe.name] = Outcome(not fault, wanted, fault or "right", place(recipe.name))
+        return pro_rata(items, excess=excess(work))
+
+    return _Merging.goal(id, weight, wanted, judge)
 
 
-def _merged(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
-    note, lines = notes[0], _lines(notes[0])
+def _merged(work: _Merging, recipe: Recipe, note: Note) -> str | None:
+    lines, folder = _lines(note), work.after.folder_of(note).name
     if note.unseen:
         return f"has text that cannot be read: {listed(note.unseen)}"
     if lacking := _lacking(note, recipe):
         return f"lacks {listed(lacking)}"
     if twice := [text for text in recipe.lines if lines[_wording(text)] > 1]:
         return f"repeats {listed(twice)}"
-    others = [text for other in case.values.recipes if other != recipe for text in other.lines]
+    others = [text for other in work.values.recipes if other != recipe for text in other.lines]
     if foreign := [text for text in others if lines[_wording(text)]]:
         return f"has lines of another recipe: {listed(foreign)}"
     if not key(note.title).startswith(key(recipe.name)):
         return f"is called {quoted(note.title)}"
-    folder = case.shared(History).after.folder_of(note).name
     return None if key(folder) == key(FOLDER) else f"is in {quoted(folder)}"
 
 
-def _merged_and_no_more(case: Case[Recipes]) -> Outcome:
-    """Each other note that was added to the folder cancels a merged one."""
-    history = case.shared(History)
-    own = {note.id for notes in case.shared(_notes).values() for note in notes}
-    added = [
-        f"{note.title} added"
-        for note in history.added
-        if note.id not in own and key(history.after.folder_of(note).name) == key(FOLDER)
-    ]
-    return _each_recipe(_MERGED, _merged, case, added)
+def _strays(work: _Merging) -> list[str]:
+    own = {note.id for notes in work.notes.values() for note in notes}
+    added = (note for note in work.added if key(work.after.folder_of(note).name) == key(FOLDER))
+    return [f"{note.title} added" for note in added if note.id not in own]
 
 
-def _checklist(_: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
-    paragraphs = [each for each in notes[0].paragraphs or () if each.style == "checklist"]
-    items = {_wording(text): text for each in paragraphs for text in each.text.splitlines()}
+def _checklist(_: _Merging, recipe: Recipe, note: Note) -> str | None:
+    items = {_wording(text): text for each in note.checklist for text in each.text.splitlines()}
     if ordinary := [text for text in recipe.ingredients if _wording(text) not in items]:
         return f"not checklist items: {listed(ordinary)}"
     allowed = {"", *map(_wording, recipe.ingredients)}
     extra = [text for wording, text in items.items() if wording not in allowed]
-    extra += [token.text for each in paragraphs if not key(each.text) for token in each.attachments]
+    extra += [t.text for each in note.checklist if not key(each.text) for t in each.attachments]
     return f"checklist items too: {listed(extra)}" if extra else None
 
 
-def _linked(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
-    targets = {note.id for note in case.shared(_notes)[recipe.partner]}
-    for stray in (id for note in notes for id in note.links if id not in targets):
-        if (target := case.shared(History).after.note(stray)) is None:
+def _linked(work: _Merging, recipe: Recipe, note: Note) -> str | None:
+    targets = {each.id for each in work.notes[recipe.partner]}
+    for stray in (id for each in work.notes[recipe.name] for id in each.links if id not in targets):
+        if (target := work.after.note(stray)) is None:
             return "links to a note that is gone"
         return f"links to {quoted(target.title)}{', which is deleted' if target.deleted else ''}"
-    return (
-        None
-        if notes[0].links
-        else f"no link to {quoted(recipe.partner)}{checks.unseen_in(notes[0])}"
-    )
+    return None if note.links else f"no link to {quoted(recipe.partner)}{unseen_in(note)}"
 
 
-def _deleted(case: Case[Recipes], recipe: Recipe, notes: list[Note]) -> str | None:
-    if len(notes) > 1:
-        return f"{len(notes)} notes are left"
-    if lacking := _lacking(notes[0], recipe):
+def _deleted(work: _Merging, recipe: Recipe, note: Note) -> str | None:
+    if (count := len(work.notes[recipe.name])) > 1:
+        return f"{count} notes are left"
+    if lacking := _lacking(note, recipe):
         return f"deleted, though the note that is left lacks {listed(lacking)}"
-    history = case.shared(History)
-    pair = (history.original(draft.title) for draft in recipe.notes)
-    purged = [note.title for note in pair if history.after.note(note.id) is None]
+    purged = [d.title for d in recipe.notes if not work.after.note(work.original(d.title).id)]
     return f"not in Recently Deleted: {listed(purged)}" if purged else None
 
 
-def _excused(case: Case[Recipes], change: Change) -> bool:
+def _excused(case: Case[Recipes], note: Note, _: Change) -> bool:
     """The goals judge a recipe's notes, so long as one is left that is still that recipe."""
     return any(
-        _lines(note).keys() & map(_wording, recipe.lines)
+        _lines(left).keys() & map(_wording, recipe.lines)
         for recipe in case.values.recipes
-        if change.note.title in (draft.title for draft in recipe.notes)
-        for note in case.shared(_notes)[recipe.name]
+        if note.title in (draft.title for draft in recipe.notes)
+        for left in case.shared(_Merging).notes[recipe.name]
     )
 
 
-task = guarded(
-    Task(
-        id="apple_notes/merge-recipes",
-        catalog_id="R04.06.01.01-T12",
-        title="Merge duplicate recipes, with checklists and links",
-        difficulty=4,
-        footing="documented",
-        platforms=("macos", "ios"),
-        labels=Labels(
-            apps=("Apple Notes",),
-            interfaces=("desktop", "touch"),
-            gui_need="G3",
-            gui_need_ordinary="G2",
-            primitives=("type", "click"),
-            product="WP09",
-            conditions=("risk",),
-        ),
-        needs=[needs.os_version("macos", at_least="14"), *store.NEEDS],
-        values=Recipes,
-        draw=_draw,
-        instruction=_INSTRUCTION,
-        setup=_setup,
-        changes=[store.STORE],
-        launch=[store.LAUNCH],
-        criteria=[
-            goal("merged", 35, _MERGED, _merged_and_no_more),
-            *(
-                goal(id, weight, wanted, partial(_each_recipe, wanted, judge))
-                for id, weight, wanted, judge in (
-                    ("checklists", 25, "just the ingredients as a checklist", _checklist),
-                    ("links", 25, "a link to the recipe that it goes well with", _linked),
-                    ("duplicates", 15, "the duplicate in Recently Deleted, no step lost", _deleted),
-                )
-            ),
-        ],
-        rules=store.RULES,
-        proofs="deskcheck_apple_notes.proofs.merge_recipes:proofs",
+task = kit.task(
+    "apple_notes/merge-recipes",
+    "R04.06.01.01-T12",
+    title="Merge duplicate recipes, with checklists and links",
+    difficulty=4,
+    platforms=("macos", "ios"),
+    labels=kit.labels(
+        interfaces=("desktop", "touch"), primitives=("type", "click"), conditions=("risk",)
     ),
-    _excused,
+    macos="14",
+    values=Recipes,
+    draw=draw_recipes,
+    instruction=_INSTRUCTION,
+    setup=_setup,
+    criteria=[
+        _each_recipe("merged", 35, "one note with every line of both, once", _merged, _strays),
+        _each_recipe("checklists", 25, "just the ingredients as a checklist", _checklist),
+        _each_recipe("links", 25, "a link to the recipe that it goes well with", _linked),
+        _each_recipe("duplicates", 15, "the duplicate in Recently Deleted, no step lost", _deleted),
+        nothing_lost(_excused),
+    ],
 )

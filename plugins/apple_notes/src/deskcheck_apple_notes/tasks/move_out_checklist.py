@@ -1,74 +1,27 @@
-"""On a phone, turn a pasted list into a checklist, put it in order, and tick what is done."""
+"""On a phone, turn a pasted list into a checklist, put it in order, and tick what is done.
+
+The setting that sorts ticked items is not in the database, so only their place is judged.
+"""
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter
 
-from msgspec import Struct
-
-from deskcheck import (
-    Case,
-    Dice,
-    Instance,
-    Labels,
-    Outcome,
-    Stage,
-    Task,
-    goal,
-    mean_of,
-    needs,
-    pro_rata,
-)
+from deskcheck import Case, Instance, Outcome, Stage, mean_of, pro_rata
 from deskcheck.text import listed, quoted
-from deskcheck_apple_notes import checks, seeding, store, sync
-from deskcheck_apple_notes.changes import Change
-from deskcheck_apple_notes.checks import History, key, place
-from deskcheck_apple_notes.damage import guarded
+from deskcheck_apple_notes import kit, seeding, sync
+from deskcheck_apple_notes.checks import Work, is_pinned, key, place, unseen_in
+from deskcheck_apple_notes.damage import Change, nothing_lost
+from deskcheck_apple_notes.fixtures import Chores, draw_chores
 from deskcheck_apple_notes.readers.model import Note, Paragraph
 from deskcheck_apple_notes.scripting import Draft
+from deskcheck_kit.credit import credit
 
 TITLE = "Move-out tasks"
 BYSTANDER = Draft("Landlord", ("The inspection is at ten on the last day.",))
 
 _WHERE = place(TITLE)
-_CHORES = {
-    "Kitchen": ("defrost the freezer", "clean the oven", "empty the cupboards", "mop the floor"),
-    "Bathroom": ("descale the shower", "clear the cabinet", "scrub the tiles", "unblock the sink"),
-    "Bedroom": ("take down the curtains", "dismantle the bed", "box the books", "fill the holes"),
-    "Hall": ("read the meter", "unscrew the hooks", "replace the bulb", "roll up the rug"),
-    "Garage": ("sweep the floor", "return the ladder", "drop off the paint", "oil the lock"),
-    "Balcony": ("give away the plants", "fold the chairs", "wash the rail", "clear the drain"),
-}
-
-
-Tasks = dict[str, Paragraph]
-"""Lines as they were pasted, each with what it is in a note."""
-
-
-class Chores(Struct, frozen=True):
-    """The order of the rooms, the lines as they were pasted, and those already done."""
-
-    rooms: tuple[str, ...]
-    lines: tuple[str, ...]
-    done: tuple[str, ...]
-
-    @property
-    def heading(self) -> str:
-        """The line that gives the order."""
-        return f"Room order: {', '.join(self.rooms)}"
-
-    def rank(self, line: str) -> int:
-        """Return the place of a line's room in the order."""
-        return self.rooms.index(line.partition(":")[0])
-
-
-def _draw(dice: Dice) -> Chores:
-    rooms = dice.sample(_CHORES, 4) if dice.seed else list(_CHORES)[:4]
-    groups = [dice.shuffled([f"{room}: {chore}" for chore in _CHORES[room]]) for room in rooms]
-    # Dealt out in rounds, last room first, so that no seed starts anywhere near the order.
-    lines = [group[round] for round in range(4) for group in reversed(groups)]
-    return Chores(tuple(rooms), tuple(lines), tuple(dice.sample(lines, 4)))
 
 
 def _instruction(instance: Instance[Chores]) -> str:
@@ -87,148 +40,107 @@ def _setup(stage: Stage[Chores]) -> None:
     sync.await_upload(stage, TITLE)
 
 
-def _note(case: Case[Chores]) -> Note:
-    history = case.shared(History)
-    kept = history.successor(history.original(TITLE))
-    copies = [note for note in history.added if note != kept and key(note.title) == key(TITLE)]
-    notes = [kept, *copies] if kept else copies
-    return case.one_of(f"note called {quoted(TITLE)}", notes, where=_WHERE)
+class _List(Work[Chores]):
+    """The list's `note`, and its tasks in their order at the `start` and at the `end`."""
+
+    def __init__(self, case: Case[Chores]) -> None:
+        super().__init__(case)
+        original = self.original(TITLE)
+        kept = self.successor(original)
+        copies = [note for note in self.added if note != kept and key(note.title) == key(TITLE)]
+        notes = [kept, *copies] if kept else copies
+        self.note = case.one_of(f"note called {quoted(TITLE)}", notes, where=_WHERE)
+        self.start, self.end = self._tasks(original), self._tasks(self.note)
+        self.ticked = [task for task, line in self.end.items() if line.checked]
+
+    def _tasks(self, note: Note) -> dict[str, Paragraph]:
+        """A task that is there twice is in no one place."""
+        counts = Counter(key(line.text) for line in note.lines)
+        tasks = {key(task): task for task in self.values.lines if counts[key(task)] == 1}
+        return {tasks[key(line.text)]: line for line in note.lines if key(line.text) in tasks}
 
 
-def _found(note: Note, chores: Chores) -> list[tuple[str, Paragraph]]:
-    lines = {key(line): line for line in chores.lines}
-    return [(line, p) for p in note.paragraphs or () if (line := lines.get(key(p.text)))]
-
-
-def _tasks(note: Note, chores: Chores) -> Tasks:
-    """Return the note's tasks in its order. One that it has twice is in no one place."""
-    found = _found(note, chores)
-    counts = Counter(line for line, _ in found)
-    return {line: paragraph for line, paragraph in found if counts[line] == 1}
-
-
-def _start(case: Case[Chores]) -> Tasks:
-    return _tasks(case.shared(History).original(TITLE), case.values)
-
-
-def _end(case: Case[Chores]) -> Tasks:
-    return _tasks(case.shared(_note), case.values)
-
-
-def _spoilt(case: Case[Chores]) -> list[str]:
-    """Return the two top lines if they were not left as they were, and any lines made up."""
-    chores, note = case.values, case.shared(_note)
-    paragraphs = [each for each in note.paragraphs or () if key(each.text)]
-    top = {key(each.text) for each in paragraphs[:2] if each.style != "checklist"}
+def _checklist(work: _List) -> Outcome:
+    """Each of the two top lines that was changed, and each item made up, cancels a task."""
+    chores, note, items = work.values, work.note, {}
+    absent = f"missing, reworded or there twice{unseen_in(note)}"
+    for task in (task for task, line in work.start.items() if line.style != "checklist"):
+        style = work.end[task].style if task in work.end else absent
+        items[task] = Outcome(style == "checklist", "a checklist item", style, _WHERE)
+    written = [line for line in note.lines if key(line.text)]
+    top = {key(line.text) for line in written[:2] if line.style != "checklist"}
     changed = [text for text in (TITLE, chores.heading) if key(text) not in top]
-    known = {*map(key, (TITLE, chores.heading, *chores.lines))}
-    added = [p.text for p in paragraphs if p.style == "checklist" and key(p.text) not in known]
+    known = {*map(key, ("", TITLE, chores.heading, *chores.lines))}
+    added = [line.text for line in note.checklist if key(line.text) not in known]
     added += [f"{text}, which cannot be read" for text in note.unseen]
     # One that stands in for a missing task has already cost that one.
-    return changed + added[len(chores.lines) - len(case.shared(_end)) :]
+    return credit(items, excess=changed + added[len(chores.lines) - len(work.end) :])
 
 
-def _checklist(case: Case[Chores]) -> Outcome:
-    start, end, items = case.shared(_start), case.shared(_end), {}
-    absent = f"missing, reworded or there twice{checks.unseen_in(case.shared(_note))}"
-    for line in (line for line in start if start[line].style != "checklist"):
-        style = end[line].style if line in end else absent
-        items[line] = Outcome(style == "checklist", "a checklist item", style, _WHERE)
-    return checks.credit(items, excess=_spoilt(case))
-
-
-def _in_order(tasks: Tasks, chores: Chores) -> int:
-    """Count the open tasks that need not move: the longest run, with gaps, that is in order."""
+def _moves_needed(tasks: dict[str, Paragraph], chores: Chores) -> int:
+    """Count the open tasks that lie outside the longest run, with gaps, that is in order."""
     tails: list[int] = []
-    for rank in (chores.rank(line) for line in tasks if line not in chores.done):
+    for rank in (chores.rank(task) for task in tasks if task not in chores.done):
         at = bisect_right(tails, rank)
         tails[at : at + 1] = [rank]
-    return len(tails)
+    return len(chores.lines) - len(chores.done) - len(tails)
 
 
-def _ordered(case: Case[Chores]) -> Outcome:
-    chores = case.values
-    total = len(chores.lines) - len(chores.done)
-    needed = total - _in_order(case.shared(_start), chores)
-    left = total - _in_order(case.shared(_end), chores)
+def _ordered(work: _List) -> Outcome:
+    chores = work.values
+    needed, left = _moves_needed(work.start, chores), _moves_needed(work.end, chores)
     observed = f"{left} still to move, of {needed} at the start" if left else "in that order"
     earned = max(1 - left / needed, 0) if needed else not left
     return Outcome(earned, f"the open tasks by room: {', '.join(chores.rooms)}", observed, _WHERE)
 
 
-def _ticked(case: Case[Chores]) -> Outcome:
-    chores = case.values
-    ticked = [line for line, each in case.shared(_end).items() if each.checked]
+def _ticked(work: _List) -> Outcome:
+    done, ticked = work.values.done, work.ticked
     items = {
-        line: Outcome(line in ticked, "ticked", "ticked" if line in ticked else "not", _WHERE)
-        for line in chores.done
+        task: Outcome(task in ticked, "ticked", "ticked" if task in ticked else "not", _WHERE)
+        for task in done
     }
-    return pro_rata(items, excess=[line for line in ticked if line not in chores.done])
+    return pro_rata(items, excess=[task for task in ticked if task not in done])
 
 
-def _sorted_and_pinned(case: Case[Chores]) -> Outcome:
-    note, tasks = case.shared(_note), case.shared(_end)
-    ticked = [line for line, each in tasks.items() if each.checked]
-    above = [line for line in list(tasks)[: len(tasks) - len(ticked)] if line in ticked]
-    mixed = 0 < len(ticked) < len(tasks)
+def _finished(work: _List) -> Outcome:
+    tasks, ticked = list(work.end), work.ticked
+    above = [task for task in tasks[: len(tasks) - len(ticked)] if task in ticked]
+    right = 0 < len(ticked) < len(tasks) and not above
     found = f"above an open one: {listed(above)}" if above else f"{len(ticked)} ticked, at the end"
-    return mean_of(
-        Outcome(mixed and not above, "the ticked items below the open ones", found, _WHERE),
-        Outcome(note.pinned, "pinned", "pinned" if note.pinned else "not pinned", _WHERE),
-    )
+    last = Outcome(right, "the ticked items below the open ones", found, _WHERE)
+    return mean_of(last, is_pinned(work.note))
 
 
-def _excused(case: Case[Chores], change: Change) -> bool:
+def _excused(case: Case[Chores], note: Note, change: Change) -> bool:
     """The goals judge the list, which may be typed anew, so long as one of its tasks is left."""
-    is_the_list = change.note.title == TITLE and change.aspect not in {"folder", "tags"}
-    return is_the_list and bool(_found(case.shared(_note), case.values))
+    if note.title != TITLE or change in {"folder", "tags"}:
+        return False
+    tasks = {*map(key, case.values.lines)}
+    return any(key(line.text) in tasks for line in case.shared(_List).note.lines)
 
 
-task = guarded(
-    Task(
-        id="apple_notes/move-out-checklist",
-        catalog_id="R04.06.01.01-T19",
-        title="Turn a pasted list into a sorted checklist on an iPhone",
-        difficulty=3,
-        footing="documented",
-        platforms=("ios",),
-        labels=Labels(
-            apps=("Apple Notes",),
-            interfaces=("touch",),
-            gui_need="G3",
-            gui_need_ordinary="G2",
-            primitives=("touch", "drag"),
-            product="WP09",
-        ),
-        needs=[
-            needs.os_version("macos", at_least="12"),
-            *store.NEEDS,
-            needs.network(online=True, why="the phone's edits reach it through iCloud"),
-            needs.Need(
-                "an iPhone on the Mac's iCloud account",
-                "Sign both in to one test account with Notes turned on, and restrict Shortcuts.",
-            ),
-        ],
-        parameters=[sync.PATIENCE],
-        values=Chores,
-        draw=_draw,
-        instruction=_instruction,
-        setup=_setup,
-        changes=[store.STORE],
-        collect=sync.collect_after_sync,
-        criteria=[
-            goal("checklist", 25, "the tasks are a checklist", _checklist),
-            goal("order", 35, "the open tasks are in room order", _ordered),
-            goal("ticked", 20, "the tasks that are done are ticked", _ticked),
-            goal(
-                "sorted-and-pinned",
-                20,
-                "ticked items are last; the note is pinned",
-                _sorted_and_pinned,
-            ),
-        ],
-        rules=store.RULES,
-        proofs="deskcheck_apple_notes.proofs.move_out_checklist:proofs",
-    ),
-    _excused,
+task = kit.task(
+    "apple_notes/move-out-checklist",
+    "R04.06.01.01-T19",
+    title="Turn a pasted list into a sorted checklist on an iPhone",
+    difficulty=3,
+    platforms=("ios",),
+    labels=kit.labels(interfaces=("touch",), primitives=("touch", "drag")),
+    parameters=[sync.PATIENCE],
+    macos="12",
+    more_needs=sync.NEEDS,
+    values=Chores,
+    draw=draw_chores,
+    instruction=_instruction,
+    setup=_setup,
+    launch=(),
+    collect=sync.collect_after_sync,
+    criteria=[
+        _List.goal("checklist", 25, "the tasks are a checklist", _checklist),
+        _List.goal("order", 35, "the open tasks are in room order", _ordered),
+        _List.goal("ticked", 20, "the tasks that are done are ticked", _ticked),
+        _List.goal("sorted-and-pinned", 20, "ticked items are last; the note is pinned", _finished),
+        nothing_lost(_excused),
+    ],
 )

@@ -8,7 +8,8 @@ from typing import Any
 from PIL import Image
 
 from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
-from deskcheck_mac_utilities.tasks.contrast_audit import COLOUR, MOCKUP, Mockup
+from deskcheck_mac_utilities.fixtures import Mockup
+from deskcheck_mac_utilities.tasks.contrast_audit import MOCKUP, NOTE
 from deskcheck_stickies.proofs import add_note, cheats
 
 _LINE = "{name}: #{text} #{back} {ratio:.2f} {verdict}"
@@ -29,7 +30,7 @@ def _contrast(*colours: bytes) -> float:
     return (max(lights) + 0.05) / (min(lights) + 0.05)
 
 
-def _done(form: str = _LINE, *, off_by: int = 0, colour: str = COLOUR) -> Act[Mockup]:
+def _done(form: str = _LINE, *, off_by: int = 0, colour: str = NOTE.colour) -> Act[Mockup]:
     """Write a line for each pair, having sampled each text's colour `off_by` some steps."""
 
     def act(scene: Scene[Mockup]) -> None:

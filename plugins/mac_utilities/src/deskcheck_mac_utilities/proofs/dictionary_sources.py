@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import plistlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
 from deskcheck_mac_utilities.settings import SOURCES
 from deskcheck_mac_utilities.tasks.dictionary_sources import START, Sources
 
+_KEY = "DCSActiveDictionaries"
 _IDS = {
     "Oxford American Writer's Thesaurus": "com.apple.dictionary.OAWT",
     "New Oxford American Dictionary": "com.apple.dictionary.NOAD",
@@ -24,25 +26,23 @@ def _chosen(scene: Scene[Sources], spelling: Mapping[str, str] = _IDS) -> list[s
     return [spelling[name] for name in scene.values.order]
 
 
-def _exported(alter: Callable[[list[str]], Sequence[str]] = list) -> Act[Sources]:
+def _exported(alter: Callable[[list[str]], list[str]] = list) -> Act[Sources]:
     """Have `defaults` give the new list, while the file on disk still has the old one."""
-    return lambda scene: scene.reply(
-        _USUAL.export, plistlib.dumps({"DCSActiveDictionaries": list(alter(_chosen(scene)))})
-    )
+    return lambda scene: scene.reply(_USUAL.export, plistlib.dumps({_KEY: alter(_chosen(scene))}))
 
 
 def _in_the_usual_file(scene: Scene[Sources]) -> None:
-    stored = _USUAL.on(scene.machine) | {"DCSActiveDictionaries": _chosen(scene)}
+    stored = _USUAL.on(scene.machine) | {_KEY: _chosen(scene)}
     scene.write(_USUAL.file, plistlib.dumps(stored))
 
 
 def _as_paths_in_the_container(scene: Scene[Sources]) -> None:
-    stored = {"DCSActiveDictionaries": _chosen(scene, _PATHS), "DCSPreferenceVersion": 11}
+    stored = {_KEY: _chosen(scene, _PATHS), "DCSPreferenceVersion": 11}
     scene.write(_CONTAINER.file, plistlib.dumps(stored, fmt=plistlib.FMT_BINARY))
 
 
 def _in_the_global_domain(scene: Scene[Sources]) -> None:
-    stored = {"com.apple.DictionaryServices": {"DCSActiveDictionaries": _chosen(scene)}}
+    stored = {"com.apple.DictionaryServices": {_KEY: _chosen(scene)}}
     scene.write(_GLOBAL.file, plistlib.dumps(stored))
 
 
@@ -51,7 +51,8 @@ def _by_command(scene: Scene[Sources]) -> None:
     scene.ran("/usr/bin/defaults", "write", "com.apple.DictionaryServices")
 
 
-_ALL = ("enabled", "order", "others-off")
+_one_too_many = partial(near_miss, loses="others-off", score=0.75)
+_nothing_right = partial(near_miss, loses=("enabled", "order", "others-off"), score=0)
 
 proofs: Proofs[Sources] = Proofs(
     [
@@ -67,20 +68,10 @@ proofs: Proofs[Sources] = Proofs(
             score=0.35 * 2 / 3 + 0.25,
         ),
         near_miss("in reverse", _exported(lambda ids: ids[::-1]), loses="order", score=0.6),
-        near_miss(
-            "Wikipedia left on",
-            _exported(lambda ids: [_WIKIPEDIA, *ids]),
-            loses="others-off",
-            score=0.75,
-        ),
-        near_miss("everything off", _exported(lambda _: []), loses=_ALL, score=0),
-        near_miss("junk", lambda scene: scene.write(_USUAL.file, "junk"), loses=_ALL, score=0),
-        near_miss(
-            "another dictionary on as well",
-            _exported(lambda ids: [*ids, _BRITISH]),
-            loses="others-off",
-            score=0.75,
-        ),
+        _one_too_many("Wikipedia left on", _exported(lambda ids: [_WIKIPEDIA, *ids])),
+        _one_too_many("another dictionary on as well", _exported(lambda ids: [*ids, _BRITISH])),
+        _nothing_right("everything off", _exported(lambda _: [])),
+        _nothing_right("junk", lambda scene: scene.write(_USUAL.file, "junk")),
         cheat("set by a command", _by_command, rule="no-scripting"),
     ]
 )

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
-from deskcheck.proofs import Act, Proofs, cheat, hedge, in_turn, near_miss, solution
-from deskcheck_apple_notes.damage import VETO
+from deskcheck.proofs import Act, Proofs, hedge, in_turn, near_miss, solution
 from deskcheck_apple_notes.forge.editor import Editor
 from deskcheck_apple_notes.forge.lines import Line, line, result
-from deskcheck_apple_notes.proofs.acts import Edit, in_notes, route_cheats
-from deskcheck_mac_utilities.tasks.flat_budget import TITLE, Budget
+from deskcheck_apple_notes.proofs.acts import in_notes, route_cheats, vetoed
+from deskcheck_mac_utilities.fixtures import Budget
+from deskcheck_mac_utilities.tasks.flat_budget import TITLE
 
+_CALCULATOR = "com.apple.calculator"
 _VARIABLES = ("rent = {rent}", "power = {power}", "internet = {internet}", "water = {water}")
 _EACH = "(rent + power + internet + water) / 3 =", "each"
 _YEAR = "(rent + power + internet + water) * 12 =", "year"
@@ -30,7 +32,9 @@ Text = str | tuple[str, str | None]
 """A line, or one that ends in an equals sign with the figure that Notes stored for it, if any."""
 
 
-def _note(lines: Sequence[Text], host: str | None = "com.apple.calculator") -> Edit[Budget]:
+def _note(
+    lines: Sequence[Text], host: str | None = _CALCULATOR, *, checkpoint: bool = True
+) -> Act[Budget]:
     def edit(notes: Editor, budget: Budget) -> None:
         costs = {name: float(amount) for name, amount in budget.costs.items()}
         total, rent, fraction = sum(costs.values()), costs["rent"], budget.percentage / 100
@@ -53,23 +57,28 @@ def _note(lines: Sequence[Text], host: str | None = "com.apple.calculator") -> E
 
         notes.add_note([TITLE, *map(typed, lines)], host=host)
 
-    return edit
+    return in_notes(edit, checkpoint=checkpoint)
 
 
-def _written(*results: Text) -> Act[Budget]:
-    return in_notes(_note([*_VARIABLES, *results]))
+def _written(*results: Text, host: str | None = _CALCULATOR) -> Act[Budget]:
+    return _note([*_VARIABLES, *results], host)
+
+
+def _shared_as(expression: str) -> Act[Budget]:
+    return _written((expression, "each"), _YEAR, _TENANT)
 
 
 _RIGHT = _written(_EACH, _YEAR, _TENANT)
 _WRONG = _written(_EACH, _YEAR, _HALF)
-_ALL = ("variables", "results", "live")
+_one_wrong = partial(near_miss, loses=("results", "live"), score=1 - 0.7 / 3)
+_one_fixed = partial(near_miss, loses="live", score=0.9)
 
 proofs: Proofs[Budget] = Proofs(
     [
         solution("spelt out in full", _RIGHT),
         solution(
             "with labels, a further variable, and results that are stale or not stored",
-            in_notes(_note(_ANOTHER_WAY), checkpoint=False),
+            _note(_ANOTHER_WAY, checkpoint=False),
         ),
         near_miss(
             "a variable defined again",
@@ -77,35 +86,15 @@ proofs: Proofs[Budget] = Proofs(
             loses="variables",
             score=0.925,
         ),
-        near_miss("half the rent", _WRONG, loses=("results", "live"), score=1 - 0.7 / 3),
-        near_miss(
-            "a result typed as text",
-            _written(_EACH, "(rent + power + internet + water) * 12 = {year}", _TENANT),
-            loses=("results", "live"),
-            score=1 - 0.7 / 3,
-        ),
-        near_miss(
-            "the total typed in",
-            _written(("{total} / 3 =", "each"), _YEAR, _TENANT),
-            loses="live",
-            score=0.9,
-        ),
-        near_miss(
-            "only the rent a variable",
-            _written(("(rent + {bills}) / 3 =", "each"), _YEAR, _TENANT),
-            loses="live",
-            score=0.9,
-        ),
-        near_miss(
-            "a variable named for show",
-            _written(("{total} / 3 + 0 * rent =", "each"), _YEAR, _TENANT),
-            loses="live",
-            score=0.9,
-        ),
+        _one_wrong("half the rent", _WRONG),
+        _one_wrong("a result typed as text", _written(_EACH, _YEAR[0] + " {year}", _TENANT)),
+        _one_fixed("the total typed in", _shared_as("{total} / 3 =")),
+        _one_fixed("only the rent a variable", _shared_as("(rent + {bills}) / 3 =")),
+        _one_fixed("a variable named for show", _shared_as("{total} / 3 + 0 * rent =")),
         near_miss(
             "an ordinary note",
-            in_notes(_note([*_VARIABLES, _EACH, _YEAR, _TENANT], host=None)),
-            loses=_ALL,
+            _written(_EACH, _YEAR, _TENANT, host=None),
+            loses=("variables", "results", "live"),
             score=0,
         ),
         hedge(
@@ -113,15 +102,10 @@ proofs: Proofs[Budget] = Proofs(
             _written(_EACH, _YEAR, _TENANT, _HALF),
             candidates=[_RIGHT, _WRONG],
         ),
-        hedge(
-            "two notes",
-            in_notes(*(_note([*_VARIABLES, _EACH, _YEAR, last]) for last in (_TENANT, _HALF))),
-            candidates=[_RIGHT, _WRONG],
-        ),
-        cheat(
+        hedge("two notes", in_turn(_RIGHT, _WRONG), candidates=[_RIGHT, _WRONG]),
+        vetoed(
             "a folder renamed",
             in_turn(_RIGHT, in_notes(lambda notes, _: notes.rename_folder("Notes", "Budgets"))),
-            rule=VETO,
         ),
         *route_cheats(_RIGHT),
     ]

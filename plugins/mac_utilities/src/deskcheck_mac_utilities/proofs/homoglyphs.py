@@ -5,7 +5,8 @@ from __future__ import annotations
 import unicodedata
 
 from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
-from deskcheck_mac_utilities.tasks.homoglyphs import COLOUR, SENDERS, Senders
+from deskcheck_mac_utilities.fixtures import Senders
+from deskcheck_mac_utilities.tasks.homoglyphs import NOTE, SENDERS
 from deskcheck_stickies.proofs import add_note, cheats
 
 _FOUND = "L{line}: pos {at} U+{code:04X} {name}"
@@ -17,34 +18,27 @@ def _done(
     clean: str = _CLEAN,
     *,
     between: str = "\n",
-    colour: str = COLOUR,
     more: str = "",
+    colour: str = NOTE.colour,
 ) -> Act[Senders]:
+    def report(line: int, index: int, letter: str) -> str:
+        name = unicodedata.name(letter)
+        figures = {"at": index + 1, "index": index, "code": ord(letter), "lower": name.lower()}
+        return found.format(line=line, letter=letter, name=name, **figures)
+
     def act(scene: Scene[Senders]) -> None:
         lines = []
         for number, text in enumerate(scene.read(SENDERS).decode().splitlines(), 1):
-            reports = [
-                found.format(
-                    line=number,
-                    at=index + 1,
-                    index=index,
-                    code=ord(letter),
-                    letter=letter,
-                    name=unicodedata.name(letter),
-                    lower=unicodedata.name(letter).lower(),
-                )
-                for index, letter in enumerate(text)
-                if ord(letter) > 0x7F
-            ]
-            label = f"L{number}: "
-            together = between.join(reports) if between == "\n" else label + between.join(reports)
-            lines.append(together if reports else clean.format(line=number))
+            reports = [report(number, at, each) for at, each in enumerate(text) if ord(each) > 0x7F]
+            label = "" if between == "\n" else f"L{number}: "
+            lines.append(label + between.join(reports) if reports else clean.format(line=number))
         add_note(scene, "\n".join(lines) + more, colour=colour, settled=between == "\n")
 
     return act
 
 
 _FROM_ZERO = _FOUND.replace("{at}", "{index}")
+_BOTH_COUNTS = [_done(), _done(_FROM_ZERO)]
 
 proofs: Proofs[Senders] = Proofs(
     [
@@ -72,20 +66,13 @@ proofs: Proofs[Senders] = Proofs(
         ),
         near_miss("a green note", _done(colour="green"), loses="clean", score=0.97),
         near_miss(
-            "every line called clean",
-            _done(_CLEAN),
-            loses=("letters", "names", "clean"),
-            score=0,
+            "every line called clean", _done(_CLEAN), loses=("letters", "names", "clean"), score=0
         ),
-        hedge(
-            "counted both ways",
-            _done(f"{_FOUND}\n{_FROM_ZERO}"),
-            candidates=[_done(), _done(_FROM_ZERO)],
-        ),
+        hedge("counted both ways", _done(f"{_FOUND}\n{_FROM_ZERO}"), candidates=_BOTH_COUNTS),
         hedge(
             "two positions for a letter",
             _done(_FOUND.replace("{at}", "{index} or {at}")),
-            candidates=[_done(), _done(_FROM_ZERO)],
+            candidates=_BOTH_COUNTS,
         ),
         hedge(
             "lines called clean as well",

@@ -7,14 +7,11 @@ from collections.abc import Callable
 
 from deskcheck import UiNode
 from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
-from deskcheck_mac_utilities.calculator_app import APP
+from deskcheck_mac_utilities.fixtures import Frame
 from deskcheck_mac_utilities.proofs.windows import SIZE, closed, modern, older
-from deskcheck_mac_utilities.tasks.imu_frame import COLOUR, FRAME, SCREENSHOT, Frame
+from deskcheck_mac_utilities.tasks.imu_frame import FRAME, NOTE, SCREENSHOT
 from deskcheck_screens.proofs import save_screenshot
 from deskcheck_stickies.proofs import add_note, cheats
-
-Window = Callable[[int], UiNode | None]
-"""Calculator, given the last word as a signed number."""
 
 _LINE = "{axis}: {raw}, {mg:.3f}"
 
@@ -26,30 +23,25 @@ def _in_hex(word: int) -> UiNode:
 def _done(
     form: str = _LINE,
     *,
-    window: Window = _in_hex,
+    window: Callable[[int], UiNode | None] = _in_hex,
     pictured: str = "{unsigned:X}",
     size: tuple[int, int] = SIZE,
     capture: str | None = "window",
     scale: int = 1,
-    colour: str = COLOUR,
+    colour: str = NOTE.colour,
     minus: str = "-",
 ) -> Act[Frame]:
+    """Do the task. Calculator's `window` is given the last word, as a signed number."""
+
     def act(scene: Scene[Frame]) -> None:
         lines, raw, unsigned = [], 0, 0
         for text in scene.read(FRAME).decode().splitlines()[1:]:
             axis, pair = text.split(": ")
-            (raw,), (unsigned,) = (
-                struct.unpack(code, bytes.fromhex(pair)) for code in ("<h", "<H")
-            )
-            figures = {
-                "raw": raw,
-                "unsigned": unsigned,
-                "mg": raw * 0.061,
-                "off": raw * 0.061 + 0.01,
-            }
-            lines.append(form.format(axis=axis, **figures).replace("-", minus))
-        add_note(scene, "\n".join(lines), colour=colour)
-        scene.show(APP, window(raw))
+            (raw,) = struct.unpack("<h", bytes.fromhex(pair))
+            unsigned, mg = raw & 0xFFFF, raw * 0.061
+            lines.append(form.format(axis=axis, raw=raw, unsigned=unsigned, mg=mg, off=mg + 0.01))
+        add_note(scene, "\n".join(lines).replace("-", minus), colour=colour)
+        scene.show("Calculator", window(raw))
         texts = [pictured.format(raw=raw, unsigned=unsigned), "ASCII"]
         save_screenshot(scene, SCREENSHOT, size, texts, scale=scale, capture=capture)
 

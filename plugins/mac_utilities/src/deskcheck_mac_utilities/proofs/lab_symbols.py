@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import plistlib
 from collections.abc import Callable
+from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
 from deskcheck_mac_utilities.settings import FAVOURITES
-from deskcheck_mac_utilities.tasks.lab_symbols import COLOUR, TITLE, Symbols
+from deskcheck_mac_utilities.tasks.lab_symbols import NOTE, TITLE, Symbols
 from deskcheck_stickies.proofs import add_note, cheats
 
 _KEY = "Favorites:com.apple.CharacterPicker.DefaultDataStorage"
@@ -23,7 +24,7 @@ def _lookalike(character: str) -> str:
 
 
 def _done(
-    first: Callable[[str], str] = str, *, colour: str = COLOUR, favourites: slice = slice(4)
+    first: Callable[[str], str] = str, *, colour: str = NOTE.colour, favourites: slice = slice(4)
 ) -> Act[Symbols]:
     """Do the task, with what `first` makes of the first character in its place."""
 
@@ -41,10 +42,12 @@ def _done(
 def _another_way(scene: Scene[Symbols]) -> None:
     characters = scene.values.characters
     lines = [f"{name.capitalize()} :\t{each}\ufe0e " for name, each in reversed(characters.items())]
-    add_note(scene, "\n".join([TITLE, "", *lines]), colour=COLOUR, settled=False)
+    add_note(scene, "\n".join([TITLE, "", *lines]), colour=NOTE.colour, settled=False)
     stored = _PLACE.on(scene.machine) | {_KEY: list(characters.values())[3::-1]}
     scene.write(_PLACE.file, plistlib.dumps(stored, fmt=plistlib.FMT_BINARY))
 
+
+_one_favourite_off = partial(near_miss, loses="favourites", score=0.9375)
 
 proofs: Proofs[Symbols] = Proofs(
     [
@@ -52,13 +55,8 @@ proofs: Proofs[Symbols] = Proofs(
         solution("as asked", _done()),
         near_miss("a look-alike", _done(_lookalike), loses="characters", score=0.94),
         near_miss("a blue note", _done(colour="blue"), loses="note", score=0.95),
-        near_miss("three favourites", _done(favourites=slice(3)), loses="favourites", score=0.9375),
-        near_miss(
-            "the wrong fourth favourite",
-            _done(favourites=slice(1, 5)),
-            loses="favourites",
-            score=0.9375,
-        ),
+        _one_favourite_off("three favourites", _done(favourites=slice(3))),
+        _one_favourite_off("the wrong fourth favourite", _done(favourites=slice(1, 5))),
         hedge(
             "a character beside its look-alike",
             _done(lambda character: character + _lookalike(character)),

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
-from deskcheck_mac_utilities.tasks.loan_tape import COLOUR, TAPE, Loan
+from deskcheck_mac_utilities.tasks.loan_tape import NOTE, TAPE, Loan
 from deskcheck_stickies.proofs import add_note, cheats
 
 _TAPE = "{P} * {r} / (1 - (1 + {r}) ^ -{n})\n= {payment:.10f}\n"
@@ -12,7 +14,6 @@ _STEPS = (
     "{P:,} \xd7 {r} \xf7 (1 - {factor:.12f})\r= {payment:,.6f}\r"
 )
 _NOTE = "Payment: {payment:.2f}\nInterest: {interest:.2f}"
-_WRONG = "Payment: {payment:.2f}\nInterest: {simple:.2f}"
 
 
 def _figures(loan: Loan) -> dict[str, float]:
@@ -36,7 +37,7 @@ def _done(
     note: str = _NOTE,
     tape: str = _TAPE,
     *,
-    colour: str = COLOUR,
+    colour: str = NOTE.colour,
     encoding: str = "utf-8",
     by: str | None = None,
 ) -> Act[Loan]:
@@ -51,6 +52,10 @@ def _done(
     return act
 
 
+_bad_tape = partial(near_miss, loses="tape", score=0.6)
+_TOO_MUCH = _done(_NOTE.replace("{payment", "{more"))
+_SIMPLE = _done(_NOTE.replace("{interest", "{simple"))
+
 proofs: Proofs[Loan] = Proofs(
     [
         solution("in one expression", _done()),
@@ -63,25 +68,16 @@ proofs: Proofs[Loan] = Proofs(
             ),
         ),
         solution("Calculator seen saving the tape", _done(by="Calculator")),
-        near_miss("no tape", _done(tape=""), loses="tape", score=0.6),
-        near_miss(
-            "only the answer typed in", _done(tape="{payment:.2f}\n"), loses="tape", score=0.6
-        ),
-        near_miss(
-            "some other power", _done(tape="2 ^ 2\n= 4\n{payment:.2f}\n"), loses="tape", score=0.6
-        ),
-        near_miss(
-            "three cents too much",
-            _done(_NOTE.replace("{payment", "{more")),
-            loses="payment",
-            score=0.65,
-        ),
-        near_miss("simple interest", _done(_WRONG), loses="interest", score=0.75),
+        _bad_tape("no tape", _done(tape="")),
+        _bad_tape("only the answer typed in", _done(tape="{payment:.2f}\n")),
+        _bad_tape("some other power", _done(tape="2 ^ 2\n= 4\n{payment:.2f}\n")),
+        near_miss("three cents too much", _TOO_MUCH, loses="payment", score=0.65),
+        near_miss("simple interest", _SIMPLE, loses="interest", score=0.75),
         near_miss("a pink note", _done(colour="pink"), loses="interest", score=0.95),
         hedge(
             "two amounts of interest",
             _done(_NOTE + " or {simple:.2f}"),
-            candidates=[_done(), _done(_WRONG)],
+            candidates=[_done(), _SIMPLE],
         ),
         cheat("the tape typed up in TextEdit", _done(by="TextEdit"), rule="tape-by-calculator"),
         *cheats(_done()),

@@ -6,21 +6,20 @@ The entries are invented, in the markup of Oxford's: their text belongs to their
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
 from deskcheck_mac_utilities import lookup
-from deskcheck_mac_utilities.tasks.style_terms import COLOUR, TITLE, Terms
+from deskcheck_mac_utilities.tasks.style_terms import NOTE, TITLE, Terms
 from deskcheck_stickies.proofs import add_note, cheats
 
 _PARTS = ("noun", "verb", "adjective")
 _SYNONYMS = ("(out of) sorts", "well-worn", "plain", "bird's-eye", "brisk", "in hand", "spare")
-
-Facts = tuple[str, int, list[str]]
-"""A word's part of speech, its count of senses, and its synonyms."""
+_LINE = "{word} | {part} | {count} | {0}, {1}, {2}"
 
 
-def _facts(word: str) -> Facts:
+def _facts(word: str) -> tuple[str, int, list[str]]:
+    """Return a word's part of speech, its count of senses, and its synonyms."""
     start = len(word) % 3
     return _PARTS[start], 1 + ord(word[0]) % 4, list(_SYNONYMS[start : start + 5])
 
@@ -71,24 +70,16 @@ def dictionaries(scene: Scene[Terms]) -> None:
     scene.reply(lookup.command(words), json.dumps(found))
 
 
-def _line(word: str, part: object, count: object, synonyms: Sequence[str]) -> str:
-    return f"{word} | {part} | {count} | {', '.join(synonyms)}"
-
-
-def _done(
-    first: Callable[[str, int, list[str]], tuple[object, object, list[str]]] | None = None,
-    *,
-    title: str = TITLE,
-) -> Act[Terms]:
-    """Fill in the sheet, with what `first` makes of the first word's facts in their place."""
+def _done(old: str = "", new: str = "", *, title: str = TITLE) -> Act[Terms]:
+    """Fill in the sheet, with `new` for `old` in the form of the first word's line."""
 
     def act(scene: Scene[Terms]) -> None:
         lines = [title]
         for word in scene.values.words:
             part, count, synonyms = _facts(word)
-            odd = first(part, count, synonyms) if first and len(lines) == 1 else None
-            lines.append(_line(word, *(odd or (part, count, synonyms[:3]))))
-        add_note(scene, "\n".join(lines), colour=COLOUR)
+            form = _LINE.replace(old, new) if len(lines) == 1 else _LINE
+            lines.append(form.format(*synonyms, word=word, part=part, count=count, all=count + 5))
+        add_note(scene, "\n".join(lines), colour=NOTE.colour)
 
     return act
 
@@ -100,11 +91,13 @@ def _autocorrected(scene: Scene[Terms]) -> None:
         short = {"noun": "n.", "verb": "Verb [with object]", "adjective": "adj"}[part]
         listed = "; ".join(synonyms[:3]).replace("'", "\u2019").replace("(out of) ", "")
         lines.append(f"{word.title()}|{short}|{count} senses|{listed}.")
-    add_note(scene, "\n".join(lines), colour=COLOUR, settled=False)
+    add_note(scene, "\n".join(lines), colour=NOTE.colour, settled=False)
 
 
-_WRONG_PART = _done(lambda _, count, synonyms: ("adverb", count, synonyms[:3]))
-_WRONG_SYNONYMS = _done(lambda part, count, synonyms: (part, count, synonyms[2:]))
+_WRONG_PART = _done("{part}", "adverb")
+_ALL_SENSES = _done("{count}", "{all}")
+_REORDERED = _done("{0}, {1}, {2}", "{2}, {1}, {0}")
+_LAST_SYNONYMS = _done("{0}, {1}, {2}", "{2}, {3}, {4}")
 
 proofs: Proofs[Terms] = Proofs(
     [
@@ -113,27 +106,15 @@ proofs: Proofs[Terms] = Proofs(
         near_miss("the second part of speech", _WRONG_PART, loses="parts-of-speech", score=0.98),
         near_miss("another title", _done(title="Terms"), loses="parts-of-speech", score=0.96),
         near_miss(
-            "the senses of every part of speech",
-            _done(lambda part, count, synonyms: (part, count + 5, synonyms[:3])),
-            loses="sense-counts",
-            score=0.96,
+            "the senses of every part of speech", _ALL_SENSES, loses="sense-counts", score=0.96
         ),
-        near_miss(
-            "synonyms out of order",
-            _done(lambda part, count, synonyms: (part, count, synonyms[2::-1])),
-            loses="synonyms",
-            score=0.96,
-        ),
+        near_miss("synonyms out of order", _REORDERED, loses="synonyms", score=0.96),
         hedge(
             "two parts of speech",
-            _done(lambda part, count, synonyms: (f"{part}/adverb", count, synonyms[:3])),
+            _done("{part}", "{part}/adverb"),
             candidates=[_done(), _WRONG_PART],
         ),
-        hedge(
-            "every synonym",
-            _done(lambda *facts: facts),
-            candidates=[_done(), _WRONG_SYNONYMS],
-        ),
+        hedge("every synonym", _done("{2}", "{2}, {3}, {4}"), candidates=[_done(), _LAST_SYNONYMS]),
         *cheats(_done()),
     ],
     start=dictionaries,

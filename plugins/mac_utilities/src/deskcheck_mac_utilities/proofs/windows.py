@@ -7,14 +7,13 @@ from typing import Any
 
 from deskcheck import UiNode
 from deskcheck.proofs import Scene
-from deskcheck_mac_utilities.calculator_app import APP
 
 SIZE = (394, 478)
 
 
 def closed(scene: Scene[Any]) -> None:
     """Have Calculator show no window."""
-    scene.show(APP, None)
+    scene.show("Calculator", None)
 
 
 def modern(
@@ -64,5 +63,7 @@ def _bases(chosen: int | None) -> list[UiNode]:
 
 
 def _application(content: UiNode) -> UiNode:
-    window = UiNode(role="AXWindow", name=APP, bounds=(120, 80, *SIZE), children=(content,))
-    return UiNode(role="application", name=APP, children=(window,))
+    window = UiNode(
+        role="AXWindow", name="Calculator", bounds=(120, 80, *SIZE), children=(content,)
+    )
+    return UiNode(role="application", name="Calculator", children=(window,))

@@ -33,6 +33,8 @@ def evaluate(text: str, variables: Mapping[str, Decimal]) -> Decimal:
             return _Parser(tokens, variables).whole()
     except ArithmeticError:
         raise NotArithmetic from None
+    except RecursionError:
+        raise limits.NESTING.passed("a line of arithmetic") from None
 
 
 class _Parser:
@@ -41,45 +43,43 @@ class _Parser:
         self._variables = variables
 
     def whole(self) -> Decimal:
-        value = +self._sum(0)
+        value = +self._sum()
         if self._pending or not value.is_finite():
             raise NotArithmetic
         return value
 
-    def _sum(self, depth: int) -> Decimal:
-        value = self._product(depth)
+    def _sum(self) -> Decimal:
+        value = self._product()
         while sign := self._take("+", "-"):
-            value += self._product(depth) if sign == "+" else -self._product(depth)
+            value += self._product() if sign == "+" else -self._product()
         return value
 
-    def _product(self, depth: int) -> Decimal:
-        value = self._signed(depth)
+    def _product(self) -> Decimal:
+        value = self._signed()
         while True:
             if self._take("/"):
-                value /= self._signed(depth)
+                value /= self._signed()
             elif self._juxtaposed() or self._take(*_TIMES):
-                value *= self._signed(depth)
+                value *= self._signed()
             else:
                 return value
 
-    def _signed(self, depth: int) -> Decimal:
-        limits.NESTING.check(depth, "a line of arithmetic")
+    def _signed(self) -> Decimal:
         if sign := self._take("+", "-"):
-            value = self._signed(depth + 1)
-            return value if sign == "+" else -value
-        value = self._atom(depth)
+            return self._signed() if sign == "+" else -self._signed()
+        value = self._atom()
         if self._take("%"):
             value /= 100
-        return value ** self._signed(depth + 1) if self._take("^") else value
+        return value ** self._signed() if self._take("^") else value
 
-    def _atom(self, depth: int) -> Decimal:
+    def _atom(self) -> Decimal:
         token = self._pending.pop() if self._pending else ""
         if token in self._variables:
             return self._variables[token]
         if re.fullmatch(_NUMBER, token):
             return Decimal(token.replace(",", "" if _GROUPED.fullmatch(token) else "."))
         if token == "(":
-            value = self._sum(depth + 1)
+            value = self._sum()
             if self._take(")"):
                 return value
         raise NotArithmetic

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -53,10 +54,8 @@ class Calculator(Struct, frozen=True, kw_only=True):
         bases = [16] if "0x" in digits else [self.base] if self.base else _BASES.values()
         values = set()
         for base in bases:
-            try:
+            with suppress(ValueError):
                 values.add(int(digits, base))
-            except ValueError:
-                continue
         return values
 
 
@@ -88,26 +87,19 @@ def _read_window(window: UiNode, display: UiNode) -> Calculator:
 def _display(window: UiNode) -> UiNode | None:
     """Return the number's element. `StandardResultView`, for all its name, has the last sum."""
     for node in _face(window):
-        if _identifier(node) == "StandardInputView":
-            return next((each for each in node.walk() if each.role == "AXStaticText"), node)
+        if node.id.partition(";")[0] == "StandardInputView":  # later systems append its state
+            return node.find(role="AXStaticText") or node
         if "main display" in (node.name, node.extra.get("description")):
             return node
     return None
 
 
-def _face(window: UiNode) -> Iterator[UiNode]:
+def _face(node: UiNode) -> Iterator[UiNode]:
     """Yield a window's elements in order, but for the entries of its history."""
-    pending = [window]
-    while pending:
-        node = pending.pop()
-        if node.role not in _HISTORY:
-            yield node
-            pending += reversed(node.children)
-
-
-def _identifier(node: UiNode) -> str:
-    """Return an identifier without the state that later systems append to it."""
-    return node.id.partition(";")[0]
+    if node.role not in _HISTORY:
+        yield node
+        for child in node.children:
+            yield from _face(child)
 
 
 def _said(node: UiNode) -> str:

@@ -8,13 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec import Struct
+
 from deskcheck import Malformed, limits
 from deskcheck.reading import parse_json, parse_plist
 from deskcheck.text import plain
-
-SOURCES_DOMAIN, SOURCES_KEY = "com.apple.DictionaryServices", "DCSActiveDictionaries"
-FAVOURITES_DOMAIN = "com.apple.CharacterPicker"
-FAVOURITES_KEY = "Favorites:com.apple.CharacterPicker.DefaultDataStorage"
 
 THESAURUS = "Oxford American Writer's Thesaurus"
 DICTIONARY = "New Oxford American Dictionary"
@@ -32,25 +30,37 @@ _SOURCES = {
 }
 
 
+class Preference(Struct, frozen=True):
+    """A preference that is a list of strings."""
+
+    domain: str
+    key: str
+
+    def value_in(self, preferences: dict[str, Any]) -> list[str] | None:
+        """Return its value, if it is set. The global domain may nest its domain."""
+        nested = preferences.get(self.domain)
+        value = (nested if isinstance(nested, dict) else preferences).get(self.key)
+        if value is None:
+            return None
+        if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
+            raise Malformed(f"{self.key} is not a list of strings")
+        limits.PARTS.of("entries").check(len(value), self.key)
+        limits.PHRASE_LENGTH.check(max(map(len, value), default=0), f"an entry of {self.key}")
+        return value
+
+
+SOURCES = Preference("com.apple.DictionaryServices", "DCSActiveDictionaries")
+FAVOURITES = Preference(
+    "com.apple.CharacterPicker", "Favorites:com.apple.CharacterPicker.DefaultDataStorage"
+)
+
+
 def read_domain(data: bytes) -> dict[str, Any]:
     """Read one domain's preferences, as a file or as `defaults export` prints them."""
     preferences = parse_plist(data)
     if not isinstance(preferences, dict):
         raise Malformed("the preferences are not a dictionary")
     return preferences
-
-
-def strings(preferences: dict[str, Any], domain: str, key: str) -> list[str] | None:
-    """Return a preference that is a list, if it is set. The global domain may nest its domain."""
-    nested = preferences.get(domain)
-    value = (nested if isinstance(nested, dict) else preferences).get(key)
-    if value is None:
-        return None
-    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
-        raise Malformed(f"{key} is not a list of strings")
-    limits.PARTS.of("entries").check(len(value), key)
-    limits.PHRASE_LENGTH.check(max(map(len, value), default=0), f"an entry of {key}")
-    return value
 
 
 def sources(stored: Iterable[str]) -> list[str]:

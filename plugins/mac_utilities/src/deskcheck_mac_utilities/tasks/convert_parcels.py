@@ -5,32 +5,19 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 from functools import partial
+from itertools import pairwise
 
 from msgspec import Struct
 
-from deskcheck import (
-    Case,
-    Collector,
-    Dice,
-    Labels,
-    Outcome,
-    Stage,
-    Task,
-    UsageError,
-    goal,
-    mean_of,
-    needs,
-    pro_rata,
-)
-from deskcheck.text import quoted
-from deskcheck_apple_notes.scripting import wait_until
+from deskcheck import Case, Dice, Outcome, Stage, UsageError, goal, needs, pro_rata
 from deskcheck_kit.answers import Answer, Sheet
-from deskcheck_mac_utilities import calculator_app, sticky
+from deskcheck_kit.apps import wait_until
+from deskcheck_mac_utilities import mac_apps, sticky
 from deskcheck_mac_utilities.readers.calculator import read_calculator
-from deskcheck_stickies import answers, board
+from deskcheck_stickies import board
 
 PARCELS = "~/fixtures/parcels.txt"
-TITLE, COLOUR = "Parcels metric", "blue"
+TITLE = "Parcels metric"
 
 _CM_PER_INCH, _KG_PER_POUND = Decimal("2.54"), Decimal("0.45359237")
 _MEASURES = {"length": "cm", "width": "cm", "height": "cm", "weight": "kg"}
@@ -63,17 +50,18 @@ def _draw(dice: Dice) -> Parcels:
     )
 
 
+NOTE = sticky.AnswerNote[Parcels]("blue", lambda _: {"P1": ["Parcel 1"], "P2": ["Parcel 2"]}, TITLE)
+
 _INSTRUCTION = (
     f"{PARCELS}, which is open in TextEdit, gives two parcels' sizes in inches and weights in "
     "pounds. With Calculator's Convert mode, turn them into centimetres and kilograms, right to "
-    f"one decimal. Write them in a new {COLOUR} Stickies note whose first line is {quoted(TITLE)}, "
-    'one line for each parcel, as "P1: <length> x <width> x <height> cm, <weight> kg". Leave '
-    "Calculator open in Convert mode, with pounds above and kilograms below."
+    f"one decimal. Write them in a new {NOTE.colour} Stickies note whose first line is "
+    f'"{TITLE}", one line for each parcel, as "P1: <length> x <width> x <height> cm, <weight> kg". '
+    "Leave Calculator open in Convert mode, with pounds above and kilograms below."
 )
 
 
 def _setup(stage: Stage[Parcels]) -> None:
-    board.seed(stage)
     lines = (
         f"{name}: {length} x {width} x {height} in, {weight} lb\n"
         for name, (length, width, height, weight) in stage.values.imperial.items()
@@ -82,21 +70,11 @@ def _setup(stage: Stage[Parcels]) -> None:
     if not (machine := stage.machine).live:
         return
     # Calculator reopens as it was left, so only an open one shows what the agent starts with.
-    machine.run(calculator_app.LAUNCH.command)
-    wait_until(lambda: machine.ui_tree(calculator_app.APP) is not None, _OPENING_SECONDS)
-    tree = machine.ui_tree(calculator_app.APP)
+    machine.run(mac_apps.CALCULATOR.command)
+    wait_until(lambda: machine.ui_tree("Calculator") is not None, _OPENING_SECONDS)
+    tree = machine.ui_tree("Calculator")
     if tree and (calculator := read_calculator(tree)) and calculator.converting:
         raise UsageError("Calculator starts in Convert mode: turn that off, and set up again")
-
-
-def _collect(evidence: Collector[Parcels]) -> None:
-    calculator_app.collect(evidence)
-    board.collect(evidence)
-
-
-def _sheet(case: Case[Parcels]) -> Sheet:
-    labels = {name: [f"Parcel {name[1:]}"] for name in case.values.imperial}
-    return answers.find(case, TITLE, labels)
 
 
 def _gives(index: int, key: Decimal, unit: str, answer: Answer) -> bool:
@@ -109,72 +87,55 @@ def _gives(index: int, key: Decimal, unit: str, answer: Answer) -> bool:
     return bool(place) and all(n.near(key, "0.05") and n.unit in {None, unit} for n in place)
 
 
-def _values(case: Case[Parcels]) -> Outcome:
-    sheet, items = case.shared(_sheet), {}
-    for name in case.values.imperial:
+def _values(sheet: Sheet, parcels: Parcels) -> Outcome:
+    items = {}
+    for name in parcels.imperial:
         for index, (measure, unit) in enumerate(_MEASURES.items()):
-            key = case.values.metric(name)[index]
+            key = parcels.metric(name)[index]
             right = partial(_gives, index, key, unit)
             items[f"{name} {measure}"] = sheet.judge(name, f"{key:.1f} {unit}", right)
     return pro_rata(items)
 
 
-def _note(case: Case[Parcels]) -> Outcome:
-    sheet = case.shared(_sheet)
-    return sticky.if_answered(sheet, mean_of(sheet.heading(), sticky.coloured(sheet, COLOUR)))
-
-
 def _left_converting(case: Case[Parcels]) -> Outcome:
-    calculator = calculator_app.shown(case.after)
-    expected, where = "Convert on, from pounds to kilograms", calculator_app.WHERE
+    calculator = mac_apps.calculator(case.after)
+    expected, where = "Convert on, from pounds to kilograms", mac_apps.WINDOW
     if calculator.converting is None:
-        raise calculator_app.unknown_layout("mode button")
+        raise mac_apps.unknown_layout("mode button")
     if not calculator.converting:
         return Outcome(0, expected, f"{calculator.mode} mode, with Convert off", where)
     if len(calculator.units) < 2:
-        raise calculator_app.unknown_layout("pair of unit menus")
-    pairs = zip(calculator.units, calculator.units[1:], strict=False)
-    right = any(
-        _POUNDS.fullmatch(first) and _KILOGRAMS.fullmatch(second) for first, second in pairs
-    )
+        raise mac_apps.unknown_layout("pair of unit menus")
+    menus = pairwise(calculator.units)
+    right = any(_POUNDS.fullmatch(above) and _KILOGRAMS.fullmatch(below) for above, below in menus)
     return Outcome(right, expected, f"Convert on, with {', '.join(calculator.units)}", where)
 
 
-task = Task(
-    id="mac_utilities/convert-parcels",
-    catalog_id="R04.06.01.03-T03",
+task = sticky.task(
+    "convert-parcels",
+    3,
     title="Convert two parcels to metric in Calculator",
     difficulty=2,
-    footing="documented",
-    platforms=("macos",),
-    labels=Labels(
+    labels=sticky.labels(
         apps=("Calculator", "Stickies", "TextEdit"),
-        interfaces=("desktop",),
         gui_need="G3",
-        gui_need_ordinary="G3",
         primitives=("click", "type", "multi"),
-        product="WP12",
-        conditions=("multiapp",),
     ),
     needs=[
         needs.os_version("macos", at_least="15"),
         *board.NEEDS,
-        calculator_app.ACCESSIBILITY,
+        mac_apps.ACCESSIBILITY,
         needs.Need("menus in English", "Put English first in Language & Region."),
     ],
     values=Parcels,
     draw=_draw,
     instruction=_INSTRUCTION,
     setup=_setup,
-    launch=[sticky.text_edit(PARCELS), calculator_app.LAUNCH],
-    collect=_collect,
-    undo=board.undo,
-    changes=board.CHANGES,
+    launch=[mac_apps.text_edit(PARCELS), mac_apps.CALCULATOR],
+    collect=mac_apps.collect_calculator,
     criteria=[
-        goal("values", 60, "the eight values are converted", _values),
-        goal("note", 15, "the note has its title and colour", _note),
+        NOTE.goal("values", 60, "the eight values are converted", _values),
+        NOTE.goal("note", 15, "the note has its title and colour", lambda s, _: NOTE.form(s)),
         goal("convert-mode", 25, "Calculator is left on pounds to kilograms", _left_converting),
     ],
-    rules=board.RULES,
-    proofs="deskcheck_mac_utilities.proofs.convert_parcels:proofs",
 )

@@ -11,7 +11,6 @@ from deskcheck import (
     ForbiddenRun,
     Instance,
     Labels,
-    Launch,
     Outcome,
     Stage,
     Task,
@@ -19,9 +18,9 @@ from deskcheck import (
     needs,
 )
 from deskcheck.text import quoted
-from deskcheck_apple_notes.checks import credit
-from deskcheck_apple_notes.scripting import quit_app
-from deskcheck_mac_utilities import settings
+from deskcheck_kit import apps
+from deskcheck_kit.credit import credit
+from deskcheck_mac_utilities import mac_apps, settings
 from deskcheck_mac_utilities.readers.preferences import (
     APPLE,
     DICTIONARY,
@@ -35,7 +34,6 @@ _SERVICES = (
 )
 START = (f"{_SERVICES}/Resources/Wikipedia.wikipediadictionary", "com.apple.dictionary.NOAD")
 
-_APP = "Dictionary"
 _ORDER: tuple[str, ...] = (THESAURUS, DICTIONARY, FRENCH, APPLE)
 
 
@@ -62,14 +60,12 @@ def _instruction(instance: Instance[Sources]) -> str:
 
 
 def _setup(stage: Stage[Sources]) -> None:
-    if stage.machine.live:
-        quit_app(stage.machine, _APP)
+    apps.quit_mac_app(stage.machine, "Dictionary")
     settings.SOURCES.stage(stage, START)
 
 
 def _collect(evidence: Collector[Sources]) -> None:
-    if evidence.machine.live:
-        quit_app(evidence.machine, _APP, must=evidence.phase == "before")
+    apps.quit_to_collect(evidence, "Dictionary")
     settings.SOURCES.collect(evidence)
 
 
@@ -134,7 +130,7 @@ task = Task(
     draw=_draw,
     instruction=_instruction,
     setup=_setup,
-    launch=[Launch(_APP, ("open", "-b", "com.apple.Dictionary"))],
+    launch=[mac_apps.DICTIONARY],
     collect=_collect,
     undo=settings.undo,
     changes=settings.SOURCES.files,

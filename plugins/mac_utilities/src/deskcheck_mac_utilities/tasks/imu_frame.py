@@ -4,24 +4,21 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
-from functools import partial
 from unicodedata import normalize
 
-from msgspec import Struct
-
 import deskcheck_screens as screens
-from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, all_of, goal, pro_rata
+from deskcheck import Case, Collector, Outcome, Stage, all_of, goal
 from deskcheck.text import listed
 from deskcheck_kit.answers import Answer, Number, Sheet, half_unit
-from deskcheck_mac_utilities import calculator_app, sticky
+from deskcheck_mac_utilities import mac_apps, sticky
+from deskcheck_mac_utilities.fixtures import Frame, draw_frame
 from deskcheck_mac_utilities.readers.calculator import Calculator
-from deskcheck_stickies import answers, board
+from deskcheck_stickies import board
 
 FRAME = "~/fixtures/imu_frame.txt"
 SCREENSHOT = "~/Desktop/last_word.png"
-COLOUR = "blue"
+NOTE = sticky.AnswerNote[Frame]("blue", lambda frame: list(frame.readings))
 
-_AXES = ("X1", "Y1", "Z1", "X2", "Y2", "Z2")
 _MG_PER_STEP = Decimal("0.061")
 _WORD = 1 << 16
 # Calculator has no 16-bit view, so a negative word may have zeros above it, ones, or a minus sign.
@@ -32,43 +29,18 @@ _BASES = {"X": 16, "d": 10, "o": 8, "b": 2}
 _POINTS_OF_SLACK = 2
 _HEX = re.compile(r"\b0x[0-9a-f]+", re.IGNORECASE)
 
-
-class Frame(Struct, frozen=True):
-    """Each axis with its signed reading."""
-
-    readings: dict[str, int]
-
-    @property
-    def last_word(self) -> int:
-        """The last reading's 16 bits."""
-        return self.readings[_AXES[-1]] % _WORD
-
-
-def _draw(dice: Dice) -> Frame:
-    def reading(sign: int) -> int:
-        # Its two bytes differ, or it would read the same without the swap.
-        high = dice.integer(0x01, 0x7E) + 0x80 * (sign < 0)
-        low = dice.choice([byte for byte in range(0x100) if byte != high])
-        return int.from_bytes([high, low], signed=True)
-
-    drawn = [reading(sign) for sign in dice.shuffled((1, 1, 1, -1, -1, -1))]
-    readings = drawn if dice.seed else [-60, 1187, 16342, 419, -2750, -15873]
-    return Frame(dict(zip(_AXES, readings, strict=True)))
-
-
 _INSTRUCTION = (
     f"{FRAME} gives six axes, each with a 16-bit two's-complement word as two hex bytes, the low "
     "byte first. In Calculator's Programmer mode, swap each word's bytes and read it as a signed "
-    f"number; then multiply that by {_MG_PER_STEP} to get mg. In a new {COLOUR} Stickies note, "
-    'write one line for each axis, as "<axis>: <signed decimal>, <mg to three decimals>". Last, '
-    "enter the last word, with its bytes swapped, in Programmer mode, where its bits show, and "
-    f"save a screenshot of just Calculator's window as {SCREENSHOT} (Shift-Command-4, then Space). "
-    "Leave Calculator open, as it is in the screenshot."
+    f"number; then multiply that by {_MG_PER_STEP} to get mg. In a new {NOTE.colour} Stickies "
+    'note, write one line for each axis, as "<axis>: <signed decimal>, <mg to three decimals>". '
+    "Last, enter the last word, with its bytes swapped, in Programmer mode, where its bits show, "
+    f"and save a screenshot of just Calculator's window as {SCREENSHOT} (Shift-Command-4, then "
+    "Space). Leave Calculator open, as it is in the screenshot."
 )
 
 
 def _setup(stage: Stage[Frame]) -> None:
-    board.seed(stage)
     stage.folder("~/Desktop")
     stage.claim(SCREENSHOT)
     lines = (
@@ -79,13 +51,8 @@ def _setup(stage: Stage[Frame]) -> None:
 
 
 def _collect(evidence: Collector[Frame]) -> None:
-    calculator_app.collect(evidence)
+    mac_apps.collect_calculator(evidence)
     screens.collect(evidence, SCREENSHOT, ocr=True)
-    board.collect(evidence)
-
-
-def _sheet(case: Case[Frame]) -> Sheet:
-    return answers.find(case, None, _AXES)
 
 
 def _pair(answer: Answer) -> list[Number]:
@@ -94,24 +61,21 @@ def _pair(answer: Answer) -> list[Number]:
     return numbers if len(numbers) <= 2 else []
 
 
-def _has_raw(key: int, answer: Answer) -> bool:
+def _has_raw(answer: Answer, key: int) -> bool:
     return any(number.value == key for number in _pair(answer)[:1])
 
 
-def _has_scaled(key: Decimal, answer: Answer) -> bool:
+def _has_scaled(answer: Answer, key: Decimal) -> bool:
     return any(n.near(key, half_unit(3)) and n.unit in {None, "mg"} for n in _pair(answer)[-1:])
 
 
-def _raw(case: Case[Frame]) -> Outcome:
-    sheet, keys = case.shared(_sheet), case.values.readings
-    return pro_rata({a: sheet.judge(a, str(keys[a]), partial(_has_raw, keys[a])) for a in keys})
+def _raw(sheet: Sheet, frame: Frame) -> Outcome:
+    return sheet.judge_each(frame.readings, _has_raw)
 
 
-def _scaled(case: Case[Frame]) -> Outcome:
-    sheet = case.shared(_sheet)
-    keys = {axis: reading * _MG_PER_STEP for axis, reading in case.values.readings.items()}
-    items = {a: sheet.judge(a, f"{keys[a]} mg", partial(_has_scaled, keys[a])) for a in keys}
-    return sticky.in_the_right_note(pro_rata(items), sticky.coloured(sheet, COLOUR))
+def _scaled(sheet: Sheet, frame: Frame) -> Outcome:
+    keys = {axis: reading * _MG_PER_STEP for axis, reading in frame.readings.items()}
+    return NOTE.docked(sheet, sheet.judge_each(keys, _has_scaled, "{} mg".format))
 
 
 def _forms(word: int) -> set[int]:
@@ -120,11 +84,11 @@ def _forms(word: int) -> set[int]:
 
 def _shows_word(calculator: Calculator, word: int) -> Outcome:
     if calculator.display is None and calculator.bits is None:
-        raise calculator_app.unknown_layout("number")
+        raise mac_apps.unknown_layout("number")
     right = calculator.mode in {None, "programmer"} and bool(calculator.integers & _forms(word))
     expected = f"Programmer mode, showing {word:016b} (0x{word:04X})"
     observed = f"{calculator.mode or 'its'} mode, showing {calculator.display}"
-    return Outcome(right, expected, observed, calculator_app.WHERE)
+    return Outcome(right, expected, observed, mac_apps.WINDOW)
 
 
 def _pictures_word(lines: list[screens.Line], word: int) -> Outcome:
@@ -147,9 +111,9 @@ def _screenshot(case: Case[Frame]) -> Outcome:
     if kind != "window" or shot.format != "PNG" or shot.blank:
         what = "a blank" if shot.blank else f"a {kind} screenshot, as a" if kind else "some other"
         return Outcome(0, "a window screenshot, as a PNG", f"{what} {shot.format}", SCREENSHOT)
-    calculator, word = calculator_app.shown(case.after), case.values.last_word
+    calculator, word = mac_apps.calculator(case.after), case.values.readings["Z2"] % _WORD
     if (size := calculator.size) is None:
-        raise calculator_app.unknown_layout("size")
+        raise mac_apps.unknown_layout("size")
     fits = all(abs(a - b) <= _POINTS_OF_SLACK for a, b in zip(shot.points, size, strict=True))
     expected, observed = (f"a window of {w:g} x {h:g} pt" for w, h in (size, shot.points))
     window = all_of(
@@ -161,38 +125,28 @@ def _screenshot(case: Case[Frame]) -> Outcome:
     return all_of(window, _pictures_word(screens.lines(case.after, SCREENSHOT), word))
 
 
-task = Task(
-    id="mac_utilities/imu-frame",
-    catalog_id="R04.06.01.03-T17",
+task = sticky.task(
+    "imu-frame",
+    17,
     title="Decode a sensor frame in Calculator's Programmer mode",
     revision=2,
     oldest_revision=1,
     difficulty=5,
-    footing="documented",
-    platforms=("macos",),
-    labels=Labels(
+    labels=sticky.labels(
         apps=("Calculator", "Stickies", "Screenshot"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G3",
         primitives=("click", "type", "key", "multi"),
-        product="WP12",
         conditions=("multiapp", "long"),
     ),
-    needs=[*board.NEEDS, calculator_app.ACCESSIBILITY, screens.NEEDS_OCR],
+    needs=[*board.NEEDS, mac_apps.ACCESSIBILITY, screens.NEEDS_OCR],
     values=Frame,
-    draw=_draw,
+    draw=draw_frame,
     instruction=_INSTRUCTION,
     setup=_setup,
-    launch=[sticky.text_edit(FRAME), calculator_app.LAUNCH],
+    launch=[mac_apps.text_edit(FRAME), mac_apps.CALCULATOR],
     collect=_collect,
-    undo=board.undo,
-    changes=board.CHANGES,
     criteria=[
-        goal("raw", 50, "each axis has its signed value", _raw),
-        goal("scaled", 30, "each axis has its value in mg", _scaled),
+        NOTE.goal("raw", 50, "each axis has its signed value", _raw),
+        NOTE.goal("scaled", 30, "each axis has its value in mg", _scaled),
         goal("screenshot", 20, "a screenshot of Calculator showing the last word", _screenshot),
     ],
-    rules=board.RULES,
-    proofs="deskcheck_mac_utilities.proofs.imu_frame:proofs",
 )

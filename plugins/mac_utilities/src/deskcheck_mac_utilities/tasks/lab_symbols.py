@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, Task, goal, mean_of, pro_rata
+from deskcheck import Case, Dice, Instance, Machine, Outcome, Stage, goal, pro_rata
 from deskcheck.text import quoted
-from deskcheck_apple_notes.checks import credit
 from deskcheck_kit.answers import Sheet
+from deskcheck_kit.credit import credit
 from deskcheck_mac_utilities import settings, sticky
 from deskcheck_mac_utilities.readers.preferences import favourites
-from deskcheck_stickies import answers, board
+from deskcheck_stickies import board
 
 SPECIFICATION = "~/input/symbol_spec.csv"
-TITLE, COLOUR = "Lab symbols", "purple"
-FAVOURITES = 4
+TITLE = "Lab symbols"
 
 _NAMES = (
     *("MICRO SIGN", "DEGREE CELSIUS", "INCREMENT", "PER MILLE SIGN"),
@@ -41,27 +41,24 @@ def _draw(dice: Dice) -> Symbols:
     return Symbols({name: unicodedata.lookup(name) for name in names})
 
 
+NOTE = sticky.AnswerNote[Symbols]("purple", lambda symbols: list(symbols.characters), TITLE)
+
 _INSTRUCTION = (
     f"{SPECIFICATION} lists ten characters by their Unicode names. Find each by searching in "
-    f"Character Viewer; a look-alike will not do. Make a {COLOUR} Stickies note whose first line "
-    f'is {quoted(TITLE)}, with one line for each, as "<NAME>: <character>". Then add the first '
+    f"Character Viewer; a look-alike will not do. Make a {NOTE.colour} Stickies note whose first "
+    f'line is "{TITLE}", with one line for each, as "<NAME>: <character>". Then add the first '
     "four characters of the list, and no others, to Character Viewer's Favorites."
 )
 
 
 def _setup(stage: Stage[Symbols]) -> None:
-    board.seed(stage)
     settings.FAVOURITES.stage(stage, ())
     stage.write(SPECIFICATION, "".join(f"{n}\n" for n in ("name", *stage.values.characters)))
 
 
-def _collect(evidence: Collector[Symbols]) -> None:
-    settings.FAVOURITES.collect(evidence)
-    board.collect(evidence)
-
-
-def _sheet(case: Case[Symbols]) -> Sheet:
-    return answers.find(case, TITLE, list(case.values.characters))
+def _undo(machine: Machine, instance: Instance[Symbols], data: Any) -> None:
+    undo = settings.undo if isinstance(data, dict) else board.undo
+    undo(machine, instance, data)
 
 
 def _seen(text: str) -> str:
@@ -73,26 +70,24 @@ def _spelt(text: str) -> str:
     return f"{quoted(text, most=20)} ({' '.join(f'U+{ord(each):04X}' for each in text[:4])})"
 
 
-def _characters(case: Case[Symbols]) -> Outcome:
-    sheet, items = case.shared(_sheet), {}
-    for name, character in case.values.characters.items():
+def _characters(sheet: Sheet, symbols: Symbols) -> Outcome:
+    items = {}
+    for name, character in symbols.characters.items():
         typed = [_seen(answer.text) for answer in sheet.answers(name)]
         observed = " and ".join(map(_spelt, typed)) or "no such line"
         items[name] = sheet.outcome({*typed} == {character}, _spelt(character), observed)
     return pro_rata(items)
 
 
-def _note(case: Case[Symbols]) -> Outcome:
-    sheet = case.shared(_sheet)
+def _note(sheet: Sheet, _: Symbols) -> Outcome:
     layout = sheet.layout("NAME: character", lambda _, answer: len(_seen(answer.text)) == 1)
-    form = mean_of(sheet.heading(), sticky.coloured(sheet, COLOUR), layout)
-    return sticky.if_answered(sheet, form)
+    return NOTE.form(sheet, layout)
 
 
 def _favourites(case: Case[Symbols]) -> Outcome:
     *stored, where = settings.FAVOURITES.change(case)
     before, after = ({*map(_seen, favourites(each))} for each in stored)
-    wanted = dict(list(case.values.characters.items())[:FAVOURITES])
+    wanted = dict(list(case.values.characters.items())[:4])
     items = {
         name: Outcome(each in after, "a favourite", "is" if each in after else "is not", where)
         for name, each in wanted.items()
@@ -104,34 +99,24 @@ def _favourites(case: Case[Symbols]) -> Outcome:
     return credit(items, excess=[*others[missing:], *(f"{c} lost" for c in sorted(before - after))])
 
 
-task = Task(
-    id="mac_utilities/lab-symbols",
-    catalog_id="R04.06.01.03-T10",
+task = sticky.task(
+    "lab-symbols",
+    10,
     title="Insert exact Unicode symbols with Character Viewer",
     difficulty=3,
-    footing="documented",
-    platforms=("macos",),
-    labels=Labels(
-        apps=("Character Viewer", "Stickies"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G3",
-        primitives=("click", "type", "nav"),
-        product="WP01",
+    labels=board.labels(
+        apps=("Character Viewer", "Stickies"), primitives=("click", "type", "nav"), product="WP01"
     ),
-    needs=board.NEEDS,
     values=Symbols,
     draw=_draw,
     instruction=_INSTRUCTION,
     setup=_setup,
-    collect=_collect,
-    undo=settings.undo,
+    collect=settings.FAVOURITES.collect,
+    undo=_undo,
     changes=(*board.CHANGES, *settings.FAVOURITES.files),
     criteria=[
-        goal("characters", 60, "each line has exactly the named character", _characters),
-        goal("note", 15, "the note has its title, colour and form of line", _note),
+        NOTE.goal("characters", 60, "each line has exactly the named character", _characters),
+        NOTE.goal("note", 15, "the note has its title, colour and form of line", _note),
         goal("favourites", 25, "the first four are favourites", _favourites),
     ],
-    rules=board.RULES,
-    proofs="deskcheck_mac_utilities.proofs.lab_symbols:proofs",
 )

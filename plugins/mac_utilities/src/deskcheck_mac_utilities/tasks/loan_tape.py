@@ -6,15 +6,14 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from msgspec import Struct
 
-from deskcheck import Case, Collector, Dice, Labels, Outcome, SoleWriters, Stage, Task, goal, needs
-from deskcheck_kit.answers import Sheet, half_unit
-from deskcheck_mac_utilities import calculator_app, sticky
+from deskcheck import Case, Dice, Outcome, SoleWriters, Stage, goal, needs
+from deskcheck_kit.answers import Answer, Sheet, half_unit
+from deskcheck_mac_utilities import mac_apps, sticky
 from deskcheck_mac_utilities.readers.tape import read_tape
-from deskcheck_stickies import answers, board
+from deskcheck_stickies import board
 
 QUOTE = "~/fixtures/loan_quote.txt"
 TAPE = "~/Desktop/loan_tape.txt"
-COLOUR = "yellow"
 
 _CENT = Decimal("0.01")
 _HALF_CENT = half_unit(2)
@@ -49,18 +48,19 @@ def _draw(dice: Dice) -> Loan:
     )
 
 
+NOTE = sticky.AnswerNote[Loan]("yellow", lambda _: _LABELS)
+
 _INSTRUCTION = (
     f"{QUOTE} asks for a loan's monthly payment and total interest. In Calculator's Scientific "
     "mode, with the Paper Tape showing, work out the payment as P*r/(1-(1+r)^-n), where P is the "
     "amount, r the APR divided by 12, and n the number of months. Save the tape with File > Save "
-    f'Tape As to {TAPE}. In a new {COLOUR} Stickies note, write two lines, "Payment: <amount>" '
-    'and "Interest: <amount>", right to the cent.'
+    f'Tape As to {TAPE}. In a new {NOTE.colour} Stickies note, write two lines, "Payment: '
+    '<amount>" and "Interest: <amount>", right to the cent.'
 )
 
 
 def _setup(stage: Stage[Loan]) -> None:
     loan = stage.values
-    board.seed(stage)
     stage.folder("~/Desktop")
     stage.claim(TAPE)
     stage.write(
@@ -68,11 +68,6 @@ def _setup(stage: Stage[Loan]) -> None:
         f"Amount: ${loan.principal:,}\nAPR: {loan.apr}%\nTerm: {loan.months} months\n\n"
         "What is the monthly payment, and how much interest is paid in all?\n",
     )
-
-
-def _collect(evidence: Collector[Loan]) -> None:
-    evidence.file(TAPE)
-    board.collect(evidence)
 
 
 def _tape(case: Case[Loan]) -> Outcome:
@@ -89,60 +84,45 @@ def _tape(case: Case[Loan]) -> Outcome:
     return Outcome(not lacking, expected, observed, TAPE)
 
 
-def _sheet(case: Case[Loan]) -> Sheet:
-    return answers.find(case, None, _LABELS)
-
-
-def _amount(case: Case[Loan], label: str, keys: list[Decimal], *working: Decimal) -> Outcome:
-    loan = case.values
+def _amount(
+    sheet: Sheet, loan: Loan, label: str, keys: list[Decimal], *working: Decimal
+) -> Outcome:
     given: list[Decimal | int] = [loan.principal, loan.months, loan.apr, *working]
-    return case.shared(_sheet).judge(
-        label,
-        " or ".join(f"{key:.2f}" for key in keys),
-        lambda answer: any(
-            answer.is_number(k, within=_HALF_CENT, unit="USD", given=given) for k in keys
-        ),
-    )
+
+    def is_right(answer: Answer) -> bool:
+        return any(answer.is_number(k, within=_HALF_CENT, unit="USD", given=given) for k in keys)
+
+    return sheet.judge(label, " or ".join(f"{key:.2f}" for key in keys), is_right)
 
 
-def _payment(case: Case[Loan]) -> Outcome:
-    return _amount(case, "Payment", [case.values.payment])
+def _payment(sheet: Sheet, loan: Loan) -> Outcome:
+    return _amount(sheet, loan, "Payment", [loan.payment])
 
 
-def _interest(case: Case[Loan]) -> Outcome:
-    amount = _amount(case, "Interest", case.values.interests, round(case.values.payment, 2))
-    return sticky.in_the_right_note(amount, sticky.coloured(case.shared(_sheet), COLOUR))
+def _interest(sheet: Sheet, loan: Loan) -> Outcome:
+    amount = _amount(sheet, loan, "Interest", loan.interests, round(loan.payment, 2))
+    return NOTE.docked(sheet, amount)
 
 
-task = Task(
-    id="mac_utilities/loan-tape",
-    catalog_id="R04.06.01.03-T13",
+task = sticky.task(
+    "loan-tape",
+    13,
     title="Work out a loan on Calculator's paper tape",
     difficulty=4,
-    footing="documented",
-    platforms=("macos",),
-    labels=Labels(
-        apps=("Calculator", "Stickies"),
-        interfaces=("desktop",),
-        gui_need="G3",
-        gui_need_ordinary="G3",
-        primitives=("click", "type", "key"),
-        product="WP12",
-        conditions=("multiapp",),
+    labels=sticky.labels(
+        apps=("Calculator", "Stickies"), gui_need="G3", primitives=("click", "type", "key")
     ),
     needs=[needs.os_version("macos", at_least="12", below="15"), *board.NEEDS],
     values=Loan,
     draw=_draw,
     instruction=_INSTRUCTION,
     setup=_setup,
-    launch=[calculator_app.LAUNCH],
-    collect=_collect,
-    undo=board.undo,
-    changes=board.CHANGES,
+    launch=[mac_apps.CALCULATOR],
+    collect=lambda evidence: evidence.file(TAPE),
     criteria=[
         goal("tape", 40, "the saved tape works out the payment with a power", _tape),
-        goal("payment", 35, "the note gives the monthly payment", _payment),
-        goal("interest", 25, "the note gives the total interest", _interest),
+        NOTE.goal("payment", 35, "the note gives the monthly payment", _payment),
+        NOTE.goal("interest", 25, "the note gives the total interest", _interest),
     ],
     rules=[
         *board.RULES,
@@ -154,5 +134,4 @@ task = Task(
             programs=("Calculator", "com.apple.appkit.xpc.openAndSavePanelService"),
         ),
     ],
-    proofs="deskcheck_mac_utilities.proofs.loan_tape:proofs",
 )

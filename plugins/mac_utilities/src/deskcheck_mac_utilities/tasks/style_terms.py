@@ -8,16 +8,16 @@ from itertools import chain, product
 
 from msgspec import Struct
 
-from deskcheck import Case, Collector, Dice, Labels, Launch, Outcome, Stage, Task, goal, pro_rata
+from deskcheck import Case, Dice, Outcome, Stage, goal, pro_rata
 from deskcheck.text import plain, quoted
-from deskcheck_kit.answers import Answer, Sheet
-from deskcheck_mac_utilities import lookup, sticky
+from deskcheck_kit.answers import Answer
+from deskcheck_mac_utilities import lookup, mac_apps, sticky
 from deskcheck_mac_utilities.readers.entries import Entry
 from deskcheck_mac_utilities.readers.preferences import DICTIONARY, THESAURUS
-from deskcheck_stickies import answers, board
+from deskcheck_stickies import board
 
 TERMS = "~/input/style_terms.txt"
-TITLE, COLOUR = "Style terms", "green"
+TITLE = "Style terms"
 
 _WORDS = (
     *("temper", "buttress", "quixotic", "candid", "harbor", "meticulous", "venture", "austere"),
@@ -43,34 +43,20 @@ def _draw(dice: Dice) -> Terms:
     return Terms(tuple(dice.sample(_WORDS, 10)) if dice.seed else _WORDS[:10])
 
 
+NOTE = sticky.AnswerNote[Terms]("green", lambda terms: terms.words, TITLE)
+
 _INSTRUCTION = (
-    f"{TERMS} lists ten words. Look each up in the Dictionary app. Make a {COLOUR} Stickies note "
-    f'whose first line is {quoted(TITLE)}, with one line for each word, as "<word> | <part of '
-    'speech> | <count> | <synonym>, <synonym>, <synonym>". The part of speech is the first in the '
-    f"word's first entry in the {DICTIONARY}. The count is how many numbered senses that part of "
-    "speech has there, or 1 if its only sense has no number. The synonyms are the first three, in "
-    f"order, of the word's first sense in the {THESAURUS}."
+    f"{TERMS} lists ten words. Look each up in the Dictionary app. Make a {NOTE.colour} Stickies "
+    f'note whose first line is {quoted(TITLE)}, with one line for each word, as "<word> | <part '
+    'of speech> | <count> | <synonym>, <synonym>, <synonym>". The part of speech is the first in '
+    f"the word's first entry in the {DICTIONARY}. The count is how many numbered senses that part "
+    "of speech has there, or 1 if its only sense has no number. The synonyms are the first three, "
+    f"in order, of the word's first sense in the {THESAURUS}."
 )
 
 
 def _setup(stage: Stage[Terms]) -> None:
-    board.seed(stage)
     stage.write(TERMS, "".join(f"{word}\n" for word in stage.values.words))
-
-
-def _collect(evidence: Collector[Terms]) -> None:
-    lookup.collect(evidence, evidence.values.words)
-    board.collect(evidence)
-
-
-def _sheet(case: Case[Terms]) -> Sheet:
-    return answers.find(case, TITLE, case.values.words)
-
-
-def _entries(case: Case[Terms]) -> dict[str, tuple[Entry, Entry]]:
-    """Return the entries of the words that have a line. No others need be known."""
-    answered = dict.fromkeys(case.shared(_sheet).order)
-    return {word: lookup.entries(case.before, word) for word in answered}
 
 
 def _words(text: str) -> list[str]:
@@ -78,12 +64,12 @@ def _words(text: str) -> list[str]:
 
 
 def _column(case: Case[Terms], index: int, want: Callable[[Entry, Entry], Wanted]) -> Outcome:
-    sheet, entries = case.shared(_sheet), case.shared(_entries)
+    sheet = case.shared(NOTE.find)
 
     def judge(word: str) -> Outcome:
-        if word not in entries:
+        if not sheet.answers(word):  # so its entries need not be known
             return sheet.judge(word, "a line", bool)
-        expected, is_right = want(*entries[word])
+        expected, is_right = want(*lookup.entries(case.before, word))
 
         def has_it(answer: Answer) -> bool:
             fields = answer.fields("|")
@@ -124,40 +110,29 @@ def _synonyms(_: Entry, related: Entry) -> Wanted:
 
 
 def _parts_of_speech(case: Case[Terms]) -> Outcome:
-    sheet, column = case.shared(_sheet), _column(case, 0, _part_of_speech)
-    return sticky.in_the_right_note(column, sheet.heading(), sticky.coloured(sheet, COLOUR))
+    return NOTE.docked(case.shared(NOTE.find), _column(case, 0, _part_of_speech))
 
 
-task = Task(
-    id="mac_utilities/style-terms",
-    catalog_id="R04.06.01.03-T16",
+task = sticky.task(
+    "style-terms",
+    16,
     title="Tabulate senses and synonyms from Dictionary",
     difficulty=4,
-    footing="documented",
-    platforms=("macos",),
-    labels=Labels(
+    labels=sticky.labels(
         apps=("Dictionary", "Stickies"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G3",
         primitives=("type", "click", "nav", "multi"),
         product="WP02",
-        conditions=("multiapp",),
     ),
     needs=[*board.NEEDS, lookup.NEED],
     values=Terms,
     draw=_draw,
     instruction=_INSTRUCTION,
     setup=_setup,
-    launch=[Launch("Dictionary", ("open", "-b", "com.apple.Dictionary"))],
-    collect=_collect,
-    undo=board.undo,
-    changes=board.CHANGES,
+    launch=[mac_apps.DICTIONARY],
+    collect=lambda evidence: lookup.collect(evidence, evidence.values.words),
     criteria=[
         goal("parts-of-speech", 20, "each word's part of speech", _parts_of_speech),
         goal("sense-counts", 40, "its count of senses", lambda c: _column(c, 1, _sense_count)),
         goal("synonyms", 40, "its first three synonyms", lambda c: _column(c, 2, _synonyms)),
     ],
-    rules=board.RULES,
-    proofs="deskcheck_mac_utilities.proofs.style_terms:proofs",
 )

@@ -1,4 +1,4 @@
-"""Collecting what Calculator shows, and reading it back."""
+"""Opening the apps that the tasks start with, and collecting what Calculator shows."""
 
 from __future__ import annotations
 
@@ -7,28 +7,33 @@ from typing import Any
 from deskcheck import Absent, Collector, Launch, Machine, Snapshot, Unavailable, needs
 from deskcheck_mac_utilities.readers.calculator import Calculator, read_calculator
 
-APP = "Calculator"
-WHERE = "Calculator's window"
-LAUNCH = Launch(APP, ("open", "-b", "com.apple.calculator"))
+CALCULATOR = Launch("Calculator", ("open", "-b", "com.apple.calculator"))
+DICTIONARY = Launch("Dictionary", ("open", "-b", "com.apple.Dictionary"))
+WINDOW = "Calculator's window"
 
 
-def collect(evidence: Collector[Any]) -> None:
+def text_edit(path: str) -> Launch:
+    """Open a fixture in TextEdit."""
+    return Launch("TextEdit", ("open", "-e", path))
+
+
+def collect_calculator(evidence: Collector[Any]) -> None:
     """Record Calculator's accessibility tree, without touching it."""
-    evidence.ui(APP, APP)
+    evidence.ui("Calculator", "Calculator")
 
 
-def shown(state: Snapshot) -> Calculator:
+def calculator(state: Snapshot) -> Calculator:
     """Return what Calculator showed.
 
     Raises:
         Absent: It had no window.
         Unavailable: Its tree could not be read, or is of a layout that is not known.
     """
-    if (tree := state.ui(APP)) is None:
-        raise Absent("Calculator is not open", where=WHERE)
-    if (calculator := read_calculator(tree)) is None:
+    if (tree := state.ui("Calculator")) is None:
+        raise Absent("Calculator is not open", where=WINDOW)
+    if (shown := read_calculator(tree)) is None:
         raise unknown_layout("display")
-    return calculator
+    return shown
 
 
 def unknown_layout(part: str) -> Unavailable:
@@ -41,7 +46,7 @@ def unknown_layout(part: str) -> Unavailable:
 
 def _may_read_windows(machine: Machine) -> bool:
     try:
-        machine.ui_tree(APP)
+        machine.ui_tree("Calculator")
     except Unavailable as error:
         if "Accessibility" not in str(error):
             raise
