@@ -47,7 +47,8 @@ def objects(prefix):
     def members():
         found = unpack(numbers.seeds()[0])
         name = max((n for n in found if n.startswith(prefix)), key=lambda n: len(found[n]))
-        return {n: data for n, data in found.items() if "Stylesheet" not in n and ".iwa" in n}, name
+        needed = (n for n in found if n.endswith((".iwa", ".plist")) and "Stylesheet" not in n)
+        return {n: found[n] for n in needed}, name
 
     def parse(data):
         (found, name), chunk = members(), bytes(cramjam.snappy.compress_raw(data))

@@ -22,7 +22,7 @@ def read_xlsx(data: bytes) -> Workbook:
 
 def read_chart_parts(data: bytes) -> tuple[Chart, ...]:
     """Read the charts of an Office file that has no sheets: a chart template, or a deck."""
-    from deskcheck_excel_charts.readers.ooxml.parts import read_loose_charts
+    from deskcheck_excel_charts.readers.ooxml.drawing import read_loose_charts
 
     return read_loose_charts(data)
 

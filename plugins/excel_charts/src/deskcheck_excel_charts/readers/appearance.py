@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Final, NamedTuple
@@ -108,35 +108,3 @@ class Appearance(Struct, frozen=True):
     def look(self, cell: Place) -> Look:
         """Return the look of a cell that holds something."""
         return self.own.get(cell, self.usual)
-
-
-Appearances = Callable[[str], Appearance]
-"""Gives that of a sheet that exists, by its name."""
-
-
-def of_xlsx(data: bytes) -> Appearances:
-    """Read those of an Excel workbook."""
-    from deskcheck_excel_charts import readers
-
-    return readers.read_xlsx(data).appearance
-
-
-def of_ods(data: bytes) -> Appearances:
-    """Read those of an OpenDocument spreadsheet."""
-    from deskcheck_excel_charts import readers
-
-    return readers.read_ods(data).appearance
-
-
-def of_numbers(data: bytes) -> Appearances:
-    """Read those of a Numbers document's tables."""
-    from deskcheck_excel_charts import readers
-
-    return readers.read_numbers(data).appearance
-
-
-def of_sheets_reply(data: bytes) -> Appearances:
-    """Read those in a reply from the Sheets API."""
-    from deskcheck_excel_charts import readers
-
-    return readers.read_sheets_reply(data).appearance

@@ -1,4 +1,4 @@
-"""What lies on top of a sheet: charts, shapes and pictures, alone or in groups."""
+"""What lies on a sheet or a slide: charts, shapes and pictures, alone or in groups."""
 
 from __future__ import annotations
 
@@ -8,16 +8,16 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
+from deskcheck import Malformed, limits
 from deskcheck_excel_charts.readers.appearance import Grid
 from deskcheck_excel_charts.readers.book import is_tiny
 from deskcheck_excel_charts.readers.markup import Node, read_part, to_number
 from deskcheck_excel_charts.readers.model import INVISIBLE, NOWHERE, Box, Chart, Shape, TextBox
-from deskcheck_excel_charts.readers.ooxml.context import rich_text
-from deskcheck_excel_charts.readers.ooxml.grid import EMU_PER_CM
+from deskcheck_excel_charts.readers.ooxml import chartex, classic
+from deskcheck_excel_charts.readers.ooxml.context import Context, rich_text
 from deskcheck_excel_charts.readers.ooxml.package import Package
-from deskcheck_excel_charts.readers.ooxml.parts import CHART_LINKS, read_chart_part
 from deskcheck_excel_charts.readers.ooxml.theme import Theme
-from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
+from deskcheck_excel_charts.readers.ooxml.worksheet import EMU_PER_CM, Worksheet
 from deskcheck_excel_charts.readers.ranges import LAST_COLUMN, LAST_ROW, letters
 from deskcheck_excel_charts.readers.stacking import Layer, chart_layer, picture_fill
 
@@ -26,6 +26,7 @@ _HOLLOW = re.compile("line|arc|frame|donut|brace|bracket|connector", re.IGNORECA
 _HALF_OPAQUE: Final = 50_000
 _ANCHORS: Final = ("twoCellAnchor", "oneCellAnchor", "absoluteAnchor")
 _SHAPES: Final = ("graphicFrame", "sp", "pic", "grpSp")
+_CHART_LINKS: Final = ("chart", "chartEx")
 
 
 class _Anchored(NamedTuple):
@@ -52,7 +53,7 @@ def read_layers(sheet: Worksheet) -> Iterator[Layer]:
     for shape in _sheet_shapes(read_part(package, part), sheet.grid):
         frame = shape.node / "graphic" / "graphicData" / "chart"
         link = package.links(part).get(frame.get("id") or "")
-        if link and link.kind in CHART_LINKS:
+        if link and link.kind in _CHART_LINKS:
             yield chart_layer(_chart(sheet, link.part, shape))
             for inner in package.linked(link.part, "chartUserShapes")[:1]:
                 inside = _chart_shapes(read_part(package, inner), shape)
@@ -64,7 +65,7 @@ def read_layers(sheet: Worksheet) -> Iterator[Layer]:
 def _chart(sheet: Worksheet, part: str, frame: _Anchored) -> Chart:
     fills_window = b"chartsheet" in sheet.xml[:512]
     return replace(
-        read_chart_part(sheet.package, part),
+        _chart_part(sheet.package, part),
         sheet=sheet.name,
         name=frame.identity.get("name") or "",
         uid=frame.identity.extension("creationId").get("id"),
@@ -174,3 +175,24 @@ def _point(marker: Node, grid: Grid) -> tuple[float, float]:
 
 def _content(node: Node) -> float:
     return to_number(node.text) or 0
+
+
+def _chart_part(package: Package, part: str) -> Chart:
+    """Read one chart, without its place."""
+    space = read_part(package, part)
+    if space.name != "chartSpace":
+        raise Malformed(f"{part} is not a chart")
+    limits.PARTS.of("series").check(sum(1 for _ in space.descendants("ser", "series")), part)
+    theme = package.theme.overridden(package.follow(part, "themeOverride"), space / "clrMapOvr")
+    context = Context(space, theme, package.names)
+    if space / "chartData":
+        return replace(chartex.read_chart(context, package.follow(part, "chartStyle")), part=part)
+    return replace(classic.read_chart(context), part=part)
+
+
+def read_loose_charts(data: bytes) -> tuple[Chart, ...]:
+    """Read a chart template's one chart, or those on a deck's slides."""
+    package = Package(data)
+    slides = package.linked(package.main, "slide")
+    on_slides = [part for slide in slides for part in package.linked(slide, *_CHART_LINKS)]
+    return tuple(_chart_part(package, p) for p in (on_slides if slides else [package.main]))

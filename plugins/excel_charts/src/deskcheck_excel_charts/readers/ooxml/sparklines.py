@@ -7,8 +7,7 @@ from typing import Final
 
 from deskcheck_excel_charts.readers.markup import Node
 from deskcheck_excel_charts.readers.model import Box, Sparkline
-from deskcheck_excel_charts.readers.ooxml.grid import EMU_PER_CM
-from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
+from deskcheck_excel_charts.readers.ooxml.worksheet import EMU_PER_CM, Worksheet
 from deskcheck_excel_charts.readers.ranges import parse_cell
 from deskcheck_excel_charts.readers.stacking import Layer, touching
 

@@ -12,10 +12,9 @@ from msgspec.structs import replace
 from deskcheck_excel_charts.readers.appearance import BASIC_COLOURS, WHITE, Appearance, Look
 from deskcheck_excel_charts.readers.cells import Place
 from deskcheck_excel_charts.readers.markup import NOTHING, Node
-from deskcheck_excel_charts.readers.ooxml.grid import read_grid
 from deskcheck_excel_charts.readers.ooxml.package import Package
 from deskcheck_excel_charts.readers.ooxml.theme import EMU_PER_POINT
-from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
+from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet, read_grid
 from deskcheck_excel_charts.readers.ranges import Area, parse_block, parse_cell
 
 _BUILT_IN_FORMATS: Final = {
@@ -78,7 +77,7 @@ class CellStyles:
         look = cache(self._look)
         own = {place: look(index) for place, index in _styled(sheet)}
         if b"conditionalFormatting" in sheet.xml or b"tablePart" in sheet.xml:
-            own = {place: own.get(place, look(0)) for place in sheet.cell_nodes}
+            own = {place: own.get(place, look(0)) for place in sheet.cell_styles}
             self._lay_over(own, sheet)
         grid = read_grid(sheet.xml) if sheet.mac else sheet.grid  # widths are judged as on Windows
         widths, heights = (sizes.in_units_of(EMU_PER_POINT) for sizes in grid)
@@ -135,10 +134,10 @@ class CellStyles:
 
 
 def _styled(sheet: Worksheet) -> Iterator[tuple[Place, int]]:
-    """Yield each cell that names a style, with its index."""
+    """Yield the cells that may have a style of their own, with its index."""
     xml = sheet.xml
     if b"<sheetData>" not in xml or _UNUSUAL.search(xml):
-        yield from ((p, cell.integer("s")) for p, cell in sheet.cell_nodes.items() if cell.get("s"))
+        yield from sheet.cell_styles.items()
         return
     for style in _STYLED.finditer(xml):
         tag = xml[xml.rfind(b"<", 0, style.start()) : style.start()].decode("latin-1")

@@ -15,12 +15,14 @@ from datetime import datetime
 from itertools import islice
 from typing import Final, cast
 
+from lxml.etree import _Element
+
 from deskcheck import limits
 from deskcheck.reading import parse_xml
 from deskcheck_excel_charts.fixtures.archive import pack
 from deskcheck_excel_charts.readers.book import serial
 from deskcheck_excel_charts.readers.cells import Cells, DenseCells, Place
-from deskcheck_excel_charts.readers.markup import Node, to_number
+from deskcheck_excel_charts.readers.markup import Node, local_name, to_number
 from deskcheck_excel_charts.readers.model import Value
 from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
 from deskcheck_excel_charts.readers.ranges import Area, parse_block
@@ -79,14 +81,16 @@ def _in_bulk(xml: bytes, strings: bytes) -> Cells:
 
 def _one_by_one(sheet: Worksheet, strings: bytes, *, date1904: bool) -> tuple[Cells, list[Area]]:
     cells, indexes, formulas = dict[Place, Value](), dict[Place, int](), list[Area]()
-    for place, cell in sheet.cell_nodes.items():
-        if cell.get("t") != "s":
-            cells[place] = _value(cell, date1904=date1904)
-        elif (index := to_number((cell / "v").text)) is not None and 0 <= index < len(strings):
+    for place, cell in sheet.stored():
+        parts = {local_name(each): each for each in cell}
+        kind, text = cell.get("t"), parts["v"].text or "" if "v" in parts else ""
+        if kind != "s":
+            cells[place] = _value(kind, text, parts.get("is"), date1904=date1904)
+        elif (index := to_number(text)) is not None and 0 <= index < len(strings):
             indexes[place] = int(index)
-        if formula := cell / "f":
+        if (formula := parts.get("f")) is not None:
             is_array = formula.get("t") == "array"
-            block = parse_block(sheet.name, formula.get("ref") or "") if is_array else None
+            block = parse_block(sheet.name, formula.get("ref", "")) if is_array else None
             formulas.append(block or Area(sheet.name, *place, *place))
     filled = sum(area.size for area in formulas)
     limits.RECORDS.of("cells with formulas").check(filled, f"the sheet {sheet.name!r}")
@@ -111,11 +115,10 @@ def _unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text)
 
 
-def _value(cell: Node, *, date1904: bool) -> Value:
-    text = (cell / "v").text
-    match cell.get("t"):
+def _value(kind: str | None, text: str, inline: _Element | None, *, date1904: bool) -> Value:
+    match kind:
         case "inlineStr":
-            return _string(cell / "is")
+            return _string(Node(inline))
         case "str" | "e":
             return _unescaped(text)
         case "b":

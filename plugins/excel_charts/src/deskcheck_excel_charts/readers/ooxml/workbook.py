@@ -14,12 +14,11 @@ from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.markup import to_number
 from deskcheck_excel_charts.readers.model import Data, Sparkline, Value, Writer
 from deskcheck_excel_charts.readers.ooxml.drawing import read_layers
-from deskcheck_excel_charts.readers.ooxml.grid import EMU_PER_CM
 from deskcheck_excel_charts.readers.ooxml.package import Package
 from deskcheck_excel_charts.readers.ooxml.sparklines import read_sparklines
 from deskcheck_excel_charts.readers.ooxml.styles import CellStyles
 from deskcheck_excel_charts.readers.ooxml.values import read_stored
-from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
+from deskcheck_excel_charts.readers.ooxml.worksheet import EMU_PER_CM, Worksheet
 from deskcheck_excel_charts.readers.ranges import Area, parse_block
 
 if TYPE_CHECKING:
