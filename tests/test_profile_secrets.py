@@ -14,11 +14,10 @@ from deskcheck import UiNode
 from deskcheck.testing import Attempt
 from deskcheck_apple_notes.forge.editor import editing
 from deskcheck_apple_notes.store import STORE
-from deskcheck_installers.macos.evidence import adobe, background, volumes
-from deskcheck_installers.macos.readers.login_items import write_dump, write_store
-from deskcheck_installers.macos.tasks import update_one_app
+from deskcheck_installers.macos.evidence import adobe, app_store, background, volumes
+from deskcheck_installers.macos.readers.background import write_dump, write_store
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.readers import programs, services
+from deskcheck_installers.windows.readers import branches
 from deskcheck_mac_utilities import settings
 from deskcheck_stickies.stores import windows as sticky_notes
 from marks import MARK, has_mark, marked, solved_among_secrets, write_database
@@ -76,9 +75,9 @@ def in_office(scene):
 
 SECRET_KEYS = {
     r"HKCU\Software\Mail": {"Password": MARK},
-    rf"{programs.BRANCHES[0]}\Mine": {"DisplayName": "Mine", "ProductID": MARK},
-    rf"{services.BRANCH}\Tunnel": {"Start": 2, "ImagePath": f"tunnel --token {MARK}"},
-    rf"{services.BRANCH}\Tunnel\{MARK}": {"Start": MARK},
+    rf"{branches.UNINSTALL[0]}\Mine": {"DisplayName": "Mine", "ProductID": MARK},
+    rf"{branches.SERVICES}\Tunnel": {"Start": 2, "ImagePath": f"tunnel --token {MARK}"},
+    rf"{branches.SERVICES}\Tunnel\{MARK}": {"Start": MARK},
     rf"HKCU\Software\{MARK}": None,
 }
 
@@ -92,10 +91,10 @@ def in_windows(scene):
 
 
 def in_the_app_store(scene):
-    also_in_plist(scene, update_one_app.PREFERENCES)
-    scene.write(update_one_app.HISTORY, plistlib.dumps([{"displayName": MARK}]))
+    also_in_plist(scene, app_store.PREFERENCES)
+    scene.write(app_store.HISTORY, plistlib.dumps([{"displayName": MARK}]))
     scene.recording.commands.clear()
-    scene.reply(update_one_app.SETTINGS.argv, plistlib.dumps({"AutoUpdate": 0, "AppleID": MARK}))
+    scene.reply(app_store.SETTINGS.argv, plistlib.dumps({"AutoUpdate": 0, "AppleID": MARK}))
 
 
 def in_the_background(scene):

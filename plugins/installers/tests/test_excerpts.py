@@ -6,30 +6,22 @@ from msgspec.structs import replace
 from deskcheck._sqlite import excerpt_sqlite
 from deskcheck.reading import open_sqlite
 from deskcheck_installers.apps.readers import chrome, firefox, libreoffice, vscode
-from deskcheck_installers.macos.readers import receipts
+from deskcheck_installers.macos.readers import installs
 from deskcheck_installers.windows.proofs.disk import shortcut
-from deskcheck_installers.windows.readers import (
-    features,
-    packages,
-    programs,
-    services,
-    shortcuts,
-    updates,
-)
+from deskcheck_installers.windows.readers import branches, installed, shortcuts, updates
 from deskcheck_installers.windows.readers.branches import BRANCHES
-from deskcheck_installers.windows.readers.hive import mount_of, read_hive
-from deskcheck_installers.windows.readers.hive_excerpt import excerpt_hive
+from deskcheck_installers.windows.readers.hive import excerpt_hive, mount_of, read_hive
 from deskcheck_installers.windows.readers.regfile import excerpt_regfile, read_regfiles
 from hives import hive
 
 
 def what_criteria_read(keys):
-    folders = keys.get(shortcuts.SHELL_FOLDERS)
+    folders = keys.get(branches.SHELL_FOLDERS)
     return (
-        {replace(each, publisher="", uninstall="") for each in programs.programs(keys)},
-        {(each.name, each.start) for each in services.services(keys)},
-        {*packages.packages(keys), *packages.packages(keys, packages.PROVISIONED)},
-        {*features.features(keys)},
+        {replace(each, publisher="", uninstall="") for each in installed.programs(keys)},
+        {(each.name, each.start) for each in installed.services(keys)},
+        {*installed.packages(keys), *installed.packages(keys, branches.PROVISIONED)},
+        {*installed.features(keys)},
         updates.update_settings(keys),
         folders and (folders.text("Desktop"), folders.text("Programs")),
     )
@@ -52,8 +44,8 @@ def target(data):
     return shortcuts.read_shortcut(data).target
 
 
-def installs(data):
-    return [each for each in receipts.read_history(data) if each.name == "Keynote"]
+def of_keynote(data):
+    return [each for each in installs.read_history(data) if each.name == "Keynote"]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +56,7 @@ def installs(data):
         ("installs/vscode/settings.json", vscode.excerpt_settings, vscode.read_settings),
         ("**/*.xcu", libreoffice.excerpt_settings, libreoffice.read_grammar_checkers),
         ("**/places*", lambda data: excerpt_sqlite({"": data}, firefox.excerpt_places), bookmarks),
-        ("**/InstallHistory*", lambda data: receipts.excerpt_history("Keynote", data), installs),
+        ("**/InstallHistory*", lambda data: installs.excerpt_history("Keynote", data), of_keynote),
         ("**/*.lnk", shortcuts.excerpt_shortcut, target),
         ("**/*.reg", excerpt_regfile, in_text),
     ],
