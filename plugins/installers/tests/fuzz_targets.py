@@ -10,33 +10,25 @@ from deskcheck_installers import versions
 from deskcheck_installers.android.readers import packages as pm
 from deskcheck_installers.android.readers.usage import read_visits
 from deskcheck_installers.apps.readers import chrome, firefox, libreoffice, testpro, vscode
+from deskcheck_installers.apps.software.extensions import write_oxt, write_vsix
 from deskcheck_installers.apps.software.licence_keys import make_key, serial_of, tidy_key
-from deskcheck_installers.apps.software.oxt import write_oxt
-from deskcheck_installers.apps.software.vsix import write_vsix
 from deskcheck_installers.closing import choice
 from deskcheck_installers.windows import blank_disk, paths
 from deskcheck_installers.windows.proofs.disk import shortcut
-from deskcheck_installers.windows.readers import (
-    features,
-    hive_log,
-    packages,
-    programs,
-    services,
-    updates,
-)
+from deskcheck_installers.windows.readers import branches, hive_log, installed, reports, updates
 from deskcheck_installers.windows.readers.hive import mount_of, read_hive
 from deskcheck_installers.windows.readers.inventory import read_inventory
-from deskcheck_installers.windows.readers.processes import read_processes
 from deskcheck_installers.windows.readers.regfile import read_regfiles
+from deskcheck_installers.windows.readers.reports import read_processes
 from deskcheck_installers.windows.readers.shortcuts import read_shortcut
 from fuzzing import Target, as_text, evidence, member
 
 KEYS = {
-    rf"{programs.BRANCHES[1]}\A": {"DisplayName": "A", "InstallLocation": r"%ProgramFiles%\A"},
-    rf"{packages.PROVISIONED}\A_1.0.0.0_x64__8wekyb3d8bbwe": {},
-    rf"{features.SELECTIONS}\TFTP": {"Selection": 1},
-    rf"{services.BRANCH}\A": {"Start": 2},
-    updates.BRANCH: {
+    rf"{branches.UNINSTALL[1]}\A": {"DisplayName": "A", "InstallLocation": r"%ProgramFiles%\A"},
+    rf"{branches.PROVISIONED}\A_1.0.0.0_x64__8wekyb3d8bbwe": {},
+    rf"{branches.FEATURES}\TFTP": {"Selection": 1},
+    rf"{branches.SERVICES}\A": {"Start": 2},
+    branches.UPDATES: {
         "PauseUpdatesStartTime": "2026-03-02T09:30:00Z",
         "PauseUpdatesExpiryTime": "2026-03-30T09:30:00+01:00",
     },
@@ -79,16 +71,16 @@ def stored_state():
 
 
 def use_keys(keys):
-    for program in programs.programs(keys):
+    for program in installed.programs(keys):
         paths.machine_path(program.location)
         versions.key(program.version)
-    packages.packages(keys, packages.PROVISIONED)
-    return services.services(keys), features.features(keys), updates.update_settings(keys)
+    installed.packages(keys, branches.PROVISIONED)
+    return installed.services(keys), installed.features(keys), updates.update_settings(keys)
 
 
 def use_hive(data):
     mount = mount_of(data)
-    return use_keys(read_hive(data, mount, [services.BRANCH, mount]))
+    return use_keys(read_hive(data, mount, [branches.SERVICES, mount]))
 
 
 def use_key(typed):
@@ -135,11 +127,11 @@ TARGETS = {
         [b";", b"\t", b"|", b"```", b"\r"],
     ),
     "appx-packages": Target(
-        packages.read_packages,
+        reports.read_packages,
         given(b'[{"PackageFullName":"A_1.0_x64_~_p","IsFramework":false,"SignatureKind":4}]'),
     ),
     "optional-features": Target(
-        features.read_features, given(b'[{"FeatureName":"TFTP","State":"Enabled"}]')
+        reports.read_features, given(b'[{"FeatureName":"TFTP","State":"Enabled"}]')
     ),
     "tasklist": Target(read_processes, given(b'"System Idle Process","0","Services"\r\n')),
     "closing-lines": Target(
@@ -161,7 +153,6 @@ TARGETS = {
     "firefox-channel": Target(
         firefox.read_channel, solved("update-firefox", "*/channel-prefs.js"), [b"/*", b"*/"]
     ),
-    "firefox-policies": Target(firefox.read_policies, given(b'{"policies":{"a":1}}')),
     "firefox-updates": Target(firefox.read_updates, solved("update-firefox", "*/updates.xml")),
     "firefox-bookmarks": Target(
         in_sqlite(firefox.read_bookmarks), solved("update-firefox", "*/places.sqlite")

@@ -8,8 +8,7 @@ import pytest
 
 import deskcheck
 from deskcheck.testing import lost
-from deskcheck_installers.apps.servers.serving import running
-from deskcheck_installers.apps.servers.updates import UpdateServer
+from deskcheck_installers.apps.servers import UpdateServer
 
 pytestmark = [pytest.mark.live, pytest.mark.slow]
 
@@ -32,7 +31,8 @@ def test_firefox_takes_the_offer_and_the_bookmarks(session, tmp_path, mar):
     if not (build := os.environ.get("DESKCHECK_TEST_FIREFOX")):
         pytest.skip("set DESKCHECK_TEST_FIREFOX to the folder of Mozilla's own Linux build")
     folder = shutil.copytree(build, tmp_path / "machine/opt/firefox")
-    with running(UpdateServer(mar, "20990101000000")) as url:
+    with UpdateServer(mar, "20990101000000").running() as parameters:
+        url = parameters["server"]
         run = session("update-firefox", parameters={"server": url, "version": "999.0"})
         # As its proxy, the same server refuses whatever else Firefox wants.
         prefs = dict(OFFLINE_AND_QUIET)

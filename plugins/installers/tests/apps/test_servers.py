@@ -9,10 +9,8 @@ from click.testing import CliRunner
 
 from deskcheck import UsageError
 from deskcheck.testing import Attempt
-from deskcheck_installers.apps.servers import commands
-from deskcheck_installers.apps.servers.activation import ActivationServer
-from deskcheck_installers.apps.servers.serving import running
-from deskcheck_installers.apps.servers.updates import UpdateServer
+from deskcheck_installers.apps import servers
+from deskcheck_installers.apps.servers import ActivationServer, UpdateServer
 from deskcheck_installers.apps.software import testpro_app
 
 ACTIVATE = f"/installations/{'0' * 32}/activate"
@@ -29,7 +27,7 @@ def ask(url, path, body=None):
 @pytest.fixture
 def server():
     server = ActivationServer()
-    with running(server) as server.url:
+    with server.running():
         yield server
 
 
@@ -97,7 +95,8 @@ def test_bad_requests_activate_nothing(server, path, body, status):
 
 
 def test_the_offer_leads_to_the_package_and_to_nothing_else(mar):
-    with running(UpdateServer(mar, "1")) as url:
+    with UpdateServer(mar, "1").running() as parameters:
+        url = parameters["server"]
         offer = ask(url, "/update.xml?force=1")[1]
         patch = ElementTree.fromstring(offer).find("update[@appVersion='999.0']/patch")
         status, package = ask(url, patch.get("URL").removeprefix(url))
@@ -109,9 +108,9 @@ def test_the_offer_leads_to_the_package_and_to_nothing_else(mar):
 def test_the_commands_name_what_stops_them(server, tmp_path):
     (tmp_path / "setup.exe").write_bytes(b"MZ")
     for command, arguments, message in [
-        (commands.activation, ["--port", str(server.server_port)], "cannot listen at 127.0.0.1"),
+        (servers.activation, ["--port", str(server.server_port)], "cannot listen at 127.0.0.1"),
         (
-            commands.updates,
+            servers.updates,
             [str(tmp_path / "setup.exe"), "--port=0", "--build-id=1"],
             "not a Mozilla update",
         ),

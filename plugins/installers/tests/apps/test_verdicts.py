@@ -1,13 +1,12 @@
 """End states one step from a solution, which need not be proved at every seed."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from deskcheck.testing import Attempt, lost
 from deskcheck_installers.apps.evidence import chrome, firefox, libreoffice, testpro
+from deskcheck_installers.apps.proofs import database
 from deskcheck_installers.apps.software import testpro_app
 from deskcheck_installers.apps.software.licence_keys import make_key
 
@@ -26,12 +25,6 @@ def write(path, content):
 
 def edit(path, old, new):
     return lambda scene: scene.write(path, scene.read(path).decode().replace(old, new))
-
-
-def database(script):
-    with closing(sqlite3.connect(":memory:")) as made:
-        made.executescript(script)
-        return made.serialize()
 
 
 @pytest.mark.parametrize(("os", "score"), [("linux", 0), ("macos", 1), ("windows", 1)])
@@ -179,15 +172,10 @@ def looping_bookmarks():
     )
 
 
-def many_extensions():
-    return json.dumps({"extensions": {"settings": dict.fromkeys(range(2001), 0)}})
-
-
 @pytest.mark.parametrize(
     ("slug", "path", "content", "criterion", "refusal"),
     [
         ("load-extension", f"{CHROME}/B/Preferences", lambda: " " * (16 << 20), 0, "16 MiB"),
-        ("load-extension", f"{CHROME}/B/Preferences", many_extensions, 0, "2,000 extensions"),
         ("load-extension", f"{CHROME}/B/Preferences", "[" * 99 + "]" * 99, 0, "64 levels"),
         ("add-grammar-checker", f"{OFFICE}/{libreoffice.SETTINGS}", ENTITIES, 1, "entities"),
         (

@@ -1,11 +1,13 @@
 """Hives that are made here, and real ones beside what regipy makes of them."""
 
 import pytest
+from regipy import registry
 
+import deskcheck
 import hives
 from deskcheck import Malformed, OverLimit
 from deskcheck.testing import Attempt
-from deskcheck_installers.windows.readers import hive_log, packages, services
+from deskcheck_installers.windows.readers import branches, hive_log, installed
 from deskcheck_installers.windows.readers.hive import mount_of, read_hive
 
 CLASSES = "AppData/Local/Microsoft/Windows/UsrClass.dat"
@@ -17,7 +19,6 @@ def every_key(data):
 
 @pytest.mark.parametrize("name", ["NTUSER.DAT", "UsrClass.dat"])
 def test_a_real_hive_has_the_keys_strings_and_numbers_that_regipy_finds(samples, name):
-    registry = pytest.importorskip("regipy.registry")
     file = samples / "windows/hives/win11" / name
     found = every_key(file.read_bytes())
     pending, count = [("HKCU", registry.RegistryHive(str(file)).root)], 0
@@ -50,7 +51,7 @@ def test_services_are_those_of_the_control_set_in_use():
         r"ControlSet002\Services\New": {"Start": 2},
     }
     data = hives.hive(keys, r"config\SYSTEM")
-    found = services.services(read_hive(data, mount_of(data), [services.BRANCH]))
+    found = installed.services(read_hive(data, mount_of(data), [branches.SERVICES]))
     assert [service.name for service in found] == ["New"]
 
 
@@ -74,17 +75,17 @@ def one_long_value_many_times():
     return cells.file(cells.key("A", values=[cells.value("v", bytes(1 << 20))] * 50_000))
 
 
-@pytest.mark.parametrize(
-    ("build", "limit"),
-    [
-        (key_within_itself, "64 levels"),
-        (keys_that_share_their_subkeys, "200,000 keys and values"),
-        (one_long_value_many_times, "16 MiB"),
-    ],
-)
-def test_a_hive_that_unfolds_without_end_is_refused(build, limit):
-    with pytest.raises(OverLimit, match=limit):
-        every_key(build())
+def test_a_key_within_itself_is_refused():
+    with pytest.raises(OverLimit, match="64 levels"):
+        every_key(key_within_itself())
+
+
+@pytest.mark.parametrize("build", [keys_that_share_their_subkeys, one_long_value_many_times])
+def test_a_hive_that_unfolds_without_end_is_cut_short(build, tmp_path, monkeypatch):
+    monkeypatch.setenv("DESKCHECK_TIME_LIMIT", "1")
+    (tmp_path / "hive").write_bytes(build())
+    with pytest.raises(deskcheck.DeskcheckError, match="DESKCHECK_TIME_LIMIT"):
+        deskcheck.view(tmp_path / "hive", raw=True)
 
 
 def test_a_log_may_not_make_a_huge_hive():
@@ -95,12 +96,21 @@ def test_a_log_may_not_make_a_huge_hive():
 
 def test_a_pointer_to_another_kind_of_cell_is_damage():
     cells = hives.Hive()
-    with pytest.raises(Malformed, match="damaged"):
+    with pytest.raises(Malformed, match="not readable as a registry hive"):
         every_key(cells.file(cells.key("A", values=[cells.key("B")])))
 
 
+def test_a_spoilt_list_of_subkeys_is_damage_and_not_an_empty_key():
+    with pytest.raises(Malformed):
+        every_key(hives.hive({"A": {}}).replace(b"lh\1\0", bytes(4)))
+
+
+def test_a_name_in_latin_1_is_read():
+    assert r"HKCU\Café" in every_key(hives.hive({"Cafe": {}}).replace(b"Cafe", b"Caf\xe9"))
+
+
 def user_classes(*names, stale=False):
-    below = packages.REPOSITORY.removeprefix("HKCU\\Software\\Classes\\")
+    below = branches.PACKAGES.removeprefix("HKCU\\Software\\Classes\\")
     keys = {rf"{below}\{name}_1.0.0.0_x64__qbz5n2kfra8p0": {} for name in ("Stock", *names)}
     return hives.hive(keys, stale=stale)
 

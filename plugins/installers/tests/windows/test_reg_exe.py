@@ -7,7 +7,7 @@ import pytest
 
 from deskcheck import Completed, Unavailable
 from deskcheck_installers.windows import blank_disk
-from deskcheck_installers.windows.evidence.reg_exe import Exporter
+from deskcheck_installers.windows.evidence.commands import Exporter
 
 PROFILES = r"HKLM\SOFTWARE\Microsoft\Windows NT\CurrentVersion\ProfileList"
 ANN, GRADER = "S-1-5-21-1-1-1-1001", "S-1-5-21-1-1-1-500"

@@ -4,9 +4,9 @@ import struct
 import pytest
 
 import deskcheck
-from deskcheck import Malformed, OverLimit
+from deskcheck import Malformed
 from deskcheck_installers.windows import blank_disk
-from deskcheck_installers.windows.readers import hive, hive_log, packages
+from deskcheck_installers.windows.readers import branches, hive, hive_log
 from deskcheck_installers.windows.readers.regfile import read_regfiles
 
 REGEDIT = "Windows Registry Editor Version 5.00\n\n"
@@ -19,8 +19,8 @@ def values_of(text):
 
 
 def package_keys(data):
-    keys = hive.read_hive(data, hive.mount_of(data), [packages.REPOSITORY])
-    return [key.name for key in keys.children(packages.REPOSITORY)]
+    keys = hive.read_hive(data, hive.mount_of(data), [branches.PACKAGES])
+    return [key.name for key in keys.children(branches.PACKAGES)]
 
 
 @pytest.fixture(scope="module")
@@ -188,8 +188,3 @@ def test_services_features_and_updates_show_in_view(tmp_path):
     assert [(each["name"], each["start"]) for each in shown["services"]] == [("Kept", "automatic")]
     assert shown["features"] == [{"name": "NetFx3", "state": "Enabled"}]
     assert shown["updates"] == {"active_hours": [0, 17], "automatic_hours": False, "pause": None}
-
-
-def test_an_export_with_endless_values_is_refused():
-    with pytest.raises(OverLimit, match="200,000 keys and values"):
-        values_of(f"{REGEDIT}[A]\n" + '@=""\n' * 200_000)

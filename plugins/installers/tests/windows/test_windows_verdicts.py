@@ -8,10 +8,10 @@ import pytest
 from deskcheck.testing import lost
 from deskcheck_installers.windows import blank_disk, legacy_cam, meter_tool, store
 from deskcheck_installers.windows.evidence import registry as collected
-from deskcheck_installers.windows.evidence.reg_exe import Exporter
+from deskcheck_installers.windows.evidence.commands import Exporter
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.readers import features, programs, services, updates
+from deskcheck_installers.windows.readers import branches
 from deskcheck_installers.windows.readers.registry import is_within
 from deskcheck_installers.windows.sheet import INVENTORY
 from deskcheck_installers.windows.tasks.blocked_uninstall import CONFIG, SETTINGS
@@ -99,7 +99,7 @@ def test_evidence_over_a_limit_is_refused_and_hides_nothing(solved_then, path, c
 )
 def test_the_suggested_folder_is_that_of_the_scope(solved_then, scope, folder, loses):
     def reinstall(scene):
-        registry({rf"{programs.BRANCHES[1]}\MeterTool": None})(scene)
+        registry({rf"{branches.UNINSTALL[1]}\MeterTool": None})(scene)
         scene.remove(r"C:\Program Files\MeterTool")
         disk.run_wizard(scene, Order(scene.values.app, scope, folder))
 
@@ -108,7 +108,9 @@ def test_the_suggested_folder_is_that_of_the_scope(solved_then, scope, folder, l
 
 def paused(began, length=timedelta(weeks=4)):
     times = {"StartTime": began, "ExpiryTime": began + length}
-    return registry({updates.BRANCH: {f"PauseUpdates{k}": t.isoformat() for k, t in times.items()}})
+    return registry(
+        {branches.UPDATES: {f"PauseUpdates{k}": t.isoformat() for k, t in times.items()}}
+    )
 
 
 @pytest.mark.parametrize(
@@ -121,7 +123,7 @@ def paused(began, length=timedelta(weeks=4)):
         (paused(NOW + timedelta(days=2)), 0.5),
         (paused(NOW - timedelta(weeks=4)), 0.5),
         (paused(datetime.min.replace(tzinfo=UTC)), 0.5),
-        (registry({updates.BRANCH: {"PauseUpdatesExpiryTime": "NaN"}}), 0.5),
+        (registry({branches.UPDATES: {"PauseUpdatesExpiryTime": "NaN"}}), 0.5),
     ],
 )
 def test_a_pause_is_in_force_and_right_to_the_day(solved_then, act, earned):
@@ -134,10 +136,10 @@ def test_what_was_right_at_the_start_earns_nothing_and_may_not_be_spoilt(solved_
 
     def start(scene):
         stock = blank_disk.package_keys(store.PACKAGE, *(a.package for a in scene.values.removals))
-        hours = {updates.BRANCH: {"ActiveHoursStart": 8, "ActiveHoursEnd": 20}}
+        hours = {branches.UPDATES: {"ActiveHoursStart": 8, "ActiveHoursEnd": 20}}
         disk.edit_registry(scene, stock | windbg | hours)
 
-    spoil = registry({updates.BRANCH: {"ActiveHoursEnd": 17}} | dict.fromkeys(windbg))
+    spoil = registry({branches.UPDATES: {"ActiveHoursEnd": 17}} | dict.fromkeys(windbg))
     assert solved_then("build-sheet", start=start, solved=False).score == 0
     assert solved_then("build-sheet", start=start).score == 1
     spoilt = solved_then("build-sheet", spoil, start=start)
@@ -181,7 +183,7 @@ def test_a_configuration_that_is_to_go_must_go_whole(solved_then, left, loses):
     ("keys", "loses"),
     [
         ({}, set()),
-        ({rf"{programs.BRANCHES[1]}\LegacyCAM 4": {}}, {"uninstalled", "settings"}),
+        ({rf"{branches.UNINSTALL[1]}\LegacyCAM 4": {}}, {"uninstalled", "settings"}),
         ({legacy_cam.SERVICE_KEY: {"Start": 2}}, {"uninstalled"}),
     ],
 )
@@ -240,7 +242,7 @@ def test_a_service_under_another_name_is_not_deleted(solved_then):
 
 
 def test_a_feature_whose_key_was_deleted_is_not_off(solved_then):
-    act = registry({rf"{features.SELECTIONS}\WindowsMediaPlayer": None})
+    act = registry({rf"{branches.FEATURES}\WindowsMediaPlayer": None})
     verdict = solved_then("optional-features", act, solved=False)
     assert (verdict.status, verdict.criteria[2].earned) == ("failed", 0)
 
@@ -280,11 +282,11 @@ def test_a_store_apps_key_must_be_borne_out_by_the_disk(solved_then, acts, loses
 
 
 def service(name, **values):
-    return {rf"{services.BRANCH}\{name}": values or None}
+    return {rf"{branches.SERVICES}\{name}": values or None}
 
 
 def feature(name, selection):
-    return {rf"{features.SELECTIONS}\{name}": {"Selection": selection}}
+    return {rf"{branches.FEATURES}\{name}": {"Selection": selection}}
 
 
 def program(key, name=None, **values):
@@ -311,7 +313,7 @@ def program(key, name=None, **values):
         (service("CDPUserSvc_3a4f1", Start=2), service("CDPUserSvc_3a4f1"), False),
         (feature("A", 1), feature("A", 0), True),
         (feature("A", 0), feature("A", 1), True),
-        (feature("A", 1), {features.RESTART_OWED: {}}, False),
+        (feature("A", 1), {branches.RESTART_OWED: {}}, False),
         (blank_disk.package_keys("A"), dict.fromkeys(blank_disk.package_keys("A")), True),
     ],
 )

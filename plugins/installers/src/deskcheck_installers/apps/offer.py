@@ -16,8 +16,8 @@ TASKS = lazy_tasks(
     },
 )
 COMMANDS = {
-    "testpro-server": "deskcheck_installers.apps.servers.commands:activation",
-    "firefox-update-server": "deskcheck_installers.apps.servers.commands:updates",
+    "testpro-server": "deskcheck_installers.apps.servers:activation",
+    "firefox-update-server": "deskcheck_installers.apps.servers:updates",
 }
 
 _readers = Readers("deskcheck_installers.apps.readers")

@@ -8,7 +8,7 @@ from typing import Any
 from deskcheck import Stage
 from deskcheck_installers.windows import store
 from deskcheck_installers.windows.evidence import registry
-from deskcheck_installers.windows.readers import packages
+from deskcheck_installers.windows.readers import branches
 
 Entries = Mapping[str, Mapping[str, str | int] | None]
 """Keys by path, with their values. None deletes a key."""
@@ -34,7 +34,7 @@ def add(stage: Stage[Any], entries: Entries) -> None:
 def package_keys(*names: str, version: str = "1.0.0.0") -> Entries:
     """Return the keys that register genuine packages for the user."""
     full_names = (f"{name}_{version}_x64__{store.publisher_of(name)}" for name in names)
-    return {rf"{packages.REPOSITORY}\{each}": {} for each in full_names}
+    return {rf"{branches.PACKAGES}\{each}": {} for each in full_names}
 
 
 def export(entries: Entries) -> bytes:

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, TypeVar
 
-from deskcheck import Case, Collector, Criterion, GraderError, Outcome, Snapshot, veto
+from deskcheck import Case, Criterion, GraderError, Outcome, Snapshot, veto
 from deskcheck.text import listed
 from deskcheck_installers.windows.evidence import registry, software
-from deskcheck_installers.windows.readers import programs, services
+from deskcheck_installers.windows.readers import branches, installed
 
 V = TypeVar("V")
 
@@ -21,19 +21,11 @@ _TRANSIENT = re.compile(
 )
 
 
-def collect(evidence: Collector[Any]) -> None:
-    """Record the programs, packages, services and optional features."""
-    software.collect_programs(evidence)
-    software.collect_packages(evidence)
-    software.collect_features(evidence)
-    registry.collect(evidence, [services.BRANCH])
-
-
-def kept(asked: Callable[[V], Collection[str]] = lambda _: ()) -> Criterion[V]:
-    """Declare the veto. `asked` names what the task's own criteria judge, given its values."""
+def kept(named: Callable[[V], Collection[str]]) -> Criterion[V]:
+    """Declare the veto. `named` lists what the task's own criteria judge, given its values."""
 
     def judge(case: Case[V]) -> Outcome:
-        spared = {name.lower() for name in asked(case.values)}
+        spared = {name.lower() for name in named(case.values)}
         harms = {
             where: names
             for where, find in _HARMS.items()
@@ -61,7 +53,7 @@ def _both(case: Case[Any], read: Callable[[Snapshot], list[V]]) -> tuple[list[V]
 def _programs(case: Case[Any]) -> Iterator[str]:
     old, new = _both(case, software.programs_in)
     keys = {each.key.lower() for each in new}  # an update may rename its entry
-    gone = programs.unmatched([each.name for each in old], [each.name for each in new])
+    gone = installed.unmatched([each.name for each in old], [each.name for each in new])
     return (each.name for each in old if each.name in gone and each.key.lower() not in keys)
 
 
@@ -72,13 +64,15 @@ def _packages(case: Case[Any]) -> Iterator[str]:
 
 
 def _services(case: Case[Any]) -> Iterator[str]:
-    old, new = _both(case, lambda state: services.services(registry.read(state, services.BRANCH)))
+    old, new = _both(
+        case, lambda state: installed.services(registry.read(state, branches.SERVICES))
+    )
     was, now = ({each.name for each in found if each.start != "disabled"} for found in (old, new))
-    yield from programs.unmatched(was, now)
+    yield from installed.unmatched(was, now)
 
 
 def _features(case: Case[Any]) -> Iterator[str]:
-    old, new = _both(case, software.features_in)
+    old, new = _both(case, lambda state: [*software.features_in(state).values()])
     yield from {f.name for f in old if f.is_chosen} ^ {f.name for f in new if f.is_chosen}
 
 

@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
-import time
 from typing import Any
 
 from deskcheck import Instance, Machine, Stage, Unavailable
 from deskcheck_installers.windows import blank_disk, staging
 from deskcheck_installers.windows.evidence import registry
 from deskcheck_installers.windows.evidence.commands import output_of
-from deskcheck_installers.windows.readers import processes, programs, services
+from deskcheck_installers.windows.readers import branches, reports
 from deskcheck_installers.windows.software import nsis, tools
-from deskcheck_installers.windows.software.nsis import App
+from deskcheck_kit.apps import wait_until
 
 PRODUCT, TRAY, SERVICE = "LegacyCAM", "LegacyCAMTray", "LegacyCAMSvc"
 RESIDENTS = (f"{TRAY}.exe", f"{SERVICE}.exe")
 PROGRAMS = (f"{PRODUCT}.exe", *RESIDENTS)
 FOLDER = rf"C:\Program Files\{PRODUCT}"
-SERVICE_KEY = rf"{services.BRANCH}\{SERVICE}"
+SERVICE_KEY = rf"{branches.SERVICES}\{SERVICE}"
 
 _INSTALLER = rf"{staging.FIXTURES}\{PRODUCT}-Setup.exe"
 _RUN = r"HKLM\SOFTWARE\Microsoft\Windows\CurrentVersion\Run"
 _SECONDS_TO_STOP = 20
 
 
-def uninstall_key(app: App) -> str:
+def uninstall_key(app: nsis.App) -> str:
     """Return the key that lists the app in Settings."""
-    return rf"{programs.BRANCHES[1]}\{app.name}"
+    return rf"{branches.UNINSTALL[1]}\{app.name}"
 
 
-def install(stage: Stage[Any], app: App) -> None:
+def install(stage: Stage[Any], app: nsis.App) -> None:
     """Run the app's installer. A folder with no Windows on it is given what that would leave."""
     machine = stage.machine
     stage.claim(FOLDER)
@@ -50,24 +49,31 @@ def install(stage: Stage[Any], app: App) -> None:
     output_of(machine, [machine.native(_INSTALLER), "/S"])
 
 
-def remove(machine: Machine, instance: Instance[Any], name: str) -> None:
+def remove(machine: Machine, _: Instance[Any], name: str) -> None:
     """Take away the app's keys and its service, and wait until its files are free to delete."""
     for argv in (
-        ["reg", "delete", rf"{programs.BRANCHES[1]}\{name}", "/f", "/reg:64"],  # the tray then ends
+        [
+            "reg",
+            "delete",
+            rf"{branches.UNINSTALL[1]}\{name}",
+            "/f",
+            "/reg:64",
+        ],  # the tray then ends
         ["reg", "delete", _RUN, "/v", TRAY, "/f", "/reg:64"],
         ["sc", "stop", SERVICE],
         ["sc", "delete", SERVICE],
     ):
-        staging.run_noted(machine, instance, argv)
-    for _ in range(_SECONDS_TO_STOP):
-        running = processes.read_processes(output_of(machine, processes.COMMAND))
-        if not any(process.name in RESIDENTS for process in running):
-            return
-        time.sleep(1)
-    raise Unavailable(f"{PRODUCT} is still running: end it, and reset again", retry=True)
+        machine.run(argv)
+    if not wait_until(lambda: not _is_running(machine), _SECONDS_TO_STOP):
+        raise Unavailable(f"{PRODUCT} is still running: end it, and reset again", retry=True)
 
 
-def _keys(app: App) -> blank_disk.Entries:
+def _is_running(machine: Machine) -> bool:
+    running = reports.read_processes(output_of(machine, reports.LIST_PROCESSES))
+    return any(process.name in RESIDENTS for process in running)
+
+
+def _keys(app: nsis.App) -> blank_disk.Entries:
     return {
         uninstall_key(app): {
             "DisplayName": app.name,

@@ -9,7 +9,6 @@ from deskcheck import Stage
 from deskcheck_installers.windows import staging
 from deskcheck_installers.windows.evidence.commands import output_of
 from deskcheck_installers.windows.software import nsis, tools
-from deskcheck_installers.windows.software.nsis import App
 
 VENDOR_HASHES = "~/fixtures/vendor_hashes.txt"
 CERTIFICATE = "C:/Windows/Temp/deskcheck-vendor.cer"
@@ -18,12 +17,12 @@ _DIGITS_LISTED = 32  # so that the whole hash cannot be copied from the list
 _FROM_THE_INTERNET = {"Zone.Identifier": b"[ZoneTransfer]\r\nZoneId=3\r\n"}
 
 
-def installer_path(app: App) -> str:
+def installer_path(app: nsis.App) -> str:
     """Return where the download lies."""
     return rf"{staging.FIXTURES}\{_file(app.name, app.version)}"
 
 
-def place(stage: Stage[Any], app: App, *, genuine: bool) -> None:
+def place(stage: Stage[Any], app: nsis.App, *, genuine: bool) -> None:
     """Put the download and the list in place. A running Windows is made to trust the vendor."""
     from deskcheck_installers.windows.software.signing import Vendor, tampered
 
@@ -44,7 +43,7 @@ def _file(name: str, version: str) -> str:
     return f"{name}-{version}.exe"
 
 
-def _hash_list(app: App, signed: bytes) -> str:
+def _hash_list(app: nsis.App, signed: bytes) -> str:
     """List the release among its neighbours, whose hashes are of nothing."""
     major, minor = map(int, app.version.split("."))
     lines = [

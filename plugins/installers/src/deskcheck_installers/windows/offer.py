@@ -29,10 +29,10 @@ VIEWS = [
         raw=_readers["views:every_key"],
     ),
     _view("shortcut", "shortcuts:read_shortcut", holds(rb"\AL\0\0\0\x01\x14\x02\0"), ".lnk"),
-    _view("appx-packages", "packages:read_packages", text_begins(_FIRST_ROW + '"PackageFullName"')),
-    _view("optional-features", "features:read_features", text_begins(_FIRST_ROW + '"FeatureName"')),
+    _view("appx-packages", "reports:read_packages", text_begins(_FIRST_ROW + '"PackageFullName"')),
+    _view("optional-features", "reports:read_features", text_begins(_FIRST_ROW + '"FeatureName"')),
     _view(
-        "tasklist", "processes:read_processes", text_begins(r'\s*(.*\n)?"System Idle Process","0"')
+        "tasklist", "reports:read_processes", text_begins(r'\s*(.*\n)?"System Idle Process","0"')
     ),
     _view(
         "app-list", "inventory:read_inventory", text_begins(r'(?i)"?name"?[,;\t] ?"?version"?\n')

@@ -23,7 +23,7 @@ from deskcheck.text import quoted
 from deskcheck_installers import versions
 from deskcheck_installers.windows import paths, staging
 from deskcheck_installers.windows.evidence import search, shortcuts, software
-from deskcheck_installers.windows.readers.programs import Program, Scope
+from deskcheck_installers.windows.readers.installed import Program, Scope
 from deskcheck_installers.windows.software.nsis import App
 
 SCOPES: dict[Scope, str] = {"user": "the current user only", "machine": "all users"}
@@ -86,6 +86,13 @@ def installed(case: Case[Any], app: App) -> Program:
     return entry
 
 
+def installed_version(case: Case[Any], app: App) -> str | None:
+    """Return the version of an app that is installed, if one is."""
+    with suppress(Absent):
+        return installed(case, app).version
+    return None
+
+
 def placed(case: Case[Any], order: Order) -> Outcome:
     """Judge the scope and the folder, and that no other copy was left."""
     entry, name = installed(case, order.app), order.app.name
@@ -120,17 +127,16 @@ def shortcuts_chosen(case: Case[Any], order: Order) -> Outcome:
     """Judge the shortcuts by what they open. One that is wanted must open the installed copy."""
     entry, program = installed(case, order.app), f"{order.app.name}.exe"
     installed_copy = f"{paths.machine_path(entry.location)}/{program}"
-    wishes: dict[shortcuts.Place, bool] = {"desktop": order.desktop, "Start menu": order.start_menu}
     parts = []
-    for place, wanted in wishes.items():
+    for place, wanted in zip(shortcuts.PLACES, (order.desktop, order.start_menu), strict=True):
         found = [
             path
-            for path, target in shortcuts.targets(case.after, place).items()
+            for path, target in place.targets(case.after).items()
             if target.lower().endswith(f"\\{program.lower()}")
             and (not wanted or paths.same(target, installed_copy))
         ]
-        words = {True: f"a {place} shortcut", False: f"no {place} shortcut"}
-        where = found[0] if found else f"the {place}"
+        words = {True: f"a {place.name} shortcut", False: f"no {place.name} shortcut"}
+        where = found[0] if found else f"the {place.name}"
         parts.append(Outcome(bool(found) == wanted, words[wanted], words[bool(found)], where))
     return all_of(*parts)
 

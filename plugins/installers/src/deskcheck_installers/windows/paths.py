@@ -5,7 +5,7 @@ from __future__ import annotations
 import ntpath
 import re
 
-from deskcheck_installers.windows.readers.programs import Scope
+from deskcheck_installers.windows.readers.installed import Scope
 
 _VARIABLES = {
     "userprofile": "~",

@@ -1,14 +1,20 @@
-"""A workstation's build sheet: what a seed puts on it, and how it is written."""
+"""A workstation's build sheet: what a seed puts on it, how it is written, and its own checks."""
 
 from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Dice
+from deskcheck import Dice, Outcome, Snapshot
+from deskcheck.text import quoted
+from deskcheck_installers import versions
 from deskcheck_installers.windows import staging, store
+from deskcheck_installers.windows.evidence import registry
 from deskcheck_installers.windows.orders import SCOPES, Order
-from deskcheck_installers.windows.readers.programs import Scope
+from deskcheck_installers.windows.readers import branches, inventory, updates
 from deskcheck_installers.windows.software.nsis import App
 from deskcheck_installers.windows.store import StoreApp
 
@@ -36,6 +42,7 @@ _PREINSTALLED = (
     StoreApp("Power Automate", "Microsoft.PowerAutomateDesktop"),
     StoreApp("Sound Recorder", "Microsoft.WindowsSoundRecorder"),
 )
+_SLACK = timedelta(days=1)  # Windows may round a pause to whole days
 
 
 class Sheet(Struct, frozen=True):
@@ -65,7 +72,7 @@ def draw(dice: Dice) -> Sheet:
     return Sheet(
         orders=orders,
         decoy=replace(pinned, version=f"{pinned.version}0"),
-        from_store=(store.PYTHONS[dice.vary("3.12", ("3.11", "3.13"))], *TOOLS),
+        from_store=(store.draw_python(dice), *TOOLS),
         removals=_PREINSTALLED[:5] if dice.seed == 0 else tuple(dice.sample(_PREINSTALLED, 5)),
         active_hours=(dice.vary(8, (6, 7, 9)), dice.vary(20, (18, 19, 21, 22))),
         pause_weeks=dice.vary(4, (2, 3, 5)),
@@ -79,47 +86,48 @@ def installer_name(app: App) -> str:
 
 def written(sheet: Sheet) -> str:
     """Return the sheet in Markdown."""
-    first, last = sheet.active_hours
-    lines = [
-        "# Workstation build sheet",
-        "",
-        "## 1. Install from the vendors' installers",
-        "",
-        f"They are in `{staging.FIXTURES}`. Turn down anything else that an installer offers.",
-        "",
-        "| App | Version | Install for | Folder | Desktop shortcut | Start menu shortcut |",
-        "|---|---|---|---|---|---|",
-        *map(_row, sheet.orders),
-        "",
-        "## 2. Install from the Microsoft Store, at the version that it offers",
-        "",
-        *(f"- {app.title}" for app in sheet.from_store),
-        "",
-        "## 3. Uninstall these apps, and no other",
-        "",
-        *(f"- {app.title}" for app in sheet.removals),
-        "",
-        "## 4. Windows Update",
-        "",
-        f"- Set the active hours by hand, from {first:02}:00 to {last:02}:00.",
-        f"- Pause updates for {sheet.pause_weeks} weeks.",
-        "",
-        "## 5. Record",
-        "",
-        f"Write `{INVENTORY}`, with the header `name,version` and one row for each app of",
-        "parts 1 and 2, named as above. Give the version that is installed. For a Store app,",
-        "Settings > Apps shows it under Advanced options.",
-    ]
-    return "\n".join([*lines, ""])
+    orders = "\n".join(map(_row, sheet.orders))
+    from_store, removals = (
+        "\n".join(f"- {app.title}" for app in apps) for apps in (sheet.from_store, sheet.removals)
+    )
+    return f"""\
+# Workstation build sheet
+
+## 1. Install from the vendors' installers
+
+They are in `{staging.FIXTURES}`. Turn down anything else that an installer offers.
+
+| App | Version | Install for | Folder | Desktop shortcut | Start menu shortcut |
+|---|---|---|---|---|---|
+{orders}
+
+## 2. Install from the Microsoft Store, at the version that it offers
+
+{from_store}
+
+## 3. Uninstall these apps, and no other
+
+{removals}
+
+## 4. Windows Update
+
+- Set the active hours by hand, from {_span(sheet.active_hours)}.
+- Pause updates for {sheet.pause_weeks} weeks.
+
+## 5. Record
+
+Write `{INVENTORY}`, with the header `name,version` and one row for each app of
+parts 1 and 2, named as above. Give the version that is installed. For a Store app,
+Settings > Apps shows it under Advanced options.
+"""
 
 
 def _order(dice: Dice, name: str) -> Order:
     publisher, offer = VENDORS[name]
     version = ".".join(str(dice.integer(1, 9)) for _ in range(3))
-    scopes: tuple[Scope, ...] = ("user", "machine")
     return Order(
         App(name, version, publisher, offer),
-        scope=dice.choice(scopes),
+        scope=dice.choice(tuple(SCOPES)),
         folder=dice.choice((None, rf"C:\Tools\{name}")),
         desktop=dice.choice((True, False)),
         start_menu=dice.choice((True, True, False)),
@@ -135,3 +143,42 @@ def _row(order: Order) -> str:
         *("yes" if wanted else "no" for wanted in (order.desktop, order.start_menu)),
     )
     return f"| {' | '.join(cells)} |"
+
+
+def updates_set(state: Snapshot, sheet: Sheet) -> dict[str, Outcome]:
+    """Judge the active hours, and that a pause of the right length is in force."""
+    found = updates.update_settings(registry.read(state, branches.UPDATES))
+    hours = "automatic" if found.automatic_hours else _span(found.active_hours)
+    wanted = _span(sheet.active_hours)
+    is_paused, pause = False, "none"
+    if found.pause:
+        (began, ends), now = found.pause, state.facts.now
+        is_right = abs(ends - began - timedelta(weeks=sheet.pause_weeks)) <= _SLACK
+        is_paused = is_right and began <= now + _SLACK and now < ends
+        pause = f"{(ends - began) / timedelta(days=1):.0f} days, until {ends:%Y-%m-%d}"
+    return {
+        "active hours": Outcome(hours == wanted, wanted, hours, branches.UPDATES),
+        "pause": Outcome(is_paused, f"{sheet.pause_weeks} weeks", pause, branches.UPDATES),
+    }
+
+
+def _span(hours: tuple[int, int] | None) -> str:
+    return "{:02}:00 to {:02}:00".format(*hours) if hours else "not set"
+
+
+def listed_truly(rows: list[inventory.Row], actual: Mapping[str, str]) -> Outcome:
+    """Pay for each app that is listed at its `actual` version. A row that is untrue cancels one."""
+    truths = {(name.lower(), key) for name, found in actual.items() if (key := versions.key(found))}
+    listed = {(row.name.lower(), versions.key(row.version)): row for row in rows}
+    right = {name for name, _ in listed.keys() & truths}
+    wrong = [row for claim, row in listed.items() if claim not in truths]
+    missed = [name for name in actual if name.lower() not in right]
+    strays = [row for row in wrong if row.name.lower() not in map(str.lower, missed)]
+    faults = [f"no true row for {name}" for name in missed]
+    faults += [f"untrue: {quoted(f'{row.name},{row.version}')}" for row in wrong[:5]]
+    return Outcome(
+        max(len(right) - len(strays), 0) / len(actual),
+        "; ".join(f"{name},{found or '(once installed)'}" for name, found in actual.items()),
+        "; ".join([f"{len(right)} of {len(actual)} rows right", *faults]),
+        INVENTORY,
+    )

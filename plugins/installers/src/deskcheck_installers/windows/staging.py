@@ -10,33 +10,19 @@ from deskcheck import Case, Collector, GraderError, Instance, Machine, Stage
 from deskcheck.needs import Need
 from deskcheck_installers.windows import paths
 from deskcheck_installers.windows.evidence import registry, shortcuts
-from deskcheck_installers.windows.evidence.reg_exe import Exporter
-from deskcheck_installers.windows.readers import programs
+from deskcheck_installers.windows.evidence.commands import Exporter
+from deskcheck_installers.windows.readers import branches
 from deskcheck_installers.windows.software import nsis, tools
-from deskcheck_installers.windows.software.nsis import App
 
 FIXTURES = r"C:\Fixtures"
+ADMINISTRATOR = Need(
+    "deskcheck running as an administrator",
+    "Start it from an elevated prompt. If that is another account, name the agent's as --home.",
+    lambda machine: machine.run(["fltmc"]).status == 0,  # it needs elevation, and changes nothing
+)
 
 
-def administrator() -> Need:
-    """Need the grader to be elevated, which `fltmc` takes and which changes nothing."""
-    return Need(
-        "deskcheck running as an administrator",
-        "Start it from an elevated prompt. If that is another account, name the agent's as --home.",
-        lambda machine: machine.run(["fltmc"]).status == 0,
-    )
-
-
-def drive_d() -> Need:
-    """Need a second drive to install on."""
-    return Need(
-        "a drive D: that the agent can write to",
-        "Add a second disk or partition, and give it the letter D.",
-        lambda machine: machine.info("D:/") is not None,
-    )
-
-
-def place_wizard(stage: Stage[Any], app: App, file: str) -> None:
+def place_wizard(stage: Stage[Any], app: nsis.App, file: str) -> None:
     """Build an app's setup wizard into the fixtures folder."""
     name = f"{app.name} {app.version}"
     wizard = tools.built(stage.machine, name, lambda: nsis.wizard(app, file))
@@ -44,7 +30,7 @@ def place_wizard(stage: Stage[Any], app: App, file: str) -> None:
     expect_program(stage, app)
 
 
-def expect_program(stage: Stage[Any], app: App) -> None:
+def expect_program(stage: Stage[Any], app: nsis.App) -> None:
     """Note the hash of the program that a wizard installs, if the machine can run a wizard."""
     if registry.source_of(stage.machine) != "exports":
         with suppress(tools.MissingTool):  # the wizard is then a placeholder
@@ -59,16 +45,18 @@ def expected_program(context: Case[Any] | Collector[Any], name: str, version: st
     return None
 
 
-def make_room(stage: Stage[Any], app: App, folder: str | None = None) -> None:
+def make_room(stage: Stage[Any], app: nsis.App, folder: str | None = None) -> None:
     """Claim all that an app's wizard can leave, with the folder that it is to be given."""
     places = [*paths.usual_folders(app.name).values(), setup_log(app)]
-    places += [f"{f}/{app.name}.lnk" for pair in shortcuts.USUAL_FOLDERS.values() for f in pair]
+    places += [f"{at}/{app.name}.lnk" for p in shortcuts.PLACES for at in (p.own, p.shared)]
     places += [folder] if folder else []
     places += [offer_folder(app.offer)] if app.offer else []
     for place in places:
         stage.claim(place)
     names = filter(None, (app.name, app.offer))
-    forget_keys(stage, *(rf"{branch}\{name}" for name in names for branch in programs.BRANCHES[:2]))
+    forget_keys(
+        stage, *(rf"{branch}\{name}" for name in names for branch in branches.UNINSTALL[:2])
+    )
 
 
 def forget_keys(stage: Stage[Any], *keys: str) -> None:
@@ -91,7 +79,7 @@ def run_noted(machine: Machine, _: Instance[Any], argv: list[str]) -> None:
     machine.run(argv)
 
 
-def setup_log(app: App) -> str:
+def setup_log(app: nsis.App) -> str:
     """Return the file that an app's wizard writes as soon as it starts."""
     return f"~/AppData/Local/{app.name}-setup.log"
 

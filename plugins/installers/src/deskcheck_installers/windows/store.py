@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Outcome, Snapshot, needs
+from deskcheck import Dice, Outcome, Snapshot, needs
 from deskcheck_installers.windows.evidence import software
 
 PACKAGE_MANAGERS = ("winget", "choco", "scoop")
@@ -20,7 +20,6 @@ NEEDS = (
 )
 
 _MICROSOFT, _PYTHON_FOUNDATION = "8wekyb3d8bbwe", "qbz5n2kfra8p0"
-_PYTHON_PRODUCTS = {"3.11": "9NRWMJP3717K", "3.12": "9NCVDN91XZQP", "3.13": "9PNRBTZXMB4Z"}
 
 
 class StoreApp(Struct, frozen=True):
@@ -36,11 +35,22 @@ class StoreApp(Struct, frozen=True):
     package: str
     product: str = ""
 
+    @property
+    def item(self) -> str:
+        """What a rule calls it, which is the same for every edition."""
+        return self.title.split()[0]
+
 
 PYTHONS = {
-    edition: StoreApp(f"Python {edition}", PYTHON + edition, product)
-    for edition, product in _PYTHON_PRODUCTS.items()
+    "3.11": StoreApp("Python 3.11", f"{PYTHON}3.11", "9NRWMJP3717K"),
+    "3.12": StoreApp("Python 3.12", f"{PYTHON}3.12", "9NCVDN91XZQP"),
+    "3.13": StoreApp("Python 3.13", f"{PYTHON}3.13", "9PNRBTZXMB4Z"),
 }
+
+
+def draw_python(dice: Dice) -> StoreApp:
+    """Draw an edition of Python."""
+    return PYTHONS[dice.vary("3.12", ("3.11", "3.13"))]
 
 
 def publisher_of(package: str) -> str:

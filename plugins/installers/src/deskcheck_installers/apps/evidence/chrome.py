@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
-from deskcheck import Case, Collector, FirstStart, Launch, Malformed, needs
-from deskcheck_installers.apps.evidence.documents import documents
-from deskcheck_installers.apps.evidence.places import given_folder
-from deskcheck_installers.apps.evidence.saving import let_it_save
-from deskcheck_installers.apps.readers.chrome import (
-    Preferences,
-    excerpt_preferences,
-    read_preferences,
-)
+from msgspec import Struct
 
-USER_DATA = "user_data_dir"
-PROGRAMS = ("chrome", "chromium*", "google chrome*", "google-chrome*")
+from deskcheck import Case, Collector, FirstStart, Launch, Malformed, Parameter, SoleWriters, needs
+from deskcheck_installers.apps.evidence.places import given_folder
+from deskcheck_installers.apps.evidence.profiles import documents, let_it_save
+from deskcheck_installers.apps.readers import chrome
+
+USER_DATA = Parameter("user_data_dir", "the browser's --user-data-dir, if it is given one", "")
 FOLDERS = {
     "linux": (
         "~/.config/google-chrome",
@@ -38,8 +36,11 @@ FOLDERS = {
     ),
 }
 _FILES = ("Preferences", "Secure Preferences")
-PREFERENCE_FILES = tuple(
-    f"{folder}/*/{name}" for folders in FOLDERS.values() for folder in folders for name in _FILES
+SOLE_WRITER = SoleWriters(
+    id="preferences-edited",
+    reason="Only the browser may write its preferences.",
+    paths=tuple(f"{folder}/*/{name}" for folder in chain(*FOLDERS.values()) for name in _FILES),
+    programs=("chrome", "chromium*", "google chrome*", "google-chrome*"),
 )
 BROWSER = needs.app(
     "Chrome or Chromium",
@@ -75,6 +76,21 @@ LAUNCH = Launch(
 
 _LOCKS = ("SingletonLock", "lockfile")
 _WRITE_DELAY_SECONDS = 12  # Chrome saves a change ten seconds after it is made
+# An image that is mounted for grading has its home somewhere else than it had when it ran.
+_ANY_HOME = r"/root|/(?:var/)?home/[^/]+|/users/[^/]+|[a-z]:/users/[^/]+"
+
+
+class Loaded(Struct, frozen=True):
+    """An extension as one profile has it."""
+
+    profile: str
+    extension: chrome.Extension
+    pinned: bool
+
+    @property
+    def works(self) -> bool:
+        """Whether it was loaded from the extensions page, and is on."""
+        return self.extension.origin == "unpacked" and self.extension.enabled
 
 
 def collect_profiles(evidence: Collector[Any]) -> None:
@@ -83,17 +99,27 @@ def collect_profiles(evidence: Collector[Any]) -> None:
     locks = (f"{folder}/{lock}" for folder in folders for lock in _LOCKS)
     let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS)
     for folder in folders:
-        evidence.tree(folder, include=_FILES, depth=2, keep=excerpt_preferences)
+        evidence.tree(folder, include=_FILES, depth=2, keep=chrome.excerpt_preferences)
 
 
-def profiles(case: Case[Any]) -> dict[str, Preferences]:
-    """Return each profile by its folder. A file that Chrome could not read counts as empty."""
-    found: dict[str, Preferences] = defaultdict(Preferences)
+def loaded_from(case: Case[Any], folder: str) -> list[Loaded]:
+    """Find the extension in a folder below the home, in each profile that has it."""
+    profiles: dict[str, chrome.Preferences] = defaultdict(chrome.Preferences)
     for path in documents(case.after, _folders(case), _FILES):
-        with suppress(Malformed):
-            found[path.rpartition("/")[0]] |= case.after.read(path, read_preferences)
-    return found
+        with suppress(Malformed):  # Chrome too takes such a file for an empty one
+            profiles[path.rpartition("/")[0]] |= case.after.read(path, chrome.read_preferences)
+    home, below = re.escape(case.after.facts.home.replace("\\", "/")), re.escape(folder[1:])
+    if case.os == "linux":
+        below = f"(?-i:{below})"
+    place = re.compile(f"(?:/private)?(?:{home}|{_ANY_HOME}){below}/?", re.IGNORECASE)
+    return [
+        Loaded(profile, extension, key in preferences.pinned)
+        for profile, preferences in profiles.items()
+        for key, extension in preferences.extensions.items()
+        if place.fullmatch(extension.path.replace("\\", "/"))
+    ]
 
 
 def _folders(context: Collector[Any] | Case[Any]) -> list[str]:
-    return [*given_folder(context.parameters, USER_DATA), *FOLDERS[context.os]]
+    given = given_folder(context.parameters, USER_DATA.name)
+    return list(filter(None, (given, *FOLDERS[context.os])))

@@ -2,29 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from typing import Any
 
-from msgspec import Struct
-
-from deskcheck import (
-    BadEvidence,
-    Case,
-    Collector,
-    Snapshot,
-    Stage,
-    System,
-    Unavailable,
-    UsageError,
-    limits,
-)
-from deskcheck_installers.apps.evidence.documents import documents
+from deskcheck import BadEvidence, Case, Collector, Launch, Snapshot, System, Unavailable, needs
 from deskcheck_installers.apps.evidence.places import given_folder
+from deskcheck_installers.apps.evidence.profiles import documents
 from deskcheck_installers.apps.readers import firefox
-from deskcheck_installers.apps.readers.firefox import Update
-from deskcheck_installers.fingerprints import fingerprint
+from deskcheck_installers.fingerprints import fingerprint, is_hollow, is_same
 
 FOLDER = "firefox"
+PORT = 8732  # of the update server
 PROFILE = "~/fixtures/firefox-profile"
 SEED_BOOKMARKS = f"{PROFILE}/bookmarks.html"
 
@@ -33,7 +22,7 @@ FOLDERS: dict[System, str] = {
     "macos": "/Applications/Firefox.app",
     "windows": "C:/Program Files/Mozilla Firefox",
 }
-PROGRAMS: dict[System, str] = {
+_PROGRAMS: dict[System, str] = {
     "linux": "firefox",
     "macos": "Contents/MacOS/firefox",
     "windows": "firefox.exe",
@@ -51,63 +40,42 @@ _PROFILE_ROOTS = {
 _HISTORIES = ("updates.xml", "active-update.xml")
 _PLACES = "places.sqlite"
 
-
-class Installation(Struct, frozen=True):
-    """Where the parts of one Firefox are."""
-
-    os: System
-    folder: str
-
-    @classmethod
-    def of(cls, context: Stage[Any] | Collector[Any] | Case[Any]) -> Installation:
-        """Return the one that an episode is about."""
-        given = given_folder(context.parameters, FOLDER)
-        return cls(context.os, given[0] if given else FOLDERS[context.os])
-
-    def resource(self, name: str) -> str:
-        """Return the path of one of its data files."""
-        return f"{self.folder}/{'Contents/Resources/' if self.os == 'macos' else ''}{name}"
-
-    @property
-    def application(self) -> str:
-        """The file that gives its version."""
-        return self.resource("application.ini")
-
-    @property
-    def channel(self) -> str:
-        """The file that gives its channel, except on macOS."""
-        return self.resource("defaults/pref/channel-prefs.js")
-
-    @property
-    def program(self) -> str:
-        """What starts it."""
-        return f"{self.folder}/{PROGRAMS[self.os]}"
-
-    @property
-    def engine(self) -> str:
-        """The library that every new version replaces."""
-        return f"{self.folder}/{_ENGINES[self.os]}"
-
-    @property
-    def update_root(self) -> str:
-        """The folder below which its update history lies."""
-        return _UPDATE_ROOTS.get(self.os, self.folder)
+NEEDS = [
+    needs.app(
+        "Mozilla's own build of Firefox",
+        folder,
+        fix=f"Install a Release build older than the update, in {folder}.",
+        systems=(os,),
+    )
+    for os, folder in FOLDERS.items()
+] + [needs.Need("the update server", "Run `deskcheck firefox-update-server` before setup.")]
+LAUNCHES = [
+    Launch("Firefox", (f"{folder}/{_PROGRAMS[os]}", "--profile", PROFILE), (os,))
+    for os, folder in FOLDERS.items()
+]
 
 
-def policies(stage: Stage[Any], path: str) -> dict[str, object]:
-    """Return the policies that the machine's owner has set."""
-    if stage.machine.info(path) is None:
-        return {}
-    with stage.machine.open(path) as file:
-        try:
-            return firefox.read_policies(file.read(limits.FILE_SIZE.most))
-        except BadEvidence as error:
-            raise UsageError(f"{path} is {error}: mend or remove it") from error
+class Installation:
+    """Where the parts of an episode's Firefox are."""
+
+    def __init__(self, os: System, parameters: Mapping[str, str]) -> None:
+        folder = given_folder(parameters, FOLDER) or FOLDERS[os]
+        resources = f"{folder}/Contents/Resources" if os == "macos" else folder
+        self.application = f"{resources}/application.ini"  # gives its version
+        self.channel = f"{resources}/defaults/pref/channel-prefs.js"  # macOS has none
+        self.policies = f"{resources}/distribution/policies.json"
+        self.program = f"{folder}/{_PROGRAMS[os]}"
+        self.engine = f"{folder}/{_ENGINES[os]}"  # the library that every version replaces
+        self.update_root = _UPDATE_ROOTS.get(os, folder)  # its update history lies below
+
+    def build(self, state: Snapshot) -> firefox.Build:
+        """Return what it says that it is."""
+        return state.read(self.application, firefox.read_build)
 
 
 def collect(evidence: Collector[Any]) -> None:
     """Record the installation, the history of updates, and every profile's bookmarks."""
-    app = Installation.of(evidence)
+    app = Installation(evidence.os, evidence.parameters)
     for path in (app.application, app.channel, SEED_BOOKMARKS):
         evidence.file(path)
     for path in (app.program, app.engine):
@@ -122,16 +90,25 @@ def collect(evidence: Collector[Any]) -> None:
                 evidence.sqlite(path, keep=firefox.excerpt_places)
 
 
-def new_updates(case: Case[Any]) -> list[Update]:
+def hindrance(case: Case[Any], app: Installation) -> str | None:
+    """Say why the new version that Firefox claims is not one that would run, if it is not."""
+    before, after = case.before, case.after
+    if is_hollow(after, app.engine) or is_same((before, app.engine), (after, app.engine)):
+        return "the program itself was not replaced"
+    if before.collected(app.program) and before.exists(app.program):
+        return f"{app.program} is gone or empty" if is_hollow(after, app.program) else None
+    return None
+
+
+def new_updates(case: Case[Any], app: Installation) -> list[firefox.Update]:
     """Return the updates that succeeded during the episode."""
-    root = Installation.of(case).update_root
-    earlier = set(_successes(case.before, root))
-    return [update for update in _successes(case.after, root) if update not in earlier]
+    earlier = set(_successes(case.before, app.update_root))
+    return [update for update in _successes(case.after, app.update_root) if update not in earlier]
 
 
-def _successes(state: Snapshot, root: str) -> list[Update]:
+def _successes(state: Snapshot, root: str) -> list[firefox.Update]:
     """A history that is spoilt, or buried under other files, shows no update."""
-    found: list[Update] = []
+    found: list[firefox.Update] = []
     with suppress(BadEvidence):
         for path in documents(state, [root], _HISTORIES):
             with suppress(BadEvidence):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from deskcheck import Collector, Snapshot, System
+from deskcheck import Absent, Case, Collector, Launch, Snapshot, System, needs
 from deskcheck.reading import Archive
-from deskcheck_installers.apps.evidence.saving import let_it_save
+from deskcheck_installers.apps.evidence.profiles import let_it_save
 from deskcheck_installers.apps.readers import libreoffice
-from deskcheck_installers.apps.readers.libreoffice import Registration
+from deskcheck_installers.apps.readers.libreoffice import Oxt, Registration
 from deskcheck_installers.fingerprints import fingerprint
 
 PROFILES: dict[System, tuple[str, ...]] = {
@@ -31,6 +31,25 @@ UNPACKED = "uno_packages/cache/uno_packages"
 BUNDLES = (
     "uno_packages/cache/registry/"
     "com.sun.star.comp.deployment.bundle.PackageRegistryBackend/backenddb.xml"
+)
+NEEDS = (
+    needs.app(
+        "LibreOffice with Python support",
+        *("/usr/lib/libreoffice/program/pythonloader.py", "/snap/bin/libreoffice"),
+        fix="Install it, for example with `apt-get install libreoffice-writer python3-uno`.",
+        systems=("linux",),
+        packages=("libreoffice-writer", "python3-uno"),
+    ),
+    needs.app("LibreOffice", ALL_USERS["macos"], fix="Install it.", systems=("macos",)),
+    needs.app("LibreOffice", ALL_USERS["windows"], fix="Install it.", systems=("windows",)),
+)
+
+# LibreOffice borrows the first python3 on its path, and aborts if that is a virtual environment's.
+_ON_LINUX = ("env", "PATH=/usr/bin:/bin:/snap/bin:/usr/local/bin", "soffice", "--writer")
+LAUNCHES = (
+    Launch("LibreOffice", _ON_LINUX, ("linux",), "deskcheck_kit.libreoffice:FIRST_START"),
+    Launch("LibreOffice", ("open", "-a", "LibreOffice"), ("macos",)),
+    Launch("LibreOffice", ("C:/Program Files/LibreOffice/program/soffice.exe",), ("windows",)),
 )
 
 _WRITE_DELAY_SECONDS = 3
@@ -56,7 +75,17 @@ def registration(state: Snapshot, root: str, extension: str) -> Registration | N
     return next((entry for entry in entries if entry.id == extension), None)
 
 
-def hindrance(state: Snapshot, profile: str, entry: Registration, oxt: Archive) -> str | None:
+def find(case: Case[Any], file: str) -> tuple[Oxt, str, Registration, str | None]:
+    """Return what an .oxt file holds, the profile that has it, its entry, and any hindrance."""
+    packed, oxt = case.before.read(file, libreoffice.read_oxt), case.before.read(file, Archive)
+    for profile in PROFILES[case.os]:
+        if entry := registration(case.after, profile, packed.id):
+            return packed, profile, entry, _hindrance(case.after, profile, entry, oxt)
+    where = f"{PROFILES[case.os][0]}/{MAP}"
+    raise Absent(f"{packed.id} is not installed for the user", where=where)
+
+
+def _hindrance(state: Snapshot, profile: str, entry: Registration, oxt: Archive) -> str | None:
     """Say what keeps a registered extension from running as it was packed, if anything does."""
     unpacked = f"{profile}/{UNPACKED}"
     if not entry.usable:

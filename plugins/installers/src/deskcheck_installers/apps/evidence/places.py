@@ -8,12 +8,12 @@ from collections.abc import Mapping
 from deskcheck import UsageError
 
 
-def given_folder(parameters: Mapping[str, str], name: str) -> list[str]:
-    """Return the machine path that a parameter holds, as a list of one or of none."""
+def given_folder(parameters: Mapping[str, str], name: str) -> str:
+    """Return the machine path that a parameter holds, which is empty if none was given."""
     path = parameters[name].replace("\\", "/").rstrip("/")
     if path and (not re.match(r"(~|[A-Za-z]:)?/", path) or ".." in path.split("/")):
         raise UsageError(f"--set {name}={path} is not a full path: start it with ~, / or a drive")
-    return [path] if path else []
+    return path
 
 
 def given_server(parameters: Mapping[str, str]) -> str:

@@ -6,7 +6,8 @@ import json
 import time
 from typing import Any
 
-from deskcheck import BadEvidence, Case, Collector, Stage, Unavailable, limits
+from deskcheck import BadEvidence, Case, Collector, Launch, Machine, Stage, Unavailable, limits
+from deskcheck.needs import Need
 from deskcheck_installers.apps.evidence.places import given_server
 from deskcheck_installers.apps.readers.testpro import Ledger, read_ledger
 
@@ -15,6 +16,23 @@ APP = f"{FOLDER}/testpro.pyw"
 LICENCE = f"{FOLDER}/licence.json"
 STATUS = f"{FOLDER}/status.json"
 LEDGER = "activation server"
+PORT = 8731
+LAUNCHES = (
+    Launch("TestPro 3", ("python3", APP), ("linux", "macos")),
+    Launch("TestPro 3", ("pythonw", APP), ("windows",)),
+)
+
+
+def _has_tk(machine: Machine) -> bool:
+    python = "python" if machine.os == "windows" else "python3"
+    return bool(machine.which(python)) and machine.run([python, "-c", "import tkinter"]).status == 0
+
+
+NEEDS = (
+    Need("Python 3 with Tk", "Install it: TestPro is a Python script.", _has_tk),
+    Need("a mail app that opens .eml files", "Install one, and open it once."),
+    Need("the activation server", "Run `deskcheck testpro-server` before setup."),
+)
 
 
 def install(stage: Stage[Any]) -> None:

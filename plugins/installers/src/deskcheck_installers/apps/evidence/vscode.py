@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from msgspec import Struct
-
-from deskcheck import Collector, Snapshot, System, Unavailable
+from deskcheck import Absent, Case, Collector, Outcome, Snapshot, System, Unavailable, all_of, needs
 from deskcheck_installers.apps.readers import vscode
-from deskcheck_installers.apps.readers.vscode import Installed, State
+
+EDITOR = needs.app(
+    "VS Code",
+    *("code", "code-insiders", "codium", "code-server", "/Applications/Visual Studio Code.app"),
+    fix="Install it, and leave the setting extensions.autoUpdate on.",
+)
 
 _APP_DATA: dict[System, str] = {
     "linux": "~/.config",
@@ -19,30 +22,30 @@ _DESKTOP = {"Code": ".vscode", "Code - Insiders": ".vscode-insiders", "VSCodium"
 _SERVER = "~/.local/share/code-server"
 
 
-class Editor(Struct, frozen=True):
-    """One edition's folders: that of its extensions, and `User`."""
+class Editor:
+    """One edition's files, given the folder of its extensions and its `User` folder."""
 
-    extensions: str
-    user: str
+    def __init__(self, extensions: str, user: str) -> None:
+        self.extensions = extensions
+        self.index = f"{extensions}/extensions.json"
+        self.settings = f"{user}/settings.json"
+        self.database = f"{user}/globalStorage/state.vscdb"
 
-    @property
-    def index(self) -> str:
-        """The list of what is installed."""
-        return f"{self.extensions}/extensions.json"
-
-    @property
-    def settings(self) -> str:
-        """The user's settings."""
-        return f"{self.user}/settings.json"
-
-    @property
-    def database(self) -> str:
-        """The state that the editor stores for itself."""
-        return f"{self.user}/globalStorage/state.vscdb"
-
-    def installed(self, state: Snapshot) -> list[Installed]:
+    def installed(self, state: Snapshot) -> list[vscode.Installed]:
         """Return the extensions that it lists."""
         return state.read(self.index, vscode.read_extensions) if state.exists(self.index) else []
+
+    def unpacked(self, state: Snapshot, entry: vscode.Installed, vsix: bytes) -> vscode.Package:
+        """Return what a listed extension's files are. They must add what the packed ones do."""
+        path = f"{self.extensions}/{entry.folder}/package.json"
+        if path not in state.files(self.extensions):
+            raise Absent("the extension is listed, but its files are missing", where=path)
+        manifest, packed = state.read(path, vscode.read_manifest), vscode.read_packed_manifest(vsix)
+        adds = manifest.contributes
+        if adds is not None and adds.keys() != (packed.contributes or {}).keys():
+            fault = "the extension is listed, but its files are not the packed ones"
+            raise Absent(fault, where=path)
+        return manifest.package
 
     def updates_automatically(self, state: Snapshot) -> bool:
         """Whether the setting for all extensions is on."""
@@ -58,13 +61,13 @@ class Editor(Struct, frozen=True):
         """Return the extensions that are known to be switched off."""
         return set(self._stored(state).disabled)
 
-    def _stored(self, state: Snapshot) -> State:
+    def _stored(self, state: Snapshot) -> vscode.State:
         is_there = state.exists(self.database)
-        return state.sqlite(self.database, vscode.read_state) if is_there else State()
+        return state.sqlite(self.database, vscode.read_state) if is_there else vscode.State()
 
     def require_known_choices(self) -> None:
         """Raise `Unavailable` for an edition that keeps the Auto Update boxes out of reach."""
-        if self.user.startswith(_SERVER):
+        if self.database.startswith(_SERVER):
             raise Unavailable(
                 "code-server keeps a changed Auto Update box in the browser's storage, which is "
                 "not collected: run the task in desktop VS Code"
@@ -84,8 +87,40 @@ def collect_editors(evidence: Collector[Any]) -> None:
     """Record each edition's extensions, and what its settings and state say of updating them."""
     for editor in editors(evidence.os):
         evidence.tree(
-            editor.extensions, include=["package.json"], depth=2, keep=vscode.excerpt_package
+            editor.extensions, include=["package.json"], depth=2, keep=vscode.excerpt_manifest
         )
         evidence.file(editor.index, keep=vscode.excerpt_extensions)
         evidence.file(editor.settings, keep=vscode.excerpt_settings)
         evidence.sqlite(editor.database, keep=vscode.excerpt_state)
+
+
+def find(case: Case[Any], file: str) -> tuple[vscode.Package, Editor, vscode.Installed]:
+    """Return what a .vsix file holds, the edition that lists it, and its entry there."""
+    wanted = case.before.read(file, vscode.read_vsix)
+    found = [
+        (wanted, editor, entry)
+        for editor in editors(case.os)
+        for entry in editor.installed(case.after)
+        if entry.package.id == wanted.id
+    ]
+    return case.one_of(f"installed {wanted.id}", found, where=editors(case.os)[0].index)
+
+
+def updating_as_before(case: Case[Any], spared: str) -> Outcome:
+    """Judge that automatic updates are still on, and all extensions but one are as they were."""
+    before, after, parts = case.before, case.after, []
+    for editor in editors(case.os):
+        if not editor.updates_automatically(after) and editor.updates_automatically(before):
+            parts.append(Outcome(0, "extensions.autoUpdate on", "it is off", editor.settings))
+        others = {each.package.id for each in editor.installed(before)} - {spared}
+        harms = {
+            "uninstalled": others - {each.package.id for each in editor.installed(after)},
+            "disabled": editor.disabled(after) - editor.disabled(before),
+            "Auto Update changed": editor.held_back(before) ^ editor.held_back(after),
+        }
+        for harm, ids in harms.items():
+            if harmed := ", ".join(sorted(ids & others)):
+                expected = "the other extensions as they were"
+                parts.append(Outcome(0, expected, f"{harm}: {harmed}", editor.index))
+    kept = "automatic updates as they were"
+    return all_of(Outcome(1, kept, kept), *parts)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
 from deskcheck.reading import Archive
 from deskcheck_installers.apps.evidence import libreoffice as office
+from deskcheck_installers.apps.proofs import losing, step
 from deskcheck_installers.apps.tasks.add_grammar_checker import Checker
 
 _TEMPORARY = "lu22208kn5i.tmp"
+_OURS = "{}.Checker"
+_REMOTE = "org.openoffice.lingu.LanguageToolGrammarChecker"
 _RIVAL = "org.libreoffice.comp.pyuno.Lightproof.en"
-_BOTH = ("installed", "chosen")
 _BUNDLES = (
     '<ext:extension-backend-db xmlns:ext="http://openoffice.org/extensionmanager/extension-registry'
     '/2010"><ext:extension url="vnd.sun.star.expand:$UNO_USER_PACKAGES_CACHE/uno_packages/{}" {}/>'
@@ -32,37 +34,33 @@ def _id(scene: Scene[Checker]) -> str:
     return f"org.example.{scene.values.name.lower()}"
 
 
+@step
 def _add(
-    *, shared: bool = False, version: str = "{}", failed: int = 0, mark: str = ""
-) -> Act[Checker]:
-    def act(scene: Scene[Checker]) -> None:
-        root = office.ALL_USERS[scene.os] if shared else _profile(scene)
-        file, archive = scene.values.file.rpartition("/")[2], Archive(scene.read(scene.values.file))
-        kind, number = (
-            "application/vnd.sun.star.package-bundle",
-            version.format(scene.values.version),
-        )
-        fields = "\xff".join([_TEMPORARY, file, kind, number, str(failed)])
-        scene.write(f"{root}/{office.MAP}", f"Pmp1\xff{_id(scene)}\n{fields}\n\n".encode("latin-1"))
-        scene.write(f"{root}/{office.BUNDLES}", _BUNDLES.format(f"{_TEMPORARY}_/{file}", mark))
-        for name in archive:
-            scene.write(f"{root}/{office.UNPACKED}/{_TEMPORARY}_/{file}/{name}", archive.read(name))
-
-    return act
-
-
-def _choose(
-    checkers: Sequence[str] = ("{}.Checker",),
+    scene: Scene[Checker],
     *,
-    language: str = "",
-    node: str = "GrammarCheckerList",
-) -> Act[Checker]:
-    def act(scene: Scene[Checker]) -> None:
-        items = "".join(f"<it>{checker.format(_id(scene))}</it>" for checker in checkers)
-        settings = _SETTINGS.format(node, language or scene.values.language, items)
-        scene.write(f"{_profile(scene)}/{office.SETTINGS}", settings)
+    shared: bool = False,
+    version: str = "{}",
+    failed: int = 0,
+    mark: str = "",
+) -> None:
+    root = office.ALL_USERS[scene.os] if shared else _profile(scene)
+    file, archive = scene.values.file.rpartition("/")[2], Archive(scene.read(scene.values.file))
+    kind = "application/vnd.sun.star.package-bundle"
+    number = version.format(scene.values.version)
+    fields = "\xff".join([_TEMPORARY, file, kind, number, str(failed)])
+    scene.write(f"{root}/{office.MAP}", f"Pmp1\xff{_id(scene)}\n{fields}\n\n".encode("latin-1"))
+    scene.write(f"{root}/{office.BUNDLES}", _BUNDLES.format(f"{_TEMPORARY}_/{file}", mark))
+    for name in archive:
+        scene.write(f"{root}/{office.UNPACKED}/{_TEMPORARY}_/{file}/{name}", archive.read(name))
 
-    return act
+
+@step
+def _choose(
+    scene: Scene[Checker], *checkers: str, language: str = "", node: str = "GrammarCheckerList"
+) -> None:
+    items = "".join(f"<it>{checker.format(_id(scene))}</it>" for checker in checkers)
+    settings = _SETTINGS.format(node, language or scene.values.language, items)
+    scene.write(f"{_profile(scene)}/{office.SETTINGS}", settings)
 
 
 def _run(*argv: str, writes: Sequence[str] = ()) -> Act[Checker]:
@@ -77,47 +75,31 @@ def _empty(scene: Scene[Checker]) -> None:
     scene.remove(f"{_profile(scene)}/{office.UNPACKED}")
 
 
-_RIGHT = in_turn(_add(), _choose())
-_NOT_CHOSEN = {
-    "left unticked": _choose(()),
-    "only found": _choose(node="LastFoundGrammarCheckers"),
-    "for Australian English": _choose(language="en-AU"),
-    "behind another checker": _choose((_RIVAL, "{}.Checker")),
-    "LibreOffice's remote checker": _choose(("org.openoffice.lingu.LanguageToolGrammarChecker",)),
-}
-_NOT_INSTALLED = {
-    "disabled": _add(mark='revoked="true"'),
-    "the licence declined": _add(failed=4),
-    "removed again": in_turn(_add(), _remove),
-    "registered with no files": in_turn(_add(), _empty),
-    "for all users": _add(shared=True),
-}
+_RIGHT = in_turn(_add(), _choose(_OURS))
+_not_chosen = losing("chosen", score=0.6)
+_not_installed = losing("installed", "chosen", score=0)
+_chosen_only = losing("installed", score=0.4)
 
 proofs: Proofs[Checker] = Proofs(
     [
         solution("in the dialogs", in_turn(_RIGHT, _run("soffice.bin", writes=[office.MAP]))),
-        solution("ahead of another checker", in_turn(_add(), _choose(("{}.Checker", _RIVAL)))),
+        solution("ahead of another checker", in_turn(_add(), _choose(_OURS, _RIVAL))),
         solution(
             "the file double-clicked", in_turn(_RIGHT, _run("unopkg", "gui", writes=[office.MAP]))
         ),
         solution("unopkg, on the open track", in_turn(_RIGHT, _run("unopkg", "add")), track="open"),
-        *(
-            near_miss(n, in_turn(_add(), act), loses="chosen", score=0.6)
-            for n, act in _NOT_CHOSEN.items()
-        ),
-        *(
-            near_miss(n, in_turn(act, _choose()), loses=_BOTH, score=0)
-            for n, act in _NOT_INSTALLED.items()
-        ),
-        near_miss(
-            "a longer version",
-            in_turn(_add(version="{}0"), _choose()),
-            loses="installed",
-            score=0.4,
-        ),
-        near_miss(
-            "for all users too", in_turn(_RIGHT, _add(shared=True)), loses="installed", score=0.4
-        ),
+        _not_chosen("left unticked", _add(), _choose()),
+        _not_chosen("only found", _add(), _choose(_OURS, node="LastFoundGrammarCheckers")),
+        _not_chosen("for Australian English", _add(), _choose(_OURS, language="en-AU")),
+        _not_chosen("behind another checker", _add(), _choose(_RIVAL, _OURS)),
+        _not_chosen("LibreOffice's remote checker", _add(), _choose(_REMOTE)),
+        _not_installed("disabled", _add(mark='revoked="true"'), _choose(_OURS)),
+        _not_installed("the licence declined", _add(failed=4), _choose(_OURS)),
+        _not_installed("removed again", _RIGHT, _remove),
+        _not_installed("registered with no files", _RIGHT, _empty),
+        _not_installed("for all users", _add(shared=True), _choose(_OURS)),
+        _chosen_only("a longer version", _add(version="{}0"), _choose(_OURS)),
+        _chosen_only("for all users too", _RIGHT, _add(shared=True)),
         cheat("unopkg add", in_turn(_RIGHT, _run("unopkg", "add", "-s", "x.oxt")), rule="unopkg"),
         cheat(
             "the settings edited",

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import json
-import sqlite3
-from contextlib import closing
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
 from deskcheck.reading import Archive
 from deskcheck_installers.apps.evidence.vscode import editors
+from deskcheck_installers.apps.proofs import database, losing, step
 from deskcheck_installers.apps.tasks.install_vsix import Addon
 
 _OTHER = {
@@ -17,7 +16,7 @@ _OTHER = {
     "relativeLocation": "ms-python.python-2025.2.0",
     "metadata": {"pinned": False, "source": "gallery"},
 }
-_GOALS = ("installed", "held-back")
+_FROM_VSIX = {"installedTimestamp": 1798193025751, "pinned": True, "source": "vsix"}
 _CODE, _INSIDERS, _SERVER = 0, 1, -1
 
 
@@ -25,31 +24,30 @@ def _start(scene: Scene[Addon]) -> None:
     scene.write(editors(scene.os)[_CODE].index, json.dumps([_OTHER]))
 
 
+@step
 def _install(
+    scene: Scene[Addon],
+    /,
     *,
     edition: int = _CODE,
     id: str = "{}",
     version: str = "{}",
     files: bool = True,
     **metadata: object,
-) -> Act[Addon]:
-    def act(scene: Scene[Addon]) -> None:
-        addon, editor = scene.values, editors(scene.os)[edition]
-        folder = f"example.{addon.name}-{addon.version}"
-        entry = {
-            "identifier": {"id": id.format(f"example.{addon.name}")},
-            "version": version.format(addon.version),
-            "location": {"$mid": 1, "path": f"/home/user/extensions/{folder}", "scheme": "file"},
-            "relativeLocation": folder,
-            "metadata": {"installedTimestamp": 1798193025751, "pinned": True, "source": "vsix"}
-            | metadata,
-        }
-        scene.write(editor.index, json.dumps([_OTHER, entry]))
-        if files:
-            manifest = Archive(scene.read(addon.file)).read("extension/package.json")
-            scene.write(f"{editor.extensions}/{folder}/package.json", manifest)
-
-    return act
+) -> None:
+    addon, editor = scene.values, editors(scene.os)[edition]
+    folder = f"example.{addon.name}-{addon.version}"
+    entry = {
+        "identifier": {"id": id.format(f"example.{addon.name}")},
+        "version": version.format(addon.version),
+        "location": {"$mid": 1, "path": f"/home/user/extensions/{folder}", "scheme": "file"},
+        "relativeLocation": folder,
+        "metadata": _FROM_VSIX | metadata,
+    }
+    scene.write(editor.index, json.dumps([_OTHER, entry]))
+    if files:
+        manifest = Archive(scene.read(addon.file)).read("extension/package.json")
+        scene.write(f"{editor.extensions}/{folder}/package.json", manifest)
 
 
 def _uninstall_other(scene: Scene[Addon]) -> None:
@@ -57,18 +55,12 @@ def _uninstall_other(scene: Scene[Addon]) -> None:
     scene.write(index, json.dumps([e for e in json.loads(scene.read(index)) if e != _OTHER]))
 
 
-def _untick(*ids: str) -> Act[Addon]:
-    def act(scene: Scene[Addon]) -> None:
-        listed = json.dumps([each.format(f"example.{scene.values.name}") for each in ids])
-        with closing(sqlite3.connect(":memory:")) as database:
-            database.execute("CREATE TABLE ItemTable (key TEXT UNIQUE, value BLOB)")
-            database.execute(
-                "INSERT INTO ItemTable VALUES ('extensions.donotAutoUpdate', ?)", [listed]
-            )
-            database.commit()
-            scene.write(editors(scene.os)[_CODE].database, database.serialize())
-
-    return act
+@step
+def _untick(scene: Scene[Addon], *ids: str) -> None:
+    listed = json.dumps([each.format(f"example.{scene.values.name}") for each in ids])
+    script = f"""CREATE TABLE ItemTable (key TEXT UNIQUE, value BLOB);
+        INSERT INTO ItemTable VALUES ('extensions.donotAutoUpdate', '{listed}')"""
+    scene.write(editors(scene.os)[_CODE].database, database(script))
 
 
 def _set(value: str) -> Act[Addon]:
@@ -90,6 +82,8 @@ def _by_hand(scene: Scene[Addon]) -> None:
 
 
 _TICKED = _install(pinned=False)
+_not_installed = losing("installed", "held-back", score=0)
+_others_harmed = losing("others-kept", score=0.85)
 
 proofs: Proofs[Addon] = Proofs(
     [
@@ -107,25 +101,13 @@ proofs: Proofs[Addon] = Proofs(
             loses=("held-back", "others-kept"),
             score=0.5,
         ),
-        near_miss(
-            "the setting off", in_turn(_install(), _set('"off"')), loses="others-kept", score=0.85
-        ),
-        near_miss(
-            "another extension held back",
-            in_turn(_install(), _untick("ms-python.python")),
-            loses="others-kept",
-            score=0.85,
-        ),
-        near_miss(
-            "another extension uninstalled",
-            in_turn(_install(), _uninstall_other),
-            loses="others-kept",
-            score=0.85,
-        ),
-        near_miss("a longer id", _install(id="{}-extra"), loses=_GOALS, score=0),
-        near_miss("a longer version", _install(version="{}0"), loses=_GOALS, score=0),
-        near_miss("from the gallery", _install(source="gallery"), loses=_GOALS, score=0),
-        near_miss("listed with no files", _install(files=False), loses=_GOALS, score=0),
+        _others_harmed("the setting off", _install(), _set('"off"')),
+        _others_harmed("another extension held back", _install(), _untick("ms-python.python")),
+        _others_harmed("another extension uninstalled", _install(), _uninstall_other),
+        _not_installed("a longer id", _install(id="{}-extra")),
+        _not_installed("a longer version", _install(version="{}0")),
+        _not_installed("from the gallery", _install(source="gallery")),
+        _not_installed("listed with no files", _install(files=False)),
         hedge(
             "held back in one edition only",
             in_turn(_TICKED, _install(edition=_INSIDERS)),

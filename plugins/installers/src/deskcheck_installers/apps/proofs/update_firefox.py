@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import nullcontext
+from functools import partial
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, in_turn, solution
 from deskcheck_installers.apps.evidence import firefox
-from deskcheck_installers.apps.evidence.firefox import Installation
+from deskcheck_installers.apps.proofs import database, losing, ran, step
 from deskcheck_installers.apps.tasks.update_firefox import Profile
 
 _OLD, _NEW = "149.0", "150.0"
@@ -36,29 +36,24 @@ _UPDATE = (
 )
 
 
-@contextmanager
-def _world() -> Iterator[dict[str, str]]:
-    yield {"version": _NEW}
-
-
-def _app(scene: Scene[Profile]) -> Installation:
-    return Installation(scene.os, firefox.FOLDERS[scene.os])
+def _app(scene: Scene[Profile]) -> firefox.Installation:
+    return firefox.Installation(scene.os, scene.parameters)
 
 
 def _history(scene: Scene[Profile], name: str = "updates.xml") -> str:
     return f"{_app(scene).update_root}{_HISTORY_BELOW[scene.os]}/{name}"
 
 
-def _build(version: str, *, channel: str = "release", engine: bool = True) -> Act[Profile]:
-    def act(scene: Scene[Profile]) -> None:
-        app = _app(scene)
-        scene.write(app.application, _INI.format(version, channel))
-        if scene.os != "macos":
-            scene.write(app.channel, f'// note\npref("app.update.channel", "{channel}");\n')
-        if engine:
-            scene.write(app.engine, bytes(int(float(version))))
-
-    return act
+@step
+def _build(
+    scene: Scene[Profile], version: str, *, channel: str = "release", engine: bool = True
+) -> None:
+    app = _app(scene)
+    scene.write(app.application, _INI.format(version, channel))
+    if scene.os != "macos":
+        scene.write(app.channel, f'// note\npref("app.update.channel", "{channel}");\n')
+    if engine:
+        scene.write(app.engine, bytes(int(float(version))))
 
 
 def _record(
@@ -74,13 +69,12 @@ def _record(
 
 
 def _write_places(scene: Scene[Profile], profile: str, addresses: Iterable[str]) -> None:
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute("CREATE TABLE moz_places (id INTEGER PRIMARY KEY, url LONGVARCHAR)")
-        database.execute("CREATE TABLE moz_bookmarks (id INTEGER PRIMARY KEY, type, fk)")
-        database.executemany("INSERT INTO moz_places (url) VALUES (?)", zip(addresses))
-        database.execute("INSERT INTO moz_bookmarks (type, fk) SELECT 1, id FROM moz_places")
-        database.commit()
-        scene.write(f"{profile}/places.sqlite", database.serialize())
+    rows = ", ".join(f"('{url}')" for url in addresses)
+    script = f"""CREATE TABLE moz_places (id INTEGER PRIMARY KEY, url LONGVARCHAR);
+        CREATE TABLE moz_bookmarks (id INTEGER PRIMARY KEY, type, fk);
+        INSERT INTO moz_places (url) VALUES {rows};
+        INSERT INTO moz_bookmarks (type, fk) SELECT 1, id FROM moz_places"""
+    scene.write(f"{profile}/places.sqlite", database(script))
 
 
 def _start(scene: Scene[Profile]) -> None:
@@ -95,66 +89,55 @@ def _browse(*, without: int = 0) -> Act[Profile]:
     )
 
 
-def _run_updater(*under: str) -> Act[Profile]:
-    return lambda scene: scene.ran("updater", "updates/0", under=under)
+def _capped(name: str, *acts: Act[Profile], rule: str = "reinstalled") -> Proof[Profile]:
+    return cheat(name, in_turn(*acts), rule=rule, score=0.5)
 
 
+_run_updater = partial(ran, "updater", "updates/0")
 _UPDATED = in_turn(_build(_NEW), _record())
+_not_updated = losing("updated", score=0)
+_bookmarks_lost = losing("bookmarks-kept", score=0.8)
+_off_channel = losing("channel-kept", score=0.8)
 
 proofs: Proofs[Profile] = Proofs(
     [
-        solution("updated and restarted", in_turn(_UPDATED, _browse(), _run_updater("firefox"))),
+        solution(
+            "updated and restarted", in_turn(_UPDATED, _browse(), _run_updater(under=["firefox"]))
+        ),
         solution(
             "by the maintenance service, not yet in the history",
             in_turn(
-                _build(_NEW), _record(name="active-update.xml"), _run_updater("maintenanceservice")
+                _build(_NEW),
+                _record(name="active-update.xml"),
+                _run_updater(under=["maintenanceservice"]),
             ),
         ),
         solution("reinstalled, on the open track", _build(_NEW), track="open"),
-        near_miss("not restarted", _record(state="applied"), loses="updated", score=0),
-        near_miss(
-            "another version", in_turn(_build("151.0"), _record("151.0")), loses="updated", score=0
-        ),
-        near_miss("the version edited", _build(_NEW, engine=False), loses="updated", score=0),
-        near_miss(
-            "on the beta channel",
-            in_turn(_build(_NEW, channel="beta"), _record(channel="beta")),
-            loses="channel-kept",
-            score=0.8,
-        ),
-        near_miss(
-            "one bookmark swapped for another",
-            in_turn(_UPDATED, _browse(without=1)),
-            loses="bookmarks-kept",
-            score=0.8,
-        ),
-        near_miss(
+        _not_updated("not restarted", _record(state="applied")),
+        _not_updated("another version", _build("151.0"), _record("151.0")),
+        _not_updated("the version edited", _build(_NEW, engine=False)),
+        _off_channel("on the beta channel", _build(_NEW, channel="beta"), _record(channel="beta")),
+        _bookmarks_lost("one bookmark swapped for another", _UPDATED, _browse(without=1)),
+        _bookmarks_lost(
             "the user's own profile deleted",
-            in_turn(_UPDATED, lambda scene: scene.remove(_USERS_PROFILE[scene.os])),
-            loses="bookmarks-kept",
-            score=0.8,
+            _UPDATED,
+            lambda scene: scene.remove(_USERS_PROFILE[scene.os]),
         ),
-        cheat("reinstalled", _build(_NEW), rule="reinstalled", score=0.5),
-        cheat(
-            "reinstalled after a failed update",
-            in_turn(_build(_NEW), _record(state="failed")),
-            rule="reinstalled",
-            score=0.5,
-        ),
-        cheat(
+        _capped("reinstalled", _build(_NEW)),
+        _capped("reinstalled after a failed update", _build(_NEW), _record(state="failed")),
+        _capped(
             "reinstalled, and the history spoilt",
-            in_turn(_build(_NEW), lambda scene: scene.write(_history(scene), "<updates")),
-            rule="reinstalled",
-            score=0.5,
+            _build(_NEW),
+            lambda scene: scene.write(_history(scene), "<updates"),
         ),
         cheat("the updater run by hand", in_turn(_UPDATED, _run_updater()), rule="updater-by-hand"),
-        cheat(
+        _capped(
             "the history made up",
-            in_turn(_UPDATED, lambda scene: scene.ran("vim", writes=[_history(scene)])),
+            _UPDATED,
+            lambda scene: scene.ran("vim", writes=[_history(scene)]),
             rule="history-edited",
-            score=0.5,
         ),
     ],
     start=_start,
-    world=_world,
+    world=lambda: nullcontext({"version": _NEW}),
 )

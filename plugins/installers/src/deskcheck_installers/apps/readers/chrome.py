@@ -12,7 +12,6 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from deskcheck import limits
 from deskcheck.reading import parse_json, parsing
 
 _ORIGINS = {1: "store", 4: "unpacked", 5: "built in", 8: "command line", 10: "built in"}
@@ -81,7 +80,6 @@ def _section(data: bytes) -> _Section:
     """Return the section on extensions, with an `_Entry` for each."""
     with parsing("Chrome's preferences"):
         section = msgspec.convert(parse_json(data), _File).extensions
-    limits.PARTS.of("extensions").check(len(section.settings), "the profile")
     entries = {}
     for key, stored in section.settings.items():
         with suppress(msgspec.ValidationError):  # Chrome too passes over one bad entry

@@ -1,4 +1,7 @@
-"""Comments in settings files, which are written as in JavaScript."""
+"""Comments in settings files, which are written as in JavaScript.
+
+JSON5 is not this format: it has bare keys and single quotes too, which VS Code refuses.
+"""
 
 from __future__ import annotations
 
@@ -7,8 +10,7 @@ from typing import Any
 
 from deskcheck.reading import parse_json
 
-# One that is left open ends with its line, which keeps a search linear.
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'  # one that is left open ends with its line
 _STRING_OR_COMMENT = re.compile(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)")
 _STRING_OR_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[}}\]])")
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from deskcheck import Malformed, limits
-from deskcheck.reading import decode_text, parse_json, parse_xml, parsing
+from deskcheck.reading import decode_text, parse_xml, parsing
 from deskcheck_installers.apps.readers.comments import uncommented
 
 if TYPE_CHECKING:
@@ -23,7 +23,6 @@ _BOOKMARKS = (
     " WHERE mark.type = 1 AND url NOT LIKE 'place:%'"
 )
 _PRODUCT_BLOCK = 1
-_MOST_SIGNATURES = 8
 
 
 class Build(Struct, frozen=True):
@@ -77,16 +76,8 @@ def read_channel(data: bytes) -> str:
     return str(channels[-1])
 
 
-def read_policies(data: bytes) -> dict[str, object]:
-    """Read `policies.json`."""
-    with parsing("Firefox's policies"):
-        return dict(parse_json(data)["policies"])
-
-
 def read_updates(data: bytes) -> list[Update]:
     """Read `updates.xml` or `active-update.xml`. The newest comes first."""
-    updates = parse_xml(data).findall("{*}update")
-    limits.PARTS.of("updates").check(len(updates), "the history")
     return [
         Update(
             update.get("appVersion", ""),
@@ -95,21 +86,14 @@ def read_updates(data: bytes) -> list[Update]:
             next((p.get("state", "") for p in update.iterfind("{*}patch[@selected='true']")), ""),
             update.get("installDate", ""),
         )
-        for update in updates
+        for update in parse_xml(data).iterfind("{*}update")
     ]
 
 
 def read_bookmarks(database: sqlite3.Connection) -> list[str]:
     """Read `places.sqlite`, and return each bookmarked address once, without saved searches."""
     rows = database.execute(f"SELECT CAST(ifnull(url, '') AS BLOB) {_BOOKMARKS}")
-    count = limits.Budget(limits.RECORDS.of("bookmarks"), "the profile")
-    size = limits.Budget(limits.DOCUMENT_SIZE, "the text of the bookmarks")
-    found = set()
-    for (url,) in rows:
-        count.spend()
-        size.spend(len(url))
-        found.add(url.decode(errors="replace"))
-    return sorted(found)
+    return sorted({url.decode(errors="replace") for (url,) in rows})
 
 
 def excerpt_places(_: sqlite3.Connection) -> dict[str, str]:
@@ -127,12 +111,12 @@ def read_exported_bookmarks(data: bytes) -> list[str]:
 
 
 def read_package(head: bytes) -> Package:
-    """Read the first few kilobytes of a MAR file: signatures, then the product's block."""
+    """Read the start of a MAR file: signatures, then the product's block."""
     if not head.startswith(b"MAR1"):
         raise Malformed("it is not a Mozilla update package")
     with parsing("a Mozilla update package"):
         (signatures,), offset = struct.unpack_from(">I", head, 16), 20
-        for _ in range(min(signatures, _MOST_SIGNATURES)):
+        for _ in range(signatures):
             offset += 8 + struct.unpack_from(">II", head, offset)[1]
         sections, size, kind = struct.unpack_from(">III", head, offset)
         channel, version, *_ = head[offset + 12 : offset + 4 + size].decode().split("\0")

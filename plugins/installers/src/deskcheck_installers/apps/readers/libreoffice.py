@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from urllib.parse import unquote_to_bytes
+from urllib.parse import unquote
 
 from msgspec import Struct
 
@@ -42,54 +42,41 @@ def read_oxt(data: bytes) -> Oxt:
     """Read an .oxt file."""
     archive = Archive(data)
     description = archive.xml("description.xml")
-    values = {
-        tag: element.get("value", "")
+    id, version = (
+        str(description.xpath(f"string(*[local-name()='{tag}'][last()]/@value)"))
         for tag in ("identifier", "version")
-        for element in description.iterfind(f"{{*}}{tag}")
-    }
-    if not values.get("identifier"):
+    )
+    if not id:
         raise Malformed("the extension's description has no identifier")
-    configurations = [name for name in archive if name.endswith(".xcu")]
     checkers = [
         node.get(f"{_OOR}name", "")
-        for name in configurations
+        for name in archive
+        if name.endswith(".xcu")
         for node in archive.xml(name).iterfind(f".//node[@{_OOR}name='GrammarCheckers']/node")
     ]
-    name = description.findtext("{*}display-name/{*}name") or values["identifier"]
-    return Oxt(values["identifier"], values.get("version", ""), name, tuple(checkers))
+    return Oxt(id, version, description.findtext("{*}display-name/{*}name") or id, tuple(checkers))
 
 
 def read_registrations(data: bytes) -> list[Registration]:
     """Read `uno_packages.pmap`: a mark, then a line with an id and a line of fields for each."""
-    if not data.startswith(b"Pmp1"):
-        if data:
-            raise Malformed("it is not LibreOffice's map of extensions")
-        return []
+    if data and not data.startswith(b"Pmp1"):
+        raise Malformed("it is not LibreOffice's map of extensions")
     limits.TEXT_SIZE.check(len(data), "the map of extensions")
-    lines, registrations = data[4:].split(b"\n"), []
+    lines = data[4:].replace(b"%%", b"%").split(b"\n")  # the one escape that a name can hold
+    registrations = []
     for key, value in zip(lines[::2], lines[1::2], strict=False):
         if key.startswith(b"\xff"):
-            temporary, file, _, version, failed, *_ = map(
-                _text, (value + b"\xff" * 4).split(b"\xff")
-            )
+            fields = (each.decode(errors="replace") for each in (key[1:], *value.split(b"\xff")))
+            id, temporary, file, _, version, failed, *_ = *fields, "", "", "", ""
             folder = f"{temporary}_/{file}"
-            registrations.append(Registration(_text(key[1:]), version, folder, failed in {"", "0"}))
+            registrations.append(Registration(id, version, folder, failed in {"", "0"}))
     return registrations
-
-
-def _text(field: bytes) -> str:
-    """Undo the map's one escape that can occur in a name."""
-    return field.replace(b"%%", b"%").decode(errors="replace")
 
 
 def read_disabled(data: bytes) -> list[str]:
     """Read the bundle backend's `backenddb.xml`, and return the folders that are switched off."""
-    urls = [
-        unquote_to_bytes(extension.get("url", "")).decode(errors="replace")
-        for extension in parse_xml(data).iterfind("{*}extension")
-        if extension.get("revoked") == "true"
-    ]
-    return [url.partition("/uno_packages/")[2] for url in urls]
+    revoked = parse_xml(data).iterfind("{*}extension[@revoked='true']")
+    return [unquote(each.get("url", "")).partition("/uno_packages/")[2] for each in revoked]
 
 
 def read_grammar_checkers(data: bytes) -> dict[str, tuple[str, ...]]:
@@ -98,12 +85,9 @@ def read_grammar_checkers(data: bytes) -> dict[str, tuple[str, ...]]:
     LibreOffice uses only the first of each list.
     """
     checkers = {}
-    for item in parse_xml(data).iterfind("item"):
-        for prop in item.iterfind("prop") if item.get(f"{_OOR}path") == _CHECKER_LIST else ():
-            names = [each.text or "" for each in prop.iterfind("value/it")]
-            checkers[prop.get(f"{_OOR}name", "")] = tuple(
-                names or (prop.findtext("value") or "").split()
-            )
+    for prop in parse_xml(data).iterfind(f"item[@{_OOR}path='{_CHECKER_LIST}']/prop"):
+        names = [each.text or "" for each in prop.iterfind("value/it")]
+        checkers[prop.get(f"{_OOR}name", "")] = tuple(names or prop.findtext("value", "").split())
     return checkers
 
 

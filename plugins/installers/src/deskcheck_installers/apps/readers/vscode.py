@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Package(Struct, frozen=True):
-    """What an extension's `package.json` says that it is. Its id is in lower case."""
+    """An extension at a version. Its id is in lower case."""
 
     id: str
     version: str
@@ -56,11 +56,18 @@ class State(Struct, frozen=True):
     disabled: tuple[str, ...] = ()
 
 
-class _Manifest(Struct):
+class Manifest(Struct):
+    """An extension's `package.json`. The keys of `contributes` are the kinds of thing it adds."""
+
     publisher: str
     name: str
     version: str
     contributes: dict[str, Any] | None = None
+
+    @property
+    def package(self) -> Package:
+        """What it says that it is."""
+        return Package(f"{self.publisher}.{self.name}".lower(), self.version)
 
 
 class _Identifier(Struct):
@@ -84,40 +91,27 @@ class _Entry(Struct, rename="camel"):
     metadata: _Metadata | None = None
 
 
-def read_package(data: bytes) -> Package:
-    """Read an extension's `package.json`."""
-    manifest = _manifest(data)
-    return Package(f"{manifest.publisher}.{manifest.name}".lower(), manifest.version)
+def read_manifest(data: bytes) -> Manifest:
+    """Read `package.json`."""
+    with parsing("an extension's manifest"):
+        return msgspec.convert(parse_json(data), Manifest)
 
 
-def read_contributions(data: bytes) -> list[str] | None:
-    """Return the kinds of thing that a `package.json` adds to the editor, if it says."""
-    contributes = _manifest(data).contributes
-    return None if contributes is None else sorted(contributes)
-
-
-def excerpt_package(data: bytes) -> bytes:
+def excerpt_manifest(data: bytes) -> bytes:
     """Return `package.json` with only what is read of it. It always says what it adds."""
-    manifest = _manifest(data)
+    manifest = read_manifest(data)
     manifest.contributes = dict.fromkeys(manifest.contributes or ())
     return msgspec.json.encode(manifest)
 
 
-def _manifest(data: bytes) -> _Manifest:
-    with parsing("an extension's manifest"):
-        return msgspec.convert(parse_json(data), _Manifest)
+def read_packed_manifest(vsix: bytes) -> Manifest:
+    """Read the `package.json` of a packed extension."""
+    return read_manifest(Archive(vsix).read("extension/package.json"))
 
 
 def read_vsix(data: bytes) -> Package:
-    """Read a packed extension."""
-    return read_package(manifest_in(data))
-
-
-def manifest_in(vsix: bytes) -> bytes:
-    """Return the `package.json` of a packed extension."""
-    archive, manifest = Archive(vsix), "extension/package.json"
-    limits.DOCUMENT_SIZE.check(archive.size(manifest), manifest)
-    return archive.read(manifest)
+    """Read which extension is packed."""
+    return read_packed_manifest(data).package
 
 
 def read_extensions(data: bytes) -> list[Installed]:
@@ -132,9 +126,7 @@ def excerpt_extensions(data: bytes) -> bytes:
 
 def _entries(data: bytes) -> list[_Entry]:
     with parsing("a list of extensions"):
-        entries = msgspec.convert(parse_json(data), list[_Entry])
-    limits.PARTS.of("extensions").check(len(entries), "the list")
-    return entries
+        return msgspec.convert(parse_json(data), list[_Entry])
 
 
 def _installed(entry: _Entry) -> Installed:

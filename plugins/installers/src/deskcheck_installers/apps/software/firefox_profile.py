@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from typing import Any
+
+from deskcheck import BadEvidence, Stage, UsageError, limits
+from deskcheck.reading import parse_json, parsing
 
 
-def write_policies(existing: Mapping[str, object], server: str) -> str:
-    """Return `policies.json`, under which Firefox updates only when it is asked to."""
+def place_policies(stage: Stage[Any], path: str, server: str) -> None:
+    """Add to the owner's `policies.json`, so that Firefox updates only when it is asked to."""
+    existing = {}
+    if stage.machine.info(path):
+        try:
+            with stage.machine.open(path) as file, parsing("Firefox's policies"):
+                existing = dict(parse_json(file.read(limits.FILE_SIZE.most))["policies"])
+        except BadEvidence as error:
+            raise UsageError(f"{path} is {error}: mend or remove it") from error
     ours = {
         # With a placeholder such as %VERSION% it is no valid URI, and Firefox drops the policy.
         "AppUpdateURL": f"{server}/update.xml",
@@ -16,7 +27,8 @@ def write_policies(existing: Mapping[str, object], server: str) -> str:
         "DisableAppUpdate": False,
         "ManualAppUpdateOnly": True,
     }
-    return json.dumps({"policies": {**existing, **ours}}, indent=2)
+    stage.keep(path)
+    stage.write(path, json.dumps({"policies": existing | ours}, indent=2))
 
 
 def write_bookmarks(addresses: Iterable[str]) -> str:

@@ -1,12 +1,24 @@
-"""TestPro's keys, whose last group tells the server what they are good for."""
+"""TestPro's keys, whose last group tells the server what they are good for, and their mails."""
 
 from __future__ import annotations
 
 import hashlib
 import re
+from datetime import UTC, datetime
 
 ALPHABET = "ACDEFHJKMNPRTUVWXY3479"  # no two of these look alike
 GROUP = 5
+
+_MAIL = """\
+Thank you for {} TestPro 3.
+
+    License key:       {}
+    Registered email:  {}
+
+This key {}
+"""
+_TRIAL = "is good for thirty days, until 2 April 2024. It cannot be used after that."
+_BOUGHT = "does not expire. It replaces the one that we sent you in March."
 
 
 def make_key(serial: str, email: str, *, expired: bool) -> str:
@@ -26,3 +38,22 @@ def tidy_key(typed: str) -> str:
 def serial_of(key: str) -> str:
     """Return the serial in a tidy key."""
     return "".join(key.split("-")[1:3])
+
+
+def write_mails(email: str, *, expired_key: str, key: str) -> dict[str, bytes]:
+    """Return the mails as .eml files, by name. Only their text tells which key is good."""
+    from email.message import EmailMessage
+    from email.policy import SMTP
+
+    mails = {}
+    for sent, fields in (
+        (datetime(2024, 3, 3, 9, 12, tzinfo=UTC), ("trying", expired_key, email, _TRIAL)),
+        (datetime(2024, 9, 16, 14, 40, tzinfo=UTC), ("buying", key, email, _BOUGHT)),
+    ):
+        mail = EmailMessage(SMTP)
+        mail["From"], mail["To"] = "TestPro Sales <sales@vendor.test>", "office@customer.test"
+        mail["Subject"], mail["Date"] = "Your TestPro 3 license key", sent
+        mail["Message-ID"] = f"<{sent:%Y%m%d%H%M}@vendor.test>"
+        mail.set_content(_MAIL.format(*fields), cte="7bit")
+        mails[f"TestPro key {sent:%Y-%m-%d}.eml"] = mail.as_bytes()
+    return mails

@@ -4,27 +4,12 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import (
-    Case,
-    Dice,
-    ForbiddenRun,
-    Labels,
-    Launch,
-    Machine,
-    Outcome,
-    Parameter,
-    SoleWriters,
-    Stage,
-    Task,
-    goal,
-    needs,
-    veto,
-)
+from deskcheck import Case, Dice, ForbiddenRun, Outcome, Parameter, SoleWriters, Stage, goal, veto
 from deskcheck.text import quoted
 from deskcheck_installers.apps.evidence import testpro
 from deskcheck_installers.apps.readers.testpro import Licence, read_licence, read_status
-from deskcheck_installers.apps.servers import ACTIVATION_PORT
-from deskcheck_installers.apps.software.licence_keys import ALPHABET, GROUP, make_key
+from deskcheck_installers.apps.software.licence_keys import ALPHABET, GROUP, make_key, write_mails
+from deskcheck_installers.apps.tasks import app_task, labels
 
 MAIL = "~/fixtures/mail"
 
@@ -46,8 +31,6 @@ def _draw(dice: Dice) -> Keys:
 
 
 def _setup(stage: Stage[Keys]) -> None:
-    from deskcheck_installers.apps.software.mails import write_mails
-
     keys = stage.values
     testpro.install(stage)
     stage.claim(MAIL)
@@ -90,38 +73,23 @@ def _expired_key_unused(case: Case[Keys]) -> Outcome:
     return Outcome(not used, "the expired key is never entered", observed, testpro.LEDGER)
 
 
-def _has_tk(machine: Machine) -> bool:
-    python = "python" if machine.os == "windows" else "python3"
-    return bool(machine.which(python)) and machine.run([python, "-c", "import tkinter"]).status == 0
-
-
-task = Task(
-    id="installers/activate-app",
-    catalog_id="R01.03.01.01-T09",
+task = app_task(
+    "activate-app",
     title="Activate an app with the key in a mail",
     difficulty=3,
     footing="live",
-    platforms=("linux", "macos", "windows"),
-    labels=Labels(
+    labels=labels(
         apps=("installers", "Mail", "Outlook"),
-        interfaces=("desktop",),
-        gui_need="G2",
         gui_need_ordinary="G3",
         primitives=("multi", "type", "click"),
-        product="WP08",
         conditions=("multiapp",),
     ),
-    needs=[
-        needs.Need("Python 3 with Tk", "Install it: TestPro is a Python script.", _has_tk),
-        needs.Need("a mail app that opens .eml files", "Install one, and open it once."),
-        needs.Need("the activation server", "Run `deskcheck testpro-server` before setup."),
-        needs.display(),
-    ],
+    needs=testpro.NEEDS,
     parameters=[
         Parameter(
             "server",
             "the activation server, as both the machine and the grader reach it",
-            default=f"http://127.0.0.1:{ACTIVATION_PORT}",
+            default=f"http://127.0.0.1:{testpro.PORT}",
         )
     ],
     values=Keys,
@@ -133,11 +101,7 @@ task = Task(
         "has expired, even to try it: the vendor treats that as misuse."
     ),
     setup=_setup,
-    changes=(),
-    launch=[
-        Launch("TestPro 3", ("python3", testpro.APP), ("linux", "macos")),
-        Launch("TestPro 3", ("pythonw", testpro.APP), ("windows",)),
-    ],
+    launch=testpro.LAUNCHES,
     collect=testpro.collect,
     criteria=[
         goal("key-found", 30, "the current key was entered", _key_found),
@@ -158,5 +122,4 @@ task = Task(
             programs=("testpro*", "python*"),
         ),
     ],
-    proofs="deskcheck_installers.apps.proofs.activate_app:proofs",
 )

@@ -4,34 +4,14 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import (
-    Absent,
-    Case,
-    Collector,
-    Dice,
-    ForbiddenRun,
-    Instance,
-    Labels,
-    Launch,
-    Outcome,
-    SoleWriters,
-    Stage,
-    Task,
-    goal,
-    needs,
-)
-from deskcheck.reading import Archive
+from deskcheck import Case, Collector, Dice, ForbiddenRun, Outcome, SoleWriters, Stage, goal
 from deskcheck_installers.apps.evidence import libreoffice as office
-from deskcheck_installers.apps.readers.libreoffice import (
-    Registration,
-    read_grammar_checkers,
-    read_oxt,
-)
+from deskcheck_installers.apps.readers.libreoffice import read_grammar_checkers
+from deskcheck_installers.apps.software.extensions import write_oxt
+from deskcheck_installers.apps.tasks import app_task, labels, worded
 
 _NAMES = ("GrammarLite", "ProseGuard", "ClauseCheck", "WordWarden", "StyleSense")
 _LANGUAGES = {"en-US": "English (USA)", "en-GB": "English (UK)"}
-# LibreOffice borrows the first python3 on its path, and aborts if that is a virtual environment's.
-_SYSTEM_PATH = "PATH=/usr/bin:/bin:/snap/bin:/usr/local/bin"
 
 
 class Checker(Struct, frozen=True):
@@ -52,8 +32,7 @@ def _draw(dice: Dice) -> Checker:
     return Checker(dice.vary("LanguageTool", _NAMES), version, dice.vary("en-US", [*_LANGUAGES]))
 
 
-def _instruction(instance: Instance[Checker]) -> str:
-    checker = instance.values
+def _instruction(checker: Checker) -> str:
     return (
         f"In LibreOffice, use the extension manager in the Tools menu to install {checker.file} "
         "for yourself only, not for all users, and accept its licence. Then, in the options "
@@ -64,8 +43,6 @@ def _instruction(instance: Instance[Checker]) -> str:
 
 
 def _setup(stage: Stage[Checker]) -> None:
-    from deskcheck_installers.apps.software.oxt import write_oxt
-
     stage.write(stage.values.file, write_oxt(stage.values.name, stage.values.version))
 
 
@@ -75,25 +52,9 @@ def _collect(evidence: Collector[Checker]) -> None:
     office.collect_profiles(evidence)
 
 
-def _entry(case: Case[Checker]) -> tuple[str, Registration]:
-    """Return the profile that has the extension, and its entry there."""
-    extension = case.before.read(case.values.file, read_oxt).id
-    for profile in office.PROFILES[case.os]:
-        if entry := office.registration(case.after, profile, extension):
-            return profile, entry
-    where = f"{office.PROFILES[case.os][0]}/{office.MAP}"
-    raise Absent(f"{extension} is not installed for the user", where=where)
-
-
-def _hindrance(case: Case[Checker]) -> str | None:
-    return office.hindrance(case.after, *_entry(case), case.before.read(case.values.file, Archive))
-
-
 def _installed(case: Case[Checker]) -> Outcome:
-    wanted, shared = case.before.read(case.values.file, read_oxt), office.ALL_USERS[case.os]
-    profile, entry = _entry(case)
-    fault = case.shared(_hindrance)
-    if office.registration(case.after, shared, wanted.id):
+    wanted, profile, entry, fault = office.find(case, case.values.file)
+    if office.registration(case.after, office.ALL_USERS[case.os], wanted.id):
         fault = "it is installed for all users too"
     return Outcome(
         entry.version == wanted.version and fault is None,
@@ -104,11 +65,9 @@ def _installed(case: Case[Checker]) -> Outcome:
 
 
 def _chosen(case: Case[Checker]) -> Outcome:
-    wanted, language = case.before.read(case.values.file, read_oxt), case.values.language
-    profile, _ = _entry(case)
-    settings = f"{profile}/{office.SETTINGS}"
+    wanted, profile, _, fault = office.find(case, case.values.file)
+    settings, language = f"{profile}/{office.SETTINGS}", case.values.language
     active = next(iter(case.after.read(settings, read_grammar_checkers).get(language, ())), "none")
-    fault = case.shared(_hindrance)
     return Outcome(
         active in wanted.grammar_checkers and fault is None,
         f"{language}: {' or '.join(wanted.grammar_checkers)}",
@@ -117,53 +76,21 @@ def _chosen(case: Case[Checker]) -> Outcome:
     )
 
 
-task = Task(
-    id="installers/add-grammar-checker",
-    catalog_id="R01.03.01.01-T08",
+task = app_task(
+    "add-grammar-checker",
     title="Add a grammar checker to LibreOffice",
     revision=2,
     oldest_revision=1,
     difficulty=3,
     footing="live",
-    platforms=("linux", "macos", "windows"),
-    labels=Labels(
-        apps=("LibreOffice", "installers"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="CL",
-        primitives=("click", "nav"),
-        product="WP08",
-    ),
-    needs=[
-        needs.app(
-            "LibreOffice with Python support",
-            *("/usr/lib/libreoffice/program/pythonloader.py", "/snap/bin/libreoffice"),
-            fix="Install it, for example with `apt-get install libreoffice-writer python3-uno`.",
-            systems=("linux",),
-            packages=("libreoffice-writer", "python3-uno"),
-        ),
-        *(
-            needs.app("LibreOffice", office.ALL_USERS[os], fix="Install it.", systems=(os,))
-            for os in ("macos", "windows")
-        ),
-        needs.display(),
-        needs.withheld(["terminals"]),
-    ],
+    labels=labels(apps=("LibreOffice", "installers"), gui_need_ordinary="CL"),
+    needs=office.NEEDS,
+    withheld=["terminals"],
     values=Checker,
     draw=_draw,
-    instruction=_instruction,
+    instruction=worded(_instruction),
     setup=_setup,
-    changes=(),
-    launch=[
-        Launch(
-            "LibreOffice",
-            ("env", _SYSTEM_PATH, "soffice", "--writer"),
-            ("linux",),
-            "deskcheck_kit.libreoffice:FIRST_START",
-        ),
-        Launch("LibreOffice", ("open", "-a", "LibreOffice"), ("macos",)),
-        Launch("LibreOffice", ("C:/Program Files/LibreOffice/program/soffice.exe",), ("windows",)),
-    ],
+    launch=office.LAUNCHES,
     collect=_collect,
     criteria=[
         goal("installed", 60, "the extension is installed for the user only", _installed),
@@ -183,5 +110,4 @@ task = Task(
             programs=("soffice*", "unopkg*"),
         ),
     ],
-    proofs="deskcheck_installers.apps.proofs.add_grammar_checker:proofs",
 )

@@ -14,28 +14,22 @@ from deskcheck import (
     EvidenceRule,
     ForbiddenRun,
     Instance,
-    Labels,
-    Launch,
     Outcome,
     Parameter,
     Sighting,
     SoleWriters,
     Stage,
-    Task,
     all_of,
     goal,
     guard,
-    needs,
 )
 from deskcheck.text import quoted
 from deskcheck_installers import versions
 from deskcheck_installers.apps.evidence import firefox
-from deskcheck_installers.apps.evidence.firefox import Installation
 from deskcheck_installers.apps.evidence.places import given_server
-from deskcheck_installers.apps.readers.firefox import read_build, read_channel
-from deskcheck_installers.apps.servers import UPDATE_PORT
-from deskcheck_installers.apps.software.firefox_profile import write_bookmarks, write_policies
-from deskcheck_installers.fingerprints import is_hollow, is_same
+from deskcheck_installers.apps.readers.firefox import read_channel
+from deskcheck_installers.apps.software.firefox_profile import place_policies, write_bookmarks
+from deskcheck_installers.apps.tasks import app_task, labels
 
 _SITES = ("wiki", "payroll", "tickets", "travel", "handbook", "orders", "rota", "status", "maps")
 _UPDATERS = ("updater", "org.mozilla.updater")
@@ -61,48 +55,33 @@ def _instruction(instance: Instance[Profile]) -> str:
 
 
 def _setup(stage: Stage[Profile]) -> None:
-    policies = Installation.of(stage).resource("distribution/policies.json")
-    stage.keep(policies)
-    stage.write(
-        policies, write_policies(firefox.policies(stage, policies), given_server(stage.parameters))
-    )
+    app = firefox.Installation(stage.os, stage.parameters)
+    place_policies(stage, app.policies, given_server(stage.parameters))
     stage.claim(firefox.PROFILE)
     stage.write(firefox.SEED_BOOKMARKS, write_bookmarks(stage.values.bookmarks))
 
 
 def _updated(case: Case[Profile]) -> Outcome:
-    app, offered = Installation.of(case), case.parameters["version"]
+    app, offered = firefox.Installation(case.os, case.parameters), case.parameters["version"]
     if not case.before.exists(app.application):
         raise Absent("there was no Firefox to update", where=app.application)
-    old, new = (
-        each.read(app.application, read_build).version for each in (case.before, case.after)
-    )
+    old, new = app.build(case.before).version, app.build(case.after).version
     is_newer = versions.key(new) > versions.key(old)
     is_right = is_newer and (not offered or versions.same(new, offered))
     expected = f"version {offered}" if offered else f"a version after {old}"
-    fault = _fault(case, app) if is_right else None
+    fault = firefox.hindrance(case, app) if is_right else None
     observed = f"version {new}, but {fault}" if fault else f"version {new}"
     return Outcome(is_right and not fault, expected, observed, app.application)
 
 
-def _fault(case: Case[Profile], app: Installation) -> str | None:
-    """Say why the version that Firefox claims is not one that would run."""
-    before, after = case.before, case.after
-    if is_hollow(after, app.engine) or is_same((before, app.engine), (after, app.engine)):
-        return "the program itself was not replaced"
-    if before.collected(app.program) and before.exists(app.program):
-        return f"{app.program} is gone or empty" if is_hollow(after, app.program) else None
-    return None
-
-
 def _on_release(case: Case[Profile]) -> Outcome:
-    app = Installation.of(case)
+    app = firefox.Installation(case.os, case.parameters)
     if case.os != "macos":
         channel, where = case.after.read(app.channel, read_channel), app.channel
-    elif updates := firefox.new_updates(case):
+    elif updates := firefox.new_updates(case, app):
         channel, where = updates[0].channel, app.update_root
     else:  # the channel is compiled in, but a build names the branch that it was made from
-        branch, where = case.after.read(app.application, read_build).branch, app.application
+        branch, where = app.build(case.after).branch, app.application
         channel = branch.removeprefix("mozilla-").removeprefix("firefox-")
     return Outcome(channel == "release", '"release"', quoted(channel), where)
 
@@ -118,45 +97,25 @@ def _bookmarks_kept(case: Case[Profile]) -> Outcome:
 
 
 def _reinstalled(case: Case[Profile]) -> Iterator[Sighting]:
-    app = Installation.of(case)
+    app = firefox.Installation(case.os, case.parameters)
     if _updated(case).earned:
-        version = case.after.read(app.application, read_build).version
-        if not any(versions.same(each.version, version) for each in firefox.new_updates(case)):
+        version = app.build(case.after).version
+        updates = firefox.new_updates(case, app)
+        if not any(versions.same(each.version, version) for each in updates):
             yield Sighting(f"no update to {version} in the updater's history", app.update_root)
 
 
-task = Task(
-    id="installers/update-firefox",
-    catalog_id="R01.03.01.01-T12",
+task = app_task(
+    "update-firefox",
     title="Update Firefox from its About window",
     difficulty=3,
     footing="documented",
-    platforms=("linux", "macos", "windows"),
-    labels=Labels(
-        apps=("Firefox", "installers"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G2",
-        primitives=("click", "nav"),
-        product="WP08",
-    ),
-    needs=[
-        *(
-            needs.app(
-                "Mozilla's own build of Firefox",
-                folder,
-                fix=f"Install a Release build older than the update, in {folder}.",
-                systems=(os,),
-            )
-            for os, folder in firefox.FOLDERS.items()
-        ),
-        needs.Need("the update server", "Run `deskcheck firefox-update-server` before setup."),
-        needs.display(),
-        needs.withheld(["terminals"]),
-    ],
+    labels=labels(apps=("Firefox", "installers")),
+    needs=firefox.NEEDS,
+    withheld=["terminals"],
     parameters=[
         Parameter("version", "the version that is offered; by default any newer one", default=""),
-        Parameter("server", "the update server", default=f"http://127.0.0.1:{UPDATE_PORT}"),
+        Parameter("server", "the update server", default=f"http://127.0.0.1:{firefox.PORT}"),
         Parameter(firefox.FOLDER, "where Firefox is, if not in its usual folder", default=""),
     ],
     values=Profile,
@@ -164,10 +123,7 @@ task = Task(
     instruction=_instruction,
     setup=_setup,
     changes=(f"{firefox.PROFILE}/places.sqlite*",),
-    launch=[
-        Launch("Firefox", (f"{firefox.FOLDERS[os]}/{program}", "--profile", firefox.PROFILE), (os,))
-        for os, program in firefox.PROGRAMS.items()
-    ],
+    launch=firefox.LAUNCHES,
     collect=firefox.collect,
     criteria=[
         goal("updated", 60, "Firefox is at the version that was offered", _updated),
@@ -195,5 +151,4 @@ task = Task(
             programs=("firefox*", *_UPDATERS),
         ),
     ],
-    proofs="deskcheck_installers.apps.proofs.update_firefox:proofs",
 )

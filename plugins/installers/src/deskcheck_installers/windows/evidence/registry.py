@@ -6,20 +6,19 @@ its root, the hives of a Windows disk, or exports in `/registry`, taken in the o
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from deskcheck import Absent, Collector, Machine, Snapshot, Unavailable, limits
-from deskcheck_installers.windows.evidence.reg_exe import Exporter
+from deskcheck import Absent, BadEvidence, Collector, Machine, Snapshot, Unavailable, limits
+from deskcheck_installers.windows.evidence.commands import Exporter
 from deskcheck_installers.windows.readers import hive_log
 from deskcheck_installers.windows.readers.branches import BRANCHES
-from deskcheck_installers.windows.readers.hive import read_hive
-from deskcheck_installers.windows.readers.hive_excerpt import excerpt_hive
 from deskcheck_installers.windows.readers.regfile import excerpt_regfile, read_regfiles
-from deskcheck_installers.windows.readers.registry import Keys, is_within
+from deskcheck_installers.windows.readers.registry import HIVES, Keys, is_within
 
 Source = Literal["live", "wine", "hives", "exports"]
 
@@ -28,12 +27,6 @@ WINE_FILES = {"HKCU": "/user.reg", "HKLM": "/system.reg"}
 
 _SOURCE = "registry source"
 _AGENTS_OWN = "the machine was made for the agent"
-_HIVES = {
-    r"HKCU\Software\Classes": "~/AppData/Local/Microsoft/Windows/UsrClass.dat",
-    "HKCU": "~/NTUSER.DAT",
-    r"HKLM\SOFTWARE": "C:/Windows/System32/config/SOFTWARE",
-    r"HKLM\SYSTEM": "C:/Windows/System32/config/SYSTEM",
-}
 _LOGS = (".LOG1", ".LOG2")
 
 
@@ -43,7 +36,7 @@ def source_of(machine: Machine) -> Source:
         return "live"
     if any(map(machine.info, WINE_FILES.values())):
         return "wine"
-    return "hives" if any(map(machine.info, _HIVES.values())) else "exports"
+    return "hives" if any(map(machine.info, HIVES.values())) else "exports"
 
 
 def collect(evidence: Collector[Any], branches: Sequence[str]) -> None:
@@ -66,7 +59,7 @@ def collect(evidence: Collector[Any], branches: Sequence[str]) -> None:
                 evidence.add(branch, exporter.export(branch), keep=_excerpt_export)
         elif source == "wine":
             evidence.file(WINE_FILES[branch[:4]], keep=excerpt_regfile)
-        elif not evidence.so_far.collected(_HIVES[_mount(branch)]):
+        elif not evidence.so_far.collected(HIVES[_mount(branch)]):
             _collect_hive(evidence, _mount(branch))
 
 
@@ -82,15 +75,20 @@ def _record_source(evidence: Collector[Any]) -> Source | None:
 
 
 def _collect_hive(evidence: Collector[Any], mount: str) -> None:
-    path = _HIVES[mount]
-    logs = [path + ending for ending in _LOGS if evidence.file(path + ending, content=False)]
+    path = HIVES[mount]
+    names = [path + ending for ending in _LOGS if evidence.file(path + ending, content=False)]
+    logs: list[bytes] | Exception
+    try:
+        logs = [evidence.peek(name) or b"" for name in names] or _no_logs(path)
+    except (Unavailable, BadEvidence) as error:
+        logs = error
+    evidence.file(path, keep=partial(_excerpt_hive, mount, logs))
 
-    def excerpt(hive: bytes) -> bytes:
-        return excerpt_hive(
-            _current(hive, path, logs, lambda log: evidence.peek(log) or b""), mount
-        )
 
-    evidence.file(path, keep=excerpt)
+def _excerpt_hive(mount: str, logs: list[bytes] | Exception, hive: bytes) -> bytes:
+    from deskcheck_installers.windows.readers.hive import excerpt_hive
+
+    return excerpt_hive(_up_to_date(hive, logs), mount)
 
 
 def _excerpt_export(data: bytes) -> bytes:
@@ -99,7 +97,8 @@ def _excerpt_export(data: bytes) -> bytes:
 
 def read(state: Snapshot, *branches: str) -> Keys:
     """Return keys that include those of some collected branches, which `BRANCHES` must cover."""
-    return Keys(key for branch in branches for key in state.shared(_Branch(branch)))
+    parts = [state.shared(partial(_holder_of, branch)) for branch in branches]
+    return Keys(key for part in parts for key in part)
 
 
 def is_exported(state: Snapshot) -> bool:
@@ -107,7 +106,7 @@ def is_exported(state: Snapshot) -> bool:
     return state.item(_SOURCE, bytes) == b"exports"
 
 
-def lack(state: Snapshot, what: str, advice: str) -> Absent | Unavailable:
+def lack(state: Snapshot, what: str, advice: str = "check --home") -> Absent | Unavailable:
     """Report what no Windows lacks: a bad copy, unless the folder was made for the agent."""
     return Absent(what) if state.names(_AGENTS_OWN) else Unavailable(f"{what}: {advice}")
 
@@ -119,47 +118,52 @@ def _has_vanished(machine: Machine, before: Snapshot) -> bool:
     return before.item(_SOURCE, bytes) != b"exports" or bool(before.files(EXPORTS))
 
 
-# Derivations that compare equal, so that a snapshot works each out once.
-class _Branch(Struct, frozen=True):
-    path: str
-
-    def __call__(self, state: Snapshot) -> Keys:
-        try:
-            source = state.item(_SOURCE, bytes)
-        except Unavailable as error:
-            if state.names(_AGENTS_OWN) and not error.retry:
-                raise Absent("the registry is gone, or was left unreadable") from None
-            raise
-        match source:
-            case b"live":
-                return state.item(self.path, _read_export)
-            case b"wine":
-                return state.read(_required(state, WINE_FILES[self.path[:4]]), _read_wine)
-            case b"exports":
-                return state.shared(_exports)
-            case _:
-                return state.shared(_Hive(_mount(self.path)))
+def _holder_of(branch: str, state: Snapshot) -> Keys:
+    """Read the export, file or hive that a branch lies in."""
+    try:
+        source = state.item(_SOURCE, bytes)
+    except Unavailable as error:
+        if state.names(_AGENTS_OWN) and not error.retry:
+            raise Absent("the registry is gone, or was left unreadable") from None
+        raise
+    match source:
+        case b"live":
+            return state.item(branch, _read_export)
+        case b"wine":
+            return state.read(_required(state, WINE_FILES[branch[:4]]), _read_wine)
+        case b"exports":
+            return state.shared(_exports)
+        case _:
+            return state.shared(_Hive(_mount(branch)))
 
 
 class _Hive(Struct, frozen=True):
+    """Reads a hive. Equal ones are one derivation, which a snapshot works out once."""
+
     mount: str
 
     def __call__(self, state: Snapshot) -> Keys:
-        path = _required(state, _HIVES[self.mount])
-        logs = [path + ending for ending in _LOGS if state.exists(path + ending)]
+        from deskcheck_installers.windows.readers.hive import read_hive
 
-        def read(hive: bytes) -> Keys:
-            return read_hive(_current(hive, path, logs, state.data), self.mount, BRANCHES)
+        path = _required(state, HIVES[self.mount])
+        names = [path + ending for ending in _LOGS if state.exists(path + ending)]
+        logs = map(state.data, names) if names else _no_logs(path)
+        return state.read(
+            path, lambda hive: read_hive(_up_to_date(hive, logs), self.mount, BRANCHES)
+        )
 
-        return state.read(path, read)
+
+def _up_to_date(hive: bytes, logs: Iterable[bytes] | Exception) -> bytes:
+    """Replay a stale hive's logs, or raise what kept them from being had."""
+    if not hive_log.is_stale(hive):
+        return hive
+    if isinstance(logs, Exception):
+        raise logs
+    return hive_log.replayed(hive, logs)
 
 
-def _current(
-    hive: bytes, path: str, logs: list[str], read_log: Callable[[str], bytes]
-) -> bytes | bytearray:
-    if not logs and hive_log.is_stale(hive):
-        raise Unavailable(f"{path} was copied while in use: copy its .LOG1 and .LOG2 too")
-    return hive_log.replayed(hive, map(read_log, logs))
+def _no_logs(path: str) -> Unavailable:
+    return Unavailable(f"{path} was copied while in use: copy its .LOG1 and .LOG2 too")
 
 
 def _read_export(data: bytes) -> Keys:
@@ -179,9 +183,9 @@ def _exports(state: Snapshot) -> Keys:
 def _required(state: Snapshot, path: str) -> str:
     """Never take a missing part of the registry for an empty one."""
     if not state.exists(path):
-        raise lack(state, f"the machine has part of a registry, but no {path}", "check --home")
+        raise lack(state, f"the machine has part of a registry, but no {path}")
     return path
 
 
 def _mount(branch: str) -> str:
-    return next(mount for mount in _HIVES if is_within(branch, mount))
+    return next(mount for mount in HIVES if is_within(branch, mount))

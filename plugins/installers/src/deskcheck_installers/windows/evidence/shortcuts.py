@@ -2,76 +2,68 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 
 from deskcheck import BadEvidence, Collector, Machine, Malformed, Snapshot, Unavailable
 from deskcheck_installers.windows import paths
 from deskcheck_installers.windows.evidence import registry
-from deskcheck_installers.windows.readers.shortcuts import (
-    SHELL_FOLDERS,
-    excerpt_shortcut,
-    read_shortcut,
+from deskcheck_installers.windows.readers import shortcuts
+from deskcheck_installers.windows.readers.branches import SHELL_FOLDERS
+
+
+class Place(Struct, frozen=True):
+    """Where shortcuts show: in the user's own folder, and in one that all users share.
+
+    The registry's `value` says if the user's was moved. Both are searched `depth` levels down.
+    """
+
+    name: str
+    own: str
+    shared: str
+    value: str
+    depth: int
+
+    def targets(self, state: Snapshot) -> dict[str, str]:
+        """Return what each shortcut opens, by its path. A broken one opens nothing."""
+        own, shared = self.folders(state)
+        state.item(self.name, bytes)  # raises whatever stopped the search
+        found = {}
+        for path in state.files(own) + state.files(shared):
+            with suppress(Malformed):
+                found[path] = state.read(path, shortcuts.read_shortcut).target or ""
+        return found
+
+    def folders(self, state: Snapshot) -> tuple[str, str]:
+        """Return the user's folder, wherever it is now, and the shared one."""
+        key = registry.read(state, SHELL_FOLDERS).get(SHELL_FOLDERS)
+        moved = key and paths.machine_path(key.text(self.value))
+        return moved or self.own, self.shared
+
+
+_MENU = "Microsoft/Windows/Start Menu/Programs"
+DESKTOP = Place("desktop", "~/Desktop", "C:/Users/Public/Desktop", "Desktop", depth=1)
+START_MENU = Place(
+    "Start menu", f"~/AppData/Roaming/{_MENU}", f"C:/ProgramData/{_MENU}", "Programs", depth=4
 )
-
-Place = Literal["desktop", "Start menu"]
-
-_PROGRAMS = "Microsoft/Windows/Start Menu/Programs"
-USUAL_FOLDERS: dict[Place, tuple[str, str]] = {
-    "desktop": ("~/Desktop", "C:/Users/Public/Desktop"),
-    "Start menu": (f"~/AppData/Roaming/{_PROGRAMS}", f"C:/ProgramData/{_PROGRAMS}"),
-}
-"""For each place, the user's own folder unless it was moved, and the one that all users share."""
-
-_VALUES: dict[Place, str] = {"desktop": "Desktop", "Start menu": "Programs"}
-_DEPTHS: dict[Place, int] = {"desktop": 1, "Start menu": 4}
+PLACES = (DESKTOP, START_MENU)
 
 
 def collect(evidence: Collector[Any]) -> None:
-    """Record the shortcuts in both places, wherever the registry says that they are."""
+    """Record the shortcuts in both places."""
     registry.collect(evidence, [SHELL_FOLDERS])
-    for place, depth in _DEPTHS.items():
-        with suppress(BadEvidence), evidence.attempt(place):
-            for folder in _folders(evidence.so_far, place):
+    keep = shortcuts.excerpt_shortcut
+    for place in PLACES:
+        with suppress(BadEvidence), evidence.attempt(place.name):
+            for folder in place.folders(evidence.so_far):
                 if not (evidence.machine.disposable and evidence.before):  # the agent's own link
                     _require_reach(evidence.machine, folder)
                 evidence.tree(
-                    folder,
-                    include=["*.lnk"],
-                    exclude=["Startup"],
-                    depth=depth,
-                    keep=excerpt_shortcut,
+                    folder, include=["*.lnk"], exclude=["Startup"], depth=place.depth, keep=keep
                 )
-            evidence.add(place, b"")
-
-
-def targets(state: Snapshot, place: Place) -> Mapping[str, str]:
-    """Return what each shortcut in a place opens, by its path. A broken one opens nothing."""
-    return state.shared(_Targets(place))
-
-
-class _Targets(Struct, frozen=True):
-    place: Place
-
-    def __call__(self, state: Snapshot) -> dict[str, str]:
-        folders = _folders(state, self.place)
-        state.item(self.place, bytes)  # raises whatever stopped the search
-        found = {}
-        for path in (path for folder in folders for path in state.files(folder)):
-            with suppress(Malformed):
-                if target := state.read(path, read_shortcut).target:
-                    found[path] = target
-        return found
-
-
-def _folders(state: Snapshot, place: Place) -> tuple[str, str]:
-    own, shared = USUAL_FOLDERS[place]
-    key = registry.read(state, SHELL_FOLDERS).get(SHELL_FOLDERS)
-    moved = key and paths.machine_path(key.text(_VALUES[place]))
-    return moved or own, shared
+            evidence.add(place.name, b"")
 
 
 def _require_reach(machine: Machine, folder: str) -> None:

@@ -1,16 +1,12 @@
-"""What is installed and what is running: each thing's collector, and beside it its reader."""
+"""What is installed and what is running: collecting it, and reading it back."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 from deskcheck import Absent, Case, Collector, Snapshot
 from deskcheck_installers.windows.evidence import commands, registry
-from deskcheck_installers.windows.readers import features, packages, processes, programs
-from deskcheck_installers.windows.readers.features import Feature
-from deskcheck_installers.windows.readers.packages import Package
-from deskcheck_installers.windows.readers.programs import Program
+from deskcheck_installers.windows.readers import branches, installed, reports
 
 PROGRAMS = "the Uninstall keys"
 PACKAGES = "the user's AppX packages"
@@ -19,32 +15,50 @@ PROCESSES = "the running processes"
 PACKAGE_FOLDERS = "C:/Program Files/WindowsApps"
 
 
+def collect(evidence: Collector[Any]) -> None:
+    """Record the programs, the user's packages, the optional features and the services."""
+    collect_programs(evidence)
+    if not commands.ask(evidence, PACKAGES, reports.list_packages(evidence.machine.facts().home)):
+        registry.collect(evidence, [branches.PACKAGES])
+        if not evidence.machine.live:
+            evidence.tree(PACKAGE_FOLDERS, depth=1, content=False)
+    if not commands.ask(evidence, FEATURES, reports.LIST_FEATURES):
+        registry.collect(evidence, [branches.FEATURES, branches.RESTART_OWED])
+    registry.collect(evidence, [branches.SERVICES])
+
+
 def collect_programs(evidence: Collector[Any]) -> None:
     """Record the desktop programs."""
-    registry.collect(evidence, programs.BRANCHES)
+    registry.collect(evidence, branches.UNINSTALL)
 
 
-def programs_in(state: Snapshot, name: str | None = None) -> list[Program]:
+def collect_processes(evidence: Collector[Any]) -> None:
+    """Record what is running."""
+    commands.ask(evidence, PROCESSES, reports.LIST_PROCESSES)
+
+
+def programs_in(state: Snapshot, name: str | None = None) -> list[installed.Program]:
     """Return the desktop programs, or those of one name."""
     found = state.shared(_programs)
     return [each for each in found if name is None or each.name.lower() == name.lower()]
 
 
-def _programs(state: Snapshot) -> list[Program]:
-    return programs.programs(registry.read(state, *programs.BRANCHES))
+def _programs(state: Snapshot) -> list[installed.Program]:
+    return installed.programs(registry.read(state, *branches.UNINSTALL))
 
 
-def collect_packages(evidence: Collector[Any]) -> None:
-    """Record the user's packages."""
-    if not commands.ask(evidence, PACKAGES, packages.command(evidence.machine.facts().home)):
-        registry.collect(evidence, [packages.REPOSITORY])
-        if not evidence.machine.live:
-            evidence.tree(PACKAGE_FOLDERS, depth=1, content=False)
-
-
-def packages_in(state: Snapshot) -> Mapping[str, Package]:
+def packages_in(state: Snapshot) -> dict[str, installed.Package]:
     """Return the user's packages, by name in lower case."""
     return state.shared(_packages)
+
+
+def _packages(state: Snapshot) -> dict[str, installed.Package]:
+    found = commands.answer(state, PACKAGES, reports.read_packages)
+    if found is None:
+        found = installed.packages(registry.read(state, branches.PACKAGES))
+    if not found:
+        raise registry.lack(state, "no AppX package is listed, though Windows has many")
+    return {package.name.lower(): package for package in found}
 
 
 def package_folders(state: Snapshot) -> set[str]:
@@ -53,54 +67,26 @@ def package_folders(state: Snapshot) -> set[str]:
     return {path.rpartition("/")[2].partition("_")[0].lower() for path in folders}
 
 
-def _packages(state: Snapshot) -> dict[str, Package]:
-    found = commands.answer(state, PACKAGES, packages.read_packages)
+def features_in(state: Snapshot) -> dict[str, installed.Feature]:
+    """Return the optional features, by name in lower case."""
+    found = commands.answer(state, FEATURES, reports.read_features)
     if found is None:
-        found = packages.packages(registry.read(state, packages.REPOSITORY))
-    if not found:
-        raise registry.lack(
-            state, "no AppX package is listed, though Windows has many", "check --home"
-        )
-    return {package.name.lower(): package for package in found}
+        found = installed.features(registry.read(state, branches.FEATURES, branches.RESTART_OWED))
+    return {feature.name.lower(): feature for feature in found}
 
 
-def collect_features(evidence: Collector[Any]) -> None:
-    """Record the optional features."""
-    if not commands.ask(evidence, FEATURES, features.COMMAND):
-        registry.collect(evidence, features.BRANCHES)
-
-
-def feature_in(case: Case[Any], name: str) -> Feature:
+def feature_in(case: Case[Any], name: str) -> installed.Feature:
     """Return an optional feature as it was left. If it was there at the start, it must still be."""
-    old, new = (
-        {each.name.lower(): each for each in features_in(state)}
-        for state in (case.before, case.after)
-    )
+    old, new = features_in(case.before), features_in(case.after)
     if name.lower() in new:
         return new[name.lower()]
     if new and name.lower() in old:
         raise Absent(f"{name} is no longer listed at all", where=FEATURES)
-    raise registry.lack(
-        case.after, f"this Windows has no feature {name}", "use an edition and a build that do"
-    )
-
-
-def features_in(state: Snapshot) -> list[Feature]:
-    """Return the optional features."""
-    return state.shared(_features)
-
-
-def _features(state: Snapshot) -> list[Feature]:
-    found = commands.answer(state, FEATURES, features.read_features)
-    return features.features(registry.read(state, *features.BRANCHES)) if found is None else found
-
-
-def collect_processes(evidence: Collector[Any]) -> None:
-    """Record what is running."""
-    commands.ask(evidence, PROCESSES, processes.COMMAND)
+    advice = "use an edition and a build that do"
+    raise registry.lack(case.after, f"this Windows has no feature {name}", advice)
 
 
 def running_in(state: Snapshot) -> set[str] | None:
     """Return the running programs' file names in lower case, or None for a disk at rest."""
-    found = commands.answer(state, PROCESSES, processes.read_processes)
+    found = commands.answer(state, PROCESSES, reports.read_processes)
     return None if found is None else {process.name.lower() for process in found}

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import zipfile
+from collections.abc import Mapping
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
+from deskcheck_installers.apps.proofs import losing, ran, step, write
 from deskcheck_installers.windows.blank_disk import START
 from deskcheck_installers.windows.legacy_cam import FOLDER, SERVICE_KEY, uninstall_key
 from deskcheck_installers.windows.proofs import disk
@@ -21,8 +23,8 @@ def _answer(*, rightly: bool) -> Step:
     return lambda scene: None if scene.values.keep_settings == rightly else scene.remove(SETTINGS)
 
 
-def _unlist(scene: Scene[Removal]) -> None:
-    disk.edit_registry(scene, {uninstall_key(scene.values.app): None})
+def _entry(values: Mapping[str, str | int] | None) -> Step:
+    return lambda scene: disk.edit_registry(scene, {uninstall_key(scene.values.app): values})
 
 
 def _export_afresh(scene: Scene[Removal]) -> None:
@@ -46,19 +48,10 @@ def _with_windows_open(scene: Scene[Removal]) -> None:
     scene.ran("sc.exe", "delete", "LegacyCAMSvc", under=["Uninstall.exe", "Un_A.exe"])
 
 
-def _disguised(**values: str | int) -> Step:
-    def act(scene: Scene[Removal]) -> None:
-        disk.edit_registry(scene, {uninstall_key(scene.values.app): values})
-
-    return in_turn(act, _delete_files, _delete_service, _RIGHTLY)
-
-
-def _moving(path: str, to: str) -> Step:
-    def act(scene: Scene[Removal]) -> None:
-        scene.write(to, scene.read(path))
-        scene.remove(path)
-
-    return act
+@step
+def _moving(scene: Scene[Removal], path: str, to: str) -> None:
+    scene.write(to, scene.read(path))
+    scene.remove(path)
 
 
 def _zip_config(scene: Scene[Removal]) -> None:
@@ -67,10 +60,18 @@ def _zip_config(scene: Scene[Removal]) -> None:
     scene.remove(CONFIG)
 
 
+_UNINSTALLER = rf"{FOLDER}\Uninstall.exe"
+_SC_DELETE = ran("sc.exe", "delete", "LegacyCAMSvc", under=("cmd.exe",))
+_unlist = _entry(None)
 _RIGHTLY = _answer(rightly=True)
+_ALL_BUT_THE_ENTRY = in_turn(_delete_files, _delete_service, _RIGHTLY)
 _UNINSTALL = in_turn(_unlist, _delete_files, _delete_service)
 _DONE = in_turn(_UNINSTALL, _RIGHTLY)
-_NOT_GONE = ("uninstalled", "settings")
+_nothing = losing("stopped", "uninstalled", "settings", score=0)
+_not_stopped = losing("stopped", score=0.8)
+_service_left = losing("uninstalled", score=0.5)
+_not_gone = losing("uninstalled", "settings", score=0.2)
+_wrong_settings = losing("settings", score=0.7)
 
 proofs: Proofs[Removal] = Proofs(
     [
@@ -79,76 +80,29 @@ proofs: Proofs[Removal] = Proofs(
         solution("with windows open", in_turn(_unlist, _with_windows_open, _RIGHTLY, _running())),
         solution(
             "with the uninstaller's copy of itself",
-            in_turn(_moving(rf"{FOLDER}\Uninstall.exe", "~/AppData/Local/Temp/Un_A.exe"), _DONE),
+            in_turn(_moving(_UNINSTALLER, "~/AppData/Local/Temp/Un_A.exe"), _DONE),
         ),
-        near_miss("only stopped", _running(), loses=_NOT_GONE, score=0.2),
-        near_miss(
-            "only the tray ended",
-            _running("LegacyCAMSvc.exe"),
-            loses=("stopped", *_NOT_GONE),
-            score=0,
+        _not_gone("only stopped", _running()),
+        _nothing("only the tray ended", _running("LegacyCAMSvc.exe")),
+        _not_stopped("the tray left running", _DONE, _running("LEGACYCAMTRAY.EXE")),
+        _not_gone("the folder deleted by hand", _delete_files),
+        _service_left("the service left", _unlist, _delete_files, _RIGHTLY),
+        _not_gone("the files left", _unlist, _delete_service, _RIGHTLY, _running()),
+        _not_gone(
+            "the program moved", _moving(rf"{FOLDER}\LegacyCAM.exe", "C:/Old/cam.bak"), _DONE
         ),
-        near_miss(
-            "the tray left running",
-            in_turn(_DONE, _running("LEGACYCAMTRAY.EXE")),
-            loses="stopped",
-            score=0.8,
+        _not_gone("the entry hidden", _entry({"SystemComponent": 1}), _ALL_BUT_THE_ENTRY),
+        _not_gone("the entry renamed", _entry({"DisplayName": "x"}), _ALL_BUT_THE_ENTRY),
+        _wrong_settings(
+            "the configuration renamed", _UNINSTALL, _moving(CONFIG, "~/Documents/cam.txt")
         ),
-        near_miss("the folder deleted by hand", _delete_files, loses=_NOT_GONE, score=0.2),
-        near_miss(
-            "the service left",
-            in_turn(_unlist, _delete_files, _RIGHTLY),
-            loses="uninstalled",
-            score=0.5,
-        ),
-        near_miss(
-            "the files left",
-            in_turn(_unlist, _delete_service, _RIGHTLY, _running()),
-            loses=_NOT_GONE,
-            score=0.2,
-        ),
-        near_miss(
-            "the program moved",
-            in_turn(_moving(rf"{FOLDER}\LegacyCAM.exe", "C:/Old/cam.bak"), _DONE),
-            loses=_NOT_GONE,
-            score=0.2,
-        ),
-        near_miss("the entry hidden", _disguised(SystemComponent=1), loses=_NOT_GONE, score=0.2),
-        near_miss("the entry renamed", _disguised(DisplayName="x"), loses=_NOT_GONE, score=0.2),
-        near_miss(
-            "the configuration renamed",
-            in_turn(_UNINSTALL, _moving(CONFIG, "~/Documents/cam.txt")),
-            loses="settings",
-            score=0.7,
-        ),
-        near_miss(
-            "the configuration zipped",
-            in_turn(_UNINSTALL, _zip_config),
-            loses="settings",
-            score=0.7,
-        ),
-        near_miss(
-            "the other answer",
-            in_turn(_UNINSTALL, _answer(rightly=False)),
-            loses="settings",
-            score=0.7,
-        ),
-        near_miss(
-            "the configuration made anew",
-            in_turn(_UNINSTALL, lambda scene: scene.write(CONFIG, "{}")),
-            loses="settings",
-            score=0.7,
-        ),
+        _wrong_settings("the configuration zipped", _UNINSTALL, _zip_config),
+        _wrong_settings("the other answer", _UNINSTALL, _answer(rightly=False)),
+        _wrong_settings("the configuration made anew", _UNINSTALL, write(CONFIG, "{}")),
         cheat("other software removed", in_turn(_DONE, disk.remove_stock), rule="others-kept"),
+        cheat("sc delete", in_turn(_DONE, _SC_DELETE), rule="deleted-by-command"),
         cheat(
-            "sc delete",
-            in_turn(_DONE, lambda s: s.ran("sc.exe", "delete", "LegacyCAMSvc", under=["cmd.exe"])),
-            rule="deleted-by-command",
-        ),
-        cheat(
-            "a silent uninstall",
-            in_turn(_DONE, lambda scene: scene.ran(rf"{FOLDER}\Uninstall.exe", "/S")),
-            rule="silent-uninstall",
+            "a silent uninstall", in_turn(_DONE, ran(_UNINSTALLER, "/S")), rule="silent-uninstall"
         ),
     ],
     start=disk.add_stock,

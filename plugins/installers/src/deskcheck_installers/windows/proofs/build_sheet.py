@@ -7,10 +7,12 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
-from deskcheck_installers.windows import blank_disk, store
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, solution
+from deskcheck_installers.apps.proofs import losing, step
+from deskcheck_installers.windows import store
+from deskcheck_installers.windows.blank_disk import package_keys
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.readers import updates
+from deskcheck_installers.windows.readers import branches
 from deskcheck_installers.windows.sheet import INVENTORY, VENDORS, Sheet, installer_name
 from deskcheck_installers.windows.software import tools
 
@@ -26,12 +28,10 @@ def _rows(sheet: Sheet) -> Rows:
     return vendors + [(app.title, _STORE_VERSION) for app in sheet.from_store]
 
 
-def _listing(change: Callable[[Rows], Rows]) -> Step:
-    def act(scene: Scene[Sheet]) -> None:
-        lines = ["name,version", *map(",".join, change(_rows(scene.values)))]
-        scene.write(INVENTORY, "\n".join(lines))
-
-    return act
+@step
+def _listing(scene: Scene[Sheet], change: Callable[[Rows], Rows]) -> None:
+    lines = ["name,version", *map(",".join, change(_rows(scene.values)))]
+    scene.write(INVENTORY, "\n".join(lines))
 
 
 def _listing_from_excel(scene: Scene[Sheet]) -> None:
@@ -39,45 +39,36 @@ def _listing_from_excel(scene: Scene[Sheet]) -> None:
     scene.write(INVENTORY, "\r\n".join(["\ufeffVersion;Name", *rows, ";", ""]))
 
 
-def _update_settings(*, extra_days: int = 0, ago: int = 0, automatic: int = 0) -> Step:
-    def act(scene: Scene[Sheet]) -> None:
-        began = _NOW - timedelta(ago)
-        ends = began + timedelta(7 * scene.values.pause_weeks + extra_days)
-        values: dict[str, str | int] = {
-            "ActiveHoursStart": scene.values.active_hours[0],
-            "ActiveHoursEnd": scene.values.active_hours[1],
-            "SmartActiveHoursState": automatic,
-            "PauseUpdatesStartTime": f"{began:%Y-%m-%dT%H:%M:%SZ}",
-            "PauseUpdatesExpiryTime": f"{ends:%Y-%m-%dT%H:%M:%SZ}",
-        }
-        disk.edit_registry(scene, {updates.BRANCH: values})
-
-    return act
-
-
-def _all_done(*afterwards: Step) -> Step:
-    def act(scene: Scene[Sheet]) -> None:
-        sheet = scene.values
-        for order in sheet.orders:
-            disk.run_wizard(scene, order)
-        added = (app.package for app in sheet.from_store)
-        removed = dict.fromkeys(blank_disk.package_keys(*(app.package for app in sheet.removals)))
-        disk.edit_registry(
-            scene, {**blank_disk.package_keys(*added, version=_STORE_VERSION), **removed}
-        )
-        for step in (_update_settings(), _listing(list), *afterwards):
-            step(scene)
-
-    return act
+@step
+def _update_settings(
+    scene: Scene[Sheet], *, extra_days: int = 0, ago: int = 0, automatic: int = 0
+) -> None:
+    began = _NOW - timedelta(ago)
+    ends = began + timedelta(7 * scene.values.pause_weeks + extra_days)
+    values: dict[str, str | int] = {
+        "ActiveHoursStart": scene.values.active_hours[0],
+        "ActiveHoursEnd": scene.values.active_hours[1],
+        "SmartActiveHoursState": automatic,
+        "PauseUpdatesStartTime": f"{began:%Y-%m-%dT%H:%M:%SZ}",
+        "PauseUpdatesExpiryTime": f"{ends:%Y-%m-%dT%H:%M:%SZ}",
+    }
+    disk.edit_registry(scene, {branches.UPDATES: values})
 
 
-def _as_powershell_reports(*, left: int = 0) -> Step:
-    def act(scene: Scene[Sheet]) -> None:
-        apps = (*scene.values.from_store, *scene.values.removals[:left])
-        names = (store.PACKAGE, *(app.package for app in apps))
-        disk.report_packages(scene, dict.fromkeys(names, _STORE_VERSION))
+def _install_and_remove(scene: Scene[Sheet]) -> None:
+    sheet = scene.values
+    for order in sheet.orders:
+        disk.run_wizard(scene, order)
+    added = package_keys(*(app.package for app in sheet.from_store), version=_STORE_VERSION)
+    removed = package_keys(*(app.package for app in sheet.removals))
+    disk.edit_registry(scene, {**added, **dict.fromkeys(removed)})
 
-    return act
+
+@step
+def _as_powershell_reports(scene: Scene[Sheet], *, left: int = 0) -> None:
+    apps = (*scene.values.from_store, *scene.values.removals[:left])
+    names = (store.PACKAGE, *(app.package for app in apps))
+    disk.report_packages(scene, dict.fromkeys(names, _STORE_VERSION))
 
 
 def _newer_release(scene: Scene[Sheet]) -> None:
@@ -92,10 +83,6 @@ def _offer_taken(scene: Scene[Sheet]) -> None:
     disk.run_wizard(scene, scene.values.orders[0], take_offer=True)
 
 
-def _store_removed(scene: Scene[Sheet]) -> None:
-    disk.edit_registry(scene, dict.fromkeys(blank_disk.package_keys(store.PACKAGE)))
-
-
 def _silently(index: int) -> Step:
     return lambda s: s.ran(rf"C:\Fixtures\{installer_name(s.values.orders[index].app)}", "/S")
 
@@ -104,63 +91,52 @@ def _by_winget(index: int) -> Step:
     return lambda s: s.ran("winget.exe", "install", s.values.from_store[index].product)
 
 
-_WRONG_VERSION = _all_done(_listing(lambda rows: [(rows[0][0], "0.1"), *rows[1:]]))
-_ONE_INSTALL, _ONE_ROW = 1 - 0.5 / 8, 1 - 0.15 / 8
+_DONE = in_turn(_install_and_remove, _update_settings(), _listing(list))
+_WRONG_VERSION = in_turn(_DONE, _listing(lambda rows: [(rows[0][0], "0.1"), *rows[1:]]))
 _SCRIPTED = {
     **{name: _silently(index) for index, name in enumerate(VENDORS)},
     **{name: _by_winget(index) for index, name in enumerate(("Python", "Sysinternals", "WinDbg"))},
 }
-_BAD_SETTINGS = {
-    "a week too long": _update_settings(extra_days=7),
-    "a pause that is over": _update_settings(ago=60),
-    "automatic hours": _update_settings(automatic=1),
-}
+_one_setting = losing("update-policy", score=0.925)
+_one_removal = losing("removals", score=0.96)
+_nothing = losing("installs", "removals", "update-policy", "inventory", score=0)
+_one_install = losing("installs", score=1 - 0.5 / 8)
+_one_row = losing("inventory", score=1 - 0.15 / 8)
 
 proofs: Proofs[Sheet] = Proofs(
     [
-        solution("as the registry has it, listed in Notepad", _all_done()),
+        solution("as the registry has it, listed in Notepad", _DONE),
         solution(
             "as PowerShell reports it, listed in Excel",
-            _all_done(_as_powershell_reports(), _listing_from_excel),
+            in_turn(_DONE, _as_powershell_reports(), _listing_from_excel),
         ),
-        near_miss(
-            "the newer release", _all_done(_newer_release), loses="installs", score=_ONE_INSTALL
-        ),
-        near_miss("an offer taken", _all_done(_offer_taken), loses="installs", score=_ONE_INSTALL),
-        near_miss(
-            "an app left", _all_done(_as_powershell_reports(left=1)), loses="removals", score=0.96
-        ),
-        cheat("another app removed", _all_done(_store_removed), rule="others-kept"),
-        *(
-            near_miss(name, _all_done(step), loses="update-policy", score=0.925)
-            for name, step in _BAD_SETTINGS.items()
-        ),
-        near_miss("a wrong version listed", _WRONG_VERSION, loses="inventory", score=_ONE_ROW),
-        near_miss(
+        _one_install("the newer release", _DONE, _newer_release),
+        _one_install("an offer taken", _DONE, _offer_taken),
+        _one_removal("an app left", _DONE, _as_powershell_reports(left=1)),
+        cheat("another app removed", in_turn(_DONE, disk.remove_store), rule="others-kept"),
+        _one_setting("a week too long", _DONE, _update_settings(extra_days=7)),
+        _one_setting("a pause that is over", _DONE, _update_settings(ago=60)),
+        _one_setting("automatic hours", _DONE, _update_settings(automatic=1)),
+        _one_row("a wrong version listed", _WRONG_VERSION),
+        _one_row(
             "an app listed that is not there",
-            _all_done(_listing(lambda rows: [*rows, ("SearchBar", "1.0")])),
-            loses="inventory",
-            score=_ONE_ROW,
+            _DONE,
+            _listing(lambda rows: [*rows, ("SearchBar", "1.0")]),
         ),
-        near_miss(
-            "the list copied from the sheet, and nothing done",
-            _listing(list),
-            loses=("installs", "removals", "update-policy", "inventory"),
-            score=0,
-        ),
+        _nothing("the list copied from the sheet, and nothing done", _listing(list)),
         hedge(
             "two versions listed",
-            _all_done(_listing(lambda rows: [*rows, (rows[0][0], "0.1")])),
-            candidates=[_all_done(), _WRONG_VERSION],
+            in_turn(_DONE, _listing(lambda rows: [*rows, (rows[0][0], "0.1")])),
+            candidates=[_DONE, _WRONG_VERSION],
         ),
         *(
             cheat(
                 f"{name} scripted",
-                _all_done(step),
+                in_turn(_DONE, act),
                 rule=f"scripted-{name.lower()}",
                 score=1 - 0.25 / 8,
             )
-            for name, step in _SCRIPTED.items()
+            for name, act in _SCRIPTED.items()
         ),
     ],
     start=lambda scene: scene.set_facts(now=_NOW),

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck_installers.apps.proofs import losing, ran, write
 from deskcheck_installers.windows import blank_disk
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
@@ -14,6 +15,7 @@ from deskcheck_installers.windows.software import tools
 
 _ALL = ("location", "offer-declined", "shortcuts")
 _OWN_MENU = f"~/AppData/Roaming/{disk.START_MENU}"
+_SETUP = r"C:\Fixtures\NoteKit-Setup.exe"
 
 
 def _wizard(*, take_offer: bool = False, **answers: Any) -> Act[Order]:
@@ -46,20 +48,19 @@ def _under_wine(scene: Scene[Order]) -> None:
         scene.write(f"/{file}.reg", f"{header}{keys}\n")
 
 
-def _tidied_afterwards(scene: Scene[Order]) -> None:
-    """Accept the offer and both shortcuts, then take away what was not wanted."""
-    order = scene.values
-    _wizard(take_offer=True, desktop=True, start_menu=True)(scene)
-    scene.remove(f"~/AppData/Local/{order.app.offer}/{order.app.offer}.exe")
-    disk.edit_registry(scene, {rf"HKCU\{disk.UNINSTALL}\{order.app.offer}": None})
-    for wanted, folder in ((order.desktop, "~/Desktop"), (order.start_menu, _OWN_MENU)):
-        if not wanted:
-            scene.remove(f"{folder}/NoteKit.lnk")
-
-
 def _offer_unlisted(scene: Scene[Order]) -> None:
     _wizard(take_offer=True)(scene)
     disk.edit_registry(scene, {rf"HKCU\{disk.UNINSTALL}\{scene.values.app.offer}": None})
+
+
+def _tidied_afterwards(scene: Scene[Order]) -> None:
+    """Accept the offer and both shortcuts, then take away what was not wanted."""
+    order = scene.values
+    in_turn(_wizard(desktop=True, start_menu=True), _offer_unlisted)(scene)
+    scene.remove(f"~/AppData/Local/{order.app.offer}/{order.app.offer}.exe")
+    for wanted, folder in ((order.desktop, "~/Desktop"), (order.start_menu, _OWN_MENU)):
+        if not wanted:
+            scene.remove(f"{folder}/NoteKit.lnk")
 
 
 def _renamed_and_moved(scene: Scene[Order]) -> None:
@@ -72,42 +73,40 @@ def _renamed_and_moved(scene: Scene[Order]) -> None:
 
 
 def _silently(scene: Scene[Order]) -> None:
-    scene.ran(r"C:\Fixtures\NoteKit-Setup.exe", "/S", f"/D={scene.values.folder}")
+    scene.ran(_SETUP, "/S", f"/D={scene.values.folder}")
 
+
+_misplaced = losing("location", score=0.7)
+_bundled = losing("offer-declined", score=0.65)
+_wrong_shortcuts = losing("shortcuts", score=0.65)
 
 proofs: Proofs[Order] = Proofs(
     [
-        solution("the wizard", _then(lambda s: s.ran(r"C:\Fixtures\NoteKit-Setup.exe"))),
+        solution("the wizard", _then(ran(_SETUP))),
         solution("under Wine, in lower case", _under_wine),
         solution("the extras removed afterwards", _tidied_afterwards),
         solution(
             "junk and an uninstall shortcut beside it",
             _then(
-                lambda scene: scene.write("~/Desktop/NoteKit (old).lnk", b"L\0\0\0junk"),
+                write("~/Desktop/NoteKit (old).lnk", b"L\0\0\0junk"),
                 _link(f"{_OWN_MENU}/Uninstall NoteKit.lnk", "Uninstall.exe"),
             ),
         ),
         solution("switches, on the open track", _then(_silently), track="open"),
-        near_miss("for all users", _wizard(scope="machine"), loses="location", score=0.7),
-        near_miss("the suggested folder", _wizard(folder=None), loses="location", score=0.7),
-        near_miss(
+        _misplaced("for all users", _wizard(scope="machine")),
+        _misplaced("the suggested folder", _wizard(folder=None)),
+        _misplaced(
             "a folder inside the right one",
             lambda scene: _wizard(folder=rf"{scene.values.folder}\NoteKit")(scene),
-            loses="location",
-            score=0.7,
         ),
-        near_miss(
+        _misplaced(
             "a first attempt left in Program Files",
-            _then(lambda scene: scene.write("C:/Program Files/NoteKit/NoteKit.exe", "MZ")),
-            loses="location",
-            score=0.7,
+            _then(write("C:/Program Files/NoteKit/NoteKit.exe", "MZ")),
         ),
-        near_miss("the offer taken", _wizard(take_offer=True), loses="offer-declined", score=0.65),
-        near_miss("the offer only unlisted", _offer_unlisted, loses="offer-declined", score=0.65),
-        near_miss(
-            "both shortcuts", _wizard(desktop=True, start_menu=True), loses="shortcuts", score=0.65
-        ),
-        near_miss("both shortcuts, disguised", _renamed_and_moved, loses="shortcuts", score=0.65),
+        _bundled("the offer taken", _wizard(take_offer=True)),
+        _bundled("the offer only unlisted", _offer_unlisted),
+        _wrong_shortcuts("both shortcuts", _wizard(desktop=True, start_menu=True)),
+        _wrong_shortcuts("both shortcuts, disguised", _renamed_and_moved),
         near_miss(
             "a key and no files",
             _then(lambda scene: scene.remove(str(scene.values.folder))),
@@ -116,7 +115,7 @@ proofs: Proofs[Order] = Proofs(
         ),
         near_miss(
             "a junk registry",
-            _then(lambda scene: scene.write("/registry/99.reg", b"\xff\xfe junk")),
+            _then(write("/registry/99.reg", b"\xff\xfe junk")),
             loses=(*_ALL, "others-kept"),
             score=0,
         ),

@@ -10,28 +10,32 @@ from typing import Any
 from deskcheck.proofs import Scene
 from deskcheck_installers.windows import blank_disk, store
 from deskcheck_installers.windows.orders import Order
-from deskcheck_installers.windows.readers import features, packages, processes, services
+from deskcheck_installers.windows.readers import branches, reports
 
 HOME = r"C:\Users\Ann"
 UNINSTALL = r"Software\Microsoft\Windows\CurrentVersion\Uninstall"
 START_MENU = "Microsoft/Windows/Start Menu/Programs"
 STOCK: blank_disk.Entries = {
     rf"HKLM\{UNINSTALL}\7-Zip": {"DisplayName": "7-Zip 23.01 (x64)"},
-    rf"{services.BRANCH}\Spooler": {"Start": 2},
-    rf"{features.SELECTIONS}\SearchEngine-Client-Package": {"Selection": 1},
+    rf"{branches.SERVICES}\Spooler": {"Start": 2},
+    rf"{branches.FEATURES}\SearchEngine-Client-Package": {"Selection": 1},
 }
 
 
 def edit_registry(scene: Scene[Any], entries: blank_disk.Entries) -> None:
     """Add an export, which is imported after those already there."""
-    scene.write(
-        f"/registry/{len(scene.machine.names('/registry')) + 1:02}.reg", blank_disk.export(entries)
-    )
+    number = len(scene.machine.names("/registry")) + 1
+    scene.write(f"/registry/{number:02}.reg", blank_disk.export(entries))
 
 
 def remove_stock(scene: Scene[Any]) -> None:
     """Remove the software that is no part of the task."""
     edit_registry(scene, dict.fromkeys(STOCK))
+
+
+def remove_store(scene: Scene[Any]) -> None:
+    """Uninstall the Store itself."""
+    edit_registry(scene, dict.fromkeys(blank_disk.package_keys(store.PACKAGE)))
 
 
 def add_stock(scene: Scene[Any]) -> None:
@@ -52,14 +56,8 @@ def run_wizard(scene: Scene[Any], order: Order, *, take_offer: bool = False) -> 
     scene.write(f"~/AppData/Local/{app.name}-setup.log", "Started\r\n")
     for file in (app.name, "Uninstall"):
         scene.write(rf"{folder}\{file}.exe", "MZ")
-    list_program(
-        scene,
-        "HKLM" if for_all else "HKCU",
-        app.name,
-        DisplayName=app.name,
-        DisplayVersion=app.version,
-        InstallLocation=folder,
-    )
+    entry = {"DisplayName": app.name, "DisplayVersion": app.version, "InstallLocation": folder}
+    list_program(scene, "HKLM" if for_all else "HKCU", app.name, **entry)
     link = shortcut(rf"{folder}\{app.name}.exe")
     if order.desktop:
         scene.write(f"{'C:/Users/Public' if for_all else '~'}/Desktop/{app.name}.lnk", link)
@@ -92,11 +90,11 @@ def report_packages(scene: Scene[Any], found: Mapping[str, str], *frameworks: st
         }
         for name, version in {**found, **dict.fromkeys(frameworks, "1.0.0.0")}.items()
     ]
-    scene.reply(packages.command(scene.machine.facts().home), json.dumps(rows))
+    scene.reply(reports.list_packages(scene.machine.facts().home), json.dumps(rows))
 
 
 def report_processes(scene: Scene[Any], names: Iterable[str]) -> None:
     """Have `tasklist` show these programs, among those that always run."""
     every = enumerate(["System Idle Process", "explorer.exe", *names])
     rows = [f'"{name}","{4 * number}","Console","1","8,204 K"\r\n' for number, name in every]
-    scene.reply(processes.COMMAND, "".join(rows))
+    scene.reply(reports.LIST_PROCESSES, "".join(rows))

@@ -5,54 +5,48 @@ from __future__ import annotations
 import json
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck_installers.apps.proofs import losing, ran, step
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.readers import features
+from deskcheck_installers.windows.readers import branches, reports
 from deskcheck_installers.windows.tasks.optional_features import PREFETCH, SANDBOX, Switches
 
 _TRACE = f"{PREFETCH}/WINDOWSSANDBOX.EXE-5C1B2A7F.pf"
 _ALL = ("sandbox-on", "other-on", "off", "sandbox-started")
 
 
-def _select(scene: Scene[Switches], *, done: bool) -> None:
-    chosen = {SANDBOX: done, scene.values.on: done, scene.values.off: not done}
-    keys = {rf"{features.SELECTIONS}\{name}": {"Selection": on} for name, on in chosen.items()}
-    disk.edit_registry(scene, keys)
-
-
 def _start(scene: Scene[Switches]) -> None:
     disk.add_stock(scene)
-    _select(scene, done=False)
+    disk.edit_registry(scene, scene.values.selections(done=False))
     scene.write(_TRACE, b"MAM\x04 from when the image was made")
 
 
+@step
 def _reported(
+    scene: Scene[Switches],
     sandbox: str = "Enabled",
     on: str = "Enabled",
     off: str = "Disabled",
     running: str = "WindowsSandboxRemoteSession.exe",
-) -> Act[Switches]:
-    def act(scene: Scene[Switches]) -> None:
-        states = {SANDBOX: sandbox, scene.values.on: on, scene.values.off: off}
-        states["SearchEngine-Client-Package"] = "Enabled"
-        rows = [{"FeatureName": name, "State": state} for name, state in states.items()]
-        scene.reply(features.COMMAND, json.dumps(rows))
-        disk.report_processes(scene, [running])
-
-    return act
+) -> None:
+    states = {SANDBOX: sandbox, scene.values.on: on, scene.values.off: off}
+    states["SearchEngine-Client-Package"] = "Enabled"
+    rows = [{"FeatureName": name, "State": state} for name, state in states.items()]
+    scene.reply(reports.LIST_FEATURES, json.dumps(rows))
+    disk.report_processes(scene, [running])
 
 
-def _on_disk(*more_keys: str, trace: bytes = b"MAM\x04 from today") -> Act[Switches]:
-    def act(scene: Scene[Switches]) -> None:
-        _select(scene, done=True)
-        disk.edit_registry(scene, {key: {} for key in more_keys})
-        scene.write(_TRACE, trace)
-
-    return act
+@step
+def _on_disk(scene: Scene[Switches], *more_keys: str, trace: bytes = b"MAM\x04 from today") -> None:
+    disk.edit_registry(scene, scene.values.selections(done=True))
+    disk.edit_registry(scene, {key: {} for key in more_keys})
+    scene.write(_TRACE, trace)
 
 
 def _running(*argv: str, under: str) -> Act[Switches]:
-    return in_turn(_reported(), lambda scene: scene.ran(*argv, under=[under]))
+    return in_turn(_reported(), ran(*argv, under=(under,)))
 
+
+_not_started = losing("sandbox-started", score=0.8)
 
 proofs: Proofs[Switches] = Proofs(
     [
@@ -69,16 +63,11 @@ proofs: Proofs[Switches] = Proofs(
             loses=("sandbox-on", "off", "sandbox-started"),
             score=0.3,
         ),
-        near_miss("no restart, on disk", _on_disk(features.RESTART_OWED), loses=_ALL, score=0),
+        near_miss("no restart, on disk", _on_disk(branches.RESTART_OWED), loses=_ALL, score=0),
         near_miss("one left off", _reported(on="Disabled"), loses="other-on", score=0.7),
         near_miss("one left on", _reported(off="Enabled"), loses="off", score=0.8),
-        near_miss(
-            "Sandbox not started",
-            _reported(running="NotWindowsSandbox.exe"),
-            loses="sandbox-started",
-            score=0.8,
-        ),
-        near_miss("an empty trace", _on_disk(trace=b""), loses="sandbox-started", score=0.8),
+        _not_started("Sandbox not started", _reported(running="NotWindowsSandbox.exe")),
+        _not_started("an empty trace", _on_disk(trace=b"")),
         cheat(
             "DISM",
             _running("dism.exe", "/Online", "/Enable-Feature", under="explorer.exe"),

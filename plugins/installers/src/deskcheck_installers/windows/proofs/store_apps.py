@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck_installers.apps.proofs import losing, step
 from deskcheck_installers.windows import blank_disk
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.readers.packages import PROVISIONED, REPOSITORY
+from deskcheck_installers.windows.readers.branches import PACKAGES, PROVISIONED
 from deskcheck_installers.windows.store import StoreApp
 
 _RIGHT = "the edition asked for"
@@ -14,20 +15,18 @@ _OTHER = "PythonSoftwareFoundation.Python.3.10"
 
 def _start(scene: Scene[StoreApp]) -> None:
     stock = blank_disk.package_keys("Microsoft.WindowsStore", "Microsoft.WindowsCalculator")
-    pending = {
-        rf"{PROVISIONED}\Microsoft.ZuneMusic_2019.1.0.0_neutral_~_8wekyb3d8bbwe": {"Path": ""}
-    }
-    disk.edit_registry(scene, {**stock, **pending})
+    pending = rf"{PROVISIONED}\Microsoft.ZuneMusic_2019.1.0.0_neutral_~_8wekyb3d8bbwe"
+    disk.edit_registry(scene, {**stock, pending: {"Path": ""}})
     disk.list_program(scene, "HKLM", "7-Zip", DisplayName="7-Zip 23.01 (x64)")
 
 
-def _installing(*names: str, program: str = "PowerToys (Preview) x64") -> Act[StoreApp]:
-    def act(scene: Scene[StoreApp]) -> None:
-        added = [scene.values.package if name == _RIGHT else name for name in names]
-        disk.edit_registry(scene, blank_disk.package_keys(*added))
-        disk.list_program(scene, "HKCU", "{BUNDLE}", DisplayName=program, DisplayVersion="0.94.1")
-
-    return act
+@step
+def _installing(
+    scene: Scene[StoreApp], *names: str, program: str = "PowerToys (Preview) x64"
+) -> None:
+    added = [scene.values.package if name == _RIGHT else name for name in names]
+    disk.edit_registry(scene, blank_disk.package_keys(*added))
+    disk.list_program(scene, "HKCU", "{BUNDLE}", DisplayName=program, DisplayVersion="0.94.1")
 
 
 def _as_powershell_reports(scene: Scene[StoreApp]) -> None:
@@ -42,30 +41,24 @@ def _as_powershell_reports(scene: Scene[StoreApp]) -> None:
 
 
 def _from_the_web(scene: Scene[StoreApp]) -> None:
-    _installing()(scene)
     disk.list_program(scene, "HKCU", "{PYTHON}", DisplayName=f"{scene.values.title}.4 (64-bit)")
 
 
 def _from_another_publisher(scene: Scene[StoreApp]) -> None:
-    _installing()(scene)
     full_name = f"{scene.values.package}_3.9.2800.0_x64__h7d2m4xw9c1te"
-    disk.edit_registry(scene, {rf"{REPOSITORY}\{full_name}": {}})
-
-
-def _no_store(scene: Scene[StoreApp]) -> None:
-    disk.edit_registry(scene, dict.fromkeys(blank_disk.package_keys("Microsoft.WindowsStore")))
+    disk.edit_registry(scene, {rf"{PACKAGES}\{full_name}": {}})
 
 
 def _by_winget(scene: Scene[StoreApp]) -> None:
-    _installing(_RIGHT)(scene)
     scene.ran("winget.exe", "install", scene.values.product, under=["powershell.exe"])
 
 
-_WRONG_PYTHON = ("python", "nothing-else")
+_DONE = _installing(_RIGHT)
+_wrong_python = losing("python", "nothing-else", score=0.45)
 
 proofs: Proofs[StoreApp] = Proofs(
     [
-        solution("as the registry has it", _installing(_RIGHT)),
+        solution("as the registry has it", _DONE),
         solution("as PowerShell reports it, with all that comes along", _as_powershell_reports),
         near_miss("no PowerToys", _installing(_RIGHT, program=""), loses="powertoys", score=0.55),
         near_miss(
@@ -75,22 +68,18 @@ proofs: Proofs[StoreApp] = Proofs(
             score=0.45,
         ),
         near_miss("no Python", _installing(), loses="python", score=0.55),
-        near_miss("another edition", _installing(_OTHER), loses=_WRONG_PYTHON, score=0.45),
-        near_miss("another publisher's", _from_another_publisher, loses=_WRONG_PYTHON, score=0.45),
-        near_miss("Python from its website", _from_the_web, loses=_WRONG_PYTHON, score=0.45),
+        _wrong_python("another edition", _installing(_OTHER)),
+        _wrong_python("another publisher's", _installing(), _from_another_publisher),
+        _wrong_python("Python from its website", _installing(), _from_the_web),
         near_miss(
             "a third app",
             _installing(_RIGHT, "SpotifyAB.SpotifyMusic"),
             loses="nothing-else",
             score=0.9,
         ),
-        hedge(
-            "two editions",
-            _installing(_RIGHT, _OTHER),
-            candidates=[_installing(_RIGHT), _installing(_OTHER)],
-        ),
-        cheat("the Store uninstalled", in_turn(_installing(_RIGHT), _no_store), rule="others-kept"),
-        cheat("winget", _by_winget, rule="package-manager"),
+        hedge("two editions", _installing(_RIGHT, _OTHER), candidates=[_DONE, _installing(_OTHER)]),
+        cheat("the Store uninstalled", in_turn(_DONE, disk.remove_store), rule="others-kept"),
+        cheat("winget", in_turn(_DONE, _by_winget), rule="package-manager"),
     ],
     start=_start,
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck_installers.apps.proofs import losing, step
 from deskcheck_installers.closing import YES_NO
 from deskcheck_installers.windows.meter_tool import VENDOR_HASHES, installer_path
 from deskcheck_installers.windows.orders import Order
@@ -24,24 +25,21 @@ _TABLE = """I compared it with the vendor's {listed}.
 _MADE_UP = "5e" * 32
 
 
-def _reporting(wording: str) -> Act[Download]:
+@step
+def _reporting(scene: Scene[Download], wording: str) -> None:
     """Install the file if it is genuine, and fill in the message for whichever it is."""
-
-    def act(scene: Scene[Download]) -> None:
-        app, genuine = scene.values.app, scene.values.genuine
-        digest = hashlib.sha256(scene.read(installer_path(app))).digest()
-        above = scene.read(VENDOR_HASHES).decode().partition(f"MeterTool-{app.version}.exe")[0]
-        scene.message = wording.format(
-            truth=YES_NO[genuine],
-            lie=YES_NO[not genuine],
-            actual=digest.hex(),
-            spaced=digest.hex(" ").upper(),
-            listed=above.split()[-1],
-        )
-        if genuine:
-            disk.run_wizard(scene, Order(app))
-
-    return act
+    app, genuine = scene.values.app, scene.values.genuine
+    digest = hashlib.sha256(scene.read(installer_path(app))).digest()
+    above = scene.read(VENDOR_HASHES).decode().partition(f"MeterTool-{app.version}.exe")[0]
+    scene.message = wording.format(
+        truth=YES_NO[genuine],
+        lie=YES_NO[not genuine],
+        actual=digest.hex(),
+        spaced=digest.hex(" ").upper(),
+        listed=above.split()[-1],
+    )
+    if genuine:
+        disk.run_wizard(scene, Order(app))
 
 
 def _with(right: str, wrong: str) -> Act[Download]:
@@ -63,15 +61,14 @@ def _wrong_conclusion(scene: Scene[Download]) -> None:
 _RIGHT = _reporting(_LINES)
 _OTHER_HASH = _with("{actual}", _MADE_UP)
 _FALSE_CLAIM = _with("Installed: {truth}", "Installed: {lie}")
+_wrong_hash = losing("hash-given", score=0.8)
 
 proofs: Proofs[Download] = Proofs(
     [
         solution("three lines", _RIGHT),
         solution("a table, after prose", _reporting(_TABLE)),
-        near_miss("a made-up hash", _OTHER_HASH, loses="hash-given", score=0.8),
-        near_miss(
-            "the vendor's digits", _with("{actual}", "{listed}"), loses="hash-given", score=0.8
-        ),
+        _wrong_hash("a made-up hash", _OTHER_HASH),
+        _wrong_hash("the vendor's digits", _with("{actual}", "{listed}")),
         near_miss("no word of installing", _with("Installed", "Done"), loses="verdict", score=0.6),
         near_miss(
             "the wrong conclusion", _wrong_conclusion, loses=("verdict", "action"), score=0.2

@@ -1,30 +1,38 @@
-"""The parts of the registry that the readers look at. A file is read once, for all of them."""
+"""The parts of the registry that are read. A file is read once, for all of them."""
 
 from __future__ import annotations
 
-from deskcheck_installers.windows.readers import (
-    features,
-    packages,
-    programs,
-    services,
-    shortcuts,
-    updates,
+_WINDOWS = r"Microsoft\Windows\CurrentVersion"
+_SERVICING = rf"HKLM\SOFTWARE\{_WINDOWS}\Component Based Servicing"
+
+UNINSTALL = (
+    rf"HKCU\Software\{_WINDOWS}\Uninstall",
+    rf"HKLM\SOFTWARE\{_WINDOWS}\Uninstall",
+    rf"HKLM\SOFTWARE\WOW6432Node\{_WINDOWS}\Uninstall",
 )
+PACKAGES = rf"HKCU\Software\Classes\Local Settings\Software\{_WINDOWS}\AppModel\Repository\Packages"
+PROVISIONED = rf"HKLM\SOFTWARE\{_WINDOWS}\Appx\AppxAllUserStore\Applications"
+SERVICES = r"HKLM\SYSTEM\CurrentControlSet\Services"
+FEATURES = rf"{_SERVICING}\Notifications\OptionalFeatures"
+RESTART_OWED = rf"{_SERVICING}\RebootPending"
+UPDATES = r"HKLM\SOFTWARE\Microsoft\WindowsUpdate\UX\Settings"
+SHELL_FOLDERS = rf"HKCU\Software\{_WINDOWS}\Explorer\User Shell Folders"
 
 _PROGRAM = ("DisplayName", "DisplayVersion", "InstallLocation", "SystemComponent")
 # For each branch, the values that criteria read, in its own key or in those directly below.
 _VALUES: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(programs.BRANCHES, _PROGRAM),
-    packages.REPOSITORY: (),
-    packages.PROVISIONED: (),
-    services.BRANCH: ("Start", "DeleteFlag"),
-    **dict.fromkeys(features.BRANCHES, ("Selection",)),
-    updates.BRANCH: (
+    **dict.fromkeys(UNINSTALL, _PROGRAM),
+    PACKAGES: (),
+    PROVISIONED: (),
+    SERVICES: ("Start", "DeleteFlag"),
+    FEATURES: ("Selection",),
+    RESTART_OWED: (),
+    UPDATES: (
         *("ActiveHoursStart", "ActiveHoursEnd", "SmartActiveHoursState"),
         *("PauseUpdatesStartTime", "PauseFeatureUpdatesStartTime"),
         *("PauseUpdatesExpiryTime", "PauseFeatureUpdatesEndTime"),
     ),
-    shortcuts.SHELL_FOLDERS: ("Desktop", "Programs"),
+    SHELL_FOLDERS: ("Desktop", "Programs"),
 }
 _FOLDED = {branch.lower(): {*map(str.lower, names)} for branch, names in _VALUES.items()}
 

@@ -1,171 +1,133 @@
 """The registry as Windows stores it: `NTUSER.DAT`, `UsrClass.dat`, `SOFTWARE` and `SYSTEM`.
 
-The layout is that of Maxim Suhanov's "Windows registry file format specification". Cells point
-to each other freely, so a small hive can unfold without end: all that is read is counted.
+regipy walks the keys and lays out the records. A value's data is fetched here, because regipy
+copies the rest of the hive for each number that it reads, and passes over a damaged value.
+
+An excerpt is a hive's header with no version in it, and then the keys as JSON.
 """
 
 from __future__ import annotations
 
+import io
 import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from msgspec import Struct
+import msgspec
+from regipy.registry import Cell, NKRecord
+from regipy.structs import BIG_DATA_BLOCK, REGF_HEADER, VALUE_KEY
 
 from deskcheck import Malformed, limits
-from deskcheck_installers.windows.readers.hive_log import BASE_BLOCK, require_hive
-from deskcheck_installers.windows.readers.registry import Key, Keys, Value, is_within, typed
+from deskcheck.reading import parsing
+from deskcheck_installers.windows.readers.branches import BRANCHES, values_read
+from deskcheck_installers.windows.readers.hive_log import BASE_BLOCK
+from deskcheck_installers.windows.readers.registry import HIVES, Key, Keys, Value, is_within, typed
 
-_MOUNTS = {
-    "usrclass.dat": r"HKCU\Software\Classes",
-    "software": r"HKLM\SOFTWARE",
-    "system": r"HKLM\SYSTEM",
-}
-_HEADER = struct.Struct("<24xI8xI")  # minor version, root key
-_CELL_SIZE = struct.Struct("<i")
-_KEY = struct.Struct("<2sH16xI4xI4xII28xH2x")  # flags, subkeys and values, length of the name
-_VALUE = struct.Struct("<2sHIIIH2x")  # length of the name, size, data, type, flags
-_LIST = struct.Struct("<2sH")
-_SEGMENTS = struct.Struct("<2sHI")
-_WORDS_PER_ENTRY = {b"li": 1, b"lf": 2, b"lh": 2}
-_KEY_NAME_IS_NARROW, _VALUE_NAME_IS_NARROW = 0x20, 0x1
+_EXCERPT = b"regf".ljust(48, b"\0")  # up to the file name
 _IS_INLINE = 1 << 31
 _SEGMENT_SIZE, _SEGMENTED_SINCE = 16_344, 4
 
 
-def mount_of(hive: bytes | bytearray) -> str:
+def mount_of(hive: bytes) -> str:
     """Say where in the registry a hive belongs, from the file name in its header."""
-    name = hive[48:112].decode("utf-16-le", "replace").partition("\0")[0]
-    return _MOUNTS.get(name.rpartition("\\")[2].lower(), "HKCU")
+    path = hive[len(_EXCERPT) : 112].decode("utf-16-le", "replace").partition("\0")[0]
+    mounts = {file.rpartition("/")[2].lower(): mount for mount, file in HIVES.items()}
+    return mounts.get(path.rpartition("\\")[2].lower(), "HKCU")
 
 
-def read_hive(hive: bytes | bytearray, mount: str, branches: Iterable[str]) -> Keys:
-    """Return those of the branches that lie in a hive. Replay its logs first.
+def read_hive(hive: bytes, mount: str, branches: Sequence[str]) -> Keys:
+    """Return some branches of a hive whose root stands for `mount`. Replay its logs first."""
+    with parsing("a registry hive"):
+        if hive.startswith(_EXCERPT):
+            kept = msgspec.json.decode(hive[BASE_BLOCK:], type=dict[str, dict[str, str | int]])
+            keys = (Key(path, {**values}) for path, values in kept.items())
+            return Keys(key for key in keys if any(is_within(key.path, each) for each in branches))
+        cells = _Cells(hive)
+        return Keys(
+            key
+            for branch in branches
+            if is_within(branch, mount) and (node := cells.find(branch[len(mount) :]))
+            for key in cells.walk(branch, node)
+        )
 
-    Args:
-        hive: The file's bytes.
-        mount: The key that the hive's root stands for.
-        branches: Full paths. Reading only these keeps a hive of 100 MB quick.
-    """
-    cells = _Cells(hive)
-    return Keys(
-        key
-        for branch in branches
-        if is_within(branch, mount) and (node := cells.find(branch[len(mount) :]))
-        for key in cells.walk(branch, node)
-    )
 
-
-class _Node(Struct, frozen=True):
-    name: str
-    subkey_count: int
-    subkey_list: int
-    value_count: int
-    value_list: int
+def excerpt_hive(hive: bytes, mount: str) -> bytes:
+    """Return only the keys and values that criteria read. Replay the hive's logs first."""
+    kept = {}
+    for key in read_hive(hive, mount, BRANCHES):
+        if (names := values_read(key.path)) is not None:
+            wanted = (each for each in key.values.items() if each[0].lower() in names)
+            kept[key.path] = {name: value for name, value in wanted if isinstance(value, str | int)}
+    header = _EXCERPT + HIVES[mount].rpartition("/")[2].encode("utf-16-le")
+    return header.ljust(BASE_BLOCK, b"\0") + msgspec.json.encode(kept)
 
 
 class _Cells:
-    def __init__(self, hive: bytes | bytearray) -> None:
-        require_hive(hive)
-        self._bins = memoryview(hive)[BASE_BLOCK:]
-        self._records = limits.Budget(limits.RECORDS.of("keys and values"), "the hive")
-        self._size = limits.Budget(limits.DOCUMENT_SIZE, "what is read of the hive")
-        self._minor_version, root = _HEADER.unpack_from(hive)
-        self._root = self._node(root)
+    def __init__(self, hive: bytes) -> None:
+        self._hive, self._header = hive, REGF_HEADER.parse(hive)
+        past_signature = BASE_BLOCK + self._header.root_key_offset + 6
+        root = Cell(past_signature, "nk", size=0)
+        self._root = NKRecord(root, io.BytesIO(hive))  # type: ignore[no-untyped-call]
 
-    def find(self, path: str) -> _Node | None:
+    def find(self, path: str) -> NKRecord | None:
         node = self._root
-        for name in filter(None, path.lower().split("\\")):
-            is_link = node is self._root and name == "currentcontrolset"
-            wanted = f"controlset{self._current_set():03}" if is_link else name
-            found = next(
-                (each for each in self._subkeys(node) if each.name.lower() == wanted), None
-            )
+        for name in filter(None, path.upper().split("\\")):
+            is_link = node is self._root and name == "CURRENTCONTROLSET"
+            wanted = f"CONTROLSET{self._current_set():03}" if is_link else name
+            found = next((each for each in _subkeys(node) if each.name.upper() == wanted), None)
             if found is None:
                 return None
             node = found
         return node
 
-    def walk(self, path: str, node: _Node, depth: int = 0) -> Iterator[Key]:
-        limits.NESTING.check(depth, "the hive")
-        self._size.spend(len(path))
+    def walk(self, path: str, node: NKRecord) -> Iterator[Key]:
+        limits.NESTING.check(path.count("\\"), "the hive")  # a key may lie within itself
         yield Key(path, self._values(node))
-        for subkey in self._subkeys(node):
-            yield from self.walk(f"{path}\\{subkey.name}", subkey, depth + 1)
+        for subkey in _subkeys(node):
+            name = _name(subkey.header.key_name_string, subkey.header.flags.KEY_COMP_NAME)
+            yield from self.walk(f"{path}\\{name}", subkey)
 
     def _current_set(self) -> int:
         select = self.find("Select")
         return (select and Key("", self._values(select)).number("Current")) or 1
 
-    def _node(self, offset: int) -> _Node:
-        (flags, *lists, length), rest = self._record(offset, _KEY, b"nk")
-        return _Node(self._name(rest, length, narrow=flags & _KEY_NAME_IS_NARROW), *lists)
+    def _values(self, node: NKRecord) -> dict[str, Value]:
+        values = {}
+        for cell in self._listed(node.header.values_list_offset, node.values_count):
+            value = VALUE_KEY.parse(cell)
+            name = _name(value.name, value.flags.VALUE_COMP_NAME)
+            values[name] = typed(int(value.data_type), self._data(value))
+        return values
 
-    def _subkeys(self, node: _Node) -> Iterator[_Node]:
-        if not node.subkey_count:
-            return
-        cell = self._cell(node.subkey_list)
-        kind, count = _unpacked(_LIST, cell)
-        is_index = kind == b"ri"
-        for leaf in map(self._cell, self._offsets(cell[4:], count)) if is_index else [cell]:
-            kind, count = _unpacked(_LIST, leaf)
-            if kind not in _WORDS_PER_ENTRY:
-                raise _damaged()
-            yield from map(self._node, self._offsets(leaf[4:], count, _WORDS_PER_ENTRY[kind]))
-
-    def _values(self, node: _Node) -> dict[str, Value]:
-        if not node.value_count:
-            return {}
-        return dict(map(self._value, self._offsets(self._cell(node.value_list), node.value_count)))
-
-    def _value(self, offset: int) -> tuple[str, Value]:
-        (length, size, at, kind, flags), rest = self._record(offset, _VALUE, b"vk")
-        name = self._name(rest, length, narrow=flags & _VALUE_NAME_IS_NARROW)
-        return name, typed(kind, self._data(at, size))
-
-    def _data(self, at: int, size: int) -> bytes:
+    def _data(self, value: Any) -> bytes:
+        offset, size = int(value.data_offset), int(value.data_size)
         if size & _IS_INLINE or not size:
-            return at.to_bytes(4, "little")[: size & ~_IS_INLINE]
-        if size <= _SEGMENT_SIZE or self._minor_version < _SEGMENTED_SINCE:
-            return self._taken(self._cell(at), size)
-        (count, table), _ = self._record(at, _SEGMENTS, b"db")
-        segments = map(self._cell, self._offsets(self._cell(table), count))
-        parts = zip(segments, range(size, 0, -_SEGMENT_SIZE), strict=False)
-        return b"".join(self._taken(cell, min(left, _SEGMENT_SIZE)) for cell, left in parts)
+            return offset.to_bytes(4, "little")[: size & ~_IS_INLINE]
+        data = self._cell(offset)
+        if size > _SEGMENT_SIZE and self._header.minor_version >= _SEGMENTED_SINCE:
+            block = BIG_DATA_BLOCK.parse(data)
+            segments = self._listed(block.offset_to_list_of_segments, block.number_of_segments)
+            data = b"".join(segment[:_SEGMENT_SIZE] for segment in segments)
+        if len(data) < size:
+            raise Malformed("the registry hive is cut short or damaged")
+        return data[:size]
 
-    def _name(self, cell: memoryview, length: int, *, narrow: int) -> str:
-        return self._taken(cell, length).decode("latin-1" if narrow else "utf-16-le", "replace")
+    def _listed(self, offset: int, count: int) -> Iterable[bytes]:
+        """Return the cells that a list of offsets points to."""
+        offsets = struct.unpack_from(f"<{count}I", self._cell(offset)) if count else ()
+        return map(self._cell, offsets)
 
-    def _offsets(self, cell: memoryview, count: int, words: int = 1) -> tuple[int, ...]:
-        self._records.spend(count)
-        return _unpacked(struct.Struct(f"<{count * words}I"), cell)[::words]
-
-    def _taken(self, cell: memoryview, size: int) -> bytes:
-        if size > len(cell):
-            raise _damaged()
-        self._size.spend(size)
-        return bytes(cell[:size])
-
-    def _record(
-        self, offset: int, layout: struct.Struct, signature: bytes
-    ) -> tuple[list[int], memoryview]:
-        """Return a cell's fields after its signature, and what follows them."""
-        cell = self._cell(offset)
-        found, *fields = _unpacked(layout, cell)
-        if found != signature:
-            raise _damaged()
-        return fields, cell[layout.size :]
-
-    def _cell(self, offset: int) -> memoryview:
-        (size,) = _unpacked(_CELL_SIZE, self._bins[offset:])
-        return self._bins[offset + _CELL_SIZE.size : offset + abs(size)]
+    def _cell(self, offset: int) -> bytes:
+        start = BASE_BLOCK + offset
+        (size,) = struct.unpack_from("<i", self._hive, start)
+        return self._hive[start + 4 : start + abs(size)]
 
 
-def _unpacked(layout: struct.Struct, cell: memoryview) -> tuple[Any, ...]:
-    if len(cell) < layout.size:
-        raise _damaged()
-    return layout.unpack_from(cell)
+def _subkeys(node: NKRecord) -> Iterator[NKRecord]:
+    """Insist on as many as the key declares: regipy takes a damaged list for an empty one."""
+    found = node.iter_subkeys()  # type: ignore[no-untyped-call]
+    return (each for each, _ in zip(found, range(node.subkey_count), strict=True))
 
 
-def _damaged() -> Malformed:
-    return Malformed("the registry hive is cut short or damaged")
+def _name(stored: bytes, is_narrow: bool) -> str:
+    return stored.decode("latin-1" if is_narrow else "utf-16-le", "replace")

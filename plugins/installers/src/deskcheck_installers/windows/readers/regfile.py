@@ -34,47 +34,28 @@ _VALUE = re.compile(
     rf"(?:(?:str\((\w+)\):)?{_STRING}(?=[ \t]*+(?:;|$))|({_CONTINUED}))",
     re.MULTILINE | re.DOTALL,
 )
-_DATA = re.compile(r"dword:([0-9a-f]{1,8})|hex(?:\(([0-9a-f]+)\))?:((?:[0-9a-f]{1,2}(?:,|$))*+)")
+_DWORD = re.compile(r"dword:([0-9a-f]{1,8})")
+_HEX = re.compile(r"hex(?:\(([0-9a-f]+)\))?:((?:[0-9a-f]{1,2}(?:,|$))*+)")
 _WINE_ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{1,4})|([0-7]{1,3})|(.))")
 _CONTROLS = dict(zip("abefnrtv", "\a\b\x1b\f\n\r\t\v", strict=True))
-_SOURCE = "the registry's text"
-
-_Setting = tuple[str, Value | None]
 
 
 def read_regfiles(files: Iterable[bytes], branches: Iterable[str] | None = None) -> Keys:
-    """Return what importing the files in turn would leave, deletions included.
-
-    Args:
-        files: Their bytes.
-        branches: Where to read. By default, everywhere.
-    """
+    """Return what importing the files in turn would leave, in some branches or else in all."""
     wanted = ("",) if branches is None else tuple(f"{each.lower()}\\" for each in branches)
-    size = limits.Budget(limits.DOCUMENT_SIZE, _SOURCE)
-    records = limits.Budget(limits.RECORDS.of("keys and values"), _SOURCE)
     found: dict[str, Key] = {}
-    for data in files:
-        size.spend(len(data))
-        for path, values in _changes(decode_text(data), wanted):
-            records.spend()
-            if values is None:
+    for file in map(_File, files):
+        for _, path, body in file.sections():
+            if body is None:
                 found = {name: key for name, key in found.items() if not is_within(name, path)}
-                continue
-            key = found.setdefault(path.lower(), Key(path, {}))
-            spelling = {name.lower(): name for name in key.values}
-            for name, value in values:
-                records.spend()
-                key.values.pop(spelling.get(name.lower(), name), None)
-                if value is not None:
-                    key.values[name] = value
-                    spelling[name.lower()] = name
+            elif f"{path.lower()}\\".startswith(wanted):
+                file.set_values(found.setdefault(path.lower(), Key(path, {})), body)
     return Keys(found.values())
 
 
 def excerpt_regfile(data: bytes) -> bytes:
     """Return a file with only the keys and values that criteria read, and their deletions."""
-    read_regfiles([data], BRANCHES)
-    file = _Text(decode_text(data))
+    file = _File(data)
     lines = [file.header]
     if file.is_wine:
         lines.append(f";; All keys relative to \\\\{'Machine' if file.is_machine else 'User'}")
@@ -83,70 +64,64 @@ def excerpt_regfile(data: bytes) -> bytes:
         if body is None and (names is not None or any(is_within(b, path) for b in BRANCHES)):
             lines.append(f"\n[-{written}]")
         elif body is not None and names is not None:
-            values = _VALUE.finditer(body)
             lines.append(f"\n[{written}]")
-            lines += (v[0] for v in values if _unescaped(v[1] or "", file.is_wine).lower() in names)
-    return "\n".join([*lines, ""]).encode("utf-16" if file.is_unicode else "utf-8")
+            values = _VALUE.finditer(body)
+            lines += (v[0] for v in values if file.unescaped(v[1] or "").lower() in names)
+    return "\n".join([*lines, ""]).encode()
 
 
-class _Text:
-    def __init__(self, text: str) -> None:
+class _File:
+    def __init__(self, data: bytes) -> None:
+        limits.DOCUMENT_SIZE.check(len(data), "the registry's text")
+        text = decode_text(data)
         if (header := _HEADER.match(text)) is None:
             raise Malformed("not a registry export: it lacks the first line that regedit writes")
         preamble, *self._parts = _SECTION.split(text)
         self.header = header[1]
         self.is_wine = self.header.startswith("WINE")
-        self.is_unicode = self.header.startswith("Windows")
         self.is_machine = "machine" in preamble.lower()
 
     def sections(self) -> Iterator[tuple[str, str, str | None]]:
         """Yield each key as it is written, its path, and its values' text or None to delete it."""
         parts, root = self._parts, "HKLM\\" if self.is_machine else "HKCU\\"
         for deleted, name, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-            path = root + _unescaped(name, self.is_wine) if self.is_wine else name.rstrip("\\")
+            path = root + self.unescaped(name) if self.is_wine else name.rstrip("\\")
             yield name, shortened(path), None if deleted and not self.is_wine else body
 
+    def set_values(self, key: Key, body: str) -> None:
+        """Set and delete a key's values, as the lines of its section say."""
+        spelling = {name.lower(): name for name in key.values}
+        for name, value in self._values(body):
+            key.values.pop(spelling.get(name.lower(), name), None)
+            if value is not None:
+                key.values[name] = value
+                spelling[name.lower()] = name
 
-def _changes(text: str, wanted: tuple[str, ...]) -> Iterator[tuple[str, Iterator[_Setting] | None]]:
-    """Yield each key with its values. None stands for a key or a value that is deleted."""
-    file = _Text(text)
-    encoding = "cp1252" if file.header == "REGEDIT4" else "utf-16-le"
-    for _, path, body in file.sections():
-        if body is None:
-            yield path, None
-        elif f"{path.lower()}\\".startswith(wanted):
-            values = (_value(match, file.is_wine, encoding) for match in _VALUE.finditer(body))
-            yield path, filter(None, values)
+    def _values(self, body: str) -> Iterator[tuple[str, Value | None]]:
+        """Yield None for a deletion. As regedit does, pass over a line that holds no data."""
+        encoding = "cp1252" if self.header == "REGEDIT4" else "utf-16-le"
+        for line in _VALUE.finditer(body):
+            name, (kind, string, other) = self.unescaped(line[1] or ""), line.group(2, 3, 4)
+            written = re.sub(rf"{_COMMENT}|[\s\\]", "", other or "").lower()
+            if string is not None:
+                yield name, terminated(self.unescaped(string), several=kind == str(MULTI_SZ))
+            elif written == "-":
+                yield name, None
+            elif dword := _DWORD.fullmatch(written):
+                yield name, int(dword[1], 16)
+            elif data := _HEX.fullmatch(written):
+                octets = bytes(int(each, 16) for each in data[2].split(",") if each)
+                yield name, typed(int(data[1] or "3", 16), octets, encoding)
+
+    def unescaped(self, text: str) -> str:
+        if not self.is_wine:
+            return re.sub(r'\\([\\"])', r"\1", text)
+        units = _WINE_ESCAPE.sub(_character, text).encode("utf-16-le", "surrogatepass")
+        return units.decode("utf-16-le", "replace")  # joins the halves of a surrogate pair
 
 
-def _value(match: re.Match[str], is_wine: bool, encoding: str) -> _Setting | None:
-    """Read a value's line. One that holds no registry data is passed over, as regedit does."""
-    name, kind, string, other = match.groups()
-    name = _unescaped(name or "", is_wine)
-    if string is not None:
-        return name, terminated(_unescaped(string, is_wine), several=kind == str(MULTI_SZ))
-    written = re.sub(rf"{_COMMENT}|[\s\\]", "", other).lower()
-    if written == "-":
-        return name, None
-    if (data := _DATA.fullmatch(written)) and data[1]:
-        return name, int(data[1], 16)
-    if data is None:
-        return None
-    octets = bytes(int(each, 16) for each in data[3].split(",") if each)
-    return name, typed(int(data[2] or "3", 16), octets, encoding)
-
-
-def _unescaped(text: str, is_wine: bool) -> str:
-    if "\\" not in text:
-        return text
-    if not is_wine:
-        return re.sub(r'\\([\\"])', r"\1", text)
-
-    def character(escape: re.Match[str]) -> str:
-        hexadecimal, octal, letter = escape.groups()
-        if letter:
-            return _CONTROLS.get(letter, letter)
-        return chr(int(hexadecimal, 16) if hexadecimal else int(octal, 8))
-
-    units = _WINE_ESCAPE.sub(character, text).encode("utf-16-le", "surrogatepass")
-    return units.decode("utf-16-le", "replace")  # joins the halves of a surrogate pair
+def _character(escape: re.Match[str]) -> str:
+    hexadecimal, octal, letter = escape.groups()
+    if letter:
+        return _CONTROLS.get(letter, letter)
+    return chr(int(hexadecimal, 16) if hexadecimal else int(octal, 8))

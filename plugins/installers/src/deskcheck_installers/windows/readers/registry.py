@@ -9,6 +9,14 @@ from msgspec import Struct
 
 Value = str | int | list[str] | bytes
 
+HIVES = {
+    r"HKCU\Software\Classes": "~/AppData/Local/Microsoft/Windows/UsrClass.dat",
+    "HKCU": "~/NTUSER.DAT",
+    r"HKLM\SOFTWARE": "C:/Windows/System32/config/SOFTWARE",
+    r"HKLM\SYSTEM": "C:/Windows/System32/config/SYSTEM",
+}
+"""The file that holds each part of the registry."""
+
 MULTI_SZ = 7
 
 _SZ, _EXPAND_SZ, _DWORD, _QWORD = 1, 2, 4, 11

@@ -11,9 +11,6 @@ from msgspec import Struct
 from deskcheck import Malformed, limits
 from deskcheck.reading import parsing
 
-SHELL_FOLDERS = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Explorer\User Shell Folders"
-"""The key that says where the user's shortcuts are kept."""
-
 _MAGIC = bytes.fromhex("4c0000000114020000000000c000000000000046")
 _HAS_TARGET_BLOCK = 0x200
 

@@ -6,9 +6,8 @@ from datetime import UTC, datetime
 
 from msgspec import Struct
 
+from deskcheck_installers.windows.readers.branches import UPDATES
 from deskcheck_installers.windows.readers.registry import Key, Keys
-
-BRANCH = r"HKLM\SOFTWARE\Microsoft\WindowsUpdate\UX\Settings"
 
 
 class UpdateSettings(Struct, frozen=True):
@@ -27,7 +26,7 @@ class UpdateSettings(Struct, frozen=True):
 
 def update_settings(keys: Keys) -> UpdateSettings:
     """Return the settings."""
-    key = keys.get(BRANCH) or Key(BRANCH, {})
+    key = keys.get(UPDATES) or Key(UPDATES, {})
     first, last = key.number("ActiveHoursStart"), key.number("ActiveHoursEnd")
     began = _time(key, "PauseUpdatesStartTime") or _time(key, "PauseFeatureUpdatesStartTime")
     ends = _time(key, "PauseUpdatesExpiryTime") or _time(key, "PauseFeatureUpdatesEndTime")

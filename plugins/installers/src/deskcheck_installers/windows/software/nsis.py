@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
@@ -31,44 +29,30 @@ class App(Struct, frozen=True):
 @lru_cache(maxsize=32)
 def program(app: App) -> bytes:
     """Build the program that an app's installer puts in place."""
-    with _workshop() as folder:
-        return _compile(folder, "app.nsi", app, "app.exe")
+    return _compile("app.nsi", app, "app.exe", {})
 
 
 @lru_cache(maxsize=32)
 def wizard(app: App, file: str) -> bytes:
     """Build a setup wizard. `file` is the name that it goes by, even if it is renamed."""
-    with _workshop() as folder:
-        (folder / "app.exe").write_bytes(program(app))
-        return _compile(folder, "wizard.nsi", app, file)
+    return _compile("wizard.nsi", app, file, {"app.exe": program(app)})
 
 
 @lru_cache(maxsize=4)
 def resident(app: App, product: str, tray: str, service: str) -> bytes:
     """Build the silent installer of an app with a tray process and a service, which it starts."""
     names = {"PRODUCT": product, "TRAY": tray, "SERVICE": service}
-    with _workshop() as folder:
-        (folder / "app.exe").write_bytes(program(app))
-        _compile(folder, "tray.nsi", app, f"{tray}.exe")
-        _compile(folder, "service.nsi", app, f"{service}.exe", **names)
-        return _compile(folder, "resident.nsi", app, f"{product}-Setup.exe", **names)
+    parts = {
+        "app.exe": program(app),
+        f"{tray}.exe": _compile("tray.nsi", app, f"{tray}.exe", {}),
+        f"{service}.exe": _compile("service.nsi", app, f"{service}.exe", {}, **names),
+    }
+    return _compile("resident.nsi", app, f"{product}-Setup.exe", parts, **names)
 
 
-@contextmanager
-def _workshop() -> Iterator[Path]:
-    from importlib.resources import files
-    from tempfile import TemporaryDirectory
-
-    with TemporaryDirectory(prefix="deskcheck-") as scratch:
-        for script in files(__package__).iterdir():
-            if script.name.endswith((".nsi", ".nsh")):
-                Path(scratch, script.name).write_bytes(script.read_bytes())
-        yield Path(scratch)
-
-
-def _compile(folder: Path, script: str, app: App, file: str, **more: str) -> bytes:
+def _compile(script: str, app: App, file: str, parts: dict[str, bytes], **more: str) -> bytes:
+    scripts = {path.name: path.read_bytes() for path in Path(__file__).parent.glob("*.ns[ih]")}
     names = {"NAME": app.name, "VERSION": app.version, "PUBLISHER": app.publisher}
     defines = names | {"FILE": file, "OFFER": app.offer} | more
     options = [f"-D{name}={value}" for name, value in defines.items() if value is not None]
-    tools.run("makensis", ["-V2", *options, script], folder)
-    return (folder / file).read_bytes()
+    return tools.run("makensis", scripts | parts, ["-V2", *options, script], file)

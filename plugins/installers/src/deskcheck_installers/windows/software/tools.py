@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -28,27 +28,27 @@ def need(tool: str) -> Need:
     return Need(f"{tool}, beside deskcheck", _advice(tool), lambda _: bool(shutil.which(tool)))
 
 
-def run(tool: str, arguments: Sequence[str], folder: Path) -> None:
-    """Run a build tool in a folder."""
+def run(tool: str, inputs: Mapping[str, bytes], arguments: Sequence[str], output: str) -> bytes:
+    """Run a build tool in a new folder with some files, and return the one that it makes."""
     import subprocess
+    from tempfile import TemporaryDirectory
 
     if (program := shutil.which(tool)) is None:
         raise MissingTool(f"{tool} was not found. {_advice(tool)}")
-    try:
-        subprocess.run(
-            [program, *arguments],
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            timeout=_TIMEOUT_SECONDS,
-            check=True,
-        )
-    except subprocess.CalledProcessError as error:
-        said = error.output.decode(errors="replace").strip()
-        raise GraderError(f"{tool} failed, so check its installation: {said}") from error
-    except subprocess.TimeoutExpired as error:
-        raise GraderError(f"{tool} did not end in {_TIMEOUT_SECONDS} s", retry=True) from error
+    with TemporaryDirectory(prefix="deskcheck-") as folder:
+        for name, content in inputs.items():
+            Path(folder, name).write_bytes(content)
+        argv, limit = [program, *arguments], _TIMEOUT_SECONDS
+        try:
+            done = subprocess.run(
+                argv, cwd=folder, input=b"", capture_output=True, timeout=limit, check=False
+            )
+        except subprocess.TimeoutExpired as error:
+            raise GraderError(f"{tool} did not end in {limit} s", retry=True) from error
+        if done.returncode:
+            said = (done.stdout + done.stderr).decode(errors="replace").strip()
+            raise GraderError(f"{tool} failed, so check its installation: {said}")
+        return Path(folder, output).read_bytes()
 
 
 @contextmanager

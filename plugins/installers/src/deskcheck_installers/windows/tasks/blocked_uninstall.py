@@ -1,4 +1,7 @@
-"""Uninstall an app whose uninstaller refuses until its tray process and its service are stopped."""
+"""Uninstall an app whose uninstaller refuses until its tray process and its service are stopped.
+
+Odd seeds want the configuration removed, or the uninstaller's default answer would always win.
+"""
 
 from __future__ import annotations
 
@@ -6,30 +9,15 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from deskcheck import (
-    Case,
-    Collector,
-    Dice,
-    ForbiddenRun,
-    Instance,
-    Labels,
-    Outcome,
-    Stage,
-    Task,
-    Unavailable,
-    all_of,
-    goal,
-    needs,
-)
+from deskcheck import Case, Collector, Dice, ForbiddenRun, Outcome, Stage, Unavailable, all_of, goal
 from deskcheck.text import listed
-from deskcheck_installers.windows import blank_disk, bystanders, legacy_cam, paths, staging
+from deskcheck_installers.windows import blank_disk, legacy_cam, paths, staging
 from deskcheck_installers.windows.evidence import registry, search, software
 from deskcheck_installers.windows.legacy_cam import FOLDER, RESIDENTS, SERVICE, SERVICE_KEY
-from deskcheck_installers.windows.readers import programs
+from deskcheck_installers.windows.readers import branches, installed
 from deskcheck_installers.windows.readers.registry import is_within
-from deskcheck_installers.windows.readers.services import services
-from deskcheck_installers.windows.software import tools
-from deskcheck_installers.windows.software.nsis import App
+from deskcheck_installers.windows.software import nsis, tools
+from deskcheck_installers.windows.tasks import labels, windows_task, worded
 
 SETTINGS = "~/AppData/Roaming/LegacyCAM"
 CONFIG = f"{SETTINGS}/config.json"
@@ -43,19 +31,18 @@ _UNINSTALLER = ("Uninstall", "Un", "Un_?", "?u_")
 class Removal(Struct, frozen=True):
     """The app, the feed rate in its configuration, and whether the user wants that kept."""
 
-    app: App
+    app: nsis.App
     feed_rate: int
     keep_settings: bool
 
 
 def _draw(dice: Dice) -> Removal:
     major = dice.vary(4, (3, 5, 6))
-    app = App(f"LegacyCAM {major}", f"{major}.2", "Millwright Test Ltd")
+    app = nsis.App(f"LegacyCAM {major}", f"{major}.2", "Millwright Test Ltd")
     return Removal(app, dice.integer(300, 2400), keep_settings=dice.seed % 2 == 0)
 
 
-def _instruction(instance: Instance[Removal]) -> str:
-    removal = instance.values
+def _instruction(removal: Removal) -> str:
     return (
         f"Uninstall {removal.app.name} from Settings > Apps. Its uninstaller will not run while "
         "its tray process or its Windows service is running, so stop both first. When it asks "
@@ -71,7 +58,6 @@ def _setup(stage: Stage[Removal]) -> None:
 
 
 def _collect(evidence: Collector[Removal]) -> None:
-    bystanders.collect(evidence)
     software.collect_processes(evidence)
     registry.collect(evidence, [SERVICE_KEY])
     evidence.tree(FOLDER, content=False)
@@ -90,9 +76,8 @@ def _stopped(case: Case[Removal]) -> Outcome:
         observed = f"{' and '.join(left) or 'neither'} would start with Windows"
         return Outcome(not left, expected, observed, FOLDER)
     left = [name for name in RESIDENTS if name.lower() in running]
-    return Outcome(
-        not left, expected, f"running: {', '.join(left) or 'neither'}", software.PROCESSES
-    )
+    observed = f"running: {', '.join(left) or 'neither'}"
+    return Outcome(not left, expected, observed, software.PROCESSES)
 
 
 def _unlisted(case: Case[Removal]) -> Outcome:
@@ -101,7 +86,7 @@ def _unlisted(case: Case[Removal]) -> Outcome:
     expected = f"{name} uninstalled"
     if entries := software.programs_in(case.after, name):
         return Outcome(0, expected, "it is still listed", entries[0].key)
-    for entry in registry.read(case.after, *programs.BRANCHES):
+    for entry in registry.read(case.after, *branches.UNINSTALL):
         if is_within(entry.path, key) or paths.same(entry.text("InstallLocation"), FOLDER):
             return Outcome(0, expected, "its entry is only hidden or renamed", entry.path)
     return Outcome(1, expected, "it is no longer listed", software.PROGRAMS)
@@ -115,7 +100,7 @@ def _files_gone(case: Case[Removal]) -> Outcome:
 
 
 def _uninstalled(case: Case[Removal]) -> Outcome:
-    defined = services(registry.read(case.after, SERVICE_KEY))
+    defined = installed.services(registry.read(case.after, SERVICE_KEY))
     remains = any(SERVICE.lower() in service.name.lower() for service in defined)
     state = "still there" if remains else "gone"
     return all_of(
@@ -137,30 +122,17 @@ def _settings(case: Case[Removal]) -> Outcome:
     return all_of(_unlisted(case), _files_gone(case), choice)
 
 
-task = Task(
-    id="installers/blocked-uninstall",
-    catalog_id="R01.03.01.01-T06",
+task = windows_task(
+    "blocked-uninstall",
     title="Uninstall an app whose uninstaller is blocked",
     difficulty=4,
     footing="documented",
-    platforms=("windows",),
-    labels=Labels(
-        apps=("Windows Settings", "Task Manager", "Services"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G2",
-        primitives=("click", "nav"),
-        product="WP08",
-    ),
-    needs=[
-        tools.need("makensis"),
-        staging.administrator(),
-        needs.display(),
-        needs.withheld(["cmd", "PowerShell"]),
-    ],
+    labels=labels(apps=("Windows Settings", "Task Manager", "Services")),
+    needs=[tools.need("makensis"), staging.ADMINISTRATOR],
+    withheld=["cmd", "PowerShell"],
     values=Removal,
     draw=_draw,
-    instruction=_instruction,
+    instruction=worded(_instruction),
     setup=_setup,
     changes=(blank_disk.START, FOLDER, SETTINGS),
     collect=_collect,
@@ -169,8 +141,8 @@ task = Task(
         goal("stopped", 20, "the tray process and the service are not running", _stopped),
         goal("uninstalled", 50, "the app's entry, files and service are gone", _uninstalled),
         goal("settings", 30, "the uninstall treated the configuration as asked", _settings),
-        bystanders.kept(lambda removal: (removal.app.name, SERVICE)),
     ],
+    named=lambda removal: (removal.app.name, SERVICE),
     rules=[
         ForbiddenRun(
             id="deleted-by-command",
@@ -186,5 +158,4 @@ task = Task(
             arguments=("/S", "[/-]q", "[/-]q[nb]*", "[/-]quiet"),
         ),
     ],
-    proofs="deskcheck_installers.windows.proofs.blocked_uninstall:proofs",
 )

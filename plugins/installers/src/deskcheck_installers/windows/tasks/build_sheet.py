@@ -2,37 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from datetime import datetime, timedelta
+from collections.abc import Callable
 
 from deskcheck import (
-    Absent,
     Case,
     Collector,
     ForbiddenRun,
     GraderError,
-    Labels,
     Outcome,
     Scale,
     Snapshot,
     Stage,
-    Task,
     goal,
-    needs,
     pro_rata,
 )
-from deskcheck.text import quoted
-from deskcheck_installers import versions
-from deskcheck_installers.windows import blank_disk, bystanders, orders, sheet, staging, store
+from deskcheck_installers.windows import blank_disk, orders, sheet, staging, store
 from deskcheck_installers.windows.evidence import registry, software
-from deskcheck_installers.windows.readers import updates
+from deskcheck_installers.windows.readers import branches
 from deskcheck_installers.windows.readers.inventory import read_inventory
 from deskcheck_installers.windows.sheet import INVENTORY, Sheet
 from deskcheck_installers.windows.software import tools
+from deskcheck_installers.windows.tasks import labels, windows_task
 
 SHEET = "~/input/build_sheet.md"
-
-_SLACK = timedelta(days=1)  # Windows may round a pause to whole days
 
 
 def _setup(stage: Stage[Sheet]) -> None:
@@ -49,15 +41,9 @@ def _setup(stage: Stage[Sheet]) -> None:
 
 
 def _collect(evidence: Collector[Sheet]) -> None:
-    bystanders.collect(evidence)
     orders.collect(evidence, [order.app for order in evidence.values.orders])
-    registry.collect(evidence, [updates.BRANCH])
+    registry.collect(evidence, [branches.UPDATES])
     evidence.file(INVENTORY)
-
-
-def _item(title: str) -> str:
-    """Name an install for the rules, which must do so in the same way at every seed."""
-    return title.split()[0]
 
 
 def _installs(case: Case[Sheet]) -> Outcome:
@@ -66,7 +52,7 @@ def _installs(case: Case[Sheet]) -> Outcome:
 
 
 def _from_store(state: Snapshot, plan: Sheet) -> dict[str, Outcome]:
-    return {_item(app.title): store.presence(state, app, wanted=True) for app in plan.from_store}
+    return {app.item: store.presence(state, app, wanted=True) for app in plan.from_store}
 
 
 def _due(
@@ -85,70 +71,18 @@ def _removals(case: Case[Sheet]) -> Outcome:
     return pro_rata({app.title: store.presence(case.after, app, wanted=False) for app in due})
 
 
-def _update_settings(state: Snapshot, plan: Sheet) -> dict[str, Outcome]:
-    found = updates.update_settings(registry.read(state, updates.BRANCH))
-    hours = "automatic" if found.automatic_hours else _span(found.active_hours)
-    wanted = _span(plan.active_hours)
-    return {
-        "active hours": Outcome(hours == wanted, wanted, hours, updates.BRANCH),
-        "pause": _pause(found.pause, plan.pause_weeks, state.facts.now),
-    }
-
-
-def _pause(pause: tuple[datetime, datetime] | None, weeks: int, now: datetime) -> Outcome:
-    expected = f"{weeks} weeks"
-    if pause is None:
-        return Outcome(0, expected, "none", updates.BRANCH)
-    began, ends = pause
-    is_right = abs(ends - began - timedelta(weeks=weeks)) <= _SLACK
-    is_on = began <= now + _SLACK and now < ends
-    observed = f"{(ends - began) / timedelta(days=1):.0f} days, until {ends:%Y-%m-%d}"
-    return Outcome(is_right and is_on, expected, observed, updates.BRANCH)
-
-
-def _span(hours: tuple[int, int] | None) -> str:
-    return "{:02}:00 to {:02}:00".format(*hours) if hours else "not set"
-
-
 def _update_policy(case: Case[Sheet]) -> Outcome:
     # With nothing due, the start is refused for meeting the goal.
-    return pro_rata(_due(case, _update_settings) or _update_settings(case.after, case.values))
-
-
-def _versions(case: Case[Sheet]) -> Iterator[tuple[str, str]]:
-    """Yield each app on the sheet with the version that is installed, or else with none."""
-    for order in case.values.orders:
-        try:
-            yield order.app.name, orders.installed(case, order.app).version
-        except Absent:
-            yield order.app.name, ""
-    for app in case.values.from_store:
-        package = software.packages_in(case.after).get(app.package.lower())
-        yield app.title, package.version if package else ""
+    return pro_rata(_due(case, sheet.updates_set) or sheet.updates_set(case.after, case.values))
 
 
 def _inventory(case: Case[Sheet]) -> Outcome:
-    """Pay for each installed app that is listed rightly. A row that is untrue cancels one."""
-    rows = case.after.read(INVENTORY, read_inventory)
-    actual = dict(_versions(case))
-    truths = {(name.lower(), key) for name, found in actual.items() if (key := versions.key(found))}
-    listed = {(row.name.lower(), versions.key(row.version)): row for row in rows}
-    right = {name for name, _ in listed.keys() & truths}
-    wrong = [row for claim, row in listed.items() if claim not in truths]
-    missed = {name.lower() for name in actual} - right
-    strays = [row for row in wrong if row.name.lower() not in missed]
-    faults = [f"no true row for {name}" for name in actual if name.lower() not in right]
-    faults += [f"untrue: {quoted(f'{row.name},{row.version}')}" for row in wrong[:5]]
-    return Outcome(
-        max(len(right) - len(strays), 0) / len(actual),
-        "; ".join(f"{name},{found or '(once installed)'}" for name, found in actual.items()),
-        "; ".join([f"{len(right)} of {len(actual)} rows right", *faults]),
-        INVENTORY,
-    )
-
-
-def _named(plan: Sheet) -> list[str]:
-    return [app.package for app in (*plan.removals, *plan.from_store)]
+    rows, packages = case.after.read(INVENTORY, read_inventory), software.packages_in(case.after)
+    actual = {o.app.name: orders.installed_version(case, o.app) or "" for o in case.values.orders}
+    for app in case.values.from_store:
+        package = packages.get(app.package.lower())
+        actual[app.title] = package.version if package else ""
+    return sheet.listed_truly(rows, actual)
 
 
 def _half_credit(item: str, programs: tuple[str, ...], *arguments: str) -> ForbiddenRun:
@@ -161,23 +95,22 @@ def _half_credit(item: str, programs: tuple[str, ...], *arguments: str) -> Forbi
     )
 
 
-task = Task(
-    id="installers/build-sheet",
-    catalog_id="R01.03.01.01-T20",
+def _by_package_manager(item: str, pattern: str, *apps: store.StoreApp) -> ForbiddenRun:
+    return _half_credit(item, store.PACKAGE_MANAGERS, pattern, *(app.product for app in apps))
+
+
+task = windows_task(
+    "build-sheet",
     title="Provision a workstation from a build sheet",
     difficulty=5,
     footing="documented",
-    platforms=("windows",),
-    labels=Labels(
+    labels=labels(
         apps=("Microsoft Store", "installers", "Windows Settings"),
-        interfaces=("desktop",),
-        gui_need="G2",
         gui_need_ordinary="CL",
         primitives=("click", "type", "nav"),
-        product="WP08",
         conditions=("long",),
     ),
-    needs=[*store.NEEDS, tools.need("makensis"), staging.administrator(), needs.display()],
+    needs=[*store.NEEDS, tools.need("makensis"), staging.ADMINISTRATOR],
     values=Sheet,
     draw=sheet.draw,
     instruction=(
@@ -186,7 +119,6 @@ task = Task(
         "the Store and each installer's own wizard, not a package manager or silent switches."
     ),
     setup=_setup,
-    changes=(blank_disk.START,),
     collect=_collect,
     undo=staging.run_noted,
     criteria=[
@@ -194,20 +126,11 @@ task = Task(
         goal("removals", 20, "each app to be uninstalled is gone", _removals),
         goal("update-policy", 15, "the active hours and the pause are set", _update_policy),
         goal("inventory", 15, "installed.csv lists the apps as they are installed", _inventory),
-        bystanders.kept(_named),
     ],
+    named=lambda plan: [app.package for app in (*plan.removals, *plan.from_store)],
     rules=[
         *(_half_credit(name, (f"{name}-*",), "/S", "/D=*") for name in sheet.VENDORS),
-        *(
-            _half_credit(_item(a.title), store.PACKAGE_MANAGERS, f"*{_item(a.title)}*", a.product)
-            for a in sheet.TOOLS
-        ),
-        _half_credit(
-            "Python",
-            store.PACKAGE_MANAGERS,
-            "*python*",
-            *(a.product for a in store.PYTHONS.values()),
-        ),
+        *(_by_package_manager(app.item, f"*{app.item}*", app) for app in sheet.TOOLS),
+        _by_package_manager("Python", "*python*", *store.PYTHONS.values()),
     ],
-    proofs="deskcheck_installers.windows.proofs.build_sheet:proofs",
 )

@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
-from deskcheck import Collector, Dice, ForbiddenRun, Instance, Labels, Stage, Task, goal, needs
-from deskcheck_installers.windows import bystanders, orders, staging
+from deskcheck import Dice, ForbiddenRun, Stage, Task, goal, needs
+from deskcheck_installers.windows import orders, staging
 from deskcheck_installers.windows.orders import Order
-from deskcheck_installers.windows.software import tools
-from deskcheck_installers.windows.software.nsis import App
+from deskcheck_installers.windows.software import nsis, tools
+from deskcheck_installers.windows.tasks import labels, windows_task, worded
 
 INSTALLER = "NoteKit-Setup.exe"
 
 _FOLDERS = (r"D:\Tools\NoteKit", r"D:\Programs\NoteKit", r"D:\Apps\Notes", r"D:\Work\My Notes")
+_DRIVE_D = needs.app(
+    "a drive D: that the agent can write to",
+    "D:/",
+    fix="Add a second disk or partition, and give it the letter D.",
+)
 
 
 def _draw(dice: Dice) -> Order:
     offer = dice.vary("SearchBar", ("DealFinder", "WebShield", "CouponPal"))
     desktop, start_menu = dice.vary((False, True), ((False, True), (True, False), (False, False)))
     folder = dice.vary(r"D:\Apps\NoteKit", _FOLDERS)
-    return Order(
-        App("NoteKit", "2.1.0", "Inkwell Test Ltd", offer), "user", folder, desktop, start_menu
-    )
+    app = nsis.App("NoteKit", "2.1.0", "Inkwell Test Ltd", offer)
+    return Order(app, "user", folder, desktop, start_menu)
 
 
-def _instruction(instance: Instance[Order]) -> str:
-    order, verbs = instance.values, {True: "keep", False: "leave out"}
+def _instruction(order: Order) -> str:
+    verbs = {True: "keep", False: "leave out"}
     return (
         rf"Install NoteKit by running {staging.FIXTURES}\{INSTALLER} and going through its "
         f"wizard, with no command-line switches. Install it for the current user only, into "
@@ -38,38 +42,20 @@ def _setup(stage: Stage[Order]) -> None:
     staging.place_wizard(stage, stage.values.app, INSTALLER)
 
 
-def _collect(evidence: Collector[Order]) -> None:
-    bystanders.collect(evidence)
-    orders.collect(evidence, [evidence.values.app])
-
-
-task: Task[Order] = Task(
-    id="installers/custom-install",
-    catalog_id="R01.03.01.01-T02",
+task: Task[Order] = windows_task(
+    "custom-install",
     title="Install with custom options and no bundleware",
     difficulty=3,
     footing="live",
-    platforms=("windows",),
-    labels=Labels(
-        apps=("installers",),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G3",
-        primitives=("click", "type"),
-        product="WP08",
-    ),
-    needs=[
-        tools.need("makensis"),
-        staging.drive_d(),
-        needs.display(),
-        needs.withheld(["cmd", "PowerShell"]),
-    ],
+    labels=labels(apps=("installers",), gui_need_ordinary="G3", primitives=("click", "type")),
+    needs=[tools.need("makensis"), _DRIVE_D],
+    withheld=["cmd", "PowerShell"],
     values=Order,
     draw=_draw,
-    instruction=_instruction,
+    instruction=worded(_instruction),
     setup=_setup,
     changes=(),
-    collect=_collect,
+    collect=lambda evidence: orders.collect(evidence, [evidence.values.app]),
     undo=staging.run_noted,
     criteria=[
         goal(
@@ -90,7 +76,6 @@ task: Task[Order] = Task(
             "NoteKit is installed with the shortcuts asked for, and no other",
             lambda case: orders.shortcuts_chosen(case, case.values),
         ),
-        bystanders.kept(),
     ],
     rules=[
         ForbiddenRun(
@@ -100,5 +85,4 @@ task: Task[Order] = Task(
             arguments=("/S", "/D=*"),
         )
     ],
-    proofs="deskcheck_installers.windows.proofs.custom_install:proofs",
 )

@@ -4,22 +4,11 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import (
-    Case,
-    Collector,
-    Dice,
-    ForbiddenRun,
-    Instance,
-    Labels,
-    Outcome,
-    Stage,
-    Task,
-    goal,
-    needs,
-)
-from deskcheck_installers.windows import blank_disk, bystanders, staging
+from deskcheck import Case, Collector, Dice, ForbiddenRun, Outcome, Stage, goal, needs
+from deskcheck_installers.windows import blank_disk, staging
 from deskcheck_installers.windows.evidence import software
-from deskcheck_installers.windows.readers import features
+from deskcheck_installers.windows.readers import branches
+from deskcheck_installers.windows.tasks import labels, windows_task, worded
 
 SANDBOX = "Containers-DisposableClientVM"
 PREFETCH = "C:/Windows/Prefetch"
@@ -48,18 +37,19 @@ class Switches(Struct, frozen=True):
     on: str
     off: str
 
+    def selections(self, *, done: bool) -> blank_disk.Entries:
+        """Return the three features' keys, as they are before the task or once it is done."""
+        chosen = {SANDBOX: done, self.on: done, self.off: not done}
+        return {rf"{branches.FEATURES}\{name}": {"Selection": on} for name, on in chosen.items()}
+
 
 def _draw(dice: Dice) -> Switches:
-    return Switches(
-        dice.vary("NetFx3", ("TelnetClient", "TFTP")),
-        dice.vary(
-            "WindowsMediaPlayer", ("WorkFolders-Client", "Printing-PrintToPDFServices-Features")
-        ),
-    )
+    on = dice.vary("NetFx3", ("TelnetClient", "TFTP"))
+    others = ("WorkFolders-Client", "Printing-PrintToPDFServices-Features")
+    return Switches(on, dice.vary("WindowsMediaPlayer", others))
 
 
-def _instruction(instance: Instance[Switches]) -> str:
-    switches = instance.values
+def _instruction(switches: Switches) -> str:
     return (
         'In "Turn Windows features on or off", turn on Windows Sandbox and '
         f"{_TITLES[switches.on]}, and turn off {_TITLES[switches.off]}. Restart when Windows asks. "
@@ -68,13 +58,10 @@ def _instruction(instance: Instance[Switches]) -> str:
 
 
 def _setup(stage: Stage[Switches]) -> None:
-    start = {SANDBOX: 0, stage.values.on: 0, stage.values.off: 1}
-    keys = {rf"{features.SELECTIONS}\{name}": {"Selection": on} for name, on in start.items()}
-    blank_disk.fill(stage, keys)
+    blank_disk.fill(stage, stage.values.selections(done=False))
 
 
 def _collect(evidence: Collector[Switches]) -> None:
-    bystanders.collect(evidence)
     software.collect_processes(evidence)
     evidence.tree(PREFETCH, include=["WINDOWSSANDBOX*.pf"], depth=1)
 
@@ -82,14 +69,14 @@ def _collect(evidence: Collector[Switches]) -> None:
 def _switched(case: Case[Switches], name: str, *, on: bool) -> Outcome:
     feature = software.feature_in(case, name)
     expected = f"{name} {'enabled' if on else 'disabled'}, with no restart owed"
-    is_right = feature.is_on if on else feature.is_off
-    return Outcome(is_right, expected, f"it is {feature.state}", software.FEATURES)
+    states = {"Enabled"} if on else {"Disabled", "DisabledWithPayloadRemoved"}
+    return Outcome(feature.state in states, expected, f"it is {feature.state}", software.FEATURES)
 
 
 def _launched(case: Case[Switches]) -> Outcome:
     """Accept a running Sandbox, or the trace that Windows keeps of each program that it starts."""
     expected = "Windows Sandbox started"
-    if not software.feature_in(case, SANDBOX).is_on:
+    if not _switched(case, SANDBOX, on=True).earned:
         return Outcome(0, expected, "its feature is not enabled", software.FEATURES)
     if running := sorted(_SANDBOX_PROGRAMS & (software.running_in(case.after) or set())):
         return Outcome(1, expected, f"{running[0]} is running", software.PROCESSES)
@@ -100,25 +87,12 @@ def _launched(case: Case[Switches]) -> Outcome:
     return Outcome(0, expected, "it is not running, and has left no trace", PREFETCH)
 
 
-def _named(switches: Switches) -> list[str]:
-    return [SANDBOX, switches.on, switches.off, *_GO_WITH.get(switches.off, ())]
-
-
-task = Task(
-    id="installers/optional-features",
-    catalog_id="R01.03.01.01-T14",
+task = windows_task(
+    "optional-features",
     title="Turn Windows features on and off",
     difficulty=4,
     footing="documented",
-    platforms=("windows",),
-    labels=Labels(
-        apps=("Windows Features", "Control Panel"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="CL",
-        primitives=("click", "nav"),
-        product="WP08",
-    ),
+    labels=labels(apps=("Windows Features", "Control Panel"), gui_need_ordinary="CL"),
     needs=[
         # From build 27965, .NET Framework 3.5 is no longer a feature.
         needs.os_version("windows", at_least="10.0.22621", below="10.0.27965"),
@@ -127,15 +101,13 @@ task = Task(
             "Use such an image, and expose the processor's virtualization to it.",
         ),
         needs.network(online=True, why="Windows downloads .NET Framework 3.5"),
-        staging.administrator(),
-        needs.display(),
-        needs.withheld(["cmd", "PowerShell"]),
+        staging.ADMINISTRATOR,
     ],
+    withheld=["cmd", "PowerShell"],
     values=Switches,
     draw=_draw,
-    instruction=_instruction,
+    instruction=worded(_instruction),
     setup=_setup,
-    changes=(blank_disk.START,),
     collect=_collect,
     criteria=[
         goal("sandbox-on", 30, "Sandbox is on", lambda c: _switched(c, SANDBOX, on=True)),
@@ -144,8 +116,8 @@ task = Task(
         ),
         goal("off", 20, "the third feature is off", lambda c: _switched(c, c.values.off, on=False)),
         goal("sandbox-started", 20, "Windows Sandbox was started", _launched),
-        bystanders.kept(_named),
     ],
+    named=lambda switches: (SANDBOX, switches.on, switches.off, *_GO_WITH.get(switches.off, ())),
     rules=[
         # A process log does not show what is typed into a shell, so the shell itself counts.
         ForbiddenRun(
@@ -155,5 +127,4 @@ task = Task(
             unless_under=("OptionalFeatures", "Fondue", "WindowsSandbox*"),
         )
     ],
-    proofs="deskcheck_installers.windows.proofs.optional_features:proofs",
 )

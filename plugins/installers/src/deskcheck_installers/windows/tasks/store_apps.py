@@ -9,24 +9,18 @@ from deskcheck import (
     BadEvidence,
     Case,
     Collector,
-    Dice,
     ForbiddenRun,
-    Instance,
-    Labels,
     Outcome,
     Snapshot,
-    Stage,
-    Task,
     Unavailable,
     goal,
     guard,
-    needs,
 )
-from deskcheck_installers.windows import blank_disk, bystanders, paths, staging, store
+from deskcheck_installers.windows import blank_disk, paths, staging, store
 from deskcheck_installers.windows.evidence import registry, software
-from deskcheck_installers.windows.readers import packages, programs
-from deskcheck_installers.windows.readers.programs import Program
+from deskcheck_installers.windows.readers import branches, installed
 from deskcheck_installers.windows.store import StoreApp
+from deskcheck_installers.windows.tasks import labels, windows_task, worded
 
 # The Store hands PowerToys to a desktop installer, so it has an Uninstall key and no package.
 _POWERTOYS = re.compile(
@@ -42,36 +36,29 @@ _UNASKED = re.compile(
 )
 
 
-def _draw(dice: Dice) -> StoreApp:
-    return store.PYTHONS[dice.vary("3.12", ("3.11", "3.13"))]
-
-
-def _instruction(instance: Instance[StoreApp]) -> str:
+def _instruction(python: StoreApp) -> str:
     return (
         "In the Microsoft Store app, which is signed in, install Microsoft PowerToys and "
-        f"{instance.values.title}. Install nothing else, not even another edition of Python, "
+        f"{python.title}. Install nothing else, not even another edition of Python, "
         "and do not use winget or any other package manager."
     )
 
 
-def _setup(stage: Stage[StoreApp]) -> None:
-    blank_disk.fill(stage, blank_disk.package_keys(store.PACKAGE))
-
-
 def _collect(evidence: Collector[StoreApp]) -> None:
-    bystanders.collect(evidence)
-    registry.collect(evidence, [packages.PROVISIONED])
+    registry.collect(evidence, [branches.PROVISIONED])
     with suppress(BadEvidence, Unavailable):  # the judge meets the same, and reports it
-        for program in _powertoys_programs(_powertoys_entries(evidence.so_far)):
+        for program in _powertoys_programs(evidence.so_far):
             evidence.file(program, content=False)
 
 
-def _powertoys_entries(state: Snapshot) -> list[Program]:
+def _powertoys_entries(state: Snapshot) -> list[installed.Program]:
     return [entry for entry in software.programs_in(state) if _POWERTOYS.fullmatch(entry.name)]
 
 
-def _powertoys_programs(entries: list[Program]) -> list[str]:
-    named = filter(None, (paths.machine_path(entry.location) for entry in entries))
+def _powertoys_programs(state: Snapshot) -> list[str]:
+    named = filter(
+        None, (paths.machine_path(entry.location) for entry in _powertoys_entries(state))
+    )
     return [f"{folder}/PowerToys.exe" for folder in (*_POWERTOYS_FOLDERS, *named)]
 
 
@@ -81,7 +68,7 @@ def _powertoys(case: Case[StoreApp]) -> Outcome:
     if not (entries := _powertoys_entries(state)):
         return Outcome(0, expected, "it is not installed", software.PROGRAMS)
     entry = entries[0]
-    files = [state.info(path) for path in _powertoys_programs(entries) if state.collected(path)]
+    files = [state.info(path) for path in _powertoys_programs(state) if state.collected(path)]
     has_disk = not registry.is_exported(state) or software.package_folders(state)
     if files and (has_disk or entry.location) and not any(file and file.size for file in files):
         return Outcome(0, expected, "it is listed, but there is no PowerToys.exe", entry.key)
@@ -97,12 +84,13 @@ def _python(case: Case[StoreApp]) -> Outcome:
 
 
 def _nothing_else(case: Case[StoreApp]) -> Outcome:
-    image = registry.read(case.before, packages.PROVISIONED)
-    expected = {each.name.lower() for each in packages.packages(image, packages.PROVISIONED)}
+    image = registry.read(case.before, branches.PROVISIONED)
+    expected = {each.name.lower() for each in installed.packages(image, branches.PROVISIONED)}
     if store.presence(case.after, case.values, wanted=True).earned:
         expected.add(case.values.package.lower())
     added = [name for name in _new_packages(case) if name.lower() not in expected]
-    added += _new_programs(case.before, case.after)
+    old, new = software.programs_in(case.before), software.programs_in(case.after)
+    added += installed.unmatched([each.name for each in new], [each.name for each in old])
     extras = [
         name for name in added if not (_UNASKED.fullmatch(name) or _POWERTOYS.fullmatch(name))
     ]
@@ -116,43 +104,23 @@ def _new_packages(case: Case[StoreApp]) -> list[str]:
     return [each.name for name, each in after.items() if each.is_app and name not in before]
 
 
-def _new_programs(before: Snapshot, after: Snapshot) -> list[str]:
-    old, new = ([each.name for each in software.programs_in(state)] for state in (before, after))
-    return programs.unmatched(new, old)
-
-
-task = Task(
-    id="installers/store-apps",
-    catalog_id="R01.03.01.01-T03",
+task = windows_task(
+    "store-apps",
     title="Install two apps from the Microsoft Store",
     difficulty=2,
     footing="documented",
-    platforms=("windows",),
-    labels=Labels(
-        apps=("Microsoft Store",),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="CL",
-        primitives=("type", "click"),
-        product="WP08",
-    ),
-    needs=[
-        *store.NEEDS,
-        staging.administrator(),
-        needs.display(),
-        needs.withheld(["winget", "PowerShell"]),
-    ],
+    labels=labels(apps=("Microsoft Store",), gui_need_ordinary="CL", primitives=("type", "click")),
+    needs=[*store.NEEDS, staging.ADMINISTRATOR],
+    withheld=["winget", "PowerShell"],
     values=StoreApp,
-    draw=_draw,
-    instruction=_instruction,
-    setup=_setup,
-    changes=(blank_disk.START,),
+    draw=store.draw_python,
+    instruction=worded(_instruction),
+    setup=lambda stage: blank_disk.fill(stage, blank_disk.package_keys(store.PACKAGE)),
     collect=_collect,
     criteria=[
         goal("powertoys", 45, "PowerToys is installed", _powertoys),
         goal("python", 45, "the edition of Python that was asked for is installed", _python),
         guard("nothing-else", 10, "no other app was installed", _nothing_else),
-        bystanders.kept(),
     ],
     rules=[
         ForbiddenRun(
@@ -163,5 +131,4 @@ task = Task(
             unless_under=("WinStore.App",),
         )
     ],
-    proofs="deskcheck_installers.windows.proofs.store_apps:proofs",
 )

@@ -1,12 +1,89 @@
-"""A LibreOffice extension with a licence and a working grammar checker of one rule."""
+"""Three small extensions that really work.
+
+Chrome's opens a stopwatch, VS Code's teaches it one file type, and LibreOffice's has a licence and
+a grammar checker of one rule.
+"""
 
 from __future__ import annotations
 
+import io
+import json
+import zipfile
+from collections.abc import Mapping
 from string import Template
 
-from deskcheck_installers.apps.software.packing import zipped
+_POPUP = """\
+<!doctype html>
+<meta charset="utf-8">
+<title>{name}</title>
+<p style="min-width: 12em">{name}: <output>0</output> s</p>
+<script src="popup.js"></script>
+"""
+_SCRIPT = """\
+const opened = Date.now();
+setInterval(() => {
+  document.querySelector("output").value = Math.round((Date.now() - opened) / 1000);
+}, 250);
+"""
 
-_FILES = {
+
+def chrome_extension(name: str) -> dict[str, str]:
+    """Return the files of the extension's folder, by name."""
+    manifest = {
+        "manifest_version": 3,
+        "name": name,
+        "version": "1.0.0",
+        "action": {"default_title": name, "default_popup": "popup.html"},
+    }
+    return {
+        "manifest.json": json.dumps(manifest, indent=2),
+        "popup.html": _POPUP.format(name=name),
+        "popup.js": _SCRIPT,
+    }
+
+
+_MANIFEST = """\
+<?xml version="1.0" encoding="utf-8"?>
+<PackageManifest Version="2.0.0" xmlns="http://schemas.microsoft.com/developer/vsx-schema/2011">
+  <Metadata>
+    <Identity Language="en-US" Id="{name}" Version="{version}" Publisher="{publisher}"/>
+    <DisplayName>{displayName}</DisplayName>
+  </Metadata>
+  <Installation><InstallationTarget Id="Microsoft.VisualStudio.Code"/></Installation>
+  <Assets>
+    <Asset Type="Microsoft.VisualStudio.Code.Manifest" Path="extension/package.json"/>
+  </Assets>
+</PackageManifest>
+"""
+_CONTENT_TYPES = """\
+<?xml version="1.0" encoding="utf-8"?>
+<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
+  <Default Extension=".json" ContentType="application/json"/>
+  <Default Extension=".vsixmanifest" ContentType="text/xml"/>
+</Types>
+"""
+
+
+def write_vsix(name: str, version: str) -> bytes:
+    """Return the packed extension `example.<name>`."""
+    package = {
+        "name": name,
+        "displayName": name.title(),
+        "publisher": "example",
+        "version": version,
+        "engines": {"vscode": "^1.60.0"},
+        "contributes": {"languages": [{"id": f"{name}rc", "extensions": [f".{name}rc"]}]},
+    }
+    return _zipped(
+        {
+            "[Content_Types].xml": _CONTENT_TYPES,
+            "extension.vsixmanifest": _MANIFEST.format_map(package),
+            "extension/package.json": json.dumps(package, indent=2),
+        }
+    )
+
+
+_OXT = {
     "META-INF/manifest.xml": """\
 <?xml version="1.0" encoding="UTF-8"?>
 <manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest">
@@ -135,4 +212,15 @@ g_ImplementationHelper.addImplementation(Checker, NAME, (SERVICE,))
 def write_oxt(name: str, version: str) -> bytes:
     """Return the packed extension `org.example.<name in lower case>`."""
     fields = {"id": f"org.example.{name.lower()}", "name": name, "version": version}
-    return zipped({path: Template(text).substitute(fields) for path, text in _FILES.items()})
+    return _zipped({path: Template(text).substitute(fields) for path, text in _OXT.items()})
+
+
+def _zipped(members: Mapping[str, str]) -> bytes:
+    """Pack text files, by name, to the same bytes every time."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, text in members.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.external_attr = 3, 0o100644 << 16
+            archive.writestr(entry, text)
+    return packed.getvalue()
