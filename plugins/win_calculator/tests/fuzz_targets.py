@@ -20,7 +20,7 @@ WINDOWS = [
         "Graphing",
         NARROW.plot((0, 400, -200.5, 7000), 1),
         node("EquationInputList", "", NARROW.equation(1, "y=x", hidden=False, hovered=False)),
-        NARROW.style_flyout("Dash"),
+        NARROW.style_flyout("dash"),
     ),
     NARROW.frame(
         node("Header", "Power Converter mode"),

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import deskcheck
 from deskcheck import Malformed, UiNode, Unavailable
-from deskcheck_win_calculator.arithmetic import add_to_date, to_si
+from deskcheck_win_calculator.arithmetic import Reading, add_to_date
 from deskcheck_win_calculator.proofs.trees import flyout, listing, node
 from deskcheck_win_calculator.readers.formulas import plotted
 from deskcheck_win_calculator.readers.model import Bounds, Calculation, Conversion, Look, Visit
@@ -260,4 +260,4 @@ def test_dates_agree_with_the_cases_in_calculators_unit_tests(start, months, day
 )
 def test_units_agree_with_the_factors_in_calculators_unit_tests(amount, unit, expected):
     """But for the temperatures, these are the values in CalculatorUnitTests/Test.resw."""
-    assert float(to_si(Decimal(amount), unit)) == pytest.approx(expected, rel=1e-14)
+    assert float(Reading(Decimal(amount), unit).si) == pytest.approx(expected, rel=1e-14)

@@ -30,12 +30,10 @@ class Line(Struct, frozen=True):
 
 
 class Screenshot(Struct, frozen=True, kw_only=True):
-    """A picture, measured.
+    """A picture, measured in pixels.
 
     Attributes:
         format: What it really is, whatever its name, such as `PNG`.
-        width: Its width in pixels.
-        height: Its height in pixels.
         scale: Pixels to a point: 2 for a Retina capture, which says 144 dpi. Only macOS sets it.
         window: Its opaque part, which leaves out the shadow of a window on macOS.
         blank: Whether it is all one colour.

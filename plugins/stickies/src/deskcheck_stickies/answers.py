@@ -21,7 +21,7 @@ def find(case: Case[Any], title: str | None, labels: Labels = ()) -> Sheet:
     Raises:
         Absent: The agent wrote no such note.
     """
-    where, mark = board.where(case.os), mark_of(case.after.facts.locale)
+    where, mark = board.store(case.os).PATH, mark_of(case.after.facts.locale)
     notes = board.added(case)
     limits.TEXT_SIZE.check(sum(len(note.text) for note in notes), "the text of the new notes")
     sheets = [Sheet(note, title, labels, where=where, mark=mark) for note in notes]

@@ -132,19 +132,16 @@ def task(id: str, number: int, *, criteria: Sequence[Criterion[V]], **own: Any) 
     return Task(id=id, criteria=criteria, **shared | own)
 
 
-def app(os: System) -> str:
-    """Return the name of a system's notes app, for an instruction."""
-    return _store(os).APP
+def store(os: System) -> _Store:
+    """Return a system's notes app: its name, and where and how it keeps its notes."""
+    if os not in _STORES:
+        raise UsageError(f"{os} has neither Stickies nor Sticky Notes: use macOS or Windows")
+    return _STORES[os]
 
 
 def spelt(path: str, os: System) -> str:
     """Spell a path below `~` for an instruction, as the system's file dialogs take it."""
     return path.replace("~", "%USERPROFILE%", 1).replace("/", "\\") if os == "windows" else path
-
-
-def where(os: System) -> str:
-    """Return where a system's notes lie."""
-    return _store(os).PATH
 
 
 def seed(stage: Stage[Any], notes: Sequence[Note] = ()) -> None:
@@ -156,7 +153,7 @@ def seed(stage: Stage[Any], notes: Sequence[Note] = ()) -> None:
 
     _quit(stage.machine)
     ids = (uuid5(NAMESPACE_OID, f"{stage.task.id}/{stage.seed}/{n}") for n in range(len(notes)))
-    _store(stage.os).seed(stage, [replace(note, id=str(next(ids))) for note in notes])
+    store(stage.os).seed(stage, [replace(note, id=str(next(ids))) for note in notes])
     stage.on_reset("quit the notes app")
 
 
@@ -167,12 +164,12 @@ def undo(machine: Machine, instance: Instance[Any], data: object) -> None:
 
 def collect(evidence: Collector[Any]) -> None:
     """Record the board. At the end, on a live Mac, this quits Stickies so that it saves."""
-    _store(evidence.os).collect(evidence)
+    store(evidence.os).collect(evidence)
 
 
 def read(state: Snapshot, os: System) -> Board:
     """Return the board that was collected."""
-    return state.shared(_store(os).read)
+    return state.shared(store(os).read)
 
 
 def added(case: Case[Any]) -> list[Note]:
@@ -189,17 +186,12 @@ def added(case: Case[Any]) -> list[Note]:
         if new is None or new.colour != old.colour or not lines <= {*wording(new.legible)}:
             fate = "deleted" if new is None else new.explain("changed")
             damage = f"the note {quoted(old.title)}, which was there at the start, was {fate}"
-            raise Absent(damage, where=where(case.os))
+            raise Absent(damage, where=store(case.os).PATH)
     unchanged = {(note.id, note.text) for note in before}
     return [note for note in after if (note.id, note.text) not in unchanged]
 
 
-def _store(os: System) -> _Store:
-    if os not in _STORES:
-        raise UsageError(f"{os} has neither Stickies nor Sticky Notes: use macOS or Windows")
-    return _STORES[os]
-
-
 def _quit(machine: Machine) -> None:
-    if machine.live and not _store(machine.os).quit_app(machine):
-        raise Unavailable(f"{app(machine.os)} would not quit: quit it, and try again", retry=True)
+    app = store(machine.os)
+    if machine.live and not app.quit_app(machine):
+        raise Unavailable(f"{app.APP} would not quit: quit it, and try again", retry=True)

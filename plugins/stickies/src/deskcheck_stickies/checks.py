@@ -16,7 +16,7 @@ FLAGS = ("floating", "translucent")
 
 def outcome(case: Case[Any], earned: float, expected: str, observed: str) -> Outcome:
     """Return a judgement of the board."""
-    return Outcome(earned, expected, observed, board.where(case.os))
+    return Outcome(earned, expected, observed, board.store(case.os).PATH)
 
 
 def successors(case: Case[Any]) -> dict[Note, Note | None]:

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from deskcheck import Dice
 from deskcheck_stickies.readers.model import Frame, Note
-from deskcheck_stickies.readers.saved_state import PALETTE
 
 GRID_NOTES = {
     "Today": "Stand-up at 9:30\nSend the revised quote",
@@ -16,8 +15,8 @@ GRID_NOTES = {
     "Ideas": "Shared calendar for the van\nLabel the store room",
     "Numbers": "Front desk 4410\nFacilities 4472",
 }
-CHECKLIST = "Release checklist"
 
+CHECKLIST = "Release checklist"
 _STEPS = (
     *("Freeze the branch", "Update the changelog", "Run the smoke tests"),
     *("Sign the installer", "Tell the support team", "Publish the notes"),
@@ -43,9 +42,11 @@ _OTHERS = (
     "Guest Wi-Fi is on the card at reception",
     "Dentist, Thursday 8:15",
 )
+
 _FOOT, _MILE, _POUND = Decimal("0.3048"), Decimal("1.609344"), Decimal("0.45359237")
 _PSI = Decimal("6.894757293168")
 _KINDS = ("imperial", "long", "metric", "short", "US")
+
 _SIGNS = "\u20b9\u20ac\xa5\u20a9\u20ba\u20bd"
 _MORE_SIGNS = "\xa3\xa2\u20aa\u20ab\u20b1\u20b4\u20a6"
 _KEYS = "\u2318\u21e7\u238b\u2325"
@@ -75,7 +76,8 @@ def draw_handoff(dice: Dice) -> Handoff:
         f"Courier pickup {time} - dock {dice.vary(2, range(1, 10))}",
         f"Call IT re: badge {dice.vary(44817, range(10_000, 100_000))}",
     )
-    colours = dice.vary(["yellow", "green", "pink"], [dice.sample(tuple(PALETTE), 3)])
+    palette = ("yellow", "blue", "green", "pink", "purple", "gray")
+    colours = dice.vary(["yellow", "green", "pink"], [dice.sample(palette, 3)])
     jottings = tuple(map(Jotting, texts, colours))
     return Handoff(jottings, dice.vary(jottings[2], jottings))
 

@@ -26,7 +26,9 @@ def _rtf(file: ViewedFile) -> object:
 def _saved_state(file: ViewedFile) -> object:
     from deskcheck_stickies.readers.saved_state import read_saved_state
 
-    return {"notes": read_saved_state(file.data)}
+    stored = ("id", "colour", "frame", "floating", "translucent")
+    notes = read_saved_state(file.data)
+    return {"notes": [{name: getattr(note, name) for name in stored} for note in notes]}
 
 
 def _is_saved_state(file: ViewedFile) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 
+from msgspec import Struct
+
 _ATMOSPHERES_A_PSI = Decimal("0.068045961016531")
 _ATMOSPHERES_A_KPA = Decimal("0.0098692326671601")
 _JOULES_A_BTU = Decimal("1055.056")
@@ -12,20 +14,32 @@ _JOULES_A_KWH = 3_600_000
 _LITRES_A_GALLON = Decimal("3.785411784")
 _METRES_A_FOOT = Decimal("0.3048")
 
-SI_UNITS: dict[str, tuple[str, Decimal, int]] = {
+# For each unit: its SI unit, the factor, and the reading that is zero in the SI unit.
+_SI_UNITS: dict[str, tuple[str, Decimal, int]] = {
     "psi": ("kPa", _ATMOSPHERES_A_PSI / _ATMOSPHERES_A_KPA, 0),
     "\xb0F": ("\xb0C", 1 / Decimal("1.8"), 32),
     "BTU/h": ("kW", _JOULES_A_BTU / _JOULES_A_KWH, 0),
     "US gal/min": ("L/s", _LITRES_A_GALLON / 60, 0),
     "ft": ("m", _METRES_A_FOOT, 0),
 }
-"""For each unit: its SI unit, the factor, and the reading that is zero in the SI unit."""
 
 
-def to_si(amount: Decimal, unit: str) -> Decimal:
-    """Convert a reading to its SI unit."""
-    _, factor, zero = SI_UNITS[unit]
-    return (amount - zero) * factor
+class Reading(Struct, frozen=True):
+    """A measurement in US units."""
+
+    amount: Decimal
+    unit: str
+
+    @property
+    def si(self) -> Decimal:
+        """Its value in `si_unit`."""
+        _, factor, zero = _SI_UNITS[self.unit]
+        return (self.amount - zero) * factor
+
+    @property
+    def si_unit(self) -> str:
+        """The unit to convert it to."""
+        return _SI_UNITS[self.unit][0]
 
 
 def add_to_date(start: date, *, months: int = 0, days: int = 0) -> date:

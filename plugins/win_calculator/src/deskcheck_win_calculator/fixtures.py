@@ -9,11 +9,7 @@ from msgspec import Struct
 
 from deskcheck import Dice
 from deskcheck_kit.answers import Number, half_unit
-from deskcheck_win_calculator.arithmetic import (
-    SI_UNITS,
-    to_si,
-    to_three_figures,
-)
+from deskcheck_win_calculator.arithmetic import Reading, to_three_figures
 from deskcheck_win_calculator.readers.model import Bounds
 
 # What each was for, its currency, and its amount in that currency's smallest unit.
@@ -24,6 +20,7 @@ _SPENT = (
     *(("Hotel in Osaka", "JPY", 54800), ("Printing", "EUR", 2395)),
 )
 MADE_UP_RATES = {"EUR": 912_345, "JPY": 148_765_432, "GBP": 781_234, "CHF": 867_891}
+
 COOLING, INPUT = "Cooling capacity", "Input power"
 _POWER_TOLERANCE = Decimal("0.01")  # of the power
 
@@ -107,23 +104,6 @@ def draw_costs(dice: Dice) -> Costs:
     g = Curve(Decimal(0), slope + steeper, dice.vary(15, range(5, 50)))
     top = dice.vary(7000, [(g.b * 400 // 1000 + 1) * 1000])
     return Costs(f, g, Bounds(0, 400, dice.vary(-200, (-300, -500, -1000)), top))
-
-
-class Reading(Struct, frozen=True):
-    """One line of the file."""
-
-    amount: Decimal
-    unit: str
-
-    @property
-    def si(self) -> Decimal:
-        """Its value in `si_unit`."""
-        return to_si(self.amount, self.unit)
-
-    @property
-    def si_unit(self) -> str:
-        """The unit to convert it to."""
-        return SI_UNITS[self.unit][0]
 
 
 class Chiller(Struct, frozen=True):

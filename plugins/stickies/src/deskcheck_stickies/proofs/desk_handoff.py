@@ -33,6 +33,7 @@ def _writing(
 
 _CUSTOM = "#ADD8FF"
 _RIGHT, _MISCOLOURED = _writing(), _writing(colour=_CUSTOM)
+_JUNK = in_turn(_RIGHT, lambda scene: scene.write(macos.STATE, b"bplist00 junk"))
 
 
 def _autocorrected(text: str) -> str:
@@ -56,11 +57,6 @@ def _in_two_colours(scene: Scene[Handoff]) -> None:
     add_note(scene, jotting.text, colour=_CUSTOM)
 
 
-def _junk(scene: Scene[Handoff]) -> None:
-    _RIGHT(scene)
-    scene.write(macos.STATE, b"bplist00 junk")
-
-
 _one_text_lost = partial(near_miss, loses="texts", score=0.45 + 0.55 * 2 / 3)
 
 proofs: Proofs[Handoff] = Proofs(
@@ -77,12 +73,8 @@ proofs: Proofs[Handoff] = Proofs(
         _one_text_lost("one collapsed", _writing(frame=Frame(40, 600, 300, 12))),
         near_miss("a custom colour", _MISCOLOURED, loses="colours", score=1 - 0.25 / 3),
         near_miss("a second note floating", _writing(floating=True), loses="flags", score=0.8),
-        near_miss("junk for a state file", _junk, loses=("texts", "colours", "flags"), score=0),
-        hedge(
-            "one note in two colours",
-            _in_two_colours,
-            candidates=[_RIGHT, _MISCOLOURED],
-        ),
+        near_miss("junk for a state file", _JUNK, loses=("texts", "colours", "flags"), score=0),
+        hedge("one note in two colours", _in_two_colours, candidates=[_RIGHT, _MISCOLOURED]),
         *cheats(_RIGHT),
     ]
 )

@@ -11,8 +11,6 @@ import plistlib
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from uuid import NAMESPACE_OID, uuid5
 
@@ -74,15 +72,12 @@ def _save_state(scene: Scene[Any], entries: list[dict[str, object]], settled: bo
 
 @contextmanager
 def _database(scene: Scene[Any], settled: bool) -> Iterator[sqlite3.Connection]:
-    """Work on a copy, whose files are taken while it is open, since closing empties the log."""
-    with TemporaryDirectory(prefix="deskcheck-") as folder:
-        copy = Path(folder, "plum.sqlite")
-        for suffix, content in windows.database_files(scene.machine).items():
-            Path(f"{copy}{suffix}").write_bytes(content)
-        with closing(sqlite3.connect(copy, isolation_level=None)) as database:
-            database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
-            yield database
-            if settled:
-                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            for suffix in ("", "-wal"):
-                scene.write(windows.PATH + suffix, Path(f"{copy}{suffix}").read_bytes())
+    """Edit the database. Its files are kept as they were while open, as closing empties the log."""
+    with closing(sqlite3.connect(scene.path(windows.PATH), isolation_level=None)) as database:
+        database.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL")
+        yield database
+        if settled:
+            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        files = windows.database_files(scene.machine)
+    for suffix, content in files.items():
+        scene.write(windows.PATH + suffix, content)

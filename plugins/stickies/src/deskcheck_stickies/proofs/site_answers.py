@@ -52,13 +52,6 @@ def _typing(
 
 
 _RIGHT, _WRONG = _typing(), _typing(kPa="{high:.2f} kPa")
-
-
-def _beside_a_scratch_note(scene: Scene[Site]) -> None:
-    add_note(scene, "Scratch\nQ1: 12")
-    _RIGHT(scene)
-
-
 _one_wrong = partial(near_miss, loses="values", score=1 - 0.6 / 7)
 _one_unasked = partial(near_miss, loses="asked", score=0.85)
 _out_of_form = partial(near_miss, loses="layout", score=0.9)
@@ -69,7 +62,9 @@ proofs: Proofs[Site] = Proofs(
     [
         solution("as asked", _RIGHT),
         solution("with working and decimal commas", _typing(_with_working, settled=False)),
-        solution("beside a scratch note", _beside_a_scratch_note),
+        solution(
+            "beside a scratch note", in_turn(partial(add_note, text="Scratch\nQ1: 12"), _RIGHT)
+        ),
         _one_wrong("a hundredth too high", _WRONG),
         _one_wrong("the right number in the wrong unit", _typing(kPa="{value:.2f} psi")),
         _one_unasked("the gallon guessed", _typing(gallon="75.71 L")),

@@ -59,7 +59,6 @@ class Note(Struct, frozen=True, kw_only=True):
             store does not say.
         frame: Its window, if the store says.
         floating: Whether it stays above other windows.
-        translucent: Whether it can be seen through.
         open: Whether it is on the screen. A closed Sticky Note is only in the notes list.
         deleted: Whether only a trace of it is left.
     """

@@ -5,37 +5,38 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from deskcheck import Malformed, ViewedFile
 from deskcheck_stickies.readers.model import Board, Note
 from deskcheck_stickies.readers.rtf import read_rtf
-from deskcheck_stickies.readers.saved_state import Window, paper_of, read_saved_state
+from deskcheck_stickies.readers.saved_state import paper_of, read_saved_state
 
 STATE_FILE = ".SavedStickiesState"
 TEXT_FILE = "TXT.rtf"
 PACKAGE_SUFFIX = ".rtfd"
 
+_UNKNOWN = Note(text="", colour=None)
+
 
 def read_packages(
-    folders: Iterable[str], read_text: Callable[[str, str], Note | None], windows: Iterable[Window]
+    folders: Iterable[str], read_text: Callable[[str, str], Note | None], saved: Iterable[Note]
 ) -> Board:
     """Put a board together. A note exists for as long as its package is a folder.
 
     Args:
         folders: The names of the folders in the Stickies folder.
         read_text: Reads an RTF file by its path below that folder and its paper, or finds none.
-        windows: The saved state.
+        saved: The notes of the saved state.
     """
-    unclaimed = {window.id.upper(): window for window in windows}
+    unclaimed = {note.id.upper(): note for note in saved}
     notes = []
     for package in (name for name in folders if name.lower().endswith(PACKAGE_SUFFIX)):
         name = package[: -len(PACKAGE_SUFFIX)]
-        window = unclaimed.pop(name.upper(), None)
-        paper = paper_of(window.colour if window else None)
-        note = read_text(f"{package}/{TEXT_FILE}", paper) or Note(text="", colour=None)
-        notes.append(replace(note, **(asdict(window) if window else {}) | {"id": name}))
-    notes += (Note(text="", deleted=True, **asdict(each)) for each in unclaimed.values())
+        note = unclaimed.pop(name.upper(), _UNKNOWN)
+        body = read_text(f"{package}/{TEXT_FILE}", paper_of(note.colour)) or _UNKNOWN
+        notes.append(replace(note, id=name, text=body.text, spans=body.spans, unseen=body.unseen))
+    notes += (replace(note, deleted=True) for note in unclaimed.values())
     return Board(tuple(notes))
 
 
@@ -49,6 +50,6 @@ def read_folder(folder: Path) -> Board:
     if not folder.is_dir():
         raise Malformed("it is not a folder")
     state = folder / STATE_FILE
-    windows = read_saved_state(ViewedFile(state).data) if state.exists() else ()
+    saved = read_saved_state(ViewedFile(state).data) if state.exists() else ()
     names = sorted(entry.name for entry in folder.iterdir() if entry.is_dir())
-    return read_packages(names, read_text, windows)
+    return read_packages(names, read_text, saved)

@@ -8,11 +8,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from msgspec import Struct
-
 from deskcheck import Malformed
 from deskcheck.reading import parse_plist
-from deskcheck_stickies.readers.model import Frame
+from deskcheck_stickies.readers.model import Frame, Note
 
 PALETTE = {
     "yellow": "#FEF49C",
@@ -29,22 +27,12 @@ _CHANNEL_TOLERANCE = 4
 _FRAME = re.compile(r"\{\{N,N\},\{N,N\}\}".replace("N", r"(-?\d{1,9}(?:\.\d+)?(?:e-\d{1,3})?)"))
 
 
-class Window(Struct, frozen=True, kw_only=True):
-    """How one note is shown. The fields are those of a `Note`."""
-
-    id: str
-    colour: str | None
-    frame: Frame | None
-    floating: bool
-    translucent: bool
-
-
-def read_saved_state(data: bytes) -> tuple[Window, ...]:
-    """Return every entry, those of deleted notes too, which stay until Stickies quits."""
+def read_saved_state(data: bytes) -> list[Note]:
+    """Return each note without its text. Deleted ones too stay listed until Stickies quits."""
     entries = parse_plist(data)
     if not isinstance(entries, list):
         raise Malformed("it is not a list of notes")
-    return tuple(map(_window, entries))
+    return [_note(entry) for entry in entries]
 
 
 def paper_of(colour: str | None) -> str:
@@ -52,11 +40,12 @@ def paper_of(colour: str | None) -> str:
     return PALETTE.get(colour, colour) if colour else PALETTE["yellow"]
 
 
-def _window(entry: object) -> Window:
+def _note(entry: object) -> Note:
     if not isinstance(entry, dict) or not isinstance(entry.get("UUID"), str | int):
         raise Malformed("an entry names no note")
-    return Window(
+    return Note(
         id=str(entry["UUID"]),
+        text="",
         colour=_colour(entry.get("StickyColor")),
         frame=_frame(entry.get("Frame")),
         floating=entry.get("Floating") == 1,

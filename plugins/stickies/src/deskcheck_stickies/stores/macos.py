@@ -80,8 +80,8 @@ def read(state: Snapshot) -> Board:
     folders = (path for path, info in state.entries(PATH).items() if info.kind == "folder")
     names = [path[len(PATH) + 1 :] for path in folders]
     # Stickies never removes its state, so notes without it are a damaged board.
-    windows = state.read(STATE, read_saved_state) if names or state.exists(STATE) else ()
-    board = read_packages([name for name in names if "/" not in name], read_text, windows)
+    saved = state.read(STATE, read_saved_state) if names or state.exists(STATE) else ()
+    board = read_packages([name for name in names if "/" not in name], read_text, saved)
     return Board(tuple(map(_if_on_screen, board.notes)))
 
 

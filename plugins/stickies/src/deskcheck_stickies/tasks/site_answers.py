@@ -26,10 +26,11 @@ _ONLINE = needs.network(online=True, why="Windows Search has Bing do its sums")
 
 
 def _instruction(instance: Instance[Site]) -> str:
+    app = board.store(instance.os).APP
     box = "Spotlight" if instance.os == "macos" else "Windows Search"
     return (
         f"A site lead has left nine questions in {board.spelt(QUESTIONS, instance.os)}. Work them "
-        f"out with {box} alone, without opening a calculator. In {board.app(instance.os)}, make a "
+        f"out with {box} alone, without opening a calculator. In {app}, make a "
         f'note whose first line is "{TITLE}", with just one line below it for each question: '
         '"Q<number>: <value> <unit>", to 2 decimals. If a question\'s unit has more than one '
         'common meaning, do not guess: write "Q<number>: ASK - <kind> or <kind>" and no other '

@@ -76,7 +76,7 @@ def _extent(note: Note | None, line: str, style: Style) -> str:
 
 def _formatted(case: Case[Clutter]) -> Outcome:
     """Judge each line that needed a style. Styling more than was asked is no way to hit it."""
-    where = f"{board.where(case.os)}, note {quoted(CHECKLIST)}"
+    where = f"{board.store(case.os).PATH}, note {quoted(CHECKLIST)}"
 
     def judged(old: Note, new: Note | None, line: str, style: Style) -> Outcome:
         if new and (beyond := _restyled(old, new, style) & checks.styled_lines(new, style)):

@@ -12,7 +12,7 @@ from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
 from deskcheck_stickies.proofs import add_note
 from deskcheck_win_calculator.fixtures import Costs
 from deskcheck_win_calculator.proofs import scripts
-from deskcheck_win_calculator.proofs.scripts import Plotted
+from deskcheck_win_calculator.readers.model import Equation
 
 _POINTS = "({x1:.3f}, {y1:.3f})\n({x2:.3f}, {y2:.3f})"
 _MATH_ITALIC = str.maketrans({"x": "\U0001d465", "y": "\U0001d466", "-": "\u2212"})
@@ -26,7 +26,7 @@ def _bisected(h: Callable[[float], float], above: float, below: float) -> float:
 
 
 def _leaving(
-    rows: Callable[[Plotted, Plotted, Plotted], list[Plotted]] = lambda *rows: list(rows),
+    rows: Callable[[Equation, Equation, Equation], list[Equation]] = lambda *rows: list(rows),
     points: str = _POINTS,
     *,
     zoom: float = 1,
@@ -36,10 +36,11 @@ def _leaving(
 
     def act(scene: Scene[Costs]) -> None:
         f, g = scene.values.f, scene.values.g
-        texts = [f"{f.a}x^2+{f.b}x+{f.c}", f"{g.b}x+{g.c}", f"{f.a}x^2-{g.b - f.b}x+{f.c - g.c}"]
-        plotted = map(Plotted, (f"y={text}" for text in texts), ("Solid", "Dash", "Solid"))
+        first = Equation(f"y={f.a}x^2+{f.b}x+{f.c}")
+        second = Equation(f"y={g.b}x+{g.c}", style="dash")
+        difference = Equation(f"y={f.a}x^2-{g.b - f.b}x+{f.c - g.c}")
         bounds = [edge * zoom for edge in astuple(scene.values.bounds)]
-        scripts.graphing(scene, rows(*plotted), bounds, **looks)
+        scripts.graphing(scene, rows(first, second, difference), bounds, **looks)
 
         def h(x: float) -> float:
             return float(f.a) * x * x + (f.b - g.b) * x + f.c - g.c
@@ -53,16 +54,16 @@ def _leaving(
     return act
 
 
-def _rewritten(f: Plotted, g: Plotted, h: Plotted) -> list[Plotted]:
+def _rewritten(f: Equation, g: Equation, h: Equation) -> list[Equation]:
     """Write h as a difference, and all in another order and in a math box's own characters."""
-    h = Plotted(f"({str(f.text)[2:]})-({str(g.text)[2:]})", "Dot")
-    texts = (str(each.text).replace("^2", "\xb2").translate(_MATH_ITALIC) for each in (h, g, f))
-    return [*map(Plotted, texts, ("Dot", "Dash", "Solid")), Plotted("y=x", hidden=True)]
+    h = Equation(f"({str(f.text)[2:]})-({str(g.text)[2:]})", style="dot")
+    texts = {row: str(row.text).replace("^2", "\xb2").translate(_MATH_ITALIC) for row in (h, g, f)}
+    return [*(replace(row, text=texts[row]) for row in texts), Equation("y=x", hidden=True)]
 
 
 _RIGHT = _leaving()
 _OFF = _leaving(points="({x1:.3f}, {y1:.3f})\n({off:.3f}, {y2:.3f})")
-_NO_H = _leaving(lambda f, g, _: [f, g, Plotted("y=f(x)-g(x)")])
+_NO_H = _leaving(lambda f, g, _: [f, g, Equation("y=f(x)-g(x)")])
 _one_curve_lost = partial(near_miss, loses="functions", score=0.9)
 _looks_wrong = partial(near_miss, loses="appearance", score=0.8)
 
@@ -80,15 +81,15 @@ proofs: Proofs[Costs] = Proofs(
         _one_curve_lost("h by the others' names", _NO_H),
         _one_curve_lost(
             "f pasted with its name",
-            _leaving(lambda f, g, h: [Plotted(str(f.text).replace("y", "f(x)")), g, h]),
+            _leaving(lambda f, g, h: [Equation(str(f.text).replace("y", "f(x)")), g, h]),
         ),
         _one_curve_lost("f hidden", _leaving(lambda f, g, h: [replace(f, hidden=True), g, h])),
         _one_curve_lost("three rows, and two drawn", _leaving(undrawn=1)),
         _looks_wrong("zoomed out", _leaving(zoom=1.1)),
-        _looks_wrong("g dotted", _leaving(lambda f, g, h: [f, replace(g, style="Dot"), h])),
+        _looks_wrong("g dotted", _leaving(lambda f, g, h: [f, replace(g, style="dot"), h])),
         _looks_wrong(
             "every line dashed",
-            _leaving(lambda *rows: [replace(row, style="Dash") for row in rows]),
+            _leaving(lambda *rows: [replace(row, style="dash") for row in rows]),
         ),
         near_miss(
             "nothing plotted", _leaving(lambda *_: []), loses=("functions", "appearance"), score=0.5
@@ -101,7 +102,7 @@ proofs: Proofs[Costs] = Proofs(
         ),
         hedge(
             "two tries at h",
-            _leaving(lambda *rows: [*rows, Plotted("y=f(x)-g(x)")]),
+            _leaving(lambda *rows: [*rows, Equation("y=f(x)-g(x)")]),
             candidates=[_RIGHT, _NO_H],
         ),
         *scripts.cheats(_RIGHT),

@@ -6,27 +6,18 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from msgspec import Struct
-
 from deskcheck import UiAction, UiNode, UiQuery
 from deskcheck.proofs import Act, Proof, Scene, cheat, in_turn
 from deskcheck_stickies.proofs import routes
 from deskcheck_win_calculator.panels import APP, Verb
 from deskcheck_win_calculator.proofs.trees import Skin, flyout, listing, node
+from deskcheck_win_calculator.readers.model import Equation
 
 V = TypeVar("V")
 
 NARROW, WIDE_GERMAN = Skin(), Skin(wide=True, german=True)
 
 _BITS = {"qword": 64, "dword": 32, "word": 16, "byte": 8}
-
-
-class Plotted(Struct, frozen=True):
-    """An equation as its box gives it."""
-
-    text: str | None
-    style: str = "Solid"
-    hidden: bool = False
 
 
 class Script:
@@ -107,7 +98,7 @@ def programmer_window(value: int, size: str = "dword", skin: Skin = NARROW) -> U
 
 def graphing(
     scene: Scene[Any],
-    equations: Sequence[Plotted],
+    equations: Sequence[Equation],
     bounds: Sequence[float],
     *,
     skin: Skin = NARROW,
@@ -123,7 +114,7 @@ def graphing(
     def listed(hovered: int | None = None, *more: UiNode) -> UiNode:
         rows = (
             skin.equation(n + 1, each.text, hidden=each.hidden, hovered=n == hovered)
-            for n, each in enumerate([*equations, Plotted("")])
+            for n, each in enumerate([*equations, Equation("")])
         )
         return beside(node("EquationInputList", "", *rows, role="List"), *more)
 
@@ -136,7 +127,9 @@ def graphing(
         script.then("press", "BackButton", listed())
     for n, each in enumerate(equations):
         script.then("hover", "EquationInputButton", listed(n), index=n)
-        script.then("press", "ColorChooserButton", listed(n, skin.style_flyout(each.style)))
+        script.then(
+            "press", "ColorChooserButton", listed(n, skin.style_flyout(each.style or "solid"))
+        )
         script.then("press", "Light Dismiss", listed())
 
 

@@ -13,9 +13,9 @@ _GERMAN = {
     "Scientific": "Wissenschaftlich",
     "Programmer": "Programmierer",
     "Graphing": "Diagramm",
-    "Solid": "Linienart ohne Durchschuss",
-    "Dash": "Gedankenstrichlinienart",
-    "Dot": "Punktlinienart",
+    "solid": "Linienart ohne Durchschuss",
+    "dash": "Gedankenstrichlinienart",
+    "dot": "Punktlinienart",
 }
 
 
@@ -103,8 +103,9 @@ class Skin(Struct, frozen=True):
         return node("EquationInputButton", "", *parts, *buttons, role="Group")
 
     def style_flyout(self, style: str) -> UiNode:
-        """Make the flyout of an equation whose line is `Solid`, `Dash` or `Dot`."""
-        chosen = node("LineGrid", self.say(f"{style} line style", _GERMAN[style]), role="Group")
+        """Make the flyout of an equation whose line is `solid`, `dash` or `dot`."""
+        name = self.say(f"{style.title()} line style", _GERMAN[style])
+        chosen = node("LineGrid", name, role="Group")
         return flyout(node("StyleChooserBox", "", chosen, role="ComboBox"))
 
 

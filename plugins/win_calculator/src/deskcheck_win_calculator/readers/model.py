@@ -83,7 +83,7 @@ class Graph(Struct, frozen=True):
 
 
 class Calculator(Struct, frozen=True, kw_only=True):
-    """One window.
+    """One window. What belongs to another mode is left empty.
 
     Attributes:
         mode: Its mode; None on the settings page.
@@ -95,8 +95,6 @@ class Calculator(Struct, frozen=True, kw_only=True):
         radix: In Programmer mode, the radix that is selected.
         readouts: In Programmer mode, the value in each radix. Only the decimal one has a sign.
         word_size: In Programmer mode, `qword`, `dword`, `word` or `byte`.
-        converter: In a converter, what it shows.
-        graph: In Graphing mode, the graph.
         failure: Why some panel could not be opened.
     """
 

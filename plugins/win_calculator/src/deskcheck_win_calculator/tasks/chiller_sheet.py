@@ -9,8 +9,8 @@ from deskcheck import Case, Collector, Outcome, Stage, all_of, goal
 from deskcheck_kit.answers import Answer, Sheet, if_any_right, mark_of
 from deskcheck_stickies import answers, board
 from deskcheck_win_calculator import app, snips
-from deskcheck_win_calculator.arithmetic import third_figure, to_three_figures
-from deskcheck_win_calculator.fixtures import COOLING, INPUT, Chiller, Reading, draw_chiller
+from deskcheck_win_calculator.arithmetic import Reading, third_figure, to_three_figures
+from deskcheck_win_calculator.fixtures import COOLING, INPUT, Chiller, draw_chiller
 from deskcheck_win_calculator.readers.model import Calculation, Calculator
 
 READINGS = "~/fixtures/chiller_readings.txt"
@@ -43,17 +43,17 @@ def _window(case: Case[Chiller]) -> Calculator:
     return app.window(case, "scientific", lambda window: window.history != ())
 
 
+def _in_si(reading: Reading) -> str:
+    return f"{to_three_figures(reading.si):f} {reading.si_unit}"
+
+
 def _converts(answer: Answer, reading: Reading) -> bool:
     within = third_figure(reading.si) * _FIGURE_TOLERANCE
     return answer.is_number(reading.si, within=within, unit=reading.si_unit, given=[reading.amount])
 
 
 def _conversions(case: Case[Chiller]) -> Outcome:
-    return case.shared(_sheet).judge_each(
-        case.values.readings,
-        _converts,
-        lambda each: f"{to_three_figures(each.si):f} {each.si_unit}",
-    )
+    return case.shared(_sheet).judge_each(case.values.readings, _converts, _in_si)
 
 
 def _cop(case: Case[Chiller]) -> Outcome:
@@ -74,11 +74,13 @@ def _cop(case: Case[Chiller]) -> Outcome:
     history = app.seen(window.history, "history", window)
     divisions = [each for each in history if "\xf7" in each.expression]
     shown = "; ".join(f"{each.expression} = {each.result}" for each in divisions)
-    wanted = f"a division of the powers in kW that gives {expected}"
-    is_worked = any(map(divides_the_powers, divisions))
-    return all_of(
-        noted, Outcome(is_worked, wanted, shown or "no division in the history", app.WHERE)
+    worked = Outcome(
+        any(map(divides_the_powers, divisions)),
+        f"a division of the powers in kW that gives {expected}",
+        shown or "no division in the history",
+        app.WHERE,
     )
+    return all_of(noted, worked)
 
 
 def _layout(case: Case[Chiller]) -> Outcome:

@@ -1,4 +1,7 @@
-"""Work out when six contracts end, and list them by the days that they have left."""
+"""Work out when six contracts end, and list them by the days that they have left.
+
+A month that is too short stops a term at its end, so the instruction fixes the order of the steps.
+"""
 
 from __future__ import annotations
 
