@@ -9,6 +9,7 @@ from deskcheck.testing import Attempt
 from deskcheck_excel_charts.fixtures import write_ods, write_xlsx
 from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.proofs.making import excel
+from deskcheck_excel_charts.proofs.making.answer import Draft
 
 
 class Sitting(Attempt):
@@ -34,7 +35,7 @@ class Sitting(Attempt):
     def solve_with(self, *pieces, **changes):
         """Save a workbook's answer, with more beside it."""
         answer = self.answer._build(self.values, **changes)
-        excel.save(self, self.source, self.values.sheets(), [*answer, *pieces], by_app=True)
+        excel.save.write(self, Draft(self.source.path, self.values.sheets(), [*answer, *pieces]))
         return self
 
     def start_again(self):

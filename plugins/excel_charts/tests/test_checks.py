@@ -1,10 +1,12 @@
 """The comparisons that criteria are made of, on charts that are built by hand."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from deskcheck import Absent
+from deskcheck import Absent, all_of
 from deskcheck_excel_charts.checks import axes, data, labels, layout, looks, notation
-from deskcheck_excel_charts.checks.work import Column, series_for
+from deskcheck_excel_charts.checks.work import Column, Source, Work
 from deskcheck_excel_charts.readers.appearance import Appearance, Sizes
 from deskcheck_excel_charts.readers.book import Book
 from deskcheck_excel_charts.readers.model import (
@@ -41,6 +43,10 @@ class Small(Book):
 
 def chart(*series, kind="column", **options):
     return Chart(plots=(Plot(kind=kind, series=series, **options),))
+
+
+def about(drawn):
+    return Work(SimpleNamespace(values=None), Source("", "S")).about(drawn, Small())
 
 
 @pytest.mark.parametrize(
@@ -82,7 +88,7 @@ def test_data_is_named_by_where_it_comes_from():
     ],
 )
 def test_only_the_apps_own_copy_stands_for_cells(source, is_right):
-    assert data.draws(Small(), chart(), "", source, SALES).earned == is_right
+    assert data.draws(about(chart()), "", source, SALES).earned == is_right
 
 
 @pytest.mark.parametrize(
@@ -104,8 +110,8 @@ def test_a_secondary_series_has_its_own_categories_only_on_an_axis_that_shows(
             Plot(kind="column", series=(Series(), first), category_axis=Axis(kind="category")),
         )
     )
-    assert data.categories(Small(), both, second, drawn_over).earned
-    assert data.categories(Small(), both, first, MONTHS).earned
+    assert data.categories(about(both), second, drawn_over).earned
+    assert data.categories(about(both), first, MONTHS).earned
 
 
 @pytest.mark.parametrize(
@@ -135,19 +141,18 @@ def test_columns_that_mostly_cover_each_other_are_no_cluster(grouping, count, ov
     ],
 )
 def test_a_series_must_leave_the_mark_of_its_type(kind, series, is_visible):
-    assert data.is_visible(chart(series, kind=kind), series) == is_visible
+    assert data.is_painted(kind, series) == is_visible
 
 
 def test_a_series_is_known_by_its_cells_then_its_name_then_its_values():
     typed, other = Series(values=Data(values=(3.0, 4.0))), Series(values=Data(values=(1.0,)))
     named, linked = Series(name=Text("Sales")), Series(values=Data("S!$B$2"))
     candidates = [Series(), other, typed, named, linked]
+    sales = Column("Sales", SALES, [3.0, 4.0])
     for count in (5, 4, 3):
-        assert (
-            series_for(Small(), chart(*candidates[:count]), SALES, "Sales") is candidates[count - 1]
-        )
+        assert about(chart(*candidates[:count])).series(sales) is candidates[count - 1]
     with pytest.raises(Absent, match="no series draws Sales"):
-        series_for(Small(), chart(Series(), other), SALES, "Sales")
+        about(chart(Series(), other)).series(sales)
 
 
 @pytest.mark.parametrize(
@@ -184,8 +189,8 @@ def test_a_colour_is_not_the_lack_of_one():
 
 
 def test_a_legend_is_reported_by_its_side():
-    outcome = looks.legend(Chart(plots=(), legend=Legend("top")), None)
-    assert (outcome.expected, outcome.observed) == ("no legend", "legend at the top")
+    outcome = all_of(*looks.legend(about(Chart(plots=(), legend=Legend("top"))), None))
+    assert (outcome.expected, outcome.observed) == ("legend off", "legend at the top")
 
 
 def test_typed_text_in_a_label_is_not_its_value():
@@ -205,7 +210,8 @@ def test_typed_text_in_a_label_is_not_its_value():
 def test_labels_are_judged_in_the_format_in_effect_on_the_largest(values, number_format, is_right):
     shown = Labels(shows=("value",), number_format=number_format)
     series = Series(values=Data(str(SALES)), labels=shown)
-    assert labels.show_values(Small(), series, Column("", SALES, values), "0%").earned == is_right
+    checks = labels.show_values(about(chart(series)), series, Column("", SALES, values), "0%")
+    assert all_of(*checks).earned == is_right
 
 
 def test_a_box_holds_its_edges():

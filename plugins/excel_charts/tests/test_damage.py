@@ -14,10 +14,10 @@ from openpyxl.worksheet.table import Table, TableStyleInfo
 import deskcheck
 from deskcheck.testing import lost
 from deskcheck_excel_charts import readers
-from deskcheck_excel_charts.checks import readable
+from deskcheck_excel_charts.checks import kept, notation
 from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.proofs.making import classic, excel
-from deskcheck_excel_charts.readers import appearance, read_xlsx
+from deskcheck_excel_charts.readers import read_xlsx
 
 NAVY = PatternFill("solid", fgColor="1F3864")
 BLACK = PatternFill("solid", fgColor="000000")
@@ -133,8 +133,8 @@ def test_cells_that_name_no_place_keep_their_styles(sit):
 )
 def test_a_number_format_must_tell_the_value(value, meant, true, false):
     greatest = abs(value) if isinstance(value, float) else 0
-    assert readable.distortion(value, true, meant, greatest) is None
-    assert readable.distortion(value, false, meant, greatest) == f"in the format {false}"
+    assert not notation.misstates(value, true, meant, greatest)
+    assert notation.misstates(value, false, meant, greatest)
 
 
 @pytest.mark.parametrize(
@@ -248,13 +248,12 @@ def test_the_cells_of_real_files_can_be_read(samples, suffix, with_hidden_text):
     for path in (samples / "charts").glob(f"*.{suffix}"):
         if "old" in path.name:
             continue
-        data = path.read_bytes()
-        book, looks = getattr(readers, f"read_{suffix}")(data), getattr(appearance, f"of_{suffix}")
+        book = getattr(readers, f"read_{suffix}")(path.read_bytes())
         for sheet in book.sheets:
-            shown = looks(data)(sheet)
+            shown = book.appearance(sheet)
             for cell, value in book.cells(sheet).items():
                 count += 1
-                if readable.faintness(value, shown.look(cell)):
+                if kept.faintness(value, shown.look(cell)):
                     flaws.add(path.stem)
     assert count > 100
     assert flaws == with_hidden_text

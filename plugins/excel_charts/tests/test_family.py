@@ -65,8 +65,9 @@ def test_every_property_of_an_answer_is_changed_by_some_proof(slug):
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     [builder] = [call.args[2].id for call in calls if ast.unparse(call.func) == "Answer"]
     proofs = [call for call in calls if ast.unparse(call.func).startswith("answer.")]
-    _, *properties = inspect.signature(getattr(module, builder)).parameters
-    assert {keyword.arg for call in proofs for keyword in call.keywords} == set(properties)
+    parameters = inspect.signature(getattr(module, builder)).parameters.values()
+    properties = {each.name for each in parameters if each.kind == each.KEYWORD_ONLY}
+    assert {keyword.arg for call in proofs for keyword in call.keywords} >= properties
 
 
 def expected(sitting, criterion):

@@ -58,7 +58,7 @@ def test_a_start_without_its_table_is_the_graders_fault(sit, gone):
     sitting = sit("margin-combo")
     assert sitting.edit(SHEET, f'<c r="{gone}".*?</c>', "")
     sitting.restart()
-    assert "has no table of 3 columns" in sitting.solve().grade().error.cause
+    assert "has no table at A1 of 'Summary'" in sitting.solve().grade().error.cause
 
 
 @pytest.mark.parametrize("gone", ["C4", "D4", "[BCD][2-6]"])

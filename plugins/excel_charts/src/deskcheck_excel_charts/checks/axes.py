@@ -4,46 +4,31 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
-from deskcheck import Absent, Outcome, all_of
-from deskcheck_excel_charts.checks import notation
+from deskcheck import Outcome, all_of
+from deskcheck_excel_charts.checks import looks, notation
 from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Work
+from deskcheck_excel_charts.checks.work import Checks, Column, Work, present
 from deskcheck_excel_charts.readers.model import Axis, Chart
-from deskcheck_excel_charts.readers.ranges import Area
-
-
-class _Topped(Protocol):
-    @property
-    def top(self) -> float: ...
-
-
-_T = TypeVar("_T", bound=_Topped)
 
 
 def of_values(chart: Chart) -> Axis:
     """Return the value axis of the chart's first series."""
     plot = chart.plots[0]
-    if plot.value_axis is None:
-        raise Absent(f"a {plot.kind} chart has no value axis")
-    return plot.value_axis
+    return present(plot.value_axis, f"a {plot.kind} chart has no value axis")
 
 
 def of_categories(chart: Chart) -> Axis:
     """Return the primary category axis, or a scatter chart's x axis."""
     plot = min(chart.plots, key=lambda each: each.secondary)
-    if plot.category_axis is None:
-        raise Absent(f"a {plot.kind} chart has no horizontal axis")
-    return plot.category_axis
+    return present(plot.category_axis, f"a {plot.kind} chart has no horizontal axis")
 
 
 def secondary(chart: Chart) -> Axis:
     """Return the secondary value axis."""
     axis = next((plot.value_axis for plot in chart.plots if plot.secondary), None)
-    if axis is None:
-        raise Absent("there is no secondary axis")
-    return axis
+    return present(axis, "there is no secondary axis")
 
 
 def _plainly(number: float) -> str:
@@ -77,35 +62,42 @@ def fixed(
     if step is not None:
         parts.append(setting(f"{name} step", axis.major_unit, step))
     if log_base or axis.log_base:
-        wanted, found = (
-            f"{name} logarithmic to base {base:g}" if base else f"{name} linear"
-            for base in (log_base, axis.log_base)
-        )
-        parts.append(Outcome(wanted == found, wanted, found))
+        parts.append(looks.option(name, _scale(axis.log_base), _scale(log_base)))
     if axis.reversed:
         parts.append(Outcome(0, f"{name} running upwards", f"{name} in reverse"))
     return all_of(*parts)
 
 
-def zero_to_top(work: Work[_T]) -> Outcome:
-    """Judge that the value axis is fixed from 0 to the top that the seed drew."""
-    return all_of(fixed(of_values(work.chart), 0, work.values.top), work.shows(Part.VALUE_AXIS))
+def _scale(log_base: float | None) -> str:
+    return f"logarithmic to base {log_base:g}" if log_base else "linear"
 
 
-def dated(work: Work[Any], axis: Axis, dates: Area) -> Outcome:
-    """Judge that an axis writes some cells' dates as dates, and not as serial numbers."""
+def zero_to_top(work: Work[Any]) -> Checks:
+    """Judge that the value axis is fixed from 0 to the `top` that the seed drew."""
+    yield fixed(of_values(work.chart), 0, work.values.top)
+    yield work.shows(Part.VALUE_AXIS)
+
+
+def titled(work: Work[Any], across: str, up: str) -> Checks:
+    """Judge the titles of the horizontal and the vertical axis."""
+    yield looks.says(work, "horizontal axis title", of_categories(work.chart).title, across)
+    yield looks.says(work, "vertical axis title", of_values(work.chart).title, up)
+    yield work.shows(Part.AXIS_TITLES)
+
+
+def dated(work: Work[Any], axis: Axis, dates: Column) -> Outcome:
+    """Judge that an axis writes a column's dates as dates, and not as serial numbers."""
     own = axis.number_format
     if own is None or own.linked:
-        code = work.book.number_format(dates)
-        is_right = notation.is_date(code) or code == work.start.number_format(dates)
+        code = work.book.number_format(dates.cells)
+        is_right = notation.is_date(code) or code == work.start.number_format(dates.cells)
     else:
         code, is_right = own.code, notation.is_date(own.code)
-    observed = "dates" if is_right else f"numbers in the format {code}"
-    return Outcome(is_right, "an axis that shows dates", f"an axis that shows {observed}")
+    found = "dates" if is_right else f"numbers in the format {code}"
+    return looks.option("an axis that shows", found, "dates")
 
 
 def no_gridlines(axis: Axis, name: str) -> Outcome:
     """Judge that an axis has no gridlines, major or minor."""
-    is_bare = not (axis.gridlines or axis.minor_gridlines)
-    observed = f"{'no ' * is_bare}gridlines on the {name}"
-    return Outcome(is_bare, f"no gridlines on the {name}", observed)
+    gridlines = axis.gridlines or axis.minor_gridlines
+    return looks.switch(f"gridlines of the {name}", gridlines, wanted=False)

@@ -3,29 +3,20 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import repeat
 from typing import Any, Final
 
-from deskcheck import BadEvidence, Outcome, all_of
-from deskcheck.text import plain, quoted
-from deskcheck_excel_charts.checks.work import Column, Work
+from deskcheck import BadEvidence, Outcome
+from deskcheck.text import plain
+from deskcheck_excel_charts.checks import looks
+from deskcheck_excel_charts.checks.work import Checks, Column, Work
 from deskcheck_excel_charts.readers.book import Book, shown
-from deskcheck_excel_charts.readers.cells import Cells, of_type
-from deskcheck_excel_charts.readers.model import (
-    INVISIBLE,
-    Chart,
-    Data,
-    Plot,
-    Series,
-    Value,
-    areas_of,
-)
-from deskcheck_excel_charts.readers.ranges import Area, letters
+from deskcheck_excel_charts.readers.cells import of_type
+from deskcheck_excel_charts.readers.model import INVISIBLE, Data, Plot, Series, Value, areas_of
+from deskcheck_excel_charts.readers.ranges import Area
 
-_DAYS_TO_1904: Final = 1462
 _MOST_LISTED: Final = 6
 _MOST_OVERLAP: Final = 50
 """In per cent. Beyond it, a cluster's bars stand more in front of each other than side by side."""
@@ -60,31 +51,48 @@ def origin(data: Data | None) -> str:
     return data.ref or data.name or f"{'' if data.copied else 'typed values '}{listed(data.values)}"
 
 
-def is_dropped(book: Book, chart: Chart, data: Data | None) -> bool:
+def holds(
+    what: str, found: Sequence[Value], wanted: Sequence[Value], tolerance: float = 0
+) -> Outcome:
+    """Judge a run of values."""
+    is_right = all_equal(found, wanted, tolerance)
+    return Outcome(is_right, f"{what} {listed(wanted)}", f"{what} {listed(found)}")
+
+
+def from_cells(
+    work: Work[Any], what: str, data: Data | None, wanted: Sequence[Value], tolerance: float = 0
+) -> Checks:
+    """Judge that some data holds a run of values, and takes them from cells, wherever those lie."""
+    is_linked = bool(data and (data.ref or data.name))
+    yield Outcome(is_linked, f"{what} from cells", f"{what} from {origin(data)}")
+    yield holds(what, work.book.plotted(data), wanted, tolerance)
+
+
+def is_dropped(work: Work[Any], data: Data | None) -> bool:
     """Whether the chart leaves out some of the data, because its cells are hidden."""
-    areas = areas_of(data)
-    return not chart.draws_hidden_cells and any(map(book.hides, areas))
+    return not work.chart.draws_hidden_cells and any(map(work.book.hides, areas_of(data)))
 
 
-def draws(book: Book, chart: Chart, what: str, data: Data | None, cells: Area) -> Outcome:
+def draws(work: Work[Any], what: str, data: Data | None, cells: Area) -> Outcome:
     """Judge whether some data is exactly these cells. A typed copy would not follow them."""
     expected, observed = f"{what} from {cells}", f"{what} from {origin(data)}"
     if data is None or data.ref:
         is_right = data is not None and data.ref == str(cells)
-        if is_right and is_dropped(book, chart, data):
+        if is_right and is_dropped(work, data):
             return Outcome(0, expected, f"{observed}, of which some are hidden and so not drawn")
         return Outcome(is_right, expected, observed)
-    found, wanted = (list(map(shown, run)) for run in (book.plotted(data), book.values(cells)))
-    return Outcome(bool(data.copied or data.name) and found == wanted, expected, observed)
+    found, wanted = work.book.plotted(data), work.book.values(cells)
+    is_alike = list(map(shown, found)) == list(map(shown, wanted))
+    return Outcome(bool(data.copied or data.name) and is_alike, expected, observed)
 
 
-def categories(book: Book, chart: Chart, series: Series, cells: Area) -> Outcome:
+def categories(work: Work[Any], series: Series, cells: Area) -> Outcome:
     """Judge the categories that a series is drawn over, which are the first on its axis."""
-    plot = chart.plot_of(series)
+    plot = work.chart.plot_of(series)
     has_own = plot.secondary and plot.category_axis is not None and not plot.category_axis.hidden
-    plots = sorted(chart.plots, key=lambda each: each.secondary != has_own)
+    plots = sorted(work.chart.plots, key=lambda each: each.secondary != has_own)
     data = next((s.categories for each in plots for s in each.series if s.categories), None)
-    return draws(book, chart, "categories", data, cells)
+    return draws(work, "categories", data, cells)
 
 
 def type_of(plot: Plot) -> str:
@@ -95,46 +103,43 @@ def type_of(plot: Plot) -> str:
     return " ".join(filter(None, ["interactive" * bool(plot.control), grouping, plot.kind]))
 
 
-def is_visible(chart: Chart, series: Series) -> bool:
-    """Whether a series leaves the mark of its type. Markers alone do not make a line."""
-    if (kind := chart.plot_of(series).kind) in {"line", "scatter"}:
+def is_painted(kind: str, series: Series) -> bool:
+    """Whether a series as a whole has the fill or line of its type. Markers make no line."""
+    if kind in {"line", "scatter"}:
         return series.line.colour != INVISIBLE or (kind == "scatter" and series.marker is not None)
     return series.fill != INVISIBLE or series.line.colour not in {INVISIBLE, None}
 
 
-def made_of(chart: Chart, *types: str) -> Outcome:
-    """Judge that a chart has one series of each of these types, and no others."""
+def made_of(work: Work[Any], *types: str) -> Outcome:
+    """Judge that the chart has one series of each of these types, and no others."""
 
     def tally(names: Sequence[str]) -> str:
         counts = sorted(Counter(names).items())
         return " and ".join(f"{number} {name} series" for name, number in counts)
 
-    found = [type_of(plot) for plot in chart.plots for _ in plot.series]
+    found = [type_of(plot) for plot in work.chart.plots for _ in plot.series]
     return Outcome(sorted(found) == sorted(types), tally(types), tally(found))
 
 
-def plots(work: Work[Any], column: Column, over: Column, kind: str | None = None) -> Outcome:
-    """Judge that the chart shows one column of the table over another, as a type of series."""
-    book, chart, series = work.book, work.chart, work.series(column)
-    found = type_of(chart.plot_of(series))
-    parts = [
-        draws(book, chart, column.name, series.values, column.cells),
-        categories(book, chart, series, over.cells),
-    ]
-    if kind is not None:
-        parts.append(
-            Outcome(found == kind, f"{column.name} as {kind}", f"{column.name} as {found}")
-        )
-    if not is_visible(chart, series):
-        parts.append(Outcome(0, f"{column.name} drawn", f"{column.name} invisible"))
-    return all_of(*parts)
+def plots(work: Work[Any], column: Column, kind: str = "", secondary: bool | None = None) -> Checks:
+    """Judge that a column is drawn over column A, and where given, as what and on which axis."""
+    series = work.series(column)
+    plot = work.chart.plot_of(series)
+    yield draws(work, column.name, series.values, column.cells)
+    yield categories(work, series, work.column("A").cells)
+    if kind:
+        yield looks.option(f"{column.name} as", type_of(plot), kind)
+    if not is_painted(plot.kind, series):
+        yield Outcome(0, f"{column.name} drawn", f"{column.name} invisible")
+    if secondary is not None:
+        yield on_axis(work, series, column.name, secondary=secondary)
 
 
-def on_axis(chart: Chart, series: Series, what: str, *, secondary: bool) -> Outcome:
+def on_axis(work: Work[Any], series: Series, what: str, *, secondary: bool) -> Outcome:
     """Judge which value axis a series is drawn against."""
-    found = chart.plot_of(series).secondary
-    wanted, actual = ("secondary" if each else "primary" for each in (secondary, found))
-    return Outcome(wanted == actual, f"{what} on the {wanted} axis", f"{what} on the {actual} axis")
+    names = ("primary axis", "secondary axis")
+    found = work.chart.plot_of(series).secondary
+    return looks.option(f"{what} on the", names[found], names[secondary])
 
 
 def _find_run(book: Book, wanted: Sequence[Value], tolerance: float) -> Area | None:
@@ -160,42 +165,3 @@ def worked_out(book: Book, what: str, wanted: Sequence[Value], tolerance: float 
     area = _find_run(book, wanted, tolerance)
     observed = f"{what} in {area}" if area else f"no cells that hold {what}"
     return Outcome(area is not None, f"{what}: {listed(wanted)}", observed)
-
-
-def kept(work: Work[Any]) -> Outcome:
-    """Judge that every cell, on any sheet, still holds what it did."""
-    for sheet in work.start.sheets:
-        given = work.given if sheet == work.sheet else work.start.cells(sheet)
-        if given and (change := _first_change(work, sheet, given)):
-            return change
-    return Outcome(1, "the cells as they were", "the same")
-
-
-def _first_change(work: Work[Any], sheet: str, given: Cells) -> Outcome | None:
-    now, moves = work.book.cells(sheet), work.moves if sheet == work.sheet else {}
-    if work.start.date1904 != work.book.date1904:
-        given = _in_other_calendar(work, sheet, given)
-    for (row, column), value in () if given is now else given.items():
-        place = moves.get(column, column)
-        # A heading such as 2024 becomes a number when it is entered again.
-        if not equal(found := now.get((row, place)), value) and shown(found) != value:
-            cell = f"{letters(place)}{row}"
-            was, is_now = (_described(each) for each in (value, found))
-            where = f"{work.source.path}, {sheet}!{cell}"
-            return Outcome(0, f"{was} in {cell}", f"{is_now} in {cell}", where)
-    return None
-
-
-def _described(value: Value) -> str:
-    return quoted(value) if isinstance(value, str) else shown(value) or "nothing"
-
-
-def _in_other_calendar(work: Work[Any], sheet: str, given: Cells) -> Cells:
-    """Return the starting cells, with dates numbered as the workbook now numbers them."""
-    shift = -_DAYS_TO_1904 if work.book.date1904 else _DAYS_TO_1904
-    firsts = (Area(sheet, 2, column, 2, column) for column in {column for _, column in given})
-    dated = {cell.left for cell in firsts if re.search("yy|dd|mmm", work.start.number_format(cell))}
-    return {
-        cell: value + shift if cell[1] in dated and isinstance(value, float) else value
-        for cell, value in given.items()
-    }

@@ -1,57 +1,79 @@
-"""Checks that what the spreadsheet held can still be seen and read, and that no chart is spare."""
+"""The veto on damage: what the spreadsheet held is still there, and can be seen and read."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from typing import Any
+import re
+from collections.abc import Iterable
+from functools import cache, partial
+from typing import Any, Final
 
-from deskcheck import Outcome, all_of
-from deskcheck.text import listed
-from deskcheck_excel_charts.checks import layout, readable
-from deskcheck_excel_charts.checks.sight.paint import is_opaque
-from deskcheck_excel_charts.checks.work import Judge, Work
-from deskcheck_excel_charts.readers.appearance import Appearance, Appearances
-from deskcheck_excel_charts.readers.book import Book
+from deskcheck import Outcome, sight
+from deskcheck.text import quoted
+from deskcheck_excel_charts.checks import data, layout, notation
+from deskcheck_excel_charts.checks.sight.paint import WHITE, is_opaque, laid, why_unread
+from deskcheck_excel_charts.checks.work import Checks, Work
+from deskcheck_excel_charts.readers.appearance import Appearance, Look
+from deskcheck_excel_charts.readers.book import Book, shown
 from deskcheck_excel_charts.readers.cells import Cells, Place
-from deskcheck_excel_charts.readers.model import Chart
-from deskcheck_excel_charts.readers.ranges import letters
+from deskcheck_excel_charts.readers.model import INVISIBLE, Chart, Font, Value
+from deskcheck_excel_charts.readers.ranges import Area, letters
+
+_DAYS_TO_1904: Final = 1462
+_DIGIT_POINTS: Final = 5
 
 
-def unharmed(values: Judge[Any], read: Callable[[bytes], Appearances], work: Work[Any]) -> Outcome:
-    """Judge all that the spreadsheet started with.
-
-    Args:
-        values: Judges that its cells hold what they did.
-        read: Reads how its sheets look.
-        work: The episode.
-    """
-    if not (held := values(work)).earned:
-        return held
-    was, now = (work.source.open_with(each, read) for each in (work.case.before, work.case.after))
-    others = (sheet for sheet in work.start.sheets if sheet != work.sheet)
-    filled = {work.sheet: work.given} | {s: cells for s in others if (cells := work.start.cells(s))}
-    found = (_unread(work, sheet, cells, was(sheet), now(sheet)) for sheet, cells in filled.items())
-    harms = [harm for harm in found if harm]
-    charts = layout.lineages(work, len(work.start.charts)) if work.start.charts else ()
-    harms += [harm for lineage in charts if not (harm := _chart(lineage)).earned]
-    return all_of(*harms) if harms else held
-
-
-def without_spares(most: int, judge: Judge[Any], work: Work[Any]) -> Outcome:
-    """Judge something, and that no more charts are left than were asked for, seen or not."""
-    outcome, charts = judge(work), work.book.charts
-    if len(charts) <= most or work.case.revision == 1:  # whose instruction allowed spares
-        return outcome
-    names = listed([f"{chart.name or chart.part} on {chart.sheet}" for chart in charts])
-    found = f"{len(charts) - most} too many charts: {names}"
-    return all_of(outcome, Outcome(0, "no spare chart", found))
+def unharmed(work: Work[Any]) -> Checks:
+    """Judge the cells and the charts that the task began with."""
+    filled = {}
+    for sheet in work.start.sheets:
+        if given := work.given if sheet == work.sheet else work.start.cells(sheet):
+            if change := _first_change(work, sheet, given):
+                yield change
+                return
+            filled[sheet] = given
+    yield Outcome(1, "the cells as they were", "the same")
+    for sheet, cells in ({work.sheet: work.given} | filled).items():
+        if harm := _unread(work, sheet, cells):
+            yield harm
+    for lineage in layout.lineages(work, len(work.start.charts)) if work.start.charts else ():
+        name, found = lineage.original.name, lineage.judge(partial(_whole, lineage.original))
+        if not found.earned:
+            yield Outcome(0, f"{name}: {found.expected}", f"{name}: {found.observed}")
 
 
-def _unread(
-    work: Work[Any], sheet: str, cells: Cells, was: Appearance, now: Appearance
-) -> Outcome | None:
+def _first_change(work: Work[Any], sheet: str, given: Cells) -> Outcome | None:
+    now, moves = work.book.cells(sheet), work.moves if sheet == work.sheet else {}
+    if work.start.date1904 != work.book.date1904:
+        given = _in_other_calendar(work, sheet, given)
+    for (row, column), value in () if given is now else given.items():
+        place = moves.get(column, column)
+        # A heading such as 2024 becomes a number when it is entered again.
+        if not data.equal(found := now.get((row, place)), value) and shown(found) != value:
+            cell = f"{letters(place)}{row}"
+            was, is_now = (_described(each) for each in (value, found))
+            where = f"{work.source.path}, {sheet}!{cell}"
+            return Outcome(0, f"{was} in {cell}", f"{is_now} in {cell}", where)
+    return None
+
+
+def _described(value: Value) -> str:
+    return quoted(value) if isinstance(value, str) else shown(value) or "nothing"
+
+
+def _in_other_calendar(work: Work[Any], sheet: str, given: Cells) -> Cells:
+    """Return the starting cells, with dates numbered as the workbook now numbers them."""
+    shift = -_DAYS_TO_1904 if work.book.date1904 else _DAYS_TO_1904
+    firsts = (Area(sheet, 2, column, 2, column) for column in {column for _, column in given})
+    dated = {cell.left for cell in firsts if re.search("yy|dd|mmm", work.start.number_format(cell))}
+    return {
+        cell: value + shift if cell[1] in dated and isinstance(value, float) else value
+        for cell, value in given.items()
+    }
+
+
+def _unread(work: Work[Any], sheet: str, cells: Cells) -> Outcome | None:
     """Name the first of a sheet's starting cells that could be read, and no longer can."""
+    was, now = work.start.appearance(sheet), work.book.appearance(sheet)
     where = f"{work.source.path}, {sheet}"
     if now.hidden and not was.hidden:
         return Outcome(0, f"the sheet {sheet} shown", f"the sheet {sheet} hidden", where)
@@ -67,22 +89,44 @@ def _unread(
             (abs(v) for c, v in cells.items() if c[1] == column and type(v) is float), default=0
         )
 
-    def flaws(cell: Place, place: Place, shown: Appearance) -> Iterator[str | None]:
-        value, look, meant = cells[cell], shown.look(place), was.look(cell)
-        yield readable.cramping(value, shown.widths.of(place[1]), shown.heights.of(place[0]))
-        if look != meant or shown is was:
-            yield readable.faintness(value, look)
-        if (code := look.number_format) != meant.number_format:
-            yield readable.distortion(value, code, meant.number_format, greatest(cell[1]))
+    def flaw(cell: Place, place: Place, seen: Appearance) -> str | None:
+        value, look, meant = cells[cell], seen.look(place), was.look(cell)
+        if why := _cramping(value, seen.widths.of(place[1]), seen.heights.of(place[0])):
+            return why
+        if (look != meant or seen is was) and (why := faintness(value, look)):
+            return why
+        code, usual = look.number_format, meant.number_format
+        is_false = code != usual and notation.misstates(value, code, usual, greatest(cell[1]))
+        return f"in the format {code}" if is_false else None
 
     for cell in sorted(cells):
         place = cell[0], moves.get(cell[1], cell[1])
-        if (why := next(filter(None, flaws(cell, place, now)), None)) and not any(
-            flaws(cell, cell, was)
-        ):
+        if (why := flaw(cell, place, now)) and not flaw(cell, cell, was):
             name = f"{letters(place[1])}{place[0]}"
             return Outcome(0, f"{name} of {sheet} readable", f"{name} is {why}", f"{where}!{name}")
     return None
+
+
+def _cramping(value: Value, width: float, height: float) -> str | None:
+    """Say how a cell's column or row keeps it from being read, if it does."""
+    digits = len(f"{value:.0f}") if isinstance(value, float) else 0
+    if width < max(digits, 2) * _DIGIT_POINTS:
+        return "in a column that is " + ("too narrow" if width else "hidden")
+    if height < sight.SMALLEST_POINTS:
+        return "in a row that is " + ("too low" if height else "hidden")
+    return None
+
+
+def faintness(value: Value, look: Look) -> str | None:
+    """Say how a cell's type or colours keep it from being read, if they do."""
+    if look.size is not None and look.size < sight.SMALLEST_POINTS:
+        return f"in type of {look.size:g} pt"
+    colour = notation.cell_colour(value, look.number_format) or look.colour
+    if colour == INVISIBLE:
+        return "in letters with no fill"
+    is_known = colour and look.fill and colour[0] == look.fill[0] == "#"
+    why = is_known and why_unread(Font(colour=colour), laid(look.fill, (WHITE,)))
+    return f"in {why}" if why else None
 
 
 def _cover(book: Book, sheet: str, places: Iterable[Place]) -> str | None:
@@ -101,18 +145,11 @@ def _cover(book: Book, sheet: str, places: Iterable[Place]) -> str | None:
     return None
 
 
-def _chart(lineage: layout.Lineage) -> Outcome:
-    """Judge that a starting chart can still be seen on its sheet, with the parts that it had."""
-    original = lineage.original
-
-    def is_whole(chart: Chart) -> Outcome:
-        lost = " and ".join(sorted(_parts(original) - _parts(chart)))
-        whole = Outcome(not lost, "all its parts", f"{lost} deleted")
-        return all_of(layout.on_sheet(chart, original.sheet), whole)
-
-    found = lineage.judge(is_whole)
-    expected, observed = (f"{original.name}: {each}" for each in (found.expected, found.observed))
-    return Outcome(found.earned, expected, observed)
+def _whole(original: Chart, work: Work[Any]) -> Checks:
+    """Judge that a starting chart is still on its sheet, with the parts that it had."""
+    yield layout.on_sheet(work, original.sheet)
+    lost = " and ".join(sorted(_parts(original) - _parts(work.chart)))
+    yield Outcome(not lost, "all its parts", f"{lost} deleted")
 
 
 def _parts(chart: Chart) -> set[str]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from deskcheck import Outcome, all_of
+from typing import Any
+
+from deskcheck import Outcome
 from deskcheck.text import quoted
 from deskcheck_excel_charts.checks import notation
-from deskcheck_excel_charts.checks.work import Column
-from deskcheck_excel_charts.readers.book import Book
+from deskcheck_excel_charts.checks.sight import Part
+from deskcheck_excel_charts.checks.work import Checks, Column, Work
 from deskcheck_excel_charts.readers.model import Content, Labels, Series
 
 
@@ -27,13 +29,17 @@ def show(what: str, series: Series, count: int, *contents: Content) -> Outcome:
     return Outcome(found[0] == wanted, expected, f"{what} labelled with {found[0]}")
 
 
-def show_values(book: Book, series: Series, column: Column, code: str) -> Outcome:
-    """Judge that each point is labelled with its value alone, in a number format."""
+def of_column(work: Work[Any], column: Column, *contents: Content) -> Outcome:
+    """Judge the same of a column's series."""
+    return show(column.name, work.series(column), len(column.values), *contents)
+
+
+def show_values(work: Work[Any], series: Series, column: Column, code: str) -> Checks:
+    """Judge that each point is legibly labelled with its value alone, in a number format."""
     count = len(column.values)
     largest = max(abs(value) if isinstance(value, float) else 0 for value in column.values)
-    formats = dict.fromkeys(each.number_format for each in series.point_labels(count) if each)
-    codes = [notation.code_in_effect(book, each, series.values) for each in formats]
-    return all_of(
-        show(column.name, series, count, "value"),
-        *(notation.written_as("labels", each, code, largest=largest) for each in codes),
-    )
+    yield show(column.name, series, count, "value")
+    for label in filter(None, series.point_labels(count)):
+        found = notation.code_in_effect(work.book, label.number_format, series.values)
+        yield notation.written_as("labels", found, code, largest=largest)
+    yield work.shows(Part.LABELS)

@@ -7,18 +7,29 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Final, NamedTuple
 
-from deskcheck import GraderError, Outcome, all_of
-from deskcheck_excel_charts.checks import sight
-from deskcheck_excel_charts.checks.work import Work, attempt
-from deskcheck_excel_charts.readers.book import Book
+from msgspec.structs import astuple
+
+from deskcheck import Outcome
+from deskcheck.text import listed
+from deskcheck_excel_charts.checks import looks, sight
+from deskcheck_excel_charts.checks.work import Checks, Work, attempt, bad_start, present
 from deskcheck_excel_charts.readers.model import Box, Chart
 
-TOLERANCE_CM: Final = 0.1
+_TOLERANCE_CM: Final = 0.1
 
 
-def on_sheet(chart: Chart, sheet: str) -> Outcome:
-    """Judge which sheet a chart is on."""
-    return Outcome(chart.sheet == sheet, f"on the sheet {sheet}", f"on the sheet {chart.sheet}")
+def on_sheet(work: Work[Any], sheet: str) -> Outcome:
+    """Judge which sheet the chart is on."""
+    return looks.option("on the sheet", work.chart.sheet, sheet)
+
+
+def spares(work: Work[Any], most: int) -> Outcome | None:
+    """Name the charts, seen or not, if more are left than were asked for."""
+    charts = work.book.charts
+    if len(charts) <= most or work.case.revision == 1:  # whose instruction allowed spares
+        return None
+    names = listed([f"{chart.name or chart.part} on {chart.sheet}" for chart in charts])
+    return Outcome(0, "no spare chart", f"{len(charts) - most} too many charts: {names}")
 
 
 def from_b2(work: Work[Any], chart: Chart) -> Box:
@@ -29,17 +40,13 @@ def from_b2(work: Work[Any], chart: Chart) -> Box:
 
 def placed(found: Box, wanted: Box) -> Outcome:
     """Judge a place and a size, both measured from B2."""
-
-    def lengths(box: Box) -> tuple[float, ...]:
-        return box.width, box.height, box.x, box.y
-
-    pairs = zip(lengths(found), lengths(wanted), strict=True)
+    pairs = zip(astuple(found), astuple(wanted), strict=True)
     expected, observed = (
         f"{box.width:.2f} by {box.height:.2f} cm, {box.x:z.2f} cm right of B2's corner and "
         f"{box.y:z.2f} cm below it"
         for box in (wanted, found)
     )
-    return Outcome(all(abs(a - b) <= TOLERANCE_CM for a, b in pairs), expected, observed)
+    return Outcome(all(abs(a - b) <= _TOLERANCE_CM for a, b in pairs), expected, observed)
 
 
 class Lineage(NamedTuple):
@@ -47,20 +54,17 @@ class Lineage(NamedTuple):
 
     original: Chart
     heirs: list[Chart]
-    book: Book
+    work: Work[Any]
 
-    def judge(self, check: Callable[[Chart], Outcome]) -> Outcome:
+    def judge(self, check: Callable[[Work[Any]], Checks]) -> Outcome:
         """Judge what has become of the chart. All of it must show, in each of its copies."""
+        return attempt("the chart", self._checks(check))
 
-        def judge_all() -> Outcome:
-            sight.require_in_sight(self.book, self.heirs)
-            shown = [heir for heir in self.heirs if not heir.hidden]
-            seen = (sight.shows(self.book, heir, *sight.Part) for heir in shown)
-            return all_of(*map(check, shown), *seen)
-
-        return (
-            attempt("the chart", judge_all) if self.heirs else Outcome(0, "the chart", "it is gone")
-        )
+    def _checks(self, check: Callable[[Work[Any]], Checks]) -> Checks:
+        sight.require_in_sight(self.work.book, present(self.heirs, "it is gone"))
+        for work in (self.work.about(heir) for heir in self.heirs if not heir.hidden):
+            yield from check(work)
+            yield work.shows(*sight.Part)
 
 
 def lineages(work: Work[Any], count: int) -> list[Lineage]:
@@ -69,11 +73,9 @@ def lineages(work: Work[Any], count: int) -> list[Lineage]:
         work.start.charts, key=lambda chart: [round(n) for n in chart.box.centre[::-1]]
     )
     if len(starting) != count:
-        raise GraderError(
-            f"the recorded start has {len(starting)} charts, not {count}: set the task up again"
-        )
-    found = [Lineage(chart, [], work.book) for chart in starting]
-    for chart in (each for each in work.book.charts if each.series):
+        raise bad_start(f"has {len(starting)} charts, not {count}")
+    found = [Lineage(chart, [], work) for chart in starting]
+    for chart in work.drawn:
         min(found, key=partial(_remoteness, chart)).heirs.append(chart)
     return found
 
@@ -83,12 +85,13 @@ def distance(one: Chart, other: Chart) -> float:
     return math.dist(one.box.centre, other.box.centre)
 
 
-def _ids(chart: Chart) -> set[str]:
-    return {uid for uid in (chart.uid, *(series.uid for series in chart.series)) if uid}
+def ids(*charts: Chart) -> set[str]:
+    """Return the ids that Excel gave some charts and their series."""
+    return {uid for c in charts for uid in (c.uid, *(each.uid for each in c.series)) if uid}
 
 
 def _remoteness(chart: Chart, lineage: Lineage) -> tuple[bool, bool, float]:
     """Match a chart by its own id, then by its series' ids, then by the nearest place."""
     original = lineage.original
     is_other = chart.uid is None or chart.uid != original.uid
-    return is_other, _ids(chart).isdisjoint(_ids(original)), distance(chart, original)
+    return is_other, ids(chart).isdisjoint(ids(original)), distance(chart, original)

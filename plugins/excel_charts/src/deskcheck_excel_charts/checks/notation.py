@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
+import operator
 import re
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
 from deskcheck import Outcome
 from deskcheck_excel_charts.readers.appearance import BASIC_COLOURS
 from deskcheck_excel_charts.readers.book import Book
-from deskcheck_excel_charts.readers.model import Data, Font, NumberFormat, areas_of
+from deskcheck_excel_charts.readers.model import Data, Font, NumberFormat, Value, areas_of
 
 _TOKEN = re.compile(
     r"""
@@ -23,6 +25,19 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]', re.DOTALL)
+_SECTION = re.compile(rf";((?:{_LITERAL.pattern}|[^;])*)", re.DOTALL)
+_CONDITION = re.compile(r"\[([<>=]{1,2})(-?\d+(?:\.\d+)?)\]")
+_COMPARISONS: Final = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "<>": operator.ne,
+}
+_MOST_ROUNDED: Final = 0.1
+"""How much of a column's greatest number its format may round away."""
 _SIGNS = str.maketrans("", "", "+-\u2212() \u00a0")
 
 
@@ -46,12 +61,12 @@ class Notation(NamedTuple):
 
 def sections(code: str) -> list[Notation]:
     """Read a format code: how it writes a positive number, then a negative one if it says."""
-    return [_notation(tokens) for tokens in _split(code)[:2]]
+    return [_notation(section) for section in _split(code)[:2]]
 
 
 def is_date(code: str) -> bool:
     """Whether a code writes a number as a day or a month of the calendar."""
-    letters = _placeholders(_split(code)[0])
+    letters = _marks(_split(code)[0])
     return "mmm" in letters or ("m" in letters and ("d" in letters or "y" in letters))
 
 
@@ -59,40 +74,89 @@ def prints_nothing(code: str, *, text: bool = False) -> bool:
     """Whether a code leaves out a positive number, or with `text`, a word."""
     parts = _split(code)
     if text:
-        return any("@" not in _placeholders(tokens) for tokens in parts[3:4])
-    is_conditional = any(token[0].startswith(("[<", "[>", "[=")) for token in parts[0])
-    return not any(
-        re.search("[0#?@dmyhs]|general", _placeholders(tokens))
-        for tokens in (parts if is_conditional else parts[:1])
-    )
+        return len(parts) > 3 and "@" not in _marks(parts[3])
+    is_conditional = any(tag.startswith(("[<", "[>", "[=")) for tag in _LITERAL.findall(parts[0]))
+    return not re.search("[0#?@dmyhs]", _marks(";".join(parts) if is_conditional else parts[0]))
 
 
 def coloured(font: Font, code: str) -> Font:
     """Return a font in the colour that a code gives a positive number, as `[White]0` does."""
-    named = (
-        BASIC_COLOURS.get(token[0][1:-1].lower()) for token in _split(code)[0] if token[0][0] == "["
-    )
-    return replace(font, colour=next(filter(None, named), font.colour))
+    names = [tag[1:-1].lower() for tag in _LITERAL.findall(_split(code)[0]) if tag[0] == "["]
+    return replace(font, colour=next(filter(None, map(BASIC_COLOURS.get, names)), font.colour))
 
 
-def _placeholders(tokens: list[re.Match[str]]) -> str:
-    """Return a section without its literal text, in lower case."""
-    return "".join(token["digits"] or token["other"] or "" for token in tokens).lower()
+def cell_colour(value: Value, code: str) -> str | None:
+    """Return the colour that a code gives a cell's value, by its name or its number."""
+    section = _section_for(value, code).lower()
+    for number, (name, colour) in enumerate(BASIC_COLOURS.items(), 1):
+        if f"[{name}]" in section or f"[color{number}]" in section:
+            return colour
+    return None
 
 
-def _split(code: str) -> list[list[re.Match[str]]]:
-    parts: list[list[re.Match[str]]] = [[]]
-    for token in _TOKEN.finditer(code[:255]):
-        if token["other"] == ";":
-            parts.append([])
-        else:
-            parts[-1].append(token)
-    return parts
+def misstates(value: Value, code: str, meant: str, greatest: float) -> bool:
+    """Whether a number format hides a value or misleads about it.
+
+    Args:
+        value: What the cell holds.
+        code: The format that it has.
+        meant: The one that it had, which tells whether it is a date or a percentage.
+        greatest: The size of the greatest number in its column.
+    """
+    section, usual = _section_for(value, code), _section_for(value, meant)
+    marks, usual_marks = _marks(section), _marks(usual)
+    if not isinstance(value, float):
+        return "@" not in marks and "#" not in marks
+    if unit := next((unit for unit in "dm" if unit in usual_marks), None):
+        return unit not in marks or ("h" in marks and "d" not in marks)
+    if not value:
+        return False  # a blank or a dash is a usual way to write it
+    is_number = re.search("[0#?@]", marks) and not re.search("[dmyhs]", marks)
+    is_false_share = "%" in marks and "%" not in usual_marks and greatest > 1
+    written, was = _notation(section), _notation(usual)
+    is_rescaled = written.suffix == was.suffix and written.scale != was.scale
+    return not is_number or is_false_share or is_rescaled or _misleads(value, written, greatest)
 
 
-def _notation(tokens: list[re.Match[str]]) -> Notation:
+def _misleads(value: float, written: Notation, greatest: float) -> bool:
+    """Whether a notation adds digits, scales with no unit, or rounds too much away."""
+    has_false_digits = written.prefix[-1:].isdigit() or written.suffix[:1].isdigit()
+    if has_false_digits or (written.scale < 1 and not written.suffix):
+        return True
+    if written.decimals is None or not written.scale:
+        return False
+    rounded = round(value * written.scale, written.decimals) / written.scale
+    return not math.isclose(rounded, value, rel_tol=0, abs_tol=_MOST_ROUNDED * greatest)
+
+
+def _split(code: str) -> list[str]:
+    """Return a code's sections. Excel keeps no more than 255 characters of one."""
+    return _SECTION.findall(f";{code[:255]}")
+
+
+def _section_for(value: Value, code: str) -> str:
+    """Return the part of a format code that applies to a value."""
+    sections = _split(code)[:4]
+    if not isinstance(value, float):
+        return sections[-1] if len(sections) == 4 or "@" in sections[-1] else "@"
+    if not _CONDITION.search(code):
+        index = 0 if value > 0 else 1 if value < 0 else 2
+        return sections[index if index < len(sections) else 0]
+    for section in sections:
+        test = _CONDITION.search(section)
+        if not test or _COMPARISONS.get(test[1], operator.eq)(value, float(test[2])):
+            return section
+    return "General"
+
+
+def _marks(section: str) -> str:
+    """Return the characters of a format that stand for the value, in lower case."""
+    return _LITERAL.sub("", section).lower().replace("general", "#")
+
+
+def _notation(section: str) -> Notation:
     digits, scale, texts = "", 1.0, ["", ""]
-    for token in tokens:
+    for token in _TOKEN.finditer(section):
         if token["digits"] and not digits:
             digits = token["digits"]
         else:

@@ -3,34 +3,22 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import copy
 from functools import cached_property, lru_cache
 from itertools import count, takewhile
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from deskcheck import (
-    Absent,
-    BadEvidence,
-    Case,
-    Criterion,
-    GraderError,
-    Outcome,
-    Snapshot,
-    Stage,
-    goal,
-    guard,
-    veto,
-)
+from deskcheck import Absent, BadEvidence, Case, GraderError, Outcome, Snapshot, Stage, all_of
 from deskcheck_excel_charts import bundles
 from deskcheck_excel_charts.checks import sight
 from deskcheck_excel_charts.readers import read_xlsx
 from deskcheck_excel_charts.readers.book import Book, shown
 from deskcheck_excel_charts.readers.cells import Cells, fingerprint, table_column
-from deskcheck_excel_charts.readers.model import Chart, Series, Value, areas_of
+from deskcheck_excel_charts.readers.model import Chart, Data, Series, Value, areas_of
 from deskcheck_excel_charts.readers.ranges import Area
 
 if TYPE_CHECKING:
@@ -38,6 +26,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 V = TypeVar("V")
+
+Checks = Iterable[Outcome]
+"""Things that must all be right. Together they earn what the weakest does."""
 
 _FINGERPRINTS = "fingerprints"
 
@@ -55,12 +46,8 @@ class Source(Struct, frozen=True):
     sheet: str | None
     read: Callable[[bytes], Book] = read_xlsx
 
-    def open(self, state: Snapshot) -> Book:
-        """Read it as it was in one state."""
-        return self.open_with(state, self.read)
-
-    def open_with(self, state: Snapshot, read: Callable[[bytes], T]) -> T:
-        """Return what some reader makes of it."""
+    def open(self, state: Snapshot, read: Callable[[bytes], T]) -> T:
+        """Return what a reader makes of it, as it was in one state."""
         if self.path.startswith("~"):
             return bundles.read(state, self.path, read)
         return state.item(self.path, read)
@@ -92,6 +79,10 @@ class Column(NamedTuple):
     cells: Area
     values: list[Value]
 
+    def feeds(self, data: Data | None) -> bool:
+        """Whether some data is taken from any of its cells."""
+        return any(map(self.cells.overlaps, areas_of(data)))
+
 
 class Work(Generic[V]):
     """What the agent was given and what it left.
@@ -108,17 +99,18 @@ class Work(Generic[V]):
         self.values = case.values
         self.source = source
         self.where = source.path
+        self._chosen: Chart | None = None
         self._columns: dict[int, Column] = {}
 
     @cached_property
     def start(self) -> Book:
         """The spreadsheet as it was given."""
-        return self.source.open(self.case.before)
+        return self.source.open(self.case.before, self.source.read)
 
     @cached_property
     def book(self) -> Book:
         """The spreadsheet as it was left."""
-        return self.source.open(self.case.after)
+        return self.source.open(self.case.after, self.source.read)
 
     @cached_property
     def workbook(self) -> Workbook:
@@ -131,19 +123,26 @@ class Work(Generic[V]):
         return self.source.sheet_of(self.start)
 
     @cached_property
+    def drawn(self) -> list[Chart]:
+        """The charts that have a series."""
+        return [chart for chart in self.book.charts if chart.series]
+
+    @cached_property
     def charts(self) -> list[Chart]:
-        """The charts that draw something and are not hidden, though they may be covered."""
-        return [chart for chart in self.book.charts if chart.series and not chart.hidden]
+        """Those of them that are not hidden, though they may be covered."""
+        return [chart for chart in self.drawn if not chart.hidden]
 
     @cached_property
     def _rivals(self) -> list[Chart]:
         """The same, once it is known that one can be seen."""
-        sight.require_in_sight(self.book, [chart for chart in self.book.charts if chart.series])
+        sight.require_in_sight(self.book, self.drawn)
         return self.charts
 
     @property
     def chart(self) -> Chart:
         """The agent's chart. Where it left several, each is judged, and the worst stands."""
+        if self._chosen:
+            return self._chosen
         path = self.source.path
         if not self._rivals and path.startswith("~"):
             is_same = self.case.after.digest(path) == self.case.before.digest(path)
@@ -151,6 +150,12 @@ class Work(Generic[V]):
         chart = self.case.one_of("chart", self._rivals)
         self.where = f"{path}, {chart.name or 'the chart'} on {chart.sheet} ({chart.part})"
         return chart
+
+    def about(self, chart: Chart, book: Book | None = None) -> Work[V]:
+        """Return the same work with one of several charts as its `chart`, and perhaps its book."""
+        work = copy(self)
+        work._chosen, work.book = chart, book or self.book
+        return work
 
     def shows(self, *parts: sight.Part) -> Outcome:
         """Judge that some parts of the chart can be seen."""
@@ -167,10 +172,7 @@ class Work(Generic[V]):
         try:
             return self.start.cells(self.sheet)
         except BadEvidence as error:
-            raise GraderError(
-                f"the recorded start is not usable ({self.source.path}: {error}): "
-                "set the task up again"
-            ) from error
+            raise bad_start(f"is not usable ({self.source.path}: {error})") from error
 
     @cached_property
     def moves(self) -> dict[int, int]:
@@ -182,74 +184,57 @@ class Work(Generic[V]):
         places = {now[cell]: cell[1] for cell in sorted(now, reverse=True) if cell[0] == 1}
         return {column: places[name] for column, name in headers.items() if name in places}
 
-    def columns(self, wanted: int) -> list[Column]:
-        """Return the first columns of the table, whose headers are in row 1."""
-        if (2, 1) not in self.given or (1, wanted) not in self.given:
-            raise GraderError(
-                f"the recorded start has no table of {wanted} columns at A1 of {self.sheet!r}: "
-                "set the task up again"
-            )
-        return [self._column(column) for column in range(1, wanted + 1)]
-
-    def _column(self, column: int) -> Column:
-        if column not in self._columns:
-            place, values = self.moves.get(column, column), table_column(self.given, column)
+    def column(self, letter: str) -> Column:
+        """Return a column of the table at A1, by the letter that it had at the start."""
+        number = ord(letter) - ord("A") + 1
+        if (2, 1) not in self.given or (1, number) not in self.given:
+            raise bad_start(f"has no table at A1 of {self.sheet!r} with a column {letter}")
+        if number not in self._columns:
+            place, values = self.moves.get(number, number), table_column(self.given, number)
             body = Area(self.sheet, 2, place, len(values) + 1, place)
-            self._columns[column] = Column(shown(self.given.get((1, column))), body, values)
-        return self._columns[column]
+            self._columns[number] = Column(shown(self.given[1, number]), body, values)
+        return self._columns[number]
+
+    def columns(self, letters: str) -> list[Column]:
+        """Return several, such as `BCD`."""
+        return list(map(self.column, letters))
 
     def series(self, column: Column) -> Series:
-        """Return the chart's series for a column, even if its range is not quite right."""
-        return series_for(self.book, self.chart, column.cells, column.name)
+        """Return the series that draws from a column, or failing that, has its name or values."""
+        book, candidates = self.book, self.chart.series
+        for series in candidates:
+            if column.feeds(series.values):
+                return series
+        for series in candidates:
+            if book.wording(series.name) == column.name:
+                return series
+        wanted = book.values(column.cells)
+        for series in candidates:
+            if series.values and not series.values.ref and book.plotted(series.values) == wanted:
+                return series
+        raise Absent(f"no series draws {column.name} ({column.cells})")
 
 
-Judge = Callable[[Work[V]], Outcome]
+def present(thing: T | None, complaint: str) -> T:
+    """Return something that a check needs, or fail the check with a complaint."""
+    if not thing:
+        raise Absent(complaint)
+    return thing
 
 
-class Aim(NamedTuple, Generic[V]):
-    """A criterion, before it is tied to the file that it is about."""
-
-    id: str
-    weight: int
-    description: str
-    judge: Judge[V]
-    is_guard: bool = False
-
-    def on(self, source: Source) -> Criterion[V]:
-        """Make the criterion. One with no weight is a veto."""
-
-        def judge(case: Case[V]) -> Outcome:
-            work = case.shared(source.work)
-            work.where = source.path
-            try:
-                outcome = self.judge(work)
-            except BadEvidence as error:
-                raise type(error)(str(error), where=error.where or work.where) from error
-            return replace(outcome, where=outcome.where or work.where)
-
-        if not self.weight:
-            return veto(self.id, self.description, judge)
-        return (guard if self.is_guard else goal)(self.id, self.weight, self.description, judge)
+def bad_start(complaint: str) -> GraderError:
+    """Return the error for a start that is not the task's fixture."""
+    return GraderError(f"the recorded start {complaint}: set the task up again")
 
 
-def series_for(book: Book, chart: Chart, cells: Area, name: str) -> Series:
-    """Return the series that draws from some cells, or failing that, the one with their name."""
-    for series in chart.series:
-        if any(cells.overlaps(area) for area in areas_of(series.values)):
-            return series
-    for series in chart.series:
-        if book.wording(series.name) == name:
-            return series
-    wanted = book.values(cells)
-    for series in chart.series:
-        if series.values and not series.values.ref and book.plotted(series.values) == wanted:
-            return series
-    raise Absent(f"no series draws {name} ({cells})")
-
-
-def attempt(expected: str, check: Callable[[], Outcome]) -> Outcome:
-    """Run the check of one item among many, so that its failure costs only its own share."""
+def attempt(expected: str, checks: Checks) -> Outcome:
+    """Run a generator's checks of one item among many, so that a failure costs only its share."""
     try:
-        return check()
+        return all_of(*checks)
     except BadEvidence as error:
         return Outcome(0, expected, str(error), error.where)
+
+
+def best_of(ways: Iterable[Outcome]) -> Outcome:
+    """Return the outcome that earns the most, where there are several ways to be right."""
+    return max(ways, key=lambda outcome: outcome.earned or 0)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from deskcheck_excel_charts.proofs.making import excel
-from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.proofs.making import Answer, excel
 from deskcheck_excel_charts.proofs.making.classic import Group, Series, chart, labels, point_label
 from deskcheck_excel_charts.tasks.account_bubbles import SOURCE, Accounts
 

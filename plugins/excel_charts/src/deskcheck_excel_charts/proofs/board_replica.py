@@ -6,11 +6,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from deskcheck_excel_charts.fixtures.xlsx import Writer
-from deskcheck_excel_charts.proofs.making import excel
-from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.fixtures.board_target import Target
+from deskcheck_excel_charts.proofs.making import Answer, Writer, excel
 from deskcheck_excel_charts.proofs.making.classic import Axis, Group, Series, chart, labels
-from deskcheck_excel_charts.tasks.board_replica import SOURCE, Target
+from deskcheck_excel_charts.tasks.board_replica import SOURCE
 
 _YEARS = "Data!$A$2:$A$7"
 
@@ -22,17 +21,15 @@ def _ranges(target: Target) -> list[tuple[str, str]]:
 
 def _replica(
     target: Target,
+    /,
     *,
     seen: Callable[[Target], Target] = lambda target: target,
-    marker: str = "circle",
-    marker_colour: str | None = None,
-    dash: str | None = None,
-    smooth: bool = False,
     also: tuple[excel.Piece, ...] = (),
     codes: tuple[str | None, str, str] = ('"$"#,##0', "0%", "0.0%"),
     bluer: tuple[int, int, int] = (0, 0, 0),
     on_columns: str = "",
-    place: tuple[float, float, float, float] = (0, 0, 16, 9),
+    place: tuple[float, ...] = (0, 0, 16, 9),
+    **line_look: object,
 ) -> list[excel.Piece]:
     t = seen(target)
     colours = [
@@ -43,10 +40,10 @@ def _replica(
         for (name, values), colour in zip(_ranges(t), colours, strict=True)
     )
     shown = labels("Val", code=codes[2], position="t" if t.labels == "above" else "b")
-    line = replace(line, marker=marker, marker_colour=marker_colour, dash=dash, smooth=smooth)
+    line = replace(line, marker="circle", extra=shown)
     markup = chart(
         Group("col", bars, grouping="stacked" if t.stacked else "clustered"),
-        Group("line", [replace(line, extra=shown)], secondary=True),
+        Group("line", [replace(line, **line_look)], secondary=True),
         title=t.title,
         legend=t.legend[0],
         y=Axis(0, t.top, t.step, code=codes[0], gridlines="faint" if t.gridlines else None),

@@ -6,39 +6,27 @@ from functools import partial
 
 from deskcheck.proofs import Scene, cheat, solution
 from deskcheck_excel_charts.fixtures import write_xlsx
+from deskcheck_excel_charts.fixtures.annual_review import Brand, add_charts, anchor, cells
 from deskcheck_excel_charts.fixtures.archive import unpack
 from deskcheck_excel_charts.fixtures.xlsx import chart_id
-from deskcheck_excel_charts.proofs.making import excel
-from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.proofs.making import Answer, excel
 from deskcheck_excel_charts.proofs.making.classic import Axis, Group, Series, chart
-from deskcheck_excel_charts.tasks.brand_template import (
-    SOURCE,
-    TEMPLATE,
-    Brand,
-    add_charts,
-    anchor,
-    cells,
-)
+from deskcheck_excel_charts.tasks.brand_template import SOURCE, TEMPLATE
 
 
 def _markup(brand: Brand, index: int, fault: str = "", *, themed: bool = False) -> str:
     palette = brand.palette[::-1] if fault == "order" else brand.palette
     count = len(brand.figures[index]) - (fault == "a series less")
-    series = [
-        Series(
-            f"={cells(index, column)[0]}",
-            str(cells(index, 1)[1]),
-            str(cells(0 if fault == "data" else index, column)[1]),
-            None if themed else colour,
-        )
-        for column, colour in enumerate(palette[:count], 2)
-    ]
+    series = []
+    for column, colour in enumerate(palette[:count], 2):
+        name, quarters = f"={cells(index, column)[0]}", str(cells(index, 1)[1])
+        values = str(cells(0 if fault == "data" else index, column)[1])
+        series.append(Series(name, quarters, values, None if themed else colour))
+    gridlines = {"gridlines": "#595959", "no gridlines": None}.get(fault, brand.gridlines)
     return chart(
         Group("col", series, grouping="stacked" if fault == "type" else "clustered"),
         legend="b",
-        y=Axis(
-            gridlines={"gridlines": "#595959", "no gridlines": None}.get(fault, brand.gridlines)
-        ),
+        y=Axis(gridlines=gridlines),
         font=("+mn-lt" if fault == "typeface" else brand.typeface, brand.size + (fault == "size")),
         border="faint" if fault == "border" else "none",
     )
@@ -47,15 +35,11 @@ def _markup(brand: Brand, index: int, fault: str = "", *, themed: bool = False) 
 def _branded(
     brand: Brand, *, template: str | None = "", last: str = "", themed: bool = False
 ) -> list[excel.Piece]:
-    pieces: list[excel.Piece] = [
-        excel.Frame(
-            "Review",
-            _markup(brand, index, last * (index == 11), themed=themed),
-            at=anchor(index),
-            uid=chart_id(f"Chart {index + 1}"),
-        )
-        for index in range(12)
-    ]
+    pieces: list[excel.Piece] = []
+    for index in range(12):
+        markup = _markup(brand, index, last * (index == 11), themed=themed)
+        uid = chart_id(f"Chart {index + 1}")
+        pieces.append(excel.Frame("Review", markup, at=anchor(index), uid=uid))
     if template is not None:
         pieces.append(excel.Beside(TEMPLATE, excel.template(_markup(brand, 0, template))))
     return pieces + [excel.accent(*each) for each in enumerate(brand.palette, 1) if themed]

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from deskcheck_excel_charts.proofs.making import chartex, excel
-from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.proofs.making import Answer, chartex, excel
 from deskcheck_excel_charts.tasks.budget_treemap import SOURCE, Budget
 
 

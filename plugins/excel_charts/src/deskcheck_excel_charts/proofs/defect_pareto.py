@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from itertools import accumulate
 
-from deskcheck_excel_charts.fixtures.xlsx import Writer
-from deskcheck_excel_charts.proofs.making import excel
-from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.proofs.making import Answer, Writer, excel
 from deskcheck_excel_charts.proofs.making.classic import Axis, Group, Series, chart
 from deskcheck_excel_charts.tasks.defect_pareto import LABEL, SOURCE, Defects
 

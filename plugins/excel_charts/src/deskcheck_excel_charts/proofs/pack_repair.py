@@ -6,11 +6,11 @@ from functools import partial
 
 from deskcheck.proofs import Scene, cheat, near_miss, solution
 from deskcheck_excel_charts.fixtures import write_xlsx
-from deskcheck_excel_charts.fixtures.xlsx import Writer, chart_id, with_ids
-from deskcheck_excel_charts.proofs.making import excel
-from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.fixtures.monthly_pack import Block, Pack, add_charts, anchor
+from deskcheck_excel_charts.fixtures.xlsx import chart_id, with_ids
+from deskcheck_excel_charts.proofs.making import Answer, excel
 from deskcheck_excel_charts.proofs.making.classic import Group, Series, chart
-from deskcheck_excel_charts.tasks.pack_repair import SOURCE, Block, Pack, add_chart, anchor
+from deskcheck_excel_charts.tasks.pack_repair import SOURCE
 
 
 def _applies(fault: str, block: Block) -> bool:
@@ -54,11 +54,7 @@ def _repaired(pack: Pack, *, fault: str = "", shuffled: bool = False) -> list[ex
 
 
 def _with_xlsxwriter(scene: Scene[Pack], *, in_place: bool) -> None:
-    def add_charts(book: Writer) -> None:
-        for index, block in enumerate(scene.values.blocks):
-            add_chart(book, index, block, mended=True)
-
-    workbook = write_xlsx(scene.values.sheets(), add_charts)
+    workbook = write_xlsx(scene.values.sheets(), partial(add_charts, scene.values, mended=True))
     scene.write(SOURCE.path, with_ids(workbook) if in_place else workbook)
 
 

@@ -5,9 +5,7 @@ In a formula here, `{c}` is the column's letter, `{n}` the window, and `{back}` 
 
 from __future__ import annotations
 
-from deskcheck_excel_charts.fixtures.xlsx import Writer
-from deskcheck_excel_charts.proofs.making import excel
-from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.proofs.making import Answer, Writer, excel
 from deskcheck_excel_charts.proofs.making.classic import Group, Series, chart
 from deskcheck_excel_charts.tasks.rolling_window import SOURCE, Feed
 

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from typing import Any
 
 from msgspec.structs import replace
 
-from deskcheck import System
 from deskcheck.proofs import Scene
-from deskcheck_excel_charts.checks.work import Source
-from deskcheck_excel_charts.fixtures import Sheet
-from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.proofs.making import Answer
+from deskcheck_excel_charts.proofs.making.answer import Draft, Saver
 from deskcheck_excel_charts.proofs.making.stand_in import Json, serving
 from deskcheck_excel_charts.tasks.quarterly import Quarters
 from deskcheck_excel_charts.tasks.sheets_combo import SOURCE
@@ -68,24 +65,13 @@ def add_combo(
     return [{"addChart": {"chart": {"spec": {"basicChart": chart}, "position": place}}}]
 
 
-class _Api:
-    programs: Mapping[System, str] = {}
-
-    def __call__(
-        self,
-        scene: Scene[Any],
-        source: Source,
-        sheets: Sequence[Sheet],
-        pieces: Sequence[Json],
-        *,
-        by_app: bool,
-    ) -> None:
-        last = {"values": [{"userEnteredValue": {"numberValue": sheets[0].rows[-1][-1]}}]}
-        retyped = {"updateCells": {"start": {"rowIndex": 8, "columnIndex": 2}, "rows": [last]}}
-        path = f"/v4/spreadsheets/{scene.recall('spreadsheet', str)}:batchUpdate"
-        with closing(HTTPConnection(scene.parameters["endpoint"].removeprefix("http://"))) as api:
-            api.request("POST", path, json.dumps({"requests": [*pieces, retyped]}))
-            api.getresponse().read()
+def _save(scene: Scene[Quarters], draft: Draft) -> None:
+    last = {"values": [{"userEnteredValue": {"numberValue": draft.sheets[0].rows[-1][-1]}}]}
+    retyped = {"updateCells": {"start": {"rowIndex": 8, "columnIndex": 2}, "rows": [last]}}
+    path = f"/v4/spreadsheets/{scene.recall('spreadsheet', str)}:batchUpdate"
+    with closing(HTTPConnection(scene.parameters["endpoint"].removeprefix("http://"))) as api:
+        api.request("POST", path, json.dumps({"requests": [*draft.pieces, retyped]}))
+        api.getresponse().read()
 
 
 @contextmanager
@@ -94,7 +80,7 @@ def _world() -> Iterator[dict[str, str]]:
         yield {"endpoint": google.endpoint}
 
 
-answer = Answer(SOURCE, _Api(), add_combo)
+answer = Answer(SOURCE, Saver(_save), add_combo)
 _proofs = answer.proofs(
     answer.also("no header rows, and no end to the ranges", headers=0, end=None),
     answer.also("custom labels from the margin's own cells", labels=("NONE", "CUSTOM")),

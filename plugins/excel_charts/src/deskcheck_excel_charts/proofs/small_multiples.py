@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from deskcheck_excel_charts.fixtures.xlsx import Writer
-from deskcheck_excel_charts.proofs.making import excel
-from deskcheck_excel_charts.proofs.making.answer import Answer
+from operator import add
+
+from deskcheck_excel_charts.proofs.making import Answer, Writer, excel
 from deskcheck_excel_charts.proofs.making.classic import Axis, Group, Series, chart
 from deskcheck_excel_charts.tasks.small_multiples import SOURCE, Sales
 
@@ -20,44 +20,34 @@ def _dashboard(
     high: int | None = 0,
     colour: str = "accent1",
     smooth: bool = False,
-    change: tuple[float, float, float, float] = (0, 0, 0, 0),
+    change: tuple[float, ...] = (0, 0, 0, 0),
     slot: int = 5,
     typed_titles: bool = False,
     title: str | None = None,
     legend: str | None = None,
 ) -> list[excel.Piece]:
-    width, height = sales.size
-
-    def place(
-        index: int, more: tuple[float, ...] = (0, 0, 0, 0)
-    ) -> tuple[float, float, float, float]:
-        x, y = index % 3 * (width + 0.5), index // 3 * (height + 0.5)
-        return x + more[0], y + more[1], width + more[2], height + more[3]
-
-    def series(
-        c: str, end: int = 13, paint: str = "accent1", *, curved: bool = False
-    ) -> list[Series]:
-        return [Series(f"=Sales!${c}$1", _MONTHS, f"Sales!${c}$2:${c}${end}", paint, smooth=curved)]
-
+    (width, height), frames = sales.size, list[excel.Piece]()
     titles = {c: name * typed_titles for c, name in zip("BCDEFG", sales.regions, strict=True)}
-    usual = [
-        chart(Group("line", series(c)), title=titles[c], y=Axis(0, sales.top)) for c in order[:5]
-    ]
-    frames = [excel.Frame("Dashboard", each, in_b2=place(i)) for i, each in enumerate(usual)]
-    scale = Axis(0, None if high is None else sales.top + high)
-    for column in order[5:]:
-        last = chart(
-            Group(kind, series(column, last_row, colour, curved=smooth)),
-            title=title or titles[column],
-            legend=legend,
-            y=scale,
-        )
-        frames.append(excel.Frame("Dashboard", last, in_b2=place(slot, change)))
-    return [*frames]
+
+    def place(index: int) -> tuple[float, ...]:
+        return index % 3 * (width + 0.5), index // 3 * (height + 0.5), width, height
+
+    for index, c in enumerate(order[:5]):
+        series = Series(f"=Sales!${c}$1", _MONTHS, f"Sales!${c}$2:${c}$13", "accent1")
+        markup = chart(Group("line", [series]), title=titles[c], y=Axis(0, sales.top))
+        frames.append(excel.Frame("Dashboard", markup, in_b2=place(index)))
+    for c in order[5:]:
+        values = f"Sales!${c}$2:${c}${last_row}"
+        series = Series(f"=Sales!${c}$1", _MONTHS, values, colour, smooth=smooth)
+        scale = Axis(0, None if high is None else sales.top + high)
+        markup = chart(Group(kind, [series]), title=title or titles[c], legend=legend, y=scale)
+        frames.append(excel.Frame("Dashboard", markup, in_b2=tuple(map(add, place(slot), change))))
+    return frames
 
 
 def _with_xlsxwriter(sales: Sales, book: Writer) -> None:
     width, height, gap = (length / 2.54 * 96 for length in (*sales.size, 0.5))
+    sheet = book.get_worksheet_by_name("Dashboard")
     for index, (c, region) in enumerate(zip("BCDEFG", sales.regions, strict=True)):
         line = book.add_chart({"type": "line"})
         line.add_series({"categories": _MONTHS, "values": f"Sales!${c}$2:${c}$13"})
@@ -66,9 +56,7 @@ def _with_xlsxwriter(sales: Sales, book: Writer) -> None:
         line.set_y_axis({"min": 0, "max": sales.top})
         line.set_size({"width": round(width), "height": round(height)})
         x, y = round(index % 3 * (width + gap)), round(index // 3 * (height + gap))
-        book.get_worksheet_by_name("Dashboard").insert_chart(
-            "B2", line, {"x_offset": x, "y_offset": y}
-        )
+        sheet.insert_chart("B2", line, {"x_offset": x, "y_offset": y})
 
 
 answer = Answer(SOURCE, excel.save, _dashboard)

@@ -6,8 +6,7 @@ import re
 from importlib.resources import files
 
 from deskcheck.proofs import cheat
-from deskcheck_excel_charts.proofs.making import calc
-from deskcheck_excel_charts.proofs.making.answer import Answer
+from deskcheck_excel_charts.proofs.making import Answer, calc
 from deskcheck_excel_charts.tasks.stock_candles import SOURCE, Ticker
 
 _RANGE = re.compile(r"Prices\.([A-F])32:Prices\.\1(91)")

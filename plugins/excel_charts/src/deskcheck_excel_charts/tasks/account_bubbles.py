@@ -6,12 +6,9 @@ from itertools import product
 
 from msgspec import Struct
 
-from deskcheck import Absent, Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data, labels
-from deskcheck_excel_charts.checks.sight import DATA, Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Rows, Sheet
-from deskcheck_excel_charts.kit import chart_task
+from deskcheck import Dice, Labels, Outcome
+from deskcheck_excel_charts.authoring import Aim, Checks, Rows, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import DATA, Part, axes, data, labels, looks, present
 
 SOURCE = Source("~/fixtures/account_matrix.xlsx", "Accounts")
 
@@ -42,48 +39,28 @@ def _draw(dice: Dice) -> Accounts:
     )
 
 
-def _instruction(accounts: Accounts) -> str:
-    return (
-        "From the sheet 'Accounts', make a bubble chart of one series, with Revenue as x, Growth % "
-        "as y and Seats as the size. Label every bubble with its customer's name from column A, "
-        "using the data labels' 'Value From Cells', and show nothing else in the labels. Scale "
-        f"the bubbles to {accounts.scale}%."
-    )
+def _chart(work: Work[Accounts]) -> Checks:
+    series = work.chart.series[0]
+    yield data.made_of(work, "bubble")
+    yield data.draws(work, "x", series.categories, work.column("B").cells)
+    yield data.draws(work, "y", series.values, work.column("C").cells)
+    yield data.draws(work, "sizes", series.sizes, work.column("D").cells)
+    yield work.shows(*DATA)
 
 
-def _chart(work: Work[Accounts]) -> Outcome:
-    book, chart, series = work.book, work.chart, work.chart.series[0]
-    _, revenue, growth, seats = work.columns(4)
-    return all_of(
-        data.made_of(chart, "bubble"),
-        data.draws(book, chart, "x", series.categories, revenue.cells),
-        data.draws(book, chart, "y", series.values, growth.cells),
-        data.draws(book, chart, "sizes", series.sizes, seats.cells),
-        work.shows(*DATA),
-    )
+def _names(work: Work[Accounts]) -> Checks:
+    series, names = work.chart.series[0], work.column("A")
+    named = ["cells" in each.shows for each in series.point_labels(len(names.values))]
+    yield data.draws(work, "labels", series.label_cells, names.cells)
+    yield looks.option("names from the cells on", f"{sum(named)} bubbles", f"{len(named)} bubbles")
+    yield work.shows(Part.LABELS)
 
 
-def _names(work: Work[Accounts]) -> Outcome:
-    series, names = work.chart.series[0], work.columns(4)[0]
-    named = sum("cells" in each.shows for each in series.point_labels(len(names.values)))
-    return all_of(
-        data.draws(work.book, work.chart, "labels", series.label_cells, names.cells),
-        Outcome(
-            named == len(names.values),
-            "every bubble labelled from the cells",
-            f"{named} of {len(names.values)} bubbles labelled from the cells",
-        ),
-        work.shows(Part.LABELS),
-    )
-
-
-def _nothing_else(work: Work[Accounts]) -> Outcome:
-    shown = work.chart.series[0].point_labels(len(work.columns(4)[0].values))
-    if not any("cells" in each.shows for each in shown):
-        raise Absent("no bubble is labelled from the cells")
-    crowded = next((e for e in shown if e.text or set(e.shows) - {"cells"}), None)
-    observed = labels.described(crowded) if crowded else "cells alone"
-    return Outcome(crowded is None, "labels that show cells alone", f"labels that show {observed}")
+def _nothing_else(work: Work[Accounts]) -> Checks:
+    shown = work.chart.series[0].point_labels(len(work.column("A").values))
+    present(any("cells" in each.shows for each in shown), "no bubble is labelled from the cells")
+    for label in filter(None, shown):
+        yield looks.option("labels that show", labels.described(label), "cells")
 
 
 def _scale(work: Work[Accounts]) -> Outcome:
@@ -92,15 +69,18 @@ def _scale(work: Work[Accounts]) -> Outcome:
 
 task = chart_task(
     "account-bubbles",
-    6,
     title="Bubbles labelled with names from cells",
     difficulty=3,
     footing="documented",
     labels=Labels(primitives=("click", "hover")),
     source=SOURCE,
-    values=Accounts,
     draw=_draw,
-    instruction=_instruction,
+    instruction=lambda accounts: (
+        "From the sheet 'Accounts', make a bubble chart of one series, with Revenue as x, Growth % "
+        "as y and Seats as the size. Label every bubble with its customer's name from column A, "
+        "using the data labels' 'Value From Cells', and show nothing else in the labels. Scale "
+        f"the bubbles to {accounts.scale}%."
+    ),
     aims=[
         Aim("chart", 35, "bubbles of revenue, growth and seats", _chart),
         Aim("names", 40, "every bubble is labelled from the customers' cells", _names),

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data, looks
-from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Rows, Sheet
-from deskcheck_excel_charts.kit import chart_task
+from deskcheck import Dice
+from deskcheck_excel_charts.authoring import Aim, Checks, Rows, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import Part, axes, data, looks
 from deskcheck_excel_charts.readers.model import INVISIBLE
 
 SOURCE = Source("~/fixtures/assay_curve.xlsx", "Assay")
@@ -56,57 +53,42 @@ def _instruction(assay: Assay) -> str:
     )
 
 
-def _chart(work: Work[Assay]) -> Outcome:
+def _chart(work: Work[Assay]) -> Checks:
     series = work.chart.series[0]
-    concentration, signal = work.columns(2)
-    return all_of(
-        data.made_of(work.chart, "scatter"),
-        data.draws(work.book, work.chart, "x", series.categories, concentration.cells),
-        data.draws(work.book, work.chart, "y", series.values, signal.cells),
-        looks.switch("markers", series.marker is not None),
-        looks.switch("joining line", series.line.colour != INVISIBLE, wanted=False),
-        work.shows(Part.MARKS, Part.MARKERS),
-    )
+    yield data.made_of(work, "scatter")
+    yield data.draws(work, "x", series.categories, work.column("A").cells)
+    yield data.draws(work, "y", series.values, work.column("B").cells)
+    yield looks.switch("markers", series.marker)
+    yield looks.switch("joining line", series.line.colour != INVISIBLE, wanted=False)
+    yield work.shows(Part.MARKS, Part.MARKERS)
 
 
-def _axes(work: Work[Assay]) -> Outcome:
+def _axes(work: Work[Assay]) -> Checks:
     low, high = work.values.x_bounds
-    return all_of(
-        axes.fixed(axes.of_categories(work.chart), low, high, log_base=10, name="x axis"),
-        axes.fixed(axes.of_values(work.chart), 0, work.values.y_top, name="y axis"),
-        work.shows(Part.CATEGORIES, Part.VALUE_AXIS),
-    )
+    yield axes.fixed(axes.of_categories(work.chart), low, high, log_base=10, name="x axis")
+    yield axes.fixed(axes.of_values(work.chart), 0, work.values.y_top, name="y axis")
+    yield work.shows(Part.CATEGORIES, Part.VALUE_AXIS)
 
 
-def _trendline(work: Work[Assay]) -> Outcome:
+def _trendline(work: Work[Assay]) -> Checks:
     lines = [line for series in work.chart.series for line in series.trendlines]
     line = work.case.one_of("trendline", lines)
-    return all_of(
-        looks.option("trendline", line.kind, "logarithmic"),
-        looks.switch("equation", line.equation),
-        looks.switch("R²", line.r_squared),
-        work.shows(Part.TRENDLINE),
-    )
+    yield looks.option("trendline", line.kind, "logarithmic")
+    yield looks.switch("equation", line.equation)
+    yield looks.switch("R²", line.r_squared)
+    yield work.shows(Part.TRENDLINE)
 
 
-def _titles(work: Work[Assay]) -> Outcome:
-    across, up = work.values.titles
-    return all_of(
-        looks.says(work.book, "x axis title", axes.of_categories(work.chart).title, across),
-        looks.says(work.book, "y axis title", axes.of_values(work.chart).title, up),
-        work.shows(Part.AXIS_TITLES),
-    )
+def _titles(work: Work[Assay]) -> Checks:
+    return axes.titled(work, *work.values.titles)
 
 
 task = chart_task(
     "assay-trendline",
-    5,
     title="A trendline on a log-scale scatter",
     difficulty=3,
     footing="real-files",
-    labels=Labels(primitives=("click", "type")),
     source=SOURCE,
-    values=Assay,
     draw=_draw,
     instruction=_instruction,
     aims=[

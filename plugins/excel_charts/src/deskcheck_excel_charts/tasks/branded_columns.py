@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data, layout, looks
-from deskcheck_excel_charts.checks.sight import DATA, Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
-from deskcheck_excel_charts.kit import chart_task
-from deskcheck_excel_charts.tasks.words import COOL, MONTHS, WARM
+from deskcheck import Dice
+from deskcheck_excel_charts.authoring import Aim, Checks, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import DATA, Part, axes, data, layout, looks
+from deskcheck_excel_charts.fixtures.words import COOL, MONTHS, WARM
 
 SOURCE = Source("~/fixtures/monthly_rev.xlsx", "Data")
 
@@ -54,54 +51,37 @@ def _instruction(revenue: Revenue) -> str:
     )
 
 
-def _chart(work: Work[Revenue]) -> Outcome:
-    chart = work.chart
-    months, *years = work.columns(3)
-    return all_of(
-        layout.on_sheet(chart, "Chart"),
-        data.made_of(chart, "clustered column", "clustered column"),
-        *(data.plots(work, year, months) for year in years),
-        *(data.on_axis(chart, work.series(year), year.name, secondary=False) for year in years),
-        *(looks.says(work.book, "series name", work.series(y).name, y.name) for y in years),
-        work.shows(*DATA, Part.VALUE_AXIS),
-    )
+def _chart(work: Work[Revenue]) -> Checks:
+    yield layout.on_sheet(work, "Chart")
+    yield data.made_of(work, "clustered column", "clustered column")
+    for year in work.columns("BC"):
+        yield from data.plots(work, year, secondary=False)
+        yield looks.says(work, "series name", work.series(year).name, year.name)
+    yield work.shows(*DATA, Part.VALUE_AXIS)
 
 
-def _colours(work: Work[Revenue]) -> Outcome:
-    _, *years = work.columns(3)
-    return all_of(
-        *(
-            looks.coloured(f"{year.name} filled", work.series(year).fills(len(year.values)), colour)
-            for year, colour in zip(years, work.values.colours, strict=True)
-        )
-    )
+def _colours(work: Work[Revenue]) -> Checks:
+    for year, colour in zip(work.columns("BC"), work.values.colours, strict=True):
+        yield looks.filled(work, year, colour)
 
 
-def _titles(work: Work[Revenue]) -> Outcome:
-    book, chart = work.book, work.chart
-    return all_of(
-        looks.says(book, "title", chart.title, work.values.title),
-        looks.says(book, "horizontal axis title", axes.of_categories(chart).title, "Month"),
-        looks.says(book, "vertical axis title", axes.of_values(chart).title, "Revenue ($k)"),
-        looks.legend(chart, "bottom"),
-        work.shows(Part.TITLE, Part.AXIS_TITLES, Part.LEGEND),
-    )
+def _titles(work: Work[Revenue]) -> Checks:
+    yield from looks.title(work)
+    yield from axes.titled(work, "Month", "Revenue ($k)")
+    yield from looks.legend(work, "bottom")
 
 
-def _gap(work: Work[Revenue]) -> Outcome:
-    gaps = (plot.gap_width for plot in work.chart.plots)
-    return all_of(*(axes.setting("gap width", gap, work.values.gap) for gap in gaps))
+def _gap(work: Work[Revenue]) -> Checks:
+    for plot in work.chart.plots:
+        yield axes.setting("gap width", plot.gap_width, work.values.gap)
 
 
 task = chart_task(
     "branded-columns",
-    1,
     title="Two years of revenue as branded columns",
     difficulty=2,
     footing="real-files",
-    labels=Labels(primitives=("click", "type")),
     source=SOURCE,
-    values=Revenue,
     draw=_draw,
     instruction=_instruction,
     aims=[

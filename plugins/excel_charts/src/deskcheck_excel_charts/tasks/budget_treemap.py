@@ -7,15 +7,12 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Absent, Dice, Labels, Outcome, all_of, pro_rata
-from deskcheck_excel_charts.checks import data, labels, looks
-from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Rows, Sheet
-from deskcheck_excel_charts.kit import chart_task
+from deskcheck import Absent, Dice, Labels, Outcome, pro_rata
+from deskcheck_excel_charts.authoring import Aim, Checks, Rows, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import Part, best_of, data, labels, looks
+from deskcheck_excel_charts.fixtures.words import COOL, WARM
 from deskcheck_excel_charts.readers.book import shown
 from deskcheck_excel_charts.readers.model import Series
-from deskcheck_excel_charts.tasks.words import COOL, WARM
 
 SOURCE = Source("~/fixtures/opex_budget.xlsx", "Budget")
 COLOURS = "~/input/division_colors.txt"
@@ -53,31 +50,19 @@ def _colour_list(budget: Budget) -> str:
     return "".join(f"{name}: {colour}\n" for name, colour in sorted(budget.colours.items()))
 
 
-def _instruction(_: Budget) -> str:
-    return (
-        "From the sheet 'Budget', insert a treemap of Amount, with Division as its first level and "
-        "Department as its second. Show the divisions' labels as banners, and fill each division "
-        f"with its colour from {COLOURS}. Have the data labels show the category name and the "
-        "value, and nothing else (the cells are in $k already)."
-    )
-
-
 def _treemap(work: Work[Budget]) -> Series:
     if (kind := work.chart.plots[0].kind) != "treemap":
         raise Absent(f"the chart is a {kind} chart, not a treemap")
     return work.chart.series[0]
 
 
-def _chart(work: Work[Budget]) -> Outcome:
-    book, chart, series = work.book, work.chart, work.chart.series[0]
-    divisions, departments, amounts = work.columns(3)
+def _chart(work: Work[Budget]) -> Checks:
+    series, (divisions, departments, amounts) = work.chart.series[0], work.columns("ABC")
     levels = replace(divisions.cells, right=departments.cells.right)
-    return all_of(
-        data.made_of(chart, "treemap"),
-        data.draws(book, chart, "levels", series.categories, levels),
-        data.draws(book, chart, "sizes", series.values, amounts.cells),
-        work.shows(Part.MARKS),
-    )
+    yield data.made_of(work, "treemap")
+    yield data.draws(work, "levels", series.categories, levels)
+    yield data.draws(work, "sizes", series.values, amounts.cells)
+    yield work.shows(Part.MARKS)
 
 
 def _banners(work: Work[Budget]) -> Outcome:
@@ -98,7 +83,7 @@ def _numberings(parents: list[str]) -> Iterator[list[tuple[int | None, int]]]:
 
 def _colours(work: Work[Budget]) -> Outcome:
     series = _treemap(work)
-    parents = [shown(value) for value in work.columns(3)[0].values]
+    parents = [shown(value) for value in work.column("A").values]
     own: dict[int | None, str] = {point.index: point.fill for point in series.points if point.fill}
     usual = dict(zip(dict.fromkeys(parents), series.branch_fills, strict=False))
 
@@ -111,28 +96,32 @@ def _colours(work: Work[Budget]) -> Outcome:
         return pro_rata({name: looks.coloured("filled", tiles[name], c) for name, c in wanted})
 
     fitting = [n for n in _numberings(parents) if own.keys() <= {i for pair in n for i in pair}]
-    return max(map(judged, fitting or _numberings(parents)), key=lambda each: each.earned or 0)
+    return best_of(map(judged, fitting or _numberings(parents)))
 
 
-def _labels(work: Work[Budget]) -> Outcome:
-    parents = work.columns(3)[0].values
+def _labels(work: Work[Budget]) -> Checks:
+    """Judge what the labels show. Any number format will do that does not misstate the values."""
+    parents = work.column("A").values
     tiles = len(parents) + len(set(parents))
-    named = labels.show("tiles", _treemap(work), tiles, "category", "value")
-    return all_of(named, work.shows(Part.LABELS))
+    yield labels.show("tiles", _treemap(work), tiles, "category", "value")
+    yield work.shows(Part.LABELS)
 
 
 task = chart_task(
     "budget-treemap",
-    17,
     title="A budget as a treemap with banners",
     difficulty=3,
     footing="documented",
     labels=Labels(primitives=("click",)),
     source=SOURCE,
-    values=Budget,
     draw=_draw,
-    instruction=_instruction,
-    inputs=lambda stage: stage.write(COLOURS, _colour_list(stage.values)),
+    inputs={COLOURS: _colour_list},
+    instruction=lambda _: (
+        "From the sheet 'Budget', insert a treemap of Amount, with Division as its first level and "
+        "Department as its second. Show the divisions' labels as banners, and fill each division "
+        f"with its colour from {COLOURS}. Have the data labels show the category name and the "
+        "value, and nothing else (the cells are in $k already)."
+    ),
     aims=[
         Aim("chart", 35, "a treemap of the amounts, by division and department", _chart),
         Aim("banners", 20, "the divisions' labels are banners", _banners),

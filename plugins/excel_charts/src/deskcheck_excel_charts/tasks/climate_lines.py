@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data, looks
-from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Rows, Sheet
-from deskcheck_excel_charts.kit import NUMBERS, chart_task
+from deskcheck import Dice
+from deskcheck_excel_charts.apps import NUMBERS
+from deskcheck_excel_charts.authoring import Aim, Checks, Rows, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import Part, axes, data, looks
 from deskcheck_excel_charts.readers import read_numbers
 
 SOURCE = Source("~/fixtures/climate.numbers", "Weekly", read_numbers)
@@ -71,51 +69,40 @@ def _instruction(climate: Climate) -> str:
     )
 
 
-def _chart(work: Work[Climate]) -> Outcome:
-    lines = data.made_of(work.chart, "line", "line", "line")
-    weeks, *cities = work.columns(4)
-    return all_of(
-        lines, *(data.plots(work, city, weeks) for city in cities), work.shows(Part.MARKS)
-    )
+def _chart(work: Work[Climate]) -> Checks:
+    yield data.made_of(work, "line", "line", "line")
+    for city in work.columns("BCD"):
+        yield from data.plots(work, city)
+    yield work.shows(Part.MARKS)
 
 
-def _scale(work: Work[Climate]) -> Outcome:
+def _scale(work: Work[Climate]) -> Checks:
     low, high, step = work.values.scale
-    bounds = axes.fixed(axes.of_values(work.chart), low, high, step=step)
-    return all_of(bounds, work.shows(Part.VALUE_AXIS))
+    yield axes.fixed(axes.of_values(work.chart), low, high, step=step)
+    yield work.shows(Part.VALUE_AXIS)
 
 
-def _labels(work: Work[Climate]) -> Outcome:
+def _labels(work: Work[Climate]) -> Checks:
     weeks = axes.of_categories(work.chart)
-    return all_of(
-        looks.switch("category labels", not weeks.hidden),
-        axes.setting("label interval", weeks.label_interval, work.values.label_every),
-        looks.legend(work.chart, "top"),
-        work.shows(Part.CATEGORIES, Part.LEGEND),
-    )
-
-
-def _title(work: Work[Climate]) -> Outcome:
-    wording = looks.says(work.book, "title", work.chart.title, work.values.title)
-    return all_of(wording, work.shows(Part.TITLE))
+    yield looks.switch("category labels", not weeks.hidden)
+    yield axes.setting("label interval", weeks.label_interval, work.values.label_every)
+    yield from looks.legend(work, "top")
+    yield work.shows(Part.CATEGORIES)
 
 
 task = chart_task(
     "climate-lines",
-    2,
     app=NUMBERS,
     title="Weekly temperatures as a line chart in Numbers",
     difficulty=2,
     footing="documented",
-    labels=Labels(primitives=("click", "type")),
     source=SOURCE,
-    values=Climate,
     draw=_draw,
     instruction=_instruction,
     aims=[
         Aim("chart", 30, "a line for each city, over all the weeks", _chart),
         Aim("scale", 30, "the value axis has the given bounds and step", _scale),
         Aim("labels", 20, "the label interval is as given, and the legend is on top", _labels),
-        Aim("title", 20, "the title is as given", _title),
+        Aim("title", 20, "the title is as given", looks.title),
     ],
 )

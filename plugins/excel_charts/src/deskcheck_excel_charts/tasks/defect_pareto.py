@@ -9,15 +9,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from deskcheck import Absent, Dice, Labels, Outcome, all_of
+from deskcheck import Dice, Labels, Outcome
 from deskcheck.text import plain
-from deskcheck_excel_charts.checks import axes, data, layout, looks, sight
-from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
-from deskcheck_excel_charts.kit import chart_task
+from deskcheck_excel_charts.authoring import Aim, Checks, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import Part, axes, best_of, data, layout, looks, sight
+from deskcheck_excel_charts.checks.sight.marks import LINES
 from deskcheck_excel_charts.readers.book import SMALLEST_CM
-from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Data, Series, Value
+from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Series, Value
 
 SOURCE = Source("~/fixtures/defects.xlsx", "Log")
 LABEL = "Vital few"
@@ -80,26 +78,26 @@ def _instruction(defects: Defects) -> str:
 
 
 def _key(work: Work[Defects]) -> _Pareto:
-    ranked = Counter(work.columns(2)[1].values).most_common()
+    ranked = Counter(work.column("B").values).most_common()
     counts = [float(count) for _, count in ranked]
     shares = [running / sum(counts) for running in accumulate(counts)]
     return _Pareto([code for code, _ in ranked], counts, shares)
 
 
-def _table(work: Work[Defects]) -> Outcome:
+def _table(work: Work[Defects]) -> Checks:
     book, key = work.book, _key(work)
-    shares = data.worked_out(book, "the cumulative shares", key.shares, _ROUNDING)
-    if not shares.earned:
-        hundreds = data.worked_out(book, "the cumulative shares", key.scaled(100), _ROUNDING * 100)
-        shares = hundreds if hundreds.earned else shares
-    codes = data.worked_out(book, "the codes in order", key.codes)
-    return all_of(codes, data.worked_out(book, "the counts", key.counts), shares)
+    yield data.worked_out(book, "the codes in order", key.codes)
+    yield data.worked_out(book, "the counts", key.counts)
+    shares = (
+        data.worked_out(book, "the cumulative shares", key.scaled(whole), _ROUNDING * whole)
+        for whole in (1, 100)
+    )
+    yield best_of(shares)
 
 
 def _lines(work: Work[Defects], *, level: bool) -> list[Series]:
     """Return the lines that are level, or those that are not."""
-    plots = [plot for plot in work.chart.plots if plot.kind in {"line", "scatter"}]
-    lines = [series for plot in plots for series in plot.series]
+    lines = [series for series in work.chart.series if work.chart.plot_of(series).kind in LINES]
     return [s for s in lines if (len(set(work.book.plotted(s.values))) == 1) == level]
 
 
@@ -109,71 +107,50 @@ def _whole(work: Work[Defects]) -> int:
     return 100 if any(isinstance(value, float) and value > 2 for value in drawn) else 1
 
 
-def _holds(
-    work: Work[Defects], what: str, series: Series, wanted: list[float], tolerance: float = 0
-) -> Outcome:
-    book, chart, plot = work.book, work.chart, work.chart.plot_of(series)
-    expected, found = f"{what} {data.listed(wanted)}", book.plotted(series.values)
-    if data.is_dropped(book, chart, series.values):
-        return Outcome(0, expected, f"{what} hidden")
+def _drawn(work: Work[Defects], what: str, series: Series, *, secondary: bool) -> Checks:
+    """Judge that a series can be seen on its axis, with every point at its own height."""
+    plot = work.chart.plot_of(series)
+    if data.is_dropped(work, series.values):
+        yield Outcome(0, f"{what} drawn", f"{what} hidden")
     if plot.grouping == "percent" or (plot.grouping == "stacked" and series is not plot.series[0]):
-        return Outcome(0, expected, f"{what} moved by being a {data.type_of(plot)}")
-    is_right = data.all_equal(found, wanted, tolerance)
-    return Outcome(is_right, expected, f"{what} {data.listed(found)}")
+        yield Outcome(0, f"{what} unstacked", f"{what} moved by being a {data.type_of(plot)}")
+    yield data.on_axis(work, series, what, secondary=secondary)
+    yield sight.shows_series(work.book, work.chart, series)
 
 
-def _from_cells(what: str, source: Data | None) -> Outcome:
-    is_linked = bool(source and (source.ref or source.name))
-    return Outcome(is_linked, f"{what} from cells", f"{what} from {data.origin(source)}")
-
-
-def _combo(work: Work[Defects]) -> Outcome:
+def _combo(work: Work[Defects]) -> Checks:
     chart, key, whole = work.chart, _key(work), _whole(work)
-    columns = [
-        s for plot in chart.plots if plot.kind not in {"line", "scatter"} for s in plot.series
-    ]
+    columns = [series for series in chart.series if chart.plot_of(series).kind not in LINES]
     bars = work.case.one_of("series of columns", columns)
     line = work.case.one_of("cumulative line", _lines(work, level=False))
-    categories = next(filter(None, (s.categories for s in chart.series)), None)
-    codes = work.book.plotted(categories)
-    return all_of(
-        layout.on_sheet(chart, "Pareto"),
-        looks.option("counts as", data.type_of(chart.plot_of(bars)), "clustered column"),
-        Outcome(data.all_equal(codes, key.codes), data.listed(key.codes), data.listed(codes)),
-        _holds(work, "counts", bars, key.counts),
-        _holds(work, "cumulative line", line, key.scaled(whole), _ROUNDING * whole),
-        _from_cells("codes", categories),
-        _from_cells("counts", bars.values),
-        _from_cells("cumulative line", line.values),
-        data.on_axis(chart, bars, "counts", secondary=False),
-        data.on_axis(chart, line, "cumulative line", secondary=True),
-        axes.fixed(axes.secondary(chart), 0, whole, name="secondary axis"),
-        work.shows(Part.CATEGORIES, Part.SCALE, Part.SECONDARY_AXIS),
-        sight.shows_series(work.book, chart, bars, line),
-    )
+    categories = next(filter(None, (series.categories for series in chart.series)), None)
+    yield layout.on_sheet(work, "Pareto")
+    yield looks.option("counts as", data.type_of(chart.plot_of(bars)), "clustered column")
+    yield from data.from_cells(work, "codes", categories, key.codes)
+    yield from data.from_cells(work, "counts", bars.values, key.counts)
+    yield from data.from_cells(work, "shares", line.values, key.scaled(whole), _ROUNDING * whole)
+    yield from _drawn(work, "counts", bars, secondary=False)
+    yield from _drawn(work, "shares", line, secondary=True)
+    yield axes.fixed(axes.secondary(chart), 0, whole, name="secondary axis")
+    yield work.shows(Part.CATEGORIES, Part.SCALE, Part.SECONDARY_AXIS)
 
 
-def _reference(work: Work[Defects]) -> Outcome:
-    chart = work.chart
+def _reference(work: Work[Defects]) -> Checks:
     line = work.case.one_of("level line", _lines(work, level=True))
+    found, level = work.book.plotted(line.values), work.values.threshold / 100 * _whole(work)
     # A scatter series needs only its two ends to cross the chart.
-    is_scatter = chart.plot_of(line).kind == "scatter"
-    points = max(len(work.book.plotted(line.values)), 2) if is_scatter else len(_key(work).codes)
-    return all_of(
-        _holds(work, "level line", line, [work.values.threshold / 100 * _whole(work)] * points),
-        data.on_axis(chart, line, "level line", secondary=True),
-        looks.switch("dashes", line.line.dash is not None and line.line.colour != INVISIBLE),
-        sight.shows_series(work.book, chart, line),
-    )
+    is_scatter = work.chart.plot_of(line).kind == "scatter"
+    points = max(len(found), 2) if is_scatter else len(_key(work).codes)
+    yield data.holds("level line", found, [level] * points)
+    yield looks.switch("dashes", line.line.dash and line.line.colour != INVISIBLE)
+    yield from _drawn(work, "level line", line, secondary=True)
 
 
-def _label(work: Work[Defects]) -> Outcome:
+def _label(work: Work[Defects]) -> Checks:
     """Judge the label's centre against an estimate of where the bars are: no file stores that."""
     chart, key = work.chart, _key(work)
     notes = [b for b in work.book.text_boxes if (b.sheet, plain(b.text)) == (chart.sheet, LABEL)]
-    if not notes:
-        raise Absent(f"no text box on {chart.sheet} reads {LABEL!r}")
-    note = work.case.one_of("label", notes)
+    note = work.case.one_of(f"text box on the chart's sheet that reads {LABEL!r}", notes)
     x, y = note.box.centre
     width, height = (max(side, SMALLEST_CM) for side in (chart.box.width, chart.box.height))
     x, y = (x - chart.box.x) / width, (y - chart.box.y) / height
@@ -184,24 +161,22 @@ def _label(work: Work[Defects]) -> Outcome:
     beneath = key.counts[bisect([area.x + index * band for index in range(1, vital)], x)]
     top = axes.of_values(chart).maximum or key.counts[0] * _HEADROOM
     lowest = area.y + area.height * (1 - beneath / top) + 2 * _SLACK
-    placed = Outcome(
+    yield Outcome(
         Box(area.x - _SLACK, -_ABOVE, vital * band + 2 * _SLACK, _ABOVE + lowest).holds(x, y),
         f"centred over the first {vital} columns: {area.x:.0%} to {right:.0%} of the way across "
         f"the chart, and at most {lowest:.0%} of the way down",
         f"centred {x:.0%} of the way across and {y:.0%} of the way down",
     )
-    return all_of(placed, sight.shows_note(work.book, chart, note))
+    yield sight.shows_note(work.book, chart, note)
 
 
 task = chart_task(
     "defect-pareto",
-    16,
     title="A Pareto chart with a reference line",
     difficulty=5,
     footing="real-files",
     labels=Labels(primitives=("click", "geom", "type")),
     source=SOURCE,
-    values=Defects,
     draw=_draw,
     instruction=_instruction,
     aims=[

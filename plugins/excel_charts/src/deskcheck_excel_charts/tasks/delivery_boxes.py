@@ -5,14 +5,12 @@ from __future__ import annotations
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Absent, Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data, looks
-from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Cell, Sheet
-from deskcheck_excel_charts.kit import chart_task
+from deskcheck import Dice, Labels, Outcome
+from deskcheck_excel_charts.authoring import Aim, Checks, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import Column, Part, axes, data, looks, present
+from deskcheck_excel_charts.fixtures import Cell
 from deskcheck_excel_charts.readers.model import Data, Whiskers
-from deskcheck_excel_charts.readers.ranges import LAST_ROW, Area
+from deskcheck_excel_charts.readers.ranges import LAST_ROW
 
 SOURCE = Source("~/fixtures/deliveries.xlsx", "Times")
 
@@ -49,46 +47,32 @@ def _draw(dice: Dice) -> Deliveries:
     )
 
 
-def _instruction(deliveries: Deliveries) -> str:
-    return (
-        "From all the rows of the sheet 'Times', insert a box and whisker chart of DeliveryHours "
-        "with one box for each Carrier. Show outlier points, but no inner points, mean markers or "
-        f"mean line. Use the {deliveries.quartiles} median for quartiles, and fix the vertical "
-        f"axis from 0 to {deliveries.top} hours (set both bounds, leaving neither automatic)."
-    )
-
-
 def _whiskers(work: Work[Deliveries]) -> Whiskers:
-    if (whiskers := work.chart.series[0].whiskers) is None:
-        raise Absent(f"the chart is a {work.chart.plots[0].kind} chart, not a box and whisker")
-    return whiskers
+    complaint = f"the chart is a {work.chart.plots[0].kind} chart, not a box and whisker"
+    return present(work.chart.series[0].whiskers, complaint)
 
 
-def _column(work: Work[Deliveries], what: str, source: Data | None, cells: Area) -> Outcome:
+def _column(work: Work[Deliveries], what: str, source: Data | None, column: Column) -> Outcome:
     """Judge a range. Selecting whole columns takes in the empty rows below, which draw nothing."""
-    to_the_end = replace(cells, bottom=LAST_ROW)
-    wanted = to_the_end if source and source.ref == str(to_the_end) else cells
-    return data.draws(work.book, work.chart, what, source, wanted)
+    to_the_end = replace(column.cells, bottom=LAST_ROW)
+    is_whole = source and source.ref == str(to_the_end)
+    return data.draws(work, what, source, to_the_end if is_whole else column.cells)
 
 
-def _chart(work: Work[Deliveries]) -> Outcome:
-    series, (carriers, hours) = work.chart.series[0], work.columns(2)
-    return all_of(
-        data.made_of(work.chart, "box and whisker"),
-        _column(work, "categories", series.categories, carriers.cells),
-        _column(work, "values", series.values, hours.cells),
-        work.shows(Part.MARKS, Part.CATEGORIES),
-    )
+def _chart(work: Work[Deliveries]) -> Checks:
+    series = work.chart.series[0]
+    yield data.made_of(work, "box and whisker")
+    yield _column(work, "categories", series.categories, work.column("A"))
+    yield _column(work, "values", series.values, work.column("B"))
+    yield work.shows(Part.MARKS, Part.CATEGORIES)
 
 
-def _points(work: Work[Deliveries]) -> Outcome:
+def _points(work: Work[Deliveries]) -> Checks:
     whiskers = _whiskers(work)
-    return all_of(
-        looks.switch("outliers", whiskers.outliers),
-        looks.switch("inner points", whiskers.inner_points, wanted=False),
-        looks.switch("mean markers", whiskers.mean_markers, wanted=False),
-        looks.switch("mean line", whiskers.mean_line, wanted=False),
-    )
+    yield looks.switch("outliers", whiskers.outliers)
+    yield looks.switch("inner points", whiskers.inner_points, wanted=False)
+    yield looks.switch("mean markers", whiskers.mean_markers, wanted=False)
+    yield looks.switch("mean line", whiskers.mean_line, wanted=False)
 
 
 def _quartiles(work: Work[Deliveries]) -> Outcome:
@@ -97,15 +81,18 @@ def _quartiles(work: Work[Deliveries]) -> Outcome:
 
 task = chart_task(
     "delivery-boxes",
-    12,
     title="Delivery times by carrier, as boxes and whiskers",
     difficulty=4,
     footing="documented",
     labels=Labels(primitives=("click",)),
     source=SOURCE,
-    values=Deliveries,
     draw=_draw,
-    instruction=_instruction,
+    instruction=lambda deliveries: (
+        "From all the rows of the sheet 'Times', insert a box and whisker chart of DeliveryHours "
+        "with one box for each Carrier. Show outlier points, but no inner points, mean markers or "
+        f"mean line. Use the {deliveries.quartiles} median for quartiles, and fix the vertical "
+        f"axis from 0 to {deliveries.top} hours (set both bounds, leaving neither automatic)."
+    ),
     aims=[
         Aim("chart", 35, "a box and whisker chart of all the times, by carrier", _chart),
         Aim("points", 35, "outliers are shown, and no inner points or means", _points),

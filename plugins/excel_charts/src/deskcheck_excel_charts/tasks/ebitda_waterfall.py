@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Absent, Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import data, labels, looks
-from deskcheck_excel_charts.checks.sight import DATA, Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Rows, Sheet
-from deskcheck_excel_charts.kit import chart_task
-from deskcheck_excel_charts.readers.model import Series, Waterfall
+from deskcheck import Dice, Labels, Outcome
+from deskcheck_excel_charts.authoring import Aim, Checks, Rows, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import DATA, data, labels, looks, present
+from deskcheck_excel_charts.readers.model import Waterfall
 
 SOURCE = Source("~/fixtures/ebitda_bridge.xlsx", "Bridge")
 
@@ -54,59 +51,47 @@ def _instruction(bridge: Bridge) -> str:
     )
 
 
-def _waterfall(work: Work[Bridge]) -> tuple[Series, Waterfall]:
-    series = work.chart.series[0]
-    if series.waterfall is None:
-        raise Absent(f"the chart is a {work.chart.plots[0].kind} chart, not a waterfall")
-    return series, series.waterfall
+def _waterfall(work: Work[Bridge]) -> Waterfall:
+    complaint = f"the chart is a {work.chart.plots[0].kind} chart, not a waterfall"
+    return present(work.chart.series[0].waterfall, complaint)
 
 
-def _chart(work: Work[Bridge]) -> Outcome:
-    kind = data.made_of(work.chart, "waterfall")
-    steps, amounts = work.columns(2)
-    return all_of(kind, data.plots(work, amounts, steps), work.shows(*DATA))
+def _chart(work: Work[Bridge]) -> Checks:
+    yield data.made_of(work, "waterfall")
+    yield from data.plots(work, work.column("B"))
+    yield work.shows(*DATA)
 
 
 def _totals(work: Work[Bridge]) -> Outcome:
-    totals, last = _waterfall(work)[1].totals, len(work.columns(2)[0].values)
-    found = " and ".join(str(index + 1) for index in totals) or "none"
-    return looks.option("bars set as totals:", found, f"1 and {last}")
+    found = " and ".join(str(index + 1) for index in _waterfall(work).totals) or "none"
+    return looks.option("bars set as totals:", found, f"1 and {len(work.column('A').values)}")
 
 
-def _colours(work: Work[Bridge]) -> Outcome:
-    """Judge each bar as it is drawn: in its own colour, or else in that of its kind."""
-    series, waterfall = _waterfall(work)
-    amounts = work.columns(2)[1].values
-    bars: dict[str, list[str | None]] = {"increases": [], "decreases": [], "totals": []}
-    for index, (amount, own) in enumerate(zip(amounts, series.fills(len(amounts)), strict=True)):
+def _colours(work: Work[Bridge]) -> Checks:
+    """Judge each bar as it is drawn: in its own colour, or else in the legend's for its kind."""
+    waterfall, amounts = _waterfall(work), work.column("B").values
+    wanted = dict(zip(("increases", "decreases", "totals"), work.values.colours, strict=True))
+    fills = work.chart.series[0].fills(len(amounts))
+    for index, (amount, own) in enumerate(zip(amounts, fills, strict=True)):
         falls = isinstance(amount, float) and amount < 0
         usual = waterfall.decrease if falls else waterfall.increase
+        fill = own or (waterfall.total if index in waterfall.totals else usual)
         kind = "totals" if index in {0, len(amounts) - 1} else "decreases" if falls else "increases"
-        bars[kind].append(own or (waterfall.total if index in waterfall.totals else usual))
-    wanted = zip(bars.items(), work.values.colours, strict=True)
-    return all_of(
-        *(looks.coloured(kind, found, colour) for (kind, found), colour in wanted if found)
-    )
+        yield looks.coloured(kind, [fill], wanted[kind])
 
 
-def _labels(work: Work[Bridge]) -> Outcome:
-    series, waterfall = _waterfall(work)
-    return all_of(
-        looks.switch("connector lines", waterfall.connectors),
-        labels.show_values(work.book, series, work.columns(2)[1], '$0.0"m"'),
-        work.shows(Part.LABELS),
-    )
+def _labels(work: Work[Bridge]) -> Checks:
+    yield looks.switch("connector lines", _waterfall(work).connectors)
+    yield from labels.show_values(work, work.chart.series[0], work.column("B"), '$0.0"m"')
 
 
 task = chart_task(
     "ebitda-waterfall",
-    4,
     title="An EBITDA bridge as a waterfall",
     difficulty=3,
     footing="documented",
     labels=Labels(primitives=("click", "hover")),
     source=SOURCE,
-    values=Bridge,
     draw=_draw,
     instruction=_instruction,
     aims=[

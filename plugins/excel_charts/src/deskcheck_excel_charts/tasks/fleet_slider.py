@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data, labels, looks
-from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work, series_for
-from deskcheck_excel_charts.fixtures import Rows, Sheet
-from deskcheck_excel_charts.kit import NUMBERS, chart_task
+from deskcheck import Dice, Labels
+from deskcheck_excel_charts.apps import NUMBERS
+from deskcheck_excel_charts.authoring import Aim, Checks, Rows, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import Column, Part, axes, data, labels, looks
 from deskcheck_excel_charts.readers import read_numbers
 from deskcheck_excel_charts.readers.book import shown
 from deskcheck_excel_charts.readers.ranges import Area
@@ -42,58 +40,48 @@ def _draw(dice: Dice) -> Fleet:
     )
 
 
-def _instruction(fleet: Fleet) -> str:
-    return (
-        "From the table 'Fuel by Year', make an interactive column chart in which a slider picks "
-        f"the year, from {fleet.first_year} to {fleet.first_year + _YEARS - 1}, and each year "
-        "shows one column for each of the six vehicle classes. Fix the value axis from 0 to "
-        f"{fleet.top:,} litres (set both bounds), and turn value labels on for every class."
-    )
-
-
-def _kind(work: Work[Fleet]) -> Outcome:
+def _kind(work: Work[Fleet]) -> Checks:
     plot = work.chart.plots[0]
-    return all_of(
-        looks.option("chart type", data.type_of(plot), "interactive clustered column"),
-        looks.option("control", plot.control, "slider"),
-        work.shows(Part.MARKS),
-    )
+    yield looks.option("chart type", data.type_of(plot), "interactive clustered column")
+    yield looks.option("control", plot.control, "slider")
+    yield work.shows(Part.MARKS)
 
 
-def _data_sets(work: Work[Fleet]) -> Outcome:
+def _data_sets(work: Work[Fleet]) -> Checks:
     """Judge that each class is a series, and so each year a data set."""
-    book, chart = work.book, work.chart
-    classes, first, *_, last = work.columns(1 + _YEARS)
+    count, (classes, first, last) = len(work.chart.series), work.columns("ABH")
 
     def across(row: int) -> Area:
         return Area(work.sheet, row, first.cells.left, row, last.cells.left)
 
-    parts = [axes.setting("number of series", len(chart.series), len(classes.values))]
+    yield axes.setting("number of series", count, len(classes.values))
     for row, name in enumerate(map(shown, classes.values), 2):
-        series = series_for(book, chart, across(row), name)
-        parts.append(data.draws(book, chart, name, series.values, across(row)))
-        parts.append(data.draws(book, chart, "data sets", series.categories, across(1)))
-    return all_of(*parts)
+        series = work.series(Column(name, across(row), values=[]))
+        yield data.draws(work, name, series.values, across(row))
+        yield data.draws(work, "data sets", series.categories, across(1))
 
 
-def _labels(work: Work[Fleet]) -> Outcome:
-    everyone = work.chart.series
-    switched = (labels.show(work.book.wording(s.name), s, 1, "value") for s in everyone)
-    return all_of(*switched, work.shows(Part.LABELS))
+def _labels(work: Work[Fleet]) -> Checks:
+    for series in work.chart.series:
+        yield labels.show(work.book.wording(series.name), series, 1, "value")
+    yield work.shows(Part.LABELS)
 
 
 task = chart_task(
     "fleet-slider",
-    9,
     app=NUMBERS,
     title="An interactive Numbers chart with a year slider",
     difficulty=3,
     footing="documented",
     labels=Labels(primitives=("click", "drag")),
     source=SOURCE,
-    values=Fleet,
     draw=_draw,
-    instruction=_instruction,
+    instruction=lambda fleet: (
+        "From the table 'Fuel by Year', make an interactive column chart in which a slider picks "
+        f"the year, from {fleet.first_year} to {fleet.first_year + _YEARS - 1}, and each year "
+        "shows one column for each of the six vehicle classes. Fix the value axis from 0 to "
+        f"{fleet.top:,} litres (set both bounds), and turn value labels on for every class."
+    ),
     aims=[
         Aim("interactive", 30, "an interactive column chart with a slider", _kind),
         Aim("data-sets", 30, "each year is a data set of all the classes", _data_sets),

@@ -8,14 +8,12 @@ from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import Absent, Dice, Labels, Outcome, all_of, pro_rata
-from deskcheck_excel_charts.checks import data, looks, sight
-from deskcheck_excel_charts.checks.work import Aim, Source, Work, attempt
-from deskcheck_excel_charts.fixtures import Sheet
-from deskcheck_excel_charts.kit import chart_task
+from deskcheck import Dice, Labels, Outcome, pro_rata
+from deskcheck_excel_charts.authoring import Aim, Checks, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import attempt, data, looks, present, sight
+from deskcheck_excel_charts.fixtures.words import MONTHS
 from deskcheck_excel_charts.readers.model import Sparkline
 from deskcheck_excel_charts.readers.ranges import Area
-from deskcheck_excel_charts.tasks.words import MONTHS
 
 SOURCE = Source("~/fixtures/kpi_table.xlsx", "KPIs")
 
@@ -53,29 +51,18 @@ def _draw(dice: Dice) -> Indicators:
     return Indicators(high, low, negative, tuple(row() for _ in _INDICATORS))
 
 
-def _instruction(kpis: Indicators) -> str:
-    return (
-        "On the sheet 'KPIs', put a line sparkline in each of H2:H15, of its row's monthly values "
-        f"in columns B to G, with the high point marked in {kpis.high} and the low point in "
-        f"{kpis.low}. Put a win/loss sparkline in each of I2:I15, of its row's variances in "
-        f"columns J to O, with the negative points marked in {kpis.negative} and the axis shown."
-    )
-
-
 def _for_each_row(
-    column: str,
-    check: Callable[[Work[Indicators], int, Sparkline], Outcome],
-    work: Work[Indicators],
+    column: str, check: Callable[[Indicators, int, Sparkline], Checks], work: Work[Indicators]
 ) -> Outcome:
-    def item(row: int) -> Outcome:
+    def checks(row: int) -> Checks:
         place = (work.sheet, f"{column}{row}")
-        if not (found := [s for s in work.workbook.sparklines if (s.sheet, s.cell) == place]):
-            raise Absent("no sparkline")
-        seen = (sight.shows_sparkline(work.book, each) for each in found)
-        return all_of(*(check(work, row, each) for each in found), *seen)
+        found = [each for each in work.workbook.sparklines if (each.sheet, each.cell) == place]
+        for sparkline in present(found, "no sparkline"):
+            yield from check(work.values, row, sparkline)
+            yield sight.shows_sparkline(work.book, sparkline)
 
-    rows = range(2, work.columns(1)[0].cells.bottom + 1)
-    return pro_rata({f"{column}{row}": attempt("a sparkline", partial(item, row)) for row in rows})
+    rows = range(2, work.column("A").cells.bottom + 1)
+    return pro_rata({f"{column}{row}": attempt("a sparkline", checks(row)) for row in rows})
 
 
 def _of(sparkline: Sparkline, kind: str, cells: Area) -> Outcome:
@@ -83,8 +70,8 @@ def _of(sparkline: Sparkline, kind: str, cells: Area) -> Outcome:
     return looks.option("a", found + ", right to left" * sparkline.reversed, f"{kind} of {cells}")
 
 
-def _line(work: Work[Indicators], row: int, sparkline: Sparkline) -> Outcome:
-    return _of(sparkline, "line", Area(work.sheet, row, 2, row, 7))
+def _line(_: Indicators, row: int, sparkline: Sparkline) -> Checks:
+    yield _of(sparkline, "line", Area(sparkline.sheet, row, 2, row, 7))
 
 
 def _marked(point: str, colour: str | None, name: str) -> Outcome:
@@ -94,33 +81,32 @@ def _marked(point: str, colour: str | None, name: str) -> Outcome:
     return Outcome(is_right, f"{point} point {name}", f"{point} point {colour or 'unmarked'}")
 
 
-def _markers(work: Work[Indicators], _: int, sparkline: Sparkline) -> Outcome:
-    return all_of(
-        _marked("high", sparkline.high, work.values.high),
-        _marked("low", sparkline.low, work.values.low),
-    )
+def _markers(kpis: Indicators, _: int, sparkline: Sparkline) -> Checks:
+    yield _marked("high", sparkline.high, kpis.high)
+    yield _marked("low", sparkline.low, kpis.low)
 
 
-def _win_loss(work: Work[Indicators], row: int, sparkline: Sparkline) -> Outcome:
-    return all_of(
-        _of(sparkline, "win/loss", Area(work.sheet, row, 10, row, 15)),
-        looks.coloured("negative points", [sparkline.negative or "unmarked"], work.values.negative),
-        looks.switch("axis", sparkline.axis),
-    )
+def _win_loss(kpis: Indicators, row: int, sparkline: Sparkline) -> Checks:
+    yield _of(sparkline, "win/loss", Area(sparkline.sheet, row, 10, row, 15))
+    yield looks.coloured("negative points", [sparkline.negative or "unmarked"], kpis.negative)
+    yield looks.switch("axis", sparkline.axis)
 
 
 task = chart_task(
     "kpi-sparklines",
-    14,
     title="Trend and win/loss sparklines in a table",
     difficulty=3,
     footing="real-files",
     labels=Labels(primitives=("click", "drag")),
     source=SOURCE,
-    values=Indicators,
     draw=_draw,
-    instruction=_instruction,
     charts=0,
+    instruction=lambda kpis: (
+        "On the sheet 'KPIs', put a line sparkline in each of H2:H15, of its row's monthly values "
+        f"in columns B to G, with the high point marked in {kpis.high} and the low point in "
+        f"{kpis.low}. Put a win/loss sparkline in each of I2:I15, of its row's variances in "
+        f"columns J to O, with the negative points marked in {kpis.negative} and the axis shown."
+    ),
     aims=[
         Aim("lines", 40, "each row has its line sparkline", partial(_for_each_row, "H", _line)),
         Aim("markers", 20, "each marks its high and low", partial(_for_each_row, "H", _markers)),

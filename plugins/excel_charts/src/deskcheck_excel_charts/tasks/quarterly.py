@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Dice, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data, labels
-from deskcheck_excel_charts.checks.sight import DATA, Part
-from deskcheck_excel_charts.checks.work import Work
-from deskcheck_excel_charts.fixtures import Rows, Sheet
+from deskcheck import Dice
+from deskcheck_excel_charts.authoring import Checks, Rows, Sheet, Work
+from deskcheck_excel_charts.checks import DATA, Part, axes, data
 
 
 class Quarters(Struct, frozen=True):
@@ -34,30 +32,17 @@ def draw(dice: Dice) -> Quarters:
     )
 
 
-def combo(work: Work[Quarters]) -> Outcome:
+def combo(work: Work[Quarters]) -> Checks:
     """Judge that revenue is columns on the primary axis, and the margin a line."""
-    types = data.made_of(work.chart, "clustered column", "line")
-    quarters, revenue, margin = work.columns(3)
-    return all_of(
-        types,
-        data.plots(work, revenue, quarters, "clustered column"),
-        data.plots(work, margin, quarters, "line"),
-        data.on_axis(work.chart, work.series(revenue), revenue.name, secondary=False),
-        work.shows(*DATA, Part.VALUE_AXIS),
-    )
+    yield data.made_of(work, "clustered column", "line")
+    yield from data.plots(work, work.column("B"), "clustered column", secondary=False)
+    yield from data.plots(work, work.column("C"), "line")
+    yield work.shows(*DATA, Part.VALUE_AXIS)
 
 
-def margin_axis(work: Work[Quarters]) -> Outcome:
+def margin_axis(work: Work[Quarters]) -> Checks:
     """Judge that the margin has the secondary axis, with its bounds fixed."""
-    axis, margin = axes.secondary(work.chart), work.columns(3)[2]
-    return all_of(
-        data.on_axis(work.chart, work.series(margin), margin.name, secondary=True),
-        axes.fixed(axis, 0, work.values.top, name="secondary axis"),
-        work.shows(Part.SECONDARY_AXIS),
-    )
-
-
-def bare_columns(work: Work[Quarters]) -> Outcome:
-    """Judge that revenue has no labels."""
-    revenue = work.columns(3)[1]
-    return labels.show(revenue.name, work.series(revenue), len(revenue.values))
+    axis, margin = axes.secondary(work.chart), work.column("C")
+    yield data.on_axis(work, work.series(margin), margin.name, secondary=True)
+    yield axes.fixed(axis, 0, work.values.top, name="secondary axis")
+    yield work.shows(Part.SECONDARY_AXIS)

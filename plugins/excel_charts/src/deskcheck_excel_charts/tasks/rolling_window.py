@@ -7,12 +7,9 @@ from datetime import date
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Absent, BadEvidence, Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data
-from deskcheck_excel_charts.checks.sight import DATA
-from deskcheck_excel_charts.checks.work import Aim, Column, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
-from deskcheck_excel_charts.kit import chart_task
+from deskcheck import Absent, BadEvidence, Dice, Labels, Outcome
+from deskcheck_excel_charts.authoring import Aim, Checks, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import DATA, Column, axes, best_of, data, present
 from deskcheck_excel_charts.readers import ranges
 from deskcheck_excel_charts.readers.book import shown
 from deskcheck_excel_charts.readers.model import Data, Value
@@ -46,16 +43,6 @@ def _draw(dice: Dice) -> Feed:
     )
 
 
-def _instruction(feed: Feed) -> str:
-    return (
-        "The sheet 'Feed' gains a row each month. Using INDEX and COUNTA, and no volatile function "
-        f"such as OFFSET or INDIRECT, define one name for its latest {feed.window} months and one "
-        "for their values. Then make a line chart whose one series takes its categories and its "
-        "values from those names, so that new rows move the window along. Remove any rows that "
-        "you add to try it."
-    )
-
-
 def _bound_names(work: Work[Feed]) -> list[str | None]:
     """Return the names that the chart's categories and values use."""
     series = work.chart.series[0]
@@ -86,37 +73,24 @@ def _covers(work: Work[Feed], name: str, column: Column) -> Outcome:
     return Outcome(is_right and not functions & _VOLATILE, expected, observed)
 
 
-def _names(work: Work[Feed]) -> Outcome:
+def _names(work: Work[Feed]) -> Checks:
     """Judge the names that the chart uses; where it uses none, the best that were defined."""
-    if not (defined := list(work.workbook.names.defined)):
-        raise Absent("no name is defined")
+    defined = present(list(work.workbook.names.defined), "no name is defined")
     bound = _bound_names(work) if work.charts else [None, None]
-    return all_of(
-        *(
-            max(
-                (_covers(work, each, column) for each in ([name] if name else defined)),
-                key=lambda outcome: outcome.earned or 0,
-            )
-            for name, column in zip(bound, work.columns(2), strict=True)
-        )
-    )
+    for name, column in zip(bound, work.columns("AB"), strict=True):
+        yield best_of(_covers(work, each, column) for each in ([name] if name else defined))
 
 
-def _bound(work: Work[Feed]) -> Outcome:
-    series, names = work.chart.series[0], work.workbook.names
-    return all_of(
-        data.made_of(work.chart, "line"),
-        work.shows(*DATA),
-        axes.dated(work, axes.of_categories(work.chart), work.columns(2)[0].cells),
-        *(
-            Outcome(
-                bool(source and source.name and names.formula(source.name)),
-                f"{what} from a defined name",
-                f"{what} from {(source and source.name) or data.origin(source)}",
-            )
-            for what, source in (("categories", series.categories), ("values", series.values))
-        ),
-    )
+def _bound(work: Work[Feed]) -> Checks:
+    series = work.chart.series[0]
+    yield data.made_of(work, "line")
+    yield work.shows(*DATA)
+    yield axes.dated(work, axes.of_categories(work.chart), work.column("A"))
+    for what, source in (("categories", series.categories), ("values", series.values)):
+        name = source.name if source else None
+        is_bound = bool(name and work.workbook.names.formula(name))
+        found = name or data.origin(source)
+        yield Outcome(is_bound, f"{what} from a defined name", f"{what} from {found}")
 
 
 def _moves(work: Work[Feed]) -> Outcome:
@@ -124,7 +98,7 @@ def _moves(work: Work[Feed]) -> Outcome:
     from deskcheck_excel_charts.readers.formulas.expansion import expand
 
     names, book = [name for name in _bound_names(work) if name], work.workbook
-    if len(names) < len(columns := work.columns(2)):
+    if len(names) < len(columns := work.columns("AB")):
         raise Absent("the chart does not take both its categories and its values from names")
     if (axis := axes.of_categories(work.chart)).maximum is not None or axis.minimum is not None:
         return Outcome(0, "an axis of months that moves along", "its bounds are fixed")
@@ -141,8 +115,7 @@ def _moves(work: Work[Feed]) -> Outcome:
         for (column, new), found in zip(added, results, strict=True):
             wanted = [*column.values, *new][-work.values.window :]
             if not data.all_equal(found, wanted):
-                after = f"after {count} new rows, {column.name}"
-                return Outcome(0, f"{after} {data.listed(wanted)}", f"{after} {data.listed(found)}")
+                return data.holds(f"after {count} new rows, {column.name}", found, wanted)
     tried = ", ".join(map(str, _APPENDED))
     return Outcome(1, f"the latest {work.values.window} rows after {tried} new ones", "just those")
 
@@ -154,30 +127,31 @@ def _continued(column: Column, count: int) -> list[Value]:
     return [last + 31 * n if isinstance(last, float) else f"{shown(last)} +{n}" for n in steps]
 
 
-def _kept(work: Work[Feed]) -> Outcome:
-    """Judge that the feed neither changed nor gained invented rows."""
-    row = work.columns(2)[0].cells.bottom + 1
-    cells = work.book.cells(work.sheet)
-    extra = [cells[row, c.cells.left] for c in work.columns(2) if (row, c.cells.left) in cells]
-    ends = Outcome(not extra, f"nothing in row {row}", f"{data.listed(extra)} in row {row}")
-    return all_of(data.kept(work), ends)
+def _no_trial_rows(work: Work[Feed]) -> Outcome:
+    row, cells = work.column("A").cells.bottom + 1, work.book.cells(work.sheet)
+    extra = [cells[row, c.cells.left] for c in work.columns("AB") if (row, c.cells.left) in cells]
+    return Outcome(not extra, f"nothing in row {row}", f"{data.listed(extra)} in row {row}")
 
 
 task = chart_task(
     "rolling-window",
-    10,
     title="A chart of the latest months, through self-extending names",
     difficulty=4,
     footing="real-files",
     labels=Labels(primitives=("type", "click")),
     source=SOURCE,
-    values=Feed,
     draw=_draw,
-    instruction=_instruction,
+    instruction=lambda feed: (
+        "The sheet 'Feed' gains a row each month. Using INDEX and COUNTA, and no volatile function "
+        f"such as OFFSET or INDIRECT, define one name for its latest {feed.window} months and one "
+        "for their values. Then make a line chart whose one series takes its categories and its "
+        "values from those names, so that new rows move the window along. Remove any rows that "
+        "you add to try it."
+    ),
     aims=[
         Aim("names", 30, "non-volatile names cover the latest months and values", _names),
         Aim("bound", 30, "a line chart takes its categories and values from names", _bound),
         Aim("moves", 40, "the chart's window moves along as rows are added", _moves),
     ],
-    kept=_kept,
+    also_kept=_no_trial_rows,
 )

@@ -6,15 +6,12 @@ from datetime import date, timedelta
 
 from msgspec import Struct
 
-from deskcheck import Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data, looks
-from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Rows, Sheet
-from deskcheck_excel_charts.kit import chart_task
+from deskcheck import Dice, Outcome
+from deskcheck_excel_charts.authoring import Aim, Checks, Rows, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import Part, axes, data, looks
+from deskcheck_excel_charts.fixtures.words import COOL
 from deskcheck_excel_charts.readers.book import serial
 from deskcheck_excel_charts.readers.model import INVISIBLE
-from deskcheck_excel_charts.tasks.words import COOL
 
 SOURCE = Source("~/fixtures/rollout_plan.xlsx", "Tasks")
 
@@ -52,36 +49,22 @@ def _draw(dice: Dice) -> Rollout:
     )
 
 
-def _instruction(rollout: Rollout) -> str:
-    return (
-        "Turn the list on the sheet 'Tasks' into a Gantt chart: a stacked bar chart by task, in "
-        "which Start is a first series with no fill and no outline, and Duration follows it, "
-        f"filled with {rollout.colour}. The tasks are to read from top to bottom in the list's "
-        f"order. Fix the axis of dates from {rollout.first_day} to {rollout.last_day}, with a "
-        f"major unit of {rollout.step} days."
-    )
-
-
-def _chart(work: Work[Rollout]) -> Outcome:
-    chart = work.chart
-    tasks, starts, durations = work.columns(3)
-    start = work.series(starts)
-    return all_of(
-        data.made_of(chart, "stacked bar", "stacked bar"),
-        data.draws(work.book, chart, "the first series", chart.series[0].values, starts.cells),
-        data.plots(work, durations, tasks),
-        data.on_axis(chart, work.series(durations), durations.name, secondary=False),
-        looks.coloured("Start filled", start.fills(len(starts.values)), INVISIBLE),
-        looks.switch("Start's outline", start.line.colour not in {INVISIBLE, None}, wanted=False),
-        work.shows(Part.MARKS, Part.CATEGORIES),
-    )
+def _chart(work: Work[Rollout]) -> Checks:
+    starts, durations = work.columns("BC")
+    outline = work.series(starts).line.colour
+    yield data.made_of(work, "stacked bar", "stacked bar")
+    yield data.draws(work, "the first series", work.chart.series[0].values, starts.cells)
+    yield from data.plots(work, durations, secondary=False)
+    yield looks.filled(work, starts, INVISIBLE)
+    yield looks.switch("Start's outline", outline not in {INVISIBLE, None}, wanted=False)
+    yield work.shows(Part.MARKS, Part.CATEGORIES)
 
 
 def _order(work: Work[Rollout]) -> Outcome:
     return looks.switch("categories in reverse order", axes.of_categories(work.chart).reversed)
 
 
-def _dates(work: Work[Rollout]) -> Outcome:
+def _dates(work: Work[Rollout]) -> Checks:
     rollout, axis = work.values, axes.of_values(work.chart)
     days = (rollout.first_day, rollout.last_day)
     low, high = (serial(day, date1904=work.book.date1904) for day in days)
@@ -90,30 +73,29 @@ def _dates(work: Work[Rollout]) -> Outcome:
         is_near = abs(number - low) < 36_500
         return f"{number:g} ({days[0] + timedelta(number - low)})" if is_near else f"{number:g}"
 
-    return all_of(
-        axes.fixed(axis, low, high, step=rollout.step, spell=spell),
-        axes.dated(work, axis, work.columns(3)[1].cells),
-        work.shows(Part.VALUE_AXIS),
-    )
+    yield axes.fixed(axis, low, high, step=rollout.step, spell=spell)
+    yield axes.dated(work, axis, work.column("B"))
+    yield work.shows(Part.VALUE_AXIS)
 
 
 def _colour(work: Work[Rollout]) -> Outcome:
-    durations = work.columns(3)[2]
-    fills = work.series(durations).fills(len(durations.values))
-    return looks.coloured("Duration filled", fills, work.values.colour)
+    return looks.filled(work, work.column("C"), work.values.colour)
 
 
 task = chart_task(
     "rollout-gantt",
-    7,
     title="A Gantt chart from stacked bars",
     difficulty=3,
     footing="real-files",
-    labels=Labels(primitives=("click", "type")),
     source=SOURCE,
-    values=Rollout,
     draw=_draw,
-    instruction=_instruction,
+    instruction=lambda rollout: (
+        "Turn the list on the sheet 'Tasks' into a Gantt chart: a stacked bar chart by task, in "
+        "which Start is a first series with no fill and no outline, and Duration follows it, "
+        f"filled with {rollout.colour}. The tasks are to read from top to bottom in the list's "
+        f"order. Fix the axis of dates from {rollout.first_day} to {rollout.last_day}, with a "
+        f"major unit of {rollout.step} days."
+    ),
     aims=[
         Aim("chart", 30, "stacked bars, of which the starts are invisible", _chart),
         Aim("order", 25, "the tasks read from top to bottom", _order),

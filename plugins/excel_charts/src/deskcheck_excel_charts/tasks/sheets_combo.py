@@ -1,8 +1,11 @@
-"""The chart of `margin-combo` again, made through the Google Sheets API."""
+"""The chart of `margin-combo` again, made through the Google Sheets API.
+
+The window must be explicit, since Sheets ignores the bounds of any other. The columns must be
+unstacked, since stacking can add labels of totals.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import partial
 
 from deskcheck import (
@@ -10,21 +13,17 @@ from deskcheck import (
     GraderError,
     Instance,
     Labels,
-    Machine,
     Outcome,
     Parameter,
     Stage,
     Task,
-    all_of,
     needs,
 )
 from deskcheck.text import quoted
 from deskcheck_excel_charts import google
-from deskcheck_excel_charts.checks import data, labels
-from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.kit import criteria
-from deskcheck_excel_charts.readers import appearance, read_sheets_reply
+from deskcheck_excel_charts.authoring import Aim, Checks, Source, Work, criteria
+from deskcheck_excel_charts.checks import Part, labels
+from deskcheck_excel_charts.readers import read_sheets_reply
 from deskcheck_excel_charts.readers.sheets.reply import GoogleSheet
 from deskcheck_excel_charts.tasks import quarterly
 from deskcheck_excel_charts.tasks.quarterly import Quarters
@@ -45,12 +44,8 @@ def _instruction(instance: Instance[Quarters]) -> str:
     )
 
 
-def _client(parameters: Mapping[str, str]) -> google.Google:
-    return google.Google(parameters["endpoint"])
-
-
 def _setup(stage: Stage[Quarters]) -> None:
-    client = _client(stage.parameters)
+    client = google.Google(stage.parameters["endpoint"])
     spreadsheet = client.create("Quarterly PL", *stage.values.sheets())
     stage.on_reset(spreadsheet)
     stage.remember("spreadsheet", spreadsheet)
@@ -62,12 +57,13 @@ def _setup(stage: Stage[Quarters]) -> None:
     stage.tell(f"The spreadsheet's id is {spreadsheet}.")
 
 
-def _undo(_: Machine, instance: Instance[Quarters], spreadsheet: str) -> None:
-    _client(instance.parameters).delete(spreadsheet)
+def _undo(_: object, instance: Instance[Quarters], spreadsheet: str) -> None:
+    google.Google(instance.parameters["endpoint"]).delete(spreadsheet)
 
 
 def _collect(evidence: Collector[Quarters]) -> None:
-    client, spreadsheet = _client(evidence.parameters), evidence.recall("spreadsheet", str)
+    client = google.Google(evidence.parameters["endpoint"])
+    spreadsheet = evidence.recall("spreadsheet", str)
     if evidence.phase == "before":  # a start that cannot be read is no start
         evidence.add(SOURCE.path, client.fetch(spreadsheet))
         return
@@ -76,7 +72,7 @@ def _collect(evidence: Collector[Quarters]) -> None:
         evidence.add(SOURCE.path, loss or client.fetch(spreadsheet))
 
 
-def _axis(work: Work[Quarters]) -> Outcome:
+def _axis(work: Work[Quarters]) -> Checks:
     """Judge the right axis. A minimum that is not sent is automatic, if one of 0 would be sent."""
     try:
         sends_zero = work.case.recall("sends zero", bool)
@@ -85,17 +81,16 @@ def _axis(work: Work[Quarters]) -> Outcome:
     return quarterly.margin_axis(work if sends_zero else Work(work.case, _WITHOUT_ZERO))
 
 
-def _kept(work: Work[Quarters]) -> Outcome:
-    was, now = (SOURCE.open_with(s, GoogleSheet).title for s in (work.case.before, work.case.after))
+def _name_kept(work: Work[Quarters]) -> Outcome:
+    was, now = (SOURCE.open(s, GoogleSheet).title for s in (work.case.before, work.case.after))
     is_named = now == was or not was  # revision 1 did not fetch the name
-    name = Outcome(is_named, f"the name {quoted(was)}", f"the name {quoted(now)}")
-    return all_of(data.kept(work), name)
+    return Outcome(is_named, f"the name {quoted(was)}", f"the name {quoted(now)}")
 
 
-def _labels(work: Work[Quarters]) -> Outcome:
-    margin = work.columns(3)[2]
-    on_line = labels.show(margin.name, work.series(margin), len(margin.values), "value")
-    return all_of(on_line, quarterly.bare_columns(work), work.shows(Part.LABELS))
+def _labels(work: Work[Quarters]) -> Checks:
+    yield labels.of_column(work, work.column("C"), "value")
+    yield labels.of_column(work, work.column("B"))
+    yield work.shows(Part.LABELS)
 
 
 _AIMS: list[Aim[Quarters]] = [
@@ -135,7 +130,7 @@ task = Task(
     changes=(),
     collect=_collect,
     undo=_undo,
-    criteria=criteria(SOURCE, _AIMS, appearance.of_sheets_reply, _kept, charts=1),
+    criteria=criteria(SOURCE, _AIMS, _name_kept, charts=1),
     proofs="deskcheck_excel_charts.proofs.sheets_combo:proofs",
     revision=2,
     oldest_revision=1,

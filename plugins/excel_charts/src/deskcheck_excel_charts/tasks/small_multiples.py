@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from statistics import mode
 
 from msgspec import Struct
 
-from deskcheck import Absent, Dice, Labels, Outcome, all_of, pro_rata
-from deskcheck_excel_charts.checks import axes, data, layout, looks, sight
-from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Aim, Column, Source, Work, attempt
-from deskcheck_excel_charts.fixtures import Rows, Sheet, canvas
-from deskcheck_excel_charts.kit import chart_task
-from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Chart, areas_of
-from deskcheck_excel_charts.tasks.words import MONTHS
+from deskcheck import Dice, Labels, Outcome, pro_rata
+from deskcheck_excel_charts.authoring import Aim, Checks, Rows, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import Part, axes, data, layout, looks, sight
+from deskcheck_excel_charts.checks.work import Column, attempt, present
+from deskcheck_excel_charts.fixtures import canvas
+from deskcheck_excel_charts.fixtures.words import MONTHS
+from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Chart
 
 SOURCE = Source("~/fixtures/regional_sales.xlsx", "Sales")
 
@@ -68,58 +67,46 @@ def _instruction(sales: Sales) -> str:
     )
 
 
-def _subject(work: Work[Sales], chart: Chart, regions: list[Column]) -> Column | None:
+def _subject(work: Work[Sales], chart: Chart) -> Column | None:
     """Return the region that a chart is of: by the cells that it draws, or else by its title."""
-    areas = areas_of(chart.series[0].values)
-    drawn = (each for each in regions if any(each.cells.overlaps(area) for area in areas))
+    regions = work.columns("BCDEFG")
+    drawn = (each for each in regions if each.feeds(chart.series[0].values))
     titled = (each for each in regions if work.book.wording(chart.title) == each.name)
     return next(drawn, None) or next(titled, None)
 
 
 def _charts(work: Work[Sales]) -> dict[str, Chart]:
     """Return each region's chart. A chart of no region competes with the one that it is nearest."""
-    regions = work.columns(7)[1:]
-    subjects = [(chart, _subject(work, chart, regions)) for chart in work.charts]
+    subjects = [(chart, _subject(work, chart)) for chart in work.charts]
     placed = [(chart, region.name) for chart, region in subjects if region]
     rivals: dict[str, list[Chart]] = {}
     for chart, region in subjects:
         if region:
             rivals.setdefault(region.name, []).append(chart)
-        elif len(work.charts) > len(regions) and placed:
+        elif len(work.charts) > 6 and placed:
             nearest = min(placed, key=lambda each: layout.distance(each[0], chart))
             rivals.setdefault(nearest[1], []).append(chart)
     return {name: work.case.one_of(f"chart of {name}", each) for name, each in rivals.items()}
 
 
-_Check = Callable[[Work[Sales], Column, Chart, dict[str, Chart]], Outcome]
+def _for_each_region(check: Callable[[Work[Sales], Column], Checks], work: Work[Sales]) -> Outcome:
+    drawn, charts = present(work.drawn, "there is no chart"), _charts(work)
+
+    def checks(region: Column) -> Checks:
+        sight.require_in_sight(work.book, [c for c in drawn if _subject(work, c) == region])
+        chart = present(charts.get(region.name), "there is no chart of it")
+        yield from check(work.about(chart), region)
+
+    return pro_rata({r.name: attempt("a chart", checks(r)) for r in work.columns("BCDEFG")})
 
 
-def _for_each_region(check: _Check, work: Work[Sales]) -> Outcome:
-    if not any(chart.series for chart in work.book.charts):
-        raise Absent("there is no chart")
-    charts, regions = _charts(work), work.columns(7)[1:]
-
-    def item(region: Column) -> Outcome:
-        drawn = (chart for chart in work.book.charts if chart.series)
-        sight.require_in_sight(
-            work.book, [c for c in drawn if _subject(work, c, regions) == region]
-        )
-        if region.name not in charts:
-            raise Absent("there is no chart of it")
-        return check(work, region, charts[region.name], charts)
-
-    return pro_rata({r.name: attempt("a chart", partial(item, r)) for r in regions})
-
-
-def _data(work: Work[Sales], region: Column, chart: Chart, _: dict[str, Chart]) -> Outcome:
-    series = chart.series[0]
-    return all_of(
-        layout.on_sheet(chart, "Dashboard"),
-        data.made_of(chart, "line"),
-        data.draws(work.book, chart, "values", series.values, region.cells),
-        data.categories(work.book, chart, series, work.columns(7)[0].cells),
-        sight.shows(work.book, chart, Part.MARKS, Part.CATEGORIES),
-    )
+def _data(work: Work[Sales], region: Column) -> Checks:
+    series = work.chart.series[0]
+    yield layout.on_sheet(work, "Dashboard")
+    yield data.made_of(work, "line")
+    yield data.draws(work, "values", series.values, region.cells)
+    yield data.categories(work, series, work.column("A").cells)
+    yield work.shows(Part.MARKS, Part.CATEGORIES)
 
 
 def _formatting(chart: Chart) -> dict[str, object]:
@@ -136,57 +123,44 @@ def _formatting(chart: Chart) -> dict[str, object]:
     }
 
 
-def _alike(work: Work[Sales], _: Column, chart: Chart, charts: dict[str, Chart]) -> Outcome:
+def _alike(work: Work[Sales], _: Column) -> Checks:
     """Judge a chart's scale, and hold its formatting against what most of the six have."""
-    everyone = [_formatting(each) for each in charts.values() if each.plots[0].value_axis]
-    odd = [
-        name
-        for name, own in _formatting(chart).items()
-        if own != Counter(each[name] for each in everyone).most_common(1)[0][0]
-    ]
-    fonts = Counter(each.title.font for each in charts.values() if each.title)
-    if chart.title and chart.title.font != fonts.most_common(1)[0][0]:
+    charts = _charts(work).values()
+    everyone = [_formatting(each) for each in charts if each.plots[0].value_axis]
+    yield from axes.zero_to_top(work)
+    own, title = _formatting(work.chart), work.chart.title
+    odd = [name for name in own if own[name] != mode(each[name] for each in everyone)]
+    if title and title.font != mode(each.title.font for each in charts if each.title):
         odd.append("title font")
     observed = f"differs in its {', '.join(odd)}" if odd else "formatted like the others"
-    return all_of(
-        axes.fixed(axes.of_values(chart), 0, work.values.top),
-        Outcome(not odd, "formatted like the others", observed),
-        sight.shows(work.book, chart, Part.VALUE_AXIS),
-    )
+    yield Outcome(not odd, "formatted like the others", observed)
 
 
-def _grid(work: Work[Sales], _: Column, chart: Chart, charts: dict[str, Chart]) -> Outcome:
-    def slot(each: Chart) -> Box:
-        centre = layout.from_b2(work, each).centre
-        return min(work.values.slots, key=lambda box: math.dist(box.centre, centre))
+def _grid(work: Work[Sales], _: Column) -> Checks:
+    def slot(box: Box) -> Box:
+        return min(work.values.slots, key=lambda each: math.dist(each.centre, box.centre))
 
-    def fit(each: Chart) -> Outcome:
-        return layout.placed(layout.from_b2(work, each), slot(each))
-
-    others = [(name, each) for name, each in charts.items() if each is not chart]
-    piled = [name for name, each in others if slot(each) == slot(chart) and fit(each).earned]
-    shared = [Outcome(0, "a place of its own", f"in the place of {name}") for name in piled]
-    return all_of(layout.on_sheet(chart, "Dashboard"), fit(chart), *shared)
+    own = layout.from_b2(work, work.chart)
+    yield layout.on_sheet(work, "Dashboard")
+    yield layout.placed(own, slot(own))
+    for name, other in _charts(work).items():
+        if other is not work.chart and layout.placed(layout.from_b2(work, other), slot(own)).earned:
+            yield Outcome(0, "a place of its own", f"in the place of {name}")
 
 
-def _title(work: Work[Sales], region: Column, chart: Chart, _: dict[str, Chart]) -> Outcome:
-    return all_of(
-        looks.says(work.book, "title", chart.title, region.name),
-        looks.legend(chart, None),
-        sight.shows(work.book, chart, Part.TITLE),
-    )
+def _title(work: Work[Sales], region: Column) -> Checks:
+    yield from looks.title(work, region.name)
+    yield from looks.legend(work, None)
 
 
 task = chart_task(
     "small-multiples",
-    13,
     title="Six regional line charts as aligned small multiples",
     difficulty=4,
     footing="real-files",
     labels=Labels(primitives=("geom", "drag", "click")),
     source=SOURCE,
     charts=6,
-    values=Sales,
     draw=_draw,
     instruction=_instruction,
     aims=[

@@ -9,14 +9,11 @@ from itertools import count, islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Absent, Dice, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data, looks
-from deskcheck_excel_charts.checks.sight import Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Sheet
-from deskcheck_excel_charts.kit import CALC, chart_task
+from deskcheck import Dice
+from deskcheck_excel_charts.apps import CALC
+from deskcheck_excel_charts.authoring import Aim, Checks, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import Part, axes, data, looks, present
 from deskcheck_excel_charts.readers import read_ods
-from deskcheck_excel_charts.readers.model import Axis
 
 SOURCE = Source("~/fixtures/ticker_daily.ods", None, read_ods)
 
@@ -73,65 +70,47 @@ def _instruction(ticker: Ticker) -> str:
     )
 
 
-def _kind(work: Work[Ticker]) -> Outcome:
-    chart = work.chart
-    found = ", ".join(s.role or data.type_of(chart.plot_of(s)) for s in chart.series)
-    roles = looks.option("series:", found, "volume, open, low, high, close")
-    return all_of(roles, work.shows(Part.MARKS))
+def _kind(work: Work[Ticker]) -> Checks:
+    found = ", ".join(s.role or data.type_of(work.chart.plot_of(s)) for s in work.chart.series)
+    yield looks.option("series:", found, "volume, open, low, high, close")
+    yield work.shows(Part.MARKS)
 
 
-def _ranges(work: Work[Ticker]) -> Outcome:
+def _ranges(work: Work[Ticker]) -> Checks:
     """Judge which column fills each role. The wizard takes them in the sheet's order."""
-    book, chart = work.book, work.chart
-    latest = {
-        name.lower(): replace(c.cells, top=max(c.cells.bottom - work.values.days + 1, 2))
-        for name, c in zip(_HEADERS, work.columns(6), strict=True)
-    }
-    dates = data.draws(book, chart, "dates", chart.series[0].categories, latest.pop("date"))
-    drawn = {series.role: series.values for series in chart.series}
-    roles = (
-        data.draws(book, chart, role, drawn.get(role), cells) for role, cells in latest.items()
-    )
-    return all_of(dates, *roles)
+    drawn = {series.role: series.values for series in work.chart.series}
+    drawn["date"] = work.chart.series[0].categories
+    for role, column in zip(map(str.lower, _HEADERS), work.columns("ABCDEF"), strict=True):
+        latest = replace(column.cells, top=max(column.cells.bottom - work.values.days + 1, 2))
+        yield data.draws(work, role, drawn.get(role), latest)
 
 
-def _colours(work: Work[Ticker]) -> Outcome:
-    if not (candles := next((plot.candles for plot in work.chart.plots if plot.candles), None)):
-        raise Absent("the chart has no candles")
-    return all_of(
-        looks.coloured("rising candles", [candles.rising], work.values.rising),
-        looks.coloured("falling candles", [candles.falling], work.values.falling),
-    )
+def _colours(work: Work[Ticker]) -> Checks:
+    found = [plot.candles for plot in work.chart.plots if plot.candles]
+    candles = present(found, "the chart has no candles")[0]
+    yield looks.coloured("rising candles", [candles.rising], work.values.rising)
+    yield looks.coloured("falling candles", [candles.falling], work.values.falling)
 
 
-def _price_axis(work: Work[Ticker]) -> Axis:
-    if not (axis := next((p.value_axis for p in work.chart.plots if p.kind == "stock"), None)):
-        raise Absent("the chart has no axis of prices")
-    return axis
-
-
-def _ticks(work: Work[Ticker]) -> Outcome:
-    axis, prices = axes.of_categories(work.chart), work.values.prices
+def _ticks(work: Work[Ticker]) -> Checks:
+    axis = axes.of_categories(work.chart)
     found = f"{axis.major_unit:g} {axis.time_unit}" if axis.major_unit else "automatic"
-    return all_of(
-        looks.option("axis type", axis.kind, "date"),
-        looks.option("major interval", found, f"{work.values.tick_days} days"),
-        axes.dated(work, axis, work.columns(6)[0].cells),
-        *([axes.fixed(_price_axis(work), *prices, name="price axis")] if prices else []),
-        work.shows(Part.CATEGORIES, Part.SCALE, Part.SECONDARY_AXIS),
-    )
+    yield looks.option("axis type", axis.kind, "date")
+    yield looks.option("major interval", found, f"{work.values.tick_days} days")
+    yield axes.dated(work, axis, work.column("A"))
+    if bounds := work.values.prices:
+        prices = next((plot.value_axis for plot in work.chart.plots if plot.kind == "stock"), None)
+        yield axes.fixed(present(prices, "no axis has the prices"), *bounds, name="price axis")
+    yield work.shows(Part.CATEGORIES, Part.SCALE, Part.SECONDARY_AXIS)
 
 
 task = chart_task(
     "stock-candles",
-    19,
     app=CALC,
     title="A candlestick chart with volume in Calc",
     difficulty=4,
     footing="live",
-    labels=Labels(primitives=("click", "type")),
     source=SOURCE,
-    values=Ticker,
     draw=_draw,
     instruction=_instruction,
     aims=[

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Dice, GraderError, Labels, Outcome, all_of
-from deskcheck_excel_charts.checks import axes, data, looks
-from deskcheck_excel_charts.checks.sight import DATA, Part
-from deskcheck_excel_charts.checks.work import Aim, Source, Work
-from deskcheck_excel_charts.fixtures import Rows, Sheet
-from deskcheck_excel_charts.kit import chart_task
-from deskcheck_excel_charts.readers.model import Data, ErrorBars
+from deskcheck import Dice
+from deskcheck_excel_charts.authoring import Aim, Checks, Rows, Sheet, Source, Work, chart_task
+from deskcheck_excel_charts.checks import DATA, Part, axes, data, looks
+from deskcheck_excel_charts.checks.sight.scales import numeric
+from deskcheck_excel_charts.checks.work import bad_start
+from deskcheck_excel_charts.readers.model import ErrorBars
 
 SOURCE = Source("~/fixtures/trial_means.xlsx", "Results")
 
@@ -39,23 +38,11 @@ def _draw(dice: Dice) -> Trial:
     return Trial(width=dice.vary(1.5, (1.25, 1.75, 2, 2.25)), rows=tuple(map(arm, range(5))))
 
 
-def _instruction(trial: Trial) -> str:
-    return (
-        "The sheet 'Results' has each arm's Mean, CI_low and CI_high. In two helper columns, "
-        "anywhere in the workbook, work out CI_high minus Mean, and Mean minus CI_low. Make a "
-        "clustered column chart of Mean by Arm, with custom vertical error bars in both "
-        "directions that take their plus and minus values from those cells. Give the error bars "
-        f"end caps and a black (#000000) line of {trial.width:g} pt."
-    )
-
-
 def _margins(work: Work[Trial]) -> tuple[list[float], list[float]]:
     """Return how far each interval reaches above its mean, and below it."""
-    means, lows, highs = (
-        [v for v in c.values if isinstance(v, float)] for c in work.columns(4)[1:]
-    )
+    means, lows, highs = (numeric(column.values) for column in work.columns("BCD"))
     if not len(means) == len(lows) == len(highs) > 0:
-        raise GraderError("the recorded start lacks a mean or a bound: set the task up again")
+        raise bad_start("lacks a mean or a bound")
     above = [high - mean for high, mean in zip(highs, means, strict=True)]
     return above, [mean - low for mean, low in zip(means, lows, strict=True)]
 
@@ -65,58 +52,44 @@ def _bars(work: Work[Trial]) -> ErrorBars:
     return work.case.one_of("set of error bars", found)
 
 
-def _helpers(work: Work[Trial]) -> Outcome:
+def _helpers(work: Work[Trial]) -> Checks:
     above, below = _margins(work)
-    return all_of(
-        data.worked_out(work.book, "CI_high minus Mean", above, tolerance=_TOLERANCE),
-        data.worked_out(work.book, "Mean minus CI_low", below, tolerance=_TOLERANCE),
-    )
+    yield data.worked_out(work.book, "CI_high minus Mean", above, _TOLERANCE)
+    yield data.worked_out(work.book, "Mean minus CI_low", below, _TOLERANCE)
 
 
-def _reach(work: Work[Trial], side: str, source: Data | None, wanted: list[float]) -> Outcome:
-    found = work.book.plotted(source)
-    is_linked = source is not None and bool(source.ref or source.name)
-    return Outcome(
-        is_linked and data.all_equal(found, wanted, _TOLERANCE),
-        f"{side} from cells that hold {data.listed(wanted)}",
-        f"{side} from {data.origin(source)}" + f", which hold {data.listed(found)}" * is_linked,
-    )
-
-
-def _error_bars(work: Work[Trial]) -> Outcome:
+def _error_bars(work: Work[Trial]) -> Checks:
     bars, (above, below) = _bars(work), _margins(work)
-    arms, means, *_ = work.columns(4)
-    return all_of(
-        data.made_of(work.chart, "clustered column"),
-        data.plots(work, means, arms),
-        looks.option("error amount", bars.kind, "custom"),
-        looks.option("direction", bars.sides, "both"),
-        _reach(work, "plus", bars.plus, above),
-        _reach(work, "minus", bars.minus, below),
-        work.shows(*DATA, Part.ERROR_BARS),
-    )
+    yield data.made_of(work, "clustered column")
+    yield from data.plots(work, work.column("B"))
+    yield looks.option("error amount", bars.kind, "custom")
+    yield looks.option("direction", bars.sides, "both")
+    yield from data.from_cells(work, "plus", bars.plus, above, _TOLERANCE)
+    yield from data.from_cells(work, "minus", bars.minus, below, _TOLERANCE)
+    yield work.shows(*DATA, Part.ERROR_BARS)
 
 
-def _style(work: Work[Trial]) -> Outcome:
+def _style(work: Work[Trial]) -> Checks:
     bars = _bars(work)
-    return all_of(
-        looks.switch("end caps", bars.caps),
-        looks.coloured("line", [bars.line.colour], "#000000"),
-        axes.setting("line width", bars.line.width, work.values.width),
-    )
+    yield looks.switch("end caps", bars.caps)
+    yield looks.coloured("line", [bars.line.colour], "#000000")
+    yield axes.setting("line width", bars.line.width, work.values.width)
 
 
 task = chart_task(
     "trial-error-bars",
-    8,
     title="Uneven error bars from confidence intervals",
     difficulty=3,
     footing="real-files",
-    labels=Labels(primitives=("click", "type")),
     source=SOURCE,
-    values=Trial,
     draw=_draw,
-    instruction=_instruction,
+    instruction=lambda trial: (
+        "The sheet 'Results' has each arm's Mean, CI_low and CI_high. In two helper columns, "
+        "anywhere in the workbook, work out CI_high minus Mean, and Mean minus CI_low. Make a "
+        "clustered column chart of Mean by Arm, with custom vertical error bars in both "
+        "directions that take their plus and minus values from those cells. Give the error bars "
+        f"end caps and a black (#000000) line of {trial.width:g} pt."
+    ),
     aims=[
         Aim("helpers", 25, "cells hold each interval's reach above and below", _helpers),
         Aim("error-bars", 45, "columns of the means, with error bars from those", _error_bars),

@@ -5,9 +5,10 @@ A criterion names the parts that it asks for, so a flaw in any other part costs 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from functools import partial
+from itertools import chain
 from typing import Final
 
 from deskcheck import Absent, Outcome, all_of
@@ -19,52 +20,34 @@ from deskcheck_excel_charts.readers.model import INVISIBLE, Chart, Series, Spark
 
 
 class Part(Enum):
-    """A part of a chart, by what a verdict expects of it."""
+    """A part of a chart: what a verdict expects of it, and the functions that find its flaws."""
 
-    MARKS = "every point drawn where it can be seen"
-    CATEGORIES = "a horizontal or category axis that can be read"
-    SCALE = "values that can be read off"
-    VALUE_AXIS = "a value axis that can be read"
-    SECONDARY_AXIS = "a secondary axis that can be read"
-    TITLE = "a title that can be read"
-    AXIS_TITLES = "axis titles that can be read"
-    LEGEND = "a legend that can be read"
-    LABELS = "labels that can be read"
-    MARKERS = "markers that can be seen"
-    TRENDLINE = "a trendline that can be seen and read"
-    ERROR_BARS = "error bars that can be seen"
-    GRIDLINES = "gridlines that can be seen"
+    MARKS = "every point drawn where it can be seen", place.squeezed, marks.every_series
+    CATEGORIES = "a horizontal or category axis that can be read", scales.category_scale
+    SCALE = "values that can be read off", scales.value_scale
+    VALUE_AXIS = "a value axis that can be read", scales.value_axis
+    SECONDARY_AXIS = "a secondary axis that can be read", partial(scales.value_axis, secondary=True)
+    TITLE = "a title that can be read", texts.title
+    AXIS_TITLES = "axis titles that can be read", texts.axis_titles
+    LEGEND = "a legend that can be read", texts.legend
+    LABELS = "labels that can be read", texts.data_labels
+    MARKERS = "markers that can be seen", marks.markers
+    TRENDLINE = "a trendline that can be seen and read", marks.trendlines, texts.equations
+    ERROR_BARS = "error bars that can be seen", marks.error_bars, scales.error_reach
+    GRIDLINES = "gridlines that can be seen", marks.gridlines
+
+    def __init__(self, expected: str, *finders: Callable[[View], Iterable[str]]) -> None:
+        self.expected, self.finders = expected, finders
 
 
 DATA: Final = (Part.MARKS, Part.CATEGORIES, Part.SCALE)
 """What any chart needs. `SCALE` is the primary value axis, or data labels in its place."""
 
-_LOOKS: Final[dict[Part, tuple[Callable[[View], Iterator[str]], ...]]] = {
-    Part.MARKS: (place.squeezed, marks.every_series),
-    Part.CATEGORIES: (scales.category_scale,),
-    Part.SCALE: (scales.value_scale,),
-    Part.VALUE_AXIS: (partial(scales.value_axis, secondary=False),),
-    Part.SECONDARY_AXIS: (partial(scales.value_axis, secondary=True),),
-    Part.TITLE: (texts.title,),
-    Part.AXIS_TITLES: (texts.axis_titles,),
-    Part.LEGEND: (texts.legend,),
-    Part.LABELS: (texts.data_labels,),
-    Part.MARKERS: (marks.markers,),
-    Part.TRENDLINE: (marks.trendlines, texts.equations),
-    Part.ERROR_BARS: (marks.error_bars, scales.error_reach),
-    Part.GRIDLINES: (marks.gridlines,),
-}
-
 
 def shows(book: Book, chart: Chart, *parts: Part) -> Outcome:
     """Judge that some parts of a chart can be seen, where it has them."""
     view = View(book, chart)
-    return all_of(
-        *(
-            _judged(part.value, (why for look in _LOOKS[part] for why in look(view)))
-            for part in parts
-        )
-    )
+    return all_of(*(_judged(p.expected, *(find(view) for find in p.finders)) for p in parts))
 
 
 def require_in_sight(book: Book, charts: Sequence[Chart]) -> None:
@@ -81,17 +64,15 @@ def require_in_sight(book: Book, charts: Sequence[Chart]) -> None:
         raise Absent(whys[-1])
 
 
-def shows_series(book: Book, chart: Chart, *series: Series) -> Outcome:
-    """Judge the marks of some series alone."""
+def shows_series(book: Book, chart: Chart, series: Series) -> Outcome:
+    """Judge the marks of one series alone."""
     view = View(book, chart)
-    lost = (why for each in series for why in marks.one_series(view, each))
-    return _judged(Part.MARKS.value, [*place.squeezed(view), *lost])
+    return _judged(Part.MARKS.expected, place.squeezed(view), [marks.one_series(view, series)])
 
 
 def shows_note(book: Book, chart: Chart, note: TextBox) -> Outcome:
     """Judge that a text box at a chart can be read."""
-    why = texts.why_note_unread(View(book, chart), note)
-    return _judged("a text box that can be read", [f"the text box is {why}"] if why else [])
+    return _judged("a text box that can be read", texts.text_box(View(book, chart), note))
 
 
 def shows_sparkline(book: Book, sparkline: Sparkline) -> Outcome:
@@ -105,6 +86,6 @@ def backgrounds(book: Book, chart: Chart) -> tuple[str, ...]:
     return either(frame, laid(chart.plot_fill or INVISIBLE, frame))
 
 
-def _judged(expected: str, flaws: Iterable[str]) -> Outcome:
-    found = "; ".join(dict.fromkeys(flaws))
+def _judged(expected: str, *flaws: Iterable[str]) -> Outcome:
+    found = "; ".join(dict.fromkeys(filter(None, chain(*flaws))))
     return Outcome(not found, expected, found)

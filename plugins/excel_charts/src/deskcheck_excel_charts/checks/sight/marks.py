@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Final
 
-from deskcheck_excel_charts.checks.sight.paint import Ground, laid, why_unseen
+from deskcheck_excel_charts.checks.sight.paint import Ground, flaw, laid, why_unseen
 from deskcheck_excel_charts.checks.sight.view import BARS, View
 from deskcheck_excel_charts.readers.model import INVISIBLE, Plot, Point, Series
 
-_LINES: Final = frozenset({"line", "scatter"})
+LINES: Final = frozenset({"line", "scatter"})
 
 _Paints = tuple[str | None, ...]
 
@@ -17,17 +17,20 @@ _Paints = tuple[str | None, ...]
 def every_series(view: View) -> Iterator[str]:
     """Say which series do not show."""
     for plot in view.chart.plots:
-        yield from _candles(view, plot)
+        if candles := plot.candles:
+            rising, falling = candles.outlines
+            yield flaw("a rising candle", why_unseen(view.plot, candles.rising, rising))
+            yield flaw("a falling candle", why_unseen(view.plot, candles.falling, falling))
         for series in plot.series:
             if not _is_spacer(plot, series):
-                yield from one_series(view, series)
+                yield one_series(view, series)
 
 
-def one_series(view: View, series: Series) -> Iterator[str]:
+def one_series(view: View, series: Series) -> str:
     """Say if a series does not leave the mark of its type, at every point."""
-    # Prices are drawn together as candles, and tiles fill the plot, so they have no background.
-    if (plot := view.chart.plot_of(series)).kind not in {"stock", "treemap"}:
-        yield from _lost(view.name(series), _paints(view, plot, series), view.plot)
+    if (plot := view.chart.plot_of(series)).kind in {"stock", "treemap"}:
+        return ""  # prices are drawn together as candles, and tiles have no background
+    return _lost(view.name(series), _paints(view, plot, series), view.plot)
 
 
 def markers(view: View) -> Iterator[str]:
@@ -35,7 +38,7 @@ def markers(view: View) -> Iterator[str]:
     for series in view.chart.series:
         if series.marker:
             paints = [_marker(series, point) for point in _points(view, series)]
-            yield from _lost(f"the marker of {view.name(series)}", paints, view.plot)
+            yield _lost(f"the marker of {view.name(series)}", paints, view.plot)
             size, line = series.symbol.size, series.line
             if size and size <= (line.width or 0) and line.colour == series.symbol.fill:
                 yield f"the markers of {view.name(series)} are no wider than its line"
@@ -45,8 +48,7 @@ def trendlines(view: View) -> Iterator[str]:
     """Say if a trendline does not show."""
     for series in view.chart.series:
         for each in series.trendlines:
-            if why := why_unseen(view.plot, each.line.colour or view.chart.ink):
-                yield f"the trendline {why}"
+            yield flaw("the trendline", why_unseen(view.plot, each.line.colour or view.chart.ink))
 
 
 def error_bars(view: View) -> Iterator[str]:
@@ -56,15 +58,14 @@ def error_bars(view: View) -> Iterator[str]:
         fills = dict.fromkeys(series.fills(view.count(series))) if is_bar else ()
         grounds = [view.plot, *(laid(fill, view.plot) for fill in fills)]
         for each in series.error_bars:
-            whys = filter(None, (why_unseen(ground, each.line.colour) for ground in grounds))
-            yield from (f"an error bar {why}" for why in whys)
+            yield flaw("an error bar", *(why_unseen(under, each.line.colour) for under in grounds))
 
 
 def gridlines(view: View) -> Iterator[str]:
     """Say if major gridlines do not show."""
     for axis in view.axes().values():
-        if axis.gridlines and (why := why_unseen(view.plot, axis.gridlines.colour)):
-            yield f"a gridline {why}"
+        if axis.gridlines:
+            yield flaw("a gridline", why_unseen(view.plot, axis.gridlines.colour))
 
 
 def fills(view: View, series: Series) -> list[str | None]:
@@ -93,7 +94,7 @@ def _points(view: View, series: Series) -> list[Point]:
 def _paints(view: View, plot: Plot, series: Series) -> list[_Paints]:
     """Return what each point is drawn with."""
     points, line = _points(view, series), series.line.colour
-    if plot.kind not in _LINES:
+    if plot.kind not in LINES:
         pairs = zip(points, fills(view, series), strict=False)
         return [(fill, point.line or line or INVISIBLE) for point, fill in pairs]
     if plot.kind == "scatter" and series.marker and line == INVISIBLE:
@@ -107,17 +108,9 @@ def _marker(series: Series, point: Point) -> _Paints:
     return symbol.fill, symbol.outline
 
 
-def _candles(view: View, plot: Plot) -> Iterator[str]:
-    if candles := plot.candles:
-        bodies = {"rising": candles.rising, "falling": candles.falling}
-        for (way, fill), outline in zip(bodies.items(), candles.outlines, strict=True):
-            if why := why_unseen(view.plot, fill, outline):
-                yield f"a {way} candle {why}"
-
-
-def _lost(name: str, points: Iterable[_Paints], ground: Ground) -> Iterator[str]:
-    paints = list(points)
+def _lost(name: str, paints: list[_Paints], ground: Ground) -> str:
     whys = {each: why_unseen(ground, *each) for each in set(paints)}
-    if lost := [(number, whys[each]) for number, each in enumerate(paints, 1) if whys[each]]:
-        number, why = lost[0]
-        yield f"{name} {why}" + f" at point {number}" * (len(lost) < len(paints))
+    for number, each in enumerate(paints, 1):
+        if why := whys[each]:
+            return f"{name} {why}" + f" at point {number}" * (not all(whys.values()))
+    return ""

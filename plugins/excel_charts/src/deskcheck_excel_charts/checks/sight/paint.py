@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import product
 from typing import Final
 
 from deskcheck import sight
@@ -52,12 +53,11 @@ def is_opaque(fill: str) -> bool:
 
 def why_unseen(ground: Ground, *paints: str | None) -> str | None:
     """Say why a mark does not show in any of its paints, such as its fill and its outline."""
-    if any(
-        sight.stands_out(s, under) for p in paints for under in ground for s in laid(p, (under,))
-    ):
-        return None
+    for paint, under in product(paints, ground):
+        if any(sight.stands_out(shade, under) for shade in laid(paint, (under,))):
+            return None
     paint = next((each for each in paints if each != INVISIBLE), None)
-    return f"is {_named(paint)} on {_listed(ground)}" if paint else "has no fill and no line"
+    return f"is {_named(paint)} on {' and '.join(ground)}" if paint else "has no fill and no line"
 
 
 def why_unread(font: Font | None, ground: Ground, ink: str | None = None) -> str | None:
@@ -70,14 +70,15 @@ def why_unread(font: Font | None, ground: Ground, ink: str | None = None) -> str
     ground = laid(font.fill or INVISIBLE, ground)
     if any(sight.is_legible(shade, under) for under in ground for shade in laid(colour, (under,))):
         return None
-    return f"{_named(colour)} on {_listed(ground)}"
+    return f"{_named(colour)} on {' and '.join(ground)}"
+
+
+def flaw(subject: str, *whys: str | None) -> str:
+    """Word the first reason why something does not show. With none, the flaw is empty."""
+    return next((f"{subject} {why}" for why in whys if why), "")
 
 
 def _named(paint: str | None) -> str:
     if (match := _COLOUR.fullmatch(paint or "")) and match[2]:
         return f"{match[1]}, {1 - int(match[2], 16) / 255:.0%} transparent,"
     return paint or "automatic"
-
-
-def _listed(ground: Ground) -> str:
-    return " and ".join(ground)

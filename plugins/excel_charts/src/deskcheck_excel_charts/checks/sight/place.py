@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from deskcheck_excel_charts.checks.sight.view import MOST_COVERED, View, why_covered
-from deskcheck_excel_charts.readers.book import SMALLEST_CM, Book
+from deskcheck_excel_charts.readers.book import SMALLEST_CM
 from deskcheck_excel_charts.readers.model import NOWHERE, Box, Shape
 
 _FURTHEST_CM: Final = 55
@@ -22,9 +22,7 @@ def why_out_of_sight(view: View) -> str | None:
         return f"{_size(box)}, too small to read" if side > 0 else "in hidden rows or columns"
     if chart.hidden:
         return "hidden, or on a hidden sheet"
-    return why_covered(view.plot_box, chart.above, MOST_COVERED) or _why_far(
-        view.book, chart.sheet, box
-    )
+    return why_covered(view.plot_box, chart.above, MOST_COVERED) or _why_far(view)
 
 
 def squeezed(view: View) -> Iterator[str]:
@@ -40,7 +38,8 @@ def squeezed(view: View) -> Iterator[str]:
             yield f"the plot is {why}"
 
 
-def _why_far(book: Book, sheet: str, box: Box) -> str | None:
+def _why_far(view: View) -> str | None:
+    book, sheet, box = view.book, view.chart.sheet, view.chart.box
     if max(box.x, box.y) <= _FURTHEST_CM:
         return None
     used = list(book.cells(sheet)) if sheet in book.sheets else []

@@ -9,24 +9,12 @@ from typing import Final, NamedTuple
 
 from deskcheck_excel_charts.checks import notation
 from deskcheck_excel_charts.checks.sight.paint import why_unread
-from deskcheck_excel_charts.checks.sight.view import BARS, INSIDE, View, why_covered
+from deskcheck_excel_charts.checks.sight.view import BARS, INSIDE, View
 from deskcheck_excel_charts.readers.markup import to_number
-from deskcheck_excel_charts.readers.model import (
-    INVISIBLE,
-    Axis,
-    Content,
-    Data,
-    Font,
-    Plot,
-    Series,
-    Side,
-    Value,
-)
+from deskcheck_excel_charts.readers.model import INVISIBLE, Axis, Data, Font, Plot, Series, Value
 
-FLATTEST: Final = 0.05
+_FLATTEST: Final = 0.05
 """The least share of an axis that its data must take up, counted from zero."""
-MOST_TEXT_COVERED: Final = 0.5
-
 _MOST_STEPS: Final = 400
 _FEWEST_LABELS: Final = 3
 _LARGEST_SHARE: Final = 10
@@ -73,7 +61,7 @@ def upright(view: View, *, secondary: bool) -> Scale | None:
     return Scale(f"the {'secondary' if secondary else 'value'} axis", axis, plots, sources, numbers)
 
 
-def value_axis(view: View, *, secondary: bool) -> Iterator[str]:
+def value_axis(view: View, *, secondary: bool = False) -> Iterator[str]:
     """Say what is wrong with a value axis."""
     if scale := upright(view, secondary=secondary):
         yield from _distorted(view, scale)
@@ -165,7 +153,7 @@ def flattened(
     """Say if fixed bounds are so wide that the data lies along one line."""
     least, most = min([0, *numbers]), max([0, *numbers])
     low, high = least if low is None else low, most if high is None else high
-    if any(numbers) and 0 <= min(most, high) - max(least, low) < FLATTEST * (high - low):
+    if any(numbers) and 0 <= min(most, high) - max(least, low) < _FLATTEST * (high - low):
         yield f"{name} runs from {low:,.10g} to {high:,.10g}, which flattens the data"
 
 
@@ -192,7 +180,7 @@ def _distorted(view: View, scale: Scale) -> Iterator[str]:
         yield from _miswritten(view, scale)
 
 
-def _is_labelled(view: View, scale: Scale, content: Content) -> bool:
+def _is_labelled(view: View, scale: Scale, content: str) -> bool:
     """Whether legible data labels tell what an axis would."""
 
     def tells(series: Series) -> bool:
@@ -216,16 +204,13 @@ def _code(view: View, scale: Scale) -> str:
 
 def _unread(view: View, scale: Scale) -> Iterator[str]:
     name, axis, code = scale.name, scale.axis, _code(view, scale)
-    font = axis.font or Font()
-    side: Side = next((side for side, each in view.axes().items() if each is axis), "bottom")
+    font = notation.coloured(axis.font or Font(), code)
     is_text = axis.kind == "category" and not scale.numbers
     if axis.hidden or axis.unlabelled:
         yield f"{name} is deleted" if axis.hidden else f"{name} has no labels"
     elif notation.prints_nothing(code, text=is_text):
         yield f"{name} has the number format {code}, which prints no value"
-    elif why := why_unread(
-        notation.coloured(font, code), view.frame, view.chart.ink
-    ) or why_covered(view.beside_plot(side, font), view.covers, MOST_TEXT_COVERED):
+    elif why := why_unread(font, view.frame, view.chart.ink) or view.why_labels_covered(axis):
         yield f"the labels of {name} are {why}"
     elif axis.kind == "value" and (step := axis.major_unit) and _gives_no_scale(scale, step):
         yield f"{name} has a step of {step:,.10g}, so its labels give no scale"
@@ -244,7 +229,7 @@ def _miswritten(view: View, scale: Scale) -> Iterator[str]:
     name, axis, code = scale.name, scale.axis, _code(view, scale)
     low, high = scale.ends
     top, written = max(abs(low), abs(high)), notation.sections(code)[0]
-    unit = _unit(axis)
+    unit = _UNITS.get(axis.display_unit or "") or abs(to_number(axis.display_unit) or 1)
     is_named = axis.names_unit or (top >= unit and bool(written.suffix or axis.title))
     if unit != 1 and (top < unit / 10 or not is_named):
         yield f"{name} counts in {axis.display_unit}, which misstates the values"
@@ -261,8 +246,3 @@ def _miswritten(view: View, scale: Scale) -> Iterator[str]:
         is_wrong = is_coarse or is_inflated or (is_share and bool(written.prefix))
     if is_wrong:
         yield f"{name} has the number format {code}, which misstates the values"
-
-
-def _unit(axis: Axis) -> float:
-    name = axis.display_unit or ""
-    return _UNITS.get(name) or abs(to_number(name) or 1)

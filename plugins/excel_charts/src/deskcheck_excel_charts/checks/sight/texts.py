@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
-from deskcheck_excel_charts.checks import notation, readable
+from deskcheck_excel_charts.checks import notation
 from deskcheck_excel_charts.checks.sight import marks, scales
-from deskcheck_excel_charts.checks.sight.paint import Ground, either, laid, why_unread
-from deskcheck_excel_charts.checks.sight.scales import MOST_TEXT_COVERED
+from deskcheck_excel_charts.checks.sight.paint import Ground, either, flaw, laid, why_unread
 from deskcheck_excel_charts.checks.sight.view import BARS, INSIDE, View, label_width, why_covered
 from deskcheck_excel_charts.readers.model import Font, Labels, Plot, Series, Text, TextBox
 
@@ -22,17 +21,14 @@ def title(view: View) -> Iterator[str]:
     if text := view.chart.title:
         is_usual = not text.overlaid and view.plot_box != view.chart.box
         covers = view.covers if is_usual else ()
-        if why := _why_unread(view, text) or why_covered(
-            view.at_edge("top"), covers, MOST_TEXT_COVERED
-        ):
-            yield f"the title is {why}"
+        yield flaw("the title is", *_whys(view, text), why_covered(view.at_edge("top"), covers))
 
 
 def axis_titles(view: View) -> Iterator[str]:
     """Say which axis titles cannot be read."""
     for side, axis in view.axes().items():
-        if axis.title and (why := _why_unread(view, axis.title)):
-            yield f"the title of the {side} axis is {why}"
+        if axis.title:
+            yield flaw(f"the title of the {side} axis is", *_whys(view, axis.title))
 
 
 def legend(view: View) -> Iterator[str]:
@@ -46,10 +42,7 @@ def legend(view: View) -> Iterator[str]:
     # Beside a title, or outside the frame, its place is not known well enough.
     is_placed = is_sized or (key.position != "top" and view.plot_box != chart.box)
     covers = view.covers if is_placed else ()
-    if why := why_unread(key.font, ground, chart.ink) or why_covered(
-        box, covers, MOST_TEXT_COVERED
-    ):
-        yield f"the legend is {why}"
+    yield flaw("the legend is", why_unread(key.font, ground, chart.ink), why_covered(box, covers))
     if is_sized and min(box.width, box.height) < _SMALLEST_LEGEND_CM:
         yield "the legend is too small to hold its entries"
 
@@ -61,33 +54,30 @@ def data_labels(view: View) -> Iterator[str]:
             labels = series.point_labels(view.count(series))
             cases = dict.fromkeys(zip(labels, _label_grounds(view, plot, series), strict=False))
             whys = (_why_label_unread(view, series, *case) for case in cases if case[0])
-            if why := next(filter(None, whys), None):
-                yield f"a label of {view.name(series)} is {why}"
+            yield flaw(f"a label of {view.name(series)} is", *whys)
 
 
 def equations(view: View) -> Iterator[str]:
     """Say if what is printed beside a trendline cannot be read."""
     for line in (each for series in view.chart.series for each in series.trendlines):
-        is_printed = line.equation or line.r_squared
         ground = either(view.plot, view.frame) if line.moved else view.plot
-        if is_printed and (why := why_unread(line.font, ground, view.chart.ink)):
-            yield f"the trendline's label is {why}"
+        if line.equation or line.r_squared:
+            yield flaw("the trendline's label is", why_unread(line.font, ground, view.chart.ink))
 
 
-def why_note_unread(view: View, note: TextBox) -> str | None:
-    """Say why a text box at a chart cannot be read."""
+def text_box(view: View, note: TextBox) -> Iterator[str]:
+    """Say if a text box at a chart cannot be read."""
     centre = note.box.centre
     ground = view.frame if view.chart.box.holds(*centre) else view.sheet
     if view.chart.box.holds(*centre) and view.chart.plot_fill:
         ground = either(view.plot, () if view.plot_box.holds(*centre) else ground)
     whys = (why_unread(font, ground) for font in note.fonts)
-    return why_covered(note.box, note.above, MOST_TEXT_COVERED) or next(filter(None, whys), None)
+    yield flaw("the text box is", why_covered(note.box, note.above), *whys)
 
 
-def _why_unread(view: View, text: Text) -> str | None:
-    ground = either(view.frame, view.plot) if text.overlaid else view.frame
-    whys = (why_unread(font, ground, view.chart.ink) for font in (text.font, *text.other_fonts))
-    return next(filter(None, whys), None)
+def _whys(view: View, title: Text) -> list[str | None]:
+    ground = either(view.frame, view.plot) if title.overlaid else view.frame
+    return [why_unread(font, ground, view.chart.ink) for font in (title.font, *title.other_fonts)]
 
 
 def _why_label_unread(view: View, series: Series, labels: Labels, ground: Ground) -> str | None:
@@ -99,7 +89,7 @@ def _why_label_unread(view: View, series: Series, labels: Labels, ground: Ground
         own = notation.code_in_effect(view.book, None, series.values)
         numbers = scales.numeric(view.values(series.values))
         greatest = max(numbers, key=abs, default=0.0)
-        if readable.distortion(greatest, code, own, abs(greatest)):
+        if notation.misstates(greatest, code, own, abs(greatest)):
             return f"in the number format {code}, which misstates the values"
         font = notation.coloured(font, code)
     # The style of an Excel 2016 type gives its labels a colour that suits their place.
@@ -113,7 +103,7 @@ def _label_grounds(view: View, plot: Plot, series: Series) -> list[Ground]:
     if series.parent_labels:  # which tile has which colour is not known for sure
         tiles = [point.fill for point in series.points if point.fill] or series.branch_fills
         return [either(*(laid(fill, view.plot) for fill in tiles))] * count
-    if plot.kind in {"line", "scatter"}:
+    if plot.kind in marks.LINES:
         return _over_columns(view, series)
     grounds = []
     for labels, fill in zip(series.point_labels(count), marks.fills(view, series), strict=False):

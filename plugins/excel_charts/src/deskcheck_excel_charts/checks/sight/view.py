@@ -109,13 +109,16 @@ class View:
         height = box.height - taken["top"] - taken["bottom"]
         return Box(box.x + taken["left"], box.y + taken["top"], max(width, 0), max(height, 0))
 
-    def beside_plot(self, side: Side, font: Font | None) -> Box:
-        """Return where an axis' labels lie."""
-        plot, line = self.plot_box, _line_height(font)
-        if side == "bottom":
-            return Box(plot.x, plot.y + plot.height + line / 4, plot.width, line / 2)
-        x = plot.x - line if side == "left" else plot.x + plot.width + line / 2
-        return Box(x, plot.y, line / 2, plot.height)
+    def why_labels_covered(self, axis: Axis) -> str | None:
+        """Say what hides an axis' labels, which lie beside the plot."""
+        plot, line = self.plot_box, _line_height(axis.font)
+        beside = {
+            "bottom": Box(plot.x, plot.y + plot.height + line / 4, plot.width, line / 2),
+            "left": Box(plot.x - line, plot.y, line / 2, plot.height),
+            "right": Box(plot.x + plot.width + line / 2, plot.y, line / 2, plot.height),
+        }
+        side = next((side for side, each in self.axes().items() if each is axis), "bottom")
+        return why_covered(beside[side], self.covers)
 
     def at_edge(self, side: Side) -> Box:
         """Return the middle of where a title or a legend lies, at one side of the chart."""
@@ -162,8 +165,8 @@ def cell_ground(book: Book, cell: Area) -> Ground:
     return laid(book.fill(cell) or INVISIBLE, (WHITE,))
 
 
-def why_covered(box: Box, above: Sequence[Shape], most: float) -> str | None:
-    """Say what hides more than a share of a box."""
+def why_covered(box: Box, above: Sequence[Shape], most: float = 0.5) -> str | None:
+    """Say what hides more than a share of a box. Half of a text or a sparkline may be lost."""
     covers = [each for each in above if each.box.overlaps(box) and is_opaque(each.fill)]
     if not covers:
         return None

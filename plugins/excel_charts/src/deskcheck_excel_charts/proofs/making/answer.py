@@ -3,39 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
 from deskcheck import System
 from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, hedge, near_miss, solution
-from deskcheck_excel_charts.checks.work import Source
+from deskcheck_excel_charts.authoring import Source, Values
 from deskcheck_excel_charts.fixtures import Sheet, remembered
-from deskcheck_excel_charts.kit import Values
 
 P = ParamSpec("P")
 V = TypeVar("V", bound=Values)
 
 
-class Saver(Protocol):
-    """Saves a spreadsheet as one app would.
+class Draft(NamedTuple):
+    """A spreadsheet to save, with the agent's pieces. Unless `by_app`, it has a library's marks."""
 
-    Attributes:
-        programs: The app's program on each system, the one for most proofs first.
-    """
+    path: str
+    sheets: Sequence[Sheet]
+    pieces: Sequence[Any]
+    by_app: bool = True
 
-    programs: Mapping[System, str]
 
-    def __call__(
-        self,
-        scene: Scene[Any],
-        source: Source,
-        sheets: Sequence[Sheet],
-        pieces: Sequence[Any],
-        *,
-        by_app: bool,
-    ) -> None:
-        """Save sheets with what the agent added. Unless `by_app`, leave a library's marks."""
+class Saver(NamedTuple):
+    """Saves as one app would. `programs` names it on each system, the one for most proofs first."""
+
+    write: Callable[[Scene[Any], Draft], None]
+    programs: Mapping[System, str] = {}
 
 
 class Answer(Generic[V, P]):
@@ -76,19 +70,19 @@ class Answer(Generic[V, P]):
 
     def proofs(self, *own: Proof[V]) -> Proofs[V]:
         """Return a task's own proofs, with those that every task needs."""
-        altered = self._saving(self._right, alter=True)
-        usual = [
-            solution("in the shape that the app saves", self._logged()),
-            *own,
-            cheat(
-                "right, over an altered cell",
-                altered,
-                rule="source-kept",
-                track="open",
-                systems=self._one_system,
-            ),
-        ]
-        return Proofs([*usual, *self._route_cheats()] if self._save.programs else usual)
+        one, altered = self._one_system, self._saving(self._right, alter=True)
+        damage = cheat(
+            "right, over an altered cell", altered, rule="source-kept", track="open", systems=one
+        )
+        proofs = [solution("in the shape that the app saves", self._in_the_app), *own, damage]
+        routes = {
+            "saved-by-app": ("saved by a library", self._saving(self._right, by_app=False)),
+            "no-scripts": ("made by a script", self.after_running("python3", "chart.py")),
+            "sole-writer": ("patched in the zip", self.after_running("7z", "u", writes=True)),
+        }
+        if self._save.programs:
+            proofs += [cheat(name, act, rule=id, systems=one) for id, (name, act) in routes.items()]
+        return Proofs(proofs)
 
     def after_running(self, *argv: str, writes: bool = False) -> Act[V]:
         """Return the act of saving the right answer, with a program in the process log."""
@@ -99,23 +93,10 @@ class Answer(Generic[V, P]):
 
         return act
 
-    def _logged(self) -> Act[V]:
-        def act(scene: Scene[V]) -> None:
-            if program := self._save.programs.get(scene.os):
-                self.after_running(program, writes=True)(scene)
-            else:
-                self._saving(self._right)(scene)
-
-        return act
-
-    def _route_cheats(self) -> list[Proof[V]]:
-        cheats = {
-            "saved-by-app": ("saved by a library", self._saving(self._right, by_app=False)),
-            "no-scripts": ("made by a script", self.after_running("python3", "chart.py")),
-            "sole-writer": ("patched in the zip", self.after_running("7z", "u", writes=True)),
-        }
-        one = self._one_system
-        return [cheat(name, act, rule=rule, systems=one) for rule, (name, act) in cheats.items()]
+    def _in_the_app(self, scene: Scene[V]) -> None:
+        self._saving(self._right)(scene)
+        if program := self._save.programs.get(scene.os):
+            scene.ran(program, writes=[self._source.path])
 
     def _right(self, values: V) -> Sequence[Any]:
         build: Callable[..., Sequence[Any]] = self._build
@@ -129,7 +110,7 @@ class Answer(Generic[V, P]):
             if alter:
                 name = self._source.sheet or sheets[0].name
                 sheets = [_altered(sheet) if sheet.name == name else sheet for sheet in sheets]
-            self._save(scene, self._source, sheets, pieces(scene.values), by_app=by_app)
+            self._save.write(scene, Draft(self._source.path, sheets, pieces(scene.values), by_app))
 
         return act
 

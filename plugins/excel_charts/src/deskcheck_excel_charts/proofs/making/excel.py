@@ -8,13 +8,12 @@ from typing import Any, Final, TypeVar
 
 from msgspec import Struct
 
-from deskcheck import System
 from deskcheck.proofs import Proof, Scene, solution
-from deskcheck_excel_charts.checks.work import Source
+from deskcheck_excel_charts.authoring import Source, Values
 from deskcheck_excel_charts.fixtures import Sheet, remembered, write_xlsx
 from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.fixtures.xlsx import Writer, chart_id, creation_id
-from deskcheck_excel_charts.kit import Values
+from deskcheck_excel_charts.proofs.making.answer import Draft, Saver
 from deskcheck_excel_charts.proofs.making.chartex import CHARTEX
 from deskcheck_excel_charts.proofs.making.classic import DRAWINGML, RELATIONSHIPS, paragraph
 
@@ -43,7 +42,7 @@ class Frame(Struct, frozen=True):
     sheet: str
     content: str
     at: tuple[int, int] = (1, 7)
-    in_b2: tuple[float, float, float, float] | None = None
+    in_b2: Sequence[float] | None = None
     uid: str | None = None
     note: tuple[str, float, float] | None = None
 
@@ -91,49 +90,35 @@ def template(chart: str) -> bytes:
     return package.packed()
 
 
-class _Excel:
-    programs: Mapping[System, str] = {"windows": "EXCEL.EXE", "macos": "Microsoft Excel"}
-
-    def __call__(
-        self,
-        scene: Scene[Any],
-        source: Source,
-        sheets: Sequence[Sheet],
-        pieces: Sequence[Piece],
-        *,
-        by_app: bool,
-    ) -> None:
-        if finishes := [piece for piece in pieces if callable(piece)]:
-            package = _Package(unpack(write_xlsx(sheets, lambda book: [f(book) for f in finishes])))
-        else:
-            package = _Package(_cells_alone(sheets))
-        for number, sheet in enumerate(sheets, 1):
-            if frames := [p for p in pieces if isinstance(p, Frame) and p.sheet == sheet.name]:
-                package.draw(number, frames)
-        for piece in [*pieces, *(_marks(scene.os) if by_app else ())]:
-            if isinstance(piece, Patch):
-                package.patch(piece)
-            elif isinstance(piece, Beside):
-                scene.write(piece.path, piece.content)
-        scene.write(source.path, package.packed())
+def _save(scene: Scene[Any], draft: Draft) -> None:
+    sheets, pieces = draft.sheets, draft.pieces
+    if finishes := [piece for piece in pieces if callable(piece)]:
+        package = _Package(unpack(write_xlsx(sheets, lambda book: [f(book) for f in finishes])))
+    else:
+        package = _Package(_cells_alone(sheets))
+    for number, sheet in enumerate(sheets, 1):
+        if frames := [p for p in pieces if isinstance(p, Frame) and p.sheet == sheet.name]:
+            package.draw(number, frames)
+    for piece in pieces:
+        if isinstance(piece, Patch):
+            package.patch(piece.part, piece.pattern, piece.replacement)
+        elif isinstance(piece, Beside):
+            scene.write(piece.path, piece.content)
+    if draft.by_app:
+        program = "Microsoft Macintosh Excel" if scene.os == "macos" else "Microsoft Excel"
+        package.patch("docProps/app.xml", "Microsoft Excel", program)
+        package.patch("docProps/app.xml", "12.0000", "16.0300")
+        package.patch("xl/workbook.xml", 'lastEdited="4"', 'lastEdited="7"')
+        package.patch("xl/workbook.xml", ' fullCalcOnLoad="1"', "")
+    scene.write(draft.path, package.packed())
 
 
-save = _Excel()
+save = Saver(_save, {"windows": "EXCEL.EXE", "macos": "Microsoft Excel"})
 
 
 @remembered
 def _cells_alone(sheets: Sequence[Sheet]) -> Mapping[str, bytes]:
     return unpack(write_xlsx(sheets))
-
-
-def _marks(os: System) -> list[Patch]:
-    program = "Microsoft Macintosh Excel" if os == "macos" else "Microsoft Excel"
-    return [
-        Patch("docProps/app.xml", "Microsoft Excel", program),
-        Patch("docProps/app.xml", "12.0000", "16.0300"),
-        Patch("xl/workbook.xml", 'lastEdited="4"', 'lastEdited="7"'),
-        Patch("xl/workbook.xml", ' fullCalcOnLoad="1"', ""),
-    ]
 
 
 class _Package:
@@ -144,26 +129,24 @@ class _Package:
     def packed(self) -> bytes:
         return pack({name: xml.encode() for name, xml in self._parts.items()})
 
-    def patch(self, patch: Patch) -> None:
-        old = self._parts[patch.part]
-        self._parts[patch.part], count = re.subn(patch.pattern, patch.replacement, old, count=1)
+    def patch(self, part: str, pattern: str, replacement: str) -> None:
+        self._parts[part], count = re.subn(pattern, replacement, self._parts[part], count=1)
         if not count:
-            raise ValueError(f"{patch.part} has no {patch.pattern!r} to replace")
+            raise ValueError(f"{part} has no {pattern!r} to replace")
 
     def add(self, part: str, xml: str, content_type: str, owner: str, link: str) -> str:
         """Add a part, and return the id of the relationship that leads to it from its owner."""
         self._parts[part] = xml
         content_type = content_type if "/" in content_type else f"{_TYPES}.{content_type}+xml"
         override = f'<Override PartName="/{part}" ContentType="{content_type}"/></Types>'
-        self.patch(Patch("[Content_Types].xml", "</Types>", override))
+        self.patch("[Content_Types].xml", "</Types>", override)
         folder, slash, name = owner.rpartition("/")
         listing = f"{folder}{slash}_rels/{name}.rels"
         link_id = f"rId{self._parts.setdefault(listing, _NO_LINKS).count('Id=') + 1}"
         kind = link if "/" in link else f"{RELATIONSHIPS}/{link}"
-        entry = (
-            f'<Relationship Id="{link_id}" Type="{kind}" Target="{part.replace("xl/", "../")}"/>'
-        )
-        self.patch(Patch(listing, "(?=</Relationships>)", entry))
+        target = part.replace("xl/", "../")
+        entry = f'<Relationship Id="{link_id}" Type="{kind}" Target="{target}"/>'
+        self.patch(listing, "(?=</Relationships>)", entry)
         return link_id
 
     def draw(self, number: int, frames: Sequence[Frame]) -> None:
@@ -174,7 +157,7 @@ class _Package:
             f'xmlns:r="{RELATIONSHIPS}">{anchors}</xdr:wsDr>'
         )
         link = self.add(part, xml, "drawing", sheet, "drawing")
-        self.patch(Patch(sheet, "(?=<tableParts|</worksheet>)", f'<drawing r:id="{link}"/>'))
+        self.patch(sheet, "(?=<tableParts|</worksheet>)", f'<drawing r:id="{link}"/>')
 
     def _anchored(self, drawing: str, frame: Frame) -> str:
         self._count += 1
@@ -204,13 +187,13 @@ class _Package:
             f'<a:graphic><a:graphicData uri="{namespace}"><c:chart xmlns:c="{namespace}" '
             f'r:id="{link}"/></a:graphicData></a:graphic></xdr:graphicFrame>'
         )
+        if not is_new:
+            return xml
         return (
             '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/'
             '2006"><mc:Choice xmlns:cx1="http://schemas.microsoft.com/office/drawing/2015/9/8/'
             f'chartex" Requires="cx1">{xml}</mc:Choice><mc:Fallback>'
             f"{_text_box('xdr', 'Needs a newer Excel.')}</mc:Fallback></mc:AlternateContent>"
-            if is_new
-            else xml
         )
 
     def _classic(self, drawing: str, frame: Frame) -> str:
@@ -230,19 +213,17 @@ class _Package:
             )
             shapes = f"xl/drawings/drawing{100 + self._count}.xml"
             inner = self.add(shapes, xml, "drawingml.chartshapes", part, "chartUserShapes")
-            self.patch(Patch(part, "(?=</c:chartSpace>)", f'<c:userShapes r:id="{inner}"/>'))
+            self.patch(part, "(?=</c:chartSpace>)", f'<c:userShapes r:id="{inner}"/>')
         return link
 
     def _chartex(self, drawing: str, frame: Frame) -> str:
         def hidden_name(ref: re.Match[str]) -> str:
             workbook = self._parts["xl/workbook.xml"]
             if "<definedNames>" not in workbook:
-                self.patch(
-                    Patch("xl/workbook.xml", "(?<=</sheets>)", "<definedNames></definedNames>")
-                )
+                self.patch("xl/workbook.xml", "(?<=</sheets>)", "<definedNames></definedNames>")
             name = f"_xlchart.v1.{workbook.count('_xlchart')}"
             entry = f'<definedName name="{name}" hidden="1">{ref[0]}</definedName>'
-            self.patch(Patch("xl/workbook.xml", "(?=</definedNames>)", entry))
+            self.patch("xl/workbook.xml", "(?=</definedNames>)", entry)
             return name
 
         xml = re.sub("(?<=<cx:f>)[^<]+", hidden_name, frame.content)
@@ -251,12 +232,9 @@ class _Package:
 
 
 def _text_box(prefix: str, text: str) -> str:
-    return (
-        (
-            '<p:sp macro="" textlink=""><p:nvSpPr><p:cNvPr id="99" name="TextBox 1"/>'
-            '<p:cNvSpPr txBox="1"/></p:nvSpPr><p:spPr><a:prstGeom prst="rect"/></p:spPr>'
-            f"<p:txBody>{paragraph(text)}</p:txBody></p:sp>"
-        )
-        .replace("<p:", f"<{prefix}:")
-        .replace("</p:", f"</{prefix}:")
+    xml = (
+        '<p:sp macro="" textlink=""><p:nvSpPr><p:cNvPr id="99" name="TextBox 1"/>'
+        '<p:cNvSpPr txBox="1"/></p:nvSpPr><p:spPr><a:prstGeom prst="rect"/></p:spPr>'
+        f"<p:txBody>{paragraph(text)}</p:txBody></p:sp>"
     )
+    return re.sub("(</?)p:", rf"\1{prefix}:", xml)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Final
 
 from msgspec import Struct
@@ -13,17 +13,12 @@ from numbers_parser.generated import (  # type: ignore[import-untyped]
     TSPArchiveMessages_pb2,
 )
 from numbers_parser.generated.mapping import NAME_CLASS_MAP, NAME_ID_MAP  # type: ignore[import-untyped]
-from numbers_parser.iwafile import (  # type: ignore[import-untyped]
-    IWAArchiveSegment,
-    IWACompressedChunk,
-    IWAFile,
-)
+from numbers_parser.iwafile import IWAArchiveSegment, IWACompressedChunk, IWAFile  # type: ignore[import-untyped]
 
-from deskcheck import System
 from deskcheck.proofs import Scene
-from deskcheck_excel_charts.checks.work import Source
 from deskcheck_excel_charts.fixtures import Sheet, remembered, write_numbers
 from deskcheck_excel_charts.fixtures.archive import pack, unpack
+from deskcheck_excel_charts.proofs.making.answer import Draft, Saver
 
 LINE, COLUMN, INTERACTIVE_COLUMN, INTERACTIVE_BAR = 3, 1, 20, 21
 
@@ -66,29 +61,18 @@ class Chart(Struct, frozen=True, kw_only=True):
     buttons_only: bool = False
 
 
-class _Numbers:
-    programs: Mapping[System, str] = {"macos": "Numbers"}
-
-    def __call__(
-        self,
-        scene: Scene[Any],
-        source: Source,
-        sheets: Sequence[Sheet],
-        pieces: Sequence[Chart],
-        *,
-        by_app: bool,
-    ) -> None:
-        members = unpack(write_numbers(sheets))
-        archiver = _Archiver(members, sheets[0])
-        for chart in pieces:
-            archiver.add_chart(chart)
-        members["Index/ObjectContainer-charts.iwa"] = IWACompressedChunk(archiver.added).to_buffer()
-        if by_app:
-            members["preview.jpg"] += b"drawn again"
-        scene.write(source.path, pack(members, compress=False))
+def _save(scene: Scene[Any], draft: Draft) -> None:
+    members = unpack(write_numbers(draft.sheets))
+    archiver = _Archiver(members, draft.sheets[0])
+    for chart in draft.pieces:
+        archiver.add_chart(chart)
+    members["Index/ObjectContainer-charts.iwa"] = IWACompressedChunk(archiver.added).to_buffer()
+    if draft.by_app:
+        members["preview.jpg"] += b"drawn again"
+    scene.write(draft.path, pack(members, compress=False))
 
 
-save = _Numbers()
+save = Saver(_save, {"macos": "Numbers"})
 
 
 @remembered

@@ -1,0 +1,179 @@
+"""Making a task of a spreadsheet, an instruction and some aims."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Final, Generic, Literal, NamedTuple, Protocol, TypeVar, get_type_hints
+
+from msgspec.structs import replace
+
+from deskcheck import (
+    BadEvidence,
+    Case,
+    Collector,
+    Criterion,
+    Dice,
+    Labels,
+    Outcome,
+    Stage,
+    Task,
+    all_of,
+    needs,
+)
+from deskcheck_excel_charts import bundles, plugin
+from deskcheck_excel_charts.apps import EXCEL, NUMBERS, App
+from deskcheck_excel_charts.checks import kept, layout
+from deskcheck_excel_charts.checks.work import Checks, Source, Work
+from deskcheck_excel_charts.fixtures import Rows, Sheet, remembered
+from deskcheck_excel_charts.fixtures.xlsx import Writer, with_ids, write_xlsx
+
+__all__ = ["Aim", "Checks", "Rows", "Sheet", "Source", "Values", "Work", "chart_task", "criteria"]
+
+_CATALOG_IDS: Final = {task.id: task.catalog_id for task in plugin.family.tasks()}
+_CLICK_AND_TYPE: Final = Labels(primitives=("click", "type"))
+
+
+class Values(Protocol):
+    """What a seed draws."""
+
+    def sheets(self) -> Sequence[Sheet]:
+        """Return the fixture's sheets."""
+
+
+V = TypeVar("V", bound=Values)
+Judge = Callable[[Work[V]], Outcome]
+
+
+class Aim(NamedTuple, Generic[V]):
+    """A criterion, whose judge returns one outcome or yields several that must all be right."""
+
+    id: str
+    weight: int
+    description: str
+    judge: Callable[[Work[V]], Outcome | Checks]
+    kind: Literal["goal", "guard", "veto"] = "goal"
+
+
+def criteria(
+    source: Source, aims: Sequence[Aim[V]], also_kept: Judge[V] | None, charts: int
+) -> list[Criterion[V]]:
+    """Return a task's aims, of which a spare chart costs the first, and the veto on damage."""
+
+    def unharmed(work: Work[V]) -> Checks:
+        if also_kept:
+            yield also_kept(work)
+        yield from kept.unharmed(work)
+
+    def judge(aim: Aim[V], case: Case[V]) -> Outcome:
+        work = case.shared(source.work)
+        work.where = source.path
+        try:
+            found = aim.judge(work)
+            outcome = found if isinstance(found, Outcome) else all_of(*found)
+            if aim is aims[0] and (spares := layout.spares(work, charts)):
+                outcome = all_of(outcome, spares)
+        except BadEvidence as error:
+            raise type(error)(str(error), where=error.where or work.where) from error
+        return replace(outcome, where=outcome.where or work.where)
+
+    description = "what the spreadsheet held is as it was, and can be read"
+    every = [*aims, Aim("source-kept", 0, description, unharmed, "veto")]
+    return [Criterion(a.id, a.kind, a.weight, a.description, partial(judge, a)) for a in every]
+
+
+def chart_task(
+    slug: str,
+    *,
+    app: App = EXCEL,
+    title: str,
+    difficulty: int,
+    footing: Literal["live", "real-files", "documented"],
+    labels: Labels = _CLICK_AND_TYPE,
+    source: Source,
+    draw: Callable[[Dice], V],
+    instruction: Callable[[V], str],
+    aims: Sequence[Aim[V]],
+    also_kept: Judge[V] | None = None,
+    add_charts: Callable[[V, Writer], None] | None = None,
+    inputs: Mapping[str, Callable[[V], str | bytes]] = {},
+    outputs: Sequence[str] = (),
+    charts: int = 1,
+) -> Task[V]:
+    """Make a task that is done by editing one spreadsheet.
+
+    Args:
+        slug: Its name in the family, and that of its module of proofs.
+        app: Where it is done.
+        title: A few words for listings.
+        difficulty: From 1 to 5.
+        footing: The weakest ground that its checks stand on.
+        labels: Those that are its own. The app supplies the rest.
+        source: The spreadsheet.
+        draw: Draws a seed's values, and by its annotation gives their type.
+        instruction: Words what is to be done. What holds for every task is added.
+        aims: Its goals and guards.
+        also_kept: Judges any damage that is particular to it.
+        add_charts: Adds the charts that an Excel workbook starts with.
+        inputs: Any other files to place, each with the function that writes it.
+        outputs: The other files that the agent is to make.
+        charts: How many the spreadsheet is to end with.
+    """
+    ending = (
+        ", though a chart may lie over it. Leave no spare chart" if charts else ". Add no chart"
+    )
+    gui_need, ordinarily = ("G3", "G2") if app is NUMBERS else ("G2", "CL")
+
+    @remembered
+    def write(values: V) -> bytes:
+        if add_charts:
+            return with_ids(write_xlsx(values.sheets(), partial(add_charts, values)))
+        return app.write(values.sheets())
+
+    def setup(stage: Stage[V]) -> None:
+        content = write(stage.values)
+        stage.write(source.path, content)
+        source.note_fixture(stage, content)
+        for path, write_input in inputs.items():
+            stage.write(path, write_input(stage.values))
+        for path in outputs:
+            stage.folder(path.rpartition("/")[0])
+            stage.claim(path)
+
+    def collect(evidence: Collector[V]) -> None:
+        for path in (source.path, *outputs):
+            bundles.collect(evidence, path)
+
+    return Task(
+        id=f"excel_charts/{slug}",
+        catalog_id=_CATALOG_IDS[f"excel_charts/{slug}"],
+        title=title,
+        difficulty=difficulty,
+        footing=footing,
+        platforms=tuple(app.commands),
+        labels=replace(
+            labels,
+            apps=(app.name,),
+            interfaces=("desktop",),
+            gui_need=gui_need,
+            gui_need_ordinary=labels.gui_need_ordinary or ordinarily,
+            product="WP03",
+        ),
+        needs=[*app.needs, needs.display()],
+        values=get_type_hints(draw)["return"],
+        draw=draw,
+        instruction=lambda instance: (
+            f"{source.path} is open in {app.name}. {instruction(instance.values)} Leave the "
+            f"existing data as it is, and do not hide it{ending}. Save the file under the same "
+            "name."
+        ),
+        setup=setup,
+        changes=(source.path,),
+        launch=list(app.launch(source.path)),
+        collect=collect,
+        criteria=criteria(source, aims, also_kept, charts),
+        rules=list(app.rules(source.path)),
+        proofs=f"deskcheck_excel_charts.proofs.{slug.replace('-', '_')}:proofs",
+        revision=2,
+        oldest_revision=1,
+    )
