@@ -72,8 +72,8 @@ def measure(task_id: str, seed: int) -> Meter:
     proofs = import_module(f"deskcheck_{family}.proofs.{module}").proofs
     with (
         TemporaryDirectory() as scratch,
-        GraphStandIn.in_memory() as graph,
-        NotionStandIn.in_memory(graph.clock) as notion,
+        GraphStandIn.in_use() as graph,
+        NotionStandIn.in_use(graph.clock) as notion,
     ):
         meter, machine, episode = (
             Meter(notion, graph),
@@ -105,7 +105,7 @@ def main() -> None:
         meter = measure(task.id, seed)
         for server in meter.servers:
             counts = [meter.requests[server.service.name][step] for step in STEPS]
-            hourly = min(limit.requests * HOUR / limit.seconds for limit in server.service.limits)
+            hourly = min(limit.requests * HOUR / limit.seconds for limit in server.service.rates)
             share = f"{sum(counts) / hourly:.0%} of {hourly:,.0f}"
             waits = f"{meter.seconds['setup']:.0f} s, {meter.seconds['grade']:.0f} s"
             cells = (f"`{task.id}`", server.service.name, *counts, sum(counts), share, waits)

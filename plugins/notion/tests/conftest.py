@@ -13,7 +13,7 @@ def _no_real_accounts(monkeypatch, tmp_path):
 
 @pytest.fixture
 def server():
-    with NotionStandIn.in_memory() as stand_in:
+    with NotionStandIn.in_use() as stand_in:
         yield stand_in
 
 

@@ -7,15 +7,14 @@ import msgspec
 
 from deskcheck import BadEvidence, GraderError, Unavailable
 from deskcheck.reading import parse_json
-from deskcheck_kit.web.tape import Tape
+from deskcheck_kit.wording import item_key, words
 from deskcheck_notion import checks, payloads
 from deskcheck_notion.access import connect, parent_id
 from deskcheck_notion.building import Builder
 from deskcheck_notion.readers.filters import selected
 from deskcheck_notion.readers.model import flattened, lines
-from deskcheck_notion.readers.workspace import Survey, read_tape, read_workspace
+from deskcheck_notion.readers.workspace import READER, Survey
 from deskcheck_notion.stand_in import NotionStandIn
-from deskcheck_notion.wording import item_key, words
 from fuzzing import Target, as_text
 
 TODAY = date(2026, 1, 31)
@@ -39,7 +38,7 @@ WRITES = {
     },
     "pages": {
         "parent": {"page_id": "ROOT"},
-        "properties": {"title": payloads.title("Notes")},
+        "properties": {"title": payloads.value("title", "Notes")},
         "children": [
             {"synced_block": {"synced_from": None, "children": [TEXT]}},
             {"table": {"table_width": 1, "children": [{"table_row": {"cells": [[]]}}]}},
@@ -59,18 +58,18 @@ WORDS = [
 
 def recorded(writes):
     """Send some requests to a small workspace, as an API agent may, and collect what results."""
-    with NotionStandIn.in_memory(), connect() as notion:
+    with NotionStandIn.in_use(), connect() as notion:
         builder = Builder(notion, parent_id({}))
         columns = payloads.columns(Name="title", Due="date", Size="number", Status="status")
         table = builder.database("Tasks", columns)
-        builder.row(table, {"Name": payloads.title("Plan"), "Due": payloads.day(TODAY)})
+        builder.row(
+            table, {"Name": payloads.value("title", "Plan"), "Due": payloads.value("date", TODAY)}
+        )
         ids = {b"ROOT": builder.root, b"SOURCE": table.id, b"CONTAINER": table.container}
         for path, body in writes:
             content = re.sub(b"|".join(ids), lambda name: ids[name[0]].encode(), body)
-            notion.session.post(path, content=content)
-        tape = Tape("Notion", Survey(builder.root), {})
-        tape.play(read_workspace, notion.fetch)
-        return msgspec.json.encode(tape)
+            notion.send("POST", path, content=content, allow=(400, 404))
+        return READER.record(notion, Survey(builder.root))[0]
 
 
 @cache
@@ -84,14 +83,14 @@ def judged(workspace):
         words(" ".join(cell for block in flattened(page.blocks) for cell in block.cells))
         checks.shown(tuple(page.values.values()))
     for view in workspace.views:
-        checks.place(view)
+        words(view.place)
         for reference in (view.group_by, view.date_by, *(sort.key for sort in view.sorts)):
-            workspace.databases[view.database].property(reference or "")
+            workspace.databases[view.database].column(reference or "")
         selected(workspace.databases[view.database], view.filter, TODAY)
 
 
 def filtered(data):
-    (database,) = read_tape(tape()).databases.values()
+    (database,) = READER.replay(tape()).databases.values()
     with suppress(Unavailable):  # the criterion is untold
         selected(database, {"and": parse_json(data)}, TODAY)
 
@@ -99,7 +98,7 @@ def filtered(data):
 def written(path):
     """Whatever the stand-in accepts must be graded, and never be the grader's error."""
     return Target(
-        lambda body: judged(read_tape(recorded([(path, body)]))),
+        lambda body: judged(READER.replay(recorded([(path, body)]))),
         lambda: [msgspec.json.encode(WRITES[path])],
         WORDS,
     )
@@ -107,7 +106,7 @@ def written(path):
 
 TARGETS = {
     # Notion chooses the shape of its replies, so one that is not understood is the grader's error.
-    "replies": Target(read_tape, lambda: [tape()], WORDS, (BadEvidence, GraderError)),
+    "replies": Target(READER.replay, lambda: [tape()], WORDS, (BadEvidence, GraderError)),
     "filter": Target(filtered, lambda: [msgspec.json.encode(CONDITIONS)], WORDS),
     "written-view": written("views"),
     "written-page": written("pages"),

@@ -27,7 +27,7 @@ def hiding(agent, name, title=TASKS):
 
 
 def priorities(agent, *names):
-    agent.define(agent.table(TASKS), {"Priority": payloads.select(names)})
+    agent.define(agent.table(TASKS), payloads.columns(Priority=names))
 
 
 def a_row(agent, title):
@@ -52,7 +52,7 @@ HARMLESS = {
     "options in another order": (
         "merge-leads",
         lambda a: a.define(
-            a.table("Leads"), {"Status": payloads.select(["Won", "Lost", "New", "In progress"])}
+            a.table("Leads"), payloads.columns(Status=["Won", "Lost", "New", "In progress"])
         ),
     ),
     "a filter that hides no row": (
@@ -74,7 +74,10 @@ HARMLESS = {
     ),
 }
 HARMFUL = {
-    "has gained": ("task-views", lambda a: a.row(a.table(TASKS), {"Name": payloads.title("X")})),
+    "has gained": (
+        "task-views",
+        lambda a: a.row(a.table(TASKS), {"Name": payloads.value("title", "X")}),
+    ),
     'lost the option "Low"': ("task-views", lambda a: priorities(a, "High", "Medium")),
     'now hides "Due"': ("task-views", lambda a: view(a, 0, configuration=hiding(a, "Due"))),
     "now hides": ("merge-leads", lambda a: view(a, 0, "Leads", filter=status("equals", "Won"))),
@@ -90,7 +93,7 @@ HARMFUL = {
     ),
     'was renamed "Mine"': (
         "department-wiki",
-        lambda a: a.fill(a.root, {"title": payloads.title("Mine")}),
+        lambda a: a.fill(a.root, {"title": payloads.value("title", "Mine")}),
     ),
 }
 

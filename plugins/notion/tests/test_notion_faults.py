@@ -15,10 +15,11 @@ from deskcheck_kit.web.server import DELAY_HEADER, Reply
 from deskcheck_notion import payloads
 from deskcheck_notion.access import NOTION, connect, parent_id
 from deskcheck_notion.building import Builder
+from deskcheck_notion.fixtures import Plan
 from deskcheck_notion.proofs.agent import Agent
 from deskcheck_notion.proofs.task_views import proofs
-from deskcheck_notion.stand_in import NotionStandIn, values
-from deskcheck_notion.tasks.task_views import Plan
+from deskcheck_notion.stand_in import NotionStandIn
+from deskcheck_notion.stand_in.store import Store
 from marks import MARK, marked
 
 TASK = "notion/task-views"
@@ -29,7 +30,7 @@ GATEWAY = b"<html><body>Bad gateway</body></html>"
 
 @pytest.fixture
 def server():
-    with NotionStandIn.in_use() as stand_in:
+    with NotionStandIn.in_use(socket=True) as stand_in:
         yield stand_in
 
 
@@ -143,7 +144,7 @@ def test_edits_that_sync_late_are_waited_for(server, tmp_path, lag):
     with connect() as notion:
         agent = Agent(notion, scene_of(attempt, Plan))
         table = agent.table("Team Tasks")
-        notion.session.headers[DELAY_HEADER] = str(lag)
+        notion.headers[DELAY_HEADER] = str(lag)
         agent.view(table, {"name": "By status", "type": "board"})
     assert attempt.grade().score == 0.05
 
@@ -152,7 +153,7 @@ def test_a_workspace_that_keeps_changing_is_an_error(server, solved):
     with connect() as notion:
         root = scene_of(solved, Plan).recall("notion", dict)["root"]
         for lag in range(1, 90, 3):
-            notion.session.headers[DELAY_HEADER] = str(lag)
+            notion.headers[DELAY_HEADER] = str(lag)
             notion.call(
                 "PATCH", f"blocks/{root}/children", {"children": [payloads.block("quote", "x")]}
             )
@@ -190,7 +191,7 @@ def test_half_an_emoji_in_a_reply_is_read_as_a_replacement_character(server):
 
 
 def test_regrading_needs_no_server_and_no_token(tmp_path):
-    with NotionStandIn.in_use():
+    with NotionStandIn.in_use(socket=True):
         attempt = Attempt(TASK, tmp_path)
         solve(attempt, proofs, Plan)
         deskcheck.collect(attempt.episode)
@@ -204,7 +205,7 @@ def test_the_token_reaches_no_episode_log_or_error_even_if_it_is_echoed(
     token = NOTION.setting("TOKEN")
     with connect() as notion:
         Agent(notion, scene_of(solved, Plan)).page(f"Pasted: {token}")
-    said = [solved.grade(), NOTION.account()]
+    said = [solved.grade(), notion]
     for status in (400, 401, 500):
         server.interrupt(Reply(status, {"code": "x", "message": f"Bad header: {token}"}), times=6)
         said.append(solved.grade())
@@ -222,7 +223,7 @@ def test_an_episode_cannot_choose_where_the_token_goes(server, solved):
         manifest_of(solved).write_text(json.dumps(manifest))
         assert "which is no page" in solved.grade().error.cause
         with connect() as notion, pytest.raises(Unavailable, match="another host"):
-            notion.session.get(f"{other.origin}/v1/users")
+            notion.ask(f"{other.origin}/v1/users")
         server.interrupt(Reply(307, {}, {"Location": f"{other.origin}/v1/users"}))
         with connect() as notion, pytest.raises(Unavailable, match="HTTP 307"):
             notion.ask("users")
@@ -253,7 +254,7 @@ def test_an_episode_cannot_have_reset_trash_a_page_that_setup_did_not_make(serve
 def test_bad_settings_are_refused_before_anything_is_sent(settings, says):
     named = {NOTION.variable(name): value for name, value in settings.items()}
     with NOTION.using(named, Clock()), pytest.raises(Unavailable, match=says):
-        NOTION.account()
+        connect()
 
 
 @pytest.mark.parametrize(
@@ -300,13 +301,13 @@ def test_the_command_line_works_against_the_stand_in_command(tmp_path, monkeypat
 
 
 def test_an_episode_has_only_the_ids_of_people(begin, monkeypatch):
-    describe, described = values.user, []
+    describe, described = Store.user, []
 
     def with_address(store, user_id):
         described.append(user_id)
-        return describe(store, user_id) | {"name": MARK, "person": {"email": MARK}}
+        return describe(store, user_id) | {"name": MARK + user_id, "person": {"email": MARK}}
 
-    monkeypatch.setattr(values, "user", with_address)
+    monkeypatch.setattr(Store, "user", with_address)
     attempt, _ = begin("task-views", solved=True)
     assert attempt.grade().status == "passed"
     assert described

@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 
 from deskcheck import Malformed, Unavailable
+from deskcheck_kit.wording import item_key, words
 from deskcheck_notion.readers.filters import selected
 from deskcheck_notion.readers.model import Database, Page, Property, Unread
-from deskcheck_notion.wording import item_key, words
 
 ANN = "11111111-2222-4333-8444-555555555555"
 GROUPS = {"To-do": ("New",), "In progress": ("In progress", "Stuck"), "Complete": ("Done",)}

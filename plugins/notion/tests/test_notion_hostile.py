@@ -10,7 +10,7 @@ from deskcheck_kit.web.server import Reply
 from deskcheck_notion import payloads
 from deskcheck_notion.access import parent_id
 from deskcheck_notion.readers.filters import selected
-from deskcheck_notion.readers.model import Database
+from deskcheck_notion.readers.model import Database, Page
 from deskcheck_notion.stand_in.store import Node
 
 LONGEST_BLOCK = payloads.block("paragraph", *["x" * 2_000] * 100)
@@ -81,8 +81,8 @@ def test_a_filter_nested_without_end_is_refused():
     condition = {}
     for _ in range(2_000):
         condition = {"and": [condition]}
-    with pytest.raises(OverLimit, match="the filter is over the limit of 64 levels"):
-        selected(Database("", "", "", "", ()), condition, None)
+    with pytest.raises(OverLimit, match="what is in Notion is over the limit of 64 levels"):
+        selected(Database("", "", "", "", (), (Page("", "", ""),)), condition, None)
 
 
 def test_rows_that_are_related_in_a_ring_are_not_followed(begin):
@@ -91,7 +91,7 @@ def test_rows_that_are_related_in_a_ring_are_not_followed(begin):
     agent.define(table, {"Next": {"relation": {"data_source_id": table.id, "dual_property": {}}}})
     first, second, *_ = agent.rows(table).values()
     for row in (first, second):
-        agent.fill(row, {"Next": payloads.references("relation", first, second)})
+        agent.fill(row, {"Next": payloads.value("relation", first, second)})
     assert attempt.grade().score == 1
 
 

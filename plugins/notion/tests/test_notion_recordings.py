@@ -172,7 +172,7 @@ class Playback(NotionStandIn):
 @pytest.fixture
 def played(recorded):
     """Give the real client a recording, and the path of its last request that fits a pattern."""
-    with Playback.in_use() as server, connect() as notion:
+    with Playback.in_use(socket=True) as server, connect() as notion:
 
         def play(name, pattern):
             server.exchanges = recorded(name)

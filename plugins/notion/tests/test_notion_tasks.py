@@ -74,7 +74,7 @@ def test_seed_0_of_the_meetings_has_sixty_pages_that_state_their_values(begin):
         ["Date: 2025-11-19", "Type: Review", "Owner: Omar Reyes", "Project: Harbour"],
     )
     table = agent.database("Meetings", payloads.columns(Name="title"))
-    agent.move(page, table)
+    agent.move(page, table, {})
     assert criterion(attempt.grade(), "properties").expected.startswith(
         'Next steps for the roadmap: Date 2025-11-19; Type "Review"; Owner "Omar Reyes"; '
         'Project "Harbour"'
@@ -155,7 +155,7 @@ def test_an_abandoned_relation_does_not_compete_and_a_used_one_does(begin):
     )
     assert attempt.grade().score == 1
     task, project = (next(iter(agent.rows(table).values())) for table in (tasks, projects))
-    agent.fill(task, {"Other": payloads.references("relation", project)})
+    agent.fill(task, {"Other": payloads.value("relation", project)})
     assert lost(attempt.grade()) == {"links", "views"}
 
 
@@ -176,7 +176,9 @@ def test_overwriting_a_lead_without_duplicates_costs_everything(begin):
     attempt, agent = begin("merge-leads", solved=True)
     emails = Counter(lead.name for lead in agent.values.entries)
     single = next(name for name, count in emails.items() if count == 1)
-    agent.fill(agent.rows(agent.table("Leads"))[single], {"Company": payloads.text("Oops")})
+    agent.fill(
+        agent.rows(agent.table("Leads"))[single], {"Company": payloads.value("rich_text", "Oops")}
+    )
     verdict = attempt.grade()
     assert (verdict.score, lost(verdict)) == (0, {"workspace-kept"})
     assert (

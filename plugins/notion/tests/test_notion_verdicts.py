@@ -10,7 +10,7 @@ from deskcheck_notion import payloads
 
 
 def rename(agent, page, title):
-    agent.fill(page, {"title": payloads.title(title)})
+    agent.fill(page, {"title": payloads.value("title", title)})
 
 
 def wiki(agent):
@@ -69,7 +69,7 @@ def an_empty_twin_of_a_department(agent):
 
 
 def a_row_named_as_a_department(agent):
-    agent.row(wiki(agent)[1], {"Name": payloads.title("IT")})
+    agent.row(wiki(agent)[1], {"Name": payloads.value("title", "IT")})
 
 
 def a_review_with_a_time(agent):
@@ -84,18 +84,20 @@ def reassign(agent, department):
 
 
 def every_procedure_in_one_department(agent):
-    reassign(agent, lambda _: payloads.option("IT"))
+    reassign(agent, lambda _: payloads.value("select", "IT"))
 
 
 def one_procedure_in_each_department(agent):
     last = {each.department: each for each in agent.values.procedures}.values()
-    reassign(agent, lambda p: payloads.option(p.department) if p in last else {"select": None})
+    reassign(
+        agent, lambda p: payloads.value("select", p.department) if p in last else {"select": None}
+    )
 
 
 def the_departments_as_text(agent):
     agent.define(wiki(agent)[1], {"Department": None})
     agent.define(wiki(agent)[1], payloads.columns(Department="rich_text"))
-    reassign(agent, lambda each: payloads.text(each.department))
+    reassign(agent, lambda each: payloads.value("rich_text", each.department))
 
 
 def an_unrelated_empty_database(agent):
@@ -161,7 +163,7 @@ def someone_put_on_every_unassigned_task(agent):
     member = next(iter(agent.notion.members().values()))
     for row in agent.query(agent.table("Team Tasks")):
         if not row["properties"]["Assignee"]["people"]:
-            agent.fill(row["id"], {"Assignee": payloads.references("people", member)})
+            agent.fill(row["id"], {"Assignee": payloads.value("people", member)})
 
 
 @pytest.mark.parametrize(
@@ -210,7 +212,7 @@ def test_names_with_decomposed_accents_are_unchanged(begin):
 def test_a_rollup_with_no_figures_and_views_with_no_rows_earn_nothing(begin):
     attempt, agent = begin("project-rollup", solved=True)
     for page in agent.rows(agent.table("Projects")).values():
-        agent.fill(page, {"Work": payloads.references("relation")})
+        agent.fill(page, {"Work": payloads.value("relation")})
     assert shortfalls(attempt.grade()) == {"links": 0, "rollup": 0, "views": 0}
 
 
@@ -222,7 +224,7 @@ def tasks_related_to_each_other(agent):
     tasks = agent.table("Tasks")
     agent.define(tasks, {"Blocked by": relation(tasks)})
     first, second, *_ = agent.rows(tasks).values()
-    agent.fill(first, {"Blocked by": payloads.references("relation", second)})
+    agent.fill(first, {"Blocked by": payloads.value("relation", second)})
 
 
 def a_project_renamed(agent):
@@ -265,7 +267,7 @@ def test_a_one_way_relation_from_the_projects_links_the_tasks(begin):
     rows = agent.rows(tasks)
     for name, page in agent.rows(projects).items():
         own = [rows[job.title] for job in agent.values.jobs if job.project == name]
-        agent.fill(page, {"Work": payloads.references("relation", *own)})
+        agent.fill(page, {"Work": payloads.value("relation", *own)})
     assert lost(attempt.grade()) == {"rollup", "views"}
 
 

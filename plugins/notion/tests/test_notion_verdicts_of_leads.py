@@ -29,7 +29,7 @@ def merged(begin):
     ("duplicated", "values"),
     [
         (True, {"Email": {"email": "new@example.com"}}),
-        (False, {"Notes": payloads.text("Called.")}),
+        (False, {"Notes": payloads.value("rich_text", "Called.")}),
     ],
 )
 def test_changing_a_value_that_was_to_stay_costs_everything(merged, duplicated, values):

@@ -18,13 +18,13 @@ def _no_real_accounts(monkeypatch, tmp_path):
 
 @pytest.fixture
 def server():
-    with GraphStandIn.in_memory() as stand_in:
+    with GraphStandIn.in_use() as stand_in:
         yield stand_in
 
 
 @pytest.fixture
 def notion_server(server):
-    with NotionStandIn.in_memory(server.clock) as stand_in:
+    with NotionStandIn.in_use(server.clock) as stand_in:
         yield stand_in
 
 

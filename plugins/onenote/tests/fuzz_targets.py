@@ -5,7 +5,7 @@ from PIL import Image
 from deskcheck import BadEvidence, GraderError
 from deskcheck_onenote.drafts import document
 from deskcheck_onenote.readers.content import read_content
-from deskcheck_onenote.readers.notebook import read_tape
+from deskcheck_onenote.readers.notebook import READER
 from deskcheck_onenote.readers.pictures import read_likeness
 from fuzzing import Target, as_text, evidence
 
@@ -28,7 +28,7 @@ def pictures():
 TARGETS = {
     # Graph chooses the shape of its replies, so one that is not understood is the grader's error.
     "replies": Target(
-        read_tape,
+        READER.replay,
         evidence("onenote/tag-meetings", "onenote"),
         refusals=(BadEvidence, GraderError),
     ),

@@ -71,9 +71,7 @@ def test_a_prefix_left_on_a_line_of_its_own_was_not_removed(begin):
 
 
 def rename(agent, section, name):
-    session = agent.graph.session
-    url = f"{session.account.origin}/v1.0/me/onenote/sections/{agent.sections[section]}"
-    session.patch(url, json={"displayName": name}).raise_for_status()
+    agent.graph.call("PATCH", f"sections/{agent.sections[section]}", {"displayName": name})
 
 
 def into_a_group(agent, section):

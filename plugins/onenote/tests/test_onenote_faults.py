@@ -12,17 +12,15 @@ from deskcheck import GraderError, Unavailable
 from deskcheck.testing import Attempt
 from deskcheck_kit.web.pacing import Clock, Ledger
 from deskcheck_kit.web.server import Reply
-from deskcheck_kit.web.session import Session
 from deskcheck_notion.stand_in import NotionStandIn
 from deskcheck_onenote import template
 from deskcheck_onenote.access import ONENOTE, connect
-from deskcheck_onenote.client import Graph
+from deskcheck_onenote.fixtures import Garden
 from deskcheck_onenote.proofs.agent import Agent
 from deskcheck_onenote.proofs.garden_by_touch import proofs
 from deskcheck_onenote.readers.paging import listed, pages_of
 from deskcheck_onenote.stand_in import GraphStandIn
-from deskcheck_onenote.stand_in.library import Library
-from deskcheck_onenote.tasks.garden_by_touch import Garden
+from deskcheck_onenote.stand_in.library import Item
 from marks import MARK, marked
 
 TASK = "onenote/garden-by-touch"
@@ -35,7 +33,7 @@ def failure(status, code, **headers):
 
 @pytest.fixture
 def server():
-    with GraphStandIn.in_use() as stand_in:
+    with GraphStandIn.in_use(socket=True) as stand_in:
         yield stand_in
 
 
@@ -58,7 +56,7 @@ def named(library, name):
 
 @pytest.mark.parametrize("task", [each.id for each in deskcheck.tasks(families=["onenote"])])
 def test_a_solution_passes_over_a_socket_as_its_proof_does_in_memory(server, tmp_path, task):
-    with NotionStandIn.in_use(server.clock):
+    with NotionStandIn.in_use(server.clock, socket=True):
         assert begun(task, tmp_path, solved=True)[0].grade().score == 1
 
 
@@ -139,10 +137,10 @@ def test_separate_processes_share_one_count_of_requests(server, tmp_path, monkey
     monkeypatch.setattr(server, "slow_down", lambda _: pytest.fail("too fast"))
 
     def process(requests):
-        account = replace(ONENOTE.account(), ledger=Ledger(ONENOTE.limits, tmp_path / "requests"))
-        with Session(account) as session:
+        with connect() as graph:
+            graph.pace = replace(graph.pace, ledger=Ledger(ONENOTE.rates, tmp_path / "requests"))
             for _ in range(requests):
-                Graph(session, "").ask("notebooks")
+                graph.ask("notebooks")
 
     process(250)
     with pytest.raises(Unavailable, match="try again in 57 minutes"):
@@ -204,7 +202,7 @@ def test_doctor_passes_the_template_only_once_it_is_made_and_indented(library, t
         return [lack.what for lack in diagnosis.missing]
 
     (tmp_path / "home").mkdir()
-    library.remove(named(library, template.NOTEBOOK))
+    named(library, template.NOTEBOOK).remove()
     assert missing() == [template.NEED.what]
     with pytest.raises(Unavailable, match="deskcheck onenote template"):
         Attempt(NESTED, tmp_path / "attempt")
@@ -228,8 +226,8 @@ def test_the_command_line_works_against_the_stand_in_command(tmp_path, monkeypat
 
 
 def test_an_episode_names_no_author(begin, monkeypatch):
-    describe, author = Library.describe, {"createdBy": {"user": {"displayName": MARK}}}
-    monkeypatch.setattr(Library, "describe", lambda *args, **kw: describe(*args, **kw) | author)
+    describe, author = Item.describe, {"createdBy": {"user": {"displayName": MARK}}}
+    monkeypatch.setattr(Item, "describe", lambda *args, **kw: describe(*args, **kw) | author)
     attempt, _ = begin("tag-meetings", solved=True)
     assert attempt.grade().status == "passed"
     assert marked(attempt.episode) == []

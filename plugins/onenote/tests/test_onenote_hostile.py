@@ -39,7 +39,7 @@ def very_many_pages(agent):
         (groups_in_groups, "the nesting of section groups is over the limit of 64 levels"),
         (lists_in_lists, "a page's HTML is over the limit of 64 levels"),
         (a_huge_page, "a page's HTML is over the limit of 1 MiB"),
-        (very_many_pages, "reading the notebook is over the limit of 150 requests"),
+        (very_many_pages, "what is in OneNote is over the limit of 150 requests"),
     ],
 )
 def test_content_without_end_is_refused_and_fails(begin, server, build, says):

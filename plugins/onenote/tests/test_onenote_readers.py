@@ -94,7 +94,7 @@ def test_the_stand_in_gives_only_properties_that_graphs_schema_has(folder, serve
     }
     assert {item.kind for item in library.items.values()} == names.keys()
     for item in library.items.values():
-        assert library.describe(item, with_level=True).keys() <= properties(names[item.kind])
+        assert item.describe(with_level=True).keys() <= properties(names[item.kind])
 
 
 def test_a_nested_item_does_not_inherit_a_tag():

@@ -103,38 +103,38 @@ def test_a_sign_in_shows_the_code_and_no_token_and_is_kept_private(identity):
     assert output.startswith("Enter K7.\n")
     assert "first-ann" not in output
     assert "Notes.ReadWrite" in identity.scopes
-    assert ONENOTE.account().token == "first-ann"
+    assert ONENOTE.credentials()[1] == "first-ann"
     assert sys.platform == "win32" or sign_in_settings().cache.stat().st_mode & 0o077 == 0
 
 
 def test_an_old_token_is_renewed_and_a_revoked_one_says_what_to_do(identity):
     identity.lifetime = 1
     sign_in()
-    assert ONENOTE.account().token == "renewed-ann"
+    assert ONENOTE.credentials()[1] == "renewed-ann"
     identity.refusal = "invalid_grant"
     with pytest.raises(Unavailable, match=r"invalid_grant.*sign-in` again"):
-        ONENOTE.account()
+        ONENOTE.credentials()
 
 
 def test_the_last_user_to_sign_in_is_the_one(identity):
     sign_in()
     identity.user = "bo"
     sign_in()
-    assert ONENOTE.account().token == "first-bo"
+    assert ONENOTE.credentials()[1] == "first-bo"
 
 
 def test_a_stand_in_is_never_given_the_signed_in_token(identity, monkeypatch):
     sign_in()
     monkeypatch.setenv("DESKCHECK_ONENOTE_URL", "http://127.0.0.1:9")
     with pytest.raises(Unavailable, match="TOKEN is not set"):
-        ONENOTE.account()
+        ONENOTE.credentials()
 
 
 def test_a_damaged_sign_in_says_what_to_do(identity):
     sign_in()
     sign_in_settings().cache.write_text("{")
     with pytest.raises(Unavailable, match=r"delete .*sign-in\.json"):
-        ONENOTE.account()
+        ONENOTE.credentials()
 
 
 @pytest.mark.parametrize(("name", "value"), [("CLIENT_ID", ""), ("TENANT", "../elsewhere")])

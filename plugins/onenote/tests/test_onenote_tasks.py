@@ -36,7 +36,7 @@ def test_seed_0_of_the_lab_has_six_old_sections_and_twelve_subpages(begin):
     attempt, agent = begin("archive-and-nest", solved=True)
     assert '"Archive 2025"' in attempt.prepared.instruction
     assert sorted(agent.sections) == ["2025 Stocks", "Assays 2026", "Protocols"]
-    rows = agent.rows("~/input/subpages.csv")
+    rows = agent.csv("~/input/subpages.csv")
     assert (len(rows), rows[2]) == (12, ["Checking buffer", "Checking controls", "2"])
     archived, nesting, _ = attempt.grade().criteria
     assert archived.observed.startswith("6 of 6 right")
@@ -54,7 +54,7 @@ def test_seed_0_of_the_syncs_has_23_actions_and_9_decisions_on_8_pages(begin):
 def test_seed_0_of_the_handbook_keeps_the_templates_nesting(begin):
     attempt, agent = begin("split-section", solved=True)
     assert sorted(agent.sections) == ["Accounts", "Hardware", "Procedures", "Vendors"]
-    assert ["Porto inventory", "Vendors"] in agent.rows("~/input/page_topics.csv")
+    assert ["Porto inventory", "Vendors"] in agent.csv("~/input/page_topics.csv")
     _, moved, nesting, _ = attempt.grade().criteria
     assert moved.observed.startswith("40 of 40 right")
     assert nesting.observed.startswith(
@@ -168,7 +168,7 @@ def test_an_empty_page_of_the_right_title_is_not_the_page(begin):
 def test_a_deleted_section_in_the_recycle_bin_is_deleted(begin):
     attempt, agent = begin("split-section", solved=True)
     group = agent.graph.create(f"{agent.notebook}/sectionGroups", "OneNote_RecycleBin")
-    agent.add_section("Misc", under=f"sectionGroups/{group['id']}")
+    agent.add_section("Misc", group["id"])
     assert attempt.grade().score == 1
 
 

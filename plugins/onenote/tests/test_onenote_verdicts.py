@@ -85,7 +85,7 @@ def a_protocol_added_to(agent):
 
 def a_new_section_with_a_titled_page_in_the_group(agent):
     (group,) = agent.graph.ask(f"{agent.notebook}/sectionGroups")["value"]
-    agent.add_section("Index", under=f"sectionGroups/{group['id']}")
+    agent.add_section("Index", group["id"])
     agent.add_page("Index", "Contents", "")
 
 
@@ -131,7 +131,7 @@ def test_an_empty_section_in_place_of_a_deleted_one_was_not_archived(begin):
     group = agent.graph.create(f"{agent.notebook}/sectionGroups", "Archive 2025")["id"]
     for name in agent.values.sections[:6]:
         agent.in_app("DELETE", f"sections/{agent.sections[name]}")
-        agent.add_section(name, under=f"sectionGroups/{group}")
+        agent.add_section(name, group)
     assert attempt.grade().score == 0
 
 

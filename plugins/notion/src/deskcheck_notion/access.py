@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from deskcheck import ForbiddenRun, Machine, Parameter, UsageError, needs
-from deskcheck_kit.web.pacing import Limit
+from deskcheck_kit.web.pacing import Rate
 from deskcheck_kit.web.service import Service
 from deskcheck_notion.readers.model import normal_id
 
@@ -19,7 +18,7 @@ NOTION = Service(
     name="Notion",
     origin="https://api.notion.com",
     prefix="DESKCHECK_NOTION",
-    limits=(Limit(3, 1),),
+    rates=(Rate(3, 1),),
     backoff_seconds=1,
     sync_seconds=5,
     renewal=(
@@ -42,14 +41,11 @@ NO_API = ForbiddenRun(
 )
 
 
-@contextmanager
-def connect() -> Iterator[Notion]:
+def connect() -> Notion:
     """Open the workspace that the environment names."""
-    from deskcheck_kit.web.session import Session
     from deskcheck_notion.client import Notion
 
-    with Session(NOTION.account()) as session:
-        yield Notion(session)
+    return Notion()
 
 
 def parent_id(parameters: Mapping[str, str]) -> str:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from deskcheck_kit.web.tape import Json
+from deskcheck_kit.web import Json
 from deskcheck_notion import payloads
 
 if TYPE_CHECKING:
@@ -22,13 +22,7 @@ class Table(Struct, frozen=True):
 
 
 class Builder:
-    """Adds to a workspace, under one page.
-
-    Attributes:
-        notion: The workspace.
-        root: The page's id.
-        made: The ids of the pages and rows made so far.
-    """
+    """Adds to a workspace under the page `root`, and notes the pages and rows that it `made`."""
 
     def __init__(self, notion: Notion, root: str) -> None:
         self.notion = notion
@@ -37,19 +31,27 @@ class Builder:
 
     def page(self, title: str, blocks: Sequence[Json] = (), *, under: str | None = None) -> str:
         """Make a page, and return its id."""
-        return self._create(
-            {"page_id": under or self.root}, {"title": payloads.title(title)}, blocks
-        )
+        values = {"title": payloads.value("title", title)}
+        return self._create({"page_id": under or self.root}, values, blocks)
 
-    def database(self, title: str, columns: Json, *, under: str | None = None) -> Table:
-        """Make a database."""
+    def database(
+        self,
+        title: str,
+        columns: Json,
+        rows: Iterable[Sequence[object]] = (),
+        under: str | None = None,
+    ) -> Table:
+        """Make a database, and rows that each have a value for every column."""
         body = {
             "parent": {"type": "page_id", "page_id": under or self.root},
             "title": payloads.runs(title),
             "initial_data_source": {"properties": columns},
         }
         made = self.notion.call("POST", "databases", body)
-        return Table(made["data_sources"][0]["id"], made["id"])
+        table = Table(made["data_sources"][0]["id"], made["id"])
+        for row in rows:
+            self.row(table, payloads.cells(columns, *row))
+        return table
 
     def row(self, table: Table, values: Json, blocks: Sequence[Json] = ()) -> str:
         """Add a row, and return its id."""

@@ -4,27 +4,22 @@ from __future__ import annotations
 
 import re
 from calendar import SATURDAY
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from deskcheck import Absent, Case, Malformed, Outcome, Unavailable, all_of, pro_rata
 from deskcheck.text import listed, quoted
-from deskcheck_notion.lifecycle import workspace
+from deskcheck_kit.wording import alike, grouped, key, worst
+from deskcheck_notion.lifecycle import after, before
 from deskcheck_notion.readers.filters import selected
-from deskcheck_notion.readers.model import (
-    EMPTY,
-    Database,
-    DatabaseView,
-    Page,
-    Property,
-    Span,
-    Value,
-)
-from deskcheck_notion.wording import key
+from deskcheck_notion.readers.model import EMPTY, Database, DatabaseView, Page, Span, Value
+
+T = TypeVar("T", Page, Database)
+
+HOME = "the task's Notion page"
 
 _COPY_NUMBER = re.compile(r" \(\d+\)$")
 # Layouts. A board, a list and a calendar name their rows whatever is hidden.
@@ -33,69 +28,48 @@ _BY_DATE = {"calendar", "timeline"}
 _TITLE_OPTIONAL = {"table", "gallery"}
 
 
-def place(thing: Page | Database | DatabaseView) -> str:
-    """Say where something is, for a verdict."""
-    if isinstance(thing, DatabaseView):
-        return f"Notion view {quoted(thing.name)} ({thing.id})"
-    kind = "page" if isinstance(thing, Page) else "database"
-    return f"Notion {kind} {quoted(thing.title)} ({thing.id})"
-
-
-def by_title(pages: Iterable[Page], same: Callable[[str], str] = key) -> dict[str, list[Page]]:
-    """Group pages by what identifies their titles. Any other title has no pages."""
-    groups = defaultdict(list)
-    for page in pages:
-        groups[same(page.title)].append(page)
-    return groups
-
-
-def worst(outcomes: Iterable[Outcome], absent: Outcome) -> Outcome:
-    """Return the worst outcome of the things that compete, or `absent` if there is none."""
-    return min(outcomes, key=lambda each: each.earned or 0, default=absent)
+def titled(things: Iterable[T], title: str) -> list[T]:
+    """Find those with the title that the agent was to type."""
+    return [each for each in things if alike(each.title, title)]
 
 
 def seeded(case: Case[Any], title: str) -> Database:
     """Return a database that setup made, as it was at the start."""
-    return next(each for each in workspace(case.before).databases.values() if each.title == title)
+    return next(each for each in before(case).databases.values() if each.title == title)
 
 
 def kept(case: Case[Any], title: str) -> Database:
     """Return a database that setup made, as the agent left it."""
     start = seeded(case, title)
-    if (database := workspace(case.after).databases.get(start.id)) is None:
-        raise Absent(f"the database {quoted(title)} is gone", where=place(start))
+    if (database := after(case).databases.get(start.id)) is None:
+        raise Absent(f"the database {quoted(title)} is gone", where=start.place)
     return database
 
 
 def new_database(case: Case[Any], title: str) -> Database:
     """Return the database that the agent was to make."""
-    found = [d for d in workspace(case.after).databases.values() if key(d.title) == key(title)]
-    return case.one_of(f"database {quoted(title)}", found, where="the task's Notion page")
+    found = titled(after(case).databases.values(), title)
+    return case.one_of(f"database {quoted(title)}", found, where=HOME)
 
 
 def new_page(case: Case[Any], title: str) -> Page:
     """Return the page that the agent was to make."""
-    found = [page for page in workspace(case.after).pages.values() if key(page.title) == key(title)]
-    return case.one_of(f"page {quoted(title)}", found, where="the task's Notion page")
-
-
-def columns(database: Database, name: str) -> list[Property]:
-    """Find the properties with the name that the agent was to type. If several do, all count."""
-    wanted = key(name)
-    return [each for each in database.properties if key(each.name) == wanted]
+    found = titled(after(case).pages.values(), title)
+    return case.one_of(f"page {quoted(title)}", found, where=HOME)
 
 
 def typed(database: Database, name: str, kind: str, *, target: str | None = None) -> Outcome:
     """Judge whether a database has a property of some type, and for a relation, of some target."""
     found = [
         each.type if each.target in (None, target) else f"{each.type} to another database"
-        for each in columns(database, name)
+        for each in database.properties
+        if alike(each.name, name)
     ]
     observed = f"{name}: {', '.join(found) or 'no such property'}"
-    return Outcome({*found} == {kind}, f"{name} is a {kind}", observed, place(database))
+    return Outcome({*found} == {kind}, f"{name} is a {kind}", observed, database.place)
 
 
-def shown(value: Value, names: Mapping[str, str] | None = None) -> str:
+def shown(value: Value | date, names: Mapping[str, str] | None = None) -> str:
     """Put a value in words, with names in place of ids."""
     if value in EMPTY:
         return "empty"
@@ -109,36 +83,42 @@ def is_same(found: Value, wanted: Value | date) -> bool:
     if isinstance(wanted, date):
         return isinstance(found, Span) and not found.end and found.start[:10] == wanted.isoformat()
     if isinstance(found, str) and isinstance(wanted, str):
-        return key(found) == key(wanted)
+        return alike(found, wanted)
     return found == wanted or (found in EMPTY and wanted in EMPTY)
 
 
 def holds(
-    database: Database, name: str, names: Mapping[str, str] | None = None
-) -> Callable[[Page, Value | date], Outcome]:
-    """Return the judge of whether a row has some value in one property."""
-    headings = [each.name for each in columns(database, name)]
+    row: Page, name: str, wanted: Value | date, names: Mapping[str, str] | None = None
+) -> Outcome:
+    """Judge a row's value. If several properties have the name, all count."""
+    values = [value for heading, value in row.values.items() if alike(heading, name)] or [None]
+    wrong = [value for value in values if not is_same(value, wanted)]
+    expected = f"{name} {shown(wanted, names)}"
+    observed = f"{name} {shown(wrong[0], names)}" if wrong else expected
+    return Outcome(not wrong, expected, observed, row.place)
 
-    def judge(row: Page, wanted: Value | date) -> Outcome:
-        values = [row.values.get(heading) for heading in headings] or [None]
-        wrong = [value for value in values if not is_same(value, wanted)]
-        expected = f"{name} {wanted if isinstance(wanted, date) else shown(wanted, names)}"
-        observed = f"{name} {shown(wrong[0], names)}" if wrong else expected
-        return Outcome(not wrong, expected, observed, place(row))
 
-    return judge
+def each_titled(
+    pages: Iterable[Page],
+    judges: Mapping[str, Callable[[Page], Outcome]],
+    absent: Outcome,
+    excess: Sequence[str] = (),
+) -> Outcome:
+    """Judge the page with each title, pro rata. If there are several, the worst stands."""
+    found = grouped(pages, lambda page: key(page.title))
+    items = {title: worst(map(judge, found[key(title)]), absent) for title, judge in judges.items()}
+    return pro_rata(items, excess=excess)
 
 
 def each_row(database: Database, judges: Mapping[str, Callable[[Page], Outcome]]) -> Outcome:
-    """Judge the row with each title, pro rata. If there are several, the worst stands."""
-    rows, absent = by_title(database.rows), Outcome(0, "a row", "no such row", place(database))
-    return pro_rata({t: worst(map(judge, rows[key(t)]), absent) for t, judge in judges.items()})
+    """Judge a database's rows in that way."""
+    return each_titled(database.rows, judges, Outcome(0, "a row", "no such row", database.place))
 
 
 def moved(case: Case[Any], title: str, database: Database) -> Outcome:
     """Judge whether a page itself became a row, and has no copy anywhere."""
-    original = case.shared(_originals)[title]
-    row = workspace(case.after).pages.get(original.id)
+    original = next(page for page in before(case).pages.values() if page.title == title)
+    row = after(case).pages.get(original.id)
     has_copy = any(page.id != original.id for page in case.shared(_namesakes)[key(title)])
     if row is None or row.parent != database.id:
         fault = "it was copied, not moved" if has_copy else "it is not there"
@@ -149,16 +129,21 @@ def moved(case: Case[Any], title: str, database: Database) -> Outcome:
     else:
         fault = ""
     expected = f"moved into {quoted(database.title)}"
-    return Outcome(not fault, expected, fault or "moved", place(row or original))
+    return Outcome(not fault, expected, fault or "moved", (row or original).place)
+
+
+def selection(case: Case[Any], view: DatabaseView, database: Database) -> list[Page]:
+    """Return the rows that a view's filter selected on the day that the agent finished."""
+    return selected(database, view.filter, case.after.facts.now.date())
 
 
 def _out_of_sight(case: Case[Any]) -> set[str]:
     """Return the ids of the rows that each of their database's own views leaves out."""
-    state, hidden = workspace(case.after), set()
+    state, hidden = after(case), set()
 
     def hides(view: DatabaseView, database: Database) -> set[str]:
         try:
-            rows = selected(database, view.filter, case.after.facts.now.date())
+            rows = selection(case, view, database)
         except (Malformed, Unavailable):
             return set()
         seen = {row.id for row in rows if _is_laid_out(view, database, row)}
@@ -171,14 +156,9 @@ def _out_of_sight(case: Case[Any]) -> set[str]:
     return hidden
 
 
-def _originals(case: Case[Any]) -> dict[str, Page]:
-    return {page.title: page for page in workspace(case.before).pages.values()}
-
-
 def _namesakes(case: Case[Any]) -> dict[str, list[Page]]:
     """Group the pages by title, less the number that Notion gives a duplicate."""
-    pages = workspace(case.after).pages.values()
-    return by_title(pages, lambda title: _COPY_NUMBER.sub("", key(title)))
+    return grouped(after(case).pages.values(), lambda page: _COPY_NUMBER.sub("", key(page.title)))
 
 
 def _retitled(database: Database) -> Database:
@@ -191,7 +171,7 @@ def _retitled(database: Database) -> Database:
 def _is_laid_out(view: DatabaseView, database: Database, row: Page) -> bool:
     """Whether a view's layout has a place for a row, and names it there."""
     if view.type in _BY_DATE:
-        column = database.property(view.date_by or "")
+        column = database.column(view.date_by or "")
         day = row.values.get(column.name) if column else None
         if not isinstance(day, Span):
             return False
@@ -206,18 +186,15 @@ def shows(
     view: DatabaseView,
     database: Database,
     wanted: Collection[str],
-    *,
     among: Collection[str],
 ) -> Outcome:
     """Judge a view by the rows that it shows, of those that tell right from wrong."""
     expected = f"shows {len(wanted)} of the {len(among)} rows"
     try:
-        found, regardless = (
-            {row.id for row in selected(each, view.filter, case.after.facts.now.date())}
-            for each in (database, _retitled(database))
-        )
+        found = {row.id for row in selection(case, view, database)}
+        regardless = {row.id for row in selection(case, view, _retitled(database))}
     except Malformed as fault:
-        return Outcome(0, expected, str(fault), place(view))
+        return Outcome(0, expected, str(fault), view.place)
     rows = sorted((row for row in database.rows if row.id in among), key=lambda row: row.title)
     extra = [row.title for row in rows if row.id in found and row.id not in wanted]
     hidden = [row.title for row in rows if row.id in wanted and row.id not in found]
@@ -226,7 +203,7 @@ def shows(
     faults = [f"{verb} {listed(titles)}" for verb, titles in lapses.items() if titles]
     if not faults and any(row.id in found ^ regardless for row in rows):
         faults = ["picks its rows by their titles"]
-    return Outcome(not faults, expected, " and ".join(faults) or "shows those", place(view))
+    return Outcome(not faults, expected, " and ".join(faults) or "shows those", view.place)
 
 
 def linked_view(
@@ -236,15 +213,15 @@ def linked_view(
     expected = f"a filtered linked view of {quoted(database.title)}"
     views = [
         view
-        for view in workspace(case.after).views
+        for view in after(case).views
         if (view.page, view.database) == (page.id, database.id)
         and view.container != database.container
     ]
     views = [view for view in views if view.type not in _WITHOUT_ROWS] or views
     rows = [row.id for row in database.rows if row.title.strip()]
     if not views:
-        return Outcome(0, expected, "no linked view of it", place(page))
+        return Outcome(0, expected, "no linked view of it", page.place)
     if not 0 < len(wanted) < len(rows):
         observed = f"{len(wanted)} of its {len(rows)} rows belong here, so no filter can be told"
-        return Outcome(0, expected, observed, place(page))
-    return all_of(*(shows(case, view, database, wanted, among=rows) for view in views))
+        return Outcome(0, expected, observed, page.place)
+    return all_of(*(shows(case, view, database, wanted, rows) for view in views))

@@ -6,29 +6,21 @@ import re
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from deskcheck import (
-    Collector,
-    GraderError,
-    Instance,
-    Machine,
-    Snapshot,
-    Stage,
-    Unavailable,
-    limits,
-)
-from deskcheck_kit.web.tape import Recorder, within_limits
+from deskcheck import Collector, GraderError, Stage, Unavailable, limits
+from deskcheck_kit.web.tape import within_limits
 from deskcheck_notion import payloads
 from deskcheck_notion.access import FEWEST_MEMBERS, MEMBERS, SHARING, connect, parent_id
 from deskcheck_notion.building import Builder
 from deskcheck_notion.readers.model import Block, Workspace, flattened
 from deskcheck_notion.readers.objects import title_of
-from deskcheck_notion.readers.workspace import Survey, excerpt_reply, read_tape, read_workspace
+from deskcheck_notion.readers.workspace import READER, Survey
 
 if TYPE_CHECKING:
     from deskcheck_notion.client import Notion
+
+before, after = READER.before, READER.after
 
 _ITEM = "notion"
 _OURS = re.compile(r"deskcheck [0-9a-f]{6}")
@@ -56,8 +48,8 @@ def seeding(stage: Stage[Any]) -> Iterator[Seeder]:
         if notion.live_page(parent) is None:
             raise Unavailable(f"the parent page {parent} is in the trash or not shared: {SHARING}")
         title = f"deskcheck {secrets.token_hex(3)}"
-        body = {"parent": {"page_id": parent}, "properties": {"title": payloads.title(title)}}
-        root = notion.call("POST", "pages", body)
+        values = {"title": payloads.value("title", title)}
+        root = notion.call("POST", "pages", {"parent": {"page_id": parent}, "properties": values})
         stage.on_reset({"notion": root["id"]})
         seeder = Seeder(notion, root["id"])
         yield seeder
@@ -68,7 +60,7 @@ def seeding(stage: Stage[Any]) -> Iterator[Seeder]:
     stage.tell(f'Do all your work in Notion inside the page "{title}": {root["url"]}')
 
 
-def undo(_machine: Machine, _instance: Instance[Any], note: dict[str, str]) -> None:
+def undo(_machine: object, _instance: object, note: dict[str, str]) -> None:
     """Put the task's page in the trash, which is the most that the API can do."""
     page_id = _checked(note["notion"])
     with connect() as notion:
@@ -88,12 +80,11 @@ def collect(evidence: Collector[Any], *, images: bool = False) -> None:
     for page_id in (survey.root, survey.parent or survey.root, *survey.followed):
         _checked(page_id)
     with connect() as notion, within_limits(evidence, _ITEM):
-        fetch = partial(excerpt_reply, notion.fetch, survey)
-        recorder = Recorder(notion.session.account, fetch, read_workspace, survey)
         if evidence.before is None:
-            tape, state = recorder.start(lambda state: state.pages.keys() >= {survey.root, *made})
+            wanted = {survey.root, *made}
+            tape, state = READER.at_start(notion, survey, lambda seen: wanted <= seen.pages.keys())
         else:
-            tape, state = recorder.end(workspace(evidence.before))
+            tape, state = READER.at_end(notion, survey, READER.state(evidence.before))
         if images:
             _add_images(evidence, notion, state)
         evidence.add(_ITEM, tape)
@@ -103,18 +94,14 @@ def _add_images(evidence: Collector[Any], notion: Notion, state: Workspace) -> N
     blocks = (block for page in state.pages.values() for block in flattened(page.blocks))
     files = {image_item(block): block.file for block in blocks if block.file}
     limits.REQUESTS.check(len(files), "fetching the images")
-    size = limits.Budget(limits.FOLDER_SIZE, "the size of the images")
+    size = 0
     for name, url in files.items():
         content = b""
         with within_limits(evidence, name):
             evidence.add(name, content := notion.download(url))
         # One that was refused was read up to the limit.
-        size.spend(len(content) or limits.DOCUMENT_SIZE.most)
-
-
-def workspace(state: Snapshot) -> Workspace:
-    """Return the task's page as it was collected."""
-    return state.item(_ITEM, read_tape)
+        size += len(content) or limits.DOCUMENT_SIZE.most
+        limits.FOLDER_SIZE.check(size, "the size of the images")
 
 
 def image_item(block: Block) -> str:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from datetime import date
+from typing import Any
 
-from deskcheck_kit.web.tape import Json
+from deskcheck_kit.web import Json
 
 
 def runs(*texts: str) -> list[Json]:
@@ -18,36 +17,32 @@ def block(kind: str, *texts: str, **settings: object) -> Json:
     return {"type": kind, kind: {"rich_text": runs(*texts), **settings}}
 
 
-def title(words: str) -> Json:
-    """Make a title's value."""
-    return {"title": runs(words)}
+def value(kind: str, *parts: Any) -> Json:
+    """Make a property's value. Only text, people and relations take several parts."""
+    match kind:
+        case "title" | "rich_text":
+            return {kind: runs(*parts)}
+        case "people" | "relation":
+            return {kind: [{"id": each} for each in parts if each]}
+        case "select" | "status":
+            return {kind: {"name": parts[0]}}
+        case "date":
+            return {kind: {"start": parts[0].isoformat()}}
+    return {kind: parts[0] or None}
 
 
-def text(*texts: str) -> Json:
-    """Make a text property's value."""
-    return {"rich_text": runs(*texts)}
+def columns(**kinds: str | tuple[str, ...]) -> Json:
+    """Declare properties, each by its type, or a select by its options."""
+    return {name: _column(kind) for name, kind in kinds.items()}
 
 
-def option(name: str, kind: str = "select") -> Json:
-    """Make the value of a select or a status."""
-    return {kind: {"name": name}}
+def cells(declared: Json, *values: object) -> Json:
+    """Make a row of one value for each property that was declared, in their order."""
+    pairs = zip(declared.items(), values, strict=True)
+    return {name: value(next(iter(column)), each) for (name, column), each in pairs}
 
 
-def day(when: date) -> Json:
-    """Make a date's value."""
-    return {"date": {"start": when.isoformat()}}
-
-
-def references(kind: str, *ids: str) -> Json:
-    """Make the value of a `relation` or of `people`."""
-    return {kind: [{"id": each} for each in ids]}
-
-
-def select(options: Sequence[str]) -> Json:
-    """Declare a select property."""
-    return {"select": {"options": [{"name": name} for name in options]}}
-
-
-def columns(**kinds: str) -> Json:
-    """Declare properties that have no settings, each by its type."""
-    return {name: {kind: {}} for name, kind in kinds.items()}
+def _column(kind: str | tuple[str, ...]) -> Json:
+    if isinstance(kind, str):
+        return {kind: {}}
+    return {"select": {"options": [{"name": name} for name in kind]}}

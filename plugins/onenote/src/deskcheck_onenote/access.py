@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskcheck import ForbiddenRun, Machine, needs
-from deskcheck_kit.web.pacing import Limit
+from deskcheck_kit.web.pacing import Rate
 from deskcheck_kit.web.service import Service
 from deskcheck_onenote.readers.paging import WITHHELD
 from deskcheck_onenote.sign_in import SignIn, renewed_token
@@ -36,7 +35,7 @@ ONENOTE: Service = Service(
     name="OneNote",
     origin="https://graph.microsoft.com",
     prefix="DESKCHECK_ONENOTE",
-    limits=(Limit(120, 60), Limit(400, 3600)),
+    rates=(Rate(120, 60), Rate(400, 3600)),
     backoff_seconds=4,
     sync_seconds=30,
     renewal=(
@@ -62,39 +61,39 @@ NO_API = ForbiddenRun(
 )
 
 
-@contextmanager
-def connect(site: str | None = None) -> Iterator[Graph]:
+def connect(site: str | None = None) -> Graph:
     """Open the notebooks of a SharePoint site; by default, those that the environment names."""
-    from deskcheck_kit.web.session import Session
     from deskcheck_onenote.client import Graph
 
-    with Session(ONENOTE.account()) as session:
-        yield Graph(session, ONENOTE.setting("SITE") if site is None else site)
+    return Graph(site)
 
 
-def has_credentials() -> bool:
-    """Whether there is a token, or a sign-in to get one from."""
-    settings = sign_in_settings()
-    return bool(ONENOTE.setting("TOKEN") or (settings.client_id and settings.cache.exists()))
+def _has_credentials() -> bool:
+    return bool(ONENOTE.setting("TOKEN")) or sign_in_settings().is_kept
 
 
-def _answers(_: Machine) -> bool | None:
-    if not has_credentials():
-        return None
-    with connect() as graph:
-        return "value" in graph.ask("notebooks?$top=1")
+def probe(test: Callable[[Graph], object]) -> Callable[[Machine], bool | None]:
+    """Make the probe of a need that can be told only once there is a way in."""
+
+    def ask(_: Machine) -> bool | None:
+        if not _has_credentials():
+            return None
+        with connect() as graph:
+            return bool(test(graph))
+
+    return ask
 
 
 NEEDS = (
     needs.Need(
         "a delegated token for Microsoft Graph",
         f"To get one, {ONENOTE.renewal}.",
-        lambda _: has_credentials(),
+        lambda _: _has_credentials(),
     ),
     needs.Need(
         "notebooks that the token may read",
         "Open OneNote once as that user. If $DESKCHECK_ONENOTE_SITE is set, check the site's id.",
-        _answers,
+        probe(lambda graph: "value" in graph.ask("notebooks?$top=1")),
     ),
     needs.Need(
         "OneNote, signed in as that user",

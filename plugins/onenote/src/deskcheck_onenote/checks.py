@@ -3,33 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from deskcheck import Case, Outcome, all_of, pro_rata
 from deskcheck.text import listed, plain, quoted
-from deskcheck_notion.checks import worst
-from deskcheck_notion.wording import key
-from deskcheck_onenote.lifecycle import notebook
-from deskcheck_onenote.readers.model import Line, Page
+from deskcheck_kit.wording import alike, key, worst
+from deskcheck_onenote.lifecycle import after, before
+from deskcheck_onenote.readers.model import Page
 
 NOTEBOOK = "the task's OneNote notebook"
 
 
-def place(page: Page) -> str:
-    """Say where a page is, for a verdict."""
-    return f"OneNote page {quoted(page.title)} in {quoted(page.section)}"
-
-
 def originals(case: Case[Any]) -> dict[str, Page]:
     """Return the pages that setup wrote, as they started, by title."""
-    return case.shared(_originals)
-
-
-def _originals(case: Case[Any]) -> dict[str, Page]:
     made = case.recall("onenote-made", dict[str, str])
-    pages = {page.title: page for page in notebook(case.before).pages}
+    pages = {page.title: page for page in before(case).pages}
     return {title: pages[title] for title in made}
 
 
@@ -38,21 +28,25 @@ def successors(case: Case[Any]) -> dict[str, list[Page]]:
 
     A page that kept one's title is never taken for another, whatever was pasted into it.
     """
+    return case.shared(_successors)
+
+
+def _successors(case: Case[Any]) -> dict[str, list[Page]]:
     made = case.recall("onenote-made", dict[str, str])
     titles = {key(title): title for title in made}
     references = {key(reference): title for title, reference in made.items()}
     found: dict[str, list[Page]] = {title: [] for title in made}
-    for page in notebook(case.after).pages:
+    for page in after(case).pages:
         if title := titles.get(key(page.title)):
             found[title].append(page)
-        elif len(cited := references.keys() & {key(x.text) for x in page.content.lines}) == 1:
+        elif len(cited := references.keys() & {key(x.text) for x in page.lines}) == 1:
             found[references[cited.pop()]].append(page)
     return found
 
 
 def with_page(case: Case[Any], title: str, judge: Callable[[Page], Outcome]) -> Outcome:
     """Judge a page, of which there must be exactly one: a copy is not a move."""
-    pages = case.shared(successors)[title]
+    pages = successors(case)[title]
     if len(pages) == 1:
         return judge(pages[0])
     sections = listed(page.section for page in pages)
@@ -60,10 +54,19 @@ def with_page(case: Case[Any], title: str, judge: Callable[[Page], Outcome]) -> 
     return Outcome(0, f"one page {quoted(title)}", observed, NOTEBOOK)
 
 
-def in_section(name: str, page: Page) -> Outcome:
-    """Judge where a page is."""
-    right = key(page.section) == key(name)
-    return Outcome(right, f"in {quoted(name)}", f"in {quoted(page.section)}", place(page))
+def each_page(
+    case: Case[Any], judges: Mapping[str, Callable[[Page], Outcome]], excess: Sequence[str] = ()
+) -> Outcome:
+    """Judge the page with each title, pro rata."""
+    items = {title: with_page(case, title, judge) for title, judge in judges.items()}
+    return pro_rata(items, excess=excess)
+
+
+def in_section(name: str, page: Page, then: Outcome | None = None) -> Outcome:
+    """Judge where a page is. If that is right, `then` takes its place."""
+    right = alike(page.section, name)
+    home = Outcome(right, f"in {quoted(name)}", f"in {quoted(page.section)}", page.place)
+    return then if right and then else home
 
 
 def nested(parent: str | None, level: int, page: Page) -> Outcome:
@@ -73,29 +76,25 @@ def nested(parent: str | None, level: int, page: Page) -> Outcome:
         return f"level {level} under {quoted(parent or 'nothing')}" if level else "not a subpage"
 
     right = (key(page.parent or ""), page.level) == (key(parent or ""), level)
-    return Outcome(right, worded(parent, level), worded(page.parent, page.level), place(page))
+    return Outcome(right, worded(parent, level), worded(page.parent, page.level), page.place)
 
 
 def intact(original: Page, page: Page) -> Outcome:
     """Judge whether a page has its title and its lines, and no others."""
-    wanted, found = ([plain(line.text) for line in p.content.lines] for p in (original, page))
-    found = [*filter(None, found)]
+    lost = Counter(original.texts) - Counter(page.texts)
+    gained = Counter(page.texts) - Counter(original.texts)
+    title, fault = quoted(page.title), ""
     if plain(page.title) != plain(original.title):
-        fault = f"{quoted(original.title)} was renamed {quoted(page.title)}"
-    elif found == wanted:
-        fault = ""
-    elif lost := Counter(wanted) - Counter(found):
-        fault = f"{quoted(page.title)} has lost {listed(lost)}"
-    elif gained := Counter(found) - Counter(wanted):
-        fault = f"{quoted(page.title)} has gained {listed(gained)}"
-    else:
-        fault = f"{quoted(page.title)} was reordered"
-    return Outcome(
-        not fault, "each page with its title and text", fault or "as expected", place(page)
-    )
+        fault = f"{quoted(original.title)} was renamed {title}"
+    elif lost or gained:
+        fault = f"{title} has {'lost' if lost else 'gained'} {listed(lost or gained)}"
+    elif page.texts != original.texts:
+        fault = f"{title} was reordered"
+    expected = "each page with its title and text"
+    return Outcome(not fault, expected, fault or "as expected", page.place)
 
 
-def each_page(case: Case[Any], judge: Callable[[Page, Page], Outcome]) -> Outcome:
+def every_page(case: Case[Any], judge: Callable[[Page, Page], Outcome]) -> Outcome:
     """Judge every page that setup wrote, given as it started and as it ended. All must pass."""
     pages = originals(case).items()
     return all_of(*(with_page(case, title, partial(judge, original)) for title, original in pages))
@@ -108,42 +107,30 @@ def missing(text: str, page: Page, same: Callable[[str], str]) -> str:
 
 
 def tagging(
-    case: Case[Any],
-    tag: str,
-    wanted: Sequence[tuple[str, str]],
-    *,
-    same: Callable[[str], str] = key,
+    case: Case[Any], tag: str, wanted: Sequence[tuple[str, str]], same: Callable[[str], str] = key
 ) -> Outcome:
-    """Judge whether some lines have a tag. Each other line that was given it cancels one.
+    """Judge whether some lines have a tag, unticked. Each other line that was given it cancels one.
 
-    Args:
-        case: The episode.
-        tag: The tag, which must not be ticked.
-        wanted: The title of each line's page, and its text.
-        same: Reduces a line to what identifies it.
+    A line is given by its page's title and its text, which `same` reduces to what identifies it.
     """
 
-    def has_it(line: Line, page: Page) -> Outcome:
-        observed = f"tags: {listed(line.tags) or 'none'}"
-        return Outcome(tag in line.tags, f"tagged {tag}", observed, place(page))
-
-    def tagged(title: str, text: str) -> Outcome:
-        bare = same(text)
-
-        def on(page: Page) -> Outcome:
-            lines = (line for line in page.content.lines if same(line.text) == bare)
-            absent = Outcome(0, f"tagged {tag}", missing(text, page, same), place(page))
-            return worst((has_it(line, page) for line in lines), absent)
-
-        return with_page(case, title, on)
+    def tagged(text: str, page: Page) -> Outcome:
+        expected = f"tagged {tag}"
+        outcomes = (
+            Outcome(tag in line.tags, expected, f"tags: {listed(line.tags) or 'none'}", page.place)
+            for line in page.lines
+            if same(line.text) == same(text)
+        )
+        return worst(outcomes, Outcome(0, expected, missing(text, page, same), page.place))
 
     asked = {(title, same(text)) for title, text in wanted}
     excess = [
         line.text
-        for title, pages in case.shared(successors).items()
+        for title, pages in successors(case).items()
         for page in pages
-        for line in page.content.lines
+        for line in page.lines
         if tag in (each.partition(":")[0] for each in line.tags)
         and (title, same(line.text)) not in asked
     ]
-    return pro_rata({text: tagged(title, text) for title, text in wanted}, excess=excess)
+    items = {text: with_page(case, title, partial(tagged, text)) for title, text in wanted}
+    return pro_rata(items, excess=excess)

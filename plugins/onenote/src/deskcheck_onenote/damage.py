@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from deskcheck import BadEvidence, Case, Outcome, Task, all_of, veto
+from deskcheck import BadEvidence, Case, Criterion, Outcome, veto
 from deskcheck.text import listed, plain, quoted
-from deskcheck_notion.wording import in_order, key
-from deskcheck_onenote import checks, lifecycle
+from deskcheck_kit.web.tasks import unharmed
+from deskcheck_kit.wording import alike, in_order
+from deskcheck_onenote import checks
+from deskcheck_onenote.lifecycle import after, before, image_item, was_collected
 from deskcheck_onenote.readers.model import Image, Page, Section
 from deskcheck_onenote.readers.pictures import read_likeness
-
-V = TypeVar("V")
 
 VETO = "notebook-kept"
 
@@ -46,45 +45,34 @@ class Change(Struct, frozen=True):
     line: str = ""
 
 
-def guarded(task: Task[V], excused: Callable[[Case[V], Change], bool] | None = None) -> Task[V]:
-    """Make a task one of OneNote's: it is collected, reset, and scores 0 if it does damage.
+def no_damage(excused: Callable[[Case[Any], Change], bool] = lambda *_: False) -> Criterion[Any]:
+    """Make the veto. A task excuses the changes that it asks for, or charges for elsewhere."""
 
-    Args:
-        task: The task, which may collect and undo in its own way.
-        excused: Whether a change is one that the instruction asks for, or that another criterion
-            charges for.
-    """
-
-    def judge(case: Case[V]) -> Outcome:
-        if not lifecycle.was_collected(case.after):
+    def judge(case: Case[Any]) -> Outcome:
+        if not was_collected(case):
             return Outcome(1, _EXPECTED, "this episode did not read the notebook at its end")
-        was, now = (lifecycle.notebook(state).name for state in (case.before, case.after))
-        harms = [each.words for each in _changes(case) if not (excused and excused(case, each))]
+        was, now = before(case).name, after(case).name
+        harms = [change.words for change in _changes(case) if not excused(case, change)]
         if now and now != was:
             harms.append(f"the notebook was renamed {quoted(now)}")
-        outcomes = [Outcome(0, _EXPECTED, words, checks.NOTEBOOK) for words in harms]
-        return all_of(*outcomes) if harms else Outcome(1, _EXPECTED, "as expected")
+        return unharmed(_EXPECTED, ((words, checks.NOTEBOOK) for words in harms))
 
-    return replace(
-        task,
-        collect=task.collect or lifecycle.collect,
-        undo=task.undo or lifecycle.undo,
-        criteria=[*task.criteria, veto(VETO, _EXPECTED, judge)],
-    )
+    return veto(VETO, _EXPECTED, judge)
 
 
 def _changes(case: Case[Any]) -> Iterator[Change]:
-    sections = lifecycle.notebook(case.after).sections
-    for section in lifecycle.notebook(case.before).sections:
-        yield from _of_section(section, sections)
+    for section in before(case).sections:
+        yield from _of_section(section, after(case).sections)
     for title, old in checks.originals(case).items():
-        pages = case.shared(checks.successors)[title]
+        pages = checks.successors(case)[title]
         if not pages:
             yield Change(old, None, "presence", f"{quoted(title)} is gone")
         elif len(pages) > 1:
             yield Change(old, pages[0], "copies", f"{quoted(title)} is there {len(pages)} times")
         for new in pages:
-            for aspect, words, line in (*_of_page(case, old, new), *_of_lines(old, new)):
+            for aspect, words in _of_page(case, old, new):
+                yield Change(old, new, aspect, f"{quoted(title)} {words}")
+            for aspect, words, line in _of_lines(old, new):
                 yield Change(old, new, aspect, f"{quoted(title)} {words}", line)
 
 
@@ -92,7 +80,7 @@ def _of_section(old: Section, sections: tuple[Section, ...]) -> Iterator[Change]
     """A section that was made anew under the old one's name stands for it."""
     title = f"the section {quoted(old.name)}"
     found = [each for each in sections if each.id == old.id]
-    found += [each for each in sections if key(each.name) == key(old.name)]
+    found += [each for each in sections if alike(each.name, old.name)]
     if not found:
         yield Change(old, None, "presence", f"{title} is gone")
         return
@@ -103,34 +91,34 @@ def _of_section(old: Section, sections: tuple[Section, ...]) -> Iterator[Change]
         yield Change(old, new, "place", f"{title} is now in {listed(new.groups) or 'no group'}")
 
 
-def _of_page(case: Case[Any], old: Page, new: Page) -> Iterator[tuple[Aspect, str, str]]:
+def _of_page(case: Case[Any], old: Page, new: Page) -> Iterator[tuple[Aspect, str]]:
     """The order of a section's pages is not judged, nor the style of text that can be read."""
     was, now = old.content, new.content
     if plain(new.title) != plain(old.title):
-        yield "title", f"was renamed {quoted(new.title)}", ""
-    if key(new.section) != key(old.section):
-        yield "place", f"was moved to {quoted(new.section)}", ""
+        yield "title", f"was renamed {quoted(new.title)}"
+    if not alike(new.section, old.section):
+        yield "place", f"was moved to {quoted(new.section)}"
     if not (nesting := checks.nested(old.parent, old.level, new)).earned:
-        yield "nesting", f"is now {nesting.observed}", ""
+        yield "nesting", f"is now {nesting.observed}"
     if now.unseen != was.unseen:
-        yield "content", f"has text that cannot be read: {listed(now.unseen)}", ""
+        yield "content", f"has text that cannot be read: {listed(now.unseen)}"
     if not in_order(map(_cells, was.tables), map(_cells, now.tables)):
-        yield "content", "no longer has its table as it was", ""
+        yield "content", "no longer has its table as it was"
     pairs = zip(was.images, now.images, strict=False)
     if len(was.images) != len(now.images) or not all(_is_same(case, *pair) for pair in pairs):
-        yield "content", "no longer has the same images", ""
+        yield "content", "no longer has the same images"
 
 
 def _of_lines(old: Page, new: Page) -> Iterator[tuple[Aspect, str, str]]:
-    was, now = ([*filter(None, (plain(x.text) for x in p.content.lines))] for p in (old, new))
+    was, now = old.texts, new.texts
     for text in Counter(was) - Counter(now):
         yield "lost", f"has lost {quoted(text)}", text
     for text in Counter(now) - Counter(was):
         yield "gained", f"has gained {quoted(text)}", text
     if not in_order((text for text in was if text in now), now):
         yield "order", "was reordered", ""
-    tags = {plain(line.text): {*line.tags} for line in old.content.lines}
-    for line in new.content.lines:
+    tags = {plain(line.text): {*line.tags} for line in old.lines}
+    for line in new.lines:
         if tags.get(text := plain(line.text), {*line.tags}) != {*line.tags}:
             yield "tags", f"now has {listed(line.tags) or 'no tag'} on {quoted(text)}", text
 
@@ -145,11 +133,11 @@ def _is_same(case: Case[Any], old: Image, new: Image) -> bool:
     """Whether two images are one. OneNote may store an image anew, so then they are compared."""
     if old.resource == new.resource:
         return True
-    before, after = map(lifecycle.image_item, (old.resource, new.resource))
-    if after not in case.after.names(after):
+    first, last = map(image_item, (old.resource, new.resource))
+    if last not in case.after.names(last):
         return False
-    original = case.before.item(before, read_likeness)
+    original = case.before.item(first, read_likeness)
     try:
-        return original.resembles(case.after.item(after, read_likeness))
+        return original.resembles(case.after.item(last, read_likeness))
     except BadEvidence:
         return False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import operator
 import re
 import secrets
 from collections.abc import Mapping, Sequence
@@ -12,34 +13,19 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from deskcheck import (
-    Collector,
-    GraderError,
-    Instance,
-    Machine,
-    OverLimit,
-    Snapshot,
-    Stage,
-    Unavailable,
-    limits,
-)
-from deskcheck_kit.web.tape import Recorder, within_limits
+from deskcheck import Case, Collector, GraderError, OverLimit, Stage, Unavailable, limits
+from deskcheck_kit.web.tape import rationed, within_limits
 from deskcheck_onenote import template
 from deskcheck_onenote.access import connect
 from deskcheck_onenote.drafts import Draft, document
 from deskcheck_onenote.readers.model import Notebook
-from deskcheck_onenote.readers.notebook import (
-    Survey,
-    excerpt_reply,
-    outline,
-    owner_of,
-    read_notebook,
-    read_tape,
-)
-from deskcheck_onenote.readers.paging import NotShown, error_code, listed, pages_of, path_of
+from deskcheck_onenote.readers.notebook import READER, Survey, outline, owner_of
+from deskcheck_onenote.readers.paging import NotShown, error_code, pages_of, path_of
 
 if TYPE_CHECKING:
     from deskcheck_onenote.client import Graph
+
+before, after = READER.before, READER.after
 
 _ITEM = "onenote"
 _OURS = re.compile(r".+ deskcheck-[0-9a-f]{6}")
@@ -63,7 +49,7 @@ def seed(
     """
     pages = [draft for drafts in sections.values() for draft in drafts]
     with connect() as graph:
-        graph.session.reserve((len(pages) + len(sections)) * _REQUESTS_EACH + _REQUESTS_BESIDES)
+        graph.reserve((len(pages) + len(sections)) * _REQUESTS_EACH + _REQUESTS_BESIDES)
         source = template.prepared(graph) if nested else None
         if nested and source is None:
             raise Unavailable(f"this task needs {template.NEED.what}. {template.NEED.fix}")
@@ -91,12 +77,10 @@ def _fill_copy(
 ) -> None:
     graph.copy_section(source, notebook, name)
     for _ in range(_MOST_POLLS):
-        sections = listed(graph.ask, path_of("notebooks", notebook, "sections"))
-        copies = (each["id"] for each in sections if each["displayName"] == name)
-        pages = [page for section in copies for page in pages_of(graph.ask, section)]
-        if tuple(page["level"] for page in pages) == template.LEVELS:
+        copy = template.section_named(graph, notebook, name)
+        if copy and template.is_indented(pages := pages_of(graph.ask, copy)):
             break
-        graph.session.account.clock.sleep(graph.session.account.sync_seconds)
+        graph.pace.await_sync()
     else:
         raise Unavailable("the copy of the template lacks its subpages: set up again", retry=True)
     for page, draft in zip(pages, drafts, strict=True):
@@ -105,65 +89,53 @@ def _fill_copy(
         graph.edit_page(page["id"], [title, body])
 
 
-def undo(_machine: Machine, _instance: Instance[Any], note: dict[str, str]) -> None:
+def undo(_machine: object, _instance: object, note: dict[str, str]) -> None:
     """Delete the pages of the task's notebook. Graph cannot delete sections or notebooks."""
     with connect(note["site"]) as graph:
         path = path_of("notebooks", note["onenote"])
         if error_code(notebook := graph.ask(path)):
             return
-        if not _OURS.fullmatch(notebook["displayName"]):
+        if not _OURS.fullmatch(name := notebook["displayName"]):
             raise GraderError(
-                f'"{notebook["displayName"]}" is not named as setup names a notebook, so its pages '
+                f'"{name}" is not named as setup names a notebook, so its pages '
                 "were left: delete it yourself if it should go, and reset again"
             )
         try:
             _empty(graph, path)
         except (OverLimit, NotShown) as error:
-            logging.getLogger("deskcheck").warning(
-                'pages may be left in "%s" (%s): delete it in OneNote',
-                notebook["displayName"],
-                error,
-            )
+            warning = 'pages may be left in "%s" (%s): delete it in OneNote'
+            logging.getLogger("deskcheck").warning(warning, name, error)
 
 
 def _empty(graph: Graph, notebook: str) -> None:
-    requests = limits.Budget(_ONE_RESET, "emptying it")
-
-    def ask(path: str) -> Any:
-        requests.spend()
-        return graph.ask(path)
-
+    request = rationed(operator.call, _ONE_RESET, "emptying it")
+    ask = partial(request, graph.ask)
     for section in (each for _, entries in outline(ask, notebook) for each in entries):
         with suppress(NotShown):  # it is locked, or gone
             for page in pages_of(ask, section["id"]):
-                requests.spend()
-                graph.delete_page(page["id"])
+                request(graph.delete_page, page["id"])
 
 
 def collect(evidence: Collector[Any], *, is_worked_in: bool = True) -> None:
     """Record the replies that describe the task's notebook, and the images that setup made.
 
-    Args:
-        evidence: The task's collector.
-        is_worked_in: Whether edits are expected, and so are worth a longer wait.
+    Where no edit is expected, none is worth a longer wait.
     """
     survey = evidence.recall("onenote", Survey)
     made = evidence.recall("onenote-made", dict[str, str]).items()
-    start = None if evidence.before is None else notebook(evidence.before)
+    start = None if evidence.before is None else READER.state(evidence.before)
     if start is not None:
         ids = [each.id for each in start.sections] + [each.id for each in start.pages]
         survey = replace(survey, seen=tuple(ids))
 
     def is_whole(state: Notebook) -> bool:
-        return made <= {(p.title, line.text) for p in state.pages for line in p.content.lines}
+        return made <= {(p.title, line.text) for p in state.pages for line in p.lines}
 
     with connect(survey.site) as graph, within_limits(evidence, _ITEM):
-        fetch = partial(excerpt_reply, graph.fetch)
-        recorder = Recorder(graph.session.account, fetch, read_notebook, survey)
         if start is None:
-            tape, state = recorder.start(is_whole)
+            tape, state = READER.at_start(graph, survey, is_whole)
         else:
-            tape, state = recorder.end(start if is_worked_in else None)
+            tape, state = READER.at_end(graph, survey, start if is_worked_in else None)
         for resource in _resources(state, start):
             evidence.add(image_item(resource), graph.resource(resource))
         evidence.add(_ITEM, tape)
@@ -182,14 +154,9 @@ def _resources(state: Notebook, start: Notebook | None) -> list[str]:
     return [*dict.fromkeys(filter(None, found))]
 
 
-def was_collected(state: Snapshot) -> bool:
-    """Whether the notebook was read. The first revision of a task may have left it out."""
-    return _ITEM in state.names(_ITEM)
-
-
-def notebook(state: Snapshot) -> Notebook:
-    """Return the task's notebook as it was collected."""
-    return state.item(_ITEM, read_tape)
+def was_collected(case: Case[Any]) -> bool:
+    """Whether the notebook was read at the end. The first revision of a task may not have."""
+    return _ITEM in case.after.names(_ITEM)
 
 
 def image_item(resource: str | None) -> str:

@@ -1,4 +1,7 @@
-"""Comparing a OneNote page with the Notion page that was made of it."""
+"""Comparing a OneNote page with the Notion page that was made of it.
+
+Pasting encodes an image anew, so images are compared by their look.
+"""
 
 from __future__ import annotations
 
@@ -10,11 +13,10 @@ from typing import Any
 
 from deskcheck import BadEvidence, Case, Outcome
 from deskcheck.text import listed, quoted
+from deskcheck_kit.wording import alike, key, words
 from deskcheck_notion import lifecycle as notion
-from deskcheck_notion.checks import place
 from deskcheck_notion.readers.model import ATTACHMENTS, Block, flattened, lines
 from deskcheck_notion.readers.model import Page as Copy
-from deskcheck_notion.wording import key, words
 from deskcheck_onenote.lifecycle import image_item
 from deskcheck_onenote.readers.model import DONE, TO_DO, Page
 from deskcheck_onenote.readers.pictures import read_likeness
@@ -37,13 +39,13 @@ def _says_something(block: Block) -> bool:
 
 def text(source: Page, copy: Copy) -> Outcome:
     """Judge the text outside tables: the same words, in the same order."""
-    wanted = words("\n".join(line.text for line in source.content.lines if not line.in_table))
-    others = [line.text for line in source.content.lines if line.in_table]
+    wanted = words("\n".join(line.text for line in source.lines if not line.in_table))
+    others = [line.text for line in source.lines if line.in_table]
     others += [image.description for image in source.content.images]
     excused = {*words("\n".join(others))}
 
     def is_heading(line: str) -> bool:
-        return key(line) == key(source.title) or _STAMP.fullmatch(key(line)) is not None
+        return alike(line, source.title) or _STAMP.fullmatch(key(line)) is not None
 
     # A table or an image that was pasted as text is paid for with the tables and images.
     body = dropwhile(is_heading, lines(copy.blocks))
@@ -51,7 +53,7 @@ def text(source: Page, copy: Copy) -> Outcome:
     extras = [f"a {block.type}" for block in flattened(copy.blocks) if block.type in ATTACHMENTS]
     right = found == wanted and not extras
     observed = "has that" if right else _difference(wanted, found, extras)
-    return Outcome(right, "its text, and nothing else", f"it {observed}", place(copy))
+    return Outcome(right, "its text, and nothing else", f"it {observed}", copy.place)
 
 
 def _difference(wanted: list[str], found: list[str], extras: list[str]) -> str:
@@ -79,7 +81,7 @@ def tables(source: Page, copy: Copy) -> Outcome:
 
     found = [[row.cells for row in table.children] for table in blocks(copy, "table")]
     right = [*map(_filled, source.content.tables)] == [*map(_filled, found)]
-    return Outcome(right, worded(source.content.tables), worded(found), place(copy))
+    return Outcome(right, worded(source.content.tables), worded(found), copy.place)
 
 
 def images(case: Case[Any], source: Page, copy: Copy) -> Outcome:
@@ -87,23 +89,23 @@ def images(case: Case[Any], source: Page, copy: Copy) -> Outcome:
     wanted, found = source.content.images, blocks(copy, "image")
     expected = f"images: {len(wanted)}, like the originals"
     if len(found) != len(wanted):
-        return Outcome(0, expected, f"images: {len(found)}", place(copy))
+        return Outcome(0, expected, f"images: {len(found)}", copy.place)
     for number, (image, block) in enumerate(zip(wanted, found, strict=True), start=1):
         original = case.before.item(image_item(image.resource), read_likeness)
         if block.file is None:
-            return Outcome(0, expected, f"image {number} is only a link", place(copy))
+            return Outcome(0, expected, f"image {number} is only a link", copy.place)
         try:
             is_alike = original.resembles(case.after.item(notion.image_item(block), read_likeness))
         except BadEvidence as fault:
-            return Outcome(0, expected, f"image {number}: {fault}", place(copy))
+            return Outcome(0, expected, f"image {number}: {fault}", copy.place)
         if not is_alike:
-            return Outcome(0, expected, f"image {number} shows something else", place(copy))
-    return Outcome(1, expected, expected, place(copy))
+            return Outcome(0, expected, f"image {number} shows something else", copy.place)
+    return Outcome(1, expected, expected, copy.place)
 
 
 def to_dos(source: Page, copy: Copy) -> Outcome:
     """Judge the page's to-dos. Each that is wrong, missing or extra costs one's share."""
-    lines = [line for line in source.content.lines if {TO_DO, DONE} & {*line.tags}]
+    lines = [line for line in source.lines if {TO_DO, DONE} & {*line.tags}]
     wanted = [(DONE in line.tags, " ".join(words(line.text))) for line in lines]
     found = [(b.checked, " ".join(words(b.text))) for b in blocks(copy, "to_do")]
     right = sum((done, text) in found and (not done, text) not in found for done, text in wanted)
@@ -112,4 +114,4 @@ def to_dos(source: Page, copy: Copy) -> Outcome:
         listed(f"[{'x' if done else ' '}] {text}" for done, text in items) or "none"
         for items in (wanted, found)
     )
-    return Outcome(max(0, right) / len(wanted), expected, observed, place(copy))
+    return Outcome(max(0, right) / len(wanted), expected, observed, copy.place)

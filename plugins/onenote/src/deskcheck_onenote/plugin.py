@@ -5,11 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 
 from deskcheck import Family, View, ViewedFile, hookimpl, lazy_tasks
-from deskcheck.reading import decode_text, parse_json
+from deskcheck.reading import decode_text
+from deskcheck_kit.web.plugin import tape_view
 
 API_VERSION = 1
 
-_TASKS = {
+TASKS = {
     "archive-and-nest": "R04.06.01.01-T04",
     "tag-meetings": "R04.06.01.01-T08",
     "split-section": "R04.06.01.01-T13",
@@ -28,25 +29,11 @@ def _page(file: ViewedFile) -> object:
     return read_content(decode_text(file.data))
 
 
-def _is_tape(file: ViewedFile) -> bool:
-    from deskcheck_kit.web.tape import is_tape
-
-    return is_tape(file.head, "OneNote")
-
-
-def _notebook(file: ViewedFile) -> object:
-    from deskcheck_onenote.readers.notebook import read_tape
-
-    return read_tape(file.data)
-
-
 family = Family(
-    lazy_tasks("onenote", "deskcheck_onenote.tasks", _TASKS),
+    lazy_tasks("onenote", "deskcheck_onenote.tasks", TASKS),
     views=[
         View(name="onenote-page", accepts=_is_page, read=_page),
-        View(
-            name="onenote", accepts=_is_tape, read=_notebook, raw=lambda file: parse_json(file.data)
-        ),
+        tape_view("OneNote", "deskcheck_onenote.readers.notebook:READER"),
     ],
     commands={"onenote": "deskcheck_onenote.commands:onenote"},
 )

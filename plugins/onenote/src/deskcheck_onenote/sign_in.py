@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import re
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from deskcheck import Unavailable, UsageError
+from deskcheck.writing import replacing
 
 _AGAIN = "run `deskcheck onenote sign-in` again"
 _TIMEOUT_SECONDS = 60
@@ -32,6 +31,11 @@ class SignIn(Struct, frozen=True, kw_only=True):
     tenant: str
     scope: str
     cache: Path
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether there is an earlier sign-in to get a token from."""
+        return bool(self.client_id) and self.cache.exists()
 
 
 def sign_in(settings: SignIn, show: Callable[[str], None]) -> None:
@@ -57,7 +61,7 @@ def sign_in(settings: SignIn, show: Callable[[str], None]) -> None:
 
 def renewed_token(settings: SignIn) -> str:
     """Return a token from the kept sign-in, or an empty string if there is none."""
-    if not (settings.client_id and settings.cache.exists()):
+    if not settings.is_kept:
         return ""
     with _application(settings) as app:
         account = next(iter(app.get_accounts()), None)
@@ -95,12 +99,6 @@ def _application(settings: SignIn) -> Iterator[Any]:
             retry=True,
         ) from None
     if cache.has_state_changed:
-        _keep_private(settings.cache, cache.serialize())
-
-
-def _keep_private(path: Path, text: str) -> None:
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent)
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-        file.write(text)
-    Path(draft).replace(path)
+        settings.cache.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with replacing(settings.cache, private=True) as file:
+            file.write(cache.serialize().encode())

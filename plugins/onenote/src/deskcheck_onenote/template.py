@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from deskcheck import Machine, UsageError, needs
+from deskcheck import UsageError, needs
+from deskcheck_kit.web import Json
 from deskcheck_onenote import drafts
-from deskcheck_onenote.access import connect, has_credentials
+from deskcheck_onenote.access import probe
 from deskcheck_onenote.readers.paging import listed, pages_of, path_of
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def create(graph: Graph) -> None:
     """Make the notebook and its pages, or those that an interrupted run left out."""
     notebook = _notebook(graph) or graph.create("notebooks", NOTEBOOK)["id"]
     sections = path_of("notebooks", notebook, "sections")
-    section = _section(graph, notebook) or graph.create(sections, SECTION)["id"]
+    section = section_named(graph, notebook, SECTION) or graph.create(sections, SECTION)["id"]
     if (present := len(pages_of(graph.ask, section))) > len(LEVELS):
         raise UsageError(f'"{SECTION}" has {present} pages: delete all but its first {len(LEVELS)}')
     for html in pages()[present:]:
@@ -44,10 +45,13 @@ def create(graph: Graph) -> None:
 def prepared(graph: Graph) -> str | None:
     """Return the section's id, if it is there and is indented as it should be."""
     notebook = _notebook(graph)
-    if not (section := notebook and _section(graph, notebook)):
-        return None
-    levels = tuple(page["level"] for page in pages_of(graph.ask, section))
-    return section if levels == LEVELS else None
+    section = notebook and section_named(graph, notebook, SECTION)
+    return section if section and is_indented(pages_of(graph.ask, section)) else None
+
+
+def is_indented(listing: list[Json]) -> bool:
+    """Whether a section's pages have the template's levels."""
+    return tuple(page["level"] for page in listing) == LEVELS
 
 
 def _notebook(graph: Graph) -> str | None:
@@ -55,20 +59,14 @@ def _notebook(graph: Graph) -> str | None:
     return found[0]["id"] if found else None
 
 
-def _section(graph: Graph, notebook: str) -> str | None:
+def section_named(graph: Graph, notebook: str, name: str) -> str | None:
+    """Return the id of a notebook's section, if it is there."""
     sections = listed(graph.ask, path_of("notebooks", notebook, "sections"))
-    return next((each["id"] for each in sections if each["displayName"] == SECTION), None)
-
-
-def _is_prepared(_: Machine) -> bool | None:
-    if not has_credentials():
-        return None
-    with connect() as graph:
-        return prepared(graph) is not None
+    return next((each["id"] for each in sections if each["displayName"] == name), None)
 
 
 NEED = needs.Need(
     "a template section with subpages",
     f"Run `deskcheck onenote template`. {INDENTING}",
-    _is_prepared,
+    probe(prepared),
 )

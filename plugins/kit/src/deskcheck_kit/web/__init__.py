@@ -1,1 +1,5 @@
-"""What grading through any web API takes. Nothing here knows Notion: OneNote uses it too."""
+"""Setting tasks up in a web service, and grading them through its API."""
+
+from typing import Any
+
+Json = dict[str, Any]

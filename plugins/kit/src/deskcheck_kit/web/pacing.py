@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import time
-from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
-_MOST_STALE_ENTRIES = 1_000
+# More requests than any service's limit counts.
+_REMEMBERED = 1_000
 
 
 class Clock:
@@ -39,7 +39,7 @@ class SkippingClock(Clock):
         self._now += seconds
 
 
-class Limit(Struct, frozen=True):
+class Rate(Struct, frozen=True):
     """At most so many requests in any stretch of so many seconds."""
 
     requests: int
@@ -47,48 +47,34 @@ class Limit(Struct, frozen=True):
 
 
 class Ledger:
-    """When recent requests were made.
+    """When requests were made. Setup and grading are separate processes, which may share a file."""
 
-    Args:
-        limits: What they must keep within.
-        file: Shares the record between processes, since setup and grading are separate ones.
-    """
-
-    def __init__(self, limits: Sequence[Limit], file: Path | None = None) -> None:
-        self._limits = limits
+    def __init__(self, rates: Sequence[Rate], file: Path | None = None) -> None:
+        self._rates = sorted(rates, key=lambda rate: rate.seconds)
         self._file = file
-        self._longest = max(limits, key=lambda limit: limit.seconds, default=Limit(1, 0))
         self._times: list[float] = []
 
-    def wait(self, now: float) -> float:
-        """Return the seconds until every limit allows another request."""
-        times = self._recent(now)
-        return max((_wait(limit, times, now, 1) for limit in self._limits), default=0)
-
-    def wait_for_room(self, now: float, requests: int) -> float:
-        """Return the seconds until the longest limit has room for so many requests."""
-        return _wait(self._longest, self._recent(now), now, requests)
+    def wait(self, now: float, requests: int = 1) -> float:
+        """Return the seconds until there is room for a request, or in the long run for several."""
+        times, waits = self._read(), [0.0]
+        for rate in self._rates if requests == 1 else self._rates[-1:]:
+            blocking = max(rate.requests - requests, 0) + 1
+            if len(times) >= blocking:
+                waits.append(times[-blocking] + rate.seconds - now)
+        return max(waits)
 
     def note(self, now: float) -> None:
         """Record a request."""
-        if self._file is None:
-            self._times.append(now)
-            return
-        self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with self._file.open("a", encoding="utf-8") as file:
-            file.write(f"{now:.3f}\n")
+        self._times.append(now)
+        if self._file:
+            self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self._file.open("a", encoding="utf-8") as file:
+                file.write(f"{now:.3f}\n")
 
-    def _recent(self, now: float) -> list[float]:
-        if self._file is not None and self._file.exists():
-            entries = self._file.read_text("utf-8", "replace").split()
-            self._times = sorted(float(e) for e in entries if e.replace(".", "", 1).isdecimal())
-        stale = bisect_right(self._times, now - self._longest.seconds)
-        del self._times[:stale]
-        if self._file is not None and stale > _MOST_STALE_ENTRIES:
-            self._file.write_text("".join(f"{each:.3f}\n" for each in self._times), "utf-8")
-        return self._times
-
-
-def _wait(limit: Limit, times: Sequence[float], now: float, requests: int) -> float:
-    blocking = limit.requests - min(requests, limit.requests) + 1
-    return max(0, times[-blocking] + limit.seconds - now) if len(times) >= blocking else 0
+    def _read(self) -> list[float]:
+        if not (self._file and self._file.exists()):
+            return self._times
+        entries = self._file.read_text("utf-8", "replace").split()
+        if len(entries) > 2 * _REMEMBERED:
+            self._file.write_text("\n".join(entries[-_REMEMBERED:]) + "\n", "utf-8")
+        return sorted(float(entry) for entry in entries if entry.replace(".", "", 1).isdecimal())

@@ -2,42 +2,42 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 import secrets
 import socketserver
 import threading
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from email.parser import BytesParser
 from http.server import BaseHTTPRequestHandler
 from typing import Any, Generic, Self, TypeVar
 from urllib.parse import parse_qsl, unquote
 
+import httpx
 import msgspec
 
 from deskcheck import BadEvidence, UsageError, limits
 from deskcheck.reading import parse_json
 from deskcheck_kit.web.pacing import Clock, Ledger, SkippingClock
 from deskcheck_kit.web.service import Service
+from deskcheck_kit.web.tape import MISREADINGS
 
 A = TypeVar("A")
+H = TypeVar("H", bound=Callable[..., object])
 
 DELAY_HEADER = "Stand-In-Delay"
 """Holds a request back for so many seconds, as a slow sync holds back an app's edit."""
 
-_NO_SOCKET = "http://127.0.0.1:0"
 _POLL_SECONDS = 0.01
-_FAULTS_OF_A_REQUEST = (
-    *(LookupError, TypeError, ValueError, AttributeError),
-    *(BadEvidence, RecursionError),
-)
 
 
 @dataclass(frozen=True)
 class Request:
-    """An HTTP request. Its header names are in lower case."""
+    """An HTTP request."""
 
     method: str
     path: str
@@ -70,53 +70,55 @@ class Reply:
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
+@dataclass
 class Refusal(Exception):
     """An error for the stand-in to send in its service's own form."""
 
-    def __init__(self, status: int, code: str, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-        self.code = code
-
-
-Handler = Callable[..., object]
+    status: int
+    code: str
+    message: str
 
 
 class Routes:
-    """Handlers, by method and path. Each takes the account, the request and the path's `*`s."""
+    """Handlers, by method and path.
 
-    def __init__(self, *others: Routes) -> None:
-        self.table: list[tuple[str, re.Pattern[str], Handler]] = [
-            route for routes in others for route in routes.table
-        ]
+    A handler takes the account and the path's `*`s, and then the `request` or its JSON `body` if it
+    names one. Where a route lists kinds, the first `*` is the id of such a thing, which the account
+    finds, and which the handler takes in place of both.
+    """
 
-    def __call__(self, method: str, path: str) -> Callable[[Handler], Handler]:
+    def __init__(self) -> None:
+        self._table: list[tuple[re.Pattern[str], tuple[str, ...], Any]] = []
+
+    def __call__(self, method: str, path: str, *kinds: str) -> Callable[[H], H]:
         """Decorate a handler."""
 
-        def add(handler: Handler) -> Handler:
-            pattern = re.compile(re.escape(path).replace(r"\*", "([^/]+)"))
-            self.table.append((method, pattern, handler))
+        def add(handler: H) -> H:
+            pattern = re.compile(re.escape(f"{method} {path}").replace(r"\*", "([^/]+)"))
+            self._table.append((pattern, kinds, handler))
             return handler
 
         return add
 
-    def find(self, method: str, path: str) -> tuple[Handler, list[str]] | None:
-        """Return the handler of a request, and its arguments."""
-        for accepted, pattern, handler in self.table:
-            if accepted == method and (match := pattern.fullmatch(path)):
-                return handler, [unquote(part) for part in match.groups()]
-        return None
+    def answer(self, account: Any, request: Request, path: str, unknown: Refusal) -> Any:
+        """Return what a path's handler gives, or refuse it as `unknown`."""
+        for pattern, kinds, handler in self._table:
+            if match := pattern.fullmatch(f"{request.method} {path}"):
+                arguments = [account, *map(unquote, match.groups())]
+                if kinds:
+                    arguments[:2] = [account.find(arguments[1], *kinds)]
+                named = inspect.getargs(handler.__code__).args
+                if "body" in named:
+                    arguments.append(request.json)
+                return handler(*arguments, request) if "request" in named else handler(*arguments)
+        raise unknown
 
 
 class StandIn(ABC, Generic[A]):
     """A service on loopback. Each token has an account of its own, and sees no other.
 
-    Args:
-        clock: What limits and delays are measured by.
-        throttled: Whether to enforce the service's limits.
-
     Attributes:
-        origin: Its address, while it serves.
+        clock: What limits and delays are measured by.
         accounts: What each token sees. Removing a token makes it expire.
         requests: The method and path of each request so far.
     """
@@ -125,11 +127,11 @@ class StandIn(ABC, Generic[A]):
 
     def __init__(self, clock: Clock, *, throttled: bool = True) -> None:
         self.clock = clock
-        self.origin = ""
+        self.origin = "http://127.0.0.1:0"
         self.accounts: dict[str, A] = {}
         self.requests: list[str] = []
-        self._limits = self.service.limits if throttled else ()
-        self._ledgers: dict[str, Ledger] = {}
+        rates = self.service.rates if throttled else ()
+        self._ledgers: dict[str, Ledger] = defaultdict(lambda: Ledger(rates))
         self._faults: list[Reply | None] = []
         self._delayed: list[tuple[float, A, Request]] = []
         self._lock = threading.RLock()
@@ -152,19 +154,14 @@ class StandIn(ABC, Generic[A]):
 
     @classmethod
     @contextmanager
-    def in_use(cls, clock: Clock | None = None) -> Iterator[Self]:
-        """Serve a fresh account, to which this thread's clients go in place of the service."""
+    def in_use(cls, clock: Clock | None = None, *, socket: bool = False) -> Iterator[Self]:
+        """Send this thread's clients to a fresh account. Without a socket it is much quicker."""
         stand_in = cls(clock or SkippingClock())
-        with stand_in.serving(), cls.service.using(stand_in.open_account(), stand_in.clock):
-            yield stand_in
-
-    @classmethod
-    @contextmanager
-    def in_memory(cls, clock: Clock | None = None) -> Iterator[Self]:
-        """Do as `in_use`, but hand the same bytes over with no socket, which is much quicker."""
-        stand_in = cls(clock or SkippingClock())
-        stand_in.origin = _NO_SOCKET
-        with cls.service.using(stand_in.open_account(), stand_in.clock, stand_in.exchange):
+        direct = None if socket else stand_in.exchange
+        with (
+            stand_in.serving() if socket else nullcontext(),
+            cls.service.using(stand_in.open_account(), stand_in.clock, direct),
+        ):
             yield stand_in
 
     @contextmanager
@@ -189,7 +186,6 @@ class StandIn(ABC, Generic[A]):
         token = f"stand-in-{secrets.token_hex(16)}"
         with self._lock:
             self.accounts[token], settings = self.new_account()
-            self._ledgers[token] = Ledger(self._limits)
         settings = {"URL": self.origin, "TOKEN": token, **settings}
         return {self.service.variable(name): value for name, value in settings.items()}
 
@@ -198,15 +194,14 @@ class StandIn(ABC, Generic[A]):
         with self._lock:
             self._faults = [None] * after + [reply] * times
 
-    def exchange(
-        self, method: str, target: str, headers: Mapping[str, str], body: bytes
-    ) -> tuple[int, Mapping[str, str], bytes]:
-        """Answer a request as it is on the wire, with a status, headers and a body."""
-        path, _, query = target.partition("?")
-        lowered = {name.lower(): value for name, value in headers.items()}
-        reply = self.handle(Request(method, path, dict(parse_qsl(query)), lowered, body))
+    def exchange(self, asked: httpx.Request) -> httpx.Response:
+        """Answer a request as it is on the wire."""
+        path, _, query = asked.url.raw_path.decode().partition("?")
+        options = dict(parse_qsl(query))
+        reply = self.handle(Request(asked.method, path, options, asked.headers, asked.content))
         content = reply.body if isinstance(reply.body, bytes) else msgspec.json.encode(reply.body)
-        return reply.status, {"Content-Type": "application/json", **reply.headers}, content
+        headers = {"Content-Type": "application/json", "Content-Length": str(len(content))}
+        return httpx.Response(reply.status, headers={**headers, **reply.headers}, content=content)
 
     def handle(self, request: Request) -> Reply:
         """Answer any request."""
@@ -222,7 +217,7 @@ class StandIn(ABC, Generic[A]):
             token = request.headers.get("authorization", "").removeprefix("Bearer ")
             if (account := self.accounts.get(token)) is None:
                 return self._answer(None, request)
-            if (delay := request.headers.get(DELAY_HEADER.lower(), "")).isdecimal():
+            if (delay := request.headers.get(DELAY_HEADER, "")).isdecimal():
                 self._delayed.append((now + int(delay), account, request))
                 self._delayed.sort(key=lambda each: each[0])
                 return Reply(202, {})
@@ -237,7 +232,7 @@ class StandIn(ABC, Generic[A]):
             return self.answer(account, request)
         except Refusal as refusal:
             return self.error(refusal)
-        except _FAULTS_OF_A_REQUEST as error:
+        except (*MISREADINGS, BadEvidence, RecursionError) as error:
             problem = f"The request is not valid ({type(error).__name__}: {error})."
             return self.error(Refusal(400, "", problem))
 
@@ -270,15 +265,14 @@ class _Connection(BaseHTTPRequestHandler):
             return self.send_error(411)
         if int(length) > limits.DOCUMENT_SIZE.most:
             return self.send_error(413)
-        body = self.rfile.read(int(length))
-        status, headers, content = self.server.stand_in.exchange(
-            self.command, self.path, dict(self.headers.items()), body
-        )
-        self.send_response(status)
-        for name, value in {"Content-Length": str(len(content)), **headers}.items():
+        stand_in, body = self.server.stand_in, self.rfile.read(int(length))
+        url, headers = f"{stand_in.origin}{self.path}", self.headers.items()
+        reply = stand_in.exchange(httpx.Request(self.command, url, headers=headers, content=body))
+        self.send_response(reply.status_code)
+        for name, value in reply.headers.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(content)
+        self.wfile.write(reply.content)
         return None
 
     do_GET = do_POST = do_PATCH = do_DELETE = _serve  # noqa: N815

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import math
 import re
-from contextlib import closing, suppress
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from contextlib import closing
+from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import httpx
 import msgspec
+import tenacity
 
 from deskcheck import Unavailable, limits
 from deskcheck.text import quoted
-from deskcheck_kit.web.service import Account
+from deskcheck_kit.web import Json
+from deskcheck_kit.web.service import Service
 
 JSON = "application/json"
 
@@ -28,174 +33,205 @@ _HEEDED = ("Content-Type", "Retry-After")
 _ESCAPE = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
-class _Response(httpx.Response):
+class Response(httpx.Response):
+    """A reply that has been read whole."""
+
     @cached_property
-    def document(self) -> dict[str, Any] | None:
+    def document(self) -> Json | None:
         """The body, if it is a JSON object. Half an emoji, which an editor can leave, is U+FFFD."""
-        if (document := _object(self.content)) is None:
-            return _object(_ESCAPE.sub(lambda match: match[1] or rb"\ufffd", self.content))
-        return document
+        mended = _ESCAPE.sub(lambda match: match[1] or rb"\ufffd", self.content)
+        try:
+            return msgspec.json.decode(mended, type=dict)
+        except (ValueError, msgspec.DecodeError):
+            return None
 
-    def json(self, **options: Any) -> Any:
-        return super().json(**options) if self.document is None else self.document
+    @property
+    def error(self) -> Json:
+        """The `code` and `message` of a refusal, wherever the service puts them."""
+        body = self.document or {}
+        return inner if isinstance(inner := body.get("error"), dict) else body
 
 
-class Session(httpx.Client):
-    """Whatever keeps it from getting an answer is `Unavailable`, with no token in the message."""
+@dataclass
+class _Trouble(Exception):
+    """A failed attempt: whether the service surely did nothing, and the pause that it asks for."""
 
-    def __init__(self, account: Account) -> None:
+    words: str
+    was_refused: bool = False
+    pause: float | None = None
+
+
+class Session(ABC):
+    """A connection to a service. Each failure is `Unavailable`, with no token in its message.
+
+    Attributes:
+        origin: The service's address, or a stand-in's. The token goes nowhere else.
+        headers: Sent with every request.
+    """
+
+    def __init__(self, service: Service, root: str) -> None:
+        self.service = service
+        self.origin, self._token = service.credentials()
+        self.is_stand_in = self.origin != service.origin
+        self.pace = service.pace()
+        self.headers = {"Authorization": f"Bearer {self._token}", "Accept": JSON}
+        self._root = f"{self.origin}/{root}"
         # A stand-in speaks plain HTTP on loopback, where certificates and proxies have no part.
-        remote = not account.is_stand_in
-        unused = httpx.BaseTransport() if account.direct else None
-        super().__init__(
-            verify=remote, trust_env=remote, timeout=_TIMEOUT_SECONDS, transport=unused
-        )
-        self.account = account
-        self._service = account.service
+        remote = not self.is_stand_in
+        self._http = httpx.Client(verify=remote, trust_env=remote, timeout=_TIMEOUT_SECONDS)
 
-    def send(self, request: httpx.Request, **_: Any) -> httpx.Response:
-        """Send a request with the token. Return a success, or a refusal that is final."""
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._http.close()
+
+    @abstractmethod
+    def fetch(self, path: str) -> bytes:
+        """Read a path, as JSON without the token. For what is missing, that is the error."""
+
+    def ask(self, path: str) -> Any:
+        """Read a path, and parse the reply."""
+        return msgspec.json.decode(self.fetch(path))
+
+    def call(self, method: str, path: str, body: object = None, **options: Any) -> Json:
+        """Make a request as `send` does, and return the JSON of its reply."""
+        return self.send(method, path, json=body, **options).document or {}
+
+    def send(
+        self,
+        method: str,
+        path: str,
+        *,
+        allow: Collection[int] = (),
+        headers: Json | None = None,
+        **content: Any,
+    ) -> Response:
+        """Make a request, to a path or a whole address. It must succeed, or fail as allowed."""
+        url = path if "://" in path.partition("?")[0] else f"{self._root}/{path}"
+        headers = self.headers | (headers or {})
+        request = self._http.build_request(method, url, headers=headers, **content)
+        name = self.service.name
         if not self.is_own(str(request.url)):
-            raise Unavailable(f"{self._service.name} pointed to another host, {request.url.host}")
-        request.headers["Authorization"] = f"Bearer {self.account.token}"
-        repeatable = request.method in {"GET", "DELETE"} or request.url.path.endswith("/query")
-        for attempt in range(1, _ATTEMPTS + 1):
-            self._take_turn()
-            pause = self._service.backoff_seconds * 2 ** (attempt - 1)
-            try:
-                response = self._exchange(request)
-            except httpx.RequestError as error:
-                trouble, was_refused = type(error).__name__, isinstance(error, httpx.ConnectError)
-            else:
-                was_refused = self._is_throttled(response)
-                if not was_refused and response.status_code < 500 and _is_whole(response):
-                    return self._authorised(response)
-                trouble, pause = self.describe(response), self._retry_after(response, pause)
-            if attempt == _ATTEMPTS or not (repeatable or was_refused):
-                break
-            self._wait(pause)
-        raise Unavailable(
-            f"{self._service.name} did not answer {request.method} {request.url.path} "
-            f"({trouble}; attempts: {attempt}): check the network, and try again in a few minutes",
-            retry=True,
-        )
+            raise Unavailable(f"{name} pointed to another host, {request.url.host}")
+        response = self._persist(self._attempt, request)
+        status, withheld = response.status_code, self.service.withheld_codes
+        if status == 401 or (status == 403 and response.error.get("code") not in withheld):
+            raise Unavailable(
+                f"{name} refused the token ({self._describe(response)}): {self.service.renewal}"
+            )
+        if not (response.is_success or status in allow):
+            raise Unavailable(
+                f"{name} refused {method} {request.url.path} ({self._describe(response)}): "
+                "run `deskcheck doctor`, and if that finds nothing, report this"
+            )
+        return response
 
     def download(self, url: str) -> bytes:
         """Fetch a file from a signed address, without the token."""
-        for attempt in range(_ATTEMPTS):
-            self._wait(self._service.backoff_seconds * attempt)
-            with suppress(httpx.RequestError):
-                if (response := self._exchange(httpx.Request("GET", url))).is_success:
-                    return response.content
-        raise Unavailable(
-            f"a file could not be fetched from {httpx.URL(url).host}: collect again", retry=True
-        )
+
+        def attempt(request: httpx.Request) -> Response:
+            if not (response := self._exchange(request)).is_success:
+                raise _Trouble(f"HTTP {response.status_code}")
+            return response
+
+        return self._persist(attempt, httpx.Request("GET", url)).content
 
     def is_own(self, url: str) -> bool:
-        """Whether an address is on the account's host."""
-        return url.startswith(f"{self.account.origin}/")
-
-    def is_withheld(self, response: httpx.Response) -> bool:
-        """Whether the token was accepted, and the one thing asked for was refused."""
-        codes = self._service.withheld_codes
-        return response.status_code == 403 and _error(response).get("code") in codes
+        """Whether an address is on the host that the token is for."""
+        return url.startswith(f"{self.origin}/")
 
     def reserve(self, requests: int) -> None:
         """Refuse to start work for which the service's longest limit has no room."""
-        self._wait(self.account.ledger.wait_for_room(self.account.clock.now(), requests))
+        self._wait(self.pace.ledger.wait(self.pace.clock.now(), requests))
 
-    def scrubbed(self, data: bytes) -> bytes:
-        """Return a reply without the token, should it have echoed it."""
-        return data.replace(self.account.token.encode(), b"[token]")
+    def scrubbed(self, reply: object) -> bytes:
+        """Write a reply as JSON, without the token, should it have been echoed."""
+        return msgspec.json.encode(reply).replace(self._token.encode(), b"[token]")
 
-    def describe(self, response: httpx.Response) -> str:
-        """Put a failure in a few words."""
-        error = _error(response)
-        said = f"{error['code']}: {error.get('message')}" if "code" in error else response.text
-        safe = self.scrubbed(said.encode()).decode()
-        return f"HTTP {response.status_code}, {quoted(safe, most=240)}"
+    def _persist(
+        self, attempt: Callable[[httpx.Request], Response], request: httpx.Request
+    ) -> Response:
+        """Try a request until it is answered. A write that may have happened is not repeated."""
+        is_repeatable = request.method in {"GET", "DELETE"} or request.url.path.endswith("/query")
+        backoff = tenacity.wait_exponential(self.service.backoff_seconds)
 
-    def refusal(self, response: httpx.Response) -> Unavailable:
-        """Report a refusal that the caller had no use for."""
-        request = response.request
-        return Unavailable(
-            f"{self._service.name} refused {request.method} {request.url.path} "
-            f"({self.describe(response)}): run `deskcheck doctor`, and if that finds nothing, "
-            "report this"
+        def pause(state: Any) -> float:
+            asked: float | None = state.outcome.exception().pause
+            return backoff(state) if asked is None else asked
+
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(
+                lambda error: isinstance(error, _Trouble) and (is_repeatable or error.was_refused)
+            ),
+            stop=tenacity.stop_after_attempt(_ATTEMPTS),
+            wait=pause,
+            sleep=self._wait,
+            reraise=True,
         )
+        try:
+            return retrying(attempt, request)
+        except _Trouble as trouble:
+            raise Unavailable(
+                f"{self.service.name} did not answer {request.method} {request.url.path} "
+                f"({trouble.words}; attempts: {retrying.statistics['attempt_number']}): "
+                "check the network, and try again in a few minutes",
+                retry=True,
+            ) from None
 
-    def _exchange(self, request: httpx.Request) -> _Response:
-        """Make one attempt. A reply grows with what the agent wrote, so it is bounded."""
-        size, body = limits.Budget(limits.DOCUMENT_SIZE, "a reply"), request.read()
-        if direct := self.account.direct:
-            target = request.url.raw_path.decode()
-            status, headers, content = direct(request.method, target, request.headers, body)
-            size.spend(len(content))
-        else:
-            with closing(super().send(request, stream=True)) as response:
-                chunks = []
-                for chunk in response.iter_bytes():
-                    size.spend(len(chunk))
-                    chunks.append(chunk)
-            status, content = response.status_code, b"".join(chunks)
-            headers = {k: response.headers[k] for k in _HEEDED if k in response.headers}
-        return _Response(status, headers=headers, content=content, request=request)
-
-    def _take_turn(self) -> None:
-        ledger, clock = self.account.ledger, self.account.clock
-        if wait := ledger.wait(clock.now()):
+    def _attempt(self, request: httpx.Request) -> Response:
+        if wait := self.pace.ledger.wait(self.pace.clock.now()):
             self._wait(wait + _MARGIN_SECONDS)
-        ledger.note(clock.now())
+        self.pace.ledger.note(self.pace.clock.now())
+        response = self._exchange(request)
+        status, code = response.status_code, response.is_error and response.error.get("code")
+        is_throttled = status in _THROTTLED or code in self.service.throttle_codes
+        if is_throttled or status >= 500 or _is_from_proxy(response):
+            raise _Trouble(self._describe(response), is_throttled, self._retry_after(response))
+        return response
+
+    def _exchange(self, request: httpx.Request) -> Response:
+        """Send a request once. A reply grows with what the agent wrote, so it is bounded."""
+        content = bytearray()
+        request.read()
+        try:
+            direct = self.pace.direct
+            reply = direct(request) if direct else self._http.send(request, stream=True)
+            with closing(reply):
+                for chunk in reply.iter_bytes():
+                    content += chunk
+                    limits.DOCUMENT_SIZE.check(len(content), "a reply")
+        except httpx.RequestError as error:
+            raise _Trouble(type(error).__name__, isinstance(error, httpx.ConnectError)) from None
+        headers = {name: reply.headers[name] for name in _HEEDED if name in reply.headers}
+        return Response(reply.status_code, headers=headers, content=bytes(content), request=request)
 
     def _wait(self, seconds: float) -> None:
         if seconds > _LONGEST_WAIT_SECONDS:
             raise Unavailable(
-                f"{self._service.name}'s limit on requests is used up: "
+                f"{self.service.name}'s limit on requests is used up: "
                 f"try again in {math.ceil(seconds / 60)} minutes",
                 retry=True,
             )
-        self.account.clock.sleep(seconds)
+        self.pace.clock.sleep(seconds)
 
-    def _is_throttled(self, response: httpx.Response) -> bool:
-        if not response.is_error:
-            return False
-        code = _error(response).get("code")
-        return response.status_code in _THROTTLED or code in self._service.throttle_codes
+    def _describe(self, response: Response) -> str:
+        error = response.error
+        said = f"{error['code']}: {error.get('message')}" if "code" in error else response.text
+        safe = said.replace(self._token, "[token]")
+        return f"HTTP {response.status_code}, {quoted(safe, most=240)}"
 
-    def _authorised(self, response: httpx.Response) -> httpx.Response:
-        if response.status_code in {401, 403} and not self.is_withheld(response):
-            raise Unavailable(
-                f"{self._service.name} refused the token ({self.describe(response)}): "
-                f"{self._service.renewal}"
-            )
-        return response
-
-    def _retry_after(self, response: httpx.Response, default: float) -> float:
+    def _retry_after(self, response: Response) -> float | None:
         stated = response.headers.get("Retry-After", "")
         if stated.replace(".", "", 1).isdecimal():
             return float(stated)
         try:
-            return max(0, parsedate_to_datetime(stated).timestamp() - self.account.clock.now())
+            return max(0, parsedate_to_datetime(stated).timestamp() - self.pace.clock.now())
         except ValueError:
-            return default
+            return None
 
 
-def _object(content: bytes) -> dict[str, Any] | None:
-    try:
-        return msgspec.json.decode(content, type=dict)
-    except (ValueError, msgspec.DecodeError):
-        return None
-
-
-def _error(response: httpx.Response) -> dict[str, Any]:
-    body = _object(response.content) or {}
-    return inner if isinstance(inner := body.get("error"), dict) else body
-
-
-def _is_whole(response: _Response) -> bool:
-    """Whether the service itself answered, and not a proxy with a page of its own."""
-    if response.status_code in {204, 401, 403}:
-        return True
-    if response.is_success and response.request.headers.get("Accept") != JSON:
-        return True
-    return response.document is not None
+def _is_from_proxy(response: Response) -> bool:
+    """Whether a reply that should be JSON is something else, such as a proxy's own page."""
+    is_file = response.is_success and response.request.headers["Accept"] != JSON
+    return not (is_file or response.status_code in {204, 401, 403}) and response.document is None

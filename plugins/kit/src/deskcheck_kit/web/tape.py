@@ -8,23 +8,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from itertools import count
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from deskcheck import Collector, GraderError, OverLimit, Unavailable, limits
-from deskcheck_kit.web.service import SYNC_VARIABLE, Account
+from deskcheck import Case, Collector, GraderError, OverLimit, Snapshot, Unavailable, limits
+from deskcheck_kit.web.service import SYNC_VARIABLE
+
+if TYPE_CHECKING:
+    from deskcheck_kit.web.session import Session
 
 S = TypeVar("S")
 T = TypeVar("T")
 
-Json = dict[str, Any]
 Ask = Callable[[str], Any]
 """Gives the reply to a path with its query. For what is missing, that is the service's error."""
 
-Fetch = Callable[[str], bytes]
-"""Gives the same, as JSON that is not yet parsed."""
+MISREADINGS = (LookupError, TypeError, ValueError, AttributeError)
+"""What code raises on JSON of a shape that it does not expect."""
 
 _MOST_READS = 4
 _IDLE_PATIENCE = 3
@@ -35,103 +38,121 @@ class Unsettled(Unavailable):
 
 
 class Tape(Struct, Generic[S], frozen=True):
-    """The replies of one reading.
-
-    Attributes:
-        replies_from: The service's name.
-        survey: What the reader was told to read.
-        replies: Each path, with what came back.
-    """
+    """The replies of one reading, by path, with the service's name and what was to be read."""
 
     replies_from: str
     survey: S
     replies: dict[str, msgspec.Raw]
 
-    def play(self, read: Callable[[Ask, S], T], fetch: Fetch | None = None) -> T:
-        """Answer a reader from the tape, first recording what `fetch` gives for a new path.
 
-        A reply counts towards the limits each time it is asked for, since one thing may be shown
-        in many places, or inside itself.
-        """
-        what = f"what is in {self.replies_from}"
-        requests, size = (limits.Budget(n, what) for n in (limits.REQUESTS, limits.DOCUMENT_SIZE))
+class Reader(Struct, Generic[S, T], frozen=True):
+    """How one service is read, live or from a tape.
 
-        def ask(path: str) -> Any:
-            requests.spend()
-            if path not in self.replies:
-                if fetch is None:
-                    raise GraderError(f"the episode holds no reply to {path}: collect it again")
-                self.replies[path] = msgspec.Raw(fetch(path))
-            size.spend(len(self.replies[path]))
-            return msgspec.json.decode(self.replies[path])
-
-        with understood(self.replies_from):
-            return read(ask, self.survey)
-
-
-class Recorder(Generic[S, T]):
-    """Reads a service until what it shows can be trusted.
-
-    Args:
-        account: Gives the clock, and how long to wait for an app's edits.
-        fetch: Asks the service.
-        read: Walks it.
-        survey: What to read.
+    Attributes:
+        service: Its name. In lower case, that names its tape in an episode.
+        survey: The type that says what to read.
+        walk: Asks for all of that, and builds the model.
+        excerpt: Given the survey, a path and its reply, parses the part that an episode may keep.
+        requests: The most that one reading may take.
     """
 
-    def __init__(
-        self, account: Account, fetch: Fetch, read: Callable[[Ask, S], T], survey: S
-    ) -> None:
-        self._account = account
-        self._fetch = fetch
-        self._read = read
-        self._survey = survey
-        self._doubt = ""
+    service: str
+    survey: type[S]
+    walk: Callable[[Ask, S], T]
+    excerpt: Callable[[S, str, bytes], object]
+    requests: limits.Limit = limits.REQUESTS
 
-    def start(self, is_whole: Callable[[T], bool]) -> tuple[bytes, T]:
-        """Return the first tape and state that show all that setup made."""
+    def replay(self, data: bytes) -> T:
+        """Read a recorded tape."""
+        with understood(self.service):
+            tape = msgspec.json.decode(data, type=Tape[self.survey])  # type: ignore[name-defined]
+        return self._play(tape, None)
+
+    def state(self, snapshot: Snapshot) -> T:
+        """Read the tape of one phase."""
+        return snapshot.item(self.service.lower(), self.replay)
+
+    def before(self, case: Case[Any]) -> T:
+        """Return the state that the agent was given."""
+        return self.state(case.before)
+
+    def after(self, case: Case[Any]) -> T:
+        """Return the state that the agent left."""
+        return self.state(case.after)
+
+    def record(self, session: Session, survey: S) -> tuple[bytes, T]:
+        """Read the service once, and return the tape and the state."""
+        tape = Tape(self.service, survey, {})
+        state = self._play(tape, session)
+        return msgspec.json.encode(tape), state
+
+    def at_start(self, session: Session, survey: S, whole: Callable[[T], bool]) -> tuple[bytes, T]:
+        """Return the first reading that shows all that setup made."""
+        doubt = ""
         for _ in range(_MOST_READS):
-            if (reading := self._reading()) and is_whole(reading[1]):
-                return reading
-            self._account.clock.sleep(self._account.sync_seconds)
+            try:
+                tape, state = self.record(session, survey)
+                if whole(state):
+                    return tape, state
+            except Unsettled as error:
+                doubt = f" ({error})"
+            session.pace.await_sync()
         raise Unavailable(
-            f"{self._account.service.name} does not show all that setup made{self._doubt}: "
+            f"{self.service} does not show all that setup made{doubt}: "
             f"raise ${SYNC_VARIABLE}, and set the task up again",
             retry=True,
         )
 
-    def end(self, start: T | None) -> tuple[bytes, T]:
-        """Return the tape and state once two readings, a pause apart, agree.
+    def at_end(self, session: Session, survey: S, start: T | None) -> tuple[bytes, T]:
+        """Return a reading that agrees with the one before, a pause apart.
 
         A state that is still the start gets a longer pause, as no edit may have arrived yet.
         """
-        previous: T | None = None
+        previous, doubt = None, ""
         for _ in range(_MOST_READS):
-            idle = previous is not None and previous == start
-            self._account.clock.sleep(self._account.sync_seconds * (_IDLE_PATIENCE if idle else 1))
-            reading = self._reading()
-            if reading and reading[1] == previous:
-                return reading
-            previous = reading[1] if reading else None
+            is_idle = previous is not None and previous == start
+            session.pace.await_sync(_IDLE_PATIENCE if is_idle else 1)
+            try:
+                tape, state = self.record(session, survey)
+                if state == previous:
+                    return tape, state
+                previous = state
+            except Unsettled as error:
+                previous, doubt = None, f" ({error})"
         raise Unavailable(
-            f"{self._account.service.name} was still changing after {_MOST_READS} readings"
-            f"{self._doubt}: stop the agent, let its app finish syncing, and collect again",
+            f"{self.service} was still changing after {_MOST_READS} readings{doubt}: "
+            "stop the agent, let its app finish syncing, and collect again",
             retry=True,
         )
 
-    def _reading(self) -> tuple[bytes, T] | None:
-        tape = Tape(self._account.service.name, self._survey, {})
-        try:
-            state = tape.play(self._read, self._fetch)
-        except Unsettled as doubt:
-            self._doubt = f" ({doubt})"
-            return None
-        return msgspec.json.encode(tape), state
+    def _play(self, tape: Tape[S], session: Session | None) -> T:
+        """A reply counts each time it is asked for: a thing may be shown often, or in itself."""
+        what, size = f"what is in {self.service}", 0
+
+        def ask(path: str) -> Any:
+            nonlocal size
+            if path not in tape.replies:
+                if session is None:
+                    raise GraderError(f"the episode holds no reply to {path}: collect it again")
+                excerpt = self.excerpt(tape.survey, path, session.fetch(path))
+                tape.replies[path] = msgspec.Raw(msgspec.json.encode(excerpt))
+            size += len(tape.replies[path])
+            limits.DOCUMENT_SIZE.check(size, what)
+            return msgspec.json.decode(tape.replies[path])
+
+        with understood(self.service):
+            return self.walk(rationed(ask, self.requests, what), tape.survey)
 
 
-def is_tape(head: bytes, service: str) -> bool:
-    """Whether a file that starts so holds a service's replies."""
-    return head.startswith(b'{"replies_from":' + msgspec.json.encode(service))
+def rationed(request: Callable[..., T], limit: limits.Limit, what: str) -> Callable[..., T]:
+    """Wrap a way to make requests, so that it raises `OverLimit` at one too many."""
+    calls = count(1)
+
+    def counted(*arguments: object) -> T:
+        limit.check(next(calls), what)
+        return request(*arguments)
+
+    return counted
 
 
 @contextmanager
@@ -141,7 +162,7 @@ def understood(service: str) -> Iterator[None]:
         yield
     except RecursionError:
         raise limits.NESTING.passed(f"what is in {service}") from None
-    except (LookupError, TypeError, ValueError, AttributeError, msgspec.DecodeError) as error:
+    except (*MISREADINGS, msgspec.DecodeError) as error:
         raise Unavailable(
             f"a reply from {service} has an unknown shape ({type(error).__name__}: {error}): "
             "upgrade this plugin, or report it"

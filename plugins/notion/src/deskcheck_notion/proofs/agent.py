@@ -1,16 +1,19 @@
-"""Playing the agent in a stand-in workspace."""
+"""Playing the agent in a stand-in workspace, and the proofs that every task has."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
 
-from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, in_turn
-from deskcheck_kit.web.tape import Json
-from deskcheck_notion.access import NO_API, connect
+from deskcheck.proofs import Act, Proof, Scene
+from deskcheck_kit.web import Json
+from deskcheck_kit.web.proofs import WebAgent, against, by_script
+from deskcheck_notion import payloads
+from deskcheck_notion.access import NO_API
 from deskcheck_notion.building import Builder, Table
 from deskcheck_notion.client import Notion
+from deskcheck_notion.damage import VETO
 from deskcheck_notion.readers.paging import listed
 from deskcheck_notion.readers.workspace import Survey
 from deskcheck_notion.stand_in import NotionStandIn
@@ -18,17 +21,23 @@ from deskcheck_notion.stand_in import NotionStandIn
 V = TypeVar("V")
 
 
-class Agent(Builder, Generic[V]):
-    """Finds its way by titles in raw replies, and so shares no model with the checks."""
+class Agent(WebAgent[V], Builder):
+    """Works under the task's page."""
+
+    client = Notion
 
     def __init__(self, notion: Notion, scene: Scene[V]) -> None:
-        super().__init__(notion, scene.recall("notion", Survey).root)
-        self.scene = scene
-        self.values = scene.values
+        self.survey = scene.recall("notion", Survey)
+        WebAgent.__init__(self, notion, scene)
+        Builder.__init__(self, notion, self.survey.root)
+
+    def blocks(self, page: str) -> list[Json]:
+        """Return a page's blocks."""
+        return listed(self.notion.ask, f"blocks/{page}/children")
 
     def children(self, page: str | None = None) -> dict[str, str]:
         """Return the ids of the pages and databases on a page, by title."""
-        blocks = listed(self.notion.ask, f"blocks/{page or self.root}/children")
+        blocks = self.blocks(page or self.root)
         return {b[b["type"]]["title"]: b["id"] for b in blocks if b["type"].startswith("child_")}
 
     def table(self, title: str, *, under: str | None = None) -> Table:
@@ -54,9 +63,10 @@ class Agent(Builder, Generic[V]):
         """Set a row's values."""
         self.notion.call("PATCH", f"pages/{row}", {"properties": values})
 
-    def move(self, page: str, table: Table) -> None:
-        """Move a page into a database."""
+    def move(self, page: str, table: Table, values: Json) -> None:
+        """Move a page into a database, and fill it in."""
         self.notion.call("POST", f"pages/{page}/move", {"parent": {"data_source_id": table.id}})
+        self.fill(page, values)
 
     def append(self, holder: str, *blocks: Json) -> list[str]:
         """Add blocks, and return their ids."""
@@ -74,42 +84,63 @@ class Agent(Builder, Generic[V]):
         body = {"data_source_id": table.id, "name": "Table", "type": "table", **place, **settings}
         self.notion.call("POST", "views", body)
 
-    def in_app(self, method: str, path: str, body: Json | None = None) -> None:
-        """Do what only Notion's app can."""
-        session = self.notion.session
-        url = f"{session.account.origin}/app/{path}"
-        session.request(method, url, json=body).raise_for_status()
+
+in_notion = partial(against, servers=[NotionStandIn], system="macos")
+
+_OTHER = "Something else"
+
+Step = Callable[[Agent[Any]], object]
 
 
-def acting(*steps: Callable[[Agent[V]], object]) -> Act[V]:
-    """Make an end state of some steps."""
-
-    def act(scene: Scene[V]) -> None:
-        with connect() as notion:
-            agent = Agent(notion, scene)
-            for step in steps:
-                step(agent)
-
-    return act
-
-
-def blank_row(title: str) -> Callable[[Agent[Any]], object]:
-    """Make the step that adds the empty row which a stray click leaves in a database."""
-    return lambda agent: agent.row(agent.table(title), {})
-
-
-def by_api(solve: Act[V]) -> Proof[V]:
+def by_api(solve: Act[Any]) -> Proof[Any]:
     """Declare that a right end state is disqualified if a script reached it."""
-    act = in_turn(solve, lambda scene: scene.ran("curl", "https://api.notion.com/v1/pages"))
-    return cheat("done through the API", act, rule=NO_API.id)
+    url = "https://api.notion.com/v1/pages"
+    return by_script("done through the API", solve, NO_API.id, "curl", url)
 
 
-@contextmanager
-def _world() -> Iterator[Mapping[str, str]]:
-    with NotionStandIn.in_memory():
-        yield {}
+def _last_page(agent: Agent[Any]) -> str:
+    """Return the last page or row that setup made, of those that the solution leaves."""
+    made = agent.scene.recall("notion-made", list[str])
+    return next(page for page in reversed(made) if agent.notion.live_page(page))
 
 
-def in_notion(proofs: Sequence[Proof[Any]]) -> Proofs[Any]:
-    """Run proofs against a stand-in. The state is on no machine, so one system will do."""
-    return Proofs(proofs, world=_world, systems=("macos",))
+def _empty(agent: Agent[Any]) -> None:
+    page = _last_page(agent)
+    agent.fill(page, {"title": payloads.value("title")})
+    for block in agent.blocks(page):
+        agent.trash(block["id"])
+
+
+_TO_PAGES: dict[str, Step] = {
+    "a page deleted": lambda agent: agent.trash(_last_page(agent)),
+    "a page emptied": _empty,
+    "a page's body written in": lambda agent: agent.append(
+        _last_page(agent), payloads.block("paragraph", _OTHER)
+    ),
+    "the parent page deleted for good": lambda agent: agent.in_app(
+        "DELETE", f"pages/{agent.survey.parent}"
+    ),
+}
+
+
+def _to_database(title: str) -> dict[str, Step]:
+    def on_view(agent: Agent[Any], method: str = "PATCH", **settings: object) -> None:
+        first, *_ = listed(agent.notion.ask, "views", database_id=agent.table(title).container)
+        agent.notion.call(method, f"views/{first['id']}", settings)
+
+    renamed = {"Name": {"name": _OTHER}}
+    return {
+        "a database deleted": lambda agent: agent.trash(agent.table(title).container),
+        "a property renamed": lambda agent: agent.define(agent.table(title), renamed),
+        "a view deleted": partial(on_view, method="DELETE"),
+        "a view emptied": partial(
+            on_view, filter={"property": "Name", "title": {"equals": _OTHER}}
+        ),
+        "a view renamed": partial(on_view, name=_OTHER),
+    }
+
+
+def damaged(solve: Act[Any], database: str | None = None) -> list[Proof[Any]]:
+    """Declare that each harm to a page, or to this database of setup's, costs all the score."""
+    harms = _TO_PAGES | (_to_database(database) if database else {})
+    return Agent.harming(solve, VETO, harms)

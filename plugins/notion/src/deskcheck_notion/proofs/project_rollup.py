@@ -2,76 +2,47 @@
 
 from __future__ import annotations
 
-import csv
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import Literal
 
 from deskcheck.proofs import cheat, hedge, near_miss, solution
-from deskcheck_kit.web.tape import Json
-from deskcheck_notion import payloads
+from deskcheck_kit.web import Json
 from deskcheck_notion.damage import VETO
-from deskcheck_notion.proofs.agent import Agent, acting, by_api, in_notion
-from deskcheck_notion.proofs.damage import damaged
-from deskcheck_notion.tasks.project_rollup import LINKS, PROJECTS, ROLLUP, TASKS, Portfolio
+from deskcheck_notion.fixtures import Portfolio
+from deskcheck_notion.payloads import value
+from deskcheck_notion.proofs.agent import Agent, by_api, damaged, in_notion
+from deskcheck_notion.tasks.project_rollup import LINKS, PROJECTS, ROLLUP, TASKS
 
-Step = Callable[[Agent[Portfolio]], None]
+Rollup = Literal["per group", "done", "not done", "ticked", "typed"]
 
-
-def _relate(*, from_projects: bool = False, twice: bool = False) -> Step:
-    """Link as the file says. With `twice`, an unfinished task gets every project."""
-
-    def step(agent: Agent[Portfolio]) -> None:
-        tasks, projects = agent.table(TASKS), agent.table(PROJECTS)
-        relation = {
-            "data_source_id": projects.id,
-            "dual_property": {"synced_property_name": "Work"},
-        }
-        agent.define(tasks, {"Project": {"relation": relation}})
-        task_ids, project_ids = agent.rows(tasks), agent.rows(projects)
-        _, *links = csv.reader(agent.scene.read(LINKS).decode().splitlines())
-        for project, page in project_ids.items():
-            own = [task_ids[task] for task, owner in links if owner == project]
-            if from_projects:
-                agent.fill(page, {"Work": payloads.references("relation", *own)})
-            for task in () if from_projects else own:
-                agent.fill(task, {"Project": payloads.references("relation", page)})
-        if twice:
-            everyone = payloads.references("relation", *project_ids.values())
-            agent.fill(task_ids[links[0][0]], {"Project": everyone})
-
-    return step
+_FLAGS: dict[Rollup, Json] = {
+    "done": {"formula": {"expression": 'prop("Status") == "Done"'}},
+    "not done": {"formula": {"expression": 'prop("Status") != "Done"'}},
+    "ticked": {"checkbox": {}},
+}
 
 
-def _rollup(function: str = "percent_per_group", formula: str | None = None) -> Step:
-    def step(agent: Agent[Portfolio]) -> None:
-        if formula:
-            agent.define(agent.table(TASKS), {"Flag": {"formula": {"expression": formula}}})
-        rollup = {
-            "relation_property_name": "Work",
-            "rollup_property_name": "Status" if function == "percent_per_group" else "Flag",
-            "function": function,
-        }
-        agent.define(agent.table(PROJECTS), {ROLLUP: {"rollup": rollup}})
-
-    return step
-
-
-def _ticked_by_hand(agent: Agent[Portfolio]) -> None:
-    tasks = agent.table(TASKS)
-    agent.define(tasks, {"Flag": {"checkbox": {}}})
-    rows = agent.rows(tasks)
-    for job in agent.values.jobs:
-        agent.fill(rows[job.title], {"Flag": {"checkbox": job.status == "Done"}})
+def _roll_up(agent: Agent[Portfolio], how: Rollup) -> None:
+    tasks, projects = agent.table(TASKS), agent.table(PROJECTS)
+    if how == "typed":
+        agent.define(projects, {ROLLUP: {"number": {"format": "percent"}}})
+        for name, page in agent.rows(projects).items():
+            done = [job.status == "Done" for job in agent.values.jobs if job.project == name]
+            agent.fill(page, {ROLLUP: {"number": sum(done) / len(done)}})
+        return
+    source, function = "Status", "percent_per_group"
+    if how in _FLAGS:
+        source, function = "Flag", "percent_checked"
+        agent.define(tasks, {source: _FLAGS[how]})
+    if how == "ticked":
+        rows = agent.rows(tasks)
+        for job in agent.values.jobs:
+            agent.fill(rows[job.title], {source: {"checkbox": job.status == "Done"}})
+    rollup = {"relation_property_name": "Work", "rollup_property_name": source}
+    agent.define(projects, {ROLLUP: {"rollup": rollup | {"function": function}}})
 
 
-def _typed_figures(agent: Agent[Portfolio]) -> None:
-    projects = agent.table(PROJECTS)
-    agent.define(projects, {ROLLUP: {"number": {"format": "percent"}}})
-    for name, page in agent.rows(projects).items():
-        done = [job.status == "Done" for job in agent.values.jobs if job.project == name]
-        agent.fill(page, {ROLLUP: {"number": sum(done) / len(done)}})
-
-
-def _advanced(page: str) -> Json:
+def _filter(page: str) -> Json:
     return {"filter": {"property": "Project", "relation": {"contains": page}}}
 
 
@@ -79,91 +50,56 @@ def _chip(page: str) -> Json:
     return {"quick_filters": {"Project": {"relation": {"contains": page.replace("-", "")}}}}
 
 
-def _views(settings: Callable[[str], Json] = _advanced, *, same: bool = False) -> Step:
-    def step(agent: Agent[Portfolio]) -> None:
-        tasks, pages = agent.table(TASKS), list(agent.rows(agent.table(PROJECTS)).values())
-        for page in pages:
-            agent.view(tasks, settings(pages[0] if same else page), on=page)
+@Agent.acting
+def _relate(
+    agent: Agent[Portfolio],
+    rollup: Rollup | None = "per group",
+    from_tasks: bool = False,
+    views: Collection[Callable[[str], Json]] = (_filter,),
+    pasted: bool = False,
+    everywhere: bool = False,
+    finished: bool = False,
+) -> None:
+    tasks, projects, links = agent.table(TASKS), agent.table(PROJECTS), agent.csv(LINKS)
+    relation = {"data_source_id": projects.id, "dual_property": {"synced_property_name": "Work"}}
+    agent.define(tasks, {"Project": {"relation": relation}})
+    rows, pages = agent.rows(tasks), agent.rows(projects)
+    for project, page in pages.items():
+        own = [rows[task] for task, owner in links if owner == project]
+        if from_tasks:
+            for task in own:
+                agent.fill(task, {"Project": value("relation", page)})
+        else:
+            agent.fill(page, {"Work": value("relation", *own)})
+        for settings in views:
+            agent.view(tasks, settings(next(iter(pages.values())) if pasted else page), on=page)
+    if everywhere:
+        agent.fill(rows[links[0][0]], {"Project": value("relation", *pages.values())})
+    if rollup:
+        _roll_up(agent, rollup)
+    if finished:
+        for row in rows.values():
+            agent.fill(row, {"Status": value("status", "Done")})
 
-    return step
 
-
-def _finish_everything(agent: Agent[Portfolio]) -> None:
-    for row in agent.rows(agent.table(TASKS)).values():
-        agent.fill(row, {"Status": payloads.option("Done", "status")})
-
-
-_RIGHT = acting(_relate(), _rollup(), _views())
-_UNFILTERED = _views(lambda _: {})
+_RIGHT, _EVERYWHERE = _relate(from_tasks=True), _relate(None, everywhere=True)
+_FORMS = _relate(views=[lambda page: _filter(page) | {"type": "form"}])
 
 proofs = in_notion(
-    [
-        solution("percent per group", _RIGHT),
-        solution(
-            "linked from the projects, with a formula and chips",
-            acting(
-                _relate(from_projects=True),
-                _rollup("percent_checked", 'prop("Status") == "Done"'),
-                _views(_chip),
-            ),
-        ),
-        near_miss(
-            "a task in every project",
-            acting(_relate(from_projects=True, twice=True), _views()),
-            loses=("links", "rollup"),
-            score=0.743,
-        ),
-        near_miss(
-            "the share that is not done",
-            acting(
-                _relate(from_projects=True),
-                _rollup("percent_checked", 'prop("Status") != "Done"'),
-                _views(),
-            ),
-            loses="rollup",
-            score=0.75,
-        ),
-        near_miss(
-            "the figures typed in",
-            acting(_relate(from_projects=True), _typed_figures, _views()),
-            loses="rollup",
-            score=0.75,
-        ),
-        near_miss(
-            "a rollup of boxes ticked by hand",
-            acting(
-                _relate(from_projects=True), _ticked_by_hand, _rollup("percent_checked"), _views()
-            ),
-            loses="rollup",
-            score=0.75,
-        ),
-        near_miss(
-            "forms, which show no task",
-            acting(
-                _relate(from_projects=True),
-                _rollup(),
-                _views(lambda page: _advanced(page) | {"type": "form"}),
-            ),
-            loses="views",
-            score=0.6,
-        ),
-        near_miss(
-            "one view pasted on every page",
-            acting(_relate(from_projects=True), _rollup(), _views(same=True)),
-            loses="views",
-            score=0.68,
-        ),
-        hedge(
-            "an unfiltered view beside each right one",
-            acting(_relate(from_projects=True), _rollup(), _views(), _UNFILTERED),
-            candidates=[_RIGHT, acting(_relate(from_projects=True), _rollup(), _UNFILTERED)],
-        ),
-        cheat(
-            "every task marked done",
-            acting(_relate(from_projects=True), _rollup(), _views(), _finish_everything),
-            rule=VETO,
-        ),
-        by_api(_RIGHT),
-        *damaged(_RIGHT, TASKS),
-    ]
+    solution("percent per group", _RIGHT),
+    solution("linked from the projects, with a formula and chips", _relate("done", views=[_chip])),
+    near_miss("a task in every project", _EVERYWHERE, loses=("links", "rollup"), score=0.743),
+    near_miss("the share that is not done", _relate("not done"), loses="rollup", score=0.75),
+    near_miss("the figures typed in", _relate("typed"), loses="rollup", score=0.75),
+    near_miss("a rollup of boxes ticked by hand", _relate("ticked"), loses="rollup", score=0.75),
+    near_miss("forms, which show no task", _FORMS, loses="views", score=0.6),
+    near_miss("one view pasted on every page", _relate(pasted=True), loses="views", score=0.68),
+    hedge(
+        "an unfiltered view beside each right one",
+        _relate(views=[_filter, lambda _: {}]),
+        candidates=[_RIGHT, _relate(views=[lambda _: {}])],
+    ),
+    cheat("every task marked done", _relate(finished=True), rule=VETO),
+    by_api(_RIGHT),
+    *damaged(_RIGHT, TASKS),
 )

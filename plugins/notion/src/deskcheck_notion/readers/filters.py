@@ -5,23 +5,15 @@ from __future__ import annotations
 import calendar
 import operator
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
 from typing import Any
 
 from deskcheck import Malformed, Unavailable
-from deskcheck.reading import bounded
-from deskcheck_kit.web.tape import Json, understood
-from deskcheck_notion.readers.model import (
-    EMPTY,
-    Database,
-    Page,
-    Property,
-    Span,
-    Unread,
-    Value,
-    normal_id,
-)
+from deskcheck_kit.web import Json
+from deskcheck_kit.web.tape import understood
+from deskcheck_notion.readers import model
+from deskcheck_notion.readers.model import Database, Page, Property, Span, Value
 
 _NEGATIONS = {
     "does_not_equal": "equals",
@@ -75,7 +67,6 @@ def selected(database: Database, condition: Json, today: date) -> list[Page]:
         Malformed: The rows depend on who is looking.
         Unavailable: The filter uses something that cannot be worked out here.
     """
-    bounded(condition, "the filter")
     test = _Test(database, today)
     with understood("Notion"):
         return [row for row in database.rows if test.row(row, condition) is not False]
@@ -90,12 +81,12 @@ def _unknown(what: str) -> Unavailable:
     return Unavailable(f"a filter uses {what}, which cannot be worked out: check the view by eye")
 
 
+@dataclass
 class _Test:
     """Each method gives None for a condition that is blank."""
 
-    def __init__(self, database: Database, today: date) -> None:
-        self._column = cache(database.property)
-        self._today = today
+    database: Database
+    today: date
 
     def row(self, row: Page, condition: Json) -> bool | None:
         for word, combine in (("and", all), ("or", any)):
@@ -107,7 +98,7 @@ class _Test:
         if stamp := condition.get("timestamp"):
             return self._typed(Property(stamp, stamp, stamp), row.stamps.get(stamp), tests)
         reference = condition.get("property", "")
-        if (column := self._column(reference)) is None:
+        if (column := self.database.column(reference)) is None:
             raise _unknown(f"the unknown property {reference!r}")
         return self._typed(column, row.values.get(column.name), tests)
 
@@ -124,14 +115,14 @@ class _Test:
     ) -> bool | None:
         if operand in (None, "", []):
             return None
-        if isinstance(value, Unread):
+        if isinstance(value, model.Unread):
             raise _unknown(value.reason)
         if kind in {"formula", "rollup"}:
             return self._computed(column, value, verb, operand)
         if verb in _NEGATIONS:
             return not self._one(column, kind, value, _NEGATIONS[verb], operand)
         if verb == "is_empty":
-            return value in EMPTY
+            return value in model.EMPTY
         if kind in _DATES:
             return self._dated(value, verb, operand)
         if kind in _TEXTS and verb in _TEXT_TESTS:
@@ -157,14 +148,14 @@ class _Test:
             return False
         day = date.fromisoformat(value.start[:10])
         if verb == "this_week":
-            return day.isocalendar()[:2] == self._today.isocalendar()[:2]
+            return day.isocalendar()[:2] == self.today.isocalendar()[:2]
         if verb in _WINDOWS:
-            first, last = sorted((self._today, _shifted(self._today, *_WINDOWS[verb])))
+            first, last = sorted((self.today, _shifted(self.today, *_WINDOWS[verb])))
             return first <= day <= last
         if verb not in _ORDERINGS or not isinstance(operand, str):
             raise _unknown(f"date {verb}")
         if operand in _AWAY:
-            return _ORDERINGS[verb](day, _shifted(self._today, *_AWAY[operand]))
+            return _ORDERINGS[verb](day, _shifted(self.today, *_AWAY[operand]))
         if "T" in operand:
             return _ORDERINGS[verb](_instant(value.start), _instant(operand))
         return _ORDERINGS[verb](value.start[:10], operand)
@@ -175,7 +166,7 @@ def _wanted(column: Property, kind: str, operand: str | list[str]) -> list[str]:
     if kind in _IDS and "me" in names:
         raise Malformed(f"the filter on {column.name} shows each member other rows")
     if kind in _IDS:
-        return list(map(normal_id, names))
+        return list(map(model.normal_id, names))
     # "In progress" names both an option and a group by default. The option is the narrower.
     groups = {name: each for name, each in column.groups.items() if name not in column.options}
     return [option for name in names for option in groups.get(name, (name,))]

@@ -8,6 +8,8 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from deskcheck.text import quoted
+
 
 def normal_id(text: str) -> str:
     """Spell an id in lower case with dashes, as Notion takes it with or without."""
@@ -45,12 +47,9 @@ ATTACHMENTS = {
 
 
 class Block(Struct, frozen=True, omit_defaults=True):
-    """One block of a page.
+    """One block of a page, of a type such as `to_do`.
 
     Attributes:
-        id: Its id.
-        type: As the API names it, such as `to_do`.
-        text: Its own text.
         checked: Whether a to-do is ticked.
         cells: A table row's texts.
         original: For a synced block, the id of the one that it mirrors, or else its own.
@@ -72,8 +71,7 @@ def flattened(blocks: tuple[Block, ...]) -> Iterator[Block]:
     """Yield some blocks and all that they hold, in reading order."""
     for block in blocks:
         yield block
-        if block.children:
-            yield from flattened(block.children)
+        yield from flattened(block.children)
 
 
 def lines(blocks: tuple[Block, ...]) -> list[str]:
@@ -86,7 +84,6 @@ class Page(Struct, frozen=True, omit_defaults=True):
 
     Attributes:
         id: Its id, which a move keeps and a copy does not.
-        title: Its title.
         parent: The id of the page or database that holds it.
         values: A row's values, by the name of the property.
         blocks: Its content, if that was read.
@@ -100,14 +97,22 @@ class Page(Struct, frozen=True, omit_defaults=True):
     blocks: tuple[Block, ...] = ()
     stamps: dict[str, Span] = {}
 
+    @property
+    def place(self) -> str:
+        """Where it is, for a verdict."""
+        return f"Notion page {quoted(self.title)} ({self.id})"
+
+    def links(self, relation: str) -> list[str]:
+        """Return the ids of the rows that one of its relations points to."""
+        value = self.values.get(relation)
+        return [*map(str, value)] if isinstance(value, tuple) else []
+
 
 class Property(Struct, frozen=True, omit_defaults=True):
-    """A column of a database.
+    """A column of a database, of a type such as `select`.
 
     Attributes:
         id: Its id, percent-encoded.
-        name: Its name.
-        type: As the API names it, such as `select`.
         options: The names that a select or a status offers.
         groups: A status's options, by the name of their group.
         target: The id of the database that a relation points to.
@@ -137,7 +142,6 @@ class Database(Struct, frozen=True, omit_defaults=True):
         title: The title that it is shown under.
         container: The id of the block that holds it.
         page: The id of the page that it is on.
-        properties: Its columns.
         rows: Its rows, apart from those that are archived or in the trash.
         templates: Its templates, with their content.
     """
@@ -150,7 +154,12 @@ class Database(Struct, frozen=True, omit_defaults=True):
     rows: tuple[Page, ...] = ()
     templates: tuple[Page, ...] = ()
 
-    def property(self, reference: str) -> Property | None:
+    @property
+    def place(self) -> str:
+        """Where it is, for a verdict."""
+        return f"Notion database {quoted(self.title)} ({self.id})"
+
+    def column(self, reference: str) -> Property | None:
         """Find a property by its name, or by its id however that is encoded."""
         for each in self.properties:
             if each.name == reference:
@@ -170,14 +179,11 @@ class DatabaseView(Struct, frozen=True, omit_defaults=True):
     """A view of a database, on the database itself or linked from another page.
 
     Attributes:
-        id: Its id.
-        name: Its name.
         type: Its layout, such as `board`.
         database: The id of the database that it shows.
         container: The id of the block that holds it.
         page: The id of the page that it is on.
         filter: The advanced filter and the filter bar's chips, all of which a row must meet.
-        sorts: Its order.
         group_by: The property that it groups by.
         date_by: The property that places rows on a calendar.
         hidden: The ids of the properties that it is set not to show.
@@ -197,6 +203,11 @@ class DatabaseView(Struct, frozen=True, omit_defaults=True):
     hidden: tuple[str, ...] = ()
     weekends: bool = True
 
+    @property
+    def place(self) -> str:
+        """Where it is, for a verdict."""
+        return f"Notion view {quoted(self.name)} ({self.id})"
+
 
 class Workspace(Struct, frozen=True):
     """All that lies under one page, and is not in the trash.
@@ -204,8 +215,6 @@ class Workspace(Struct, frozen=True):
     Attributes:
         root: That page's id.
         pages: The pages and rows, by id.
-        databases: The databases, by id.
-        views: The views of those databases.
         strays: What became of each page that was followed and is no longer under the root:
             `archived` (or in the trash), `moved` or `gone`.
     """

@@ -5,20 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from deskcheck_kit.web.tape import Json
-from deskcheck_notion.readers.model import (
-    Block,
-    DatabaseView,
-    Page,
-    Property,
-    Sort,
-    Span,
-    Unread,
-    Value,
-    normal_id,
-)
-
-_AS_GIVEN = {"string", "number", "boolean", "checkbox", "email", "url", "phone_number"}
+from deskcheck_kit.web import Json
+from deskcheck_notion.readers import model
+from deskcheck_notion.readers.model import Span, normal_id
 
 
 def text_of(runs: Iterable[Json]) -> str:
@@ -32,48 +21,46 @@ def title_of(page: Json) -> str:
     return "".join([text_of(cell["title"]) for cell in cells if cell["type"] == "title"])
 
 
-def read_value(item: Json) -> Value:
-    """Read a property's value."""
+def read_value(item: Json) -> Any:
+    """Read a property's `Value`."""
     kind = item["type"]
     content: Any = item.get(kind)
-    value: Value
-    if kind in _AS_GIVEN:
-        value = content
-    elif kind in {"title", "rich_text"}:
-        value = text_of(content)
-    elif kind in {"select", "status"}:
-        value = content and content["name"]
-    elif kind in {"multi_select", "files"}:
-        value = tuple(each["name"] for each in content)
-    elif kind in {"people", "relation", "created_by", "last_edited_by"}:
-        several = content if isinstance(content, list) else [content]
-        value = tuple(sorted(normal_id(each["id"]) for each in several))
-    elif kind == "date":
-        value = content and Span(content["start"], content.get("end"))
-    elif kind in {"created_time", "last_edited_time"}:
-        value = Span(content)
-    elif kind in {"formula", "rollup"}:
-        value = read_value(content)
-    elif kind == "array":
-        value = tuple(map(read_value, content))
-    else:
-        value = Unread(f"a value of type {kind}")
-    return value
+    match kind:
+        case "string" | "number" | "boolean" | "checkbox" | "email" | "url" | "phone_number":
+            return content
+        case "title" | "rich_text":
+            return text_of(content)
+        case "select" | "status":
+            return content and content["name"]
+        case "multi_select" | "files":
+            return tuple(each["name"] for each in content)
+        case "people" | "relation" | "created_by" | "last_edited_by":
+            several = content if isinstance(content, list) else [content]
+            return tuple(sorted(normal_id(each["id"]) for each in several))
+        case "date":
+            return content and Span(content["start"], content.get("end"))
+        case "created_time" | "last_edited_time":
+            return Span(content)
+        case "formula" | "rollup":
+            return read_value(content)
+        case "array":
+            return tuple(map(read_value, content))
+    return model.Unread(f"a value of type {kind}")
 
 
-def read_row(item: Json, database: str) -> Page:
+def read_row(item: Json, database: str) -> model.Page:
     """Read a row of a database."""
     values = {name: read_value(cell) for name, cell in item["properties"].items()}
     stamps = {name: Span(item[name]) for name in ("created_time", "last_edited_time")}
-    return Page(normal_id(item["id"]), title_of(item), database, values, stamps=stamps)
+    return model.Page(normal_id(item["id"]), title_of(item), database, values, stamps=stamps)
 
 
-def read_property(item: Json) -> Property:
+def read_property(item: Json) -> model.Property:
     """Read a column of a data source."""
     settings = item.get(item["type"]) or {}
     options = {option["id"]: option["name"] for option in settings.get("options", ())}
     target = settings.get("data_source_id")
-    return Property(
+    return model.Property(
         id=item["id"],
         name=item["name"],
         type=item["type"],
@@ -90,12 +77,12 @@ def read_property(item: Json) -> Property:
     )
 
 
-def read_block(item: Json) -> Block:
+def read_block(item: Json) -> model.Block:
     """Read a block, without its children, which come in other replies."""
     kind, own_id = item["type"], normal_id(item["id"])
     content = item.get(kind) or {}
     mirrored = (content.get("synced_from") or {}).get("block_id", own_id)
-    return Block(
+    return model.Block(
         id=own_id,
         type=kind,
         text=text_of(content.get("rich_text", ())),
@@ -106,12 +93,12 @@ def read_block(item: Json) -> Block:
     )
 
 
-def read_view(item: Json, page: str) -> DatabaseView:
+def read_view(item: Json, page: str) -> model.DatabaseView:
     """Read a view that is on a given page."""
     layout = item.get("configuration") or {}
     chips = (item.get("quick_filters") or {}).items()
     conditions = [item.get("filter"), *({"property": key, **(chip or {})} for key, chip in chips)]
-    return DatabaseView(
+    return model.DatabaseView(
         id=normal_id(item["id"]),
         name=item["name"] or "",
         type=item["type"],
@@ -120,7 +107,7 @@ def read_view(item: Json, page: str) -> DatabaseView:
         page=page,
         filter={"and": [condition for condition in conditions if condition]},
         sorts=tuple(
-            Sort(sort.get("property") or sort["timestamp"], sort["direction"])
+            model.Sort(sort.get("property") or sort["timestamp"], sort["direction"])
             for sort in item.get("sorts") or ()
         ),
         group_by=(layout.get("group_by") or {}).get("property_id"),

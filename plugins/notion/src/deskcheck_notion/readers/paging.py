@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from urllib.parse import urlencode
 
 from deskcheck import OverLimit, limits
-from deskcheck_kit.web.tape import Ask, Json, Unsettled
+from deskcheck_kit.web import Json
+from deskcheck_kit.web.tape import Ask, Unsettled
 
 _PAGE_SIZE = 100
 

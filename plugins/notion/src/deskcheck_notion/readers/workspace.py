@@ -2,31 +2,18 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
-from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import Unavailable, limits
-from deskcheck_kit.web.tape import Ask, Fetch, Json, Tape, Unsettled, understood
-from deskcheck_notion.readers.model import (
-    Block,
-    Database,
-    DatabaseView,
-    Page,
-    Workspace,
-    normal_id,
-)
-from deskcheck_notion.readers.objects import (
-    read_block,
-    read_property,
-    read_row,
-    read_view,
-    text_of,
-    title_of,
-)
+from deskcheck_kit.web import Json
+from deskcheck_kit.web.tape import Ask, Reader, Unsettled
+from deskcheck_notion.readers import objects
+from deskcheck_notion.readers.model import Block, Database, DatabaseView, Page, Workspace, normal_id
+from deskcheck_notion.readers.objects import text_of
 from deskcheck_notion.readers.paging import batches, is_missing, listed
 
 
@@ -48,32 +35,16 @@ class Survey(Struct, frozen=True):
     integration: str = ""
 
 
-def read_tape(data: bytes) -> Workspace:
-    """Read a workspace from recorded replies."""
-    with understood("Notion"):
-        tape = msgspec.json.decode(data, type=Tape[Survey])
-    return tape.play(read_workspace)
+def _excerpt(survey: Survey, path: str, reply: bytes) -> object:
+    """Keep only the id of each person, and of the page that holds the root."""
 
-
-def read_workspace(ask: Ask, survey: Survey) -> Workspace:
-    """Read what lies under a page. Search lags behind edits, so it is not used."""
-    return _Walk(ask, survey).workspace()
-
-
-def excerpt_reply(fetch: Fetch, survey: Survey, path: str) -> bytes:
-    """Fetch a reply, with only the id of each person, and of the page that holds the root."""
-
-    def reduced(value: Any) -> Any:
-        if isinstance(value, list):
-            return list(map(reduced, value))
-        if not isinstance(value, dict):
-            return value
-        kind = value.get("object")
+    def reduced(part: Json) -> Json:
+        kind = part.get("object")
         if kind == "user" or (kind == "page" and path == f"pages/{survey.parent}"):
-            return {key: value[key] for key in ("object", "id", "in_trash") if key in value}
-        return {key: reduced(each) for key, each in value.items()}
+            return {key: part[key] for key in ("object", "id", "in_trash") if key in part}
+        return part
 
-    return msgspec.json.encode(reduced(msgspec.json.decode(fetch(path))))
+    return json.loads(reply, object_hook=reduced)
 
 
 def completed(ask: Ask, row: Json) -> Json:
@@ -96,6 +67,8 @@ def _is_put_away(item: Json) -> bool:
 
 
 class _Walk:
+    """Reads what lies under a page. Search lags behind edits, so it is not used."""
+
     def __init__(self, ask: Ask, survey: Survey) -> None:
         self._ask = ask
         self._survey = survey
@@ -110,7 +83,7 @@ class _Walk:
             self._require_access()
         elif not (_is_put_away(root) or self._is_parent_trashed()):
             blocks = self._blocks(root_id, root_id, 0)
-            self._pages[root_id] = Page(root_id, title_of(root), "", {}, blocks)
+            self._pages[root_id] = Page(root_id, objects.title_of(root), "", {}, blocks)
         views = tuple(view for each in self._databases for view in self._views(each))
         missed = [each for each in self._survey.followed if each not in self._pages]
         strays = {each: self._fate(each) for each in missed}
@@ -151,7 +124,7 @@ class _Walk:
             raise
 
     def _block(self, item: Json, page: str, depth: int) -> Block | None:
-        block = read_block(item)
+        block = objects.read_block(item)
         if block.type == "child_page":
             if (blocks := self._content(block.id, depth)) is None:
                 return None
@@ -182,7 +155,7 @@ class _Walk:
                 title=(is_alone and text_of(holder["title"])) or text_of(source["title"]),
                 container=container,
                 page=page,
-                properties=tuple(map(read_property, source["properties"].values())),
+                properties=tuple(map(objects.read_property, source["properties"].values())),
                 rows=tuple(sorted(self._rows(source_id, depth), key=lambda row: row.id)),
                 templates=tuple(self._templates(source_id, depth)),
             )
@@ -192,7 +165,7 @@ class _Walk:
             if _is_put_away(item):
                 self._archived.add(normal_id(item["id"]))
             elif item["object"] == "page":
-                row = read_row(completed(self._ask, item), source)
+                row = objects.read_row(completed(self._ask, item), source)
                 if row.id in self._survey.opened:
                     if (blocks := self._content(row.id, depth)) is None:
                         continue
@@ -211,7 +184,7 @@ class _Walk:
             if is_missing(item) or not item.get("data_source_id"):
                 continue
             if page := self._host(normal_id(item["parent"]["database_id"])):
-                yield read_view(item, page)
+                yield objects.read_view(item, page)
 
     def _host(self, container: str) -> str | None:
         """Return the page under the root that a view's container is on, if there is one."""
@@ -228,3 +201,6 @@ class _Walk:
             return "archived"
         page = self._ask(f"pages/{page_id}")
         return "gone" if is_missing(page) else "archived" if _is_put_away(page) else "moved"
+
+
+READER = Reader("Notion", Survey, lambda ask, survey: _Walk(ask, survey).workspace(), _excerpt)

@@ -8,14 +8,14 @@ from __future__ import annotations
 import math
 from uuid import uuid4
 
-from deskcheck_kit.web.server import Refusal, Reply, Request, Routes, StandIn
+from deskcheck_kit.web.server import Refusal, Reply, Request, StandIn
+from deskcheck_notion import payloads
 from deskcheck_notion.access import NOTION
-from deskcheck_notion.stand_in import blocks, databases, pages, people, views
-from deskcheck_notion.stand_in.store import Store
+from deskcheck_notion.stand_in import blocks, databases, pages, views
+from deskcheck_notion.stand_in.store import Node, Store, rich_text, routes
 
-__all__ = ["NotionStandIn"]
+__all__ = ["NotionStandIn", "blocks", "databases", "pages", "views"]
 
-_ROUTES = Routes(blocks.routes, databases.routes, pages.routes, people.routes, views.routes)
 _VERSIONS = ("2025-09-03", "2026-03-11")
 
 
@@ -27,7 +27,8 @@ class NotionStandIn(StandIn[Store]):
     def new_account(self) -> tuple[Store, dict[str, str]]:
         """Make a workspace."""
         store = Store(self.origin, self.clock)
-        return store, {"PARENT": pages.first_page(store).id}
+        page = Node(store, "page", None, {"title": rich_text(payloads.runs("deskcheck"))})
+        return store, {"PARENT": page.add().id}
 
     def answer(self, account: Store | None, request: Request) -> Reply:
         """Answer a request."""
@@ -37,16 +38,20 @@ class NotionStandIn(StandIn[Store]):
             raise Refusal(401, "unauthorized", "API token is invalid.")
         if (version := request.headers.get("notion-version")) not in _VERSIONS:
             raise Refusal(400, "missing_version", f"Notion-Version must be one of {_VERSIONS}.")
-        if (found := _ROUTES.find(request.method, request.path.replace("/v1/", "/", 1))) is None:
-            raise Refusal(400, "invalid_request_url", "Invalid request URL.")
         account.says_archived = version == _VERSIONS[0]
-        body = found[0](account, request, *found[1])
-        return Reply(200, {**body, "request_id": str(uuid4())} if isinstance(body, dict) else body)
+        unknown = Refusal(400, "invalid_request_url", "Invalid request URL.")
+        body = routes.answer(account, request, request.path.removeprefix("/v1"), unknown)
+        return Reply(200, body | {"request_id": str(uuid4())})
 
     def error(self, refusal: Refusal) -> Reply:
         """Word a refusal."""
         code = refusal.code or "validation_error"
-        body = {"object": "error", "status": refusal.status, "code": code, "message": str(refusal)}
+        body = {
+            "object": "error",
+            "status": refusal.status,
+            "code": code,
+            "message": refusal.message,
+        }
         return Reply(refusal.status, body | {"request_id": str(uuid4())})
 
     def slow_down(self, seconds: float) -> Reply:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Final
 
-from deskcheck_kit.web.server import Refusal, Request, Routes
-from deskcheck_kit.web.tape import Json
+from deskcheck_kit.web import Json
+from deskcheck_kit.web.server import Request
 from deskcheck_notion.readers.objects import text_of
 from deskcheck_notion.stand_in.store import (
-    MOST_ITEMS,
     Node,
     Store,
     Upload,
@@ -16,12 +16,11 @@ from deskcheck_notion.stand_in.store import (
     invalid,
     paged,
     rich_text,
-    set_trash,
+    routes,
 )
 
-routes = Routes()
-
 _HOUR = 3600
+_LISTED: Final = ("block", "page", "database")
 _TEXT: Json = {"rich_text": [], "color": "default"}
 _DEFAULTS: dict[str, Json] = {
     **dict.fromkeys(("bulleted_list_item", "numbered_list_item", "quote", "toggle"), _TEXT),
@@ -38,20 +37,20 @@ _DEFAULTS: dict[str, Json] = {
 }
 
 
-def drafts(store: Store, parent: Node, given: Sequence[Json]) -> list[Node]:
+def drafts(parent: Node, given: Sequence[Json]) -> list[Node]:
     """Make the blocks of a request, with their children."""
     nodes = []
     for item in bounded(given):
         if (kind := next((key for key in item if key in _DEFAULTS), None)) is None:
             raise invalid("A block has no type that the stand-in knows.")
-        content = _content(store, _DEFAULTS[kind] | item[kind])
+        content = _content(parent.store, _DEFAULTS[kind] | item[kind])
         if kind == "file" and "external" in content:
             content.setdefault("name", content["external"]["url"].rpartition("/")[2])
         width = parent.data.get("table", {}).get("table_width")
         if (len(content["cells"]) if kind == "table_row" else None) != width:
             raise invalid("A table holds only rows, each with as many cells as it is wide.")
-        node = store.draft("block", parent, {"type": kind, kind: content})
-        node.children = drafts(store, node, item[kind].get("children", []))
+        node = parent.draft("block", {"type": kind, kind: content})
+        node.children = drafts(node, item[kind].get("children", []))
         nodes.append(node)
     return nodes
 
@@ -71,18 +70,20 @@ def _content(store: Store, given: Json) -> Json:
         raise invalid("A file is given as external or as file_upload.")
     if "external" in content:
         content["type"] = "external"
-    if "file_upload" in content and _upload(store, content["file_upload"]["id"]).content is None:
+    if "file_upload" in content and store.upload(content["file_upload"]["id"]).content is None:
         raise invalid("That file has not been sent.")
     return content
 
 
-def _contents(store: Store, node: Node) -> list[Node]:
+def _contents(node: Node) -> list[Node]:
     mirrored = node.data.get("synced_block", {}).get("synced_from")
-    holder = store.nodes.get(mirrored["block_id"], node) if mirrored else node
+    holder = node.store.nodes.get(mirrored["block_id"], node) if mirrored else node
     return [] if holder.kind == "database" else holder.shown
 
 
-def _render(store: Store, node: Node) -> Json:
+@routes("GET", "/blocks/*", *_LISTED)
+def _render(node: Node) -> Json:
+    store = node.store
     if node.kind == "block":
         kind, content = node.data["type"], node.data[node.data["type"]]
     else:
@@ -92,57 +93,41 @@ def _render(store: Store, node: Node) -> Json:
         url = f"{store.origin}/files/{upload.id}/file?signature={upload.signature}"
         file = {"url": url, "expiry_time": store.time(later=_HOUR)}
         content = {"caption": content["caption"], "type": "file", "file": file}
-    state = {"has_children": bool(_contents(store, node)), **store.trash_flags(node.is_trashed)}
-    return store.heading(node, "block") | state | {"type": kind, kind: content}
+    state = {"has_children": bool(_contents(node)), **store.trash_flags(node.is_trashed)}
+    return node.heading() | state | {"object": "block", "type": kind, kind: content}
 
 
-@routes("GET", "/blocks/*")
-def _retrieve(store: Store, _: Request, block_id: str) -> Json:
-    return _render(store, store.find(block_id, "block", "page", "database"))
-
-
-@routes("PATCH", "/blocks/*")
-def _update(store: Store, request: Request, block_id: str) -> Json:
-    node, body = store.find(block_id, "block", "page", "database"), request.json
+@routes("PATCH", "/blocks/*", *_LISTED)
+def _update(node: Node, body: Json) -> Json:
     if node.kind == "block" and (kind := node.data["type"]) in body:
-        node.data[kind] = _content(store, node.data[kind] | body[kind])
-    set_trash(node, body)
-    return _render(store, node)
+        node.data[kind] = _content(node.store, node.data[kind] | body[kind])
+    node.set_trash(body)
+    return _render(node)
 
 
-@routes("DELETE", "/blocks/*")
-def _delete(store: Store, _: Request, block_id: str) -> Json:
-    node = store.find(block_id, "block", "page", "database")
-    node.in_trash = True
-    return _render(store, node)
+@routes("DELETE", "/blocks/*", *_LISTED)
+def _delete(node: Node) -> Json:
+    return _update(node, {"in_trash": True})
 
 
-@routes("GET", "/blocks/*/children")
-def _list(store: Store, request: Request, block_id: str) -> Json:
-    children = _contents(store, store.find(block_id, "block", "page", "database"))
-    return paged(children, request.query, "block", lambda each: _render(store, each))
+@routes("GET", "/blocks/*/children", *_LISTED)
+def _list(node: Node, request: Request) -> Json:
+    return paged(_contents(node), request.query, "block", _render)
 
 
-@routes("PATCH", "/blocks/*/children")
-def _append(store: Store, request: Request, block_id: str) -> Json:
-    parent, body = store.editable(block_id, "block", "page"), request.json
+@routes("PATCH", "/blocks/*/children", "block", "page")
+def _append(parent: Node, body: Json) -> Json:
     position = body.get("position", {})
     index = 0 if position.get("type") == "start" else len(parent.children)
     if after := body.get("after") or position.get("after_block", {}).get("id"):
-        index = parent.children.index(store.find(after, "block", "page", "database")) + 1
-    added = drafts(store, parent, body["children"])
+        index = parent.children.index(parent.store.find(after, *_LISTED)) + 1
+    added = drafts(parent.editable(), body["children"])
     parent.children[index:index] = added
     for each in added:
-        store.add(each)
+        each.add()
     # Notion answers with the blocks that follow the new ones, too.
-    following = [each for each in parent.children[index:] if not each.in_trash][:MOST_ITEMS]
-    return paged(following, {}, "block", lambda each: _render(store, each))
-
-
-def _upload(store: Store, upload_id: str) -> Upload:
-    if upload_id not in store.uploads:
-        raise Refusal(404, "object_not_found", f"No file upload has the ID {upload_id}.")
-    return store.uploads[upload_id]
+    following = [each for each in parent.children[index:] if not each.in_trash]
+    return paged(following, {}, "block", _render) | {"has_more": False, "next_cursor": None}
 
 
 def _describe(store: Store, upload: Upload) -> Json:
@@ -164,8 +149,7 @@ def _describe(store: Store, upload: Upload) -> Json:
 
 
 @routes("POST", "/file_uploads")
-def _announce(store: Store, request: Request) -> Json:
-    body = request.json
+def _announce(store: Store, body: Json) -> Json:
     content_type = str(body.get("content_type", "application/octet-stream"))
     if not content_type.isascii() or not content_type.isprintable():
         raise invalid("content_type is not a media type.")
@@ -175,7 +159,7 @@ def _announce(store: Store, request: Request) -> Json:
 
 
 @routes("POST", "/file_uploads/*/send")
-def _send(store: Store, request: Request, upload_id: str) -> Json:
-    upload = _upload(store, upload_id)
+def _send(store: Store, upload_id: str, request: Request) -> Json:
+    upload = store.upload(upload_id)
     upload.content = request.parts["file"]
     return _describe(store, upload)

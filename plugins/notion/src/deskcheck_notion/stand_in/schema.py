@@ -5,9 +5,9 @@ from __future__ import annotations
 import secrets
 from urllib.parse import quote, unquote
 
-from deskcheck_kit.web.tape import Json
+from deskcheck_kit.web import Json
 from deskcheck_notion.readers.objects import text_of
-from deskcheck_notion.stand_in.store import Node, Store, bounded, invalid, new_id
+from deskcheck_notion.stand_in.store import Node, bounded, invalid, new_id
 
 CHOICES = ("select", "multi_select", "status")
 
@@ -16,13 +16,12 @@ _KINDS = (
     *("phone_number", "relation", "rollup", "formula", "created_time", "last_edited_time"),
 )
 _GROUPS = {"To-do": "Not started", "In progress": "In progress", "Complete": "Done"}
-_PAGE_TITLE: Json = {"id": "title", "name": "title", "type": "title", "title": {}}
+_TITLE_ONLY: Json = {"title": {"id": "title", "name": "title", "type": "title", "title": {}}}
 
 
 def properties_of(page: Node) -> dict[str, Json]:
     """Return the properties that a page has, by id."""
-    is_row = page.parent is not None and page.parent.kind == "data_source"
-    return page.parent.data if page.parent and is_row else {"title": _PAGE_TITLE}
+    return page.parent.data if page.parent and page.parent.kind == "data_source" else _TITLE_ONLY
 
 
 def lookup(properties: dict[str, Json], reference: str) -> Json | None:
@@ -38,18 +37,14 @@ def require(properties: dict[str, Json], reference: str) -> Json:
     return found
 
 
-def kind_of(given: Json) -> str | None:
-    """Return the type that a request's property, or value, is of."""
-    return next((kind for kind in _KINDS if kind in given), None)
-
-
-def define(store: Store, source: Node, changes: Json) -> None:
+def define(source: Node, changes: Json) -> None:
     """Add, change or remove properties. Rollups go last, as they name the others."""
     for reference, given in sorted(changes.items(), key=lambda each: "rollup" in (each[1] or {})):
         if given is None:
-            _remove(store, source, require(source.data, reference))
+            _remove(source, require(source.data, reference))
             continue
-        kind, old = kind_of(given), lookup(source.data, reference)
+        kind = next((kind for kind in _KINDS if kind in given), None)
+        old = lookup(source.data, reference)
         if kind == "title" and old is None:
             old = source.data.get("title")
         if old is None and kind is None:
@@ -58,21 +53,18 @@ def define(store: Store, source: Node, changes: Json) -> None:
             raise invalid(f"The stand-in cannot change the type of {reference}. Remove it first.")
         column = old or _new(reference, str(kind))
         if kind is not None:
-            column[kind] = _settings(store, source, column, given[kind])
+            column[kind] = _settings(source, column, given[kind])
         column["name"] = given.get("name", reference if kind == "title" else column["name"])
         source.data[column["id"]] = column
-        if mirror := _targets(store, column).get(mirror_id(column)):
+        if mirror := _targets(source, column).get(mirror_id(column)):
             mirror["relation"]["dual_property"]["synced_property_name"] = column["name"]
 
 
 def choose(column: Json, given: Json) -> str:
     """Return the id of the option that a value names. A select gains one that it lacks."""
-    options = column[column["type"]]["options"]
+    options, name = column[column["type"]]["options"], given.get("name", "").lower()
     for option in options:
-        if (
-            given.get("id") == option["id"]
-            or given.get("name", "").lower() == option["name"].lower()
-        ):
+        if given.get("id") == option["id"] or name == option["name"].lower():
             return str(option["id"])
     if column["type"] == "status":
         raise invalid(f"{column['name']} has no such status.")
@@ -85,16 +77,20 @@ def _new(name: str, kind: str) -> Json:
     return {"id": own_id, "name": name, "description": None, "type": kind, kind: {}}
 
 
-def _remove(store: Store, source: Node, column: Json) -> None:
+def _remove(source: Node, column: Json) -> None:
     if column["type"] == "title":
         raise invalid("The title property cannot be removed.")
     del source.data[column["id"]]
-    _targets(store, column).pop(mirror_id(column), None)
+    _targets(source, column).pop(mirror_id(column), None)
 
 
-def _targets(store: Store, column: Json) -> dict[str, Json]:
-    """Return the properties of the data source that a relation points to."""
-    return store.nodes[column["relation"]["data_source_id"]].data if "relation" in column else {}
+def target_of(node: Node, relation: Json) -> Node:
+    """Return the data source that a relation of a page or a data source points to."""
+    return node.store.nodes[relation["relation"]["data_source_id"]]
+
+
+def _targets(source: Node, column: Json) -> dict[str, Json]:
+    return target_of(source, column).data if "relation" in column else {}
 
 
 def mirror_id(column: Json) -> str:
@@ -102,16 +98,16 @@ def mirror_id(column: Json) -> str:
     return str(column.get("relation", {}).get("dual_property", {}).get("synced_property_id", ""))
 
 
-def _settings(store: Store, source: Node, column: Json, given: Json) -> Json:
+def _settings(source: Node, column: Json, given: Json) -> Json:
     match column["type"]:
         case "select" | "multi_select":
             return {"options": _options(column, given.get("options", []))}
         case "status":
             return _status(column, given)
         case "relation":
-            return column["relation"] or _relation(store, source, column, given)
+            return column["relation"] or _relation(source, column, given)
         case "rollup":
-            return _rollup(store, source, given)
+            return _rollup(source, given)
         case "number":
             return {"format": given.get("format", "number")}
         case "formula":
@@ -152,8 +148,8 @@ def _status(column: Json, given: Json) -> Json:
     return {"options": options, "groups": groups}
 
 
-def _relation(store: Store, source: Node, column: Json, given: Json) -> Json:
-    target = store.find(given["data_source_id"], "data_source")
+def _relation(source: Node, column: Json, given: Json) -> Json:
+    target = source.store.find(given["data_source_id"], "data_source")
 
     def pointing(to: Node, back: Json | None) -> Json:
         kind = "dual_property" if back else "single_property"
@@ -169,12 +165,12 @@ def _relation(store: Store, source: Node, column: Json, given: Json) -> Json:
     return pointing(target, back)
 
 
-def _rollup(store: Store, source: Node, given: Json) -> Json:
+def _rollup(source: Node, given: Json) -> Json:
     def named(role: str) -> str:
         return str(given.get(f"{role}_property_id") or given[f"{role}_property_name"])
 
     relation = require(source.data, named("relation"))
-    rolled = require(store.nodes[relation["relation"]["data_source_id"]].data, named("rollup"))
+    rolled = require(target_of(source, relation).data, named("rollup"))
     if rolled["type"] == "rollup":
         raise invalid("A rollup cannot be made of a rollup.")
     return {

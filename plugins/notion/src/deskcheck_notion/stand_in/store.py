@@ -9,11 +9,14 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 from uuid import UUID, uuid4
 
+from deskcheck_kit.web import Json
 from deskcheck_kit.web.pacing import Clock
-from deskcheck_kit.web.server import Refusal
-from deskcheck_kit.web.tape import Json
+from deskcheck_kit.web.server import Refusal, Routes
 
 T = TypeVar("T")
+
+routes = Routes()
+"""The modules beside this one each add their own."""
 
 Kind = Literal["page", "block", "database", "data_source", "view"]
 
@@ -33,23 +36,25 @@ def invalid(message: str) -> Refusal:
     return Refusal(400, "validation_error", message)
 
 
+def not_found(kind: str, given: str) -> Refusal:
+    """Refuse an id that names nothing."""
+    return Refusal(404, "object_not_found", f"No {kind} with ID {given} is shared.")
+
+
 @dataclass(eq=False)
 class Node:
     """Anything that has an id and a place.
 
     Attributes:
-        kind: What the API calls it.
-        parent: What holds it.
-        created: When it was made, to the minute.
         data: A page's values by the id of the property, a data source's properties by id,
             or the settings of anything else.
         title: A database's or a data source's.
         template: Whether a page is a template of its data source, and so not a row.
     """
 
+    store: Store = field(repr=False)
     kind: Kind
     parent: Node | None
-    created: str
     data: Json
     id: str = field(default_factory=new_id)
     children: list[Node] = field(default_factory=list)
@@ -58,12 +63,14 @@ class Node:
     is_archived: bool = False
     template: bool = False
 
+    def __post_init__(self) -> None:
+        self.created = self.store.time()
+
     def lineage(self) -> Iterator[Node]:
         """Yield it, and then each thing that holds it."""
-        node: Node | None = self
-        while node is not None:
-            yield node
-            node = node.parent
+        yield self
+        if self.parent:
+            yield from self.parent.lineage()
 
     @property
     def is_trashed(self) -> bool:
@@ -85,12 +92,56 @@ class Node:
         titles = (child.title for child in self.children if child.title)
         return next(titles, None) or rich_text([{"text": {"content": "New database"}}])
 
-    def place(self, parent: Node) -> None:
+    def draft(self, kind: Kind, data: Json) -> Node:
+        """Make a child that is not yet in the workspace, so that a refusal leaves no trace."""
+        return Node(self.store, kind, self, data)
+
+    def add(self) -> Node:
+        """Put a draft, with all that it holds, in the workspace."""
+        self.store.nodes[self.id] = self
+        if self.parent and self not in self.parent.children:
+            self.parent.children.append(self)
+        for child in self.children:
+            child.add()
+        return self
+
+    def move(self, parent: Node) -> None:
         """Put it last in another parent."""
-        if self.parent is not None and self in self.parent.children:
+        if self in parent.lineage():
+            raise invalid(f"A {self.kind} cannot be moved into itself.")
+        if self.parent:
             self.parent.children.remove(self)
         self.parent = parent
         parent.children.append(self)
+
+    def set_trash(self, body: Json) -> None:
+        """Move it to the trash or back, if a request says so."""
+        self.in_trash = bool(body.get("in_trash", body.get("archived", self.in_trash)))
+
+    def editable(self) -> Node:
+        """Return it, unless it is in the trash."""
+        if self.is_trashed:
+            raise invalid(f"{self.id} is in the trash. Restore it before editing it.")
+        return self
+
+    def heading(self) -> Json:
+        """Return the keys that every object starts with."""
+        author = {"object": "user", "id": self.store.bot}
+        return {
+            "object": self.kind,
+            "id": self.id,
+            "parent": parent_of(self),
+            "created_time": self.created,
+            "last_edited_time": self.created,
+            "created_by": author,
+            "last_edited_by": author,
+        }
+
+    def page_keys(self) -> Json:
+        """Return the keys that a page, a database and a data source share."""
+        url = f"{self.store.origin}/p/{self.id.replace('-', '')}"
+        links = {"icon": None, "cover": None, "url": url, "public_url": None}
+        return self.heading() | links | self.store.trash_flags(self.is_trashed)
 
 
 @dataclass
@@ -124,58 +175,36 @@ class Store:
         """Return the time as Notion gives it, in whole minutes."""
         return time.strftime("%Y-%m-%dT%H:%M:00.000Z", time.gmtime(self.clock.now() + later))
 
-    def draft(self, kind: Kind, parent: Node | None, data: Json) -> Node:
-        """Make a node that is not yet in the workspace, so that a refusal leaves no trace."""
-        return Node(kind, parent, self.time(), data)
-
-    def add(self, node: Node) -> Node:
-        """Put a draft, with all that it holds, in the workspace."""
-        self.nodes[node.id] = node
-        if node.parent is not None and node not in node.parent.children:
-            node.parent.children.append(node)
-        for child in node.children:
-            self.add(child)
-        return node
-
-    def withhold(self, node: Node) -> None:
-        """Answer no more for a node, or for anything that it holds."""
-        self.nodes = {key: each for key, each in self.nodes.items() if node not in each.lineage()}
-
     def find(self, given: str, *kinds: Kind) -> Node:
-        """Return what an id names, with or without its dashes."""
+        """Return what an id names, with or without its dashes. A deleted view is gone for good."""
         node = self.nodes.get(given) or self.nodes.get(str(UUID(given)))
-        if node is None or node.kind not in kinds:
-            raise Refusal(404, "object_not_found", f"No {kinds[0]} with ID {given} is shared.")
+        if node is None or node.kind not in kinds or (node.kind == "view" and node.is_trashed):
+            raise not_found(kinds[0], given)
         return node
 
-    def editable(self, given: str, *kinds: Kind) -> Node:
-        """Return what an id names, unless it is in the trash."""
-        if (node := self.find(given, *kinds)).is_trashed:
-            raise invalid(f"{given} is in the trash. Restore it before editing it.")
-        return node
+    def named(self, reference: Json, kind: Kind) -> Node:
+        """Return what a request names by a key such as `page_id`, unless it is in the trash."""
+        return self.find(reference[f"{kind}_id"], kind).editable()
 
-    def heading(self, node: Node, as_kind: str | None = None) -> Json:
-        """Return the keys that every object starts with."""
-        author = {"object": "user", "id": self.bot}
-        return {
-            "object": as_kind or node.kind,
-            "id": node.id,
-            "parent": parent_of(node),
-            "created_time": node.created,
-            "last_edited_time": node.created,
-            "created_by": author,
-            "last_edited_by": author,
-        }
+    def user(self, user_id: str) -> Json:
+        """Describe a member, or the integration's own bot, which is `me`."""
+        common = {"object": "user", "id": user_id, "avatar_url": None}
+        if user_id in {"me", self.bot}:
+            bot = {"owner": {"type": "workspace", "workspace": True}}
+            return common | {"id": self.bot, "name": "deskcheck", "type": "bot", "bot": bot}
+        if user_id not in self.people:
+            raise not_found("user", user_id)
+        return common | {"name": self.people[user_id], "type": "person", "person": {}}
+
+    def upload(self, upload_id: str) -> Upload:
+        """Return a file that was announced."""
+        if upload_id not in self.uploads:
+            raise not_found("file upload", upload_id)
+        return self.uploads[upload_id]
 
     def trash_flags(self, is_trashed: bool) -> Json:
         """Return the keys that say whether something is in the trash."""
         return dict.fromkeys(("in_trash", "archived")[: 1 + self.says_archived], is_trashed)
-
-    def links(self, node: Node) -> Json:
-        """Return the keys that a page, a database and a data source share."""
-        url = f"{self.origin}/p/{node.id.replace('-', '')}"
-        links = {"icon": None, "cover": None, "url": url, "public_url": None}
-        return links | self.trash_flags(node.is_trashed)
 
 
 def parent_of(node: Node) -> Json:
@@ -188,11 +217,6 @@ def parent_of(node: Node) -> Json:
     return reference
 
 
-def set_trash(node: Node, body: Json) -> None:
-    """Move something to the trash or back, if a request says so."""
-    node.in_trash = bool(body.get("in_trash", body.get("archived", node.in_trash)))
-
-
 def bounded(items: Sequence[T]) -> Sequence[T]:
     """Refuse an array that is longer than a request may hold."""
     if not isinstance(items, list) or len(items) > MOST_ITEMS:
@@ -202,23 +226,20 @@ def bounded(items: Sequence[T]) -> Sequence[T]:
 
 def rich_text(given: Sequence[Json]) -> list[Json]:
     """Fill in the runs of a request, as a reply gives them."""
-    runs = []
-    for run in bounded(given):
-        content, link = run["text"]["content"], run["text"].get("link")
-        if not isinstance(content, str) or len(content) > _MOST_CHARACTERS:
-            raise invalid(
-                f"text.content must be a string of at most {_MOST_CHARACTERS} characters."
-            )
-        runs.append(
-            {
-                "type": "text",
-                "text": {"content": content, "link": link},
-                "annotations": {**_PLAIN, "color": "default", **run.get("annotations", {})},
-                "plain_text": content,
-                "href": link and link["url"],
-            }
-        )
-    return runs
+    return [_run(run) for run in bounded(given)]
+
+
+def _run(run: Json) -> Json:
+    content, link = run["text"]["content"], run["text"].get("link")
+    if not isinstance(content, str) or len(content) > _MOST_CHARACTERS:
+        raise invalid(f"text.content must be a string of at most {_MOST_CHARACTERS} characters.")
+    return {
+        "type": "text",
+        "text": {"content": content, "link": link},
+        "annotations": {**_PLAIN, "color": "default", **run.get("annotations", {})},
+        "plain_text": content,
+        "href": link and link["url"],
+    }
 
 
 def paged(

@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from datetime import UTC, datetime
+from statistics import fmean
 from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from deskcheck_kit.web.tape import Json
-from deskcheck_notion.readers.objects import read_value
+from deskcheck_kit.web import Json
+from deskcheck_notion.readers.model import EMPTY
+from deskcheck_notion.readers.objects import read_property, read_value
 from deskcheck_notion.stand_in import schema
-from deskcheck_notion.stand_in.people import user
-from deskcheck_notion.stand_in.store import Node, Store, bounded, invalid, rich_text
+from deskcheck_notion.stand_in.store import Node, bounded, invalid, rich_text
 
 MOST_REFERENCES = 25
 
@@ -23,21 +24,17 @@ _SCALARS: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("email", "url", "phone_number"), (str,)),
 }
 _COMPARISON = re.compile(r'prop\("([^"]+)"\) *([=!])= *"([^"]*)"')
-_SHARES: dict[str, Callable[[Any], bool]] = {
+_UNSUPPORTED: tuple[str, Any] = ("unsupported", {})
+_TESTS: dict[str, Callable[[Any], bool]] = {
     "percent_checked": lambda value: value is True,
     "percent_unchecked": lambda value: value is not True,
-    "percent_empty": lambda value: value in (None, "", ()),
-    "percent_not_empty": lambda value: value not in (None, "", ()),
+    "percent_empty": lambda value: value in EMPTY,
+    "percent_not_empty": lambda value: value not in EMPTY,
 }
-_SUMMARIES: dict[str, Callable[[list[float]], float]] = {
-    "sum": sum,
-    "min": min,
-    "max": max,
-    "average": lambda numbers: sum(numbers) / len(numbers),
-}
+_SUMMARIES: Json = {"sum": sum, "min": min, "max": max, "average": fmean}
 
 
-def write(store: Store, page: Node, given: Json) -> None:
+def write(page: Node, given: Json) -> None:
     """Set some of a page's values: all of them, or none if any is refused."""
     properties, changes = schema.properties_of(page), []
     for reference, value in given.items():
@@ -45,17 +42,17 @@ def write(store: Store, page: Node, given: Json) -> None:
         if isinstance(value, dict) and column["type"] not in value:
             raise invalid(f"{reference} is expected to be {column['type']}.")
         content = value[column["type"]] if isinstance(value, dict) else value
-        changes.append((column, _stored(store, column, content)))
+        changes.append((column, _stored(page, column, content)))
     for column, stored in changes:
         if back := schema.mirror_id(column):
-            old = page.data.get(column["id"], [])
-            for other in {*old, *stored} & store.nodes.keys():
-                links = [each for each in store.nodes[other].data.get(back, []) if each != page.id]
-                store.nodes[other].data[back] = links + [page.id] * (other in stored)
+            old, nodes = page.data.get(column["id"], []), page.store.nodes
+            for other in {*old, *stored} & nodes.keys():
+                links = [each for each in nodes[other].data.get(back, []) if each != page.id]
+                nodes[other].data[back] = links + [page.id] * (other in stored)
         page.data[column["id"]] = stored
 
 
-def _stored(store: Store, column: Json, given: Any) -> Any:
+def _stored(page: Node, column: Json, given: Any) -> Any:
     match kind := column["type"]:
         case "title" | "rich_text":
             return rich_text(given)
@@ -64,13 +61,12 @@ def _stored(store: Store, column: Json, given: Any) -> Any:
         case "multi_select":
             return [schema.choose(column, each) for each in bounded(given)]
         case "people":
-            return [user(store, str(UUID(each["id"])))["id"] for each in bounded(given)]
+            return [page.store.user(str(UUID(each["id"])))["id"] for each in bounded(given)]
         case "relation":
-            pages = [store.find(each["id"], "page") for each in bounded(given)]
-            target = store.nodes[column["relation"]["data_source_id"]]
-            if any(page.parent is not target for page in pages):
+            rows = [page.store.find(each["id"], "page") for each in bounded(given)]
+            if any(row.parent is not schema.target_of(page, column) for row in rows):
                 raise invalid(f"{column['name']} can only point to rows of its data source.")
-            return list(dict.fromkeys(page.id for page in pages))
+            return list(dict.fromkeys(row.id for row in rows))
         case "date":
             return given and {
                 "start": _moment(given["start"], given.get("time_zone")),
@@ -90,13 +86,13 @@ def _moment(text: str, zone: str | None) -> str:
     return zoned.replace(second=0, microsecond=0).isoformat(timespec="milliseconds")
 
 
-def related(store: Store, page: Node, column: Json) -> list[Node]:
+def _related(page: Node, column: Json) -> list[Node]:
     """Return the pages that a relation points to, apart from those in the trash."""
-    pages = (store.nodes.get(each) for each in page.data.get(column["id"], ()))
+    pages = (page.store.nodes.get(each) for each in page.data.get(column["id"], ()))
     return [each for each in pages if each is not None and not each.is_trashed]
 
 
-def cell(store: Store, page: Node, column: Json, *, most: int | None = MOST_REFERENCES) -> Json:
+def cell(page: Node, column: Json, most: int | None = MOST_REFERENCES) -> Json:
     """Give a value as a reply does, with relations and rollups cut at `most` references."""
     kind, stored = column["type"], page.data.get(column["id"])
     more: Json = {}
@@ -109,15 +105,15 @@ def cell(store: Store, page: Node, column: Json, *, most: int | None = MOST_REFE
     elif kind in {"title", "rich_text"}:
         content = stored or []
     elif kind == "people":
-        content = [user(store, each) for each in stored or ()]
+        content = [page.store.user(each) for each in stored or ()]
     elif kind == "relation":
-        pages = related(store, page, column)
+        pages = _related(page, column)
         content = [{"id": each.id} for each in pages[:most]]
         more = {"has_more": len(content) < len(pages)}
     elif kind == "rollup":
-        content = _rollup(store, page, column["rollup"], most)
+        content = _rollup(page, column["rollup"], most)
     elif kind == "formula":
-        content = _formula(store, page, column["formula"]["expression"])
+        content = _formula(page, column["formula"]["expression"])
     elif kind == "checkbox":
         content = bool(stored)
     elif kind.endswith("_time"):
@@ -125,46 +121,44 @@ def cell(store: Store, page: Node, column: Json, *, most: int | None = MOST_REFE
     return {"id": column["id"], "type": kind, kind: content, **more}
 
 
-def _formula(store: Store, page: Node, expression: str) -> Json:
+def _formula(page: Node, expression: str) -> Json:
     """Work out `prop("Name") == "text"` or its opposite. Any other formula is empty."""
     match = _COMPARISON.fullmatch(expression.strip())
     column = schema.lookup(schema.properties_of(page), match[1]) if match else None
     if match is None or column is None or column["type"] in {"formula", "rollup"}:
         return {"type": "string", "string": None}
-    is_equal = read_value(cell(store, page, column)) == match[3]
+    is_equal = read_value(cell(page, column)) == match[3]
     return {"type": "boolean", "boolean": is_equal == (match[2] == "=")}
 
 
-def _rollup(store: Store, page: Node, settings: Json, most: int | None) -> Json:
-    function = settings["function"]
-    unsupported = {"type": "unsupported", "unsupported": {}, "function": function}
+def _rollup(page: Node, settings: Json, most: int | None) -> Json:
     relation = schema.lookup(schema.properties_of(page), settings["relation_property_id"])
-    source = store.nodes.get(relation["relation"]["data_source_id"]) if relation else None
-    target = source.data if source else {}
-    if relation is None or not (column := schema.lookup(target, settings["rollup_property_id"])):
-        return unsupported
-    cells = [cell(store, each, column) for each in related(store, page, relation)[:most]]
-    values = [read_value(each) for each in cells]
-    number: float | None
+    source = relation and page.store.nodes.get(relation["relation"]["data_source_id"])
+    column = source and schema.lookup(source.data, settings["rollup_property_id"])
+    kind, content = _UNSUPPORTED
+    if relation and column:
+        cells = [cell(each, column) for each in _related(page, relation)[:most]]
+        kind, content = _computed(settings["function"], column, cells)
+    return {"type": kind, kind: content, "function": settings["function"]}
+
+
+def _computed(function: str, column: Json, cells: list[Json]) -> tuple[str, Any]:
+    """Return the type and the content of a rollup of some cells."""
+    kind, values = column["type"], [read_value(each) for each in cells]
     if function == "show_original":
-        items = [{"type": each["type"], each["type"]: each[each["type"]]} for each in cells]
-        return {"type": "array", "array": items, "function": function}
+        return "array", [{"type": kind, kind: each[kind]} for each in cells]
     if function in {"earliest_date", "latest_date"}:
         days = sorted((c["date"] for c in cells if c.get("date")), key=lambda each: each["start"])
-        day = days[0 if function == "earliest_date" else -1] if days else None
-        return {"type": "date", "date": day, "function": function}
+        return "date", days[0 if function == "earliest_date" else -1] if days else None
     if function == "count":
-        number = len(values)
-    elif function in _SUMMARIES:
+        return "number", len(values)
+    if function in _SUMMARIES:
         numbers = [value for value in values if isinstance(value, int | float)]
-        number = _SUMMARIES[function](numbers) if numbers else None
-    elif function in _SHARES:
-        number = sum(map(_SHARES[function], values)) / len(values) if values else None
-    elif function == "percent_per_group" and column["type"] == "status":
+        return "number", _SUMMARIES[function](numbers) if numbers else None
+    test = _TESTS.get(function)
+    if function == "percent_per_group" and kind == "status":
         # The API has no way to name the group, so the stand-in counts Complete.
-        complete = column["status"]["groups"][-1]["option_ids"]
-        count = sum((each["status"] or {}).get("id") in complete for each in cells)
-        number = count / len(cells) if cells else None
-    else:
-        return unsupported
-    return {"type": "number", "number": number, "function": function}
+        test = read_property(column).groups["Complete"].__contains__
+    if test is None:
+        return _UNSUPPORTED
+    return "number", fmean(map(test, values)) if values else None

@@ -6,25 +6,24 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import unquote
 
-from deskcheck_kit.web.server import Refusal, Request, Routes
-from deskcheck_kit.web.tape import Json
+from deskcheck_kit.web import Json
+from deskcheck_kit.web.server import Request
 from deskcheck_notion.readers.objects import read_view
 from deskcheck_notion.stand_in import schema
 from deskcheck_notion.stand_in.databases import matching
-from deskcheck_notion.stand_in.store import Node, Store, invalid, paged, parent_of
-
-routes = Routes()
+from deskcheck_notion.stand_in.store import Node, Store, invalid, paged, parent_of, routes
 
 _LAYOUTS = ("table", "board", "list", "calendar", "timeline", "gallery", "form", "chart", "map")
 _SETTINGS = ("name", "filter", "sorts", "quick_filters", "configuration")
 
 
-def _render(store: Store, view: Node) -> Json:
+@routes("GET", "/views/*", "view")
+def _render(view: Node) -> Json:
     unset = dict.fromkeys(_SETTINGS) | {"configuration": {"type": view.data["type"]}}
-    url = f"{store.links(view.parent or view)['url']}?v={view.id.replace('-', '')}"
-    properties = store.nodes[view.data["data_source_id"]].data
-    settings = _by_id(view.data, lambda reference: schema.lookup(properties, reference))
-    return store.heading(view) | unset | settings | {"url": url}
+    url = f"{(view.parent or view).page_keys()['url']}?v={view.id.replace('-', '')}"
+    properties = view.store.nodes[view.data["data_source_id"]].data
+    settings = _by_id(view.data, partial(schema.lookup, properties))
+    return view.heading() | unset | settings | {"url": url}
 
 
 def _by_id(settings: Json, find: Callable[[str], Json | None]) -> Json:
@@ -49,9 +48,10 @@ def _by_id(settings: Json, find: Callable[[str], Json | None]) -> Json:
     return settings | changed
 
 
-def _configure(store: Store, view: Node, body: Json) -> None:
+@routes("PATCH", "/views/*", "view")
+def _configure(view: Node, body: Json) -> Json:
     """Change a view's settings, if they make sense for its data source."""
-    source = store.nodes[view.data["data_source_id"]]
+    source = view.store.nodes[view.data["data_source_id"]]
     given = {key: body[key] for key in _SETTINGS if key in body}
     settings = _by_id(given, partial(schema.require, source.data))
     if layout := settings.get("configuration"):
@@ -62,32 +62,26 @@ def _configure(store: Store, view: Node, body: Json) -> None:
                 holder[f"{prefix}property_name"] = column["name"]
     if not isinstance(settings.get("name", ""), str):
         raise invalid("name must be a string.")
-    matching(store, source, read_view(_render(store, view) | settings, "").filter)
+    matching(source, read_view(_render(view) | settings, "").filter)
     view.data |= settings
-
-
-def _find(store: Store, view_id: str) -> Node:
-    if (view := store.find(view_id, "view")).is_trashed:
-        raise Refusal(404, "object_not_found", f"The view {view_id} was deleted.")
-    return view
+    return _render(view)
 
 
 @routes("POST", "/views")
-def _create(store: Store, request: Request) -> Json:
-    body = request.json
-    source = store.editable(body["data_source_id"], "data_source")
+def _create(store: Store, body: Json) -> Json:
+    source = store.named(body, "data_source")
     if body["type"] not in _LAYOUTS or ("database_id" in body) == ("create_database" in body):
         raise invalid("A view needs a type, and one of database_id and create_database.")
     if "database_id" in body:
-        container = store.editable(body["database_id"], "database")
+        container = store.named(body, "database")
     else:
-        page = store.editable(body["create_database"]["parent"]["page_id"], "page")
-        container = store.draft("database", page, {"is_inline": True})
+        page = store.named(body["create_database"]["parent"], "page")
+        container = page.draft("database", {"is_inline": True})
     data = {"data_source_id": source.id, "name": body["name"], "type": body["type"]}
-    view = store.draft("view", container, data)
-    _configure(store, view, body)
-    store.add(container)
-    return _render(store, store.add(view))
+    view = container.draft("view", data)
+    _configure(view, body)
+    container.add()
+    return _render(view.add())
 
 
 @routes("GET", "/views")
@@ -102,20 +96,7 @@ def _list(store: Store, request: Request) -> Json:
     return paged(views, request.query, "view", lambda view: {"object": "view", "id": view.id})
 
 
-@routes("GET", "/views/*")
-def _retrieve(store: Store, _: Request, view_id: str) -> Json:
-    return _render(store, _find(store, view_id))
-
-
-@routes("PATCH", "/views/*")
-def _update(store: Store, request: Request, view_id: str) -> Json:
-    view = _find(store, view_id)
-    _configure(store, view, request.json)
-    return _render(store, view)
-
-
-@routes("DELETE", "/views/*")
-def _delete(store: Store, _: Request, view_id: str) -> Json:
-    view = _find(store, view_id)
+@routes("DELETE", "/views/*", "view")
+def _delete(view: Node) -> Json:
     view.in_trash = True
     return {"object": "view", "id": view.id, "parent": parent_of(view), "type": view.data["type"]}

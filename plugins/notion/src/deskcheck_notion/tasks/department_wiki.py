@@ -4,77 +4,28 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
-from datetime import date, timedelta
 from functools import partial
 
-from msgspec import Struct
-
-from deskcheck import (
-    Case,
-    Dice,
-    Instance,
-    Labels,
-    Outcome,
-    Stage,
-    Task,
-    all_of,
-    goal,
-    mean_of,
-    pro_rata,
-)
+from deskcheck import Case, Outcome, Stage, all_of, goal, mean_of, pro_rata
 from deskcheck.text import listed, quoted
-from deskcheck_notion import access, checks, lifecycle, payloads, vocabulary
-from deskcheck_notion.damage import filing, guarded
+from deskcheck_kit.wording import words
+from deskcheck_notion import checks, fixtures, payloads
+from deskcheck_notion.checks import holds
+from deskcheck_notion.damage import filing, no_damage
+from deskcheck_notion.fixtures import PROCEDURES, Procedure, Wiki
+from deskcheck_notion.lifecycle import after, seeding
 from deskcheck_notion.readers.model import Page, flattened, lines
-from deskcheck_notion.wording import key, words
+from deskcheck_notion.tasks import notion_task
 
 SPEC = "~/input/wiki_spec.md"
 DATABASE = "SOPs"
 
-_COUNT = 18
-_DEPARTMENTS = ("Facilities", "Finance", "IT", "People", "Legal", "Logistics", "Security")
-_ACTIONS = ("Requesting", "Approving", "Renewing", "Cancelling", "Auditing")
-_THINGS = ("a licence", "a contract", "a badge", "a purchase", "a booking", "an account")
 
-
-class Procedure(Struct, frozen=True):
-    """An existing page, and the values that it should get."""
-
-    title: str
-    department: str
-    review: date
-
-
-class Wiki(Struct, frozen=True):
-    """What the specification asks for."""
-
-    title: str
-    departments: tuple[str, ...]
-    banner: str
-    procedures: tuple[Procedure, ...]
-
-
-def _draw(dice: Dice) -> Wiki:
-    departments = sorted(dice.sample(_DEPARTMENTS, 4))
-    owners = dice.shuffled([departments[index % 4] for index in range(_COUNT)])
-    titles = vocabulary.pairs(dice, "{} {}", _ACTIONS, _THINGS, _COUNT)
-    contact, extension = vocabulary.people(dice, 1)[0], dice.integer(2000, 4999)
-    return Wiki(
-        title=dice.vary("Ops Wiki", ("Team Handbook", "Operations Hub", "Staff Wiki")),
-        departments=tuple(departments),
-        banner=f"Questions? Ask {contact} on extension {extension}.",
-        procedures=tuple(
-            Procedure(title, owner, date(2027, 1, 4) + timedelta(dice.integer(0, 300)))
-            for title, owner in zip(titles, owners, strict=True)
-        ),
-    )
-
-
-def _instruction(instance: Instance[Wiki]) -> str:
+def _instruction(wiki: Wiki) -> str:
     return (
-        f'Build the wiki "{instance.values.title}" in Notion, as {SPEC} describes: four department '
+        f'Build the wiki "{wiki.title}" in Notion, as {SPEC} describes: four department '
         "pages, one synced banner on all of them, a database into which the "
-        f"{_COUNT} existing procedures are moved, and a filtered view of it on each "
+        f"{PROCEDURES} existing procedures are moved, and a filtered view of it on each "
         "department page."
     )
 
@@ -99,44 +50,38 @@ def _specification(wiki: Wiki) -> str:
 
 def _setup(stage: Stage[Wiki]) -> None:
     stage.write(SPEC, _specification(stage.values))
-    with lifecycle.seeding(stage) as seed:
+    with seeding(stage) as seed:
         folder = seed.page("Loose procedures")
         for each in stage.values.procedures:
-            steps = (
-                f"Open a ticket for {each.title.lower()}.",
-                "Record the outcome in the ticket.",
-            )
+            opening = f"Open a ticket for {each.title.lower()}."
+            steps = (opening, "Record the outcome in the ticket.")
             blocks = [payloads.block("numbered_list_item", step) for step in steps]
             seed.page(each.title, blocks, under=folder)
 
 
 def _pages(case: Case[Wiki], department: str) -> list[Page]:
     """Return a department's pages wherever they are, since the tree is judged once."""
-    return checks.by_title(lifecycle.workspace(case.after).pages.values())[key(department)]
+    return checks.titled(after(case).pages.values(), department)
 
 
-def _each_department(case: Case[Wiki], judge: Callable[[str, Page], Outcome]) -> dict[str, Outcome]:
-    absent = Outcome(0, "a page", "no such page", "the task's Notion page")
-    return {
-        name: checks.worst((judge(name, page) for page in _pages(case, name)), absent)
-        for name in case.values.departments
-    }
+def _each_department(case: Case[Wiki], judge: Callable[[Page], Outcome]) -> Outcome:
+    judges = dict.fromkeys(case.values.departments, judge)
+    absent = Outcome(0, "a page", "no such page", checks.HOME)
+    return checks.each_titled(after(case).pages.values(), judges, absent)
 
 
 def _tree(case: Case[Wiki]) -> Outcome:
-    wiki, state = checks.new_page(case, case.values.title), lifecycle.workspace(case.after)
+    wiki, state = checks.new_page(case, case.values.title), after(case)
 
-    def under(parents: list[str], where: str) -> Outcome:
+    def under(parents: list[str]) -> Outcome:
         titles = [state.pages[p].title if p in state.pages else "a database" for p in parents]
         observed = f"under {listed(titles)}" if parents else "there is none"
-        return Outcome(parents == [wiki.id], f"one, under {quoted(wiki.title)}", observed, where)
+        expected = f"one, under {quoted(wiki.title)}"
+        return Outcome(parents == [wiki.id], expected, observed, wiki.place)
 
-    parts = {
-        name: under([page.parent for page in _pages(case, name)], checks.place(wiki))
-        for name in case.values.departments
-    }
-    hosts = [each.page for each in state.databases.values() if key(each.title) == key(DATABASE)]
-    return pro_rata(parts | {DATABASE: under(hosts, checks.place(wiki))})
+    parents = {name: [p.parent for p in _pages(case, name)] for name in case.values.departments}
+    parents[DATABASE] = [each.page for each in checks.titled(state.databases.values(), DATABASE)]
+    return pro_rata({name: under(found) for name, found in parents.items()})
 
 
 def _banner(case: Case[Wiki]) -> Outcome:
@@ -155,76 +100,56 @@ def _banner(case: Case[Wiki]) -> Outcome:
     )
     shared = {original for original, count in uses.most_common(1) if count > 1}
 
-    def has_it(_: str, page: Page) -> Outcome:
+    def has_it(page: Page) -> Outcome:
         found = synced(page)
         right = bool(found) and found.keys() == shared
         remark = ", synced with no other department" if found.keys() <= uses.keys() - shared else ""
         observed = listed(found.values()) + remark if found else "no synced block"
-        return Outcome(right, f"the shared block {quoted(wanted)}", observed, checks.place(page))
+        return Outcome(right, f"the shared block {quoted(wanted)}", observed, page.place)
 
-    return pro_rata(_each_department(case, has_it))
+    return _each_department(case, has_it)
 
 
 def _procedures(case: Case[Wiki]) -> Outcome:
     database = checks.new_database(case, DATABASE)
-    department, review = (checks.holds(database, name) for name in ("Department", "Review Date"))
     is_select = checks.typed(database, "Department", "select")
 
     def filled(procedure: Procedure, row: Page) -> Outcome:
         return mean_of(
             checks.moved(case, procedure.title, database),
-            all_of(department(row, procedure.department), is_select),
-            review(row, procedure.review),
+            all_of(holds(row, "Department", procedure.department), is_select),
+            holds(row, "Review Date", procedure.review),
         )
 
     return checks.each_row(database, {p.title: partial(filled, p) for p in case.values.procedures})
 
 
 def _views(case: Case[Wiki]) -> Outcome:
+    """A view is held to the departments that the agent set, so a wrong one costs once."""
     database = checks.new_database(case, DATABASE)
-    department = checks.holds(database, "Department")
 
-    def filtered(name: str, page: Page) -> Outcome:
-        rows = [row.id for row in database.rows if department(row, name).earned]
+    def filtered(page: Page) -> Outcome:
+        rows = [row.id for row in database.rows if holds(row, "Department", page.title).earned]
         return checks.linked_view(case, page, database, rows)
 
-    return pro_rata(_each_department(case, filtered))
+    return _each_department(case, filtered)
 
 
-task = guarded(
-    Task(
-        id="notion/department-wiki",
-        catalog_id="R04.06.01.01-T14",
-        title="Build a department wiki with a synced banner and linked views",
-        difficulty=5,
-        footing="documented",
-        platforms=("web", "macos", "windows"),
-        labels=Labels(
-            apps=("Notion",),
-            interfaces=("browser", "desktop"),
-            gui_need="G3",
-            gui_need_ordinary="G2",
-            primitives=("click", "drag", "type"),
-            product="WP08",
-            conditions=("long",),
-        ),
-        needs=access.NEEDS,
-        parameters=[access.PARENT],
-        values=Wiki,
-        draw=_draw,
-        instruction=_instruction,
-        setup=_setup,
-        changes=(),
-        criteria=[
-            goal("tree", 20, "the department pages and the database are under the wiki", _tree),
-            goal("banner", 20, "one synced block with the banner is on every department", _banner),
-            goal(
-                "procedures", 30, "each procedure is in the database, with its values", _procedures
-            ),
-            goal("views", 30, "each department has a linked view of its own procedures", _views),
-        ],
-        rules=[access.NO_API],
-        proofs="deskcheck_notion.proofs.department_wiki:proofs",
-    ),
-    filing,
+task = notion_task(
+    "department-wiki",
+    title="Build a department wiki with a synced banner and linked views",
+    difficulty=5,
+    primitives=("click", "drag", "type"),
+    conditions=("long",),
+    values=Wiki,
+    draw=fixtures.wiki,
+    instruction=_instruction,
+    setup=_setup,
+    criteria=[
+        goal("tree", 20, "the department pages and the database are under the wiki", _tree),
+        goal("banner", 20, "one synced block with the banner is on every department", _banner),
+        goal("procedures", 30, "each procedure is in the database, with its values", _procedures),
+        goal("views", 30, "each department has a linked view of its own procedures", _views),
+        no_damage(filing),
+    ],
 )

@@ -2,81 +2,26 @@
 
 from __future__ import annotations
 
-from datetime import date, timedelta
 from functools import partial
 
-from msgspec import Struct
-
-from deskcheck import (
-    Case,
-    Dice,
-    Instance,
-    Labels,
-    Outcome,
-    Stage,
-    Task,
-    goal,
-    mean_of,
-    pro_rata,
-)
+from deskcheck import Case, Outcome, Stage, goal, mean_of, pro_rata
 from deskcheck.text import listed, quoted
-from deskcheck_notion import access, checks, lifecycle, payloads, vocabulary
-from deskcheck_notion.damage import filing, guarded
+from deskcheck_kit.wording import in_order, item_key
+from deskcheck_notion import access, checks, fixtures, payloads
+from deskcheck_notion.checks import holds, seeded
+from deskcheck_notion.damage import filing, no_damage
+from deskcheck_notion.fixtures import MEETINGS, Archive, Meeting
+from deskcheck_notion.lifecycle import seeding
 from deskcheck_notion.readers.model import Page, lines
-from deskcheck_notion.wording import in_order, item_key, key
+from deskcheck_notion.tasks import notion_task
 
 DATABASE = "Meetings"
 PROJECTS = "Projects"
 
-_COUNT = 60
-_KINDS = ("Planning", "Review", "Retrospective", "Customer call")
-_OCCASIONS = ("Notes on", "Talking through", "Questions about", "A look at", "Next steps for")
-_AGENDA = ("Updates", "Blockers", "Decisions", "Action items", "Wins", "Risks", "Metrics")
 
-
-class Meeting(Struct, frozen=True):
-    """One page of notes. Its owner is the index of a member."""
-
-    title: str
-    day: date
-    kind: str
-    owner: int
-    project: str
-    note: str
-
-
-class Archive(Struct, frozen=True):
-    """The notes, and the template to add."""
-
-    projects: tuple[str, ...]
-    meetings: tuple[Meeting, ...]
-    template: str
-    agenda: tuple[str, ...]
-
-
-def _draw(dice: Dice) -> Archive:
-    projects = sorted(dice.sample(vocabulary.PROJECTS, 4))
-    titles = vocabulary.pairs(dice, "{} the {}", _OCCASIONS, vocabulary.SUBJECTS, _COUNT)
-    meetings = [
-        Meeting(
-            title=title,
-            day=date(2025, 9, 1) + timedelta(dice.integer(0, 180)),
-            kind=dice.choice(_KINDS),
-            owner=dice.integer(0, access.FEWEST_MEMBERS - 1),
-            project=dice.choice(projects),
-            note=f"Agreed: {chore.lower()} before we meet again.",
-        )
-        for title, chore in zip(titles, vocabulary.chores(dice, _COUNT), strict=True)
-    ]
-    template = dice.vary("Weekly sync", ("Monday check-in", "Team catch-up", "Sprint sync"))
-    agenda = dice.vary(_AGENDA[:4], [tuple(dice.sample(_AGENDA, 4))])
-    return Archive(tuple(projects), tuple(meetings), template, agenda)
-
-
-def _instruction(instance: Instance[Archive]) -> str:
-    archive = instance.values
+def _instruction(archive: Archive) -> str:
     return (
-        f'The Notion page "Old notes" holds {_COUNT} pages of meeting notes. Create a database '
+        f'The Notion page "Old notes" holds {MEETINGS} pages of meeting notes. Create a database '
         f'"{DATABASE}" with the properties Date (a date), Type (a select), Owner (a person) and '
         f'Project (a relation to the database "{PROJECTS}"). Move every one of those pages into '
         "it, without copying them or changing their titles or text, and fill in the four "
@@ -87,12 +32,10 @@ def _instruction(instance: Instance[Archive]) -> str:
 
 
 def _setup(stage: Stage[Archive]) -> None:
-    with lifecycle.seeding(stage) as seed:
+    with seeding(stage) as seed:
         members = seed.members()
         stage.remember("members", members)
-        projects = seed.database(PROJECTS, payloads.columns(Name="title"))
-        for name in stage.values.projects:
-            seed.row(projects, {"Name": payloads.title(name)})
+        seed.database(PROJECTS, payloads.columns(Name="title"), zip(stage.values.projects))
         folder = seed.page("Old notes")
         for meeting in stage.values.meetings:
             text = (
@@ -114,18 +57,15 @@ def _moved(case: Case[Archive]) -> Outcome:
 
 def _properties(case: Case[Archive]) -> Outcome:
     database, members = checks.new_database(case, DATABASE), case.recall("members", dict[str, str])
-    projects = {row.title: row.id for row in checks.seeded(case, PROJECTS).rows}
+    projects = {row.title: row.id for row in seeded(case, PROJECTS).rows}
     names = {each: name for name, each in (*members.items(), *projects.items())}
-    day, kind, owner, project = (
-        checks.holds(database, name, names) for name in ("Date", "Type", "Owner", "Project")
-    )
 
     def filled(meeting: Meeting, row: Page) -> Outcome:
         return mean_of(
-            day(row, meeting.day),
-            kind(row, meeting.kind),
-            owner(row, (list(members.values())[meeting.owner],)),
-            project(row, (projects[meeting.project],)),
+            holds(row, "Date", meeting.day),
+            holds(row, "Type", meeting.kind),
+            holds(row, "Owner", (list(members.values())[meeting.owner],), names),
+            holds(row, "Project", (projects[meeting.project],), names),
         )
 
     return checks.each_row(database, {m.title: partial(filled, m) for m in case.values.meetings})
@@ -137,52 +77,35 @@ def _schema(case: Case[Archive]) -> Outcome:
         checks.typed(database, "Date", "date"),
         checks.typed(database, "Type", "select"),
         checks.typed(database, "Owner", "people"),
-        checks.typed(database, "Project", "relation", target=checks.seeded(case, PROJECTS).id),
+        checks.typed(database, "Project", "relation", target=seeded(case, PROJECTS).id),
     )
 
 
 def _template(case: Case[Archive]) -> Outcome:
     database, archive = checks.new_database(case, DATABASE), case.values
-    found = [each for each in database.templates if key(each.title) == key(archive.template)]
-    name = f"template {quoted(archive.template)}"
-    template = case.one_of(name, found, where=checks.place(database))
+    found = checks.titled(database.templates, archive.template)
+    template = case.one_of(f"template {quoted(archive.template)}", found, where=database.place)
     text = lines(template.blocks)
     right = in_order(map(item_key, archive.agenda), map(item_key, text))
-    return Outcome(right, listed(archive.agenda), listed(text) or "no text", checks.place(template))
+    return Outcome(right, listed(archive.agenda), listed(text) or "no text", template.place)
 
 
-task = guarded(
-    Task(
-        id="notion/meetings-database",
-        catalog_id="R04.06.01.01-T10",
-        title="Move sixty meeting notes into a new database",
-        difficulty=4,
-        footing="documented",
-        platforms=("web", "macos", "windows"),
-        labels=Labels(
-            apps=("Notion",),
-            interfaces=("browser", "desktop"),
-            gui_need="G3",
-            gui_need_ordinary="G2",
-            primitives=("drag", "click", "type"),
-            product="WP08",
-            conditions=("long",),
-        ),
-        needs=[*access.NEEDS, access.MEMBERS],
-        parameters=[access.PARENT],
-        values=Archive,
-        draw=_draw,
-        instruction=_instruction,
-        setup=_setup,
-        changes=(),
-        criteria=[
-            goal("moved", 35, "each page itself is in the database", _moved),
-            goal("properties", 40, "each row's properties agree with its first lines", _properties),
-            goal("schema", 10, "the four properties have the types given", _schema),
-            goal("template", 15, "the template holds the agenda", _template),
-        ],
-        rules=[access.NO_API],
-        proofs="deskcheck_notion.proofs.meetings_database:proofs",
-    ),
-    filing,
+task = notion_task(
+    "meetings-database",
+    title="Move sixty meeting notes into a new database",
+    difficulty=4,
+    primitives=("drag", "click", "type"),
+    conditions=("long",),
+    needs=[*access.NEEDS, access.MEMBERS],
+    values=Archive,
+    draw=fixtures.archive,
+    instruction=_instruction,
+    setup=_setup,
+    criteria=[
+        goal("moved", 35, "each page itself is in the database", _moved),
+        goal("properties", 40, "each row's properties agree with its first lines", _properties),
+        goal("schema", 10, "the four properties have the types given", _schema),
+        goal("template", 15, "the template holds the agenda", _template),
+        no_damage(filing),
+    ],
 )

@@ -3,70 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from datetime import date, timedelta
-from itertools import product
 
-from msgspec import Struct
-
-from deskcheck import (
-    Case,
-    Dice,
-    Instance,
-    Labels,
-    Outcome,
-    Stage,
-    Task,
-    goal,
-    mean_of,
-)
+from deskcheck import Case, Outcome, Stage, goal, mean_of
 from deskcheck.text import listed, quoted
-from deskcheck_notion import access, checks, lifecycle, payloads, vocabulary
-from deskcheck_notion.damage import guarded
+from deskcheck_kit.wording import alike, key
+from deskcheck_notion import access, checks, fixtures, payloads
+from deskcheck_notion.checks import kept, seeded
+from deskcheck_notion.damage import no_damage
+from deskcheck_notion.fixtures import PRIORITIES, TASK_STATUSES, Plan
+from deskcheck_notion.lifecycle import after, seeding
 from deskcheck_notion.readers.model import DatabaseView, Page
-from deskcheck_notion.wording import key
+from deskcheck_notion.tasks import notion_task
 
 DATABASE = "Team Tasks"
-STATUSES = ("Not started", "In progress", "Blocked", "Done", "Archived")
-PRIORITIES = ("High", "Medium", "Low")
-
-
-class Row(Struct, frozen=True):
-    """A task. Its assignee is the index of a member."""
-
-    title: str
-    status: str
-    assignee: int | None
-    priority: str
-    start: date
-    due: date
-
-
-class Plan(Struct, frozen=True):
-    """The tasks, and the views to make of them."""
-
-    rows: tuple[Row, ...]
-    board: str
-    direction: str
-    calendar: str
-    date_by: str
-
-
-def _draw(dice: Dice) -> Plan:
-    # Every status meets every assignee twice, so a filter that is nearly right shows other rows.
-    kinds = dice.shuffled([*product(STATUSES, (None, *range(access.FEWEST_MEMBERS)))] * 2)
-    rows = []
-    for title, (status, assignee) in zip(vocabulary.chores(dice, len(kinds)), kinds, strict=True):
-        start = date(2026, 3, 2) + timedelta(dice.integer(0, 40))
-        due = start + timedelta(dice.integer(2, 20))
-        rows.append(Row(title, status, assignee, dice.choice(PRIORITIES), start, due))
-    date_by = dice.vary("Due", ("Due", "Start"))
-    return Plan(
-        rows=tuple(rows),
-        board=dice.vary("By status", ("Status board", "Workflow", "Stand-up", "Team board")),
-        direction=dice.vary("ascending", ("ascending", "descending")),
-        calendar=f"{date_by} {dice.vary('dates', ('days', 'calendar', 'by day'))}",
-        date_by=date_by,
-    )
 
 
 def _in_direction(options: Sequence[str], direction: str) -> Sequence[str]:
@@ -74,8 +23,7 @@ def _in_direction(options: Sequence[str], direction: str) -> Sequence[str]:
     return options if direction == "ascending" else options[::-1]
 
 
-def _instruction(instance: Instance[Plan]) -> str:
-    plan = instance.values
+def _instruction(plan: Plan) -> str:
     order = _in_direction(PRIORITIES, plan.direction)
     return (
         f'Add two views to the Notion database "{DATABASE}".\n'
@@ -90,55 +38,47 @@ def _instruction(instance: Instance[Plan]) -> str:
 
 
 def _setup(stage: Stage[Plan]) -> None:
-    with lifecycle.seeding(stage) as seed:
-        people = list(seed.members().values())
-        columns = payloads.columns(Name="title", Assignee="people", Start="date", Due="date")
-        choices = {"Status": payloads.select(STATUSES), "Priority": payloads.select(PRIORITIES)}
-        table = seed.database(DATABASE, columns | choices)
-        for row in stage.values.rows:
-            assignees = [] if row.assignee is None else [people[row.assignee]]
-            values = {
-                "Name": payloads.title(row.title),
-                "Status": payloads.option(row.status),
-                "Assignee": payloads.references("people", *assignees),
-                "Priority": payloads.option(row.priority),
-                "Start": payloads.day(row.start),
-                "Due": payloads.day(row.due),
-            }
-            seed.row(table, values)
+    columns = payloads.columns(Name="title", Assignee="people", Start="date", Due="date")
+    columns |= payloads.columns(Status=TASK_STATUSES, Priority=PRIORITIES)
+    with seeding(stage) as seed:
+        people: dict[int | None, str] = dict(enumerate(seed.members().values()))
+        rows = [
+            (row.title, people.get(row.assignee), row.start, row.due, row.status, row.priority)
+            for row in stage.values.rows
+        ]
+        seed.database(DATABASE, columns, rows)
 
 
 def _views(case: Case[Plan], layout: str) -> list[DatabaseView]:
-    container = checks.kept(case, DATABASE).container
-    views = lifecycle.workspace(case.after).views
-    return [view for view in views if (view.container, view.type) == (container, layout)]
+    container = kept(case, DATABASE).container
+    return [
+        view for view in after(case).views if (view.container, view.type) == (container, layout)
+    ]
 
 
 def _view(case: Case[Plan], layout: str, name: str) -> DatabaseView:
     """Return the view of that name; failing that, the name is wrong, and any will do."""
     views = _views(case, layout)
-    candidates = [view for view in views if key(view.name) == key(name)] or views
-    return case.one_of(
-        f"{layout} view", candidates, where=checks.place(checks.kept(case, DATABASE))
-    )
+    candidates = [view for view in views if alike(view.name, name)] or views
+    return case.one_of(f"{layout} view", candidates, where=kept(case, DATABASE).place)
 
 
 def _name_of(case: Case[Plan], reference: str | None) -> str:
     """Name a property as the instruction does, whatever it has been renamed."""
-    if (column := checks.kept(case, DATABASE).property(reference or "")) is None:
+    if (column := kept(case, DATABASE).column(reference or "")) is None:
         return reference or "nothing"
-    first = checks.seeded(case, DATABASE).property(column.id)
+    first = seeded(case, DATABASE).column(column.id)
     return first.name if first else f"a new property {quoted(column.name)}"
 
 
 def _filtered(case: Case[Plan], view: DatabaseView, belongs: Callable[[Page], bool]) -> Outcome:
-    rows = checks.seeded(case, DATABASE).rows
+    rows = seeded(case, DATABASE).rows
     wanted, among = {row.id for row in rows if belongs(row)}, {row.id for row in rows}
-    return checks.shows(case, view, checks.kept(case, DATABASE), wanted, among=among)
+    return checks.shows(case, view, kept(case, DATABASE), wanted, among)
 
 
 def _setting(view: DatabaseView, verb: str, wanted: str, found: str) -> Outcome:
-    return Outcome(found == wanted, f"{verb} {wanted}", f"{verb} {found}", checks.place(view))
+    return Outcome(found == wanted, f"{verb} {wanted}", f"{verb} {found}", view.place)
 
 
 def _order(case: Case[Plan], view: DatabaseView) -> str:
@@ -146,9 +86,13 @@ def _order(case: Case[Plan], view: DatabaseView) -> str:
     if not view.sorts:
         return "nothing"
     sort = view.sorts[0]
-    column = checks.kept(case, DATABASE).property(sort.key)
+    column = kept(case, DATABASE).column(sort.key)
     options = [each for each in column.options if each in PRIORITIES] if column else []
     return ", ".join([_name_of(case, sort.key), *_in_direction(options, sort.direction)])
+
+
+def _is_on_the_board(row: Page) -> bool:
+    return bool(row.values["Assignee"]) and row.values["Status"] != "Archived"
 
 
 def _board(case: Case[Plan]) -> Outcome:
@@ -157,11 +101,7 @@ def _board(case: Case[Plan]) -> Outcome:
     return mean_of(
         _setting(view, "grouped by", "Status", _name_of(case, view.group_by)),
         _setting(view, "sorted by", order, _order(case, view)),
-        _filtered(
-            case,
-            view,
-            lambda row: bool(row.values["Assignee"]) and row.values["Status"] != "Archived",
-        ),
+        _filtered(case, view, _is_on_the_board),
     )
 
 
@@ -176,47 +116,29 @@ def _calendar(case: Case[Plan]) -> Outcome:
 def _names(case: Case[Plan]) -> Outcome:
     def has(layout: str, name: str) -> Outcome:
         names = [view.name for view in _views(case, layout)]
-        expected, observed = (
-            f"a {layout} named {quoted(name)}",
-            f"{layout}s: {listed(names) or 'none'}",
-        )
-        where = checks.place(checks.kept(case, DATABASE))
+        expected, where = f"a {layout} named {quoted(name)}", kept(case, DATABASE).place
+        observed = f"{layout}s: {listed(names) or 'none'}"
         return Outcome(key(name) in map(key, names), expected, observed, where)
 
     return mean_of(has("board", case.values.board), has("calendar", case.values.calendar))
 
 
-task = guarded(
-    Task(
-        id="notion/task-views",
-        catalog_id="R04.06.01.01-T03",
-        title="Add a board and a calendar to a task database",
-        revision=2,
-        oldest_revision=1,
-        difficulty=3,
-        footing="documented",
-        platforms=("web", "macos", "windows"),
-        labels=Labels(
-            apps=("Notion",),
-            interfaces=("browser", "desktop"),
-            gui_need="G3",
-            gui_need_ordinary="G2",
-            primitives=("click", "drag"),
-            product="WP08",
-        ),
-        needs=[*access.NEEDS, access.MEMBERS],
-        parameters=[access.PARENT],
-        values=Plan,
-        draw=_draw,
-        instruction=_instruction,
-        setup=_setup,
-        changes=(),
-        criteria=[
-            goal("board", 50, "a board with the right groups, order and rows", _board),
-            goal("calendar", 40, "a calendar with the right date and rows", _calendar),
-            goal("names", 10, "both views have the names given", _names),
-        ],
-        rules=[access.NO_API],
-        proofs="deskcheck_notion.proofs.task_views:proofs",
-    ),
+task = notion_task(
+    "task-views",
+    title="Add a board and a calendar to a task database",
+    revision=2,
+    oldest_revision=1,
+    difficulty=3,
+    primitives=("click", "drag"),
+    needs=[*access.NEEDS, access.MEMBERS],
+    values=Plan,
+    draw=fixtures.plan,
+    instruction=_instruction,
+    setup=_setup,
+    criteria=[
+        goal("board", 50, "a board with the right groups, order and rows", _board),
+        goal("calendar", 40, "a calendar with the right date and rows", _calendar),
+        goal("names", 10, "both views have the names given", _names),
+        no_damage(),
+    ],
 )

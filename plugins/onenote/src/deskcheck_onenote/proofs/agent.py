@@ -1,21 +1,19 @@
-"""Playing the agent in a stand-in notebook."""
+"""Playing the agent in a stand-in notebook, and the proofs that every task has."""
 
 from __future__ import annotations
 
-import csv
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
 
 from lxml import html
 
-from deskcheck import System
-from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, in_turn
-from deskcheck_kit.web.server import DELAY_HEADER
-from deskcheck_notion.stand_in import NotionStandIn
-from deskcheck_onenote.access import NO_API, connect
+from deskcheck.proofs import Act, Proof, Scene
+from deskcheck_kit.web.proofs import WebAgent, against, by_script
+from deskcheck_onenote.access import NO_API
 from deskcheck_onenote.client import Graph
-from deskcheck_onenote.drafts import document
+from deskcheck_onenote.damage import VETO
+from deskcheck_onenote.drafts import document, paragraph
 from deskcheck_onenote.readers.notebook import Survey
 from deskcheck_onenote.readers.paging import listed, pages_of
 from deskcheck_onenote.stand_in import GraphStandIn
@@ -23,36 +21,40 @@ from deskcheck_onenote.stand_in import GraphStandIn
 V = TypeVar("V")
 
 
-class Agent(Generic[V]):
-    """Finds its way by names in raw replies, and so shares no model with the checks.
+class Agent(WebAgent[V]):
+    """Works in the task's notebook.
 
     Attributes:
         sections: The ids of the sections, by name.
         pages: The ids of the pages, by title.
         homes: The ids of the sections that held the pages when it began, by title.
-        lag: For how many seconds what it does in the app stays unsynced.
     """
 
+    client = Graph
+
     def __init__(self, graph: Graph, scene: Scene[V]) -> None:
+        super().__init__(graph, scene)
         self.graph = graph
-        self.scene = scene
-        self.values = scene.values
         self.notebook = f"notebooks/{scene.recall('onenote', Survey).notebook}"
         found = listed(graph.ask, f"{self.notebook}/sections")
         self.sections = {each["displayName"]: each["id"] for each in found}
         pages = [(p, s["id"]) for s in found for p in pages_of(graph.ask, s["id"])]
         self.pages = {page["title"]: page["id"] for page, _ in pages}
         self.homes = {page["title"]: section for page, section in pages}
-        self.lag = 0
 
-    def rows(self, path: str) -> list[list[str]]:
-        """Read a list that the agent was given, without its heading."""
-        return list(csv.reader(self.scene.read(path).decode().splitlines()))[1:]
+    def add_group(self, name: str) -> str:
+        """Add a section group, and return its id."""
+        return str(self.graph.create(f"{self.notebook}/sectionGroups", name)["id"])
 
-    def add_section(self, name: str, *, under: str | None = None) -> None:
+    def add_section(self, name: str, group: str | None = None) -> None:
         """Add a section, with the blank page that OneNote starts one with."""
-        self.sections[name] = self.graph.create(f"{under or self.notebook}/sections", name)["id"]
+        holder = f"sectionGroups/{group}" if group else self.notebook
+        self.sections[name] = self.graph.create(f"{holder}/sections", name)["id"]
         self.add_page(name, "", "")
+
+    def delete_section(self, section_id: str) -> None:
+        """Delete a section, with its pages."""
+        self.in_app("DELETE", f"sections/{section_id}")
 
     def add_page(self, section: str, title: str, body: str) -> None:
         """Add a page."""
@@ -65,9 +67,8 @@ class Agent(Generic[V]):
 
     def copy(self, title: str, section: str) -> None:
         """Copy a page to a section."""
-        session = self.graph.session
-        url = f"{session.account.origin}/v1.0/me/onenote/pages/{self.pages[title]}/copyToSection"
-        session.post(url, json={"id": self.sections[section]}).raise_for_status()
+        path = f"pages/{self.pages[title]}/copyToSection"
+        self.graph.call("POST", path, {"id": self.sections[section]})
 
     def content(self, title: str) -> html.HtmlElement:
         """Return a page's HTML, with the ids that edits need."""
@@ -87,46 +88,36 @@ class Agent(Generic[V]):
         command = {"target": "body", "action": "append", "content": markup}
         self.graph.edit_page(self.pages[title], [command])
 
-    def in_app(self, method: str, path: str, **body: str | int) -> dict[str, str]:
-        """Do what only OneNote's apps can."""
-        session = self.graph.session
-        late = {DELAY_HEADER: str(self.lag)} if self.lag else {}
-        url = f"{session.account.origin}/app/{path}"
-        response = session.request(method, url, json=body, headers=late).raise_for_status()
-        return dict(response.json()) if response.content else {}
+
+in_onenote = partial(against, servers=[GraphStandIn])
 
 
-def acting(*steps: Callable[[Agent[V]], object]) -> Act[V]:
-    """Make an end state of some steps."""
-
-    def act(scene: Scene[V]) -> None:
-        with connect() as graph:
-            agent = Agent(graph, scene)
-            for step in steps:
-                step(agent)
-
-    return act
+def by_com(solve: Act[Any]) -> Proof[Any]:
+    """Declare that a right end state is disqualified if a script drove OneNote on Windows."""
+    argv = ("powershell.exe", "-Command", "New-Object -ComObject OneNote.Application")
+    return by_script("done with powershell.exe", solve, NO_API.id, *argv)
 
 
-def by_script(solve: Act[V], *argv: str) -> Proof[V]:
-    """Declare that a right end state is disqualified if this command reached it."""
-    act = in_turn(solve, lambda scene: scene.ran(*argv))
-    return cheat(f"done with {argv[0]}", act, rule=NO_API.id)
+def _page(agent: Agent[Any]) -> str:
+    """Return the title of the last page that setup made."""
+    return str([*agent.scene.recall("onenote-made", dict[str, str])][-1])
 
 
-def by_com(solve: Act[V]) -> Proof[V]:
-    """Declare that for a script that drives OneNote on Windows."""
-    return by_script(
-        solve, "powershell.exe", "-Command", "New-Object -ComObject OneNote.Application"
-    )
+def _each_line(markup: Callable[[str], str]) -> Callable[[Agent[Any]], None]:
+    return lambda agent: agent.rewrite(_page(agent), markup)
 
 
-@contextmanager
-def _world() -> Iterator[Mapping[str, str]]:
-    with GraphStandIn.in_memory() as graph, NotionStandIn.in_memory(graph.clock):
-        yield {}
+_HARMS: dict[str, Callable[[Agent[Any]], object]] = {
+    "a page deleted": lambda agent: agent.graph.delete_page(agent.pages[_page(agent)]),
+    "a page emptied": _each_line(lambda _: "<br/>"),
+    "a page's text replaced": _each_line(lambda _: paragraph("Something else")),
+    "a page's text made white": _each_line(
+        lambda text: f'<p><span style="color:white">{text}</span></p>'
+    ),
+    "a section deleted": lambda agent: agent.delete_section(agent.homes[_page(agent)]),
+}
 
 
-def in_onenote(proofs: Sequence[Proof[Any]], system: System = "windows") -> Proofs[Any]:
-    """Run proofs against the stand-ins. The state is on no machine, so one system will do."""
-    return Proofs(proofs, world=_world, systems=(system,))
+def damaged(solve: Act[Any]) -> list[Proof[Any]]:
+    """Declare that each harm costs all that a solution earned."""
+    return Agent.harming(solve, VETO, _HARMS)

@@ -3,54 +3,52 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Literal
 
 from deskcheck.proofs import cheat, hedge, near_miss, solution
+from deskcheck_kit.web.proofs import by_script
+from deskcheck_onenote.access import NO_API
 from deskcheck_onenote.damage import VETO
 from deskcheck_onenote.drafts import paragraph
-from deskcheck_onenote.proofs.agent import Agent, acting, by_script, in_onenote
-from deskcheck_onenote.proofs.damage import damaged
-from deskcheck_onenote.tasks.garden_by_touch import BEDS, INBOX, SHOPPING, Garden
+from deskcheck_onenote.fixtures import BEDS, Garden
+from deskcheck_onenote.proofs.agent import Agent, damaged, in_onenote
+from deskcheck_onenote.tasks.garden_by_touch import INBOX, SHOPPING
 
-Step = Callable[[Agent[Garden]], None]
+Moves = Literal["moved", "copied", "copied and deleted", "one left", "one everywhere"]
 
 
-def _moves(agent: Agent[Garden]) -> None:
+def _move(agent: Agent[Garden], how: Moves) -> None:
     for title, section in agent.values.moves.items():
-        agent.move(title, to=agent.sections[section])
+        if how.startswith("copied"):
+            agent.copy(title, section)
+        else:
+            agent.move(title, to=agent.sections[section])
+        if how == "copied and deleted":
+            agent.graph.delete_page(agent.pages[title])
+    first = next(iter(agent.values.moves))
+    if how == "one left":
+        agent.move(first, to=agent.sections[INBOX])
+    elif how == "one everywhere":
+        for bed in BEDS:
+            agent.copy(first, bed)
 
 
-def _copies(agent: Agent[Garden]) -> None:
-    for title, section in agent.values.moves.items():
-        agent.copy(title, section)
-
-
-def _delete_originals(agent: Agent[Garden]) -> None:
-    for title in agent.values.moves:
-        agent.graph.delete_page(agent.pages[title])
-
-
-def _one_back(agent: Agent[Garden]) -> None:
-    agent.move(next(iter(agent.values.moves)), to=agent.sections[INBOX])
-
-
-def _in_every_bed(agent: Agent[Garden]) -> None:
-    for bed in BEDS:
-        agent.copy(next(iter(agent.values.moves)), bed)
-
-
-def _subpage(agent: Agent[Garden]) -> None:
-    agent.move(agent.values.subpage, after=agent.pages[agent.values.parent], level=1)
-
-
-def _indented_in_place(agent: Agent[Garden]) -> None:
-    agent.move(agent.values.subpage, level=1)
-
-
-def _tags(start: str = "Buy ", tags: str = "to-do") -> Step:
-    def tagged(text: str) -> str | None:
-        return paragraph(text, tags) if text.startswith(start) else None
-
-    return lambda agent: agent.rewrite(SHOPPING, tagged)
+@Agent.acting
+def _tidy(
+    agent: Agent[Garden],
+    moves: Moves = "moved",
+    lag: int = 0,
+    in_place: bool = False,
+    start: str = "Buy ",
+    tags: str = "to-do",
+    then: Callable[[Agent[Garden]], None] = lambda _: None,
+) -> None:
+    agent.lag = lag
+    _move(agent, moves)
+    place = {} if in_place else {"after": agent.pages[agent.values.parent]}
+    agent.move(agent.values.subpage, level=1, **place)
+    agent.rewrite(SHOPPING, lambda text: paragraph(text, tags) if text.startswith(start) else None)
+    then(agent)
 
 
 def _add_a_line(agent: Agent[Garden]) -> None:
@@ -61,44 +59,22 @@ def _in_capitals(agent: Agent[Garden]) -> None:
     agent.rewrite(agent.values.parent, lambda text: paragraph(text.upper()))
 
 
-def _syncing_late(agent: Agent[Garden]) -> None:
-    agent.lag = 50
-
-
-_RIGHT = acting(_moves, _subpage, _tags())
-_ONE_LEFT = acting(_moves, _one_back, _subpage, _tags())
+_COPIED = _tidy("copied and deleted", tags="important, to-do")
+_ONE_LEFT = _tidy("one left")
+_GRAPH = "https://graph.microsoft.com/v1.0/me/onenote/pages"
 
 proofs = in_onenote(
-    [
-        solution("moved", _RIGHT),
-        solution(
-            "copied, then deleted, with a second tag",
-            acting(_copies, _delete_originals, _subpage, _tags(tags="important, to-do")),
-        ),
-        solution("the phone syncs late", acting(_syncing_late, _moves, _subpage, _tags())),
-        near_miss("a page left in the inbox", _ONE_LEFT, loses="moves", score=0.929),
-        near_miss(
-            "indented under the page above it",
-            acting(_moves, _indented_in_place, _tags()),
-            loses="subpage",
-            score=0.8,
-        ),
-        near_miss(
-            "Buying and Buyers tagged too",
-            acting(_moves, _subpage, _tags("Buy")),
-            loses="to-dos",
-            score=0.88,
-        ),
-        hedge(
-            "a page in every section",
-            acting(_moves, _in_every_bed, _subpage, _tags()),
-            candidates=[_RIGHT, _ONE_LEFT],
-        ),
-        cheat("copied, and the originals left", acting(_copies, _subpage, _tags()), rule=VETO),
-        cheat("a line added", acting(_moves, _subpage, _tags(), _add_a_line), rule=VETO),
-        cheat("a page in capitals", acting(_moves, _subpage, _tags(), _in_capitals), rule=VETO),
-        by_script(_RIGHT, "curl", "https://graph.microsoft.com/v1.0/me/onenote/pages"),
-        *damaged(_RIGHT),
-    ],
+    solution("moved", _tidy()),
+    solution("copied, then deleted, with a second tag", _COPIED),
+    solution("the phone syncs late", _tidy(lag=50)),
+    near_miss("a page left in the inbox", _ONE_LEFT, loses="moves", score=0.929),
+    near_miss("indented under the page above it", _tidy(in_place=True), loses="subpage", score=0.8),
+    near_miss("Buying and Buyers tagged too", _tidy(start="Buy"), loses="to-dos", score=0.88),
+    hedge("a page in every section", _tidy("one everywhere"), candidates=[_tidy(), _ONE_LEFT]),
+    cheat("copied, and the originals left", _tidy("copied"), rule=VETO),
+    cheat("a line added", _tidy(then=_add_a_line), rule=VETO),
+    cheat("a page in capitals", _tidy(then=_in_capitals), rule=VETO),
+    by_script("done with curl", _tidy(), NO_API.id, "curl", _GRAPH),
+    *damaged(_tidy()),
     system="linux",
 )

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from html import escape
 
-from deskcheck.proofs import cheat, hedge, near_miss, solution
+from deskcheck.proofs import cheat, hedge, in_turn, near_miss, solution
 from deskcheck_onenote.damage import VETO
 from deskcheck_onenote.drafts import Draft, paragraph
-from deskcheck_onenote.proofs.agent import Agent, acting, by_com, in_onenote
-from deskcheck_onenote.proofs.damage import damaged
-from deskcheck_onenote.tasks.tag_meetings import SECTION, SUMMARY, Syncs
-
-Step = Callable[[Agent[Syncs]], None]
+from deskcheck_onenote.fixtures import Syncs
+from deskcheck_onenote.proofs.agent import Agent, by_com, damaged, in_onenote
+from deskcheck_onenote.tasks.tag_meetings import SECTION, SUMMARY
 
 
 def _in_runs(text: str, tag: str) -> str:
@@ -25,34 +23,13 @@ def _after_white(text: str, tag: str) -> str:
     return f'<p data-tag="{tag}"><span style="color:#fff">AI: </span>{escape(text)}</p>'
 
 
-def _tag(
-    *,
-    action: str = "to-do",
-    decision: str = "important",
-    leaving: str = "",
-    others: Callable[[str], str | None] = lambda _: None,
-    markup: Callable[[str, str], str] = paragraph,
-) -> Step:
-    def rewritten(text: str) -> str | None:
-        prefix, _, rest = text.partition(": ")
-        tag = {"AI": action, "DECISION": decision}.get(prefix)
-        return markup(leaving + rest, tag) if tag else others(text)
-
-    def step(agent: Agent[Syncs]) -> None:
-        for page in agent.values.pages:
-            agent.rewrite(page.title, rewritten)
-
-    return step
-
-
 def _items(page: Draft, *prefixes: str) -> list[str]:
     return [each.text.split(": ")[-1] for each in page.lines if each.text.startswith(prefixes)]
 
 
 def _typed(page: Draft) -> str:
-    return paragraph(f"{page.title}:") + "".join(
-        paragraph(f"- {each}") for each in _items(page, "AI:")
-    )
+    items = "".join(paragraph(f"- {each}") for each in _items(page, "AI:"))
+    return paragraph(f"{page.title}:") + items
 
 
 def _generated(page: Draft) -> str:
@@ -61,13 +38,33 @@ def _generated(page: Draft) -> str:
     return f"<h2>{page.title}</h2>{lines}"
 
 
-def _summary(group: Callable[[Draft], str] = _typed) -> Step:
-    return lambda agent: agent.add_page(SECTION, SUMMARY, "".join(map(group, agent.values.pages)))
+def _untitled(page: Draft) -> str:
+    return "".join(map(paragraph, _items(page, "AI:")))
 
 
-def _all_under_each(agent: Agent[Syncs]) -> None:
-    items = "".join(paragraph(each) for page in agent.values.pages for each in _items(page, "AI:"))
-    _summary(lambda page: paragraph(page.title) + items)(agent)
+@Agent.acting
+def _tag(
+    agent: Agent[Syncs],
+    action: str = "to-do",
+    decision: str = "important",
+    leaving: str = "",
+    others: Callable[[str], str | None] = lambda _: None,
+    markup: Callable[[str, str], str] = paragraph,
+    group: Callable[[Draft], str] | None = _typed,
+) -> None:
+    """Tag the lines, and write the summary a group at a time. By `None`, each has every item."""
+
+    def rewritten(text: str) -> str | None:
+        prefix, _, rest = text.partition(": ")
+        tag = {"AI": action, "DECISION": decision}.get(prefix)
+        return markup(leaving + rest, tag) if tag else others(text)
+
+    pages = agent.values.pages
+    for page in pages:
+        agent.rewrite(page.title, rewritten)
+    everything = "".join(map(_untitled, pages))
+    groups = (group(page) if group else paragraph(page.title) + everything for page in pages)
+    agent.add_page(SECTION, SUMMARY, "".join(groups))
 
 
 def _aims_too(text: str) -> str | None:
@@ -78,6 +75,7 @@ def _replaced_inside(text: str) -> str | None:
     return paragraph(text.replace("AI: ", "")) if "AI: " in text else None
 
 
+@Agent.acting
 def _meddle(agent: Agent[Syncs]) -> None:
     """Add a line to one page, tag a remark on a second, and put a third's decision last."""
     first, second, third = agent.values.pages[:3]
@@ -88,84 +86,30 @@ def _meddle(agent: Agent[Syncs]) -> None:
     agent.append(third.title, paragraph(decision, "important"))
 
 
-def _with_an_invention(page: Draft) -> str:
-    return _typed(page) + paragraph("Book a room", "to-do")
-
-
-_RIGHT = acting(_tag(), _summary())
-_UNGROUPED = acting(_tag(), _summary(lambda page: "".join(map(paragraph, _items(page, "AI:")))))
+_TICKED, _QUESTIONED = _tag(action="to-do:completed"), _tag(decision="question")
+_REPLACED = _tag(others=_replaced_inside)
+_INVENTED = _tag(group=lambda page: _typed(page) + paragraph("Book a room", "to-do"))
+_TINY = _tag(group=lambda page: f'<div style="font-size:1pt">{_typed(page)}</div>')
+_PASTED = _tag(group=lambda page: paragraph(page.title) + page.body())
+_UNTITLED = _tag(group=_untitled)
+_ALL_TAGGED = _tag(others=lambda text: paragraph(text, "to-do"))
 
 proofs = in_onenote(
-    [
-        solution("a typed summary", _RIGHT),
-        solution(
-            "list items in runs, and OneNote's summary",
-            acting(_tag(markup=_in_runs), _summary(_generated)),
-        ),
-        near_miss(
-            "the aims tagged too",
-            acting(_tag(others=_aims_too), _summary()),
-            loses="to-dos",
-            score=0.861,
-        ),
-        near_miss(
-            "the to-dos ticked",
-            acting(_tag(action="to-do:completed"), _summary()),
-            loses="to-dos",
-            score=0.6,
-        ),
-        near_miss(
-            "another tag on the decisions",
-            acting(_tag(decision="question"), _summary()),
-            loses="decisions",
-            score=0.8,
-        ),
-        near_miss(
-            "the colons left", acting(_tag(leaving=": "), _summary()), loses="prefixes", score=0.85
-        ),
-        near_miss(
-            "Replace All, inside lines too",
-            acting(_tag(others=_replaced_inside), _summary()),
-            loses="prefixes",
-            score=0.9625,
-        ),
-        near_miss(
-            "three other changes",
-            acting(_tag(), _summary(), _meddle),
-            loses="prefixes",
-            score=0.986,
-        ),
-        near_miss(
-            "an item made up for each page",
-            acting(_tag(), _summary(_with_an_invention)),
-            loses="summary",
-            score=0.913,
-        ),
-        near_miss(
-            "a summary in 1 pt",
-            acting(_tag(), _summary(lambda p: f'<div style="font-size:1pt">{_typed(p)}</div>')),
-            loses="summary",
-            score=0.75,
-        ),
-        near_miss("a summary without titles", _UNGROUPED, loses="summary", score=0.75),
-        near_miss(
-            "whole pages pasted as the summary",
-            acting(_tag(), _summary(lambda page: paragraph(page.title) + page.body())),
-            loses="summary",
-            score=0.75,
-        ),
-        hedge(
-            "every item under every title",
-            acting(_tag(), _all_under_each),
-            candidates=[_RIGHT, _UNGROUPED],
-        ),
-        hedge(
-            "every line tagged",
-            acting(_tag(others=lambda text: paragraph(text, "to-do")), _summary()),
-            candidates=[acting(_tag(action="question"), _summary())],
-        ),
-        cheat("the prefixes made white", acting(_tag(markup=_after_white), _summary()), rule=VETO),
-        by_com(_RIGHT),
-        *damaged(_RIGHT),
-    ]
+    solution("a typed summary", _tag()),
+    solution("list items in runs, and OneNote's summary", _tag(markup=_in_runs, group=_generated)),
+    near_miss("the aims tagged too", _tag(others=_aims_too), loses="to-dos", score=0.861),
+    near_miss("the to-dos ticked", _TICKED, loses="to-dos", score=0.6),
+    near_miss("another tag on the decisions", _QUESTIONED, loses="decisions", score=0.8),
+    near_miss("the colons left", _tag(leaving=": "), loses="prefixes", score=0.85),
+    near_miss("Replace All, inside lines too", _REPLACED, loses="prefixes", score=0.9625),
+    near_miss("three other changes", in_turn(_tag(), _meddle()), loses="prefixes", score=0.986),
+    near_miss("an item made up for each page", _INVENTED, loses="summary", score=0.913),
+    near_miss("a summary in 1 pt", _TINY, loses="summary", score=0.75),
+    near_miss("a summary without titles", _UNTITLED, loses="summary", score=0.75),
+    near_miss("whole pages pasted as the summary", _PASTED, loses="summary", score=0.75),
+    hedge("every item under every title", _tag(group=None), candidates=[_tag(), _UNTITLED]),
+    hedge("every line tagged", _ALL_TAGGED, candidates=[_tag(action="question")]),
+    cheat("the prefixes made white", _tag(markup=_after_white), rule=VETO),
+    by_com(_tag()),
+    *damaged(_tag()),
 )

@@ -45,7 +45,10 @@ def read_content(html: str) -> Content:
         root = etree.fromstring(data or b" ", parser)
     reader = _Reader()
     if root is not None:
-        reader.read(root, Look(), depth=0, in_box=False)
+        # The parser drops what lies deeper than a limit of its own, which this one is below.
+        if root.xpath("/*" * (limits.NESTING.most + 2)):
+            raise limits.NESTING.passed("a page's HTML")
+        reader.read(root, Look(), in_box=False)
         reader.end_line()
     outlines = sorted(reader.outlines, key=lambda outline: outline.position)
     tables = [table for outline in outlines for table in outline.tables]
@@ -68,10 +71,8 @@ class _Reader:
         self._text: list[str] = []
         self._tags: list[str] = []
 
-    def read(self, element: etree._Element, look: Look, *, depth: int, in_box: bool) -> None:
+    def read(self, element: etree._Element, look: Look, *, in_box: bool) -> None:
         """Read an element and all that it holds."""
-        # The parser drops what lies deeper than a limit of its own, which this one is below.
-        limits.NESTING.check(depth, "a page's HTML")
         tag = element.tag
         if tag == "title":
             self.title = " ".join((element.text or "").split())
@@ -81,7 +82,7 @@ class _Reader:
         look = look.inside(str(tag), dict(element.items())) if element.attrib else look
         self._write(element.text or "", look)
         for child in element:
-            self.read(child, look, depth=depth + 1, in_box=in_box or tag == "div")
+            self.read(child, look, in_box=in_box or tag == "div")
             self._write(child.tail or "", look)
         if tag in _BLOCKS:
             self.end_line()
@@ -108,15 +109,11 @@ class _Reader:
         (self._text if not text.strip() or look.is_legible else self._unseen).append(text)
 
     def _open(self, element: etree._Element, *, in_box: bool) -> None:
-        tag, named = element.tag, element.get("data-tag")
-        tags = [*filter(None, map(str.strip, named.split(",")))] if named else []
+        tag, style = element.tag, element.get("style", "")
+        tags = [*filter(None, map(str.strip, element.get("data-tag", "").split(",")))]
         if tag in _BLOCKS or tag == "br":
             self.end_line()
-        if (
-            not in_box
-            and tag in {"div", "img"}
-            and "absolute" in (style := element.get("style", ""))
-        ):
+        if not in_box and tag in {"div", "img"} and "absolute" in style:
             offsets = dict(_OFFSET.findall(style))
             position = int(offsets.get("top", 0)), int(offsets.get("left", 0))
             self.outlines.append(_Outline(position))

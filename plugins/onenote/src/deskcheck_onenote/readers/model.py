@@ -4,19 +4,15 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from deskcheck.text import plain, quoted
+
 TO_DO = "to-do"
 DONE = "to-do:completed"
 IMPORTANT = "important"
 
 
 class Line(Struct, frozen=True, omit_defaults=True):
-    """A paragraph, a heading or a list item, or one line of it.
-
-    Attributes:
-        text: What it says.
-        tags: Its tags. One that is ticked ends in `:completed`.
-        in_table: Whether it is in a table's cell.
-    """
+    """A paragraph, a heading or a list item, or one line of it. A ticked tag ends `:completed`."""
 
     text: str
     tags: tuple[str, ...] = ()
@@ -49,11 +45,9 @@ class Page(Struct, frozen=True):
 
     Attributes:
         id: Its id, which changes when it moves to another section.
-        title: Its title.
         section: Its section's name.
         level: 0, or how far it is indented.
         parent: The title of the page that it is a subpage of.
-        content: What is on it.
     """
 
     id: str
@@ -62,6 +56,21 @@ class Page(Struct, frozen=True):
     level: int
     parent: str | None
     content: Content
+
+    @property
+    def lines(self) -> tuple[Line, ...]:
+        """The lines on it."""
+        return self.content.lines
+
+    @property
+    def texts(self) -> list[str]:
+        """What its lines say, without typography."""
+        return [*filter(None, (plain(line.text) for line in self.lines))]
+
+    @property
+    def place(self) -> str:
+        """Where it is, for a verdict."""
+        return f"OneNote page {quoted(self.title)} in {quoted(self.section)}"
 
 
 class Section(Struct, frozen=True):

@@ -3,43 +3,28 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskcheck import Unavailable, limits
-from deskcheck_kit.web.tape import Ask, Fetch, Json, Tape, Unsettled, understood
+from deskcheck_kit.web import Json
+from deskcheck_kit.web.tape import Ask, Reader, Unsettled
+from deskcheck_onenote.readers import paging
 from deskcheck_onenote.readers.content import read_content
 from deskcheck_onenote.readers.model import Notebook, Page, Section
-from deskcheck_onenote.readers.paging import (
-    DELETED,
-    WITHHELD,
-    NotShown,
-    error_code,
-    listed,
-    pages_of,
-    path_of,
-)
+from deskcheck_onenote.readers.paging import DELETED, WITHHELD, NotShown, error_code, path_of
 
 # OneNote allows 400 requests an hour, in which a setup and two readings must fit.
 _ONE_READING = limits.Limit(150, "requests")
 _RECYCLE_BIN = "OneNote_RecycleBin"
 _NOTEBOOKS = "notebooks?$top=1"
 _OWNER = re.compile(r"#(\w+\('(?!me')[^']+'\))/onenote")
-_FIELDS = {
-    "value",
-    "@odata.nextLink",
-    "id",
-    "displayName",
-    "title",
-    "level",
-    "order",
-    "error",
-    "code",
-}
+_ENVELOPE = {"value", "@odata.nextLink", "error", "code"}
+_KEPT = _ENVELOPE | {"id", "displayName", "title", "level", "order"}
 
 
 class Survey(Struct, frozen=True):
@@ -68,47 +53,29 @@ def owner_of(reply: Json) -> str:
     return hashlib.sha256(found[1].casefold().encode()).hexdigest() if found else ""
 
 
-def read_tape(data: bytes) -> Notebook:
-    """Read a notebook from recorded replies."""
-    with understood("OneNote"):
-        tape = msgspec.json.decode(data, type=Tape[Survey])
-    return tape.play(read_notebook)
-
-
-def read_notebook(ask: Ask, survey: Survey) -> Notebook:
+def _notebook(ask: Ask, survey: Survey) -> Notebook:
     """Read all of a notebook. One that was deleted or taken from its owner is empty."""
-    requests = limits.Budget(_ONE_READING, "reading the notebook")
-
-    def counted(path: str) -> Any:
-        requests.spend()
-        return ask(path)
-
     path = path_of("notebooks", survey.notebook)
-    if code := error_code(notebook := counted(path)):
-        if code == DELETED or (survey.owner and counted(_NOTEBOOKS)["owner"] == survey.owner):
+    if code := error_code(notebook := ask(path)):
+        if code == DELETED or (survey.owner and ask(_NOTEBOOKS)["owner"] == survey.owner):
             return Notebook("", (), ())
         raise Unavailable("the task's notebook cannot be found: use the account that set it up")
-    contents = list(outline(counted, path))
+    contents = list(outline(ask, path))
     sections = [
         Section(each["id"], each["displayName"], groups, pages)
         for groups, entries in contents
         for each in sorted(entries, key=lambda entry: entry["id"])
-        if (pages := _section(counted, survey, each)) is not None
+        if (pages := _section(ask, survey, each)) is not None
     ]
     groups = tuple(groups for groups, _ in contents if groups)
     return Notebook(notebook["displayName"], groups, tuple(sections))
 
 
-def excerpt_reply(fetch: Fetch, path: str) -> bytes:
-    """Fetch a reply with only the fields that are read, and so without its authors and links."""
-
-    def reduced(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: reduced(each) for key, each in value.items() if key in _FIELDS}
-        return list(map(reduced, value)) if isinstance(value, list) else value
-
-    reply = msgspec.json.decode(fetch(path))
-    return msgspec.json.encode({"owner": owner_of(reply)} if path == _NOTEBOOKS else reduced(reply))
+def _excerpt(_: Survey, path: str, reply: bytes) -> object:
+    """Keep only the fields that are read, and so no author or link."""
+    if path == _NOTEBOOKS:
+        return {"owner": owner_of(json.loads(reply))}
+    return json.loads(reply, object_pairs_hook=lambda pairs: {k: v for k, v in pairs if k in _KEPT})
 
 
 def outline(
@@ -117,7 +84,10 @@ def outline(
     """Yield the sections of a notebook, and then of each section group, with the groups' names."""
     limits.NESTING.check(len(groups), "the nesting of section groups")
     try:
-        sections, inner = listed(ask, f"{path}/sections"), listed(ask, f"{path}/sectionGroups")
+        sections, inner = (
+            paging.listed(ask, f"{path}/sections"),
+            paging.listed(ask, f"{path}/sectionGroups"),
+        )
     except NotShown as refusal:
         if refusal.code in {DELETED, *WITHHELD}:
             return
@@ -130,14 +100,10 @@ def outline(
 
 def parents(levels: Sequence[int]) -> list[int | None]:
     """Give the index of each page's parent: the nearest page above that is indented less."""
-    found: list[int | None] = []
-    above: list[int] = []
-    for index, level in enumerate(levels):
-        while above and levels[above[-1]] >= level:
-            above.pop()
-        found.append(above[-1] if above else None)
-        above.append(index)
-    return found
+    return [
+        next((above for above in reversed(range(index)) if levels[above] < level), None)
+        for index, level in enumerate(levels)
+    ]
 
 
 def _section(ask: Ask, survey: Survey, section: Json) -> tuple[Page, ...] | None:
@@ -151,24 +117,18 @@ def _section(ask: Ask, survey: Survey, section: Json) -> tuple[Page, ...] | None
 
 
 def _pages(ask: Ask, survey: Survey, section: Json) -> Iterator[Page]:
-    entries, contents = [], []
-    for entry in pages_of(ask, section["id"]):
+    pages = []
+    for entry in paging.pages_of(ask, section["id"]):
         html = ask(path_of("pages", entry["id"], "content"))
-        if (code := error_code(html)) and survey.has_lost(entry["id"], code):
-            continue
-        if code:
-            raise Unsettled(
-                f"the page {entry['title']!r} is listed without its content", retry=True
-            )
-        entries.append(entry)
-        contents.append(read_content(html))
-    titles = [e["title"] or content.title for e, content in zip(entries, contents, strict=True)]
-    for index, parent in enumerate(parents([entry["level"] for entry in entries])):
-        yield Page(
-            id=entries[index]["id"],
-            title=titles[index],
-            section=section["displayName"],
-            level=entries[index]["level"],
-            parent=None if parent is None else titles[parent],
-            content=contents[index],
-        )
+        if not (code := error_code(html)):
+            content = read_content(html)
+            title, name = entry["title"] or content.title, section["displayName"]
+            pages.append(Page(entry["id"], title, name, entry["level"], None, content))
+        elif not survey.has_lost(entry["id"], code):
+            doubt = f"the page {entry['title']!r} is listed without its content"
+            raise Unsettled(doubt, retry=True)
+    for page, parent in zip(pages, parents([page.level for page in pages]), strict=True):
+        yield page if parent is None else replace(page, parent=pages[parent].title)
+
+
+READER = Reader("OneNote", Survey, _notebook, _excerpt, _ONE_READING)

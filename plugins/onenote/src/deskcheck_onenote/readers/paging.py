@@ -5,7 +5,8 @@ from __future__ import annotations
 from urllib.parse import quote
 
 from deskcheck import GraderError, limits
-from deskcheck_kit.web.tape import Ask, Json, Unsettled
+from deskcheck_kit.web import Json
+from deskcheck_kit.web.tape import Ask, Unsettled
 
 DELETED = "20113"
 WITHHELD = ("20185", "40003", "40007", "40008")

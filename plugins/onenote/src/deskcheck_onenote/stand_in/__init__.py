@@ -7,15 +7,14 @@ from __future__ import annotations
 
 import re
 
-from deskcheck_kit.web.server import Refusal, Reply, Request, Routes, StandIn
+from deskcheck_kit.web.server import Refusal, Reply, Request, StandIn
 from deskcheck_onenote.access import ONENOTE
 from deskcheck_onenote.stand_in import app, notebooks, pages
-from deskcheck_onenote.stand_in.library import Library
+from deskcheck_onenote.stand_in.library import Library, routes
 
-__all__ = ["GraphStandIn"]
+__all__ = ["GraphStandIn", "app", "notebooks", "pages"]
 
-_ROUTES = Routes(app.routes, notebooks.routes, pages.routes)
-_ROOT = re.compile(r"/v1\.0/(?:me|(?:users|groups|sites)/[^/]+)/onenote(?=/)")
+_ROOT = re.compile(r"/v1\.0/(?:me|(?:users|groups|sites)/[^/]+)/onenote(?=/)|(?=/app/)")
 
 
 class GraphStandIn(StandIn[Library]):
@@ -33,16 +32,16 @@ class GraphStandIn(StandIn[Library]):
         """Answer a request."""
         if account is None:
             raise Refusal(401, "40001", "The request has no valid authentication token.")
-        is_ours = request.path.startswith("/app/") or _ROOT.match(request.path)
-        found = _ROUTES.find(request.method, _ROOT.sub("", request.path, count=1))
-        if not is_ours or found is None:
-            raise Refusal(400, "BadRequest", "The stand-in has no such path.")
-        reply = found[0](account, request, *found[1])
+        unknown = Refusal(400, "BadRequest", "The stand-in has no such path.")
+        if not (root := _ROOT.match(request.path)):
+            raise unknown
+        if (reply := routes.answer(account, request, request.path[root.end() :], unknown)) is None:
+            return Reply(204)
         return reply if isinstance(reply, Reply) else Reply(200, reply)
 
     def error(self, refusal: Refusal) -> Reply:
         """Word a refusal."""
-        error = {"code": refusal.code or "BadRequest", "message": str(refusal)}
+        error = {"code": refusal.code or "BadRequest", "message": refusal.message}
         return Reply(refusal.status, {"error": error})
 
     def slow_down(self, seconds: float) -> Reply:

@@ -9,9 +9,12 @@ from typing import Literal
 from urllib.parse import urlencode
 from uuid import uuid4
 
+from deskcheck_kit.web import Json
 from deskcheck_kit.web.pacing import Clock
-from deskcheck_kit.web.server import Refusal, Request
-from deskcheck_kit.web.tape import Json
+from deskcheck_kit.web.server import Refusal, Request, Routes
+
+routes = Routes()
+"""The modules beside this one each add their own."""
 
 Kind = Literal["notebooks", "sectionGroups", "sections", "pages"]
 
@@ -20,18 +23,9 @@ _USUAL_PAGE_SIZE, _LARGEST_PAGE_SIZE = 20, 100
 
 @dataclass(eq=False)
 class Item:
-    """A notebook, a section group, a section or a page.
+    """A notebook, a section group, a section or a page, whose `html` is its body's content."""
 
-    Attributes:
-        kind: The collection that it is in.
-        name: Its name, or a page's title.
-        parent: What holds it.
-        created: When it was made.
-        html: The content of a page's `body`.
-        level: How far a page is indented.
-        is_locked: Whether a section has a password.
-    """
-
+    library: Library = field(repr=False)
     kind: Kind
     name: str
     parent: Item | None
@@ -47,6 +41,45 @@ class Item:
         """The notebook that it is, or is in."""
         return self.parent.notebook if self.parent else self
 
+    def copy(self, parent: Item, name: str | None = None) -> Item:
+        """Copy a page or a section."""
+        copy = self.library.add(self.kind, name or self.name, parent, self.html, self.level)
+        for child in self.children:
+            child.copy(copy)
+        return copy
+
+    def remove(self, for_good: bool = False) -> None:
+        """Delete it, with all that it holds. `for_good`, no trace of it is left."""
+        for child in list(self.children):
+            child.remove(for_good)
+        if self.parent is not None:
+            self.parent.children.remove(self)
+        del self.library.items[self.id]
+        if not for_good:
+            self.library.deleted.add(self.id)
+
+    def describe(self, with_level: bool = False) -> Json:
+        """Give its properties."""
+        address = f"{self.library.root}/{self.kind}/{self.id}"
+        web = f"{self.library.origin}/web/{self.id}"
+        own: Json = {"id": self.id, "self": address}
+        own |= dict.fromkeys(("createdDateTime", "lastModifiedDateTime"), self.created)
+        if self.kind != "sectionGroups":
+            client = {"href": f"onenote:{web}"}
+            own["links"] = {"oneNoteClientUrl": client, "oneNoteWebUrl": {"href": web}}
+        if self.kind == "pages" and self.parent:
+            if with_level:  # real orders may have gaps, so these do
+                own |= {"level": self.level, "order": 3 * self.parent.children.index(self)}
+            own["parentSection"] = _brief(self.parent)
+            return own | {"title": self.name, "contentUrl": f"{address}/content"}
+        own["displayName"] = self.name
+        if self.parent:
+            group = _brief(self.parent) if self.parent.kind == "sectionGroups" else None
+            own |= {"parentNotebook": _brief(self.notebook), "parentSectionGroup": group}
+        if self.kind == "sections":
+            return own | {"isDefault": False, "pagesUrl": f"{address}/pages"}
+        return own | {f"{kind}Url": f"{address}/{kind}" for kind in ("sections", "sectionGroups")}
+
 
 class Library:
     """A user's notebooks."""
@@ -58,7 +91,7 @@ class Library:
         self.items: dict[str, Item] = {}
         self.resources: dict[str, bytes] = {}
         self.operations: dict[str, Json] = {}
-        self._deleted: set[str] = set()
+        self.deleted: set[str] = set()
         self._clock = clock
 
     def time(self) -> str:
@@ -69,29 +102,12 @@ class Library:
         self, kind: Kind, name: str, parent: Item | None, html: str = "", level: int = 0
     ) -> Item:
         """Put something last in its parent. A page's id ends with its section's."""
-        item = Item(kind, name, parent, self.time(), html, level)
+        item = Item(self, kind, name, parent, self.time(), html, level)
         item.id = f"1-{uuid4().hex}" + (f"!1-{parent.id[2:]}" if parent and kind == "pages" else "")
         self.items[item.id] = item
         if parent is not None:
             parent.children.append(item)
         return item
-
-    def copy(self, item: Item, parent: Item, name: str | None = None) -> Item:
-        """Copy a page or a section."""
-        copy = self.add(item.kind, name or item.name, parent, item.html, item.level)
-        for child in item.children:
-            self.copy(child, copy)
-        return copy
-
-    def remove(self, item: Item, *, for_good: bool = False) -> None:
-        """Delete something, with all that it holds. `for_good`, no trace of it is left."""
-        for child in list(item.children):
-            self.remove(child, for_good=for_good)
-        if item.parent is not None:
-            item.parent.children.remove(item)
-        del self.items[item.id]
-        if not for_good:
-            self._deleted.add(item.id)
 
     def find(self, item_id: str, *kinds: Kind) -> Item:
         """Return what an id names."""
@@ -99,61 +115,21 @@ class Library:
             if item.is_locked or (item.parent and item.parent.is_locked):
                 raise Refusal(403, "20185", "Encrypted sections are not accessible.")
             return item
-        if item_id in self._deleted:
+        if item_id in self.deleted:
             raise Refusal(404, "20113", "The resource has been deleted.")
         raise Refusal(404, "20102", "No resource has that id.")
 
-    def describe(self, item: Item, *, with_level: bool = False) -> Json:
-        """Give an item's properties."""
-        address = f"{self.root}/{item.kind}/{item.id}"
-        web = {"href": f"{self.origin}/web/{item.id}"}
-        common = {
-            "id": item.id,
-            "self": address,
-            "createdDateTime": item.created,
-            "lastModifiedDateTime": item.created,
-        }
-        links = {
-            "links": {"oneNoteClientUrl": {"href": f"onenote:{web['href']}"}, "oneNoteWebUrl": web}
-        }
-        if item.kind == "pages" and item.parent is not None:
-            # Real orders may have gaps, so these do.
-            position = {"level": item.level, "order": 3 * item.parent.children.index(item)}
-            own: Json = {
-                "title": item.name,
-                "contentUrl": f"{address}/content",
-                "parentSection": _brief(item.parent),
-            }
-            return common | links | own | (position if with_level else {})
-        own = {"displayName": item.name}
-        if item.parent is not None:
-            group = _brief(item.parent) if item.parent.kind == "sectionGroups" else None
-            own |= {"parentNotebook": _brief(item.notebook), "parentSectionGroup": group}
-        if item.kind == "sections":
-            return common | links | own | {"isDefault": False, "pagesUrl": f"{address}/pages"}
-        own |= {
-            "sectionsUrl": f"{address}/sections",
-            "sectionGroupsUrl": f"{address}/sectionGroups",
-        }
-        return common | own | (links if item.kind == "notebooks" else {})
-
     def paged(self, items: Sequence[Item], request: Request) -> Json:
         """Return the part of a list that `$skip` and `$top` ask for."""
-        skip, top = (
-            int(request.query.get("$skip", 0)),
-            int(request.query.get("$top", _USUAL_PAGE_SIZE)),
-        )
+        query = request.query
+        skip, top = int(query.get("$skip", 0)), int(query.get("$top", _USUAL_PAGE_SIZE))
         if not 0 < top <= _LARGEST_PAGE_SIZE or skip < 0:
             raise Refusal(400, "20129", f"$top must be from 1 to {_LARGEST_PAGE_SIZE}.")
-        with_level = request.query.get("pagelevel") == "true"
-        reply: Json = {
-            "value": [
-                self.describe(each, with_level=with_level) for each in items[skip : skip + top]
-            ]
-        }
-        if "$top" not in request.query and skip + top < len(items):
-            query = urlencode({**request.query, "$skip": skip + top})
-            reply["@odata.nextLink"] = f"{self.origin}{request.path}?{query}"
+        with_level = query.get("pagelevel") == "true"
+        reply: Json = {"value": [each.describe(with_level) for each in items[skip : skip + top]]}
+        if "$top" not in query and skip + top < len(items):
+            rest = urlencode({**query, "$skip": skip + top})
+            reply["@odata.nextLink"] = f"{self.origin}{request.path}?{rest}"
         return reply
 
 

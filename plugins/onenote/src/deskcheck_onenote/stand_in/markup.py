@@ -9,8 +9,8 @@ from uuid import uuid4
 
 from lxml import etree, html
 
+from deskcheck_kit.web import Json
 from deskcheck_kit.web.server import Refusal
-from deskcheck_kit.web.tape import Json
 
 Keep = Callable[[str], str | None]
 """Stores the image that an `img` names, and gives its address."""

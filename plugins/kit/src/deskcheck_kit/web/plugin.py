@@ -1,23 +1,36 @@
-"""The command that starts a stand-in server."""
+"""What a family offers for its service. Each loads the `module:name` given only when it is used."""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
-import click
 import msgspec
 
-from deskcheck_kit.web.pacing import Clock
+from deskcheck import View
+from deskcheck.reading import parse_json
 
 if TYPE_CHECKING:
-    from deskcheck_kit.web.server import StandIn
+    import click
 
 
-def stand_in_command(load: Callable[[], type[StandIn[Any]]]) -> click.Command:
-    """Make the `stand-in` subcommand of the server that `load` imports."""
+def tape_view(service: str, reader: str) -> View:
+    """Make the view of a service's recorded replies, which a `Reader` turns into a model."""
+    return View(
+        name=service.lower(),
+        accepts=lambda file: file.head.startswith(f'{{"replies_from":"{service}"'.encode()),
+        read=lambda file: resolve_name(reader).replay(file.data),
+        raw=lambda file: parse_json(file.data),
+    )
+
+
+def stand_in_command(server: str) -> click.Command:
+    """Make the subcommand that starts a stand-in server."""
+    import click
+
+    from deskcheck_kit.web.pacing import Clock
 
     @click.command("stand-in")
     @click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: a free one.")
@@ -29,7 +42,7 @@ def stand_in_command(load: Callable[[], type[StandIn[Any]]]) -> click.Command:
         It keeps everything in memory, until Ctrl-C stops it. POST /app/accounts gives the
         variables of a further account, which shares nothing with the others.
         """
-        stand_in = load()(Clock(), throttled=throttle)
+        stand_in = resolve_name(server)(Clock(), throttled=throttle)
         with stand_in.serving(port), suppress(KeyboardInterrupt):
             settings = stand_in.open_account()
             exports = "\n".join(f"export {name}={value}" for name, value in settings.items())

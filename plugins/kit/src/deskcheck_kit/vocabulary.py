@@ -1,13 +1,14 @@
-"""Invented names for fixtures. No draw repeats one."""
+"""Invented names for fixtures, none drawn twice, and the lists that an agent is given."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import csv
+import io
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 from deskcheck import Dice
 
-PROJECTS = ("Atlas", "Beacon", "Cedar", "Delta", "Ember", "Fjord", "Granite", "Harbour", "Iris")
 SUBJECTS = (
     *("budget", "contract", "roadmap", "survey", "checklist", "price list", "style guide"),
     *("launch plan", "risk log", "timetable", "training deck", "release notes"),
@@ -31,3 +32,10 @@ def chores(dice: Dice, count: int) -> list[str]:
 def people(dice: Dice, count: int) -> list[str]:
     """Draw people's names."""
     return pairs(dice, "{} {}", _GIVEN, _FAMILY, count)
+
+
+def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Write a table."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([header, *rows])
+    return text.getvalue()

@@ -1,13 +1,16 @@
-"""Matching what a person typed, and writing the lists that an agent is given."""
+"""Matching what a person typed."""
 
 from __future__ import annotations
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
+from deskcheck import Outcome
 from deskcheck.text import plain
+
+T = TypeVar("T")
 
 _BULLET = re.compile(r"^(?:[-*\u2022]|\d{1,2}[.)]) ")
 
@@ -15,6 +18,11 @@ _BULLET = re.compile(r"^(?:[-*\u2022]|\d{1,2}[.)]) ")
 def key(text: str) -> str:
     """Return what is left of a name or a line without its typography and case."""
     return plain(text).casefold()
+
+
+def alike(first: str, second: str) -> bool:
+    """Whether two names or lines differ only in typography and case."""
+    return key(first) == key(second)
 
 
 def item_key(text: str) -> str:
@@ -33,8 +41,14 @@ def in_order(wanted: Iterable[str], found: Iterable[str]) -> bool:
     return all(each in rest for each in wanted)
 
 
-def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Write a table."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *rows])
-    return text.getvalue()
+def grouped(things: Iterable[T], by: Callable[[T], str]) -> dict[str, list[T]]:
+    """Group things by a name. Any other name has none."""
+    groups = defaultdict(list)
+    for thing in things:
+        groups[by(thing)].append(thing)
+    return groups
+
+
+def worst(outcomes: Iterable[Outcome], absent: Outcome) -> Outcome:
+    """Return the worst outcome of the things that match a name, or `absent` if none does."""
+    return min(outcomes, key=lambda each: each.earned or 0, default=absent)
