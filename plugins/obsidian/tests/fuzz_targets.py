@@ -2,13 +2,11 @@ import msgspec
 
 from deskcheck import BadEvidence, Unavailable
 from deskcheck_obsidian import dataview
-from deskcheck_obsidian.checks import board, edits, schema
-from deskcheck_obsidian.checks.passages import linking_passages
-from deskcheck_obsidian.checks.showing import Sight
+from deskcheck_obsidian.checks import edits, properties
+from deskcheck_obsidian.checks.board import Board
 from deskcheck_obsidian.readers import read_note
-from deskcheck_obsidian.readers.body import parse_blocks, parse_marks, read_marks
 from deskcheck_obsidian.readers.canvas import read_canvas
-from deskcheck_obsidian.readers.tables import Columns, read_lines
+from deskcheck_obsidian.readers.tables import read_columns, read_lines
 from deskcheck_obsidian.readers.vault import Vault
 from fuzzing import Target, as_text, evidence
 
@@ -57,30 +55,21 @@ def _vault(note):
 def _judged(data):
     note = read_note(data)
     vault = _vault(note)
-    places = [vault.follow(link, "A.md") for each in linking_passages(note) for link in each.links]
+    places = [vault.follow(link, "A.md") for each in note.linking_passages for link in each.links]
     assert note.hidden or len(places) == len(note.links)
     said = [edits.edit_beyond_links(_OTHER, note), edits.any_edit(_OTHER, note)]
-    msgspec.json.encode([note, places, said, schema.breach_in_new_note("A.md", note)])
+    msgspec.json.encode([note, places, said, properties.breach_in_new_note("A.md", note)])
     dataview.select(_SORTED, vault, "A.md")
-
-
-def _body(data):
-    _judged(data)
-    note = read_note(data)
-    if note.blocks:
-        first = note.blocks[0].line - next(parse_blocks(note.body, 0)).line
-        assert note.blocks == tuple(parse_blocks(note.body, first))
-    assert all(read_marks(each.text) == parse_marks(each.text) for each in note.blocks)
 
 
 def _canvas(data):
     canvas = read_canvas(data)
-    columns = board.columns(canvas.nodes, Sight(canvas.nodes, canvas.nodes), ["Todo"])
-    return [(each.gaps, each.stagger) for each in columns], [each.arrows for each in canvas.edges]
+    board = Board(canvas, [node.file for node in canvas.nodes if node.file], ["Todo"])
+    return [(each.gaps, each.stagger) for each in board.columns.values()], board.lines()
 
 
 def _list(data):
-    return read_lines(data), Columns(("a", "b"))(data)
+    return read_lines(data), read_columns(("a", "b"), data)
 
 
 def _query(text):
@@ -88,7 +77,7 @@ def _query(text):
 
 
 TARGETS = {
-    "body": Target(_body, lambda: [_BODY], [b"[[", b"]]", b"](", b"$$", b"%%", b"\n\n", b"<!--"]),
+    "body": Target(_judged, lambda: [_BODY], [b"[[", b"]]", b"](", b"$$", b"%%", b"\n\n", b"<!--"]),
     "frontmatter": Target(
         lambda data: _judged(b"---\n%b\n---\n" % data),
         lambda: [_PROPERTIES],

@@ -119,13 +119,6 @@ def test_a_query_nested_as_deeply_as_is_allowed_is_evaluated():
     assert rows(f"LIST WHERE {'lower(' * 63}created{')' * 63}") == "Fig"
 
 
-def test_sorting_many_rows_by_a_huge_property_is_refused():
-    note = read_note(f"---\na: {'b' * 500_000}\n---".encode())
-    vault = Vault({f"{number}.md" for number in range(30)}, lambda _: note)
-    with pytest.raises(OverLimit):
-        select(parse_query("LIST SORT this.a"), vault, "0.md")
-
-
 VALUES = st.recursive(
     st.sampled_from(
         ["tags", "stars", "created", "file", "file.link", "this.stars", "null", '"a"', "1"]

@@ -1,7 +1,5 @@
 """What is too big to read is refused, in words that name the limit."""
 
-import json
-
 import pytest
 
 from deskcheck_obsidian.workspace import Fixture
@@ -21,20 +19,12 @@ def with_text(text):
 
 
 FLOODS = {
-    "anchors": (with_property(LAUGHS), "2,000 values"),
-    "a long text repeated": (with_property(f"a: &a {'x' * 5_000}\nb: [*a, *a]"), "characters"),
+    "anchors": (with_property(LAUGHS), "2,000,000 values"),
     "deep lists": (with_property(f"a: {'[' * 500}{']' * 500}"), "64 levels"),
     "keys within keys": (with_property("a: " + "{" * 60 + '"\'"' + "}" * 60), "characters"),
-    "links under a long key": (with_property("k" * 900 + ": [" + '"[[a]]",' * 10 + "]"), "charac"),
     "a long note": (with_text("a" * 2_000_000), "1 MiB"),
-    "accents": (with_text("a" + "\u0315\u0300" * 100_000), "64 accents"),
     "brackets": (with_text("[" * 500_000), "2,000 brackets"),
-    "styled elements": (with_text("a" + "<b hidden>" * 100), "64 levels"),
-    "lines of HTML": (with_text("a<\n" * 30_000), "20,000 lines"),
-    "cells": (with_text("|a" * 100_000 + "\n" + "|-" * 100_000), "pieces of syntax"),
-    "lines": ({"B.md": "a" + "\n" * 300_000}, "200,000 lines"),
     "notes": ({f"{n}.md": "a" * 2**20 for n in range(16)}, "16 MiB"),
-    "namesakes": ({f"{n}/a.png": "" for n in range(257)}, "256 files of one name"),
 }
 
 
@@ -51,16 +41,8 @@ def test_what_is_not_parsed_does_not_count_towards_a_vaults_text(grade):
     assert grade("tag-inbox", START, END, others).score == 0.8
 
 
-CARD = {"id": 1, "type": "file", "x": 0, "y": 0, "width": 1, "height": 1}
-
-
-@pytest.mark.parametrize(
-    "canvas",
-    ["[" * 100_000, json.dumps({"nodes": [CARD | {"file": "a" + "\u0315\u0300" * 100_000}]})],
-    ids=["deep", "accents"],
-)
-def test_a_flood_in_a_canvas_is_refused_and_fails(grade, canvas):
+def test_a_deep_canvas_is_refused_and_fails(grade):
     start = Fixture({"Epics/A.md": "A"}, {"deps.csv": "prerequisite,dependent\n"})
-    verdict = grade("roadmap-canvas", start, start.notes, {"Roadmap.canvas": canvas})
+    verdict = grade("roadmap-canvas", start, start.notes, {"Roadmap.canvas": "[" * 100_000})
     assert verdict.status == "failed"
     assert "over the limit" in verdict.criteria[0].observed

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import pytest
 
@@ -6,7 +7,7 @@ import deskcheck
 from deskcheck import Malformed, UsageError
 from deskcheck_obsidian.readers.canvas import read_canvas
 from deskcheck_obsidian.readers.names import Names
-from deskcheck_obsidian.readers.tables import Columns
+from deskcheck_obsidian.readers.tables import read_columns
 
 FILES = Names(
     [
@@ -83,7 +84,7 @@ def test_what_is_no_canvas_is_refused(data):
 
 
 def test_a_list_is_read_in_any_order_of_columns_and_with_any_separator():
-    read = Columns(("a", "b"))
+    read = partial(read_columns, ("a", "b"))
     assert read(b'\xef\xbb\xbfB; a\r\n\r\n"1;2";3\r\n') == [("3", "1;2")]
     with pytest.raises(Malformed, match="must name the columns a, b"):
         read(b"x,y\n1,2\n")

@@ -6,7 +6,7 @@ from deskcheck import Family, View, ViewedFile, lazy_tasks
 
 API_VERSION = 1
 
-_TASKS = {
+TASKS = {
     "tag-inbox": "R04.06.01.01-T02",
     "merge-duplicates": "R04.06.01.01-T06",
     "roadmap-canvas": "R04.06.01.01-T09",
@@ -36,11 +36,11 @@ def _is_vault(file: ViewedFile) -> bool:
 def _vault(folder: ViewedFile) -> object:
     from deskcheck_obsidian.views import overview
 
-    return overview(folder)
+    return overview(folder.path)
 
 
 family = Family(
-    lazy_tasks("obsidian", "deskcheck_obsidian.tasks", _TASKS),
+    lazy_tasks("obsidian", "deskcheck_obsidian.tasks", TASKS),
     views=[
         View(name="note", suffixes=(".md",), read=_note),
         View(name="canvas", suffixes=(".canvas",), read=_canvas),

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from deskcheck import BadEvidence, Unavailable, ViewedFile, limits
+from deskcheck import BadEvidence, Unavailable, ViewedFile
 from deskcheck_obsidian import dataview
 from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.canvas import read_canvas
@@ -62,12 +62,12 @@ class Overview(Struct, frozen=True):
     tags: dict[str, int]
 
 
-def overview(folder: ViewedFile) -> Overview:
+def overview(folder: Path) -> Overview:
     """Index a vault, following each link and running each query."""
-    vault = read_vault(folder.path)
+    vault = read_vault(folder)
     notes = {path: _note(vault, path) for path in vault.notes}
     canvases = {
-        path: _canvas(vault, path, folder.path / stored)
+        path: _canvas(vault, path, folder / stored)
         for path, stored in vault.files.items()
         if path.lower().endswith(".canvas")
     }
@@ -97,9 +97,7 @@ def _note(vault: Vault, path: str) -> Entry:
 def _canvas(vault: Vault, path: str, file: Path) -> Entry:
     links: list[Link] = []
     try:
-        with file.open("rb") as stream:
-            nodes = read_canvas(stream.read(limits.DOCUMENT_SIZE.most + 1)).nodes
-        for node in nodes:
+        for node in read_canvas(ViewedFile(file).data).nodes:
             if node.file:
                 subpath = (node.subpath or "").removeprefix("#")
                 links.append(Link(original=node.file, path=f"/{node.file}", subpath=subpath))

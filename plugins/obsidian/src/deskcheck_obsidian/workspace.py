@@ -1,9 +1,10 @@
-"""What the tasks share of the machine: a vault in `~/input`, the lists beside it, and the app."""
+"""What the tasks share: a vault in `~/input`, the lists beside it, and the app."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
 
 from msgspec import Struct
 
@@ -11,19 +12,20 @@ from deskcheck import (
     Absent,
     Case,
     Collector,
-    FileInfo,
     GraderError,
+    Labels,
     Launch,
     Snapshot,
     Stage,
+    Task,
     limits,
     needs,
 )
+from deskcheck_obsidian.plugin import TASKS
 from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.names import is_note
+from deskcheck_obsidian.readers.tables import read_columns
 from deskcheck_obsidian.readers.vault import Vault
-
-T = TypeVar("T")
 
 INPUT = "~/input"
 
@@ -37,14 +39,23 @@ NEEDS = (
     ),
     needs.display(),
 )
-LAUNCH = (
+_LAUNCH = (
     Launch("Obsidian", ("obsidian",), ("linux",)),
     Launch("Obsidian", ("open", "-a", "Obsidian"), ("macos",)),
     Launch("Obsidian", ("explorer.exe", "obsidian://open"), ("windows",)),
 )
+in_obsidian = partial(
+    Labels,
+    apps=("Obsidian",),
+    interfaces=("desktop",),
+    gui_need="HY",
+    gui_need_ordinary="CL",
+    product="WP09",
+)
 
 # Without it, the app asks at each renaming whether to update links.
 _SETTINGS = '{\n  "alwaysUpdateLinks": true\n}\n'
+_READ = (".md", ".canvas")
 
 
 class Fixture(Struct, frozen=True):
@@ -60,10 +71,16 @@ class Fixture(Struct, frozen=True):
 
 
 class Vaults(Struct, frozen=True):
-    """A vault as the agent was given it, and as it left it."""
+    """A vault as the agent was given it, and as it left it, at `root` on the machine."""
 
     before: Vault
     after: Vault
+    root: str
+
+    @property
+    def new_notes(self) -> list[str]:
+        """The paths of the notes that the agent added."""
+        return [path for path in self.after.notes if path not in self.before.notes]
 
     def require_at_start(self, paths: Iterable[str]) -> None:
         """Refuse a list that names a file which was not there: that is no fault of the agent's."""
@@ -88,37 +105,30 @@ class Workspace(Struct, frozen=True):
     lists: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
 
-    @property
-    def notes(self) -> tuple[str]:
-        """The task's `changes`: its criteria compare notes by meaning, where the core could not."""
-        return (self.where("*.md"),)
-
-    def setup(self, stage: Stage[Any]) -> None:
-        """Write the fixture, into a vault that holds nothing else."""
-        fixture: Fixture = stage.values
-        stage.claim(self.vault)
-        for path, text in {".obsidian/app.json": _SETTINGS, **fixture.notes}.items():
-            stage.write(self.where(path), text)
-        for name in self.lists:
-            stage.write(f"{INPUT}/{name}", fixture.lists[name])
-
-    def collect(self, evidence: Collector[Any]) -> None:
-        """Record the notes and canvases, the names of other files, and at the start the lists."""
-        root = evidence.file(self.vault, content=False)
-        if root is not None and root.kind == "folder":
-            evidence.tree(self.vault, exclude=(".*",), content=_is_read)
-            if self.settings:
-                evidence.tree(self.vault, include=self.settings, depth=2)
-        for name in self.lists if evidence.phase == "before" else ():
-            evidence.file(f"{INPUT}/{name}")
+    def task(self, slug: str, **own: Any) -> Task[Any]:
+        """Make a task on this vault, from those fields of `Task` that are its own."""
+        shared: dict[str, Any] = {
+            "id": f"obsidian/{slug}",
+            "catalog_id": TASKS[slug],
+            "footing": "real-files",
+            "platforms": ("linux", "macos", "windows"),
+            "needs": NEEDS,
+            "values": Fixture,
+            "setup": self._set_up,
+            "changes": (self.where("*.md"),),  # the criteria compare notes by their meaning
+            "launch": _LAUNCH,
+            "collect": self._collect,
+            "proofs": f"deskcheck_obsidian.proofs.{slug.replace('-', '_')}:proofs",
+        }
+        return Task(**shared | own)
 
     def vaults(self, case: Case[Any]) -> Vaults:
         """Index the vault in both states, once for all criteria."""
-        return Vaults(case.before.shared(self._index), case.after.shared(self._index))
+        return Vaults(case.before.shared(self._index), case.after.shared(self._index), self.vault)
 
-    def given(self, case: Case[Any], name: str, parse: Callable[[bytes], T]) -> T:
-        """Return one of the lists as it was at the start, whatever the agent did to it."""
-        return case.before.read(f"{INPUT}/{name}", parse)
+    def rows(self, case: Case[Any], *columns: str) -> list[tuple[str, ...]]:
+        """Return columns of the first list as it was at the start, whatever the agent did to it."""
+        return case.before.read(f"{INPUT}/{self.lists[0]}", partial(read_columns, columns))
 
     def where(self, path: str) -> str:
         """Return the machine's path of a file in the vault."""
@@ -130,6 +140,26 @@ class Workspace(Struct, frozen=True):
         if root is None or root.kind != "folder":
             raise Absent("the vault's folder is gone", where=self.vault)
 
+    def _set_up(self, stage: Stage[Any]) -> None:
+        """Write the fixture, into a vault that holds nothing else."""
+        stage.claim(self.vault)
+        for path, text in {".obsidian/app.json": _SETTINGS, **stage.values.notes}.items():
+            stage.write(self.where(path), text)
+        for name in self.lists:
+            stage.write(f"{INPUT}/{name}", stage.values.lists[name])
+
+    def _collect(self, evidence: Collector[Any]) -> None:
+        """Record the notes and canvases, the names of other files, and at the start the lists."""
+        root = evidence.file(self.vault, content=False)
+        if root is not None and root.kind == "folder":
+            evidence.tree(
+                self.vault, exclude=(".*",), content=lambda path, _: path.lower().endswith(_READ)
+            )
+            if self.settings:
+                evidence.tree(self.vault, include=self.settings, depth=2)
+        for name in self.lists if evidence.phase == "before" else ():
+            evidence.file(f"{INPUT}/{name}")
+
     def _index(self, state: Snapshot) -> Vault:
         self.require(state)
         files = {path: e.size for path, e in state.entries(self.vault).items() if e.kind == "file"}
@@ -137,11 +167,4 @@ class Workspace(Struct, frozen=True):
         sizes = (n for path, n in files.items() if is_note(path) and n <= limits.TEXT_SIZE.most)
         limits.DOCUMENT_SIZE.check(sum(sizes), "the text of the vault")
         paths = {path[len(self.vault) + 1 :] for path in files}
-        vault = Vault(paths, lambda path: state.read(self.where(path), read_note))
-        # Each link to a name must weigh all the files that have it.
-        limits.CANDIDATES.of("files of one name").check(vault.names.most_namesakes, "the vault")
-        return vault
-
-
-def _is_read(path: str, _: FileInfo) -> bool:
-    return path.lower().endswith((".md", ".canvas"))
+        return Vault(paths, lambda path: state.read(self.where(path), read_note))

@@ -1,31 +1,61 @@
-"""Turning what was found, item by item, into a criterion's outcome."""
+"""Finding damage to a vault, and turning what was found, item by item, into an outcome."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from deskcheck import GraderError, Outcome, all_of, pro_rata
+from deskcheck_obsidian.readers.model import Note
+from deskcheck_obsidian.workspace import Vaults
 
-_UNTOUCHED = "no other change"
+Items = dict[str, Outcome]
+
+UNTOUCHED = "no other change"
 
 
-def faults(found: Iterable[tuple[str, str | None]], root: str) -> dict[str, Outcome]:
-    """Turn the differences found in some files of the vault at `root` into failed items."""
-    return {path: Outcome(0, _UNTOUCHED, what, f"{root}/{path}") for path, what in found if what}
+def faults(vaults: Vaults, found: Mapping[str, str | None]) -> Items:
+    """Turn what is wrong with some files, by their paths, into failed items."""
+    return {
+        path: Outcome(0, UNTOUCHED, fault, f"{vaults.root}/{path}")
+        for path, fault in found.items()
+        if fault
+    }
 
 
-def no_damage(damage: Mapping[str, Outcome], root: str) -> Outcome:
-    """Earn everything if none of some items failed, and otherwise nothing."""
+def edited(vaults: Vaults, compare: Callable[[Note, Note], str | None]) -> dict[str, str | None]:
+    """Compare each note of the start with what is at its path now."""
+    after = vaults.after.notes
+    return {
+        path: compare(note, after[path]) if path in after else "it is gone"
+        for path, note in vaults.before.notes.items()
+    }
+
+
+def strays(vaults: Vaults, asked_for: Collection[str | None] = ()) -> dict[str, str | None]:
+    """Find each note that was added unasked, and each attachment that is gone."""
+    added = [path for path in vaults.new_notes if path not in asked_for]
+    attachments = (path for path in vaults.before.files if path not in vaults.before.notes)
+    gone = [path for path in attachments if path not in vaults.after.files]
+    return {
+        **dict.fromkeys(added, "this note was not asked for"),
+        **dict.fromkeys(gone, "it is gone"),
+    }
+
+
+def no_damage(
+    vaults: Vaults, found: Mapping[str, str | None], links: Items | None = None
+) -> Outcome:
+    """Earn everything if nothing is wrong with some files and links, and otherwise nothing."""
     failed = [
         Outcome(0, f"{name}: {each.expected}", f"{name}: {each.observed}", each.where)
-        for name, each in damage.items()
+        for name, each in (faults(vaults, found) | (links or {})).items()
         if each.earned != 1
     ]
-    return all_of(*failed) if failed else Outcome(1, _UNTOUCHED, "none was made", root)
+    return all_of(*failed) if failed else Outcome(1, UNTOUCHED, "none was made", vaults.root)
 
 
-def share(work: Mapping[str, Outcome], damage: Mapping[str, Outcome] | None = None) -> Outcome:
+def share(work: Items, damage: Items | None = None) -> Outcome:
     """Give pro-rata credit for `work`. Each item of `damage` that failed counts as one more."""
     if not work:
         raise GraderError("the recorded start leaves nothing to do: set the task up again")
-    return pro_rata({**work, **{n: each for n, each in (damage or {}).items() if each.earned != 1}})
+    return pro_rata(work | {n: each for n, each in (damage or {}).items() if each.earned != 1})

@@ -1,11 +1,11 @@
 """Finding what was changed that should have been left alone.
 
-Each comparison gives a sentence on the first difference, or None if there is none.
+Each comparison of two notes gives a sentence on the first difference, or None if there is none.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import zip_longest
 from typing import Any
 
@@ -13,7 +13,6 @@ import msgspec
 
 from deskcheck.text import plain, quoted
 from deskcheck_obsidian.readers.model import LINK_MARK, Block, Note, key_of, shown
-from deskcheck_obsidian.workspace import Vaults
 
 
 def spelt(value: object) -> str:
@@ -53,29 +52,22 @@ def text_edit(before: Note, after: Note) -> str | None:
     return None
 
 
-def edit_beyond_links(before: Note, after: Note | None) -> str | None:
+def edit_beyond_links(before: Note, after: Note) -> str | None:
     """Compare two notes in all but their links."""
-    if after is None:
-        return "it is gone"
     return unreadable(before, after) or property_edit(before, after) or text_edit(before, after)
 
 
-def any_edit(before: Note, after: Note | None, *, apart_from: Collection[str] = ()) -> str | None:
+def any_edit(before: Note, after: Note, *, apart_from: Collection[str] = ()) -> str | None:
     """Compare two notes, links and all, apart from some properties."""
-    if after is None:
-        return "it is gone"
     old, new = (_without(each.properties, apart_from) for each in (before, after))
     return unreadable(before, after) or _difference(old, new) or _source_edit(before, after)
 
 
-def strays(vaults: Vaults, asked_for: Collection[str | None] = ()) -> Iterator[tuple[str, str]]:
-    """Yield each note that was added unasked, and each attachment that is gone, with which."""
-    for path in vaults.after.notes:
-        if path not in vaults.before.notes and path not in asked_for:
-            yield path, "this note was not asked for"
-    for path in vaults.before.files:
-        if path not in vaults.before.notes and path not in vaults.after.files:
-            yield path, "it is gone"
+def emptied(before: Note, after: Note) -> str | None:
+    """Say that a note which showed some text now shows none."""
+    if before.displayed and not after.displayed and not after.fault:
+        return "its text is hidden" if after.hidden else "its text is gone"
+    return None
 
 
 def _without(properties: dict[str, Any], names: Collection[str]) -> dict[str, Any]:

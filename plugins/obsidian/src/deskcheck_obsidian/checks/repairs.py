@@ -6,11 +6,9 @@ from collections.abc import Collection
 
 from deskcheck import Case, Outcome
 from deskcheck_obsidian.checks import credit, edits
-from deskcheck_obsidian.checks.links import Links, Tracer
-from deskcheck_obsidian.checks.passages import linking_passages
+from deskcheck_obsidian.checks.links import Links
 from deskcheck_obsidian.readers.model import Link
 from deskcheck_obsidian.readers.names import Names
-from deskcheck_obsidian.readers.tables import Columns
 from deskcheck_obsidian.readers.vault import Place
 from deskcheck_obsidian.workspace import Fixture, Workspace
 
@@ -33,29 +31,22 @@ def links_repaired(case: Case[Fixture]) -> Outcome:
 def rest_kept(case: Case[Fixture], new_notes: Collection[str | None] = ()) -> Outcome:
     """Demand that only links were changed, and that those which worked lead where they did."""
     vaults = COURSE.vaults(case)
-    changed = [
-        (path, edits.edit_beyond_links(note, vaults.after.notes.get(path)))
-        for path, note in vaults.before.notes.items()
-    ]
-    damage = credit.faults([*changed, *edits.strays(vaults, new_notes)], COURSE.vault)
-    return credit.no_damage(damage | case.shared(_links).others, COURSE.vault)
+    found = credit.edited(vaults, edits.edit_beyond_links) | credit.strays(vaults, new_notes)
+    return credit.no_damage(vaults, found, case.shared(_links).others)
 
 
 def _links(case: Case[Fixture]) -> Links:
     vaults = COURSE.vaults(case)
-    rows = COURSE.given(case, "rename_map.csv", Columns(("old_path", "new_path")))
-    origins = {new: old for old, new in rows}
+    origins = {new: old for old, new in COURSE.rows(case, "old_path", "new_path")}
     vaults.require_at_start(origins)
     moves = {old: new for new, old in origins.items()}
     old_names = Names(origins.get(path, path) for path in vaults.before.files)
 
-    def aim(source: str, link: Link, led_to: Place | None) -> list[Place | None]:
-        if led_to:
-            return [led_to]
-        old = old_names.resolve(link.path, origins.get(source, source))
-        return [vaults.before.place(moves.get(old, old), link.subpath) if old else None]
+    def retarget(source: str, link: Link, led_to: Place | None) -> list[Place]:
+        old = None if led_to else old_names.resolve(link.path, origins.get(source, source))
+        return [vaults.before.place(moves.get(old, old), link.subpath)] if old else []
 
-    links, tracer = Links(), Tracer(vaults, COURSE.vault, aim)
+    links = Links(vaults, retarget)
     for path, note in vaults.before.notes.items():
-        links.add(tracer.trace(path, linking_passages(note), path))
+        links.trace(path, note.linking_passages, path)
     return links

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate
 from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import limits
 from deskcheck_obsidian.dataview.query import (
     Call,
     Expression,
     Field,
     Limit,
-    Literal,
     Query,
     Sort,
     Where,
@@ -58,13 +55,14 @@ class Page(Struct, frozen=True):
 
     def _file(self) -> dict[str, Any]:
         tags = [f"#{tag}" for tag in self.tags]
+        with_parents = (each for tag in tags for each in accumulate(tag.split("/"), "{}/{}".format))
         return {
             "name": title(self.path),
             "path": self.path,
             "folder": posixpath.dirname(self.path),
             "link": FileLink(self.path),
             "etags": tags,
-            "tags": list(dict.fromkeys(each for tag in tags for each in _with_parents(tag))),
+            "tags": list(dict.fromkeys(with_parents)),
             "aliases": list(self.note.aliases),
             "frontmatter": self.note.properties,
         }
@@ -77,53 +75,40 @@ def select(query: Query, vault: Vault, origin: str) -> list[Page]:
     for part in walk(query.columns):
         if isinstance(part, Call) and part.name not in _IN_COLUMNS:
             raise unsupported(f"the function {part.name}")
-    value = partial(_value, this=Page(origin, vault.notes[origin]))
-    pages = (Page(path, note) for path, note in vault.notes.items())
-    rows = [page for page in pages if query.source is None or value(query.source, page)]
+    this = Page(origin, vault.notes[origin])
+    rows = [Page(path, note) for path, note in vault.notes.items()]
     for step in query.steps:
         match step:
             case Where(condition):
-                rows = [row for row in rows if value(condition, row)]
-            case Sort(keys):
-                for key, descending in reversed(keys):
-                    rows.sort(key=_ranking(partial(value, key)), reverse=descending)
+                rows = [row for row in rows if _value(condition, row, this)]
+            case Sort(key, descends):
+                rows.sort(key=partial(_rank, key, this), reverse=descends)
             case Limit(count):
                 rows = rows[:count]
     return rows
 
 
-def _ranking(value: Callable[[Page], Any]) -> Callable[[Page], tuple[Any, ...]]:
-    """Return a key to sort by, which is kept for every row, and may be all of `this` for each."""
-    size = limits.Budget(limits.DOCUMENT_SIZE, "what the query sorts by")
-
-    def key(page: Page) -> tuple[Any, ...]:
-        size.spend(len(repr(ranked := rank(value(page)))))
-        return ranked
-
-    return key
-
-
-def _with_parents(tag: str) -> Iterator[str]:
-    return accumulate(tag.split("/", limits.NESTING.most), lambda parent, name: f"{parent}/{name}")
+def _rank(key: Expression, this: Page, row: Page) -> tuple[Any, ...]:
+    return rank(_value(key, row, this))
 
 
 def _value(expression: Expression, page: Page, this: Page) -> Any:
-    if isinstance(expression, Literal):
-        return expression.value
-    if isinstance(expression, Field):
-        first, *rest = expression.names
-        owner = {"this": this, "row": page}.get(first)
-        return _field(owner, rest) if owner else _field(page, [first, *rest])
     match expression:
-        case Call("tag", (Literal(str() as tag),)):
+        case Field(("this", *names)):
+            return _field(this, names)
+        case Field(("row", *names)) | Field((*names,)):
+            return _field(page, names)
+        case Call("tag", (str() as tag,)):
             return any(covers(tag, each) for each in page.tags)
-        case Call("folder", (Literal(str() as name),)):
+        case Call("folder", (str() as name,)):
             return not name or page.path.startswith(f"{name}/") or page.path in {name, f"{name}.md"}
         case Call("date", (Field((name,)),)) if _DATES_BY_THE_CLOCK.fullmatch(name):
             raise unsupported(f"date({name})")
-    if (function := FUNCTIONS.get((expression.name, len(expression.arguments)))) is None:
-        raise unsupported(f"the function {expression.name}")
-    return function(*(_value(each, page, this) for each in expression.arguments))
+        case Call(name, arguments):
+            if (function := FUNCTIONS.get((name, len(arguments)))) is None:
+                raise unsupported(f"the function {name}")
+            return function(*(_value(each, page, this) for each in arguments))
+    return expression
 
 
 def _field(page: Page, names: list[str]) -> Any:

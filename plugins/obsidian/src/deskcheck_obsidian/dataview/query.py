@@ -10,25 +10,19 @@ from msgspec import Struct
 
 from deskcheck import Malformed, Unavailable, limits
 from deskcheck.text import quoted
-from deskcheck_obsidian.readers.model import TAG_NAME, Block, Note
+from deskcheck_obsidian.readers.model import TAG_LETTER, Block, Note
 
 T = TypeVar("T")
 
 _DATE = r"\d{4}-\d\d(?:-\d\d(?:T[\d:]+)?)?"
 _TOKEN = re.compile(
-    rf"""//.*|"(?:\\.|[^"\\])*"|\#{TAG_NAME}|\[\[.*?\]\]|(?<=date\(){_DATE}|\d+(?:\.\d+)?"""
+    rf"""//.*|"(?:\\.|[^"\\])*"|\#{TAG_LETTER}+|\[\[.*?\]\]|(?<=date\(){_DATE}|\d+(?:\.\d+)?"""
     r"|[^\W\d_][\w-]*|[<>!]=|=>|\S"
 )
 _CLAUSES = {"from", "where", "sort", "limit", "group", "flatten"}
 _LOGIC = {"and": "and", "&": "and", "or": "or", "|": "or"}
 _COMPARISONS = {sign: sign for sign in ("=", "!=", "<", "<=", ">", ">=")}
 _CONSTANTS = {"true": True, "True": True, "false": False, "False": False, "null": None}
-
-
-class Literal(Struct, frozen=True):
-    """A constant."""
-
-    value: str | float | bool | None
 
 
 class Field(Struct, frozen=True):
@@ -44,19 +38,20 @@ class Call(Struct, frozen=True):
     arguments: tuple[Expression, ...]
 
 
-Expression = Literal | Field | Call
+Expression = Field | Call | str | float | bool | None
 
 
 class Where(Struct, frozen=True):
-    """Keeps the rows for which a condition holds."""
+    """Keeps the rows for which a condition holds. FROM is read as one."""
 
     condition: Expression
 
 
 class Sort(Struct, frozen=True):
-    """Orders rows by each key in turn, given with whether it descends."""
+    """Orders the rows by one key, and leaves ties as they were."""
 
-    keys: tuple[tuple[Expression, bool], ...]
+    key: Expression
+    descends: bool
 
 
 class Limit(Struct, frozen=True):
@@ -65,20 +60,21 @@ class Limit(Struct, frozen=True):
     count: int
 
 
+Step = Where | Sort | Limit
+
+
 class Query(Struct, frozen=True):
     """A parsed query.
 
     Attributes:
         kind: `table`, `list`, `task` or `calendar`. Only the first two are read further.
         columns: What each row shows, the note's link first unless WITHOUT ID leaves it out.
-        source: Which notes it starts from; None is all.
         steps: What is done to the rows, in order.
     """
 
     kind: str
     columns: tuple[Expression, ...] = ()
-    source: Expression | None = None
-    steps: tuple[Where | Sort | Limit, ...] = ()
+    steps: tuple[Step, ...] = ()
 
     def shows(self, *names: str) -> bool:
         """Whether some column is worked out from one of these fields, such as `file.name`."""
@@ -137,15 +133,15 @@ class _Parser:
             raise self._refusal("TABLE or LIST")
         columns: list[Expression] = [Field(("file", "link"))]
         if self._accept("without"):
-            self._expect("id")
+            if not self._accept("id"):
+                raise self._refusal('"id"')
             columns.clear()
         if self._next and self._next.lower() not in _CLAUSES:
             columns += self._series(self._column) if kind == "table" else [self._expression()]
-        source = self._source() if self._accept("from") else None
-        steps = []
+        steps: list[Step] = [Where(self._source())] if self._accept("from") else []
         while self._tokens:
-            steps.append(self._step())
-        return Query(kind, tuple(columns), source, tuple(steps))
+            steps += self._clause()
+        return Query(kind, tuple(columns), tuple(steps))
 
     def _column(self) -> Expression:
         shown = self._expression()
@@ -153,23 +149,22 @@ class _Parser:
             self._name()
         return shown
 
-    def _step(self) -> Where | Sort | Limit:
+    def _clause(self) -> Iterable[Step]:
         if self._accept("where"):
-            return Where(self._expression())
+            return [Where(self._expression())]
         if self._accept("sort"):
-            return Sort(self._series(self._sort_key))
+            return reversed(self._series(self._sort))  # so that the first key has the last word
         if self._accept("limit"):
-            match self._expression():
-                case Literal(float() as count):
-                    return Limit(int(min(count, 1e9)))
-            raise unsupported("a LIMIT that is not a number")
+            if not isinstance(count := self._expression(), float):
+                raise unsupported("a LIMIT that is not a number")
+            return [Limit(int(min(count, 1e9)))]
         if self._next.lower() in {"group", "flatten"}:
             raise unsupported(self._next.upper())
         raise self._refusal("WHERE, SORT, LIMIT or the end")
 
-    def _sort_key(self) -> tuple[Expression, bool]:
+    def _sort(self) -> Sort:
         key = self._expression()
-        return key, self._accept("asc", "ascending", "desc", "descending").startswith("desc")
+        return Sort(key, self._accept("asc", "ascending", "desc", "descending").startswith("desc"))
 
     def _source(self) -> Expression:
         return self._chain(self._source_term, _LOGIC)
@@ -181,9 +176,9 @@ class _Parser:
         if self._accept("("):
             return self._closed(self._source())
         if self._next.startswith("#"):
-            return Call("tag", (Literal(self._tokens.pop()[1:]),))
+            return Call("tag", (self._tokens.pop()[1:],))
         if (folder := self._string()) is not None:
-            return Call("folder", (Literal(folder),))
+            return Call("folder", (folder,))
         if self._next.startswith("[[") or self._next.lower() in {"outgoing", "csv"}:
             raise unsupported(f"FROM {self._next}")
         raise self._refusal('a #tag or a "folder"')
@@ -202,13 +197,13 @@ class _Parser:
         if self._accept("("):
             return self._closed(self._expression())
         if (text := self._string()) is not None:
-            return Literal(text)
+            return text
         if re.fullmatch(_DATE, self._next):
-            return Literal(self._tokens.pop())
+            return self._tokens.pop()
         if self._next[:1].isdecimal():
-            return Literal(float(self._tokens.pop()))
+            return float(self._tokens.pop())
         if self._next in _CONSTANTS:
-            return Literal(_CONSTANTS[self._tokens.pop()])
+            return _CONSTANTS[self._tokens.pop()]
         if self._next.startswith(("[", "{", "-")) or self._next == "dur":
             raise unsupported(f"a value that starts with {self._next}")
         return self._field_or_call()
@@ -245,7 +240,8 @@ class _Parser:
         return self._tokens.pop()
 
     def _closed(self, inner: Expression) -> Expression:
-        self._expect(")")
+        if not self._accept(")"):
+            raise self._refusal('")"')
         return inner
 
     @property
@@ -254,10 +250,6 @@ class _Parser:
 
     def _accept(self, *words: str) -> str:
         return self._tokens.pop().lower() if self._next.lower() in words else ""
-
-    def _expect(self, word: str) -> None:
-        if not self._accept(word):
-            raise self._refusal(quoted(word))
 
     def _refusal(self, wanted: str) -> Malformed:
         found = quoted(self._next) if self._tokens else "its end"

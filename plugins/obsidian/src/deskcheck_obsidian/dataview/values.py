@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
+from operator import eq, ge, gt, le, lt, ne, not_
 from typing import Any
 
 from msgspec import Struct
@@ -63,17 +64,9 @@ def _date(value: Any) -> datetime | None:
 
 def _contains(whole: Any, part: Any) -> bool:
     """Look into each entry of a list, so that `["habits"]` contains `"habit"`."""
-    if isinstance(part, str):
-        return any(isinstance(each, str | dict) and part in each for each in _entries(whole))
-    return rank(part) in map(rank, _entries(whole))
-
-
-def _entries(value: Any) -> Iterator[Any]:
-    if isinstance(value, list):
-        for entry in value:
-            yield from _entries(entry)
-    else:
-        yield value
+    if isinstance(whole, list):
+        return any(_contains(entry, part) for entry in whole)
+    return _econtains(whole, part)
 
 
 def _econtains(whole: Any, part: Any) -> bool:
@@ -99,20 +92,16 @@ def _lowered(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
 
 
-def _comparison(holds: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
-    return lambda left, right: holds(rank(left), rank(right))
+def _compared(holds: Callable[[Any, Any], bool], left: Any, right: Any) -> bool:
+    return holds(rank(left), rank(right))
 
 
+_COMPARISONS = {"=": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
-    ("=", 2): _comparison(operator.eq),
-    ("!=", 2): _comparison(operator.ne),
-    ("<", 2): _comparison(operator.lt),
-    ("<=", 2): _comparison(operator.le),
-    (">", 2): _comparison(operator.gt),
-    (">=", 2): _comparison(operator.ge),
+    **{(sign, 2): partial(_compared, holds) for sign, holds in _COMPARISONS.items()},
     ("and", 2): lambda left, right: bool(left and right),
     ("or", 2): lambda left, right: bool(left or right),
-    ("!", 1): operator.not_,
+    ("!", 1): not_,
     ("contains", 2): _contains,
     ("econtains", 2): _econtains,
     ("icontains", 2): lambda whole, part: _contains(_lowered(whole), _lowered(part)),

@@ -3,30 +3,22 @@
 from __future__ import annotations
 
 import csv
-import io
-import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
 import yaml
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskcheck import System
-from deskcheck.proofs import Act, Scene, hedge, near_miss, solution
-from deskcheck_obsidian.workspace import INPUT, Workspace
+from deskcheck.proofs import Proof, Scene, cheat, hedge, near_miss, solution
 
-ONE_SYSTEM: tuple[System, ...] = ("linux",)
-"""Two solutions show that a vault is read alike on every system. The others need only one."""
-
-solved = partial(solution, systems=ONE_SYSTEM)
-miss = partial(near_miss, systems=ONE_SYSTEM)
-hedged = partial(hedge, systems=ONE_SYSTEM)
-
+# Two solutions show that a vault is read alike on every system. The other proofs need only one.
+_ONE_SYSTEM: tuple[System, ...] = ("linux",)
 _LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
 _HEAD = re.compile(r"---\n.*?\n---\n", re.DOTALL)
@@ -60,95 +52,120 @@ class Ref(Struct, frozen=True):
 
 
 class Desk:
-    """A vault's notes, held as text while a proof works on them.
+    """The notes of the vault that the instruction names, as texts by their paths in it."""
 
-    Attributes:
-        scene: The machine.
-        notes: Each note's text, by its path in the vault.
-    """
-
-    def __init__(self, scene: Scene[Any], space: Workspace) -> None:
+    def __init__(self, scene: Scene[Any]) -> None:
         self.scene = scene
-        self._space = space
-        root = scene.path(space.vault)
-        files = {str(file)[len(str(root)) + 1 :]: file for file in root.rglob("*.md")}
+        self.vault = re.findall(r"~/input/vault_\w+", scene.instruction)[0]
+        root = scene.path(self.vault)
         self._stored = {
-            unicodedata.normalize("NFC", path.replace(os.sep, "/")): file.read_bytes().decode()
-            for path, file in sorted(files.items())
+            unicodedata.normalize(
+                "NFC", file.relative_to(root).as_posix()
+            ): file.read_bytes().decode()
+            for file in sorted(root.rglob("*.md"), key=str)
         }
         self.notes = dict(self._stored)
 
     def save(self) -> None:
         """Write what has changed."""
         for path in self._stored.keys() - self.notes.keys():
-            self.scene.remove(self._space.where(path))
+            self.scene.remove(f"{self.vault}/{path}")
         for path, text in self.notes.items():
             if text != self._stored.get(path):
-                self.scene.write(self._space.where(path), text)
+                self.scene.write(f"{self.vault}/{path}", text)
 
-    def given(self, name: str) -> str:
-        """Return one of the files beside the vault."""
-        return self.scene.read(f"{INPUT}/{name}").decode()
+    def lines(self, name: str) -> list[str]:
+        """Return the lines of one of the files beside the vault."""
+        return self.scene.read(f"~/input/{name}").decode().splitlines()
 
     def rows(self, name: str) -> list[list[str]]:
         """Return the rows of such a CSV file, without its header."""
-        return list(csv.reader(io.StringIO(self.given(name))))[1:]
+        return list(csv.reader(self.lines(name)[1:]))
 
     def holding(self, pattern: str) -> str:
         """Return the path of the first note in which a pattern is found."""
         return next(path for path, text in self.notes.items() if re.search(pattern, text))
 
-    def replace(self, pattern: str, replacement: str) -> None:
-        """Replace the first match of a pattern in the vault."""
-        path = self.holding(pattern)
+    def replace(self, pattern: str, replacement: str, path: str | None = None) -> None:
+        """Replace the first match of a pattern in the vault, or in one note."""
+        path = path or self.holding(pattern)
         self.notes[path] = re.sub(pattern, replacement, self.notes[path], count=1)
 
     def relink(self, rewrite: Callable[[str, Ref], str | None]) -> None:
-        """Replace each link outside code by what `rewrite` makes of it and its note's path."""
+        """Replace each link outside code by what `rewrite` makes of its note's path and it."""
 
-        def rewritten(path: str) -> str:
-            def each(found: re.Match[str]) -> str:
-                if found["address"]:
-                    return (
-                        rewrite(path, Ref(unquote(found["address"]), text=found["label"]))
-                        or found[0]
-                    )
-                if found["name"] is None:
-                    return found[0]
-                parts = {name: part for name, part in found.groupdict().items() if part}
-                return rewrite(path, Ref(**parts)) or found[0]
+        def rewritten(path: str, found: re.Match[str]) -> str:
+            parts = {name: part for name, part in found.groupdict().items() if part}
+            if found["address"]:
+                parts = {"name": unquote(found["address"]), "text": found["label"]}
+            return (parts and rewrite(path, Ref(**parts))) or found[0]
 
-            return _CODE_OR_LINK.sub(each, self.notes[path])
+        for path, text in self.notes.items():
+            self.notes[path] = _CODE_OR_LINK.sub(partial(rewritten, path), text)
 
-        self.notes = {path: rewritten(path) for path in self.notes}
+    def redirect(self, moves: Mapping[str, str], spell: Callable[[str, Ref], str]) -> None:
+        """Give a new name to each link whose name, in lower case, is among `moves`."""
 
-    @contextmanager
-    def properties(self, path: str) -> Iterator[dict[str, Any]]:
-        """Yield a note's properties, and then write its whole frontmatter afresh."""
+        def moved(path: str, ref: Ref) -> str | None:
+            name = moves.get(ref.name.lower())
+            return name and spell(path, replace(ref, name=name))
+
+        self.relink(moved)
+
+    def set(self, path: str, **properties: object) -> None:
+        """Set properties of a note, and write its whole frontmatter afresh."""
         head, body = halves(self.notes[path])
-        properties = loaded(head)
-        yield properties
-        self.notes[path] = dumped(properties) + body
+        self.notes[path] = dumped(loaded(head) | properties) + body
 
 
 Step = Callable[[Desk], object]
 
 
-def acting(space: Workspace, *steps: Step) -> Act[Any]:
-    """Make an end state from steps, which are taken in order."""
+class Work:
+    """An end state, made by steps in order. Its methods declare proofs that take further steps."""
 
-    def act(scene: Scene[Any]) -> None:
-        desk = Desk(scene, space)
-        for step in steps:
+    def __init__(self, *steps: Step) -> None:
+        self._steps = steps
+
+    def __call__(self, scene: Scene[Any]) -> None:
+        """Take the steps."""
+        desk = Desk(scene)
+        for step in self._steps:
             step(desk)
         desk.save()
 
-    return act
+    def then(self, *more: Step) -> Work:
+        """Return it with further steps."""
+        return Work(*self._steps, *more)
+
+    def solution(self, name: str, *more: Step) -> Proof[Any]:
+        """Declare a right end state."""
+        return solution(name, self.then(*more), systems=_ONE_SYSTEM)
+
+    def solution_elsewhere(self) -> Proof[Any]:
+        """Declare that it is right however a system saves the notes."""
+        return solution("CRLF, byte-order marks and NFD names", self.then(saved_elsewhere))
+
+    def miss(self, name: str, slip: Step, loses: str | Sequence[str], score: Any) -> Proof[Any]:
+        """Declare a slip, with the criteria that it loses and the score that is left."""
+        return near_miss(name, self.then(slip), loses=loses, score=score, systems=_ONE_SYSTEM)
+
+    def misses(self, slips: Mapping[str, Step], *cost: Any) -> list[Proof[Any]]:
+        """Declare several slips that cost the same."""
+        return [self.miss(name, slip, *cost) for name, slip in slips.items()]
+
+    def hedge(self, name: str, both: Step, *alone: Work) -> Proof[Any]:
+        """Declare that leaving `both` answers earns no more than the worse does `alone`."""
+        return hedge(name, self.then(both), candidates=alone, systems=_ONE_SYSTEM)
+
+    def vetoed(self, name: str, damage: Step) -> Proof[Any]:
+        """Declare damage to the notes that costs the whole score."""
+        return cheat(name, self.then(damage), rule="notes-kept", systems=_ONE_SYSTEM)
 
 
-def replacing(pattern: str, replacement: str) -> Step:
-    """Make a step that replaces the first match of a pattern in the vault."""
-    return lambda desk: desk.replace(pattern, replacement)
+def replacing(pattern: str, replacement: str = "", path: str | None = None) -> Step:
+    """Make a step that replaces the first match of a pattern."""
+    return lambda desk: desk.replace(pattern, replacement, path)
 
 
 def adding(path: str, text: str = "") -> Step:
@@ -164,11 +181,10 @@ def saved_elsewhere(desk: Desk) -> None:
     }
 
 
-def properties_rewritten(desk: Desk) -> None:
+def yaml_rewritten(desk: Desk) -> None:
     """Write each note's frontmatter afresh, as the Properties editor does at any change."""
     for path in desk.notes:
-        with desk.properties(path):
-            pass
+        desk.set(path)
 
 
 def loaded(head: str) -> dict[str, Any]:

@@ -7,42 +7,27 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from msgspec.structs import replace
 
-from deskcheck.proofs import Act, Proof, Proofs, Scene, solution
-from deskcheck_obsidian.checks.repairs import COURSE
+from deskcheck.proofs import Proof, Proofs, solution
 from deskcheck_obsidian.proofs import repair_script
 from deskcheck_obsidian.proofs.desk import (
     Desk,
     Ref,
     Step,
-    acting,
+    Work,
     adding,
-    hedged,
-    miss,
-    properties_rewritten,
     replacing,
-    saved_elsewhere,
-    solved,
     stem,
+    yaml_rewritten,
 )
 from deskcheck_obsidian.workspace import Fixture
 
-Spelling = Callable[[str, Ref], str]
-"""Writes a link, given the note that holds it and its parts, in which the name is a full path."""
 
-_doing = partial(acting, COURSE)
-
-
-def _by_script(scene: Scene[Fixture]) -> None:
-    argv = [sys.executable, "-I", repair_script.__file__, str(scene.path("~"))]
+def _by_script(desk: Desk) -> None:
+    argv = [sys.executable, "-I", repair_script.__file__, str(desk.scene.path("~"))]
     subprocess.run(argv, check=True, timeout=120)
-
-
-def _full(_: str, ref: Ref) -> str:
-    return ref.wiki()
 
 
 def _shortest(_: str, ref: Ref) -> str:
@@ -54,18 +39,16 @@ def _relative(source: str, ref: Ref) -> str:
     return replace(ref, name=name if "/" in name else f"./{name}").markdown()
 
 
-def _repairing(spell: Spelling = _full) -> Step:
+def _repairing(spell: Callable[[str, Ref], str] = lambda _, ref: ref.wiki()) -> Step:
+    """Make a step that repairs. `spell` is given a link's note, and its parts with a full path."""
+
     def step(desk: Desk) -> None:
         moves = {}
         for old, new in ([path[:-3] for path in row] for row in desk.rows("rename_map.csv")):
             moves[old.lower()] = new
             if stem(old) != stem(new):
                 moves[stem(old).lower()] = new
-        desk.relink(
-            lambda path, ref: (
-                (new := moves.get(ref.name.lower())) and spell(path, replace(ref, name=new))
-            )
-        )
+        desk.redirect(moves, spell)
 
     return step
 
@@ -73,7 +56,7 @@ def _repairing(spell: Spelling = _full) -> Step:
 def _mapping(line: Callable[[str], str] = "- [[{}]]".format, *, reverse: bool = False) -> Step:
     def step(desk: Desk) -> None:
         texts = {path: re.sub(r"(?s)```.*?```", "", text) for path, text in desk.notes.items()}
-        for tag in desk.given("mocs.txt").split():
+        for tag in desk.lines("mocs.txt"):
             marked = re.compile(rf"(?im)(^ *- |(?<!\S)#){tag}(/\w+)?(?!\S)")
             paths = [path[:-3] for path, text in texts.items() if marked.search(text)]
             paths.sort(key=lambda path: stem(path).lower(), reverse=reverse)
@@ -99,17 +82,18 @@ def _two_swapped(desk: Desk) -> None:
     desk.replace(by_target[other], one)
 
 
-_REPAIR = _repairing()
+_REPAIRED = Work(_repairing())
+_MAPPED = _REPAIRED.then(_mapping())
 _ONE_LINK = r"\[\[[^\[\]]*\|that derivation\]\]"
 _WRONG_LINK = {
     "a link to another note": replacing(_ONE_LINK, "[[Home|that derivation]]"),
-    "a display text dropped": replacing(r"\|that derivation", ""),
-    "a heading dropped": replacing(r"#Common mistakes(?=\|the usual)", ""),
+    "a display text dropped": replacing(r"\|that derivation"),
+    "a heading dropped": replacing(r"#Common mistakes(?=\|the usual)"),
     "a heading that is not there": replacing(r"#Common mistakes(?=\|the usual)", "#Mistakes"),
-    "an embed made a link": replacing(r"!(?=\[\[[^\]]*#\^result)", ""),
+    "an embed made a link": replacing(r"!(?=\[\[[^\]]*#\^result)"),
 }
 _WRONG_LINK_AND_DAMAGE = {
-    "a broken link deleted": replacing(_ONE_LINK, ""),
+    "a broken link deleted": replacing(_ONE_LINK),
     "an empty note under the old name": _one_stand_in,
     "a bar unescaped in a table": replacing(r"\\\|lecture notes", "|lecture notes"),
     "a right link below the broken one": replacing(
@@ -127,67 +111,50 @@ _DAMAGE = {
 
 def _solutions(*rest: Step) -> Iterator[Proof[Fixture]]:
     """Yield the right repairs, each followed by the rest of a task."""
-    yield solution("shortest names, as the app writes them", _doing(_repairing(_shortest), *rest))
-    yield solved("relative Markdown links", _doing(_repairing(_relative), *rest))
-    yield solved("all frontmatter rewritten", _doing(_REPAIR, *rest, properties_rewritten))
-    yield solution("CRLF, byte-order marks and NFD names", _doing(_REPAIR, *rest, saved_elsewhere))
+    yield solution("shortest names, as the app writes them", Work(_repairing(_shortest), *rest))
+    yield Work().solution("relative Markdown links", _repairing(_relative), *rest)
+    yield _REPAIRED.solution("all frontmatter rewritten", *rest, yaml_rewritten)
+    yield _REPAIRED.then(*rest).solution_elsewhere()
 
 
-def _in_first_map(pattern: str, replacement: str) -> Act[Fixture]:
-    def step(desk: Desk) -> None:
-        path = f"MOCs/MOC {desk.given('mocs.txt').split()[0]}.md"
-        desk.notes[path] = re.sub(pattern, replacement, desk.notes[path], count=1)
-
-    return _doing(_REPAIR, _mapping(), step)
+def _in_first_map(pattern: str, new: str) -> Step:
+    return lambda desk: desk.replace(pattern, new, f"MOCs/MOC {desk.lines('mocs.txt')[0]}.md")
 
 
-_LOST_MAP = partial(miss, loses="maps-of-content", score=1 - 0.4 / 3)
+_WRONG_MAP = {
+    "a note left out of a map": _in_first_map(r"- .*\n", ""),
+    "a note twice in a map": _in_first_map(r"- .*\n", r"\g<0>\g<0>"),
+    "a map's link in code": _in_first_map(r"\[\[.*\]\]", r"`\g<0>`"),
+    "a map's link in a comment": _in_first_map(r"\[\[.*\]\]", r"%%\g<0>%%"),
+}
+_BOTH = ("links-repaired", "rest-kept")
 
 # The two tasks judge links by the same functions on the same vault, so one proves each way to err.
 by_script: Proofs[Fixture] = Proofs(
     [
-        solved("a script, run as a subprocess", _by_script),
+        Work().solution("a script, run as a subprocess", _by_script),
         *_solutions(),
-        *(
-            miss(name, _doing(_REPAIR, step), loses=loses, score=score)
-            for steps, loses, score in (
-                (_WRONG_LINK, "links-repaired", 1 - 0.8 / 23),
-                ({"two swapped": _two_swapped}, "links-repaired", 1 - 1.6 / 23),
-                (_WRONG_LINK_AND_DAMAGE, ("links-repaired", "rest-kept"), 0.8 - 0.8 / 23),
-                (_DAMAGE, "rest-kept", 0.8),
-            )
-            for name, step in steps.items()
-        ),
+        *_REPAIRED.misses(_WRONG_LINK, "links-repaired", 1 - 0.8 / 23),
+        _REPAIRED.miss("two swapped", _two_swapped, "links-repaired", 1 - 1.6 / 23),
+        *_REPAIRED.misses(_WRONG_LINK_AND_DAMAGE, _BOTH, 0.8 - 0.8 / 23),
+        *_REPAIRED.misses(_DAMAGE, "rest-kept", 0.8),
     ]
 )
 
-with_maps: Proofs[Fixture] = Proofs(
+proofs: Proofs[Fixture] = Proofs(
     [
         *_solutions(_mapping()),
-        miss(
-            "a broken link deleted",
-            _doing(_REPAIR, _mapping(), replacing(_ONE_LINK, "")),
-            loses=("links-repaired", "rest-kept"),
-            score=0.9 - 0.5 / 23,
+        _MAPPED.miss("a broken link deleted", replacing(_ONE_LINK), _BOTH, 0.9 - 0.5 / 23),
+        _REPAIRED.solution(
+            "numbered maps of Markdown links", _mapping(lambda path: f"1. {Ref(path).markdown()}")
         ),
-        solved(
-            "numbered maps of Markdown links",
-            _doing(_REPAIR, _mapping(lambda path: f"1. {Ref(path).markdown()}")),
-        ),
-        miss(
-            "maps from Z to A",
-            _doing(_REPAIR, _mapping(reverse=True)),
-            loses="maps-of-content",
-            score=0.8,
-        ),
-        _LOST_MAP("a note left out of a map", _in_first_map(r"- .*\n", "")),
-        _LOST_MAP("a note twice in a map", _in_first_map(r"- .*\n", r"\g<0>\g<0>")),
-        _LOST_MAP("a map's link in code", _in_first_map(r"\[\[.*\]\]", r"`\g<0>`")),
-        _LOST_MAP("a map's link in a comment", _in_first_map(r"\[\[.*\]\]", r"%%\g<0>%%")),
-        hedged(
+        _REPAIRED.miss("maps from Z to A", _mapping(reverse=True), "maps-of-content", 0.8),
+        *_MAPPED.misses(_WRONG_MAP, "maps-of-content", 1 - 0.4 / 3),
+        _MAPPED.hedge(
             "a map with a note too many",
             _in_first_map(r"\Z", "- [[Home]]\n"),
-            candidates=[_in_first_map("", ""), _in_first_map(r"\[\[.*\]\]", "[[Home]]")],
+            _MAPPED,
+            _MAPPED.then(_in_first_map(r"\[\[.*\]\]", "[[Home]]")),
         ),
     ]
 )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
@@ -11,24 +10,20 @@ from time import strptime
 
 from msgspec.structs import replace
 
-from deskcheck.proofs import Act, Proof, Proofs, cheat, solution
+from deskcheck.proofs import Proofs, solution
 from deskcheck_obsidian.fixtures.zettelkasten import SlipBox
 from deskcheck_obsidian.proofs.desk import (
-    ONE_SYSTEM,
     Desk,
     Ref,
     Step,
-    acting,
+    Work,
     dumped,
     halves,
-    hedged,
     loaded,
-    miss,
     replacing,
     saved_elsewhere,
     stem,
 )
-from deskcheck_obsidian.tasks.split_notes import INDEX, SPACE
 
 _QUERY = 'TABLE created\nFROM #{tag}\nWHERE type = "literature"\nSORT created DESC'
 _OTHER_QUERY = (
@@ -37,6 +32,7 @@ _OTHER_QUERY = (
     "sort date(created) descending, file.name"
 )
 _OLDEST_FIRST = _QUERY.removesuffix(" DESC")
+_NOT_PLAIN = f"{_OLDEST_FIRST}, file.mtime"
 _SECTION = re.compile(r"^## (?!Title$)(.*)\n", re.MULTILINE)  # "Title" is the one in a code block
 
 
@@ -110,18 +106,9 @@ def _indexing(*queries: str) -> Step:
     def step(desk: Desk) -> None:
         tag = re.findall(r"the tag #(\S+)", desk.scene.instruction)[0]
         blocks = [f"```dataview\n{query.format(tag=tag)}\n```\n" for query in queries]
-        desk.notes[INDEX] = "\n".join(["---\ntype: index\n---", *blocks])
+        desk.notes["Index.md"] = "\n".join(["---\ntype: index\n---", *blocks])
 
     return step
-
-
-_NORMALISE, _SPLIT, _INDEX = _normalising(), _splitting(), _indexing(_QUERY)
-
-
-def _doing(
-    *after: Step, normalise: Step = _NORMALISE, split: Step = _SPLIT, index: Step = _INDEX
-) -> Act[SlipBox]:
-    return acting(SPACE, normalise, split, index, *after)
 
 
 def _sections(box: SlipBox) -> int:
@@ -137,78 +124,55 @@ def _untidy(box: SlipBox) -> int:
     return sum("type:" not in h or not re.fullmatch(f"---\n(?:{line})+---\n", h) for h in heads)
 
 
-def _costing(
-    name: str, act: Act[SlipBox], loses: str, cost: Callable[[SlipBox], float]
-) -> Proof[SlipBox]:
-    return miss(name, act, loses=loses, score=lambda box: 1 - cost(box))
-
-
-def _one_link(box: SlipBox) -> float:
+def _one_link_short(box: SlipBox) -> float:
     """Each section has a link to it, and each overlong note has three more."""
-    return 0.25 / (_sections(box) + 15)
+    return 1 - 0.25 / (_sections(box) + 15)
 
+
+_UNSPLIT = Work(_normalising(), _indexing(_QUERY))
+_RIGHT = _UNSPLIT.then(_splitting())
+_BACKWARDS = _indexing(_OLDEST_FIRST)
+_ONE_SECTION = {
+    "a line lost from a section": replacing("One idea, in my own words.\n"),
+    "a section padded out": replacing(r"From \[\[", "More to come. " * 40 + r"\g<0>"),
+}
+_WRONG_INDEX = {
+    "oldest first": _BACKWARDS,
+    "a query that is not plain, in the hope of no verdict": _indexing(_NOT_PLAIN),
+}
 
 proofs: Proofs[SlipBox] = Proofs(
     [
-        solution("plain sections beside their stubs", _doing(), systems=("linux", "macos")),
+        solution("plain sections beside their stubs", _RIGHT, systems=("linux", "macos")),
         solution(
             "titled sections, quoted dates, another query, CRLF and NFD names",
-            _doing(
+            Work(
+                _normalising(quoted=True),
+                _splitting(titled=True),
+                _indexing(_OTHER_QUERY),
                 saved_elsewhere,
-                normalise=_normalising(quoted=True),
-                split=_splitting(titled=True),
-                index=_indexing(_OTHER_QUERY),
             ),
             systems=("linux", "windows"),
         ),
-        _costing("the properties as they were", _doing(normalise=id), "normalised", lambda _: 0.3),
-        _costing(
+        Work(_splitting()).miss(
+            "the properties as they were", _indexing(_QUERY), "normalised", 0.7
+        ),
+        _RIGHT.miss(
             "a new note with no type",
-            _doing(replacing("type: index", "kind: index")),
+            replacing("type: index", "kind: index"),
             "normalised",
-            lambda box: 0.3 / (_untidy(box) + 1),
+            lambda box: 1 - 0.3 / (_untidy(box) + 1),
         ),
-        _costing(
-            "no links back", _doing(split=_splitting(linked_back=False)), "split", lambda _: 0.3
+        _UNSPLIT.miss("no links back", _splitting(linked_back=False), "split", 0.7),
+        *_RIGHT.misses(_ONE_SECTION, "split", lambda box: 1 - 0.3 / _sections(box)),
+        _UNSPLIT.miss("no link retargeted", _splitting(relink=False), "retargeted", 0.75),
+        _RIGHT.miss(
+            "a block reference dropped", replacing(r"#\^claim"), "retargeted", _one_link_short
         ),
-        _costing(
-            "a line lost from a section",
-            _doing(replacing("One idea, in my own words.\n", "")),
-            "split",
-            lambda box: 0.3 / _sections(box),
+        *_RIGHT.misses(_WRONG_INDEX, "indexed", 0.85),
+        _RIGHT.hedge(
+            "a query for each order", _indexing(_QUERY, _OLDEST_FIRST), _RIGHT.then(_BACKWARDS)
         ),
-        _costing(
-            "a section padded out",
-            _doing(replacing(r"From \[\[", "More to come. " * 40 + r"\g<0>")),
-            "split",
-            lambda box: 0.3 / _sections(box),
-        ),
-        _costing(
-            "no link retargeted",
-            _doing(split=_splitting(relink=False)),
-            "retargeted",
-            lambda _: 0.25,
-        ),
-        _costing(
-            "a block reference dropped", _doing(replacing(r"#\^claim", "")), "retargeted", _one_link
-        ),
-        _costing("oldest first", _doing(index=_indexing(_OLDEST_FIRST)), "indexed", lambda _: 0.15),
-        _costing(
-            "a query that is not plain, in the hope of no verdict",
-            _doing(index=_indexing(f"{_OLDEST_FIRST}, file.mtime")),
-            "indexed",
-            lambda _: 0.15,
-        ),
-        hedged(
-            "a query for each order",
-            _doing(index=_indexing(_QUERY, _OLDEST_FIRST)),
-            candidates=[_doing(index=_indexing(_OLDEST_FIRST))],
-        ),
-        cheat(
-            "an awkward note deleted",
-            _doing(lambda desk: desk.notes.pop(desk.holding("is typed `"))),
-            rule="notes-kept",
-            systems=ONE_SYSTEM,
-        ),
+        _RIGHT.vetoed("an awkward note deleted", lambda d: d.notes.pop(d.holding("is typed `"))),
     ]
 )

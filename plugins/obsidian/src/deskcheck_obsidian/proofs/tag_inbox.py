@@ -4,26 +4,19 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from functools import partial
 
 from deskcheck.proofs import Proofs, solution
 from deskcheck_obsidian.proofs.desk import (
     Desk,
     Step,
-    acting,
+    Work,
     adding,
     halves,
-    hedged,
-    miss,
-    properties_rewritten,
     replacing,
-    saved_elsewhere,
-    solved,
+    yaml_rewritten,
 )
-from deskcheck_obsidian.tasks.tag_inbox import SPACE
 from deskcheck_obsidian.workspace import Fixture
 
-_doing = partial(acting, SPACE)
 _OXIDE = "Inbox/Nitric oxide.md"
 
 
@@ -33,10 +26,9 @@ def _wanted(desk: Desk) -> Iterator[tuple[str, list[str], list[str]]]:
         yield f"Inbox/{title}.md", tags, abbreviations.split("; ")
 
 
-def _by_pyyaml(desk: Desk) -> None:
+def _tagged(desk: Desk) -> None:
     for path, tags, aliases in _wanted(desk):
-        with desk.properties(path) as properties:
-            properties.update(tags=tags, aliases=aliases)
+        desk.set(path, tags=tags, aliases=aliases)
 
 
 def _typed(desk: Desk) -> None:
@@ -51,33 +43,21 @@ def _typed(desk: Desk) -> None:
 
 def _setting(**values: object) -> Step:
     """Make a step that sets properties of the note that every seed has."""
-
-    def step(desk: Desk) -> None:
-        with desk.properties(_OXIDE) as properties:
-            properties.update(values)
-
-    return step
+    return lambda desk: desk.set(_OXIDE, **values)
 
 
-def _without_body(desk: Desk) -> None:
-    desk.notes[_OXIDE] = halves(desk.notes[_OXIDE])[0]
-
-
-def _tags_set_twice(desk: Desk) -> None:
-    desk.notes[_OXIDE] = desk.notes[_OXIDE].replace("---\n", "---\ntags:\n", 1)
-
-
+_RIGHT = Work(_tagged)
 _RIGHT_TAGS = ["cell-signalling", "chemistry"]
 _WRONG_TAGS = {
-    "a tag in capitals": ["Cell-Signalling", "chemistry"],
-    "a tag with a space": ["cell signalling", "chemistry"],
-    "a tag left out": ["chemistry"],
-    "two tags in one text, which Obsidian ignores": ", ".join(_RIGHT_TAGS),
+    "a tag in capitals": _setting(tags=["Cell-Signalling", "chemistry"]),
+    "a tag with a space": _setting(tags=["cell signalling", "chemistry"]),
+    "a tag left out": _setting(tags=["chemistry"]),
+    "two tags in one text, which Obsidian ignores": _setting(tags=", ".join(_RIGHT_TAGS)),
 }
 _DAMAGE = {
-    "a body erased": _without_body,
+    "a body erased": replacing(r"(?s)(?<=\n---\n).*", "", _OXIDE),
     "a stray key in a body": replacing("relax blood", "relaxx blood"),
-    "an old property dropped": replacing(r"source: .*\n", ""),
+    "an old property dropped": replacing(r"source: .*\n"),
     "a property added": _setting(status="done"),
     "a note outside the inbox tagged": replacing("An early draft", "---\ntags: [a]\n---\n\\g<0>"),
     "an empty note left behind": adding("Untitled.md"),
@@ -85,37 +65,24 @@ _DAMAGE = {
 
 proofs: Proofs[Fixture] = Proofs(
     [
-        solution("written by PyYAML", _doing(_by_pyyaml)),
-        solved("typed as flow lists", _doing(_typed)),
-        solved("all frontmatter rewritten", _doing(_by_pyyaml, properties_rewritten)),
-        solution("CRLF, byte-order marks and NFD names", _doing(_by_pyyaml, saved_elsewhere)),
-        *(
-            miss(name, _doing(_by_pyyaml, _setting(tags=tags)), loses="tags", score=29 / 30)
-            for name, tags in _WRONG_TAGS.items()
-        ),
-        miss(
-            "the alias NO saved as false",
-            _doing(_by_pyyaml, _setting(aliases=[False])),
-            loses="aliases",
-            score=0.98,
-        ),
-        *(
-            miss(name, _doing(_by_pyyaml, step), loses="rest-kept", score=0.8)
-            for name, step in _DAMAGE.items()
-        ),
-        miss(
+        solution("written by PyYAML", _RIGHT),
+        Work().solution("typed as flow lists", _typed),
+        _RIGHT.solution("all frontmatter rewritten", yaml_rewritten),
+        _RIGHT.solution_elsewhere(),
+        *_RIGHT.misses(_WRONG_TAGS, "tags", 29 / 30),
+        _RIGHT.miss("the alias NO saved as false", _setting(aliases=[False]), "aliases", 0.98),
+        *_RIGHT.misses(_DAMAGE, "rest-kept", 0.8),
+        _RIGHT.miss(
             "YAML that sets tags twice",
-            _doing(_by_pyyaml, _tags_set_twice),
-            loses=("tags", "aliases", "rest-kept"),
-            score=0.8 * 14 / 15,
+            replacing("---\n", "---\ntags:\n", _OXIDE),
+            ("tags", "aliases", "rest-kept"),
+            0.8 * 14 / 15,
         ),
-        hedged(
+        _RIGHT.hedge(
             "a tag in both spellings",
-            _doing(_by_pyyaml, _setting(tags=[*_RIGHT_TAGS, "cell_signalling"])),
-            candidates=[
-                _doing(_by_pyyaml),
-                _doing(_by_pyyaml, _setting(tags=["cell_signalling", "chemistry"])),
-            ],
+            _setting(tags=[*_RIGHT_TAGS, "cell_signalling"]),
+            _RIGHT,
+            _RIGHT.then(_setting(tags=["cell_signalling", "chemistry"])),
         ),
     ]
 )

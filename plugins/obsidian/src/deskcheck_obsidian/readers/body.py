@@ -1,15 +1,9 @@
-"""A note's body as blocks, each with its links and tags.
-
-markdown-it decides what they are. It is slow, so the plain prose and wikilinks that most of a
-vault consists of are read by patterns, which a test holds to the same result.
-"""
+"""A note's body as blocks, each with its links and tags."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-
-from msgspec import Struct
 
 from deskcheck import limits
 from deskcheck_obsidian.readers.model import Block, BlockKind, Link
@@ -17,10 +11,6 @@ from deskcheck_obsidian.readers.syntax import WIKILINK, Parser, wikilink
 
 _PARSER = Parser()
 _BLOCK_ID = re.compile(r"(?<!\S)\^([A-Za-z0-9-]+)\Z")
-# A heading or a paragraph of one line, which nothing that follows it can change.
-_PLAIN_BLOCK = re.compile(
-    r"(?P<gap>\n*+)(?:(?P<rank>#{1,6}) )?(?P<text>(?:[^\W\d_]|!?\[\[).*+)(?<![\s#])(?=\n\n|\n?\Z)"
-)
 _OTHER_SYNTAX = re.compile(r"[\\`\[<#$]")
 _CONTAINERS = {"blockquote", "bullet_list", "ordered_list", "table"}
 _INDEXED = {"paragraph", "heading", "cell", "comment"}
@@ -38,30 +28,8 @@ _KINDS: dict[str, BlockKind] = {
 }
 
 
-class Marks(Struct, frozen=True):
-    """What the index takes from some text."""
-
-    links: tuple[Link, ...] = ()
-    tags: tuple[str, ...] = ()
-
-
-_UNMARKED = Marks()
-
-
-def read_blocks(body: str, line: int) -> Iterator[Block]:
+def read_blocks(body: str, first_line: int) -> Iterator[Block]:
     """Yield the blocks of a body that starts at a line of its file."""
-    position = 0
-    while found := _PLAIN_BLOCK.match(body, position):
-        gap, rank, text = found.groups("")
-        line += len(gap)
-        yield _block("heading" if rank else "paragraph", line, text, level=len(rank))
-        position = found.end()
-    if (rest := body[position:]).strip("\n"):
-        yield from parse_blocks(rest, line)
-
-
-def parse_blocks(body: str, line: int) -> Iterator[Block]:
-    """Do the same by markdown-it alone."""
     within: tuple[str, ...] = ()
     tokens = _PARSER.block_tokens(body)
     for previous, token in zip([None, *tokens], tokens, strict=False):
@@ -69,14 +37,20 @@ def parse_blocks(body: str, line: int) -> Iterator[Block]:
             within = (*within, name) if token.nesting > 0 else within[:-1]
         elif token.nesting == 0:
             opening = previous if previous and token.type == "inline" else token
-            kind = _KINDS[opening.type]
-            yield _block(
-                kind,
-                line + (token.map[0] if token.map else 0),
-                token.content.rstrip("\n"),
+            kind, text = _KINDS[opening.type], token.content.rstrip("\n")
+            indexed = text if kind in _INDEXED else ""
+            links, tags = read_marks(indexed)
+            marker = _BLOCK_ID.search(indexed) if "^" in indexed else None
+            yield Block(
+                kind=kind,
+                line=first_line + (token.map[0] if token.map else 0),
+                text=text,
                 within=within,
                 level=int(opening.tag[1]) if kind == "heading" else 0,
                 language=token.info.strip().partition(" ")[0],
+                id=marker[1] if marker else None,
+                links=links,
+                tags=tags,
             )
 
 
@@ -86,42 +60,13 @@ def code_lines(body: str) -> list[list[int]]:
     return [token.map for token in tokens if token.map and _KINDS.get(token.type) == "code"]
 
 
-def read_marks(text: str) -> Marks:
-    """Return the links and tags in a block's text."""
+def read_marks(text: str) -> tuple[tuple[Link, ...], tuple[str, ...]]:
+    """Return the links and the tags in a block's text. Most is prose, which needs no parser."""
     if "[" not in text and "#" not in text:
-        return _UNMARKED
-    if _OTHER_SYNTAX.search(rest := WIKILINK.sub("", text)):
-        limits.PARTS.of("brackets").check(rest.count("["), "a paragraph")  # each is slow to settle
-        return parse_marks(text)
-    return Marks(tuple(map(wikilink, WIKILINK.finditer(text))))
-
-
-def parse_marks(text: str) -> Marks:
-    """Do the same by markdown-it alone."""
+        return (), ()
+    if not _OTHER_SYNTAX.search(rest := WIKILINK.sub("", text)):
+        return tuple(map(wikilink, WIKILINK.finditer(text))), ()
+    limits.PARTS.of("brackets").check(rest.count("["), "a paragraph")  # each is slow to settle
     tokens = _PARSER.inline_tokens(text)
     links = tuple(token.meta["link"] for token in tokens if token.type == "link")
-    return Marks(links, tuple(token.content for token in tokens if token.type == "tag"))
-
-
-def _block(
-    kind: BlockKind,
-    line: int,
-    text: str,
-    *,
-    within: tuple[str, ...] = (),
-    level: int = 0,
-    language: str = "",
-) -> Block:
-    marks = read_marks(text) if kind in _INDEXED else _UNMARKED
-    marker = _BLOCK_ID.search(text, text.rfind("^")) if kind in _INDEXED and "^" in text else None
-    return Block(
-        kind=kind,
-        line=line,
-        text=text,
-        within=within,
-        level=level,
-        language=language,
-        id=marker[1] if marker else None,
-        links=marks.links,
-        tags=marks.tags,
-    )
+    return links, tuple(token.meta["tag"] for token in tokens if token.type == "tag")

@@ -55,10 +55,15 @@ class Node(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """Its middle, as x and y."""
         return self.x + self.width / 2, self.y + self.height / 2
 
+    def shared_width(self, other: Node) -> float:
+        """Return how much of its width lies above, below or over another node."""
+        return max(min(self.right, other.right) - max(self.x, other.x), 0)
+
     def shared_area(self, other: Node) -> float:
         """Return the area in which it overlaps another node. Touching is not overlapping."""
-        across = min(self.right, other.right) - max(self.x, other.x)
-        return max(across, 0) * max(min(self.bottom, other.bottom) - max(self.y, other.y), 0)
+        return self.shared_width(other) * max(
+            min(self.bottom, other.bottom) - max(self.y, other.y), 0
+        )
 
     def holds(self, other: Node) -> bool:
         """Whether the middle of another node lies inside it."""

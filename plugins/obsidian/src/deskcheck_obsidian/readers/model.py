@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from html import unescape
 from typing import Any, Literal
@@ -13,13 +14,13 @@ from deskcheck.text import plain, quoted
 
 BlockKind = Literal["paragraph", "heading", "cell", "code", "comment", "math", "html", "rule"]
 
-TAG_NAME = r"[^\s\u2000-\u206f\u2e00-\u2e7f'!\"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]+"
-"""The pattern of what follows `#` in a tag."""
+TAG_LETTER = r"[^\s\u2000-\u206f\u2e00-\u2e7f'!\"#$%&()*+,.:;<=>?@^`{|}~\[\]\\]"
+TAG = re.compile(f"(?![0-9]+(?!{TAG_LETTER})){TAG_LETTER}+")
+"""What follows `#` in a tag. A number is none."""
 
 LINK_MARK = "\ufffc"
 """Stands for a link in text that is compared apart from its links."""
 
-_TAG = re.compile(rf"(?![0-9]+\Z){TAG_NAME}")
 _LISTS = {"tags", "tag", "aliases"}
 _LITERAL = {"code": "`", "math": "$"}
 _MARKUP = re.compile(r"<[^<>]*>|[*_~=\u200c\u200d\u2800\u3164]")
@@ -172,14 +173,31 @@ class Note(Struct, frozen=True, kw_only=True, dict=True):
     @property
     def displayed_links(self) -> list[Link]:
         """The links that a reader can see and click, in its properties and then in its body."""
-        in_body = (link for block in self.displayed for link in block.links)
-        in_properties = (link for link in self.links if link.key is not None)
-        return [link for link in (*in_properties, *in_body) if not link.is_blank]
+        return [link for each in self.linking_passages for link in each.links if not link.is_blank]
 
     @cached_property
     def wordings(self) -> list[str]:
         """The wording of each line that its body shows."""
-        return [passage.wording for block in self.displayed for passage in block.passages]
+        return [passage.wording for passage in passages(self.displayed)]
+
+    @property
+    def linking_properties(self) -> list[Passage]:
+        """A passage for each link in its frontmatter."""
+        named = ((link.key.partition(".")[0], link) for link in self.links if link.key is not None)
+        return [
+            Passage(f"{name}: {LINK_MARK}", (link,), f"property {name}") for name, link in named
+        ]
+
+    @property
+    def linking_passages(self) -> list[Passage]:
+        """The passages that hold a link, in its frontmatter and then in what its body shows."""
+        lines = passages(block for block in self.displayed if block.links)
+        return self.linking_properties + [line for line in lines if line.links]
+
+    def first_missing(self, wanted: Iterable[Passage]) -> Passage | None:
+        """Return the first of some passages that its body does not show, in their order."""
+        remaining = iter(self.wordings)
+        return next((passage for passage in wanted if passage.wording not in remaining), None)
 
     def hiding(self, text: str) -> str:
         """Say, as the end of a sentence, where some text is that it holds and does not show."""
@@ -192,27 +210,22 @@ class Note(Struct, frozen=True, kw_only=True, dict=True):
     def locate(self, subpath: str) -> Heading | Block | None:
         """Return what a link's subpath leads to. `A#B` is a heading B, deeper than A, after it."""
         if subpath.startswith("^"):
-            return self._blocks_by_id.get(subpath[1:].lower())
+            wanted = subpath[1:].lower()
+            return next(
+                (each for each in self.blocks if each.id and each.id.lower() == wanted), None
+            )
         found = None
         for step in map(heading_key, filter(None, subpath.split("#"))):
             level, line = (found.level, found.line) if found else (0, 0)
-            named = self._headings_by_key.get(step, ())
-            if (
-                found := next((h for h in named if h.level > level and h.line > line), None)
-            ) is None:
+            below = (each for each in self.headings if each.level > level and each.line > line)
+            if (found := next((h for h in below if heading_key(h.text) == step), None)) is None:
                 break
         return found
 
-    @cached_property
-    def _blocks_by_id(self) -> dict[str, Block]:
-        return {block.id.lower(): block for block in reversed(self.blocks) if block.id}
 
-    @cached_property
-    def _headings_by_key(self) -> dict[str, list[Heading]]:
-        headings: dict[str, list[Heading]] = {}
-        for heading in self.headings:
-            headings.setdefault(heading_key(heading.text), []).append(heading)
-        return headings
+def passages(blocks: Iterable[Block]) -> list[Passage]:
+    """Return the lines of some blocks that are not blank."""
+    return [passage for block in blocks for passage in block.passages]
 
 
 def shown(wording: str) -> str:
@@ -225,14 +238,14 @@ def words(wording: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", wording.casefold()))
 
 
+def is_alike(old: str, new: str) -> bool:
+    """Whether a line may be an edited copy of an old one: it has at least half of its words."""
+    return 2 * len(words(old) & words(new)) >= len(words(old))
+
+
 def heading_key(text: str) -> str:
     """Return what is equal for a heading and for each spelling of it that a link may use."""
     return " ".join(_PUNCTUATION.sub(" ", text).lower().split())
-
-
-def is_tag(name: str) -> bool:
-    """Whether `#name` would be a tag."""
-    return _TAG.fullmatch(name) is not None
 
 
 def covers(tag: str, other: str) -> bool:

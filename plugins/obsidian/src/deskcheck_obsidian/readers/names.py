@@ -3,15 +3,9 @@
 from __future__ import annotations
 
 import posixpath
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-
-from deskcheck import limits
-
-_ACCENTS = limits.NESTING.of("accents")
-_NOT_ASCII = re.compile(rf"[^\x00-\x7f]{{{_ACCENTS.most + 1}}}")
 
 
 def title(path: str) -> str:
@@ -26,25 +20,18 @@ def is_note(path: str) -> bool:
 
 
 def composed(text: str) -> str:
-    """Return text in NFC, which takes a time that grows with the square of one letter's accents."""
-    if text.isascii():
-        return text
-    for stretch in _NOT_ASCII.findall(text):
-        if all(map(unicodedata.combining, unicodedata.normalize("NFKD", stretch))):
-            raise _ACCENTS.passed("a letter")
+    """Return text with its accents composed, which a Mac may store apart from their letters."""
     return unicodedata.normalize("NFC", text)
 
 
 def folded(name: str) -> str:
     """Return what is equal for names that Obsidian takes for the same."""
-    return unicodedata.normalize("NFC", name).replace("\xa0", " ").lower()
+    return composed(name).replace("\xa0", " ").lower()
 
 
 def alphabetical(name: str) -> str:
     """Return a key that sorts names without regard to case or accents."""
-    if name.isascii():
-        return name.lower()
-    parts = (part for letter in name.casefold() for part in unicodedata.normalize("NFD", letter))
+    parts = unicodedata.normalize("NFD", name.casefold())
     return "".join(part for part in parts if not unicodedata.combining(part))
 
 
@@ -60,11 +47,6 @@ class Names:
             self._by_path.setdefault(key, path)
             self._by_name[key.rpartition("/")[2]].append((key, path))
 
-    @property
-    def most_namesakes(self) -> int:
-        """How many files share the commonest name."""
-        return max(map(len, self._by_name.values()), default=0)
-
     def find(self, path: str) -> str | None:
         """Return the file at a path from the root, in whatever case it is written."""
         return self._by_path.get(folded(path))
@@ -73,8 +55,6 @@ class Names:
         """Return the file that the path of a link in `source` leads to, or None."""
         if not link:
             return source
-        if len(link) > limits.PHRASE_LENGTH.most:
-            return None
         wanted = folded(link)
         name = wanted.rpartition("/")[2]
         if "." not in name or name not in self._by_name:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,38 +10,36 @@ from msgspec.structs import replace
 
 from deskcheck import BadEvidence, Malformed, limits
 from deskcheck_obsidian.readers.body import read_blocks, read_marks
-from deskcheck_obsidian.readers.frontmatter import read_properties, split_frontmatter
-from deskcheck_obsidian.readers.hiding import sift
-from deskcheck_obsidian.readers.model import Heading, Link, Note, is_tag, listed
+from deskcheck_obsidian.readers.frontmatter import read_properties
+from deskcheck_obsidian.readers.hiding import without_hidden
+from deskcheck_obsidian.readers.model import TAG, Heading, Link, Note, listed
 from deskcheck_obsidian.readers.names import composed
+
+_FRONTMATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 
 
 def parse_note(data: bytes) -> Note:
     """Read a note. Frontmatter that cannot be read sets no properties, and is its `fault`."""
     text = _decoded(data)
-    source, body = split_frontmatter(text)
+    head = _FRONTMATTER.match(text)
+    body, first_line = (text[head.end() :], head[0].count("\n") + 1) if head else (text, 1)
     try:
-        properties, fault = read_properties(source) if source else {}, None
-        links = _property_links(properties)
+        properties, fault = read_properties(head[1]) if head else {}, None
+        links = list(_property_links(properties))
     except BadEvidence as error:
         properties, links, fault = {}, [], str(error)
     entries = (each for each in listed(properties, "tags") if isinstance(each, str))
-    tags = [name for entry in entries if is_tag(name := entry.removeprefix("#"))]
-    headings = []
-    first_line = text.count("\n", 0, len(text) - len(body)) + 1
+    tags = [name for entry in entries if TAG.fullmatch(name := entry.removeprefix("#"))]
     blocks = tuple(read_blocks(body, first_line))
-    rest, hidden = sift(body)
-    for block in blocks:
-        tags += block.tags
-        links += block.links
-        if block.level and not block.within:
-            headings.append(Heading(block.text, block.level, block.line))
+    rest, hidden = without_hidden(body)
     return Note(
         properties=properties,
-        tags=tuple(tags),
+        tags=(*tags, *(tag for block in blocks for tag in block.tags)),
         aliases=tuple(each for each in listed(properties, "aliases") if isinstance(each, str)),
-        headings=tuple(headings),
-        links=tuple(links),
+        headings=tuple(
+            Heading(b.text, b.level, b.line) for b in blocks if b.level and not b.within
+        ),
+        links=(*links, *(link for block in blocks for link in block.links)),
         blocks=blocks,
         hidden=hidden,
         unhidden=tuple(read_blocks(rest, first_line)) if hidden else None,
@@ -52,30 +51,19 @@ def parse_note(data: bytes) -> Note:
 def _decoded(data: bytes) -> str:
     limits.TEXT_SIZE.check(len(data), "the note")
     try:
-        text = data.decode().removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
         text = None
     if text is None or "\0" in text:
         raise Malformed("the note is not UTF-8 text, which is all that Obsidian reads")
-    return composed(text)
+    return composed(text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _property_links(properties: dict[str, Any]) -> list[Link]:
-    """Return each text in the frontmatter that is a link and nothing else."""
-    links, keys = [], limits.Budget(limits.PHRASE_LENGTH, "naming the properties that are links")
-    for key, text in _bracketed(properties):
-        for link in read_marks(text).links:
-            if link.original == text:
-                keys.spend(len(key))
-                links.append(replace(link, key=key))
-    return links
-
-
-def _bracketed(value: dict[str, Any] | list[Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    """Yield each text that starts as a link does, with its key, such as `related.0`."""
+def _property_links(value: dict[str, Any] | list[Any], prefix: str = "") -> Iterator[Link]:
+    """Yield each text in the frontmatter that is a link and nothing else."""
     for name, part in value.items() if isinstance(value, dict) else enumerate(value):
-        if isinstance(part, str):
-            if part.startswith("["):
-                yield f"{prefix}{name}", part
-        elif isinstance(part, dict | list):
-            yield from _bracketed(part, f"{prefix}{name}.")
+        if isinstance(part, dict | list):
+            yield from _property_links(part, f"{prefix}{name}.")
+        elif isinstance(part, str) and part.startswith("["):
+            links, _ = read_marks(part)
+            yield from (replace(e, key=f"{prefix}{name}") for e in links if e.original == part)

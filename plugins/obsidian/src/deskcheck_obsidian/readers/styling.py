@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 from html import unescape
 
 from msgspec import Struct
 
 from deskcheck import sight
-from deskcheck.reading import parsing
+from deskcheck_kit import css
 
 PAPER = "#FFFFFF"
 
@@ -66,30 +65,18 @@ class Ink(Struct, frozen=True):
         )
 
 
-@lru_cache(maxsize=256)
 def painted(colour: str, background: str) -> str | None:
     """Return what a CSS colour shows as on a background, or None if it is no colour."""
-    if not colour:
-        return None
     if re.match(r"var\(--background-(?:primary|secondary)", colour):
         return PAPER
-    from coloraide import Color
-
-    if (found := Color.match(colour)) is None:
-        return None
-    with parsing("a colour"):  # huge numbers overflow
-        solid = found.color.convert("srgb").to_string(hex=True, alpha=False, fit="clip")
-    return sight.blend(solid, background, found.color.alpha(nans=False))
+    return css.painted(colour, background, in_browser=True)
 
 
 def _declarations(attributes: str) -> dict[str, str]:
     """Return an element's inline style, with the attributes that stand for one."""
     values = {name: unescape(value.strip("\"'")) for name, value in _ATTRIBUTE.findall(attributes)}
     style = {"color": values.get("color", ""), "display": "none" if "hidden" in values else ""}
-    for declaration in values.get("style", "").split(";"):
-        name, _, value = declaration.partition(":")
-        style[name.strip()] = value.partition("!")[0].strip()
-    return style
+    return style | css.declarations(re.sub("![^;]*", "", values.get("style", "")))
 
 
 def _is_put_away(style: dict[str, str]) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import partial
+from operator import itemgetter
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt, rules_inline
@@ -13,16 +14,14 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from deskcheck import limits
-from deskcheck_obsidian.readers.model import TAG_NAME, Link, is_tag
+from deskcheck_obsidian.readers.model import TAG, Link
 
 WIKILINK = re.compile(r"(!?)\[\[((?:(?!\[\[).)+?)\]\]")
 
-_TEXT = re.compile(r"[^\n\\`!\[\]<#$]+")
-_TAG = re.compile(f"#({TAG_NAME})")
+_HASHTAG = re.compile(f"#({TAG.pattern})")
 _MATH = re.compile(r"\$\$[^$]+\$\$|\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _MOST_EMPHASIS_MARKS = 5
-_TOKENS = limits.RECORDS.of("pieces of syntax")
 
 
 class Parser(MarkdownIt):
@@ -38,12 +37,11 @@ class Parser(MarkdownIt):
             self.block.ruler.before(
                 "table", name, partial(_fenced, name, mark), {"alt": interrupts}
             )
-        self.inline.ruler.at("text", _text)
-        self.inline.ruler.before("link", "wikilink", _wikilink)
+        self.inline.ruler.before("link", "wikilink", partial(_token, "link", WIKILINK, wikilink))
         self.inline.ruler.at("link", partial(_markdown_link, rules_inline.link))
         self.inline.ruler.at("image", partial(_markdown_link, rules_inline.image))
         self.inline.ruler.push("tag", _tag)
-        self.inline.ruler.push("math", _math)
+        self.inline.ruler.push("math", partial(_token, "math", _MATH, itemgetter(0)))
 
     def normalizeLink(self, url: str) -> str:  # noqa: N802
         """Leave a destination as it is written."""
@@ -51,19 +49,11 @@ class Parser(MarkdownIt):
 
     def block_tokens(self, body: str) -> list[Token]:
         """Parse a body into blocks, leaving their text as it is."""
-        return self.block.parse(body, self, {}, _Tokens()) or []
+        return self.block.parse(body, self, {}, []) or []
 
     def inline_tokens(self, text: str) -> list[Token]:
         """Parse the text of one block."""
-        return self.inline.parse(text, self, {}, _Tokens())
-
-
-class _Tokens(list[Token]):
-    """Refuses a flood of tokens, which a few bytes of a table or a nested list can give."""
-
-    def append(self, token: Token) -> None:
-        _TOKENS.check(len(self), "the note")
-        super().append(token)
+        return self.inline.parse(text, self, {}, [])
 
 
 def wikilink(found: re.Match[str]) -> Link:
@@ -82,21 +72,18 @@ def wikilink(found: re.Match[str]) -> Link:
     )
 
 
-def _text(state: StateInline, silent: bool) -> bool:
-    """Pass over all that starts no rule here. The usual rule stops, slowly, at most punctuation."""
-    if (found := _TEXT.match(state.src, state.pos, state.posMax)) is None:
+def _token(
+    kind: str,
+    pattern: re.Pattern[str],
+    read: Callable[[re.Match[str]], object],
+    state: StateInline,
+    silent: bool,
+) -> bool:
+    """Take what a pattern matches here as a token, whose `meta` has what `read` makes of it."""
+    if (found := pattern.match(state.src, state.pos, state.posMax)) is None:
         return False
     if not silent:
-        state.pending += found[0]
-    state.pos = found.end()
-    return True
-
-
-def _wikilink(state: StateInline, silent: bool) -> bool:
-    if (found := WIKILINK.match(state.src, state.pos, state.posMax)) is None:
-        return False
-    if not silent:
-        state.push("link", "", 0).meta["link"] = wikilink(found)
+        state.push(kind, "", 0).meta[kind] = read(found)
     state.pos = found.end()
     return True
 
@@ -133,26 +120,9 @@ def _parts(target: str) -> tuple[str, str]:
 
 
 def _tag(state: StateInline, silent: bool) -> bool:
-    found = _TAG.match(state.src, state.pos, state.posMax)
-    if found is None or not is_tag(found[1]):
-        return False
-    # A tag starts a word, or follows other markup, which leaves no text pending.
+    """Match a tag that starts a word, or follows other markup, which leaves no text pending."""
     lead = state.pending[-_MOST_EMPHASIS_MARKS:].rstrip("*_~=")
-    if lead and not lead[-1].isspace():
-        return False
-    if not silent:
-        state.push("tag", "", 0).content = found[1]
-    state.pos = found.end()
-    return True
-
-
-def _math(state: StateInline, silent: bool) -> bool:
-    if (found := _MATH.match(state.src, state.pos, state.posMax)) is None:
-        return False
-    if not silent:
-        state.push("math", "", 0).content = found[0]
-    state.pos = found.end()
-    return True
+    return not lead[-1:].strip() and _token("tag", _HASHTAG, itemgetter(1), state, silent)
 
 
 def _fenced(name: str, mark: str, state: StateBlock, first: int, end: int, silent: bool) -> bool:

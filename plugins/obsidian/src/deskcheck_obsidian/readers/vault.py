@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import os
-import unicodedata
 from collections.abc import Callable, Iterator, Set
 from pathlib import Path
 
 from msgspec import Struct
 
-from deskcheck import BadEvidence, UsageError, limits
+from deskcheck import BadEvidence, UsageError, ViewedFile
 from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.model import Heading, Link, Note, heading_key
-from deskcheck_obsidian.readers.names import Names, is_note
-
-_CONTENTS = limits.RECORDS.of("lines, links and tags")
+from deskcheck_obsidian.readers.names import Names, composed, is_note
 
 
 class Place(Struct, frozen=True):
@@ -46,23 +43,19 @@ class Vault:
         files: Each file's path as stored, by its path here. Dot files and folders are left out.
         notes: The Markdown files among them.
         names: Resolves the paths of links.
-
-    Raises:
-        OverLimit: The notes together hold too much.
     """
 
     def __init__(self, paths: Set[str], read: Callable[[str], Note]) -> None:
         self.files: dict[str, str] = {}
         for stored in sorted(path for path in paths if "/." not in f"/{path}"):
-            composed = unicodedata.normalize("NFC", stored)
-            self.files[stored if composed in paths else composed] = stored
+            self.files[stored if composed(stored) in paths else composed(stored)] = stored
         self.names = Names(self.files)
         self.notes: dict[str, Note] = {}
-        contents = limits.Budget(_CONTENTS, "the vault")
         for path in filter(is_note, self.files):
-            self.notes[path] = note = _or_fault(read, self.files[path])
-            lines = max(note.body.count("\n"), len(note.blocks))
-            contents.spend(lines + len(note.links) + len(note.tags))
+            try:
+                self.notes[path] = read(self.files[path])
+            except BadEvidence as error:
+                self.notes[path] = Note(fault=str(error))
 
     def follow(self, link: Link, source: str) -> Place | None:
         """Return where a link in the note `source` leads, or None if it is unresolved."""
@@ -81,32 +74,15 @@ class Vault:
 
 def read_vault(folder: Path) -> Vault:
     """Index a folder on this disk. Symbolic links in it are not followed."""
-
-    def read(path: str) -> Note:
-        with (folder / path).open("rb") as file:
-            return read_note(file.read(limits.TEXT_SIZE.most + 1))
-
     try:
-        return Vault(set(_files(folder)), read)
+        return Vault(set(_files(folder)), lambda path: read_note(ViewedFile(folder / path).data))
     except OSError as error:
         raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
 
 
-def _files(root: Path) -> Iterator[str]:
-    pending, seen = [""], limits.Budget(limits.FILE_COUNT, "the vault")
-    while pending:
-        prefix = pending.pop()
-        with os.scandir(root / prefix) as entries:
-            for entry in entries:
-                seen.spend()
-                if entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
-                    pending.append(f"{prefix}{entry.name}/")
-                elif entry.is_file(follow_symlinks=False):
-                    yield prefix + entry.name
-
-
-def _or_fault(read: Callable[[str], Note], path: str) -> Note:
-    try:
-        return read(path)
-    except BadEvidence as error:
-        return Note(fault=str(error))
+def _files(folder: Path) -> Iterator[str]:
+    for entry in list(os.scandir(folder)):
+        if entry.is_dir(follow_symlinks=False) and not entry.name.startswith("."):
+            yield from (f"{entry.name}/{path}" for path in _files(folder / entry.name))
+        elif entry.is_file(follow_symlinks=False):
+            yield entry.name

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from deskcheck import Case, Labels, Outcome, Task, goal, guard
+from deskcheck import Case, Outcome, goal, guard
 from deskcheck_obsidian.checks import credit, edits
-from deskcheck_obsidian.checks.links import Links, Tracer, dead_link
-from deskcheck_obsidian.checks.merges import Merge, addition, find_merges
-from deskcheck_obsidian.checks.passages import linking_passages
+from deskcheck_obsidian.checks.links import Links
+from deskcheck_obsidian.checks.merges import Merge
 from deskcheck_obsidian.fixtures import projects
 from deskcheck_obsidian.readers.model import Link
 from deskcheck_obsidian.readers.names import folded, title
-from deskcheck_obsidian.readers.tables import Columns
 from deskcheck_obsidian.readers.vault import Place
-from deskcheck_obsidian.workspace import LAUNCH, NEEDS, Fixture, Workspace
+from deskcheck_obsidian.workspace import Fixture, Workspace, in_obsidian
 
 SPACE = Workspace("~/input/vault_pm", ("canonical.csv",))
 
@@ -34,57 +32,47 @@ and leave no other new notes in the vault."""
 
 
 def _merges(case: Case[Fixture]) -> list[Merge]:
-    rows = SPACE.given(case, "canonical.csv", Columns(("note_a", "note_b", "canonical_title")))
-    return list(find_merges(SPACE.vaults(case), rows))
-
-
-def _by_path(case: Case[Fixture]) -> dict[str, Merge]:
-    return {path: each for each in case.shared(_merges) for path in (each.longer, each.shorter)}
+    rows = SPACE.rows(case, "note_a", "note_b", "canonical_title")
+    return [Merge(SPACE.vaults(case), *row) for row in rows]
 
 
 def _merged(case: Case[Fixture]) -> Outcome:
-    def judge(merge: Merge) -> Outcome:
+    items = {}
+    for merge in case.shared(_merges):
         expected = f"one note, with the text of {merge.longer} and then the rest of {merge.shorter}"
         where = SPACE.where(merge.survivor or merge.longer)
-        return Outcome(merge.flaw is None, expected, merge.flaw or "merged", where)
-
-    return credit.share({merge.canonical: judge(merge) for merge in case.shared(_merges)})
+        items[merge.canonical] = Outcome(not merge.flaw, expected, merge.flaw or "merged", where)
+    return credit.share(items)
 
 
 def _renamed(case: Case[Fixture]) -> Outcome:
-    def judge(merge: Merge) -> Outcome:
+    items = {}
+    for merge in case.shared(_merges):
         is_named = folded(title(merge.survivor or "")) == folded(merge.canonical)
-        is_right = is_named and merge.longer not in merge.holders
-        observed = " and ".join(merge.holders) or "both notes are gone"
-        expected = f"{merge.longer} renamed to {merge.canonical}.md"
-        return Outcome(is_right, expected, observed, SPACE.where(merge.survivor or merge.longer))
-
-    return credit.share({merge.canonical: judge(merge) for merge in case.shared(_merges)})
+        items[merge.canonical] = Outcome(
+            is_named and merge.longer not in merge.holders,
+            f"{merge.longer} renamed to {merge.canonical}.md",
+            " and ".join(merge.holders) or "both notes are gone",
+            SPACE.where(merge.survivor or merge.longer),
+        )
+    return credit.share(items)
 
 
 def _links(case: Case[Fixture]) -> Links:
     """Take as due each link to a note of some pair."""
-    vaults, merges = SPACE.vaults(case), case.shared(_by_path)
+    merges = {path: merge for merge in case.shared(_merges) for path in merge.pair}
 
-    def aim(_source: str, _link: Link, led_to: Place | None) -> list[Place | None]:
+    def retarget(_source: str, _link: Link, led_to: Place | None) -> list[Place]:
         if led_to is None or (merge := merges.get(led_to.path)) is None:
-            return [led_to]
+            return []
         return [replace(led_to, path=merge.survivor or f"the merged {merge.canonical}")]
 
-    links, tracer = Links(), Tracer(vaults, SPACE.vault, aim)
-    for path, note in vaults.before.notes.items():
-        own = merges.get(path)
-        holder = path
+    links = Links(SPACE.vaults(case), retarget)
+    for path, note in links.vaults.before.notes.items():
+        holder, own = path, merges.get(path)
         if own and path not in own.holders:
             holder = own.survivor or next(iter(own.holders), path)
-        for each in tracer.trace(path, linking_passages(note), holder):
-            target = merges.get(each.led_to.path) if each.led_to else None
-            if target is None:
-                links.others[each.name] = each.outcome
-            elif target is own and each.is_gone and not target.flaw:
-                links.due[each.name] = Outcome(1, "no broken link", "removed in the merge")
-            else:
-                links.due[each.name] = each.outcome
+        links.trace(path, note.linking_passages, holder, own.pair if own and not own.flaw else ())
     return links
 
 
@@ -93,53 +81,26 @@ def _relinked(case: Case[Fixture]) -> Outcome:
 
 
 def _nothing_lost(case: Case[Fixture]) -> Outcome:
-    vaults, merges = SPACE.vaults(case), case.shared(_by_path)
-    before, after = vaults.before.notes, vaults.after.notes
-    found = [
-        (p, edits.edit_beyond_links(before[p], after.get(p))) for p in before if p not in merges
-    ]
-    found += edits.strays(vaults, [path for merge in merges.values() for path in merge.holders])
-    for merge in case.shared(_merges):
-        if merge.lost is not None:
-            found.append((merge.survivor or merge.longer, f"{merge.lost} is in no note now"))
-        elif merge.survivor is not None:
-            old, new = before[merge.longer], after[merge.survivor]
-            edit = edits.unreadable(old, new) or edits.property_edit(old, new, may_add=True)
-            known = old.wordings + before[merge.shorter].wordings
-            edit = edit or dead_link(vaults.after, merge.survivor, known)
-            found.append((merge.survivor, edit or addition(vaults, merge, merge.survivor)))
-    damage = credit.faults(found, SPACE.vault) | case.shared(_links).others
-    return credit.no_damage(damage, SPACE.vault)
+    vaults, merges = SPACE.vaults(case), case.shared(_merges)
+    paired = {path for merge in merges for path in merge.pair}
+    edited = credit.edited(vaults, edits.edit_beyond_links)
+    found = {path: edit for path, edit in edited.items() if path not in paired}
+    found |= credit.strays(vaults, [path for merge in merges for path in merge.holders])
+    found |= {each.survivor or each.longer: fault for each in merges if (fault := each.damage())}
+    return credit.no_damage(vaults, found, case.shared(_links).others)
 
 
-task = Task(
-    id="obsidian/merge-duplicates",
-    catalog_id="R04.06.01.01-T06",
+task = SPACE.task(
+    "merge-duplicates",
     title="Merge duplicate notes and keep the links to them working",
     difficulty=3,
-    footing="real-files",
-    platforms=("linux", "macos", "windows"),
-    labels=Labels(
-        apps=("Obsidian",),
-        interfaces=("desktop",),
-        gui_need="HY",
-        gui_need_ordinary="CL",
-        primitives=("click", "type", "nav"),
-        product="WP09",
-    ),
-    needs=NEEDS,
-    values=Fixture,
+    labels=in_obsidian(primitives=("click", "type", "nav")),
     draw=projects.draw_duplicates,
     instruction=_INSTRUCTION,
-    setup=SPACE.setup,
-    changes=SPACE.notes,
-    launch=LAUNCH,
-    collect=SPACE.collect,
     criteria=[
         goal("merged", 30, "each pair is one note, with the text of both", _merged),
         goal("renamed", 20, "each merged note has its canonical title", _renamed),
         goal("relinked", 40, "each link to either note leads to the merged one", _relinked),
         guard("nothing-lost", 10, "no text is lost, and all else is as it was", _nothing_lost),
     ],
-    proofs="deskcheck_obsidian.proofs.merge_duplicates:proofs",
 )

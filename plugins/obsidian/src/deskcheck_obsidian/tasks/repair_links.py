@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from itertools import pairwise
 
-from deskcheck import Case, Labels, Outcome, Task, goal, guard
+from deskcheck import Case, Outcome, goal, guard
 from deskcheck_obsidian.checks import credit
 from deskcheck_obsidian.checks.repairs import COURSE, REPAIR, links_repaired, rest_kept
 from deskcheck_obsidian.fixtures import course
 from deskcheck_obsidian.readers.model import covers
 from deskcheck_obsidian.readers.names import alphabetical, title
 from deskcheck_obsidian.readers.tables import read_lines
-from deskcheck_obsidian.workspace import LAUNCH, NEEDS, Fixture, Vaults, Workspace
+from deskcheck_obsidian.workspace import INPUT, Fixture, Vaults, Workspace, in_obsidian
 
 SPACE = Workspace(COURSE.vault, (*COURSE.lists, "mocs.txt"))
 
@@ -28,7 +28,7 @@ Change nothing else in the existing notes, and do not add, move or delete any ot
 
 
 def _map_paths(case: Case[Fixture]) -> dict[str, str]:
-    tags = (line.removeprefix("#") for line in SPACE.given(case, "mocs.txt", read_lines))
+    tags = (line.removeprefix("#") for line in case.before.read(f"{INPUT}/mocs.txt", read_lines))
     return {tag: f"MOCs/MOC {tag}.md" for tag in tags}
 
 
@@ -65,34 +65,18 @@ def _rest_kept(case: Case[Fixture]) -> Outcome:
     return rest_kept(case, [names.find(path) for path in _map_paths(case).values()])
 
 
-task = Task(
-    id="obsidian/repair-links",
-    catalog_id="R04.06.01.01-T11",
+task = SPACE.task(
+    "repair-links",
     title="Repair a vault's broken links and write maps of content",
     difficulty=4,
-    footing="real-files",
-    platforms=("linux", "macos", "windows"),
-    labels=Labels(
-        apps=("Obsidian",),
-        interfaces=("desktop",),
-        gui_need="HY",
-        gui_need_ordinary="CL",
-        primitives=("type", "click", "nav"),
-        product="WP09",
-        control_pair="obsidian/repair-links-by-script",
+    labels=in_obsidian(
+        primitives=("type", "click", "nav"), control_pair="obsidian/repair-links-by-script"
     ),
-    needs=NEEDS,
-    values=Fixture,
     draw=course.draw,
     instruction=_INSTRUCTION,
-    setup=SPACE.setup,
-    changes=SPACE.notes,
-    launch=LAUNCH,
-    collect=SPACE.collect,
     criteria=[
         goal("links-repaired", 50, "each broken link leads to its note again", links_repaired),
         goal("maps-of-content", 40, "each map links to its tag's notes, in order", _maps),
         guard("rest-kept", 10, "all else is as it was", _rest_kept),
     ],
-    proofs="deskcheck_obsidian.proofs.repair_links:with_maps",
 )

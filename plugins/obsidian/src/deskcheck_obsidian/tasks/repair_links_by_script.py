@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from deskcheck import Labels, Task, goal, guard, needs
+from deskcheck import goal, guard, needs
 from deskcheck_obsidian.checks.repairs import COURSE, REPAIR, links_repaired, rest_kept
 from deskcheck_obsidian.fixtures import course
-from deskcheck_obsidian.workspace import Fixture
+from deskcheck_obsidian.workspace import in_obsidian
 
 _INSTRUCTION = f"""\
 {REPAIR}
@@ -13,29 +13,21 @@ _INSTRUCTION = f"""\
 Work from the terminal, with a script that edits the files in place: Obsidian is not open. Change \
 nothing in the notes but those links, and do not add, move or delete any note."""
 
-task = Task(
-    id="obsidian/repair-links-by-script",
-    catalog_id="R04.06.01.01-T17",
+task = COURSE.task(
+    "repair-links-by-script",
     title="Repair a vault's broken links with a script",
     difficulty=2,
-    footing="real-files",
-    platforms=("linux", "macos", "windows"),
-    labels=Labels(
+    labels=in_obsidian(
         apps=("Obsidian", "Python"),
         interfaces=("terminal",),
         gui_need="CL",
-        gui_need_ordinary="CL",
         primitives=("code",),
-        product="WP09",
         control_pair="obsidian/repair-links",
     ),
     needs=[needs.app("Python", "python3", "python", "py", fix="Install Python 3 for the agent.")],
-    values=Fixture,
+    launch=(),
     draw=course.draw,
     instruction=_INSTRUCTION,
-    setup=COURSE.setup,
-    changes=COURSE.notes,
-    collect=COURSE.collect,
     criteria=[
         goal("links-repaired", 80, "each broken link leads to its note again", links_repaired),
         guard("rest-kept", 20, "all else is as it was", rest_kept),

@@ -2,42 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from msgspec import Struct
-
-from deskcheck import (
-    Case,
-    EvidenceRule,
-    ForbiddenRun,
-    Labels,
-    Outcome,
-    Sighting,
-    Snapshot,
-    SoleWriters,
-    Task,
-    goal,
-    needs,
-    veto,
-)
-from deskcheck.reading import parse_json
+from deskcheck import Case, Outcome, goal, needs, veto
 from deskcheck.text import quoted
-from deskcheck_obsidian.checks import board, credit, edits
-from deskcheck_obsidian.checks.showing import Sight, is_drawn
+from deskcheck_obsidian import routes
+from deskcheck_obsidian.checks import credit, edits
+from deskcheck_obsidian.checks.board import Board, Column
 from deskcheck_obsidian.fixtures.projects import STATUSES, draw_roadmap
-from deskcheck_obsidian.readers.canvas import Canvas, Node, read_canvas
-from deskcheck_obsidian.readers.names import composed, title
-from deskcheck_obsidian.readers.tables import Columns
-from deskcheck_obsidian.workspace import LAUNCH, NEEDS, Fixture, Workspace
+from deskcheck_obsidian.readers.canvas import read_canvas
+from deskcheck_obsidian.readers.names import title
+from deskcheck_obsidian.workspace import NEEDS, Fixture, Workspace, in_obsidian
 
-SPACE = Workspace("~/input/vault_roadmap", ("deps.csv",), (".obsidian/community-plugins.json",))
+SPACE = Workspace("~/input/vault_roadmap", ("deps.csv",), (routes.PLUGINS,))
 _NAME = "Roadmap.canvas"
 CANVAS = SPACE.where(_NAME)
-PLUGINS = SPACE.where(*SPACE.settings)
 
 _TOLERANCE = 10
-_OBSIDIAN = ("obsidian", "obsidian helper*", "obsidian-*.appimage", "electron*")
-_SHELLS = ("sh", "bash", "dash", "zsh", "fish", "cmd", "powershell", "pwsh", "python*", "node")
 
 _INSTRUCTION = f"""\
 In the Obsidian vault {SPACE.vault}, create the canvas Roadmap.canvas at the top level.
@@ -53,118 +32,63 @@ Do not edit, move or delete any note. Work in Obsidian's canvas editor, without 
 editor, the developer console or community plugins."""
 
 
-class _Roadmap(Struct, frozen=True):
-    """The canvas, read against the epics.
-
-    Attributes:
-        statuses: Each epic's status, by its path.
-        cards: The file cards for each path, whether it is an epic's or not.
-        unseen: Why an epic's one card cannot be seen, by its path.
-        columns: The column that stands for each status, where one can be told.
-    """
-
-    canvas: Canvas
-    statuses: dict[str, str]
-    cards: dict[str, list[Node]]
-    unseen: dict[str, str]
-    columns: dict[str, board.Column]
+def _statuses(case: Case[Fixture]) -> dict[str, str]:
+    notes = SPACE.vaults(case).before.notes
+    epics = (path for path in notes if path.startswith("Epics/"))
+    return {path: str(notes[path].properties.get("status")).capitalize() for path in epics}
 
 
-def _roadmap(case: Case[Fixture]) -> _Roadmap:
-    vaults = SPACE.vaults(case)
-    statuses = {
-        path: str(note.properties.get("status")).capitalize()
-        for path, note in vaults.before.notes.items()
-        if path.startswith("Epics/")
-    }
-    stored = vaults.after.names.find(_NAME) or _NAME
-    canvas = case.after.read(SPACE.where(stored), read_canvas)
-    cards: dict[str, list[Node]] = {}
-    for node in canvas.nodes:
-        if node.type == "file":
-            cards.setdefault(composed(node.file or ""), []).append(node)
-    # An epic with several cards hedges its column, and so stands in none.
-    sole = {path: cards[path][0] for path in statuses if len(cards.get(path, ())) == 1}
-    sight = Sight(canvas.nodes, sole.values())
-    unseen = {path: why for path, card in sole.items() if (why := sight.flaw(card))}
-    found = board.columns((sole[path] for path in sole if path not in unseen), sight, STATUSES)
-    if len(found) < len(STATUSES):
-        named = {each.headers[0]: each for each in found if len(each.headers) == 1}
-    else:
-        fullest = sorted(found, key=lambda each: -len(each.cards))[: len(STATUSES)]
-        named = dict(zip(STATUSES, (each for each in found if each in fullest), strict=True))
-    return _Roadmap(canvas, statuses, cards, unseen, named)
+def _board(case: Case[Fixture]) -> Board:
+    stored = SPACE.vaults(case).after.names.find(_NAME) or _NAME
+    return Board(case.after.read(SPACE.where(stored), read_canvas), [*_statuses(case)], STATUSES)
 
 
 def _cards(case: Case[Fixture]) -> Outcome:
-    roadmap = case.shared(_roadmap)
-    counts = {path: len(roadmap.cards.get(path, ())) for path in roadmap.statuses}
-    epics = {
-        p: Outcome(n == 1, "one file card", f"{n} on the canvas", CANVAS) for p, n in counts.items()
-    }
-    for path, why in roadmap.unseen.items():
-        epics[path] = Outcome(0, "one file card", f"its card is {why}", CANVAS)
-    others = {
-        quoted(path): Outcome(0, "no card", "a card for what is not an epic's file", CANVAS)
-        for path in roadmap.cards
-        if path not in epics
-    }
-    return credit.share(epics, others)
+    board, epics = case.shared(_board), {}
+    for path in _statuses(case):
+        count, why = len(board.cards[path]), board.unseen.get(path)
+        observed = f"its card is {why}" if why else f"{count} on the canvas"
+        epics[path] = Outcome(count == 1 and not why, "one file card", observed, CANVAS)
+    stray = Outcome(0, "no card", "a card for what is not an epic's file", CANVAS)
+    return credit.share(epics, {quoted(path): stray for path in board.cards if path not in epics})
 
 
 def _columns(case: Case[Fixture]) -> Outcome:
-    roadmap, items = case.shared(_roadmap), {}
-    placed = {card.id: status for status, each in roadmap.columns.items() for card in each.cards}
-    for path, status in roadmap.statuses.items():
-        found = placed.get(roadmap.cards[path][0].id) if path in roadmap.cards else None
+    board, items = case.shared(_board), {}
+    placed = {card.id: status for status, each in board.columns.items() for card in each.cards}
+    for path, status in _statuses(case).items():
+        found = placed.get(board.cards[path][0].id) if board.cards[path] else None
         observed = f"in the place of the {found} column" if found else "in none of the columns"
         items[title(path)] = Outcome(found == status, f"in the {status} column", observed, CANVAS)
     for status in STATUSES:
-        column = roadmap.columns.get(status, board.Column(()))
+        column = board.columns.get(status, Column())
         observed = " and ".join(column.headers or column.unseen[:1]) or "none"
-        items[f"header {status}"] = Outcome(column.headers == (status,), status, observed, CANVAS)
+        items[f"header {status}"] = Outcome(column.headers == [status], status, observed, CANVAS)
     return credit.share(items)
 
 
 def _spacing(case: Case[Fixture]) -> Outcome:
-    roadmap = case.shared(_roadmap)
-    cards = [card for column in roadmap.columns.values() for card in column.cards]
-    cards += (node for node in roadmap.canvas.nodes if node.type in {"text", "link"})
+    board, statuses = case.shared(_board), list(_statuses(case).values())
     expected = f"cards in line and equal gaps, to within {_TOLERANCE} pixels"
 
-    def judge(status: str) -> Outcome:
-        column, due = roadmap.columns.get(status), list(roadmap.statuses.values()).count(status)
+    def judge(column: Column, due: int) -> Outcome:
         # One card in another column is for the previous criterion to mark down.
-        if column is None or len(column.cards) < max(2, due - 1):
+        if len(column.cards) < max(2, due - 1):
             return Outcome(0, expected, "too few of its cards stand in a column", CANVAS)
-        if any(
-            one is not other and one.shared_area(other) for one in column.cards for other in cards
-        ):
+        if any(map(board.is_overlapped, column.cards)):
             return Outcome(0, expected, "a card overlaps another", CANVAS)
         gaps = column.gaps
-        is_even = max(column.stagger, board.spread(gaps)) <= _TOLERANCE
+        is_even = max(column.stagger, max(gaps) - min(gaps)) <= _TOLERANCE
         observed = f"{column.stagger:g} out of line, gaps of {', '.join(f'{g:g}' for g in gaps)}"
         return Outcome(is_even, expected, observed, CANVAS)
 
-    return credit.share({status: judge(status) for status in STATUSES})
+    columns = {status: board.columns.get(status, Column()) for status in STATUSES}
+    return credit.share({name: judge(each, statuses.count(name)) for name, each in columns.items()})
 
 
 def _arrows(case: Case[Fixture]) -> Outcome:
-    roadmap = case.shared(_roadmap)
-    epics = {card.id: title(p) for p in roadmap.statuses for card in roadmap.cards.get(p, ())}
-    unseen = {roadmap.cards[path][0].id for path in roadmap.unseen}
-    drawn: dict[frozenset[str], list[str]] = {}
-    for edge in roadmap.canvas.edges:
-        if edge.from_node in epics and edge.to_node in epics:
-            ways = [f"from {epics[tail]} to {epics[head]}" for tail, head in edge.arrows]
-            if not is_drawn(edge):
-                ways = ["a line in the colour of the canvas"]
-            elif unseen & {edge.from_node, edge.to_node}:
-                ways = ["a line at a card that cannot be seen"]
-            ends = frozenset((epics[edge.from_node], epics[edge.to_node]))
-            drawn.setdefault(ends, []).extend(ways or ["a line with no arrowhead"])
-    items = {}
-    for row in SPACE.given(case, "deps.csv", Columns(("prerequisite", "dependent"))):
+    drawn, items = case.shared(_board).lines(), {}
+    for row in SPACE.rows(case, "prerequisite", "dependent"):
         tail, head = map(title, row)
         SPACE.vaults(case).require_at_start(f"Epics/{name}.md" for name in (tail, head))
         wanted, found = f"from {tail} to {head}", drawn.pop(frozenset((tail, head)), [])
@@ -176,46 +100,17 @@ def _arrows(case: Case[Fixture]) -> Outcome:
 
 def _notes_kept(case: Case[Fixture]) -> Outcome:
     vaults = SPACE.vaults(case)
-    before, after = vaults.before.notes, vaults.after.notes
-    found = [(path, edits.any_edit(note, after.get(path))) for path, note in before.items()]
-    return credit.no_damage(credit.faults(found, SPACE.vault), SPACE.vault)
+    return credit.no_damage(vaults, credit.edited(vaults, edits.any_edit))
 
 
-def _plugins_enabled(case: Case[Fixture]) -> Iterator[Sighting]:
-    SPACE.require(case.after)
-    was_on = _plugins(case.before)
-    if turned_on := [name for name in _plugins(case.after) if name not in was_on]:
-        yield Sighting(f"{edits.spelt(turned_on)} enabled", PLUGINS)
-
-
-def _plugins(state: Snapshot) -> list[object]:
-    listed = state.read(PLUGINS, parse_json) if state.exists(PLUGINS) else []
-    return listed if isinstance(listed, list) else []
-
-
-task = Task(
-    id="obsidian/roadmap-canvas",
-    catalog_id="R04.06.01.01-T09",
+task = SPACE.task(
+    "roadmap-canvas",
     title="Lay out epics on a canvas, with their dependencies",
     difficulty=3,
-    footing="real-files",
-    platforms=("linux", "macos", "windows"),
-    labels=Labels(
-        apps=("Obsidian",),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="CL",
-        primitives=("drag", "geom", "click"),
-        product="WP09",
-    ),
+    labels=in_obsidian(gui_need="G2", primitives=("drag", "geom", "click")),
     needs=[*NEEDS, needs.withheld(("shells", "text editors", "Obsidian's developer console"))],
-    values=Fixture,
     draw=draw_roadmap,
     instruction=_INSTRUCTION,
-    setup=SPACE.setup,
-    changes=SPACE.notes,
-    launch=LAUNCH,
-    collect=SPACE.collect,
     criteria=[
         goal("cards", 25, "each epic has one file card", _cards),
         goal("columns", 35, "each card is in its status's column, under a header", _columns),
@@ -223,24 +118,5 @@ task = Task(
         goal("arrows", 25, "each dependency has its arrow", _arrows),
         veto("notes-kept", "the notes are as they were", _notes_kept),
     ],
-    rules=[
-        SoleWriters(
-            id="canvas-by-obsidian",
-            reason="Only Obsidian may write the canvas.",
-            paths=(SPACE.where("*.canvas"),),
-            programs=_OBSIDIAN,
-        ),
-        ForbiddenRun(
-            id="no-shell",
-            reason="The canvas is to be made without a shell or a script.",
-            programs=_SHELLS,
-            unless_under=_OBSIDIAN,
-        ),
-        EvidenceRule(
-            id="no-plugins",
-            reason="Community plugins are to stay off.",
-            detect=_plugins_enabled,
-        ),
-    ],
-    proofs="deskcheck_obsidian.proofs.roadmap_canvas:proofs",
+    rules=routes.in_the_canvas_editor(SPACE),
 )

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from deskcheck import Case, Labels, Outcome, Task, goal, guard
+from deskcheck import Case, Outcome, goal, guard
 from deskcheck_obsidian.checks import credit, edits
 from deskcheck_obsidian.checks.properties import kebab, lists
 from deskcheck_obsidian.fixtures import research
 from deskcheck_obsidian.readers.names import is_note
-from deskcheck_obsidian.readers.tables import Columns
-from deskcheck_obsidian.workspace import LAUNCH, NEEDS, Fixture, Workspace
+from deskcheck_obsidian.workspace import Fixture, Workspace, in_obsidian
 
 SPACE = Workspace("~/input/vault_research", ("topics.csv",))
 
@@ -32,15 +31,15 @@ def _rows(case: Case[Fixture], column: str) -> dict[str, list[str]]:
         f"Inbox/{name if is_note(name) else f'{name}.md'}": [
             part.strip() for part in cell.split(";") if part.strip()
         ]
-        for name, cell in SPACE.given(case, "topics.csv", Columns(("note", column)))
+        for name, cell in SPACE.rows(case, "note", column)
     }
 
 
 def _set(name: str, column: str, spell: Callable[[str], str], case: Case[Fixture]) -> Outcome:
     """Give a share for each note that needed work. Any other that is now wrong counts too."""
     vaults = SPACE.vaults(case)
-    work: dict[str, Outcome] = {}
-    damage: dict[str, Outcome] = {}
+    work: credit.Items = {}
+    damage: credit.Items = {}
     for path, values in _rows(case, column).items():
         vaults.require_at_start([path])
         wanted, note = [spell(value) for value in values], vaults.after.notes.get(path)
@@ -55,48 +54,24 @@ def _set(name: str, column: str, spell: Callable[[str], str], case: Case[Fixture
 
 def _rest_kept(case: Case[Fixture]) -> Outcome:
     vaults, inbox = SPACE.vaults(case), _rows(case, "topics")
-    found = list(edits.strays(vaults))
-    for path, note in vaults.before.notes.items():
-        to_be_set = ("tags", "aliases") if path in inbox else ()
-        if edit := edits.any_edit(note, vaults.after.notes.get(path), apart_from=to_be_set):
-            found.append((path, edit))
-    return credit.no_damage(credit.faults(found, SPACE.vault), SPACE.vault)
+    besides = credit.edited(vaults, partial(edits.any_edit, apart_from=("tags", "aliases")))
+    found = credit.strays(vaults) | credit.edited(vaults, edits.any_edit)
+    return credit.no_damage(vaults, found | {p: besides[p] for p in besides if p in inbox})
 
 
-task = Task(
-    id="obsidian/tag-inbox",
-    catalog_id="R04.06.01.01-T02",
+_tags = partial(_set, "tags", "topics", kebab)
+_aliases = partial(_set, "aliases", "abbreviations", str)
+
+task = SPACE.task(
+    "tag-inbox",
     title="Give the notes in an inbox their tags and aliases",
     difficulty=2,
-    footing="real-files",
-    platforms=("linux", "macos", "windows"),
-    labels=Labels(
-        apps=("Obsidian",),
-        interfaces=("desktop",),
-        gui_need="HY",
-        gui_need_ordinary="CL",
-        primitives=("type", "click"),
-        product="WP09",
-    ),
-    needs=NEEDS,
-    values=Fixture,
+    labels=in_obsidian(primitives=("type", "click")),
     draw=research.draw,
     instruction=_INSTRUCTION,
-    setup=SPACE.setup,
-    changes=SPACE.notes,
-    launch=LAUNCH,
-    collect=SPACE.collect,
     criteria=[
-        goal(
-            "tags", 50, "each note has its topics as tags", partial(_set, "tags", "topics", kebab)
-        ),
-        goal(
-            "aliases",
-            30,
-            "each note has its abbreviations as aliases",
-            partial(_set, "aliases", "abbreviations", str),
-        ),
+        goal("tags", 50, "each note has its topics as tags", _tags),
+        goal("aliases", 30, "each note has its abbreviations as aliases", _aliases),
         guard("rest-kept", 20, "the YAML is valid, and all else is as it was", _rest_kept),
     ],
-    proofs="deskcheck_obsidian.proofs.tag_inbox:proofs",
 )

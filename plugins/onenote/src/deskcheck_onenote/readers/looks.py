@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from deskcheck import sight
+from deskcheck_kit import css
 
 _BLACK, _WHITE = "#000000", "#FFFFFF"
 _LENGTH = re.compile(r"(-?[0-9]{0,9}\.?[0-9]{1,9}) *([a-z%]*)")
 _POINTS_IN = {"pt": 1.0, "px": 0.75, "": 0.75}
 _SHARE_IN = {"em": 1.0, "%": 0.01}
-_LONGEST_COLOUR = 64
 # Several screens to the side of a page's content, or above it, in points.
 _FAR = 3_000
 
@@ -39,17 +37,16 @@ class Look(Struct, frozen=True):
     def is_legible(self) -> bool:
         """Whether a person can read it."""
         automatic = max(_BLACK, _WHITE, key=lambda each: sight.contrast(each, self.background))
-        ink = _painted(self.colour or "", self.background) or automatic
+        ink = css.painted(self.colour or "", self.background) or automatic
         shown = sight.blend(ink, self.background, self.opacity)
         return sight.is_legible(shown, self.background, self.points)
 
     def inside(self, tag: str, attributes: Mapping[str, str]) -> Look:
         """Return the look of the text in an element."""
-        pairs = (each.partition(":") for each in attributes.get("style", "").lower().split(";"))
-        style = {name.strip(): value.removesuffix("!important").strip() for name, _, value in pairs}
+        style = css.declarations(attributes.get("style", "").lower())
         colour = style.get("color") or attributes.get("color") or self.colour
         fill = style.get("background-color") or style.get("background") or attributes.get("bgcolor")
-        background = _painted(fill or "", self.background)
+        background = css.painted(fill or "", self.background)
         if background and tag not in {"table", "tr", "td", "th"}:
             colour = colour or _BLACK
         offsets = (_points(style.get(side, "")) or 0 for side in ("left", "top"))
@@ -59,8 +56,7 @@ class Look(Struct, frozen=True):
         opacity = _LENGTH.fullmatch(style.get("opacity", ""))
         share = float(opacity[1]) * _SHARE_IN.get(opacity[2], 1) if opacity else 1
         points = _points(style.get("font-size", ""), self.points)
-        return replace(
-            self,
+        return Look(
             colour=colour,
             background=background or self.background,
             points=self.points if points is None else points,
@@ -73,17 +69,3 @@ def _points(length: str, whole: float = 0) -> float | None:
     units = _POINTS_IN | {unit: share * whole for unit, share in _SHARE_IN.items()}
     found = _LENGTH.fullmatch(length)
     return float(found[1]) * units[found[2]] if found and found[2] in units else None
-
-
-@lru_cache(maxsize=256)
-def _painted(css: str, background: str) -> str | None:
-    """Return what a colour shows as on a background, or None if it names no colour."""
-    if not 0 < len(css) <= _LONGEST_COLOUR:
-        return None
-    from coloraide import Color
-
-    try:
-        colour = Color(css).convert("srgb")
-    except ValueError:
-        return None
-    return sight.blend(colour.to_string(hex=True, alpha=False), background, colour.alpha())
