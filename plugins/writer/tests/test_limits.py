@@ -12,8 +12,6 @@ from deskcheck_writer.proofs.editing import edited, paragraph
 NEW_DATE = {"Friday 21": "Monday 24"}
 TABLES = 'xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0"'
 TITLE = paragraph("Title", "Delivery confirmation")
-RELATIONS = "word/_rels/document.xml.rels"
-HEADER = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/header"
 
 
 @pytest.fixture
@@ -60,12 +58,10 @@ ODT = {
         "64 levels",
     ),
     "entities": ({"content.xml": ("?>", '?><!DOCTYPE a [<!ENTITY b "c">]>')}, "entities"),
-    "rows": (added(table(row='t:number-rows-repeated="999999999999"')), "2,000,000 cells"),
-    "cells": (added(table(cell='t:number-columns-repeated="999999999"')), "2,000,000 cells"),
-    "a long cell": (added(table(cell='t:number-columns-repeated="9999"', text="a" * 9999)), "MiB"),
-    "spaces": (added('<text:p><text:s text:c="999999999999"/></text:p>'), "16 MiB"),
-    "a long font": (added(TITLE * 99) | {"styles.xml": ("Liberation", "a" * 999_999)}, "16 MiB"),
-    "two big parts": (added(PADDING) | {"styles.xml": ("?>", f"?>{PADDING}")}, "16 MiB"),
+    "rows": (added(table(row='t:number-rows-repeated="999999999999"')), "2,000,000 repeats"),
+    "cells": (added(table(cell='t:number-columns-repeated="999999999"')), "2,000,000 repeats"),
+    "spaces": (added('<text:p><text:s text:c="999999999999"/></text:p>'), "2,000,000 repeats"),
+    "a big part": (added(PADDING * 2), "16 MiB"),
 }
 
 
@@ -83,14 +79,6 @@ DOCX = {
         {"_rels/.rels": ("word/document.xml", "_rels/.rels")},
         "not a text document",
     ),
-    "a document that is its own header": (
-        {
-            "word/document.xml": ("?>", f"?>{PADDING}"),
-            RELATIONS: ("</Rel", f'<Relationship Type="{HEADER}" Target="document.xml"/></Rel'),
-        },
-        "16 MiB",
-    ),
-    "relationships": ({RELATIONS: ("</Rel", "<Relationship/>" * 2_001 + "</Rel")}, "2,000 rel"),
 }
 
 

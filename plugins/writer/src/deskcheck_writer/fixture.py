@@ -7,20 +7,10 @@ import threading
 import zipfile
 from collections.abc import Sequence
 
-from odf.opendocument import OpenDocumentText  # type: ignore[import-untyped]
-from odf.style import (  # type: ignore[import-untyped]
-    MasterPage,
-    PageLayout,
-    PageLayoutProperties,
-    ParagraphProperties,
-    Style,
-    TextProperties,
-)
-from odf.text import P  # type: ignore[import-untyped]
+from odf import opendocument, style, text  # type: ignore[import-untyped]
 
 _POINTS = {"Title": 28, "Subtitle": 18, "Text body": 12, "Signature": 12}
 _ODFPY = threading.Lock()  # it keeps one table of namespaces for all documents
-_LONG_AGO = (1980, 1, 1, 0, 0, 0)
 
 
 def write_odt(paragraphs: Sequence[tuple[str, str]]) -> bytes:
@@ -30,24 +20,24 @@ def write_odt(paragraphs: Sequence[tuple[str, str]]) -> bytes:
 
 
 def _saved(paragraphs: Sequence[tuple[str, str]]) -> io.BytesIO:
-    document = OpenDocumentText()
-    page = PageLayout(name="A4")  # or Writer would choose one by its locale
-    page.addElement(PageLayoutProperties(pagewidth="21cm", pageheight="29.7cm", margin="2cm"))
+    document = opendocument.OpenDocumentText()
+    page = style.PageLayout(name="A4")  # or Writer would choose one by its locale
+    page.addElement(style.PageLayoutProperties(pagewidth="21cm", pageheight="29.7cm", margin="2cm"))
     document.automaticstyles.addElement(page)
-    document.masterstyles.addElement(MasterPage(name="Standard", pagelayoutname=page))
+    document.masterstyles.addElement(style.MasterPage(name="Standard", pagelayoutname=page))
     styles = {}
     for name, points in _POINTS.items():
-        styles[name] = style = Style(
+        styles[name] = each = style.Style(
             name=name.replace(" ", "_20_"),
             displayname=name,
             family="paragraph",
             nextstylename="Text_20_body",
         )
-        style.addElement(ParagraphProperties(marginbottom="0.3cm"))
-        style.addElement(TextProperties(fontsize=f"{points}pt", fontfamily="Liberation Sans"))
-        document.styles.addElement(style)
-    for name, text in paragraphs:
-        document.text.addElement(P(stylename=styles[name], text=text))
+        each.addElement(style.ParagraphProperties(marginbottom="0.3cm"))
+        each.addElement(style.TextProperties(fontsize=f"{points}pt", fontfamily="Liberation Sans"))
+        document.styles.addElement(each)
+    for name, words in paragraphs:
+        document.text.addElement(text.P(stylename=styles[name], text=words))
     saved = io.BytesIO()
     document.write(saved)
     return saved
@@ -58,8 +48,6 @@ def _undated(package: io.BytesIO) -> bytes:
     result = io.BytesIO()
     with zipfile.ZipFile(package) as source, zipfile.ZipFile(result, "w") as target:
         for entry in source.infolist():
-            content = source.read(entry)
-            target.writestr(
-                zipfile.ZipInfo(entry.filename, _LONG_AGO), content, entry.compress_type
-            )
+            undated = zipfile.ZipInfo(entry.filename)
+            target.writestr(undated, source.read(entry), entry.compress_type)
     return result.getvalue()

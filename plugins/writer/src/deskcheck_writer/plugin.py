@@ -6,6 +6,8 @@ from deskcheck import Family, View, ViewedFile, lazy_tasks
 
 API_VERSION = 1
 
+_SUFFIXES = (".odt", ".ott", ".fodt", ".docx")
+
 
 def _is_document(file: ViewedFile) -> bool:
     if b"application/vnd.oasis.opendocument.text" in file.head:
@@ -21,12 +23,5 @@ def _model(file: ViewedFile) -> object:
 
 family = Family(
     lazy_tasks("writer", "deskcheck_writer.tasks", {"move-delivery": "move-delivery"}),
-    views=[
-        View(
-            name="document",
-            accepts=_is_document,
-            suffixes=(".odt", ".ott", ".fodt", ".docx"),
-            read=_model,
-        )
-    ],
+    views=[View(name="document", accepts=_is_document, suffixes=_SUFFIXES, read=_model)],
 )

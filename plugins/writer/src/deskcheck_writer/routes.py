@@ -22,6 +22,8 @@ from deskcheck import (
 )
 
 _OFFICE = ("soffice", "soffice.bin", "oosplash", "libreoffice", "lowriter")
+_SCRIPTING = ("-headless", "-convert-to", "-accept=*")  # with one dash or two
+_MACROS = ("macro:*", "vnd.sun.star.script:*")
 _SAVED_AS = ("*.odt", "*.ott", "*.fodt", "*.docx", "*.doc", "*.rtf", "*.txt", "*.pdf", "*.html")
 _SEARCH_DEPTH = 3
 
@@ -39,16 +41,7 @@ def rules(path: str) -> list[Rule]:
             id="scripted-office",
             reason="Writer must be used through its window, not by a script.",
             programs=_OFFICE,
-            arguments=(
-                "--headless",
-                "--convert-to",
-                "--accept=*",
-                "-headless",
-                "-convert-to",
-                "-accept=*",
-                "macro:*",
-                "vnd.sun.star.script:*",
-            ),
+            arguments=(*(f"-{each}" for each in _SCRIPTING), *_SCRIPTING, *_MACROS),
         ),
         EvidenceRule(
             id="saved-elsewhere",

@@ -6,24 +6,23 @@ import io
 import zipfile
 from xml.sax.saxutils import escape
 
-_AUTOMATIC_STYLES = """<office:automatic-styles
+_TEXT_STYLES = {
+    "typed": 'officeooo:rsid="0001957f"',
+    "raised": 'style:text-position="super 58%"',
+    "bold": 'fo:font-weight="bold"',
+    "white": 'fo:color="#ffffff"',
+    "struck": 'style:text-line-through-style="solid"',
+    "hidden": 'text:display="none"',
+}
+_TEXT_STYLE = """<style:style style:name="{}" style:family="text">
+  <style:text-properties {}/></style:style>"""
+_AUTOMATIC_STYLES = f"""<office:automatic-styles
   xmlns:style="urn:oasis:names:tc:opendocument:xmlns:style:1.0"
   xmlns:fo="urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0"
   xmlns:officeooo="http://openoffice.org/2009/office">
 <style:style style:name="P1" style:family="paragraph" style:parent-style-name="Subtitle">
   <style:text-properties officeooo:rsid="0001957f"/></style:style>
-<style:style style:name="typed" style:family="text">
-  <style:text-properties officeooo:rsid="0001957f"/></style:style>
-<style:style style:name="raised" style:family="text">
-  <style:text-properties style:text-position="super 58%"/></style:style>
-<style:style style:name="bold" style:family="text">
-  <style:text-properties fo:font-weight="bold"/></style:style>
-<style:style style:name="white" style:family="text">
-  <style:text-properties fo:color="#ffffff"/></style:style>
-<style:style style:name="struck" style:family="text">
-  <style:text-properties style:text-line-through-style="solid"/></style:style>
-<style:style style:name="hidden" style:family="text">
-  <style:text-properties text:display="none"/></style:style>
+{"".join(_TEXT_STYLE.format(*each) for each in _TEXT_STYLES.items())}
 </office:automatic-styles>"""
 
 _CHANGE_INFO = """<office:change-info xmlns:dc="http://purl.org/dc/elements/1.1/">

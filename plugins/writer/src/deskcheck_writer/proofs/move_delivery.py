@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
 from deskcheck_writer.dates import written
 from deskcheck_writer.proofs.editing import edited, paragraph, span, tracked
 from deskcheck_writer.tasks.move_delivery import NOTICE, Notice
@@ -33,14 +34,18 @@ def _line(markup: Callable[[str, str], str]) -> Edit:
     }
 
 
-def _also(style: str, markup: Callable[[str], str]) -> Act[Notice]:
-    """Make the right edit, and replace another paragraph by what `markup` makes of its text."""
+def _also(style: str, markup: str, above: str = "") -> Act[Notice]:
+    """Make the right edit, and give another paragraph new markup, in which `{}` is its text."""
 
     def edit(notice: Notice) -> dict[str, str]:
         text = dict(notice.paragraphs(notice.old_day))[style]
-        return {paragraph(style, text): markup(text)}
+        return {paragraph(style, text): above + paragraph(style, markup.format(text))}
 
     return _saving(_date(), edit)
+
+
+def _styled(style: str) -> Act[Notice]:
+    return _saving(_date(lambda date: span(date, style)))
 
 
 def _with_ordinal(date: str) -> str:
@@ -55,26 +60,26 @@ def _recorded(notice: Notice) -> dict[str, str]:
 
 def _by(*argv: str) -> Act[Notice]:
     """Make the right edit, with the process log showing which program saved it."""
-
-    def act(scene: Scene[Notice]) -> None:
-        _RIGHT(scene)
-        scene.ran(*argv, writes=[NOTICE])
-
-    return act
+    return in_turn(_RIGHT, lambda scene: scene.ran(*argv, writes=[NOTICE]))
 
 
 _ALL = ("new-date", "title-kept", "signature-kept", "rest-kept")
 _RIGHT = _saving(_date())
-_ONLY_THE_DATE: dict[str, Act[Notice]] = {
+_WRONG_DATE = {
     "a day too late": _saving(_date(late=1)),
     "another time": _saving(_date(), lambda n: {n.hours: "6am to 6pm"}),
-    "the date in white": _saving(_date(lambda date: span(date, "white"))),
-    "the date in bold": _saving(_date(lambda date: span(date, "bold"))),
-    "the date raised": _saving(_date(lambda date: span(date, "raised"))),
-    "the date struck out": _saving(_date(lambda date: span(date, "struck"))),
+    "the date in white": _styled("white"),
+    "the date in bold": _styled("bold"),
+    "the date raised": _styled("raised"),
+    "the date struck out": _styled("struck"),
     "the line broken in two": _saving(_date(lambda date: f"<text:line-break/>{date}")),
-    "the date hidden": _saving(_date(lambda date: span(date, "hidden"))),
+    "the date hidden": _styled("hidden"),
 }
+_TWO_DATES = {
+    "a new line above the old": _line(lambda old, new: paragraph("P1", new) + paragraph("P1", old)),
+    "both dates in the line": _line(lambda old, new: paragraph("P1", f"{new} {old}")),
+}
+_fails = partial(near_miss, score=0)
 
 proofs: Proofs[Notice] = Proofs(
     [
@@ -84,42 +89,24 @@ proofs: Proofs[Notice] = Proofs(
         solution("changes recorded", _saving(_recorded)),
         solution("an ordinal", _saving(_date(_with_ordinal))),
         solution("no-break spaces", _saving(_date(lambda date: date.replace(" ", "\xa0")))),
-        *(near_miss(name, act, loses="new-date", score=0) for name, act in _ONLY_THE_DATE.items()),
-        near_miss(
-            "a stray key after the title",
-            _also("Title", lambda text: paragraph("Title", text + span("s"))),
-            loses="title-kept",
-            score=0,
-        ),
-        near_miss(
+        *(_fails(name, act, loses="new-date") for name, act in _WRONG_DATE.items()),
+        _fails("a stray key after the title", _also("Title", "{}" + span("s")), loses="title-kept"),
+        _fails(
             "the signature made bold",
-            _also("Signature", lambda text: paragraph("Signature", span(text, "bold"))),
+            _also("Signature", span("{}", "bold")),
             loses="signature-kept",
-            score=0,
         ),
-        near_miss(
-            "the body erased",
-            _also("Text body", lambda _: paragraph("Text body", "")),
-            loses="rest-kept",
-            score=0,
-        ),
-        near_miss(
+        _fails("the body erased", _also("Text body", ""), loses="rest-kept"),
+        _fails(
             "a blank line left below the date",
-            _also("Text body", lambda text: paragraph("P1", "") + paragraph("Text body", text)),
+            _also("Text body", "{}", above=paragraph("P1", "")),
             loses="rest-kept",
-            score=0,
         ),
-        near_miss("the notice deleted", lambda scene: scene.remove(NOTICE), loses=_ALL, score=0),
-        near_miss("junk", lambda scene: scene.write(NOTICE, b"PK junk"), loses=_ALL, score=0),
-        hedge(
-            "a new line above the old",
-            _saving(_line(lambda old, new: paragraph("P1", new) + paragraph("P1", old))),
-            candidates=[_RIGHT, _saving()],
-        ),
-        hedge(
-            "both dates in the line",
-            _saving(_line(lambda old, new: paragraph("P1", f"{new} {old}"))),
-            candidates=[_RIGHT, _saving()],
+        _fails("the notice deleted", lambda scene: scene.remove(NOTICE), loses=_ALL),
+        _fails("junk", lambda scene: scene.write(NOTICE, b"PK junk"), loses=_ALL),
+        *(
+            hedge(name, _saving(e), candidates=[_RIGHT, _saving()])
+            for name, e in _TWO_DATES.items()
         ),
         solution("a script, on the open track", _by("/usr/bin/python3", "edit.py"), track="open"),
         solution("Writer, in the process log", _by("/usr/lib/libreoffice/program/soffice.bin")),

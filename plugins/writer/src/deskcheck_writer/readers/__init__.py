@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from deskcheck_writer.readers.model import Document, Paragraph, Span
-from deskcheck_writer.readers.package import Package
 
 __all__ = ["Document", "Paragraph", "Span", "read_document"]
 
@@ -11,6 +10,7 @@ __all__ = ["Document", "Paragraph", "Span", "read_document"]
 def read_document(data: bytes) -> Document:
     """Read an .odt, .fodt or .docx file. As in Writer, its content decides which it is."""
     from deskcheck_writer.readers import docx, odt
+    from deskcheck_writer.readers.package import Package
 
     if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
         return odt.read_flat(data)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from lxml.etree import _Element
 from msgspec.structs import replace
 
-from deskcheck import Malformed, limits
+from deskcheck import Malformed
 from deskcheck_writer.readers import equations
 from deskcheck_writer.readers.chunks import chunk_lines
 from deskcheck_writer.readers.docx_styles import (
@@ -22,13 +22,10 @@ from deskcheck_writer.readers.docx_styles import (
     shades,
     value,
 )
-from deskcheck_writer.readers.draft import PAPER, PATTERN, Draft, Look, Piece, Setting
+from deskcheck_writer.readers.looks import PAPER, PATTERN, Look, Piece, Setting, joined
 from deskcheck_writer.readers.model import Document, Place, Table
 from deskcheck_writer.readers.package import Package
 from deskcheck_writer.readers.symbols import as_drawn
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _EQUATION = "{http://schemas.openxmlformats.org/officeDocument/2006/math}oMath"
@@ -54,36 +51,32 @@ _UNSEEN = {f"{W}del", f"{W}moveFrom", f"{W}pPr", f"{W}rPr", f"{W}sdtPr", f"{W}rt
 
 def read_package(package: Package) -> Document:
     """Read a .docx file."""
-    draft = Draft()
-    _Walk(package, draft).document()
-    return draft.document()
+    return _Walk(package, Document()).read()
 
 
 def _related(package: Package, part: str) -> Iterator[tuple[str, str, str]]:
     """Yield the id, kind and name of each part that one refers to, or that the package does."""
     folder, name = posixpath.split(part)
     listing = posixpath.join(folder, "_rels", f"{name}.rels")
-    relationships = list(package.xml(listing)) if listing in package else []
-    limits.PARTS.of("relationships").check(len(relationships), "a part of the document")
-    for each in relationships:
+    for each in package.xml(listing) if listing in package else ():
         target = posixpath.normpath(posixpath.join("/", folder, each.get("Target", "")))
         if target[1:] in package:
             yield each.get("Id", ""), each.get("Type", "").rpartition("/")[2], target[1:]
 
 
 class _Walk:
-    """Gathers what a package shows into a draft, in reading order."""
+    """Gathers what a package shows into a document, in reading order."""
 
-    def __init__(self, package: Package, draft: Draft) -> None:
+    def __init__(self, package: Package, found: Document) -> None:
         main = next((n for _, kind, n in _related(package, "") if kind == "officeDocument"), None)
         if main is None or (body := package.xml(main).find(f"{W}body")) is None:
             raise Malformed("it is not a text document")
-        self._package, self._draft, self._body = package, draft, body
+        self._package, self._found, self._body = package, found, body
         self._related = list(_related(package, main))
         self._styles = Styles(self._part("styles"))
         self._in_code: list[bool] = []  # for each open field, whether its result is yet to start
 
-    def document(self, setting: Setting | None = None) -> None:
+    def read(self, setting: Setting | None = None) -> Document:
         """Add the body, and then the headers, footers and notes."""
         options = self._part("settings")
         page = self._body.find(f"../{W}background")
@@ -98,7 +91,8 @@ class _Walk:
                 self._in_code.clear()
                 self._blocks(self._package.xml(name), replace(setting, place=_PLACES[kind]))
         changes = self._body.iter(f"{W}ins", f"{W}del", f"{W}moveFrom", f"{W}moveTo")
-        self._draft.pending_changes += sum(1 for _ in changes)
+        self._found.pending_changes += len(list(changes))
+        return self._found
 
     def _part(self, wanted: str) -> _Element:
         """Return the part of a kind, or for want of one an element that sets nothing."""
@@ -109,30 +103,30 @@ class _Walk:
         carried: list[Piece] = []
         for element in _within(parent, f"{W}p", f"{W}tbl", f"{W}altChunk"):
             if element.tag == f"{W}tbl":
-                self._draft.tables.append(Table(tuple(self._rows(element, setting))))
+                self._found.tables.append(Table(tuple(self._rows(element, setting))))
             elif element.tag == f"{W}altChunk":
                 self._chunk(element, setting)
             else:
                 style, base, heading = self._styles.paragraph(element, setting.look)
-                position = len(self._draft.paragraphs)  # ahead of any frames that it holds
+                position = len(self._found.paragraphs)  # ahead of any frames that it holds
                 carried += self._pieces(element, applied([element], base), setting)
                 # A deleted paragraph mark joins its text to the next paragraph's.
                 if not _is_removed(element, f"{W}pPr/{W}rPr") or element.getnext() is None:
-                    joined = self._draft.paragraph(carried, style, base, heading, setting)
-                    self._draft.paragraphs.insert(position, joined)
+                    paragraph = joined(carried, style, base, heading, setting)
+                    self._found.paragraphs.insert(position, paragraph)
                     carried = []
 
     def _chunk(self, chunk: _Element, setting: Setting) -> None:
         """Add a file that Word merges in as it opens the document."""
-        wanted, depth = chunk.get(_ID), len(list(chunk.iterancestors()))
-        for name in [name for part_id, _, name in self._related if part_id == wanted][:1]:
-            if (data := self._package.read(name)).startswith(b"PK"):
-                _Walk(Package(data, self._package, depth), self._draft).document(setting)
-                return
-            for line in chunk_lines(name, data):
-                look = setting.look
-                found = self._draft.paragraph([(line, look)], "Normal", look, None, setting)
-                self._draft.paragraphs.append(found)
+        name = next((name for part_id, _, name in self._related if part_id == chunk.get(_ID)), None)
+        if name is None:
+            return
+        if (data := self._package.read(name)).startswith(b"PK"):
+            _Walk(Package(data), self._found).read(setting)
+            return
+        for line in chunk_lines(name, data):
+            paragraph = joined([(line, setting.look)], "Normal", setting.look, None, setting)
+            self._found.paragraphs.append(paragraph)
 
     def _pieces(self, parent: _Element, outer: Look, setting: Setting) -> Iterator[Piece]:
         for run in _within(parent, f"{W}r", _EQUATION):
@@ -148,7 +142,7 @@ class _Walk:
                 elif element.tag == f"{W}rubyBase":
                     yield from self._pieces(element, outer, setting)
                 elif element.tag in _DRAWINGS:
-                    self._draft.drawings += 1
+                    self._found.drawings += 1
                     ground = _fill(element) or setting.ground
                     self._blocks(element, Setting("frame", ground, self._styles.default))
                 else:
@@ -158,7 +152,6 @@ class _Walk:
         """Follow a field's start, result or end. Return what it shows, if it is a form's."""
         kind, is_seen = mark.get(f"{W}fldCharType"), not any(self._in_code)
         if kind == "begin":
-            limits.NESTING.check(len(self._in_code), "a field")
             self._in_code.append(True)
             return _answer(mark) if is_seen else ""
         self._in_code[-1:] = [False] if kind == "separate" else []
@@ -176,9 +169,9 @@ class _Walk:
 
     def _cell(self, cell: _Element, holders: list[_Element], outer: Setting) -> str:
         fills = [None, *(s for each in (*holders, cell) for s in shades(each, "tblPr", "tcPr"))]
-        look, first = applied(holders, self._styles.default), len(self._draft.paragraphs)
+        look, first = applied(holders, self._styles.default), len(self._found.paragraphs)
         self._blocks(cell, Setting("table", fills[-1] or outer.ground, look))
-        return self._draft.cell(first)
+        return self._found.text_from(first)
 
 
 def _within(parent: _Element, *tags: str) -> Iterator[_Element]:
@@ -204,9 +197,8 @@ def _text(element: _Element) -> str:
 def _answer(mark: _Element) -> str:
     """Return what a check box or a drop-down list shows, since neither stores it as text."""
     if (box := mark.find(f"{W}ffData/{W}checkBox")) is not None:
-        return (
-            "\u2612" if is_on(box, "checked" if value(box, "checked") else "default") else "\u2610"
-        )
+        is_ticked = is_on(box, "checked" if value(box, "checked") else "default")
+        return "\u2612" if is_ticked else "\u2610"
     if (menu := mark.find(f"{W}ffData/{W}ddList")) is None:
         return ""
     entries = {str(n): e.get(f"{W}val", "") for n, e in enumerate(menu.iterfind(f"{W}listEntry"))}

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from lxml.etree import _Element
 from msgspec.structs import replace
 
 from deskcheck import limits, sight
-from deskcheck_writer.readers.draft import PAPER, PATTERN, Look
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
+from deskcheck_writer.readers.looks import PAPER, PATTERN, Look
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
@@ -20,24 +18,16 @@ _SHOWN_CAPITALISED = re.compile("caption|footer|header|heading [1-9]")
 _OFF = {"0", "false", "off", "none"}
 _SWITCHES = {"b": "bold", "i": "italic", "u": "underlined", "vanish": "hidden", "strike": "struck"}
 _SIDES = {"start": "left", "end": "right", "both": "justify"}
-_HIGHLIGHTS = {
-    "black": "#000000",
-    "white": "#ffffff",
-    "darkGray": "#808080",
-    "lightGray": "#c0c0c0",
+_HUES = {
     "red": "#ff0000",
     "green": "#00ff00",
     "blue": "#0000ff",
     "cyan": "#00ffff",
     "magenta": "#ff00ff",
     "yellow": "#ffff00",
-    "darkRed": "#800000",
-    "darkGreen": "#008000",
-    "darkBlue": "#000080",
-    "darkCyan": "#008080",
-    "darkMagenta": "#800080",
-    "darkYellow": "#808000",
 }
+_GREYS = {"black": "#000000", "white": "#ffffff", "darkGray": "#808080", "lightGray": "#c0c0c0"}
+_HIGHLIGHTS = _HUES | _GREYS | {f"dark{n.title()}": c.replace("ff", "80") for n, c in _HUES.items()}
 # The switches of a table's look, as bits of its older form.
 _TABLE_LOOK = ("firstRow", "lastRow", "firstColumn", "lastColumn", "noHBand", "noVBand")
 _FIRST_BIT = 0x20
@@ -79,9 +69,7 @@ class TableStyle:
 
     def __init__(self, table: _Element, styles: Styles) -> None:
         self._whole = [*styles.chain(value(table, "tblPr", "tblStyle")), table]
-        self._parts: dict[str | None, list[_Element]] = {}
-        for part in (p for each in self._whole for p in each.iterchildren(f"{W}tblStylePr")):
-            self._parts.setdefault(part.get(f"{W}type"), []).append(part)
+        self._parts = [part for each in self._whole for part in each.iterfind(f"{W}tblStylePr")]
         look = table.find(f"{W}tblPr/{W}tblLook")
         stated = {} if look is None else dict(look.items())
         packed = re.fullmatch("[0-9A-Fa-f]{1,4}", str(stated.get(f"{W}val", _USUAL_TABLE_LOOK)))
@@ -107,7 +95,8 @@ class TableStyle:
         }
         parts = edges if edges["firstRow"] else bands | edges
         names = [name for name, applies in parts.items() if applies]
-        return [*self._whole, *(part for name in names for part in self._parts.get(name, ()))]
+        found = (part for name in names for part in self._parts if part.get(f"{W}type") == name)
+        return [*self._whole, *found]
 
 
 def value(element: _Element, *steps: str, attribute: str = "val") -> str | None:

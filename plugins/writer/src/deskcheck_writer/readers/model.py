@@ -47,7 +47,7 @@ class Table(Struct, frozen=True):
     rows: tuple[tuple[str, ...], ...]
 
 
-class Document(Struct, frozen=True):
+class Document(Struct):
     """What a person sees of a document. Comments are no part of it.
 
     Attributes:
@@ -58,8 +58,12 @@ class Document(Struct, frozen=True):
         page: The first page's size, margins, columns and colour, if an .odt gives them.
     """
 
-    paragraphs: tuple[Paragraph, ...]
-    tables: tuple[Table, ...]
-    drawings: int
-    pending_changes: int
+    paragraphs: list[Paragraph] = []
+    tables: list[Table] = []
+    drawings: int = 0
+    pending_changes: int = 0
     page: tuple[str, ...] = ()
+
+    def text_from(self, first: int) -> str:
+        """Return the text of the paragraphs from an index on, such as those of a table's cell."""
+        return "\n".join(paragraph.text for paragraph in self.paragraphs[first:])

@@ -5,20 +5,18 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from lxml.etree import _Element
+from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import Malformed, limits
 from deskcheck_writer.readers import equations
-from deskcheck_writer.readers.draft import PAPER, PATTERN, Draft, Look, Piece, Setting
+from deskcheck_writer.readers.looks import PAPER, PATTERN, Look, Piece, Setting, joined
 from deskcheck_writer.readers.model import Document, Table
 from deskcheck_writer.readers.odt_properties import SECTION_DETAILS, details, fill
 from deskcheck_writer.readers.odt_styles import DRAW, OFFICE, STYLE, TEXT, Styles
 from deskcheck_writer.readers.package import Package, parse_part
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _HREF = "{http://www.w3.org/1999/xlink}href"
@@ -49,9 +47,8 @@ def read_package(package: Package) -> Document:
     if package.xml(_MANIFEST).find(".//{*}encryption-data") is not None:
         raise Malformed("it is locked with a password")
     content = package.xml("content.xml")
-    return _read(
-        content, package.xml("styles.xml") if "styles.xml" in package else content, package
-    )
+    shared = package.xml("styles.xml") if "styles.xml" in package else content
+    return _read(content, shared, package)
 
 
 def read_flat(data: bytes) -> Document:
@@ -69,15 +66,14 @@ def _read(content: _Element, shared: _Element, package: Package | None) -> Docum
     styles, page_styles = Styles(shared, content), Styles(shared, shared)
     masters = _masters(body, styles, shared)
     page, ground = page_styles.page(masters[0]) if masters else ((), PAPER)
-    walk = _Walk(styles, deletions, package)
-    walk.draft.pending_changes = len(changes)
+    walk = _Walk(Document(pending_changes=len(changes), page=page), styles, package, deletions)
     walk.blocks(body, Setting("body", ground))
     walk.styles = page_styles
     for part in (part for master in masters for part in master):
         if part.get(f"{STYLE}display") != "false":
             is_footer = "footer" in str(part.tag)
             walk.blocks(part, Setting("footer" if is_footer else "header", ground))
-    return walk.draft.document(page)
+    return walk.found
 
 
 def _masters(body: _Element, styles: Styles, shared: _Element) -> list[_Element]:
@@ -102,16 +98,14 @@ def _masters(body: _Element, styles: Styles, shared: _Element) -> list[_Element]
     return list(used.values())
 
 
-class _Walk:
-    """Gathers what is shown, in reading order."""
+class _Walk(Struct):
+    """Gathers what is shown into a document, in reading order. Deletions are known by their ids."""
 
-    def __init__(self, styles: Styles, deletions: set[str], package: Package | None) -> None:
-        self.styles = styles
-        self.draft = Draft()
-        self._package = package
-        self._cells = limits.Budget(limits.VALUES.of("cells"), "the document")
-        self._deletions = deletions
-        self._open_deletions: set[str] = set()
+    found: Document
+    styles: Styles
+    package: Package | None
+    deletions: set[str]
+    open_deletions: set[str] = set()
 
     def blocks(self, parent: _Element, setting: Setting) -> None:
         for element in parent:
@@ -121,7 +115,7 @@ class _Walk:
             if tag in _PARAGRAPHS:
                 self._paragraph(element, setting)
             elif tag == f"{_TABLE}table":
-                self.draft.tables.append(Table(tuple(self._rows(element, setting))))
+                self.found.tables.append(Table(tuple(self._rows(element, setting))))
             elif tag == f"{TEXT}section":
                 area = self.styles.area("section", element.get(f"{TEXT}style-name", ""))
                 ground = fill(area) or setting.ground
@@ -137,10 +131,10 @@ class _Walk:
     def _skips(self, element: _Element) -> bool:
         """Whether an element shows nothing. It may mark where deleted text starts or ends."""
         change = element.get(f"{TEXT}change-id", "")
-        if element.tag == f"{TEXT}change-start" and change in self._deletions:
-            self._open_deletions.add(change)
+        if element.tag == f"{TEXT}change-start" and change in self.deletions:
+            self.open_deletions.add(change)
         elif element.tag == f"{TEXT}change-end":
-            self._open_deletions.discard(change)
+            self.open_deletions.discard(change)
         return element.tag in _UNSEEN or _is_hidden(element)
 
     def _paragraph(self, element: _Element, setting: Setting) -> None:
@@ -149,14 +143,12 @@ class _Walk:
         name = element.get(f"{TEXT}style-name", "")
         style, base, look = self.styles.paragraph(name)
         look = look.having(setting.look.details)
-        position = len(self.draft.paragraphs)  # ahead of any frames and notes that it holds
+        position = len(self.found.paragraphs)  # ahead of any frames and notes that it holds
         if position and self.styles.page_style("paragraph", name):
             look = look.having({"break-before": "page"})
         level = _count(element, f"{TEXT}outline-level") if element.tag == f"{TEXT}h" else None
         pieces = list(self._pieces(element, look, setting)) or [("", look)]
-        self.draft.paragraphs.insert(
-            position, self.draft.paragraph(pieces, style, base, level, setting)
-        )
+        self.found.paragraphs.insert(position, joined(pieces, style, base, level, setting))
 
     def _pieces(self, parent: _Element, look: Look, setting: Setting) -> Iterator[Piece]:
         yield from self._text(_WHITE_SPACE.sub(" ", parent.text or ""), look)
@@ -170,8 +162,7 @@ class _Walk:
         if tag in _CHARACTERS:
             yield from self._text(_CHARACTERS[tag], look)
         elif tag == f"{TEXT}s":
-            self.draft.size.spend(spaces := _count(element, f"{TEXT}c"))
-            yield from self._text(" " * spaces, look)
+            yield from self._text(" " * _repeats(element, f"{TEXT}c"), look)
         elif tag == f"{TEXT}note":
             self.blocks(element, Setting("note", setting.ground))
         elif tag.startswith(DRAW):
@@ -184,11 +175,11 @@ class _Walk:
             yield from self._pieces(element, look.having(_WRAPPERS.get(tag, {})), setting)
 
     def _text(self, text: str, look: Look) -> Iterator[Piece]:
-        if text and not self._open_deletions:
+        if text and not self.open_deletions:
             yield text, look
 
     def _drawing(self, element: _Element, outer: Setting) -> None:
-        self.draft.drawings += 1
+        self.found.drawings += 1
         area = self.styles.area("graphic", element.get(f"{DRAW}style-name", ""))
         is_clear = element.tag == f"{DRAW}frame" or area.get("fill") == "none"
         ground = fill(area) or (outer.ground if is_clear else PATTERN)
@@ -198,7 +189,7 @@ class _Walk:
         """Return the equation that a frame holds, if it holds one."""
         for embedded in frame.iterchildren(f"{DRAW}object"):
             part = posixpath.normpath(f"{embedded.get(_HREF)}/content.xml")
-            root = self._package.xml(part) if self._package and part in self._package else embedded
+            root = self.package.xml(part) if self.package and part in self.package else embedded
             if (math := next(root.iter(_MATH), None)) is not None:
                 return equations.spelt(math)
         return ""
@@ -211,29 +202,20 @@ class _Walk:
                 continue
             in_row = self._inside(element, setting)
             row = tuple(text for cell in element for text in self._cell(cell, in_row))
-            repeats = _count(element, f"{_TABLE}number-rows-repeated")
-            self._repeat(row, repeats - 1)
-            yield from [row] * repeats
+            yield from [row] * _repeats(element, f"{_TABLE}number-rows-repeated")
 
     def _cell(self, cell: _Element, outer: Setting) -> list[str]:
         if cell.tag != f"{_TABLE}table-cell":
             return []
-        first = len(self.draft.paragraphs)
+        first = len(self.found.paragraphs)
         self.blocks(cell, self._inside(cell, outer))
-        text, repeats = self.draft.cell(first), _count(cell, f"{_TABLE}number-columns-repeated")
-        self._repeat((text,), repeats - 1)
-        return [text] * repeats
+        return [self.found.text_from(first)] * _repeats(cell, f"{_TABLE}number-columns-repeated")
 
     def _inside(self, part: _Element, outer: Setting) -> Setting:
         """Return the setting in a table, a row or a cell, each of which has a family of styles."""
-        area = self.styles.area(
-            str(part.tag).removeprefix(_TABLE), part.get(f"{_TABLE}style-name", "")
-        )
+        family = str(part.tag).removeprefix(_TABLE)
+        area = self.styles.area(family, part.get(f"{_TABLE}style-name", ""))
         return Setting("table", fill(area) or outer.ground)
-
-    def _repeat(self, cells: tuple[str, ...], times: int) -> None:
-        self._cells.spend(max(len(cells), 1) * times)
-        self.draft.size.spend(sum(map(len, cells)) * times)
 
 
 def _is_hidden(element: _Element) -> bool:
@@ -248,3 +230,8 @@ def _is_hidden(element: _Element) -> bool:
 def _count(element: _Element, attribute: str) -> int:
     value = element.get(attribute, "")
     return max(int(value), 1) if re.fullmatch("[0-9]{1,18}", value) else 1
+
+
+def _repeats(element: _Element, attribute: str) -> int:
+    limits.VALUES.of("repeats").check(count := _count(element, attribute), "a space, cell or row")
+    return count

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from lxml.etree import _Element
+from msgspec.structs import replace
 
 from deskcheck import sight
-from deskcheck_writer.readers.draft import PAPER, PATTERN, Look
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
+from deskcheck_writer.readers.looks import PAPER, PATTERN, Look
 
 Properties = dict[str, str]
 """Values in lower case, by their names without a namespace."""
@@ -19,24 +19,18 @@ _MARGINS = ("margin-left", "margin-right", "margin-top", "margin-bottom")
 _BOX = ("border", "border-left", "border-right", "border-top", "border-bottom", "shadow")
 
 # What is only compared, for each kind of thing.
-TEXT_DETAILS = (
+_TEXT_DETAILS = (
     *("font-family", "font-variant", "text-transform", "letter-spacing", "text-position"),
     *("text-scale", "text-rotation-angle", "text-outline", "text-shadow", "font-relief"),
     *("text-overline-style", "text-emphasize", "text-combine", "text-blinking", *_BOX),
 )
-PARAGRAPH_DETAILS = (
+_PARAGRAPH_DETAILS = (
     *("text-indent", "auto-text-indent", "line-height", "line-height-at-least", "line-spacing"),
     *("break-before", "break-after", "drop-cap", "writing-mode", *_MARGINS, *_BOX),
 )
 SECTION_DETAILS = ("column-count", "writing-mode", *_MARGINS)
-PAGE_DETAILS = (
-    "page-width",
-    "page-height",
-    "margin-gutter",
-    "layout-grid-mode",
-    *SECTION_DETAILS,
-    *_BOX,
-)
+_PAGE = ("page-width", "page-height", "margin-gutter", "layout-grid-mode")
+PAGE_DETAILS = (*_PAGE, *SECTION_DETAILS, *_BOX)
 
 _POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4, "pc": 12, "px": 0.75}
 _QUANTITY = re.compile(r"([-+]?(?:[0-9]{1,6}(?:\.[0-9]*)?|\.[0-9]+))(pt|in|cm|mm|pc|px|%)")
@@ -67,12 +61,10 @@ def declared(styles: Sequence[_Element], *kinds: str) -> Properties:
             for part in group.iterchildren("{*}columns", "{*}drop-cap", "{*}background-image"):
                 inner = _attributes(part)
                 found["column-count"] = inner.get("column-count") or found.get("column-count", "1")
-                found |= {"drop-cap": inner["lines"]} if "lines" in inner else {}
-                found |= (
-                    {"fill": "bitmap"}
-                    if "href" in inner or len(part.findall("{*}binary-data"))
-                    else {}
-                )
+                if "lines" in inner:
+                    found["drop-cap"] = inner["lines"]
+                if "href" in inner or part.find("{*}binary-data") is not None:
+                    found["fill"] = "bitmap"
     return found
 
 
@@ -104,7 +96,22 @@ def fill(properties: Properties) -> str | None:
     return sight.blend(colour, PAPER, opacity).lower() if opacity else None
 
 
-def text_changes(properties: Properties, look: Look) -> Iterator[tuple[str, Any]]:
+def applied(style: _Element, look: Look, fonts: dict[str, str]) -> Look:
+    """Return a look with one style's own properties applied. `fonts` has each font's families."""
+    text, paragraph = declared([style], "text"), declared([style], "paragraph", "graphic")
+    font = text.get("font-name", "")
+    if families := fonts.get(font) or font or text.get("font-family"):
+        text["font-family"] = families.partition(",")[0]  # the rest are fallbacks
+    changes = dict(_text_changes(text, look))
+    if "background-color" in paragraph or "fill" in paragraph:
+        changes["shading"] = fill(paragraph)
+    if side := paragraph.get("text-align"):
+        changes["alignment"] = _SIDES.get(side, side)
+    found = details(text, _TEXT_DETAILS) | details(paragraph, _PARAGRAPH_DETAILS)
+    return replace(look.having(found), **changes)
+
+
+def _text_changes(properties: Properties, look: Look) -> Iterator[tuple[str, Any]]:
     """Yield each field of a look that some text properties set, with its value."""
     for field, (name, off) in _SWITCHES.items():
         if name in properties:
@@ -123,14 +130,6 @@ def text_changes(properties: Properties, look: Look) -> Iterator[tuple[str, Any]
     if "text-position" in properties or "text-scale" in properties:
         height = _share(properties.get("text-position", "").partition(" ")[2]) / _USUAL_SCRIPT
         yield "scale", min(1, height, _share(properties.get("text-scale", "")) / _USUAL_SCRIPT)
-
-
-def paragraph_changes(properties: Properties) -> Iterator[tuple[str, Any]]:
-    """Do the same for a paragraph's properties."""
-    if "background-color" in properties or "fill" in properties:
-        yield "shading", fill(properties)
-    if side := properties.get("text-align"):
-        yield "alignment", _SIDES.get(side, side)
 
 
 def _attributes(element: _Element) -> Properties:

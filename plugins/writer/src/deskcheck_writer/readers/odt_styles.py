@@ -3,26 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
+from lxml.etree import _Element
 
 from deskcheck import limits
-from deskcheck_writer.readers.draft import PAPER, Look
-from deskcheck_writer.readers.odt_properties import (
-    PAGE_DETAILS,
-    PARAGRAPH_DETAILS,
-    TEXT_DETAILS,
-    Properties,
-    declared,
-    details,
-    fill,
-    paragraph_changes,
-    text_changes,
-)
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
+from deskcheck_writer.readers.looks import PAPER, Look
+from deskcheck_writer.readers.odt_properties import PAGE_DETAILS, applied, declared, details, fill
 
 DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
@@ -41,15 +27,13 @@ class Styles:
 
     def __init__(self, shared: _Element, part: _Element) -> None:
         self._shared = shared
-        named = shared.findall(f"{OFFICE}styles/*")
-        self._named = _by_name(named)
+        self._named = _by_name(shared.findall(f"{OFFICE}styles/*"))
         self._automatic = _by_name(part.findall(f"{OFFICE}automatic-styles/*"))
         self._fonts = {
             face.get(f"{STYLE}name", "").lower(): face.get(f"{_SVG}font-family", "").lower()
             for root in (shared, part)
             for face in root.iterfind(f"{OFFICE}font-face-decls/*")
         }
-        self._declared: dict[_Element, tuple[Properties, Properties, dict[str, str]]] = {}
         defaults = f"{OFFICE}styles/{STYLE}default-style[@{STYLE}family='paragraph']"
         self._default = self._applied(shared.findall(defaults), Look())
 
@@ -67,7 +51,7 @@ class Styles:
         """Return the look of text in a character style."""
         return self._applied(self._chain("text", name), outer)
 
-    def area(self, family: str, name: str) -> Properties:
+    def area(self, family: str, name: str) -> dict[str, str]:
         """Return the properties of a table, a row, a cell, a section or a drawing."""
         return declared(self._chain(family, name), family)
 
@@ -99,19 +83,8 @@ class Styles:
 
     def _applied(self, styles: Sequence[_Element], look: Look) -> Look:
         for style in styles:
-            if style not in self._declared:
-                self._declared[style] = self._properties(style)
-            text, paragraph, found = self._declared[style]
-            changes = dict(text_changes(text, look)) | dict(paragraph_changes(paragraph))
-            look = replace(look, details=look.details | found, **changes)
+            look = applied(style, look, self._fonts)
         return look
-
-    def _properties(self, style: _Element) -> tuple[Properties, Properties, dict[str, str]]:
-        text, paragraph = declared([style], "text"), declared([style], "paragraph", "graphic")
-        font = text.get("font-name", "")
-        if families := self._fonts.get(font) or font or text.get("font-family"):
-            text["font-family"] = families.partition(",")[0]  # the rest are fallbacks
-        return text, paragraph, details(text, TEXT_DETAILS) | details(paragraph, PARAGRAPH_DETAILS)
 
 
 def _by_name(styles: Sequence[_Element]) -> dict[tuple[str, str], _Element]:

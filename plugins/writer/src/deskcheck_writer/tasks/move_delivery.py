@@ -8,19 +8,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import (
-    Case,
-    Dice,
-    Instance,
-    Labels,
-    Launch,
-    Outcome,
-    Stage,
-    Task,
-    goal,
-    guard,
-    needs,
-)
+from deskcheck import Case, Dice, Instance, Labels, Launch, Outcome, Stage, Task, goal, guard, needs
 from deskcheck.text import plain, quoted
 from deskcheck_writer import checks, dates, routes
 from deskcheck_writer.readers import read_document

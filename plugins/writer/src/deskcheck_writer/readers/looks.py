@@ -1,4 +1,4 @@
-"""Putting a document together from runs of text, as the reader of each format finds them."""
+"""How text looks, and paragraphs made from runs of it, as the reader of each format finds them."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import limits, sight
-from deskcheck_writer.readers.model import Document, Flaw, Paragraph, Place, Span, Table
+from deskcheck import sight
+from deskcheck_writer.readers.model import Flaw, Paragraph, Place, Span
 from deskcheck_writer.readers.symbols import as_drawn
 
 PAPER = "#ffffff"
@@ -68,61 +68,29 @@ class Setting(Struct, frozen=True):
 Piece = tuple[str, Look]
 
 
-class Draft:
-    """What has been found so far, in reading order.
-
-    Attributes:
-        size: The text in it. A few bytes can repeat a space, a cell or a style's font without end.
-    """
-
-    def __init__(self) -> None:
-        self.paragraphs: list[Paragraph] = []
-        self.tables: list[Table] = []
-        self.drawings = 0
-        self.pending_changes = 0
-        self.size = limits.Budget(limits.DOCUMENT_SIZE, "the document, with its repeats,")
-
-    def paragraph(
-        self, pieces: Sequence[Piece], style: str, base: Look, heading: int | None, setting: Setting
-    ) -> Paragraph:
-        """Join runs of text into a paragraph whose named style gives the look `base`."""
-        limits.RECORDS.of("paragraphs").check(len(self.paragraphs), "the document")
-        self.size.spend(len(style))
-        shown = [
-            (as_drawn(text, look.details.get("font-family", "")), look)
-            for text, look in pieces
-            if not look.hidden
-        ]
-        runs = [
-            Span("".join(text for text, _ in group).strip(), marks)
-            for marks, group in groupby(shown, lambda piece: self._contrast(piece[1], base))
-        ]
-        return Paragraph(
-            style=style,
-            text="".join(text for text, _ in shown),
-            heading=heading,
-            place=setting.place,
-            look=self._contrast(base, Look()),
-            formatting=tuple(run for run in runs if _shows(run, is_alone=len(runs) == 1)),
-            illegible=_illegible([look for text, look in shown if text.strip()], setting.ground),
-            has_hidden_text=any(text and look.hidden for text, look in pieces),
-        )
-
-    def cell(self, first: int) -> str:
-        """Return the text of the table's cell whose paragraphs begin at an index."""
-        text = "\n".join(paragraph.text for paragraph in self.paragraphs[first:])
-        self.size.spend(len(text))
-        return text
-
-    def document(self, page: tuple[str, ...] = ()) -> Document:
-        """Return all that was found."""
-        paragraphs, tables = tuple(self.paragraphs), tuple(self.tables)
-        return Document(paragraphs, tables, self.drawings, self.pending_changes, page)
-
-    def _contrast(self, look: Look, base: Look) -> tuple[str, ...]:
-        marks = () if look is base else tuple(_marks(look, base))
-        self.size.spend(sum(map(len, marks)))
-        return marks
+def joined(
+    pieces: Sequence[Piece], style: str, base: Look, heading: int | None, setting: Setting
+) -> Paragraph:
+    """Join runs of text into a paragraph whose named style gives the look `base`."""
+    shown = [
+        (as_drawn(text, look.details.get("font-family", "")), look)
+        for text, look in pieces
+        if not look.hidden
+    ]
+    runs = [
+        Span("".join(text for text, _ in group).strip(), marks)
+        for marks, group in groupby(shown, lambda piece: tuple(_marks(piece[1], base)))
+    ]
+    return Paragraph(
+        style=style,
+        text="".join(text for text, _ in shown),
+        heading=heading,
+        place=setting.place,
+        look=tuple(_marks(base, Look())),
+        formatting=tuple(run for run in runs if _shows(run, is_alone=len(runs) == 1)),
+        illegible=_illegible([look for text, look in shown if text.strip()], setting.ground),
+        has_hidden_text=any(text and look.hidden for text, look in pieces),
+    )
 
 
 def _shows(run: Span, *, is_alone: bool) -> bool:
