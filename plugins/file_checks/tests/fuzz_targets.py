@@ -9,11 +9,11 @@ from datetime import datetime
 import msgspec
 
 from deskcheck import BadEvidence, UsageError
+from deskcheck_file_checks.commands import toml_lines
 from deskcheck_file_checks.diff.files import between
 from deskcheck_file_checks.readers import read_stored
 from deskcheck_file_checks.tasks.building import build_task
 from deskcheck_file_checks.tasks.loading import read_task_file
-from deskcheck_file_checks.tasks.writing import toml_lines
 from fuzzing import ROOT, Target
 
 XML = b'<d xml:space="preserve"><p id="a">x <b>y</b></p><!--c--><p><name>n</name></p></d>'

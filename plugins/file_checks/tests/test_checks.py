@@ -4,8 +4,9 @@ import msgspec
 import pytest
 
 from deskcheck import BadEvidence
-from deskcheck_file_checks.checks import KINDS, AnyCheck, Subject
+from deskcheck_file_checks.checks import KINDS, AnyCheck
 from deskcheck_file_checks.readers import read_stored
+from deskcheck_file_checks.subject import Subject
 
 P = "/root/children/[name=p][@id=a]"
 CASES = [

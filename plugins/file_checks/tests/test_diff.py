@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import deskcheck
 from deskcheck import UsageError
-from deskcheck_file_checks.checks.values import ValueEquals
+from deskcheck_file_checks.checks import ValueEquals
+from deskcheck_file_checks.commands import toml_lines
 from deskcheck_file_checks.diff import diff
-from deskcheck_file_checks.tasks.writing import toml_lines
 
 TABLE = "CREATE TABLE t (id INTEGER PRIMARY KEY, name, updated_at); INSERT INTO t VALUES "
 

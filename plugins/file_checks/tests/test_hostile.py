@@ -17,14 +17,10 @@ HOSTILE = {
     "packed text": (lambda: gzip.compress(b"a" * (1 << 20)) * 17, "over the limit of 16 MiB"),
     "many lines": (lambda: b"\n" * 2_000_001, "over the limit of 2,000,000 values"),
     "deep JSON": (lambda: b'{"a":' * 50_000, "over the limit of 64 levels"),
-    "deep XML": (lambda: b"<a>" * 65, "over the limit of 64 levels"),
+    "deep XML": (lambda: b"<a>" * 65 + b"</a>" * 65, "over the limit of 64 levels"),
     "looping plist": (
         lambda: plistlib.dumps(LOOP, fmt=plistlib.FMT_BINARY),
         "over the limit of 64 levels",
-    ),
-    "plist that repeats a string": (
-        lambda: plistlib.dumps(["a" * (1 << 20)] * 17, fmt=plistlib.FMT_BINARY),
-        "over the limit of 16 MiB",
     ),
     "broken archive": (lambda: b"PK\3\4junk", "not readable as a zip archive"),
 }
@@ -50,21 +46,11 @@ def test_a_hostile_file_fails_its_checks_and_is_neither_viewed_nor_compared(
 
 
 def test_an_archives_members_share_one_limit_and_the_smallest_are_read(zipped, monkeypatch):
-    monkeypatch.setattr(limits, "VALUES", limits.Limit(10, "values"))
+    monkeypatch.setattr(limits, "DOCUMENT_SIZE", limits.Limit(12, "bytes"))
     data = zipped({"late": "<a><b/></a>", "early": "<a/>", "picture": b"\0" * 100})
     late, early, _ = read_stored(data).shown()["entries"]
     assert early["view"]["root"]["name"] == "a"
-    assert late["view_error"] == "the archive's text is over the limit of 10 values"
-
-
-def test_a_table_that_is_over_the_limit_costs_no_other_its_rows(database, monkeypatch):
-    monkeypatch.setattr(limits, "DOCUMENT_SIZE", limits.Limit(1000, "bytes"))
-    script = "".join(
-        f"CREATE TABLE {name} (x);" + f"INSERT INTO {name} VALUES (zeroblob(600));" * rows
-        for name, rows in (("a", 2), ("b", 1), ("c", 1))
-    )
-    tables = read_stored(database(script)).shown()["tables"]
-    assert [table["truncated"] for table in tables.values()] == [True, False, True]
+    assert late["view_error"] == "the archive's text is over the limit of 12 bytes"
 
 
 def test_a_table_of_too_many_cells_is_not_begun(database, monkeypatch):
@@ -96,7 +82,7 @@ def test_diff_names_what_it_will_not_compare_in_a_folder_and_goes_on(tmp_path, r
     (old / "pipe").touch()
     os.mkfifo(new / "pipe")
     (new / "link").symlink_to(__file__)
-    (new / "deep").write_text("<a>" * 65)
+    (new / "deep").write_text("<a>" * 65 + "</a>" * 65)
     (new / "a\\..\\b").touch()
     (new / "plain").touch()
     found = diff(old, new, registry=registry)

@@ -1,17 +1,22 @@
-"""The commands `diff` and `checks`."""
+"""The commands `diff` and `checks`, which print checks to be pasted into a task file."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import json
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
+import msgspec
 
 from deskcheck.cli import Output, as_json, command, safe
 from deskcheck_file_checks.checks import Check
 from deskcheck_file_checks.diff import diff
 from deskcheck_file_checks.tasks.loading import read_task_file
-from deskcheck_file_checks.tasks.writing import toml_lines
+
+# JSON leaves these as they are. TOML refuses the first, and a terminal would act on the rest.
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 @command
@@ -48,3 +53,25 @@ def _print(out: Output, checks: Sequence[Check], *, as_json: bool) -> None:
             out.json(check)
         else:
             out.lines(["", *toml_lines(check)])
+
+
+def toml_lines(check: Check) -> Iterator[str]:
+    """Yield a check as a `[[checks]]` table, or as a comment if only JSON can spell it."""
+    fields = msgspec.to_builtins(check)
+    try:
+        assignments = [f"{name} = {_spelt(value)}" for name, value in fields.items()]
+    except TypeError:
+        yield f"# TOML has no null, so this needs a JSON task file: {json.dumps(fields)}"
+    else:
+        yield from ("[[checks]]", *assignments)
+
+
+def _spelt(value: object) -> str:
+    if value is None:
+        raise TypeError("TOML has no null")
+    if isinstance(value, list):
+        return f"[{', '.join(map(_spelt, value))}]"
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{_spelt(k)} = {_spelt(v)}' for k, v in value.items())} }}"
+    text = json.dumps(value, ensure_ascii=False)
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -16,16 +16,12 @@ def _stored(file: ViewedFile) -> object:
     return read_path(file).shown()
 
 
+def _is_file(file: ViewedFile) -> bool:
+    return file.path.is_file()
+
+
 family = Family(
-    views=[
-        View(
-            name="stored",
-            accepts=lambda file: file.path.is_file(),
-            read=_stored,
-            raw=_stored,
-            generic=True,
-        )
-    ],
+    views=[View(name="stored", accepts=_is_file, read=_stored, raw=_stored, generic=True)],
     commands={
         "diff": "deskcheck_file_checks.commands:diff_command",
         "checks": "deskcheck_file_checks.commands:checks_command",

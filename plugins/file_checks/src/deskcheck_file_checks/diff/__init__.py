@@ -10,14 +10,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from deskcheck import BadEvidence, Malformed, Registry, UsageError, ViewedFile, limits
-from deskcheck_file_checks.checks import Check
-from deskcheck_file_checks.checks.base import machine_path
-from deskcheck_file_checks.checks.files import FileAbsent
-from deskcheck_file_checks.diff.files import by_content, by_model
+from deskcheck_file_checks.checks import Check, FileAbsent, machine_path
+from deskcheck_file_checks.diff.files import changes
 from deskcheck_file_checks.diff.noise import is_noisy_file
 from deskcheck_file_checks.readers import COMPANIONS
-
-__all__ = ["Difference", "diff"]
 
 
 class Difference(Struct, frozen=True):
@@ -79,18 +75,14 @@ def _compare_folders(before: Path, after: Path, models: Registry | None, found: 
             found.refused[name] = str(error)
 
 
-def _entries(root: Path) -> Iterator[tuple[str, Path]]:
+def _entries(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
     """Yield all but the folders below a folder, by their path below it. No link is followed."""
-    pending, budget = [root], limits.Budget(limits.RECORDS.of("entries"), str(root))
-    while pending:
-        for path in pending.pop().iterdir():
-            budget.spend()
-            relative = path.relative_to(root)
-            limits.NESTING.check(len(relative.parts), str(root))
-            if path.is_dir() and not path.is_symlink():
-                pending.append(path)
-            else:
-                yield relative.as_posix(), path
+    for path in folder.iterdir():
+        limits.NESTING.check(prefix.count("/") + 1, str(folder))
+        if path.is_dir() and not path.is_symlink():
+            yield from _entries(path, f"{prefix}{path.name}/")
+        else:
+            yield prefix + path.name, path
 
 
 def _compare(
@@ -107,8 +99,7 @@ def _compare(
         return
     if any(path and (path.is_symlink() or not path.is_file()) for path in (old, new)):
         raise Malformed("it is a link, a pipe or a device")
-    checks = by_model(name, old, new, models) if old and models else []
-    found.checks.extend(checks := checks or by_content(name, old, new))
+    found.checks.extend(checks := limits.capped(changes, name, old, new, models))
     if not checks:
         found.unexplained.append(name)
 

@@ -10,16 +10,22 @@ from msgspec.structs import replace
 
 import deskcheck
 from deskcheck import BadEvidence, Registry, UsageError, ViewedFile, limits
-from deskcheck_file_checks.checks import Check, Subject
-from deskcheck_file_checks.checks.files import FilePresent
+from deskcheck_file_checks.checks import Check, FilePresent
 from deskcheck_file_checks.diff.records import line_changes, row_changes
 from deskcheck_file_checks.diff.trees import TreeDiff
 from deskcheck_file_checks.readers import read_path
 from deskcheck_file_checks.readers.model import Stored
+from deskcheck_file_checks.subject import Subject
 
 
-def by_model(name: str, old: Path, new: Path, registry: Registry) -> list[Check]:
-    """Compare by the first typed view that knows the file, as that ignores how it was stored."""
+def changes(name: str, old: Path | None, new: Path, models: Registry | None) -> list[Check]:
+    """Compare two versions of a file by a typed model, and if that finds nothing, as stored."""
+    if old and models and (checks := _by_model(name, old, new, models)):
+        return checks
+    return between(name, read_path(ViewedFile(old)) if old else None, read_path(ViewedFile(new)))
+
+
+def _by_model(name: str, old: Path, new: Path, registry: Registry) -> list[Check]:
     viewed = ViewedFile(new)
     for _, view in registry.views:
         try:
@@ -31,17 +37,9 @@ def by_model(name: str, old: Path, new: Path, registry: Registry) -> list[Check]
             )
         except (BadEvidence, UsageError):
             continue
-        with limits.timed("comparing it"):
-            checks = _telling(TreeDiff(name).changes(first.view, second.view), first, second)
+        checks = _telling(TreeDiff(name).changes(first.view, second.view), first, second)
         return [replace(check, view=view.name) for check in checks]
     return []
-
-
-def by_content(name: str, old: Path | None, new: Path) -> list[Check]:
-    """Compare a file as it is stored."""
-    with limits.timed("comparing it"):
-        first = read_path(ViewedFile(old)) if old else None
-        return between(name, first, read_path(ViewedFile(new)))
 
 
 def between(name: str, first: Stored | None, second: Stored) -> list[Check]:

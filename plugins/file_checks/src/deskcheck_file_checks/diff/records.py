@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from deskcheck_file_checks.checks import Check
-from deskcheck_file_checks.checks.lines import LineCount, LinesAbsent, LinesPresent
-from deskcheck_file_checks.checks.rows import Cells, RowAbsent, RowCount, RowPresent
+from deskcheck_file_checks import checks
+from deskcheck_file_checks.checks import Cells, Check, RowAbsent, RowCount, RowPresent
 from deskcheck_file_checks.diff.noise import is_noise, steady_part
 from deskcheck_file_checks.readers.model import Frame, Unread
 
@@ -18,15 +17,15 @@ def line_changes(file: str, before: list[str], after: list[str]) -> Iterator[Che
     changed = [line for line in old | new if old[line] != new[line] and line.strip()]
     steady = [line for line in changed if not is_noise("", line)]
     if added := [line for line in steady if line not in old]:
-        yield LinesPresent(file=file, lines=added)
+        yield checks.LinesPresent(file=file, lines=added)
     if removed := [line for line in steady if line not in new]:
-        yield LinesAbsent(file=file, lines=removed)
+        yield checks.LinesAbsent(file=file, lines=removed)
     for line in steady:
         if line in old and line in new:
-            yield LineCount(file=file, exact=line, equals=new[line])
+            yield checks.LineCount(file=file, exact=line, equals=new[line])
     parts = (steady_part(line).strip() for line in changed if is_noise("", line))
     for part in filter(None, dict.fromkeys(parts)):
-        yield LineCount(file=file, contains=part, equals=sum(part in line for line in after))
+        yield checks.LineCount(file=file, contains=part, equals=sum(part in line for line in after))
 
 
 def row_changes(

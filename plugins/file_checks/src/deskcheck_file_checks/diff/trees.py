@@ -6,15 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from deskcheck.pointers import escape, is_element, text_of
-from deskcheck_file_checks.checks import Check
-from deskcheck_file_checks.checks.base import same
-from deskcheck_file_checks.checks.values import (
-    MemberCount,
-    TextEquals,
-    ValueAbsent,
-    ValueEquals,
-    is_unclosed_selector,
-)
+from deskcheck_file_checks import checks
+from deskcheck_file_checks.checks import Check, is_unclosed_selector, same
 from deskcheck_file_checks.diff.naming import selectors
 from deskcheck_file_checks.diff.noise import is_noise, is_noisy_file
 from deskcheck_file_checks.readers.model import Frame, Unread
@@ -34,7 +27,7 @@ class TreeDiff:
         if same(old, new) or isinstance(new, Unread) or _is_ignored(old, new, key):
             return
         if new is _NOTHING:
-            yield ValueAbsent(file=self._file, pointer=pointer)
+            yield checks.ValueAbsent(file=self._file, pointer=pointer)
         elif is_element(new):
             yield from self._element(old if is_element(old) else None, new, pointer)
         elif isinstance(new, dict) and (new or isinstance(old, dict)):
@@ -42,7 +35,7 @@ class TreeDiff:
         elif isinstance(new, list) and any(isinstance(each, dict | list) for each in new):
             yield from self._list(old if isinstance(old, list) else [], new, pointer)
         elif not (isinstance(new, list) and any(is_noise(key, each) for each in new)):
-            yield ValueEquals(file=self._file, pointer=pointer, value=new)
+            yield checks.ValueEquals(file=self._file, pointer=pointer, value=new)
 
     def _object(self, old: dict[str, Any], new: dict[str, Any], pointer: str) -> Iterator[Check]:
         for key in old | new:
@@ -60,7 +53,7 @@ class TreeDiff:
         if not any(isinstance(child, str) for child in (*children, *new["children"])):
             yield from self._list(children, new["children"], f"{pointer}/children")
         elif not is_noise(new["name"], text := text_of(new)):
-            yield TextEquals(file=self._file, pointer=pointer, value=text)
+            yield checks.TextEquals(file=self._file, pointer=pointer, value=text)
 
     def _list(self, old: list[Any], new: list[Any], pointer: str) -> Iterator[Check]:
         old_names, new_names = selectors(old, new)
@@ -75,12 +68,12 @@ class TreeDiff:
             was = named.pop(name, _NOTHING)
             found = list(self.changes(was, member, f"{pointer}/{escape(name)}"))
             if was is _NOTHING and not found and not _is_ignored(was, member, ""):
-                yield MemberCount(file=self._file, pointer=pointer, matching=name, equals=1)
+                yield checks.MemberCount(file=self._file, pointer=pointer, matching=name, equals=1)
             yield from found
         for name, member in named.items():
             yield from self.changes(member, _NOTHING, f"{pointer}/{escape(name)}")
         if old and not any(isinstance(member, Frame) for member in new):
-            yield MemberCount(file=self._file, pointer=pointer, equals=len(new))
+            yield checks.MemberCount(file=self._file, pointer=pointer, equals=len(new))
 
 
 def _is_ignored(old: Any, new: Any, key: str) -> bool:

@@ -5,13 +5,11 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 
-from deskcheck import BadEvidence, ViewedFile
+from deskcheck import BadEvidence, ViewedFile, limits
 from deskcheck.reading import Archive, gunzip, open_sqlite
 from deskcheck_file_checks.readers.databases import read_tables
 from deskcheck_file_checks.readers.documents import read_document
-from deskcheck_file_checks.readers.model import Frame, Room, Stored, Unread
-
-__all__ = ["COMPANIONS", "read_path", "read_stored"]
+from deskcheck_file_checks.readers.model import Frame, Stored, Unread
 
 COMPANIONS = ("-wal", "-journal")
 """The endings of the files that hold a database's latest changes."""
@@ -30,7 +28,7 @@ def read_stored(data: bytes, companions: Mapping[str, bytes] | None = None) -> S
             return Stored("sqlite", Frame(tables=read_tables(database)))
     if data.startswith(_ZIP):
         return Stored("zip", _listing(Archive(data)))
-    return read_document(data, Room("it"))
+    return read_document(data, limits.Budget(limits.DOCUMENT_SIZE, "it"))
 
 
 def read_path(file: ViewedFile) -> Stored:
@@ -41,7 +39,7 @@ def read_path(file: ViewedFile) -> Stored:
 
 
 def _listing(archive: Archive) -> Frame:
-    room = Room("the archive's text")
+    room = limits.Budget(limits.DOCUMENT_SIZE, "the archive's text")
     # The smallest go first, so that a huge member costs no other its view.
     smallest_first = sorted(archive, key=archive.size)
     entries = {name: _entry(name, archive.read(name), room) for name in smallest_first}
@@ -49,7 +47,7 @@ def _listing(archive: Archive) -> Frame:
     return Frame(entries=in_order, entry_count=len(entries), truncated=False)
 
 
-def _entry(name: str, data: bytes, room: Room) -> Frame:
+def _entry(name: str, data: bytes, room: limits.Budget) -> Frame:
     try:
         stored = read_document(data, room)
     except BadEvidence as error:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import sqlite3
-from copy import deepcopy
 from operator import itemgetter
 
 from deskcheck import OverLimit, limits
-from deskcheck_file_checks.readers.documents import scalar
-from deskcheck_file_checks.readers.model import Frame, Room, Unread
+from deskcheck_file_checks.readers.documents import as_json
+from deskcheck_file_checks.readers.model import Frame, Unread
 
 _TABLES = r"""
     SELECT CAST(name AS TEXT), sql LIKE 'CREATE TABLE %' FROM sqlite_master
@@ -18,19 +17,16 @@ _STORED_COLUMNS = "SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden != 2"
 
 
 def read_tables(database: sqlite3.Connection) -> dict[str, Frame]:
-    """Read every table. One that does not fit is left unread, and takes no room from the rest."""
+    """Read every table. One that is too big, or that only its app can read, is left unread."""
     database.text_factory = lambda data: data.decode(errors="replace")
-    listed = database.execute(_TABLES).fetchmany(limits.PARTS.most + 1)
-    limits.PARTS.of("tables").check(len(listed), "the database")
-    tables, room = {}, Room("the database")
-    for name, is_plain in listed:
+    tables = {}
+    for name, is_plain in database.execute(_TABLES).fetchall():
         tables[name] = table = Frame(
             columns=[], primary_key=[], rows=Unread("it is a virtual table"), truncated=True
         )
         try:
             if is_plain:
-                _fill(table, database, name, left := deepcopy(room))
-                room = left
+                _fill(table, database, name)
         except OverLimit as error:
             table["rows"] = Unread(str(error))
         except sqlite3.OperationalError as error:  # such as for want of the app's own collation
@@ -40,18 +36,15 @@ def read_tables(database: sqlite3.Connection) -> dict[str, Frame]:
     return tables
 
 
-def _fill(table: Frame, database: sqlite3.Connection, name: str, room: Room) -> None:
+def _fill(table: Frame, database: sqlite3.Connection, name: str) -> None:
     columns = database.execute(_STORED_COLUMNS, (name,)).fetchall()
     table["columns"] = [column for column, _ in columns]
     table["primary_key"] = [column for column, key in sorted(columns, key=itemgetter(1)) if key]
     selected = ", ".join(f"t.{_quoted(column)} AS c" for column, _ in columns)
     (count,) = database.execute(f"SELECT count(*) FROM {_quoted(name)} NOT INDEXED").fetchone()
-    room.values.spend(count * (1 + len(columns)))
-    rows = []
-    for row in database.execute(f"SELECT {selected} FROM {_quoted(name)} AS t"):
-        room.text.spend(sum(len(cell) for cell in row if isinstance(cell, str | bytes)))
-        rows.append([scalar(cell) for cell in row])
-    table.update(rows=rows, truncated=False)
+    limits.VALUES.check(count * (1 + len(columns)), "the table")
+    rows = database.execute(f"SELECT {selected} FROM {_quoted(name)} AS t")
+    table.update(rows=[as_json(row) for row in rows], truncated=False)
 
 
 def _quoted(name: str) -> str:

@@ -9,10 +9,10 @@ import re
 from contextlib import suppress
 from datetime import datetime
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text, parse_json, parse_plist
 from deskcheck_file_checks.readers.markup import read_xml
-from deskcheck_file_checks.readers.model import Frame, Room, Stored, Unread
+from deskcheck_file_checks.readers.model import Frame, Stored, Unread
 
 _UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 _PLIST = re.compile(
@@ -20,24 +20,24 @@ _PLIST = re.compile(
 )
 
 
-def read_document(data: bytes, room: Room) -> Stored:
-    """Read bytes as the first format that they are well formed in."""
+def read_document(data: bytes, room: limits.Budget) -> Stored:
+    """Read bytes as the first format that they are well formed in, if they fit in `room`."""
     is_binary_plist = data.startswith(b"bplist00")
     if b"\0" in data and not (is_binary_plist or data.startswith(_UTF_16)):
         return Stored("binary", Unread("it is binary, in no format that has a view"))
-    room.source.spend(len(data))
+    room.spend(len(data))
     if is_binary_plist:
-        return Stored("plist", _plain(parse_plist(data), room))
+        return Stored("plist", as_json(parse_plist(data)))
     text = decode_text(data)
-    room.values.spend(text.count("\n"))
+    limits.VALUES.check(text.count("\n"), "it")
     lines, opening = text.removesuffix("\n").split("\n") if text else [], text.lstrip()[:1]
     with suppress(Malformed):
         if opening in {"{", "["}:
-            return Stored("json", _plain(parse_json(data), room), lines)
+            return Stored("json", parse_json(data), lines)
         if _PLIST.match(text):  # which need not be strict XML
-            return Stored("plist", _plain(parse_plist(data), room), lines)
+            return Stored("plist", as_json(parse_plist(data)), lines)
         if opening == "<":
-            return Stored("xml", Frame(root=read_xml(data, room), truncated=False), lines)
+            return Stored("xml", Frame(root=read_xml(data), truncated=False), lines)
     if (groups := _groups(lines)) is not None:
         return Stored("keyfile", Frame(groups=groups), lines)
     return Stored("text", Frame(lines=lines, line_count=len(lines), truncated=False), lines)
@@ -60,22 +60,13 @@ def _groups(lines: list[str]) -> dict[str, dict[str, str]] | None:
     return groups if any(groups) else None
 
 
-def _plain(value: object, room: Room) -> object:
-    """Copy parsed data into JSON's types."""
-    if isinstance(value, dict):
-        room.values.spend(len(value))
-        return {str(_plain(key, room)): _plain(each, room) for key, each in value.items()}
-    if isinstance(value, list):
-        room.values.spend(len(value))
-        return [_plain(each, room) for each in value]
-    if isinstance(value, str | bytes):
-        room.text.spend(len(value))
-    return scalar(value)
-
-
-def scalar(value: object) -> object:
-    """Spell a single value in a type that JSON has."""
+def as_json(value: object) -> object:
+    """Spell a property list's value, or a database's rows, in the types that JSON has."""
     match value:
+        case dict():
+            return {str(as_json(key)): as_json(each) for key, each in value.items()}
+        case list() | tuple():
+            return [as_json(each) for each in value]
         case bytes():
             return base64.b64encode(value).decode()
         case datetime():

@@ -7,24 +7,9 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from deskcheck import Malformed, limits
+from deskcheck import Malformed
 
 Format = Literal["text", "json", "keyfile", "xml", "plist", "zip", "sqlite", "binary", "model"]
-
-
-class Room:
-    """What may still be read of one file. An archive's members share it, as do a database's tables.
-
-    Attributes:
-        source: The bytes that are parsed.
-        text: What its strings come to, which can be more where they are shared.
-        values: Its lines, elements, cells and the like.
-    """
-
-    def __init__(self, what: str) -> None:
-        self.source = limits.Budget(limits.DOCUMENT_SIZE, what)
-        self.text = limits.Budget(limits.DOCUMENT_SIZE, what)
-        self.values = limits.Budget(limits.VALUES, what)
 
 
 class Frame(dict[str, Any]):

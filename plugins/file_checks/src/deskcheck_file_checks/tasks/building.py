@@ -10,21 +10,24 @@ from pathlib import Path
 from textwrap import shorten
 from types import NoneType
 
-from deskcheck import BadEvidence, Case, Collector, Criterion, Outcome, Stage, Task
+from deskcheck import BadEvidence, Case, Collector, Criterion, Outcome, Stage, Task, UsageError
 from deskcheck.proofs import Proofs, Scene, solution
-from deskcheck_file_checks.checks import Check, Subject
-from deskcheck_file_checks.checks.base import machine_path
+from deskcheck_file_checks.checks import Check, machine_path
 from deskcheck_file_checks.readers import COMPANIONS, read_stored
 from deskcheck_file_checks.readers.model import Stored
-from deskcheck_file_checks.tasks.model import TaskFile
-from deskcheck_file_checks.tasks.states import Files, content_of, locate
+from deskcheck_file_checks.subject import Subject
+from deskcheck_file_checks.tasks.model import Content, State, TaskFile
+
+Files = dict[str, bytes | None]
+"""Each machine path with its content, or None if it is absent."""
 
 
 def build_task(file: TaskFile, path: Path | None) -> Task[None]:
     """Make the task. Without a `path` it has no starting files, and can only be graded."""
     checked = list(dict.fromkeys(machine_path(check.file) for check in file.checks))
-    start = {} if path is None else locate(file.start, path, "start")
+    start = {} if path is None else _read_state(file.start, path, "start")
     end = None if path is None else _end(file, path, start)
+    changed = [name for name, content in (end or {}).items() if start.get(name, content) != content]
     return Task(
         id=_id(file, path),
         title=file.title or shorten(file.instruction, 60, placeholder="..."),
@@ -35,7 +38,7 @@ def build_task(file: TaskFile, path: Path | None) -> Task[None]:
         draw=lambda _: None,
         instruction=file.instruction.strip(),
         setup=partial(_set_up, start, checked),
-        changes=[*map(machine_path, file.changes), *_changed_by(end, start), *_with_logs(checked)],
+        changes=[*map(machine_path, file.changes), *changed, *_with_logs(checked)],
         collect=partial(_collect, checked),
         criteria=_criteria(file),
         all_or_nothing=file.all_or_nothing,
@@ -82,27 +85,17 @@ def _criteria(file: TaskFile) -> list[Criterion[None]]:
 
 
 def _set_up(start: Files, checked: Sequence[str], stage: Stage[None]) -> None:
-    for path, source in start.items():
-        if source is None:
+    for path, content in start.items():
+        if content is None:
             stage.claim(path)
         else:
-            stage.write(path, content_of(source))
+            stage.write(path, content)
     for path in _with_logs(checked):
         stage.keep(path)
 
 
 def _with_logs(checked: Sequence[str]) -> list[str]:
     return [path + ending for path in checked for ending in ("", *COMPANIONS)]
-
-
-def _changed_by(end: Files | None, start: Files) -> list[str]:
-    """Return the starting files that a right end state does not leave as they are."""
-
-    def content(source: Path | bytes | None) -> bytes | None:
-        return None if source is None else content_of(source)
-
-    pairs = ((path, source) for path, source in (end or {}).items() if path in start)
-    return [path for path, source in pairs if content(source) != content(start[path])]
 
 
 def _collect(checked: Sequence[str], evidence: Collector[None]) -> None:
@@ -136,28 +129,53 @@ def _read(case: Case[None], path: str, view: str | None) -> Stored:
 
 def _sources(file: TaskFile, path: Path) -> list[Path]:
     """Return the task file, whose checks give the answer, and the files of its end state."""
-    if isinstance(file.end, str):
-        return [path, path.parent / file.end]
-    end = locate(file.end, path, "end").values() if file.end else ()
-    return [path, *(each for each in end if isinstance(each, Path))]
+    sources = file.end.values() if isinstance(file.end, dict) else [file.end]
+    return [path, *(path.parent / each for each in sources if isinstance(each, str))]
 
 
 def _end(file: TaskFile, path: Path, start: Files) -> Files | None:
     if file.end is None:
         return None
-    end = locate(file.end, path, "end")
+    end = _read_state(file.end, path, "end")
     if isinstance(file.end, str):  # a folder is the whole state, so what it lacks was deleted
         end = {name: None for name in start if name.startswith("~/")} | end
     return end
 
 
-def _proofs(file: TaskFile, end: Files) -> Proofs[None]:
-    return Proofs([solution("the end state", partial(_leave, end))], systems=file.platforms[:1])
-
-
-def _leave(end: Files, scene: Scene[None]) -> None:
-    for path, source in end.items():
-        if source is None:
-            scene.remove(path)
+def _read_state(state: State, task_file: Path, field: str) -> Files:
+    """Read the files of a start or an end, which are named from the task file's own folder."""
+    if isinstance(state, str):
+        if not (folder := task_file.parent / state).is_dir():
+            raise UsageError(f"{task_file}, {field}: there is no folder {folder}")
+        found = (path for path in sorted(folder.rglob("*")) if path.is_file())
+        return {f"~/{path.relative_to(folder).as_posix()}": _bytes(path) for path in found}
+    files: Files = {}
+    for name, source in state.items():
+        if isinstance(source, Content):
+            files[machine_path(name)] = None if source.text is None else source.text.encode()
+        elif (path := task_file.parent / source).is_file():
+            files[machine_path(name)] = _bytes(path)
         else:
-            scene.write(path, content_of(source))
+            raise UsageError(
+                f"{task_file}, {field}, {name}: there is no file {path}. "
+                'To give the content itself, write { text = "..." }'
+            )
+    return files
+
+
+def _bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _proofs(file: TaskFile, end: Files) -> Proofs[None]:
+    def leave(scene: Scene[None]) -> None:
+        for path, content in end.items():
+            if content is None:
+                scene.remove(path)
+            else:
+                scene.write(path, content)
+
+    return Proofs([solution("the end state", leave)], systems=file.platforms[:1])

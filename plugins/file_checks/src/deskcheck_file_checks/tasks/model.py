@@ -8,8 +8,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from deskcheck import System
-from deskcheck_file_checks.checks import AnyCheck, Check
-from deskcheck_file_checks.checks.base import Text, machine_path
+from deskcheck_file_checks.checks import AnyCheck, Check, Text, machine_path
 
 
 class Content(Struct, frozen=True, forbid_unknown_fields=True):
