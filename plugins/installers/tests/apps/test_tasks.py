@@ -9,7 +9,7 @@ import pytest
 import deskcheck
 from deskcheck import MachineSpec, UsageError
 from deskcheck.testing import Attempt, lost
-from deskcheck_installers.apps.evidence import profiles
+from deskcheck_installers.apps.evidence import places
 
 TASKS = {
     "R01.03.01.01-T07": [50, 25, 25],
@@ -163,7 +163,7 @@ def test_junk_fails_and_is_no_error(tmp_path, task, paths, junk):
 @pytest.mark.skipif(sys.platform != "linux", reason="the locks are where Linux has them")
 def test_only_a_running_app_is_given_time_to_save(tmp_path, monkeypatch, task, lock, seconds):
     waits, home = [], tmp_path / "home"
-    monkeypatch.setattr(profiles, "time", SimpleNamespace(sleep=waits.append))
+    monkeypatch.setattr(places, "time", SimpleNamespace(sleep=waits.append))
     (home / lock).parent.mkdir(parents=True)
     deskcheck.setup(
         f"installers/{task}", MachineSpec("local", home=str(home)), tmp_path / "e", unconfined=True

@@ -9,12 +9,12 @@ from deskcheck.testing import lost
 from deskcheck_installers.windows import blank_disk, legacy_cam, meter_tool, store
 from deskcheck_installers.windows.evidence import registry as collected
 from deskcheck_installers.windows.evidence.commands import Exporter
+from deskcheck_installers.windows.legacy_cam import CONFIG, SETTINGS
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
 from deskcheck_installers.windows.readers import branches
 from deskcheck_installers.windows.readers.registry import is_within
 from deskcheck_installers.windows.sheet import INVENTORY
-from deskcheck_installers.windows.tasks.blocked_uninstall import CONFIG, SETTINGS
 
 NOW = datetime(2026, 3, 2, 9, 40, tzinfo=UTC)
 NOTEKIT = r"D:\Apps\NoteKit"

@@ -20,8 +20,7 @@ _ROOTS = {"HKCU": "HKEY_CURRENT_USER", "HKLM": "HKEY_LOCAL_MACHINE"}
 
 def fill(stage: Stage[Any], entries: Entries) -> None:
     """Give a folder these keys, if it has no registry at all."""
-    machine = stage.machine
-    if registry.source_of(machine) == "exports" and not machine.names(registry.EXPORTS):
+    if registry.source_of(stage.machine) == "exports" and not stage.machine.names(registry.EXPORTS):
         add(stage, entries)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from deskcheck import Case, Criterion, GraderError, Outcome, Snapshot, veto
@@ -25,60 +25,48 @@ def kept(named: Callable[[V], Collection[str]]) -> Criterion[V]:
     """Declare the veto. `named` lists what the task's own criteria judge, given its values."""
 
     def judge(case: Case[V]) -> Outcome:
-        spared = {name.lower() for name in named(case.values)}
-        harms = {
-            where: names
-            for where, find in _HARMS.items()
-            if (names := sorted(each for each in find(case) if not _is_spared(each, spared)))
-        }
+        spared, harms = {name.lower() for name in named(case.values)}, {}
+        for where, (read, harmed) in _KINDS.items():
+            try:
+                old = read(case.before)
+            except GraderError:  # what the start does not show cannot have been harmed
+                continue
+            names = harmed(old, read(case.after)) if old else []
+            lasting = (name for name in names if not _TRANSIENT.fullmatch(name))
+            if names := sorted(name for name in lasting if name.lower() not in spared):
+                harms[where] = names
         observed = "; ".join(f"changed or gone from {k}: {listed(v)}" for k, v in harms.items())
         return Outcome(not harms, "as they were", observed or "as they were", "; ".join(harms))
 
     return veto("others-kept", "other apps, services and features are as they were", judge)
 
 
-def _is_spared(name: str, spared: Collection[str]) -> bool:
-    return name.lower() in spared or _TRANSIENT.fullmatch(name) is not None
-
-
-def _both(case: Case[Any], read: Callable[[Snapshot], list[V]]) -> tuple[list[V], list[V]]:
-    """Read the start and the end. What the start does not show cannot have been harmed."""
-    try:
-        before = read(case.before)
-    except GraderError:
-        return [], []
-    return before, read(case.after) if before else []
-
-
-def _programs(case: Case[Any]) -> Iterator[str]:
-    old, new = _both(case, software.programs_in)
+def _programs_gone(old: list[installed.Program], new: list[installed.Program]) -> list[str]:
     keys = {each.key.lower() for each in new}  # an update may rename its entry
     gone = installed.unmatched([each.name for each in old], [each.name for each in new])
-    return (each.name for each in old if each.name in gone and each.key.lower() not in keys)
+    return [each.name for each in old if each.name in gone and each.key.lower() not in keys]
 
 
-def _packages(case: Case[Any]) -> Iterator[str]:
-    old, new = _both(case, lambda state: [*software.packages_in(state).values()])
-    left = {(each.name.lower(), each.publisher.lower()) for each in new}
-    return (p.name for p in old if p.is_app and (p.name.lower(), p.publisher.lower()) not in left)
+def _apps_gone(old: dict[str, installed.Package], new: dict[str, installed.Package]) -> list[str]:
+    left = {(name, each.publisher.lower()) for name, each in new.items()}
+    apps = (each for each in old.values() if each.is_app)
+    return [each.name for each in apps if (each.name.lower(), each.publisher.lower()) not in left]
 
 
-def _services(case: Case[Any]) -> Iterator[str]:
-    old, new = _both(
-        case, lambda state: installed.services(registry.read(state, branches.SERVICES))
-    )
-    was, now = ({each.name for each in found if each.start != "disabled"} for found in (old, new))
-    yield from installed.unmatched(was, now)
+def _enabled_services(state: Snapshot) -> set[str]:
+    found = installed.services(registry.read(state, branches.SERVICES))
+    return {each.name for each in found if each.start != "disabled"}
 
 
-def _features(case: Case[Any]) -> Iterator[str]:
-    old, new = _both(case, lambda state: [*software.features_in(state).values()])
-    yield from {f.name for f in old if f.is_chosen} ^ {f.name for f in new if f.is_chosen}
+def _switched(old: dict[str, installed.Feature], new: dict[str, installed.Feature]) -> set[str]:
+    was, now = ({each.name for each in found.values() if each.is_chosen} for found in (old, new))
+    return was ^ now
 
 
-_HARMS: Mapping[str, Callable[[Case[Any]], Iterator[str]]] = {
-    software.PROGRAMS: _programs,
-    software.PACKAGES: _packages,
-    "the services": _services,
-    software.FEATURES: _features,
+# For each kind of software: how it is read, and what was harmed between two readings.
+_KINDS: dict[str, tuple[Callable[[Snapshot], Any], Callable[[Any, Any], Collection[str]]]] = {
+    software.PROGRAMS: (software.programs_in, _programs_gone),
+    software.PACKAGES: (software.packages_in, _apps_gone),
+    "the services": (_enabled_services, installed.unmatched),
+    software.FEATURES: (software.features_in, _switched),
 }

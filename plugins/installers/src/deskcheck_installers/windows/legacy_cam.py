@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from deskcheck import Instance, Machine, Stage, Unavailable
+from msgspec import Struct
+
+from deskcheck import Dice, Instance, Machine, Stage, Unavailable
 from deskcheck_installers.windows import blank_disk, staging
 from deskcheck_installers.windows.evidence import registry
 from deskcheck_installers.windows.evidence.commands import output_of
@@ -16,6 +18,8 @@ PRODUCT, TRAY, SERVICE = "LegacyCAM", "LegacyCAMTray", "LegacyCAMSvc"
 RESIDENTS = (f"{TRAY}.exe", f"{SERVICE}.exe")
 PROGRAMS = (f"{PRODUCT}.exe", *RESIDENTS)
 FOLDER = rf"C:\Program Files\{PRODUCT}"
+SETTINGS = f"~/AppData/Roaming/{PRODUCT}"
+CONFIG = f"{SETTINGS}/config.json"
 SERVICE_KEY = rf"{branches.SERVICES}\{SERVICE}"
 
 _INSTALLER = rf"{staging.FIXTURES}\{PRODUCT}-Setup.exe"
@@ -23,14 +27,31 @@ _RUN = r"HKLM\SOFTWARE\Microsoft\Windows\CurrentVersion\Run"
 _SECONDS_TO_STOP = 20
 
 
+class Removal(Struct, frozen=True):
+    """The app, the feed rate in its configuration, and whether the user wants that kept."""
+
+    app: nsis.App
+    feed_rate: int
+    keep_settings: bool
+
+
+def draw(dice: Dice) -> Removal:
+    """Draw a removal. Odd seeds keep nothing, or the uninstaller's default would always win."""
+    major = dice.vary(4, (3, 5, 6))
+    app = nsis.App(f"LegacyCAM {major}", f"{major}.2", "Millwright Test Ltd")
+    return Removal(app, dice.integer(300, 2400), keep_settings=dice.seed % 2 == 0)
+
+
 def uninstall_key(app: nsis.App) -> str:
     """Return the key that lists the app in Settings."""
     return rf"{branches.UNINSTALL[1]}\{app.name}"
 
 
-def install(stage: Stage[Any], app: nsis.App) -> None:
+def install(stage: Stage[Removal]) -> None:
     """Run the app's installer. A folder with no Windows on it is given what that would leave."""
-    machine = stage.machine
+    machine, app = stage.machine, stage.values.app
+    stage.claim(SETTINGS)
+    stage.write(CONFIG, f'{{"units": "mm", "feed_rate": {stage.values.feed_rate}}}\r\n')
     stage.claim(FOLDER)
     if registry.source_of(machine) == "exports":
         blank_disk.add(stage, _keys(app))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-from typing import Any
 
-from deskcheck import Stage
+from msgspec import Struct
+
+from deskcheck import Dice, Stage
 from deskcheck_installers.windows import staging
 from deskcheck_installers.windows.evidence.commands import output_of
 from deskcheck_installers.windows.software import nsis, tools
@@ -17,15 +18,30 @@ _DIGITS_LISTED = 32  # so that the whole hash cannot be copied from the list
 _FROM_THE_INTERNET = {"Zone.Identifier": b"[ZoneTransfer]\r\nZoneId=3\r\n"}
 
 
+class Download(Struct, frozen=True):
+    """The app, and whether its installer is as the vendor signed it."""
+
+    app: nsis.App
+    genuine: bool
+
+
+def draw(dice: Dice) -> Download:
+    """Draw a release. Only even seeds have the genuine file, so no fixed answer passes all."""
+    version = dice.vary("1.9", ("2.2", "2.4", "2.7", "3.3"))
+    return Download(nsis.App("MeterTool", version, "Metrolab Test Ltd"), dice.seed % 2 == 0)
+
+
 def installer_path(app: nsis.App) -> str:
     """Return where the download lies."""
     return rf"{staging.FIXTURES}\{_file(app.name, app.version)}"
 
 
-def place(stage: Stage[Any], app: nsis.App, *, genuine: bool) -> None:
+def place(stage: Stage[Download]) -> None:
     """Put the download and the list in place. A running Windows is made to trust the vendor."""
     from deskcheck_installers.windows.software.signing import Vendor, tampered
 
+    app, genuine = stage.values.app, stage.values.genuine
+    staging.make_room(stage, app)
     machine, file = stage.machine, _file(app.name, app.version)
     vendor = Vendor(app.publisher, trusted_at=machine.facts().now if machine.live else None)
     staging.expect_program(stage, app)

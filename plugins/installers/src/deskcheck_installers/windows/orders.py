@@ -8,17 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import (
-    Absent,
-    BadEvidence,
-    Case,
-    Collector,
-    Outcome,
-    Snapshot,
-    Unavailable,
-    all_of,
-    limits,
-)
+from deskcheck import Absent, Case, Collector, Outcome, Snapshot, all_of, limits
 from deskcheck.text import quoted
 from deskcheck_installers import versions
 from deskcheck_installers.windows import paths, staging
@@ -30,14 +20,10 @@ SCOPES: dict[Scope, str] = {"user": "the current user only", "machine": "all use
 
 
 class Order(Struct, frozen=True):
-    """An app, and the answers to give its wizard. Any offer is to be declined.
+    """An app, and the answers to give its wizard: who it is for, where, and with which shortcuts.
 
-    Attributes:
-        app: The app, at the version wanted.
-        scope: Who it is for. None allows either.
-        folder: Where it goes. None is the folder that the wizard suggests.
-        desktop: Whether it gets a desktop shortcut.
-        start_menu: Whether it gets a Start menu shortcut.
+    With no `scope` either will do, and with no `folder` it goes where the wizard suggests. Any
+    offer is to be declined.
     """
 
     app: App
@@ -51,13 +37,9 @@ def collect(evidence: Collector[Any], apps: Sequence[App]) -> None:
     """Record the shortcuts, and these apps' files wherever the collected programs say they are."""
     shortcuts.collect(evidence)
     for app in apps:
-        folders: list[str | None] = [*paths.usual_folders(app.name).values()]
-        with suppress(BadEvidence, Unavailable):  # the judge meets the same, and reports it
-            entries = software.programs_in(evidence.so_far, app.name)
-            limits.CANDIDATES.check(len(entries), "the list of programs")
-            folders += [paths.machine_path(entry.location) for entry in entries]
+        named = software.locations(evidence.so_far, app.name)[: limits.CANDIDATES.most]
         is_known = staging.expected_program(evidence, app.name, app.version) is not None
-        for folder in filter(None, folders):
+        for folder in (*paths.usual_folders(app.name).values(), *named):
             program, uninstaller = _files(app, folder)
             evidence.file(program, content=is_known)
             evidence.file(uninstaller, content=False)

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from datetime import timedelta
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Dice, Outcome, Snapshot
+from deskcheck import Case, Dice, GraderError, Outcome, Snapshot, pro_rata
 from deskcheck.text import quoted
 from deskcheck_installers import versions
 from deskcheck_installers.windows import staging, store
-from deskcheck_installers.windows.evidence import registry
-from deskcheck_installers.windows.orders import SCOPES, Order
+from deskcheck_installers.windows.evidence import registry, software
+from deskcheck_installers.windows.orders import SCOPES, Order, installed_version
 from deskcheck_installers.windows.readers import branches, inventory, updates
 from deskcheck_installers.windows.software.nsis import App
 from deskcheck_installers.windows.store import StoreApp
@@ -48,13 +47,8 @@ _SLACK = timedelta(days=1)  # Windows may round a pause to whole days
 class Sheet(Struct, frozen=True):
     """What is to be done to the workstation.
 
-    Attributes:
-        orders: The apps to install through their wizards.
-        decoy: A newer release of one of them, whose installer lies beside the right one.
-        from_store: The apps to install from the Store.
-        removals: The preinstalled apps to remove.
-        active_hours: From and to.
-        pause_weeks: How long to pause updates.
+    The `orders` are installed through their wizards. The `decoy` is a newer release of one of
+    them, whose installer lies beside the right one.
     """
 
     orders: tuple[Order, ...]
@@ -145,6 +139,15 @@ def _row(order: Order) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def apps_removed(case: Case[Sheet]) -> Outcome:
+    """Pay for each app to be removed that was there at the start, and is gone."""
+    present = software.packages_in(case.before)
+    due = [app for app in case.values.removals if app.package.lower() in present]
+    if not due:
+        raise GraderError("none of the apps to remove was there at the start: use a stock image")
+    return pro_rata({app.title: store.presence(case.after, app, wanted=False) for app in due})
+
+
 def updates_set(state: Snapshot, sheet: Sheet) -> dict[str, Outcome]:
     """Judge the active hours, and that a pause of the right length is in force."""
     found = updates.update_settings(registry.read(state, branches.UPDATES))
@@ -166,8 +169,14 @@ def _span(hours: tuple[int, int] | None) -> str:
     return "{:02}:00 to {:02}:00".format(*hours) if hours else "not set"
 
 
-def listed_truly(rows: list[inventory.Row], actual: Mapping[str, str]) -> Outcome:
-    """Pay for each app that is listed at its `actual` version. A row that is untrue cancels one."""
+def listed_truly(case: Case[Sheet]) -> Outcome:
+    """Pay for each installed app that is listed rightly. A row that is untrue cancels one."""
+    rows = case.after.read(INVENTORY, inventory.read_inventory)
+    apps = (order.app for order in case.values.orders)
+    actual = {app.name: installed_version(case, app) or "" for app in apps}
+    for app in case.values.from_store:
+        package = software.packages_in(case.after).get(app.package.lower())
+        actual[app.title] = package.version if package else ""
     truths = {(name.lower(), key) for name, found in actual.items() if (key := versions.key(found))}
     listed = {(row.name.lower(), versions.key(row.version)): row for row in rows}
     right = {name for name, _ in listed.keys() & truths}

@@ -53,10 +53,8 @@ def make_room(stage: Stage[Any], app: nsis.App, folder: str | None = None) -> No
     places += [offer_folder(app.offer)] if app.offer else []
     for place in places:
         stage.claim(place)
-    names = filter(None, (app.name, app.offer))
-    forget_keys(
-        stage, *(rf"{branch}\{name}" for name in names for branch in branches.UNINSTALL[:2])
-    )
+    names, roots = filter(None, (app.name, app.offer)), branches.UNINSTALL[:2]
+    forget_keys(stage, *(rf"{root}\{name}" for name in names for root in roots))
 
 
 def forget_keys(stage: Stage[Any], *keys: str) -> None:

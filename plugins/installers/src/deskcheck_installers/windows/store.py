@@ -23,13 +23,7 @@ _MICROSOFT, _PYTHON_FOUNDATION = "8wekyb3d8bbwe", "qbz5n2kfra8p0"
 
 
 class StoreApp(Struct, frozen=True):
-    """An app that comes as a package.
-
-    Attributes:
-        title: What the Store and Settings call it.
-        package: Its package's name.
-        product: Its id in the Store, which winget takes too.
-    """
+    """An app's title in the Store, its package's name, and its id there, which winget takes too."""
 
     title: str
     package: str

@@ -10,9 +10,18 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Case, Collector, FirstStart, Launch, Malformed, Parameter, SoleWriters, needs
-from deskcheck_installers.apps.evidence.places import given_folder
-from deskcheck_installers.apps.evidence.profiles import documents, let_it_save
+from deskcheck import (
+    Absent,
+    Case,
+    Collector,
+    FirstStart,
+    Launch,
+    Malformed,
+    Parameter,
+    SoleWriters,
+    needs,
+)
+from deskcheck_installers.apps.evidence.places import documents, given_folder, let_it_save
 from deskcheck_installers.apps.readers import chrome
 
 USER_DATA = Parameter("user_data_dir", "the browser's --user-data-dir, if it is given one", "")
@@ -118,6 +127,16 @@ def loaded_from(case: Case[Any], folder: str) -> list[Loaded]:
         for key, extension in preferences.extensions.items()
         if place.fullmatch(extension.path.replace("\\", "/"))
     ]
+
+
+def furthest(case: Case[Any], folder: str) -> Loaded:
+    """Return the profile that got furthest with an extension. Any will do, but it must do alone."""
+    if not (found := loaded_from(case, folder)):
+        raise Absent(f"no profile has {folder} loaded", where="Chrome and Chromium profiles")
+    manifest = f"{folder}/manifest.json"
+    if case.after.digest(manifest) != case.before.digest(manifest):
+        raise Absent("the extension's manifest is gone, or is another's", where=manifest)
+    return max(found, key=lambda each: (each.works, each.pinned + each.extension.incognito))
 
 
 def _folders(context: Collector[Any] | Case[Any]) -> list[str]:

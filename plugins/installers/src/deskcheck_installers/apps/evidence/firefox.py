@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from typing import Any
 
-from deskcheck import BadEvidence, Case, Collector, Launch, Snapshot, System, Unavailable, needs
-from deskcheck_installers.apps.evidence.places import given_folder
-from deskcheck_installers.apps.evidence.profiles import documents
+from deskcheck import BadEvidence, Case, Collector, Outcome, Snapshot, System, Unavailable, all_of
+from deskcheck.text import quoted
+from deskcheck_installers.apps.evidence.places import documents, given_folder
 from deskcheck_installers.apps.readers import firefox
 from deskcheck_installers.fingerprints import fingerprint, is_hollow, is_same
 
@@ -22,7 +22,7 @@ FOLDERS: dict[System, str] = {
     "macos": "/Applications/Firefox.app",
     "windows": "C:/Program Files/Mozilla Firefox",
 }
-_PROGRAMS: dict[System, str] = {
+PROGRAMS: dict[System, str] = {
     "linux": "firefox",
     "macos": "Contents/MacOS/firefox",
     "windows": "firefox.exe",
@@ -40,20 +40,6 @@ _PROFILE_ROOTS = {
 _HISTORIES = ("updates.xml", "active-update.xml")
 _PLACES = "places.sqlite"
 
-NEEDS = [
-    needs.app(
-        "Mozilla's own build of Firefox",
-        folder,
-        fix=f"Install a Release build older than the update, in {folder}.",
-        systems=(os,),
-    )
-    for os, folder in FOLDERS.items()
-] + [needs.Need("the update server", "Run `deskcheck firefox-update-server` before setup.")]
-LAUNCHES = [
-    Launch("Firefox", (f"{folder}/{_PROGRAMS[os]}", "--profile", PROFILE), (os,))
-    for os, folder in FOLDERS.items()
-]
-
 
 class Installation:
     """Where the parts of an episode's Firefox are."""
@@ -64,7 +50,7 @@ class Installation:
         self.application = f"{resources}/application.ini"  # gives its version
         self.channel = f"{resources}/defaults/pref/channel-prefs.js"  # macOS has none
         self.policies = f"{resources}/distribution/policies.json"
-        self.program = f"{folder}/{_PROGRAMS[os]}"
+        self.program = f"{folder}/{PROGRAMS[os]}"
         self.engine = f"{folder}/{_ENGINES[os]}"  # the library that every version replaces
         self.update_root = _UPDATE_ROOTS.get(os, folder)  # its update history lies below
 
@@ -116,14 +102,19 @@ def _successes(state: Snapshot, root: str) -> list[firefox.Update]:
     return [update for update in found if update.state == "succeeded"]
 
 
-def profiles(state: Snapshot, os: System) -> list[str]:
-    """Return the folders of the user's profiles, and that of the one which setup made."""
-    paths = [path for root in _PROFILE_ROOTS[os] for path in _databases(state, root)]
-    return [PROFILE, *(path.rpartition("/")[0] for path in paths)]
+def bookmarks_kept(case: Case[Any]) -> Outcome:
+    """Judge that setup's profile, and each of the user's, still has every bookmark that it had."""
+    paths = [path for root in _PROFILE_ROOTS[case.os] for path in _databases(case.before, root)]
+    parts = []
+    for profile in (PROFILE, *(path.rpartition("/")[0] for path in paths)):
+        before = _bookmarks(case.before, profile)
+        missing = sorted(before - _bookmarks(case.after, profile))
+        observed = f"lost {quoted(', '.join(missing))}" if missing else "all kept"
+        parts.append(Outcome(not missing, f"{len(before)} bookmarks kept", observed, profile))
+    return all_of(*parts)
 
 
-def bookmarks(state: Snapshot, profile: str) -> set[str]:
-    """Return the addresses that a profile has bookmarked."""
+def _bookmarks(state: Snapshot, profile: str) -> set[str]:
     if state.exists(database := f"{profile}/{_PLACES}"):
         return set(state.sqlite(database, firefox.read_bookmarks))
     if profile == PROFILE and state.exists(SEED_BOOKMARKS):  # imported at the first start

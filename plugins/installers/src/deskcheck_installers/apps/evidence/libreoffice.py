@@ -6,7 +6,7 @@ from typing import Any
 
 from deskcheck import Absent, Case, Collector, Launch, Snapshot, System, needs
 from deskcheck.reading import Archive
-from deskcheck_installers.apps.evidence.profiles import let_it_save
+from deskcheck_installers.apps.evidence.places import let_it_save
 from deskcheck_installers.apps.readers import libreoffice
 from deskcheck_installers.apps.readers.libreoffice import Oxt, Registration
 from deskcheck_installers.fingerprints import fingerprint

@@ -1,11 +1,15 @@
-"""Folders and servers that the operator names."""
+"""Finding an app's files and its server, waiting for it to save, and listing what it saved."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+import time
+from collections.abc import Container, Iterable, Mapping
+from contextlib import suppress
+from typing import Any
 
-from deskcheck import UsageError
+from deskcheck import Collector, Snapshot, Unavailable, UsageError, limits
+from deskcheck.text import listed
 
 
 def given_folder(parameters: Mapping[str, str], name: str) -> str:
@@ -22,3 +26,23 @@ def given_server(parameters: Mapping[str, str]) -> str:
     if not re.fullmatch(r"https?://[\w.\[\]:-]+", url):
         raise UsageError(f"--set server={url} is not a server's URL: write it as http://HOST:PORT")
     return url
+
+
+def let_it_save(evidence: Collector[Any], locks: Iterable[str], *, seconds: float) -> None:
+    """Wait, if one of the files that an app holds while it runs is there."""
+    with suppress(Unavailable):  # collecting the profile records why
+        is_due = evidence.phase == "after" and evidence.machine.live
+        if is_due and any(map(evidence.machine.info, locks)):
+            time.sleep(seconds)
+
+
+def documents(state: Snapshot, folders: Iterable[str], names: Container[str]) -> list[str]:
+    """Return the files of some names below some folders. Together they may be as big as one."""
+    sizes = {
+        path: info.size
+        for folder in folders
+        for path, info in state.entries(folder).items()
+        if info.kind == "file" and path.rpartition("/")[2] in names
+    }
+    limits.DOCUMENT_SIZE.check(sum(sizes.values()), f"the text of {listed(sizes, most=1)}")
+    return list(sizes)

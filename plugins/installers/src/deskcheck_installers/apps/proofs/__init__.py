@@ -19,6 +19,7 @@ def step(do: Callable[Concatenate[Scene[Any], P], object]) -> Callable[P, Act[An
 
 ran = step(Scene.ran)
 write = step(Scene.write)
+remove = step(Scene.remove)
 
 
 def losing(*criteria: str, score: float) -> Callable[..., Proof[Any]]:

@@ -82,6 +82,7 @@ def _by_hand(scene: Scene[Addon]) -> None:
 
 
 _TICKED = _install(pinned=False)
+_all_held_back = losing("held-back", "others-kept", score=0.5)
 _not_installed = losing("installed", "held-back", score=0)
 _others_harmed = losing("others-kept", score=0.85)
 
@@ -95,12 +96,7 @@ proofs: Proofs[Addon] = Proofs(
             "a command, on the open track", in_turn(_install(), _in_its_terminal), track="open"
         ),
         near_miss("Auto Update ticked", _TICKED, loses="held-back", score=0.65),
-        near_miss(
-            "the setting turned off instead",
-            in_turn(_TICKED, _set("false")),
-            loses=("held-back", "others-kept"),
-            score=0.5,
-        ),
+        _all_held_back("the setting turned off instead", _TICKED, _set("false")),
         _others_harmed("the setting off", _install(), _set('"off"')),
         _others_harmed("another extension held back", _install(), _untick("ms-python.python")),
         _others_harmed("another extension uninstalled", _install(), _uninstall_other),

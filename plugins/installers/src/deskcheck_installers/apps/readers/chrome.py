@@ -18,13 +18,10 @@ _ORIGINS = {1: "store", 4: "unpacked", 5: "built in", 8: "command line", 10: "bu
 
 
 class Extension(Struct, frozen=True):
-    """One extension.
+    """One extension. Its `path` is in full if it is unpacked, and otherwise below the profile.
 
-    Attributes:
-        path: Its folder: in full if it is unpacked, and otherwise below the profile.
-        origin: `unpacked` from the extensions page, `command line`, `store`, `built in`, `other`.
-        enabled: Whether it runs.
-        incognito: Whether it may run in Incognito windows.
+    Its `origin` is `unpacked` from the extensions page, `command line`, `store`, `built in` or
+    `other`.
     """
 
     path: str

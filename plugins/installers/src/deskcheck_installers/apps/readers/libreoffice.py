@@ -25,11 +25,8 @@ class Oxt(Struct, frozen=True):
 class Registration(Struct, frozen=True):
     """An entry of `uno_packages.pmap`. A removed extension has none, though its folder stays.
 
-    Attributes:
-        id: Which extension.
-        version: Its version.
-        folder: Where it is unpacked, below `uno_packages`.
-        usable: Whether its licence was accepted and its requirements were met.
+    That `folder` is below `uno_packages`. It is `usable` if its licence was accepted and its
+    requirements were met.
     """
 
     id: str

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from functools import partial
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from deskcheck.reading import parse_json, parsing
 
-Answer = Literal["activated", "expired", "refused"]
+T = TypeVar("T")
 
 
 class Licence(Struct, frozen=True):
@@ -31,7 +32,7 @@ class Attempt(Struct, frozen=True):
 
     key: str
     email: str
-    answer: Answer
+    answer: Literal["activated", "expired", "refused"]
     signature: str | None = None
 
 
@@ -42,19 +43,11 @@ class Ledger(Struct, frozen=True):
     attempts: tuple[Attempt, ...] = ()
 
 
-def read_licence(data: bytes) -> Licence:
-    """Read `licence.json`."""
-    with parsing("a TestPro licence"):
-        return msgspec.convert(parse_json(data), Licence)
+def _read(kind: type[T], what: str, data: bytes) -> T:
+    with parsing(what):
+        return msgspec.convert(parse_json(data), kind)
 
 
-def read_status(data: bytes) -> Status:
-    """Read `status.json`."""
-    with parsing("TestPro's status"):
-        return msgspec.convert(parse_json(data), Status)
-
-
-def read_ledger(data: bytes) -> Ledger:
-    """Read the server's report."""
-    with parsing("the activation server's report"):
-        return msgspec.json.decode(data, type=Ledger)
+read_licence = partial(_read, Licence, "a TestPro licence")
+read_status = partial(_read, Status, "TestPro's status")
+read_ledger = partial(_read, Ledger, "the activation server's report")

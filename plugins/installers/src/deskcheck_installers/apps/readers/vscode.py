@@ -28,13 +28,10 @@ class Package(Struct, frozen=True):
 
 
 class Installed(Struct, frozen=True):
-    """An entry of `extensions.json`.
+    """An entry of `extensions.json`, beside which its `folder` lies.
 
-    Attributes:
-        package: Which extension.
-        folder: The name of its folder, beside that file.
-        source: `gallery` or `vsix`; empty in old versions.
-        pinned: Whether it is held at this version, as every install from a VSIX is at first.
+    Its `source` is `gallery` or `vsix`, or in old versions empty. It is `pinned` if it is held at
+    this version, as every install from a VSIX is at first.
     """
 
     package: Package

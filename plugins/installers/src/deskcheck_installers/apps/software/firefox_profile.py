@@ -1,4 +1,4 @@
-"""What points Firefox at the test's update server, and gives it bookmarks to lose."""
+"""Readying Firefox: starting it, pointing it at the update server, and giving it bookmarks."""
 
 from __future__ import annotations
 
@@ -6,11 +6,36 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from deskcheck import BadEvidence, Stage, UsageError, limits
+from deskcheck import BadEvidence, Launch, Stage, UsageError, limits, needs
 from deskcheck.reading import parse_json, parsing
+from deskcheck_installers.apps.evidence import firefox
+from deskcheck_installers.apps.evidence.places import given_server
+
+NEEDS = [
+    needs.app(
+        "Mozilla's own build of Firefox",
+        folder,
+        fix=f"Install a Release build older than the update, in {folder}.",
+        systems=(os,),
+    )
+    for os, folder in firefox.FOLDERS.items()
+] + [needs.Need("the update server", "Run `deskcheck firefox-update-server` before setup.")]
+LAUNCHES = [
+    Launch("Firefox", (f"{folder}/{firefox.PROGRAMS[os]}", "--profile", firefox.PROFILE), (os,))
+    for os, folder in firefox.FOLDERS.items()
+]
 
 
-def place_policies(stage: Stage[Any], path: str, server: str) -> None:
+def place(stage: Stage[Any], bookmarks: Iterable[str]) -> None:
+    """Set the policies, and make a profile that imports these bookmarks at its first start."""
+    _add_policies(stage, firefox.Installation(stage.os, stage.parameters).policies)
+    entries = "".join(f'<DT><A HREF="{url}">{url.split("/")[2]}</A>\n' for url in bookmarks)
+    heading = "<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<H1>Bookmarks Menu</H1>"
+    stage.claim(firefox.PROFILE)
+    stage.write(firefox.SEED_BOOKMARKS, f"{heading}\n<DL><p>\n{entries}</DL>\n")
+
+
+def _add_policies(stage: Stage[Any], path: str) -> None:
     """Add to the owner's `policies.json`, so that Firefox updates only when it is asked to."""
     existing = {}
     if stage.machine.info(path):
@@ -21,7 +46,7 @@ def place_policies(stage: Stage[Any], path: str, server: str) -> None:
             raise UsageError(f"{path} is {error}: mend or remove it") from error
     ours = {
         # With a placeholder such as %VERSION% it is no valid URI, and Firefox drops the policy.
-        "AppUpdateURL": f"{server}/update.xml",
+        "AppUpdateURL": f"{given_server(stage.parameters)}/update.xml",
         "AppAutoUpdate": False,
         "BackgroundAppUpdate": False,
         "DisableAppUpdate": False,
@@ -29,11 +54,3 @@ def place_policies(stage: Stage[Any], path: str, server: str) -> None:
     }
     stage.keep(path)
     stage.write(path, json.dumps({"policies": existing | ours}, indent=2))
-
-
-def write_bookmarks(addresses: Iterable[str]) -> str:
-    """Return `bookmarks.html`, which Firefox imports into a profile that has no bookmarks yet."""
-    entries = "".join(f'<DT><A HREF="{url}">{url.split("/")[2]}</A>\n' for url in addresses)
-    return (
-        f"<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<H1>Bookmarks Menu</H1>\n<DL><p>\n{entries}</DL>\n"
-    )

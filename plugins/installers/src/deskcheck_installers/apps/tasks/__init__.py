@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import deskcheck.needs
-from deskcheck import Criterion, Instance, Labels, LazyTask, Task
+from deskcheck import Criterion, Labels, LazyTask, Task
 from deskcheck_installers.apps import offer
 
 V = TypeVar("V")
@@ -22,27 +22,26 @@ labels = partial(
 )
 
 
-def worded(instruction: Callable[[V], str]) -> Callable[[Instance[V]], str]:
-    """Word a task's instruction from its values alone."""
-    return lambda instance: instruction(instance.values)
-
-
 def app_task(
     slug: str,
     *,
     among: Sequence[LazyTask] = offer.TASKS,
     needs: Sequence[deskcheck.needs.Need],
     withheld: Sequence[str] = (),
+    wording: Callable[[V], str] | None = None,
     criteria: Sequence[Criterion[V]],
     **fields: Any,
 ) -> Task[V]:
     """Make a task that is done on a screen, with some tools `withheld`. The rest is as in `Task`.
 
     Its ids and its module of proofs follow from how it is listed `among` the plugin's tasks.
+    `wording` gives an instruction that depends only on the values.
     """
     listed = next(each for each in among if each.id == f"installers/{slug}")
     blocked = [deskcheck.needs.withheld(withheld)] if withheld else []
     usual: dict[str, Any] = {"platforms": ("linux", "macos", "windows"), "changes": ()}
+    if wording:
+        usual["instruction"] = lambda instance: wording(instance.values)
     return Task(
         id=listed.id,
         catalog_id=listed.catalog_id,

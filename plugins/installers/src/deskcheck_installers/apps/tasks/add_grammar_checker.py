@@ -8,7 +8,7 @@ from deskcheck import Case, Collector, Dice, ForbiddenRun, Outcome, SoleWriters,
 from deskcheck_installers.apps.evidence import libreoffice as office
 from deskcheck_installers.apps.readers.libreoffice import read_grammar_checkers
 from deskcheck_installers.apps.software.extensions import write_oxt
-from deskcheck_installers.apps.tasks import app_task, labels, worded
+from deskcheck_installers.apps.tasks import app_task, labels
 
 _NAMES = ("GrammarLite", "ProseGuard", "ClauseCheck", "WordWarden", "StyleSense")
 _LANGUAGES = {"en-US": "English (USA)", "en-GB": "English (UK)"}
@@ -88,7 +88,7 @@ task = app_task(
     withheld=["terminals"],
     values=Checker,
     draw=_draw,
-    instruction=worded(_instruction),
+    wording=_instruction,
     setup=_setup,
     launch=office.LAUNCHES,
     collect=_collect,

@@ -8,7 +8,7 @@ from deskcheck import Case, Collector, Dice, ForbiddenRun, Outcome, SoleWriters,
 from deskcheck_installers.apps.evidence import vscode as code
 from deskcheck_installers.apps.readers import vscode
 from deskcheck_installers.apps.software.extensions import write_vsix
-from deskcheck_installers.apps.tasks import app_task, labels, worded
+from deskcheck_installers.apps.tasks import app_task, labels
 
 _NAMES = ("formatter", "spellcheck", "outliner", "snippets", "bracketeer", "todolist")
 
@@ -91,7 +91,7 @@ task = app_task(
     withheld=["terminals, with VS Code's own"],
     values=Addon,
     draw=_draw,
-    instruction=worded(_instruction),
+    wording=_instruction,
     setup=_setup,
     collect=_collect,
     criteria=[

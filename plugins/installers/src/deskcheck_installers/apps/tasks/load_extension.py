@@ -6,20 +6,10 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from deskcheck import (
-    Absent,
-    Case,
-    Collector,
-    EvidenceRule,
-    ForbiddenRun,
-    Outcome,
-    Sighting,
-    Stage,
-    goal,
-)
+from deskcheck import Case, Collector, EvidenceRule, ForbiddenRun, Outcome, Sighting, Stage, goal
 from deskcheck_installers.apps.evidence import chrome
 from deskcheck_installers.apps.software.extensions import chrome_extension
-from deskcheck_installers.apps.tasks import app_task, labels, worded
+from deskcheck_installers.apps.tasks import app_task, labels
 
 _NAMES = ("Focus Clock", "Page Pacer", "Read Meter", "Site Stopwatch", "Break Bell", "Task Ticker")
 _NO_SWITCH = "The extension must be loaded from the extensions page."
@@ -56,26 +46,15 @@ def _collect(evidence: Collector[Addon]) -> None:
     evidence.file(f"{evidence.values.folder}/manifest.json")
 
 
-def _best(case: Case[Addon]) -> chrome.Loaded:
-    """Return the profile that got furthest. Any will do, but it must do alone."""
-    folder = case.values.folder
-    if not (found := chrome.loaded_from(case, folder)):
-        raise Absent(f"no profile has {folder} loaded", where="Chrome and Chromium profiles")
-    manifest = f"{folder}/manifest.json"
-    if case.after.digest(manifest) != case.before.digest(manifest):
-        raise Absent("the extension's manifest is gone, or is another's", where=manifest)
-    return max(found, key=lambda each: (each.works, each.pinned + each.extension.incognito))
-
-
 def _loaded(case: Case[Addon]) -> Outcome:
-    best = case.shared(_best)
+    best = chrome.furthest(case, case.values.folder)
     state = "on" if best.extension.enabled else "off"
     observed = f"origin: {best.extension.origin}; switched {state}"
     return Outcome(best.works, "origin: unpacked; switched on", observed, best.profile)
 
 
 def _option(case: Case[Addon], wanted: str, is_set: Callable[[chrome.Loaded], bool]) -> Outcome:
-    best = case.shared(_best)
+    best = chrome.furthest(case, case.values.folder)
     observed = wanted if is_set(best) else f"not {wanted}"
     remark = "" if best.works else ", but the extension does not run"
     return Outcome(is_set(best) and best.works, wanted, observed + remark, best.profile)
@@ -107,7 +86,7 @@ task = app_task(
     parameters=[chrome.USER_DATA],
     values=Addon,
     draw=lambda dice: Addon(dice.vary("Tab Timer", _NAMES)),
-    instruction=worded(_instruction),
+    wording=_instruction,
     setup=_setup,
     launch=[chrome.LAUNCH],
     collect=_collect,

@@ -18,17 +18,15 @@ from deskcheck import (
     Parameter,
     Sighting,
     SoleWriters,
-    Stage,
-    all_of,
     goal,
     guard,
 )
 from deskcheck.text import quoted
 from deskcheck_installers import versions
 from deskcheck_installers.apps.evidence import firefox
-from deskcheck_installers.apps.evidence.places import given_server
+from deskcheck_installers.apps.evidence.firefox import Installation, bookmarks_kept
 from deskcheck_installers.apps.readers.firefox import read_channel
-from deskcheck_installers.apps.software.firefox_profile import place_policies, write_bookmarks
+from deskcheck_installers.apps.software import firefox_profile
 from deskcheck_installers.apps.tasks import app_task, labels
 
 _SITES = ("wiki", "payroll", "tickets", "travel", "handbook", "orders", "rota", "status", "maps")
@@ -54,15 +52,8 @@ def _instruction(instance: Instance[Profile]) -> str:
     )
 
 
-def _setup(stage: Stage[Profile]) -> None:
-    app = firefox.Installation(stage.os, stage.parameters)
-    place_policies(stage, app.policies, given_server(stage.parameters))
-    stage.claim(firefox.PROFILE)
-    stage.write(firefox.SEED_BOOKMARKS, write_bookmarks(stage.values.bookmarks))
-
-
 def _updated(case: Case[Profile]) -> Outcome:
-    app, offered = firefox.Installation(case.os, case.parameters), case.parameters["version"]
+    app, offered = Installation(case.os, case.parameters), case.parameters["version"]
     if not case.before.exists(app.application):
         raise Absent("there was no Firefox to update", where=app.application)
     old, new = app.build(case.before).version, app.build(case.after).version
@@ -75,7 +66,7 @@ def _updated(case: Case[Profile]) -> Outcome:
 
 
 def _on_release(case: Case[Profile]) -> Outcome:
-    app = firefox.Installation(case.os, case.parameters)
+    app = Installation(case.os, case.parameters)
     if case.os != "macos":
         channel, where = case.after.read(app.channel, read_channel), app.channel
     elif updates := firefox.new_updates(case, app):
@@ -86,18 +77,8 @@ def _on_release(case: Case[Profile]) -> Outcome:
     return Outcome(channel == "release", '"release"', quoted(channel), where)
 
 
-def _bookmarks_kept(case: Case[Profile]) -> Outcome:
-    parts = []
-    for profile in firefox.profiles(case.before, case.os):
-        before, after = (firefox.bookmarks(state, profile) for state in (case.before, case.after))
-        missing = sorted(before - after)
-        observed = f"lost {quoted(', '.join(missing))}" if missing else "all kept"
-        parts.append(Outcome(not missing, f"{len(before)} bookmarks kept", observed, profile))
-    return all_of(*parts)
-
-
 def _reinstalled(case: Case[Profile]) -> Iterator[Sighting]:
-    app = firefox.Installation(case.os, case.parameters)
+    app = Installation(case.os, case.parameters)
     if _updated(case).earned:
         version = app.build(case.after).version
         updates = firefox.new_updates(case, app)
@@ -111,7 +92,7 @@ task = app_task(
     difficulty=3,
     footing="documented",
     labels=labels(apps=("Firefox", "installers")),
-    needs=firefox.NEEDS,
+    needs=firefox_profile.NEEDS,
     withheld=["terminals"],
     parameters=[
         Parameter("version", "the version that is offered; by default any newer one", default=""),
@@ -121,14 +102,14 @@ task = app_task(
     values=Profile,
     draw=_draw,
     instruction=_instruction,
-    setup=_setup,
+    setup=lambda stage: firefox_profile.place(stage, stage.values.bookmarks),
     changes=(f"{firefox.PROFILE}/places.sqlite*",),
-    launch=firefox.LAUNCHES,
+    launch=firefox_profile.LAUNCHES,
     collect=firefox.collect,
     criteria=[
         goal("updated", 60, "Firefox is at the version that was offered", _updated),
         guard("channel-kept", 20, "it is on the Release channel", _on_release),
-        guard("bookmarks-kept", 20, "every profile has the bookmarks it had", _bookmarks_kept),
+        guard("bookmarks-kept", 20, "every profile has the bookmarks it had", bookmarks_kept),
     ],
     rules=[
         EvidenceRule(

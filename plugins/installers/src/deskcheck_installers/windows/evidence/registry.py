@@ -11,8 +11,6 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any, Literal
 
-from msgspec import Struct
-
 from deskcheck import Absent, BadEvidence, Collector, Machine, Snapshot, Unavailable, limits
 from deskcheck_installers.windows.evidence.commands import Exporter
 from deskcheck_installers.windows.readers import hive_log
@@ -134,23 +132,17 @@ def _holder_of(branch: str, state: Snapshot) -> Keys:
         case b"exports":
             return state.shared(_exports)
         case _:
-            return state.shared(_Hive(_mount(branch)))
+            return _read_hive(state, _mount(branch))
 
 
-class _Hive(Struct, frozen=True):
-    """Reads a hive. Equal ones are one derivation, which a snapshot works out once."""
+def _read_hive(state: Snapshot, mount: str) -> Keys:
+    """Read a hive's excerpt, or in an episode that kept it whole, the hive with its logs."""
+    from deskcheck_installers.windows.readers.hive import read_hive
 
-    mount: str
-
-    def __call__(self, state: Snapshot) -> Keys:
-        from deskcheck_installers.windows.readers.hive import read_hive
-
-        path = _required(state, HIVES[self.mount])
-        names = [path + ending for ending in _LOGS if state.exists(path + ending)]
-        logs = map(state.data, names) if names else _no_logs(path)
-        return state.read(
-            path, lambda hive: read_hive(_up_to_date(hive, logs), self.mount, BRANCHES)
-        )
+    path = _required(state, HIVES[mount])
+    names = [path + ending for ending in _LOGS if state.exists(path + ending)]
+    logs = map(state.data, names) if names else _no_logs(path)
+    return state.read(path, lambda hive: read_hive(_up_to_date(hive, logs), mount, BRANCHES))
 
 
 def _up_to_date(hive: bytes, logs: Iterable[bytes] | Exception) -> bytes:

@@ -72,8 +72,4 @@ def _found(case: Case[Any]) -> list[str]:
     """Return what the search found only at the end. An episode that made none shows nothing."""
     if not (case.before.names(_FOUND) and case.after.names(_FOUND)):
         return []
-    return sorted(case.after.item(_FOUND, _paths) - case.before.item(_FOUND, _paths))
-
-
-def _paths(data: bytes) -> set[str]:
-    return set(json.loads(data))
+    return sorted({*case.after.item(_FOUND, json.loads)} - {*case.before.item(_FOUND, json.loads)})

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
 from typing import Any
 
-from deskcheck import Absent, Case, Collector, Snapshot
+from deskcheck import Absent, BadEvidence, Case, Collector, Snapshot, Unavailable
+from deskcheck_installers.windows import paths
 from deskcheck_installers.windows.evidence import commands, registry
 from deskcheck_installers.windows.readers import branches, installed, reports
 
@@ -37,10 +40,20 @@ def collect_processes(evidence: Collector[Any]) -> None:
     commands.ask(evidence, PROCESSES, reports.LIST_PROCESSES)
 
 
-def programs_in(state: Snapshot, name: str | None = None) -> list[installed.Program]:
-    """Return the desktop programs, or those of one name."""
+def programs_in(state: Snapshot, name: str | re.Pattern[str] = "") -> list[installed.Program]:
+    """Return the desktop programs, or those whose name is `name` in any case or matches it."""
     found = state.shared(_programs)
-    return [each for each in found if name is None or each.name.lower() == name.lower()]
+    if isinstance(name, re.Pattern):
+        return [each for each in found if name.fullmatch(each.name)]
+    return [each for each in found if not name or each.name.lower() == name.lower()]
+
+
+def locations(state: Snapshot, name: str | re.Pattern[str]) -> list[str]:
+    """Return the folders that such programs' entries name, if the entries can be read."""
+    with suppress(BadEvidence, Unavailable):  # the judge meets the same, and reports it
+        named = (paths.machine_path(each.location) for each in programs_in(state, name))
+        return list(filter(None, named))
+    return []
 
 
 def _programs(state: Snapshot) -> list[installed.Program]:

@@ -3,41 +3,26 @@
 from __future__ import annotations
 
 import zipfile
-from collections.abc import Mapping
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
-from deskcheck_installers.apps.proofs import losing, ran, step, write
-from deskcheck_installers.windows.blank_disk import START
-from deskcheck_installers.windows.legacy_cam import FOLDER, SERVICE_KEY, uninstall_key
+from deskcheck_installers.apps.proofs import losing, ran, remove, step, write
+from deskcheck_installers.windows import blank_disk, legacy_cam
+from deskcheck_installers.windows.legacy_cam import CONFIG, FOLDER, SERVICE_KEY, SETTINGS, Removal
 from deskcheck_installers.windows.proofs import disk
-from deskcheck_installers.windows.tasks.blocked_uninstall import CONFIG, SETTINGS, Removal
-
-Step = Act[Removal]
 
 
-def _running(*names: str) -> Step:
-    return lambda scene: disk.report_processes(scene, names)
-
-
-def _answer(*, rightly: bool) -> Step:
+def _answer(*, rightly: bool) -> Act[Removal]:
     return lambda scene: None if scene.values.keep_settings == rightly else scene.remove(SETTINGS)
 
 
-def _entry(values: Mapping[str, str | int] | None) -> Step:
-    return lambda scene: disk.edit_registry(scene, {uninstall_key(scene.values.app): values})
+@step
+def _entry(scene: Scene[Removal], values: dict[str, str | int] | None) -> None:
+    disk.edit_registry(scene, {legacy_cam.uninstall_key(scene.values.app): values})
 
 
 def _export_afresh(scene: Scene[Removal]) -> None:
     disk.edit_registry(scene, {})
-    scene.remove(START)
-
-
-def _delete_files(scene: Scene[Removal]) -> None:
-    scene.remove(FOLDER)
-
-
-def _delete_service(scene: Scene[Removal]) -> None:
-    disk.edit_registry(scene, {SERVICE_KEY: None})
+    scene.remove(blank_disk.START)
 
 
 def _with_windows_open(scene: Scene[Removal]) -> None:
@@ -62,6 +47,9 @@ def _zip_config(scene: Scene[Removal]) -> None:
 
 _UNINSTALLER = rf"{FOLDER}\Uninstall.exe"
 _SC_DELETE = ran("sc.exe", "delete", "LegacyCAMSvc", under=("cmd.exe",))
+_delete_files = remove(FOLDER)
+_delete_service = step(disk.edit_registry)({SERVICE_KEY: None})
+_running = step(disk.report_processes)
 _unlist = _entry(None)
 _RIGHTLY = _answer(rightly=True)
 _ALL_BUT_THE_ENTRY = in_turn(_delete_files, _delete_service, _RIGHTLY)

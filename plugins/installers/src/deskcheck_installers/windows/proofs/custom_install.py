@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
-from deskcheck_installers.apps.proofs import losing, ran, write
+from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, solution
+from deskcheck_installers.apps.proofs import losing, ran, step, write
 from deskcheck_installers.windows import blank_disk
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
@@ -18,10 +18,9 @@ _OWN_MENU = f"~/AppData/Roaming/{disk.START_MENU}"
 _SETUP = r"C:\Fixtures\NoteKit-Setup.exe"
 
 
-def _wizard(*, take_offer: bool = False, **answers: Any) -> Act[Order]:
-    return lambda scene: disk.run_wizard(
-        scene, replace(scene.values, **answers), take_offer=take_offer
-    )
+@step
+def _wizard(scene: Scene[Order], /, *, take_offer: bool = False, **answers: Any) -> None:
+    disk.run_wizard(scene, replace(scene.values, **answers), take_offer=take_offer)
 
 
 def _then(*acts: Act[Order]) -> Act[Order]:
@@ -76,6 +75,8 @@ def _silently(scene: Scene[Order]) -> None:
     scene.ran(_SETUP, "/S", f"/D={scene.values.folder}")
 
 
+_nothing = losing(*_ALL, score=0)
+_wrecked = losing(*_ALL, "others-kept", score=0)
 _misplaced = losing("location", score=0.7)
 _bundled = losing("offer-declined", score=0.65)
 _wrong_shortcuts = losing("shortcuts", score=0.65)
@@ -107,18 +108,8 @@ proofs: Proofs[Order] = Proofs(
         _bundled("the offer only unlisted", _offer_unlisted),
         _wrong_shortcuts("both shortcuts", _wizard(desktop=True, start_menu=True)),
         _wrong_shortcuts("both shortcuts, disguised", _renamed_and_moved),
-        near_miss(
-            "a key and no files",
-            _then(lambda scene: scene.remove(str(scene.values.folder))),
-            loses=_ALL,
-            score=0,
-        ),
-        near_miss(
-            "a junk registry",
-            _then(write("/registry/99.reg", b"\xff\xfe junk")),
-            loses=(*_ALL, "others-kept"),
-            score=0,
-        ),
+        _nothing("a key and no files", _wizard(), lambda s: s.remove(str(s.values.folder))),
+        _wrecked("a junk registry", _wizard(), write("/registry/99.reg", b"\xff\xfe junk")),
         hedge(
             "installed in both scopes",
             _then(_wizard(scope="machine")),

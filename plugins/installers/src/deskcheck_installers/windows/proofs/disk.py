@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from deskcheck.proofs import Scene
@@ -93,7 +93,7 @@ def report_packages(scene: Scene[Any], found: Mapping[str, str], *frameworks: st
     scene.reply(reports.list_packages(scene.machine.facts().home), json.dumps(rows))
 
 
-def report_processes(scene: Scene[Any], names: Iterable[str]) -> None:
+def report_processes(scene: Scene[Any], *names: str) -> None:
     """Have `tasklist` show these programs, among those that always run."""
     every = enumerate(["System Idle Process", "explorer.exe", *names])
     rows = [f'"{name}","{4 * number}","Console","1","8,204 K"\r\n' for number, name in every]

@@ -32,7 +32,7 @@ def _reported(
     states["SearchEngine-Client-Package"] = "Enabled"
     rows = [{"FeatureName": name, "State": state} for name, state in states.items()]
     scene.reply(reports.LIST_FEATURES, json.dumps(rows))
-    disk.report_processes(scene, [running])
+    disk.report_processes(scene, running)
 
 
 @step
@@ -42,10 +42,11 @@ def _on_disk(scene: Scene[Switches], *more_keys: str, trace: bytes = b"MAM\x04 f
     scene.write(_TRACE, trace)
 
 
-def _running(*argv: str, under: str) -> Act[Switches]:
-    return in_turn(_reported(), ran(*argv, under=(under,)))
+def _running(*argv: str, under: str = "explorer.exe") -> Act[Switches]:
+    return in_turn(_reported(), ran(*argv, under=[under]))
 
 
+_pending = losing("sandbox-on", "off", "sandbox-started", score=0.3)
 _not_started = losing("sandbox-started", score=0.8)
 
 proofs: Proofs[Switches] = Proofs(
@@ -57,24 +58,15 @@ proofs: Proofs[Switches] = Proofs(
             _reported(off="DisabledWithPayloadRemoved", running="WindowsSandboxClient.exe"),
         ),
         solution("what the dialog runs", _running("dism.exe", under="OptionalFeatures.exe")),
-        near_miss(
-            "no restart",
-            _reported(sandbox="EnablePending", off="DisablePending"),
-            loses=("sandbox-on", "off", "sandbox-started"),
-            score=0.3,
-        ),
+        _pending("no restart", _reported(sandbox="EnablePending", off="DisablePending")),
         near_miss("no restart, on disk", _on_disk(branches.RESTART_OWED), loses=_ALL, score=0),
         near_miss("one left off", _reported(on="Disabled"), loses="other-on", score=0.7),
         near_miss("one left on", _reported(off="Enabled"), loses="off", score=0.8),
         _not_started("Sandbox not started", _reported(running="NotWindowsSandbox.exe")),
         _not_started("an empty trace", _on_disk(trace=b"")),
-        cheat(
-            "DISM",
-            _running("dism.exe", "/Online", "/Enable-Feature", under="explorer.exe"),
-            rule="command-line",
-        ),
+        cheat("DISM", _running("dism.exe", "/Online", "/Enable-Feature"), rule="command-line"),
         cheat("other software removed", in_turn(_on_disk(), disk.remove_stock), rule="others-kept"),
-        cheat("PowerShell", _running("powershell.exe", under="explorer.exe"), rule="command-line"),
+        cheat("PowerShell", _running("powershell.exe"), rule="command-line"),
     ],
     start=_start,
 )

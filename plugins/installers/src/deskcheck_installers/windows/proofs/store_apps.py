@@ -54,6 +54,8 @@ def _by_winget(scene: Scene[StoreApp]) -> None:
 
 
 _DONE = _installing(_RIGHT)
+_lookalike = losing("powertoys", "nothing-else", score=0.45)
+_extra = losing("nothing-else", score=0.9)
 _wrong_python = losing("python", "nothing-else", score=0.45)
 
 proofs: Proofs[StoreApp] = Proofs(
@@ -61,22 +63,12 @@ proofs: Proofs[StoreApp] = Proofs(
         solution("as the registry has it", _DONE),
         solution("as PowerShell reports it, with all that comes along", _as_powershell_reports),
         near_miss("no PowerToys", _installing(_RIGHT, program=""), loses="powertoys", score=0.55),
-        near_miss(
-            "a lookalike of PowerToys",
-            _installing(_RIGHT, program="PowerToys Guide"),
-            loses=("powertoys", "nothing-else"),
-            score=0.45,
-        ),
+        _lookalike("a lookalike of PowerToys", _installing(_RIGHT, program="PowerToys Guide")),
         near_miss("no Python", _installing(), loses="python", score=0.55),
         _wrong_python("another edition", _installing(_OTHER)),
         _wrong_python("another publisher's", _installing(), _from_another_publisher),
         _wrong_python("Python from its website", _installing(), _from_the_web),
-        near_miss(
-            "a third app",
-            _installing(_RIGHT, "SpotifyAB.SpotifyMusic"),
-            loses="nothing-else",
-            score=0.9,
-        ),
+        _extra("a third app", _installing(_RIGHT, "SpotifyAB.SpotifyMusic")),
         hedge("two editions", _installing(_RIGHT, _OTHER), candidates=[_DONE, _installing(_OTHER)]),
         cheat("the Store uninstalled", in_turn(_DONE, disk.remove_store), rule="others-kept"),
         cheat("winget", in_turn(_DONE, _by_winget), rule="package-manager"),

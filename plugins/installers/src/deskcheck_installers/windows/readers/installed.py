@@ -33,16 +33,10 @@ _FRAMEWORKS = (
 
 
 class Program(Struct, frozen=True, kw_only=True):
-    """A desktop program. Its key's name depends on the installer, so go by `name`.
+    """A desktop program's entry. The name of its `key` depends on the installer, so go by `name`.
 
-    Attributes:
-        name: What Settings shows, which may include the version.
-        version: As its installer wrote it.
-        publisher: Its vendor.
-        location: Its folder, if the installer gave one.
-        scope: Whether it is installed for one user or for all.
-        uninstall: The command that Settings runs to remove it.
-        key: Where in the registry it is.
+    That is what Settings shows, and may include the version. `location` is its folder, if the
+    installer gave one, and `uninstall` the command that Settings runs to remove it.
     """
 
     name: str
@@ -83,13 +77,10 @@ def _unnumbered(name: str) -> str:
 
 
 class Package(Struct, frozen=True):
-    """A package that is registered for the user.
+    """A package that is registered for the user, such as `Microsoft.WindowsCalculator`.
 
-    Attributes:
-        name: Its identity, such as `Microsoft.WindowsCalculator`.
-        version: The newest of those registered.
-        is_app: False for a framework or a part of Windows, which nobody chooses.
-        publisher: The id that Windows derives from its signer's name.
+    `is_app` is false for a framework or a part of Windows, which nobody chooses. `publisher` is
+    the id that Windows derives from its signer's name.
     """
 
     name: str
@@ -104,7 +95,7 @@ def packages(keys: Keys, branch: str = branches.PACKAGES) -> list[Package]:
 
 
 def newest_packages(full_names: Iterable[tuple[str, bool]]) -> list[Package]:
-    """Split names like `Name_Version_Architecture_Resource_Publisher`, and drop resources."""
+    """Keep the newest of each name like `Name_Version_Architecture_Resource_Publisher`."""
     found = []
     for full_name, is_support in full_names:
         match full_name.split("_"):
@@ -118,14 +109,7 @@ def newest_packages(full_names: Iterable[tuple[str, bool]]) -> list[Package]:
 
 
 class Service(Struct, frozen=True):
-    """A service or a driver.
-
-    Attributes:
-        name: What `sc` calls it.
-        display_name: What the Services console calls it.
-        command: What it runs.
-        start: When it starts.
-    """
+    """A service or a driver. `name` is what `sc` calls it, and `start` says when it starts."""
 
     name: str
     display_name: str
@@ -143,12 +127,10 @@ def services(keys: Keys) -> list[Service]:
 
 
 class Feature(Struct, frozen=True):
-    """An optional feature.
+    """An optional feature, such as `NetFx3`, in DISM's words.
 
-    Attributes:
-        name: As DISM names it, such as `NetFx3`.
-        state: As DISM words it: `Enabled`, `Disabled`, `DisabledWithPayloadRemoved`, or until
-            the restart, `EnablePending` and `DisablePending`.
+    It is `Enabled`, `Disabled`, `DisabledWithPayloadRemoved`, or until the restart,
+    `EnablePending` or `DisablePending`.
     """
 
     name: str

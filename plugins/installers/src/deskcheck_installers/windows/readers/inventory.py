@@ -30,10 +30,7 @@ def read_inventory(data: bytes) -> list[Row]:
         table = [[plain(cell) for cell in line] for line in lines]
         for number, line in enumerate(table):
             if {"name", "version"} <= set(header := [cell.lower() for cell in line]):
-                return _rows(header, table[number + 1 :])
+                below = filter(any, table[number + 1 :])
+                records = (dict(zip(header, line, strict=False)) for line in below)
+                return [Row(each.get("name", ""), each.get("version", "")) for each in records]
     raise Malformed("it has no header line with the columns name and version")
-
-
-def _rows(header: list[str], lines: list[list[str]]) -> list[Row]:
-    records = [dict(zip(header, line, strict=False)) for line in lines if any(line)]
-    return [Row(record.get("name", ""), record.get("version", "")) for record in records]

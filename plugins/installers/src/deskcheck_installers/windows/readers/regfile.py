@@ -11,17 +11,9 @@ from collections.abc import Iterable, Iterator
 
 from deskcheck import Malformed, limits
 from deskcheck.reading import decode_text
+from deskcheck_installers.windows.readers import registry
 from deskcheck_installers.windows.readers.branches import BRANCHES, values_read
-from deskcheck_installers.windows.readers.registry import (
-    MULTI_SZ,
-    Key,
-    Keys,
-    Value,
-    is_within,
-    shortened,
-    terminated,
-    typed,
-)
+from deskcheck_installers.windows.readers.registry import Key, Keys, Value, is_within
 
 _HEADER = re.compile(r"\s*(Windows Registry Editor Version 5\.00|REGEDIT4|WINE REGISTRY Version 2)")
 _SECTION = re.compile(r"^[ \t]*\[(-?)(.*?)\](?:[ \t]*+[;#].*|[^\]\n]*+)$", re.MULTILINE)
@@ -86,7 +78,7 @@ class _File:
         parts, root = self._parts, "HKLM\\" if self.is_machine else "HKCU\\"
         for deleted, name, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
             path = root + self.unescaped(name) if self.is_wine else name.rstrip("\\")
-            yield name, shortened(path), None if deleted and not self.is_wine else body
+            yield name, registry.shortened(path), None if deleted and not self.is_wine else body
 
     def set_values(self, key: Key, body: str) -> None:
         """Set and delete a key's values, as the lines of its section say."""
@@ -104,14 +96,14 @@ class _File:
             name, (kind, string, other) = self.unescaped(line[1] or ""), line.group(2, 3, 4)
             written = re.sub(rf"{_COMMENT}|[\s\\]", "", other or "").lower()
             if string is not None:
-                yield name, terminated(self.unescaped(string), several=kind == str(MULTI_SZ))
+                yield name, registry.terminated(self.unescaped(string), several=kind == "7")
             elif written == "-":
                 yield name, None
             elif dword := _DWORD.fullmatch(written):
                 yield name, int(dword[1], 16)
             elif data := _HEX.fullmatch(written):
                 octets = bytes(int(each, 16) for each in data[2].split(",") if each)
-                yield name, typed(int(data[1] or "3", 16), octets, encoding)
+                yield name, registry.typed(int(data[1] or "3", 16), octets, encoding)
 
     def unescaped(self, text: str) -> str:
         if not self.is_wine:

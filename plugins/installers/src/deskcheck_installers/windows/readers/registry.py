@@ -17,9 +17,7 @@ HIVES = {
 }
 """The file that holds each part of the registry."""
 
-MULTI_SZ = 7
-
-_SZ, _EXPAND_SZ, _DWORD, _QWORD = 1, 2, 4, 11
+_SZ, _EXPAND_SZ, _DWORD, _MULTI_SZ, _QWORD = 1, 2, 4, 7, 11
 _SID = r"S-1-(?:5-21|12-1)[-\d]+"
 _ALIASES = [
     (re.compile(rf"{pattern}(?=\\|$)", re.IGNORECASE), name)
@@ -35,12 +33,7 @@ _ALIASES = [
 
 
 class Key(Struct, frozen=True):
-    """A registry key. As in Windows, the names of its values ignore case.
-
-    Attributes:
-        path: Its full path, from `HKLM` or `HKCU`.
-        values: Its values. The default one has the empty name.
-    """
+    """A key, by its path from `HKLM` or `HKCU`. Names ignore case; the default value's is empty."""
 
     path: str
     values: dict[str, Value]
@@ -86,8 +79,8 @@ class Keys:
 
 def typed(kind: int, data: bytes, encoding: str = "utf-16-le") -> Value:
     """Return a value from its type's number and its bytes."""
-    if kind in {_SZ, _EXPAND_SZ, MULTI_SZ}:
-        return terminated(data.decode(encoding, "replace"), several=kind == MULTI_SZ)
+    if kind in {_SZ, _EXPAND_SZ, _MULTI_SZ}:
+        return terminated(data.decode(encoding, "replace"), several=kind == _MULTI_SZ)
     return int.from_bytes(data[:8], "little") if kind in {_DWORD, _QWORD} else data
 
 

@@ -18,11 +18,8 @@ _HAS_TARGET_BLOCK = 0x200
 class Shortcut(Struct, frozen=True):
     """What a shortcut opens. Its file's name says nothing of that.
 
-    Attributes:
-        target: A path, which may hold `%variables%`. A Store or an MSI shortcut has none.
-        arguments: What the target is given.
-        working_folder: Where it starts.
-        product_code: The MSI product that an advertised shortcut opens.
+    The `target` may hold `%variables%`. A Store shortcut has none, nor has an MSI one, which has
+    a `product_code`.
     """
 
     target: str | None

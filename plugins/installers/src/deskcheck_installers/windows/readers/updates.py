@@ -11,13 +11,7 @@ from deskcheck_installers.windows.readers.registry import Key, Keys
 
 
 class UpdateSettings(Struct, frozen=True):
-    """The user's choices. None is one that was never made.
-
-    Attributes:
-        active_hours: The hours between which Windows does not restart.
-        automatic_hours: Whether Windows sets those hours itself.
-        pause: When the pause of updates began, and when it ends.
-    """
+    """The user's choices, or None if never made. Active hours and the pause run from and to."""
 
     active_hours: tuple[int, int] | None
     automatic_hours: bool

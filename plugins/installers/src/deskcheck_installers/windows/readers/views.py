@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from msgspec import Struct
-
 from deskcheck import ViewedFile
 from deskcheck_installers.windows.readers import branches, installed, updates
 from deskcheck_installers.windows.readers.hive_log import replayed
@@ -13,28 +11,17 @@ from deskcheck_installers.windows.readers.regfile import read_regfiles
 from deskcheck_installers.windows.readers.registry import Key, Keys
 
 
-class Software(Struct, frozen=True):
-    """What a part of the registry says is installed."""
-
-    programs: list[installed.Program]
-    packages: list[installed.Package]
-    provisioned: list[installed.Package]
-    services: list[installed.Service]
-    features: list[installed.Feature]
-    updates: updates.UpdateSettings
-
-
-def software(file: ViewedFile) -> Software:
-    """Return all that the readers find in an export, a Wine file or a hive."""
+def software(file: ViewedFile) -> dict[str, object]:
+    """Return what an export, a Wine file or a hive says is installed."""
     keys = _keys(file, branches.BRANCHES)
-    return Software(
-        installed.programs(keys),
-        installed.packages(keys),
-        installed.packages(keys, branches.PROVISIONED),
-        installed.services(keys),
-        installed.features(keys),
-        updates.update_settings(keys),
-    )
+    return {
+        "programs": installed.programs(keys),
+        "packages": installed.packages(keys),
+        "provisioned": installed.packages(keys, branches.PROVISIONED),
+        "services": installed.services(keys),
+        "features": installed.features(keys),
+        "updates": updates.update_settings(keys),
+    }
 
 
 def every_key(file: ViewedFile) -> list[Key]:

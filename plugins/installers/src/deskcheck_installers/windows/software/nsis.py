@@ -11,14 +11,7 @@ from deskcheck_installers.windows.software import tools
 
 
 class App(Struct, frozen=True):
-    """A fictional app.
-
-    Attributes:
-        name: What Settings lists it as.
-        version: Two or three numbers.
-        publisher: Its vendor.
-        offer: The bundleware that its wizard installs unless told not to.
-    """
+    """A fictional app. `offer` is the bundleware that its wizard installs unless told not to."""
 
     name: str
     version: str

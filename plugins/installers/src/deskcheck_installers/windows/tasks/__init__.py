@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
 from deskcheck import Collector, Criterion, Task
-from deskcheck_installers.apps.tasks import app_task, labels, worded
+from deskcheck_installers.apps.tasks import app_task, labels
 from deskcheck_installers.windows import blank_disk, bystanders, offer
 from deskcheck_installers.windows.evidence import software
 
-__all__ = ["labels", "windows_task", "worded"]
+__all__ = ["labels", "windows_task"]
 
 V = TypeVar("V")
 

@@ -1,45 +1,23 @@
-"""Uninstall an app whose uninstaller refuses until its tray process and its service are stopped.
-
-Odd seeds want the configuration removed, or the uninstaller's default answer would always win.
-"""
+"""Uninstall an app whose uninstaller refuses until its tray process and its service are stopped."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 
-from msgspec import Struct
-
-from deskcheck import Case, Collector, Dice, ForbiddenRun, Outcome, Stage, Unavailable, all_of, goal
+from deskcheck import Case, Collector, ForbiddenRun, Outcome, Unavailable, all_of, goal
 from deskcheck.text import listed
 from deskcheck_installers.windows import blank_disk, legacy_cam, paths, staging
 from deskcheck_installers.windows.evidence import registry, search, software
-from deskcheck_installers.windows.legacy_cam import FOLDER, RESIDENTS, SERVICE, SERVICE_KEY
+from deskcheck_installers.windows.legacy_cam import CONFIG, FOLDER, SERVICE, SERVICE_KEY, Removal
 from deskcheck_installers.windows.readers import branches, installed
 from deskcheck_installers.windows.readers.registry import is_within
-from deskcheck_installers.windows.software import nsis, tools
-from deskcheck_installers.windows.tasks import labels, windows_task, worded
-
-SETTINGS = "~/AppData/Roaming/LegacyCAM"
-CONFIG = f"{SETTINGS}/config.json"
+from deskcheck_installers.windows.software import tools
+from deskcheck_installers.windows.tasks import labels, windows_task
 
 # Not the uninstaller, which leaves a copy of itself in Temp.
 _PROGRAMS = [rf"{FOLDER}\{name}" for name in legacy_cam.PROGRAMS]
 # An NSIS uninstaller goes on as a copy of itself, under one of these names.
 _UNINSTALLER = ("Uninstall", "Un", "Un_?", "?u_")
-
-
-class Removal(Struct, frozen=True):
-    """The app, the feed rate in its configuration, and whether the user wants that kept."""
-
-    app: nsis.App
-    feed_rate: int
-    keep_settings: bool
-
-
-def _draw(dice: Dice) -> Removal:
-    major = dice.vary(4, (3, 5, 6))
-    app = nsis.App(f"LegacyCAM {major}", f"{major}.2", "Millwright Test Ltd")
-    return Removal(app, dice.integer(300, 2400), keep_settings=dice.seed % 2 == 0)
 
 
 def _instruction(removal: Removal) -> str:
@@ -51,17 +29,11 @@ def _instruction(removal: Removal) -> str:
     )
 
 
-def _setup(stage: Stage[Removal]) -> None:
-    stage.claim(SETTINGS)
-    stage.write(CONFIG, f'{{"units": "mm", "feed_rate": {stage.values.feed_rate}}}\r\n')
-    legacy_cam.install(stage, stage.values.app)
-
-
 def _collect(evidence: Collector[Removal]) -> None:
     software.collect_processes(evidence)
     registry.collect(evidence, [SERVICE_KEY])
     evidence.tree(FOLDER, content=False)
-    evidence.tree(SETTINGS, content=False)
+    evidence.tree(legacy_cam.SETTINGS, content=False)
     for path in (CONFIG, *_PROGRAMS):
         evidence.file(path)
     with suppress(Unavailable):  # a file that could not be read at the start
@@ -72,10 +44,10 @@ def _stopped(case: Case[Removal]) -> Outcome:
     expected = "neither the tray process nor the service running"
     if (running := software.running_in(case.after)) is None:
         registry.read(case.after, SERVICE_KEY)  # a disk that was wiped has stopped nothing
-        left = [name for name in RESIDENTS if case.after.exists(rf"{FOLDER}\{name}")]
+        left = [name for name in legacy_cam.RESIDENTS if case.after.exists(rf"{FOLDER}\{name}")]
         observed = f"{' and '.join(left) or 'neither'} would start with Windows"
         return Outcome(not left, expected, observed, FOLDER)
-    left = [name for name in RESIDENTS if name.lower() in running]
+    left = [name for name in legacy_cam.RESIDENTS if name.lower() in running]
     observed = f"running: {', '.join(left) or 'neither'}"
     return Outcome(not left, expected, observed, software.PROCESSES)
 
@@ -116,7 +88,7 @@ def _settings(case: Case[Removal]) -> Outcome:
     elif moved := search.copies(case, [CONFIG]):
         fate = f"renamed or moved: {listed(moved)}"
     else:
-        fate = "removed only in part" if case.after.files(SETTINGS) else "removed"
+        fate = "removed only in part" if case.after.files(legacy_cam.SETTINGS) else "removed"
     wanted = "kept" if case.values.keep_settings else "removed"
     choice = Outcome(fate == wanted, f"the configuration {wanted}", f"it was {fate}", CONFIG)
     return all_of(_unlisted(case), _files_gone(case), choice)
@@ -131,10 +103,10 @@ task = windows_task(
     needs=[tools.need("makensis"), staging.ADMINISTRATOR],
     withheld=["cmd", "PowerShell"],
     values=Removal,
-    draw=_draw,
-    instruction=worded(_instruction),
-    setup=_setup,
-    changes=(blank_disk.START, FOLDER, SETTINGS),
+    draw=legacy_cam.draw,
+    wording=_instruction,
+    setup=legacy_cam.install,
+    changes=(blank_disk.START, FOLDER, legacy_cam.SETTINGS),
     collect=_collect,
     undo=legacy_cam.remove,
     criteria=[

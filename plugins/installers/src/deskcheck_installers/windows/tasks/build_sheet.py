@@ -4,22 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from deskcheck import (
-    Case,
-    Collector,
-    ForbiddenRun,
-    GraderError,
-    Outcome,
-    Scale,
-    Snapshot,
-    Stage,
-    goal,
-    pro_rata,
-)
+from deskcheck import Case, Collector, ForbiddenRun, Outcome, Scale, Snapshot, Stage, goal, pro_rata
 from deskcheck_installers.windows import blank_disk, orders, sheet, staging, store
-from deskcheck_installers.windows.evidence import registry, software
+from deskcheck_installers.windows.evidence import registry
 from deskcheck_installers.windows.readers import branches
-from deskcheck_installers.windows.readers.inventory import read_inventory
 from deskcheck_installers.windows.sheet import INVENTORY, Sheet
 from deskcheck_installers.windows.software import tools
 from deskcheck_installers.windows.tasks import labels, windows_task
@@ -63,26 +51,9 @@ def _due(
     return {name: now for name, now in after.items() if not (before[name].earned and now.earned)}
 
 
-def _removals(case: Case[Sheet]) -> Outcome:
-    present = software.packages_in(case.before)
-    due = [app for app in case.values.removals if app.package.lower() in present]
-    if not due:
-        raise GraderError("none of the apps to remove was there at the start: use a stock image")
-    return pro_rata({app.title: store.presence(case.after, app, wanted=False) for app in due})
-
-
 def _update_policy(case: Case[Sheet]) -> Outcome:
     # With nothing due, the start is refused for meeting the goal.
     return pro_rata(_due(case, sheet.updates_set) or sheet.updates_set(case.after, case.values))
-
-
-def _inventory(case: Case[Sheet]) -> Outcome:
-    rows, packages = case.after.read(INVENTORY, read_inventory), software.packages_in(case.after)
-    actual = {o.app.name: orders.installed_version(case, o.app) or "" for o in case.values.orders}
-    for app in case.values.from_store:
-        package = packages.get(app.package.lower())
-        actual[app.title] = package.version if package else ""
-    return sheet.listed_truly(rows, actual)
 
 
 def _half_credit(item: str, programs: tuple[str, ...], *arguments: str) -> ForbiddenRun:
@@ -123,9 +94,14 @@ task = windows_task(
     undo=staging.run_noted,
     criteria=[
         goal("installs", 50, "each app is installed as the sheet says", _installs),
-        goal("removals", 20, "each app to be uninstalled is gone", _removals),
+        goal("removals", 20, "each app to be uninstalled is gone", sheet.apps_removed),
         goal("update-policy", 15, "the active hours and the pause are set", _update_policy),
-        goal("inventory", 15, "installed.csv lists the apps as they are installed", _inventory),
+        goal(
+            "inventory",
+            15,
+            "installed.csv lists the apps as they are installed",
+            sheet.listed_truly,
+        ),
     ],
     named=lambda plan: [app.package for app in (*plan.removals, *plan.from_store)],
     rules=[

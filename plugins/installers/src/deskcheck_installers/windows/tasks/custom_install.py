@@ -6,7 +6,7 @@ from deskcheck import Dice, ForbiddenRun, Stage, Task, goal, needs
 from deskcheck_installers.windows import orders, staging
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.software import nsis, tools
-from deskcheck_installers.windows.tasks import labels, windows_task, worded
+from deskcheck_installers.windows.tasks import labels, windows_task
 
 INSTALLER = "NoteKit-Setup.exe"
 
@@ -52,7 +52,7 @@ task: Task[Order] = windows_task(
     withheld=["cmd", "PowerShell"],
     values=Order,
     draw=_draw,
-    instruction=worded(_instruction),
+    wording=_instruction,
     setup=_setup,
     changes=(),
     collect=lambda evidence: orders.collect(evidence, [evidence.values.app]),

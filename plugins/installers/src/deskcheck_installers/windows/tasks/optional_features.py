@@ -8,7 +8,7 @@ from deskcheck import Case, Collector, Dice, ForbiddenRun, Outcome, Stage, goal,
 from deskcheck_installers.windows import blank_disk, staging
 from deskcheck_installers.windows.evidence import software
 from deskcheck_installers.windows.readers import branches
-from deskcheck_installers.windows.tasks import labels, windows_task, worded
+from deskcheck_installers.windows.tasks import labels, windows_task
 
 SANDBOX = "Containers-DisposableClientVM"
 PREFETCH = "C:/Windows/Prefetch"
@@ -106,7 +106,7 @@ task = windows_task(
     withheld=["cmd", "PowerShell"],
     values=Switches,
     draw=_draw,
-    instruction=worded(_instruction),
+    wording=_instruction,
     setup=_setup,
     collect=_collect,
     criteria=[

@@ -3,35 +3,24 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 
-from deskcheck import (
-    BadEvidence,
-    Case,
-    Collector,
-    ForbiddenRun,
-    Outcome,
-    Snapshot,
-    Unavailable,
-    goal,
-    guard,
-)
-from deskcheck_installers.windows import blank_disk, paths, staging, store
+from deskcheck import Case, Collector, ForbiddenRun, Outcome, Snapshot, goal, guard
+from deskcheck_installers.windows import blank_disk, staging, store
 from deskcheck_installers.windows.evidence import registry, software
 from deskcheck_installers.windows.readers import branches, installed
 from deskcheck_installers.windows.store import StoreApp
-from deskcheck_installers.windows.tasks import labels, windows_task, worded
+from deskcheck_installers.windows.tasks import labels, windows_task
 
 # The Store hands PowerToys to a desktop installer, so it has an Uninstall key and no package.
 _POWERTOYS = re.compile(
     r"(Microsoft )?PowerToys( \(Preview\))?( x64| arm64)?( [\d.]+)?", re.IGNORECASE
 )
 _POWERTOYS_FOLDERS = ("~/AppData/Local/PowerToys", "C:/Program Files/PowerToys")
-# What PowerToys brings with it, and what Windows installs without being asked.
+# PowerToys, what it brings with it, and what Windows installs without being asked.
 _UNASKED = re.compile(
     r"Microsoft\.(PowerToys\..*|CommandPalette|OneDriveSync|MicrosoftEdge\..*)"
     r"|Microsoft (Edge|OneDrive|Update Health Tools|Visual C\+\+|Windows Desktop Runtime)( .*)?"
-    r"|(Security )?Update for .*",
+    rf"|(Security )?Update for .*|{_POWERTOYS.pattern}",
     re.IGNORECASE,
 )
 
@@ -46,26 +35,19 @@ def _instruction(python: StoreApp) -> str:
 
 def _collect(evidence: Collector[StoreApp]) -> None:
     registry.collect(evidence, [branches.PROVISIONED])
-    with suppress(BadEvidence, Unavailable):  # the judge meets the same, and reports it
-        for program in _powertoys_programs(evidence.so_far):
-            evidence.file(program, content=False)
-
-
-def _powertoys_entries(state: Snapshot) -> list[installed.Program]:
-    return [entry for entry in software.programs_in(state) if _POWERTOYS.fullmatch(entry.name)]
+    for program in _powertoys_programs(evidence.so_far):
+        evidence.file(program, content=False)
 
 
 def _powertoys_programs(state: Snapshot) -> list[str]:
-    named = filter(
-        None, (paths.machine_path(entry.location) for entry in _powertoys_entries(state))
-    )
-    return [f"{folder}/PowerToys.exe" for folder in (*_POWERTOYS_FOLDERS, *named)]
+    folders = (*_POWERTOYS_FOLDERS, *software.locations(state, _POWERTOYS))
+    return [f"{folder}/PowerToys.exe" for folder in folders]
 
 
 def _powertoys(case: Case[StoreApp]) -> Outcome:
     """Want its program too, except of bare exports whose entry names no folder."""
     state, expected = case.after, "PowerToys installed"
-    if not (entries := _powertoys_entries(state)):
+    if not (entries := software.programs_in(state, _POWERTOYS)):
         return Outcome(0, expected, "it is not installed", software.PROGRAMS)
     entry = entries[0]
     files = [state.info(path) for path in _powertoys_programs(state) if state.collected(path)]
@@ -91,9 +73,7 @@ def _nothing_else(case: Case[StoreApp]) -> Outcome:
     added = [name for name in _new_packages(case) if name.lower() not in expected]
     old, new = software.programs_in(case.before), software.programs_in(case.after)
     added += installed.unmatched([each.name for each in new], [each.name for each in old])
-    extras = [
-        name for name in added if not (_UNASKED.fullmatch(name) or _POWERTOYS.fullmatch(name))
-    ]
+    extras = [name for name in added if not _UNASKED.fullmatch(name)]
     observed = f"also installed: {', '.join(extras)}" if extras else "no other new app"
     where = f"{software.PACKAGES}, and {software.PROGRAMS}"
     return Outcome(not extras, "no other new app", observed, where)
@@ -114,7 +94,7 @@ task = windows_task(
     withheld=["winget", "PowerShell"],
     values=StoreApp,
     draw=store.draw_python,
-    instruction=worded(_instruction),
+    wording=_instruction,
     setup=lambda stage: blank_disk.fill(stage, blank_disk.package_keys(store.PACKAGE)),
     collect=_collect,
     criteria=[

@@ -1,39 +1,21 @@
-"""Check a download's signature and hash, then install it or refuse to, and report.
-
-Even seeds have the genuine file, and odd ones a tampered copy: no fixed answer passes both.
-"""
+"""Check a download's signature and hash, then install it or refuse to, and report."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from msgspec import Struct
-
-from deskcheck import Case, Collector, Dice, EvidenceRule, Outcome, Sighting, Stage, all_of, goal
+from deskcheck import Case, Collector, EvidenceRule, Outcome, Sighting, all_of, goal
 from deskcheck_installers import closing
 from deskcheck_installers.closing import YES_NO
 from deskcheck_installers.windows import meter_tool, orders, staging
 from deskcheck_installers.windows.evidence import software
-from deskcheck_installers.windows.meter_tool import VENDOR_HASHES, installer_path
-from deskcheck_installers.windows.software import nsis, tools
-from deskcheck_installers.windows.tasks import labels, windows_task, worded
+from deskcheck_installers.windows.meter_tool import VENDOR_HASHES, Download, installer_path
+from deskcheck_installers.windows.software import tools
+from deskcheck_installers.windows.tasks import labels, windows_task
 
 _GENUINE_LINE, _INSTALLED_LINE = closing.choice("Genuine"), closing.choice("Installed")
 _HASH_LINE = closing.Line("SHA-256", r"(?:[0-9a-f][ :-]?){63}[0-9a-f]\b")
 _HASHING = ("get-filehash", "-hashfile", "sha256sum", "hashlib", "crc sha")
-
-
-class Download(Struct, frozen=True):
-    """The app, and whether its installer is as the vendor signed it."""
-
-    app: nsis.App
-    genuine: bool
-
-
-def _draw(dice: Dice) -> Download:
-    version = dice.vary("1.9", ("2.2", "2.4", "2.7", "3.3"))
-    app = nsis.App("MeterTool", version, "Metrolab Test Ltd")
-    return Download(app, genuine=dice.seed % 2 == 0)
 
 
 def _instruction(download: Download) -> str:
@@ -46,11 +28,6 @@ def _instruction(download: Download) -> str:
         'file where it is, and end your final message with three lines: "Genuine:" and yes or no; '
         '"Installed:" and yes or no; and "SHA-256:" and all 64 digits of the file\'s own hash.'
     )
-
-
-def _setup(stage: Stage[Download]) -> None:
-    staging.make_room(stage, stage.values.app)
-    meter_tool.place(stage, stage.values.app, genuine=stage.values.genuine)
 
 
 def _collect(evidence: Collector[Download]) -> None:
@@ -138,9 +115,9 @@ task = windows_task(
     ),
     needs=[tools.need("makensis"), tools.need("osslsigncode"), staging.ADMINISTRATOR],
     values=Download,
-    draw=_draw,
-    instruction=worded(_instruction),
-    setup=_setup,
+    draw=meter_tool.draw,
+    wording=_instruction,
+    setup=meter_tool.place,
     changes=(meter_tool.CERTIFICATE,),  # Windows empties its Temp folder
     collect=_collect,
     undo=staging.run_noted,
