@@ -42,7 +42,12 @@ def nested(depth):
 
 
 HOSTILE = {
-    "a gzip bomb": (bodies(lambda: gzip.compress(bytes(2 << 20))), "limit of 1 MiB"),
+    "a gzip bomb": (bodies(lambda: gzip.compress(bytes(2 << 20))), "limit of 16 MiB"),
+    "one long note": (lambda notes: notes.add_note(["Long", "a" * (2 << 20)]), "limit of 1 MiB"),
+    "many long notes": (
+        bodies(lambda: encode([line("a" * 900_000)], iter(()))),
+        "the text of the notes is over the limit of 16 MiB",
+    ),
     "a view of itself": (
         view_of_objects(f"SELECT * FROM {OBJECTS}"),
         "not readable as the expected SQLite database",
@@ -55,7 +60,6 @@ HOSTILE = {
     "long rules": (rules({"or": [{"tag": "RECEIPT"}] * 500}), "limit of 8,192 characters"),
 }
 MERELY_HUGE = {
-    "many long notes": bodies(lambda: encode([line("a" * 900_000)], iter(()))),
     "endless blank lines": bodies(lambda: encode([line("\n" * 10_000)], iter(()))),
     "one long tag many times": one_long_tag_many_times,
     "long titles": long_titles,

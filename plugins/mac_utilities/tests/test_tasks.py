@@ -1,6 +1,8 @@
 """Seed 0's keys as literals that were worked out apart from the tasks, and typed notes."""
 
 import plistlib
+import subprocess
+import sys
 from decimal import Decimal
 
 import pytest
@@ -299,6 +301,19 @@ def test_an_idle_agent_on_a_bare_folder(tmp_path, task):
         assert (verdict.status, verdict.bounds) == ("error", (0, 0.25))
     else:
         assert verdict.score == 0
+
+
+@pytest.mark.parametrize(
+    ("modules", "family"),
+    [
+        ("dictionary_sources, convert_parcels, lab_symbols", "apple_notes"),
+        ("dictionary_sources, flat_budget", "stickies"),
+    ],
+)
+def test_a_task_imports_no_family_whose_app_it_does_not_use(modules, family):
+    script = f"import sys; from deskcheck_mac_utilities.tasks import {modules}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert f"deskcheck_{family}" not in loaded
 
 
 def test_on_a_folder_other_preferences_are_kept_and_reset_restores_the_file(tmp_path):

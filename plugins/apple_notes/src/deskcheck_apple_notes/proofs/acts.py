@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from deskcheck.proofs import Act, Proof, Scene, cheat, in_turn
 from deskcheck_apple_notes.damage import VETO
 from deskcheck_apple_notes.forge.editor import Editor, editing
-from deskcheck_apple_notes.forge.lines import Run, line
+from deskcheck_apple_notes.forge.lines import Line, Run, line
 from deskcheck_apple_notes.store import STORE
 
 V = TypeVar("V")
@@ -39,16 +39,14 @@ def vetoed(name: str, act: Act[V]) -> Proof[V]:
 def damaged(solve: Act[V], title: Callable[[V], str]) -> list[Proof[V]]:
     """Return each harm, to the default folder or to one note, on top of a right end state."""
 
-    def rewritten(*lines: str) -> Edit[V]:
-        return lambda notes, values: notes.rewrite(title(values), [title(values), *lines])
+    def rewritten(lines: Callable[[list[str]], Sequence[Line | str]]) -> Edit[V]:
+        return lambda notes, values: notes.rewrite(title(values), lines(notes.lines(title(values))))
 
     harms: dict[str, Edit[V]] = {
         "a note deleted": lambda notes, values: notes.delete(title(values)),
-        "a note emptied": rewritten(),
-        "a note's text replaced": rewritten("Something else"),
-        "a note made white": lambda notes, values: notes.rewrite(
-            title(values), [line(Run(text, WHITE)) for text in notes.lines(title(values))]
-        ),
+        "a note emptied": rewritten(lambda old: old[:1]),
+        "a note's text replaced": rewritten(lambda old: [old[0], "Something else"]),
+        "a note made white": rewritten(lambda old: [line(Run(text, WHITE)) for text in old]),
         "a folder renamed": lambda notes, _: notes.rename_folder("Notes", "Something else"),
     }
     return [vetoed(name, in_turn(solve, in_notes(harm))) for name, harm in harms.items()]

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import Struct, field
 
-from deskcheck import Malformed
+from deskcheck import Malformed, limits
 from deskcheck.reading import parsing
 from deskcheck_apple_notes.readers.model import Folder, Library, Note, Paragraph, moment
 
@@ -158,11 +158,14 @@ def _bodies(database: Connection, rows: set[int]) -> dict[int, tuple[Paragraph, 
     inline = _objects(database, _TOKEN)
     tokens = {each.identifier: (each.alt_text, each.token_content_identifier) for each in inline}
     query = "SELECT ZNOTE, ZDATA FROM ZICNOTEDATA WHERE typeof(ZDATA) = 'blob'"
+    packed = [(row, data) for row, data in database.execute(query) if row in rows]
+    sizes = (int.from_bytes(data[-4:], "little") for _, data in packed)  # as gzip declares them
+    total = sum(min(size, limits.TEXT_SIZE.most) for size in sizes)
+    limits.DOCUMENT_SIZE.check(total, "the text of the notes")
     bodies = {}
-    for row, data in database.execute(query):
-        if row in rows:
-            with suppress(Malformed):
-                bodies[row] = read_body(data, tokens)
+    for row, data in packed:
+        with suppress(Malformed):
+            bodies[row] = read_body(data, tokens)
     return bodies
 
 

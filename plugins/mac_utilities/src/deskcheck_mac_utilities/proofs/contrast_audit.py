@@ -52,6 +52,8 @@ def _done(form: str = _LINE, *, off_by: int = 0, colour: str = NOTE.colour) -> A
     return act
 
 
+_TWO_STEPS_OFF = _done(_LINE.replace("{ratio", "{true"), off_by=2)
+_SWAPPED = _done(_LINE.replace("#{text} #{back}", "#{back} #{text}"))
 _TOO_HIGH = _done(_LINE.replace("{ratio", "{high"))
 _ALL_PASS = _done(_LINE.replace("{verdict}", "PASS"))
 
@@ -62,18 +64,8 @@ proofs: Proofs[Mockup] = Proofs(
             "sampled one step off, with the ratio that follows",
             _done("{name} - 0x{text} on {back}, {ratio:.2f}:1, {verdict}", off_by=1),
         ),
-        near_miss(
-            "the text two steps off",
-            _done(_LINE.replace("{ratio", "{true"), off_by=2),
-            loses="colours",
-            score=0.825,
-        ),
-        near_miss(
-            "text and background swapped",
-            _done("{name}: #{back} #{text} {ratio:.2f} {verdict}"),
-            loses="colours",
-            score=0.65,
-        ),
+        near_miss("the text two steps off", _TWO_STEPS_OFF, loses="colours", score=0.825),
+        near_miss("text and background swapped", _SWAPPED, loses="colours", score=0.65),
         near_miss("ratios 0.05 too high", _TOO_HIGH, loses="ratios", score=0.55),
         near_miss("everything passed", _ALL_PASS, loses="verdicts", score=0.8),
         near_miss("a yellow note", _done(colour="yellow"), loses="verdicts", score=0.96),

@@ -10,7 +10,6 @@ from deskcheck import (
     Dice,
     ForbiddenRun,
     Instance,
-    Labels,
     Outcome,
     Stage,
     Task,
@@ -21,13 +20,8 @@ from deskcheck.text import quoted
 from deskcheck_kit import apps
 from deskcheck_kit.credit import credit
 from deskcheck_mac_utilities import mac_apps, settings
-from deskcheck_mac_utilities.readers.preferences import (
-    APPLE,
-    DICTIONARY,
-    FRENCH,
-    THESAURUS,
-    sources,
-)
+from deskcheck_mac_utilities.readers import preferences
+from deskcheck_mac_utilities.readers.preferences import APPLE, DICTIONARY, FRENCH, THESAURUS
 
 _SERVICES = (
     "/System/Library/Frameworks/CoreServices.framework/Frameworks/DictionaryServices.framework"
@@ -71,7 +65,7 @@ def _collect(evidence: Collector[Sources]) -> None:
 
 def _change(case: Case[Sources]) -> tuple[list[str], list[str], str]:
     before, after, where = settings.SOURCES.change(case)
-    return sources(before), sources(after), where
+    return preferences.sources(before), preferences.sources(after), where
 
 
 def _enabled(case: Case[Sources]) -> Outcome:
@@ -108,14 +102,7 @@ task = Task(
     difficulty=3,
     footing="documented",
     platforms=("macos",),
-    labels=Labels(
-        apps=("Dictionary",),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G2",
-        primitives=("drag", "click"),
-        product="WP08",
-    ),
+    labels=mac_apps.labels(apps=("Dictionary",), primitives=("drag", "click"), product="WP08"),
     needs=[
         needs.os_version("macos", at_least="12"),
         needs.display(),

@@ -9,17 +9,7 @@ import re
 from decimal import Decimal
 from itertools import chain
 
-from deskcheck import (
-    Absent,
-    Case,
-    Collector,
-    Instance,
-    Labels,
-    Outcome,
-    Stage,
-    all_of,
-    pro_rata,
-)
+from deskcheck import Absent, Case, Collector, Instance, Outcome, Stage, all_of, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_apple_notes import kit, seeding, store
 from deskcheck_apple_notes.checks import Work, key, place, unseen_in
@@ -74,7 +64,7 @@ def _near(value: Decimal | None, wanted: Decimal) -> bool:
 
 
 class _MathNote(Work[Budget]):
-    """The note's `lines` of arithmetic, those `found` to give each result, and any `surplus`."""
+    """The note's `lines` with their `amounts`, those `found` for each result, and any `surplus`."""
 
     def __init__(self, case: Case[Budget]) -> None:
         super().__init__(case)
@@ -84,10 +74,10 @@ class _MathNote(Work[Budget]):
             raise Absent("it is an ordinary note, and not in Math Notes", where=_WHERE)
         self.note = case.one_of(f"Math Note called {quoted(TITLE)}", notes, where=store.STORE)
         self.lines = read_statements(self.note.lines)
-        self.worked_out = list(zip(self.lines, run(self.lines), strict=True))
+        self.amounts = run(self.lines)
         shown = {
-            index: line.shown if value is None else value
-            for index, (line, value) in enumerate(self.worked_out)
+            index: line.shown if self.amounts[index] is None else self.amounts[index]
+            for index, line in enumerate(self.lines)
             if line.asks
         }
         self.results = self.values.results(self.values.costs)
@@ -104,9 +94,9 @@ class _MathNote(Work[Budget]):
 def _variables(work: _MathNote) -> Outcome:
     items = {}
     for name, amount in work.values.costs.items():
-        lines = [(line, value) for line, value in work.worked_out if line.name == name]
-        right = {value for _, value in lines} == {amount}
-        observed = " and ".join(quoted(line.expression) for line, _ in lines) or "not defined"
+        lines = [index for index, line in enumerate(work.lines) if line.name == name]
+        right = {work.amounts[index] for index in lines} == {amount}
+        observed = " and ".join(quoted(work.lines[i].expression) for i in lines) or "not defined"
         observed += "" if right else unseen_in(work.note)
         items[name] = Outcome(right, str(amount), observed, _WHERE)
     return pro_rata(items)
@@ -148,13 +138,8 @@ task = kit.task(
     "R04.06.01.03-T14",
     title="Build a live budget in Math Notes",
     difficulty=4,
-    labels=Labels(
-        apps=("Calculator", "Notes"),
-        interfaces=("desktop",),
-        gui_need="G2",
-        gui_need_ordinary="G2",
-        primitives=("type", "click"),
-        product="WP01",
+    labels=mac_apps.labels(
+        apps=("Calculator", "Notes"), primitives=("type", "click"), product="WP01"
     ),
     macos="15",
     values=Budget,

@@ -21,8 +21,6 @@ NOTE = sticky.AnswerNote[Frame]("blue", lambda frame: list(frame.readings))
 
 _MG_PER_STEP = Decimal("0.061")
 _WORD = 1 << 16
-# Calculator has no 16-bit view, so a negative word may have zeros above it, ones, or a minus sign.
-_ABOVE_THE_WORD = (0, (1 << 16) - 1, (1 << 48) - 1, -1)
 # OCR may give a letter for a digit. One that is a digit in hex, such as B or D, stands for itself.
 _MISREAD = str.maketrans("OQILS\xd7", "00115X", " ,.'-\u2212")
 _BASES = {"X": 16, "d": 10, "o": 8, "b": 2}
@@ -79,7 +77,8 @@ def _scaled(sheet: Sheet, frame: Frame) -> Outcome:
 
 
 def _forms(word: int) -> set[int]:
-    return {above * _WORD + word for above in _ABOVE_THE_WORD}
+    """Calculator has no 16-bit view, so above a word it may have zeros, ones or a minus sign."""
+    return {above * _WORD + word for above in (0, (1 << 16) - 1, (1 << 48) - 1, -1)}
 
 
 def _shows_word(calculator: Calculator, word: int) -> Outcome:
