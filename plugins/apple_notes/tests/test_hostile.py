@@ -44,6 +44,10 @@ def nested(depth):
 HOSTILE = {
     "a gzip bomb": (bodies(lambda: gzip.compress(bytes(2 << 20))), "limit of 16 MiB"),
     "one long note": (lambda notes: notes.add_note(["Long", "a" * (2 << 20)]), "limit of 1 MiB"),
+    "a note of blank lines": (
+        bodies(lambda: encode([line("\n" * 300_000)], iter(()))),
+        "200,000 lines",
+    ),
     "many long notes": (
         bodies(lambda: encode([line("a" * 900_000)], iter(()))),
         "the text of the notes is over the limit of 16 MiB",

@@ -27,8 +27,10 @@ class Work(Generic[V]):
     def __init__(self, case: Case[V]) -> None:
         self.values = case.values
         self.before, self.after = library(case.before), library(case.after)
-        self.added = [note for note in self.after.live if not self.before.note(note.id)]
+        known = {note.id for note in self.before.notes}
+        self.added = [note for note in self.after.live if note.id not in known]
         self._kept = {note.id: note for note in self.after.live}
+        self._titles = [(key(note.title), note) for note in self.before.live]
 
     @classmethod
     def goal(
@@ -39,7 +41,8 @@ class Work(Generic[V]):
 
     def original(self, title: str) -> Note:
         """Return the note that had a title at the start."""
-        found = [note for note in self.before.live if key(note.title) == key(title)]
+        wanted = key(title)
+        found = [note for name, note in self._titles if name == wanted]
         if len(found) != 1:
             raise GraderError(
                 f"the recorded start has {len(found)} notes called {quoted(title)}, and needs one: "

@@ -55,7 +55,7 @@ def _naming_the_setting() -> Iterator[None]:
     try:
         yield
     except Unavailable as error:
-        if error.retry:
+        if "no permission" not in str(error):
             raise
         message = f"Notes' database is out of reach ({error}). {_FULL_DISK_ACCESS_FIX}"
         raise Unavailable(message) from error

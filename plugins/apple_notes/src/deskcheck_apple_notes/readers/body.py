@@ -89,6 +89,8 @@ class _Run(BaseMessage):
         """A space has nothing to hide, and a table or a picture has no colour or size."""
         if not text.strip() or (text == PLACEHOLDER and self.attached.kind == "block"):
             return True
+        if not (self.colour or self.font):
+            return True
         ink = self.colour.on_paper() if self.colour else "#000000"
         points = self.font.points if self.font and isfinite(self.font.points) else None
         return sight.is_legible(ink, _PAPER, points or None)
@@ -120,6 +122,7 @@ def read_body(data: bytes, tokens: Mapping[str, tuple[str, str]] = {}) -> tuple[
         note = _Body.loads(gunzip(data, limits.TEXT_SIZE)).document.note
     if note.text is None:
         raise Malformed("it is not the body of a note")
+    limits.RECORDS.of("lines").check(note.text.count(b"\n"), "a note")
     lines = _split(note.text.decode(errors="replace"), note.runs)
     return tuple(_paragraph(pieces, tokens) if pieces else Paragraph("") for pieces in lines)
 
