@@ -171,7 +171,10 @@ def test_a_small_database_cannot_give_huge_results(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_text_is_read_as_editors_save_it(encoding):
+def test_text_is_read_as_editors_save_it(encoding, caplog):
+    for text in ("", "£5", "µ", '<?xml version="1.0" encoding="koi8-r"?>é'):
+        assert reading.decode_text(text.encode(encoding)) == text
+    assert caplog.messages == []
     assert reading.decode_text("café €\r\nb\rc".encode(encoding)) == "café €\nb\nc"
 
 

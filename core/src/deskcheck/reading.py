@@ -7,6 +7,7 @@ containers through this module. Each function gives a value, or raises `Malforme
 
 from __future__ import annotations
 
+import codecs
 import io
 import sys
 from collections.abc import Iterable, Iterator
@@ -135,6 +136,8 @@ def decode_text(data: bytes) -> str:
     """
     from bs4.dammit import UnicodeDammit
 
+    if data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""  # which the library would warn of, or take for two letters
     # The last takes any bytes, so that nothing is left to a guess.
     text = (
         UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup

@@ -83,7 +83,7 @@ class Collector(Context[V]):
         self.phase = phase
         self._snapshot = partial(Snapshot, blobs=blobs, os=self.os, plugin=plugin)
         start = manifest.before if phase == "after" else None
-        self.before = start and self._snapshot(start, cache={}, is_start=True)
+        self.before = self._snapshot(start, cache={}, is_start=True) if start else None
         self._old_ways = start.ways if start else {}
         self._blobs = blobs
         self._whole_record = record
