@@ -1,6 +1,8 @@
 """The desktop spreadsheet apps: what each needs, how it starts, and how its route is told.
 
-On track `gui` the work must be done in the app itself, with no script.
+On track `gui` the work must be done in the app itself, with no script. The marks that an app leaves
+in a file are a route rule and no part of the score, since older Excel writes no series ids and
+libraries claim to be Excel.
 """
 
 from __future__ import annotations

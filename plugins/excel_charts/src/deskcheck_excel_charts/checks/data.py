@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Any, Final
 
@@ -51,21 +51,21 @@ def origin(data: Data | None) -> str:
     return data.ref or data.name or f"{'' if data.copied else 'typed values '}{listed(data.values)}"
 
 
-def holds(
-    what: str, found: Sequence[Value], wanted: Sequence[Value], tolerance: float = 0
-) -> Outcome:
+def holds(what: str, found: Sequence[Value], wanted: Sequence[Value]) -> Outcome:
     """Judge a run of values."""
-    is_right = all_equal(found, wanted, tolerance)
-    return Outcome(is_right, f"{what} {listed(wanted)}", f"{what} {listed(found)}")
+    return Outcome(all_equal(found, wanted), f"{what} {listed(wanted)}", f"{what} {listed(found)}")
 
 
 def from_cells(
     work: Work[Any], what: str, data: Data | None, wanted: Sequence[Value], tolerance: float = 0
-) -> Checks:
-    """Judge that some data holds a run of values, and takes them from cells, wherever those lie."""
-    is_linked = bool(data and (data.ref or data.name))
-    yield Outcome(is_linked, f"{what} from cells", f"{what} from {origin(data)}")
-    yield holds(what, work.book.plotted(data), wanted, tolerance)
+) -> Outcome:
+    """Judge that some data takes a run of values from cells, wherever those lie."""
+    found, is_linked = work.book.plotted(data), bool(data and (data.ref or data.name))
+    return Outcome(
+        is_linked and all_equal(found, wanted, tolerance),
+        f"{what} from cells that hold {listed(wanted)}",
+        f"{what} from {origin(data)}" + f", which hold {listed(found)}" * is_linked,
+    )
 
 
 def is_dropped(work: Work[Any], data: Data | None) -> bool:
@@ -104,7 +104,7 @@ def type_of(plot: Plot) -> str:
 
 
 def is_painted(kind: str, series: Series) -> bool:
-    """Whether a series as a whole has the fill or line of its type. Markers make no line."""
+    """Whether a series itself has the fill or line of its type. `sight` looks at its points."""
     if kind in {"line", "scatter"}:
         return series.line.colour != INVISIBLE or (kind == "scatter" and series.marker is not None)
     return series.fill != INVISIBLE or series.line.colour not in {INVISIBLE, None}
@@ -142,26 +142,25 @@ def on_axis(work: Work[Any], series: Series, what: str, *, secondary: bool) -> O
     return looks.option(f"{what} on the", names[found], names[secondary])
 
 
-def _find_run(book: Book, wanted: Sequence[Value], tolerance: float) -> Area | None:
+def _runs(book: Book, wanted: Sequence[Value], tolerance: float) -> Iterator[Area]:
     """Find values that follow each other down a column or along a row, on any sheet."""
+    last = len(wanted) - 1
     for sheet in book.sheets:
         try:
             cells = book.cells(sheet)
         except BadEvidence:
             continue  # the task may not need it
-        last = len(wanted) - 1
         for (row, column), value in of_type(cells, type(wanted[0])):
             if not equal(value, wanted[0], tolerance):
                 continue
             for down, across in ((last, 0), (0, last)):
                 area = Area(sheet, row, column, row + down, column + across)
                 if all_equal(list(map(cells.get, area.cells())), wanted, tolerance):
-                    return area
-    return None
+                    yield area
 
 
 def worked_out(book: Book, what: str, wanted: Sequence[Value], tolerance: float = 0) -> Outcome:
     """Judge that some cells hold a run of values."""
-    area = _find_run(book, wanted, tolerance)
+    area = next(_runs(book, wanted, tolerance), None)
     observed = f"{what} in {area}" if area else f"no cells that hold {what}"
     return Outcome(area is not None, f"{what}: {listed(wanted)}", observed)

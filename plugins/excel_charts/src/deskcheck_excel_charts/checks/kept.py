@@ -50,14 +50,13 @@ def _first_change(work: Work[Any], sheet: str, given: Cells) -> Outcome | None:
         # A heading such as 2024 becomes a number when it is entered again.
         if not data.equal(found := now.get((row, place)), value) and shown(found) != value:
             cell = f"{letters(place)}{row}"
-            was, is_now = (_described(each) for each in (value, found))
             where = f"{work.source.path}, {sheet}!{cell}"
-            return Outcome(0, f"{was} in {cell}", f"{is_now} in {cell}", where)
+            return Outcome(0, _described(value, cell), _described(found, cell), where)
     return None
 
 
-def _described(value: Value) -> str:
-    return quoted(value) if isinstance(value, str) else shown(value) or "nothing"
+def _described(value: Value, cell: str) -> str:
+    return f"{quoted(value) if isinstance(value, str) else shown(value) or 'nothing'} in {cell}"
 
 
 def _in_other_calendar(work: Work[Any], sheet: str, given: Cells) -> Cells:
@@ -85,9 +84,8 @@ def _unread(work: Work[Any], sheet: str, cells: Cells) -> Outcome | None:
 
     @cache
     def greatest(column: int) -> float:
-        return max(
-            (abs(v) for c, v in cells.items() if c[1] == column and type(v) is float), default=0
-        )
+        numbers = (v for (_, c), v in cells.items() if c == column and type(v) is float)
+        return max(map(abs, numbers), default=0)
 
     def flaw(cell: Place, place: Place, seen: Appearance) -> str | None:
         value, look, meant = cells[cell], seen.look(place), was.look(cell)

@@ -1,4 +1,4 @@
-"""Checks on data labels, point by point."""
+"""Checks on what each point's data label shows. Excel stores switched-off labels everywhere."""
 
 from __future__ import annotations
 

@@ -77,6 +77,10 @@ def _other_side(t: Target) -> Target:
     return replace(t, labels="below" if t.labels == "above" else "above")
 
 
+def _other_stacking(t: Target) -> Target:
+    return replace(t, stacked=not t.stacked, top=2 * t.top)
+
+
 def _other_order(t: Target) -> Target:
     return replace(t, order=t.order[::-1], colours=(t.colours[1], t.colours[0], t.colours[2]))
 
@@ -89,12 +93,7 @@ answer = Answer(SOURCE, excel.save, _replica)
 proofs = answer.proofs(
     excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
     answer.also("colours and size matched by eye", bluer=(3, 3, 3), place=(0.04, 0, 15.95, 9.05)),
-    answer.miss(
-        "the other stacking, with room for it",
-        "series axes",
-        0.45,
-        seen=lambda t: replace(t, stacked=not t.stacked, top=2 * t.top),
-    ),
+    answer.miss("the other stacking, with room for it", "series axes", 0.45, seen=_other_stacking),
     answer.miss("the other order", "series", 0.7, seen=_other_order),
     answer.miss("no markers", "series", 0.7, marker="none"),
     answer.miss("square markers", "series", 0.7, marker="square"),

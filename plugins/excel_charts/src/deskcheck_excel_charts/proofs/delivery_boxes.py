@@ -17,9 +17,8 @@ def _boxes(
 ) -> list[excel.Piece]:
     switches = ("meanLine", "meanMarker", "nonoutliers", "outliers")
     visibility = shown and chartex.flags("visibility", **{name: name in shown for name in switches})
-    method = (
-        "exclusive" if (deliveries.quartiles == "exclusive") != other_quartiles else "inclusive"
-    )
+    is_exclusive = (deliveries.quartiles == "exclusive") != other_quartiles
+    method = "exclusive" if is_exclusive else "inclusive"
     markup = chartex.chart(
         "boxWhisker",
         *(f"Times!${c}$2:${c}${last_row}" for c in "AB"),

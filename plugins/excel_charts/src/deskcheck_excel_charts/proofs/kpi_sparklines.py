@@ -33,7 +33,8 @@ def _sparklines(
     last: int = 15,
     themed: bool = False,
     exchanged: bool = False,
-    win_loss: str = 'type="stacked" negative="1" displayXAxis="1"',
+    kind: str = "stacked",
+    marks: str = 'negative="1" displayXAxis="1"',
     variances: str = "J{0}:O{0}",
     negative: str | None = None,
     wins_alike: bool = False,
@@ -42,6 +43,7 @@ def _sparklines(
     high, low = (_FROM_THE_THEME[n] if themed else f'rgb="FF{_STANDARD[n]}"' for n in names)
     below = {"Negative": f'rgb="FF{(negative or kpis.negative)[1:]}"'}
     below |= {"Series": below["Negative"]} if wins_alike else {}
+    win_loss = f'type="{kind}" {marks}'
     extension = (
         f'<extLst><ext uri="{{05C60535-1F16-4fd2-B633-F4F36F0B64E0}}" xmlns:x14="{_OFFICE}/'
         f'spreadsheetml/2009/9/main"><x14:sparklineGroups xmlns:xm="{_OFFICE}/excel/2006/main">'
@@ -72,14 +74,9 @@ proofs = answer.proofs(
     answer.miss("the high point coloured but not marked", "markers", 0.8, lines='low="1"'),
     answer.miss("no low point", "markers", 0.8, lines='high="1"'),
     answer.miss("red and green exchanged", "markers", 0.8, exchanged=True),
-    answer.miss(
-        "columns of variances",
-        "win-loss",
-        0.6,
-        win_loss='type="column" negative="1" displayXAxis="1"',
-    ),
-    answer.miss("no axis", "win-loss", 0.6, win_loss='type="stacked" negative="1"'),
-    answer.miss("losses unmarked", "win-loss", 0.6, win_loss='type="stacked" displayXAxis="1"'),
+    answer.miss("columns of variances", "win-loss", 0.6, kind="column"),
+    answer.miss("no axis", "win-loss", 0.6, marks='negative="1"'),
+    answer.miss("losses unmarked", "win-loss", 0.6, marks='displayXAxis="1"'),
     answer.miss("a month left out", "win-loss", 0.6, variances="J{0}:N{0}"),
     answer.miss("wins in the colour of losses", "win-loss", 0.6, wins_alike=True),
     answer.miss("the usual red", "win-loss", 0.6, negative="#D00000"),

@@ -49,14 +49,14 @@ def _with_xlsxwriter(quarters: Quarters, book: Writer) -> None:
 
 
 _FORMAT_THE_CELLS = excel.Patch("xl/styles.xml", 'formatCode="0%"', 'formatCode="0.0%"')
+_ONE_DELETED = labels("Val", code="0.0%", points=point_label(3))
+_ONE_ALONE = labels(points=point_label(7, "Val"))
 
 answer = Answer(SOURCE, excel.save, _combo)
 proofs = answer.proofs(
     excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
     answer.also(
-        "the format taken from the cells",
-        on_line=labels("Val"),
-        also=(_FORMAT_THE_CELLS,),
+        "the format taken from the cells", on_line=labels("Val"), also=(_FORMAT_THE_CELLS,)
     ),
     answer.also("gridlines with no line", gridlines="none"),
     answer.miss("stacked columns", "combo", 0.7, grouping="stacked"),
@@ -68,15 +68,8 @@ proofs = answer.proofs(
     answer.miss("no labels", "labels", 0.75, on_line=""),
     answer.miss("labels as the cells have them", "labels", 0.75, on_line=labels("Val")),
     answer.miss("two decimals", "labels", 0.75, on_line=labels("Val", code="0.00%")),
-    answer.miss(
-        "one label deleted",
-        "labels",
-        0.75,
-        on_line=labels("Val", code="0.0%", points=point_label(3)),
-    ),
-    answer.miss(
-        "one column labelled", "labels", 0.75, on_columns=labels(points=point_label(7, "Val"))
-    ),
+    answer.miss("one label deleted", "labels", 0.75, on_line=_ONE_DELETED),
+    answer.miss("one column labelled", "labels", 0.75, on_columns=_ONE_ALONE),
     answer.miss("secondary gridlines", "gridlines", 0.85, gridlines="faint"),
     answer.hedge("a chart on one axis as well", secondary=False),
 )

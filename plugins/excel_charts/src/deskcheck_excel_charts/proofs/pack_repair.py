@@ -41,16 +41,13 @@ def _markup(block: Block, fault: str) -> str:
 
 def _repaired(pack: Pack, *, fault: str = "", shuffled: bool = False) -> list[excel.Piece]:
     unlucky = next(block for block in pack.blocks if _applies(fault, block))
-    return [
-        excel.Frame(
-            "Pack",
-            _markup(block, own),
-            at=anchor(7 - index if shuffled else index),
-            uid=None if own == "remade" else chart_id(f"Chart {index + 1}"),
-        )
-        for index, block in enumerate(pack.blocks)
-        if (own := fault if block is unlucky else "") != "deleted"
-    ]
+    frames: list[excel.Piece] = []
+    for index, block in enumerate(pack.blocks):
+        own, at = fault if block is unlucky else "", anchor(7 - index if shuffled else index)
+        uid = None if own == "remade" else chart_id(f"Chart {index + 1}")
+        if own != "deleted":
+            frames.append(excel.Frame("Pack", _markup(block, own), at, uid=uid))
+    return frames
 
 
 def _with_xlsxwriter(scene: Scene[Pack], *, in_place: bool) -> None:

@@ -10,7 +10,18 @@ from deskcheck_excel_charts.proofs.making.classic import Group, Series, chart
 from deskcheck_excel_charts.tasks.rolling_window import SOURCE, Feed
 
 _COLUMN, _COUNT = "Feed!${c}:${c}", "COUNTA(Feed!$A:$A)"
-_USUAL = f"INDEX({_COLUMN},{_COUNT}-{{back}}):INDEX({_COLUMN},{_COUNT})"
+_OFFSET = f"OFFSET(INDEX({_COLUMN},{_COUNT}),-{{back}},0,{{n}})"
+_GROWING = f"Feed!${{c}}${{first}}:INDEX({_COLUMN},{_COUNT})"
+_FIXED = "Feed!${c}${first}:${c}${last}"
+
+
+def _rows(first: str, last: str = _COUNT) -> str:
+    return f"INDEX({_COLUMN},{first}):INDEX({_COLUMN},{last})"
+
+
+_USUAL = _rows(_COUNT + "-{back}")
+_BY_NAME = _rows("MAX(2,LastRow-{back})", "LastRow")
+_BY_CELL = _rows("Feed!$E$1-{back}", "Feed!$E$1")
 
 
 def _define(feed: Feed, book: Writer, formula: str, scope: str = "") -> None:
@@ -62,34 +73,12 @@ answer = Answer(SOURCE, excel.save, _line)
 proofs = answer.proofs(
     excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
     answer.also("names of the sheet's own", scope="Feed!"),
-    answer.also(
-        "a name that uses a name",
-        formula=f"INDEX({_COLUMN},MAX(2,LastRow-{{back}})):INDEX({_COLUMN},LastRow)",
-        also=(_last_row_name,),
-    ),
-    answer.also(
-        "the count kept in a cell",
-        formula=f"INDEX({_COLUMN},Feed!$E$1-{{back}}):INDEX({_COLUMN},Feed!$E$1)",
-        also=(_last_row_cell,),
-    ),
-    answer.miss(
-        "OFFSET", "names", 0.7, formula=f"OFFSET(INDEX({_COLUMN},{_COUNT}),-{{back}},0,{{n}})"
-    ),
-    answer.miss(
-        "a row too many",
-        "names moves",
-        0.3,
-        formula=f"INDEX({_COLUMN},{_COUNT}-{{n}}):INDEX({_COLUMN},{_COUNT})",
-    ),
-    answer.miss(
-        "names of fixed cells", "names moves", 0.3, formula="Feed!${c}${first}:${c}${last}"
-    ),
-    answer.miss(
-        "a window that only grows",
-        "moves",
-        0.6,
-        formula=f"Feed!${{c}}${{first}}:INDEX({_COLUMN},{_COUNT})",
-    ),
+    answer.also("a name that uses a name", formula=_BY_NAME, also=(_last_row_name,)),
+    answer.also("the count kept in a cell", formula=_BY_CELL, also=(_last_row_cell,)),
+    answer.miss("OFFSET", "names", 0.7, formula=_OFFSET),
+    answer.miss("a row too many", "names moves", 0.3, formula=_rows(_COUNT + "-{n}")),
+    answer.miss("names of fixed cells", "names moves", 0.3, formula=_FIXED),
+    answer.miss("a window that only grows", "moves", 0.6, formula=_GROWING),
     answer.miss("columns", "bound", 0.7, kind="col"),
     answer.miss("an invisible line", "bound", 0.7, colour="none"),
     answer.miss("fixed categories", "bound moves", 0.3, fixed="A"),

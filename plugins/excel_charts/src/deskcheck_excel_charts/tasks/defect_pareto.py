@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect
 from collections import Counter
 from itertools import accumulate
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -46,23 +45,11 @@ class Defects(Struct, frozen=True):
         return [Sheet("Log", [("Unit", "Defect code"), *rows]), Sheet("Pareto")]
 
 
-class _Pareto(NamedTuple):
-    """The key, as it follows from the log."""
-
-    codes: list[Value]
-    counts: list[float]
-    shares: list[float]
-
-    def scaled(self, whole: float) -> list[float]:
-        return [share * whole for share in self.shares]
-
-
 def _draw(dice: Dice) -> Defects:
     bands = ((130, 170), (85, 115), (50, 70), (28, 40), (18, 24), (12, 16), (7, 10), (2, 5))
     counts = [dice.integer(low, high) for low, high in bands]
-    return Defects(
-        dice.vary(80, (70, 75, 85)), tuple(zip(dice.sample(_CODES, 8), counts, strict=True))
-    )
+    threshold = dice.vary(80, (70, 75, 85))
+    return Defects(threshold, tuple(zip(dice.sample(_CODES, 8), counts, strict=True)))
 
 
 def _instruction(defects: Defects) -> str:
@@ -77,22 +64,24 @@ def _instruction(defects: Defects) -> str:
     )
 
 
-def _key(work: Work[Defects]) -> _Pareto:
+def _ranked(work: Work[Defects]) -> tuple[list[Value], list[float]]:
+    """Return the log's codes from the most frequent down, and their counts."""
     ranked = Counter(work.column("B").values).most_common()
-    counts = [float(count) for _, count in ranked]
-    shares = [running / sum(counts) for running in accumulate(counts)]
-    return _Pareto([code for code, _ in ranked], counts, shares)
+    return [code for code, _ in ranked], [float(count) for _, count in ranked]
+
+
+def _shares(counts: list[float], whole: int = 1) -> list[float]:
+    return [running / sum(counts) * whole for running in accumulate(counts)]
 
 
 def _table(work: Work[Defects]) -> Checks:
-    book, key = work.book, _key(work)
-    yield data.worked_out(book, "the codes in order", key.codes)
-    yield data.worked_out(book, "the counts", key.counts)
-    shares = (
-        data.worked_out(book, "the cumulative shares", key.scaled(whole), _ROUNDING * whole)
+    book, (codes, counts) = work.book, _ranked(work)
+    yield data.worked_out(book, "the codes in order", codes)
+    yield data.worked_out(book, "the counts", counts)
+    yield best_of(
+        data.worked_out(book, "the cumulative shares", _shares(counts, whole), _ROUNDING * whole)
         for whole in (1, 100)
     )
-    yield best_of(shares)
 
 
 def _lines(work: Work[Defects], *, level: bool) -> list[Series]:
@@ -119,16 +108,16 @@ def _drawn(work: Work[Defects], what: str, series: Series, *, secondary: bool) -
 
 
 def _combo(work: Work[Defects]) -> Checks:
-    chart, key, whole = work.chart, _key(work), _whole(work)
+    chart, (codes, counts), whole = work.chart, _ranked(work), _whole(work)
     columns = [series for series in chart.series if chart.plot_of(series).kind not in LINES]
     bars = work.case.one_of("series of columns", columns)
     line = work.case.one_of("cumulative line", _lines(work, level=False))
     categories = next(filter(None, (series.categories for series in chart.series)), None)
     yield layout.on_sheet(work, "Pareto")
     yield looks.option("counts as", data.type_of(chart.plot_of(bars)), "clustered column")
-    yield from data.from_cells(work, "codes", categories, key.codes)
-    yield from data.from_cells(work, "counts", bars.values, key.counts)
-    yield from data.from_cells(work, "shares", line.values, key.scaled(whole), _ROUNDING * whole)
+    yield data.from_cells(work, "codes", categories, codes)
+    yield data.from_cells(work, "counts", bars.values, counts)
+    yield data.from_cells(work, "shares", line.values, _shares(counts, whole), _ROUNDING * whole)
     yield from _drawn(work, "counts", bars, secondary=False)
     yield from _drawn(work, "shares", line, secondary=True)
     yield axes.fixed(axes.secondary(chart), 0, whole, name="secondary axis")
@@ -140,7 +129,7 @@ def _reference(work: Work[Defects]) -> Checks:
     found, level = work.book.plotted(line.values), work.values.threshold / 100 * _whole(work)
     # A scatter series needs only its two ends to cross the chart.
     is_scatter = work.chart.plot_of(line).kind == "scatter"
-    points = max(len(found), 2) if is_scatter else len(_key(work).codes)
+    points = max(len(found), 2) if is_scatter else len(_ranked(work)[0])
     yield data.holds("level line", found, [level] * points)
     yield looks.switch("dashes", line.line.dash and line.line.colour != INVISIBLE)
     yield from _drawn(work, "level line", line, secondary=True)
@@ -148,18 +137,18 @@ def _reference(work: Work[Defects]) -> Checks:
 
 def _label(work: Work[Defects]) -> Checks:
     """Judge the label's centre against an estimate of where the bars are: no file stores that."""
-    chart, key = work.chart, _key(work)
+    chart, (_, counts) = work.chart, _ranked(work)
     notes = [b for b in work.book.text_boxes if (b.sheet, plain(b.text)) == (chart.sheet, LABEL)]
     note = work.case.one_of(f"text box on the chart's sheet that reads {LABEL!r}", notes)
     x, y = note.box.centre
     width, height = (max(side, SMALLEST_CM) for side in (chart.box.width, chart.box.height))
     x, y = (x - chart.box.x) / width, (y - chart.box.y) / height
     area = chart.plot_area or _USUAL_PLOT_AREA
-    vital = 1 + sum(share < work.values.threshold / 100 - 1e-9 for share in key.shares)
-    band = max(area.width, _SLACK) / len(key.counts)
+    vital = 1 + sum(share < work.values.threshold / 100 - 1e-9 for share in _shares(counts))
+    band = max(area.width, _SLACK) / len(counts)
     right = area.x + vital * band
-    beneath = key.counts[bisect([area.x + index * band for index in range(1, vital)], x)]
-    top = axes.of_values(chart).maximum or key.counts[0] * _HEADROOM
+    beneath = counts[bisect([area.x + index * band for index in range(1, vital)], x)]
+    top = axes.of_values(chart).maximum or counts[0] * _HEADROOM
     lowest = area.y + area.height * (1 - beneath / top) + 2 * _SLACK
     yield Outcome(
         Box(area.x - _SLACK, -_ABOVE, vital * band + 2 * _SLACK, _ABOVE + lowest).holds(x, y),

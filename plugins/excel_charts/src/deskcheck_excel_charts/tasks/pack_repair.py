@@ -1,4 +1,7 @@
-"""Mend eight charts that a reorganised workbook left pointing at the wrong cells."""
+"""Mend eight charts that a reorganised workbook left pointing at the wrong cells.
+
+A chart that starts right in some respect earns nothing for it, or an idle agent would be paid.
+"""
 
 from __future__ import annotations
 

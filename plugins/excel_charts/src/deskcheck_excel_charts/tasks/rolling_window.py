@@ -1,4 +1,7 @@
-"""A line chart bound to names that always cover the latest rows of a growing feed."""
+"""A line chart bound to names that always cover the latest rows of a growing feed.
+
+The names are worked out over rows that are added in memory, so grading needs no Excel.
+"""
 
 from __future__ import annotations
 

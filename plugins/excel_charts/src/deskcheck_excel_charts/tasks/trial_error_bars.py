@@ -64,8 +64,8 @@ def _error_bars(work: Work[Trial]) -> Checks:
     yield from data.plots(work, work.column("B"))
     yield looks.option("error amount", bars.kind, "custom")
     yield looks.option("direction", bars.sides, "both")
-    yield from data.from_cells(work, "plus", bars.plus, above, _TOLERANCE)
-    yield from data.from_cells(work, "minus", bars.minus, below, _TOLERANCE)
+    yield data.from_cells(work, "plus", bars.plus, above, _TOLERANCE)
+    yield data.from_cells(work, "minus", bars.minus, below, _TOLERANCE)
     yield work.shows(*DATA, Part.ERROR_BARS)
 
 

@@ -24,7 +24,7 @@ class Part(Enum):
 
     MARKS = "every point drawn where it can be seen", place.squeezed, marks.every_series
     CATEGORIES = "a horizontal or category axis that can be read", scales.category_scale
-    SCALE = "values that can be read off", scales.value_scale
+    SCALE = "values that can be read off", partial(scales.value_axis, optional=True)
     VALUE_AXIS = "a value axis that can be read", scales.value_axis
     SECONDARY_AXIS = "a secondary axis that can be read", partial(scales.value_axis, secondary=True)
     TITLE = "a title that can be read", texts.title

@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 from deskcheck_excel_charts.checks import notation
 from deskcheck_excel_charts.checks.sight.paint import why_unread
 from deskcheck_excel_charts.checks.sight.view import BARS, INSIDE, View
+from deskcheck_excel_charts.readers import model
 from deskcheck_excel_charts.readers.markup import to_number
 from deskcheck_excel_charts.readers.model import INVISIBLE, Axis, Data, Font, Plot, Series, Value
 
@@ -32,6 +33,9 @@ _UNITS: Final = {
 }
 
 
+_Bounded = Axis | model.Sparkline
+
+
 class Scale(NamedTuple):
     """An axis, with what it is called and the data along it."""
 
@@ -41,14 +45,11 @@ class Scale(NamedTuple):
     sources: list[Data | None]
     numbers: list[float]
 
-    @property
-    def ends(self) -> tuple[float, float]:
-        """Its bounds. An automatic one is taken to just hold the data, and zero."""
-        low, high = self.axis.minimum, self.axis.maximum
-        return (
-            min([0, *self.numbers]) if low is None else low,
-            max([0, *self.numbers]) if high is None else high,
-        )
+
+def ends(axis: _Bounded, numbers: list[float]) -> tuple[float, float]:
+    """Return an axis' bounds. An automatic one is taken to just hold the data, and zero."""
+    low = min([0, *numbers]) if axis.minimum is None else axis.minimum
+    return low, max([0, *numbers]) if axis.maximum is None else axis.maximum
 
 
 def upright(view: View, *, secondary: bool) -> Scale | None:
@@ -61,18 +62,11 @@ def upright(view: View, *, secondary: bool) -> Scale | None:
     return Scale(f"the {'secondary' if secondary else 'value'} axis", axis, plots, sources, numbers)
 
 
-def value_axis(view: View, *, secondary: bool = False) -> Iterator[str]:
-    """Say what is wrong with a value axis."""
+def value_axis(view: View, *, secondary: bool = False, optional: bool = False) -> Iterator[str]:
+    """Say what is wrong with a value axis. An `optional` one may go if labels give the values."""
     if scale := upright(view, secondary=secondary):
         yield from _distorted(view, scale)
-        yield from _unread(view, scale)
-
-
-def value_scale(view: View) -> Iterator[str]:
-    """Say what is wrong with the primary one, which may be left out if labels give the values."""
-    if scale := upright(view, secondary=False):
-        yield from _distorted(view, scale)
-        if not _is_labelled(view, scale, "value"):
+        if not (optional and _is_labelled(view, scale, "value")):
             yield from _unread(view, scale)
 
 
@@ -99,7 +93,7 @@ def category_scale(view: View) -> Iterator[str]:
         if step > 1 and (is_list or math.ceil(count / step) < min(_FEWEST_LABELS, count)):
             yield f"{name} names only one category in {step}"
     if axis.kind == "date":
-        yield from cropped(name, scale.numbers, axis.minimum, axis.maximum)
+        yield from cropped(name, scale.numbers, axis)
     if axis.reversed and plots[0].kind != "bar":
         yield f"{name} runs backwards"
 
@@ -109,13 +103,13 @@ def error_reach(view: View) -> Iterator[str]:
     for series in view.chart.series:
         axis, means = view.chart.plot_of(series).value_axis, numeric(view.values(series.values))
         for bars in (each for each in series.error_bars if each.direction == "y"):
-            ends = [
+            tips = [
                 mean + sign * reach
                 for sign, source in ((1, bars.plus), (-1, bars.minus))
                 for mean, reach in zip(means, numeric(view.values(source)), strict=False)
             ]
             if axis:
-                yield from cropped("the value axis", ends, axis.minimum, axis.maximum, "bar ends")
+                yield from cropped("the value axis", tips, axis, "bar ends")
 
 
 def heights(view: View, plot: Plot) -> list[list[Value]]:
@@ -136,23 +130,19 @@ def numeric(values: Sequence[Value]) -> list[float]:
     return [value for value in values if isinstance(value, float) and math.isfinite(value)]
 
 
-def cropped(
-    name: str, numbers: Sequence[float], low: float | None, high: float | None, what: str = "points"
-) -> Iterator[str]:
+def cropped(name: str, numbers: list[float], axis: _Bounded, what: str = "points") -> Iterator[str]:
     """Say if fixed bounds leave out any of some numbers."""
-    for verb, bound, sign in (("starts", low, -1), ("ends", high, 1)):
+    for verb, bound, sign in (("starts", axis.minimum, -1), ("ends", axis.maximum, 1)):
         beyond = [] if bound is None else [n for n in numbers if sign * (n - bound) > 1e-9]
         if beyond:
             tally = f"{len(beyond)} of {len(numbers)} {what}"
             yield f"{name} {verb} at {bound:,.10g}, which cuts off {tally}"
 
 
-def flattened(
-    name: str, numbers: Sequence[float], low: float | None, high: float | None
-) -> Iterator[str]:
+def flattened(name: str, numbers: list[float], axis: _Bounded) -> Iterator[str]:
     """Say if fixed bounds are so wide that the data lies along one line."""
     least, most = min([0, *numbers]), max([0, *numbers])
-    low, high = least if low is None else low, most if high is None else high
+    low, high = ends(axis, numbers)
     if any(numbers) and 0 <= min(most, high) - max(least, low) < _FLATTEST * (high - low):
         yield f"{name} runs from {low:,.10g} to {high:,.10g}, which flattens the data"
 
@@ -167,9 +157,9 @@ def _running(steps: Sequence[Value], totals: Sequence[int] = ()) -> list[Value]:
 
 def _distorted(view: View, scale: Scale) -> Iterator[str]:
     name, axis, numbers = scale.name, scale.axis, scale.numbers
-    yield from cropped(name, numbers, axis.minimum, axis.maximum)
+    yield from cropped(name, numbers, axis)
     if not axis.log_base:
-        yield from flattened(name, numbers, axis.minimum, axis.maximum)
+        yield from flattened(name, numbers, axis)
     elif lost := sum(number <= 0 for number in numbers):
         yield f"{name} is logarithmic, which leaves out {lost} points that are not above zero"
     elif any(plot.kind in BARS for plot in scale.plots):
@@ -218,7 +208,7 @@ def _unread(view: View, scale: Scale) -> Iterator[str]:
 
 def _gives_no_scale(scale: Scale, step: float) -> bool:
     """Whether a step leaves a single label, or so many that they run together."""
-    low, high = scale.ends
+    low, high = ends(scale.axis, scale.numbers)
     if scale.axis.log_base or not scale.numbers:
         return False
     return high - low > _MOST_STEPS * step or (high - low < step and scale.axis.maximum is not None)
@@ -227,7 +217,7 @@ def _gives_no_scale(scale: Scale, step: float) -> bool:
 def _miswritten(view: View, scale: Scale) -> Iterator[str]:
     """Say if an axis writes its numbers as something that they are not."""
     name, axis, code = scale.name, scale.axis, _code(view, scale)
-    low, high = scale.ends
+    low, high = ends(scale.axis, scale.numbers)
     top, written = max(abs(low), abs(high)), notation.sections(code)[0]
     unit = _UNITS.get(axis.display_unit or "") or abs(to_number(axis.display_unit) or 1)
     is_named = axis.names_unit or (top >= unit and bool(written.suffix or axis.title))

@@ -40,5 +40,5 @@ def flaws(book: Book, sparkline: Sparkline) -> Iterator[str]:
             yield "its wins have the colour of its losses"
     else:
         numbers = scales.numeric(book.values(*areas))
-        yield from scales.cropped("its axis", numbers, sparkline.minimum, sparkline.maximum)
-        yield from scales.flattened("its axis", numbers, sparkline.minimum, sparkline.maximum)
+        yield from scales.cropped("its axis", numbers, sparkline)
+        yield from scales.flattened("its axis", numbers, sparkline)

@@ -118,7 +118,7 @@ def _over_columns(view: View, series: Series) -> list[Ground]:
     """Return what a line's labels lie on: the plot, or the columns where those reach them."""
     shares = {}
     for scale in filter(None, (scales.upright(view, secondary=each) for each in (False, True))):
-        low, high = scale.ends
+        low, high = scales.ends(scale.axis, scale.numbers)
         for each in scale.plots if high > low else ():
             for member, run in zip(each.series, scales.heights(view, each), strict=False):
                 shares[id(member)] = [(n - low) / (high - low) for n in scales.numeric(run)]
