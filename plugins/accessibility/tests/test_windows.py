@@ -16,7 +16,6 @@ import pytest
 
 from deskcheck import UiNode, Unavailable
 from deskcheck_accessibility import perform, read_tree, uia
-from deskcheck_accessibility.com_thread import ComThread
 from ui_trees import action, names
 
 PATTERN_IDS = {
@@ -267,15 +266,14 @@ def test_windows_can_be_read_from_any_thread(windows):
 
 
 def test_a_stuck_com_call_times_out_and_the_action_behind_it_is_dropped(windows, monkeypatch):
-    thread, release = ComThread(), threading.Event()
-    monkeypatch.setattr(uia, "_THREAD", thread)
-    monkeypatch.setattr(uia, "JOB_SECONDS", 0.05)
-    with pytest.raises(TimeoutError):
-        thread.run(release.wait, 0.5)
-
-    with pytest.raises(Unavailable, match="did not answer") as caught:
-        perform("windows", "Taskbar", action("hover", name="Taskbar"))
+    release = threading.Event()
+    with monkeypatch.context() as patch:
+        patch.setattr(uia, "JOB_SECONDS", 0.5)
+        with pytest.raises(Unavailable, match="did not answer"):
+            uia.run("Taskbar", lambda windows: release.wait())
+        with pytest.raises(Unavailable, match="did not answer") as caught:
+            perform("windows", "Taskbar", action("hover", name="Taskbar"))
 
     release.set()
     assert caught.value.retry
-    assert thread.run(lambda: windows.cursor, 30) is None
+    assert uia.run("Taskbar", lambda _: windows.cursor) is None

@@ -7,13 +7,10 @@ load their library only when they are used.
 from __future__ import annotations
 
 from importlib import import_module
-from typing import cast
+from types import ModuleType
 
 from deskcheck import UiAction, UiNode, Unavailable
 from deskcheck_accessibility import walk
-from deskcheck_accessibility.adapter import Driver
-
-__all__ = ["perform", "read_tree"]
 
 _MODULES = {"linux": "atspi", "macos": "ax", "windows": "uia"}
 
@@ -35,25 +32,17 @@ def read_tree(system: str, app: str) -> UiNode | None:
         Unavailable: The tree could not be read.
         OverLimit: The tree is too large or too deep.
     """
-    return _driver(system).run(app, lambda windows: walk.read_tree(app, windows))
+    tree: UiNode | None = _driver(system).run(app, lambda windows: walk.read_tree(app, windows))
+    return tree
 
 
 def perform(system: str, app: str, action: UiAction) -> None:
-    """Act on an element in one of an app's windows, and give the app a moment to respond.
-
-    Args:
-        system: As for `read_tree`.
-        app: As for `read_tree`.
-        action: What to do. The `application` node is never its target.
-
-    Raises:
-        Unavailable: The app or the element is not there, or cannot do this.
-        OverLimit: The tree is too large or too deep.
-    """
+    """Act on an element that `read_tree` would show, and give the app a moment to respond."""
     _driver(system).run(app, lambda windows: walk.perform(app, windows, action))
 
 
-def _driver(system: str) -> Driver:
+def _driver(system: str) -> ModuleType:
+    """Return a system's module, whose `run(app, job)` gives the job the app's `Windows`."""
     if system not in _MODULES:
         raise Unavailable(f"UI trees cannot be read on {system}. Use Linux, macOS or Windows.")
-    return cast(Driver, import_module(f"{__name__}.{_MODULES[system]}"))
+    return import_module(f"{__name__}.{_MODULES[system]}")

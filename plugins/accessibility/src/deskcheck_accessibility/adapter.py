@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
 from typing import Any, Protocol, TypeVar
 
 from deskcheck import UiNode, Unavailable
 
 T = TypeVar("T")
+
+CALL_SECONDS = 5.0
 
 
 class Vanished(Exception):
@@ -38,14 +40,7 @@ class Element(Protocol):
 
 
 Windows = Callable[[], Iterable[Element]]
-"""Lists one app's top-level windows, afresh at each call."""
-
-
-class Driver(Protocol):
-    """A system's module."""
-
-    def run(self, app: str, job: Callable[[Windows], T]) -> T:
-        """Connect to the system and run `job`, outside of which no element may be used."""
+"""Lists one app's top-level windows, afresh at each call, until the driver's job is over."""
 
 
 def load(module: str) -> Any:
@@ -66,28 +61,31 @@ def no_answer(who: str) -> Unavailable:
     )
 
 
-def plain_text(value: object) -> str:
+def node(
+    role: object,
+    name: object,
+    id: object,
+    value: object,
+    box: Sequence[float] | None,
+    extra: dict[str, object],
+    **states: object,
+) -> UiNode:
+    """Describe an element in plain values, without an empty box or extra, or a false state."""
+    left, top, width, height = map(float, box or (0, 0, 0, 0))
+    return UiNode(
+        role=_text(role),
+        name=_text(name),
+        id=_text(id),
+        value=None if value is None else _text(value),
+        bounds=(left, top, width, height) if width > 0 and height > 0 else None,
+        states=tuple(state for state, holds in states.items() if holds),
+        extra={key: _text(each) for key, each in extra.items() if each},
+    )
+
+
+def _text(value: object) -> str:
     """Return a value as a `str` that JSON can hold: no subclass, and no lone surrogate."""
     if value is None:
         return ""
     text = f"{value:.15g}" if isinstance(value, float) else str(value)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def holding(**states: object) -> tuple[str, ...]:
-    """Return the names of the states that hold."""
-    return tuple(name for name, holds in states.items() if holds)
-
-
-def present(fields: dict[str, object]) -> dict[str, str]:
-    """Return the fields that have a value, as text."""
-    return {key: plain_text(value) for key, value in fields.items() if value}
-
-
-def box(
-    left: float, top: float, width: float, height: float
-) -> tuple[float, float, float, float] | None:
-    """Return an element's bounds, or None if it covers nothing."""
-    if width <= 0 or height <= 0:
-        return None
-    return float(left), float(top), float(width), float(height)

@@ -14,21 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from deskcheck import UiNode, Unavailable
-from deskcheck_accessibility.adapter import (
-    T,
-    Vanished,
-    Windows,
-    box,
-    holding,
-    plain_text,
-    present,
-)
-from deskcheck_accessibility.atspi_bus import Bus, Ref, Refused, accessibility_bus
+from deskcheck_accessibility.adapter import T, Vanished, Windows, node
+from deskcheck_accessibility.atspi_bus import BusObject, Refused, accessibility_bus
 
-_PREFIX = "org.a11y.atspi."
-_DESKTOP = Ref("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
-_DEVICES = Ref("org.a11y.atspi.Registry", "/org/a11y/atspi/registry/deviceeventcontroller")
-_DAEMON = Ref("org.freedesktop.DBus", "/org/freedesktop/DBus")
+_DESKTOP = ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
+_DEVICES = ("org.a11y.atspi.Registry", "/org/a11y/atspi/registry/deviceeventcontroller")
+_DAEMON = ("org.freedesktop.DBus", "/org/freedesktop/DBus")
 _NULL_PATH = "/org/a11y/atspi/null"
 _SCREEN_COORDINATES = 0
 _NOWHERE = -(2**31)  # Where GTK says that a hidden widget is.
@@ -49,13 +40,14 @@ class _State(IntFlag):
 
 def run(app: str, job: Callable[[Windows], T]) -> T:
     """Run `job` on the windows of the apps whose AT-SPI name is `app`."""
-    with accessibility_bus(app) as bus:
-        return job(lambda: [window for root in _instances(bus, app) for window in root.children()])
+    with accessibility_bus() as bus:
+        desktop = _Accessible(bus, app, *_DESKTOP)
+        return job(lambda: [window for root in _instances(desktop) for window in root.children()])
 
 
-def _instances(bus: Bus, app: str) -> list[_Accessible]:
+def _instances(desktop: _Accessible) -> list[_Accessible]:
     try:
-        roots = list(_Accessible(bus, _DESKTOP).children())
+        roots = list(desktop.children())
     except Vanished:
         raise Unavailable(
             "The accessibility bus has no registry. Install at-spi2-core, then restart the app."
@@ -63,7 +55,7 @@ def _instances(bus: Bus, app: str) -> list[_Accessible]:
     found, silent = [], []
     for root in roots:
         try:
-            if root.get("Accessible.Name") == app:
+            if root.get("Accessible.Name") == desktop.app:
                 found.append(root)
         except Vanished:
             continue
@@ -74,34 +66,24 @@ def _instances(bus: Bus, app: str) -> list[_Accessible]:
     for program in (root.program() for root in silent):
         if not found or program in {root.program() for root in found}:
             raise Unavailable(
-                f"A running app ({program}) did not answer, and it may be {app}. "
+                f"A running app ({program}) did not answer, and it may be {desktop.app}. "
                 "Wait until it responds or close it, then try again.",
                 retry=True,
             )
     return found
 
 
-class _Accessible:
+class _Accessible(BusObject):
     """An object on the accessibility bus, as an `Element`."""
 
-    def __init__(self, bus: Bus, ref: Ref) -> None:
-        self._bus = bus
-        self._ref = ref
-
-    def call(self, method: str, signature: str = "", *arguments: object) -> Any:
-        return self._bus.call(self._ref, _PREFIX + method, signature, *arguments)
-
-    def get(self, name: str) -> Any:
-        return self._bus.get(self._ref, _PREFIX + name)
-
     def has(self, interface: str) -> bool:
-        return _PREFIX + interface in self._interfaces
+        return f"org.a11y.atspi.{interface}" in self._interfaces
 
     def program(self) -> str:
         """Return the name of the process that owns the object."""
         method = "org.freedesktop.DBus.GetConnectionUnixProcessID"
         try:
-            pid = self._bus.call(_DAEMON, method, "s", self._ref.owner)
+            pid = self.at(*_DAEMON).call(method, "s", self.owner)
             return Path(f"/proc/{pid}/comm").read_text("utf-8", "replace").strip()
         except (OSError, Refused):
             return "name unknown"
@@ -112,21 +94,19 @@ class _Accessible:
             raise Vanished
         role = self.call("Accessible.GetRoleName")
         attributes = self.call("Accessible.GetAttributes")
-        return UiNode(
+        return node(
             role=role,
             name=self.get("Accessible.Name"),
-            id=self._optional("Accessible.AccessibleId") or attributes.get("id", ""),
+            id=self._optional("Accessible.AccessibleId") or attributes.get("id"),
             value=None if role == "password text" else self._value(),
-            bounds=self._bounds(),
-            states=holding(
-                checked=state & (_State.CHECKED | _State.PRESSED),
-                selected=state & _State.SELECTED,
-                expanded=state & _State.EXPANDED,
-                focused=state & _State.FOCUSED,
-                disabled=not state & (_State.ENABLED | _State.SENSITIVE),
-                offscreen=not state & _State.SHOWING,
-            ),
-            extra=present({"description": self._optional("Accessible.Description")}),
+            box=self._box(),
+            extra={"description": self._optional("Accessible.Description")},
+            checked=state & (_State.CHECKED | _State.PRESSED),
+            selected=state & _State.SELECTED,
+            expanded=state & _State.EXPANDED,
+            focused=state & _State.FOCUSED,
+            disabled=not state & (_State.ENABLED | _State.SENSITIVE),
+            offscreen=not state & _State.SHOWING,
         )
 
     def virtual_count(self) -> int:
@@ -140,9 +120,9 @@ class _Accessible:
     def children(self) -> Iterator[_Accessible]:
         # One at a time: GetChildren would have the app build them all before a limit applied.
         for index in range(self.get("Accessible.ChildCount")):
-            ref = Ref(*self.call("Accessible.GetChildAtIndex", "i", index))
-            if ref.path != _NULL_PATH:
-                yield _Accessible(self._bus, ref)
+            child = self.at(*self.call("Accessible.GetChildAtIndex", "i", index))
+            if child.path != _NULL_PATH:
+                yield child
 
     def press(self) -> bool:
         if not self.has("Action") or self.get("Action.NActions") < 1:
@@ -150,9 +130,8 @@ class _Accessible:
         return bool(self.call("Action.DoAction", "i", 0))
 
     def select(self) -> bool:
-        ref = Ref(*self.get("Accessible.Parent"))
-        parent = _Accessible(self._bus, ref)
-        if ref.path == _NULL_PATH or not parent.has("Selection"):
+        parent = self.at(*self.get("Accessible.Parent"))
+        if parent.path == _NULL_PATH or not parent.has("Selection"):
             return False
         index = self.call("Accessible.GetIndexInParent")
         return bool(parent.call("Selection.SelectChild", "i", index))
@@ -160,7 +139,7 @@ class _Accessible:
     def point_at(self, x: float, y: float) -> bool:
         if os.environ.get("WAYLAND_DISPLAY"):
             raise Unavailable("AT-SPI cannot move the pointer under Wayland. Use an X11 session.")
-        devices = _Accessible(self._bus, _DEVICES)
+        devices = self.at(*_DEVICES)
         devices.call("DeviceEventController.GenerateMouseEvent", "iis", int(x), int(y), "abs")
         return True
 
@@ -172,20 +151,20 @@ class _Accessible:
     def _state(self) -> _State:
         return _State(self.call("Accessible.GetState")[0])
 
-    def _optional(self, name: str) -> str:
-        """Return a text property that not every toolkit has."""
+    def _optional(self, name: str) -> object:
+        """Return a property that not every toolkit has."""
         try:
-            return plain_text(self.get(name))
+            return self.get(name)
         except Refused:
-            return ""
+            return None
 
-    def _value(self) -> str | None:
+    def _value(self) -> object:
         if self.has("Text"):
-            return plain_text(self.call("Text.GetText", "ii", 0, self.get("Text.CharacterCount")))
-        return plain_text(self.get("Value.CurrentValue")) if self.has("Value") else None
+            return self.call("Text.GetText", "ii", 0, self.get("Text.CharacterCount"))
+        return self.get("Value.CurrentValue") if self.has("Value") else None
 
-    def _bounds(self) -> tuple[float, float, float, float] | None:
+    def _box(self) -> Any:
         if not self.has("Component"):
             return None
         extents = self.call("Component.GetExtents", "u", _SCREEN_COORDINATES)
-        return None if _NOWHERE in extents else box(*extents)
+        return None if _NOWHERE in extents else extents

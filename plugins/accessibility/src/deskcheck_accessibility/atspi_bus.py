@@ -3,75 +3,72 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from deskcheck import Unavailable
-from deskcheck_accessibility.adapter import Vanished, load, no_answer
-
-CALL_SECONDS = 5.0
+from deskcheck_accessibility.adapter import CALL_SECONDS, Vanished, load, no_answer
 
 _GONE = {"UnknownObject", "ServiceUnknown", "NameHasNoOwner"}
 _TIMED_OUT = {"NoReply", "Timeout", "TimedOut"}
-
-
-class Ref(NamedTuple):
-    """An object on a bus: the name of the connection that owns it, and its path."""
-
-    owner: str
-    path: str
 
 
 class Refused(Unavailable):
     """The object is there, and answered with an error."""
 
 
-class Bus:
-    """A D-Bus connection whose calls raise `Vanished`, `Refused` or `Unavailable`."""
+@dataclass
+class BusObject:
+    """The object at `path` of a connection's `owner`. A failure is put down to `app`."""
 
-    def __init__(self, connection: Any, app: str) -> None:
-        self._jeepney = load("jeepney")
-        self._connection = connection
-        self._app = app
+    connection: Any
+    app: str
+    owner: str
+    path: str
 
-    def call(self, ref: Ref, method: str, signature: str = "", *arguments: object) -> Any:
-        """Call `interface.Method` on an object, and return its result, if any."""
-        interface, _, member = method.rpartition(".")
-        address = self._jeepney.DBusAddress(ref.path, ref.owner, interface)
-        message = self._jeepney.new_method_call(address, member, signature or None, arguments)
+    def at(self, owner: str, path: str) -> Self:
+        """Return another object on the same bus."""
+        return replace(self, owner=owner, path=path)
+
+    def call(self, method: str, signature: str = "", *arguments: object) -> Any:
+        """Call `interface.Method`. It may raise `Vanished`, `Refused` or `Unavailable`."""
+        jeepney = load("jeepney")
+        interface, _, member = _in_full(method).rpartition(".")
+        address = jeepney.DBusAddress(self.path, self.owner, interface)
+        message = jeepney.new_method_call(address, member, signature or None, arguments)
         try:
-            reply = self._connection.send_and_get_reply(message, timeout=CALL_SECONDS)
+            reply = self.connection.send_and_get_reply(message, timeout=CALL_SECONDS)
         except TimeoutError:
-            raise no_answer(self._app) from None
+            raise no_answer(self.app) from None
         except OSError as error:
             raise Unavailable(
                 f"The connection to D-Bus was lost ({error!r}). Try again.", retry=True
             ) from error
-        if reply.header.message_type is not self._jeepney.MessageType.error:
+        if reply.header.message_type is not jeepney.MessageType.error:
             return reply.body[0] if reply.body else None
-        name = reply.header.fields[self._jeepney.HeaderFields.error_name].rpartition(".")[2]
+        name = reply.header.fields[jeepney.HeaderFields.error_name].rpartition(".")[2]
         if name in _GONE:
             raise Vanished
         if name in _TIMED_OUT:
-            raise no_answer(self._app)
+            raise no_answer(self.app)
         raise Refused(
-            f"Reading {self._app} failed: {method} gave {name} {reply.body}. Try again.", retry=True
+            f"Reading {self.app} failed: {method} gave {name} {reply.body}. Try again.", retry=True
         )
 
-    def get(self, ref: Ref, name: str) -> Any:
-        """Return the property `interface.Name` of an object."""
-        interface, _, member = name.rpartition(".")
-        _, value = self.call(ref, "org.freedesktop.DBus.Properties.Get", "ss", interface, member)
+    def get(self, name: str) -> Any:
+        """Return the property `interface.Name`."""
+        interface, _, member = _in_full(name).rpartition(".")
+        _, value = self.call("org.freedesktop.DBus.Properties.Get", "ss", interface, member)
         return value
 
 
-@contextmanager
-def accessibility_bus(app: str) -> Iterator[Bus]:
-    """Connect to the desktop's accessibility bus, naming `app` in any failure after that."""
-    address = os.environ.get("AT_SPI_BUS_ADDRESS") or _ask_the_session()
-    with _connect(address, "accessibility") as connection:
-        yield Bus(connection, app)
+def accessibility_bus() -> Any:
+    """Return a connection to the desktop's accessibility bus, for a `with` block."""
+    return _connect(os.environ.get("AT_SPI_BUS_ADDRESS") or _ask_the_session(), "accessibility")
+
+
+def _in_full(name: str) -> str:
+    return name if name.startswith("org.") else f"org.a11y.atspi.{name}"
 
 
 def _ask_the_session() -> str:
@@ -84,9 +81,9 @@ def _ask_the_session() -> str:
             "or set DBUS_SESSION_BUS_ADDRESS to that session's."
         )
     with _connect(address, "session") as connection:
-        launcher = Ref("org.a11y.Bus", "/org/a11y/bus")
+        launcher = BusObject(connection, "org.a11y.Bus", "org.a11y.Bus", "/org/a11y/bus")
         try:
-            return str(Bus(connection, launcher.owner).call(launcher, "org.a11y.Bus.GetAddress"))
+            return str(launcher.call("org.a11y.Bus.GetAddress"))
         except (Vanished, Refused) as error:
             raise Unavailable(
                 "The session has no accessibility bus. Install at-spi2-core, then restart the app."

@@ -8,23 +8,20 @@ Of an app's windows on other Spaces, macOS offers at most the main one.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from deskcheck import UiNode, Unavailable
 from deskcheck_accessibility.adapter import (
+    CALL_SECONDS,
     T,
     Vanished,
     Windows,
-    box,
-    holding,
     load,
     no_answer,
-    plain_text,
-    present,
+    node,
 )
-
-CALL_SECONDS = 5.0
 
 _GRIDS = {"AXTable", "AXOutline", "AXGrid", "AXList"}
 _TOGGLES = {"AXCheckBox", "AXRadioButton"}
@@ -75,13 +72,13 @@ def _process_ids(app: str) -> Iterator[int]:
             yield pid
 
 
+@dataclass
 class _AxElement:
     """An `AXUIElement`, as an `Element`."""
 
-    def __init__(self, api: Any, app: str, ref: Any) -> None:
-        self._api = api
-        self._app = app
-        self._ref = ref
+    api: Any
+    app: str
+    ref: Any
 
     def windows(self) -> list[_AxElement]:
         """Return the windows of an application's element."""
@@ -89,51 +86,46 @@ class _AxElement:
         main = self._get("AXMainWindow")
         if main is not None and main not in refs:
             refs.append(main)
-        return [_AxElement(self._api, self._app, ref) for ref in refs]
+        return [_AxElement(self.api, self.app, ref) for ref in refs]
 
     def describe(self) -> UiNode:
         subrole, description = self._get("AXSubrole"), self._get("AXDescription")
         value = None if subrole == "AXSecureTextField" else self._get("AXValue")
         enabled = self._get("AXEnabled")
-        return UiNode(
+        return node(
             role=self._role,
-            name=plain_text(self._get("AXTitle") or description),
-            id=plain_text(self._get("AXIdentifier")),
-            value=_value_text(value),
-            bounds=self._bounds(),
-            states=holding(
-                checked=self._role in _TOGGLES and value == 1,
-                selected=self._get("AXSelected"),
-                expanded=self._get("AXExpanded") or self._get("AXDisclosing"),
-                focused=self._get("AXFocused"),
-                disabled=enabled is not None and not enabled,
-                offscreen=self._role == "AXWindow" and self._get("AXMinimized"),
-            ),
-            extra=present(
-                {"subrole": subrole, "description": description, "help": self._get("AXHelp")}
-            ),
+            name=self._get("AXTitle") or description,
+            id=self._get("AXIdentifier"),
+            value=_plain(value),
+            box=self._box(),
+            extra={"subrole": subrole, "description": description, "help": self._get("AXHelp")},
+            checked=self._role in _TOGGLES and value == 1,
+            selected=self._get("AXSelected"),
+            expanded=self._get("AXExpanded") or self._get("AXDisclosing"),
+            focused=self._get("AXFocused"),
+            disabled=enabled is not None and not enabled,
+            offscreen=self._role == "AXWindow" and self._get("AXMinimized"),
         )
 
     def virtual_count(self) -> int:
         if self._role not in _GRIDS:
             return 0
-        error, count = self._api.AXUIElementGetAttributeValueCount(self._ref, "AXChildren", None)
+        error, count = self.api.AXUIElementGetAttributeValueCount(self.ref, "AXChildren", None)
         return int(count) if self._succeeded(error) else 0
 
     def children(self) -> list[_AxElement]:
-        return [_AxElement(self._api, self._app, ref) for ref in self._list("AXChildren")]
+        return [_AxElement(self.api, self.app, ref) for ref in self._list("AXChildren")]
 
     def press(self) -> bool:
-        return self._succeeded(self._api.AXUIElementPerformAction(self._ref, "AXPress"))
+        return self._succeeded(self.api.AXUIElementPerformAction(self.ref, "AXPress"))
 
     def select(self) -> bool:
         if self._role == "AXRadioButton":  # A tab is one too.
             return self.press()
-        error, settable = self._api.AXUIElementIsAttributeSettable(self._ref, "AXSelected", None)
+        error, settable = self.api.AXUIElementIsAttributeSettable(self.ref, "AXSelected", None)
         if not (self._succeeded(error) and settable):
             return False
-        error = self._api.AXUIElementSetAttributeValue(self._ref, "AXSelected", True)
-        return self._succeeded(error)
+        return self._succeeded(self.api.AXUIElementSetAttributeValue(self.ref, "AXSelected", True))
 
     def point_at(self, x: float, y: float) -> bool:
         quartz = load("Quartz")
@@ -147,47 +139,44 @@ class _AxElement:
 
     @cached_property
     def _role(self) -> str:
-        return plain_text(self._get("AXRole")) or "AXUnknown"
+        return str(self._get("AXRole") or "AXUnknown")
 
-    def _bounds(self) -> tuple[float, float, float, float] | None:
-        api, position, size = self._api, self._get("AXPosition"), self._get("AXSize")
+    def _box(self) -> tuple[float, ...] | None:
+        api, position, size = self.api, self._get("AXPosition"), self._get("AXSize")
         if position is None or size is None:
             return None
         has_point, point = api.AXValueGetValue(position, api.kAXValueTypeCGPoint, None)
         has_size, size = api.AXValueGetValue(size, api.kAXValueTypeCGSize, None)
-        return box(point.x, point.y, size.width, size.height) if has_point and has_size else None
+        return (point.x, point.y, size.width, size.height) if has_point and has_size else None
 
     def _get(self, attribute: str) -> Any:
         """Return an attribute, or None. Apps give all sorts of errors for one that they lack."""
-        error, value = self._api.AXUIElementCopyAttributeValue(self._ref, attribute, None)
+        error, value = self.api.AXUIElementCopyAttributeValue(self.ref, attribute, None)
         return value if self._succeeded(error) else None
 
     def _list(self, attribute: str) -> list[Any]:
         """Return a list of elements. Here a failure must not pass for an empty list."""
-        api = self._api
-        error, refs = api.AXUIElementCopyAttributeValue(self._ref, attribute, None)
-        if self._succeeded(error) or error in (
-            api.kAXErrorNoValue,
-            api.kAXErrorAttributeUnsupported,
-        ):
+        error, refs = self.api.AXUIElementCopyAttributeValue(self.ref, attribute, None)
+        is_empty = error in (self.api.kAXErrorNoValue, self.api.kAXErrorAttributeUnsupported)
+        if is_empty or self._succeeded(error):
             return list(refs or ())
         raise Unavailable(
-            f"Reading {self._app} failed: {attribute} gave AXError {error}. Try again.", retry=True
+            f"Reading {self.app} failed: {attribute} gave AXError {error}. Try again.", retry=True
         )
 
     def _succeeded(self, error: int) -> bool:
         """Whether a call worked. Raises for the errors that are not the element's own answer."""
-        if error == self._api.kAXErrorInvalidUIElement:
+        if error == self.api.kAXErrorInvalidUIElement:
             raise Vanished
-        if error == self._api.kAXErrorCannotComplete:
-            raise no_answer(self._app)
-        if error == self._api.kAXErrorAPIDisabled:
+        if error == self.api.kAXErrorCannotComplete:
+            raise no_answer(self.app)
+        if error == self.api.kAXErrorAPIDisabled:
             raise Unavailable(_NO_PERMISSION)
-        return bool(error == self._api.kAXErrorSuccess)
+        return bool(error == self.api.kAXErrorSuccess)
 
 
-def _value_text(value: object) -> str | None:
-    """Return an AXValue as text, unless it is something else, such as another element."""
+def _plain(value: object) -> object:
+    """Return an AXValue that is text or a number, and not something such as another element."""
     if isinstance(value, int):  # A toggle's value is a bool in some apps and a number in others.
-        return str(int(value))
-    return plain_text(value) if isinstance(value, str | float) else None
+        return int(value)
+    return value if isinstance(value, str | float) else None

@@ -9,24 +9,17 @@ ends a list of siblings at an element whose control type it does not know.
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
+from queue import SimpleQueue
 from typing import Any
 
 from deskcheck import UiNode, Unavailable
-from deskcheck_accessibility.adapter import (
-    T,
-    Vanished,
-    Windows,
-    box,
-    holding,
-    load,
-    no_answer,
-    plain_text,
-    present,
-)
-from deskcheck_accessibility.com_thread import ComThread
+from deskcheck_accessibility.adapter import T, Vanished, Windows, load, no_answer, node
 from deskcheck_accessibility.walk import READ_SECONDS
 
 JOB_SECONDS = READ_SECONDS + 30
@@ -42,7 +35,7 @@ _TIMED_OUT = {0x80131505, 0x8001011F, 0x80010001, 0x8001010A}
 _UNSUPPORTED = {0x80040204, 0x80131509, 0x80040200, 0x80004001, 0x80004002}
 _ACCESS_DENIED = 0x80070005
 
-_THREAD = ComThread()
+_jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = SimpleQueue()
 
 
 class _Unsupported(Unavailable):
@@ -63,10 +56,29 @@ def run(app: str, job: Callable[[Windows], T]) -> T:
                 "Run deskcheck in the logged-in user's desktop session."
             ) from error
 
+    future: Future[T] = Future()
+    _jobs.put((on_com_thread, future))
     try:
-        return _THREAD.run(on_com_thread, JOB_SECONDS)
+        return future.result(JOB_SECONDS)
     except TimeoutError:
         raise no_answer(app) from None
+    finally:
+        future.cancel()  # If it has not begun, it never will.
+
+
+def _serve() -> None:
+    while True:
+        job, future = _jobs.get()
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(job())
+            except BaseException as error:  # noqa: BLE001 - `run` raises it again.
+                future.set_exception(error)
+
+
+# `uiautomation` keeps one COM client for the whole process, which belongs to the thread that made
+# it. An executor's thread is no daemon, so a call stuck in a frozen app would keep the process.
+threading.Thread(target=_serve, name="deskcheck-com", daemon=True).start()
 
 
 @cache
@@ -135,35 +147,32 @@ def _content(window: Any) -> Any:
     return next((child for child in window.GetChildren() if child.ClassName == _UWP_CONTENT), None)
 
 
+@dataclass
 class _Control:
     """A `uiautomation.Control`, as an `Element`."""
 
-    def __init__(self, api: Any, app: str, control: Any) -> None:
-        self._api = api
-        self._app = app
-        self._control = control
+    api: Any
+    app: str
+    control: Any
 
     def describe(self) -> UiNode:
-        api, control = self._api, self._control
-        with _com_errors(self._app):
+        api, control = self.api, self.control
+        with _com_errors(self.app):
             rect = control.BoundingRectangle
-            expansion = self._use("ExpandCollapse", lambda pattern: pattern.ExpandCollapseState)
-            return UiNode(
+            return node(
                 role=control.ControlTypeName.removesuffix("Control"),
-                name=plain_text(control.Name),
-                id=plain_text(control.AutomationId),
+                name=control.Name,
+                id=control.AutomationId,
                 value=None if control.IsPassword else self._value(),
-                bounds=box(rect.left, rect.top, rect.width(), rect.height()),
-                states=holding(
-                    checked=self._use("Toggle", lambda p: p.ToggleState == api.ToggleState.On),
-                    selected=self._use("SelectionItem", lambda pattern: pattern.IsSelected),
-                    expanded=expansion == api.ExpandCollapseState.Expanded,
-                    focused=control.HasKeyboardFocus,
-                    disabled=not control.IsEnabled,
-                    offscreen=control.IsOffscreen,
-                    topmost=self._use("Window", lambda pattern: pattern.IsTopmost),
-                ),
-                extra=present({"class": control.ClassName, "help": control.HelpText}),
+                box=(rect.left, rect.top, rect.width(), rect.height()),
+                extra={"class": control.ClassName, "help": control.HelpText},
+                checked=self._use("Toggle", lambda p: p.ToggleState == api.ToggleState.On),
+                selected=self._use("SelectionItem", lambda pattern: pattern.IsSelected),
+                expanded=self._use("ExpandCollapse", self._is_expanded),
+                focused=control.HasKeyboardFocus,
+                disabled=not control.IsEnabled,
+                offscreen=control.IsOffscreen,
+                topmost=self._use("Window", lambda pattern: pattern.IsTopmost),
             )
 
     def virtual_count(self) -> int:
@@ -171,10 +180,10 @@ class _Control:
 
     def children(self) -> Iterator[_Control]:
         # One at a time: GetChildren would follow an endless list before a limit applied.
-        with _com_errors(self._app):
-            child = self._control.GetFirstChildControl()
+        with _com_errors(self.app):
+            child = self.control.GetFirstChildControl()
             while child is not None:
-                yield _Control(self._api, self._app, child)
+                yield _Control(self.api, self.app, child)
                 child = child.GetNextSiblingControl()
 
     def press(self) -> bool:
@@ -191,29 +200,32 @@ class _Control:
         return bool(self._use("SelectionItem", lambda pattern: pattern.Select(waitTime=0)))
 
     def point_at(self, x: float, y: float) -> bool:
-        return bool(self._api.SetCursorPos(int(x), int(y)))
+        return bool(self.api.SetCursorPos(int(x), int(y)))
 
     def _expand_or_collapse(self, pattern: Any) -> bool:
-        is_open = pattern.ExpandCollapseState == self._api.ExpandCollapseState.Expanded
-        return bool(pattern.Collapse(waitTime=0) if is_open else pattern.Expand(waitTime=0))
+        change = pattern.Collapse if self._is_expanded(pattern) else pattern.Expand
+        return bool(change(waitTime=0))
 
-    def _value(self) -> str | None:
-        readers: dict[str, Callable[[Any], str]] = {
-            "Value": lambda pattern: plain_text(pattern.Value),
-            "RangeValue": lambda pattern: plain_text(pattern.Value),
-            "Text": lambda pattern: plain_text(pattern.DocumentRange.GetText(-1)),
+    def _is_expanded(self, pattern: Any) -> bool:
+        return bool(pattern.ExpandCollapseState == self.api.ExpandCollapseState.Expanded)
+
+    def _value(self) -> object:
+        readers: dict[str, Callable[[Any], object]] = {
+            "Value": lambda pattern: pattern.Value or "",
+            "RangeValue": lambda pattern: pattern.Value,
+            "Text": lambda pattern: pattern.DocumentRange.GetText(-1) or "",
         }
         values = (self._use(name, read) for name, read in readers.items())
         return next((value for value in values if value is not None), None)
 
     def _use(self, name: str, use: Callable[[Any], T]) -> T | None:
         """Apply `use` to one of the element's patterns. Return None if that is unsupported."""
-        pattern_id = getattr(self._api.PatternId, f"{name}Pattern")
+        pattern_id = getattr(self.api.PatternId, f"{name}Pattern")
         try:
-            with _com_errors(self._app):
+            with _com_errors(self.app):
                 # Control.GetPattern would pass off a timeout as a pattern that is not there.
-                pointer = self._control.Element.GetCurrentPattern(pattern_id)
-                pattern = self._api.CreatePattern(pattern_id, pointer) if pointer else None
+                pointer = self.control.Element.GetCurrentPattern(pattern_id)
+                pattern = self.api.CreatePattern(pattern_id, pointer) if pointer else None
                 return None if pattern is None else use(pattern)
         except _Unsupported:
             return None
