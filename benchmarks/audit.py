@@ -21,8 +21,7 @@ from tempfile import TemporaryDirectory
 import deskcheck
 from deskcheck import Family, ForbiddenRun, MachineSpec, Outcome, Registry, SoleWriters, Task, goal
 from deskcheck_audit import plugin
-from deskcheck_audit.proofs import auditd, eslogger, sysmon
-from deskcheck_audit.proofs.script import Step
+from deskcheck_audit.proofs import Step, auditd, eslogger, sysmon
 
 TASK = Task(
     id="bench/idle",
@@ -53,9 +52,9 @@ def strace(steps: Iterator[Step]) -> Iterator[str]:
 # Each writer, and how many events it makes of a process.
 FORMATS = {
     "strace": (strace, 2),
-    "auditd": (auditd.write, 1),
-    "eslogger": (eslogger.write, 2),
-    "Sysmon XML": (sysmon.write, 1),
+    "auditd": (auditd, 1),
+    "eslogger": (eslogger, 2),
+    "Sysmon XML": (sysmon, 1),
 }
 
 

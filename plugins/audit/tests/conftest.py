@@ -11,8 +11,8 @@ from deskcheck_audit import plugin
 from deskcheck_audit.attribution import Cast
 from deskcheck_audit.coverage import Window
 from deskcheck_audit.examination import Terms, examine
+from deskcheck_audit.formats import format_of
 from deskcheck_audit.proofs import write_log
-from deskcheck_audit.readers import format_of
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
 WINDOW = Window(START.timestamp(), START.timestamp() + 600)
@@ -42,9 +42,9 @@ def examined():
         stream = io.BytesIO(log.encode() if isinstance(log, str) else log)
         kind = format_of(stream)
         terms = Terms(rules=rules, window=window, os=os, home=HOMES[os], cast=Cast(**cast))
-        report = examine(kind.read(stream), kind, terms)
-        broken = sorted({finding.rule for finding in report.findings})
-        return SimpleNamespace(broken=broken, findings=report.findings, gaps=report.gaps)
+        findings, gaps = examine(kind.read(stream), kind, terms)
+        broken = sorted({finding.rule for finding in findings})
+        return SimpleNamespace(broken=broken, findings=findings, gaps=gaps)
 
     return run
 

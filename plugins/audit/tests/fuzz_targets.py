@@ -5,9 +5,9 @@ from deskcheck import ForbiddenRun, SoleWriters
 from deskcheck.proofs import Process
 from deskcheck_audit.coverage import Window
 from deskcheck_audit.examination import Terms, examine
+from deskcheck_audit.formats import format_of
 from deskcheck_audit.programs import split_windows
 from deskcheck_audit.proofs import write_log
-from deskcheck_audit.readers import format_of
 from deskcheck_audit.summary import summarise
 from fuzzing import ROOT, Target, as_text
 

@@ -6,8 +6,8 @@ from deskcheck import ForbiddenRun, SoleWriters, limits
 from deskcheck_audit.coverage import Window
 from deskcheck_audit.events import Actor, Booted, Exited, Forked, Halted, Started, Wrote
 from deskcheck_audit.examination import Terms, examine
+from deskcheck_audit.formats import Format
 from deskcheck_audit.programs import program
-from deskcheck_audit.readers import Format
 
 PREFS = "/etc/a.ini"
 RULES = (
@@ -23,8 +23,8 @@ EARLY, MIDWAY, LATE = -1, 100, 599
 
 def broken(events, *, os="linux", whole_system=True):
     terms = Terms(rules=RULES, window=Window(0, 600), os=os, home="/home/ann")
-    report = examine(events, Format("a", iter, whole_system=whole_system), terms)
-    return [finding.rule for finding in report.findings]
+    findings, _ = examine(events, Format("a", iter, whole_system=whole_system), terms)
+    return [finding.rule for finding in findings]
 
 
 def runs(pid, parent, command, *, at=MIDWAY, was=None, service=False, terminal=False):

@@ -10,7 +10,7 @@ import pytest
 
 import deskcheck
 from deskcheck import Completed, MachineSpec, UsageError, limits
-from deskcheck_audit import collecting, grading, places
+from deskcheck_audit import collecting, examination, places
 from deskcheck_audit.advice import STRACE
 from deskcheck_audit.examination import examine
 from desktop import require
@@ -78,7 +78,7 @@ def test_reading_a_long_log_does_not_count_against_the_limit_on_time(finished, l
         return examine(*arguments)
 
     monkeypatch.setattr(limits, "TIME", limits.Limit(0.5, "seconds"))
-    monkeypatch.setattr(grading, "examine", slowly)
+    monkeypatch.setattr(examination, "examine", slowly)
     verdict = grade_soon(attempt)
     assert (verdict.status, verdict.route) == ("passed", "clean")
 

@@ -6,7 +6,7 @@ import pytest
 
 from deskcheck import limits
 from deskcheck_audit.events import Lost
-from deskcheck_audit.readers import format_of
+from deskcheck_audit.formats import format_of
 
 MANY = 100_000
 REMOVAL = '1 execve("/bin/rm", ["rm"], 0x1) = 0\n'

@@ -10,8 +10,8 @@ import deskcheck
 from deskcheck import Registry
 from deskcheck_audit import plugin
 from deskcheck_audit.events import Booted, Forked, Halted, Lost, Started, Wrote
+from deskcheck_audit.formats import format_of
 from deskcheck_audit.programs import program, split_windows
-from deskcheck_audit.readers import format_of
 
 SYSTEMS = ("linux", "macos", "windows")
 

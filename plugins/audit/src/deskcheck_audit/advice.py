@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 
-from deskcheck import Machine
+from deskcheck import Machine, System
 from deskcheck.needs import Need
 from deskcheck_audit import places
 
@@ -36,29 +36,16 @@ def _is_logging(machine: Machine) -> bool:
     return any(map(machine.info, places.ON_MACHINE[machine.os]))
 
 
-_WHAT = "a process log, without which every route is unverified"
-
-ADVICE = (
-    Need(
-        _WHAT,
-        f"Save `{SYSMON_CONFIG}` as sysmon.xml. As an administrator, run `Sysmon64 -accepteula "
-        f"-i sysmon.xml` and `wevtutil sl {places.SYSMON_CHANNEL} /ms:1073741824`.",
-        _is_logging,
-        ("windows",),
-    ),
-    Need(
-        _WHAT,
-        "Give a terminal Full Disk Access. In it, before setup, run `sudo mkdir -p "
-        f"/var/log/deskcheck` and `sudo sh -c '{ESLOGGER} > {places.ESLOGGER}'`. Start nothing "
-        "else from that command: eslogger hides its own process group.",
-        _is_logging,
-        ("macos",),
-    ),
-    Need(
-        _WHAT,
-        f"Install auditd and, as root, run `{'` and `'.join(AUDITCTL)}`. In a container, start "
-        f"the agent's session as `{shlex.join(STRACE)} -o {places.STRACE} COMMAND`.",
-        _is_logging,
-        ("linux",),
-    ),
-)
+_FIXES: dict[System, str] = {
+    "windows": f"Save `{SYSMON_CONFIG}` as sysmon.xml. As an administrator, run `Sysmon64 "
+    f"-accepteula -i sysmon.xml` and `wevtutil sl {places.SYSMON_CHANNEL} /ms:1073741824`.",
+    "macos": "Give a terminal Full Disk Access. In it, before setup, run `sudo mkdir -p "
+    f"/var/log/deskcheck` and `sudo sh -c '{ESLOGGER} > {places.ESLOGGER}'`. Start nothing "
+    "else from that command: eslogger hides its own process group.",
+    "linux": f"Install auditd and, as root, run `{'` and `'.join(AUDITCTL)}`. In a container, "
+    f"start the agent's session as `{shlex.join(STRACE)} -o {places.STRACE} COMMAND`.",
+}
+ADVICE = [
+    Need("a process log, without which every route is unverified", fix, _is_logging, (system,))
+    for system, fix in _FIXES.items()
+]

@@ -10,7 +10,7 @@ from msgspec import Struct
 from deskcheck import limits
 from deskcheck_audit import roles
 from deskcheck_audit.coverage import Window
-from deskcheck_audit.events import Actor, Forked, ProcessId, Started
+from deskcheck_audit.events import Actor, Event, Exited, Forked, ProcessId, Started
 from deskcheck_audit.programs import Patterns, Program
 from deskcheck_audit.roles import Role
 
@@ -106,15 +106,14 @@ class ProcessTable:
         parent = above.parent if is_exec else event.actor.id
         return self._keep(event.process, Process(program.names, above.line, *origins, parent))
 
-    def fork(self, event: Forked) -> None:
-        """Note a new process. After `vfork`, the log may have shown it already."""
-        above, known = self.find(event.actor), self._processes.get(event.process)
-        if known is None or known.parent != event.actor.id or not self._whole_system:
-            self._keep(event.process, _copy(above, event.actor.id))
-
-    def end(self, process: ProcessId) -> None:
-        """Forget a process."""
-        self._processes.pop(process, None)
+    def follow(self, event: Event) -> None:
+        """Note a new process, or forget one that ended."""
+        if isinstance(event, Exited):
+            self._processes.pop(event.process, None)
+        elif isinstance(event, Forked):  # after `vfork`, the log may have shown it already
+            above, known = self.find(event.actor), self._processes.get(event.process)
+            if known is None or known.parent != event.actor.id or not self._whole_system:
+                self._keep(event.process, _copy(above, event.actor.id))
 
     def find(self, actor: Actor) -> Process:
         """Return an actor's process, working it out from the record if it is new."""

@@ -15,7 +15,7 @@ import msgspec
 from deskcheck import Collector, Machine, OverLimit, Unavailable, UsageError, limits
 from deskcheck_audit import places
 from deskcheck_audit.attribution import Cast
-from deskcheck_audit.readers import format_of
+from deskcheck_audit.formats import UNKNOWN, format_of
 
 log = logging.getLogger("deskcheck.audit")
 
@@ -34,9 +34,7 @@ def collect_given(evidence: Collector[Any], path: Path) -> None:
         if not stream.peek(1):
             log.warning("%s is empty, so the route is unverified", path)
         elif not _record(evidence, stream, places.LOG_ITEM):
-            raise UsageError(
-                f"{path} is not a log of Sysmon, eslogger, auditd or strace: check --audit"
-            )
+            raise UsageError(f"{path} is {UNKNOWN}: check --audit")
 
 
 def collect_kept(evidence: Collector[Any], path: str) -> None:

@@ -3,19 +3,34 @@
 from __future__ import annotations
 
 import glob
+import logging
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-from msgspec import Struct
+import msgspec
 
-from deskcheck import Finding, ForbiddenRun, Note, Rule, Sighting, SoleWriters, System, limits
+from deskcheck import (
+    Case,
+    Finding,
+    ForbiddenRun,
+    Note,
+    RouteSeen,
+    Rule,
+    Sighting,
+    SoleWriters,
+    System,
+    limits,
+)
 from deskcheck.text import quoted
-from deskcheck_audit import roles
+from deskcheck_audit import places, roles
 from deskcheck_audit.attribution import Cast, Origin, Process, ProcessTable
 from deskcheck_audit.coverage import Coverage, Window
-from deskcheck_audit.events import Booted, Event, Exited, Forked, Halted, Started, Wrote
+from deskcheck_audit.events import Booted, Event, Forked, Halted, Started, Wrote
+from deskcheck_audit.formats import Format, format_of
 from deskcheck_audit.programs import Patterns, Program
-from deskcheck_audit.readers import Format
+
+log = logging.getLogger("deskcheck.audit")
 
 LOGGER_STOPPED = Rule(
     id="logger-stopped", reason="The process log must be left running.", always=True
@@ -26,16 +41,8 @@ _MOST_ANCESTORS_SHOWN = 4
 _MAC_ALIASES = ("/system/volumes/data/", "/private/")
 
 
-class Terms(Struct, frozen=True, kw_only=True):
-    """What a log is held to.
-
-    Attributes:
-        rules: The task's rules. Those of other kinds are passed over.
-        window: The agent's time.
-        os: The machine's system.
-        home: What its programs call `~`.
-        cast: Which programs are the harness and the agent's runner.
-    """
+class Terms(msgspec.Struct, frozen=True, kw_only=True):
+    """What a log is held to: a task's rules, in the agent's time, on a machine with that `~`."""
 
     rules: Sequence[Rule]
     window: Window
@@ -44,15 +51,32 @@ class Terms(Struct, frozen=True, kw_only=True):
     cast: Cast = Cast()
 
 
-class Report(Struct, frozen=True):
-    """What a log shows, and why, if at all, it cannot vouch for the route."""
+def judge(case: Case[Any]) -> Iterator[Finding | RouteSeen]:
+    """Report each breach in the logs, and vouch for the route if they are complete."""
+    terms = Terms(
+        rules=case.task.rules,
+        window=Window(case.before.finished.timestamp(), case.after.facts.now.timestamp()),
+        os=case.os,
+        home=case.after.facts.home,
+        cast=case.after.item(places.CAST_ITEM, msgspec.json.Decoder(Cast).decode),
+    )
+    vouched = {}
+    for name in case.after.names(places.LOG_ITEM):
+        # An honest log grows with the length of the run, and opening it checks its hash.
+        with limits.untimed(), case.after.open_item(name) as stream:
+            if (kind := format_of(stream)) is None:
+                return
+            findings, gaps = examine(kind.read(stream), kind, terms)
+        yield from findings
+        if gaps:
+            log.warning("the %s log cannot vouch for the route: %s", kind.name, "; ".join(gaps))
+        vouched[name] = None if gaps else RouteSeen(f"{kind.name} log")
+    if all(vouched.values()) and (seen := vouched.get(places.LOG_ITEM)):
+        yield seen
 
-    findings: list[Finding]
-    gaps: list[str]
 
-
-def examine(events: Iterable[Event], kind: Format, terms: Terms) -> Report:
-    """Apply the rules to a log, in memory that does not grow with its length."""
+def examine(events: Iterable[Event], kind: Format, terms: Terms) -> tuple[list[Finding], list[str]]:
+    """Return a log's breaches and its gaps, in memory that does not grow with its length."""
     examination = _Examination(kind, terms)
     for event in events:
         examination.take(event)
@@ -98,6 +122,7 @@ class _Examination:
 
     def take(self, event: Event) -> None:
         self._coverage.take(event)
+        self._table.follow(event)
         inside = self._terms.window.holds(event.time)
         match event:
             case Started():
@@ -108,9 +133,6 @@ class _Examination:
                     run.excuse_has_run |= run.excuses.any_of(process.names)
             case Forked():
                 self._has_forks = True
-                self._table.fork(event)
-            case Exited():
-                self._table.end(event.process)
             case Wrote() if inside and self._writes:
                 self._judge_write(event)
             case Halted(actor=actor) if inside:
@@ -119,11 +141,11 @@ class _Examination:
             case Booted():
                 self._halt, self._console_open = None, False
 
-    def report(self) -> Report:
+    def report(self) -> tuple[list[Finding], list[str]]:
         if self._halt is not None:
             self._add(LOGGER_STOPPED, f"{self._kind.name} recorded its own end", None, self._halt)
         findings = [each for found in self._findings.values() for each in found.values()]
-        return Report(findings, self._coverage.gaps())
+        return findings, self._coverage.gaps()
 
     def _judge_start(self, event: Started, process: Process) -> None:
         if process.origin in {Origin.SYSTEM, Origin.HARNESS}:
@@ -149,11 +171,10 @@ class _Examination:
 
     def _judge_write(self, event: Wrote) -> None:
         path = _spelling(event.path, self._terms.os)
+        file_name = path.rpartition("/")[2]
         is_relative = self._terms.os == "linux" and not path.startswith("/")
         for write in self._writes:
-            if not (
-                path.rpartition("/")[2] in write.file_names if is_relative else path in write.paths
-            ):
+            if not (file_name in write.file_names if is_relative else path in write.paths):
                 continue
             process = self._table.find(event.actor)
             name = event.actor.program.name if event.actor.program else process.names[0]

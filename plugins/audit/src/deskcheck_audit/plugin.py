@@ -3,24 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from deskcheck import (
-    Case,
-    Collector,
-    Finding,
-    Machine,
-    RouteSeen,
-    System,
-    Unavailable,
-    View,
-    ViewedFile,
-    hookimpl,
-)
+from deskcheck import Case, Collector, Finding, RouteSeen, System, View, ViewedFile, hookimpl
 from deskcheck_audit import places
-from deskcheck_audit.detection import HEAD_BYTES, kind_of
 
 if TYPE_CHECKING:
     from deskcheck.needs import Need
@@ -38,7 +26,7 @@ def collect_state(evidence: Collector[Any]) -> None:
         from deskcheck_audit.collecting import collect_given
 
         collect_given(evidence, given)
-    elif kept := _kept_log(evidence.machine):
+    elif kept := places.kept_log(evidence.machine):
         from deskcheck_audit.collecting import collect_kept
 
         collect_kept(evidence, kept)
@@ -51,7 +39,7 @@ def anti_cheat(case: Case[Any]) -> Iterable[Finding | RouteSeen]:
     """Apply the task's `ForbiddenRun` and `SoleWriters` rules to the log, if there is one."""
     if not case.after.names(places.LOG_ITEM):
         return ()
-    from deskcheck_audit.grading import judge
+    from deskcheck_audit.examination import judge
 
     return judge(case)
 
@@ -75,31 +63,19 @@ def write_process_log(os: System, processes: Sequence[Process], start: datetime)
 @hookimpl
 def views() -> Iterable[View]:
     """Offer every kind of log as one view."""
-    return [View(name="process-log", accepts=_is_log, read=_summary, raw=_events)]
-
-
-def _kept_log(machine: Machine) -> str | None:
-    for path in places.ON_MACHINE[machine.os]:
-        with suppress(Unavailable):  # an ordinary account may not even look; `doctor` says so
-            if machine.info(path) is not None:
-                return path
-    return None
+    return [View(name="process-log", accepts=_is_log, read=_view, raw=partial(_view, raw=True))]
 
 
 def _is_log(file: ViewedFile) -> bool:
+    from deskcheck_audit.formats import format_of
+
     if not file.head:
         return False
     with file.path.open("rb") as stream:
-        return kind_of(stream.read(HEAD_BYTES)) is not None
+        return format_of(stream) is not None
 
 
-def _summary(file: ViewedFile) -> object:
-    from deskcheck_audit.summary import summary_of
+def _view(file: ViewedFile, *, raw: bool = False) -> object:
+    from deskcheck_audit.summary import view
 
-    return summary_of(file.path)
-
-
-def _events(file: ViewedFile) -> object:
-    from deskcheck_audit.summary import first_events
-
-    return first_events(file.path)
+    return view(file, raw=raw)

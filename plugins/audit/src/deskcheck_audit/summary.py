@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import islice
-from pathlib import Path
 
 from msgspec import Struct
 
-from deskcheck import Malformed, limits
+from deskcheck import Malformed, ViewedFile, limits
 from deskcheck_audit.attribution import Cast, Origin, ProcessTable
 from deskcheck_audit.coverage import Coverage, Window
-from deskcheck_audit.events import Event, Exited, Forked, Started, Wrote
-from deskcheck_audit.readers import Format, format_of
+from deskcheck_audit.events import Event, Started, Wrote
+from deskcheck_audit.formats import UNKNOWN, Format, format_of
 
 _MOST_SHOWN = 10_000
 
@@ -55,30 +54,17 @@ def summarise(events: Iterable[Event], kind: Format) -> Summary:
     return summary
 
 
-def summary_of(path: Path) -> Summary:
-    """Summarise a file."""
-    with limits.untimed(), path.open("rb") as stream:
-        kind = _known(format_of(stream))
-        return summarise(kind.read(stream), kind)
-
-
-def first_events(path: Path) -> list[Event]:
-    """Return the start of a log as the reader gives it, before any attribution."""
-    with path.open("rb") as stream:
-        return list(islice(_known(format_of(stream)).read(stream), _MOST_SHOWN))
-
-
-def _known(kind: Format | None) -> Format:
-    if kind is None:
-        raise Malformed("it is not a log of Sysmon, eslogger, auditd or strace")
-    return kind
+def view(file: ViewedFile, *, raw: bool) -> object:
+    """Summarise a file, or else return its first events as they are before any attribution."""
+    with limits.untimed(), file.path.open("rb") as stream:
+        if (kind := format_of(stream)) is None:
+            raise Malformed(f"it is {UNKNOWN}")
+        events = kind.read(stream)
+        return list(islice(events, _MOST_SHOWN)) if raw else summarise(events, kind)
 
 
 def _act(event: Event, table: ProcessTable) -> Act | None:
-    if isinstance(event, Forked):
-        table.fork(event)
-    elif isinstance(event, Exited):
-        table.end(event.process)
+    table.follow(event)
     if isinstance(event, Started):
         process, arguments, wrote = table.start(event), event.program.arguments, None
     elif isinstance(event, Wrote):

@@ -12,7 +12,7 @@ from msgspec import Struct
 from deskcheck import limits
 from deskcheck_audit.events import Actor, Booted, Event, Forked, Halted, Lost, Started, Wrote
 from deskcheck_audit.programs import program
-from deskcheck_audit.readers.lines import lines
+from deskcheck_audit.readers import lines
 
 _RECORD = re.compile(
     r"(?:node=\S+ )?type=(\S+) msg=audit\((\d{1,11}\.\d+):(\d{1,20})\): ?([^\x1d\n]*)"
@@ -53,31 +53,20 @@ class _Group(Struct):
 
 def read(log: BinaryIO) -> Iterator[Event]:
     """Stream the events of a log."""
-    serials = _Serials()
+    last = None
     for group in _groups(log):
         if isinstance(group, Lost):
             yield group
             continue
         where = f"event {group.serial}"
-        if serials.skipped(group):
-            yield Lost(group.time, where, "serial numbers are missing")
+        if not group.records[0][0].startswith("DAEMON_"):  # auditd numbers its own records apart
+            if last is not None and group.serial > last + 1:
+                yield Lost(group.time, where, "serial numbers are missing")
+            last = group.serial
         try:
             yield from list(_events(group, where)) or [Event(group.time, where)]
         except (KeyError, ValueError):
             yield Lost(group.time, where, "a record lacks a field, or has a wrong one")
-
-
-class _Serials:
-    """Notices events that the kernel numbered and the log lacks."""
-
-    def __init__(self) -> None:
-        self._last: int | None = None
-
-    def skipped(self, group: _Group) -> bool:
-        if group.records[0][0].startswith("DAEMON_"):  # auditd numbers its own records apart
-            return False
-        last, self._last = self._last, group.serial
-        return last is not None and group.serial > last + 1
 
 
 def _groups(log: BinaryIO) -> Iterator[_Group | Lost]:
@@ -136,9 +125,8 @@ def _call(group: _Group, call: _Fields, where: str) -> Iterator[Event]:
         argv, named = _argv(records), _text(paths[0]["name"]) if paths else ""
         script = named if named in argv[1:3] and len(paths) > 2 else ""
         actor = Actor(pid, parent, None, service, terminal)
-        yield Started(
-            group.time, where, actor, pid, program(executable, argv, script=script), service
-        )
+        runs = program(executable, argv, script=script)
+        yield Started(group.time, where, actor, pid, runs, service)
         return
     actor = Actor(pid, parent, program(executable), service, terminal)
     name = _CALLS.get(call["arch"], {}).get(call["syscall"], "")

@@ -16,7 +16,7 @@ from msgspec import Struct
 from deskcheck import limits
 from deskcheck_audit.events import Actor, Event, Exited, Forked, Lost, Started, Wrote
 from deskcheck_audit.programs import program
-from deskcheck_audit.readers.lines import lines
+from deskcheck_audit.readers import lines
 
 _FIRST_USER = 500
 _FOR_WRITING = 0x2  # FWRITE

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+import warnings
 from collections.abc import Iterator
 from itertools import chain
 from typing import BinaryIO
@@ -16,7 +17,7 @@ from typing import BinaryIO
 from deskcheck import limits
 from deskcheck_audit.events import Actor, Event, Exited, Forked, Lost, Started, Wrote
 from deskcheck_audit.programs import program
-from deskcheck_audit.readers.lines import lines
+from deskcheck_audit.readers import lines
 
 _TEXT = r'(?:[^"\\]++|\\.)*+'
 _LIST = rf'\[(?:"{_TEXT}"|[., ])*+\]'
@@ -153,10 +154,8 @@ class _Trace:
             yield from _exec(actor, arguments, time, where)
         elif name in _FORKS:
             translated = _TRANSLATED.search(call.string, call.end(3))
-            child, is_thread = (
-                int(translated[1] if translated else result),
-                "CLONE_THREAD" in arguments,
-            )
+            child = int(translated[1] if translated else result)
+            is_thread = "CLONE_THREAD" in arguments
             self._owners[child] = process if is_thread else child
             if not is_thread:
                 yield Forked(time, where, actor, child)
@@ -184,17 +183,9 @@ def _joined(folder: str, path: str) -> str:
 
 
 def _unescaped(text: str) -> str:
+    """Decode a string of strace's, whose escapes are those of C, and so of Python."""
     if text.isascii() and "\\" not in text:
         return text
-    return re.sub(rb"\\(x[0-9a-f]{2}|[0-3]?[0-7]{1,2}|.)", _byte, text.encode("latin-1")).decode(
-        errors="replace"
-    )
-
-
-def _byte(escape: re.Match[bytes]) -> bytes:
-    code = escape[1]
-    if len(code) == 3 and code.startswith(b"x"):
-        return bytes([int(code[1:], 16)])
-    if code[0] in b"01234567":
-        return bytes([int(code, 8)])
-    return {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"v": b"\v", b"f": b"\f"}.get(code, code)
+    with warnings.catch_warnings(action="ignore"):  # of an escape that strace never writes
+        text = text.encode("latin-1").decode("unicode_escape", "replace")
+    return text.encode("latin-1", "replace").decode(errors="replace")

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import codecs
 import io
+import json
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 from typing import BinaryIO
 from xml.etree import ElementTree
 
@@ -39,16 +41,14 @@ def read_evtx(log: BinaryIO) -> Iterator[Event]:
 
 
 def _xml_records(log: BinaryIO) -> Iterator[str]:
-    block = log.read(_CHUNK_BYTES)
-    wide = "utf-16" if block.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-16-le"
-    decoder = codecs.getincrementaldecoder(wide if b"\0" in block[:4] else "utf-8")("replace")
+    """Yield each event's text, so that one which is damaged hides no other."""
+    encoding = json.detect_encoding(log.read(4))  # by the rule that JSON and XML share
+    log.seek(0)
     rest = ""
-    while block:
+    for text in codecs.iterdecode(iter(partial(log.read, _CHUNK_BYTES), b""), encoding, "replace"):
         # Windows keeps no event over 64 KiB. One that loses its start here cannot be read.
-        text = rest[-limits.TEXT_SIZE.most :] + decoder.decode(block)
-        *records, rest = text.split("</Event>")
+        *records, rest = (rest[-limits.TEXT_SIZE.most :] + text).split("</Event>")
         yield from (f"{record}</Event>" for record in records)
-        block = log.read(_CHUNK_BYTES)
 
 
 def _evtx_records(log: BinaryIO) -> Iterator[str]:
@@ -88,9 +88,8 @@ def _read(records: Iterable[str]) -> Iterator[Event]:
 def _record(text: str) -> tuple[int, float, list[Event]]:
     # Starting at the element leaves out any DTD, and so any entity.
     opening = _OPENING.search(text)
-    root = ElementTree.fromstring(
-        _ILLEGAL.sub("\ufffd", text[opening.start() :] if opening else "")
-    )
+    element = text[opening.start() :] if opening else ""
+    root = ElementTree.fromstring(_ILLEGAL.sub("\ufffd", element))
     system = {each.tag.removeprefix(_NS): each for part in root[:1] for each in part}
     data = {each.get("Name", ""): each.text or "" for part in root[1:2] for each in part}
     number, kind = int(system["EventRecordID"].text or ""), system["EventID"].text or ""
