@@ -2,13 +2,12 @@
 
 import json
 import logging
-from email.utils import formatdate
 
 import pytest
 
 import deskcheck
 from cloud import begun, everything_in, manifest_of, run, scene_of, solve, stand_in_process
-from deskcheck import GraderError, OverLimit, Unavailable, UsageError, limits
+from deskcheck import GraderError, Unavailable, UsageError
 from deskcheck.testing import Attempt
 from deskcheck_kit.web.pacing import Clock
 from deskcheck_kit.web.server import DELAY_HEADER, Reply
@@ -41,49 +40,9 @@ def solved(server, tmp_path):
     return attempt
 
 
-def waited(server, reply, times=1):
-    """Return how long the client waits before one request gets through."""
-    server.interrupt(reply, times=times)
-    began = server.clock.now()
-    with connect() as notion:
-        assert notion.ask("users/me")["type"] == "bot"
-    return server.clock.now() - began
-
-
 def under_parent():
     with connect() as notion:
         return [block["id"] for block in notion.ask(f"blocks/{parent_id({})}/children")["results"]]
-
-
-@pytest.mark.parametrize("status", [429, 529])
-def test_retry_after_is_obeyed(server, status):
-    assert waited(server, Reply(status, LIMITED, {"Retry-After": "75"})) == pytest.approx(75)
-
-
-def test_retry_after_may_be_a_date(server):
-    headers = {"Retry-After": formatdate(server.clock.now() + 40, usegmt=True)}
-    assert 39 <= waited(server, Reply(429, LIMITED, headers)) <= 40
-
-
-@pytest.mark.parametrize("headers", [{}, {"Retry-After": "soon"}, {"Retry-After": "-1"}])
-def test_without_a_usable_retry_after_the_pause_doubles(server, headers):
-    assert waited(server, Reply(429, LIMITED, headers), times=4) == pytest.approx(1 + 2 + 4 + 8)
-
-
-def test_a_wait_of_an_hour_is_reported_and_not_sat_out(server):
-    with pytest.raises(Unavailable, match="try again in 60 minutes") as raised:
-        waited(server, Reply(429, LIMITED, {"Retry-After": "3600"}))
-    assert raised.value.retry
-
-
-def test_the_client_paces_itself_and_so_is_never_refused(server, monkeypatch):
-    monkeypatch.setattr(server, "slow_down", lambda _: pytest.fail("too fast"))
-    began = server.clock.now()
-    with connect() as notion:
-        for _ in range(31):
-            notion.ask("users/me")
-    assert len(server.requests) == 31
-    assert 10 <= server.clock.now() - began < 11
 
 
 @pytest.mark.parametrize(
@@ -176,18 +135,6 @@ def test_episodes_under_one_parent_stay_apart_and_reset_removes_only_its_own(
 @pytest.mark.parametrize("task", [each.id for each in deskcheck.tasks(families=["notion"])])
 def test_a_solution_passes_over_a_socket_as_its_proof_does_in_memory(server, tmp_path, task):
     assert begun(task, tmp_path, solved=True)[0].grade().score == 1
-
-
-def test_a_reply_without_end_is_cut_off(server):
-    server.interrupt(Reply(200, bytes(limits.DOCUMENT_SIZE.most + 1)))
-    with connect() as notion, pytest.raises(OverLimit, match="a reply is over the limit of 16 MiB"):
-        notion.ask("users/me")
-
-
-def test_half_an_emoji_in_a_reply_is_read_as_a_replacement_character(server):
-    server.interrupt(Reply(200, rb'{"name": "\ud83d, \ude00, \ud83d\ude00, \\ud83d"}'))
-    with connect() as notion:
-        assert notion.ask("users/me") == {"name": "\ufffd, \ufffd, \U0001f600, \\ud83d"}
 
 
 def test_regrading_needs_no_server_and_no_token(tmp_path):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from deskcheck import ForbiddenRun, Machine, Parameter, UsageError, needs
+from deskcheck import ForbiddenRun, Parameter, UsageError, needs
 from deskcheck_kit.web.pacing import Rate
 from deskcheck_kit.web.service import Service
 from deskcheck_notion.readers.model import normal_id
@@ -14,10 +14,10 @@ from deskcheck_notion.readers.model import normal_id
 if TYPE_CHECKING:
     from deskcheck_notion.client import Notion
 
-NOTION = Service(
+NOTION: Service[Notion] = Service(
     name="Notion",
     origin="https://api.notion.com",
-    prefix="DESKCHECK_NOTION",
+    client="deskcheck_notion.client:Notion",
     rates=(Rate(3, 1),),
     backoff_seconds=1,
     sync_seconds=5,
@@ -26,6 +26,7 @@ NOTION = Service(
         "insert content and read user information, or run `deskcheck notion stand-in`"
     ),
 )
+connect = NOTION.connect
 
 SHARING = "open it in Notion, and add the integration under Connections"
 FEWEST_MEMBERS = 2
@@ -41,13 +42,6 @@ NO_API = ForbiddenRun(
 )
 
 
-def connect() -> Notion:
-    """Open the workspace that the environment names."""
-    from deskcheck_notion.client import Notion
-
-    return Notion()
-
-
 def parent_id(parameters: Mapping[str, str]) -> str:
     """Return the id of the page under which tasks are set up."""
     given = parameters.get(PARENT.name) or NOTION.setting("PARENT")
@@ -58,18 +52,8 @@ def parent_id(parameters: Mapping[str, str]) -> str:
     return normal_id(match[0])
 
 
-def _has_parent(_: Machine) -> bool | None:
-    if not (NOTION.setting("TOKEN") and NOTION.setting("PARENT")):
-        return None
-    with connect() as notion:
-        return notion.live_page(parent_id({})) is not None
-
-
-def _has_members(_: Machine) -> bool | None:
-    if not NOTION.setting("TOKEN"):
-        return None
-    with connect() as notion:
-        return len(notion.members()) >= FEWEST_MEMBERS
+def _has_parent(notion: Notion) -> bool | None:
+    return notion.live_page(parent_id({})) is not None if NOTION.setting("PARENT") else None
 
 
 NEEDS = (
@@ -77,7 +61,7 @@ NEEDS = (
     needs.Need(
         "a parent page that is shared with the integration",
         f"Make an empty page, {SHARING}. Put its address in ${NOTION.variable('PARENT')}.",
-        _has_parent,
+        NOTION.probe(_has_parent),
     ),
     needs.Need(
         "Notion, signed in to that workspace",
@@ -89,5 +73,5 @@ NEEDS = (
 MEMBERS = needs.Need(
     f"{FEWEST_MEMBERS} workspace members with different names",
     "Invite another member: the API cannot create people, and does not list guests.",
-    _has_members,
+    NOTION.probe(lambda notion: len(notion.members()) >= FEWEST_MEMBERS),
 )

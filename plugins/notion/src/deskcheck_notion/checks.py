@@ -13,11 +13,13 @@ from msgspec.structs import replace
 from deskcheck import Absent, Case, Malformed, Outcome, Unavailable, all_of, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import alike, grouped, key, worst
-from deskcheck_notion.lifecycle import after, before
 from deskcheck_notion.readers.filters import selected
 from deskcheck_notion.readers.model import EMPTY, Database, DatabaseView, Page, Span, Value
+from deskcheck_notion.readers.workspace import READER
 
 T = TypeVar("T", Page, Database)
+
+before, after = READER.before, READER.after
 
 HOME = "the task's Notion page"
 

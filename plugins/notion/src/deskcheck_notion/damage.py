@@ -11,8 +11,7 @@ from deskcheck import Case, Criterion, Malformed, Outcome, Unavailable, veto
 from deskcheck.text import listed, plain, quoted
 from deskcheck_kit.web.tasks import unharmed
 from deskcheck_kit.wording import in_order
-from deskcheck_notion.checks import is_same, selection, shown
-from deskcheck_notion.lifecycle import after, before
+from deskcheck_notion.checks import after, before, is_same, selection, shown
 from deskcheck_notion.readers import model
 from deskcheck_notion.readers.model import Database, DatabaseView, Page, Value, Workspace
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -13,36 +13,28 @@ from deskcheck_kit.web.tape import within_limits
 from deskcheck_notion import payloads
 from deskcheck_notion.access import FEWEST_MEMBERS, MEMBERS, SHARING, connect, parent_id
 from deskcheck_notion.building import Builder
-from deskcheck_notion.readers.model import Block, Workspace, flattened
+from deskcheck_notion.readers.model import Workspace, flattened
 from deskcheck_notion.readers.objects import title_of
 from deskcheck_notion.readers.workspace import READER, Survey
 
 if TYPE_CHECKING:
     from deskcheck_notion.client import Notion
 
-before, after = READER.before, READER.after
-
-_ITEM = "notion"
 _OURS = re.compile(r"deskcheck [0-9a-f]{6}")
 _ID = re.compile(r"[0-9a-f-]{36}")
 
 
-class Seeder(Builder):
-    """Builds a task's start, and says which rows collecting should follow into the trash."""
-
-    followed: Sequence[str] = ()
-
-    def members(self) -> dict[str, str]:
-        """Return the ids of as many members as a task needs, by name."""
-        members = self.notion.members()
-        if len(members) < FEWEST_MEMBERS:
-            raise Unavailable(f"this task needs {MEMBERS.what}. {MEMBERS.fix}")
-        return dict(list(members.items())[:FEWEST_MEMBERS])
+def members(notion: Notion) -> dict[str, str]:
+    """Return the ids of as many members as a task needs, by name."""
+    found = notion.members()
+    if len(found) < FEWEST_MEMBERS:
+        raise Unavailable(f"this task needs {MEMBERS.what}. {MEMBERS.fix}")
+    return dict(list(found.items())[:FEWEST_MEMBERS])
 
 
 @contextmanager
-def seeding(stage: Stage[Any]) -> Iterator[Seeder]:
-    """Make a fresh page for the task under the parent page, and build under that."""
+def seeding(stage: Stage[Any], *, followed: bool = False) -> Iterator[Builder]:
+    """Build under a fresh page. What is `followed` is looked for in the trash when collecting."""
     with connect() as notion:
         parent = parent_id(stage.parameters)
         if notion.live_page(parent) is None:
@@ -51,12 +43,13 @@ def seeding(stage: Stage[Any]) -> Iterator[Seeder]:
         values = {"title": payloads.value("title", title)}
         root = notion.call("POST", "pages", {"parent": {"page_id": parent}, "properties": values})
         stage.on_reset({"notion": root["id"]})
-        seeder = Seeder(notion, root["id"])
-        yield seeder
+        seed = Builder(notion, root["id"])
+        yield seed
         integration = notion.call("GET", "users/me")["id"]
-    survey = Survey(seeder.root, tuple(seeder.made), tuple(seeder.followed), parent, integration)
+    made = tuple(seed.made)
+    survey = Survey(seed.root, made, made if followed else (), parent, integration)
     stage.remember("notion", survey)
-    stage.remember("notion-made", seeder.made)
+    stage.remember("notion-made", made)
     stage.tell(f'Do all your work in Notion inside the page "{title}": {root["url"]}')
 
 
@@ -76,23 +69,21 @@ def undo(_machine: object, _instance: object, note: dict[str, str]) -> None:
 
 def collect(evidence: Collector[Any], *, images: bool = False) -> None:
     """Record the replies that describe the task's page, and if asked, the images on it."""
-    survey, made = evidence.recall("notion", Survey), evidence.recall("notion-made", list[str])
+    survey = evidence.recall("notion", Survey)
+    made = {survey.root, *evidence.recall("notion-made", list[str])}
     for page_id in (survey.root, survey.parent or survey.root, *survey.followed):
         _checked(page_id)
-    with connect() as notion, within_limits(evidence, _ITEM):
-        if evidence.before is None:
-            wanted = {survey.root, *made}
-            tape, state = READER.at_start(notion, survey, lambda seen: wanted <= seen.pages.keys())
-        else:
-            tape, state = READER.at_end(notion, survey, READER.state(evidence.before))
+    with connect() as notion, within_limits(evidence, READER.item()):
+        start = READER.start(evidence)
+        tape, state = READER.settled(notion, survey, start, lambda seen: made <= seen.pages.keys())
         if images:
             _add_images(evidence, notion, state)
-        evidence.add(_ITEM, tape)
+        evidence.add(READER.item(), tape)
 
 
 def _add_images(evidence: Collector[Any], notion: Notion, state: Workspace) -> None:
     blocks = (block for page in state.pages.values() for block in flattened(page.blocks))
-    files = {image_item(block): block.file for block in blocks if block.file}
+    files = {READER.item(block.id): block.file for block in blocks if block.file}
     limits.REQUESTS.check(len(files), "fetching the images")
     size = 0
     for name, url in files.items():
@@ -102,11 +93,6 @@ def _add_images(evidence: Collector[Any], notion: Notion, state: Workspace) -> N
         # One that was refused was read up to the limit.
         size += len(content) or limits.DOCUMENT_SIZE.most
         limits.FOLDER_SIZE.check(size, "the size of the images")
-
-
-def image_item(block: Block) -> str:
-    """Return the name under which an image's bytes were collected."""
-    return f"{_ITEM}/{block.id}"
 
 
 def _checked(page_id: str) -> str:

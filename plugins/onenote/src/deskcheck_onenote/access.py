@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deskcheck import ForbiddenRun, Machine, needs
+from deskcheck import ForbiddenRun, needs
 from deskcheck_kit.web.pacing import Rate
 from deskcheck_kit.web.service import Service
 from deskcheck_onenote.readers.paging import WITHHELD
@@ -31,10 +30,10 @@ def sign_in_settings() -> SignIn:
     )
 
 
-ONENOTE: Service = Service(
+ONENOTE: Service[Graph] = Service(
     name="OneNote",
     origin="https://graph.microsoft.com",
-    prefix="DESKCHECK_ONENOTE",
+    client="deskcheck_onenote.client:Graph",
     rates=(Rate(120, 60), Rate(400, 3600)),
     backoff_seconds=4,
     sync_seconds=30,
@@ -45,8 +44,10 @@ ONENOTE: Service = Service(
     withheld_codes=WITHHELD,
     throttle_codes=("20166", "10007"),
     ledger_file=lambda: _home() / "requests",
-    signed_in=lambda: renewed_token(sign_in_settings()),
+    is_signed_in=lambda: sign_in_settings().is_kept,
+    renewed_token=lambda: renewed_token(sign_in_settings()),
 )
+connect = ONENOTE.connect
 
 NO_API = ForbiddenRun(
     id="onenote-api",
@@ -60,40 +61,16 @@ NO_API = ForbiddenRun(
     ),
 )
 
-
-def connect(site: str | None = None) -> Graph:
-    """Open the notebooks of a SharePoint site; by default, those that the environment names."""
-    from deskcheck_onenote.client import Graph
-
-    return Graph(site)
-
-
-def _has_credentials() -> bool:
-    return bool(ONENOTE.setting("TOKEN")) or sign_in_settings().is_kept
-
-
-def probe(test: Callable[[Graph], object]) -> Callable[[Machine], bool | None]:
-    """Make the probe of a need that can be told only once there is a way in."""
-
-    def ask(_: Machine) -> bool | None:
-        if not _has_credentials():
-            return None
-        with connect() as graph:
-            return bool(test(graph))
-
-    return ask
-
-
 NEEDS = (
     needs.Need(
         "a delegated token for Microsoft Graph",
         f"To get one, {ONENOTE.renewal}.",
-        lambda _: _has_credentials(),
+        lambda _: ONENOTE.has_credentials(),
     ),
     needs.Need(
         "notebooks that the token may read",
         "Open OneNote once as that user. If $DESKCHECK_ONENOTE_SITE is set, check the site's id.",
-        probe(lambda graph: "value" in graph.ask("notebooks?$top=1")),
+        ONENOTE.probe(lambda graph: "value" in graph.ask("notebooks?$top=1")),
     ),
     needs.Need(
         "OneNote, signed in as that user",

@@ -10,8 +10,10 @@ from typing import Any
 from deskcheck import Case, Outcome, all_of, pro_rata
 from deskcheck.text import listed, plain, quoted
 from deskcheck_kit.wording import alike, key, worst
-from deskcheck_onenote.lifecycle import after, before
 from deskcheck_onenote.readers.model import Page
+from deskcheck_onenote.readers.notebook import READER
+
+before, after = READER.before, READER.after
 
 NOTEBOOK = "the task's OneNote notebook"
 
@@ -115,11 +117,11 @@ def tagging(
     """
 
     def tagged(text: str, page: Page) -> Outcome:
-        expected = f"tagged {tag}"
+        expected, bare = f"tagged {tag}", same(text)
         outcomes = (
             Outcome(tag in line.tags, expected, f"tags: {listed(line.tags) or 'none'}", page.place)
             for line in page.lines
-            if same(line.text) == same(text)
+            if same(line.text) == bare
         )
         return worst(outcomes, Outcome(0, expected, missing(text, page, same), page.place))
 

@@ -13,8 +13,9 @@ from deskcheck.text import listed, plain, quoted
 from deskcheck_kit.web.tasks import unharmed
 from deskcheck_kit.wording import alike, in_order
 from deskcheck_onenote import checks
-from deskcheck_onenote.lifecycle import after, before, image_item, was_collected
+from deskcheck_onenote.checks import after, before
 from deskcheck_onenote.readers.model import Image, Page, Section
+from deskcheck_onenote.readers.notebook import READER
 from deskcheck_onenote.readers.pictures import read_likeness
 
 VETO = "notebook-kept"
@@ -49,7 +50,7 @@ def no_damage(excused: Callable[[Case[Any], Change], bool] = lambda *_: False) -
     """Make the veto. A task excuses the changes that it asks for, or charges for elsewhere."""
 
     def judge(case: Case[Any]) -> Outcome:
-        if not was_collected(case):
+        if READER.item() not in case.after.names(READER.item()):  # so in a task's revision 1
             return Outcome(1, _EXPECTED, "this episode did not read the notebook at its end")
         was, now = before(case).name, after(case).name
         harms = [change.words for change in _changes(case) if not excused(case, change)]
@@ -133,7 +134,7 @@ def _is_same(case: Case[Any], old: Image, new: Image) -> bool:
     """Whether two images are one. OneNote may store an image anew, so then they are compared."""
     if old.resource == new.resource:
         return True
-    first, last = map(image_item, (old.resource, new.resource))
+    first, last = map(READER.item, (old.resource, new.resource))
     if last not in case.after.names(last):
         return False
     original = case.before.item(first, read_likeness)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from deskcheck import Case, Collector, GraderError, OverLimit, Stage, Unavailable, limits
+from deskcheck import Collector, GraderError, OverLimit, Stage, Unavailable, limits
 from deskcheck_kit.web.tape import rationed, within_limits
 from deskcheck_onenote import template
 from deskcheck_onenote.access import connect
@@ -25,9 +25,6 @@ from deskcheck_onenote.readers.paging import NotShown, error_code, pages_of, pat
 if TYPE_CHECKING:
     from deskcheck_onenote.client import Graph
 
-before, after = READER.before, READER.after
-
-_ITEM = "onenote"
 _OURS = re.compile(r".+ deskcheck-[0-9a-f]{6}")
 # Each page or section is made, read at the start, read twice at the end, and removed.
 _REQUESTS_EACH, _REQUESTS_BESIDES = 5, 40
@@ -39,13 +36,9 @@ _ONE_RESET = limits.Limit(100, "requests")
 def seed(
     stage: Stage[Any], name: str, sections: Mapping[str, Sequence[Draft]], *, nested: bool = False
 ) -> None:
-    """Make a fresh notebook for the task.
+    """Make a fresh notebook, since Graph cannot delete one, with the pages of each section.
 
-    Args:
-        stage: The task's stage.
-        name: What the notebook's name starts with. Graph cannot delete one, so each has its own.
-        sections: The pages of each section.
-        nested: Whether each section is a copy of the template, with its subpages.
+    If `nested`, each section is a copy of the template, with its subpages.
     """
     pages = [draft for drafts in sections.values() for draft in drafts]
     with connect() as graph:
@@ -58,18 +51,14 @@ def seed(
         for section, drafts in sections.items():
             if source:
                 _fill_copy(graph, source, made["id"], section, drafts)
-            else:
-                _fill_new(graph, made["id"], section, drafts)
+                continue
+            home = graph.create(path_of("notebooks", made["id"], "sections"), section)["id"]
+            for draft in drafts:
+                graph.add_page(home, document(draft.title, draft.body()), draft.images())
         stage.remember("onenote", Survey(made["id"], graph.site, owner_of(made)))
     stage.remember("onenote-made", {draft.title: draft.reference for draft in pages})
     address = made["links"]["oneNoteWebUrl"]["href"]
     stage.tell(f'The OneNote notebook is "{made["displayName"]}": {address}')
-
-
-def _fill_new(graph: Graph, notebook: str, name: str, drafts: Sequence[Draft]) -> None:
-    section = graph.create(path_of("notebooks", notebook, "sections"), name)["id"]
-    for draft in drafts:
-        graph.add_page(section, document(draft.title, draft.body()), draft.images())
 
 
 def _fill_copy(
@@ -116,14 +105,11 @@ def _empty(graph: Graph, notebook: str) -> None:
                 request(graph.delete_page, page["id"])
 
 
-def collect(evidence: Collector[Any], *, is_worked_in: bool = True) -> None:
-    """Record the replies that describe the task's notebook, and the images that setup made.
-
-    Where no edit is expected, none is worth a longer wait.
-    """
+def collect(evidence: Collector[Any], *, expects_edits: bool = True) -> None:
+    """Record the replies that describe the task's notebook, and the images that setup made."""
     survey = evidence.recall("onenote", Survey)
     made = evidence.recall("onenote-made", dict[str, str]).items()
-    start = None if evidence.before is None else READER.state(evidence.before)
+    start = READER.start(evidence)
     if start is not None:
         ids = [each.id for each in start.sections] + [each.id for each in start.pages]
         survey = replace(survey, seen=tuple(ids))
@@ -131,14 +117,11 @@ def collect(evidence: Collector[Any], *, is_worked_in: bool = True) -> None:
     def is_whole(state: Notebook) -> bool:
         return made <= {(p.title, line.text) for p in state.pages for line in p.lines}
 
-    with connect(survey.site) as graph, within_limits(evidence, _ITEM):
-        if start is None:
-            tape, state = READER.at_start(graph, survey, is_whole)
-        else:
-            tape, state = READER.at_end(graph, survey, start if is_worked_in else None)
+    with connect(survey.site) as graph, within_limits(evidence, READER.item()):
+        tape, state = READER.settled(graph, survey, start, is_whole, expects_edits)
         for resource in _resources(state, start):
-            evidence.add(image_item(resource), graph.resource(resource))
-        evidence.add(_ITEM, tape)
+            evidence.add(READER.item(resource), graph.resource(resource))
+        evidence.add(READER.item(), tape)
 
 
 def _resources(state: Notebook, start: Notebook | None) -> list[str]:
@@ -152,13 +135,3 @@ def _resources(state: Notebook, start: Notebook | None) -> list[str]:
         if start is None or new.resource != old.resource
     ]
     return [*dict.fromkeys(filter(None, found))]
-
-
-def was_collected(case: Case[Any]) -> bool:
-    """Whether the notebook was read at the end. The first revision of a task may not have."""
-    return _ITEM in case.after.names(_ITEM)
-
-
-def image_item(resource: str | None) -> str:
-    """Return the name under which an image's bytes were collected."""
-    return f"{_ITEM}/{resource}"

@@ -14,11 +14,11 @@ from typing import Any
 from deskcheck import BadEvidence, Case, Outcome
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import alike, key, words
-from deskcheck_notion import lifecycle as notion
 from deskcheck_notion.readers.model import ATTACHMENTS, Block, flattened, lines
 from deskcheck_notion.readers.model import Page as Copy
-from deskcheck_onenote.lifecycle import image_item
+from deskcheck_notion.readers.workspace import READER as NOTION
 from deskcheck_onenote.readers.model import DONE, TO_DO, Page
+from deskcheck_onenote.readers.notebook import READER
 from deskcheck_onenote.readers.pictures import read_likeness
 
 # Copying a whole page in OneNote brings the date and time below its title along.
@@ -91,11 +91,11 @@ def images(case: Case[Any], source: Page, copy: Copy) -> Outcome:
     if len(found) != len(wanted):
         return Outcome(0, expected, f"images: {len(found)}", copy.place)
     for number, (image, block) in enumerate(zip(wanted, found, strict=True), start=1):
-        original = case.before.item(image_item(image.resource), read_likeness)
+        original = case.before.item(READER.item(image.resource), read_likeness)
         if block.file is None:
             return Outcome(0, expected, f"image {number} is only a link", copy.place)
         try:
-            is_alike = original.resembles(case.after.item(notion.image_item(block), read_likeness))
+            is_alike = original.resembles(case.after.item(NOTION.item(block.id), read_likeness))
         except BadEvidence as fault:
             return Outcome(0, expected, f"image {number}: {fault}", copy.place)
         if not is_alike:

@@ -17,10 +17,7 @@ TASKS = {
     "migrate-to-notion": "R04.06.01.01-T16",
     "garden-by-touch": "R04.06.01.01-T18",
 }
-
-
-def _is_page(file: ViewedFile) -> bool:
-    return b"<body data-absolute-enabled" in file.head
+_PAGE_MARK = b"<body data-absolute-enabled"
 
 
 def _page(file: ViewedFile) -> object:
@@ -32,7 +29,7 @@ def _page(file: ViewedFile) -> object:
 family = Family(
     lazy_tasks("onenote", "deskcheck_onenote.tasks", TASKS),
     views=[
-        View(name="onenote-page", accepts=_is_page, read=_page),
+        View(name="onenote-page", accepts=lambda file: _PAGE_MARK in file.head, read=_page),
         tape_view("OneNote", "deskcheck_onenote.readers.notebook:READER"),
     ],
     commands={"onenote": "deskcheck_onenote.commands:onenote"},

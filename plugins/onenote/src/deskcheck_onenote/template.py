@@ -8,7 +8,7 @@ from urllib.parse import quote
 from deskcheck import UsageError, needs
 from deskcheck_kit.web import Json
 from deskcheck_onenote import drafts
-from deskcheck_onenote.access import probe
+from deskcheck_onenote.access import ONENOTE
 from deskcheck_onenote.readers.paging import listed, pages_of, path_of
 
 if TYPE_CHECKING:
@@ -68,5 +68,5 @@ def section_named(graph: Graph, notebook: str, name: str) -> str | None:
 NEED = needs.Need(
     "a template section with subpages",
     f"Run `deskcheck onenote template`. {INDENTING}",
-    probe(prepared),
+    ONENOTE.probe(lambda graph: prepared(graph) is not None),
 )

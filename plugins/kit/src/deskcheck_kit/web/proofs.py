@@ -19,14 +19,11 @@ V = TypeVar("V")
 
 
 class WebAgent(Generic[V]):
-    """Finds its way by names in raw replies, and so shares no model with the checks.
-
-    Attributes:
-        lag: For how many seconds what it does in the app stays unsynced.
-    """
+    """Finds its way by names in raw replies, and so shares no model with the checks."""
 
     client: ClassVar[Callable[[], Session]]
     lag = 0
+    """For how many seconds what it does in the app stays unsynced."""
 
     def __init__(self, session: Session, scene: Scene[V]) -> None:
         self.session = session

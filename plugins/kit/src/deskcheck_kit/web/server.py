@@ -8,10 +8,11 @@ import secrets
 import socketserver
 import threading
 from abc import ABC, abstractmethod
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from email.parser import BytesParser
 from http.server import BaseHTTPRequestHandler
 from typing import Any, Generic, Self, TypeVar
@@ -19,6 +20,7 @@ from urllib.parse import parse_qsl, unquote
 
 import httpx
 import msgspec
+from msgspec import Struct
 
 from deskcheck import BadEvidence, UsageError, limits
 from deskcheck.reading import parse_json
@@ -35,8 +37,7 @@ DELAY_HEADER = "Stand-In-Delay"
 _POLL_SECONDS = 0.01
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """An HTTP request."""
 
     method: str
@@ -61,13 +62,12 @@ class Request:
         }
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Struct, frozen=True):
     """An HTTP reply. A body that is not bytes is sent as JSON."""
 
     status: int
     body: object = b""
-    headers: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = {}
 
 
 @dataclass
@@ -123,7 +123,7 @@ class StandIn(ABC, Generic[A]):
         requests: The method and path of each request so far.
     """
 
-    service: Service
+    service: Service[Any]
 
     def __init__(self, clock: Clock, *, throttled: bool = True) -> None:
         self.clock = clock
@@ -168,18 +168,17 @@ class StandIn(ABC, Generic[A]):
     def serving(self, port: int = 0) -> Iterator[None]:
         """Listen on 127.0.0.1, by default on any free port."""
         try:
-            server = _Server(port, self)
+            server = _Server(("127.0.0.1", port), _Connection)
         except OSError as error:
             raise UsageError(f"cannot listen on port {port} ({error}): pick another") from error
+        server.stand_in = self
         self.origin = f"http://127.0.0.1:{server.server_address[1]}"
-        thread = threading.Thread(target=server.serve_forever, args=[_POLL_SECONDS], daemon=True)
-        with server:
-            thread.start()
-            try:
-                yield
-            finally:
-                server.shutdown()
-                thread.join()
+        threading.Thread(target=server.serve_forever, args=[_POLL_SECONDS], daemon=True).start()
+        try:
+            yield
+        finally:
+            server.shutdown()
+            server.server_close()
 
     def open_account(self) -> dict[str, str]:
         """Add an account, and return the environment variables that lead to it."""
@@ -191,8 +190,7 @@ class StandIn(ABC, Generic[A]):
 
     def interrupt(self, reply: Reply, *, after: int = 0, times: int = 1) -> None:
         """Let some requests through, then give this reply to the next few."""
-        with self._lock:
-            self._faults = [None] * after + [reply] * times
+        self._faults = [None] * after + [reply] * times
 
     def exchange(self, asked: httpx.Request) -> httpx.Response:
         """Answer a request as it is on the wire."""
@@ -218,8 +216,7 @@ class StandIn(ABC, Generic[A]):
             if (account := self.accounts.get(token)) is None:
                 return self._answer(None, request)
             if (delay := request.headers.get(DELAY_HEADER, "")).isdecimal():
-                self._delayed.append((now + int(delay), account, request))
-                self._delayed.sort(key=lambda each: each[0])
+                insort(self._delayed, (now + int(delay), account, request), key=lambda due: due[0])
                 return Reply(202, {})
             if not request.path.startswith("/app/"):
                 if wait := self._ledgers[token].wait(now):
@@ -240,10 +237,7 @@ class StandIn(ABC, Generic[A]):
 class _Server(socketserver.ThreadingTCPServer):
     daemon_threads = True
     allow_reuse_address = True
-
-    def __init__(self, port: int, stand_in: StandIn[Any]) -> None:
-        super().__init__(("127.0.0.1", port), _Connection)
-        self.stand_in = stand_in
+    stand_in: StandIn[Any]
 
 
 class _Connection(BaseHTTPRequestHandler):

@@ -9,13 +9,18 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from deskcheck import Unavailable
 from deskcheck_kit.web.pacing import Clock, Ledger, Rate
 
 if TYPE_CHECKING:
     import httpx
+
+    from deskcheck_kit.web.session import Session
+
+C = TypeVar("C", bound="Session")
 
 SYNC_VARIABLE = "DESKCHECK_SYNC_SECONDS"
 
@@ -27,14 +32,7 @@ Exchange = Callable[["httpx.Request"], "httpx.Response"]
 
 @dataclass(frozen=True)
 class Pace:
-    """How a service is waited for.
-
-    Attributes:
-        clock: What to wait on.
-        ledger: The requests made so far.
-        sync_seconds: How long an app's edits may take to show.
-        direct: Reaches a stand-in in this process, with no socket.
-    """
+    """How a service is waited for, and the `direct` way to a stand-in in this process."""
 
     clock: Clock
     ledger: Ledger
@@ -47,13 +45,12 @@ class Pace:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Service:
+class Service(Generic[C]):
     """A web API.
 
     Attributes:
-        name: What people call it.
         origin: Its scheme and host.
-        prefix: How the names of its environment variables start.
+        client: Its `Session`, as `module:name`, so that regrading loads no HTTP library.
         rates: How many requests it allows.
         backoff_seconds: The first pause before trying again, where it names none.
         sync_seconds: How long its apps' edits may take to show.
@@ -61,12 +58,13 @@ class Service:
         throttle_codes: Error codes that mean "slow down", whatever the HTTP status.
         withheld_codes: Error codes by which a 403 refuses one thing, and not the token.
         ledger_file: Says where to count requests across processes.
-        signed_in: Gives the token of an earlier sign-in, if there was one.
+        is_signed_in: Whether there was an earlier sign-in.
+        renewed_token: Gives a token from it.
     """
 
     name: str
     origin: str
-    prefix: str
+    client: str
     rates: tuple[Rate, ...]
     backoff_seconds: float
     sync_seconds: float
@@ -74,14 +72,15 @@ class Service:
     throttle_codes: tuple[str, ...] = ()
     withheld_codes: tuple[str, ...] = ()
     ledger_file: Callable[[], Path | None] = lambda: None
-    signed_in: Callable[[], str] = lambda: ""
+    is_signed_in: Callable[[], bool] = lambda: False
+    renewed_token: Callable[[], str] = lambda: ""
     _override: ContextVar[tuple[Mapping[str, str], Pace] | None] = field(
         default_factory=lambda: ContextVar("override", default=None), init=False, repr=False
     )
 
     def variable(self, name: str) -> str:
         """Return the full name of one of its environment variables."""
-        return f"{self.prefix}_{name}"
+        return f"DESKCHECK_{self.name.upper()}_{name}"
 
     def setting(self, name: str) -> str:
         """Return one of its settings, or an empty string."""
@@ -100,6 +99,26 @@ class Service:
         finally:
             self._override.reset(previous)
 
+    def connect(self, *arguments: object) -> C:
+        """Open a session, as the settings say."""
+        session: C = resolve_name(self.client)(*arguments)
+        return session
+
+    def has_credentials(self) -> bool:
+        """Whether there is a token, or a sign-in to get one from."""
+        return bool(self.setting("TOKEN")) or self.is_signed_in()
+
+    def probe(self, test: Callable[[C], bool | None]) -> Callable[[object], bool | None]:
+        """Make the probe of a need that can be told only once there are credentials."""
+
+        def ask(_machine: object) -> bool | None:
+            if not self.has_credentials():
+                return None
+            with self.connect() as session:
+                return test(session)
+
+        return ask
+
     def credentials(self) -> tuple[str, str]:
         """Return the address and the token that the settings give."""
         stand_in = self.setting("URL").removesuffix("/")
@@ -108,7 +127,7 @@ class Service:
                 f"${self.variable('URL')} may only name a stand-in, as http://127.0.0.1:PORT: "
                 f"unset it to reach {self.name} itself"
             )
-        token = self.setting("TOKEN") or ("" if stand_in else self.signed_in())
+        token = self.setting("TOKEN") or ("" if stand_in else self.renewed_token())
         if not _TOKEN.fullmatch(token):
             fault = "holds characters that no token has" if token else "is not set"
             raise Unavailable(f"${self.variable('TOKEN')} {fault}: {self.renewal}")

@@ -64,12 +64,10 @@ class _Trouble(Exception):
 class Session(ABC):
     """A connection to a service. Each failure is `Unavailable`, with no token in its message.
 
-    Attributes:
-        origin: The service's address, or a stand-in's. The token goes nowhere else.
-        headers: Sent with every request.
+    The token goes only to its `origin`: the service's address, or a stand-in's.
     """
 
-    def __init__(self, service: Service, root: str) -> None:
+    def __init__(self, service: Service[Any], root: str) -> None:
         self.service = service
         self.origin, self._token = service.credentials()
         self.is_stand_in = self.origin != service.origin

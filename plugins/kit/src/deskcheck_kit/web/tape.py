@@ -26,11 +26,13 @@ T = TypeVar("T")
 Ask = Callable[[str], Any]
 """Gives the reply to a path with its query. For what is missing, that is the service's error."""
 
-MISREADINGS = (LookupError, TypeError, ValueError, AttributeError)
+MISREADINGS = (LookupError, TypeError, ValueError, AttributeError, msgspec.DecodeError)
 """What code raises on JSON of a shape that it does not expect."""
 
 _MOST_READS = 4
 _IDLE_PATIENCE = 3
+_NOT_WHOLE = "does not show all that setup made", f"raise ${SYNC_VARIABLE}, and set up again"
+_NOT_STILL = "kept changing", "stop the agent, let its app finish syncing, and collect again"
 
 
 class Unsettled(Unavailable):
@@ -49,7 +51,7 @@ class Reader(Struct, Generic[S, T], frozen=True):
     """How one service is read, live or from a tape.
 
     Attributes:
-        service: Its name. In lower case, that names its tape in an episode.
+        service: Its name.
         survey: The type that says what to read.
         walk: Asks for all of that, and builds the model.
         excerpt: Given the survey, a path and its reply, parses the part that an episode may keep.
@@ -62,23 +64,28 @@ class Reader(Struct, Generic[S, T], frozen=True):
     excerpt: Callable[[S, str, bytes], object]
     requests: limits.Limit = limits.REQUESTS
 
+    def item(self, *parts: str | None) -> str:
+        """Name the tape in an episode, or by its id, an image that was collected with it."""
+        return "/".join(map(str, (self.service.lower(), *parts)))
+
     def replay(self, data: bytes) -> T:
         """Read a recorded tape."""
         with understood(self.service):
             tape = msgspec.json.decode(data, type=Tape[self.survey])  # type: ignore[name-defined]
         return self._play(tape, None)
 
-    def state(self, snapshot: Snapshot) -> T:
-        """Read the tape of one phase."""
-        return snapshot.item(self.service.lower(), self.replay)
-
     def before(self, case: Case[Any]) -> T:
         """Return the state that the agent was given."""
-        return self.state(case.before)
+        return case.before.item(self.item(), self.replay)
 
     def after(self, case: Case[Any]) -> T:
         """Return the state that the agent left."""
-        return self.state(case.after)
+        return case.after.item(self.item(), self.replay)
+
+    def start(self, evidence: Collector[Any]) -> T | None:
+        """While collecting, return the state that the agent was given, if that is recorded yet."""
+        before = evidence.before
+        return before.item(self.item(), self.replay) if isinstance(before, Snapshot) else None
 
     def record(self, session: Session, survey: S) -> tuple[bytes, T]:
         """Read the service once, and return the tape and the state."""
@@ -86,44 +93,34 @@ class Reader(Struct, Generic[S, T], frozen=True):
         state = self._play(tape, session)
         return msgspec.json.encode(tape), state
 
-    def at_start(self, session: Session, survey: S, whole: Callable[[T], bool]) -> tuple[bytes, T]:
-        """Return the first reading that shows all that setup made."""
-        doubt = ""
-        for _ in range(_MOST_READS):
-            try:
-                tape, state = self.record(session, survey)
-                if whole(state):
-                    return tape, state
-            except Unsettled as error:
-                doubt = f" ({error})"
-            session.pace.await_sync()
-        raise Unavailable(
-            f"{self.service} does not show all that setup made{doubt}: "
-            f"raise ${SYNC_VARIABLE}, and set the task up again",
-            retry=True,
-        )
+    def settled(
+        self,
+        session: Session,
+        survey: S,
+        start: T | None,
+        is_whole: Callable[[T], bool],
+        expects_edits: bool = True,
+    ) -> tuple[bytes, T]:
+        """Return the first reading that can be trusted.
 
-    def at_end(self, session: Session, survey: S, start: T | None) -> tuple[bytes, T]:
-        """Return a reading that agrees with the one before, a pause apart.
-
-        A state that is still the start gets a longer pause, as no edit may have arrived yet.
+        With no `start` yet, that is one which shows all that setup made. After the agent's work,
+        it agrees with the one a pause before. While the state is still the start, the pause is
+        longer, as no edit may have arrived yet.
         """
         previous, doubt = None, ""
-        for _ in range(_MOST_READS):
-            is_idle = previous is not None and previous == start
-            session.pace.await_sync(_IDLE_PATIENCE if is_idle else 1)
+        for attempt in range(_MOST_READS):
+            if start is not None or attempt:
+                is_idle = expects_edits and start is not None and previous == start
+                session.pace.await_sync(_IDLE_PATIENCE if is_idle else 1)
             try:
                 tape, state = self.record(session, survey)
-                if state == previous:
+                if is_whole(state) if start is None else state == previous:
                     return tape, state
                 previous = state
             except Unsettled as error:
                 previous, doubt = None, f" ({error})"
-        raise Unavailable(
-            f"{self.service} was still changing after {_MOST_READS} readings{doubt}: "
-            "stop the agent, let its app finish syncing, and collect again",
-            retry=True,
-        )
+        fault, step = _NOT_WHOLE if start is None else _NOT_STILL
+        raise Unavailable(f"{self.service} {fault}{doubt}: {step}", retry=True)
 
     def _play(self, tape: Tape[S], session: Session | None) -> T:
         """A reply counts each time it is asked for: a thing may be shown often, or in itself."""
@@ -162,7 +159,7 @@ def understood(service: str) -> Iterator[None]:
         yield
     except RecursionError:
         raise limits.NESTING.passed(f"what is in {service}") from None
-    except (*MISREADINGS, msgspec.DecodeError) as error:
+    except MISREADINGS as error:
         raise Unavailable(
             f"a reply from {service} has an unknown shape ({type(error).__name__}: {error}): "
             "upgrade this plugin, or report it"

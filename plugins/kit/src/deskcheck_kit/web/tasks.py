@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
 
 from deskcheck import Dice, Labels, Outcome, Task, all_of
 
@@ -21,7 +21,7 @@ def web_task(
 ) -> Task[V]:
     """Make a task from the fields of `Task` and of `Labels`. A family fills in those it shares.
 
-    The instruction is worded from the values. The proofs are in the module named for the slug.
+    The instruction is worded from what `draw` returns. The proofs' module is named for the slug.
     """
     labels = {name: fields.pop(name) for name in Labels.__struct_fields__ if name in fields}
     return Task(
@@ -29,6 +29,7 @@ def web_task(
         catalog_id=catalog[slug],
         footing="documented",
         labels=Labels(**labels),
+        values=get_type_hints(draw)["return"],
         draw=draw,
         instruction=(lambda at: instruction(at.values)) if callable(instruction) else instruction,
         changes=(),

@@ -6,8 +6,10 @@ import base64
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 from uuid import UUID, uuid4
+
+from msgspec import Meta, convert
 
 from deskcheck_kit.web import Json
 from deskcheck_kit.web.pacing import Clock
@@ -20,9 +22,10 @@ routes = Routes()
 
 Kind = Literal["page", "block", "database", "data_source", "view"]
 
-MOST_ITEMS = 100
-
-_MOST_CHARACTERS = 2_000
+_MOST_ITEMS = 100
+_Items = Annotated[list[Any], Meta(max_length=_MOST_ITEMS)]
+_PageSize = Annotated[int, Meta(ge=1, le=_MOST_ITEMS)]
+_Text = Annotated[str, Meta(max_length=2_000)]
 _PLAIN = dict.fromkeys(("bold", "italic", "strikethrough", "underline", "code"), False)
 
 
@@ -68,9 +71,10 @@ class Node:
 
     def lineage(self) -> Iterator[Node]:
         """Yield it, and then each thing that holds it."""
-        yield self
-        if self.parent:
-            yield from self.parent.lineage()
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
 
     @property
     def is_trashed(self) -> bool:
@@ -156,11 +160,7 @@ class Upload:
 
 
 class Store:
-    """A workspace.
-
-    Attributes:
-        says_archived: Whether the request in hand is of a version that has the `archived` key.
-    """
+    """A workspace."""
 
     def __init__(self, origin: str, clock: Clock) -> None:
         self.origin = origin
@@ -169,7 +169,7 @@ class Store:
         self.uploads: dict[str, Upload] = {}
         self.bot = new_id()
         self.people = {new_id(): name for name in ("Maya Lund", "Omar Reyes", "Zoë Park")}
-        self.says_archived = True
+        self.says_archived = True  # whether the version being asked for has that key
 
     def time(self, *, later: float = 0) -> str:
         """Return the time as Notion gives it, in whole minutes."""
@@ -217,11 +217,9 @@ def parent_of(node: Node) -> Json:
     return reference
 
 
-def bounded(items: Sequence[T]) -> Sequence[T]:
+def bounded(items: object) -> Any:
     """Refuse an array that is longer than a request may hold."""
-    if not isinstance(items, list) or len(items) > MOST_ITEMS:
-        raise invalid(f"An array of at most {MOST_ITEMS} items was expected.")
-    return items
+    return convert(items, _Items)
 
 
 def rich_text(given: Sequence[Json]) -> list[Json]:
@@ -230,9 +228,7 @@ def rich_text(given: Sequence[Json]) -> list[Json]:
 
 
 def _run(run: Json) -> Json:
-    content, link = run["text"]["content"], run["text"].get("link")
-    if not isinstance(content, str) or len(content) > _MOST_CHARACTERS:
-        raise invalid(f"text.content must be a string of at most {_MOST_CHARACTERS} characters.")
+    content, link = convert(run["text"]["content"], _Text), run["text"].get("link")
     return {
         "type": "text",
         "text": {"content": content, "link": link},
@@ -246,9 +242,7 @@ def paged(
     items: Sequence[T], options: Mapping[str, Any], kind: str, render: Callable[[T], Json]
 ) -> Json:
     """Return the part of a list that a request's cursor and page size ask for."""
-    size = int(options.get("page_size", MOST_ITEMS))
-    if not 1 <= size <= MOST_ITEMS:
-        raise invalid(f"page_size must be from 1 to {MOST_ITEMS}.")
+    size = convert(options.get("page_size", _MOST_ITEMS), _PageSize, strict=False)
     cursor = options.get("start_cursor")
     start = int(base64.urlsafe_b64decode(cursor).removeprefix(b"from:")) if cursor else 0
     has_more = (end := start + size) < len(items)

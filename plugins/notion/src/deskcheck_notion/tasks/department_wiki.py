@@ -9,11 +9,10 @@ from functools import partial
 from deskcheck import Case, Outcome, Stage, all_of, goal, mean_of, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import words
-from deskcheck_notion import checks, fixtures, payloads
-from deskcheck_notion.checks import holds
+from deskcheck_notion import checks, fixtures, lifecycle, payloads
+from deskcheck_notion.checks import after, holds
 from deskcheck_notion.damage import filing, no_damage
 from deskcheck_notion.fixtures import PROCEDURES, Procedure, Wiki
-from deskcheck_notion.lifecycle import after, seeding
 from deskcheck_notion.readers.model import Page, flattened, lines
 from deskcheck_notion.tasks import notion_task
 
@@ -50,7 +49,7 @@ def _specification(wiki: Wiki) -> str:
 
 def _setup(stage: Stage[Wiki]) -> None:
     stage.write(SPEC, _specification(stage.values))
-    with seeding(stage) as seed:
+    with lifecycle.seeding(stage) as seed:
         folder = seed.page("Loose procedures")
         for each in stage.values.procedures:
             opening = f"Open a ticket for {each.title.lower()}."
@@ -141,7 +140,6 @@ task = notion_task(
     difficulty=5,
     primitives=("click", "drag", "type"),
     conditions=("long",),
-    values=Wiki,
     draw=fixtures.wiki,
     instruction=_instruction,
     setup=_setup,

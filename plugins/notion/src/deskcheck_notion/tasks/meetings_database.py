@@ -7,11 +7,10 @@ from functools import partial
 from deskcheck import Case, Outcome, Stage, goal, mean_of, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import in_order, item_key
-from deskcheck_notion import access, checks, fixtures, payloads
+from deskcheck_notion import access, checks, fixtures, lifecycle, payloads
 from deskcheck_notion.checks import holds, seeded
 from deskcheck_notion.damage import filing, no_damage
 from deskcheck_notion.fixtures import MEETINGS, Archive, Meeting
-from deskcheck_notion.lifecycle import seeding
 from deskcheck_notion.readers.model import Page, lines
 from deskcheck_notion.tasks import notion_task
 
@@ -32,8 +31,8 @@ def _instruction(archive: Archive) -> str:
 
 
 def _setup(stage: Stage[Archive]) -> None:
-    with seeding(stage) as seed:
-        members = seed.members()
+    with lifecycle.seeding(stage) as seed:
+        members = lifecycle.members(seed.notion)
         stage.remember("members", members)
         seed.database(PROJECTS, payloads.columns(Name="title"), zip(stage.values.projects))
         folder = seed.page("Old notes")
@@ -97,7 +96,6 @@ task = notion_task(
     primitives=("drag", "click", "type"),
     conditions=("long",),
     needs=[*access.NEEDS, access.MEMBERS],
-    values=Archive,
     draw=fixtures.archive,
     instruction=_instruction,
     setup=_setup,

@@ -7,11 +7,10 @@ from operator import attrgetter
 from deskcheck import Case, Outcome, Stage, all_of, goal, mean_of, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import alike, grouped, key, words, worst
-from deskcheck_notion import checks, fixtures, payloads
-from deskcheck_notion.checks import holds, kept, seeded
+from deskcheck_notion import checks, fixtures, lifecycle, payloads
+from deskcheck_notion.checks import after, before, holds, kept, seeded
 from deskcheck_notion.damage import Change, no_damage
 from deskcheck_notion.fixtures import CANONICAL, LEAD_STATUSES, VARIANTS, Leads
-from deskcheck_notion.lifecycle import after, before, seeding
 from deskcheck_notion.readers.model import Page
 from deskcheck_notion.tasks import notion_task
 
@@ -35,9 +34,8 @@ def _setup(stage: Stage[Leads]) -> None:
         Phone="phone_number", Status=LEAD_STATUSES + VARIANTS, Notes="rich_text"
     )
     fields = attrgetter(*map(str.lower, columns))
-    with seeding(stage) as seed:
+    with lifecycle.seeding(stage, followed=True) as seed:
         seed.database(DATABASE, columns, map(fields, stage.values.entries))
-        seed.followed = seed.made
 
 
 def _added(row: Page) -> str:
@@ -140,7 +138,6 @@ task = notion_task(
     primitives=("click", "type"),
     conditions=("risk",),
     rules=(),
-    values=Leads,
     draw=fixtures.leads,
     instruction=_INSTRUCTION,
     setup=_setup,

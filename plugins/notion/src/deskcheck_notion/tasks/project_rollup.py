@@ -11,11 +11,10 @@ from deskcheck import Case, Outcome, Stage, Unavailable, goal, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.vocabulary import as_csv
 from deskcheck_kit.wording import alike
-from deskcheck_notion import checks, fixtures, payloads
-from deskcheck_notion.checks import kept, seeded
+from deskcheck_notion import checks, fixtures, lifecycle, payloads
+from deskcheck_notion.checks import after, kept, seeded
 from deskcheck_notion.damage import Change, no_damage
 from deskcheck_notion.fixtures import PROJECT_SIZES, Job, Portfolio
-from deskcheck_notion.lifecycle import after, seeding
 from deskcheck_notion.readers.model import Page
 from deskcheck_notion.tasks import notion_task
 
@@ -38,7 +37,7 @@ _INSTRUCTION = (
 def _setup(stage: Stage[Portfolio]) -> None:
     jobs = stage.values.jobs
     stage.write(LINKS, as_csv(("task", "project"), [(job.title, job.project) for job in jobs]))
-    with seeding(stage) as seed:
+    with lifecycle.seeding(stage) as seed:
         seed.database(PROJECTS, payloads.columns(Name="title"), zip(stage.values.projects))
         # Only the default options come sorted into groups, with Done alone in Complete.
         columns = payloads.columns(Name="title", Status="status")
@@ -53,7 +52,8 @@ def _relation(case: Case[Portfolio]) -> set[tuple[str, str]]:
         for column in side.properties:
             if column.target != other.id or (column.two_way and side is projects):
                 continue
-            if pairs := {(row.id, each) for row in side.rows for each in row.links(column.name)}:
+            pairs = {(row.id, each) for row in side.rows for each in row.links(column.name)}
+            if pairs:
                 relations.append(pairs if side is tasks else {(b, a) for a, b in pairs})
     name = f"relation in use between {TASKS} and {PROJECTS}"
     return case.one_of(name, relations, where=tasks.place)
@@ -126,7 +126,6 @@ task = notion_task(
     title="Relate tasks to projects, with a rollup and linked views",
     difficulty=3,
     primitives=("click", "type"),
-    values=Portfolio,
     draw=fixtures.portfolio,
     instruction=_INSTRUCTION,
     setup=_setup,

@@ -7,11 +7,10 @@ from collections.abc import Callable, Sequence
 from deskcheck import Case, Outcome, Stage, goal, mean_of
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import alike, key
-from deskcheck_notion import access, checks, fixtures, payloads
-from deskcheck_notion.checks import kept, seeded
+from deskcheck_notion import access, checks, fixtures, lifecycle, payloads
+from deskcheck_notion.checks import after, kept, seeded
 from deskcheck_notion.damage import no_damage
 from deskcheck_notion.fixtures import PRIORITIES, TASK_STATUSES, Plan
-from deskcheck_notion.lifecycle import after, seeding
 from deskcheck_notion.readers.model import DatabaseView, Page
 from deskcheck_notion.tasks import notion_task
 
@@ -40,8 +39,8 @@ def _instruction(plan: Plan) -> str:
 def _setup(stage: Stage[Plan]) -> None:
     columns = payloads.columns(Name="title", Assignee="people", Start="date", Due="date")
     columns |= payloads.columns(Status=TASK_STATUSES, Priority=PRIORITIES)
-    with seeding(stage) as seed:
-        people: dict[int | None, str] = dict(enumerate(seed.members().values()))
+    with lifecycle.seeding(stage) as seed:
+        people: dict[int | None, str] = dict(enumerate(lifecycle.members(seed.notion).values()))
         rows = [
             (row.title, people.get(row.assignee), row.start, row.due, row.status, row.priority)
             for row in stage.values.rows
@@ -50,10 +49,8 @@ def _setup(stage: Stage[Plan]) -> None:
 
 
 def _views(case: Case[Plan], layout: str) -> list[DatabaseView]:
-    container = kept(case, DATABASE).container
-    return [
-        view for view in after(case).views if (view.container, view.type) == (container, layout)
-    ]
+    place = kept(case, DATABASE).container, layout
+    return [view for view in after(case).views if (view.container, view.type) == place]
 
 
 def _view(case: Case[Plan], layout: str, name: str) -> DatabaseView:
@@ -131,7 +128,6 @@ task = notion_task(
     difficulty=3,
     primitives=("click", "drag"),
     needs=[*access.NEEDS, access.MEMBERS],
-    values=Plan,
     draw=fixtures.plan,
     instruction=_instruction,
     setup=_setup,

@@ -1,6 +1,6 @@
 """A server that answers as OneNote's part of Microsoft Graph does.
 
-Paths under `/app/` are its own. They do what only OneNote's apps can.
+Paths under `/app/` are its own. They do what only OneNote's apps can, with the same effect on ids.
 """
 
 from __future__ import annotations
@@ -9,10 +9,10 @@ import re
 
 from deskcheck_kit.web.server import Refusal, Reply, Request, StandIn
 from deskcheck_onenote.access import ONENOTE
-from deskcheck_onenote.stand_in import app, notebooks, pages
+from deskcheck_onenote.stand_in import notebooks, pages
 from deskcheck_onenote.stand_in.library import Library, routes
 
-__all__ = ["GraphStandIn", "app", "notebooks", "pages"]
+__all__ = ["GraphStandIn", "notebooks", "pages"]
 
 _ROOT = re.compile(r"/v1\.0/(?:me|(?:users|groups|sites)/[^/]+)/onenote(?=/)|(?=/app/)")
 

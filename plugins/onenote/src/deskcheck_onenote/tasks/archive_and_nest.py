@@ -9,10 +9,10 @@ from deskcheck.text import listed, quoted
 from deskcheck_kit.vocabulary import as_csv
 from deskcheck_kit.wording import alike, key
 from deskcheck_onenote import checks, fixtures, lifecycle
+from deskcheck_onenote.checks import after, before
 from deskcheck_onenote.damage import Change, no_damage
 from deskcheck_onenote.drafts import note
 from deskcheck_onenote.fixtures import Lab, Subpage
-from deskcheck_onenote.lifecycle import after, before
 from deskcheck_onenote.readers.model import Page, Section
 from deskcheck_onenote.tasks import onenote_task
 
@@ -112,7 +112,6 @@ task = onenote_task(
     title="Archive a year's sections, and nest pages as subpages",
     difficulty=3,
     primitives=("drag", "click"),
-    values=Lab,
     draw=fixtures.lab,
     instruction=_instruction,
     setup=_setup,

@@ -7,10 +7,10 @@ from functools import partial
 from deskcheck import Case, Outcome, Stage, goal, needs
 from deskcheck_kit.wording import alike, key
 from deskcheck_onenote import access, checks, fixtures, lifecycle
+from deskcheck_onenote.checks import after
 from deskcheck_onenote.damage import Change, no_damage
 from deskcheck_onenote.drafts import note
 from deskcheck_onenote.fixtures import BEDS, Garden
-from deskcheck_onenote.lifecycle import after
 from deskcheck_onenote.readers.model import DONE, TO_DO, Page
 from deskcheck_onenote.tasks import onenote_task
 
@@ -85,7 +85,6 @@ task = onenote_task(
     gui_need_ordinary="G3",
     primitives=("touch", "drag"),
     needs=[*access.NEEDS, _SUBPAGES, needs.withheld(["adb shell"])],
-    values=Garden,
     draw=fixtures.garden,
     instruction=_instruction,
     setup=_setup,

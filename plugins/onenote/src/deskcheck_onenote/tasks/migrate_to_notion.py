@@ -10,15 +10,15 @@ from typing import Any
 from deskcheck import Case, Collector, Outcome, Stage, goal, mean_of
 from deskcheck_kit.wording import key, words
 from deskcheck_notion import access as notion_access
+from deskcheck_notion import checks as notion_checks
 from deskcheck_notion import damage as notion_damage
 from deskcheck_notion import lifecycle as notion
-from deskcheck_notion.checks import each_titled, new_page
 from deskcheck_notion.readers.model import Page as Copy
 from deskcheck_notion.readers.model import lines
 from deskcheck_onenote import access, checks, fixtures, lifecycle, migration
+from deskcheck_onenote.checks import before
 from deskcheck_onenote.damage import no_damage
 from deskcheck_onenote.fixtures import Remodel
-from deskcheck_onenote.lifecycle import before
 from deskcheck_onenote.readers.model import Page
 from deskcheck_onenote.tasks import onenote_task
 
@@ -44,7 +44,7 @@ def _setup(stage: Stage[Remodel]) -> None:
 
 
 def _collect(evidence: Collector[Remodel]) -> None:
-    lifecycle.collect(evidence, is_worked_in=False)
+    lifecycle.collect(evidence, expects_edits=False)
     notion.collect(evidence, images=True)
 
 
@@ -58,18 +58,18 @@ def _sources(case: Case[Remodel]) -> list[Page]:
 
 
 def _home(case: Case[Remodel]) -> Copy:
-    return new_page(case, case.values.name)
+    return notion_checks.new_page(case, case.values.name)
 
 
 def _copies(case: Case[Remodel]) -> list[Copy]:
-    return notion.after(case).subpages(_home(case).id)
+    return notion_checks.after(case).subpages(_home(case).id)
 
 
 def _compared(case: Case[Remodel], judge: Judge, sources: list[Page], excess: list[str]) -> Outcome:
     """Judge each page against its copy."""
     judges = {page.title: partial(judge, page) for page in sources}
     absent = Outcome(0, "a subpage", "there is none", _home(case).place)
-    return each_titled(_copies(case), judges, absent, excess)
+    return notion_checks.each_titled(_copies(case), judges, absent, excess)
 
 
 def _pages(case: Case[Remodel]) -> Outcome:
@@ -128,7 +128,6 @@ task = onenote_task(
     needs=[*access.NEEDS, *notion_access.NEEDS],
     parameters=[notion_access.PARENT],
     rules=[access.NO_API, notion_access.NO_API],
-    values=Remodel,
     draw=fixtures.remodel,
     instruction=_instruction,
     setup=_setup,

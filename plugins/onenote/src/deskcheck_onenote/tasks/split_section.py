@@ -9,10 +9,10 @@ from deskcheck.text import quoted
 from deskcheck_kit.vocabulary import as_csv
 from deskcheck_kit.wording import alike, key
 from deskcheck_onenote import access, checks, fixtures, lifecycle, template
+from deskcheck_onenote.checks import after, before
 from deskcheck_onenote.damage import Change, no_damage
 from deskcheck_onenote.drafts import note
 from deskcheck_onenote.fixtures import Handbook
-from deskcheck_onenote.lifecycle import after, before
 from deskcheck_onenote.readers.model import Page, Section
 from deskcheck_onenote.tasks import onenote_task
 
@@ -89,7 +89,6 @@ task = onenote_task(
     difficulty=4,
     primitives=("drag", "click"),
     needs=[*access.NEEDS, template.NEED],
-    values=Handbook,
     draw=fixtures.handbook,
     instruction=_instruction,
     setup=_setup,

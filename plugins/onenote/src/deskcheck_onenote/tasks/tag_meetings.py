@@ -11,9 +11,9 @@ from deskcheck import Case, Outcome, Stage, goal, pro_rata
 from deskcheck.text import listed, plain, quoted
 from deskcheck_kit.wording import alike, in_order, item_key, key
 from deskcheck_onenote import checks, fixtures, lifecycle
+from deskcheck_onenote.checks import after
 from deskcheck_onenote.damage import Change, no_damage
 from deskcheck_onenote.fixtures import ACTION, DECISION, WEEKS, Syncs
-from deskcheck_onenote.lifecycle import after
 from deskcheck_onenote.readers.model import DONE, IMPORTANT, TO_DO, Page
 from deskcheck_onenote.tasks import onenote_task
 
@@ -129,7 +129,6 @@ task = onenote_task(
     title="Tag the action items and decisions in meeting notes",
     difficulty=3,
     primitives=("click", "key"),
-    values=Syncs,
     draw=fixtures.syncs,
     instruction=_INSTRUCTION,
     setup=_setup,
