@@ -10,7 +10,7 @@ import pytest
 
 import deskcheck
 import unruly
-from deskcheck import GraderError, Malformed, Registry, Unavailable, UsageError, limits
+from deskcheck import GraderError, Malformed, Registry, Unavailable, UsageError, limits, reading
 from deskcheck.testing import Attempt
 
 REGISTRY = Registry({"toy": unruly}, installed=False)
@@ -88,6 +88,10 @@ def test_a_refusal_comes_back_whole_and_a_crash_names_its_place():
     assert refusal.value.where == "page 2"
     with pytest.raises(GraderError, match=r"TypeError.*unruly\.py:\d+"):
         limits.capped(unruly.spin, "long")
+
+
+def test_a_result_that_cannot_be_sent_is_still_returned():
+    assert limits.capped(reading.parse_xml, b"<a/>").tag == "a"
 
 
 @forked

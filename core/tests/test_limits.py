@@ -103,6 +103,14 @@ def test_an_excerpt_is_made_under_the_guard(tmp_path, hurried):
     assert "raise DESKCHECK_TIME_LIMIT" in verdict.error.cause
 
 
+def test_what_a_collector_parses_is_under_the_guard(tmp_path, hurried):
+    def collect(evidence):
+        evidence.file(toy.ANSWER)
+        evidence.so_far.read(toy.ANSWER, lambda data: data == b"42" and spin())
+
+    assert "DESKCHECK_TIME_LIMIT" in toy.solved(tmp_path, collect=collect).grade().error.cause
+
+
 def test_waiting_and_untimed_work_are_not_counted(tmp_path, hurried):
     def work():
         time.sleep(0.3)

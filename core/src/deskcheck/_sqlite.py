@@ -7,13 +7,15 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from deskcheck import limits
 from deskcheck._errors import Malformed, Unavailable
 
 if TYPE_CHECKING:
     import sqlite3
+
+T = TypeVar("T")
 
 SQLITE_SUFFIXES: Final = ("", "-wal", "-journal")
 
@@ -63,6 +65,12 @@ def open_sqlite(source: Path | dict[str, bytes]) -> Iterator[sqlite3.Connection]
         raise Malformed("the database holds a name that is not valid text") from error
 
 
+def query_sqlite(files: dict[str, bytes], query: Callable[[sqlite3.Connection], T]) -> T:
+    """Return what `query` reads from a database."""
+    with open_sqlite(files) as database:
+        return query(database)
+
+
 def excerpt_sqlite(
     files: dict[str, bytes], keep: Callable[[sqlite3.Connection], Mapping[str, str]]
 ) -> bytes:
@@ -72,8 +80,7 @@ def excerpt_sqlite(
     """
     import sqlite3
 
-    with open_sqlite(files) as source:
-        queries = keep(source)
+    queries = query_sqlite(files, keep)
     # Opened anew, so that what `keep` read is not counted twice.
     with closing(sqlite3.connect(":memory:")) as fresh, open_sqlite(files) as source:
         source.text_factory = lambda text: text.decode(errors="replace")

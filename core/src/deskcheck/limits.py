@@ -159,8 +159,8 @@ class CutShort(Unavailable):
 def capped(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Call a function in a worker process that is held to `TIME` and `MEMORY`.
 
-    `grade`, `view` and a collector's `keep` are run so already. Use it for any other code that
-    parses what an agent wrote. Only the result comes back, so it must be one that `pickle` takes.
+    `grade`, `view`, a `Snapshot`'s parsers and a collector's `keep` are run so already. Use it for
+    any other code that parses what an agent wrote. Only its result or its exception comes back.
     With `DESKCHECK_DEBUG` set, the function runs in this process, uncapped, for a debugger's sake.
 
     Raises:
@@ -173,6 +173,8 @@ def capped(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     match ending.kind:
         case "returned":
             return cast("T", ending.value)
+        case "cannot send":  # a result that `pickle` refuses, of work that has now proved safe
+            return function(*args, **kwargs)
         case "raised":
             raise ending.value
         case "out of time":

@@ -16,8 +16,8 @@ from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, Facts, FileInfo
 from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiNode
-from deskcheck._sqlite import SQLITE_SUFFIXES, open_sqlite
-from deskcheck.limits import NESTING
+from deskcheck._sqlite import SQLITE_SUFFIXES, query_sqlite
+from deskcheck.limits import NESTING, capped
 
 if TYPE_CHECKING:
     import sqlite3
@@ -43,6 +43,7 @@ class Snapshot:
 
     Paths match as on the machine's system, and in any Unicode normal form. Each plugin reads what
     it recorded itself, and another's evidence only when it asks for something that it did not.
+    Whatever parses a file runs under `limits.capped`, during collection too.
     """
 
     def __init__(
@@ -121,8 +122,7 @@ class Snapshot:
 
             def run() -> T:
                 source = {suffix: self._blobs.get(name) for suffix, name in parts.items()}
-                with open_sqlite(source) as database:
-                    return query(database)
+                return capped(query_sqlite, source, query)
 
             return self._once((*parts.items(), query), run)
 
@@ -190,7 +190,7 @@ class Snapshot:
         raise _not_collected(f"the folder {folder}")
 
     def _parsed(self, name: Digest, parse: Callable[[bytes], T]) -> T:
-        return self._once((name, parse), lambda: parse(self._blobs.get(name)))
+        return self._once((name, parse), lambda: capped(parse, self._blobs.get(name)))
 
     def _once(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._cache:

@@ -22,7 +22,7 @@ from msgspec import Struct
 
 from deskcheck._errors import log
 from deskcheck._guard import caps
-from deskcheck._guard.worker import Allowance, Kind, Worker
+from deskcheck._guard.worker import UNPICKLABLE, Allowance, Kind, Worker
 
 _SERVE = (
     "import sys; sys.path[:] = sys.argv[1:]; from deskcheck._guard.worker import serve; serve()"
@@ -86,7 +86,7 @@ def _attempt(job: Callable[[], object], allowance: Allowance) -> Ending:
         return _in_fork(job, allowance)
     try:
         pickled = pickle.dumps(job)
-    except (pickle.PicklingError, AttributeError, TypeError):
+    except UNPICKLABLE:
         return _in_fork(job, allowance)
     ending = _in_kept_worker(pickled, allowance)
     return _in_fork(job, allowance) if ending.kind == "cannot load" else ending
@@ -100,7 +100,7 @@ def _in_kept_worker(job: bytes, allowance: Allowance) -> Ending:
         worker = _KeptWorker()
     try:
         ending = worker.do(job, allowance)
-        is_sound = ending.kind in {"returned", "raised", "cannot load"}
+        is_sound = ending.kind in {"returned", "raised", "cannot load", "cannot send"}
     finally:
         if is_sound and len(idle) < (os.cpu_count() or 1):
             idle.append(worker)

@@ -18,13 +18,14 @@ from msgspec import Struct
 from deskcheck._errors import DeskcheckError, GraderError, describe_crash, log
 from deskcheck._guard.caps import Caps
 
-Kind = Literal["returned", "raised", "out of memory", "cannot load"]
+Kind = Literal["returned", "raised", "out of memory", "cannot load", "cannot send"]
 """The ways in which a worker says that a job is over."""
 
 News = Literal["warning", "checkpoint", "temporary"]
 """What it says meanwhile."""
 
 ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError, RecursionError)
 
 
 class Allowance(Struct, frozen=True):
@@ -54,7 +55,10 @@ class Worker(logging.Handler):
             with self.clock(allowance.seconds):
                 result = job()
             sys.stdout.flush()
-            self.send("returned", result)
+            try:
+                self.send("returned", result)
+            except UNPICKLABLE:
+                self.send("cannot send")
         except BaseException as error:  # noqa: BLE001 - a panic in Rust is no `Exception`
             if isinstance(error, MemoryError) or isinstance(error.__cause__, MemoryError):
                 error.__traceback__ = error.__cause__ = error.__context__ = None  # frees it
