@@ -100,9 +100,10 @@ def test_a_pointer_to_another_kind_of_cell_is_damage():
         every_key(cells.file(cells.key("A", values=[cells.key("B")])))
 
 
-def test_a_spoilt_list_of_subkeys_is_damage_and_not_an_empty_key():
+@pytest.mark.parametrize("signature", [b"lh\1\0", b"nk \0"])
+def test_a_spoilt_list_or_key_is_damage_and_not_an_absence(signature):
     with pytest.raises(Malformed):
-        every_key(hives.hive({"A": {}}).replace(b"lh\1\0", bytes(4)))
+        every_key(hives.hive({"A": {}}).replace(signature, bytes(4), 1))
 
 
 def test_a_name_in_latin_1_is_read():

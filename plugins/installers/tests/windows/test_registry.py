@@ -145,6 +145,12 @@ def test_a_file_edited_by_hand_reads_as_regedit_imports_it(section):
     assert (key.path, key.values) == (r"HKCU\A", {"a": "b"})
 
 
+def test_half_a_surrogate_pair_or_of_a_unit_does_not_spoil_an_export():
+    text = f'{REGEDIT}[HKCU\\A]\n"a"="\ud83d"\n'
+    (key,) = read_regfiles([text.encode("utf-16", "surrogatepass") + b"\n"])
+    assert key.values == {"a": "\ufffd"}
+
+
 def test_wines_escapes():
     line = r'"a"="\xd83d\xde00\x00e9a\t\1"' + "\n" + r'"m"=str(7):"one\0two\0"'
     assert values_of(f"{WINE}[Software\\\\A] 1\n{line}") == {"a": "😀éa\t\1", "m": ["one", "two"]}

@@ -15,7 +15,7 @@ from typing import Any
 
 import msgspec
 from regipy.registry import Cell, NKRecord
-from regipy.structs import BIG_DATA_BLOCK, REGF_HEADER, VALUE_KEY
+from regipy.structs import BIG_DATA_BLOCK, CM_KEY_NODE_SIZE, REGF_HEADER, VALUE_KEY
 
 from deskcheck import Malformed, limits
 from deskcheck.reading import parsing
@@ -24,6 +24,7 @@ from deskcheck_installers.windows.readers.hive_log import BASE_BLOCK
 from deskcheck_installers.windows.readers.registry import HIVES, Key, Keys, Value, is_within, typed
 
 _EXCERPT = b"regf".ljust(48, b"\0")  # up to the file name
+_DAMAGED = "the registry hive is cut short or damaged"
 _IS_INLINE = 1 << 31
 _SEGMENT_SIZE, _SEGMENTED_SINCE = 16_344, 4
 
@@ -67,15 +68,16 @@ class _Cells:
         self._hive, self._header = hive, REGF_HEADER.parse(hive)
         past_signature = BASE_BLOCK + self._header.root_key_offset + 6
         root = Cell(past_signature, "nk", size=0)
-        self._root = NKRecord(root, io.BytesIO(hive))  # type: ignore[no-untyped-call]
+        self._stream = io.BytesIO(hive)
+        self._root = self._sound(NKRecord(root, self._stream))  # type: ignore[no-untyped-call]
 
     def find(self, path: str) -> NKRecord | None:
         node = self._root
         for name in filter(None, path.upper().split("\\")):
             is_link = node is self._root and name == "CURRENTCONTROLSET"
             wanted = f"CONTROLSET{self._current_set():03}" if is_link else name
-            found = next((each for each in _subkeys(node) if each.name.upper() == wanted), None)
-            if found is None:
+            matches = (each for each in self._subkeys(node) if each.name.upper() == wanted)
+            if (found := next(matches, None)) is None:
                 return None
             node = found
         return node
@@ -83,9 +85,21 @@ class _Cells:
     def walk(self, path: str, node: NKRecord) -> Iterator[Key]:
         limits.NESTING.check(path.count("\\"), "the hive")  # a key may lie within itself
         yield Key(path, self._values(node))
-        for subkey in _subkeys(node):
+        for subkey in self._subkeys(node):
             name = _name(subkey.header.key_name_string, subkey.header.flags.KEY_COMP_NAME)
             yield from self.walk(f"{path}\\{name}", subkey)
+
+    def _subkeys(self, node: NKRecord) -> Iterator[NKRecord]:
+        """Insist on as many as the key declares: regipy takes a damaged list for an empty one."""
+        found = node.iter_subkeys()  # type: ignore[no-untyped-call]
+        return (self._sound(each) for each, _ in zip(found, range(node.subkey_count), strict=True))
+
+    def _sound(self, node: NKRecord) -> NKRecord:
+        """Check the signature of the key that was just read: regipy takes any bytes for a key."""
+        start = self._stream.tell() - node.header.key_name_size - CM_KEY_NODE_SIZE
+        if not self._hive.startswith(b"nk", start):
+            raise Malformed(_DAMAGED)
+        return node
 
     def _current_set(self) -> int:
         select = self.find("Select")
@@ -109,7 +123,7 @@ class _Cells:
             segments = self._listed(block.offset_to_list_of_segments, block.number_of_segments)
             data = b"".join(segment[:_SEGMENT_SIZE] for segment in segments)
         if len(data) < size:
-            raise Malformed("the registry hive is cut short or damaged")
+            raise Malformed(_DAMAGED)
         return data[:size]
 
     def _listed(self, offset: int, count: int) -> Iterable[bytes]:
@@ -121,12 +135,6 @@ class _Cells:
         start = BASE_BLOCK + offset
         (size,) = struct.unpack_from("<i", self._hive, start)
         return self._hive[start + 4 : start + abs(size)]
-
-
-def _subkeys(node: NKRecord) -> Iterator[NKRecord]:
-    """Insist on as many as the key declares: regipy takes a damaged list for an empty one."""
-    found = node.iter_subkeys()  # type: ignore[no-untyped-call]
-    return (each for each, _ in zip(found, range(node.subkey_count), strict=True))
 
 
 def _name(stored: bytes, is_narrow: bool) -> str:

@@ -6,6 +6,7 @@ has `str(2):` and `str(7):` where regedit falls back on hexadecimal.
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator
 
@@ -65,6 +66,8 @@ def excerpt_regfile(data: bytes) -> bytes:
 class _File:
     def __init__(self, data: bytes) -> None:
         limits.DOCUMENT_SIZE.check(len(data), "the registry's text")
+        if data.startswith(codecs.BOM_UTF16_LE):  # regedit's, which may hold unpaired surrogates
+            data = data.decode("utf-16", "replace").encode()
         text = decode_text(data)
         if (header := _HEADER.match(text)) is None:
             raise Malformed("not a registry export: it lacks the first line that regedit writes")
