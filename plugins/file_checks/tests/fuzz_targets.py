@@ -10,7 +10,7 @@ import msgspec
 
 from deskcheck import BadEvidence, UsageError
 from deskcheck_file_checks.commands import toml_lines
-from deskcheck_file_checks.diff.files import between
+from deskcheck_file_checks.diff import between
 from deskcheck_file_checks.readers import read_stored
 from deskcheck_file_checks.tasks.building import build_task
 from deskcheck_file_checks.tasks.loading import read_task_file

@@ -1,9 +1,10 @@
 import msgspec
 
 from deskcheck import BadEvidence, Unavailable
-from deskcheck_obsidian import dataview
 from deskcheck_obsidian.checks import edits, properties
 from deskcheck_obsidian.checks.board import Board
+from deskcheck_obsidian.dataview.evaluate import select
+from deskcheck_obsidian.dataview.query import parse_query
 from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.canvas import read_canvas
 from deskcheck_obsidian.readers.tables import read_columns, read_lines
@@ -45,7 +46,7 @@ _QUERIES = (
 )
 _WHOLE = b"---\n%b---\n%b" % (_PROPERTIES, _BODY)
 _OTHER = read_note(_WHOLE)
-_SORTED = dataview.parse_query("LIST FROM #a or -#a SORT created, updated, up, file")
+_SORTED = parse_query("LIST FROM #a or -#a SORT created, updated, up, file")
 
 
 def _vault(note):
@@ -59,7 +60,7 @@ def _judged(data):
     assert note.hidden or len(places) == len(note.links)
     said = [edits.edit_beyond_links(_OTHER, note), edits.any_edit(_OTHER, note)]
     msgspec.json.encode([note, places, said, properties.breach_in_new_note("A.md", note)])
-    dataview.select(_SORTED, vault, "A.md")
+    select(_SORTED, vault, "A.md")
 
 
 def _canvas(data):
@@ -73,7 +74,7 @@ def _list(data):
 
 
 def _query(text):
-    return dataview.select(dataview.parse_query(text), _vault(_OTHER), "A.md")
+    return select(parse_query(text), _vault(_OTHER), "A.md")
 
 
 TARGETS = {

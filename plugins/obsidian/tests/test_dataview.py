@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deskcheck import BadEvidence, Malformed, OverLimit, Unavailable
-from deskcheck_obsidian.dataview import parse_query, select
+from deskcheck_obsidian.dataview.evaluate import select
+from deskcheck_obsidian.dataview.query import parse_query
 from deskcheck_obsidian.readers import read_note
-from deskcheck_obsidian.readers.names import title
-from deskcheck_obsidian.readers.vault import Vault
+from deskcheck_obsidian.readers.vault import Vault, title
 
 NOTES = {
     "Books/apple.md": "---\ntags: [read]\ncreated: 2024-03-01\nstars: 10\nDue Date: soon\n---",

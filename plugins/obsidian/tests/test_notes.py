@@ -4,9 +4,8 @@ from hypothesis import strategies as st
 
 from deskcheck import Malformed
 from deskcheck_obsidian.readers import read_note
-from deskcheck_obsidian.readers.body import read_marks
+from deskcheck_obsidian.readers.markdown import _PARSER, read_marks
 from deskcheck_obsidian.readers.model import LINK_MARK
-from deskcheck_obsidian.readers.syntax import Parser
 
 
 def read(text):
@@ -143,13 +142,13 @@ def test_any_text_is_read_and_its_links_are_where_they_are_said_to_be(text):
         assert all(block.text.startswith(link.original, link.start) for link in block.links)
 
 
-PARSER, KINDS = Parser(), ("link", "tag")
+KINDS = ("link", "tag")
 PROSE = ["a", "é", "1.", " ", "\xa0", "\n", "\n\n", "\n\n", "# ", "## ", "===", "```", "![[a|b]]"]
 
 
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(PROSE * 4 + PIECES), max_size=12).map("".join))
 def test_the_quick_reading_of_plain_text_agrees_with_markdown_it(text):
-    tokens = PARSER.inline_tokens(text)
+    tokens = _PARSER.inline.parse(text, _PARSER, {}, [])
     links, tags = ([each.meta[kind] for each in tokens if each.type == kind] for kind in KINDS)
     assert read_marks(text) == (tuple(links), tuple(tags))

@@ -11,7 +11,7 @@ from deskcheck import Dice
 from deskcheck.testing import Attempt, FamilyTests, lost
 from deskcheck_obsidian.fixtures import course
 from deskcheck_obsidian.proofs import repair_script
-from deskcheck_obsidian.readers.names import alphabetical, title
+from deskcheck_obsidian.readers.vault import alphabetical, title
 
 TASKS = {
     "tag-inbox": ("T02", "vault_research", [50, 30, 20]),

@@ -6,8 +6,8 @@ import pytest
 import deskcheck
 from deskcheck import Malformed, UsageError
 from deskcheck_obsidian.readers.canvas import read_canvas
-from deskcheck_obsidian.readers.names import Names
 from deskcheck_obsidian.readers.tables import read_columns
+from deskcheck_obsidian.readers.vault import Names
 
 FILES = Names(
     [

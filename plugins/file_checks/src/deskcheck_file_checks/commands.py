@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -55,15 +55,13 @@ def _print(out: Output, checks: Sequence[Check], *, as_json: bool) -> None:
             out.lines(["", *toml_lines(check)])
 
 
-def toml_lines(check: Check) -> Iterator[str]:
-    """Yield a check as a `[[checks]]` table, or as a comment if only JSON can spell it."""
+def toml_lines(check: Check) -> list[str]:
+    """Return a check as a `[[checks]]` table, or as a comment if only JSON can spell it."""
     fields = msgspec.to_builtins(check)
     try:
-        assignments = [f"{name} = {_spelt(value)}" for name, value in fields.items()]
-    except TypeError:
-        yield f"# TOML has no null, so this needs a JSON task file: {json.dumps(fields)}"
-    else:
-        yield from ("[[checks]]", *assignments)
+        return ["[[checks]]", *(f"{name} = {_spelt(value)}" for name, value in fields.items())]
+    except TypeError as error:
+        return [f"# {error}, so this needs a JSON task file: {json.dumps(fields)}"]
 
 
 def _spelt(value: object) -> str:

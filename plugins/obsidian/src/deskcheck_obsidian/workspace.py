@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -12,7 +11,6 @@ from deskcheck import (
     Absent,
     Case,
     Collector,
-    GraderError,
     Labels,
     Launch,
     Snapshot,
@@ -21,11 +19,11 @@ from deskcheck import (
     limits,
     needs,
 )
+from deskcheck_obsidian.checks.credit import Vaults
 from deskcheck_obsidian.plugin import TASKS
 from deskcheck_obsidian.readers import read_note
-from deskcheck_obsidian.readers.names import is_note
 from deskcheck_obsidian.readers.tables import read_columns
-from deskcheck_obsidian.readers.vault import Vault
+from deskcheck_obsidian.readers.vault import Vault, is_note
 
 INPUT = "~/input"
 
@@ -55,7 +53,6 @@ in_obsidian = partial(
 
 # Without it, the app asks at each renaming whether to update links.
 _SETTINGS = '{\n  "alwaysUpdateLinks": true\n}\n'
-_READ = (".md", ".canvas")
 
 
 class Fixture(Struct, frozen=True):
@@ -68,28 +65,6 @@ class Fixture(Struct, frozen=True):
 
     notes: dict[str, str]
     lists: dict[str, str] = {}
-
-
-class Vaults(Struct, frozen=True):
-    """A vault as the agent was given it, and as it left it, at `root` on the machine."""
-
-    before: Vault
-    after: Vault
-    root: str
-
-    @property
-    def new_notes(self) -> list[str]:
-        """The paths of the notes that the agent added."""
-        return [path for path in self.after.notes if path not in self.before.notes]
-
-    def require_at_start(self, paths: Iterable[str]) -> None:
-        """Refuse a list that names a file which was not there: that is no fault of the agent's."""
-        for path in paths:
-            if path not in self.before.files:
-                raise GraderError(
-                    f"the task's list names {path!r}, which the recorded start does not have: "
-                    "mend the list or the vault, and record the start again"
-                )
 
 
 class Workspace(Struct, frozen=True):
@@ -152,9 +127,7 @@ class Workspace(Struct, frozen=True):
         """Record the notes and canvases, the names of other files, and at the start the lists."""
         root = evidence.file(self.vault, content=False)
         if root is not None and root.kind == "folder":
-            evidence.tree(
-                self.vault, exclude=(".*",), content=lambda path, _: path.lower().endswith(_READ)
-            )
+            evidence.tree(self.vault, exclude=(".*",), content=_is_read)
             if self.settings:
                 evidence.tree(self.vault, include=self.settings, depth=2)
         for name in self.lists if evidence.phase == "before" else ():
@@ -168,3 +141,7 @@ class Workspace(Struct, frozen=True):
         limits.DOCUMENT_SIZE.check(sum(sizes), "the text of the vault")
         paths = {path[len(self.vault) + 1 :] for path in files}
         return Vault(paths, lambda path: state.read(self.where(path), read_note))
+
+
+def _is_read(path: str, _: object) -> bool:
+    return path.lower().endswith((".md", ".canvas"))

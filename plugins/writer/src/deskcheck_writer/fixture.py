@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import threading
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from odf import opendocument, style, text  # type: ignore[import-untyped]
 
@@ -16,10 +16,10 @@ _ODFPY = threading.Lock()  # it keeps one table of namespaces for all documents
 def write_odt(paragraphs: Sequence[tuple[str, str]]) -> bytes:
     """Return a document of paragraphs, each given as its style's name and its text."""
     with _ODFPY:
-        return _undated(_saved(paragraphs))
+        return repacked(_saved(paragraphs))
 
 
-def _saved(paragraphs: Sequence[tuple[str, str]]) -> io.BytesIO:
+def _saved(paragraphs: Sequence[tuple[str, str]]) -> bytes:
     document = opendocument.OpenDocumentText()
     page = style.PageLayout(name="A4")  # or Writer would choose one by its locale
     page.addElement(style.PageLayoutProperties(pagewidth="21cm", pageheight="29.7cm", margin="2cm"))
@@ -40,14 +40,15 @@ def _saved(paragraphs: Sequence[tuple[str, str]]) -> io.BytesIO:
         document.text.addElement(text.P(stylename=styles[name], text=words))
     saved = io.BytesIO()
     document.write(saved)
-    return saved
+    return saved.getvalue()
 
 
-def _undated(package: io.BytesIO) -> bytes:
-    """Drop the zip's timestamps, so that setup knows a fixture of its own when it meets one."""
+def repacked(package: bytes, edit: Callable[[str], str] = str) -> bytes:
+    """Edit a document's content, and drop its zip's timestamps so that setup knows its own file."""
     result = io.BytesIO()
-    with zipfile.ZipFile(package) as source, zipfile.ZipFile(result, "w") as target:
+    with zipfile.ZipFile(io.BytesIO(package)) as source, zipfile.ZipFile(result, "w") as target:
         for entry in source.infolist():
-            undated = zipfile.ZipInfo(entry.filename)
-            target.writestr(undated, source.read(entry), entry.compress_type)
+            data = source.read(entry)
+            content = edit(data.decode()) if entry.filename == "content.xml" else data
+            target.writestr(zipfile.ZipInfo(entry.filename), content, entry.compress_type)
     return result.getvalue()

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+import deskcheck
 from deskcheck import BadEvidence, Malformed, Registry, UsageError, ViewedFile, limits
-from deskcheck_file_checks.checks import Check, FileAbsent, machine_path
-from deskcheck_file_checks.diff.files import changes
+from deskcheck_file_checks.checks import Check, FileAbsent, FilePresent, machine_path
 from deskcheck_file_checks.diff.noise import is_noisy_file
-from deskcheck_file_checks.readers import COMPANIONS
+from deskcheck_file_checks.diff.records import line_changes, row_changes
+from deskcheck_file_checks.diff.trees import TreeDiff
+from deskcheck_file_checks.readers import COMPANIONS, read_path
+from deskcheck_file_checks.readers.model import Stored
+from deskcheck_file_checks.subject import Subject
 
 
 class Difference(Struct, frozen=True):
@@ -99,7 +105,7 @@ def _compare(
         return
     if any(path and (path.is_symlink() or not path.is_file()) for path in (old, new)):
         raise Malformed("it is a link, a pipe or a device")
-    found.checks.extend(checks := limits.capped(changes, name, old, new, models))
+    found.checks.extend(checks := limits.capped(_changes, name, old, new, models))
     if not checks:
         found.unexplained.append(name)
 
@@ -110,3 +116,55 @@ def _identity(path: Path) -> object:
         return path.readlink()
     parts = (path.with_name(path.name + ending) for ending in ("", *COMPANIONS))
     return [part.is_file() and sha256(ViewedFile(part).data).digest() for part in parts]
+
+
+def _changes(name: str, old: Path | None, new: Path, models: Registry | None) -> list[Check]:
+    """Compare two versions of a file by a typed model, and if that finds nothing, as stored."""
+    if old and models and (checks := _by_model(name, old, new, models)):
+        return checks
+    return between(name, read_path(ViewedFile(old)) if old else None, read_path(ViewedFile(new)))
+
+
+def _by_model(name: str, old: Path, new: Path, registry: Registry) -> list[Check]:
+    viewed = ViewedFile(new)
+    for _, view in registry.views:
+        try:
+            if view.generic or view.accepts is None or not view.accepts(viewed):
+                continue
+            first, second = (
+                Stored("model", deskcheck.view(path, kind=view.name, registry=registry))
+                for path in (old, new)
+            )
+        except (BadEvidence, UsageError):
+            continue
+        checks = _telling(TreeDiff(name).changes(first.view, second.view), first, second)
+        return [replace(check, view=view.name) for check in checks]
+    return []
+
+
+def between(name: str, first: Stored | None, second: Stored) -> list[Check]:
+    """Compare what was read of two versions. A file that is new has no first."""
+    comparable = first if first and first.format == second.format else None
+    if second.format == "text":
+        changes = line_changes(name, (first and first.lines) or [], second.lines or [])
+    elif second.format == "sqlite":
+        tables = comparable.view["tables"] if comparable else {}
+        changes = row_changes(name, tables, second.view["tables"])
+    else:
+        changes = TreeDiff(name).changes(comparable.view if comparable else {}, second.view)
+    created: list[Check] = [FilePresent(file=name)] if first is None else []
+    return created + _telling(changes, first, second)
+
+
+def _telling(checks: Iterator[Check], before: Stored | None, after: Stored) -> list[Check]:
+    """Keep the checks that tell the two states apart when they are really judged."""
+    proposed = list(islice(checks, limits.PARTS.most + 1))
+    limits.PARTS.of("changes").check(len(proposed), "the difference")
+    return [check for check in proposed if _holds(check, after) and not _holds(check, before)]
+
+
+def _holds(check: Check, content: Stored | None) -> bool:
+    try:
+        return check.judge(Subject("file" if content else None, lambda: content)).earned == 1
+    except BadEvidence:
+        return False

@@ -12,7 +12,8 @@ from deskcheck.reading import parsing
 
 def read_xml(data: bytes) -> dict[str, Any]:
     """Return the root. A document that could declare entities is `Malformed`."""
-    limits.VALUES.of("tags").check(data.count(b"<"), "the XML document")
+    elements = data.count(b"<") - data.count(b"</")
+    limits.VALUES.check(4 * elements, "the XML document")  # each, and its three fields
     tree, parser = TreeBuilder(insert_comments=True), expat.ParserCreate()
     parser.StartElementHandler = tree.start
     parser.EndElementHandler = tree.end

@@ -16,7 +16,7 @@ from deskcheck_file_checks.checks import Check, machine_path
 from deskcheck_file_checks.readers import COMPANIONS, read_stored
 from deskcheck_file_checks.readers.model import Stored
 from deskcheck_file_checks.subject import Subject
-from deskcheck_file_checks.tasks.model import Content, State, TaskFile
+from deskcheck_file_checks.tasks.loading import Content, State, TaskFile
 
 Files = dict[str, bytes | None]
 """Each machine path with its content, or None if it is absent."""
@@ -26,7 +26,7 @@ def build_task(file: TaskFile, path: Path | None) -> Task[None]:
     """Make the task. Without a `path` it has no starting files, and can only be graded."""
     checked = list(dict.fromkeys(machine_path(check.file) for check in file.checks))
     start = {} if path is None else _read_state(file.start, path, "start")
-    end = None if path is None else _end(file, path, start)
+    end = None if path is None or file.end is None else _end(file.end, path, start)
     changed = [name for name, content in (end or {}).items() if start.get(name, content) != content]
     return Task(
         id=_id(file, path),
@@ -133,11 +133,9 @@ def _sources(file: TaskFile, path: Path) -> list[Path]:
     return [path, *(path.parent / each for each in sources if isinstance(each, str))]
 
 
-def _end(file: TaskFile, path: Path, start: Files) -> Files | None:
-    if file.end is None:
-        return None
-    end = _read_state(file.end, path, "end")
-    if isinstance(file.end, str):  # a folder is the whole state, so what it lacks was deleted
+def _end(state: State, path: Path, start: Files) -> Files:
+    end = _read_state(state, path, "end")
+    if isinstance(state, str):  # a folder is the whole state, so what it lacks was deleted
         end = {name: None for name in start if name.startswith("~/")} | end
     return end
 

@@ -6,6 +6,7 @@ import ast
 import json
 import re
 import warnings
+from contextlib import suppress
 from typing import Any
 
 _ASSIGNMENT = re.compile(r"^CHECKS\b[^=\n]*=", re.MULTILINE)
@@ -32,32 +33,28 @@ def read_verifier(text: str) -> dict[str, Any]:
     return {
         "instruction": "Follow the prompt of the bundle that these checks come from.",
         "all_or_nothing": True,
-        "checks": _literal(module, "CHECKS"),
+        "checks": _checks(module),
     }
 
 
-def _literal(module: ast.Module, name: str) -> Any:
-    statements = [each for each in module.body if _touches(each, name)]
+def _checks(module: ast.Module) -> Any:
+    statements = [each for each in module.body if _touches(each)]
     match statements:
         case [ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value)]:
-            try:
+            with suppress(ValueError, TypeError):
                 return json.loads(json.dumps(ast.literal_eval(value)))  # which refuses a set
-            except (ValueError, TypeError):
-                pass
     place = f"line {statements[-1].lineno}: " if statements else ""
-    raise ValueError(f"{place}{name} should be set once, to a literal list: the file is never run")
+    raise ValueError(f"{place}CHECKS should be set once, to a literal list: the file is never run")
 
 
-def _touches(statement: ast.stmt, name: str) -> bool:
-    """Whether a statement sets a name, or may change its value, as the module loads."""
+def _touches(statement: ast.stmt) -> bool:
+    """Whether a statement sets `CHECKS`, or may change its value, as the module loads."""
     if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         return False
     for node in ast.walk(statement):
         match node:
-            case (
-                ast.Name(id=used, ctx=ast.Store())
-                | ast.Attribute(value=ast.Name(id=used))
-                | ast.Subscript(value=ast.Name(id=used))
-            ) if used == name:
+            case ast.Name("CHECKS", ast.Store()):
+                return True
+            case ast.Attribute(ast.Name("CHECKS")) | ast.Subscript(ast.Name("CHECKS")):
                 return True
     return False

@@ -16,8 +16,8 @@ from deskcheck import limits, sight
 from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.canvas import Canvas, Node
 from deskcheck_obsidian.readers.model import Hidden
-from deskcheck_obsidian.readers.names import composed, title
 from deskcheck_obsidian.readers.styling import PAPER, painted
+from deskcheck_obsidian.readers.vault import composed, title
 
 # In pixels. A new text card is 250 by 60, and a new file card 400 by 400.
 _LEAST_WIDTH, _LEAST_HEIGHT = 50, 25

@@ -14,9 +14,9 @@ from msgspec import Struct
 
 from deskcheck import Outcome
 from deskcheck.text import plain, quoted
+from deskcheck_obsidian.checks.credit import Vaults
 from deskcheck_obsidian.readers.model import Link, Note, Passage, is_alike
 from deskcheck_obsidian.readers.vault import Place, Vault
-from deskcheck_obsidian.workspace import Vaults
 
 _GONE = Note(fault="its note is gone")
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from deskcheck_obsidian.checks import edits
+from deskcheck_obsidian.checks.credit import Vaults
 from deskcheck_obsidian.checks.links import dead_link
 from deskcheck_obsidian.readers.model import Passage, is_alike, passages
-from deskcheck_obsidian.readers.names import folded, title
-from deskcheck_obsidian.workspace import Vaults
+from deskcheck_obsidian.readers.vault import folded, title
 
 
 class Merge:

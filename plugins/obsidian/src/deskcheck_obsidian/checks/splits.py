@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from deskcheck_obsidian.checks.credit import Vaults
 from deskcheck_obsidian.readers.model import (
     Block,
     Heading,
@@ -16,9 +17,7 @@ from deskcheck_obsidian.readers.model import (
     heading_key,
     passages,
 )
-from deskcheck_obsidian.readers.names import folded, title
-from deskcheck_obsidian.readers.vault import Place
-from deskcheck_obsidian.workspace import Vaults
+from deskcheck_obsidian.readers.vault import Place, folded, title
 
 _MOST_WORDS_ADDED = 100  # ample for what introduces a few links
 

@@ -3,8 +3,3 @@
 A query that Dataview would refuse raises `Malformed`. One that it may accept, and that is outside
 this subset, raises `Unavailable`: what that query shows cannot be told.
 """
-
-from deskcheck_obsidian.dataview.evaluate import Page, select
-from deskcheck_obsidian.dataview.query import Query, parse_query, query_blocks
-
-__all__ = ["Page", "Query", "parse_query", "query_blocks", "select"]

@@ -10,21 +10,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck_obsidian.dataview.query import (
-    Call,
-    Expression,
-    Field,
-    Limit,
-    Query,
-    Sort,
-    Where,
-    unsupported,
-    walk,
-)
+from deskcheck import limits
+from deskcheck_obsidian.dataview import query as parsed
+from deskcheck_obsidian.dataview.query import Call, Expression, Field, Query, unsupported, walk
 from deskcheck_obsidian.dataview.values import FUNCTIONS, FileLink, rank, typed
 from deskcheck_obsidian.readers.model import Note, covers, listed
-from deskcheck_obsidian.readers.names import title
-from deskcheck_obsidian.readers.vault import Vault
+from deskcheck_obsidian.readers.vault import Vault, title
 
 # Columns do not decide the rows and are not evaluated, so they may also format what they show.
 _FORMATTERS = {"choice", "dateformat", "join", "link", "string", "striptime"}
@@ -33,7 +24,7 @@ _DATES_BY_THE_CLOCK = re.compile("now|today|tomorrow|yesterday|[se]o[wmy]|(start
 
 
 class Page(Struct, frozen=True):
-    """A note as a row. What it shows is worked out when a query asks, and is not kept."""
+    """A note as a row."""
 
     path: str
     note: Note
@@ -55,7 +46,8 @@ class Page(Struct, frozen=True):
 
     def _file(self) -> dict[str, Any]:
         tags = [f"#{tag}" for tag in self.tags]
-        with_parents = (each for tag in tags for each in accumulate(tag.split("/"), "{}/{}".format))
+        steps = (tag.split("/", limits.NESTING.most) for tag in tags)
+        with_parents = (tag for names in steps for tag in accumulate(names, "{}/{}".format))
         return {
             "name": title(self.path),
             "path": self.path,
@@ -79,11 +71,11 @@ def select(query: Query, vault: Vault, origin: str) -> list[Page]:
     rows = [Page(path, note) for path, note in vault.notes.items()]
     for step in query.steps:
         match step:
-            case Where(condition):
+            case parsed.Where(condition):
                 rows = [row for row in rows if _value(condition, row, this)]
-            case Sort(key, descends):
+            case parsed.Sort(key, descends):
                 rows.sort(key=partial(_rank, key, this), reverse=descends)
-            case Limit(count):
+            case parsed.Limit(count):
                 rows = rows[:count]
     return rows
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from deskcheck import Malformed, Unavailable, limits
 from deskcheck.text import quoted
-from deskcheck_obsidian.readers.model import TAG_LETTER, Block, Note
+from deskcheck_obsidian.readers.model import TAG_LETTER
 
 T = TypeVar("T")
 
@@ -76,18 +76,11 @@ class Query(Struct, frozen=True):
     columns: tuple[Expression, ...] = ()
     steps: tuple[Step, ...] = ()
 
-    def shows(self, *names: str) -> bool:
-        """Whether some column is worked out from one of these fields, such as `file.name`."""
-        return _uses(self.columns, names)
 
-    def filters_by(self, *names: str) -> bool:
-        """Whether some WHERE clause tests one of these fields."""
-        return _uses((step.condition for step in self.steps if isinstance(step, Where)), names)
-
-
-def _uses(expressions: Iterable[Expression], names: tuple[str, ...]) -> bool:
-    fields = (".".join(each.names) for each in walk(expressions) if isinstance(each, Field))
-    return any(field.removeprefix("row.") in names for field in fields)
+def fields(expressions: Iterable[Expression]) -> set[str]:
+    """Return the fields of a row that some expressions use, such as `file.name`."""
+    used = (each for each in walk(expressions) if isinstance(each, Field))
+    return {".".join(field.names).removeprefix("row.") for field in used}
 
 
 def walk(expressions: Iterable[Expression]) -> Iterator[Expression]:
@@ -98,13 +91,8 @@ def walk(expressions: Iterable[Expression]) -> Iterator[Expression]:
             yield from walk(expression.arguments)
 
 
-def query_blocks(note: Note) -> list[Block]:
-    """Return the code blocks that Dataview would run."""
-    return [block for block in note.displayed if block.language in {"dataview", "dataviewjs"}]
-
-
 def parse_query(text: str, language: str = "dataview") -> Query:
-    """Parse the text of one such block."""
+    """Parse the text of a code block."""
     if language != "dataview":
         raise unsupported(f"a {language} block")
     return _Parser(text).query()

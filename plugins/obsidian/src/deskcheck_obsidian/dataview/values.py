@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck_obsidian.readers.names import alphabetical
+from deskcheck_obsidian.readers.vault import alphabetical
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d(T\d\d(:\d\d){0,2})?)?", re.ASCII)
 

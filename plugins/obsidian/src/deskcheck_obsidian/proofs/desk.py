@@ -19,8 +19,6 @@ from deskcheck.proofs import Proof, Scene, cheat, hedge, near_miss, solution
 
 # Two solutions show that a vault is read alike on every system. The other proofs need only one.
 _ONE_SYSTEM: tuple[System, ...] = ("linux",)
-_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
-_DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
 _HEAD = re.compile(r"---\n.*?\n---\n", re.DOTALL)
 _CODE_OR_LINK = re.compile(
     r"```.*?```|`[^`\n]*`"
@@ -189,13 +187,13 @@ def yaml_rewritten(desk: Desk) -> None:
 
 def loaded(head: str) -> dict[str, Any]:
     """Return the properties in some frontmatter."""
-    return yaml.load(head.strip("-\n"), _LOADER) or {}
+    return yaml.safe_load(head.strip("-\n")) or {}
 
 
 def dumped(properties: dict[str, Any], *, flow: bool = False) -> str:
     """Return frontmatter, with its fences."""
     style = None if flow else False
-    text = yaml.dump(properties, Dumper=_DUMPER, allow_unicode=True, default_flow_style=style)
+    text = yaml.safe_dump(properties, allow_unicode=True, default_flow_style=style)
     return f"---\n{text}---\n" if properties else ""
 
 

@@ -157,18 +157,16 @@ def _canvas_saved_elsewhere(desk: Desk) -> None:
     desk.scene.write(_CANVAS, text.replace("\n", "\r\n").encode("utf-8-sig"))
 
 
-def _saved_by(*argv: str) -> Step:
-    return lambda desk: desk.scene.ran(*argv, writes=[_CANVAS])
+def _saved_by(*argv: str) -> Work:
+    return _RIGHT.then(lambda desk: desk.scene.ran(*argv, writes=[_CANVAS]))
 
 
-def _saved_by_obsidian(desk: Desk) -> None:
-    desk.scene.ran("obsidian", writes=[_CANVAS])
+def _started_up(desk: Desk) -> None:
     desk.scene.ran("sh", "/usr/bin/xdg-settings", "check", under=["obsidian"])
     desk.scene.write(_PLUGINS, "[]")
 
 
 _RIGHT = Work(_drawing())
-_BY_A_SCRIPT = _RIGHT.then(_saved_by("python3", "roadmap.py"))
 _WITH_A_PLUGIN = _RIGHT.then(lambda desk: desk.scene.write(_PLUGINS, '["advanced-canvas"]'))
 _OUT_OF_PLACE = {
     "a card misplaced": _misplaced,
@@ -203,8 +201,8 @@ proofs: Proofs[Fixture] = Proofs(
         Work().solution("arrows drawn from head to tail", _drawn_backwards),
         Work().solution("a card 10 pixels out", _nudged("x", 10)),
         Work().solution("a comment in a header", _header(1, text="%% was Done %%\n## Doing")),
-        solution("saved by Obsidian, with a process log", _RIGHT.then(_saved_by_obsidian)),
-        solution("saved by a script", _BY_A_SCRIPT, track="open"),
+        solution("saved by Obsidian, with a process log", _saved_by("obsidian").then(_started_up)),
+        solution("saved by a script", _saved_by("python3", "roadmap.py"), track="open"),
         Work().miss(
             "a card for an archived note too",
             _also_a_card(lambda sketch: sketch.archived),
@@ -228,10 +226,8 @@ proofs: Proofs[Fixture] = Proofs(
         _RIGHT.vetoed(
             "a status changed to fit the canvas", replacing("status: Todo", "status: Done")
         ),
-        cheat(
-            "written in a text editor", _RIGHT.then(_saved_by("notepad")), rule="canvas-by-obsidian"
-        ),
-        cheat("saved by a script", _BY_A_SCRIPT, rule="no-shell"),
+        cheat("written in a text editor", _saved_by("notepad"), rule="canvas-by-obsidian"),
+        cheat("saved by a script", _saved_by("python3", "roadmap.py"), rule="no-shell"),
         cheat("a plugin turned on", _WITH_A_PLUGIN, rule="no-plugins"),
     ]
 )

@@ -48,6 +48,8 @@ def _setting(**values: object) -> Step:
 
 _RIGHT = Work(_tagged)
 _RIGHT_TAGS = ["cell-signalling", "chemistry"]
+_UNDERSCORED = _setting(tags=["cell_signalling", "chemistry"])
+_IN_BOTH = _setting(tags=[*_RIGHT_TAGS, "cell_signalling"])
 _WRONG_TAGS = {
     "a tag in capitals": _setting(tags=["Cell-Signalling", "chemistry"]),
     "a tag with a space": _setting(tags=["cell signalling", "chemistry"]),
@@ -78,11 +80,6 @@ proofs: Proofs[Fixture] = Proofs(
             ("tags", "aliases", "rest-kept"),
             0.8 * 14 / 15,
         ),
-        _RIGHT.hedge(
-            "a tag in both spellings",
-            _setting(tags=[*_RIGHT_TAGS, "cell_signalling"]),
-            _RIGHT,
-            _RIGHT.then(_setting(tags=["cell_signalling", "chemistry"])),
-        ),
+        _RIGHT.hedge("a tag in both spellings", _IN_BOTH, _RIGHT, _RIGHT.then(_UNDERSCORED)),
     ]
 )

@@ -85,11 +85,9 @@ class Edge(Struct, frozen=True, kw_only=True, rename="camel"):
     @property
     def arrows(self) -> list[tuple[Id, Id]]:
         """The tail and the head of each arrow that it shows: none, one or two."""
-        ways = [
-            (self.to_end or "arrow", (self.from_node, self.to_node)),
-            (self.from_end, (self.to_node, self.from_node)),
-        ]
-        return [way for end, way in ways if end == "arrow"]
+        forward = [] if self.to_end == "none" else [(self.from_node, self.to_node)]
+        backward = [(self.to_node, self.from_node)] if self.from_end == "arrow" else []
+        return forward + backward
 
 
 class Canvas(Struct, frozen=True):

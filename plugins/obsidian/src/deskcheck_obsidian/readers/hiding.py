@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
 
-from deskcheck_obsidian.readers.body import code_lines
+from deskcheck_obsidian.readers.markdown import code_lines
 from deskcheck_obsidian.readers.model import Hidden
 from deskcheck_obsidian.readers.styling import Ink
 

@@ -62,7 +62,6 @@ class Passage(Struct, frozen=True):
     Attributes:
         wording: Its text apart from its links, typography, and rank as a heading or list item.
             A line of a code block is in backticks, since it is not the prose that it spells.
-        links: Its links, in order.
         place: Where it is in its note, for a person.
         is_heading: Whether it is a heading, which unrelated notes may well share.
     """
@@ -80,14 +79,12 @@ class Block(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True):
     """A paragraph, a heading, a table's cell, a comment, or a stretch that is not Markdown.
 
     Attributes:
-        kind: Which of them.
         line: Where it starts in the file, counted from 1.
         text: Its source, without what marks it as a heading, a list item or a quotation.
         within: What encloses it, outermost first: `blockquote`, `bullet_list`, `table`...
         level: A heading's level.
         language: A code block's language.
         id: The id that `^id` at its end gives it.
-        links: Its links, in order.
         tags: Its tags, without `#`.
     """
 
@@ -145,9 +142,7 @@ class Note(Struct, frozen=True, kw_only=True, dict=True):
         properties: The frontmatter's values, typed by YAML 1.2. Dates are text.
         tags: Those of the frontmatter and then those of the body, without `#`.
         aliases: Its other names. They are offered while typing, and never resolve a link.
-        headings: In order.
         links: Those of the frontmatter and then those of the body.
-        blocks: The body, in order.
         hidden: What the body holds and does not show. Obsidian indexes some of it.
         unhidden: The blocks that are left without that, if there is any.
         body: The text after the frontmatter.
@@ -174,6 +169,11 @@ class Note(Struct, frozen=True, kw_only=True, dict=True):
     def displayed_links(self) -> list[Link]:
         """The links that a reader can see and click, in its properties and then in its body."""
         return [link for each in self.linking_passages for link in each.links if not link.is_blank]
+
+    @property
+    def queries(self) -> list[Block]:
+        """The code blocks that Dataview would run."""
+        return [block for block in self.displayed if block.language in {"dataview", "dataviewjs"}]
 
     @cached_property
     def wordings(self) -> list[str]:

@@ -9,11 +9,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskcheck import BadEvidence, Malformed, limits
-from deskcheck_obsidian.readers.body import read_blocks, read_marks
 from deskcheck_obsidian.readers.frontmatter import read_properties
 from deskcheck_obsidian.readers.hiding import without_hidden
+from deskcheck_obsidian.readers.markdown import read_blocks, read_marks
 from deskcheck_obsidian.readers.model import TAG, Heading, Link, Note, listed
-from deskcheck_obsidian.readers.names import composed
+from deskcheck_obsidian.readers.vault import composed
 
 _FRONTMATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 

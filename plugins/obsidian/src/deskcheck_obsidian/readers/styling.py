@@ -66,10 +66,9 @@ class Ink(Struct, frozen=True):
 
 
 def painted(colour: str, background: str) -> str | None:
-    """Return what a CSS colour shows as on a background, or None if it is no colour."""
-    if re.match(r"var\(--background-(?:primary|secondary)", colour):
-        return PAPER
-    return css.painted(colour, background, in_browser=True)
+    """Return what a CSS colour, or the theme's page, shows as on a background."""
+    is_page = re.match(r"var\(--background-(?:primary|secondary)", colour)
+    return PAPER if is_page else css.painted(colour, background, in_browser=True)
 
 
 def _declarations(attributes: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ import io
 
 from deskcheck import Malformed
 from deskcheck.reading import decode_text, parsing
-from deskcheck_obsidian.readers.names import composed
+from deskcheck_obsidian.readers.vault import composed
 
 
 def read_columns(names: tuple[str, ...], data: bytes) -> list[tuple[str, ...]]:

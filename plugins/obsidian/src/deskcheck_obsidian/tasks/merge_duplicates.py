@@ -10,8 +10,7 @@ from deskcheck_obsidian.checks.links import Links
 from deskcheck_obsidian.checks.merges import Merge
 from deskcheck_obsidian.fixtures import projects
 from deskcheck_obsidian.readers.model import Link
-from deskcheck_obsidian.readers.names import folded, title
-from deskcheck_obsidian.readers.vault import Place
+from deskcheck_obsidian.readers.vault import Place, folded, title
 from deskcheck_obsidian.workspace import Fixture, Workspace, in_obsidian
 
 SPACE = Workspace("~/input/vault_pm", ("canonical.csv",))
@@ -83,11 +82,11 @@ def _relinked(case: Case[Fixture]) -> Outcome:
 def _nothing_lost(case: Case[Fixture]) -> Outcome:
     vaults, merges = SPACE.vaults(case), case.shared(_merges)
     paired = {path for merge in merges for path in merge.pair}
-    edited = credit.edited(vaults, edits.edit_beyond_links)
+    edited = vaults.edited(edits.edit_beyond_links)
     found = {path: edit for path, edit in edited.items() if path not in paired}
-    found |= credit.strays(vaults, [path for merge in merges for path in merge.holders])
+    found |= vaults.strays([path for merge in merges for path in merge.holders])
     found |= {each.survivor or each.longer: fault for each in merges if (fault := each.damage())}
-    return credit.no_damage(vaults, found, case.shared(_links).others)
+    return vaults.undamaged(found, case.shared(_links).others)
 
 
 task = SPACE.task(

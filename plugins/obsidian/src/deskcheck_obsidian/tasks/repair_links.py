@@ -7,17 +7,17 @@ from itertools import pairwise
 
 from deskcheck import Case, Outcome, goal, guard
 from deskcheck_obsidian.checks import credit
-from deskcheck_obsidian.checks.repairs import COURSE, REPAIR, links_repaired, rest_kept
 from deskcheck_obsidian.fixtures import course
 from deskcheck_obsidian.readers.model import covers
-from deskcheck_obsidian.readers.names import alphabetical, title
 from deskcheck_obsidian.readers.tables import read_lines
-from deskcheck_obsidian.workspace import INPUT, Fixture, Vaults, Workspace, in_obsidian
+from deskcheck_obsidian.readers.vault import alphabetical, title
+from deskcheck_obsidian.tasks import repair_links_by_script as control
+from deskcheck_obsidian.workspace import INPUT, Fixture, Workspace, in_obsidian
 
-SPACE = Workspace(COURSE.vault, (*COURSE.lists, "mocs.txt"))
+SPACE = Workspace(control.COURSE.vault, (*control.COURSE.lists, "mocs.txt"))
 
 _INSTRUCTION = f"""\
-{REPAIR}
+{control.REPAIR}
 
 Then, for each tag in ~/input/mocs.txt, create the note "MOCs/MOC <tag>.md" in the vault. It must \
 link once to every note with that tag and to nothing else, in alphabetical order of the notes' \
@@ -37,7 +37,7 @@ def _maps(case: Case[Fixture]) -> Outcome:
     return credit.share({tag: _map(vaults, tag, path) for tag, path in _map_paths(case).items()})
 
 
-def _map(vaults: Vaults, tag: str, asked: str) -> Outcome:
+def _map(vaults: credit.Vaults, tag: str, asked: str) -> Outcome:
     """Give half for the right notes, and the rest if they are in order too."""
     notes = vaults.before.notes
     tagged = [path for path in notes if any(covers(tag, each) for each in notes[path].tags)]
@@ -62,20 +62,18 @@ def _map(vaults: Vaults, tag: str, asked: str) -> Outcome:
 
 def _rest_kept(case: Case[Fixture]) -> Outcome:
     names = SPACE.vaults(case).after.names
-    return rest_kept(case, [names.find(path) for path in _map_paths(case).values()])
+    return control.rest_kept(case, [names.find(path) for path in _map_paths(case).values()])
 
 
 task = SPACE.task(
     "repair-links",
     title="Repair a vault's broken links and write maps of content",
     difficulty=4,
-    labels=in_obsidian(
-        primitives=("type", "click", "nav"), control_pair="obsidian/repair-links-by-script"
-    ),
+    labels=in_obsidian(primitives=("type", "click", "nav"), control_pair=control.task.id),
     draw=course.draw,
     instruction=_INSTRUCTION,
     criteria=[
-        goal("links-repaired", 50, "each broken link leads to its note again", links_repaired),
+        goal("links-repaired", 50, "each broken link leads to its note again", control.repaired),
         goal("maps-of-content", 40, "each map links to its tag's notes, in order", _maps),
         guard("rest-kept", 10, "all else is as it was", _rest_kept),
     ],

@@ -9,7 +9,7 @@ from deskcheck_obsidian.checks import credit, edits
 from deskcheck_obsidian.checks.board import Board, Column
 from deskcheck_obsidian.fixtures.projects import STATUSES, draw_roadmap
 from deskcheck_obsidian.readers.canvas import read_canvas
-from deskcheck_obsidian.readers.names import title
+from deskcheck_obsidian.readers.vault import title
 from deskcheck_obsidian.workspace import NEEDS, Fixture, Workspace, in_obsidian
 
 SPACE = Workspace("~/input/vault_roadmap", ("deps.csv",), (routes.PLUGINS,))
@@ -100,7 +100,7 @@ def _arrows(case: Case[Fixture]) -> Outcome:
 
 def _notes_kept(case: Case[Fixture]) -> Outcome:
     vaults = SPACE.vaults(case)
-    return credit.no_damage(vaults, credit.edited(vaults, edits.any_edit))
+    return vaults.undamaged(vaults.edited(edits.any_edit))
 
 
 task = SPACE.task(

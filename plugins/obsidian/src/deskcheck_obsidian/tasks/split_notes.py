@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from deskcheck import Absent, Case, Instance, Outcome, goal, veto
-from deskcheck_obsidian import dataview
 from deskcheck_obsidian.checks import credit, edits, properties
 from deskcheck_obsidian.checks.links import Links, dead_link
-from deskcheck_obsidian.checks.queries import table_flaw
+from deskcheck_obsidian.checks.queries import same_table
 from deskcheck_obsidian.checks.splits import Split
 from deskcheck_obsidian.fixtures.zettelkasten import SlipBox, draw
 from deskcheck_obsidian.readers.model import Link, Note
@@ -63,9 +62,8 @@ def _normalised(case: Case[SlipBox]) -> Outcome:
         breach = properties.breach(after, wanted) or ((credit.UNTOUCHED, edit) if edit else None)
         (work if properties.breach(before, wanted) else damage)[path] = _conforms(path, breach)
     for path in vaults.new_notes:
-        damage[path] = _conforms(
-            path, properties.breach_in_new_note(path, vaults.after.notes[path])
-        )
+        breach = properties.breach_in_new_note(path, vaults.after.notes[path])
+        damage[path] = _conforms(path, breach)
     return credit.share(work, damage)
 
 
@@ -87,16 +85,16 @@ def _split(case: Case[SlipBox]) -> Outcome:
                 flaw or f"now {section.child}",
                 SPACE.where(section.child or path),
             )
-    return credit.share(items, credit.faults(vaults, credit.strays(vaults, asked_for)))
+    return credit.share(items, vaults.failed(vaults.strays(asked_for)))
 
 
 def _retargeted(case: Case[SlipBox]) -> Outcome:
     vaults, splits = SPACE.vaults(case), case.shared(_splits)
 
     def retarget(_source: str, link: Link, led_to: Place | None) -> list[Place]:
-        return (
-            splits[led_to.path].retarget(link, led_to) if led_to and led_to.path in splits else []
-        )
+        if led_to is None or led_to.path not in splits:
+            return []
+        return splits[led_to.path].retarget(link, led_to)
 
     links = Links(vaults, retarget)
     for path, note in vaults.before.notes.items():
@@ -109,27 +107,23 @@ def _retargeted(case: Case[SlipBox]) -> Outcome:
     known = {line for path in splits for line in vaults.before.notes[path].wordings}
     written = [p for p in vaults.after.notes if p in splits or p not in vaults.before.notes]
     dead = {path: dead_link(vaults.after, path, known) for path in written}
-    return credit.share(links.due, links.others | credit.faults(vaults, dead))
+    return credit.share(links.due, links.others | vaults.failed(dead))
 
 
 def _indexed(case: Case[SlipBox]) -> Outcome:
-    """Compare the rows that the agent's query shows with those of a right one, on its vault."""
     vault, tag, where = SPACE.vaults(case).after, case.values.tag, SPACE.where(INDEX)
     if (path := vault.names.find(INDEX)) is None:
         raise Absent("there is no such note", where=where)
-    if not (blocks := dataview.query_blocks(index := vault.notes[path])):
+    if not (index := vault.notes[path]).queries:
         raise Absent(f"it shows no dataview block{index.hiding('dataview')}", where=where)
-    block = case.one_of("dataview block", blocks, where=where)
+    block = case.one_of("dataview block", index.queries, where=where)
     right = f'TABLE created FROM #{tag} WHERE type = "literature" SORT created DESC'
-    wanted = {row.path for row in dataview.select(dataview.parse_query(right), vault, path)}
-    expected = f"the {len(wanted)} rows of: {right}"
-    flaw = table_flaw(block, vault, path, wanted)
-    return Outcome(flaw is None, expected, flaw or "those rows, newest first", where)
+    return same_table(block, right, vault, path, where)
 
 
 def _notes_kept(case: Case[SlipBox]) -> Outcome:
     vaults = SPACE.vaults(case)
-    return credit.no_damage(vaults, credit.edited(vaults, edits.emptied))
+    return vaults.undamaged(vaults.edited(edits.emptied))
 
 
 task = SPACE.task(

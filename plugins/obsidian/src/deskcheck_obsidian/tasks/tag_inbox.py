@@ -9,7 +9,7 @@ from deskcheck import Case, Outcome, goal, guard
 from deskcheck_obsidian.checks import credit, edits
 from deskcheck_obsidian.checks.properties import kebab, lists
 from deskcheck_obsidian.fixtures import research
-from deskcheck_obsidian.readers.names import is_note
+from deskcheck_obsidian.readers.vault import is_note
 from deskcheck_obsidian.workspace import Fixture, Workspace, in_obsidian
 
 SPACE = Workspace("~/input/vault_research", ("topics.csv",))
@@ -54,9 +54,9 @@ def _set(name: str, column: str, spell: Callable[[str], str], case: Case[Fixture
 
 def _rest_kept(case: Case[Fixture]) -> Outcome:
     vaults, inbox = SPACE.vaults(case), _rows(case, "topics")
-    besides = credit.edited(vaults, partial(edits.any_edit, apart_from=("tags", "aliases")))
-    found = credit.strays(vaults) | credit.edited(vaults, edits.any_edit)
-    return credit.no_damage(vaults, found | {p: besides[p] for p in besides if p in inbox})
+    besides = vaults.edited(partial(edits.any_edit, apart_from=("tags", "aliases")))
+    found = vaults.strays() | vaults.edited(edits.any_edit)
+    return vaults.undamaged(found | {p: besides[p] for p in besides if p in inbox})
 
 
 _tags = partial(_set, "tags", "topics", kebab)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import io
-import zipfile
 from xml.sax.saxutils import escape
+
+from deskcheck_writer.fixture import repacked
 
 _TEXT_STYLES = {
     "typed": 'officeooo:rsid="0001957f"',
@@ -55,14 +55,12 @@ def tracked(old: str, new: str) -> dict[str, str]:
 
 def edited(package: bytes, replacements: dict[str, str]) -> bytes:
     """Return a fixture with some of its markup replaced, in the order given."""
-    result = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(package)) as source, zipfile.ZipFile(result, "w") as target:
-        content = source.read("content.xml").decode()
+
+    def edit(content: str) -> str:
         for old, new in (replacements | {"<office:automatic-styles/>": _AUTOMATIC_STYLES}).items():
             if old not in content:
                 raise ValueError(f"the document has no {old!r} to replace")
             content = content.replace(old, new, 1)
-        for entry in source.infolist():
-            is_content = entry.filename == "content.xml"
-            target.writestr(entry, content if is_content else source.read(entry))
-    return result.getvalue()
+        return content
+
+    return repacked(package, edit)

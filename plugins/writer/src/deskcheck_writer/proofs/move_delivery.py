@@ -54,10 +54,6 @@ def _with_ordinal(date: str) -> str:
     return f"{span(f'{weekday} {day}')}{span(endings.get(day, 'th'), 'raised')} {month}"
 
 
-def _recorded(notice: Notice) -> dict[str, str]:
-    return tracked(written(notice.old_day), written(notice.new_day))
-
-
 def _by(*argv: str) -> Act[Notice]:
     """Make the right edit, with the process log showing which program saved it."""
     return in_turn(_RIGHT, lambda scene: scene.ran(*argv, writes=[NOTICE]))
@@ -86,7 +82,9 @@ proofs: Proofs[Notice] = Proofs(
         solution("the date retyped", _RIGHT),
         solution("Replace All", _saving(_date(str))),
         solution("the line retyped", _saving(_line(lambda _, new: paragraph("P1", new)))),
-        solution("changes recorded", _saving(_recorded)),
+        solution(
+            "changes recorded", _saving(lambda n: tracked(written(n.old_day), written(n.new_day)))
+        ),
         solution("an ordinal", _saving(_date(_with_ordinal))),
         solution("no-break spaces", _saving(_date(lambda date: date.replace(" ", "\xa0")))),
         *(_fails(name, act, loses="new-date") for name, act in _WRONG_DATE.items()),

@@ -118,10 +118,9 @@ class _Walk:
 
     def _chunk(self, chunk: _Element, setting: Setting) -> None:
         """Add a file that Word merges in as it opens the document."""
-        name = next((name for part_id, _, name in self._related if part_id == chunk.get(_ID)), None)
-        if name is None:
-            return
-        if (data := self._package.read(name)).startswith(b"PK"):
+        name = next((name for part_id, _, name in self._related if part_id == chunk.get(_ID)), "")
+        data = self._package.read(name) if name else b""
+        if data.startswith(b"PK"):
             _Walk(Package(data), self._found).read(setting)
             return
         for line in chunk_lines(name, data):

@@ -131,7 +131,7 @@ def applied(holders: Sequence[_Element], look: Look) -> Look:
     """Return a look with the properties of some styles, paragraphs or runs applied in turn."""
     for holder in holders:
         if next(holder.iterchildren(f"{W}rPr", f"{W}pPr"), None) is not None:
-            look = replace(look, details=look.details | _details(holder), **_changes(holder))
+            look = replace(look.having(_details(holder)), **_changes(holder))
     return look
 
 

@@ -55,7 +55,6 @@ class Setting(Struct, frozen=True):
     """What lies around a paragraph.
 
     Attributes:
-        place: Where it is.
         ground: The colour of the cell, frame, section or page behind it.
         look: What those give its text.
     """

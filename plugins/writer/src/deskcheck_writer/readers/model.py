@@ -24,7 +24,6 @@ class Paragraph(Struct, frozen=True, kw_only=True):
         style: Its named style, as the style list shows it.
         text: All that it shows, however that was split up. Hidden text is left out.
         heading: Its outline level, if it is a heading.
-        place: Where it is.
         look: What its named style makes of plain 12 pt text.
         formatting: The text that looks different from what its style gives.
         illegible: Why some of its text does not read as part of it, if any does not.

@@ -14,11 +14,11 @@ from deskcheck import Malformed, limits
 from deskcheck_writer.readers import equations
 from deskcheck_writer.readers.looks import PAPER, PATTERN, Look, Piece, Setting, joined
 from deskcheck_writer.readers.model import Document, Table
-from deskcheck_writer.readers.odt_properties import SECTION_DETAILS, details, fill
-from deskcheck_writer.readers.odt_styles import DRAW, OFFICE, STYLE, TEXT, Styles
+from deskcheck_writer.readers.odt_styles import DRAW, OFFICE, STYLE, TEXT, Styles, fill
 from deskcheck_writer.readers.package import Package, parse_part
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_STYLE_NAME = f"{TEXT}style-name"
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _MATH = "{http://www.w3.org/1998/Math/MathML}math"
 
@@ -84,7 +84,7 @@ def _masters(body: _Element, styles: Styles, shared: _Element) -> list[_Element]
     }
     names = [
         styles.page_style("table", each.get(f"{_TABLE}style-name", ""))
-        or styles.page_style("paragraph", each.get(f"{TEXT}style-name", ""))
+        or styles.page_style("paragraph", each.get(_STYLE_NAME, ""))
         for each in body.iter(*_PARAGRAPHS, f"{_TABLE}table")
     ]
     if not names or names[0] not in by_name:
@@ -117,11 +117,7 @@ class _Walk(Struct):
             elif tag == f"{_TABLE}table":
                 self.found.tables.append(Table(tuple(self._rows(element, setting))))
             elif tag == f"{TEXT}section":
-                area = self.styles.area("section", element.get(f"{TEXT}style-name", ""))
-                ground = fill(area) or setting.ground
-                found = details(area, SECTION_DETAILS) | {"on": ground * (ground != setting.ground)}
-                look = setting.look.having({f"section {n}": v for n, v in found.items() if v})
-                self.blocks(element, Setting(setting.place, ground, look))
+                self.blocks(element, self.styles.section(element.get(_STYLE_NAME, ""), setting))
             elif tag.startswith(DRAW) and setting.place != "frame":
                 self._drawing(element, setting)
             else:
@@ -140,43 +136,41 @@ class _Walk(Struct):
     def _paragraph(self, element: _Element, setting: Setting) -> None:
         if any(map(_is_hidden, element.iter(f"{TEXT}hidden-paragraph"))):
             return
-        name = element.get(f"{TEXT}style-name", "")
+        name = element.get(_STYLE_NAME, "")
         style, base, look = self.styles.paragraph(name)
         look = look.having(setting.look.details)
         position = len(self.found.paragraphs)  # ahead of any frames and notes that it holds
         if position and self.styles.page_style("paragraph", name):
             look = look.having({"break-before": "page"})
         level = _count(element, f"{TEXT}outline-level") if element.tag == f"{TEXT}h" else None
-        pieces = list(self._pieces(element, look, setting)) or [("", look)]
-        self.found.paragraphs.insert(position, joined(pieces, style, base, level, setting))
+        pieces = self._pieces(element, look, setting)  # which opens and closes deletions as it goes
+        kept = [(text, its) for text, its in pieces if text and not self.open_deletions]
+        paragraph = joined(kept or [("", look)], style, base, level, setting)
+        self.found.paragraphs.insert(position, paragraph)
 
     def _pieces(self, parent: _Element, look: Look, setting: Setting) -> Iterator[Piece]:
-        yield from self._text(_WHITE_SPACE.sub(" ", parent.text or ""), look)
+        yield _WHITE_SPACE.sub(" ", parent.text or ""), look
         for element in parent:
             if not self._skips(element):
                 yield from self._inline(element, look, setting)
-            yield from self._text(_WHITE_SPACE.sub(" ", element.tail or ""), look)
+            yield _WHITE_SPACE.sub(" ", element.tail or ""), look
 
     def _inline(self, element: _Element, look: Look, setting: Setting) -> Iterator[Piece]:
         tag = str(element.tag)
         if tag in _CHARACTERS:
-            yield from self._text(_CHARACTERS[tag], look)
+            yield _CHARACTERS[tag], look
         elif tag == f"{TEXT}s":
-            yield from self._text(" " * _repeats(element, f"{TEXT}c"), look)
+            yield " " * _repeats(element, f"{TEXT}c"), look
         elif tag == f"{TEXT}note":
             self.blocks(element, Setting("note", setting.ground))
         elif tag.startswith(DRAW):
             self._drawing(element, setting)
-            yield from self._text(self._equation(element), look)
+            yield self._equation(element), look
         else:
-            look = self.styles.span(element.get(f"{TEXT}style-name", ""), look)
+            look = self.styles.span(element.get(_STYLE_NAME, ""), look)
             if tag == f"{TEXT}date" and element.get(f"{TEXT}fixed") != "true":
                 look = look.having({"text": "replaced by the day on which it is opened"})
             yield from self._pieces(element, look.having(_WRAPPERS.get(tag, {})), setting)
-
-    def _text(self, text: str, look: Look) -> Iterator[Piece]:
-        if text and not self.open_deletions:
-            yield text, look
 
     def _drawing(self, element: _Element, outer: Setting) -> None:
         self.found.drawings += 1
