@@ -48,3 +48,10 @@ def migrated(begin):
     with connect_to_notion() as notion:
         agent = NotionAgent(notion, source.scene)
         yield attempt, agent, agent.children(agent.children()["Kitchen remodel"])
+
+
+@pytest.fixture
+def uploads(migrated, notion_server):
+    """Give what the stand-in keeps of each image that the migration uploaded."""
+    (workspace,) = notion_server.accounts.values()
+    return [node.data for node in workspace.nodes.values() if node.kind == "file_upload"]

@@ -118,10 +118,9 @@ def many_bytes():
 @pytest.mark.parametrize(
     ("make", "limit"), [(many_pixels, "40,000,000 pixels"), (many_bytes, "16 MiB")]
 )
-def test_a_huge_image_in_notion_is_refused_and_costs_its_page(migrated, notion_server, make, limit):
+def test_a_huge_image_in_notion_is_refused_and_costs_its_page(migrated, uploads, make, limit):
     attempt, _, _ = migrated
-    (workspace,) = notion_server.accounts.values()
-    next(iter(workspace.uploads.values())).content = make()
+    uploads[0]["content"] = make()
     verdict = attempt.grade()
     assert lost(verdict) == {"images-and-tables"}
     assert f"is over the limit of {limit}" in criterion(verdict, "images-and-tables").observed

@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from deskcheck import Unavailable, UsageError
-from deskcheck_onenote.access import ONENOTE, sign_in_settings
+from deskcheck_onenote.access import ONENOTE, sign_in_file
 from deskcheck_onenote.commands import onenote
 
 AUTHORITY = "https://login.microsoftonline.com/common"
@@ -104,7 +104,7 @@ def test_a_sign_in_shows_the_code_and_no_token_and_is_kept_private(identity):
     assert "first-ann" not in output
     assert "Notes.ReadWrite" in identity.scopes
     assert ONENOTE.credentials()[1] == "first-ann"
-    assert sys.platform == "win32" or sign_in_settings().cache.stat().st_mode & 0o077 == 0
+    assert sys.platform == "win32" or sign_in_file().stat().st_mode & 0o077 == 0
 
 
 def test_an_old_token_is_renewed_and_a_revoked_one_says_what_to_do(identity):
@@ -132,7 +132,7 @@ def test_a_stand_in_is_never_given_the_signed_in_token(identity, monkeypatch):
 
 def test_a_damaged_sign_in_says_what_to_do(identity):
     sign_in()
-    sign_in_settings().cache.write_text("{")
+    sign_in_file().write_text("{")
     with pytest.raises(Unavailable, match=r"delete .*sign-in\.json"):
         ONENOTE.credentials()
 

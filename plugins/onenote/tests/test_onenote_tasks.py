@@ -92,15 +92,14 @@ def test_seed_0_of_the_remodel_is_compared_across_the_services(migrated):
     )
 
 
-def test_the_episode_holds_the_images_and_no_token_or_signature(migrated, notion_server):
+def test_the_episode_holds_the_images_and_no_token_or_signature(migrated, uploads):
     attempt, _, _ = migrated
     attempt.grade()
     stored = everything_in(attempt.episode)
-    (workspace,) = notion_server.accounts.values()
-    assert len(workspace.uploads) == 10
-    for upload in workspace.uploads.values():
-        assert upload.content in stored
-        assert upload.signature.encode() not in stored
+    assert len(uploads) == 10
+    for upload in uploads:
+        assert upload["content"] in stored
+        assert upload["signature"].encode() not in stored
     assert NOTION.setting("TOKEN").encode() not in stored
     assert ONENOTE.setting("TOKEN").encode() not in stored
 

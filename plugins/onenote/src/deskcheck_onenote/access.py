@@ -9,25 +9,20 @@ from deskcheck import ForbiddenRun, needs
 from deskcheck_kit.web.pacing import Rate
 from deskcheck_kit.web.service import Service
 from deskcheck_onenote.readers.paging import WITHHELD
-from deskcheck_onenote.sign_in import SignIn, renewed_token
 
 if TYPE_CHECKING:
     from deskcheck_onenote.client import Graph
 
 
-def _home() -> Path:
-    """Return the folder of one account's sign-in, and of its count of requests."""
-    return Path(ONENOTE.setting("HOME") or "~/.deskcheck/onenote").expanduser()
+def sign_in_file() -> Path:
+    """Return where one account's sign-in is kept. Its count of requests lies beside that."""
+    return Path(ONENOTE.setting("HOME") or "~/.deskcheck/onenote", "sign-in.json").expanduser()
 
 
-def sign_in_settings() -> SignIn:
-    """Return how the environment says to sign in."""
-    return SignIn(
-        client_id=ONENOTE.setting("CLIENT_ID"),
-        tenant=ONENOTE.setting("TENANT") or "common",
-        scope="Notes.ReadWrite.All" if ONENOTE.setting("SITE") else "Notes.ReadWrite",
-        cache=_home() / "sign-in.json",
-    )
+def _renewed_token() -> str:
+    from deskcheck_onenote.sign_in import renewed_token
+
+    return renewed_token()
 
 
 ONENOTE: Service[Graph] = Service(
@@ -43,9 +38,9 @@ ONENOTE: Service[Graph] = Service(
     ),
     withheld_codes=WITHHELD,
     throttle_codes=("20166", "10007"),
-    ledger_file=lambda: _home() / "requests",
-    is_signed_in=lambda: sign_in_settings().is_kept,
-    renewed_token=lambda: renewed_token(sign_in_settings()),
+    ledger_file=lambda: sign_in_file().with_name("requests"),
+    is_signed_in=lambda: bool(ONENOTE.setting("CLIENT_ID")) and sign_in_file().exists(),
+    renewed_token=_renewed_token,
 )
 connect = ONENOTE.connect
 

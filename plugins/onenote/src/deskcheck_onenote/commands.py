@@ -4,7 +4,7 @@ import click
 
 from deskcheck_kit.web.plugin import stand_in_command
 from deskcheck_onenote import template
-from deskcheck_onenote.access import connect, sign_in_settings
+from deskcheck_onenote.access import connect, sign_in_file
 from deskcheck_onenote.sign_in import sign_in
 
 
@@ -19,9 +19,8 @@ def sign_in_command() -> None:
 
     It takes $DESKCHECK_ONENOTE_CLIENT_ID, and keeps the sign-in in $DESKCHECK_ONENOTE_HOME.
     """
-    settings = sign_in_settings()
-    sign_in(settings, click.echo)
-    click.echo(f"Signed in. Keep {settings.cache} out of the agent's reach.")
+    sign_in(click.echo)
+    click.echo(f"Signed in. Keep {sign_in_file()} out of the agent's reach.")
 
 
 @onenote.command("template")

@@ -39,6 +39,6 @@ family = Family(
 @hookimpl
 def credentials() -> list[Path]:
     """Name the file that keeps the grader signed in."""
-    from deskcheck_onenote.access import sign_in_settings
+    from deskcheck_onenote.access import sign_in_file
 
-    return [sign_in_settings().cache]
+    return [sign_in_file()]

@@ -5,48 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
-
-from msgspec import Struct
 
 from deskcheck import Unavailable, UsageError
 from deskcheck.writing import replacing
+from deskcheck_onenote.access import ONENOTE, sign_in_file
 
 _AGAIN = "run `deskcheck onenote sign-in` again"
 _TIMEOUT_SECONDS = 60
 
 
-class SignIn(Struct, frozen=True, kw_only=True):
-    """How to sign in.
-
-    Attributes:
-        client_id: The id of an app registration that allows public client flows.
-        tenant: A tenant's id or domain, or `common`.
-        scope: The permission to ask for.
-        cache: Where the sign-in is kept, readable only by its owner.
-    """
-
-    client_id: str
-    tenant: str
-    scope: str
-    cache: Path
-
-    @property
-    def is_kept(self) -> bool:
-        """Whether there is an earlier sign-in to get a token from."""
-        return bool(self.client_id) and self.cache.exists()
-
-
-def sign_in(settings: SignIn, show: Callable[[str], None]) -> None:
+def sign_in(show: Callable[[str], None]) -> None:
     """Show a code, and wait until the user has entered it."""
-    if not settings.client_id:
+    if not ONENOTE.setting("CLIENT_ID"):
         raise UsageError(
             "$DESKCHECK_ONENOTE_CLIENT_ID is not set: register an app in Microsoft Entra, allow "
             "public client flows, and set it to the app's id"
         )
-    with _application(settings) as app:
-        flow = app.initiate_device_flow([settings.scope])
+    with _application() as app:
+        flow = app.initiate_device_flow(_scopes())
         if "user_code" not in flow:
             raise _refused(flow, "check the app's id, and that it allows public client flows")
         show(flow["message"])
@@ -59,16 +36,18 @@ def sign_in(settings: SignIn, show: Callable[[str], None]) -> None:
                 app.remove_account(account)
 
 
-def renewed_token(settings: SignIn) -> str:
-    """Return a token from the kept sign-in, or an empty string if there is none."""
-    if not settings.is_kept:
-        return ""
-    with _application(settings) as app:
+def renewed_token() -> str:
+    """Return a token from the kept sign-in."""
+    with _application() as app:
         account = next(iter(app.get_accounts()), None)
-        result = account and app.acquire_token_silent_with_error([settings.scope], account)
+        result = account and app.acquire_token_silent_with_error(_scopes(), account)
         if not result or "access_token" not in result:
             raise _refused(result or {"error": "it has expired"}, _AGAIN)
         return str(result["access_token"])
+
+
+def _scopes() -> list[str]:
+    return ["Notes.ReadWrite.All" if ONENOTE.setting("SITE") else "Notes.ReadWrite"]
 
 
 def _refused(result: dict[str, Any], step: str) -> Unavailable:
@@ -76,18 +55,19 @@ def _refused(result: dict[str, Any], step: str) -> Unavailable:
 
 
 @contextmanager
-def _application(settings: SignIn) -> Iterator[Any]:
+def _application() -> Iterator[Any]:
     import msal  # type: ignore[import-untyped]
 
-    if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", settings.tenant):
+    path, tenant = sign_in_file(), ONENOTE.setting("TENANT") or "common"
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)*", tenant):
         raise UsageError("$DESKCHECK_ONENOTE_TENANT is no tenant: set it to an id or a domain")
     cache = msal.SerializableTokenCache()
     try:
-        if settings.cache.exists():
-            cache.deserialize(settings.cache.read_text("utf-8"))
+        if path.exists():
+            cache.deserialize(path.read_text("utf-8"))
         yield msal.PublicClientApplication(
-            settings.client_id,
-            authority=f"https://login.microsoftonline.com/{settings.tenant}",
+            ONENOTE.setting("CLIENT_ID"),
+            authority=f"https://login.microsoftonline.com/{tenant}",
             token_cache=cache,
             timeout=_TIMEOUT_SECONDS,
         )
@@ -95,10 +75,10 @@ def _application(settings: SignIn) -> Iterator[Any]:
         # The library's messages may quote a reply, and so a token.
         raise Unavailable(
             f"the sign-in could not be used ({type(error).__name__}): check the network and the "
-            f"tenant, or delete {settings.cache} and {_AGAIN}",
+            f"tenant, or delete {path} and {_AGAIN}",
             retry=True,
         ) from None
     if cache.has_state_changed:
-        settings.cache.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with replacing(settings.cache, private=True) as file:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with replacing(path, private=True) as file:
             file.write(cache.serialize().encode())

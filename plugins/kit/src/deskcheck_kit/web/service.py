@@ -127,7 +127,9 @@ class Service(Generic[C]):
                 f"${self.variable('URL')} may only name a stand-in, as http://127.0.0.1:PORT: "
                 f"unset it to reach {self.name} itself"
             )
-        token = self.setting("TOKEN") or ("" if stand_in else self.renewed_token())
+        token = self.setting("TOKEN")
+        if not (token or stand_in) and self.is_signed_in():
+            token = self.renewed_token()
         if not _TOKEN.fullmatch(token):
             fault = "holds characters that no token has" if token else "is not set"
             raise Unavailable(f"${self.variable('TOKEN')} {fault}: {self.renewal}")

@@ -6,6 +6,7 @@ Paths under `/app/` are its own. They do what only Notion's app can.
 from __future__ import annotations
 
 import math
+from dataclasses import asdict
 from uuid import uuid4
 
 from deskcheck_kit.web.server import Refusal, Reply, Request, StandIn
@@ -45,14 +46,8 @@ class NotionStandIn(StandIn[Store]):
 
     def error(self, refusal: Refusal) -> Reply:
         """Word a refusal."""
-        code = refusal.code or "validation_error"
-        body = {
-            "object": "error",
-            "status": refusal.status,
-            "code": code,
-            "message": refusal.message,
-        }
-        return Reply(refusal.status, body | {"request_id": str(uuid4())})
+        body = asdict(refusal) | {"object": "error", "request_id": str(uuid4())}
+        return Reply(refusal.status, body | {"code": refusal.code or "validation_error"})
 
     def slow_down(self, seconds: float) -> Reply:
         """Refuse a request, and say how long to wait."""
@@ -61,9 +56,9 @@ class NotionStandIn(StandIn[Store]):
 
     def _file(self, request: Request) -> Reply:
         """Serve an upload as a file store does: by its signature, and never with a token."""
-        wanted = (request.path.split("/")[2], request.query.get("signature"))
+        upload_id, signature = request.path.split("/")[2], request.query.get("signature", "")
         for store in () if "authorization" in request.headers else self.accounts.values():
-            for upload in store.uploads.values():
-                if (upload.id, upload.signature) == wanted:
-                    return Reply(200, upload.content, {"Content-Type": upload.content_type})
+            if (upload := store.nodes.get(upload_id)) and upload.data.get("signature") == signature:
+                file = upload.data
+                return Reply(200, file["content"], {"Content-Type": file["content_type"]})
         return Reply(403, b"<Error><Code>AccessDenied</Code></Error>", {"Content-Type": "text/xml"})

@@ -2,22 +2,14 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Sequence
 from typing import Final
 
 from deskcheck_kit.web import Json
 from deskcheck_kit.web.server import Request
 from deskcheck_notion.readers.objects import text_of
-from deskcheck_notion.stand_in.store import (
-    Node,
-    Store,
-    Upload,
-    bounded,
-    invalid,
-    paged,
-    rich_text,
-    routes,
-)
+from deskcheck_notion.stand_in.store import Node, Store, bounded, invalid, paged, rich_text, routes
 
 _HOUR = 3600
 _LISTED: Final = ("block", "page", "database")
@@ -70,7 +62,8 @@ def _content(store: Store, given: Json) -> Json:
         raise invalid("A file is given as external or as file_upload.")
     if "external" in content:
         content["type"] = "external"
-    if "file_upload" in content and store.upload(content["file_upload"]["id"]).content is None:
+    upload = content.get("file_upload")
+    if upload and "content" not in store.find(upload["id"], "file_upload").data:
         raise invalid("That file has not been sent.")
     return content
 
@@ -89,8 +82,8 @@ def _render(node: Node) -> Json:
     else:
         kind, content = f"child_{node.kind}", {"title": text_of(node.shown_title)}
     if "file_upload" in content:
-        upload = store.uploads[content["file_upload"]["id"]]
-        url = f"{store.origin}/files/{upload.id}/file?signature={upload.signature}"
+        upload = store.nodes[content["file_upload"]["id"]]
+        url = f"{store.origin}/files/{upload.id}/file?signature={upload.data['signature']}"
         file = {"url": url, "expiry_time": store.time(later=_HOUR)}
         content = {"caption": content["caption"], "type": "file", "file": file}
     state = {"has_children": bool(_contents(node)), **store.trash_flags(node.is_trashed)}
@@ -130,21 +123,20 @@ def _append(parent: Node, body: Json) -> Json:
     return paged(following, {}, "block", _render) | {"has_more": False, "next_cursor": None}
 
 
-def _describe(store: Store, upload: Upload) -> Json:
+def _describe(upload: Node) -> Json:
+    store, content = upload.store, upload.data.get("content")
     address = {"upload_url": f"{store.origin}/v1/file_uploads/{upload.id}/send"}
     return {
-        "object": "file_upload",
-        "id": upload.id,
-        "created_time": store.time(),
-        "created_by": {"id": store.bot, "type": "bot"},
+        **{key: upload.heading()[key] for key in ("object", "id", "created_time")},
         "last_edited_time": store.time(),
+        "created_by": {"id": store.bot, "type": "bot"},
         "expiry_time": store.time(later=_HOUR),
-        "status": "pending" if upload.content is None else "uploaded",
-        "filename": upload.filename,
-        "content_type": upload.content_type,
-        "content_length": None if upload.content is None else len(upload.content),
+        "status": "pending" if content is None else "uploaded",
+        "filename": upload.data["filename"],
+        "content_type": upload.data["content_type"],
+        "content_length": None if content is None else len(content),
         **store.trash_flags(is_trashed=False),
-        **(address if upload.content is None else {}),
+        **(address if content is None else {}),
     }
 
 
@@ -153,13 +145,12 @@ def _announce(store: Store, body: Json) -> Json:
     content_type = str(body.get("content_type", "application/octet-stream"))
     if not content_type.isascii() or not content_type.isprintable():
         raise invalid("content_type is not a media type.")
-    upload = Upload(body.get("filename", "file"), content_type)
-    store.uploads[upload.id] = upload
-    return _describe(store, upload)
+    data = {"filename": body.get("filename", "file"), "content_type": content_type}
+    data["signature"] = secrets.token_hex()
+    return _describe(Node(store, "file_upload", None, data).add())
 
 
-@routes("POST", "/file_uploads/*/send")
-def _send(store: Store, upload_id: str, request: Request) -> Json:
-    upload = store.upload(upload_id)
-    upload.content = request.parts["file"]
-    return _describe(store, upload)
+@routes("POST", "/file_uploads/*/send", "file_upload")
+def _send(upload: Node, request: Request) -> Json:
+    upload.data["content"] = request.parts["file"]
+    return _describe(upload)

@@ -56,7 +56,7 @@ def define(source: Node, changes: Json) -> None:
             column[kind] = _settings(source, column, given[kind])
         column["name"] = given.get("name", reference if kind == "title" else column["name"])
         source.data[column["id"]] = column
-        if mirror := _targets(source, column).get(mirror_id(column)):
+        if (back := mirror_id(column)) and (mirror := target_of(source, column).data.get(back)):
             mirror["relation"]["dual_property"]["synced_property_name"] = column["name"]
 
 
@@ -81,16 +81,13 @@ def _remove(source: Node, column: Json) -> None:
     if column["type"] == "title":
         raise invalid("The title property cannot be removed.")
     del source.data[column["id"]]
-    _targets(source, column).pop(mirror_id(column), None)
+    if back := mirror_id(column):
+        target_of(source, column).data.pop(back, None)
 
 
 def target_of(node: Node, relation: Json) -> Node:
     """Return the data source that a relation of a page or a data source points to."""
     return node.store.nodes[relation["relation"]["data_source_id"]]
-
-
-def _targets(source: Node, column: Json) -> dict[str, Json]:
-    return target_of(source, column).data if "relation" in column else {}
 
 
 def mirror_id(column: Json) -> str:

@@ -20,7 +20,7 @@ T = TypeVar("T")
 routes = Routes()
 """The modules beside this one each add their own."""
 
-Kind = Literal["page", "block", "database", "data_source", "view"]
+Kind = Literal["page", "block", "database", "data_source", "view", "file_upload"]
 
 _MOST_ITEMS = 100
 _Items = Annotated[list[Any], Meta(max_length=_MOST_ITEMS)]
@@ -39,8 +39,7 @@ def invalid(message: str) -> Refusal:
     return Refusal(400, "validation_error", message)
 
 
-def not_found(kind: str, given: str) -> Refusal:
-    """Refuse an id that names nothing."""
+def _not_found(kind: str, given: str) -> Refusal:
     return Refusal(404, "object_not_found", f"No {kind} with ID {given} is shared.")
 
 
@@ -148,17 +147,6 @@ class Node:
         return self.heading() | links | self.store.trash_flags(self.is_trashed)
 
 
-@dataclass
-class Upload:
-    """A file that was announced, and perhaps sent."""
-
-    filename: str
-    content_type: str
-    content: bytes | None = None
-    id: str = field(default_factory=new_id)
-    signature: str = field(default_factory=new_id)
-
-
 class Store:
     """A workspace."""
 
@@ -166,7 +154,6 @@ class Store:
         self.origin = origin
         self.clock = clock
         self.nodes: dict[str, Node] = {}
-        self.uploads: dict[str, Upload] = {}
         self.bot = new_id()
         self.people = {new_id(): name for name in ("Maya Lund", "Omar Reyes", "Zoë Park")}
         self.says_archived = True  # whether the version being asked for has that key
@@ -179,7 +166,7 @@ class Store:
         """Return what an id names, with or without its dashes. A deleted view is gone for good."""
         node = self.nodes.get(given) or self.nodes.get(str(UUID(given)))
         if node is None or node.kind not in kinds or (node.kind == "view" and node.is_trashed):
-            raise not_found(kinds[0], given)
+            raise _not_found(kinds[0], given)
         return node
 
     def named(self, reference: Json, kind: Kind) -> Node:
@@ -193,14 +180,8 @@ class Store:
             bot = {"owner": {"type": "workspace", "workspace": True}}
             return common | {"id": self.bot, "name": "deskcheck", "type": "bot", "bot": bot}
         if user_id not in self.people:
-            raise not_found("user", user_id)
+            raise _not_found("user", user_id)
         return common | {"name": self.people[user_id], "type": "person", "person": {}}
-
-    def upload(self, upload_id: str) -> Upload:
-        """Return a file that was announced."""
-        if upload_id not in self.uploads:
-            raise not_found("file upload", upload_id)
-        return self.uploads[upload_id]
 
     def trash_flags(self, is_trashed: bool) -> Json:
         """Return the keys that say whether something is in the trash."""

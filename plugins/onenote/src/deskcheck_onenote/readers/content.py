@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
@@ -24,16 +23,6 @@ _Table = list[list[list[str]]]
 """The lines of each cell of each row."""
 
 
-@dataclass
-class _Outline:
-    """A box on the page. OneNote lists boxes as they were made, not as they are placed."""
-
-    position: tuple[int, int] = (0, 0)
-    lines: list[Line] = field(default_factory=list)
-    tables: list[_Table] = field(default_factory=list)
-    images: list[Image] = field(default_factory=list)
-
-
 def read_content(html: str) -> Content:
     """Read a page's lines with their tags, its tables and its images."""
     from lxml import etree
@@ -50,13 +39,14 @@ def read_content(html: str) -> Content:
             raise limits.NESTING.passed("a page's HTML")
         reader.read(root, Look(), in_box=False)
         reader.end_line()
-    outlines = sorted(reader.outlines, key=lambda outline: outline.position)
-    tables = [table for outline in outlines for table in outline.tables]
+    # OneNote lists a page's boxes as they were made, not as they are placed.
+    found = [thing for _, thing in sorted(reader.found, key=lambda each: each[0])]
+    tables = [table for table in found if isinstance(table, list)]
     return Content(
         title=reader.title,
-        lines=tuple(line for outline in outlines for line in outline.lines),
+        lines=tuple(line for line in found if isinstance(line, Line)),
         tables=tuple(tuple(tuple(map(" ".join, row)) for row in table) for table in tables),
-        images=tuple(image for outline in outlines for image in outline.images),
+        images=tuple(image for image in found if isinstance(image, Image)),
         unseen=tuple(reader.unseen),
     )
 
@@ -64,8 +54,9 @@ def read_content(html: str) -> Content:
 class _Reader:
     def __init__(self) -> None:
         self.title = ""
-        self.outlines = [_Outline()]
+        self.found: list[tuple[tuple[int, int], Line | Image | _Table]] = []
         self.unseen: list[str] = []
+        self._box = (0, 0)  # its top and its left
         self._unseen: list[str] = []
         self._tables: list[_Table] = []
         self._text: list[str] = []
@@ -99,7 +90,7 @@ class _Reader:
         if not text:
             return
         tags, self._tags = tuple(dict.fromkeys(self._tags)), []
-        self.outlines[-1].lines.append(Line(text, tags, bool(self._tables)))
+        self.found.append((self._box, Line(text, tags, bool(self._tables))))
         if self._tables and self._tables[-1] and (row := self._tables[-1][-1]):
             row[-1].append(text)
 
@@ -115,18 +106,17 @@ class _Reader:
             self.end_line()
         if not in_box and tag in {"div", "img"} and "absolute" in style:
             offsets = dict(_OFFSET.findall(style))
-            position = int(offsets.get("top", 0)), int(offsets.get("left", 0))
-            self.outlines.append(_Outline(position))
+            self._box = int(offsets.get("top", 0)), int(offsets.get("left", 0))
         if tag == "img":
             source = _RESOURCE.search(element.get("data-fullres-src") or element.get("src", ""))
             resource = unquote(source[1]) if source else None
-            self.outlines[-1].images.append(Image(resource, element.get("alt", ""), tuple(tags)))
+            self.found.append((self._box, Image(resource, element.get("alt", ""), tuple(tags))))
             return
         if tag in {"ul", "ol"}:
             self._tags = []
         elif tag == "table":
             self._tables.append([])
-            self.outlines[-1].tables.append(self._tables[-1])
+            self.found.append((self._box, self._tables[-1]))
         elif tag == "tr" and self._tables:
             self._tables[-1].append([])
         elif tag in {"td", "th"} and self._tables and self._tables[-1]:
