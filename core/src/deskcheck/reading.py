@@ -58,8 +58,11 @@ def parsing(kind: str) -> Iterator[None]:
         raise
     except RecursionError:
         raise limits.NESTING.passed(f"what should be {kind}") from None
-    except Exception as error:
-        if type(error).__name__ == "XMLSyntaxError" and vars(error).get("code") == _XML_NO_MEMORY:
+    except BaseException as error:
+        name = type(error).__name__
+        if not (isinstance(error, Exception) or name == "PanicException"):  # of a library in Rust
+            raise
+        if name == "XMLSyntaxError" and vars(error).get("code") == _XML_NO_MEMORY:
             raise MemoryError from error  # which libxml2 reports as a fault of the document
         raise Malformed(f"not readable as {kind} ({describe(error)})") from error
 

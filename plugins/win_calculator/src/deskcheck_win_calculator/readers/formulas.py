@@ -14,8 +14,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 
-from simpleeval import InvalidExpression, simple_eval  # type: ignore[import-untyped]
-
 from deskcheck import Unavailable, limits
 
 _SAMPLES = (-3.5, 0.25, 1.0, 7.0, 113.0, 391.5)
@@ -55,6 +53,8 @@ def plotted(text: str, functions: Mapping[str, Callable[[float], float]]) -> str
 
 def _samples(text: str) -> dict[float, float]:
     """Return y at some values of x; nothing, unless the equation gives it by arithmetic alone."""
+    from simpleeval import InvalidExpression, simple_eval  # type: ignore[import-untyped]
+
     sides = [side for side in _linear(text).split("=") if side != "y"]
     if len(sides) != 1 or not re.fullmatch(r"[\dx.()+*/^-]+", sides[0]):
         return {}

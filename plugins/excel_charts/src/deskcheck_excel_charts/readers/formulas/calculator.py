@@ -13,13 +13,13 @@ import formualizer
 import ironcalc
 
 from deskcheck import limits
+from deskcheck.reading import parsing
 from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.formulas.excerpt import excerpt
 from deskcheck_excel_charts.readers.model import Value
 from deskcheck_excel_charts.readers.ooxml.package import Package
 from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
 from deskcheck_excel_charts.readers.ranges import Area
-from deskcheck_excel_charts.readers.rust import in_rust
 
 _RESULTS: Final = limits.PARTS.of("cells")
 """Of an array or a name. Each is worked out by itself, which is slow."""
@@ -80,7 +80,7 @@ class Calculator:
         settings = formualizer.EvaluationConfig()
         settings.enable_parallel, settings.max_work_units = False, limits.STEPS.most
         config = formualizer.WorkbookConfig(eval_config=settings)
-        with in_rust("a workbook with formulas"):
+        with parsing("a workbook with formulas"):
             book = formualizer.Workbook.from_bytes(data, config=config)
             book.set_temporal_egress("serial")
             book.register_function("TEXT", _text, min_args=2, allow_override_builtin=True)

@@ -9,9 +9,9 @@ from typing import Final, NamedTuple
 import formualizer
 
 from deskcheck import limits
+from deskcheck.reading import parsing
 from deskcheck_excel_charts.readers.ooxml.names import Names
 from deskcheck_excel_charts.readers.ranges import Area
-from deskcheck_excel_charts.readers.rust import in_rust
 
 _TERMS: Final = limits.PHRASE_LENGTH.of("terms")
 _NEWER_FUNCTION = re.compile(r"_xl(?:fn|ws)\.", re.IGNORECASE)
@@ -76,7 +76,7 @@ class _Expander(NamedTuple):
 def _tokens(formula: str) -> list[str]:
     """Split a formula. The two ends of `first:last` come apart if they could be names."""
     limits.PHRASE_LENGTH.check(len(formula), "a formula")
-    with in_rust("a formula"):
+    with parsing("a formula"):
         stream = formualizer.tokenize("=" + formula.removeprefix("="))
         found = [token.value for token in stream if token is not None]
     tokens: list[str] = []

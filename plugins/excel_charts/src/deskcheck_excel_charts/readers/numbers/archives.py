@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import io
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, Final
 
+from google.protobuf.empty_pb2 import Empty  # type: ignore[import-untyped]
+from numbers_parser import iwafile  # type: ignore[import-untyped]
 from numbers_parser.generated import TSCHArchives_GEN_pb2  # type: ignore[import-untyped]
 from numbers_parser.model import _NumbersModel  # type: ignore[import-untyped]
 
@@ -17,6 +20,9 @@ Message = Any
 """A protobuf message. Their classes are made at run time, and have no types."""
 
 KIND: Final = "a Numbers document"
+
+# The library refuses a whole file for one kind of object that is newer than it. Pass over those.
+iwafile.ID_NAME_MAP = defaultdict(lambda: Empty, iwafile.ID_NAME_MAP)
 
 
 class _InMemory(io.BytesIO):

@@ -121,7 +121,7 @@ class Table:
     @cached_property
     def _filled(self) -> dict[Place, Any]:
         size = self._model.number_of_rows * self._model.number_of_columns
-        limits.RECORDS.of("cells").check(size, "a table")
+        limits.VALUES.of("cells").check(size, "a table")
         with parsing(KIND):
             rows = numbers_parser.Table(self._objects.parser, self._key).rows()
         cells = (cell for row in rows for cell in row if _value(cell.value) is not None)

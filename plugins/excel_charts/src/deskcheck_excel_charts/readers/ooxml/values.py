@@ -18,7 +18,7 @@ from typing import Final, cast
 from lxml.etree import _Element
 
 from deskcheck import limits
-from deskcheck.reading import parse_xml
+from deskcheck.reading import parse_xml, parsing
 from deskcheck_excel_charts.fixtures.archive import pack
 from deskcheck_excel_charts.readers.book import serial
 from deskcheck_excel_charts.readers.cells import Cells, DenseCells, Place
@@ -26,7 +26,6 @@ from deskcheck_excel_charts.readers.markup import Node, local_name, to_number
 from deskcheck_excel_charts.readers.model import Value
 from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
 from deskcheck_excel_charts.readers.ranges import Area, parse_block
-from deskcheck_excel_charts.readers.rust import in_rust
 
 _SHORT: Final = 6_000
 """In bytes. A shorter sheet is read sooner than calamine could be set going."""
@@ -72,7 +71,7 @@ def _in_bulk(xml: bytes, strings: bytes) -> Cells:
     if strings:  # without their count, for which it would set memory aside
         members["xl/sharedStrings.xml"] = _STRING_COUNTS.sub(b"", strings, count=2)
     package = io.BytesIO(pack(members, compress=False))
-    with in_rust("a worksheet"), CalamineWorkbook.from_filelike(package) as workbook:
+    with parsing("a worksheet"), CalamineWorkbook.from_filelike(package) as workbook:
         sheet = workbook.get_sheet_by_index(0, load_merged_cells=False)
         rows = sheet.to_python(skip_empty_area=False)
     # With no styles and no cell of the type `d`, it gives only floats, strings and booleans.
