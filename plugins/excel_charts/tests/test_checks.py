@@ -138,10 +138,13 @@ def test_columns_that_mostly_cover_each_other_are_no_cluster(grouping, count, ov
         ("scatter", Series(), True),
         ("column", Series(fill="none", line=Line("#000000")), True),
         ("column", Series(fill="none"), False),
+        ("column", Series(fill="none", points=(Point(0, "#000000"), Point(1, "#FF0000"))), True),
+        ("column", Series(fill="none", points=(Point(0, "#000000"),)), False),
+        ("line", Series(line=Line("none"), points=(Point(1, line="#000000"),)), True),
     ],
 )
 def test_a_series_must_leave_the_mark_of_its_type(kind, series, is_visible):
-    assert data.is_painted(kind, series) == is_visible
+    assert data.is_painted(kind, series, 2) == is_visible
 
 
 def test_a_series_is_known_by_its_cells_then_its_name_then_its_values():

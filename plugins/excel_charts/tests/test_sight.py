@@ -364,8 +364,9 @@ def test_what_a_format_prints(written, is_blank, is_date):
 
 
 def test_a_format_may_colour_a_number():
-    found = [notation.coloured(Font(), each).colour for each in ("[White]0", "0;[White]0")]
-    assert found == [WHITE, None]
+    codes = ("[White]0", "[Color2]0", "[Color 2]0", "0;[White]0", '"[White]"0')
+    found = [notation.coloured(Font(), each).colour for each in codes]
+    assert found == [WHITE, WHITE, WHITE, None, None]
 
 
 @pytest.mark.parametrize(

@@ -103,9 +103,14 @@ def type_of(plot: Plot) -> str:
     return " ".join(filter(None, ["interactive" * bool(plot.control), grouping, plot.kind]))
 
 
-def is_painted(kind: str, series: Series) -> bool:
-    """Whether a series itself has the fill or line of its type. `sight` looks at its points."""
-    if kind in {"line", "scatter"}:
+def is_painted(kind: str, series: Series, count: int) -> bool:
+    """Whether a series, or else each of its `count` points, has the fill or line of its type."""
+    is_line = kind in {"line", "scatter"}
+    paints = {point.index: point.line if is_line else point.fill for point in series.points}
+    # A point's line is the stretch that leads to it, so the first has none.
+    if paints and all(paints.get(n) not in {None, INVISIBLE} for n in range(is_line, count)):
+        return True
+    if is_line:
         return series.line.colour != INVISIBLE or (kind == "scatter" and series.marker is not None)
     return series.fill != INVISIBLE or series.line.colour not in {INVISIBLE, None}
 
@@ -129,7 +134,7 @@ def plots(work: Work[Any], column: Column, kind: str = "", secondary: bool | Non
     yield categories(work, series, work.column("A").cells)
     if kind:
         yield looks.option(f"{column.name} as", type_of(plot), kind)
-    if not is_painted(plot.kind, series):
+    if not is_painted(plot.kind, series, column.cells.size):
         yield Outcome(0, f"{column.name} drawn", f"{column.name} invisible")
     if secondary is not None:
         yield on_axis(work, series, column.name, secondary=secondary)

@@ -81,15 +81,19 @@ def prints_nothing(code: str, *, text: bool = False) -> bool:
 
 def coloured(font: Font, code: str) -> Font:
     """Return a font in the colour that a code gives a positive number, as `[White]0` does."""
-    names = [tag[1:-1].lower() for tag in _LITERAL.findall(_split(code)[0]) if tag[0] == "["]
-    return replace(font, colour=next(filter(None, map(BASIC_COLOURS.get, names)), font.colour))
+    return replace(font, colour=_colour(_split(code)[0]) or font.colour)
 
 
 def cell_colour(value: Value, code: str) -> str | None:
-    """Return the colour that a code gives a cell's value, by its name or its number."""
-    section = _section_for(value, code).lower()
+    """Return the colour that a code gives a cell's value."""
+    return _colour(_section_for(value, code))
+
+
+def _colour(section: str) -> str | None:
+    """Return the colour that a section names, as `[White]` or `[Color 2]`."""
+    tags = {tag.lower().replace(" ", "") for tag in _LITERAL.findall(section)}
     for number, (name, colour) in enumerate(BASIC_COLOURS.items(), 1):
-        if f"[{name}]" in section or f"[color{number}]" in section:
+        if tags & {f"[{name}]", f"[color{number}]"}:
             return colour
     return None
 
