@@ -1,4 +1,4 @@
-"""The three built-in ways to turn criteria into a score."""
+"""The three built-in ways to turn criteria into a score. This module is the core's own plugin."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
+
+from deskcheck.hookspecs import hookimpl
 
 
 class Credit(Struct, frozen=True):
@@ -61,3 +63,9 @@ POLICIES: dict[str, Callable[[Scorecard], float]] = {
     "catalog": catalog,
     "strict": strict,
 }
+
+
+@hookimpl
+def score(policy: str, card: Scorecard) -> float | None:
+    """Score by one of `POLICIES`."""
+    return POLICIES[policy](card) if policy in POLICIES else None

@@ -15,8 +15,9 @@ import pluggy
 
 from deskcheck import hookspecs
 from deskcheck._errors import GraderError, UsageError, describe
+from deskcheck._grading import policies
 from deskcheck._grading.policies import POLICIES, Credit, Scorecard
-from deskcheck._plugins import builtin, unmarked_hooks
+from deskcheck._plugins import unmarked_hooks
 from deskcheck._plugins.catalog import Catalog
 from deskcheck._plugins.family import Family
 from deskcheck._plugins.plugin import Plugin, Problem
@@ -45,7 +46,7 @@ class Registry:
         self._problems: list[Problem] = []
         self._unloaded: list[Problem] = []
         self._scorers: dict[str, Plugin] = {}
-        self._add("core", VERSION, "deskcheck-core", partial(_itself, builtin))
+        self._add("core", VERSION, "deskcheck-core", partial(_itself, policies))
         for name, source in (plugins or {}).items():
             self._add(name, "0", name, partial(_itself, source))
         self._given = dict(plugins or {})
