@@ -12,7 +12,7 @@ from PIL import Image
 
 import deskcheck
 from deskcheck import FirstStart, Launch
-from deskcheck_desktop import Desktop
+from deskcheck_desktop.desktop import Desktop
 from deskcheck_desktop.machine import DesktopMachine
 from deskcheck_runs import Rollout
 from deskcheck_writer.readers import read_document

@@ -11,6 +11,7 @@ from deskcheck import UsageError
 from deskcheck.cli import Exit, Output, as_json, command, safe
 from deskcheck_desktop.client import connect
 
+_FILE = click.Path(dir_okay=False, path_type=Path)
 _episode = click.option(
     "--episode", metavar="DIR", help="Outside `run`: the episode whose desktop it is."
 )
@@ -18,13 +19,7 @@ _episode = click.option(
 
 @command
 @click.argument("action", metavar="JSON")
-@click.option(
-    "--out",
-    "png",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="PNG",
-    help="Save the screen after it.",
-)
+@click.option("--out", "png", type=_FILE, metavar="PNG", help="Save the screen after it.")
 @_episode
 @as_json
 def act_command(

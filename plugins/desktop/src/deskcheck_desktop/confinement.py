@@ -18,8 +18,7 @@ from deskcheck import UsageError
 from deskcheck_audit.advice import STRACE
 from deskcheck_desktop import landlock, programs, requirements, sandbox, searching
 from deskcheck_desktop.layout import AGENT_SOCKET
-from deskcheck_desktop.sandbox import Mount
-from deskcheck_desktop.tracing import logged
+from deskcheck_desktop.sandbox import Mount, logged
 
 _OWN_HOME = Path("/home/agent")
 _SYSTEM = (*sandbox.PROGRAMS, "/etc", "/sys", "/var/cache/fontconfig")
@@ -52,7 +51,7 @@ class Access(Struct, frozen=True, kw_only=True):
     network: bool = True
 
 
-class Entry:
+class Entry(Struct, frozen=True):
     """The way into a sandbox, for one command.
 
     Start it in a new session, which keeps the terminal from it, and end it by its process group:
@@ -63,14 +62,15 @@ class Entry:
         descriptors: Those that it must inherit.
     """
 
-    def __init__(self, prefix: list[str], descriptors: list[int], status: IO[bytes]) -> None:
-        self.prefix, self.descriptors, self._status = prefix, descriptors, status
+    prefix: list[str]
+    descriptors: list[int]
+    status: IO[bytes]
 
     @property
     def was_entered(self) -> bool:
         """Whether a command that has ended was really run. If not, the sandbox failed."""
-        self._status.seek(0)
-        return b'"exit-code"' in self._status.read()
+        self.status.seek(0)
+        return b'"exit-code"' in self.status.read()
 
 
 class Confinement:

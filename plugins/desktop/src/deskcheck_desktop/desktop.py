@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from subprocess import PIPE, STDOUT, Popen
 from typing import Self, TypeVar
 
 import msgspec
@@ -19,6 +19,7 @@ from deskcheck_audit.advice import STRACE
 from deskcheck_desktop import blueprint, wire
 from deskcheck_desktop.client import Computer
 from deskcheck_desktop.layout import PREFIX, Folder
+from deskcheck_desktop.wire import Order
 
 T = TypeVar("T")
 
@@ -62,7 +63,7 @@ class Desktop:
         self.address = self.folder.address
         self.computer = Computer(self.folder.socket)
         self._size, self._max_steps, self._hidden = size, max_steps, tuple(hidden)
-        self._keeper: subprocess.Popen[bytes] | None = None
+        self._keeper: Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
         reserved[self.address] = self
@@ -85,19 +86,15 @@ class Desktop:
             size=self._size,
             max_steps=self._max_steps,
         )
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-P", "-m", "deskcheck_desktop.keeper", str(os.getpid())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
+        command = [sys.executable, "-P", "-m", "deskcheck_desktop.keeper", str(os.getpid())]
+        keeper = Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, start_new_session=True)
+        self._keeper = keeper
         _sweep(self.folder.path.parent)
-        assert self._keeper.stdin is not None
-        assert self._keeper.stdout is not None
-        with suppress(BrokenPipeError), self._keeper.stdin as plans:
+        assert keeper.stdin is not None
+        assert keeper.stdout is not None
+        with suppress(BrokenPipeError), keeper.stdin as plans:
             plans.write(msgspec.json.encode(plan))
-        with self._keeper.stdout as output:  # it closes this once it listens, having said nothing
+        with keeper.stdout as output:  # it closes this once it listens, having said nothing
             said = output.read().decode(errors="replace").strip()
         if not self.folder.control.exists():
             cause = said.rpartition("\n")[2]
@@ -106,17 +103,17 @@ class Desktop:
     def overran(self) -> bool:
         """Whether the agent has tried to take more steps than it may."""
         with suppress(Unavailable):  # collecting will say so
-            return self._max_steps is not None and ask(self.folder, wire.Overran(), bool)
+            return self._max_steps is not None and ask(self.folder, Order("overran"), bool)
         return False
 
     def interrupt(self) -> None:
         """End the agent's turn now, even in the middle of an action."""
         with suppress(Unavailable):
-            ask(self.folder, wire.Finish(), object)
+            ask(self.folder, Order("finish"), object)
 
     def detach(self) -> None:
         """Leave it running, for other commands to find by its address."""
-        ask(self.folder, wire.Detach(), type(None))
+        ask(self.folder, Order("detach"), object)
         if (keeper := self._keeper) is not None:
             threading.Thread(target=keeper.wait, daemon=True).start()  # leaves no zombie
         self._keeper = None
@@ -130,7 +127,7 @@ class Desktop:
             self.folder.remove()  # in case the keeper was killed
 
 
-def ask(folder: Folder, order: wire.Order, kind: type[T]) -> T:
+def ask(folder: Folder, order: Order, kind: type[T]) -> T:
     """Give a desktop's keeper an order, and return its answer."""
     try:
         said = wire.exchange(folder.control, msgspec.json.encode(order))
@@ -145,7 +142,7 @@ def ask(folder: Folder, order: wire.Order, kind: type[T]) -> T:
 def end(folder: Folder) -> None:
     """End a desktop, whichever process started it. It may have ended already."""
     with suppress(OSError):
-        wire.exchange(folder.control, msgspec.json.encode(wire.End()), _ENDING_SECONDS)
+        wire.exchange(folder.control, msgspec.json.encode(Order("end")), _ENDING_SECONDS)
     folder.remove()
 
 
@@ -161,6 +158,6 @@ def _sweep(temporary: Path) -> None:
             status = folder.control.stat()
             if status.st_uid == os.getuid() and status.st_mtime < time.time() - _STARTING_SECONDS:
                 try:
-                    wire.exchange(folder.control, msgspec.json.encode(wire.Overran()), 1)
+                    wire.exchange(folder.control, msgspec.json.encode(Order("overran")), 1)
                 except ConnectionRefusedError:
                     folder.remove()

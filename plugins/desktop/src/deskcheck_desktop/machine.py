@@ -1,5 +1,7 @@
 """A desktop as a machine, for setup to write on and collectors to read."""
 
+# ruff: noqa: D102 - `Machine` says what its methods do
+
 from __future__ import annotations
 
 import logging
@@ -25,9 +27,10 @@ from deskcheck import (
     UsageError,
 )
 from deskcheck_audit.places import TRACES
-from deskcheck_desktop import blueprint, requirements, sandbox, wire
+from deskcheck_desktop import blueprint, requirements, sandbox
 from deskcheck_desktop.desktop import Desktop, ask, end, gone, reserved
 from deskcheck_desktop.layout import HOME, PATH, Folder
+from deskcheck_desktop.wire import Order
 
 log = logging.getLogger("deskcheck.desktop")
 
@@ -81,8 +84,9 @@ class DesktopMachine(FolderMachine):
         for path, text in first_start.files.items():
             if self.info(path) is None:
                 self.write(path, (text if isinstance(text, str) else text(self)).encode())
+        order = Order("start", blueprint.command(app), window=first_start.window)
         try:
-            ask(self._folder, wire.Start(blueprint.command(app), first_start.window), type(None))
+            ask(self._folder, order, object)
         except Unavailable as error:
             raise Unavailable(f"{app.app} did not open: {error}", retry=True) from error
 
@@ -94,7 +98,7 @@ class DesktopMachine(FolderMachine):
 
     def trajectory(self) -> Trajectory:
         """Return each action that the keeper passed on."""
-        return ask(self._folder, wire.Finish(), Trajectory)
+        return ask(self._folder, Order("finish"), Trajectory)
 
     def close(self) -> None:
         """Leave an episode's desktop running until it is reset."""
@@ -110,21 +114,14 @@ class DesktopMachine(FolderMachine):
         is_started = self._has_episode or not (self._own or self._folder.address in reserved)
         if is_started and not self._folder.path.is_dir():
             raise gone()
-        return Facts(
-            home=HOME,
-            now=datetime.now(UTC),
-            version=platform.release(),
-            time_zone="UTC",
-            locale="C",
-            display=True,
-        )
+        now, version = datetime.now(UTC), platform.release()
+        return Facts(home=HOME, now=now, version=version, time_zone="UTC", locale="C", display=True)
 
     def reaches(self, path: Path) -> bool:
         """Nothing of the grader's shows in the sandbox."""
         return False
 
     def native(self, path: str) -> str:
-        """Spell a path as the desktop's programs know it."""
         return HOME + path[1:] if path.startswith("~") else path
 
     def locate(self, path: str, *, follow: bool = False) -> Path:
@@ -136,19 +133,15 @@ class DesktopMachine(FolderMachine):
         return super().locate(path, follow=follow)
 
     def info(self, path: str) -> FileInfo | None:
-        """Describe what is at a path."""
         return self._computer.info(path) if self._is_lent(path) else super().info(path)
 
     def names(self, path: str) -> list[str]:
-        """List a folder."""
         return self._computer.names(path) if self._is_lent(path) else super().names(path)
 
     def open(self, path: str) -> BinaryIO:
-        """Open a file for reading."""
         return self._computer.open(path) if self._is_lent(path) else super().open(path)
 
     def attributes(self, path: str) -> dict[str, bytes]:
-        """Return a file's extended attributes."""
         return self._computer.attributes(path) if self._is_lent(path) else super().attributes(path)
 
     def which(self, program: str) -> str | None:
@@ -157,20 +150,17 @@ class DesktopMachine(FolderMachine):
         return found if found and self._is_lent(str(Path(found).resolve())) else None
 
     def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float = 60) -> Completed:
-        """Run a program in the sandbox."""
-        order = wire.Run(self._command(argv), stdin, timeout)
+        order = Order("run", self._command(argv), stdin, timeout)
         return Completed(tuple(argv), *ask(self._folder, order, tuple[int, bytes, bytes]))
 
     def start(self, argv: Sequence[str]) -> None:
         """Start a program in the sandbox, such as a server on the desktop's own loopback."""
-        ask(self._folder, wire.Start(self._command(argv)), type(None))
+        ask(self._folder, Order("start", self._command(argv)), object)
 
     def ui_tree(self, app: str) -> UiNode | None:
-        """Refuse: there are only pixels."""
         raise Unavailable(_NO_TREES)
 
     def ui_act(self, app: str, action: UiAction) -> None:
-        """Refuse: there are only pixels."""
         raise Unavailable(_NO_TREES)
 
     def _command(self, argv: Sequence[str]) -> list[str]:

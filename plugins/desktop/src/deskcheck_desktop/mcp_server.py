@@ -8,7 +8,7 @@ import io
 
 from anyio import to_thread
 from mcp import types
-from mcp.server import Server, ServerRequestContext
+from mcp.server import Server
 from mcp.server.stdio import stdio_server
 from PIL import Image
 
@@ -79,14 +79,10 @@ async def _serve(computer: Computer) -> None:
         async with turn:
             return await to_thread.run_sync(computer.step, action, abandon_on_cancel=True)
 
-    async def list_tools(
-        context: ServerRequestContext, params: types.PaginatedRequestParams | None
-    ) -> types.ListToolsResult:
+    async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[tool])
 
-    async def call_tool(
-        context: ServerRequestContext, params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         if params.name != _TOOL:
             return _failure(f"there is no tool {params.name[:40]!r}: use {_TOOL}")
         try:
@@ -116,11 +112,9 @@ def _tool(size: tuple[int, int] | None) -> types.Tool:
 def _result(seen: Observation) -> types.CallToolResult:
     if seen.error is not None:
         return _failure(seen.error)  # with no image: some models' APIs take none in an error
-    remarks = [seen.text, "That was the last step that the episode takes." if seen.ended else ""]
     screen = types.ImageContent(data=base64.b64encode(seen.screen).decode(), mime_type="image/png")
-    return types.CallToolResult(
-        content=[*(types.TextContent(text=each) for each in remarks if each), screen]
-    )
+    remarks = [types.TextContent(text=each) for each in seen.remarks]
+    return types.CallToolResult(content=[*remarks, screen])
 
 
 def _failure(cause: str) -> types.CallToolResult:

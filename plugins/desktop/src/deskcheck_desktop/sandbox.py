@@ -1,9 +1,11 @@
-"""What the desktop's sandbox and the agent's have in common, as bubblewrap's options."""
+"""What the desktop's sandbox and the agent's have in common: bubblewrap's options, and the log."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 Mount = tuple[str, ...]
@@ -49,14 +51,31 @@ def covers(secrets: Iterable[Path], shown: Mapping[Path, Path]) -> list[Mount]:
         shown: What the sandbox sees of the computer, by the place at which it sees it.
     """
     real = [secret.resolve() for secret in secrets if os.path.exists(secret)]  # noqa: PTH110
-    mounts: dict[Mount, None] = {}
+    mounts: list[Mount] = []
     for place, source in zip(shown, map(Path.resolve, shown.values()), strict=True):
         for secret in outermost(each for each in real if each.is_relative_to(source)):
             seen = str(place / secret.relative_to(source))
-            mounts[("--tmpfs", seen) if secret.is_dir() else ("--dev-bind", os.devnull, seen)] = (
-                None
-            )
-    return list(mounts)
+            mounts += [("--tmpfs", seen) if secret.is_dir() else ("--dev-bind", os.devnull, seen)]
+    return list(dict.fromkeys(mounts))
+
+
+@contextmanager
+def logged(tracer: Sequence[str], log: Path) -> Iterator[tuple[list[str], int]]:
+    """Yield the words to put before a command in a sandbox, and a descriptor that they need.
+
+    The log leaves the sandbox through a pipe, so what is written cannot be taken back. The sandbox
+    must have ended when the block does.
+    """
+    with (
+        log.open("ab") as file,
+        subprocess.Popen(
+            ["cat"], stdin=subprocess.PIPE, stdout=file, stderr=subprocess.DEVNULL, process_group=0
+        ) as copier,
+    ):
+        assert copier.stdin is not None
+        pipe = copier.stdin.fileno()
+        # A browser's own sandbox numbers its processes anew, hence the translation.
+        yield [*tracer, "--pidns-translation", "-o", f"/proc/self/fd/{pipe}"], pipe
 
 
 def outermost(paths: Iterable[Path]) -> list[Path]:

@@ -7,6 +7,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -33,9 +34,15 @@ class Observation(Struct, frozen=True, kw_only=True):
     steps: int = 0
     ended: bool = False
 
+    @property
+    def remarks(self) -> list[str]:
+        """What to tell a model beside the screen."""
+        last = "That was the last step that the episode takes." if self.ended else ""
+        return [remark for remark in (self.text, last) if remark]
+
 
 class Plan(Struct, frozen=True, kw_only=True):
-    """What a keeper is told when it starts.
+    """What a keeper is told when it starts, with the `size` and `max_steps` of its `Desktop`.
 
     Attributes:
         folder: The desktop's folder, which the keeper makes and removes.
@@ -43,8 +50,6 @@ class Plan(Struct, frozen=True, kw_only=True):
         sandbox: bubblewrap's options.
         tracer: The command that logs processes.
         files: Text files to make first, by their paths in the desktop.
-        size: The screen's width and height.
-        max_steps: How many actions the agent may take.
     """
 
     folder: str
@@ -56,38 +61,22 @@ class Plan(Struct, frozen=True, kw_only=True):
     max_steps: int | None
 
 
-class Run(Struct, frozen=True, tag=True):
-    """Run a program to its end. The answer is its status, output and errors."""
+class Order(Struct, frozen=True):
+    """What the grader tells a keeper to do.
 
-    argv: list[str]
-    stdin: bytes
-    timeout: float
+    - `run` a program to its end. The answer is its status, output and errors.
+    - `start` one. With `window`, wait until a new window with such a title is painted.
+    - `overran`: say whether the agent has tried to take more steps than it may.
+    - `finish` the agent's turn, and let the apps come to rest. The answer is the trajectory.
+    - `detach`, so as to outlive the process that started the desktop.
+    - `end` the desktop. The connection closes once nothing is left of it.
+    """
 
-
-class Start(Struct, frozen=True, tag=True):
-    """Start a program. With `window`, wait until a new one with such a title is painted."""
-
-    argv: list[str]
+    verb: Literal["run", "start", "overran", "finish", "detach", "end"]
+    argv: list[str] = []
+    stdin: bytes = b""
+    timeout: float = 0
     window: str | None = None
-
-
-class Overran(Struct, frozen=True, tag=True):
-    """Ask whether the agent has tried to take more steps than it may."""
-
-
-class Finish(Struct, frozen=True, tag=True):
-    """End the agent's turn, and let the apps come to rest. The answer is the trajectory."""
-
-
-class Detach(Struct, frozen=True, tag=True):
-    """Outlive the process that started the desktop."""
-
-
-class End(Struct, frozen=True, tag=True):
-    """End the desktop. The connection closes once nothing is left of it."""
-
-
-Order = Run | Start | Overran | Finish | Detach | End
 
 
 class Reply(Struct, frozen=True):

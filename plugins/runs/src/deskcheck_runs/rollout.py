@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, suppress
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from tempfile import mkdtemp
@@ -17,7 +18,8 @@ from typing import Self, TypeVar
 
 import deskcheck
 from deskcheck import Fault, GraderError, MachineSpec, Prepared, Track, UsageError, Verdict
-from deskcheck_desktop import Action, Desktop, Observation
+from deskcheck_desktop import Action, Observation
+from deskcheck_desktop.desktop import Desktop
 from deskcheck_desktop.layout import remove_tree
 from deskcheck_desktop.wire import SIZE
 
@@ -50,10 +52,12 @@ class Rollout:
     Attributes:
         instruction: What to tell the agent.
         machine: Where it is to work. In a temporary folder, `~` is the folder `home`.
+        episode: The episode's folder.
     """
 
     instruction: str
     machine: MachineSpec | str | PathLike[str]
+    episode: Path
 
     def __init__(
         self,
@@ -78,15 +82,12 @@ class Rollout:
         self._held = ExitStack()
         self._is_acting = False
         self._grading: Future[Verdict] | None = None
-        self._task = task
-        self._seed = secrets.randbits(53) if seed is None else seed
-        self._given = machine, episode
-        self._parameters = parameters
-        self._labels = dict(labels or {})
-        self._track = track
-        self._policy = policy
-        self._deadline = deadline
-        self._unconfined = unconfined
+        self._given, self._deadline = (machine, episode), deadline
+        self._labels, self._track, self._policy = dict(labels or {}), track, policy
+        seed = secrets.randbits(53) if seed is None else seed
+        self._setup = partial(
+            deskcheck.setup, task, seed=seed, parameters=parameters, unconfined=unconfined
+        )
         self._scratch: list[str] = []
         self._prepared: Prepared | None = None
         self._last: threading.Thread | None = None
@@ -145,15 +146,9 @@ class Rollout:
             machine = self._held.enter_context(self._desktop).address
         is_ours = machine is None or self._desktop is not None
         self.machine = machine or self._temporary()
-        self._prepared = deskcheck.setup(
-            self._task,
-            machine or MachineSpec(str(self.machine), disposable=True),
-            episode or self._temporary(None if is_ours else _lasting()),
-            seed=self._seed,
-            parameters=self._parameters,
-            labels=self._labels,
-            unconfined=self._unconfined,
-        )
+        machine = machine or MachineSpec(str(self.machine), disposable=True)
+        self.episode = Path(episode or self._temporary(None if is_ours else _lasting()))
+        self._prepared = self._setup(machine, self.episode, labels=self._labels)
         self.instruction = self._prepared.instruction
 
     def _act(self, action: Action) -> Observation:
@@ -184,8 +179,8 @@ class Rollout:
     def _clean_up(self) -> None:
         with self._held:
             # If the reset fails, the episode stays, with its copies of what setup replaced.
-            if self._prepared is not None and deskcheck.reset(self._prepared.episode).set_aside:
-                kept = Path(self._prepared.episode, "set-aside")
+            if self._prepared is not None and deskcheck.reset(self.episode).set_aside:
+                kept = self.episode / "set-aside"
                 log.warning("the files that the reset removed are kept in %s", kept)
         while self._scratch:
             folder = Path(self._scratch.pop())

@@ -1,10 +1,120 @@
 """Keep the desktop that standard input describes, for the process whose id is the argument."""
 
+from __future__ import annotations
+
+import os
+import signal
 import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from socketserver import StreamRequestHandler, ThreadingUnixStreamServer, UnixStreamServer
+from typing import TYPE_CHECKING, NoReturn
 
 import msgspec
 
-from deskcheck_desktop.keeper.server import keep
-from deskcheck_desktop.wire import Plan
+from deskcheck_desktop import wire
+from deskcheck_desktop.keeper import Trouble
+from deskcheck_desktop.keeper.session import Session
+from deskcheck_desktop.layout import Folder
 
-keep(msgspec.json.decode(sys.stdin.buffer.read(), type=Plan), owner=int(sys.argv[1]))
+if TYPE_CHECKING:
+    from deskcheck_desktop.keeper.turn import Turn
+
+_WATCH_SECONDS = 0.2
+_SLOW_CLIENT_SECONDS = 10
+
+
+def keep(plan: wire.Plan, owner: int) -> NoReturn:
+    """Run a desktop until it is ended, its owner dies or its episode is deleted."""
+    folder, ending = Folder(Path(plan.folder)), threading.Event()
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+        signal.signal(number, lambda *_: threading.Thread(target=ending.set).start())
+    episode = None if plan.episode is None else os.open(plan.episode, os.O_PATH)
+    with ExitStack() as stack:
+        folder.path.mkdir(0o700)
+        stack.callback(folder.remove)
+        keeper = _Keeper(stack.enter_context(Session(plan, folder)), ending)
+        _listen(folder.socket, keeper.serve_agent, at_once=False)
+        _listen(folder.control, keeper.serve_grader, at_once=True)
+        _fall_silent()
+        threading.Thread(target=keeper.prepare, daemon=True).start()
+        while not ending.wait(_WATCH_SECONDS):
+            is_orphan = os.getppid() != owner and not keeper.is_detached
+            if is_orphan or (episode is not None and os.fstat(episode).st_nlink == 0):
+                break
+    os._exit(0)  # at once: a thread may be inside a call to an X server that is gone
+
+
+class _Keeper:
+    def __init__(self, session: Session, ending: threading.Event) -> None:
+        self.is_detached = False
+        self._session, self._ending = session, ending
+        self._turn: Future[Turn] = Future()
+
+    def prepare(self) -> None:
+        """Load the slow libraries while the X server starts, and then connect to it."""
+        try:
+            from deskcheck_desktop.keeper.turn import Turn
+
+            self._turn.set_result(Turn(self._session))
+        except Exception as error:  # noqa: BLE001 - it is the answer to the next order
+            self._turn.set_exception(Trouble(f"the desktop did not start: {error}"))
+
+    def serve_agent(self, request: bytes) -> object:
+        return self._turn.result().take(request)
+
+    def serve_grader(self, request: bytes) -> object:
+        try:
+            answer = self._obey(msgspec.json.decode(request, type=wire.Order))
+        except (Trouble, OSError) as error:
+            return wire.Reply(error=str(error))
+        return wire.Reply(msgspec.Raw(msgspec.json.encode(answer)))
+
+    def _obey(self, order: wire.Order) -> object:
+        match order.verb:
+            case "run":
+                self._turn.result()
+                return self._session.run(order.argv, order.stdin, order.timeout)
+            case "start":
+                self._turn.result().start(order.argv, order.window)
+            case "overran":
+                return self._turn.result().overran
+            case "finish":
+                return self._turn.result().finish()
+            case "detach":
+                self.is_detached = True
+            case "end":
+                self._ending.set()
+                threading.Event().wait()  # the connection closes when the process does
+        return None
+
+
+def _listen(path: Path, answer: Callable[[bytes], object], *, at_once: bool) -> None:
+    """Answer each connection to a new socket, in turn or all at once."""
+
+    class Handler(StreamRequestHandler):
+        timeout = _SLOW_CLIENT_SECONDS
+
+        def handle(self) -> None:
+            with suppress(OSError, Trouble):
+                request = self.rfile.readline(-1 if at_once else wire.MOST_BYTES + 1)
+                self.wfile.write(msgspec.json.encode(answer(request)) + b"\n")
+
+    with wire.short_name(path) as name:
+        server = (ThreadingUnixStreamServer if at_once else UnixStreamServer)(name, Handler)
+    server.socket.listen()  # with the system's longer queue
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+
+
+def _fall_silent() -> None:
+    """Close the pipe to the owner, which takes that to mean that the sockets are there."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)
+
+
+if __name__ == "__main__":
+    keep(msgspec.json.decode(sys.stdin.buffer.read(), type=wire.Plan), owner=int(sys.argv[1]))

@@ -1,192 +1,108 @@
 """The actions of Anthropic's and OpenAI's computer tools, and what each does.
 
 They follow the types in the two SDKs: `computer_toolset_20260801`, and the tool `computer`.
+Each is a function of the hands, whose other parameters are the action's fields.
 """
 
-from __future__ import annotations
-
-from typing import Annotated, ClassVar, Literal, get_args
+from collections.abc import Callable
+from functools import cache, partial
+from inspect import signature
+from typing import Annotated, Any, Literal
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import NODEFAULT, Meta, Struct
+from msgspec.structs import asdict
 
-from deskcheck_desktop.keeper import Trouble, keys
-from deskcheck_desktop.keeper import hands as mouse
+from deskcheck_desktop.keeper import Trouble
 from deskcheck_desktop.keeper.display import Point
-from deskcheck_desktop.keeper.hands import Hands
+from deskcheck_desktop.keeper.hands import BUTTONS, WHEEL, Hands
+from deskcheck_desktop.keeper.keys import of_chords, of_names, of_text
 from deskcheck_desktop.wire import MOST_BYTES
 
 Seconds = Annotated[float, Meta(ge=0, le=300)]
 Text = Annotated[str, Meta(max_length=50_000)]
 Keys = Annotated[str, Meta(min_length=1, max_length=1_000)]
+Names = tuple[str, ...]
 Pixels = Annotated[int, Meta(ge=-100_000, le=100_000)]
 
 _EXAMPLE = 'send {"action": "key", "text": "ctrl+s"}, {"type": "click", "x": 9, "y": 9} or the like'
 _PIXELS_PER_NOTCH = 100
-_WHEEL = {
-    "up": mouse.WHEEL_UP,
-    "down": mouse.WHEEL_DOWN,
-    "left": mouse.WHEEL_LEFT,
-    "right": mouse.WHEEL_RIGHT,
-}
-_BUTTONS = {
-    "left": mouse.LEFT,
-    "wheel": mouse.MIDDLE,
-    "right": mouse.RIGHT,
-    "back": mouse.BACK,
-    "forward": mouse.FORWARD,
-}
 
 
-class Action(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Something that an agent asks for. A misspelt field is refused, and not left out."""
+class Action(Struct, frozen=True):
+    """What an agent asked for, less any defaults, and what does it and may answer in words."""
 
-    def perform(self, hands: Hands) -> str | None:
-        """Do it, and return any answer in words."""
-        return None
-
-
-def _held(text: str) -> list[int]:
-    return [symbol for chord in keys.of_chords(text) for symbol in chord] if text else []
+    fields: dict[str, Any]
+    perform: Callable[[Hands], str | None]
 
 
 # Anthropic's.
 
 
-class _Anthropic(Action, frozen=True, tag_field="action"):
-    pass
+def _key(hands: Hands, text: Keys, repeat: Annotated[int, Meta(ge=1, le=100)] = 1) -> None:
+    for chord in of_chords(text) * repeat:
+        hands.press(chord)
 
 
-class _Key(_Anthropic, frozen=True, tag="key"):
-    text: Keys
-    repeat: Annotated[int, Meta(ge=1, le=100)] = 1
-
-    def perform(self, hands: Hands) -> None:
-        for chord in keys.of_chords(self.text) * self.repeat:
-            hands.press(chord)
+def _hold_key(hands: Hands, text: Keys, duration: Seconds) -> None:
+    hands.hold(_held(text), duration)
 
 
-class _HoldKey(_Anthropic, frozen=True, tag="hold_key"):
-    text: Keys
-    duration: Seconds
-
-    def perform(self, hands: Hands) -> None:
-        hands.hold(_held(self.text), self.duration)
+def _type(hands: Hands, text: Text) -> None:
+    hands.type(of_text(text))
 
 
-class _Type(_Anthropic, frozen=True, tag="type"):
-    text: Text
-
-    def perform(self, hands: Hands) -> None:
-        hands.type(keys.of_text(self.text))
+def _mouse_move(hands: Hands, coordinate: Point) -> None:
+    hands.move(coordinate)
 
 
-class _CursorPosition(_Anthropic, frozen=True, tag="cursor_position"):
-    def perform(self, hands: Hands) -> str:
-        return "X={},Y={}".format(*hands.position())
+def _mouse_button(down: bool, hands: Hands, coordinate: Point | None = None) -> None:
+    hands.move(coordinate)
+    hands.button(down=down)
 
 
-class _MouseMove(_Anthropic, frozen=True, tag="mouse_move"):
-    coordinate: Point
-
-    def perform(self, hands: Hands) -> None:
-        hands.move(self.coordinate)
-
-
-class _LeftMouseDown(_Anthropic, frozen=True, tag="left_mouse_down"):
-    down: ClassVar[bool] = True
-    coordinate: Point | None = None
-
-    def perform(self, hands: Hands) -> None:
-        hands.move(self.coordinate)
-        hands.button(down=self.down)
+def _clicks(
+    button: int, times: int, hands: Hands, coordinate: Point | None = None, text: str = ""
+) -> None:
+    held = _held(text)
+    hands.move(coordinate)
+    with hands.holding(held):
+        hands.click([button] * times)
 
 
-class _LeftMouseUp(_LeftMouseDown, frozen=True, tag="left_mouse_up"):
-    down = False
+def _click_drag(
+    hands: Hands, coordinate: Point, start_coordinate: Point | None = None, text: str = ""
+) -> None:
+    hands.drag([start_coordinate or hands.position(), coordinate], _held(text))
 
 
-class _LeftClick(_Anthropic, frozen=True, tag="left_click"):
-    button: ClassVar[int] = mouse.LEFT
-    times: ClassVar[int] = 1
-    coordinate: Point | None = None
-    text: str = ""
-
-    def perform(self, hands: Hands) -> None:
-        held = _held(self.text)
-        hands.move(self.coordinate)
-        with hands.holding(held):
-            hands.click(self.button, self.times)
+def _scroll(
+    hands: Hands,
+    scroll_direction: Literal["up", "down", "left", "right"],
+    scroll_amount: Annotated[int, Meta(ge=0, le=1_000)],
+    coordinate: Point | None = None,
+    text: str = "",
+) -> None:
+    _clicks(WHEEL[scroll_direction], scroll_amount, hands, coordinate, text)
 
 
-class _RightClick(_LeftClick, frozen=True, tag="right_click"):
-    button = mouse.RIGHT
+def _wait(hands: Hands, duration: Seconds) -> None:
+    hands.wait(duration)
 
 
-class _MiddleClick(_LeftClick, frozen=True, tag="middle_click"):
-    button = mouse.MIDDLE
+def _zoom(hands: Hands, region: tuple[int, int, int, int]) -> None:
+    left, top, right, bottom = region
+    if left >= right or top >= bottom:
+        raise Trouble("a region is [x0, y0, x1, y1], with x0 below x1 and y0 below y1")
+    hands.on_screen((left, top))
+    hands.on_screen((right - 1, bottom - 1))
 
 
-class _DoubleClick(_LeftClick, frozen=True, tag="double_click"):
-    times = 2
-
-
-class _TripleClick(_LeftClick, frozen=True, tag="triple_click"):
-    times = 3
-
-
-class _LeftClickDrag(_Anthropic, frozen=True, tag="left_click_drag"):
-    coordinate: Point
-    start_coordinate: Point | None = None
-    text: str = ""
-
-    def perform(self, hands: Hands) -> None:
-        hands.drag([self.start_coordinate or hands.position(), self.coordinate], _held(self.text))
-
-
-class _Scroll(_Anthropic, frozen=True, tag="scroll"):
-    scroll_direction: Literal["up", "down", "left", "right"]
-    scroll_amount: Annotated[int, Meta(ge=0, le=1_000)]
-    coordinate: Point | None = None
-    text: str = ""
-
-    def perform(self, hands: Hands) -> None:
-        held = _held(self.text)
-        hands.move(self.coordinate)
-        with hands.holding(held):
-            hands.click(_WHEEL[self.scroll_direction], self.scroll_amount)
-
-
-class _Wait(_Anthropic, frozen=True, tag="wait"):
-    duration: Seconds
-
-    def perform(self, hands: Hands) -> None:
-        hands.wait(self.duration)
-
-
-class _Screenshot(_Anthropic, frozen=True, tag="screenshot"):
-    pass
-
-
-class Zoom(_Anthropic, frozen=True, tag="zoom"):
-    """Ask for a region of the screen, enlarged."""
-
-    region: tuple[int, int, int, int]
-
-    def perform(self, hands: Hands) -> None:
-        """Check the region."""
-        left, top, right, bottom = self.region
-        if left >= right or top >= bottom:
-            raise Trouble("a region is [x0, y0, x1, y1], with x0 below x1 and y0 below y1")
-        hands.on_screen((left, top))
-        hands.on_screen((right - 1, bottom - 1))
+def _held(text: str) -> list[int]:
+    return [symbol for chord in of_chords(text) for symbol in chord] if text else []
 
 
 # OpenAI's.
-
-
-class _OpenAI(Action, frozen=True, tag_field="type"):
-    pass
 
 
 class _Place(Struct, frozen=True):
@@ -194,91 +110,72 @@ class _Place(Struct, frozen=True):
     y: int
 
 
-class _Move(_OpenAI, frozen=True, tag="move"):
-    x: int
-    y: int
-    keys: tuple[str, ...] = ()
-
-    def perform(self, hands: Hands) -> None:
-        place = hands.on_screen((self.x, self.y))
-        with hands.holding(keys.of_names(self.keys)):
-            hands.move(place)
-            self._on_arrival(hands)
-
-    def _on_arrival(self, hands: Hands) -> None:
-        pass
+_Path = Annotated[tuple[_Place | Point, ...], Meta(min_length=2, max_length=1_000)]
+_Button = Literal["left", "right", "wheel", "back", "forward"]
 
 
-class _Click(_Move, frozen=True, tag="click"):
-    button: Literal["left", "right", "wheel", "back", "forward"] = "left"
-
-    def _on_arrival(self, hands: Hands) -> None:
-        hands.click(_BUTTONS[self.button])
-
-
-class _ClickTwice(_Move, frozen=True, tag="double_click"):
-    def _on_arrival(self, hands: Hands) -> None:
-        hands.click(mouse.LEFT, 2)
+def _go(clicks: list[int], hands: Hands, x: int, y: int, keys: Names = ()) -> None:
+    place = hands.on_screen((x, y))
+    with hands.holding(of_names(keys)):
+        hands.move(place)
+        hands.click(clicks)
 
 
-class _ScrollBy(_Move, frozen=True, tag="scroll"):
-    scroll_x: Pixels = 0
-    scroll_y: Pixels = 0
-
-    def _on_arrival(self, hands: Hands) -> None:
-        hands.click(_WHEEL["down" if self.scroll_y > 0 else "up"], _notches(self.scroll_y))
-        hands.click(_WHEEL["right" if self.scroll_x > 0 else "left"], _notches(self.scroll_x))
+def _click(hands: Hands, x: int, y: int, keys: Names = (), button: _Button = "left") -> None:
+    _go([BUTTONS[button]], hands, x, y, keys)
 
 
-class _Drag(_OpenAI, frozen=True, tag="drag"):
-    path: Annotated[tuple[_Place | Point, ...], Meta(min_length=2, max_length=1_000)]
-    keys: tuple[str, ...] = ()
-
-    def perform(self, hands: Hands) -> None:
-        path = [(each.x, each.y) if isinstance(each, _Place) else each for each in self.path]
-        hands.drag(path, keys.of_names(self.keys))
+def _scroll_by(
+    hands: Hands, x: int, y: int, keys: Names = (), scroll_x: Pixels = 0, scroll_y: Pixels = 0
+) -> None:
+    _go(_notches(scroll_y, "down", "up") + _notches(scroll_x, "right", "left"), hands, x, y, keys)
 
 
-class _Keypress(_OpenAI, frozen=True, tag="keypress"):
-    keys: Annotated[tuple[str, ...], Meta(min_length=1)]
-
-    def perform(self, hands: Hands) -> None:
-        hands.press(keys.of_names(self.keys))
+def _drag(hands: Hands, path: _Path, keys: Names = ()) -> None:
+    points = [(each.x, each.y) if isinstance(each, _Place) else each for each in path]
+    hands.drag(points, of_names(keys))
 
 
-class _TypeText(_OpenAI, frozen=True, tag="type"):
-    text: Text
-
-    def perform(self, hands: Hands) -> None:
-        hands.type(keys.of_text(self.text))
+def _keypress(hands: Hands, keys: Annotated[Names, Meta(min_length=1)]) -> None:
+    hands.press(of_names(keys))
 
 
-class _Pause(_OpenAI, frozen=True, tag="wait"):
-    def perform(self, hands: Hands) -> None:
-        hands.wait(1)
+def _notches(pixels: int, onward: str, back: str) -> list[int]:
+    count = pixels and max(1, round(abs(pixels) / _PIXELS_PER_NOTCH))
+    return [WHEEL[onward if pixels > 0 else back]] * count
 
 
-class _Look(_OpenAI, frozen=True, tag="screenshot"):
-    pass
-
-
-def _notches(pixels: int) -> int:
-    return pixels and max(1, round(abs(pixels) / _PIXELS_PER_NOTCH))
-
-
-_DIALECTS = {
-    "action": (
-        _Key | _HoldKey | _Type | _CursorPosition | _MouseMove | _LeftMouseDown | _LeftMouseUp
-        | _LeftClick | _RightClick | _MiddleClick | _DoubleClick | _TripleClick | _LeftClickDrag
-        | _Scroll | _Wait | _Screenshot | Zoom
-    ),
-    "type": (
-        _Click | _ClickTwice | _Drag | _Keypress | _Move | _Look | _ScrollBy | _TypeText | _Pause
-    ),
-}  # fmt: skip
-_KINDS: dict[str, dict[str, type[Action]]] = {
-    field: {kind.__struct_config__.tag: kind for kind in get_args(union)}
-    for field, union in _DIALECTS.items()
+_DIALECTS: dict[str, dict[str, Callable[..., str | None]]] = {
+    "action": {
+        "key": _key,
+        "hold_key": _hold_key,
+        "type": _type,
+        "cursor_position": lambda hands: "X={},Y={}".format(*hands.position()),
+        "mouse_move": _mouse_move,
+        "left_mouse_down": partial(_mouse_button, True),
+        "left_mouse_up": partial(_mouse_button, False),
+        "left_click": partial(_clicks, BUTTONS["left"], 1),
+        "right_click": partial(_clicks, BUTTONS["right"], 1),
+        "middle_click": partial(_clicks, BUTTONS["wheel"], 1),
+        "double_click": partial(_clicks, BUTTONS["left"], 2),
+        "triple_click": partial(_clicks, BUTTONS["left"], 3),
+        "left_click_drag": _click_drag,
+        "scroll": _scroll,
+        "wait": _wait,
+        "screenshot": lambda hands: None,
+        "zoom": _zoom,
+    },
+    "type": {
+        "click": _click,
+        "double_click": partial(_go, [BUTTONS["left"]] * 2),
+        "drag": _drag,
+        "keypress": _keypress,
+        "move": partial(_go, []),
+        "screenshot": lambda hands: None,
+        "scroll": _scroll_by,
+        "type": _type,
+        "wait": lambda hands: hands.wait(1),
+    },
 }
 
 
@@ -299,13 +196,28 @@ def parse(text: bytes) -> Action:
         cause = "that is over 1 MiB" if is_cut else f"that is not JSON ({error})"
         raise Trouble(f"{cause}: {_EXAMPLE}") from error
     fields = {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else {}
-    if (dialect := next((field for field in _KINDS if field in fields), None)) is None:
+    if (dialect := next((field for field in _DIALECTS if field in fields), None)) is None:
         raise Trouble(f'that has no "action" or "type": {_EXAMPLE}')
-    name, kinds = str(fields[dialect])[:40], _KINDS[dialect]
+    name, kinds = str(fields[dialect])[:40], _DIALECTS[dialect]
     if name not in kinds:
         raise Trouble(f'"{dialect}" cannot be {name!r}: use one of {", ".join(kinds)}')
+    form = _form(dialect, name)
     try:
-        return msgspec.convert(fields, kinds[name], strict=False)
+        checked = msgspec.convert(fields, form, strict=False)
     except msgspec.ValidationError as error:
-        takes = ", ".join(kinds[name].__struct_fields__) or "nothing else"
+        takes = ", ".join(form.__struct_fields__) or "nothing else"
         raise Trouble(f"{str(error)[:200]}: {name} takes {takes}") from error
+    return Action(msgspec.to_builtins(checked), partial(kinds[name], **asdict(checked)))
+
+
+@cache
+def _form(dialect: str, name: str) -> type[Struct]:
+    """Return the type that checks an action's fields. It refuses one that is misspelt."""
+    _hands, *parameters = signature(_DIALECTS[dialect][name]).parameters.values()
+    fields = [
+        (each.name, each.annotation, NODEFAULT if each.default is each.empty else each.default)
+        for each in parameters
+    ]
+    return msgspec.defstruct(
+        name, fields, tag_field=dialect, tag=name, omit_defaults=True, forbid_unknown_fields=True
+    )

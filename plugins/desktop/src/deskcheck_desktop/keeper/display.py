@@ -10,11 +10,9 @@ from pathlib import Path
 from typing import Any
 
 import xcffib
-import xcffib.xproto as xproto
-import xcffib.xtest as xtest
+from xcffib import xproto, xtest
 
 from deskcheck_desktop.keeper.session import Session
-from deskcheck_desktop.layout import Folder
 from deskcheck_desktop.wire import short_name
 
 Point = tuple[int, int]
@@ -31,12 +29,12 @@ _LONGEST_PROPERTY = 1024
 class Display:
     """A connection to a new X server, which is given a window manager. Input is sent at `sync`."""
 
-    def __init__(self, session: Session, folder: Folder) -> None:
-        path = folder.root / "tmp/.X11-unix/X0"
+    def __init__(self, session: Session) -> None:
+        path = session.folder.root / "tmp/.X11-unix/X0"
         opened = session.await_(
             lambda: _connected(path), "the X server", _STARTING_SECONDS, session.x_server
         )
-        self._connection = _open(opened)
+        self._connection: Any = xcffib.connect(fd=opened)  # type: ignore[no-untyped-call]
         session.start(["openbox", "--sm-disable"])  # an app need not wait for it
         self._core, self._test = self._connection.core, self._connection(xtest.key)
         self._root = self._connection.setup.roots[0].root
@@ -109,10 +107,6 @@ class Display:
 
     def _atom(self, name: str) -> int:
         return int(self._core.InternAtom(False, len(name), name).reply().atom)
-
-
-def _open(descriptor: int) -> Any:
-    return xcffib.connect(fd=descriptor)  # type: ignore[no-untyped-call]
 
 
 def _connected(path: Path) -> int | None:

@@ -11,7 +11,8 @@ from deskcheck_desktop.keeper import Trouble, keys
 from deskcheck_desktop.keeper.display import Display, Point
 from deskcheck_desktop.keeper.watch import Watch
 
-LEFT, MIDDLE, RIGHT, WHEEL_UP, WHEEL_DOWN, WHEEL_LEFT, WHEEL_RIGHT, BACK, FORWARD = range(1, 10)
+BUTTONS = {"left": 1, "wheel": 2, "right": 3, "back": 8, "forward": 9}
+WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
 
 _FIRST_MEDIA_KEY = 208  # the keys from here on are lent to characters that no key has
 _PRINTABLE = range(0x20, 0x7F)
@@ -45,15 +46,15 @@ class Hands:
             self._display.move(to)
             self._catch_up()
 
-    def click(self, button: int, times: int = 1) -> None:
-        """Click where the pointer is. The wheel's notches are buttons too."""
-        for _ in range(times):
+    def click(self, buttons: Sequence[int]) -> None:
+        """Click buttons in turn, where the pointer is. The wheel's notches are buttons too."""
+        for button in buttons:
             self._display.button(button, down=True)
             self._display.button(button, down=False)
 
     def button(self, *, down: bool) -> None:
         """Press or release the left button."""
-        self._display.button(LEFT, down=down)
+        self._display.button(BUTTONS["left"], down=down)
 
     def drag(self, path: Sequence[Point], held: Sequence[int]) -> None:
         """Drag along two or more points with the left button, holding some keys."""

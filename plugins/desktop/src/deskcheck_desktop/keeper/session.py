@@ -6,18 +6,18 @@ import itertools
 import os
 import shlex
 import signal
-import subprocess
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from subprocess import PIPE, Popen
 from typing import Self, TypeVar
 
 import msgspec
 
 from deskcheck_desktop.keeper import Trouble
 from deskcheck_desktop.layout import EXCHANGE, FRAMEBUFFER, Folder
-from deskcheck_desktop.tracing import logged
+from deskcheck_desktop.sandbox import logged
 from deskcheck_desktop.wire import Plan
 
 T = TypeVar("T")
@@ -30,11 +30,11 @@ _QUOTED_BYTES = 300
 _FLUSH_SECONDS = 10
 
 
-class Job:
+class Job(msgspec.Struct):
     """A program that was started in the sandbox. What it prints lands in the exchange folder."""
 
-    def __init__(self, name: str, stem: Path) -> None:
-        self.name, self._stem = name, stem
+    name: str
+    stem: Path
 
     @property
     def status(self) -> int | None:
@@ -46,7 +46,7 @@ class Job:
         """Return one of its files. A link or a pipe put in its place counts as empty."""
         try:
             how = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
-            with os.fdopen(os.open(f"{self._stem}.{part}", how), "rb") as file:
+            with os.fdopen(os.open(f"{self.stem}.{part}", how), "rb") as file:
                 return file.read(min(os.fstat(file.fileno()).st_size, _MOST_OUTPUT)) or b""
         except OSError:
             return b""
@@ -56,53 +56,32 @@ class Session:
     """A sandbox with an X server. Its first process is the logger, which nothing inside can end."""
 
     def __init__(self, plan: Plan, folder: Folder) -> None:
-        self._plan, self._folder = plan, folder
+        self.plan, self.folder = plan, folder
         self._log = folder.logs / "strace.log"
         self._errors = folder.path / "errors"
         self._numbers = itertools.count()
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
-        folder = self._folder
-        sockets = folder.root / "tmp/.X11-unix"
-        for made in (
-            folder.home,
-            sockets,
-            folder.exchange,
-            folder.logs,
-            folder.screens,
-            folder.agent,
-        ):
+        folder = self.folder
+        for made in (folder.home, folder.exchange, folder.logs, folder.screens, folder.agent):
             made.mkdir(parents=True)
-        for name, text in self._plan.files.items():
+        (folder.root / "tmp/.X11-unix").mkdir(parents=True)
+        for name, text in self.plan.files.items():
             (path := folder.root / name.lstrip("/")).parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, "utf-8")
-        tracer, pipe = self._stack.enter_context(logged(self._plan.tracer, self._log))
+        tracer, pipe = self._stack.enter_context(logged(self.plan.tracer, self._log))
+        command = ["bwrap", "--as-pid-1", "--info-fd", "1", *self.plan.sandbox, *tracer, *_SHELL]
         with self._errors.open("wb") as errors:
             self._process = self._stack.enter_context(
-                subprocess.Popen(
-                    [
-                        "bwrap",
-                        "--as-pid-1",
-                        "--info-fd",
-                        "1",
-                        *self._plan.sandbox,
-                        *tracer,
-                        *_SHELL,
-                    ],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=errors,
-                    pass_fds=[pipe],
-                    bufsize=0,
-                )
+                Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, pass_fds=[pipe], bufsize=0)
             )
         assert self._process.stdout is not None
         info = self._process.stdout.read()
         self._first: int | None = msgspec.json.decode(info)["child-pid"] if info else None
         self.x_server = self.start(
             [
-                *("Xvfb", ":0", "-screen", "0", "{}x{}x24".format(*self._plan.size), "-dpi", "96"),
+                *("Xvfb", ":0", "-screen", "0", "{}x{}x24".format(*self.plan.size), "-dpi", "96"),
                 *("-fbdir", str(Path(FRAMEBUFFER).parent), "-nolisten", "tcp", "-noreset"),
                 *("-extension", "GLX", "-s", "0"),  # no OpenGL, which is heavy, nor a screen saver
             ]
@@ -116,20 +95,20 @@ class Session:
                 os.kill(self._first, signal.SIGKILL)  # and with it the kernel ends all the rest
         self._stack.close()
 
-    def open(self, path: str, flags: int) -> int:
+    def open(self, path: str) -> int:
         """Open a path as the sandbox sees it. Do so only before the agent has acted."""
-        return os.open(f"/proc/{self._first}/root{path}", flags)
+        return os.open(f"/proc/{self._first}/root{path}", os.O_RDONLY)
 
     def start(self, argv: Sequence[str], stdin: bytes = b"") -> Job:
         """Start a program."""
         number = next(self._numbers)
-        with (self._folder.exchange / f"{number}.in").open("xb") as file:
+        with (self.folder.exchange / f"{number}.in").open("xb") as file:
             file.write(stdin)
         stem = f"{EXCHANGE}/{number}"
         program = f"(exec {shlex.join(argv)}) <{stem}.in >{stem}.out 2>{stem}.err"
         self._tell(f"{{ {program}; echo $? >{stem}.status; }} &")
         name = next(word for word in argv if word != "env" and "=" not in word)
-        return Job(name, self._folder.exchange / str(number))
+        return Job(name, self.folder.exchange / str(number))
 
     def run(self, argv: Sequence[str], stdin: bytes, timeout: float) -> tuple[int, bytes, bytes]:
         """Run a program, and return its status, output and errors."""
@@ -146,9 +125,8 @@ class Session:
             if self._process.poll() is not None:
                 raise Trouble(f"the sandbox ended ({_tail(self._errors.read_bytes())})")
             if job is not None and job.status:
-                raise Trouble(
-                    f"{job.name} ended with status {job.status} ({_tail(job.read('err'))})"
-                )
+                said = _tail(job.read("err"))
+                raise Trouble(f"{job.name} ended with status {job.status} ({said})")
             if time.monotonic() > deadline:
                 raise Trouble(f"gave up waiting for {what} after {seconds:g} s")
             time.sleep(_POLL_SECONDS)

@@ -10,15 +10,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
-
 from deskcheck_desktop.keeper import Trouble, actions
 from deskcheck_desktop.keeper.display import Display, Lost
 from deskcheck_desktop.keeper.hands import Hands
 from deskcheck_desktop.keeper.session import Session
 from deskcheck_desktop.keeper.watch import Watch
-from deskcheck_desktop.layout import Folder
-from deskcheck_desktop.wire import Observation, Plan
+from deskcheck_desktop.wire import Observation
 
 _OPENING_SECONDS = 120
 _STUCK_SECONDS = 5
@@ -33,11 +30,11 @@ class Turn:
         overran: Whether the agent has tried to take more steps than it may.
     """
 
-    def __init__(self, plan: Plan, session: Session, folder: Folder) -> None:
+    def __init__(self, session: Session) -> None:
         self.overran = False
-        self._session, self._screens, self._max_steps = session, folder.screens, plan.max_steps
-        self._display = Display(session, folder)
-        self._watch = Watch(session, plan.size)
+        self._session, self._max_steps = session, session.plan.max_steps
+        self._display = Display(session)
+        self._watch = Watch(session)
         self._hands = Hands(self._display, self._watch)
         self._lock, self._finishing = threading.Lock(), threading.Lock()
         self._began, self._duration = time.monotonic(), 0.0
@@ -78,7 +75,7 @@ class Turn:
                     error, region = f"{place}{fault}", None
                     break
                 said += [answer] if answer else []
-                region = action.region if isinstance(action, actions.Zoom) else None
+                region = action.fields.get("region")
             return Observation(
                 screen=self._watch.png(self._frame, region) if region else self._shown.read_bytes(),
                 text="\n".join(said),
@@ -123,13 +120,11 @@ class Turn:
         }
         try:
             action = actions.parse(text)
-            step["action"] = msgspec.to_builtins(action)
+            step["action"] = action.fields
             return action, action.perform(self._hands)
         except (Trouble, Lost) as fault:
-            step["error"] = cause = (
-                "the display has ended" if isinstance(fault, Lost) else str(fault)
-            )
-            raise Trouble(cause) from fault
+            step["error"] = "the display has ended" if isinstance(fault, Lost) else str(fault)
+            raise Trouble(step["error"]) from fault
         finally:
             with suppress(Lost):
                 self._display.sync()
@@ -139,7 +134,7 @@ class Turn:
         """Wait for the screen to settle, and return its file. Equal screens share one."""
         if (frame := self._watch.settle()) != self._frame:
             png = self._watch.png(frame)
-            shown = self._screens / hashlib.sha256(png).hexdigest()
+            shown = self._session.folder.screens / hashlib.sha256(png).hexdigest()
             shown.write_bytes(png)
             self._frame, self._shown = frame, shown
         return self._shown

@@ -37,13 +37,13 @@ class Watch:
         png: Encodes a frame, or a region of it that is enlarged to fit the screen.
     """
 
-    def __init__(self, session: Session, size: tuple[int, int]) -> None:
-        self.size = size
+    def __init__(self, session: Session) -> None:
+        self.size = size = session.plan.size
         self.interrupted = threading.Event()
         self.png = lru_cache(maxsize=1)(self._png)
         self._worked = TIMER_SECONDS  # so the first look, at an app that starts, is a patient one
-        self._processes = session.open("/proc", os.O_RDONLY)
-        self._pixels = session.open(FRAMEBUFFER, os.O_RDONLY)
+        self._processes = f"/proc/self/fd/{session.open('/proc')}"
+        self._pixels = session.open(FRAMEBUFFER)
         self._length = size[0] * size[1] * _BYTES_PER_PIXEL
         self._offset = os.fstat(self._pixels).st_size - self._length  # they follow a header
 
@@ -98,22 +98,16 @@ class Watch:
         return os.pread(self._pixels, self._length, self._offset).ljust(self._length, b"\0")
 
     def _is_busy(self) -> bool:
-        for process in filter(str.isdigit, self._list(".")):
-            for thread in self._list(f"{process}/task"):
-                with suppress(OSError):  # it has just ended
-                    stat = os.open(f"{process}/task/{thread}/stat", 0, dir_fd=self._processes)
-                    try:
-                        if os.read(stat, 128).rpartition(b") ")[2].startswith(_BUSY):
-                            return True
-                    finally:
-                        os.close(stat)
+        for process in filter(str.isdigit, _names_in(self._processes)):
+            threads = f"{self._processes}/{process}/task"
+            for thread in _names_in(threads):
+                with suppress(OSError), io.FileIO(f"{threads}/{thread}/stat") as stat:
+                    if stat.read(128).rpartition(b") ")[2].startswith(_BUSY):
+                        return True
         return False
 
-    def _list(self, name: str) -> list[str]:
-        with suppress(OSError):
-            folder = os.open(name, os.O_RDONLY, dir_fd=self._processes)
-            try:
-                return os.listdir(folder)  # noqa: PTH208 - `pathlib` takes no descriptor
-            finally:
-                os.close(folder)
-        return []
+
+def _names_in(folder: str) -> list[str]:
+    with suppress(OSError):  # its process has just ended
+        return os.listdir(folder)  # noqa: PTH208 - `pathlib` is too slow to poll with
+    return []

@@ -19,7 +19,7 @@ from msgspec import Struct
 
 from deskcheck import GraderError, Prepared, Secrets, UsageError, limits
 from deskcheck_audit.advice import AGENTS_SHELL, STRACE
-from deskcheck_desktop import Access, Confinement
+from deskcheck_desktop.confinement import Access, Confinement
 from deskcheck_desktop.layout import remove_tree
 from deskcheck_runs.running import processes
 from deskcheck_runs.running.plan import Settings
@@ -116,7 +116,7 @@ class Launcher:
     def _started(
         self, command: str, variables: Mapping[str, str], scratch: Path, access: Access
     ) -> Iterator[processes.Process]:
-        """Start a command on the files `in`, `out` and `err` of a scratch folder."""
+        """Start a command as the agent's is started."""
         own_programs = str(Path(sys.executable).parent)  # so that `deskcheck act` is found
         env = {
             **self._environment,
@@ -124,22 +124,18 @@ class Launcher:
             **({"HOME": str(access.home)} if access.home else {}),
             "PATH": os.pathsep.join([*os.get_exec_path(), own_programs]),
         }
-        files = (scratch / "in", scratch / "out", scratch / "err")
-        if sys.platform == "win32":
-            with processes.started(command, env, *files) as process:
-                yield process
-            return
-        env["DESKCHECK_AGENT"] = command  # and so in no command line, which a log would keep
-        if self._confinement is None:
+        if sys.platform != "win32":
+            env["DESKCHECK_AGENT"] = command  # and so in no command line, which a log would keep
             tracer = [*STRACE, "-D", "-o", str(access.log)] if access.log else []
-            script = shlex.join(["exec", *tracer, *AGENTS_SHELL])
-            with processes.started(script, env, *files) as process:
+            command = shlex.join(["exec", *tracer, *AGENTS_SHELL])
+        if self._confinement is None:
+            with processes.started(command, env, scratch) as process:
                 yield process
             return
         env["DESKCHECK_PLUGINS"] = "desktop"  # all that `deskcheck act` needs
         with self._confinement.enter(scratch, access) as entry:
-            script = shlex.join(["exec", *entry.prefix, *AGENTS_SHELL])
-            with processes.started(script, env, *files, entry.descriptors) as process:
+            command = shlex.join(["exec", *entry.prefix, *AGENTS_SHELL])
+            with processes.started(command, env, scratch, entry.descriptors) as process:
                 yield process
             if process.returncode > 0 and not entry.was_entered:
                 said = (scratch / "err").read_bytes()[-300:].decode(errors="replace").strip()
@@ -190,23 +186,15 @@ class Launcher:
         files = {program: "test -x" if "/" in program else "command -v"}
         if _INTERPRETER.search(program) and _SCRIPT.fullmatch(script):
             files[script] = "test -e"
-        is_local = any(machine.kind == "local" for machine in self._settings.machines)
         remedy = "" if self._confinement is None else ", or let it in with --share"
         for name, test in files.items():
             if "DESKCHECK_" in name:  # it lies on a machine that is not yet set up
                 continue
             if not _IN_HOME.match(name):
                 tests[f"{test} {name}"] = f"the agent finds no {name} to run: check --agent{remedy}"
-            elif not is_local:
+            elif not self._settings.has("local"):
                 tests["false"] = f"the agent's home is the machine's: spell out {name} in --agent"
         return tests
-
-
-def survivors(scratch: Path, patience: float) -> str | None:
-    """Say how to find the processes of an agent that should have ended, if there are any."""
-    out, err = scratch / "out", scratch / "err"
-    is_alive = processes.still_written((out, err), patience)
-    return f"what has {out} or {err} open" if is_alive else None
 
 
 def _as_utf8(text: str) -> str:

@@ -22,9 +22,9 @@ import deskcheck
 from deskcheck import DeskcheckError, Fault, GraderError, MachineSpec, Prepared, UsageError, Verdict
 from deskcheck.writing import write_whole
 from deskcheck_desktop.layout import remove_tree
-from deskcheck_runs.running.agent import Launcher, Stopped, Work, survivors
-from deskcheck_runs.running.plan import Job, Settings
-from deskcheck_runs.running.processes import GRACE_SECONDS
+from deskcheck_runs.running.agent import Launcher, Stopped, Work
+from deskcheck_runs.running.plan import Job
+from deskcheck_runs.running.processes import GRACE_SECONDS, still_written
 from deskcheck_runs.running.workplace import workplace
 
 log = logging.getLogger("deskcheck.runs")
@@ -51,14 +51,14 @@ class Attempt:
     From the end of the agent's turn until the verdict, `work.json` holds what it said.
     """
 
-    def __init__(self, job: Job, number: int, settings: Settings) -> None:
+    def __init__(self, job: Job, number: int) -> None:
         self._job = job
-        self._settings = settings
+        self._settings = job.settings
         self._folder = job.folder / str(number)
         self._episode = self._folder / "episode"
         self._verdict = self._folder / "verdict.json"
         own = {"agent": job.agent.label, "run": str(job.repeat), "attempt": str(number)}
-        self._labels = {**settings.labels, **own}
+        self._labels = {**job.settings.labels, **own}
 
     @property
     def began(self) -> bool:
@@ -107,7 +107,7 @@ class Attempt:
     def release(self) -> None:
         """Reset the machine, unless that has been done."""
         if (marker := self._folder / _IN_USE).exists():
-            if left := survivors(_temporary(marker), _DYING_SECONDS):
+            if left := _survivors(marker, _DYING_SECONDS):
                 log.warning("%s left a process that could not be ended: end %s", self._folder, left)
             _reset(marker)
 
@@ -191,11 +191,17 @@ class Attempt:
 def recover(out: Path) -> None:
     """Reset every machine that an earlier run left set up, whichever tasks and agents it had."""
     for marker in sorted(out.glob(f"*/*/*/*/{_IN_USE}")):
-        if left := survivors(_temporary(marker), 2 * GRACE_SECONDS):
+        if left := _survivors(marker, 2 * GRACE_SECONDS):
             raise UsageError(
                 f"the agent of {marker.parent} is still running: end {left}, and run again"
             )
         _reset(marker)
+
+
+def _survivors(marker: Path, patience: float) -> str | None:
+    """Say how to find the processes of an agent that should have ended, if there are any."""
+    out, err = _temporary(marker) / "out", _temporary(marker) / "err"
+    return f"what has {out} or {err} open" if still_written((out, err), patience) else None
 
 
 def _temporary(marker: Path) -> Path:

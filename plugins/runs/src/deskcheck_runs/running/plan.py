@@ -84,10 +84,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     shared: Sequence[str | PathLike[str]] = ()
     unconfined: bool = False
 
-    @property
-    def has_desktops(self) -> bool:
-        """Whether any run is on a private desktop."""
-        return any(machine.kind == "desktop" for machine in self.machines)
+    def has(self, kind: str) -> bool:
+        """Whether any machine is of a kind, such as `desktop`."""
+        return any(machine.kind == kind for machine in self.machines)
 
 
 class Job(Struct, frozen=True):
@@ -99,6 +98,7 @@ class Job(Struct, frozen=True):
     seed: int
     repeat: int
     folder: Path
+    settings: Settings
 
 
 def plan(names: Sequence[str], agents: Sequence[Agent], out: Path, settings: Settings) -> list[Job]:
@@ -108,10 +108,11 @@ def plan(names: Sequence[str], agents: Sequence[Agent], out: Path, settings: Set
     if len({agent.label for agent in agents}) < len(agents):
         raise UsageError("two agents have the same name: give each its own with --name")
     key = _key(out)
-    for agent in agents:
-        _introduce(agent, out / _slug(agent.label), settings)
+    homes = {agent: out / _slug(agent.label) for agent in agents}
+    for agent, home in homes.items():
+        _introduce(agent, home, settings)
     return [
-        Job(agent, name, info, seed, n, out / _slug(agent.label) / _slug(info.id) / f"{seed}-{n}")
+        Job(agent, name, info, seed, n, homes[agent] / _slug(info.id) / f"{seed}-{n}", settings)
         for name, info in tasks.items()
         for seed in _seeds(key, info.id, settings.seeds)
         for n in range(1, settings.repeats + 1)
@@ -126,7 +127,7 @@ def _resolved(name: str, settings: Settings) -> dict[str, TaskInfo]:
     except UsageError:
         info = deskcheck.show(name)
         tasks = {name if Path(name).is_file() else info.id: info}
-    if not settings.has_desktops:
+    if not settings.has("desktop"):
         return tasks
     checkup = deskcheck.doctor([name], machine="desktop")
     blocked = {each.task for each in checkup.tasks if each.status == "blocked"}
@@ -168,7 +169,7 @@ def _introduce(agent: Agent, folder: Path, settings: Settings) -> None:
         "command": _hashed(agent.command),
         "track": settings.track,
         "policy": settings.policy,
-        "kind of machine": "desktop" if settings.has_desktops else "other",
+        "kind of machine": "desktop" if settings.has("desktop") else "other",
         "--max-steps": settings.max_steps,
         "--screen": list(settings.screen),
         "--share": sorted(map(str, settings.shared)),

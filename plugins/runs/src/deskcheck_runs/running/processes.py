@@ -33,16 +33,11 @@ while kill -s 0 -- "-$group" && [ $((waited += 1)) -le {GRACE_SECONDS} ]; do sle
 
 @contextmanager
 def started(
-    command: str,
-    env: Mapping[str, str],
-    told: Path,
-    out: Path,
-    err: Path,
-    descriptors: Sequence[int] = (),
+    command: str, env: Mapping[str, str], folder: Path, descriptors: Sequence[int] = ()
 ) -> Iterator[Process]:
-    """Run a shell command on three files. What it started ends with the block."""
-    with _watched(command, told) as (script, stdin):
-        with _marked(out) as stdout, _marked(err) as stderr:
+    """Run a shell command on a folder's `in`, `out` and `err`. All of it ends with the block."""
+    with _watched(command, folder / "in") as (script, stdin):
+        with _marked(folder / "out") as stdout, _marked(folder / "err") as stderr:
             process = subprocess.Popen(
                 script,
                 shell=True,

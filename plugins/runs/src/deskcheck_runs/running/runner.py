@@ -53,7 +53,7 @@ def run(
         launchers = {each: Launcher(each.command, folder, secrets, settings) for each in agents}
         waiting: queue.SimpleQueue[Job] = queue.SimpleQueue()
         for job in jobs:
-            earlier = _earlier(job, settings)
+            earlier = _earlier(job)
             yield from earlier
             if not _is_over(earlier):
                 waiting.put(job)
@@ -73,17 +73,16 @@ def _check(settings: Settings) -> None:
         raise UsageError("--strace needs Linux with strace installed: install it, or leave it out")
     if settings.strace and any("://" in address for address in addresses):
         raise UsageError("--strace sees only this computer: log on the remote machine instead")
-    if settings.max_steps is not None and not settings.has_desktops:
+    if settings.max_steps is not None and not settings.has("desktop"):
         raise UsageError("only a desktop counts steps: add --machine desktop")
     list(deskcheck.grade_all([], track=settings.track, policy=settings.policy))
 
 
 def _check_screen(jobs: Sequence[Job], settings: Settings) -> None:
     """Refuse this computer's own screen: through its apps, an agent could open any file."""
-    is_local = any(machine.kind == "local" for machine in settings.machines)
-    has_screen = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    has_screen = settings.has("local") and (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY"))
     by_hand = any({"desktop", "browser"} & {*job.info.labels.interfaces} for job in jobs)
-    if is_local and has_screen and by_hand and settings.track == "gui" and not settings.unconfined:
+    if has_screen and by_hand and settings.track == "gui" and not settings.unconfined:
         raise UsageError(
             "an agent that works this computer's own screen cannot be kept from the answers: "
             "use --machine desktop, or pass --unconfined"
@@ -122,8 +121,8 @@ def _unwritable(folder: Path, error: Exception) -> GraderError:
     )
 
 
-def _earlier(job: Job, settings: Settings) -> list[Verdict]:
-    attempts = (Attempt(job, number, settings) for number in itertools.count(1))
+def _earlier(job: Job) -> list[Verdict]:
+    attempts = (Attempt(job, number) for number in itertools.count(1))
     return [each.stored() for each in itertools.takewhile(lambda each: each.began, attempts)]
 
 
@@ -133,8 +132,8 @@ def _is_over(verdicts: Sequence[Verdict]) -> bool:
     if not counted:
         return False
     last = counted[-1]
-    had_its_turn = last.error is None or "ending" in last.labels
-    return had_its_turn or not (last.error and last.error.retry) or len(counted) > _RETRIES
+    may_retry = last.error is not None and last.error.retry and "ending" not in last.labels
+    return not may_retry or len(counted) > _RETRIES
 
 
 def _work_through(
@@ -149,7 +148,7 @@ def _work_through(
             with suppress(queue.Empty, Stopped):
                 while not stop.is_set():
                     job = waiting.get_nowait()
-                    for result in _attempts(job, machine, launchers[job.agent], settings, stop):
+                    for result in _attempts(job, machine, launchers[job.agent], stop):
                         results.put(result)
         except (UsageError, OSError):
             stop.set()  # it would be the same everywhere; a machine's own fault stops only itself
@@ -157,12 +156,9 @@ def _work_through(
         finally:
             results.put(None)
 
-    given: Sequence[MachineSpec | None] = settings.machines or [None]
-    machines = [
-        each
-        for each in given
-        for _ in range(settings.jobs if each is None or each.kind == "desktop" else 1)
-    ]
+    machines: list[MachineSpec | None] = [] if settings.machines else [None] * settings.jobs
+    for machine in settings.machines:
+        machines += [machine] * (settings.jobs if machine.kind == "desktop" else 1)
     with ThreadPoolExecutor(len(machines)) as pool:
         try:
             servers = [pool.submit(serve, machine) for machine in machines]
@@ -175,15 +171,11 @@ def _work_through(
 
 
 def _attempts(
-    job: Job,
-    machine: MachineSpec | None,
-    launcher: Launcher,
-    settings: Settings,
-    stop: threading.Event,
+    job: Job, machine: MachineSpec | None, launcher: Launcher, stop: threading.Event
 ) -> Iterator[tuple[Verdict, bool]]:
-    verdicts = _earlier(job, settings)
+    verdicts = _earlier(job)
     while not _is_over(verdicts) and not stop.is_set():
-        attempt = Attempt(job, len(verdicts) + 1, settings)
+        attempt = Attempt(job, len(verdicts) + 1)
         try:
             verdicts.append(attempt.perform(machine, launcher, stop))
             yield verdicts[-1], _is_over(verdicts)

@@ -8,10 +8,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec import Struct
+
 import deskcheck
 from deskcheck import MachineSpec
 from deskcheck_audit.places import AGENTS_STRACE
-from deskcheck_desktop import Access, Desktop
+from deskcheck_desktop.confinement import Access
+from deskcheck_desktop.desktop import Desktop
 from deskcheck_desktop.layout import HOME, remove_tree
 from deskcheck_runs.running.plan import Settings
 
@@ -19,7 +22,7 @@ _FULL_BYTES, _HOG_KIB = 8 << 20, 32 << 10
 _FULL_FILES, _HOG_FILES = 100, 20_000
 
 
-class Workplace:
+class Workplace(Struct, frozen=True):
     """Where an agent works.
 
     Attributes:
@@ -28,22 +31,21 @@ class Workplace:
         desktop: The machine's desktop, if it is one.
     """
 
-    def __init__(
-        self, spec: MachineSpec, scratch: Path, settings: Settings, desktop: Desktop | None = None
-    ) -> None:
-        self.spec, self.scratch, self.desktop = spec, scratch, desktop
-        self._settings = settings
+    spec: MachineSpec
+    scratch: Path
+    settings: Settings
+    desktop: Desktop | None = None
 
     def access(self) -> Access:
         """Return what the agent gets, once the machine is set up."""
         if self.desktop is not None:
             folder = self.desktop.folder
-            if self._settings.track == "gui":
+            if self.settings.track == "gui":
                 return Access(socket=folder.socket)
-            home = folder.home if self._settings.unconfined else Path(HOME)
+            home = folder.home if self.settings.unconfined else Path(HOME)
             log = folder.logs / Path(AGENTS_STRACE).name
             return Access(folders={home: folder.home}, home=home, socket=folder.socket, log=log)
-        own_log = self.scratch / "audit" if self._settings.strace else None
+        own_log = self.scratch / "audit" if self.settings.strace else None
         if (root := folder_of(self.spec)) is None:
             return Access(log=own_log)
         with deskcheck.open_machine(self.spec) as machine:
@@ -53,7 +55,7 @@ class Workplace:
     @property
     def address(self) -> str:
         """What the agent is told of the machine. A confined one finds its desktop by the socket."""
-        is_hidden = self.desktop is not None and not self._settings.unconfined
+        is_hidden = self.desktop is not None and not self.settings.unconfined
         return "desktop" if is_hidden else self.spec.address
 
     def is_filled(self) -> bool:
@@ -63,21 +65,17 @@ class Workplace:
         disk = os.statvfs(self.scratch)
         if disk.f_bavail * disk.f_frsize < _FULL_BYTES and self._uses("-k", _HOG_KIB):
             return True
-        return (
-            disk.f_files > 0 and disk.f_favail < _FULL_FILES and self._uses("--inodes", _HOG_FILES)
-        )
+        lacks_files = disk.f_files > 0 and disk.f_favail < _FULL_FILES
+        return lacks_files and self._uses("--inodes", _HOG_FILES)
 
     def empty(self) -> None:
         """Delete all that the agent wrote on a machine of ours, and all that it was given there."""
-        for folder in self._made():
+        made = [self.scratch / name for name in ("machine", "tmp", "home")]
+        if self.desktop is not None:
+            made += [self.desktop.folder.home, self.desktop.folder.root / "tmp"]
+        for folder in made:
             remove_tree(folder)
             folder.mkdir(exist_ok=True)
-
-    def _made(self) -> list[Path]:
-        own = [self.scratch / name for name in ("machine", "tmp", "home")]
-        if self.desktop is None:
-            return own
-        return [*own, self.desktop.folder.home, self.desktop.folder.root / "tmp"]
 
     def _uses(self, unit: str, most: int) -> bool:
         folder = self.scratch if self.desktop is None else self.desktop.folder.path
