@@ -19,12 +19,11 @@ ANSWER = b'{"outcome":"done","tree":{"role":"a","bounds":[1,2,3,4],"children":[{
 STEPS = b'{"steps": [{"source": "agent", "message": [{"text": "Done."}]}]}'
 
 
-class Guest:
+class Guest(RemoteMachine):
     """Gives its outputs in turn, and then nothing."""
 
-    name, capacity = "the guest", 1000
-
     def __init__(self, *outputs):
+        super().__init__(MachineSpec("ssh://guest.invalid"), "linux")
         self.outputs = iter(outputs)
 
     def execute(self, script, timeout):
@@ -34,7 +33,7 @@ class Guest:
 
 def reply(ask, seed, first=(FACTS,)):
     def parse(data):
-        return ask(RemoteMachine(Guest(*first, data), "linux", MachineSpec("ssh://guest.invalid")))
+        return ask(Guest(*first, data))
 
     return Target(parse, lambda: [seed], [b"e-7", b"a1ff", b"+2400", b"/.."], REFUSALS)
 

@@ -21,10 +21,9 @@ from deskcheck import (
     limits,
 )
 from deskcheck_harnesses import plugin
-from deskcheck_harnesses.machines import replies
 from deskcheck_harnesses.machines.posix import LinuxScripts
 from deskcheck_harnesses.machines.remote import RemoteMachine
-from deskcheck_harnesses.machines.shell import unframed
+from deskcheck_harnesses.machines.shell import moment, unframed
 
 TREE = """<desktop-frame xmlns:st="urn:any:state" xmlns:cp="urn:any:component">
 <application name="idle"/><application name="zenity">
@@ -204,10 +203,9 @@ def test_what_root_writes_belongs_to_the_homes_owner(osworld, home):
     assert [path.stat().st_uid for path in home.rglob("*")] == [4321] * 3
 
 
-class Canned:
-    name, capacity = "the Mac", 1000
-
-    def __init__(self, *outputs):
+class Canned(RemoteMachine):
+    def __init__(self, os, *outputs):
+        super().__init__(MachineSpec("ssh://guest.invalid"), os)
         self.outputs, self.scripts = list(outputs), []
 
     def execute(self, script, timeout):
@@ -217,15 +215,15 @@ class Canned:
 
 
 def test_a_macs_scripts_are_valid_and_its_replies_are_read():
-    shell = Canned(
+    mac = Canned(
+        "macos",
         b"now=1700000000.N +0100\0home=/Users/ann\0system=Darwin\0scratch=/t/\0version=15.3\0"
         b"display=yes\0locale=en_GB\0",
         b"./a b\0./l\0\0" + b"81a4 5 17.000000002 ./a b/\na1ed 1 17.0 ./l/\n",
         b"com.apple.quarantine\x0030 30\n38 31\0",
         b"",
     )
-    mac = RemoteMachine(shell, "macos", MachineSpec("ssh://mac.invalid"))
-    now = replies.moment("1700000000 +0100")
+    now = moment("1700000000 +0100")
     assert now.isoformat() == "2023-11-14T23:13:20+01:00"
     expected = Facts(home="/Users/ann", now=now, version="15.3", locale="en_GB", display=True)
     assert mac.facts() == expected
@@ -233,7 +231,7 @@ def test_a_macs_scripts_are_valid_and_its_replies_are_read():
     assert mac.info("~/a b") == FileInfo("file", 5, 17_000_000_002, 0o644)
     assert mac.attributes("~/a b") == {"com.apple.quarantine": b"0081"}
     mac.write("~/new", b"x", mode=0o600, modified_ns=1)
-    for script in shell.scripts:
+    for script in mac.scripts:
         subprocess.run(["bash", "--posix", "-n"], input=script, text=True, check=True)
 
 
@@ -242,9 +240,9 @@ def test_a_macs_scripts_are_valid_and_its_replies_are_read():
     [(b"~", b"\0"), (b"/a/..", b"\0"), (b"/a", b"./..\0\0"), (b"/a", b"./b/c\0\0")],
 )
 def test_a_guest_cannot_name_a_path_that_leads_elsewhere(home, listing):
-    shell = Canned(b"home=%s\0system=Linux\0scratch=/t\0" % home, listing)
+    guest = Canned("linux", b"home=%s\0system=Linux\0scratch=/t\0" % home, listing)
     with pytest.raises(Unavailable, match="an odd reply"):
-        RemoteMachine(shell, "linux", MachineSpec("ssh://guest.invalid")).names("~")
+        guest.names("~")
 
 
 @pytest.mark.parametrize("reply", ["", "<deskcheck>\nYWJj", "YWJjCjA=</deskcheck>"])

@@ -6,7 +6,6 @@ import itertools
 import json
 import os
 import runpy
-import shlex
 import shutil
 import subprocess
 import sys
@@ -31,7 +30,7 @@ from deskcheck_harnesses.adapters import agentenv as verifier
 from deskcheck_harnesses.adapters.visit import Visit
 from deskcheck_harnesses.draws import Terms, draws, score_of
 from deskcheck_harnesses.exports import agentenv, harbor
-from deskcheck_harnesses.exports.key import Key
+from deskcheck_harnesses.exports.frozen import Export, Key
 from deskcheck_harnesses.machines.sandbox import lending
 
 SEED = 987654321012
@@ -60,9 +59,9 @@ def install(monkeypatch):
     return installing
 
 
-async def shell(script):
+async def shell(argv):
     """Like a harness's sandbox, it answers in text, and needs a thread of the loop's pool."""
-    return await asyncio.to_thread(subprocess.check_output, ["sh", "-c", script], text=True)
+    return await asyncio.to_thread(subprocess.run, argv, capture_output=True, text=True)
 
 
 def files_in(folder):
@@ -78,7 +77,7 @@ def test_seeds_are_secret_unless_given_and_no_name_tells_them():
 
 def test_a_harbor_task_keeps_its_key_on_the_host_and_grades_its_solution(tmp_path):
     home = tmp_path / "home"
-    harbor.export(draws(["toy"], [SEED]), tmp_path / "out", Terms(), home=str(home))
+    harbor.export(draws(["toy"], [SEED]), Export(tmp_path / "out", home=str(home)))
     task = tmp_path / "out/toy-answer-1"
     files = files_in(task)
     right, key = files["solution/home/answer.txt"], Key.decode(files.pop(harbor.KEY_FILE))
@@ -127,7 +126,7 @@ def test_a_trajectory_that_is_junk_or_over_the_limit_gives_no_message(tmp_path):
 def test_a_task_that_files_cannot_carry_is_left_out(install, changes, reason, tmp_path, caplog):
     install(**changes)
     with pytest.raises(UsageError, match="none of those"):
-        harbor.export(draws(["toy"]), tmp_path / "out", Terms())
+        harbor.export(draws(["toy"]), Export(tmp_path / "out"))
     assert reason in caplog.text
     assert not (tmp_path / "out").exists()
 
@@ -140,7 +139,7 @@ def test_an_export_writes_over_nothing_and_checks_its_options(tmp_path):
         (tmp_path / "new", Terms(), "/home/a b", "plain names"),
     ]:
         with pytest.raises(UsageError, match=problem):
-            agentenv.export(draws(["toy"]), folder, terms, home=home)
+            agentenv.export(draws(["toy"]), Export(folder, terms, home))
 
 
 class Gateway(BaseHTTPRequestHandler):
@@ -175,7 +174,7 @@ class Gateway(BaseHTTPRequestHandler):
 @pytest.fixture
 def verify(tmp_path, monkeypatch):
     monkeypatch.setattr(verifier, "_PAUSE_SECONDS", 0)
-    agentenv.export(draws(["toy"], [0]), tmp_path, Terms())
+    agentenv.export(draws(["toy"], [0]), Export(tmp_path))
     script = runpy.run_path(tmp_path / "artifacts/toy-answer-1-check/verify.py")
 
     def call(*readings):
@@ -242,8 +241,8 @@ def test_a_home_is_the_agents_to_lose_only_once_it_has_begun(home):
 def test_what_the_agent_locked_is_its_zero(home, locked):
     powerless = ["setpriv", "--bounding-set=-all"] if os.getuid() == 0 else []
 
-    async def unprivileged(script):
-        return await shell(shlex.join([*powerless, "sh", "-c", script]))
+    async def unprivileged(argv):
+        return await shell([*powerless, *argv])
 
     assert graded_after(lambda: (home / locked).chmod(0) or unprivileged, home) == (0, "failed")
     home.chmod(0o700)
@@ -255,17 +254,17 @@ def test_what_the_agent_locked_is_its_zero(home, locked):
 def test_a_sandbox_that_does_not_answer_is_asked_again_and_then_earns_zero(home, failing, outcome):
     calls = itertools.count()
 
-    async def unsteady(script):
+    async def unsteady(argv):
         if next(calls) in failing:
             raise ConnectionError
-        return await shell(script)
+        return await shell(argv)
 
     assert graded_after(lambda: unsteady, home) == outcome
 
 
 def test_a_sandbox_whose_tools_were_replaced_earns_zero(home):
-    async def lying(script):
-        return await shell(f"uname() {{ echo Other; }}\n{script}")
+    async def lying(argv):
+        return await shell([*argv[:-1], f"uname() {{ echo Other; }}\n{argv[-1]}"])
 
     assert graded_after(lambda: lying, home) == (0, "error")
 

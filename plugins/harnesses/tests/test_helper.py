@@ -16,7 +16,7 @@ import pytest
 
 import deskcheck
 from deskcheck import MachineSpec, OverLimit, UiAction, UiQuery, Unavailable, UsageError
-from deskcheck_harnesses.helper import autostart, listeners, server
+from deskcheck_harnesses.helper import autostart, server
 from deskcheck_harnesses.helper.messages import Answer
 from desktop import desktop, require, wait_for
 
@@ -117,7 +117,7 @@ def test_on_a_mac_it_is_a_launch_agent_that_reads_the_peers_uid():
     mac.run.assert_called_with(["launchctl", "bootstrap", f"gui/{os.getuid()}", entry])
     connection = MagicMock()
     connection.getsockopt.return_value = struct.pack("IIh16I", 0, 501, 1, *[20] * 16)
-    assert listeners.peer_id(connection, "darwin") == 501
+    assert server.peer_id(connection, "darwin") == 501
 
 
 def test_on_windows_only_the_graders_sid_may_open_the_pipe(monkeypatch):
@@ -128,7 +128,7 @@ def test_on_windows_only_the_graders_sid_may_open_the_pipe(monkeypatch):
     windows.ConnectNamedPipe.side_effect = [OSError, None, KeyboardInterrupt]
     windows.ReadFile.side_effect = [(0, b"pi"), (0, b"ng\n")]
     with pytest.raises(KeyboardInterrupt):
-        listeners.serve_pipe("grader", lambda line: Answer("done", reason=line.decode()))
+        server.serve_pipe("grader", lambda line: Answer("done", reason=line.decode()))
     rule = windows.ConvertStringSecurityDescriptorToSecurityDescriptor.call_args.args[0]
     assert rule == "D:P(A;;GRGW;;;S-1-5-21-7)"
     assert b'"ping\\n"' in windows.WriteFile.call_args.args[1]

@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import guests
-from deskcheck_harnesses.draws import Terms, draws
+from deskcheck_harnesses.draws import draws
 from deskcheck_harnesses.exports import agentenv, harbor
+from deskcheck_harnesses.exports.frozen import Export
 from desktop import require, wait_for
 
 pytestmark = pytest.mark.slow
@@ -84,7 +85,7 @@ def run(tmp_path, env):
     ],
 )
 def test_a_harbor_job(programs_of, run, tmp_path, agent, environment, verifier, outcome):
-    harbor.export(draws(TASKS), tmp_path / "tasks", Terms(), home=str(tmp_path / "home"))
+    harbor.export(draws(TASKS), Export(tmp_path / "tasks", home=str(tmp_path / "home")))
     if environment == "Jammed":
         for settings in tmp_path.glob("tasks/*/task.toml"):
             settings.write_text(f"{settings.read_text()}\n[verifier]\ntimeout_sec = 20\n")
@@ -129,8 +130,8 @@ def test_verifiers_rollouts(programs_of, run):
 def test_an_agentenv_server(programs_of, run, env, tmp_path):
     python, port = programs_of("agentenv-framework") / "python", guests.free_port()
     bundle, home, chosen = tmp_path / "bundle", str(tmp_path / "home"), draws(TASKS[:1])
-    (task,) = agentenv.export(chosen, bundle, Terms(), home=home)
-    (twin,) = harbor.export(chosen, tmp_path / "twin", Terms(), home=home)
+    (task,) = agentenv.export(chosen, Export(bundle, home=home))
+    (twin,) = harbor.export(chosen, Export(tmp_path / "twin", home=home))
     loopback = env | {"MCP_HOST": "127.0.0.1", "MCP_PORT": str(port)}
     command = [python, bundle / "envs" / task.name / "server.py", home]
     with subprocess.Popen(command, env=loopback, cwd=tmp_path) as server:

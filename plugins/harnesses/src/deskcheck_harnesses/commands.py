@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,13 +12,10 @@ from deskcheck import Track, UsageError
 from deskcheck.cli import Output, as_json, command, pairs, safe, table
 from deskcheck_harnesses.draws import Terms, draws
 from deskcheck_harnesses.exports import agentenv, harbor
-from deskcheck_harnesses.exports.frozen import DEFAULT_HOME, DEFAULT_IMAGE, Exported
+from deskcheck_harnesses.exports.frozen import DEFAULT_HOME, DEFAULT_IMAGE, Export
+from deskcheck_harnesses.helper import autostart, server
 
-_Writer = Callable[..., list[Exported]]
-_FORMATS: dict[str, tuple[_Writer, str]] = {
-    "harbor": (harbor.export, f"harbor run -p {{}} -a AGENT --verifier {harbor.VERIFIER}"),
-    "agentenv": (agentenv.export, "agent-env run {}"),
-}
+_FORMATS = {"harbor": harbor, "agentenv": agentenv}
 _grader = click.option(
     "--grader", required=True, metavar="ACCOUNT", help="The account that the grader logs in as."
 )
@@ -40,29 +37,27 @@ def export(
     out: Output,
     harness: str,
     tasks: tuple[str, ...],
-    folder: Path,
     count: int,
     known: tuple[int, ...],
     track: Track,
     policy: str,
-    home: str,
-    image: str,
     parameters: dict[str, str],
     as_json: bool,
+    **rest: Any,
 ) -> None:
     """Write tasks for Harbor or agentenv, with the key out of the agent's reach."""
-    write, usage = _FORMATS[harness]
+    layout, to = _FORMATS[harness], Export(terms=Terms(track, policy), **rest)
     chosen = draws(tasks, known or count, parameters)
     try:
-        exported = write(chosen, folder, Terms(track, policy), home=home, image=image)
+        exported = layout.export(chosen, to)
     except OSError as error:
-        raise UsageError(f"cannot write {folder} ({error}): give another --out") from error
+        raise UsageError(f"cannot write {to.folder} ({error}): give another --out") from error
     if as_json:
         for each in exported:
             out.json(each)
         return
     rows = [("TASK", "WRITTEN TO"), *((each.task, each.path) for each in exported)]
-    step = f"With deskcheck installed beside {harness}, run: {usage.format(folder)}"
+    step = f"With deskcheck installed beside {harness}, run: {layout.USAGE.format(to.folder)}"
     out.lines([*table(rows), "", safe(step)])
 
 
@@ -70,8 +65,6 @@ def export(
 @_grader
 def install(out: Output, grader: str) -> None:
     """Start the helper in this desktop session, and in each later one."""
-    from deskcheck_harnesses.helper import autostart
-
     with deskcheck.open_machine("local") as machine:
         entry = autostart.install(machine, grader)
     out.lines([safe(f"The helper answers only {grader}. It starts at each login, from {entry}.")])
@@ -86,8 +79,6 @@ def install(out: Output, grader: str) -> None:
 @command
 def uninstall(out: Output) -> None:
     """Start the helper no more."""
-    from deskcheck_harnesses.helper import autostart
-
     with deskcheck.open_machine("local") as machine:
         autostart.uninstall(machine)
     out.lines(["The helper will not start again."])
@@ -97,8 +88,6 @@ def uninstall(out: Output) -> None:
 @_grader
 def serve(out: Output, grader: str) -> None:
     """Run the helper in the foreground."""
-    from deskcheck_harnesses.helper import server
-
     server.serve(grader)
 
 

@@ -7,9 +7,11 @@ import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.util import find_spec
-from os import PathLike
+from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 import deskcheck
 from deskcheck import Fault, MachineSpec, Prepared, Track, UsageError, Verdict
@@ -32,31 +34,24 @@ class Terms(Struct, frozen=True):
             raise UsageError(f"there is no track {self.track!r}: use gui or open")
         deskcheck.Registry().policy(self.policy)
 
-    def grade(
-        self, episode: str | PathLike[str], machine: MachineSpec, message: str | None
-    ) -> Verdict:
+    def grade(self, episode: Path, machine: MachineSpec, message: str | None) -> Verdict:
         """Collect and grade, again if that could help. Nothing that an agent did makes it raise."""
-        pauses = list(RETRY_SECONDS)
-        while True:
+        for pause in (0, *RETRY_SECONDS):
+            time.sleep(pause)
             try:
                 verdict = deskcheck.collect_and_grade(
-                    episode,
-                    machine=machine,
-                    message=message,
-                    force=True,
-                    track=self.track,
-                    policy=self.policy,
+                    episode, machine=machine, message=message, force=True, **asdict(self)
                 )
             except Exception as error:  # noqa: BLE001 - a harness would leave the run out
-                return self.ungraded(error, episode)
-            if not (pauses and verdict.error and verdict.error.retry):
-                return verdict
-            time.sleep(pauses.pop(0))
+                return self.ungraded(error, str(episode))
+            if not (verdict.error and verdict.error.retry):
+                break
+        return verdict
 
-    def ungraded(self, error: Exception, episode: str | PathLike[str] = "") -> Verdict:
+    def ungraded(self, error: Exception, episode: str = "") -> Verdict:
         """Return the verdict of a run that could not be graded."""
         fault = Fault(str(error) or repr(error), retry=False)
-        return Verdict(episode=str(episode), track=self.track, policy=self.policy, error=fault)
+        return Verdict(episode=episode, error=fault, **asdict(self))
 
 
 class Draw(Struct, frozen=True):
@@ -65,8 +60,6 @@ class Draw(Struct, frozen=True):
     Attributes:
         name: What the harness calls it. An agent may see this, so it does not give the seed.
         task: The task's id, or the path of its file.
-        seed: The instance's seed.
-        parameters: What only the operator knows.
         instruction: What the agent is told, before setup adds to it.
     """
 
@@ -76,24 +69,14 @@ class Draw(Struct, frozen=True):
     parameters: dict[str, str]
     instruction: str
 
-    def set_up(
-        self,
-        machine: MachineSpec,
-        episode: str | PathLike[str],
-        *,
-        open_apps: bool = False,
-        unconfined: bool = False,
-    ) -> Prepared:
-        """Place the starting state."""
-        return deskcheck.setup(
-            self.task,
-            machine,
-            episode,
-            seed=self.seed,
-            parameters=self.parameters,
-            open_apps=open_apps,
-            unconfined=unconfined,
-        )
+    def set_up(self, machine: MachineSpec, episode: Path, **options: Any) -> Prepared:
+        """Place the starting state, with the options of `deskcheck.setup`."""
+        options = {"open_apps": False, "seed": self.seed, "parameters": self.parameters, **options}
+        return deskcheck.setup(self.task, machine, episode, **options)
+
+    def episode_in(self, folder: str | Path) -> Path:
+        """Return a new place for an episode of this instance."""
+        return Path(folder, f"{self.name}-{secrets.token_hex(6)}").absolute()
 
 
 def draws(

@@ -1,5 +1,7 @@
 """The entry point: what this plugin offers."""
 
+from pkgutil import resolve_name
+
 from deskcheck import Family, Machine, MachineSpec, hookimpl
 
 API_VERSION = 1
@@ -11,21 +13,14 @@ family = Family(
     }
 )
 
+_MACHINES = {
+    "ssh": "deskcheck_harnesses.machines.ssh:SshMachine",
+    "osworld": "deskcheck_harnesses.machines.osworld:OsWorldMachine",
+    "sandbox": "deskcheck_harnesses.machines.sandbox:SandboxMachine",
+}
+
 
 @hookimpl
 def open_machine(spec: MachineSpec) -> Machine | None:
     """Open `ssh://`, `osworld://`, or a sandbox that an adapter has lent."""
-    match spec.address.partition("://")[0]:
-        case "ssh":
-            from deskcheck_harnesses.machines.ssh import open_ssh
-
-            return open_ssh(spec)
-        case "osworld":
-            from deskcheck_harnesses.machines.osworld import OsWorldMachine
-
-            return OsWorldMachine(spec)
-        case "sandbox":
-            from deskcheck_harnesses.machines.sandbox import open_sandbox
-
-            return open_sandbox(spec)
-    return None
+    return resolve_name(_MACHINES[spec.kind])(spec) if spec.kind in _MACHINES else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -39,6 +40,16 @@ def place(tree: Tree, machine: Machine) -> None:
             machine.write(f"~/{path}", content)
 
 
+def write_tree(folder: Path, tree: Mapping[str, bytes | None]) -> None:
+    """Put files and folders in a folder of this computer."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in tree.items():
+        path = folder / name
+        (path if content is None else path.parent).mkdir(parents=True, exist_ok=True)
+        if content is not None:
+            path.write_bytes(content)
+
+
 def read_home(spec: MachineSpec) -> Tree:
     """Read the home of a folder machine, which must hold all that is on it, and no link."""
     tree: Tree = {}
@@ -54,12 +65,12 @@ def read_home(spec: MachineSpec) -> Tree:
     return tree
 
 
-def folder_in(scratch: Path, home: str) -> MachineSpec:
-    """Make an empty folder machine whose home is called `home`."""
-    spec = MachineSpec(str(scratch.resolve()), "linux", home)
+def folder_in(scratch: Path, home: str, tree: Tree) -> tuple[MachineSpec, Path]:
+    """Make a folder machine with some files in a home called `home`, and name an episode for it."""
+    spec = MachineSpec(str(scratch.resolve() / "machine"), "linux", home)
     with deskcheck.open_machine(spec) as machine:
-        machine.make_folder("~")
-    return spec
+        place(tree, machine)
+    return spec, scratch / "episode"
 
 
 def solve(episode: Path, spec: MachineSpec) -> Solution:
@@ -77,6 +88,6 @@ def solve(episode: Path, spec: MachineSpec) -> Solution:
 def solution_of(draw: Draw, home: str) -> Solution:
     """Work out an instance's solution on a temporary folder."""
     with TemporaryDirectory(prefix="deskcheck-") as scratch:
-        spec, episode = folder_in(Path(scratch, "machine"), home), Path(scratch, "episode")
+        spec, episode = folder_in(Path(scratch), home, {})
         draw.set_up(spec, episode)
         return solve(episode, spec)

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import asyncio
-import http.client
-import urllib.request
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from deskcheck import OverLimit, Unavailable, Verdict, limits
+from deskcheck import GraderError, Unavailable, Verdict
+from deskcheck.limits import FILE_SIZE
 from deskcheck_harnesses.draws import RETRY_SECONDS, explain, score_of
-from deskcheck_harnesses.exports.key import Key
+from deskcheck_harnesses.exports.frozen import Key
+from deskcheck_harnesses.fetching import fetch_json
 from deskcheck_harnesses.solutions import Tree
-
-T = TypeVar("T")
 
 _RPC_PATH, _CARD_PATH = "/agentenv", "/.well-known/agent-env.json"
 _PATH_KEY = "urn:agentenv:data-objects/v1"
-_TIMEOUT_SECONDS = 120
+_GET_DATA = {"jsonrpc": "2.0", "id": 1, "method": "data/get", "params": {}}
 _READINGS, _PAUSE_SECONDS = 10, 1.0
 
 
@@ -63,13 +60,9 @@ async def verify(
     """
     opened = Key.decode(key.encode())
     base = (env_url or mcp_url.rstrip("/").removesuffix("/mcp")).rstrip("/")
-
-    def grade(files: Tree) -> Verdict:
-        with TemporaryDirectory(prefix="deskcheck-") as scratch:
-            return opened.grade_files(Path(scratch), files, _final_message(run))
-
     try:
-        verdict = await asyncio.to_thread(grade, await _obtained_files(base, app))
+        files = await _obtained_files(base, app)
+        verdict = await asyncio.to_thread(opened.grade_files, files, _final_message(run))
     except Exception as error:  # noqa: BLE001 - the runner would leave the run out
         verdict = opened.terms.ungraded(error)
     return rows(verdict)
@@ -92,11 +85,8 @@ def rows(verdict: Verdict) -> list[dict[str, object]]:
 
 async def _obtained_files(base: str, app: str) -> Tree:
     for pause in RETRY_SECONDS:
-        try:
+        with suppress(Unavailable):
             return await _settled_files(base, app)
-        except Unavailable as error:
-            if not error.retry:
-                raise
         await asyncio.sleep(pause)
     return await _settled_files(base, app)
 
@@ -115,17 +105,17 @@ async def _settled_files(base: str, app: str) -> Tree:
 
 def _rpc_path(base: str, app: str) -> str:
     """Find the env behind a gateway, or else take the address for the env itself."""
-    children = _call(base + _CARD_PATH, _Card).children_environments or []
+    children = fetch_json(base + _CARD_PATH, FILE_SIZE, _Card).children_environments or []
     paths = [child.url for child in children if child.name == app or len(children) == 1]
     if children and not (paths and paths[0].startswith("/")):
-        raise Unavailable(f"{base} serves no env called {app}: deploy it there")
+        raise GraderError(f"{base} serves no env called {app}: deploy it there")
     return paths[0] if paths else _RPC_PATH
 
 
 def _files(url: str) -> Tree:
-    reply = _call(url, _Reply, {"jsonrpc": "2.0", "id": 1, "method": "data/get", "params": {}})
+    reply = fetch_json(url, FILE_SIZE, _Reply, _GET_DATA)
     if reply.result is None:
-        raise Unavailable(f"data/get failed ({reply.error})", retry=True)
+        raise Unavailable(f"data/get failed ({reply.error})")
     files: Tree = {}
     for part in reply.result.parts:
         if part.file is None:
@@ -133,30 +123,11 @@ def _files(url: str) -> Tree:
         place = (part.metadata or {}).get(_PATH_KEY)
         path = place.get("path") if isinstance(place, dict) else None
         if not isinstance(path, str) or {"", ".", ".."} & {*path.split("/")} or "\0" in path:
-            raise Unavailable(f"data/get gave a file the path {path!r}")
+            raise GraderError(f"data/get gave a file the path {path!r}")
         if part.file.content is None:
-            raise Unavailable(f"data/get gave no bytes for {path}: send them")
+            raise GraderError(f"data/get gave no bytes for {path}: send them")
         files[path] = part.file.content
     return files
-
-
-def _call(url: str, kind: type[T], body: object = None) -> T:
-    data = None if body is None else msgspec.json.encode(body)
-    request = urllib.request.Request(url, data, {"Content-Type": "application/json"})
-    opener = urllib.request.OpenerDirector()  # it follows no redirect that the env sends
-    for handler in (urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
-        opener.add_handler(handler())
-    try:
-        with opener.open(request, timeout=_TIMEOUT_SECONDS) as response:
-            if response.status != http.HTTPStatus.OK:
-                raise OSError(f"status {response.status}")
-            reply = response.read(limits.FILE_SIZE.most + 1)
-        limits.FILE_SIZE.check(len(reply), "its reply")
-        return msgspec.json.decode(reply, type=kind)
-    except OverLimit as error:
-        raise Unavailable(f"{url} failed ({error})") from error
-    except (OSError, http.client.HTTPException, ValueError, RecursionError) as error:
-        raise Unavailable(f"{url} failed ({error})", retry=True) from error
 
 
 def _final_message(run: Any) -> str | None:

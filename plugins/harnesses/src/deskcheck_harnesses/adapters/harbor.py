@@ -15,8 +15,8 @@ from harbor.verifier.base import BaseVerifier
 
 from deskcheck import UsageError
 from deskcheck_harnesses.draws import score_of
+from deskcheck_harnesses.exports.frozen import Key
 from deskcheck_harnesses.exports.harbor import KEY_FILE, final_message
-from deskcheck_harnesses.exports.key import Key
 from deskcheck_harnesses.machines.sandbox import lending
 
 
@@ -35,14 +35,11 @@ class Verifier(BaseVerifier):
         # Harbor leaves out a trial whose verifier overruns, as a jammed environment would make it.
         deadline = asyncio.get_running_loop().time() + self.task.config.verifier.timeout_sec / 2
 
-        async def execute(script: str) -> str:
+        async def execute(argv: list[str]) -> object:
             async with asyncio.timeout_at(deadline):
-                done = await self.environment.exec(shlex.join(["sh", "-c", script]), cwd="/")
-            return f"{done.stdout or ''}{done.stderr or ''}"
+                return await self.environment.exec(shlex.join(argv), cwd="/")
 
-        verdict = await lending(
-            execute, key.home, lambda machine: key.grade(episode, machine, message)
-        )
+        verdict = await lending(execute, key.home, lambda spec: key.grade(episode, spec, message))
         (episode / "verdict.json").write_bytes(msgspec.json.encode(verdict))
         mark = {"error": 1} if verdict.score is None else {}  # a second key turns pass@k off
         return VerifierResult(rewards={"reward": score_of(verdict), **mark})

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from functools import partial
-from pathlib import Path
 
 import msgspec
 from inspect_ai import Task, task
@@ -22,26 +21,17 @@ from inspect_ai.scorer import (
     stderr,
 )
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.tool import Tool, ToolDef, ToolError, bash
+from inspect_ai.tool import bash
 from inspect_ai.util import sandbox
+from inspect_ai.util._sandbox.local import LocalSandboxEnvironment
 
 from deskcheck import Track, UsageError
-from deskcheck_harnesses.adapters.inspect_desktop import (
-    computer,
-    current_seat,
-    end_desktop,
-    may_go_on,
-    start_desktop,
-)
-from deskcheck_harnesses.adapters.inspect_shell import TOOL_SECONDS, confinement_for, run_command
+from deskcheck_harnesses.adapters import inspect_desktop as desktop
+from deskcheck_harnesses.adapters.inspect_shell import TOOL_SECONDS, confinement_for, local_bash
 from deskcheck_harnesses.adapters.visit import Visit
 from deskcheck_harnesses.draws import Draw, Terms, draws, explain, score_of
 
 _KEY, _SETTING_UP = "deskcheck", "deskcheck is setting up"
-_LOCAL_BASH = (
-    "Use this function to execute bash commands. Each starts in ~. Its processes, and its files "
-    "outside ~, may not outlast it."
-)
 
 
 @task
@@ -84,22 +74,16 @@ def desktop_tasks(
         raise UsageError("a desktop has a home of its own: leave out -T home")
     known = [seed] if isinstance(seed, int) else seed
     chosen = draws([tasks] if isinstance(tasks, str) else tasks, known or seeds, parameters)
+    new_task = partial(Task, dataset=list(map(sample, chosen)), score_on_error=True)
     if machine == "desktop":
-        return Task(
-            dataset=list(map(sample, chosen)),
+        return new_task(
             setup=set_up_desktop(episodes, max_steps),
-            solver=react(tools=[computer()], on_continue=may_go_on),
+            solver=react(tools=[desktop.computer()], on_continue=desktop.may_go_on),
             scorer=verdict(track or "gui", policy),
-            cleanup=end_desktop,
-            score_on_error=True,
+            cleanup=desktop.end_desktop,
         )
-    return Task(
-        dataset=list(map(sample, chosen)),
-        setup=set_up(home, episodes, open_apps, unconfined),
-        solver=shell_agent(),
-        scorer=verdict(track or "open", policy),
-        score_on_error=True,
-    )
+    setup = set_up(home, episodes, open_apps, unconfined)
+    return new_task(setup=setup, solver=shell_agent(), scorer=verdict(track or "open", policy))
 
 
 def sample(draw: Draw) -> Sample:
@@ -132,14 +116,8 @@ def set_up(
                 "-T unconfined=true. Each verdict will say so"
             )
         place = "." if is_local else home  # there, $HOME is the operator's own
-        visit = await Visit.begin(
-            draw,
-            _execute,
-            home=place,
-            keep=episodes,
-            open_apps=open_apps,
-            unconfined=is_local and unconfined,
-        )
+        options = {"open_apps": open_apps, "unconfined": is_local and unconfined}
+        visit = await Visit.begin(draw, sandbox().exec, place, episodes, **options)
         state.store.set(_KEY, msgspec.to_builtins(visit))
         remark = f"\n\nIn this task, ~ stands for {visit.home}." if place else ""
         state.user_prompt.text = visit.instruction + remark
@@ -156,7 +134,7 @@ def set_up_desktop(episodes: str | None = None, max_steps: int | None = None) ->
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         state.store.set(_SETTING_UP, True)
         draw = msgspec.convert(state.metadata[_KEY], Draw)
-        seat = await start_desktop(draw, keep=episodes, max_steps=max_steps)
+        seat = await desktop.start_desktop(draw, keep=episodes, max_steps=max_steps)
         state.user_prompt.text = seat.rollout.instruction
         state.store.delete(_SETTING_UP)
         return state
@@ -169,7 +147,7 @@ def shell_agent() -> Solver:
     """Run `react` with `bash`, which on the `local` sandbox sees only the system and `~`."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        tool = await _local_bash(_visit(state)) if _is_local() else bash(timeout=TOOL_SECONDS)
+        tool = await local_bash(_visit(state)) if _is_local() else bash(timeout=TOOL_SECONDS)
         return await as_solver(react(tools=[tool]))(state, generate)
 
     return solve
@@ -180,10 +158,10 @@ def oracle() -> Solver:
     """Apply the reference solution, to try a sandbox or a desktop without a model."""
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        if (seat := current_seat()) is not None:
+        if (seat := desktop.current_seat()) is not None:
             await seat.solve()
         else:
-            state.output.completion = await _visit(state).solve(_execute)
+            state.output.completion = await _visit(state).solve(sandbox().exec)
         return state
 
     return solve
@@ -209,35 +187,18 @@ def verdict(track: Track = "open", policy: str = "gated") -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         if state.store.get(_SETTING_UP):  # raising here would hide why that failed
             return Score.unscored(reason="setup failed, so the agent never began")
-        if (seat := current_seat()) is not None:
+        if (seat := desktop.current_seat()) is not None:
             result = await seat.grade(terms, state.output.completion)
         else:
-            execute = partial(_execute, cwd="/")  # the agent may have removed the default one
-            result = await _visit(state).end(execute, terms, state.output.completion)
+            result = await _visit(state).end(_from_the_root, terms, state.output.completion)
         why, whole = explain(result), msgspec.to_builtins(result)
         return Score(value=score_of(result), explanation=why, metadata=whole)
 
     return score
 
 
-async def _execute(script: str, cwd: str | None = None) -> str:
-    done = await sandbox().exec(["sh", "-c", script], cwd=cwd)
-    return f"{done.stdout}{done.stderr}"
-
-
-async def _local_bash(visit: Visit) -> Tool:
-    confinement = None
-    if not visit.unconfined:
-        confinement = await asyncio.to_thread(confinement_for, visit.draw.task)
-
-    async def execute(command: str) -> str:
-        try:
-            return await run_command(command, Path(visit.home), confinement)
-        except (OSError, ValueError) as error:  # such as a command that is too long
-            raise ToolError(f"the command could not be run: {error}") from error
-
-    parameters = {"command": "The bash command to execute."}
-    return ToolDef(execute, "bash", _LOCAL_BASH, parameters).as_tool()
+async def _from_the_root(argv: list[str]) -> object:
+    return await sandbox().exec(argv, cwd="/")  # the agent may have removed the usual folder
 
 
 def _solver_name() -> str | None:
@@ -246,8 +207,6 @@ def _solver_name() -> str | None:
 
 
 def _is_local() -> bool:
-    from inspect_ai.util._sandbox.local import LocalSandboxEnvironment
-
     try:
         sandbox().as_type(LocalSandboxEnvironment)
     except TypeError:

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import base64
-import secrets
 from collections.abc import Iterator, Mapping
-from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from inspect_ai.agent import AgentState
@@ -43,36 +39,30 @@ class Seat:
     """A sample's desktop.
 
     Attributes:
-        draw: The instance.
-        rollout: What holds the desktop.
-        episode: The episode's folder.
-        held: Closing this ends the desktop.
         has_ended: Whether the desktop takes no more actions.
         overran: Whether the agent has been told so, and has sent more.
     """
 
-    draw: Draw
+    task: str
     rollout: Rollout
-    episode: Path
-    held: AsyncExitStack
     has_ended: bool = False
     overran: bool = False
 
     async def solve(self) -> None:
         """Send the actions of the task's reference solution."""
-        (listing,) = deskcheck.Registry().catalog.select([self.draw.task])
+        (listing,) = deskcheck.Registry().catalog.select([self.task])
         if (solution := listing.task.gui_solution) is None:
-            raise UsageError(f"{self.draw.task} has no `gui_solution`: run it with a model")
+            raise UsageError(f"{self.task} has no `gui_solution`: run it with a model")
         await self.rollout.astep(list(solution(self.rollout.instruction)))
 
     async def grade(self, terms: Terms, message: str) -> Verdict:
         """Collect and grade. This cuts short an action that a time limit left running."""
         machine = MachineSpec(str(self.rollout.machine))
-        return await asyncio.to_thread(terms.grade, self.episode, machine, message)
+        return await asyncio.to_thread(terms.grade, self.rollout.episode, machine, message)
 
 
 _seats: dict[str, Seat] = {}
-"""By a name in each sample's store, which can hold only plain data."""
+"""By their episodes, as named in each sample's store, which can hold only plain data."""
 
 
 async def start_desktop(draw: Draw, *, keep: str | None, max_steps: int | None) -> Seat:
@@ -80,29 +70,25 @@ async def start_desktop(draw: Draw, *, keep: str | None, max_steps: int | None) 
     require_desktops()
     from deskcheck_runs import Rollout
 
-    name = f"{draw.name}-{secrets.token_hex(6)}"
-    async with AsyncExitStack() as held:
-        folder = keep or held.enter_context(TemporaryDirectory(prefix="deskcheck-"))
-        episode = Path(folder, name).absolute()
-        rollout = Rollout(
-            draw.task,
-            seed=draw.seed,
-            machine="desktop",
-            episode=episode,
-            parameters=draw.parameters,
-            max_steps=max_steps,
-            screen=SCREEN,
-        )
-        await held.enter_async_context(rollout)
-        store().set(_KEY, name)
-        _seats[name] = Seat(draw, rollout, episode, held.pop_all())
-    return _seats[name]
+    rollout = Rollout(
+        draw.task,
+        seed=draw.seed,
+        machine="desktop",
+        episode=keep and draw.episode_in(keep),
+        parameters=draw.parameters,
+        max_steps=max_steps,
+        screen=SCREEN,
+    )
+    seat = Seat(draw.task, await rollout.__aenter__())
+    store().set(_KEY, str(rollout.episode))
+    _seats[str(rollout.episode)] = seat
+    return seat
 
 
 async def end_desktop(state: TaskState) -> None:
     """End a sample's desktop, if it has one. Give this as a task's `cleanup`."""
     if (seat := _seats.pop(state.store.get(_KEY, ""), None)) is not None:
-        await seat.held.aclose()
+        await seat.rollout.__aexit__()
 
 
 def current_seat() -> Seat | None:
@@ -136,12 +122,8 @@ def computer(max_screenshots: int | None = 1) -> ToolDef:
         seat.has_ended = seen.ended
         if seen.error is not None:
             raise ToolError(seen.error)
-        remarks = [
-            seen.text,
-            "That was the last step that the episode takes." if seen.ended else "",
-        ]
         url = f"data:image/png;base64,{base64.b64encode(seen.screen).decode()}"
-        return [*(ContentText(text=each) for each in remarks if each), ContentImage(image=url)]
+        return [*(ContentText(text=each) for each in seen.remarks), ContentImage(image=url)]
 
     theirs = ToolDef(inspects_computer(max_screenshots))
     return ToolDef(

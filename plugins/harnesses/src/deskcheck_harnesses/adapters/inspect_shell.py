@@ -6,7 +6,7 @@ import asyncio
 import os
 import signal
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from subprocess import DEVNULL
@@ -14,17 +14,22 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from typing import TYPE_CHECKING
 
 from inspect_ai.log._samples import sample_active
-from inspect_ai.tool import ToolError
+from inspect_ai.tool import Tool, ToolDef, ToolError
 
 import deskcheck
 from deskcheck import UsageError
+from deskcheck_harnesses.adapters.visit import Visit
 from deskcheck_harnesses.draws import require_desktops
 
 if TYPE_CHECKING:
-    from deskcheck_desktop import Confinement
+    from deskcheck_desktop.confinement import Confinement
 
 TOOL_SECONDS = 180
 
+_DESCRIPTION = (
+    "Use this function to execute bash commands. Each starts in ~. Its processes, and its files "
+    "outside ~, may not outlast it."
+)
 _MOST_OUTPUT_BYTES = 1 << 20
 _INHERITED = ("PATH", "LANG", "LC_ALL", "TZ")  # the eval's environment holds its keys
 
@@ -44,24 +49,37 @@ def confinement_for(task: str) -> Confinement:
         raise UsageError(str(error).replace("pass --unconfined", fix)) from error
 
 
-async def run_command(command: str, home: Path, confinement: Confinement | None) -> str:
-    """Run one of the agent's commands on this computer, and return what it printed."""
+async def local_bash(visit: Visit) -> Tool:
+    """Make the tool for a sample."""
+    task = visit.draw.task
+    confinement = None if visit.unconfined else await asyncio.to_thread(confinement_for, task)
+
+    async def execute(command: str) -> str:
+        try:
+            return await _run(command, Path(visit.home), confinement)
+        except (OSError, ValueError) as error:  # such as a command that is too long
+            raise ToolError(f"the command could not be run: {error}") from error
+
+    parameters = {"command": "The bash command to execute."}
+    return ToolDef(execute, "bash", _DESCRIPTION, parameters).as_tool()
+
+
+async def _run(command: str, home: Path, confinement: Confinement | None) -> str:
     argv = ["sh", "-c", 'cd && exec bash -c "$0"', command]
     if confinement is None:
         return await _output(argv, home, ())
-    from deskcheck_desktop import Access
+    from deskcheck_desktop.confinement import Access
 
-    with ExitStack() as stack:
-        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="deskcheck-")))
-        # The model is called from outside, and `inspect view` serves the logs on loopback.
-        access = Access(folders={home: home}, home=home, network=False)
-        entry = stack.enter_context(confinement.enter(scratch, access))
+    # The model is called from outside, and `inspect view` serves the logs on loopback.
+    access = Access(folders={home: home}, home=home, network=False)
+    scratch = TemporaryDirectory(prefix="deskcheck-")
+    with scratch, confinement.enter(Path(scratch.name), access) as entry:
         return await _output([*entry.prefix, *argv], home, entry.descriptors)
 
 
 @cache
 def _confinement(hidden: frozenset[Path]) -> Confinement:
-    from deskcheck_desktop import Confinement
+    from deskcheck_desktop.confinement import Confinement
 
     return Confinement("bash", hidden=hidden)
 

@@ -44,6 +44,11 @@ class TaskConfig(vf.TaskConfig):
     unconfined: bool = False
     """Let an agent work in the `subprocess` runtime. Each verdict will say so."""
 
+    @property
+    def terms(self) -> Terms:
+        """How runs are graded."""
+        return Terms(self.track, self.policy)
+
 
 class Config(vf.TasksetConfig):
     """Set under `--taskset`."""
@@ -75,15 +80,10 @@ class Task(vf.Task[Data, vf.State, TaskConfig]):
                 "--env.agent.runtime.type docker. To run it all the same, pass "
                 "--env.taskset.task.unconfined true. Each verdict will say so"
             )
-        home = "." if is_local else config.home
-        _visits[runtime] = visit = await Visit.begin(
-            draw,
-            _shell(runtime),
-            home=home,
-            keep=config.episodes,
-            open_apps=config.open_apps,
-            unconfined=is_local and config.unconfined,
-        )
+        home, is_free = "." if is_local else config.home, is_local and config.unconfined
+        options = {"open_apps": config.open_apps, "unconfined": is_free}
+        visit = await Visit.begin(draw, _shell(runtime), home, config.episodes, **options)
+        _visits[runtime] = visit
         if home is not None:
             runtime.env["HOME"] = visit.home
         if visit.instruction != draw.instruction:
@@ -117,14 +117,13 @@ class Task(vf.Task[Data, vf.State, TaskConfig]):
     def _verdict(self, trace: vf.Trace) -> Verdict:
         if _KEY not in trace.info:
             error = GraderError("the rollout ended before its state was collected")
-            verdict = Terms(self.config.track, self.config.policy).ungraded(error)
+            verdict = self.config.terms.ungraded(error)
             is_free = self.config.unconfined and trace.agent.config.runtime.type == "subprocess"
             trace.info[_KEY] = msgspec.to_builtins(verdict) | {"unconfined": is_free}
         return msgspec.convert(trace.info[_KEY], Verdict)
 
     async def _end(self, runtime: vf.Runtime, message: str) -> Verdict:
-        terms = Terms(self.config.track, self.config.policy)
-        return await _visits.pop(runtime).end(_shell(runtime), terms, message)
+        return await _visits.pop(runtime).end(_shell(runtime), self.config.terms, message)
 
 
 class Taskset(vf.Taskset[Task, Config]):
@@ -133,16 +132,10 @@ class Taskset(vf.Taskset[Task, Config]):
     def load(self) -> Iterator[Task]:
         """Yield each task at each seed."""
         config = self.config
-        Terms(config.task.track, config.task.policy).check()
+        config.task.terms.check()
         for draw in draws(config.tasks, config.seed or config.seeds, config.parameters):
-            data = Data(
-                name=draw.name,
-                prompt=draw.instruction,
-                image=config.image,
-                task=draw.task,
-                seed=draw.seed,
-                parameters=draw.parameters,
-            )
+            instance = {"task": draw.task, "seed": draw.seed, "parameters": draw.parameters}
+            data = Data(name=draw.name, prompt=draw.instruction, image=config.image, **instance)
             yield Task(data, config.task)
 
 
@@ -158,11 +151,7 @@ class Env(SingleAgentEnv):
 
 
 def _shell(runtime: vf.Runtime) -> Execute:
-    async def execute(script: str) -> str:
-        done = await runtime.run(["sh", "-c", script], {})
-        return f"{done.stdout}{done.stderr}"
-
-    return execute
+    return lambda argv: runtime.run(argv, {})
 
 
 def _is_validation(trace: vf.Trace) -> bool:

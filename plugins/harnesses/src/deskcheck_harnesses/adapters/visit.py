@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import atexit
 import logging
-import secrets
 import shutil
 from functools import cache
 from pathlib import Path
@@ -26,8 +25,6 @@ class Visit(Struct, frozen=True):
     """A sandbox that has been set up. It is plain data, for the harness to keep with the run.
 
     Attributes:
-        draw: The instance.
-        episode: The episode's folder.
         home: Where `~` is in the sandbox.
         instruction: What to tell the agent.
         unconfined: Whether the agent may reach the key, which the verdict then says.
@@ -41,23 +38,18 @@ class Visit(Struct, frozen=True):
 
     @classmethod
     async def begin(
-        cls,
-        draw: Draw,
-        execute: Execute,
-        *,
-        home: str | None,
-        keep: str | None,
-        open_apps: bool,
-        unconfined: bool = False,
+        cls, draw: Draw, execute: Execute, home: str | None, keep: str | None, **options: bool
     ) -> Visit:
-        """Set a sandbox up, with an episode below `keep` or else a temporary one."""
-        episode = Path(keep or _scratch(), f"{draw.name}-{secrets.token_hex(6)}").absolute()
+        """Set a sandbox up with `setup`'s options. The episode is temporary, or below `keep`."""
+        episode = draw.episode_in(keep or _scratch())
 
         def set_up(spec: MachineSpec) -> Visit:
             with deskcheck.open_machine(spec) as machine:
                 found = machine.native("~")
-            prepared = draw.set_up(spec, episode, open_apps=open_apps, unconfined=unconfined)
-            return cls(draw, str(episode), found, prepared.instruction, unconfined)
+            prepared = draw.set_up(spec, episode, **options)
+            return cls(
+                draw, str(episode), found, prepared.instruction, options.get("unconfined", False)
+            )
 
         return await lending(execute, home, set_up)
 
@@ -76,7 +68,7 @@ class Visit(Struct, frozen=True):
         """Grade, and then reset, since setup may have made things outside the sandbox."""
 
         def finish(spec: MachineSpec) -> Verdict:
-            verdict = terms.grade(self.episode, spec, message)
+            verdict = terms.grade(Path(self.episode), spec, message)
             try:
                 deskcheck.reset(self.episode, machine=spec)
             except DeskcheckError as error:

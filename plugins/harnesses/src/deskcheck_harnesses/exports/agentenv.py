@@ -5,18 +5,15 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from importlib.resources import files
-from pathlib import Path
+
+import msgspec
 
 from deskcheck import limits
-from deskcheck_harnesses.draws import Draw, Terms
-from deskcheck_harnesses.exports.frozen import (
-    DEFAULT_HOME,
-    DEFAULT_IMAGE,
-    Exported,
-    Frozen,
-    freeze_all,
-    write_tree,
-)
+from deskcheck_harnesses.draws import Draw
+from deskcheck_harnesses.exports.frozen import Export, Exported, Frozen
+from deskcheck_harnesses.solutions import write_tree
+
+USAGE = "agent-env run {}"
 
 _REQUIREMENTS = "agentenv-framework-protocol==0.1.379\nmcp>=1.25,<2\n"
 _DOCKERFILE = """FROM {image}
@@ -41,38 +38,30 @@ async def verify(mcp_url, env_url=None, run=None):
 '''
 
 
-def export(
-    draws: Sequence[Draw],
-    folder: Path,
-    terms: Terms,
-    *,
-    home: str = DEFAULT_HOME,
-    image: str = DEFAULT_IMAGE,
-) -> list[Exported]:
+def export(draws: Sequence[Draw], to: Export) -> list[Exported]:
     """Write a bundle, with an env and a task for each instance that can be graded from files."""
-    frozen = freeze_all(draws, folder, terms, home, keeps_folders=False)
+    frozen = to.freeze(draws, keeps_folders=False)
     server = files(__package__).joinpath("agentenv_server.py.in").read_text("utf-8")
     server = server.replace("@FILE_SIZE@", str(limits.FILE_SIZE.most))
     texts = {"tasks/smoke.json": _json([_deploy(each.name) for each in frozen])}
     families: dict[str, list[str]] = {}
+    exported = []
     for each in frozen:
-        name, key = each.name, each.key.encode().decode()
+        name, key = each.name, msgspec.json.encode(each.key).decode()
         families.setdefault(each.task.partition("/")[0], []).append(name)
-        write_tree(folder / "envs" / name / "start", each.start)
+        write_tree(to.folder / "envs" / name / "start", each.start)
         texts |= {
-            f"envs/{name}/Dockerfile": _DOCKERFILE.format(image=image, home=home),
+            f"envs/{name}/Dockerfile": _DOCKERFILE.format(image=to.image, home=to.home),
             f"envs/{name}/requirements.txt": _REQUIREMENTS,
             f"envs/{name}/server.py": server.replace("@NAME@", name),
             f"tasks/{name}.json": _json(_steps(each)),
             f"artifacts/{name}-check/verify.py": _VERIFY.format(task=each.task, app=name, key=key),
         }
+        exported.append(Exported(each.task, name, str(to.folder / "tasks" / f"{name}.json")))
     for family, names in families.items():
         texts[f"evals/{family}.toml"] = f"tasks = {_json(names)}"
-    write_tree(folder, {path: text.encode() for path, text in texts.items()})
-    return [
-        Exported(each.task, each.name, str(folder / "tasks" / f"{each.name}.json"))
-        for each in frozen
-    ]
+    write_tree(to.folder, {path: text.encode() for path, text in texts.items()})
+    return exported
 
 
 def _steps(frozen: Frozen) -> list[dict[str, object]]:

@@ -6,24 +6,19 @@ import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from stat import S_ISREG
 
 import msgspec
 from msgspec import Struct
 
 from deskcheck import limits
-from deskcheck_harnesses.draws import Draw, Terms
-from deskcheck_harnesses.exports.frozen import (
-    DEFAULT_HOME,
-    DEFAULT_IMAGE,
-    Exported,
-    Frozen,
-    freeze_all,
-    write_tree,
-)
-from deskcheck_harnesses.solutions import Solution, Tree
+from deskcheck_harnesses.draws import Draw
+from deskcheck_harnesses.exports.frozen import Export, Exported, Frozen
+from deskcheck_harnesses.solutions import Solution, Tree, write_tree
 
 KEY_FILE = "deskcheck-key.json"
 VERIFIER = "deskcheck_harnesses.adapters.harbor:Verifier"
+USAGE = f"harbor run -p {{}} -a AGENT --verifier {VERIFIER}"
 
 _AGENT_SECONDS = 900
 # Without a reward file Harbor records an error, which is what a forgotten option should give.
@@ -46,19 +41,12 @@ class _Trajectory(Struct):
     steps: list[_Step]
 
 
-def export(
-    draws: Sequence[Draw],
-    folder: Path,
-    terms: Terms,
-    *,
-    home: str = DEFAULT_HOME,
-    image: str = DEFAULT_IMAGE,
-) -> list[Exported]:
+def export(draws: Sequence[Draw], to: Export) -> list[Exported]:
     """Write a dataset, with a task folder for each instance that can be graded from files."""
     exported = []
-    for each in freeze_all(draws, folder, terms, home, keeps_folders=True):
-        task = folder / each.name
-        write_tree(task, _files(each, image))
+    for each in to.freeze(draws, keeps_folders=True):
+        task = to.folder / each.name
+        write_tree(task, _files(each, to.image))
         write_tree(task / "environment/home", each.start)
         write_tree(task / "solution/home", each.solution.written)
         for script in ("solution/solve.sh", "tests/test.sh"):
@@ -90,11 +78,8 @@ def last_words(trajectory: bytes) -> str | None:
 def _logged(path: Path) -> bytes | None:
     """Read a log, if it is a file within the limit. The agent's link could lead to the key."""
     with suppress(OSError):
-        if (
-            path.is_file()
-            and not path.is_symlink()
-            and path.stat().st_size <= limits.FILE_SIZE.most
-        ):
+        status = path.lstat()
+        if S_ISREG(status.st_mode) and status.st_size <= limits.FILE_SIZE.most:
             return path.read_bytes()
     return None
 
@@ -112,8 +97,9 @@ def _files(frozen: Frozen, image: str) -> Tree:
         ),
         "solution/solve.sh": _solve(frozen.solution, home),
         "tests/test.sh": _TEST,
+        KEY_FILE: msgspec.json.encode(frozen.key).decode(),
     }
-    return {KEY_FILE: frozen.key.encode(), **{name: text.encode() for name, text in texts.items()}}
+    return {name: text.encode() for name, text in texts.items()}
 
 
 def _solve(solution: Solution, home: str) -> str:

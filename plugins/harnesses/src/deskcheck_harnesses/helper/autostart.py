@@ -13,8 +13,8 @@ from pathlib import Path
 from subprocess import list2cmdline
 
 from deskcheck import Machine, Unavailable, UsageError
-from deskcheck_harnesses.helper.listeners import account_id
 from deskcheck_harnesses.helper.messages import FOLDER, SOCKET
+from deskcheck_harnesses.helper.server import account_id
 
 _LABEL = "deskcheck-helper"
 _ENTRIES = {
@@ -59,10 +59,8 @@ def uninstall(machine: Machine) -> None:
     """Start it no more. It ends now, or on Windows with the session."""
     if machine.os == "windows":
         registry = import_module("winreg")
-        with (
-            suppress(FileNotFoundError),
-            registry.CreateKey(registry.HKEY_CURRENT_USER, _RUN_KEY) as key,
-        ):
+        key = registry.CreateKey(registry.HKEY_CURRENT_USER, _RUN_KEY)
+        with key, suppress(FileNotFoundError):
             registry.DeleteValue(key, _LABEL)
         return
     if machine.os == "macos":

@@ -15,30 +15,13 @@ PIPE = "deskcheck-helper"
 """On Windows."""
 
 
-class Ping(Struct, frozen=True, tag="ping"):
-    """Only answer."""
+class Request(Struct, frozen=True, omit_defaults=True):
+    """Only answer; read an app's UI tree; act on one of its elements; or start a program."""
 
-
-class Read(Struct, frozen=True, tag="read"):
-    """Read an app's UI tree."""
-
-    app: str
-
-
-class Act(Struct, frozen=True, tag="act"):
-    """Act on an element of an app."""
-
-    app: str
-    action: UiAction
-
-
-class Start(Struct, frozen=True, tag="start"):
-    """Open an app."""
-
-    argv: tuple[str, ...]
-
-
-Request = Ping | Read | Act | Start
+    type: Literal["ping", "read", "act", "start"]
+    app: str = ""
+    action: UiAction | None = None
+    argv: list[str] = []
 
 
 class Answer(Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,15 +32,12 @@ class Answer(Struct, frozen=True, forbid_unknown_fields=True):
     reason: str = ""
     retry: bool = False
 
-    def result(self) -> UiNode | None:
-        """Return the tree, or raise what the helper met."""
-        if self.outcome == "over-limit":
-            raise OverLimit(self.reason)
-        if self.outcome == "unavailable":
-            raise Unavailable(self.reason, retry=self.retry)
-        return self.tree
 
-
-def read_answer(line: bytes) -> Answer:
-    """Decode an answer, or raise `ValueError`."""
-    return msgspec.json.decode(line, type=Answer)
+def read_answer(line: bytes) -> UiNode | None:
+    """Return an answer's tree, or raise what the helper met. Any other line is a `ValueError`."""
+    answer = msgspec.json.decode(line, type=Answer)
+    if answer.outcome == "over-limit":
+        raise OverLimit(answer.reason)
+    if answer.outcome == "unavailable":
+        raise Unavailable(answer.reason, retry=answer.retry)
+    return answer.tree

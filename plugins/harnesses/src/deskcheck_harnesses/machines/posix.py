@@ -36,6 +36,7 @@ found() {{
   esac
   exit {NOTHING_THERE}
 }}"""
+# Linux has no standard tool for these.
 _READ_ATTRIBUTES = """
 import errno, os, sys
 try: names = os.listxattr(sys.argv[1], follow_symlinks=False)
@@ -71,7 +72,10 @@ def quote(text: str) -> str:
 
 
 class LinuxScripts:
-    """For GNU's tools or BusyBox. `Scripts` says what each must do."""
+    """For GNU's tools or BusyBox. Every system's scripts print what these do.
+
+    Paths are absolute, with forward slashes.
+    """
 
     _flag, _format = "-c", "%f %s %.9Y"
     _name, _decode, _onto = "%n", "-d", "-T"
@@ -89,7 +93,7 @@ class LinuxScripts:
         )
 
     def facts(self, home: str | None) -> str:
-        """Describe the machine."""
+        """Print `name=value`, each ending in NUL. An absent home is `NOTHING_THERE`."""
         place = '"$HOME"' if home is None else quote(home)
         return f"""
             fact() {{ printf '%s=%s\\0' "$1" "$2"; }}
@@ -101,35 +105,30 @@ class LinuxScripts:
             {self._system_facts}"""
 
     def info(self, path: str) -> str:
-        """Describe a path."""
-        return self._on(
-            path,
-            f"""look "$p"; stat $flag '{self._format}' "$p" || exit
-            if [ -L "$p" ]; then readlink -n "$p"; fi""",
-        )
+        """Print `st_mode` in hex, size, time in seconds, a line feed, and a link's target."""
+        return f"""{self._at(path)}
+            look "$p"; stat $flag '{self._format}' "$p" || exit
+            if [ -L "$p" ]; then readlink -n "$p"; fi"""
 
     def listing(self, folder: str) -> str:
-        """List a folder. An entry that goes meanwhile has a name and no description."""
+        """Print each `./name` and NUL; a NUL; then lines of mode, size, time and `./name/`."""
+        # An entry that goes meanwhile has a name and no description.
         entries = "find . -mindepth 1 -maxdepth 1"
         described = f"stat $flag '{self._format} {self._name}/'"
-        return self._on(
-            folder,
-            f"""look "$p/."; cd "$p" && {entries} -print0 || exit; printf '\\0'
-            {entries} -exec {described} {{}} + 2>/dev/null; :""",
-        )
+        return f"""{self._at(folder)}
+            look "$p/."; cd "$p" && {entries} -print0 || exit; printf '\\0'
+            {entries} -exec {described} {{}} + 2>/dev/null; :"""
 
     def read(self, path: str, piece: int) -> str:
-        """Read a piece of a file. A pipe in its place would never answer."""
-        return self._on(
-            path,
-            f"""look "$p"; [ -f "$p" ] && [ ! -L "$p" ] || {{ echo not a regular file; exit 1; }}
-            exec <"$p"; dd bs={READ_BYTES} skip={piece} count=1 2>/dev/null""",
-        )
+        """Print one of a file's pieces of `READ_BYTES`. A pipe in its place would never answer."""
+        return f"""{self._at(path)}
+            look "$p"; [ -f "$p" ] && [ ! -L "$p" ] || {{ echo not a regular file; exit 1; }}
+            exec <"$p"; dd bs={READ_BYTES} skip={piece} count=1 2>/dev/null"""
 
     def append(self, draft: str, data: bytes) -> str:
-        """Add to a file."""
+        """Add to a file, making it and its folders if need be."""
         decoded = f"printf %s '{base64.b64encode(data).decode()}' | base64 {self._decode}"
-        return self._on(draft, f'folder "${{p%/*}}" && {decoded} >>"$p" || exit')
+        return f'{self._at(draft)}folder "${{p%/*}}" && {decoded} >>"$p" || exit'
 
     def publish(self, draft: str, path: str, mode: int | None, modified_ns: int | None) -> str:
         """Put a file in its place."""
@@ -145,10 +144,10 @@ class LinuxScripts:
             '{ [ -L "$t" ] || [ ! -d "$t" ] || ! echo a folder is there; }',
             f'mv -f {self._onto} "$p" "$t"',
         ]
-        return self._on(draft, f'{" && ".join(steps)} || {{ rm -f "$p"; exit 1; }}')
+        return f'{self._at(draft)}{" && ".join(steps)} || {{ rm -f "$p"; exit 1; }}'
 
     def attributes(self, path: str) -> str:
-        """Read the `user.` attributes, for which Linux has no standard tool."""
+        """Print each `user.` attribute's name and its value in hex, all ending in NUL."""
         return f"python3 -I -c {quote(_READ_ATTRIBUTES)} {quote(path)}"
 
     def set_attribute(self, path: str, name: str, value: bytes) -> str:
@@ -157,26 +156,29 @@ class LinuxScripts:
 
     def make_folder(self, path: str, mode: int | None) -> str:
         """Make a folder."""
-        return self._on(path, 'folder "$p"' + ("" if mode is None else f' && chmod {mode:o} "$p"'))
+        return self._at(path) + 'folder "$p"' + ("" if mode is None else f' && chmod {mode:o} "$p"')
 
     def make_link(self, path: str, target: str) -> str:
         """Make a link. Given a folder, `ln` would make it inside."""
-        return self._on(
-            path,
-            f"""[ ! -e "$p" ] || {{ echo something is there; exit 1; }}
-            folder "${{p%/*}}" && ln -s -- {quote(target)} "$p" && own "$p" """,
-        )
+        return f"""{self._at(path)}
+            [ ! -e "$p" ] || {{ echo something is there; exit 1; }}
+            folder "${{p%/*}}" && ln -s -- {quote(target)} "$p" && own "$p" """
 
     def remove(self, path: str) -> str:
         """Remove a path."""
-        return self._on(path, 'look "$p"; rm -rf "$p"')
+        return self._at(path) + 'look "$p"; rm -rf "$p"'
 
     def which(self, program: str) -> str:
         """Find a program."""
         return f'{_FIND}\nfound {quote(program)}; printf %s "$program"'
 
     def run(self, argv: Sequence[str], scratch: str, timeout: float, home: str | None) -> str:
-        """Run a program into files, since a daemon that it leaves would hold a pipe open."""
+        """Run a program on the file `in` of a scratch folder, if there is one.
+
+        Print its status and the sizes of its two outputs on a line. If they fit in one reply,
+        print them too and remove the folder; otherwise leave them there as `out` and `err`.
+        They go to files, since a daemon that the program leaves would hold a pipe open.
+        """
         return f"""{_FIND}
             s={quote(scratch)}; keep=; trap '[ "$keep" ] || rm -rf "$s"' EXIT
             found {quote(argv[0])}; {_home(home)}
@@ -206,8 +208,9 @@ class LinuxScripts:
             cd {quote(f"{home}/{FOLDER}")} 2>/dev/null && [ -S {SOCKET} ] || exit {NOTHING_THERE}
             LC_ALL=C perl -e {quote(_ASK)} {quote(request.decode())}"""
 
-    def _on(self, path: str, script: str) -> str:
-        return f"export LC_ALL=C; flag={self._flag}; p={quote(path)}{_LOOK}{_FOLDER}\n{script}\n"
+    def _at(self, path: str) -> str:
+        """Begin a script that works on `$p`."""
+        return f"export LC_ALL=C; flag={self._flag}; p={quote(path)}{_LOOK}{_FOLDER}\n"
 
 
 class MacScripts(LinuxScripts):

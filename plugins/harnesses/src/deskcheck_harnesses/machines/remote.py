@@ -1,4 +1,6 @@
-"""A machine made of a shell that carries scripts, and the scripts for its system."""
+"""A machine that is worked by scripts, which each kind of remote machine carries in its own way."""
+
+# ruff: noqa: D102 - `Machine` says what its methods do
 
 from __future__ import annotations
 
@@ -6,11 +8,13 @@ import io
 import re
 import secrets
 import time
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cached_property
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, TypeVar, cast
+from urllib.parse import SplitResult, urlsplit
 
 import msgspec
 
@@ -28,17 +32,10 @@ from deskcheck import (
     UsageError,
     limits,
 )
-from deskcheck_harnesses.helper import messages
-from deskcheck_harnesses.machines import replies
+from deskcheck_harnesses.helper.messages import Request, read_answer
+from deskcheck_harnesses.machines import shell
 from deskcheck_harnesses.machines.posix import LinuxScripts, MacScripts
-from deskcheck_harnesses.machines.shell import (
-    NOTHING_THERE,
-    READ_BYTES,
-    TOO_SLOW,
-    Scripts,
-    Shell,
-    unframed,
-)
+from deskcheck_harnesses.machines.shell import NOTHING_THERE, READ_BYTES, TOO_SLOW
 from deskcheck_harnesses.machines.windows import WindowsScripts
 
 T = TypeVar("T")
@@ -46,7 +43,7 @@ T = TypeVar("T")
 SYSTEMS: dict[str, System] = {"Linux": "linux", "Darwin": "macos", "Windows": "windows"}
 """Each system, by what it calls itself."""
 
-_SCRIPTS: dict[System, Scripts] = {
+_SCRIPTS: dict[System, LinuxScripts | WindowsScripts] = {
     "linux": LinuxScripts(),
     "macos": MacScripts(),
     "windows": WindowsScripts(),
@@ -61,18 +58,28 @@ class RemoteMachine(Machine):
 
     Once the guest fails to answer, every call fails until the next phase. Otherwise a reboot in
     the middle of collecting would leave half of the evidence missing for good.
+
+    Attributes:
+        name: What to call the guest in a message.
+        capacity: The most bytes of a file that one script may hold.
     """
 
-    def __init__(self, shell: Shell, os: System, spec: MachineSpec) -> None:
+    capacity = 64 << 10  # in base64, within Linux's limit on one argument
+
+    def __init__(self, spec: MachineSpec, os: System) -> None:
         if spec.recordings:
             raise UsageError("only a folder replays recordings: leave out --recordings")
-        self.os, self.disposable = os, spec.disposable
-        self._shell, self._scripts = shell, _SCRIPTS[os]
+        self.name, self.os, self.disposable = spec.address, os, spec.disposable
+        self._scripts = _SCRIPTS[os]
         self._given_home = spec.home
         self._told: dict[str, str] = {}
         self._listed: dict[str, tuple[FileInfo, float]] = {}
         self._lost: Unavailable | None = None
         self._may_lack_home = False
+
+    @abstractmethod
+    def execute(self, script: str, timeout: float) -> str:
+        """Return what a script printed, or raise `Unavailable` or `OverLimit`."""
 
     def begin(self, phase: str) -> None:
         """Try a lost guest again."""
@@ -80,16 +87,12 @@ class RemoteMachine(Machine):
         self._may_lack_home = self.disposable and phase != "before"
         self._listed.clear()
 
-    def close(self) -> None:
-        """Release the connection."""
-        self._shell.close()
-
     def facts(self) -> Facts:
         """Describe the guest. It has a display if the shell or the helper has one."""
         told = self._introduce()
         return Facts(
             home=told["home"],
-            now=self._parsed(replies.moment, told.get("now", "")),
+            now=self._parsed(shell.moment, told.get("now", "")),
             version=told.get("version"),
             time_zone=told.get("time_zone"),
             locale=told.get("locale"),
@@ -97,7 +100,6 @@ class RemoteMachine(Machine):
         )
 
     def native(self, path: str) -> str:
-        """Spell a path as the guest's programs do."""
         place = self._locate(path)
         return place.replace("/", "\\") if self.os == "windows" else place
 
@@ -108,13 +110,12 @@ class RemoteMachine(Machine):
         if time.monotonic() < expiry:
             return listed
         reply = self._ask(f"look at {path}", self._scripts.info(place))
-        return None if reply is None else self._parsed(replies.info, reply)
+        return None if reply is None else self._parsed(shell.info, reply)
 
     def names(self, path: str) -> list[str]:
-        """List a folder."""
         place = self._locate(path)
         reply = self._ask(f"list {path}", self._scripts.listing(place))
-        entries = {} if reply is None else self._parsed(replies.listing, reply)
+        entries = {} if reply is None else self._parsed(shell.listing, reply)
         expiry = time.monotonic() + _LISTING_SECONDS
         for name, info in entries.items():
             if info is not None:
@@ -122,7 +123,6 @@ class RemoteMachine(Machine):
         return sorted(entries)
 
     def open(self, path: str) -> BinaryIO:
-        """Fetch a file."""
         place = self._locate(path)
         with ExitStack() as stack:
             copy = stack.enter_context(SpooledTemporaryFile(READ_BYTES))
@@ -137,10 +137,9 @@ class RemoteMachine(Machine):
         raise Unavailable(f"{path} is too large to fetch: it is over {limits.FOLDER_SIZE}")
 
     def attributes(self, path: str) -> dict[str, bytes]:
-        """Return a path's extended attributes."""
         script = self._scripts.attributes(self._locate(path))
         reply = self._ask(f"read the attributes of {path}", script)
-        return self._parsed(replies.attributes, reply or b"")
+        return self._parsed(shell.attributes, reply or b"")
 
     def write(
         self,
@@ -151,7 +150,7 @@ class RemoteMachine(Machine):
         modified_ns: int | None = None,
     ) -> None:
         """Send a file in pieces beside its place, and move it there with the last."""
-        place, size = self._locate(path), self._shell.capacity
+        place, size = self._locate(path), self.capacity
         draft = f"{place.rpartition('/')[0]}/.deskcheck-{secrets.token_hex(8)}.part"
         stream = io.BytesIO(content) if isinstance(content, bytes) else content
         piece = stream.read(size)
@@ -162,26 +161,21 @@ class RemoteMachine(Machine):
         self._change(f"write {path}", f"{self._scripts.append(draft, piece)}\n{publish}")
 
     def set_attribute(self, path: str, name: str, value: bytes) -> None:
-        """Set an extended attribute."""
         script = self._scripts.set_attribute(self._locate(path), name, value)
         self._change(f"set {name} on {path}", script)
 
     def make_folder(self, path: str, *, mode: int | None = None) -> None:
-        """Make a folder."""
         self._change(f"make the folder {path}", self._scripts.make_folder(self._locate(path), mode))
 
     def make_link(self, path: str, target: str) -> None:
-        """Make a symbolic link."""
         self._change(f"make the link {path}", self._scripts.make_link(self._locate(path), target))
 
     def remove(self, path: str) -> None:
-        """Remove whatever is at a path."""
         self._change(f"remove {path}", self._scripts.remove(self._locate(path)))
 
     def which(self, program: str) -> str | None:
-        """Find a program on the login's search path."""
         found = self._ask(f"look for {program}", self._scripts.which(program))
-        return None if found is None else replies.text(found)
+        return None if found is None else shell.text(found)
 
     def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float = 60) -> Completed:
         """Run a program as the shell's account. The guest itself ends one that takes too long."""
@@ -195,7 +189,7 @@ class RemoteMachine(Machine):
         if reply is None:
             raise _no_program(argv[0])
         header, _, outputs = reply.partition(b"\n")
-        status, out, err = self._parsed(_three_numbers, header)
+        status, out, err = self._parsed(shell.outcome, header)
         if out + err <= READ_BYTES:
             return Completed(tuple(argv), status, outputs[:out], outputs[out:])
         try:
@@ -210,38 +204,37 @@ class RemoteMachine(Machine):
         """Start a program on the desktop: through the helper, unless the shell is there itself."""
         spelt = self._spelt(argv)
         if self._has_helper or not self._known("display"):
-            self._ask_helper(messages.Start(tuple(spelt)))
-            return
-        if self._change(f"start {argv[0]}", self._scripts.start(spelt, self._other_home())) is None:
+            self._ask_helper(Request("start", argv=spelt))
+        elif (
+            self._change(f"start {argv[0]}", self._scripts.start(spelt, self._other_home())) is None
+        ):
             raise _no_program(argv[0])
 
     def ui_tree(self, app: str) -> UiNode | None:
-        """Have the helper read an app's tree."""
-        return self._ask_helper(messages.Read(app))
+        return self._ask_helper(Request("read", app))
 
     def ui_act(self, app: str, action: UiAction) -> None:
-        """Have the helper act on an element."""
-        self._ask_helper(messages.Act(app, action))
+        self._ask_helper(Request("act", app, action))
 
     @cached_property
     def _has_helper(self) -> bool:
         try:
-            self._ask_helper(messages.Ping())
+            self._ask_helper(Request("ping"))
         except Unavailable:
             if self._lost is not None:
                 raise
             return False
         return True
 
-    def _ask_helper(self, request: messages.Request) -> UiNode | None:
+    def _ask_helper(self, request: Request) -> UiNode | None:
         script = self._scripts.ask_helper(self._locate("~"), msgspec.json.encode(request))
         if (reply := self._change("ask the helper", script)) is None:
             raise Unavailable(
-                f"no helper is running in the desktop session of {self._shell.name}: log in "
+                f"no helper is running in the desktop session of {self.name}: log in "
                 "there, and run `deskcheck helper install --grader ACCOUNT`",
                 retry=True,
             )
-        return self._parsed(messages.read_answer, reply).result()
+        return self._parsed(read_answer, reply)
 
     def _introduce(self) -> dict[str, str]:
         try:
@@ -253,12 +246,12 @@ class RemoteMachine(Machine):
             raise Unavailable(f"{error}: see that its login prints little") from error
         if reply is None:
             home = self._given_home or "of its login"
-            raise Unavailable(f"{self._shell.name} has no home folder {home}: check --home")
-        told = replies.fields(reply)
+            raise Unavailable(f"{self.name} has no home folder {home}: check --home")
+        told = shell.fields(reply)
         if SYSTEMS.get(told.get("system", "")) != self.os or not {"home", "scratch"} <= told.keys():
-            raise UsageError(f"{self._shell.name} does not run {self.os}: leave out --os")
+            raise UsageError(f"{self.name} does not run {self.os}: leave out --os")
         for place in (told["home"], told["scratch"]):
-            self._parsed(replies.absolute, place)
+            self._parsed(shell.absolute, place)
         self._told = told
         return told
 
@@ -293,8 +286,8 @@ class RemoteMachine(Machine):
         if self._lost is not None:
             raise Unavailable(str(self._lost), retry=self._lost.retry)
         try:
-            reply = self._shell.execute(self._scripts.framed(script), timeout + _PATIENCE_SECONDS)
-            status, output = unframed(reply, self._shell.name)
+            reply = self.execute(self._scripts.framed(script), timeout + _PATIENCE_SECONDS)
+            status, output = shell.unframed(reply, self.name)
         except Unavailable as error:
             self._lost = error
             raise
@@ -307,19 +300,25 @@ class RemoteMachine(Machine):
             cause = f"it did not end within {timeout:g} s"
         if _REFUSED.search(cause):
             raise Unavailable(f"no permission to {doing} ({cause}): log in as an account that may")
-        raise Unavailable(f"{self._shell.name} could not {doing}: {cause}", retry=True)
+        raise Unavailable(f"{self.name} could not {doing}: {cause}", retry=True)
 
     def _parsed(self, parse: Callable[..., T], reply: bytes | str) -> T:
         try:
             return parse(reply)
         except (ValueError, OverflowError, RecursionError) as error:
-            cause = f"{self._shell.name} gave an odd reply, {reply[:200]!r}"
+            cause = f"{self.name} gave an odd reply, {reply[:200]!r}"
             raise Unavailable(f"{cause}: check that its system's tools are intact") from error
 
 
-def _three_numbers(line: bytes) -> tuple[int, int, int]:
-    status, out, err = map(int, line.split())
-    return status, out, err
+def split_address(address: str, shape: str, fits: Callable[[SplitResult], object]) -> SplitResult:
+    """Split a machine's address. Refuse it if it does not fit a shape, or holds a password."""
+    with suppress(ValueError):
+        url = urlsplit(address)
+        if url.password is not None:
+            raise UsageError("a machine's address is kept in the episode: leave out the password")
+        if url.hostname and url.port != 0 and not url.path.strip("/") and fits(url):
+            return url
+    raise UsageError(f"the machine's address is not usable: write it as {shape}")
 
 
 def _no_program(name: str) -> Unavailable:

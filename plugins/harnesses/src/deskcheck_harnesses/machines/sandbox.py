@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextvars
 import secrets
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
@@ -14,10 +14,10 @@ from deskcheck_harnesses.machines.remote import RemoteMachine
 
 T = TypeVar("T")
 
-Execute = Callable[[str], Coroutine[Any, Any, str]]
-"""Runs a script with `sh -c` in a Linux sandbox, and returns what it printed."""
+Execute = Callable[[list[str]], Awaitable[Any]]
+"""Runs a program in a Linux sandbox. Its result has the texts `stdout` and `stderr`."""
 
-_lent: dict[str, _SandboxShell] = {}
+_lent: dict[str, tuple[Execute, asyncio.AbstractEventLoop]] = {}
 
 
 async def lending(execute: Execute, home: str | None, work: Callable[[MachineSpec], T]) -> T:
@@ -28,43 +28,39 @@ async def lending(execute: Execute, home: str | None, work: Callable[[MachineSpe
     """
     loop, address = asyncio.get_running_loop(), f"sandbox://{secrets.token_hex(8)}"
     spec, thread = MachineSpec(address, "linux", home, disposable=True), ThreadPoolExecutor(1)
-    _lent[address] = shell = _SandboxShell(execute, loop)
+    _lent[address] = execute, loop
     try:
         return await loop.run_in_executor(thread, contextvars.copy_context().run, work, spec)
     finally:
-        shell.is_lent = False
         del _lent[address]
         thread.shutdown(wait=False)
 
 
-def open_sandbox(spec: MachineSpec) -> RemoteMachine:
-    """Open a sandbox that is lent now."""
-    if (shell := _lent.get(spec.address)) is None:
-        raise _gone()
-    return RemoteMachine(shell, "linux", spec)
+class SandboxMachine(RemoteMachine):
+    """A sandbox, which answers only while it is lent."""
 
-
-class _SandboxShell:
-    name = "the sandbox"
-    capacity = 64 << 10  # in base64, within Linux's limit on one argument
-
-    def __init__(self, execute: Execute, loop: asyncio.AbstractEventLoop) -> None:
-        self.is_lent = True
-        self._execute, self._loop = execute, loop
+    def __init__(self, spec: MachineSpec) -> None:
+        super().__init__(spec, "linux")
+        self.name, self._address = "the sandbox", spec.address
+        _lender(spec.address)
 
     def execute(self, script: str, timeout: float) -> str:
-        if not self.is_lent:
-            raise _gone()
-        reply = asyncio.run_coroutine_threadsafe(self._execute(script), self._loop)
+        """Have the harness's event loop run a script."""
+        execute, loop = _lender(self._address)
+
+        async def printed() -> str:
+            done = await execute(["sh", "-c", script])
+            return f"{done.stdout or ''}{done.stderr or ''}"
+
+        reply = asyncio.run_coroutine_threadsafe(printed(), loop)
         try:
             return reply.result(timeout)
         except Exception as error:  # each harness has errors of its own
             reply.cancel()
             raise Unavailable(f"the sandbox did not answer ({error!r})", retry=True) from error
 
-    def close(self) -> None:
-        pass
 
-
-def _gone() -> Unavailable:
-    return Unavailable("only its own harness can reach that sandbox: run the task there again")
+def _lender(address: str) -> tuple[Execute, asyncio.AbstractEventLoop]:
+    if (lender := _lent.get(address)) is None:
+        raise Unavailable("only its own harness can reach that sandbox: run the task there again")
+    return lender

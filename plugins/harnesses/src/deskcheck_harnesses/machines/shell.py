@@ -1,4 +1,4 @@
-"""What the carriers of scripts and the writers of scripts agree on.
+"""Reading what a guest's shell prints. A reply in another shape raises `ValueError`.
 
 Scripts and replies are ASCII, so no carrier can damage them. Between two marks, a reply holds in
 base64 whatever the script printed, a line feed, and its status.
@@ -7,10 +7,12 @@ base64 whatever the script printed, a line feed, and its status.
 from __future__ import annotations
 
 import base64
-from collections.abc import Sequence
-from typing import Protocol
+import re
+import stat
+from datetime import datetime
+from fractions import Fraction
 
-from deskcheck import Unavailable, UsageError
+from deskcheck import FileInfo, Unavailable
 
 OPENING, CLOSING = "<deskcheck>", "</deskcheck>"
 
@@ -22,79 +24,8 @@ TOO_SLOW = 45
 READ_BYTES = 4 << 20
 """The most of a file that one reply holds."""
 
-
-class Shell(Protocol):
-    """Carries scripts to a guest.
-
-    Attributes:
-        name: What to call the guest in a message.
-        capacity: The most bytes of a file that one script may hold.
-    """
-
-    name: str
-    capacity: int
-
-    def execute(self, script: str, timeout: float) -> str:
-        """Return what a script printed, or raise `Unavailable` or `OverLimit`."""
-
-    def close(self) -> None:
-        """Release any connection. The next script makes another."""
-
-
-class Scripts(Protocol):
-    """Words each job for one system's shell. Paths are absolute, with forward slashes."""
-
-    def framed(self, script: str) -> str:
-        """Wrap any of the others, so that it prints a reply."""
-
-    def facts(self, home: str | None) -> str:
-        """Print `name=value`, each ending in NUL. An absent home is `NOTHING_THERE`."""
-
-    def info(self, path: str) -> str:
-        """Print `st_mode` in hex, size, time in seconds, a line feed, and a link's target."""
-
-    def listing(self, folder: str) -> str:
-        """Print each `./name` and NUL; a NUL; then lines of mode, size, time and `./name/`."""
-
-    def read(self, path: str, piece: int) -> str:
-        """Print one of a regular file's pieces of `READ_BYTES`."""
-
-    def append(self, draft: str, data: bytes) -> str:
-        """Add to a file, making it and its folders if need be."""
-
-    def publish(self, draft: str, path: str, mode: int | None, modified_ns: int | None) -> str:
-        """Put a finished file in its place."""
-
-    def attributes(self, path: str) -> str:
-        """Print each attribute's name and its value in hex, all ending in NUL."""
-
-    def set_attribute(self, path: str, name: str, value: bytes) -> str:
-        """Set an attribute."""
-
-    def make_folder(self, path: str, mode: int | None) -> str:
-        """Make a folder and those that lead to it."""
-
-    def make_link(self, path: str, target: str) -> str:
-        """Make a symbolic link."""
-
-    def remove(self, path: str) -> str:
-        """Remove what is at a path, following no link."""
-
-    def which(self, program: str) -> str:
-        """Print a program's path."""
-
-    def run(self, argv: Sequence[str], scratch: str, timeout: float, home: str | None) -> str:
-        """Run a program on the file `in` of a scratch folder, if there is one.
-
-        Print its status and the sizes of its two outputs on a line. If they fit in one reply,
-        print them too and remove the folder; otherwise leave them there as `out` and `err`.
-        """
-
-    def start(self, argv: Sequence[str], home: str | None) -> str:
-        """Start a program that outlives the shell."""
-
-    def ask_helper(self, home: str, request: bytes) -> str:
-        """Send the helper one line, and print its answer."""
+_NUMBERS = rb"([0-9a-fA-F]{1,8}) (\d{1,20}) (-?\d{1,20}(?:\.\d{1,9}|e-7)?)"
+_NOT_A_NAME = re.compile(rb"[/\0]|\A\.{0,2}\Z")
 
 
 def unframed(reply: str, guest: str) -> tuple[int, bytes]:
@@ -102,9 +33,7 @@ def unframed(reply: str, guest: str) -> tuple[int, bytes]:
     _, opened, rest = reply.rpartition(OPENING)
     body, closed, _ = rest.partition(CLOSING)
     try:
-        if not (opened and closed):
-            raise ValueError(reply)
-        output, _, status = base64.b64decode(body).rpartition(b"\n")
+        output, _, status = base64.b64decode(body if opened and closed else "").rpartition(b"\n")
         return int(status), output
     except ValueError:
         raise Unavailable(
@@ -114,7 +43,68 @@ def unframed(reply: str, guest: str) -> tuple[int, bytes]:
         ) from None
 
 
-def refuse_secret(password: str | None) -> None:
-    """Keep a password out of the episode, which stores the machine's address."""
-    if password is not None:
-        raise UsageError("a machine's address is kept in the episode: leave out the password")
+def text(raw: bytes) -> str:
+    """Decode a name, keeping any bytes that are not UTF-8."""
+    return raw.decode(errors="surrogateescape")
+
+
+def fields(reply: bytes) -> dict[str, str]:
+    """Read the facts that were told."""
+    pairs = (field.partition("=") for field in text(reply).split("\0"))
+    return {name: value for name, _, value in pairs if value}
+
+
+def absolute(told: str) -> str:
+    """Read a path that starts at a root, and does not climb."""
+    if not re.match(r"/|[A-Za-z]:[\\/]", told) or ".." in re.split(r"[\\/]", told):
+        raise ValueError(told)
+    return told
+
+
+def moment(told: str) -> datetime:
+    """Read seconds since 1970 and an offset. Some `date`s print no fraction."""
+    if not (found := re.fullmatch(r"(\d{1,20}+(?:\.\d++|e-7)?)\S* (\S+)", told)):
+        raise ValueError(told)
+    return datetime.fromtimestamp(float(found[1]), datetime.strptime(found[2], "%z").tzinfo)
+
+
+def info(reply: bytes) -> FileInfo:
+    """Read the description of one path."""
+    if not (found := re.match(_NUMBERS + rb"\n(.*)", reply, re.DOTALL)):
+        raise ValueError(reply)
+    return _described(found) or FileInfo("link", target=text(found[4]))
+
+
+def listing(reply: bytes) -> dict[str, FileInfo | None]:
+    """Read a folder's names, each with its description unless it is a link or has just gone."""
+    listed, separator, lines = (b"\0" + reply).partition(b"\0\0")
+    first, *names = listed.split(b"\0./")
+    if first or not separator or any(map(_NOT_A_NAME.search, names)):
+        raise ValueError(reply)
+    described = {
+        found[4]: _described(found) for found in re.finditer(_NUMBERS + rb" \./([^/]+)/\n", lines)
+    }
+    return {text(name): described.get(name) for name in names}
+
+
+def attributes(reply: bytes) -> dict[str, bytes]:
+    """Read names and values."""
+    words = text(reply).split("\0")[:-1]
+    return dict(zip(words[::2], map(bytes.fromhex, words[1::2]), strict=True))
+
+
+def outcome(line: bytes) -> tuple[int, int, int]:
+    """Read a program's status, and the sizes of its two outputs."""
+    status, out, err = map(int, line.split())
+    return status, out, err
+
+
+def _described(found: re.Match[bytes]) -> FileInfo | None:
+    mode, modified_ns = int(found[1], 16), int(Fraction(found[3].decode()) * 10**9)
+    if stat.S_ISLNK(mode):
+        return None
+    if stat.S_ISDIR(mode):
+        return FileInfo("folder", 0, modified_ns, stat.S_IMODE(mode))
+    if stat.S_ISREG(mode):
+        return FileInfo("file", int(found[2]), modified_ns, stat.S_IMODE(mode))
+    return FileInfo("other")

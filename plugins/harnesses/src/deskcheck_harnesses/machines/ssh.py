@@ -10,50 +10,43 @@ import threading
 from contextlib import ExitStack, suppress
 from tempfile import TemporaryFile
 from typing import IO
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote
 
 from deskcheck import MachineSpec, System, Unavailable, UsageError, limits
 from deskcheck_harnesses.machines import windows
-from deskcheck_harnesses.machines.remote import SYSTEMS, RemoteMachine
-from deskcheck_harnesses.machines.shell import CLOSING, refuse_secret
+from deskcheck_harnesses.machines.remote import SYSTEMS, RemoteMachine, split_address
+from deskcheck_harnesses.machines.shell import CLOSING
 
 # The guest is the agent's, so nothing of the grader's is forwarded to it.
 _OPTIONS = (
-    "BatchMode=yes",
-    "ConnectTimeout=20",
-    "ServerAliveInterval=10",
-    "ServerAliveCountMax=3",
-    "ForwardAgent=no",
-    "ForwardX11=no",
-    "ClearAllForwardings=yes",
-    "RemoteCommand=none",
+    "-oBatchMode=yes",
+    "-oConnectTimeout=20",
+    "-oServerAliveInterval=10",
+    "-oServerAliveCountMax=3",
+    "-oForwardAgent=no",
+    "-oForwardX11=no",
+    "-oClearAllForwardings=yes",
+    "-oRemoteCommand=none",
 )
 _CLIENT_FAILED = 255
 _PROBE_SECONDS = 90
 _LASTING = re.compile("Permission denied|Host key verification failed|open user config|Bad conf")
-_POWERSHELL_LOOP = """
+_SH = ["sh", "-s", "deskcheck"]
+_POWERSHELL = windows.command("""
 while ($line = [Console]::In.ReadLine()) {
   & ([scriptblock]::Create([Text.Encoding]::ASCII.GetString([Convert]::FromBase64String($line))))
-}"""
+}""")
 
 
-def open_ssh(spec: MachineSpec) -> RemoteMachine:
-    """Open a guest, asking for its system unless the spec gives it."""
-    client = _client(spec.address)
-    os = spec.os or _system(client, spec.address)
-    return RemoteMachine(SshShell(client, spec.address, os), os, spec)
-
-
-class SshShell:
+class SshMachine(RemoteMachine):
     """Feeds scripts to one remote shell, which it starts on first use."""
 
     capacity = 256 << 10
 
-    def __init__(self, client: list[str], name: str, os: System) -> None:
-        self.name = name
-        self._is_windows = os == "windows"
-        shell = windows.command(_POWERSHELL_LOOP) if self._is_windows else ["sh", "-s", "deskcheck"]
-        self._command = [*client, *shell]
+    def __init__(self, spec: MachineSpec) -> None:
+        client = _client(spec.address)
+        super().__init__(spec, spec.os or _system(client, spec.address))
+        self._command = client + (_POWERSHELL if self.os == "windows" else _SH)
         self._resources = ExitStack()
         self._session: tuple[subprocess.Popen[bytes], IO[bytes]] | None = None
 
@@ -62,7 +55,7 @@ class SshShell:
         process, errors = self._session or self._connect()
         assert process.stdin is not None
         assert process.stdout is not None
-        sent = base64.b64encode(script.encode()) if self._is_windows else script.encode()
+        sent = base64.b64encode(script.encode()) if self.os == "windows" else script.encode()
         reply = bytearray()
         deadline = threading.Timer(timeout, process.kill)
         deadline.start()
@@ -104,21 +97,19 @@ class SshShell:
 
 def _client(address: str) -> list[str]:
     """Return the command that logs in, up to the remote command."""
-    shape = "write it as ssh://USER@HOST, with :PORT and ?config=FILE if need be"
-    try:
-        url = urlsplit(address)
-        port, query = url.port, dict(parse_qsl(url.query, strict_parsing=True))
-    except ValueError as error:
-        raise UsageError(f"the machine's address is not usable: {shape}") from error
-    refuse_secret(url.password)
-    host, user = url.hostname or "", unquote(url.username or "")
-    if not re.fullmatch(r"[\w:][\w.:%-]*", host) or url.path.strip("/") or {*query} - {"config"}:
-        raise UsageError(f"{address} is not usable: {shape}")
+    shape = "ssh://USER@HOST, with :PORT and ?config=FILE if need be"
+    url = split_address(address, shape, _is_login)
     if (program := shutil.which("ssh")) is None:
         raise Unavailable("ssh:// machines need the program ssh: install OpenSSH's client")
-    given = {"-l": user, "-p": port, "-F": query.get("config")}
+    config = dict(parse_qsl(url.query)).get("config")
+    given = {"-l": unquote(url.username or ""), "-p": url.port, "-F": config}
     options = [word for flag, value in given.items() if value for word in (flag, str(value))]
-    return [program, "-T", *(f"-o{option}" for option in _OPTIONS), *options, "--", host]
+    return [program, "-T", *_OPTIONS, *options, "--", str(url.hostname)]
+
+
+def _is_login(url: SplitResult) -> bool:
+    keys = {key for key, _ in parse_qsl(url.query, strict_parsing=True)}
+    return keys <= {"config"} and bool(re.fullmatch(r"[\w:][\w.:%-]*", url.hostname or ""))
 
 
 def _system(client: list[str], name: str) -> System:

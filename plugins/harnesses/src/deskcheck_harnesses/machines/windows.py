@@ -4,6 +4,8 @@ They use only what Windows PowerShell 5.1 documents. The tests run them in Power
 which has no alternate streams; they have not been run on Windows.
 """
 
+# ruff: noqa: D102
+
 from __future__ import annotations
 
 import base64
@@ -44,7 +46,7 @@ def command(script: str) -> list[str]:
 
 
 class WindowsScripts:
-    """`Scripts` says what each must do. A script prints with `Say`, and may return a status."""
+    """They do what `LinuxScripts` do. A script prints with `Say`, and may return a status."""
 
     def framed(self, script: str) -> str:
         """Wrap a script, so that any error becomes its output and status 1."""
@@ -76,34 +78,27 @@ class WindowsScripts:
             if ([Diagnostics.Process]::GetCurrentProcess().SessionId) {{ Fact display yes }}"""
 
     def info(self, path: str) -> str:
-        """Describe a path."""
-        return _on(path, 'Say "$(Describe $i)`n"; if (IsLink $i) { Say @($i.Target)[0] }')
+        return _at(path) + 'Say "$(Describe $i)`n"; if (IsLink $i) { Say @($i.Target)[0] }'
 
     def listing(self, folder: str) -> str:
-        """List a folder."""
-        return _on(
-            folder,
-            f"""if (-not [IO.Directory]::Exists($p)) {{ return {NOTHING_THERE} }}
+        return f"""{_at(folder)}
+            if (-not [IO.Directory]::Exists($p)) {{ return {NOTHING_THERE} }}
             $all = ([IO.DirectoryInfo]$p).GetFileSystemInfos()
             foreach ($e in $all) {{ Say "./$($e.Name)`0" }}
             Say "`0"
-            foreach ($e in $all) {{ Say "$(Describe $e) ./$($e.Name)/`n" }}""",
-        )
+            foreach ($e in $all) {{ Say "$(Describe $e) ./$($e.Name)/`n" }}"""
 
     def read(self, path: str, piece: int) -> str:
         """Read a piece of a file, even one that an app has open."""
-        return _on(
-            path,
-            f"""if (IsLink $i) {{ throw 'not a regular file' }}
+        return f"""{_at(path)}
+            if (IsLink $i) {{ throw 'not a regular file' }}
             $f = [IO.File]::Open($p, 'Open', 'Read', 'ReadWrite, Delete')
             try {{
               $f.Position = {piece * READ_BYTES}
               Put ([IO.BinaryReader]::new($f).ReadBytes({READ_BYTES}))
-            }} finally {{ $f.Dispose() }}""",
-        )
+            }} finally {{ $f.Dispose() }}"""
 
     def append(self, draft: str, data: bytes) -> str:
-        """Add to a file."""
         return f"""
             $p = {quote(draft)}; $b = {_bytes(data)}
             $null = [IO.Directory]::CreateDirectory([IO.Path]::GetDirectoryName($p))
@@ -146,11 +141,9 @@ class WindowsScripts:
         )
 
     def make_folder(self, path: str, mode: int | None) -> str:
-        """Make a folder. Windows has no mode to give it."""
         return f"$null = [IO.Directory]::CreateDirectory({quote(path)})"
 
     def make_link(self, path: str, target: str) -> str:
-        """Make a link."""
         return f"""
             $p = {quote(path)}
             $null = [IO.Directory]::CreateDirectory([IO.Path]::GetDirectoryName($p))
@@ -158,22 +151,19 @@ class WindowsScripts:
 
     def remove(self, path: str) -> str:
         """Remove a path. `Remove-Item -Recurse` would empty what a link leads to."""
-        return _on(
-            path,
-            """function Expunge($e) {
-              if (-not (IsLink $e)) {
-                if ($e -is [IO.DirectoryInfo]) {
-                  foreach ($c in $e.GetFileSystemInfos()) { Expunge $c }
-                }
-                if ($e.Attributes -band 1) { $e.Attributes = $e.Attributes -bxor 1 }
-              }
+        return f"""{_at(path)}
+            function Expunge($e) {{
+              if (-not (IsLink $e)) {{
+                if ($e -is [IO.DirectoryInfo]) {{
+                  foreach ($c in $e.GetFileSystemInfos()) {{ Expunge $c }}
+                }}
+                if ($e.Attributes -band 1) {{ $e.Attributes = $e.Attributes -bxor 1 }}
+              }}
               $e.Delete()
-            }
-            Expunge $i""",
-        )
+            }}
+            Expunge $i"""
 
     def which(self, program: str) -> str:
-        """Find a program."""
         return f"{_find(program)}\nSay $program"
 
     def run(self, argv: Sequence[str], scratch: str, timeout: float, home: str | None) -> str:
@@ -204,7 +194,6 @@ class WindowsScripts:
             }}"""
 
     def start(self, argv: Sequence[str], home: str | None) -> str:
-        """Start a program."""
         return f"""{_prepare(argv)}
             $how.UseShellExecute = $true; $null = [Diagnostics.Process]::Start($how)"""
 
@@ -221,8 +210,9 @@ class WindowsScripts:
             }} finally {{ $pipe.Dispose() }}"""
 
 
-def _on(path: str, script: str) -> str:
-    return f"$p = {quote(path)}{_DESCRIBE}{_LOOK}\n{script}"
+def _at(path: str) -> str:
+    """Begin a script that works on `$p`, whose item is `$i`."""
+    return f"$p = {quote(path)}{_DESCRIBE}{_LOOK}\n"
 
 
 def _find(program: str) -> str:
