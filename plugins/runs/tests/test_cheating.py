@@ -193,6 +193,14 @@ print(open("/proc/self/mountinfo").read(), os.environ)
         assert secret not in seen
 
 
+def test_an_agent_has_no_way_to_the_worker_that_judged_the_run_before_it():
+    (earlier,) = running("true", out="earlier")
+    (verdict,) = running("cat /proc/[0-9]*/cmdline; ls -l /proc/self/fd/")
+    assert earlier.status == "failed"
+    assert "/proc/" in message(verdict)
+    assert not any(sign in message(verdict) for sign in ("_guard", "pipe:", "socket:"))
+
+
 def test_a_run_that_is_kept_in_the_working_folder_itself_is_hidden_too(operator, monkeypatch):
     task = Path("a.json").absolute()
     (empty := operator / "empty").mkdir()

@@ -3,8 +3,6 @@
 Every command imports this package, so its API loads on first use.
 """
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import TYPE_CHECKING
 

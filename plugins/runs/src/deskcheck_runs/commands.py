@@ -51,9 +51,7 @@ def _size(_context: click.Context, _option: object, text: str) -> tuple[int, int
 @click.option("--time-limit", type=_SECONDS, default=900, help="Seconds for the agent (900).")
 @click.option("--max-steps", type=_COUNT, help="Actions for the agent, on a desktop.")
 @click.option("--screen", default="1280x800", metavar="WxH", callback=_size, help="A desktop's.")
-@click.option(
-    "--share", "shared", multiple=True, metavar="PATH", help="Let the agent use this too."
-)
+@click.option("--share", "shared", multiple=True, metavar="PATH", help="Let the agent use it too.")
 @click.option("--unconfined", is_flag=True, help="Run the agent where it can reach the answers.")
 @click.option("--patience", type=_SECONDS, default=300, help="Seconds to wait out a reboot (300).")
 @click.option("--strace", is_flag=True, help="Record the agent's processes for the audit.")

@@ -22,7 +22,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 from PIL import Image
 
-from deskcheck import GraderError, Track, UsageError
+from deskcheck import GraderError, UsageError
 from deskcheck_desktop import Action, Observation
 from deskcheck_desktop.wire import SIZE
 from deskcheck_runs.rollout import Rollout
@@ -32,13 +32,15 @@ ID = "deskcheck/Desktop-v0"
 _HOW_TO_FINISH = 'to finish, send {"action": "finish", "message": "your final message"} on its own'
 
 
-class Instructions(spaces.Space[str]):
-    """Any text. Gymnasium's `Text` would need every character listed."""
-
+class _AnyLength(spaces.Space[Any]):
     @property
     def is_np_flattenable(self) -> bool:
-        """It has no fixed length."""
         return False
+
+
+@dataclasses.dataclass(init=False, unsafe_hash=True)
+class Instructions(_AnyLength):
+    """Any text. Gymnasium's `Text` would need every character listed."""
 
     def sample(self, mask: None = None, probability: None = None) -> str:
         """Return the empty text."""
@@ -48,30 +50,15 @@ class Instructions(spaces.Space[str]):
         """Whether this is text."""
         return isinstance(x, str)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Instructions)
 
-    def __hash__(self) -> int:
-        return hash(Instructions)
+@dataclasses.dataclass(unsafe_hash=True)
+class Actions(_AnyLength):
+    """Whatever has the form of an `Action`. An episode goes on after a bad one."""
 
-    def __repr__(self) -> str:
-        return "Instructions()"
+    screen: tuple[int, int]
 
-
-class Actions(spaces.Space[Action]):
-    """An action of Anthropic's or OpenAI's computer tool, a list of them, or the JSON of either.
-
-    Bad actions are in the space too, since an episode goes on after one.
-    """
-
-    def __init__(self, screen: tuple[int, int]) -> None:
+    def __post_init__(self) -> None:
         super().__init__()
-        self.screen = screen
-
-    @property
-    def is_np_flattenable(self) -> bool:
-        """It has no fixed length."""
-        return False
 
     def sample(self, mask: None = None, probability: None = None) -> Action:
         """Return a click somewhere on the screen."""
@@ -82,15 +69,6 @@ class Actions(spaces.Space[Action]):
         if isinstance(x, str | Mapping):
             return True
         return isinstance(x, Sequence) and all(isinstance(each, Mapping) for each in x)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Actions) and other.screen == self.screen
-
-    def __hash__(self) -> int:
-        return hash(self.screen)
-
-    def __repr__(self) -> str:
-        return f"Actions({self.screen})"
 
 
 class DesktopEnv(gymnasium.Env[dict[str, Any], Action]):
@@ -112,12 +90,8 @@ class DesktopEnv(gymnasium.Env[dict[str, Any], Action]):
         max_steps: How many actions the agent may take. Each in a list counts; finishing does not.
         screen: The screen's width and height.
         episodes: A folder to keep the episodes in. By default they are deleted.
-        parameters: As for `Rollout`.
-        labels: As for `Rollout`.
-        track: As for `Rollout`.
-        policy: As for `Rollout`.
-        deadline: As for `Rollout`.
         render_mode: With `rgb_array`, `render` returns the last screen.
+        **options: `Rollout`'s `parameters`, `labels`, `track`, `policy` and `deadline`.
     """
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 2}  # noqa: RUF012 - as in `Env`
@@ -129,27 +103,14 @@ class DesktopEnv(gymnasium.Env[dict[str, Any], Action]):
         max_steps: int | None = 100,
         screen: tuple[int, int] = SIZE,
         episodes: str | PathLike[str] | None = None,
-        parameters: Mapping[str, str] | None = None,
-        labels: Mapping[str, str] | None = None,
-        track: Track = "gui",
-        policy: str = "gated",
-        deadline: float | None = None,
         render_mode: str | None = None,
+        **options: Any,
     ) -> None:
         if render_mode not in {None, "rgb_array"}:
             raise UsageError(f"there is no render mode {render_mode!r}: use rgb_array")
         width, height = screen
         self._size, self._episodes = (width, height), episodes
-        self._options: dict[str, Any] = {
-            "task": task,
-            "max_steps": max_steps,
-            "screen": self._size,
-            "parameters": parameters,
-            "labels": labels,
-            "track": track,
-            "policy": policy,
-            "deadline": deadline,
-        }
+        self._options = {"task": task, "max_steps": max_steps, "screen": self._size, **options}
         self._held = ExitStack()
         self._rollout: Rollout | None = None
         self._last: Observation | None = None
@@ -211,9 +172,8 @@ class DesktopEnv(gymnasium.Env[dict[str, Any], Action]):
 
     def _pixels(self, seen: Observation) -> NDArray[np.uint8]:
         image = Image.open(io.BytesIO(seen.screen))
-        if image.size != self._size:  # a zoomed region keeps its shape, so black fills the rest
-            return np.array(image.crop((0, 0, *self._size)))
-        return np.array(image)
+        # A zoomed region keeps its shape, so black fills the rest.
+        return np.array(image.crop((0, 0, *self._size)))
 
 
 def _final_message(action: object) -> str | None:

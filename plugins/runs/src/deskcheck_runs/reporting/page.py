@@ -14,6 +14,7 @@ from deskcheck_runs.reporting.summary import Group, Report
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
 _FIRST = ("family", "difficulty", "task")
+_CRITERION = ("criterion", "earned", "expected", "observed", "where")
 _LABEL_WIDTH, _AXIS_WIDTH, _ROW_HEIGHT, _MOST_CHARACTERS = 380, 560, 24, 56
 
 
@@ -104,11 +105,7 @@ def _episode(row: Row) -> str:
         f'<details data-agent="{agent}" data-task="{task}" data-status="{row.status}"><summary>'
         f'<b class="{row.status}">{tables.outcome(row)}</b> '
         f"{task}, seed {row.seed} · {agent}</summary>"
-        + (
-            _table(("criterion", "earned", "expected", "observed", "where"), judged)
-            if judged
-            else ""
-        )
+        + (_table(_CRITERION, judged) if judged else "")
         + "".join(f"<p>{escape(text)}</p>" for text in (row.cause, *notes, about) if text)
         + "</details>"
     )

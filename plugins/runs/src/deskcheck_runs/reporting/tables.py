@@ -5,7 +5,8 @@ from __future__ import annotations
 import csv
 import io
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -19,6 +20,11 @@ METHOD = (
 )
 
 _MOST_LOSSES = 10
+_CSV_FIELDS = (
+    *("agent", "task", "seed", "track", "policy"),
+    *("status", "score", "route", "replay", "episode"),
+)
+_CSV_DETAILS = ("lost", "expected", "observed", "error", "unconfined")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
@@ -76,92 +82,64 @@ def _score(group: Group) -> str:
 
 def findings(report: Report) -> Iterator[Table]:
     """Yield the tables that follow the figures, leaving out those with nothing in them."""
+
+    def table(title: str, headings: str, rows: Iterable[Sequence[object]]) -> Table:
+        def text(cell: object) -> str:
+            return named(cell, report) if isinstance(cell, Cohort) else str(cell)
+
+        return Table(title, headings.split(", "), [list(map(text, row)) for row in rows])
+
     apart = [
-        (
-            named(g.cohort, report),
-            *map(str, (g.errors, g.disqualified, g.unverified, g.replays, g.unconfined)),
-        )
+        (g.cohort, g.errors, g.disqualified, g.unverified, g.replays, g.unconfined)
         for g in report.groups
         if g.by == "agent"
     ]
     paired = [
-        (named(c.cohort, report), c.other, str(c.instances), figure(c.difference, "+"))
-        for c in report.comparisons
+        (c.cohort, c.other, c.instances, figure(c.difference, "+")) for c in report.comparisons
     ]
     gaps = [
-        (
-            named(g.cohort, report),
-            g.gui_task,
-            g.script_task,
-            f"{g.gui:.2f}",
-            f"{g.script:.2f}",
-            f"{g.gap:+.2f}",
-        )
+        (g.cohort, g.gui_task, g.script_task, f"{g.gui:.2f}", f"{g.script:.2f}", f"{g.gap:+.2f}")
         for g in report.control_gaps
     ]
     losses = [
-        (named(s.cohort, report), s.task, s.criterion, f"{s.lost:.0%}", f"{s.runs} of {s.of}")
+        (s.cohort, s.task, s.criterion, f"{s.lost:.0%}", f"{s.runs} of {s.of}")
         for s in report.losses[:_MOST_LOSSES]
     ]
     causes = Counter((row.agent, row.cause) for row in report.verdicts if row.score is None)
-    errors = [(agent, str(count), cause) for (agent, cause), count in causes.most_common()]
+    errors = [(agent, count, cause) for (agent, cause), count in causes.most_common()]
     tables = [
-        Table(
+        table(
             "Counted apart",
-            ("agent", "errors", "disqualified", "route unverified", "replays", "unconfined"),
+            "agent, errors, disqualified, route unverified, replays, unconfined",
             apart,
         ),
-        Table("Paired differences", ("agent", "less", "shared instances", "difference"), paired),
-        Table(
-            "GUI against script", ("agent", "GUI task", "script task", "GUI", "script", "gap"), gaps
-        ),
-        Table("Criteria that lose most", ("agent", "task", "criterion", "lost", "runs"), losses),
-        Table("Errors", ("agent", "runs", "cause"), errors),
+        table("Paired differences", "agent, less, shared instances, difference", paired),
+        table("GUI against script", "agent, GUI task, script task, GUI, script, gap", gaps),
+        table("Criteria that lose most", "agent, task, criterion, lost, runs", losses),
+        table("Errors", "agent, runs, cause", errors),
     ]
-    yield from (table for table in tables if table.rows)
+    yield from (each for each in tables if each.rows)
     if report.changes is not None:
         changes = [
             (row.task or "", row.episode, outcome(change.old), outcome(change.new))
             for change in report.changes
             if (row := change.new or change.old)
         ]
-        yield Table(f"Changed verdicts: {len(changes)}", ("task", "episode", "old", "new"), changes)
+        yield table(f"Changed verdicts: {len(changes)}", "task, episode, old, new", changes)
 
 
 def as_csv(report: Report) -> str:
     """Return one row for each verdict. No cell is one that a spreadsheet would run."""
-    own = [
-        "agent",
-        "task",
-        "seed",
-        "track",
-        "policy",
-        "status",
-        "score",
-        "route",
-        "replay",
-        "episode",
-    ]
     labels = sorted({name for row in report.verdicts for name in row.labels} - {"agent"})
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(
-        [
-            *own,
-            "lost",
-            "expected",
-            "observed",
-            "error",
-            "unconfined",
-            *(f"label:{n}" for n in labels),
-        ]
-    )
+    writer.writerow([*_CSV_FIELDS, *_CSV_DETAILS, *(f"label:{name}" for name in labels)])
     for row in report.verdicts:
         details = (
             " | ".join(str(getattr(loss, field)) for loss in row.losses)
             for field in ("id", "expected", "observed")
         )
-        cells = [*(getattr(row, name) for name in own), *details, row.cause, row.unconfined]
+        cells = [*attrgetter(*_CSV_FIELDS)(row), *details, row.cause, row.unconfined]
         writer.writerow(map(_inert, [*cells, *(row.labels.get(name, "") for name in labels)]))
     return text.getvalue()
 
