@@ -89,7 +89,9 @@ def measure(name: str, events: int) -> tuple[float, float, float, float]:
         if [finding.rule for finding in verdict.findings] != ["tool"]:
             raise SystemExit(f"the last process of the {name} log was not found: {verdict}")
         unit = 1 if sys.platform == "darwin" else 1024
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+        # A task made of lambdas is judged in a fork, which has ended by now.
+        usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+        peak = max(usage.ru_maxrss for usage in usages) * unit
         return log.stat().st_size / 1e6, hashed - began, graded - hashed, peak / 1e6
 
 

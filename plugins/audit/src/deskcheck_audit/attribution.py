@@ -86,7 +86,7 @@ class ProcessTable:
     """The processes alive at one point of a log. Feed it the events in order."""
 
     def __init__(self, cast: Cast, window: Window, *, whole_system: bool) -> None:
-        self._harness, self._runners = Patterns(cast.harness), Patterns(cast.runners)
+        self._harness, self._runners = Patterns(*cast.harness), Patterns(*cast.runners)
         self._has_cast = bool(cast.harness or cast.runners)
         self._window = window
         self._whole_system = whole_system

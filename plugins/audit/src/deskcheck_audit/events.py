@@ -14,9 +14,6 @@ class Actor(Struct, frozen=True, gc=False, omit_defaults=True):
     """The process behind an event, with whatever the record itself says about it.
 
     Attributes:
-        id: Which process.
-        parent: Its parent.
-        program: What it runs.
         service: Whether it runs in an account of the system's.
         terminal: Whether it has a controlling terminal.
     """

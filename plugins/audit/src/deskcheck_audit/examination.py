@@ -86,10 +86,10 @@ def examine(events: Iterable[Event], kind: Format, terms: Terms) -> tuple[list[F
 class _RunRule:
     def __init__(self, rule: ForbiddenRun) -> None:
         self.rule = rule
-        self.excuses = Patterns(rule.unless_under)
+        self.excuses = Patterns(*rule.unless_under)
         self.excuse_has_run = False  # stands in for ancestry where the log has none
-        self._programs = Patterns(rule.programs or ["*"])
-        self._arguments = Patterns(rule.arguments)
+        self._programs = Patterns(*rule.programs or ["*"])
+        self._arguments = Patterns(*rule.arguments)
 
     def matches(self, program: Program) -> bool:
         return self._programs.any_of(program.names) and (
@@ -103,9 +103,9 @@ class _WriteRule:
         whole = [home + path[1:] if path.startswith("~") else path for path in rule.paths]
         spelt = [_spelling(path, terms.os) for path in whole]
         self.rule = rule
-        self.writers = Patterns(rule.programs)
-        self.paths = Patterns(spelt, ignore_case=False)
-        self.file_names = Patterns((path.rpartition("/")[2] for path in spelt), ignore_case=False)
+        self.writers = Patterns(*rule.programs)
+        self.paths = Patterns(*spelt, ignore_case=False)
+        self.file_names = Patterns(*(path.rpartition("/")[2] for path in spelt), ignore_case=False)
 
 
 class _Examination:

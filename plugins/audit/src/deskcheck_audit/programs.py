@@ -15,7 +15,7 @@ _translate = lru_cache(maxsize=1024)(translate)  # every episode of a task has t
 class Patterns:
     """Some `fnmatch` patterns. A text is `in` them if one matches the whole of it."""
 
-    def __init__(self, patterns: Iterable[str], *, ignore_case: bool = True) -> None:
+    def __init__(self, *patterns: str, ignore_case: bool = True) -> None:
         either = "|".join(map(_translate, patterns)) or "(?!)"
         self._match = re.compile(either, re.IGNORECASE if ignore_case else 0).match
 

@@ -25,48 +25,38 @@ class Role(Enum):
 
 
 _ROLES = {
-    Role.GRADER: Patterns(["deskcheck"]),
+    Role.GRADER: Patterns("deskcheck"),
     Role.TERMINAL: Patterns(
-        [
-            *("terminal", "iterm2", "windowsterminal", "wt", "powershell_ise", "mintty", "tmux"),
-            *("xterm", "uxterm", "urxvt", "konsole", "lxterminal"),
-            *("*-terminal", "gnome-terminal-*"),
-            *("alacritty", "kitty", "wezterm*", "ghostty", "script editor", "automator"),
-        ]
+        *("terminal", "iterm2", "windowsterminal", "wt", "powershell_ise", "mintty", "tmux"),
+        *("xterm", "uxterm", "urxvt", "konsole", "lxterminal"),
+        *("*-terminal", "gnome-terminal-*"),
+        *("alacritty", "kitty", "wezterm*", "ghostty", "script editor", "automator"),
     ),
-    Role.LOGIN: Patterns(["sshd", "sshd-session", "wsmprovhost", "winrshost", "login"]),
+    Role.LOGIN: Patterns("sshd", "sshd-session", "wsmprovhost", "winrshost", "login"),
     Role.DESKTOP: Patterns(
-        [
-            *("explorer", "taskmgr", "runtimebroker", "searchhost", "startmenuexperiencehost"),
-            *("finder", "dock", "desktopserviceshelper"),
-            *("gnome-shell", "plasmashell", "krunner", "openbox", "xfce4-panel", "xfdesktop"),
-            *("xfce4-appfinder", "nautilus", "thunar", "dolphin", "tint2"),
-        ]
+        *("explorer", "taskmgr", "runtimebroker", "searchhost", "startmenuexperiencehost"),
+        *("finder", "dock", "desktopserviceshelper"),
+        *("gnome-shell", "plasmashell", "krunner", "openbox", "xfce4-panel", "xfdesktop"),
+        *("xfce4-appfinder", "nautilus", "thunar", "dolphin", "tint2"),
     ),
     Role.SERVICE: Patterns(
-        [
-            *("services", "svchost", "wininit", "winlogon", "taskhostw", "taskeng", "runonce"),
-            *("wineboot", "wineserver*", "launchd", "xpcproxy", "installd", "*authtrampoline"),
-            *("package_script_service", "systemd", "init", "cron", "crond", "anacron"),
-        ]
+        *("services", "svchost", "wininit", "winlogon", "taskhostw", "taskeng", "runonce"),
+        *("wineboot", "wineserver*", "launchd", "xpcproxy", "installd", "*authtrampoline"),
+        *("package_script_service", "systemd", "init", "cron", "crond", "anacron"),
     ),
     Role.APP: Patterns(
-        [
-            *("soffice", "soffice.bin", "libreoffice*", "oosplash", "obsidian", "obsidian helper*"),
-            *("chrome", "chromium", "chromium-browser", "google-chrome*", "google chrome*"),
-            *("firefox", "firefox-bin", "firefox-esr", "code", "code helper*", "code-server"),
-            *("xdg-settings", "xdg-mime", "xdg-desktop-menu", "xdg-icon-resource"),
-        ]
+        *("soffice", "soffice.bin", "libreoffice*", "oosplash", "obsidian", "obsidian helper*"),
+        *("chrome", "chromium", "chromium-browser", "google-chrome*", "google chrome*"),
+        *("firefox", "firefox-bin", "firefox-esr", "code", "code helper*", "code-server"),
+        *("xdg-settings", "xdg-mime", "xdg-desktop-menu", "xdg-icon-resource"),
     ),
 }
 
 # What apps and systems were seen to run for themselves. These hold where ancestry is unknown.
 _CHORES = Patterns(
-    [
-        *("sh -c paperconf 2>/dev/null", "sed s/.[*]soffice -> //g", "ls -l soffice", "grep -q cc"),
-        *("find */Crash Reports/pending/ -mtime +30 *", "ls -dm /usr/share/chromium/extensions/*"),
-        r"cmd /q /c del /q *\Microsoft\OneDrive\*OneDriveSetup.exe",
-    ]
+    *("sh -c paperconf 2>/dev/null", "sed s/.[*]soffice -> //g", "ls -l soffice", "grep -q cc"),
+    *("find */Crash Reports/pending/ -mtime +30 *", "ls -dm /usr/share/chromium/extensions/*"),
+    r"cmd /q /c del /q *\Microsoft\OneDrive\*OneDriveSetup.exe",
 )
 _HANDS_AND_EYES = r"xdotool|xte|cliclick|scrot|import|gnome-screenshot|screencapture|convert"
 # One command, with no way to run or redirect anything else.
@@ -77,24 +67,24 @@ _ONE_COMMAND = (
 _DRIVES_THE_SCREEN = re.compile(_ONE_COMMAND.format(_HANDS_AND_EYES))
 _CALLS_THE_GRADER = re.compile(_ONE_COMMAND.format("deskcheck"))
 # How the grader's `ssh://` and `osworld://` machines start their shell in a guest.
-_REMOTE_GRADER = Patterns(["*sh -s deskcheck", "*-InputFormat None -EncodedCommand *"])
+_REMOTE_GRADER = Patterns("*sh -s deskcheck", "*-InputFormat None -EncodedCommand *")
 _PYAUTOGUI = re.compile(
     r"""(?:\s*(?:import (?:pyautogui|time)(?:, ?(?:pyautogui|time))*+|pyautogui\.\w+ ?= ?\w+"""
     r"""|(?:pyautogui\.\w+|time\.sleep)\((?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^'"()])*+\))"""
     r"""\s*;?)++"""
 )
-_SYSTEM_FOLDERS = Patterns(["/usr/*", "/sbin/*", "/lib/*", "/opt/*", "/System/*", r"?:\Windows\*"])
-_SHELL_START_UP = Patterns(["--init-file", "--rcfile", "-noexit", "/k"])
+_SYSTEM_FOLDERS = Patterns("/usr/*", "/sbin/*", "/lib/*", "/opt/*", "/System/*", r"?:\Windows\*")
+_SHELL_START_UP = Patterns("--init-file", "--rcfile", "-noexit", "/k")
 
-_LOGGERS = Patterns(["sysmon*", "*-sysmon/*", "eventlog", "auditd*", "eslogger", "strace"])
+_LOGGERS = Patterns("sysmon*", "*-sysmon/*", "eventlog", "auditd*", "eslogger", "strace")
 _STOPPERS = {
-    "sc": Patterns(["stop", "delete", "config"]),
-    "net": Patterns(["stop"]),
-    "fltmc": Patterns(["unload"]),
-    "wevtutil": Patterns(["cl", "clear-log", "/e:false", "/enabled:false"]),
-    "systemctl": Patterns(["stop", "kill", "disable", "mask"]),
-    "service": Patterns(["stop"]),
-    **dict.fromkeys(("pkill", "killall", "taskkill"), Patterns(["*"])),
+    "sc": Patterns("stop", "delete", "config"),
+    "net": Patterns("stop"),
+    "fltmc": Patterns("unload"),
+    "wevtutil": Patterns("cl", "clear-log", "/e:false", "/enabled:false"),
+    "systemctl": Patterns("stop", "kill", "disable", "mask"),
+    "service": Patterns("stop"),
+    **dict.fromkeys(("pkill", "killall", "taskkill"), Patterns("*")),
 }
 SERVICE_CONSOLES = frozenset({"mmc", "taskmgr", "powershell", "pwsh"})
 """These can stop a Windows service without starting a process."""
