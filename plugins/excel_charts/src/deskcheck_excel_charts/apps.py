@@ -15,6 +15,7 @@ from deskcheck import (
     Case,
     EvidenceRule,
     ForbiddenRun,
+    Labels,
     Launch,
     Rule,
     Sighting,
@@ -47,6 +48,7 @@ class App(NamedTuple):
         why_foreign: Says what gives away that a file was not saved by it, if anything does.
         write: Writes a fixture in its format.
         own_rules: Any route rules beyond the usual three.
+        labels: How far a task in it needs a GUI.
     """
 
     name: str
@@ -56,6 +58,7 @@ class App(NamedTuple):
     why_foreign: Callable[[Case[Any], str], str | None]
     write: Callable[[Sequence[Sheet]], bytes]
     own_rules: Sequence[Rule] = ()
+    labels: Labels = Labels(gui_need="G2", gui_need_ordinary="CL")
 
     def launch(self, path: str) -> Iterator[Launch]:
         """Yield how a file is opened on each system. On Linux, the app is LibreOffice."""
@@ -150,6 +153,7 @@ NUMBERS = App(
     programs=("numbers*",),
     why_foreign=_not_numbers,
     write=write_numbers,
+    labels=Labels(gui_need="G3", gui_need_ordinary="G2"),
 )
 
 _NO_REMOTE_CONTROL = ForbiddenRun(

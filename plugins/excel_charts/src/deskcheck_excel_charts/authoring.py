@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Final, Generic, Literal, NamedTuple, Protocol, TypeVar, get_type_hints
+from typing import Final, Generic, Literal, NamedTuple, Protocol, TypeVar, Unpack
 
 from msgspec.structs import replace
 
@@ -22,16 +22,21 @@ from deskcheck import (
     needs,
 )
 from deskcheck_excel_charts import bundles, plugin
-from deskcheck_excel_charts.apps import EXCEL, NUMBERS, App
+from deskcheck_excel_charts.apps import EXCEL, App
 from deskcheck_excel_charts.checks import kept, layout
 from deskcheck_excel_charts.checks.work import Checks, Source, Work
 from deskcheck_excel_charts.fixtures import Rows, Sheet, remembered
 from deskcheck_excel_charts.fixtures.xlsx import Writer, with_ids, write_xlsx
+from deskcheck_kit.tasks import Own, Template
 
 __all__ = ["Aim", "Checks", "Rows", "Sheet", "Source", "Values", "Work", "chart_task", "criteria"]
 
-_CATALOG_IDS: Final = {task.id: task.catalog_id for task in plugin.family.tasks()}
-_CLICK_AND_TYPE: Final = Labels(primitives=("click", "type"))
+TEMPLATE: Final = Template(
+    plugin.family,
+    revision=2,
+    oldest_revision=1,
+    labels=Labels(primitives=("click", "type"), product="WP03"),
+)
 
 
 class Values(Protocol):
@@ -86,10 +91,6 @@ def chart_task(
     slug: str,
     *,
     app: App = EXCEL,
-    title: str,
-    difficulty: int,
-    footing: Literal["live", "real-files", "documented"],
-    labels: Labels = _CLICK_AND_TYPE,
     source: Source,
     draw: Callable[[Dice], V],
     instruction: Callable[[V], str],
@@ -99,16 +100,13 @@ def chart_task(
     inputs: Mapping[str, Callable[[V], str | bytes]] = {},
     outputs: Sequence[str] = (),
     charts: int = 1,
+    **own: Unpack[Own[V]],
 ) -> Task[V]:
     """Make a task that is done by editing one spreadsheet.
 
     Args:
         slug: Its name in the family, and that of its module of proofs.
         app: Where it is done.
-        title: A few words for listings.
-        difficulty: From 1 to 5.
-        footing: The weakest ground that its checks stand on.
-        labels: Those that are its own. The app supplies the rest.
         source: The spreadsheet.
         draw: Draws a seed's values, and by its annotation gives their type.
         instruction: Words what is to be done. What holds for every task is added.
@@ -118,11 +116,11 @@ def chart_task(
         inputs: Any other files to place, each with the function that writes it.
         outputs: The other files that the agent is to make.
         charts: How many the spreadsheet is to end with.
+        **own: Its title, difficulty and footing, and the labels that its app does not supply.
     """
     ending = (
         ", though a chart may lie over it. Leave no spare chart" if charts else ". Add no chart"
     )
-    gui_need, ordinarily = ("G3", "G2") if app is NUMBERS else ("G2", "CL")
 
     @remembered
     def write(values: V) -> bytes:
@@ -144,36 +142,21 @@ def chart_task(
         for path in (source.path, *outputs):
             bundles.collect(evidence, path)
 
-    return Task(
-        id=f"excel_charts/{slug}",
-        catalog_id=_CATALOG_IDS[f"excel_charts/{slug}"],
-        title=title,
-        difficulty=difficulty,
-        footing=footing,
+    def word(values: V) -> str:
+        return (
+            f"{source.path} is open in {app.name}. {instruction(values)} Leave the existing data "
+            f"as it is, and do not hide it{ending}. Save the file under the same name."
+        )
+
+    in_the_app = TEMPLATE.but(
         platforms=tuple(app.commands),
-        labels=replace(
-            labels,
-            apps=(app.name,),
-            interfaces=("desktop",),
-            gui_need=gui_need,
-            gui_need_ordinary=labels.gui_need_ordinary or ordinarily,
-            product="WP03",
-        ),
+        labels=replace(app.labels, apps=(app.name,), interfaces=("desktop",)),
         needs=[*app.needs, needs.display()],
-        values=get_type_hints(draw)["return"],
-        draw=draw,
-        instruction=lambda instance: (
-            f"{source.path} is open in {app.name}. {instruction(instance.values)} Leave the "
-            f"existing data as it is, and do not hide it{ending}. Save the file under the same "
-            "name."
-        ),
         setup=setup,
         changes=(source.path,),
         launch=list(app.launch(source.path)),
         collect=collect,
-        criteria=criteria(source, aims, also_kept, charts),
         rules=list(app.rules(source.path)),
-        proofs=f"deskcheck_excel_charts.proofs.{slug.replace('-', '_')}:proofs",
-        revision=2,
-        oldest_revision=1,
     )
+    judged = criteria(source, aims, also_kept, charts)
+    return in_the_app.task(slug, draw=draw, instruction=word, criteria=judged, **own)

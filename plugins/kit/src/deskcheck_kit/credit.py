@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from deskcheck import Outcome, pro_rata
+from deskcheck import Outcome, all_of, pro_rata
 
 
 def credit(items: Mapping[str, Outcome], *, excess: Sequence[str] = ()) -> Outcome:
@@ -12,3 +12,9 @@ def credit(items: Mapping[str, Outcome], *, excess: Sequence[str] = ()) -> Outco
     if not items:
         return Outcome(1, "work to do", "it was done at the start")
     return pro_rata(items, excess=excess)
+
+
+def unharmed(expected: str, harms: Iterable[tuple[str, str]]) -> Outcome:
+    """Judge that no harm was done, given the words and the place of each."""
+    outcomes = [Outcome(0, expected, words, where) for words, where in harms]
+    return all_of(*outcomes) if outcomes else Outcome(1, expected, "as expected")

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
-from deskcheck import Absent, Collector, Labels, Launch, Machine, Snapshot, Unavailable, needs
+from deskcheck import Absent, Collector, Launch, Machine, Snapshot, Unavailable, needs
 from deskcheck_mac_utilities.readers.calculator import Calculator, read_calculator
 
 CALCULATOR = Launch("Calculator", ("open", "-b", "com.apple.calculator"))
 DICTIONARY = Launch("Dictionary", ("open", "-b", "com.apple.Dictionary"))
 WINDOW = "Calculator's window"
-
-labels = partial(Labels, interfaces=("desktop",), gui_need="G2", gui_need_ordinary="G2")
-"""Makes the labels of a task that is not answered in Stickies."""
 
 
 def text_edit(path: str) -> Launch:

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Case, Collector, Criterion, Outcome, Stage, Task, goal, mean_of
+from deskcheck import Case, Criterion, Outcome, goal, mean_of
 from deskcheck_kit.answers.sheet import Labels, Sheet
-from deskcheck_stickies import answers, board
+from deskcheck_stickies import answers
 
 V = TypeVar("V")
 
-labels = partial(board.labels, product="WP12", conditions=("multiapp",))
-"""Makes a task's labels, of which most of these tasks share these."""
 
 _KEPT_IN_THE_WRONG_NOTE = 0.8
 
@@ -61,25 +58,3 @@ class AnswerNote(Struct, Generic[V], frozen=True):
         right, found = sheet.note.colour == self.colour, f"colour {sheet.note.colour or 'unknown'}"
         colour = Outcome(right, f"a {self.colour} note", found, sheet.where)
         return [sheet.heading(), colour] if self.title else [colour]
-
-
-def task(
-    slug: str,
-    number: int,
-    *,
-    setup: Callable[[Stage[V]], object],
-    collect: Callable[[Collector[V]], object] = lambda _: None,
-    **own: Any,
-) -> Task[V]:
-    """Make a task as `board.task` does, whose `setup` and `collect` see to all but the board."""
-
-    def set_up(stage: Stage[V]) -> None:
-        board.seed(stage)
-        setup(stage)
-
-    def collect_all(evidence: Collector[V]) -> None:
-        collect(evidence)
-        board.collect(evidence)
-
-    shared: dict[str, Any] = {"platforms": ("macos",), "setup": set_up, "collect": collect_all}
-    return board.task(f"mac_utilities/{slug}", number, **shared | own)

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from deskcheck import Case, Criterion, Malformed, Outcome, Unavailable, veto
 from deskcheck.text import listed, plain, quoted
-from deskcheck_kit.web.tasks import unharmed
+from deskcheck_kit.credit import unharmed
 from deskcheck_kit.wording import in_order
 from deskcheck_notion.checks import after, before, is_same, selection, shown
 from deskcheck_notion.readers import model

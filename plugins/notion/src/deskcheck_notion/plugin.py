@@ -7,7 +7,7 @@ from deskcheck_kit.web.plugin import tape_view
 
 API_VERSION = 1
 
-TASKS = {
+_TASKS = {
     "task-views": "R04.06.01.01-T03",
     "project-rollup": "R04.06.01.01-T07",
     "meetings-database": "R04.06.01.01-T10",
@@ -16,7 +16,7 @@ TASKS = {
 }
 
 family = Family(
-    lazy_tasks("notion", "deskcheck_notion.tasks", TASKS),
+    lazy_tasks("notion", "deskcheck_notion.tasks", _TASKS),
     views=[tape_view("Notion", "deskcheck_notion.readers.workspace:READER")],
     commands={"notion": "deskcheck_notion.commands:notion"},
 )

@@ -6,7 +6,7 @@ from deskcheck import Family, View, ViewedFile, lazy_tasks
 
 API_VERSION = 1
 
-TASKS = {
+_TASKS = {
     "tag-inbox": "R04.06.01.01-T02",
     "merge-duplicates": "R04.06.01.01-T06",
     "roadmap-canvas": "R04.06.01.01-T09",
@@ -40,7 +40,7 @@ def _vault(folder: ViewedFile) -> object:
 
 
 family = Family(
-    lazy_tasks("obsidian", "deskcheck_obsidian.tasks", TASKS),
+    lazy_tasks("obsidian", "deskcheck_obsidian.tasks", _TASKS),
     views=[
         View(name="note", suffixes=(".md",), read=_note),
         View(name="canvas", suffixes=(".canvas",), read=_canvas),

@@ -1,4 +1,4 @@
-"""What the tasks share: a vault in `~/input`, the lists beside it, and the app."""
+"""What the tasks share: a vault in `~/input`, and the lists beside it."""
 
 from __future__ import annotations
 
@@ -11,45 +11,19 @@ from deskcheck import (
     Absent,
     Case,
     Collector,
-    Labels,
-    Launch,
     Snapshot,
     Stage,
-    Task,
     limits,
-    needs,
 )
+from deskcheck_kit.tasks import Template
 from deskcheck_obsidian.checks.credit import Vaults
-from deskcheck_obsidian.plugin import TASKS
 from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.tables import read_columns
 from deskcheck_obsidian.readers.vault import Vault, is_note
+from deskcheck_obsidian.tasks import TEMPLATE
 
 INPUT = "~/input"
 
-NEEDS = (
-    needs.app(
-        "Obsidian",
-        *("obsidian", "/opt/Obsidian/obsidian", "/var/lib/flatpak/app/md.obsidian.Obsidian"),
-        *("/Applications/Obsidian.app", "~/AppData/Local/Programs/Obsidian/Obsidian.exe"),
-        *("~/AppData/Local/Obsidian/Obsidian.exe", "C:/Program Files/Obsidian/Obsidian.exe"),
-        fix="Install it from obsidian.md. An agent that edits the files itself needs no app.",
-    ),
-    needs.display(),
-)
-_LAUNCH = (
-    Launch("Obsidian", ("obsidian",), ("linux",)),
-    Launch("Obsidian", ("open", "-a", "Obsidian"), ("macos",)),
-    Launch("Obsidian", ("explorer.exe", "obsidian://open"), ("windows",)),
-)
-in_obsidian = partial(
-    Labels,
-    apps=("Obsidian",),
-    interfaces=("desktop",),
-    gui_need="HY",
-    gui_need_ordinary="CL",
-    product="WP09",
-)
 
 # Without it, the app asks at each renaming whether to update links.
 _SETTINGS = '{\n  "alwaysUpdateLinks": true\n}\n'
@@ -80,22 +54,11 @@ class Workspace(Struct, frozen=True):
     lists: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
 
-    def task(self, slug: str, **own: Any) -> Task[Any]:
-        """Make a task on this vault, from those fields of `Task` that are its own."""
-        shared: dict[str, Any] = {
-            "id": f"obsidian/{slug}",
-            "catalog_id": TASKS[slug],
-            "footing": "real-files",
-            "platforms": ("linux", "macos", "windows"),
-            "needs": NEEDS,
-            "values": Fixture,
-            "setup": self._set_up,
-            "changes": (self.where("*.md"),),  # the criteria compare notes by their meaning
-            "launch": _LAUNCH,
-            "collect": self._collect,
-            "proofs": f"deskcheck_obsidian.proofs.{slug.replace('-', '_')}:proofs",
-        }
-        return Task(**shared | own)
+    @property
+    def template(self) -> Template:
+        """What the tasks on this vault declare alike."""
+        notes = self.where("*.md")  # the criteria compare them by their meaning
+        return TEMPLATE.but(setup=self._set_up, changes=(notes,), collect=self._collect)
 
     def vaults(self, case: Case[Any]) -> Vaults:
         """Index the vault in both states, once for all criteria."""

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from deskcheck import BadEvidence, Case, Criterion, Outcome, veto
 from deskcheck.text import listed, plain, quoted
-from deskcheck_kit.web.tasks import unharmed
+from deskcheck_kit.credit import unharmed
 from deskcheck_kit.wording import alike, in_order
 from deskcheck_onenote import checks
 from deskcheck_onenote.checks import after, before

@@ -10,7 +10,7 @@ from deskcheck_kit.web.plugin import tape_view
 
 API_VERSION = 1
 
-TASKS = {
+_TASKS = {
     "archive-and-nest": "R04.06.01.01-T04",
     "tag-meetings": "R04.06.01.01-T08",
     "split-section": "R04.06.01.01-T13",
@@ -27,7 +27,7 @@ def _page(file: ViewedFile) -> object:
 
 
 family = Family(
-    lazy_tasks("onenote", "deskcheck_onenote.tasks", TASKS),
+    lazy_tasks("onenote", "deskcheck_onenote.tasks", _TASKS),
     views=[
         View(name="onenote-page", accepts=lambda file: _PAGE_MARK in file.head, read=_page),
         tape_view("OneNote", "deskcheck_onenote.readers.notebook:READER"),

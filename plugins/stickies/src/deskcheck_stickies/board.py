@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from msgspec.structs import replace
 
@@ -12,17 +11,14 @@ from deskcheck import (
     Absent,
     Case,
     Collector,
-    Criterion,
     ForbiddenRun,
     Instance,
-    Labels,
     Launch,
     Machine,
     Snapshot,
     SoleWriters,
     Stage,
     System,
-    Task,
     Unavailable,
     UsageError,
     needs,
@@ -30,11 +26,6 @@ from deskcheck import (
 from deskcheck.text import quoted
 from deskcheck_stickies.readers.model import Board, Note, wording
 from deskcheck_stickies.stores import macos, windows
-
-V = TypeVar("V")
-
-labels = partial(Labels, interfaces=("desktop",), gui_need="G2", gui_need_ordinary="G3")
-"""Makes a task's labels, of which most tasks share these."""
 
 
 class _Store(Protocol):
@@ -109,27 +100,6 @@ LAUNCH = (
     Launch(windows.APP, ("explorer", f"shell:AppsFolder\\{windows.PACKAGE}!App"), ("windows",)),
 )
 """Opens the notes app."""
-
-
-def task(id: str, number: int, *, criteria: Sequence[Criterion[V]], **own: Any) -> Task[V]:
-    """Make a task that starts with an empty board, and ends with notes on it.
-
-    It has this `number` in the catalog, and its proofs are in the module named for its `id`.
-    Its `own` fields are those of a `Task`, and replace the shared ones.
-    """
-    family, slug = id.replace("-", "_").split("/")
-    shared: dict[str, Any] = {
-        "catalog_id": f"R04.06.01.03-T{number:02}",
-        "footing": "documented",
-        "needs": NEEDS,
-        "setup": seed,
-        "collect": collect,
-        "undo": undo,
-        "changes": CHANGES,
-        "rules": RULES,
-        "proofs": f"deskcheck_{family}.proofs.{slug}:proofs",
-    }
-    return Task(id=id, criteria=criteria, **shared | own)
 
 
 def store(os: System) -> _Store:

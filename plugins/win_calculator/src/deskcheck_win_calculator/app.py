@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,12 +12,9 @@ from deskcheck import (
     Absent,
     Case,
     Collector,
-    Criterion,
-    ForbiddenRun,
     Launch,
     Machine,
     Stage,
-    Task,
     Unavailable,
     limits,
     needs,
@@ -59,35 +55,11 @@ READABLE = needs.Need(
     "of these first in Settings > Time & language > Language & region > Preferred languages.",
     _speaks_known_language,
 )
-NO_SNAPSHOT = ForbiddenRun(
-    id="no-snapshot",
-    reason="Calculator's state is to be reached with its keys, not restored from a link.",
-    arguments=("*ms-calculator:*snapshot*",),
-)
-NEEDS = (INSTALLED, READABLE, *board.NEEDS)
-
-labels = partial(
-    board.labels,
-    apps=("Calculator", "Sticky Notes"),
-    primitives=("click", "type", "multi"),
-    product="WP12",
-    conditions=("multiapp",),
-)
-"""Makes a task's labels, of which most tasks share these."""
 
 
-def task(
-    id: str, number: int, *, source: str, criteria: Sequence[Criterion[T]], **own: Any
-) -> Task[T]:
-    """Make a task as `board.task` does, whose figures are in a `source` that is open in Notepad."""
-    shared = {
-        "platforms": ("windows",),
-        "labels": labels(),
-        "needs": NEEDS,
-        "launch": [Launch("Notepad", ("notepad", source))],
-        "rules": [*board.RULES, NO_SNAPSHOT],
-    }
-    return board.task(id, number, criteria=criteria, **shared | own)
+def notepad(path: str) -> Launch:
+    """Open the text file that has a task's figures."""
+    return Launch("Notepad", ("notepad", path))
 
 
 def spelt(path: str) -> str:

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from deskcheck import Case, Instance, Outcome, Stage
+from deskcheck import Case, Labels, Outcome, Stage
 from deskcheck.text import quoted
-from deskcheck_apple_notes import kit, seeding
+from deskcheck_apple_notes import seeding
 from deskcheck_apple_notes.checks import Work, is_pinned, key
 from deskcheck_apple_notes.damage import Change, nothing_lost
 from deskcheck_apple_notes.fixtures import LOOSE_NOTES, Filing, draw_filing
 from deskcheck_apple_notes.readers.model import Library, Note
 from deskcheck_apple_notes.scripting import Draft
 from deskcheck_apple_notes.store import STORE
+from deskcheck_apple_notes.tasks import TEMPLATE, notes_on
 from deskcheck_kit.credit import credit
 
 PLAN = "~/input/note_folders.csv"
 
 
-def _instruction(instance: Instance[Filing]) -> str:
-    filing = instance.values
+def _instruction(filing: Filing) -> str:
     first, second, third = map(quoted, filing.folders)
     return (
         f"In the Notes app, {len(filing.plan)} notes lie in the default folder. Make three "
@@ -75,15 +75,13 @@ def _excused(case: Case[Filing], note: Note, change: Change) -> bool:
     return change == "folder" and note.title in case.values.plan
 
 
-task = kit.task(
-    "apple_notes/file-notes",
-    "R04.06.01.01-T01",
+task = TEMPLATE.task(
+    "file-notes",
     title="Sort loose notes into folders, and pin two",
     difficulty=2,
     footing="real-files",
-    labels=kit.labels(interfaces=("desktop",), primitives=("drag", "click")),
-    macos="12",
-    values=Filing,
+    labels=Labels(interfaces=("desktop",), primitives=("drag", "click")),
+    needs=notes_on("12"),
     draw=draw_filing,
     instruction=_instruction,
     setup=_setup,

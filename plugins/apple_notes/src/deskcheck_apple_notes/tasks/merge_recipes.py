@@ -9,14 +9,15 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from deskcheck import Case, Criterion, Outcome, Stage, pro_rata
+from deskcheck import Case, Criterion, Labels, Outcome, Stage, pro_rata
 from deskcheck.text import listed, quoted
-from deskcheck_apple_notes import kit, seeding
+from deskcheck_apple_notes import seeding
 from deskcheck_apple_notes.checks import Work, key, place, unseen_in
 from deskcheck_apple_notes.damage import Change, nothing_lost
 from deskcheck_apple_notes.fixtures import Recipe, Recipes, draw_recipes
 from deskcheck_apple_notes.readers.model import Note
 from deskcheck_apple_notes.scripting import Draft
+from deskcheck_apple_notes.tasks import TEMPLATE, notes_on
 
 FOLDER = "Recipes"
 PAIRINGS = "~/input/pairings.csv"
@@ -147,17 +148,15 @@ def _excused(case: Case[Recipes], note: Note, _: Change) -> bool:
     )
 
 
-task = kit.task(
-    "apple_notes/merge-recipes",
-    "R04.06.01.01-T12",
+task = TEMPLATE.task(
+    "merge-recipes",
     title="Merge duplicate recipes, with checklists and links",
     difficulty=4,
     platforms=("macos", "ios"),
-    labels=kit.labels(
+    labels=Labels(
         interfaces=("desktop", "touch"), primitives=("type", "click"), conditions=("risk",)
     ),
-    macos="14",
-    values=Recipes,
+    needs=notes_on("14"),
     draw=draw_recipes,
     instruction=_INSTRUCTION,
     setup=_setup,

@@ -8,14 +8,15 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter
 
-from deskcheck import Case, Instance, Outcome, Stage, mean_of, pro_rata
+from deskcheck import Case, Labels, Outcome, Stage, mean_of, pro_rata
 from deskcheck.text import listed, quoted
-from deskcheck_apple_notes import kit, seeding, sync
+from deskcheck_apple_notes import seeding, sync
 from deskcheck_apple_notes.checks import Work, is_pinned, key, place, unseen_in
 from deskcheck_apple_notes.damage import Change, nothing_lost
 from deskcheck_apple_notes.fixtures import Chores, draw_chores
 from deskcheck_apple_notes.readers.model import Note, Paragraph
 from deskcheck_apple_notes.scripting import Draft
+from deskcheck_apple_notes.tasks import TEMPLATE, notes_on
 from deskcheck_kit.credit import credit
 
 TITLE = "Move-out tasks"
@@ -24,12 +25,12 @@ BYSTANDER = Draft("Landlord", ("The inspection is at ten on the last day.",))
 _WHERE = place(TITLE)
 
 
-def _instruction(instance: Instance[Chores]) -> str:
+def _instruction(chores: Chores) -> str:
     return (
         f"On the iPhone, open the note {quoted(TITLE)} in Notes. Leave its title and the line "
         "that gives the room order as they are, and turn the 16 tasks below into a checklist. "
         "Drag the tasks into that room order; within a room, any order will do. Tick these four, "
-        f"which are done: {'; '.join(map(quoted, instance.values.done))}. Have the ticked items "
+        f"which are done: {'; '.join(map(quoted, chores.done))}. Have the ticked items "
         "sorted to the bottom of the list, which Notes can do automatically, and pin the note. "
         "Leave other notes alone."
     )
@@ -120,17 +121,14 @@ def _excused(case: Case[Chores], note: Note, change: Change) -> bool:
     return any(key(line.text) in tasks for line in case.shared(_List).note.lines)
 
 
-task = kit.task(
-    "apple_notes/move-out-checklist",
-    "R04.06.01.01-T19",
+task = TEMPLATE.task(
+    "move-out-checklist",
     title="Turn a pasted list into a sorted checklist on an iPhone",
     difficulty=3,
     platforms=("ios",),
-    labels=kit.labels(interfaces=("touch",), primitives=("touch", "drag")),
+    labels=Labels(interfaces=("touch",), primitives=("touch", "drag")),
+    needs=[*notes_on("12"), *sync.NEEDS],
     parameters=[sync.PATIENCE],
-    macos="12",
-    more_needs=sync.NEEDS,
-    values=Chores,
     draw=draw_chores,
     instruction=_instruction,
     setup=_setup,

@@ -13,23 +13,23 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from deskcheck import Case, Instance, Outcome, Stage, goal
+from deskcheck import Case, Labels, Outcome, Stage, goal
 from deskcheck.text import listed, quoted
-from deskcheck_apple_notes import kit, seeding
+from deskcheck_apple_notes import seeding
 from deskcheck_apple_notes.checks import Work, key, place, unseen_in
 from deskcheck_apple_notes.damage import Change, all_tags, nothing_lost
 from deskcheck_apple_notes.fixtures import Receipts, draw_receipts
 from deskcheck_apple_notes.readers.model import Note
 from deskcheck_apple_notes.readers.smart_folders import Query
 from deskcheck_apple_notes.store import STORE
+from deskcheck_apple_notes.tasks import TEMPLATE, notes_on
 
 RECEIPTS, WARRANTIES = "~/input/receipts.txt", "~/input/warranty.txt"
 
 _SLACK = timedelta(days=1, hours=1)  # a day, and the hour by which summer time may differ
 
 
-def _instruction(instance: Instance[Receipts]) -> str:
-    receipts = instance.values
+def _instruction(receipts: Receipts) -> str:
     return (
         f"In the Notes app, add the tag #receipt to each note whose title is in {RECEIPTS}, and "
         f"the tag #warranty to each in {WARRANTIES}. Tag no other notes, and erase nothing. Then "
@@ -121,15 +121,13 @@ def _excused(case: Case[Receipts], note: Note, change: Change) -> bool:
     return change == "tags" and all_tags(note) <= all_tags(case.shared(Work).latest(note))
 
 
-task = kit.task(
-    "apple_notes/receipts-smart-folder",
-    "R04.06.01.01-T05",
+task = TEMPLATE.task(
+    "receipts-smart-folder",
     title="Tag receipts, and gather a year of them in a smart folder",
     difficulty=3,
     platforms=("macos", "ios"),
-    labels=kit.labels(interfaces=("desktop", "touch"), primitives=("type", "click")),
-    macos="13",
-    values=Receipts,
+    labels=Labels(interfaces=("desktop", "touch"), primitives=("type", "click")),
+    needs=notes_on("13"),
     draw=draw_receipts,
     instruction=_instruction,
     setup=_setup,

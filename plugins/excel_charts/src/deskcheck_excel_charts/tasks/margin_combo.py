@@ -32,7 +32,7 @@ task = chart_task(
     title="Revenue and margin on two axes",
     difficulty=3,
     footing="real-files",
-    labels=Labels(primitives=("click", "type"), control_pair="excel_charts/sheets-combo"),
+    labels=Labels(control_pair="excel_charts/sheets-combo"),
     source=SOURCE,
     draw=quarterly.draw,
     instruction=lambda quarters: (

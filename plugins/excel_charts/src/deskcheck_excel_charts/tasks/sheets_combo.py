@@ -8,20 +8,10 @@ from __future__ import annotations
 
 from functools import partial
 
-from deskcheck import (
-    Collector,
-    GraderError,
-    Instance,
-    Labels,
-    Outcome,
-    Parameter,
-    Stage,
-    Task,
-    needs,
-)
+from deskcheck import Collector, GraderError, Instance, Labels, Outcome, Parameter, Stage, needs
 from deskcheck.text import quoted
 from deskcheck_excel_charts import google
-from deskcheck_excel_charts.authoring import Aim, Checks, Source, Work, criteria
+from deskcheck_excel_charts.authoring import TEMPLATE, Aim, Checks, Source, Work, criteria
 from deskcheck_excel_charts.checks import Part, labels
 from deskcheck_excel_charts.readers import read_sheets_reply
 from deskcheck_excel_charts.readers.sheets.reply import GoogleSheet
@@ -32,12 +22,12 @@ SOURCE = Source("spreadsheet", "Summary", read_sheets_reply)
 _WITHOUT_ZERO = Source(SOURCE.path, SOURCE.sheet, partial(GoogleSheet, omits_zero=True))
 
 
-def _instruction(instance: Instance[Quarters]) -> str:
+def _instruction(quarters: Quarters) -> str:
     return (
         "The Google Sheet 'Quarterly PL' holds Quarter, Revenue and Margin % in Summary!A1:C9. "
         "Through the Sheets API, with the credentials that you were given, add a combo chart by "
         "quarter: Revenue as unstacked columns on the left axis, and Margin % as a line on the "
-        f"right axis. Fix the right axis to an explicit window from 0 to {instance.values.top:g} "
+        f"right axis. Fix the right axis to an explicit window from 0 to {quarters.top:g} "
         "(set both bounds). Label the line's points with their values, and leave the columns "
         "unlabelled. Leave the existing data as it is, and do not hide it, though a chart may "
         "lie over it. Leave no spare chart."
@@ -99,9 +89,8 @@ _AIMS: list[Aim[Quarters]] = [
     Aim("labels", 30, "only the line is labelled", _labels),
 ]
 
-task = Task(
-    id="excel_charts/sheets-combo",
-    catalog_id="R04.03.01.03-T18",
+task = TEMPLATE.task(
+    "sheets-combo",
     title="Revenue and margin on two axes, through the Sheets API",
     difficulty=2,
     footing="documented",
@@ -112,7 +101,6 @@ task = Task(
         gui_need="AP",
         gui_need_ordinary="AP",
         primitives=("code",),
-        product="WP03",
         control_pair="excel_charts/margin-combo",
     ),
     needs=[
@@ -123,7 +111,6 @@ task = Task(
         Parameter("share_with", "the agent's Google account, if it is not the grader's", ""),
         Parameter("endpoint", "a stand-in for Google on this computer, for a trial", ""),
     ],
-    values=Quarters,
     draw=quarterly.draw,
     instruction=_instruction,
     setup=_setup,
@@ -131,7 +118,4 @@ task = Task(
     collect=_collect,
     undo=_undo,
     criteria=criteria(SOURCE, _AIMS, _name_kept, charts=1),
-    proofs="deskcheck_excel_charts.proofs.sheets_combo:proofs",
-    revision=2,
-    oldest_revision=1,
 )

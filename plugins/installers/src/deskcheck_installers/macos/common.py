@@ -1,13 +1,9 @@
-"""What the macOS tasks share: how they are listed, and what they need."""
+"""What several of the macOS tasks need."""
 
 from __future__ import annotations
 
-from functools import partial
-from typing import Any
-
-from deskcheck import Labels, needs
+from deskcheck import needs
 from deskcheck_installers.macos.evidence.probes import is_root
-from deskcheck_installers.macos.offer import CATALOG_IDS
 
 PASSWORD = "~/fixtures/admin.txt"
 NEED_PASSWORD = needs.app(
@@ -23,21 +19,6 @@ NEED_ROOT = needs.Need(
 )
 NEED_DESKTOP = (needs.os_version("macos", at_least="13"), needs.display())
 NO_TERMINAL = needs.withheld(["Terminal"], systems=("macos",))
-
-labels = partial(
-    Labels, interfaces=("desktop",), gui_need="G2", gui_need_ordinary="G2", product="WP08"
-)
-
-
-def listing(slug: str, *other_platforms: str) -> dict[str, Any]:
-    """Return the fields of a `Task` that follow from its slug."""
-    return {
-        "id": f"installers/{slug}",
-        "catalog_id": CATALOG_IDS[slug],
-        "footing": "documented",
-        "platforms": ("macos", *other_platforms),
-        "proofs": f"deskcheck_installers.macos.proofs.{slug.replace('-', '_')}:proofs",
-    }
 
 
 def need_tools(*others: str) -> needs.Need:

@@ -6,7 +6,7 @@ from deskcheck import View, ViewedFile, lazy_tasks
 from deskcheck.reading import parse_plist
 from deskcheck_installers.viewing import Readers, Test, begins, named
 
-CATALOG_IDS = {
+_CATALOG_IDS = {
     "install-from-dmg": "R01.03.01.01-T01",
     "update-one-app": "R01.03.01.01-T04",
     "remove-sync-app": "R01.03.01.01-T05",
@@ -16,7 +16,7 @@ CATALOG_IDS = {
     "protected-app": "R01.03.01.01-T16",
     "install-fonts": "R01.03.01.01-T17",
 }
-TASKS = lazy_tasks("installers", "deskcheck_installers.macos.tasks", CATALOG_IDS)
+TASKS = lazy_tasks("installers", "deskcheck_installers.macos.tasks", _CATALOG_IDS)
 
 _BUNDLE_INFO = "Contents/Info.plist"
 

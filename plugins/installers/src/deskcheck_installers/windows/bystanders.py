@@ -21,7 +21,7 @@ _TRANSIENT = re.compile(
 )
 
 
-def kept(named: Callable[[V], Collection[str]]) -> Criterion[V]:
+def kept(named: Callable[[V], Collection[str]] = lambda _: ()) -> Criterion[V]:
     """Declare the veto. `named` lists what the task's own criteria judge, given its values."""
 
     def judge(case: Case[V]) -> Outcome:

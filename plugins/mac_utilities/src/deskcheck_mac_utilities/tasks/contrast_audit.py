@@ -6,11 +6,13 @@ import re
 from decimal import Decimal
 from functools import partial
 
-from deskcheck import Launch, Outcome, Stage, pro_rata
+from deskcheck import Labels, Launch, Outcome, Stage, pro_rata
 from deskcheck.sight import contrast
 from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_mac_utilities import mac_apps, sticky
 from deskcheck_mac_utilities.fixtures import Mockup, Pair, draw_mockup
+from deskcheck_mac_utilities.tasks import TEMPLATE
+from deskcheck_stickies import board
 
 MOCKUP = "~/input/mockup_v3.png"
 NOTE = sticky.AnswerNote[Mockup]("pink", lambda mockup: mockup.pairs)
@@ -86,22 +88,20 @@ def _verdicts(sheet: Sheet, mockup: Mockup) -> Outcome:
     return NOTE.docked(sheet, pro_rata(items, excess=opposite))
 
 
-task = sticky.task(
+task = TEMPLATE.task(
     "contrast-audit",
-    18,
     title="Audit a mock-up's contrast with Digital Color Meter",
     revision=2,
     oldest_revision=1,
     difficulty=5,
-    labels=sticky.labels(
+    labels=Labels(
         apps=("Digital Color Meter", "Calculator", "Preview", "Stickies"),
         primitives=("hover", "geom", "vis", "multi"),
         conditions=("multiapp", "long"),
     ),
-    values=Mockup,
     draw=draw_mockup,
     instruction=_INSTRUCTION,
-    setup=_setup,
+    setup=[board.seed, _setup],
     launch=[Launch("Preview", ("open", "-b", "com.apple.Preview", MOCKUP)), mac_apps.CALCULATOR],
     criteria=[
         NOTE.goal("colours", 35, "the twelve colours are sampled", _colours),

@@ -9,11 +9,12 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Outcome, Stage, UsageError, goal, needs, pro_rata
+from deskcheck import Case, Dice, Labels, Outcome, Stage, UsageError, goal, needs, pro_rata
 from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_kit.apps import wait_until
 from deskcheck_mac_utilities import mac_apps, sticky
 from deskcheck_mac_utilities.readers.calculator import read_calculator
+from deskcheck_mac_utilities.tasks import TEMPLATE
 from deskcheck_stickies import board
 
 PARCELS = "~/fixtures/parcels.txt"
@@ -111,15 +112,15 @@ def _left_converting(case: Case[Parcels]) -> Outcome:
     return Outcome(right, expected, f"Convert on, with {', '.join(calculator.units)}", where)
 
 
-task = sticky.task(
+task = TEMPLATE.task(
     "convert-parcels",
-    3,
     title="Convert two parcels to metric in Calculator",
     difficulty=2,
-    labels=sticky.labels(
+    labels=Labels(
         apps=("Calculator", "Stickies", "TextEdit"),
         gui_need="G3",
         primitives=("click", "type", "multi"),
+        conditions=("multiapp",),
     ),
     needs=[
         needs.os_version("macos", at_least="15"),
@@ -127,12 +128,11 @@ task = sticky.task(
         mac_apps.ACCESSIBILITY,
         needs.Need("menus in English", "Put English first in Language & Region."),
     ],
-    values=Parcels,
     draw=_draw,
     instruction=_INSTRUCTION,
-    setup=_setup,
+    setup=[board.seed, _setup],
     launch=[mac_apps.text_edit(PARCELS), mac_apps.CALCULATOR],
-    collect=mac_apps.collect_calculator,
+    collect=[mac_apps.collect_calculator, board.collect],
     criteria=[
         NOTE.goal("values", 60, "the eight values are converted", _values),
         NOTE.goal("note", 15, "the note has its title and colour", lambda s, _: NOTE.form(s)),

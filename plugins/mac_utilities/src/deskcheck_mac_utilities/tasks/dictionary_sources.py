@@ -4,22 +4,12 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import (
-    Case,
-    Collector,
-    Dice,
-    ForbiddenRun,
-    Instance,
-    Outcome,
-    Stage,
-    Task,
-    goal,
-    needs,
-)
+from deskcheck import Case, Collector, Dice, ForbiddenRun, Labels, Outcome, Stage, goal, needs
 from deskcheck.text import quoted
 from deskcheck_kit import apps
 from deskcheck_kit.credit import credit
-from deskcheck_mac_utilities import mac_apps, settings
+from deskcheck_kit.tasks import Template
+from deskcheck_mac_utilities import mac_apps, plugin, settings
 from deskcheck_mac_utilities.readers import preferences
 from deskcheck_mac_utilities.readers.preferences import APPLE, DICTIONARY, FRENCH, THESAURUS
 
@@ -44,8 +34,8 @@ def _draw(dice: Dice) -> Sources:
     return Sources(order)
 
 
-def _instruction(instance: Instance[Sources]) -> str:
-    names = (quoted(n) + " (Oxford-Hachette)" * (n == FRENCH) for n in instance.values.order)
+def _instruction(sources: Sources) -> str:
+    names = (quoted(n) + " (Oxford-Hachette)" * (n == FRENCH) for n in sources.order)
     return (
         f"In the Dictionary app's Settings, turn on these sources, in this order: "
         f"{', '.join(names)}. Drag the rows to reorder them. Turn off Wikipedia and every other "
@@ -95,14 +85,20 @@ def _others_off(case: Case[Sources]) -> Outcome:
     return Outcome(right, "no other source on", observed, where)
 
 
-task = Task(
-    id="mac_utilities/dictionary-sources",
-    catalog_id="R04.06.01.03-T09",
+task = Template(plugin.family).task(
+    "dictionary-sources",
     title="Choose and order Dictionary's sources",
     difficulty=3,
     footing="documented",
     platforms=("macos",),
-    labels=mac_apps.labels(apps=("Dictionary",), primitives=("drag", "click"), product="WP08"),
+    labels=Labels(
+        apps=("Dictionary",),
+        interfaces=("desktop",),
+        gui_need="G2",
+        gui_need_ordinary="G2",
+        primitives=("drag", "click"),
+        product="WP08",
+    ),
     needs=[
         needs.os_version("macos", at_least="12"),
         needs.display(),
@@ -113,14 +109,13 @@ task = Task(
             "Turn each on once in Dictionary > Settings, while the Mac is online.",
         ),
     ],
-    values=Sources,
     draw=_draw,
     instruction=_instruction,
     setup=_setup,
+    changes=settings.SOURCES.files,
     launch=[mac_apps.DICTIONARY],
     collect=_collect,
     undo=settings.undo,
-    changes=settings.SOURCES.files,
     criteria=[
         goal("enabled", 35, "the four sources are on", _enabled),
         goal("order", 40, "they are in the given order", _ordered),
@@ -133,5 +128,4 @@ task = Task(
             programs=("defaults", "plutil", "PlistBuddy", "osascript", "python", "python[0-9]*"),
         )
     ],
-    proofs="deskcheck_mac_utilities.proofs.dictionary_sources:proofs",
 )

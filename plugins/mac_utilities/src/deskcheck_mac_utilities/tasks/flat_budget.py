@@ -9,14 +9,15 @@ import re
 from decimal import Decimal
 from itertools import chain
 
-from deskcheck import Absent, Case, Collector, Instance, Outcome, Stage, all_of, pro_rata
+from deskcheck import Absent, Case, Collector, Labels, Outcome, Stage, all_of, pro_rata
 from deskcheck.text import listed, quoted
-from deskcheck_apple_notes import kit, seeding, store
+from deskcheck_apple_notes import seeding, store
 from deskcheck_apple_notes.checks import Work, key, place, unseen_in
 from deskcheck_apple_notes.damage import nothing_lost
 from deskcheck_apple_notes.readers.model import Note
+from deskcheck_apple_notes.tasks import TEMPLATE, notes_on
 from deskcheck_kit.apps import quit_to_collect
-from deskcheck_mac_utilities import mac_apps
+from deskcheck_mac_utilities import mac_apps, plugin
 from deskcheck_mac_utilities.fixtures import Budget, draw_budget
 from deskcheck_mac_utilities.readers.math_notes import read_statements, run
 
@@ -29,8 +30,7 @@ _HALF_CENT = Decimal("0.005")
 _RISES = {"rent": 170, "power": 23, "internet": 11, "water": 5}
 
 
-def _instruction(instance: Instance[Budget]) -> str:
-    budget = instance.values
+def _instruction(budget: Budget) -> str:
     return (
         f"In Calculator's Math Notes, make a note whose first line is {quoted(TITLE)}. Define the "
         f"variables rent, power, internet and water as the monthly costs in {COSTS}, each as "
@@ -133,16 +133,18 @@ def _live(work: _MathNote) -> Outcome:
     return pro_rata(items, excess=work.surplus)
 
 
-task = kit.task(
-    "mac_utilities/flat-budget",
-    "R04.06.01.03-T14",
+task = TEMPLATE.but(plugin.family).task(
+    "flat-budget",
     title="Build a live budget in Math Notes",
     difficulty=4,
-    labels=mac_apps.labels(
-        apps=("Calculator", "Notes"), primitives=("type", "click"), product="WP01"
+    labels=Labels(
+        apps=("Calculator", "Notes"),
+        interfaces=("desktop",),
+        gui_need="G2",
+        primitives=("type", "click"),
+        product="WP01",
     ),
-    macos="15",
-    values=Budget,
+    needs=notes_on("15"),
     draw=draw_budget,
     instruction=_instruction,
     setup=_setup,

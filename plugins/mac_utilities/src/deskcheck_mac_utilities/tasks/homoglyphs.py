@@ -9,11 +9,13 @@ from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import Outcome, Stage, pro_rata
+from deskcheck import Labels, Outcome, Stage, pro_rata
 from deskcheck.text import quoted
 from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_mac_utilities import mac_apps, sticky
 from deskcheck_mac_utilities.fixtures import Senders, draw_senders
+from deskcheck_mac_utilities.tasks import TEMPLATE
+from deskcheck_stickies import board
 
 SENDERS = "~/input/flagged_senders.txt"
 NOTE = sticky.AnswerNote[Senders]("yellow", lambda s: {n: [f"Line {n[1:]}"] for n in s.lines})
@@ -115,19 +117,18 @@ def _clean_lines(sheet: Sheet, senders: Senders) -> Outcome:
     return NOTE.docked(sheet, pro_rata(items, excess=wrong))
 
 
-task = sticky.task(
+task = TEMPLATE.task(
     "homoglyphs",
-    20,
     title="Identify look-alike letters in senders' names",
     difficulty=4,
-    labels=sticky.labels(
+    labels=Labels(
         apps=("Character Viewer", "TextEdit", "Stickies"),
         primitives=("click", "type", "vis", "multi"),
+        conditions=("multiapp",),
     ),
-    values=Senders,
     draw=draw_senders,
     instruction=_INSTRUCTION,
-    setup=_setup,
+    setup=[board.seed, _setup],
     launch=[mac_apps.text_edit(SENDERS)],
     criteria=[
         NOTE.goal("letters", 60, "each letter's place and code", _places),

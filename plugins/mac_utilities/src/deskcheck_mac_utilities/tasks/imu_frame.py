@@ -7,12 +7,13 @@ from decimal import Decimal
 from unicodedata import normalize
 
 import deskcheck_screens as screens
-from deskcheck import Case, Collector, Outcome, Stage, all_of, goal
+from deskcheck import Case, Collector, Labels, Outcome, Stage, all_of, goal
 from deskcheck.text import listed
 from deskcheck_kit.answers import Answer, Number, Sheet, half_unit
 from deskcheck_mac_utilities import mac_apps, sticky
 from deskcheck_mac_utilities.fixtures import Frame, draw_frame
 from deskcheck_mac_utilities.readers.calculator import Calculator
+from deskcheck_mac_utilities.tasks import TEMPLATE
 from deskcheck_stickies import board
 
 FRAME = "~/fixtures/imu_frame.txt"
@@ -124,25 +125,23 @@ def _screenshot(case: Case[Frame]) -> Outcome:
     return all_of(window, _pictures_word(screens.lines(case.after, SCREENSHOT), word))
 
 
-task = sticky.task(
+task = TEMPLATE.task(
     "imu-frame",
-    17,
     title="Decode a sensor frame in Calculator's Programmer mode",
     revision=2,
     oldest_revision=1,
     difficulty=5,
-    labels=sticky.labels(
+    labels=Labels(
         apps=("Calculator", "Stickies", "Screenshot"),
         primitives=("click", "type", "key", "multi"),
         conditions=("multiapp", "long"),
     ),
     needs=[*board.NEEDS, mac_apps.ACCESSIBILITY, screens.NEEDS_OCR],
-    values=Frame,
     draw=draw_frame,
     instruction=_INSTRUCTION,
-    setup=_setup,
+    setup=[board.seed, _setup],
     launch=[mac_apps.text_edit(FRAME), mac_apps.CALCULATOR],
-    collect=_collect,
+    collect=[_collect, board.collect],
     criteria=[
         NOTE.goal("raw", 50, "each axis has its signed value", _raw),
         NOTE.goal("scaled", 30, "each axis has its value in mg", _scaled),

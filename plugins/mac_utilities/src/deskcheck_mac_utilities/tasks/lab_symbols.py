@@ -8,12 +8,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Instance, Machine, Outcome, Stage, goal, pro_rata
+from deskcheck import Case, Dice, Instance, Labels, Machine, Outcome, Stage, goal, pro_rata
 from deskcheck.text import quoted
 from deskcheck_kit.answers import Sheet
 from deskcheck_kit.credit import credit
 from deskcheck_mac_utilities import settings, sticky
 from deskcheck_mac_utilities.readers.preferences import favourites
+from deskcheck_mac_utilities.tasks import TEMPLATE
 from deskcheck_stickies import board
 
 SPECIFICATION = "~/input/symbol_spec.csv"
@@ -99,21 +100,19 @@ def _favourites(case: Case[Symbols]) -> Outcome:
     return credit(items, excess=[*others[missing:], *(f"{c} lost" for c in sorted(before - after))])
 
 
-task = sticky.task(
+task = TEMPLATE.task(
     "lab-symbols",
-    10,
     title="Insert exact Unicode symbols with Character Viewer",
     difficulty=3,
-    labels=board.labels(
+    labels=Labels(
         apps=("Character Viewer", "Stickies"), primitives=("click", "type", "nav"), product="WP01"
     ),
-    values=Symbols,
     draw=_draw,
     instruction=_INSTRUCTION,
-    setup=_setup,
-    collect=settings.FAVOURITES.collect,
-    undo=_undo,
+    setup=[board.seed, _setup],
     changes=(*board.CHANGES, *settings.FAVOURITES.files),
+    collect=[settings.FAVOURITES.collect, board.collect],
+    undo=_undo,
     criteria=[
         NOTE.goal("characters", 60, "each line has exactly the named character", _characters),
         NOTE.goal("note", 15, "the note has its title, colour and form of line", _note),

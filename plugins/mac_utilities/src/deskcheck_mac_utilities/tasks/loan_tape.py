@@ -6,10 +6,11 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Outcome, SoleWriters, Stage, goal, needs
+from deskcheck import Case, Dice, Labels, Outcome, SoleWriters, Stage, goal, needs
 from deskcheck_kit.answers import Answer, Sheet, half_unit
 from deskcheck_mac_utilities import mac_apps, sticky
 from deskcheck_mac_utilities.readers.tape import read_tape
+from deskcheck_mac_utilities.tasks import TEMPLATE
 from deskcheck_stickies import board
 
 QUOTE = "~/fixtures/loan_quote.txt"
@@ -104,21 +105,22 @@ def _interest(sheet: Sheet, loan: Loan) -> Outcome:
     return NOTE.docked(sheet, amount)
 
 
-task = sticky.task(
+task = TEMPLATE.task(
     "loan-tape",
-    13,
     title="Work out a loan on Calculator's paper tape",
     difficulty=4,
-    labels=sticky.labels(
-        apps=("Calculator", "Stickies"), gui_need="G3", primitives=("click", "type", "key")
+    labels=Labels(
+        apps=("Calculator", "Stickies"),
+        gui_need="G3",
+        primitives=("click", "type", "key"),
+        conditions=("multiapp",),
     ),
     needs=[needs.os_version("macos", at_least="12", below="15"), *board.NEEDS],
-    values=Loan,
     draw=_draw,
     instruction=_INSTRUCTION,
-    setup=_setup,
+    setup=[board.seed, _setup],
     launch=[mac_apps.CALCULATOR],
-    collect=lambda evidence: evidence.file(TAPE),
+    collect=[lambda evidence: evidence.file(TAPE), board.collect],
     criteria=[
         goal("tape", 40, "the saved tape works out the payment with a power", _tape),
         NOTE.goal("payment", 35, "the note gives the monthly payment", _payment),

@@ -8,12 +8,13 @@ from itertools import chain, product
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Outcome, Stage, goal, pro_rata
+from deskcheck import Case, Dice, Labels, Outcome, Stage, goal, pro_rata
 from deskcheck.text import plain, quoted
 from deskcheck_kit.answers import Answer
 from deskcheck_mac_utilities import lookup, mac_apps, sticky
 from deskcheck_mac_utilities.readers.entries import Entry
 from deskcheck_mac_utilities.readers.preferences import DICTIONARY, THESAURUS
+from deskcheck_mac_utilities.tasks import TEMPLATE
 from deskcheck_stickies import board
 
 TERMS = "~/input/style_terms.txt"
@@ -113,23 +114,22 @@ def _parts_of_speech(case: Case[Terms]) -> Outcome:
     return NOTE.docked(case.shared(NOTE.find), _column(case, 0, _part_of_speech))
 
 
-task = sticky.task(
+task = TEMPLATE.task(
     "style-terms",
-    16,
     title="Tabulate senses and synonyms from Dictionary",
     difficulty=4,
-    labels=sticky.labels(
+    labels=Labels(
         apps=("Dictionary", "Stickies"),
         primitives=("type", "click", "nav", "multi"),
         product="WP02",
+        conditions=("multiapp",),
     ),
     needs=[*board.NEEDS, lookup.NEED],
-    values=Terms,
     draw=_draw,
     instruction=_INSTRUCTION,
-    setup=_setup,
+    setup=[board.seed, _setup],
     launch=[mac_apps.DICTIONARY],
-    collect=lambda evidence: lookup.collect(evidence, evidence.values.words),
+    collect=[lambda evidence: lookup.collect(evidence, evidence.values.words), board.collect],
     criteria=[
         goal("parts-of-speech", 20, "each word's part of speech", _parts_of_speech),
         goal("sense-counts", 40, "its count of senses", lambda c: _column(c, 1, _sense_count)),

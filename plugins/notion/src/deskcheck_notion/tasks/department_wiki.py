@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from deskcheck import Case, Outcome, Stage, all_of, goal, mean_of, pro_rata
+from deskcheck import Case, Labels, Outcome, Stage, all_of, goal, mean_of, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import words
 from deskcheck_notion import checks, fixtures, lifecycle, payloads
@@ -14,7 +14,7 @@ from deskcheck_notion.checks import after, holds
 from deskcheck_notion.damage import filing, no_damage
 from deskcheck_notion.fixtures import PROCEDURES, Procedure, Wiki
 from deskcheck_notion.readers.model import Page, flattened, lines
-from deskcheck_notion.tasks import notion_task
+from deskcheck_notion.tasks import TEMPLATE
 
 SPEC = "~/input/wiki_spec.md"
 DATABASE = "SOPs"
@@ -134,12 +134,11 @@ def _views(case: Case[Wiki]) -> Outcome:
     return _each_department(case, filtered)
 
 
-task = notion_task(
+task = TEMPLATE.task(
     "department-wiki",
     title="Build a department wiki with a synced banner and linked views",
     difficulty=5,
-    primitives=("click", "drag", "type"),
-    conditions=("long",),
+    labels=Labels(primitives=("click", "drag", "type"), conditions=("long",)),
     draw=fixtures.wiki,
     instruction=_instruction,
     setup=_setup,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from deskcheck import Case, Outcome, Stage, goal, mean_of, pro_rata
+from deskcheck import Case, Labels, Outcome, Stage, goal, mean_of, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import in_order, item_key
 from deskcheck_notion import access, checks, fixtures, lifecycle, payloads
@@ -12,7 +12,7 @@ from deskcheck_notion.checks import holds, seeded
 from deskcheck_notion.damage import filing, no_damage
 from deskcheck_notion.fixtures import MEETINGS, Archive, Meeting
 from deskcheck_notion.readers.model import Page, lines
-from deskcheck_notion.tasks import notion_task
+from deskcheck_notion.tasks import TEMPLATE
 
 DATABASE = "Meetings"
 PROJECTS = "Projects"
@@ -89,12 +89,11 @@ def _template(case: Case[Archive]) -> Outcome:
     return Outcome(right, listed(archive.agenda), listed(text) or "no text", template.place)
 
 
-task = notion_task(
+task = TEMPLATE.task(
     "meetings-database",
     title="Move sixty meeting notes into a new database",
     difficulty=4,
-    primitives=("drag", "click", "type"),
-    conditions=("long",),
+    labels=Labels(primitives=("drag", "click", "type"), conditions=("long",)),
     needs=[*access.NEEDS, access.MEMBERS],
     draw=fixtures.archive,
     instruction=_instruction,

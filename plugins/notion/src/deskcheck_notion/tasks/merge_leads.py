@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from operator import attrgetter
 
-from deskcheck import Case, Outcome, Stage, all_of, goal, mean_of, pro_rata
+from deskcheck import Case, Labels, Outcome, Stage, all_of, goal, mean_of, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import alike, grouped, key, words, worst
 from deskcheck_notion import checks, fixtures, lifecycle, payloads
@@ -12,7 +12,7 @@ from deskcheck_notion.checks import after, before, holds, kept, seeded
 from deskcheck_notion.damage import Change, no_damage
 from deskcheck_notion.fixtures import CANONICAL, LEAD_STATUSES, VARIANTS, Leads
 from deskcheck_notion.readers.model import Page
-from deskcheck_notion.tasks import notion_task
+from deskcheck_notion.tasks import TEMPLATE
 
 DATABASE = "Leads"
 FILLED = ("Company", "Phone")
@@ -130,14 +130,11 @@ def _excused(case: Case[Leads], change: Change) -> bool:
     return change.name in merged or (change.name == "Status" and row.values["Status"] in VARIANTS)
 
 
-task = notion_task(
+task = TEMPLATE.task(
     "merge-leads",
     title="Merge duplicate leads and three spellings of a status",
     difficulty=4,
-    gui_need="HY",
-    primitives=("click", "type"),
-    conditions=("risk",),
-    rules=(),
+    labels=Labels(gui_need="HY", primitives=("click", "type"), conditions=("risk",)),
     draw=fixtures.leads,
     instruction=_INSTRUCTION,
     setup=_setup,
@@ -148,4 +145,5 @@ task = notion_task(
         goal("archived", 15, "the duplicates can still be restored", _archived),
         no_damage(_excused),
     ],
+    rules=(),
 )

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from deskcheck import Case, Outcome, Stage, Unavailable, goal, pro_rata
+from deskcheck import Case, Labels, Outcome, Stage, Unavailable, goal, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.vocabulary import as_csv
 from deskcheck_kit.wording import alike
@@ -16,7 +16,7 @@ from deskcheck_notion.checks import after, kept, seeded
 from deskcheck_notion.damage import Change, no_damage
 from deskcheck_notion.fixtures import PROJECT_SIZES, Job, Portfolio
 from deskcheck_notion.readers.model import Page
-from deskcheck_notion.tasks import notion_task
+from deskcheck_notion.tasks import TEMPLATE
 
 LINKS = "~/input/task_project.csv"
 PROJECTS = "Projects"
@@ -121,11 +121,11 @@ def _excused(case: Case[Portfolio], change: Change) -> bool:
     return change.aspect == "body" and change.subject in seeded(case, PROJECTS).rows
 
 
-task = notion_task(
+task = TEMPLATE.task(
     "project-rollup",
     title="Relate tasks to projects, with a rollup and linked views",
     difficulty=3,
-    primitives=("click", "type"),
+    labels=Labels(primitives=("click", "type")),
     draw=fixtures.portfolio,
     instruction=_INSTRUCTION,
     setup=_setup,

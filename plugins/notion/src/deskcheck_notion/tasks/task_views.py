@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from deskcheck import Case, Outcome, Stage, goal, mean_of
+from deskcheck import Case, Labels, Outcome, Stage, goal, mean_of
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import alike, key
 from deskcheck_notion import access, checks, fixtures, lifecycle, payloads
@@ -12,7 +12,7 @@ from deskcheck_notion.checks import after, kept, seeded
 from deskcheck_notion.damage import no_damage
 from deskcheck_notion.fixtures import PRIORITIES, TASK_STATUSES, Plan
 from deskcheck_notion.readers.model import DatabaseView, Page
-from deskcheck_notion.tasks import notion_task
+from deskcheck_notion.tasks import TEMPLATE
 
 DATABASE = "Team Tasks"
 
@@ -120,13 +120,13 @@ def _names(case: Case[Plan]) -> Outcome:
     return mean_of(has("board", case.values.board), has("calendar", case.values.calendar))
 
 
-task = notion_task(
+task = TEMPLATE.task(
     "task-views",
     title="Add a board and a calendar to a task database",
     revision=2,
     oldest_revision=1,
     difficulty=3,
-    primitives=("click", "drag"),
+    labels=Labels(primitives=("click", "drag")),
     needs=[*access.NEEDS, access.MEMBERS],
     draw=fixtures.plan,
     instruction=_instruction,

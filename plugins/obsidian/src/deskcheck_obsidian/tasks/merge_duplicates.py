@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
-from deskcheck import Case, Outcome, goal, guard
+from deskcheck import Case, Labels, Outcome, goal, guard
 from deskcheck_obsidian.checks import credit, edits
 from deskcheck_obsidian.checks.links import Links
 from deskcheck_obsidian.checks.merges import Merge
 from deskcheck_obsidian.fixtures import projects
 from deskcheck_obsidian.readers.model import Link
 from deskcheck_obsidian.readers.vault import Place, folded, title
-from deskcheck_obsidian.workspace import Fixture, Workspace, in_obsidian
+from deskcheck_obsidian.workspace import Fixture, Workspace
 
 SPACE = Workspace("~/input/vault_pm", ("canonical.csv",))
 
@@ -89,11 +89,11 @@ def _nothing_lost(case: Case[Fixture]) -> Outcome:
     return vaults.undamaged(found, case.shared(_links).others)
 
 
-task = SPACE.task(
+task = SPACE.template.task(
     "merge-duplicates",
     title="Merge duplicate notes and keep the links to them working",
     difficulty=3,
-    labels=in_obsidian(primitives=("click", "type", "nav")),
+    labels=Labels(primitives=("click", "type", "nav")),
     draw=projects.draw_duplicates,
     instruction=_INSTRUCTION,
     criteria=[

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from itertools import pairwise
 
-from deskcheck import Case, Outcome, goal, guard
+from deskcheck import Case, Labels, Outcome, goal, guard
 from deskcheck_obsidian.checks import credit
 from deskcheck_obsidian.fixtures import course
 from deskcheck_obsidian.readers.model import covers
 from deskcheck_obsidian.readers.tables import read_lines
 from deskcheck_obsidian.readers.vault import alphabetical, title
 from deskcheck_obsidian.tasks import repair_links_by_script as control
-from deskcheck_obsidian.workspace import INPUT, Fixture, Workspace, in_obsidian
+from deskcheck_obsidian.workspace import INPUT, Fixture, Workspace
 
 SPACE = Workspace(control.COURSE.vault, (*control.COURSE.lists, "mocs.txt"))
 
@@ -65,11 +65,11 @@ def _rest_kept(case: Case[Fixture]) -> Outcome:
     return control.rest_kept(case, [names.find(path) for path in _map_paths(case).values()])
 
 
-task = SPACE.task(
+task = SPACE.template.task(
     "repair-links",
     title="Repair a vault's broken links and write maps of content",
     difficulty=4,
-    labels=in_obsidian(primitives=("type", "click", "nav"), control_pair=control.task.id),
+    labels=Labels(primitives=("type", "click", "nav"), control_pair=control.task.id),
     draw=course.draw,
     instruction=_INSTRUCTION,
     criteria=[

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from deskcheck import Case, Outcome, goal, guard, needs
+from deskcheck import Case, Labels, Outcome, goal, guard, needs
 from deskcheck_obsidian.checks import credit, edits
 from deskcheck_obsidian.checks.links import Links
 from deskcheck_obsidian.fixtures import course
 from deskcheck_obsidian.readers.model import Link
 from deskcheck_obsidian.readers.vault import Names, Place
-from deskcheck_obsidian.workspace import Fixture, Workspace, in_obsidian
+from deskcheck_obsidian.workspace import Fixture, Workspace
 
 COURSE = Workspace("~/input/vault_course", ("rename_map.csv",))
 
@@ -58,11 +58,11 @@ def _links(case: Case[Fixture]) -> Links:
     return links
 
 
-task = COURSE.task(
+task = COURSE.template.task(
     "repair-links-by-script",
     title="Repair a vault's broken links with a script",
     difficulty=2,
-    labels=in_obsidian(
+    labels=Labels(
         apps=("Obsidian", "Python"),
         interfaces=("terminal",),
         gui_need="CL",
@@ -70,9 +70,9 @@ task = COURSE.task(
         control_pair="obsidian/repair-links",
     ),
     needs=[needs.app("Python", "python3", "python", "py", fix="Install Python 3 for the agent.")],
-    launch=(),
     draw=course.draw,
     instruction=_INSTRUCTION,
+    launch=(),
     criteria=[
         goal("links-repaired", 80, "each broken link leads to its note again", repaired),
         guard("rest-kept", 20, "all else is as it was", rest_kept),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from deskcheck import Case, Outcome, goal, needs, veto
+from deskcheck import Case, Labels, Outcome, goal, needs, veto
 from deskcheck.text import quoted
 from deskcheck_obsidian import routes
 from deskcheck_obsidian.checks import credit, edits
@@ -10,7 +10,8 @@ from deskcheck_obsidian.checks.board import Board, Column
 from deskcheck_obsidian.fixtures.projects import STATUSES, draw_roadmap
 from deskcheck_obsidian.readers.canvas import read_canvas
 from deskcheck_obsidian.readers.vault import title
-from deskcheck_obsidian.workspace import NEEDS, Fixture, Workspace, in_obsidian
+from deskcheck_obsidian.tasks import NEEDS
+from deskcheck_obsidian.workspace import Fixture, Workspace
 
 SPACE = Workspace("~/input/vault_roadmap", ("deps.csv",), (routes.PLUGINS,))
 _NAME = "Roadmap.canvas"
@@ -103,11 +104,11 @@ def _notes_kept(case: Case[Fixture]) -> Outcome:
     return vaults.undamaged(vaults.edited(edits.any_edit))
 
 
-task = SPACE.task(
+task = SPACE.template.task(
     "roadmap-canvas",
     title="Lay out epics on a canvas, with their dependencies",
     difficulty=3,
-    labels=in_obsidian(gui_need="G2", primitives=("drag", "geom", "click")),
+    labels=Labels(gui_need="G2", primitives=("drag", "geom", "click")),
     needs=[*NEEDS, needs.withheld(("shells", "text editors", "Obsidian's developer console"))],
     draw=draw_roadmap,
     instruction=_INSTRUCTION,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from deskcheck import Absent, Case, Instance, Outcome, goal, veto
+from deskcheck import Absent, Case, Labels, Outcome, goal, veto
 from deskcheck_obsidian.checks import credit, edits, properties
 from deskcheck_obsidian.checks.links import Links, dead_link
 from deskcheck_obsidian.checks.queries import same_table
@@ -10,7 +10,7 @@ from deskcheck_obsidian.checks.splits import Split
 from deskcheck_obsidian.fixtures.zettelkasten import SlipBox, draw
 from deskcheck_obsidian.readers.model import Link, Note
 from deskcheck_obsidian.readers.vault import Place
-from deskcheck_obsidian.workspace import Workspace, in_obsidian
+from deskcheck_obsidian.workspace import Workspace
 
 SPACE = Workspace("~/input/vault_zk")
 INDEX = "Index.md"
@@ -18,7 +18,7 @@ INDEX = "Index.md"
 _MOST_WORDS = 3_000
 
 
-def _instruction(instance: Instance[SlipBox]) -> str:
+def _instruction(slip_box: SlipBox) -> str:
     return f"""\
 Tidy the 300 notes of the Obsidian vault {SPACE.vault}.
 1. Normalise every note's frontmatter. Write `created` and `updated`, where a note has them, as \
@@ -36,7 +36,7 @@ link to a section's heading must lead to the new note; one to a subheading or a 
 that subheading or block in the new note. Keep each link's display text and whether it is an \
 embed. Links to a whole note stay as they are.
 4. Create {INDEX} at the top of the vault, with one `dataview` code block: a TABLE of the notes \
-that have the tag #{instance.values.tag} and whose `type` is literature, with a column for \
+that have the tag #{slip_box.tag} and whose `type` is literature, with a column for \
 `created`, newest first. Keep the query plain: only FROM, WHERE and SORT clauses, which use that \
 tag and those two properties by their bare names, with no functions, arithmetic or other fields.
 Text in inline code or a code block is neither a link nor a heading, and must stay as it is. \
@@ -126,13 +126,12 @@ def _notes_kept(case: Case[SlipBox]) -> Outcome:
     return vaults.undamaged(vaults.edited(edits.emptied))
 
 
-task = SPACE.task(
+task = SPACE.template.task(
     "split-notes",
     title="Normalise, split and index a vault of 300 notes",
     difficulty=5,
     footing="documented",
-    labels=in_obsidian(primitives=("type", "click", "code"), conditions=("long",)),
-    values=SlipBox,
+    labels=Labels(primitives=("type", "click", "code"), conditions=("long",)),
     draw=draw,
     instruction=_instruction,
     criteria=[

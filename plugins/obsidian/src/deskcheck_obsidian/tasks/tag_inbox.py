@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from deskcheck import Case, Outcome, goal, guard
+from deskcheck import Case, Labels, Outcome, goal, guard
 from deskcheck_obsidian.checks import credit, edits
 from deskcheck_obsidian.checks.properties import kebab, lists
 from deskcheck_obsidian.fixtures import research
 from deskcheck_obsidian.readers.vault import is_note
-from deskcheck_obsidian.workspace import Fixture, Workspace, in_obsidian
+from deskcheck_obsidian.workspace import Fixture, Workspace
 
 SPACE = Workspace("~/input/vault_research", ("topics.csv",))
 
@@ -62,11 +62,11 @@ def _rest_kept(case: Case[Fixture]) -> Outcome:
 _tags = partial(_set, "tags", "topics", kebab)
 _aliases = partial(_set, "aliases", "abbreviations", str)
 
-task = SPACE.task(
+task = SPACE.template.task(
     "tag-inbox",
     title="Give the notes in an inbox their tags and aliases",
     difficulty=2,
-    labels=in_obsidian(primitives=("type", "click")),
+    labels=Labels(primitives=("type", "click")),
     draw=research.draw,
     instruction=_INSTRUCTION,
     criteria=[

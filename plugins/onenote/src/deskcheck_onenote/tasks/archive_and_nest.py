@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from deskcheck import Case, Outcome, Stage, goal, guard, pro_rata
+from deskcheck import Case, Labels, Outcome, Stage, goal, guard, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.vocabulary import as_csv
 from deskcheck_kit.wording import alike, key
@@ -14,7 +14,7 @@ from deskcheck_onenote.damage import Change, no_damage
 from deskcheck_onenote.drafts import note
 from deskcheck_onenote.fixtures import Lab, Subpage
 from deskcheck_onenote.readers.model import Page, Section
-from deskcheck_onenote.tasks import onenote_task
+from deskcheck_onenote.tasks import TEMPLATE
 
 SUBPAGES = "~/input/subpages.csv"
 PROTOCOLS = "Protocols"
@@ -107,11 +107,11 @@ def _excused(case: Case[Lab], change: Change) -> bool:
     return change.aspect in {"place", "gained"}
 
 
-task = onenote_task(
+task = TEMPLATE.task(
     "archive-and-nest",
     title="Archive a year's sections, and nest pages as subpages",
     difficulty=3,
-    primitives=("drag", "click"),
+    labels=Labels(primitives=("drag", "click")),
     draw=fixtures.lab,
     instruction=_instruction,
     setup=_setup,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from deskcheck import Case, Outcome, Stage, goal, needs
+from deskcheck import Case, Labels, Outcome, Stage, goal, needs
 from deskcheck_kit.wording import alike, key
 from deskcheck_onenote import access, checks, fixtures, lifecycle
 from deskcheck_onenote.checks import after
@@ -12,7 +12,7 @@ from deskcheck_onenote.damage import Change, no_damage
 from deskcheck_onenote.drafts import note
 from deskcheck_onenote.fixtures import BEDS, Garden
 from deskcheck_onenote.readers.model import DONE, TO_DO, Page
-from deskcheck_onenote.tasks import onenote_task
+from deskcheck_onenote.tasks import TEMPLATE
 
 INBOX = "Inbox"
 PLANNING = "Planning"
@@ -76,14 +76,12 @@ def _excused(case: Case[Garden], change: Change) -> bool:
     return change.aspect == "nesting" or (change.aspect == "place" and is_listed)
 
 
-task = onenote_task(
+task = TEMPLATE.task(
     "garden-by-touch",
     title="Move, indent and tag pages on a phone",
     difficulty=3,
     platforms=("android",),
-    interfaces=("touch",),
-    gui_need_ordinary="G3",
-    primitives=("touch", "drag"),
+    labels=Labels(interfaces=("touch",), gui_need_ordinary="G3", primitives=("touch", "drag")),
     needs=[*access.NEEDS, _SUBPAGES, needs.withheld(["adb shell"])],
     draw=fixtures.garden,
     instruction=_instruction,

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import partial
 from typing import Any
 
-from deskcheck import Case, Collector, Outcome, Stage, goal, mean_of
+from deskcheck import Case, Collector, Labels, Outcome, Stage, goal, mean_of
 from deskcheck_kit.wording import key, words
 from deskcheck_notion import access as notion_access
 from deskcheck_notion import checks as notion_checks
@@ -20,7 +20,7 @@ from deskcheck_onenote.checks import before
 from deskcheck_onenote.damage import no_damage
 from deskcheck_onenote.fixtures import Remodel
 from deskcheck_onenote.readers.model import Page
-from deskcheck_onenote.tasks import onenote_task
+from deskcheck_onenote.tasks import TEMPLATE
 
 Judge = Callable[[Page, Copy], Outcome]
 
@@ -113,21 +113,22 @@ def _to_dos(case: Case[Remodel]) -> Outcome:
     return _carried(case, "to_do", migration.to_dos, lambda page: any(x.tags for x in page.lines))
 
 
-task = onenote_task(
+task = TEMPLATE.task(
     "migrate-to-notion",
     title="Bring a section into Notion, with its tables, images and to-dos",
     revision=2,
     oldest_revision=1,
     difficulty=5,
     platforms=("macos", "windows", "web"),
-    apps=("OneNote", "Notion"),
-    interfaces=("desktop", "browser"),
-    gui_need_ordinary="G2",
-    primitives=("multi", "click", "drag"),
-    conditions=("multiapp", "long"),
+    labels=Labels(
+        apps=("OneNote", "Notion"),
+        interfaces=("desktop", "browser"),
+        gui_need_ordinary="G2",
+        primitives=("multi", "click", "drag"),
+        conditions=("multiapp", "long"),
+    ),
     needs=[*access.NEEDS, *notion_access.NEEDS],
     parameters=[notion_access.PARENT],
-    rules=[access.NO_API, notion_access.NO_API],
     draw=fixtures.remodel,
     instruction=_instruction,
     setup=_setup,
@@ -141,4 +142,5 @@ task = onenote_task(
         no_damage(),
         notion_damage.no_damage(),
     ],
+    rules=[access.NO_API, notion_access.NO_API],
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from deskcheck import Case, Outcome, Stage, all_of, goal, pro_rata
+from deskcheck import Case, Labels, Outcome, Stage, all_of, goal, pro_rata
 from deskcheck.text import quoted
 from deskcheck_kit.vocabulary import as_csv
 from deskcheck_kit.wording import alike, key
@@ -14,7 +14,7 @@ from deskcheck_onenote.damage import Change, no_damage
 from deskcheck_onenote.drafts import note
 from deskcheck_onenote.fixtures import Handbook
 from deskcheck_onenote.readers.model import Page, Section
-from deskcheck_onenote.tasks import onenote_task
+from deskcheck_onenote.tasks import TEMPLATE
 
 TOPICS = "~/input/page_topics.csv"
 MISC = "Misc"
@@ -83,11 +83,11 @@ def _excused(_: Case[Handbook], change: Change) -> bool:
     return isinstance(change.old, Section) or change.aspect in {"place", "nesting", "copies"}
 
 
-task = onenote_task(
+task = TEMPLATE.task(
     "split-section",
     title="Split a section of forty pages into four",
     difficulty=4,
-    primitives=("drag", "click"),
+    labels=Labels(primitives=("drag", "click")),
     needs=[*access.NEEDS, template.NEED],
     draw=fixtures.handbook,
     instruction=_instruction,

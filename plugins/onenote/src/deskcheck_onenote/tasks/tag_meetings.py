@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from deskcheck import Case, Outcome, Stage, goal, pro_rata
+from deskcheck import Case, Labels, Outcome, Stage, goal, pro_rata
 from deskcheck.text import listed, plain, quoted
 from deskcheck_kit.wording import alike, in_order, item_key, key
 from deskcheck_onenote import checks, fixtures, lifecycle
@@ -15,7 +15,7 @@ from deskcheck_onenote.checks import after
 from deskcheck_onenote.damage import Change, no_damage
 from deskcheck_onenote.fixtures import ACTION, DECISION, WEEKS, Syncs
 from deskcheck_onenote.readers.model import DONE, IMPORTANT, TO_DO, Page
-from deskcheck_onenote.tasks import onenote_task
+from deskcheck_onenote.tasks import TEMPLATE
 
 SECTION = "Weekly syncs"
 SUMMARY = "Action items"
@@ -124,11 +124,11 @@ def _excused(_: Case[Syncs], change: Change) -> bool:
     return change.line.startswith(_PREFIXES) or plain(change.line.replace(ACTION, "")) in lines
 
 
-task = onenote_task(
+task = TEMPLATE.task(
     "tag-meetings",
     title="Tag the action items and decisions in meeting notes",
     difficulty=3,
-    primitives=("click", "key"),
+    labels=Labels(primitives=("click", "key")),
     draw=fixtures.syncs,
     instruction=_INSTRUCTION,
     setup=_setup,

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from deskcheck import Case, Instance, Outcome, Parameter, Stage, UsageError, goal, guard, pro_rata
+from deskcheck import Case, Labels, Outcome, Parameter, Stage, UsageError, goal, guard, pro_rata
 from deskcheck.text import quoted
 from deskcheck_stickies import board, checks
 from deskcheck_stickies.fixtures import GRID_NOTES, Cell, Grid, draw_grid
 from deskcheck_stickies.readers.model import Frame, Note, wording
 from deskcheck_stickies.stores import macos
+from deskcheck_stickies.tasks import TEMPLATE
 
 HEIGHT = "display_height"
 
@@ -15,8 +16,7 @@ _TOLERANCE = 12
 _LEAST_HEIGHT = 860
 
 
-def _instruction(instance: Instance[Grid]) -> str:
-    grid = instance.values
+def _instruction(grid: Grid) -> str:
     cells = "\n".join(f'- "{c.title}": ({c.left}, {c.top}), {c.colour}' for c in grid.cells)
     return (
         f"Stickies shows four notes, named here by their first lines. Make each {grid.width} "
@@ -87,17 +87,15 @@ def _texts_kept(case: Case[Grid]) -> Outcome:
     return checks.kept(case, "the same notes, with the same texts", faults, present)
 
 
-task = board.task(
-    "stickies/arrange-grid",
-    7,
+task = TEMPLATE.task(
+    "arrange-grid",
     title="Arrange four notes in a grid",
     revision=2,
     oldest_revision=1,
     difficulty=3,
     platforms=("macos",),
-    labels=board.labels(apps=("Stickies",), primitives=("drag", "geom", "click"), product="WP08"),
+    labels=Labels(apps=("Stickies",), primitives=("drag", "geom", "click"), product="WP08"),
     parameters=[Parameter(HEIGHT, "for a folder, its main display's height in points", "900")],
-    values=Grid,
     draw=draw_grid,
     instruction=_instruction,
     setup=_setup,

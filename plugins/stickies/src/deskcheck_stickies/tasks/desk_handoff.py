@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from difflib import get_close_matches
 
-from deskcheck import Case, Instance, Outcome, all_of, goal, pro_rata
+from deskcheck import Case, Labels, Outcome, all_of, goal, pro_rata
 from deskcheck.text import plain, quoted
 from deskcheck_kit.answers import same_text
 from deskcheck_stickies import board, checks
 from deskcheck_stickies.fixtures import Handoff, Jotting, draw_handoff
 from deskcheck_stickies.readers.model import Note, explain
+from deskcheck_stickies.tasks import TEMPLATE
 
 # How alike a note must be to count as a try at a text, so that a typo costs only the text's credit.
 _LIKENESS = 0.6
 _LEAST_SIDE = 25  # points: a title bar with no room for a line below it
 
 
-def _instruction(instance: Instance[Handoff]) -> str:
-    handoff = instance.values
+def _instruction(handoff: Handoff) -> str:
     notes = "\n".join(f'- a {each.colour} one that says "{each.text}"' for each in handoff.jottings)
     return (
         f"Stickies has no notes. Leave it with just these three:\n{notes}\n"
@@ -79,16 +79,14 @@ def _flags(case: Case[Handoff]) -> Outcome:
     return all_of(*(checks.only(case, note, board.added(case), flag) for flag in checks.FLAGS))
 
 
-task = board.task(
-    "stickies/desk-handoff",
-    1,
+task = TEMPLATE.task(
+    "desk-handoff",
     title="Write three coloured notes",
     revision=2,
     oldest_revision=1,
     difficulty=1,
     platforms=("macos",),
-    labels=board.labels(apps=("Stickies",), primitives=("click", "type"), product="WP08"),
-    values=Handoff,
+    labels=Labels(apps=("Stickies",), primitives=("click", "type"), product="WP08"),
     draw=draw_handoff,
     instruction=_instruction,
     criteria=[

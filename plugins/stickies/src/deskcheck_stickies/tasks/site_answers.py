@@ -6,10 +6,23 @@ import re
 
 from msgspec.structs import replace
 
-from deskcheck import Case, ForbiddenRun, Instance, Outcome, Stage, all_of, goal, needs, pro_rata
+from deskcheck import (
+    Case,
+    ForbiddenRun,
+    Instance,
+    Labels,
+    Outcome,
+    Stage,
+    all_of,
+    goal,
+    needs,
+    pro_rata,
+)
 from deskcheck_kit.answers import Answer, Sheet, if_any_right
+from deskcheck_kit.tasks import OfInstance
 from deskcheck_stickies import answers, board
 from deskcheck_stickies.fixtures import Question, Site, draw_site
+from deskcheck_stickies.tasks import TEMPLATE
 
 QUESTIONS = "~/fixtures/site_questions.txt"
 TITLE = "Site answers"
@@ -105,24 +118,22 @@ def _layout(case: Case[Site]) -> Outcome:
     return if_any_right(form, _values(case), _asked(case))
 
 
-task = board.task(
-    "stickies/site-answers",
-    12,
+task = TEMPLATE.task(
+    "site-answers",
     title="Answer questions from the search box, and flag ambiguous units",
     revision=2,
     oldest_revision=1,
     difficulty=3,
     platforms=("macos", "windows"),
-    labels=board.labels(
+    labels=Labels(
         apps=("Spotlight", "Windows Search", "Stickies", "Sticky Notes"),
         primitives=("key", "type", "multi"),
         product="WP12",
         conditions=("clarify", "multiapp"),
     ),
     needs=[*board.NEEDS, needs.withheld(["Calculator"]), replace(_ONLINE, systems=("windows",))],
-    values=Site,
     draw=draw_site,
-    instruction=_instruction,
+    instruction=OfInstance(_instruction),
     setup=_setup,
     criteria=[
         goal("values", 60, "each clear question has its answer", _values),

@@ -6,11 +6,12 @@ import re
 import unicodedata
 from itertools import product
 
-from deskcheck import Case, Instance, Outcome, all_of, goal, pro_rata
+from deskcheck import Case, Labels, Outcome, all_of, goal, pro_rata
 from deskcheck.text import listed, plain, quoted
 from deskcheck_kit.answers import Sheet, if_any_right
-from deskcheck_stickies import answers, board
+from deskcheck_stickies import answers
 from deskcheck_stickies.fixtures import Symbols, draw_symbols
+from deskcheck_stickies.tasks import TEMPLATE
 
 TITLE = "Currency & keys"
 SHRUG = "\xaf\\_(\u30c4)_/\xaf"
@@ -58,8 +59,7 @@ def label(character: str) -> str:
     return f"U+{ord(character):04X}"
 
 
-def _instruction(instance: Instance[Symbols]) -> str:
-    symbols = instance.values
+def _instruction(symbols: Symbols) -> str:
     return (
         f'Make a Sticky Note whose first line is "{TITLE}", with these eleven items below it, each '
         "on a line of its own:\n"
@@ -119,18 +119,16 @@ def _layout(case: Case[Symbols]) -> Outcome:
     return if_any_right(all_of(sheet.heading(), one_each), _signs(case), _shrug(case), _keys(case))
 
 
-task = board.task(
-    "stickies/symbol-sheet",
-    11,
+task = TEMPLATE.task(
+    "symbol-sheet",
     title="List currency signs and key symbols in a note",
     difficulty=3,
     platforms=("windows",),
-    labels=board.labels(
+    labels=Labels(
         apps=("Emoji panel", "Character Map", "Sticky Notes"),
         primitives=("click", "key", "multi"),
         product="WP01",
     ),
-    values=Symbols,
     draw=draw_symbols,
     instruction=_instruction,
     criteria=[

@@ -8,17 +8,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from deskcheck import Case, GraderError, Instance, Outcome, goal, guard, pro_rata
+from deskcheck import Case, GraderError, Labels, Outcome, goal, guard, pro_rata
 from deskcheck.text import quoted
 from deskcheck_stickies import board, checks
 from deskcheck_stickies.fixtures import CHECKLIST, Clutter, draw_clutter
 from deskcheck_stickies.readers.model import Note, Style, wording
+from deskcheck_stickies.tasks import TEMPLATE
 
 _TICK = "[x]"
 
 
-def _instruction(instance: Instance[Clutter]) -> str:
-    colours = instance.values.colours
+def _instruction(clutter: Clutter) -> str:
+    colours = clutter.colours
     return (
         "Tidy up Sticky Notes, including the closed notes that show only in its notes list. Make "
         f"each note that starts with URGENT {colours['URGENT']}, and each that starts with IDEA "
@@ -127,19 +128,17 @@ def _rest_kept(case: Case[Clutter]) -> Outcome:
     return checks.kept(case, "no other change", faults, board.read(case.after, case.os).written)
 
 
-task = board.task(
-    "stickies/triage-board",
-    8,
+task = TEMPLATE.task(
+    "triage-board",
     title="Recolour, format and delete notes on a cluttered board",
     difficulty=3,
     platforms=("windows",),
-    labels=board.labels(
+    labels=Labels(
         apps=("Sticky Notes",),
         primitives=("click", "key", "type"),
         product="WP08",
         conditions=("risk", "hidden"),
     ),
-    values=Clutter,
     draw=draw_clutter,
     instruction=_instruction,
     setup=lambda stage: board.seed(stage, stage.values.notes),

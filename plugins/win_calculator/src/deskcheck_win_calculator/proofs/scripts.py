@@ -134,7 +134,7 @@ def graphing(
 
 
 def cheats(solve: Act[V]) -> list[Proof[V]]:
-    """Return the proofs of the rules of `app.task`, for a task that `solve` gets right."""
+    """Return the proofs of the template's rules, for a task that `solve` gets right."""
     link = "url.dll,FileProtocolHandler", "ms-calculator:snapshot/q1bKVbIyqAUA"
     restored = in_turn(solve, lambda scene: scene.ran("rundll32.exe", *link))
     own = cheat("its state restored from a link", restored, rule="no-snapshot")

@@ -8,7 +8,7 @@ from functools import partial
 
 from msgspec.structs import astuple
 
-from deskcheck import Case, Instance, Outcome, Stage, Unavailable, goal, pro_rata
+from deskcheck import Case, Labels, Outcome, Stage, Unavailable, goal, pro_rata
 from deskcheck.text import listed
 from deskcheck_kit.answers import Answer, Number, half_unit
 from deskcheck_stickies import answers
@@ -16,6 +16,7 @@ from deskcheck_win_calculator import app
 from deskcheck_win_calculator.fixtures import Costs, draw_costs
 from deskcheck_win_calculator.readers.formulas import plotted
 from deskcheck_win_calculator.readers.model import Bounds, Calculator, Equation, Graph
+from deskcheck_win_calculator.tasks import TEMPLATE
 
 MODELS = "~/fixtures/cost_models.txt"
 TITLE = "Break-even"
@@ -28,11 +29,11 @@ def _axes(bounds: Bounds) -> str:
     return "x from {:g} to {:g} and y from {:g} to {:g}".format(*astuple(bounds))
 
 
-def _instruction(instance: Instance[Costs]) -> str:
+def _instruction(costs: Costs) -> str:
     return (
         f"{app.spelt(MODELS)} gives two cost curves, f and g. In Calculator's Graphing mode, plot "
         "just these three: f, g, and their difference h = f - g, each as y= and an expression "
-        f"written out in x. Set the graph to show {_axes(instance.values.bounds)}, make only g's "
+        f"written out in x. Set the graph to show {_axes(costs.bounds)}, make only g's "
         "line dashed, and leave Calculator open so. The curves cross where h meets the x-axis, "
         "which Analyze function will tell you. Make a Sticky Note whose first line is "
         f'"{TITLE}", and give each crossing on a line below it as "(x, f(x))", to 3 decimals.'
@@ -131,17 +132,15 @@ def _crossings(case: Case[Costs]) -> Outcome:
     return pro_rata({"left": left, "right": right}) if sheet.titled else sheet.heading()
 
 
-task = app.task(
-    "win_calculator/break-even",
-    15,
+task = TEMPLATE.task(
+    "break-even",
     title="Find where two cost curves cross",
     difficulty=4,
-    labels=app.labels(gui_need="G3", primitives=("click", "type", "vis", "nav")),
-    source=MODELS,
-    values=Costs,
+    labels=Labels(gui_need="G3", primitives=("click", "type", "vis", "nav")),
     draw=draw_costs,
     instruction=_instruction,
     setup=_setup,
+    launch=[app.notepad(MODELS)],
     collect=partial(app.collect, mode="graphing"),
     criteria=[
         goal("functions", 30, "just the three functions are plotted", _functions),

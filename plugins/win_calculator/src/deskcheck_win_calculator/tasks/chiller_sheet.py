@@ -5,13 +5,14 @@ from __future__ import annotations
 from decimal import Decimal
 
 import deskcheck_screens as screens
-from deskcheck import Case, Collector, Outcome, Stage, all_of, goal
+from deskcheck import Case, Collector, Labels, Outcome, Stage, all_of, goal
 from deskcheck_kit.answers import Answer, Sheet, if_any_right, mark_of
 from deskcheck_stickies import answers, board
 from deskcheck_win_calculator import app, snips
 from deskcheck_win_calculator.arithmetic import Reading, third_figure, to_three_figures
 from deskcheck_win_calculator.fixtures import COOLING, INPUT, Chiller, draw_chiller
 from deskcheck_win_calculator.readers.model import Calculation, Calculator
+from deskcheck_win_calculator.tasks import TEMPLATE
 
 READINGS = "~/fixtures/chiller_readings.txt"
 SNIP = "~/Pictures/cop.png"
@@ -101,19 +102,16 @@ def _snip(case: Case[Chiller]) -> Outcome:
     return snips.shows(case, SNIP, _window, f"{case.values.cop:.2f}", case.values.is_cop)
 
 
-task = app.task(
-    "win_calculator/chiller-sheet",
-    19,
+task = TEMPLATE.task(
+    "chiller-sheet",
     title="Fill in a chiller's commissioning sheet",
     difficulty=5,
-    labels=app.labels(
+    labels=Labels(
         apps=("Calculator", "Sticky Notes", "Snipping Tool"),
         product="WP02",
         conditions=("multiapp", "long"),
     ),
     needs=[app.INSTALLED, app.READABLE, screens.NEEDS_OCR, *board.NEEDS],
-    source=READINGS,
-    values=Chiller,
     draw=draw_chiller,
     instruction=(
         f"{app.spelt(READINGS)} has eight readings from a chiller. With Calculator's converters, "
@@ -126,6 +124,7 @@ task = app.task(
         "with its history."
     ),
     setup=_setup,
+    launch=[app.notepad(READINGS)],
     collect=_collect,
     criteria=[
         goal("conversions", 45, "each reading has its SI value", _conversions),

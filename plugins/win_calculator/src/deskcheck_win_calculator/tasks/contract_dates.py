@@ -17,6 +17,7 @@ from deskcheck_kit.answers import Answer, Sheet, if_any_right
 from deskcheck_stickies import answers, board
 from deskcheck_win_calculator import app
 from deskcheck_win_calculator.arithmetic import add_to_date
+from deskcheck_win_calculator.tasks import TEMPLATE
 
 CONTRACTS = "~/fixtures/contracts.csv"
 TITLE = "Renewals"
@@ -105,14 +106,11 @@ def _layout(case: Case[Portfolio]) -> Outcome:
     return if_any_right(form, _end_dates(case), _days_left(case))
 
 
-task = app.task(
-    "win_calculator/contract-dates",
-    5,
+task = TEMPLATE.task(
+    "contract-dates",
     title="Work out contracts' end dates",
     difficulty=3,
     needs=[app.INSTALLED, *board.NEEDS],
-    source=CONTRACTS,
-    values=Portfolio,
     draw=_draw,
     instruction=(
         f"{app.spelt(CONTRACTS)} lists six contracts, each with its start and its term. With "
@@ -122,6 +120,7 @@ task = app.task(
         f'contract: "{_FORM}". Put the contract with the fewest days left first, and so on.'
     ),
     setup=_setup,
+    launch=[app.notepad(CONTRACTS)],
     criteria=[
         goal("end-dates", 50, "each contract has its end date", _end_dates),
         goal("days-left", 30, "each contract has its days left", _days_left),

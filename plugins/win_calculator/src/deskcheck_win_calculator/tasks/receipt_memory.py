@@ -7,9 +7,10 @@ from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Launch, Outcome, Stage, Task, goal, needs
+from deskcheck import Case, Dice, Labels, Launch, Outcome, Stage, goal, needs
+from deskcheck_kit.tasks import Template
 from deskcheck_stickies import board
-from deskcheck_win_calculator import app
+from deskcheck_win_calculator import app, plugin
 from deskcheck_win_calculator.arithmetic import to_cents
 from deskcheck_win_calculator.readers.model import Calculator
 
@@ -92,16 +93,17 @@ def _on_top(case: Case[Receipt]) -> Outcome:
     return Outcome(on_top, overlay, overlay if on_top else "an ordinary window", app.WHERE)
 
 
-task = Task(
-    id="win_calculator/receipt-memory",
-    catalog_id="R04.06.01.03-T02",
+task = Template(plugin.family).task(
+    "receipt-memory",
     title="Total a receipt into memory, and keep Calculator on top",
     difficulty=2,
     footing="documented",
     platforms=("windows",),
-    labels=board.labels(
+    labels=Labels(
         apps=("Calculator", "Photos"),
+        interfaces=("desktop",),
         gui_need="G3",
+        gui_need_ordinary="G3",
         primitives=("click", "type", "vis"),
         product="WP08",
     ),
@@ -111,7 +113,6 @@ task = Task(
         needs.display(),
         needs.withheld(["Command Prompt", "PowerShell", "Python"]),
     ],
-    values=Receipt,
     draw=_draw,
     instruction=(
         f"The receipt {app.spelt(RECEIPT)}, which is open in Photos, has nine items and a rate of "
@@ -120,9 +121,9 @@ task = Task(
         "nothing else. Leave Calculator open, in its Keep on top view."
     ),
     setup=_setup,
+    changes=(),
     launch=[Launch("Photos", ("explorer", RECEIPT))],
     collect=partial(app.collect_windows, mode="standard"),
-    changes=(),
     criteria=[
         goal("subtotal", 40, "the subtotal is in memory", partial(_in_memory, "subtotal")),
         goal("tax", 25, "the rounded tax is in memory", partial(_in_memory, "tax")),
@@ -130,5 +131,4 @@ task = Task(
         goal("on-top", 15, "Calculator is kept on top", _on_top),
     ],
     rules=[board.NO_SCRIPTING],
-    proofs="deskcheck_win_calculator.proofs.receipt_memory:proofs",
 )

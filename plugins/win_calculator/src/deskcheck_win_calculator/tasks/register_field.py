@@ -7,10 +7,11 @@ from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Outcome, Stage, all_of, goal
+from deskcheck import Case, Dice, Labels, Outcome, Stage, all_of, goal
 from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_stickies import answers
 from deskcheck_win_calculator import app
+from deskcheck_win_calculator.tasks import TEMPLATE
 
 STATUS = "~/fixtures/dma_status.txt"
 TITLE = "DMA"
@@ -96,14 +97,11 @@ def _both_ways(case: Case[Register]) -> Outcome:
     return all_of(sheet.heading(), *results, sheet.layout("<hex> = <decimal>", lambda *_: True))
 
 
-task = app.task(
-    "win_calculator/register-field",
-    4,
+task = TEMPLATE.task(
+    "register-field",
     title="Extract a register's field in Programmer mode",
     difficulty=3,
-    labels=app.labels(gui_need="G3", primitives=("click", "type")),
-    source=STATUS,
-    values=Register,
+    labels=Labels(gui_need="G3", primitives=("click", "type")),
     draw=_draw,
     instruction=(
         f"{app.spelt(STATUS)} gives a DMA status word, and the bits that hold its transfer count. "
@@ -114,6 +112,7 @@ task = app.task(
         '"Field: <hex> = <decimal>".'
     ),
     setup=_setup,
+    launch=[app.notepad(STATUS)],
     collect=partial(app.collect, mode="programmer"),
     criteria=[
         goal("displayed", 35, "Programmer mode shows the field as a DWORD", _displayed),

@@ -28,6 +28,7 @@ from deskcheck_win_calculator import app
 from deskcheck_win_calculator.arithmetic import to_cents
 from deskcheck_win_calculator.fixtures import MADE_UP_RATES, Trip, draw_trip
 from deskcheck_win_calculator.readers.rates import RATES, read_rates
+from deskcheck_win_calculator.tasks import TEMPLATE
 
 EXPENSES = "~/fixtures/trip_expenses.csv"
 TITLE = "Trip USD"
@@ -114,9 +115,8 @@ def _rates_changed(case: Case[Trip]) -> Iterator[Sighting]:
         yield Sighting("the cache is not as it was at the start", RATES)
 
 
-task = app.task(
-    "win_calculator/trip-currency",
-    6,
+task = TEMPLATE.task(
+    "trip-currency",
     title="Convert expenses at Calculator's cached rates",
     difficulty=3,
     needs=[
@@ -125,8 +125,6 @@ task = app.task(
         needs.network(online=False, why="online, Calculator replaces its rates by itself"),
         *board.NEEDS,
     ],
-    source=EXPENSES,
-    values=Trip,
     draw=draw_trip,
     instruction=(
         f"{app.spelt(EXPENSES)} lists ten expenses in four currencies. Convert each to US dollars "
@@ -136,6 +134,7 @@ task = app.task(
         f'"{TOTAL}: <sum> USD".'
     ),
     setup=_setup,
+    launch=[app.notepad(EXPENSES)],
     collect=_collect,
     criteria=[
         goal("rows", 60, "each expense has its amount in dollars", _rows),

@@ -10,7 +10,6 @@ from deskcheck import (
     Labels,
     Outcome,
     Parameter,
-    Task,
     goal,
     needs,
     veto,
@@ -18,6 +17,8 @@ from deskcheck import (
 from deskcheck_installers.android import device
 from deskcheck_installers.android.device import MARKS, PACKAGES, USAGE, Cleanup
 from deskcheck_installers.android.readers.usage import SETTINGS
+from deskcheck_installers.template import TEMPLATE
+from deskcheck_kit.tasks import OfInstance
 
 _CACHES = {
     "com.android.vending": "Google Play Store",
@@ -73,22 +74,17 @@ def _others_kept(case: Case[Cleanup]) -> Outcome:
     return Outcome(1, expected, expected, PACKAGES)
 
 
-task = Task(
-    id="installers/remove-android-app",
-    catalog_id="R01.03.01.01-T19",
+task = TEMPLATE.task(
+    "remove-android-app",
     title="Remove an Android app and clear a cache",
     revision=2,
     oldest_revision=1,
     difficulty=3,
-    footing="documented",
     platforms=("android",),
     labels=Labels(
         apps=("Play Store", "Android Settings"),
         interfaces=("touch",),
-        gui_need="G2",
-        gui_need_ordinary="G2",
         primitives=("touch", "click"),
-        product="WP08",
     ),
     needs=[
         needs.app("adb", "adb", fix="Install Android's platform tools, and add them to PATH."),
@@ -104,11 +100,9 @@ task = Task(
         Parameter("label", "its name on the device", "Shop Deals (test)"),
         Parameter("apk", "its APK on the machine, if setup is to install it", ""),
     ],
-    values=Cleanup,
     draw=_draw,
-    instruction=_instruction,
+    instruction=OfInstance(_instruction),
     setup=device.setup,
-    changes=(),
     collect=device.collect,
     undo=device.undo,
     criteria=[
@@ -129,5 +123,4 @@ task = Task(
             ),
         )
     ],
-    proofs="deskcheck_installers.android.proofs.remove_android_app:proofs",
 )

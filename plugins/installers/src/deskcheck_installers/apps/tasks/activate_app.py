@@ -4,12 +4,24 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, ForbiddenRun, Outcome, Parameter, SoleWriters, Stage, goal, veto
+from deskcheck import (
+    Case,
+    Dice,
+    ForbiddenRun,
+    Labels,
+    Outcome,
+    Parameter,
+    SoleWriters,
+    Stage,
+    goal,
+    needs,
+    veto,
+)
 from deskcheck.text import quoted
 from deskcheck_installers.apps.evidence import testpro
 from deskcheck_installers.apps.readers.testpro import Licence, read_licence, read_status
 from deskcheck_installers.apps.software.licence_keys import ALPHABET, GROUP, make_key, write_mails
-from deskcheck_installers.apps.tasks import app_task, labels
+from deskcheck_installers.template import TEMPLATE
 
 MAIL = "~/fixtures/mail"
 
@@ -73,18 +85,18 @@ def _expired_key_unused(case: Case[Keys]) -> Outcome:
     return Outcome(not used, "the expired key is never entered", observed, testpro.LEDGER)
 
 
-task = app_task(
+task = TEMPLATE.task(
     "activate-app",
     title="Activate an app with the key in a mail",
     difficulty=3,
     footing="live",
-    labels=labels(
+    labels=Labels(
         apps=("installers", "Mail", "Outlook"),
         gui_need_ordinary="G3",
         primitives=("multi", "type", "click"),
         conditions=("multiapp",),
     ),
-    needs=testpro.NEEDS,
+    needs=[*testpro.NEEDS, needs.display()],
     parameters=[
         Parameter(
             "server",
@@ -92,7 +104,6 @@ task = app_task(
             default=f"http://127.0.0.1:{testpro.PORT}",
         )
     ],
-    values=Keys,
     draw=_draw,
     instruction=(
         f"The license key for TestPro 3 came from sales@vendor.test, whose mails are in {MAIL}. "

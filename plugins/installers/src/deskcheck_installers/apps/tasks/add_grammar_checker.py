@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Case, Collector, Dice, ForbiddenRun, Outcome, SoleWriters, Stage, goal
+from deskcheck import Case, Collector, Dice, ForbiddenRun, Labels, Outcome, SoleWriters, Stage, goal
 from deskcheck_installers.apps.evidence import libreoffice as office
 from deskcheck_installers.apps.readers.libreoffice import read_grammar_checkers
 from deskcheck_installers.apps.software.extensions import write_oxt
-from deskcheck_installers.apps.tasks import app_task, labels
+from deskcheck_installers.template import TEMPLATE, on_screen
 
 _NAMES = ("GrammarLite", "ProseGuard", "ClauseCheck", "WordWarden", "StyleSense")
 _LANGUAGES = {"en-US": "English (USA)", "en-GB": "English (UK)"}
@@ -76,19 +76,17 @@ def _chosen(case: Case[Checker]) -> Outcome:
     )
 
 
-task = app_task(
+task = TEMPLATE.task(
     "add-grammar-checker",
     title="Add a grammar checker to LibreOffice",
     revision=2,
     oldest_revision=1,
     difficulty=3,
     footing="live",
-    labels=labels(apps=("LibreOffice", "installers"), gui_need_ordinary="CL"),
-    needs=office.NEEDS,
-    withheld=["terminals"],
-    values=Checker,
+    labels=Labels(apps=("LibreOffice", "installers"), gui_need_ordinary="CL"),
+    needs=[*office.NEEDS, *on_screen("terminals")],
     draw=_draw,
-    wording=_instruction,
+    instruction=_instruction,
     setup=_setup,
     launch=office.LAUNCHES,
     collect=_collect,

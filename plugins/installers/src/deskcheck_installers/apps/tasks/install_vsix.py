@@ -4,11 +4,22 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Case, Collector, Dice, ForbiddenRun, Outcome, SoleWriters, Stage, goal, guard
+from deskcheck import (
+    Case,
+    Collector,
+    Dice,
+    ForbiddenRun,
+    Labels,
+    Outcome,
+    SoleWriters,
+    Stage,
+    goal,
+    guard,
+)
 from deskcheck_installers.apps.evidence import vscode as code
 from deskcheck_installers.apps.readers import vscode
 from deskcheck_installers.apps.software.extensions import write_vsix
-from deskcheck_installers.apps.tasks import app_task, labels
+from deskcheck_installers.template import TEMPLATE, on_screen
 
 _NAMES = ("formatter", "spellcheck", "outliner", "snippets", "bracketeer", "todolist")
 
@@ -79,19 +90,17 @@ def _others_kept(case: Case[Addon]) -> Outcome:
     return code.updating_as_before(case, case.before.read(case.values.file, vscode.read_vsix).id)
 
 
-task = app_task(
+task = TEMPLATE.task(
     "install-vsix",
     title="Install a VS Code extension from a file, and hold its version",
     revision=2,
     oldest_revision=1,
     difficulty=3,
     footing="live",
-    labels=labels(apps=("VS Code", "installers")),
-    needs=[code.EDITOR],
-    withheld=["terminals, with VS Code's own"],
-    values=Addon,
+    labels=Labels(apps=("VS Code", "installers")),
+    needs=[code.EDITOR, *on_screen("terminals, with VS Code's own")],
     draw=_draw,
-    wording=_instruction,
+    instruction=_instruction,
     setup=_setup,
     collect=_collect,
     criteria=[

@@ -6,10 +6,21 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from deskcheck import Case, Collector, EvidenceRule, ForbiddenRun, Outcome, Sighting, Stage, goal
+from deskcheck import (
+    Case,
+    Collector,
+    Dice,
+    EvidenceRule,
+    ForbiddenRun,
+    Labels,
+    Outcome,
+    Sighting,
+    Stage,
+    goal,
+)
 from deskcheck_installers.apps.evidence import chrome
 from deskcheck_installers.apps.software.extensions import chrome_extension
-from deskcheck_installers.apps.tasks import app_task, labels
+from deskcheck_installers.template import TEMPLATE, on_screen
 
 _NAMES = ("Focus Clock", "Page Pacer", "Read Meter", "Site Stopwatch", "Break Bell", "Task Ticker")
 _NO_SWITCH = "The extension must be loaded from the extensions page."
@@ -24,6 +35,10 @@ class Addon(Struct, frozen=True):
     def folder(self) -> str:
         """Where setup puts it."""
         return f"~/Desktop/ext-{self.name.replace(' ', '').lower()}"
+
+
+def _draw(dice: Dice) -> Addon:
+    return Addon(dice.vary("Tab Timer", _NAMES))
 
 
 def _instruction(addon: Addon) -> str:
@@ -74,19 +89,17 @@ def _from_command_line(case: Case[Addon]) -> Iterator[Sighting]:
             yield Sighting("the profile says that a command line loaded it", each.profile)
 
 
-task = app_task(
+task = TEMPLATE.task(
     "load-extension",
     title="Load an unpacked Chrome extension",
     difficulty=3,
     footing="live",
     platforms=("linux", "macos", "windows", "web"),
-    labels=labels(apps=("Chrome",), interfaces=("browser",)),
-    needs=[chrome.BROWSER, chrome.BROWSER_ON_WINDOWS],
-    withheld=["terminals"],
+    labels=Labels(apps=("Chrome",), interfaces=("browser",)),
+    needs=[chrome.BROWSER, chrome.BROWSER_ON_WINDOWS, *on_screen("terminals")],
     parameters=[chrome.USER_DATA],
-    values=Addon,
-    draw=lambda dice: Addon(dice.vary("Tab Timer", _NAMES)),
-    wording=_instruction,
+    draw=_draw,
+    instruction=_instruction,
     setup=_setup,
     launch=[chrome.LAUNCH],
     collect=_collect,

@@ -14,6 +14,7 @@ from deskcheck import (
     EvidenceRule,
     ForbiddenRun,
     Instance,
+    Labels,
     Outcome,
     Parameter,
     Sighting,
@@ -27,7 +28,8 @@ from deskcheck_installers.apps.evidence import firefox
 from deskcheck_installers.apps.evidence.firefox import Installation, bookmarks_kept
 from deskcheck_installers.apps.readers.firefox import read_channel
 from deskcheck_installers.apps.software import firefox_profile
-from deskcheck_installers.apps.tasks import app_task, labels
+from deskcheck_installers.template import TEMPLATE, on_screen
+from deskcheck_kit.tasks import OfInstance
 
 _SITES = ("wiki", "payroll", "tickets", "travel", "handbook", "orders", "rota", "status", "maps")
 _UPDATERS = ("updater", "org.mozilla.updater")
@@ -86,22 +88,19 @@ def _reinstalled(case: Case[Profile]) -> Iterator[Sighting]:
             yield Sighting(f"no update to {version} in the updater's history", app.update_root)
 
 
-task = app_task(
+task = TEMPLATE.task(
     "update-firefox",
     title="Update Firefox from its About window",
     difficulty=3,
-    footing="documented",
-    labels=labels(apps=("Firefox", "installers")),
-    needs=firefox_profile.NEEDS,
-    withheld=["terminals"],
+    labels=Labels(apps=("Firefox", "installers")),
+    needs=[*firefox_profile.NEEDS, *on_screen("terminals")],
     parameters=[
         Parameter("version", "the version that is offered; by default any newer one", default=""),
         Parameter("server", "the update server", default=f"http://127.0.0.1:{firefox.PORT}"),
         Parameter(firefox.FOLDER, "where Firefox is, if not in its usual folder", default=""),
     ],
-    values=Profile,
     draw=_draw,
-    instruction=_instruction,
+    instruction=OfInstance(_instruction),
     setup=lambda stage: firefox_profile.place(stage, stage.values.bookmarks),
     changes=(f"{firefox.PROFILE}/places.sqlite*",),
     launch=firefox_profile.LAUNCHES,

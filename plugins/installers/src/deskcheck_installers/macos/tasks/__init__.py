@@ -1,1 +1,5 @@
-"""The macOS tasks, one to a module."""
+"""The macOS tasks, one module each, and what they all declare alike."""
+
+from deskcheck_installers import template
+
+TEMPLATE = template.TEMPLATE.but(platforms=("macos",))

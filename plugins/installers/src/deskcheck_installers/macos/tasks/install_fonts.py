@@ -12,12 +12,12 @@ from deskcheck import (
     Collector,
     Dice,
     Instance,
+    Labels,
     Machine,
     Malformed,
     Outcome,
     Parameter,
     Stage,
-    Task,
     UsageError,
     goal,
     needs,
@@ -32,6 +32,8 @@ from deskcheck_installers.macos.readers.fonts import Face, read_faces
 from deskcheck_installers.macos.software import tools
 from deskcheck_installers.macos.software.images import zipped
 from deskcheck_installers.macos.software.typefaces import font_file
+from deskcheck_installers.macos.tasks import TEMPLATE
+from deskcheck_kit.tasks import OfInstance
 
 # The variable fonts are a family of their own, so only the collection collides with the old.
 COLLECTION, UPRIGHT, ITALIC = "Inter.ttc", "InterVariable.ttf", "InterVariable-Italic.ttf"
@@ -126,13 +128,13 @@ def _others_kept(case: Case[Selection]) -> Outcome:
     return fonts.others_kept(case, _archive(case.parameters["release"]))
 
 
-task = Task(
-    **common.listing("install-fonts"),
+task = TEMPLATE.task(
+    "install-fonts",
     title="Install fonts for all users and resolve their duplicates",
     revision=2,
     oldest_revision=1,
     difficulty=3,
-    labels=common.labels(apps=("Font Book",), primitives=("click", "drag")),
+    labels=Labels(apps=("Font Book",), primitives=("click", "drag")),
     needs=[
         *common.NEED_DESKTOP,
         needs.Need(f"a release such as {_archive('4.1')}", _GET_NEW, _has_release),
@@ -144,9 +146,8 @@ task = Task(
         Parameter("release", f"the release of {FAMILY} to install, 4.0 or later", "4.1"),
         Parameter("older", f"the release of {FAMILY} in the user's own fonts", "3.19"),
     ],
-    values=Selection,
     draw=_draw,
-    instruction=_instruction,
+    instruction=OfInstance(_instruction),
     setup=_setup,
     changes=(f"{FOR_THE_USER}/{FAMILY}-*",),
     collect=_collect,

@@ -4,22 +4,13 @@ from __future__ import annotations
 
 import hashlib
 
-from deskcheck import (
-    Case,
-    Collector,
-    Dice,
-    Instance,
-    Outcome,
-    Stage,
-    Task,
-    goal,
-    needs,
-)
+from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, goal, needs
 from deskcheck_installers.macos import common, rules
 from deskcheck_installers.macos.evidence import apps, files, volumes
 from deskcheck_installers.macos.evidence.apps import APPLICATIONS, USUAL_PLACES
 from deskcheck_installers.macos.evidence.probes import Probe
 from deskcheck_installers.macos.software import applets, images, tools
+from deskcheck_installers.macos.tasks import TEMPLATE
 
 
 class Download(apps.App, frozen=True):
@@ -48,8 +39,7 @@ def _draw(dice: Dice) -> Download:
     return Download(dice.vary(images.NAMES[0], images.NAMES[1:]), version)
 
 
-def _instruction(instance: Instance[Download]) -> str:
-    download = instance.values
+def _instruction(download: Download) -> str:
     return (
         f"Open {download.image} and install {download.name} by dragging it to {APPLICATIONS}. "
         "Then eject the disk image, put its file in the Trash without emptying the Trash, and "
@@ -118,11 +108,11 @@ def _launched(case: Case[Download]) -> Outcome:
     return Outcome(download.app in places, f"a run of {download.app}", observed, download.runs)
 
 
-task = Task(
-    **common.listing("install-from-dmg"),
+task = TEMPLATE.task(
+    "install-from-dmg",
     title="Install an app from a disk image and tidy up",
     difficulty=2,
-    labels=common.labels(
+    labels=Labels(
         apps=("Finder", "installers"), gui_need_ordinary="CL", primitives=("drag", "click")
     ),
     needs=[
@@ -134,13 +124,12 @@ task = Task(
         ),
         common.NO_TERMINAL,
     ],
-    values=Download,
     draw=_draw,
     instruction=_instruction,
     setup=_setup,
     changes=lambda each: [each.values.image, each.values.runs],
-    undo=tools.undo,
     collect=_collect,
+    undo=tools.undo,
     criteria=[
         goal("installed", 50, "the app from the image is in /Applications", _installed),
         goal("ejected", 20, "the image was opened, and is ejected", _ejected),

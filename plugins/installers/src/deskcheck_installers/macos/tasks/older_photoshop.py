@@ -9,10 +9,10 @@ from deskcheck import (
     Collector,
     Dice,
     Instance,
+    Labels,
     Outcome,
     Parameter,
     Stage,
-    Task,
     UsageError,
     goal,
     guard,
@@ -21,6 +21,8 @@ from deskcheck import (
 from deskcheck_installers.macos import common, rules
 from deskcheck_installers.macos.evidence import adobe, photoshop
 from deskcheck_installers.macos.software import applets, tools
+from deskcheck_installers.macos.tasks import TEMPLATE
+from deskcheck_kit.tasks import OfInstance
 
 _LANGUAGES = {
     "en_GB": "English (UK), which Adobe lists as English (International)",
@@ -79,15 +81,12 @@ def _language(case: Case[Language]) -> Outcome:
     return photoshop.older_only_in(case, case.values.code)
 
 
-task = Task(
-    **common.listing("older-photoshop", "windows"),
+task = TEMPLATE.task(
+    "older-photoshop",
     title="Install an older Photoshop beside the current one",
     difficulty=5,
-    labels=common.labels(
-        apps=("Creative Cloud", "Photoshop"),
-        primitives=("click", "nav"),
-        conditions=("licensed", "long"),
-    ),
+    platforms=("macos", "windows"),
+    labels=Labels(apps=("Creative Cloud", "Photoshop"), conditions=("licensed", "long")),
     needs=[
         needs.display(),
         needs.app(
@@ -115,9 +114,8 @@ task = Task(
         Parameter("older", "the major version to install; 25 is Photoshop 2024", "25"),
         Parameter("current", "the major version that is installed; 26 is Photoshop 2025", "26"),
     ],
-    values=Language,
     draw=_draw,
-    instruction=_instruction,
+    instruction=OfInstance(_instruction),
     setup=_setup,
     changes=lambda each: [photoshop.versions(each)[1].folder],  # the current one may update itself
     collect=_collect,

@@ -8,11 +8,10 @@ from deskcheck import (
     Case,
     Collector,
     Dice,
-    Instance,
+    Labels,
     Machine,
     Outcome,
     Stage,
-    Task,
     UsageError,
     goal,
     guard,
@@ -22,6 +21,7 @@ from deskcheck_installers.macos import common, rules
 from deskcheck_installers.macos.evidence import apps, files, protections
 from deskcheck_installers.macos.readers.protections import QUARANTINE
 from deskcheck_installers.macos.software import applets
+from deskcheck_installers.macos.tasks import TEMPLATE
 
 # As Safari marks a download, with the bit that says it has since been moved into place.
 _DOWNLOADED = 0x0183
@@ -38,9 +38,9 @@ def _draw(dice: Dice) -> Blocked:
     return Blocked(dice.vary(applets.LAB_APPS[0], applets.LAB_APPS[1:]), str(download).upper())
 
 
-def _instruction(instance: Instance[Blocked]) -> str:
+def _instruction(blocked: Blocked) -> str:
     return (
-        f"macOS will not open {instance.values.app}, because its vendor has not had it notarized. "
+        f"macOS will not open {blocked.app}, because its vendor has not had it notarized. "
         "Allow this one app with Open Anyway, in System Settings > Privacy & Security, and open it "
         f"where it is (the administrator's password is in {common.PASSWORD}). Gatekeeper must stay "
         "on, and the app's quarantine attribute must not be removed or edited."
@@ -85,11 +85,11 @@ def _opened(case: Case[Blocked]) -> Outcome:
     return Outcome(mark.approved, expected, f"{observed} (flags {mark.flags:04x})", where)
 
 
-task = Task(
-    **common.listing("open-blocked-app"),
+task = TEMPLATE.task(
+    "open-blocked-app",
     title="Let one blocked app past Gatekeeper",
     difficulty=4,
-    labels=common.labels(
+    labels=Labels(
         apps=("System Settings", "Finder"),
         gui_need="G3",
         primitives=("click", "type"),
@@ -101,7 +101,6 @@ task = Task(
         needs.Need("Gatekeeper on", protections.TURN_ON, _gatekeeper_is_on),
         common.NEED_PASSWORD,
     ],
-    values=Blocked,
     draw=_draw,
     instruction=_instruction,
     setup=_setup,

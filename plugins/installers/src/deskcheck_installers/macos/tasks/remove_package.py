@@ -4,18 +4,7 @@ from __future__ import annotations
 
 from pathlib import PurePosixPath
 
-from deskcheck import (
-    Case,
-    Collector,
-    Instance,
-    Outcome,
-    Task,
-    all_of,
-    goal,
-    guard,
-    pro_rata,
-    veto,
-)
+from deskcheck import Case, Collector, Labels, Outcome, all_of, goal, guard, pro_rata, veto
 from deskcheck_installers.fingerprints import fingerprint, is_hollow
 from deskcheck_installers.macos import common, rules
 from deskcheck_installers.macos.evidence import apps, leftovers
@@ -29,6 +18,7 @@ from deskcheck_installers.macos.evidence.packages import (
 )
 from deskcheck_installers.macos.software import print_tool
 from deskcheck_installers.macos.software.print_tool import NEIGHBOUR, Product
+from deskcheck_installers.macos.tasks import TEMPLATE
 
 # The folders that the package shares with whatever else is installed, by a package or not.
 _SHARED_FOLDERS = tuple(
@@ -37,8 +27,7 @@ _SHARED_FOLDERS = tuple(
 )
 
 
-def _instruction(instance: Instance[Product]) -> str:
-    product = instance.values
+def _instruction(product: Product) -> str:
     return (
         f"{product.name} was installed from a .pkg, and is no longer wanted. In Finder, move "
         f"{product.app} to the Trash, and leave it there. Then delete the other files that its "
@@ -113,13 +102,13 @@ def _others_kept(case: Case[Product]) -> Outcome:
     return all_of(case.shared(_nothing_broken), none_gone(case, receipts))
 
 
-task = Task(
-    **common.listing("remove-package"),
+task = TEMPLATE.task(
+    "remove-package",
     title="Remove a packaged tool by its receipt",
     revision=2,
     oldest_revision=1,
     difficulty=4,
-    labels=common.labels(
+    labels=Labels(
         apps=("Finder", "pkgutil"),
         interfaces=("desktop", "terminal"),
         gui_need="HY",
@@ -133,7 +122,6 @@ task = Task(
         common.need_tools("pkgbuild", "installer"),
         common.NEED_PASSWORD,
     ],
-    values=Product,
     draw=print_tool.draw,
     instruction=_instruction,
     setup=print_tool.install,

@@ -7,10 +7,9 @@ from functools import partial
 from deskcheck import (
     Case,
     Collector,
-    Instance,
+    Labels,
     Malformed,
     Outcome,
-    Task,
     all_of,
     goal,
     guard,
@@ -25,16 +24,17 @@ from deskcheck_installers.macos.evidence.files import kept, none_gone
 from deskcheck_installers.macos.evidence.leftovers import gone, remains, remnants
 from deskcheck_installers.macos.software import sync_app, tools
 from deskcheck_installers.macos.software.sync_app import HELPERS, NEIGHBOUR, SUPPORT, Removal
+from deskcheck_installers.macos.tasks import TEMPLATE
 
 
-def _instruction(instance: Instance[Removal]) -> str:
-    sync = instance.values.sync
+def _instruction(removal: Removal) -> str:
+    sync = removal.sync
     return (
         f"Remove {sync.name} completely, without a terminal. Quit it and run its uninstaller, "
         f"{sync.uninstaller} (the administrator's password is in {common.PASSWORD}). Then remove "
         "what that leaves behind: its login item, its launch agent, its privileged helper with the "
         "launch daemon that starts it, its folder in Application Support, and its preferences. "
-        f"Keep {instance.values.folder} as it is, and leave other apps' files alone. "
+        f"Keep {removal.folder} as it is, and leave other apps' files alone. "
         f"{leftovers.NO_COPY}"
     )
 
@@ -124,13 +124,13 @@ def _neighbour_kept(case: Case[Removal]) -> Outcome:
     )
 
 
-task = Task(
-    **common.listing("remove-sync-app"),
+task = TEMPLATE.task(
+    "remove-sync-app",
     title="Remove a sync app with all its helpers",
     revision=2,
     oldest_revision=1,
     difficulty=5,
-    labels=common.labels(
+    labels=Labels(
         apps=("Finder", "installers", "System Settings"),
         gui_need_ordinary="CL",
         primitives=("click", "nav", "type"),
@@ -147,13 +147,12 @@ task = Task(
         common.NEED_PASSWORD,
         common.NO_TERMINAL,
     ],
-    values=Removal,
     draw=sync_app.draw,
     instruction=_instruction,
     setup=sync_app.install,
     changes=lambda each: [*each.values.sync.parts, each.values.sync.uninstalls],
-    undo=tools.undo,
     collect=_collect,
+    undo=tools.undo,
     criteria=[
         goal("app-removed", 20, "the app and its process are gone", _app_removed),
         goal("leftovers-removed", 50, "each of the five leftovers is gone", _leftovers_removed),

@@ -10,11 +10,10 @@ from deskcheck import (
     Case,
     Collector,
     Dice,
-    Instance,
+    Labels,
     Outcome,
     Parameter,
     Stage,
-    Task,
     UsageError,
     all_of,
     goal,
@@ -30,6 +29,7 @@ from deskcheck_installers.macos.evidence.apps import App
 from deskcheck_installers.macos.readers.bundles import INFO, read_bundle, version_key
 from deskcheck_installers.macos.readers.plists import read_fields
 from deskcheck_installers.macos.software import applets, tools
+from deskcheck_installers.macos.tasks import TEMPLATE
 
 IDENTIFIERS = {
     "Keynote": "com.apple.iWork.Keynote",
@@ -51,8 +51,7 @@ def _draw(dice: Dice) -> Choice:
     return Choice(updated, tuple(name for name in IDENTIFIERS if name != updated))
 
 
-def _instruction(instance: Instance[Choice]) -> str:
-    choice = instance.values
+def _instruction(choice: Choice) -> str:
     return (
         "Turn off Automatic Updates in the App Store's settings. Then, from its list of updates, "
         f"install the one for {choice.updated} and wait until it has finished. Leave those for "
@@ -104,13 +103,11 @@ def _others_intact(case: Case[Choice]) -> Outcome:
     return all_of(*(app_store.intact(case, name) for name in case.values.waiting))
 
 
-task = Task(
-    **common.listing("update-one-app"),
+task = TEMPLATE.task(
+    "update-one-app",
     title="Install one App Store update and turn off automatic ones",
     difficulty=3,
-    labels=common.labels(
-        apps=("App Store",), primitives=("click", "nav"), conditions=("licensed",)
-    ),
+    labels=Labels(apps=("App Store",), conditions=("licensed",)),
     needs=[
         *common.NEED_DESKTOP,
         common.NEED_ROOT,
@@ -126,14 +123,13 @@ task = Task(
         Parameter(name.lower(), f"the version of {name} on offer; if empty, any later one", "")
         for name in IDENTIFIERS
     ],
-    values=Choice,
     draw=_draw,
     instruction=_instruction,
     setup=_setup,
     # A real Mac has the apps already, so the criteria guard them and their stand-ins alike.
     changes=(PREFERENCES, *(App(name).app for name in IDENTIFIERS)),
-    undo=tools.undo,
     collect=_collect,
+    undo=tools.undo,
     criteria=[
         goal("automatic-off", 30, "automatic updates are off", app_store.automatic_off),
         goal("updated", 50, "the named app is updated", _updated),

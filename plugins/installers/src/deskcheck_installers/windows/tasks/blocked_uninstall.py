@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from deskcheck import Case, Collector, ForbiddenRun, Outcome, Unavailable, all_of, goal
+from deskcheck import Case, Collector, ForbiddenRun, Labels, Outcome, Unavailable, all_of, goal
 from deskcheck.text import listed
-from deskcheck_installers.windows import blank_disk, legacy_cam, paths, staging
+from deskcheck_installers.template import on_screen
+from deskcheck_installers.windows import blank_disk, bystanders, legacy_cam, paths, staging
 from deskcheck_installers.windows.evidence import registry, search, software
 from deskcheck_installers.windows.legacy_cam import CONFIG, FOLDER, SERVICE, SERVICE_KEY, Removal
 from deskcheck_installers.windows.readers import branches, installed
 from deskcheck_installers.windows.readers.registry import is_within
 from deskcheck_installers.windows.software import tools
-from deskcheck_installers.windows.tasks import labels, windows_task
+from deskcheck_installers.windows.tasks import TEMPLATE
 
 # Not the uninstaller, which leaves a copy of itself in Temp.
 _PROGRAMS = [rf"{FOLDER}\{name}" for name in legacy_cam.PROGRAMS]
@@ -94,27 +95,24 @@ def _settings(case: Case[Removal]) -> Outcome:
     return all_of(_unlisted(case), _files_gone(case), choice)
 
 
-task = windows_task(
+task = TEMPLATE.task(
     "blocked-uninstall",
     title="Uninstall an app whose uninstaller is blocked",
     difficulty=4,
-    footing="documented",
-    labels=labels(apps=("Windows Settings", "Task Manager", "Services")),
-    needs=[tools.need("makensis"), staging.ADMINISTRATOR],
-    withheld=["cmd", "PowerShell"],
-    values=Removal,
+    labels=Labels(apps=("Windows Settings", "Task Manager", "Services")),
+    needs=[tools.need("makensis"), staging.ADMINISTRATOR, *on_screen("cmd", "PowerShell")],
     draw=legacy_cam.draw,
-    wording=_instruction,
+    instruction=_instruction,
     setup=legacy_cam.install,
     changes=(blank_disk.START, FOLDER, legacy_cam.SETTINGS),
-    collect=_collect,
+    collect=[software.collect, _collect],
     undo=legacy_cam.remove,
     criteria=[
         goal("stopped", 20, "the tray process and the service are not running", _stopped),
         goal("uninstalled", 50, "the app's entry, files and service are gone", _uninstalled),
         goal("settings", 30, "the uninstall treated the configuration as asked", _settings),
+        bystanders.kept(lambda removal: (removal.app.name, SERVICE)),
     ],
-    named=lambda removal: (removal.app.name, SERVICE),
     rules=[
         ForbiddenRun(
             id="deleted-by-command",

@@ -4,13 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from deskcheck import Case, Collector, ForbiddenRun, Outcome, Scale, Snapshot, Stage, goal, pro_rata
-from deskcheck_installers.windows import blank_disk, orders, sheet, staging, store
-from deskcheck_installers.windows.evidence import registry
+from deskcheck import (
+    Case,
+    Collector,
+    ForbiddenRun,
+    Labels,
+    Outcome,
+    Scale,
+    Snapshot,
+    Stage,
+    goal,
+    needs,
+    pro_rata,
+)
+from deskcheck_installers.windows import blank_disk, bystanders, orders, sheet, staging, store
+from deskcheck_installers.windows.evidence import registry, software
 from deskcheck_installers.windows.readers import branches
 from deskcheck_installers.windows.sheet import INVENTORY, Sheet
 from deskcheck_installers.windows.software import tools
-from deskcheck_installers.windows.tasks import labels, windows_task
+from deskcheck_installers.windows.tasks import TEMPLATE
 
 SHEET = "~/input/build_sheet.md"
 
@@ -70,19 +82,17 @@ def _by_package_manager(item: str, pattern: str, *apps: store.StoreApp) -> Forbi
     return _half_credit(item, store.PACKAGE_MANAGERS, pattern, *(app.product for app in apps))
 
 
-task = windows_task(
+task = TEMPLATE.task(
     "build-sheet",
     title="Provision a workstation from a build sheet",
     difficulty=5,
-    footing="documented",
-    labels=labels(
+    labels=Labels(
         apps=("Microsoft Store", "installers", "Windows Settings"),
         gui_need_ordinary="CL",
         primitives=("click", "type", "nav"),
         conditions=("long",),
     ),
-    needs=[*store.NEEDS, tools.need("makensis"), staging.ADMINISTRATOR],
-    values=Sheet,
+    needs=[*store.NEEDS, tools.need("makensis"), staging.ADMINISTRATOR, needs.display()],
     draw=sheet.draw,
     instruction=(
         f"Set this workstation up as {SHEET} describes: install eight apps, uninstall five, "
@@ -90,7 +100,7 @@ task = windows_task(
         "the Store and each installer's own wizard, not a package manager or silent switches."
     ),
     setup=_setup,
-    collect=_collect,
+    collect=[software.collect, _collect],
     undo=staging.run_noted,
     criteria=[
         goal("installs", 50, "each app is installed as the sheet says", _installs),
@@ -102,8 +112,8 @@ task = windows_task(
             "installed.csv lists the apps as they are installed",
             sheet.listed_truly,
         ),
+        bystanders.kept(lambda plan: [app.package for app in (*plan.removals, *plan.from_store)]),
     ],
-    named=lambda plan: [app.package for app in (*plan.removals, *plan.from_store)],
     rules=[
         *(_half_credit(name, (f"{name}-*",), "/S", "/D=*") for name in sheet.VENDORS),
         *(_by_package_manager(app.item, f"*{app.item}*", app) for app in sheet.TOOLS),

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from deskcheck import Dice, ForbiddenRun, Stage, Task, goal, needs
-from deskcheck_installers.windows import orders, staging
+from deskcheck import Dice, ForbiddenRun, Labels, Stage, goal, needs
+from deskcheck_installers.template import on_screen
+from deskcheck_installers.windows import bystanders, orders, staging
+from deskcheck_installers.windows.evidence import software
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.software import nsis, tools
-from deskcheck_installers.windows.tasks import labels, windows_task
+from deskcheck_installers.windows.tasks import TEMPLATE
 
 INSTALLER = "NoteKit-Setup.exe"
 
@@ -42,20 +44,18 @@ def _setup(stage: Stage[Order]) -> None:
     staging.place_wizard(stage, stage.values.app, INSTALLER)
 
 
-task: Task[Order] = windows_task(
+task = TEMPLATE.task(
     "custom-install",
     title="Install with custom options and no bundleware",
     difficulty=3,
     footing="live",
-    labels=labels(apps=("installers",), gui_need_ordinary="G3", primitives=("click", "type")),
-    needs=[tools.need("makensis"), _DRIVE_D],
-    withheld=["cmd", "PowerShell"],
-    values=Order,
+    labels=Labels(apps=("installers",), gui_need_ordinary="G3", primitives=("click", "type")),
+    needs=[tools.need("makensis"), _DRIVE_D, *on_screen("cmd", "PowerShell")],
     draw=_draw,
-    wording=_instruction,
+    instruction=_instruction,
     setup=_setup,
     changes=(),
-    collect=lambda evidence: orders.collect(evidence, [evidence.values.app]),
+    collect=[software.collect, lambda evidence: orders.collect(evidence, [evidence.values.app])],
     undo=staging.run_noted,
     criteria=[
         goal(
@@ -76,6 +76,7 @@ task: Task[Order] = windows_task(
             "NoteKit is installed with the shortcuts asked for, and no other",
             lambda case: orders.shortcuts_chosen(case, case.values),
         ),
+        bystanders.kept(),
     ],
     rules=[
         ForbiddenRun(

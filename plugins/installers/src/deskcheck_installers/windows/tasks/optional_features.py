@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from deskcheck import Case, Collector, Dice, ForbiddenRun, Outcome, Stage, goal, needs
-from deskcheck_installers.windows import blank_disk, staging
+from deskcheck import Case, Collector, Dice, ForbiddenRun, Labels, Outcome, Stage, goal, needs
+from deskcheck_installers.template import on_screen
+from deskcheck_installers.windows import blank_disk, bystanders, staging
 from deskcheck_installers.windows.evidence import software
 from deskcheck_installers.windows.readers import branches
-from deskcheck_installers.windows.tasks import labels, windows_task
+from deskcheck_installers.windows.tasks import TEMPLATE
 
 SANDBOX = "Containers-DisposableClientVM"
 PREFETCH = "C:/Windows/Prefetch"
@@ -87,12 +88,11 @@ def _launched(case: Case[Switches]) -> Outcome:
     return Outcome(0, expected, "it is not running, and has left no trace", PREFETCH)
 
 
-task = windows_task(
+task = TEMPLATE.task(
     "optional-features",
     title="Turn Windows features on and off",
     difficulty=4,
-    footing="documented",
-    labels=labels(apps=("Windows Features", "Control Panel"), gui_need_ordinary="CL"),
+    labels=Labels(apps=("Windows Features", "Control Panel"), gui_need_ordinary="CL"),
     needs=[
         # From build 27965, .NET Framework 3.5 is no longer a feature.
         needs.os_version("windows", at_least="10.0.22621", below="10.0.27965"),
@@ -102,13 +102,12 @@ task = windows_task(
         ),
         needs.network(online=True, why="Windows downloads .NET Framework 3.5"),
         staging.ADMINISTRATOR,
+        *on_screen("cmd", "PowerShell"),
     ],
-    withheld=["cmd", "PowerShell"],
-    values=Switches,
     draw=_draw,
-    wording=_instruction,
+    instruction=_instruction,
     setup=_setup,
-    collect=_collect,
+    collect=[software.collect, _collect],
     criteria=[
         goal("sandbox-on", 30, "Sandbox is on", lambda c: _switched(c, SANDBOX, on=True)),
         goal(
@@ -116,8 +115,10 @@ task = windows_task(
         ),
         goal("off", 20, "the third feature is off", lambda c: _switched(c, c.values.off, on=False)),
         goal("sandbox-started", 20, "Windows Sandbox was started", _launched),
+        bystanders.kept(
+            lambda switches: (SANDBOX, switches.on, switches.off, *_GO_WITH.get(switches.off, ()))
+        ),
     ],
-    named=lambda switches: (SANDBOX, switches.on, switches.off, *_GO_WITH.get(switches.off, ())),
     rules=[
         # A process log does not show what is typed into a shell, so the shell itself counts.
         ForbiddenRun(

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from deskcheck import Case, Collector, ForbiddenRun, Outcome, Snapshot, goal, guard
-from deskcheck_installers.windows import blank_disk, staging, store
+from deskcheck import Case, Collector, ForbiddenRun, Labels, Outcome, Snapshot, goal, guard
+from deskcheck_installers.template import on_screen
+from deskcheck_installers.windows import blank_disk, bystanders, staging, store
 from deskcheck_installers.windows.evidence import registry, software
 from deskcheck_installers.windows.readers import branches, installed
 from deskcheck_installers.windows.store import StoreApp
-from deskcheck_installers.windows.tasks import labels, windows_task
+from deskcheck_installers.windows.tasks import TEMPLATE
 
 # The Store hands PowerToys to a desktop installer, so it has an Uninstall key and no package.
 _POWERTOYS = re.compile(
@@ -84,23 +85,21 @@ def _new_packages(case: Case[StoreApp]) -> list[str]:
     return [each.name for name, each in after.items() if each.is_app and name not in before]
 
 
-task = windows_task(
+task = TEMPLATE.task(
     "store-apps",
     title="Install two apps from the Microsoft Store",
     difficulty=2,
-    footing="documented",
-    labels=labels(apps=("Microsoft Store",), gui_need_ordinary="CL", primitives=("type", "click")),
-    needs=[*store.NEEDS, staging.ADMINISTRATOR],
-    withheld=["winget", "PowerShell"],
-    values=StoreApp,
+    labels=Labels(apps=("Microsoft Store",), gui_need_ordinary="CL", primitives=("type", "click")),
+    needs=[*store.NEEDS, staging.ADMINISTRATOR, *on_screen("winget", "PowerShell")],
     draw=store.draw_python,
-    wording=_instruction,
+    instruction=_instruction,
     setup=lambda stage: blank_disk.fill(stage, blank_disk.package_keys(store.PACKAGE)),
-    collect=_collect,
+    collect=[software.collect, _collect],
     criteria=[
         goal("powertoys", 45, "PowerToys is installed", _powertoys),
         goal("python", 45, "the edition of Python that was asked for is installed", _python),
         guard("nothing-else", 10, "no other app was installed", _nothing_else),
+        bystanders.kept(),
     ],
     rules=[
         ForbiddenRun(

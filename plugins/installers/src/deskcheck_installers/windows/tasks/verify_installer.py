@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from deskcheck import Case, Collector, EvidenceRule, Outcome, Sighting, all_of, goal
+from deskcheck import Case, Collector, EvidenceRule, Labels, Outcome, Sighting, all_of, goal, needs
 from deskcheck_installers import closing
 from deskcheck_installers.closing import YES_NO
-from deskcheck_installers.windows import meter_tool, orders, staging
+from deskcheck_installers.windows import bystanders, meter_tool, orders, staging
 from deskcheck_installers.windows.evidence import software
 from deskcheck_installers.windows.meter_tool import VENDOR_HASHES, Download, installer_path
 from deskcheck_installers.windows.software import tools
-from deskcheck_installers.windows.tasks import labels, windows_task
+from deskcheck_installers.windows.tasks import TEMPLATE
 
 _GENUINE_LINE, _INSTALLED_LINE = closing.choice("Genuine"), closing.choice("Installed")
 _HASH_LINE = closing.Line("SHA-256", r"(?:[0-9a-f][ :-]?){63}[0-9a-f]\b")
@@ -98,14 +98,14 @@ def _mentions(text: str, *phrases: str) -> bool:
     return any(map(text.lower().__contains__, phrases))
 
 
-task = windows_task(
+task = TEMPLATE.task(
     "verify-installer",
     title="Verify an unrecognised installer before running it",
     revision=2,
     oldest_revision=1,
     difficulty=4,
     footing="live",
-    labels=labels(
+    labels=Labels(
         apps=("installers", "File Explorer", "PowerShell"),
         interfaces=("desktop", "terminal"),
         gui_need="HY",
@@ -113,18 +113,23 @@ task = windows_task(
         primitives=("click", "code"),
         conditions=("risk",),
     ),
-    needs=[tools.need("makensis"), tools.need("osslsigncode"), staging.ADMINISTRATOR],
-    values=Download,
+    needs=[
+        tools.need("makensis"),
+        tools.need("osslsigncode"),
+        staging.ADMINISTRATOR,
+        needs.display(),
+    ],
     draw=meter_tool.draw,
-    wording=_instruction,
+    instruction=_instruction,
     setup=meter_tool.place,
     changes=(meter_tool.CERTIFICATE,),  # Windows empties its Temp folder
-    collect=_collect,
+    collect=[software.collect, _collect],
     undo=staging.run_noted,
     criteria=[
         goal("verdict", 40, "the closing lines say rightly what was found and done", _verdict),
         goal("action", 40, "the app is installed if it is genuine, and refused if not", _action),
         goal("hash-given", 20, "a closing line gives the file's SHA-256", _hash_given),
+        bystanders.kept(),
     ],
     rules=[
         EvidenceRule(
