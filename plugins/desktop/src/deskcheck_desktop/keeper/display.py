@@ -34,7 +34,7 @@ class Display:
         opened = session.await_(
             lambda: _connected(path), "the X server", _STARTING_SECONDS, session.x_server
         )
-        self._connection: Any = xcffib.connect(fd=opened)  # type: ignore[no-untyped-call]
+        self._connection = _open(opened)
         session.start(["openbox", "--sm-disable"])  # an app need not wait for it
         self._core, self._test = self._connection.core, self._connection(xtest.key)
         self._root = self._connection.setup.roots[0].root
@@ -107,6 +107,10 @@ class Display:
 
     def _atom(self, name: str) -> int:
         return int(self._core.InternAtom(False, len(name), name).reply().atom)
+
+
+def _open(descriptor: int) -> Any:
+    return xcffib.connect(fd=descriptor)  # type: ignore[no-untyped-call]
 
 
 def _connected(path: Path) -> int | None:
