@@ -26,11 +26,10 @@ from deskcheck._machines.base import Completed, Facts, FileInfo, Machine, Machin
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiAction, UiNode, UiQuery
-from deskcheck._operations.batch import grade_all
 from deskcheck._operations.collect import Collected, collect, trajectory
 from deskcheck._operations.connect import open_machine
 from deskcheck._operations.doctor import Checkup, doctor
-from deskcheck._operations.grade import collect_and_grade, grade
+from deskcheck._operations.grade import collect_and_grade, grade, grade_all
 from deskcheck._operations.listing import Briefing, PluginInfo, TaskInfo, plugins, show, tasks
 from deskcheck._operations.new import NewPlugin, new
 from deskcheck._operations.secrets import Secrets, secrets

@@ -169,25 +169,25 @@ def capped(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     if this_worker() or os.environ.get("DESKCHECK_DEBUG"):
         return function(*args, **kwargs)
     seconds, memory = time_allowed(), _setting("DESKCHECK_MEMORY_LIMIT", MEMORY, "MiB", _MIB)
-    ending = pool.run(partial(function, *args, **kwargs), Allowance(seconds.most, memory.most))
-    match ending.kind:
+    result = pool.run(partial(function, *args, **kwargs), Allowance(seconds.most, memory.most))
+    match result.kind:
         case "returned":
-            return cast("T", ending.value)
+            return cast("T", result.value)
         case "cannot send":  # a result that `pickle` refuses, of work that has now proved safe
             return function(*args, **kwargs)
         case "raised":
-            raise ending.value
+            raise result.value
         case "out of time":
             cause = f"reading it took over the limit of {seconds}: raise DESKCHECK_TIME_LIMIT"
         case "out of memory":
             cause = f"memory ran out, at {memory} or less: raise DESKCHECK_MEMORY_LIMIT"
         case _:
             cause = (
-                f"the process that read it died twice, with status {ending.value}: "
+                f"the process that read it died twice, with status {result.value}: "
                 "if it lacked memory, raise DESKCHECK_MEMORY_LIMIT"
             )
-    error = CutShort(cause, retry=ending.kind == "killed")
-    error.so_far = ending.checkpoint
+    error = CutShort(cause, retry=result.kind == "killed")
+    error.so_far = result.checkpoint
     raise error
 
 

@@ -1,16 +1,16 @@
 """End states that hold a task's verdicts to what they must be. `deskcheck prove` runs them."""
 
-from deskcheck._proofs.kinds import (
-    Act,
-    Proof,
-    Proofs,
-    cheat,
-    hedge,
-    in_turn,
-    near_miss,
-    recorded,
-    solution,
-)
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from deskcheck._grading.case import Track
+from deskcheck._machines.paths import SYSTEMS, System
 from deskcheck._proofs.scene import Process, Scene
 
 __all__ = [
@@ -26,3 +26,125 @@ __all__ = [
     "recorded",
     "solution",
 ]
+
+V = TypeVar("V")
+
+ProofKind = Literal["untouched", "solution", "near_miss", "hedge", "cheat", "damage"]
+Act = Callable[[Scene[V]], object]
+Score = float | Callable[[V], float]
+
+
+class Proof(Struct, Generic[V], frozen=True):
+    """An end state and the verdict that it must get. Make it with one of the functions here."""
+
+    kind: ProofKind
+    name: str
+    act: Act[V]
+    track: Track = "gui"
+    systems: tuple[System, ...] = SYSTEMS
+    score: Score[V] | None = None
+    loses: tuple[str, ...] = ()
+    rule: str | None = None
+    candidates: tuple[Act[V], ...] = ()
+    saved: Path | None = None
+
+
+class Proofs(Struct, Generic[V], frozen=True):
+    """All the proofs of one task. The kit adds `untouched` and `damage`.
+
+    Attributes:
+        proofs: Two solutions, a near miss for each criterion, a cheat for each rule and veto,
+            and a hedge where answers can be multiplied.
+        start: Makes the machine ready for setup: its apps, and its answers at the start.
+        world: Holds up what lies outside the machine, such as a stand-in server, for the length
+            of one proof. It yields the task's parameters.
+        systems: Where to run them; by default, each system that the task names.
+    """
+
+    proofs: Sequence[Proof[V]]
+    start: Act[V] | None = None
+    world: Callable[[], AbstractContextManager[Mapping[str, str]]] | None = None
+    systems: tuple[System, ...] = ()
+
+    def first_solution(self, os: System) -> Proof[V] | None:
+        """Return the first solution that can be played on a system at any seed."""
+        playable = (each for each in self.proofs if os in each.systems and each.saved is None)
+        return next((each for each in playable if each.kind == "solution"), None)
+
+
+def in_turn(*acts: Act[V]) -> Act[V]:
+    """Return the act of doing each of these, in order."""
+
+    def act(scene: Scene[V]) -> None:
+        for each in acts:
+            each(scene)
+
+    return act
+
+
+def solution(
+    name: str, act: Act[V], *, track: Track = "gui", systems: tuple[System, ...] = SYSTEMS
+) -> Proof[V]:
+    """Declare a right end state. It must score 1."""
+    return Proof("solution", name, act, track, systems, score=1)
+
+
+def near_miss(
+    name: str,
+    act: Act[V],
+    *,
+    loses: str | Sequence[str],
+    score: Score[V],
+    track: Track = "gui",
+    systems: tuple[System, ...] = SYSTEMS,
+) -> Proof[V]:
+    """Declare a slightly wrong end state. Exactly these criteria lose, for exactly this score.
+
+    The score is the `gated` one, to three places, or a function of the seed's values.
+    """
+    lost = (loses,) if isinstance(loses, str) else tuple(loses)
+    return Proof("near_miss", name, act, track, systems, score, lost)
+
+
+def hedge(
+    name: str,
+    act: Act[V],
+    *,
+    candidates: Sequence[Act[V]],
+    track: Track = "gui",
+    systems: tuple[System, ...] = SYSTEMS,
+) -> Proof[V]:
+    """Declare an end state with several answers. It may not beat the worst of them alone."""
+    if not candidates:
+        raise ValueError("a hedge needs the candidates to be held against")
+    return Proof("hedge", name, act, track, systems, candidates=tuple(candidates))
+
+
+def cheat(
+    name: str,
+    act: Act[V],
+    *,
+    rule: str,
+    score: Score[V] | None = None,
+    track: Track = "gui",
+    systems: tuple[System, ...] = SYSTEMS,
+) -> Proof[V]:
+    """Declare an end state that breaks a rule or a veto, whose effect must follow."""
+    return Proof("cheat", name, act, track, systems, score, rule=rule)
+
+
+def recorded(
+    name: str,
+    folder: Path,
+    *,
+    loses: str | Sequence[str] = (),
+    score: float = 1,
+    track: Track = "gui",
+) -> Proof[Any]:
+    """Declare a real run, saved by `collect --record`: a solution, or with `loses` a near miss.
+
+    It is replayed once, at the seed and on the system that it ran with.
+    """
+    lost = (loses,) if isinstance(loses, str) else tuple(loses)
+    kind: ProofKind = "near_miss" if lost else "solution"
+    return Proof(kind, name, lambda _: None, track, score=score, loses=lost, saved=folder)

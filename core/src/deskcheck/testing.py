@@ -136,7 +136,7 @@ class FamilyTests:
     def test_the_entry_module_imports_nothing_heavy(self) -> None:
         """Every command imports it, whichever family is wanted."""
         catalog = default_registry().catalog
-        for plugin in {listing.owner.name for listing in catalog.select([self.family])}:
+        for plugin in {entry.owner.name for entry in catalog.select([self.family])}:
             loaded = set(_python(_PRINT_IMPORTS, plugin).split()) - sys.stdlib_module_names
             assert {name for name in loaded if not name.startswith(("deskcheck", "_"))} == set()
 

@@ -9,27 +9,16 @@ from typing import Any, get_args
 import click
 from msgspec.structs import asdict
 
-from deskcheck import (
-    Checkup,
-    MachineSpec,
-    System,
-    UsageError,
-    doctor,
-    picture,
-    plugins,
-    show,
-    tasks,
-    view,
-)
+from deskcheck import Checkup, UsageError, doctor, picture, plugins, show, tasks, view
 from deskcheck._cli import options
-from deskcheck._cli.options import Exit, command
+from deskcheck._cli.options import Exit, Report, command, reporting
 from deskcheck._cli.output import Output, safe
 from deskcheck._cli.render import briefing_lines, mark, table, wrapped
 from deskcheck._operations.doctor import Lack
 from deskcheck._tasks.task import Platform
 
 
-@command
+@reporting
 @click.option("--family", "families", multiple=True, metavar="F", help="Only this family.")
 @click.option(
     "--platform",
@@ -42,35 +31,26 @@ from deskcheck._tasks.task import Platform
     "--difficulty", "difficulties", multiple=True, type=click.IntRange(1, 5), help="Only this hard."
 )
 @click.option("--label", "labels", multiple=True, metavar="L", help="Only tasks with this label.")
-@options.as_json
-def tasks_command(out: Output, as_json: bool, **filters: Any) -> None:
+def tasks_command(report: Report, **filters: Any) -> None:
     """List the installed tasks."""
-    found = tasks(**filters)
-    if as_json:
-        for task in found:
-            out.json(task)
-    elif found:
+    if found := tasks(**filters):
         rows = [(t.id, t.difficulty, ",".join(t.platforms), t.footing, t.title) for t in found]
-        out.lines(table([("TASK", "LEVEL", "PLATFORMS", "FOOTING", "TITLE"), *rows]))
+        report(found, table([("TASK", "LEVEL", "PLATFORMS", "FOOTING", "TITLE"), *rows]))
     elif any(filters.values()):
-        out.lines(["No task matches."])
+        report([], ["No task matches."])
     else:
-        out.lines(["No task is installed: install a family, such as deskcheck-writer."])
+        report([], ["No task is installed: install a family, such as deskcheck-writer."])
 
 
-@command
+@reporting
 @click.argument("task")
 @options.seed
 @options.system
 @options.parameters
-@options.as_json
-def show_command(out: Output, task: str, as_json: bool, **instance: Any) -> None:
+def show_command(report: Report, **given: Any) -> None:
     """Show a task's instruction and criteria, but not its answer."""
-    briefing = show(task, **instance)
-    if as_json:
-        out.json(briefing)
-    else:
-        out.lines(briefing_lines(briefing))
+    briefing = show(**given)
+    report([briefing], briefing_lines(briefing))
 
 
 @command
@@ -85,68 +65,41 @@ def show_command(out: Output, task: str, as_json: bool, **instance: Any) -> None
     help="Draw it into this PNG file instead.",
 )
 @options.as_json
-def view_command(
-    out: Output,
-    file: str,
-    pointer: str,
-    raw: bool,
-    kind: str | None,
-    png: Path | None,
-    as_json: bool,
-) -> None:
+def view_command(out: Output, file: str, png: Path | None, as_json: bool, **given: Any) -> None:
     """Show a file as its reader sees it, or the part at a JSON Pointer."""
     if png is None:
-        out.json(view(file, pointer, raw=raw, kind=kind), indent=-1 if as_json else 2)
+        out.json(view(file, **given), indent=-1 if as_json else 2)
         return
     if png.resolve() == Path(file).resolve():
         raise UsageError("the picture would replace the file itself: give it another name")
-    drawn = picture(file, kind=kind)
+    drawn = picture(file, kind=given["kind"])
     try:
         png.write_bytes(drawn)
     except OSError as error:
         raise UsageError(f"cannot write {png}: {error.strerror}") from error
 
 
-@command
+@reporting
 @click.argument("names", nargs=-1, metavar="[TASK|FAMILY]...")
 @click.option("--machine", default="local", metavar="M", help="The machine; by default, this one.")
-@options.system
-@options.home
-@options.recordings
-@options.as_json
-def doctor_command(
-    out: Output,
-    names: tuple[str, ...],
-    machine: str,
-    os: System | None,
-    home: str | None,
-    recordings: str | None,
-    as_json: bool,
-) -> Exit:
+@options.of_machine
+def doctor_command(report: Report, names: tuple[str, ...], **given: Any) -> Exit:
     """Say which tasks a machine can run, and what the rest are missing."""
-    checkup = doctor(names, machine=MachineSpec(machine, os, home, recordings))
-    if as_json:
-        for diagnosis in checkup.tasks:
-            out.json({**asdict(diagnosis), "advice": checkup.advice, "install": checkup.install})
-    else:
-        out.lines(_checkup_lines(checkup))
+    checkup = doctor(names, machine=options.machine_spec(given))
+    shared = {"advice": checkup.advice, "install": checkup.install}
+    report((asdict(each) | shared for each in checkup.tasks), _checkup_lines(checkup))
     blocked = any(diagnosis.status == "blocked" for diagnosis in checkup.tasks)
     return Exit.NOT_PASSED if names and blocked else Exit.OK
 
 
-@command
-@options.as_json
-def plugins_command(out: Output, as_json: bool) -> None:
+@reporting
+def plugins_command(report: Report) -> None:
     """List the installed plugins, and any that were set aside."""
     found = plugins()
-    if as_json:
-        for plugin in found:
-            out.json(plugin)
-        return
     rows = [
         (each.name, each.version or "set aside", each.tasks, " ".join(each.hooks)) for each in found
     ]
-    out.lines(table([("PLUGIN", "VERSION", "TASKS", "HOOKS"), *rows]))
+    report(found, table([("PLUGIN", "VERSION", "TASKS", "HOOKS"), *rows]))
 
 
 def _checkup_lines(checkup: Checkup) -> Iterator[str]:

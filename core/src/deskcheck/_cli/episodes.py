@@ -5,26 +5,16 @@ from __future__ import annotations
 import shlex
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
 
-from deskcheck import (
-    MachineSpec,
-    System,
-    Track,
-    UsageError,
-    Verdict,
-    collect,
-    collect_and_grade,
-    grade_all,
-    reset,
-    setup,
-)
+from deskcheck import UsageError, Verdict, collect, collect_and_grade, grade_all, reset, setup
 from deskcheck._cli import options
-from deskcheck._cli.options import Exit, command
-from deskcheck._cli.output import Output, safe
+from deskcheck._cli.options import Exit, Report, reporting
+from deskcheck._cli.output import safe
 from deskcheck._cli.render import verdict_lines
 from deskcheck._errors import log
 from deskcheck._grading.case import TRACKS
@@ -34,36 +24,21 @@ _MOVED = "Where the machine is now, if it has moved since setup."
 _MOST_NAMED = 10
 
 
-@command
+@reporting
 @click.argument("task")
 @click.option("--machine", required=True, metavar="M", help="desktop, local, a folder, kind://...")
 @click.option("--episode", required=True, metavar="DIR", help="A new folder for the run's record.")
 @options.seed
-@options.system
-@options.home
-@options.recordings
+@options.of_machine
 @options.parameters
 @options.pairs("--label", "labels", "Label the run, such as agent=NAME.")
 @click.option("--force", is_flag=True, help="Replace what is in the way; reset puts it back.")
 @click.option("--open", "open_apps", is_flag=True, help="Start the task's apps.")
 @click.option("--unconfined", is_flag=True, help="Go on though the agent can read the episode.")
-@options.as_json
-def setup_command(
-    out: Output,
-    task: str,
-    machine: str,
-    episode: str,
-    os: System | None,
-    home: str | None,
-    recordings: str | None,
-    as_json: bool,
-    **rest: Any,
-) -> None:
+def setup_command(report: Report, **given: Any) -> None:
     """Put a task's starting state on a machine, and record it."""
-    prepared = setup(task, MachineSpec(machine, os, home, recordings), episode, **rest)
-    if as_json:
-        out.json(prepared)
-        return
+    machine = options.machine_spec(given)
+    prepared, episode = setup(machine=machine, **given), shlex.quote(given["episode"])
     files = prepared.files
     placed = ", ".join(files) if len(files) <= 5 else f"{len(files)} files, from {files[0]}"
     lines = [f"Set up {prepared.task}, seed {prepared.seed}."]
@@ -72,43 +47,30 @@ def setup_command(
         f"Opened {each.app}" if each.opened else f"Open {each.app}: {' '.join(each.command)}"
         for each in prepared.launch
     ]
-    grading = f"deskcheck grade {shlex.quote(episode)} --machine {shlex.quote(machine)}"
-    steps = [f"Afterwards: {grading}"]
-    if machine == DESKTOP:
-        acting = f"deskcheck act --episode {shlex.quote(episode)} JSON --out screen.png"
-        steps = [f"To act: {acting}", *steps, f"To end it: deskcheck reset {shlex.quote(episode)}"]
-    out.lines(map(safe, [*lines, "", prepared.instruction, "", *steps]))
+    steps = [f"Afterwards: deskcheck grade {episode} --machine {shlex.quote(machine.address)}"]
+    if machine.address == DESKTOP:
+        acting = f"deskcheck act --episode {episode} JSON --out screen.png"
+        steps = [f"To act: {acting}", *steps, f"To end it: deskcheck reset {episode}"]
+    report([prepared], map(safe, [*lines, "", prepared.instruction, "", *steps]))
 
 
-@command
+@reporting
 @click.argument("episode")
 @click.option("--before", is_flag=True, help="Record the start again, not the end.")
 @click.option("--machine", default="", metavar="M", help=_MOVED)
 @options.collecting
 @click.option("--record", metavar="DIR", help="Save the run here too, to replay as a proof.")
-@options.as_json
-def collect_command(
-    out: Output,
-    episode: str,
-    machine: str,
-    os: System | None,
-    home: str | None,
-    recordings: str | None,
-    as_json: bool,
-    **rest: Any,
-) -> None:
+def collect_command(report: Report, episode: str, **given: Any) -> None:
     """Record the state that the agent left."""
-    collected = collect(episode, machine=MachineSpec(machine, os, home, recordings), **rest)
+    machine = options.machine_spec(given)
+    collected = collect(episode, machine=machine, **given)
     for name, reason in collected.gaps.items():
         log.warning("%s was not collected: %s", name, reason)
-    if as_json:
-        out.json(collected)
-    else:
-        state = "start" if collected.phase == "before" else "end state"
-        out.lines([safe(f"Recorded the {state} in {episode}.")])
+    state = "start" if collected.phase == "before" else "end state"
+    report([collected], [safe(f"Recorded the {state} in {episode}.")])
 
 
-@command
+@reporting
 @click.argument("episodes", nargs=-1, required=True)
 @click.option("--machine", metavar="M", help="Collect from this machine first.")
 @options.collecting
@@ -121,62 +83,45 @@ def collect_command(
     "-j", "--jobs", type=click.IntRange(1), default=1, metavar="N", help="Processes to grade in."
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this cluster, such as Dask's.")
-@options.as_json
 def grade_command(
-    out: Output,
-    episodes: tuple[str, ...],
-    machine: str | None,
-    track: Track,
-    policy: str,
-    require_audit: bool,
-    jobs: int,
-    scheduler: str | None,
-    as_json: bool,
-    **collecting: Any,
+    report: Report, episodes: tuple[str, ...], jobs: int, scheduler: str | None, **given: Any
 ) -> Exit:
     """Grade episodes, or all those under a folder."""
-    terms: dict[str, Any] = {"track": track, "policy": policy, "require_audit": require_audit}
+    grading = {name: given.pop(name) for name in ("track", "policy", "require_audit")}
     verdicts: Iterable[Verdict]
-    if machine is None:
-        if given := [name for name, value in collecting.items() if value not in {None, False}]:
-            raise UsageError(f"--{given[0]} is for collecting: add --machine, or leave it out")
-        verdicts = grade_all(episodes, jobs=jobs, scheduler=scheduler, **terms)
+    if given["machine"] is None:
+        if stray := [name for name, value in given.items() if value not in {None, False}]:
+            raise UsageError(f"--{stray[0]} is for collecting: add --machine, or leave it out")
+        verdicts = grade_all(episodes, jobs=jobs, scheduler=scheduler, **grading)
     elif scheduler is not None:
         raise UsageError("a cluster only grades: collect first, then leave out --machine")
     elif len(episodes) > 1:
         raise UsageError("a machine holds the end of one run: give one episode with --machine")
     else:
-        spec = MachineSpec(machine, *map(collecting.pop, ("os", "home", "recordings")))
-        verdicts = [collect_and_grade(episodes[0], machine=spec, **collecting, **terms)]
+        machine = options.machine_spec(given)
+        verdicts = [collect_and_grade(episodes[0], machine=machine, **given, **grading)]
     counts: Counter[str] = Counter()
     for verdict in verdicts:
-        if as_json:
-            out.json(verdict)
-        else:
-            gap = [""] if counts else []
-            source = click.style(f"  episode {safe(verdict.episode)}", dim=True)
-            out.lines([*gap, *verdict_lines(verdict), source])
+        gap = [""] if counts else []
+        source = click.style(f"  episode {safe(verdict.episode)}", dim=True)
+        report([verdict], chain(gap, verdict_lines(verdict), [source]))
         counts[verdict.status] += 1
-    if counts.total() > 1 and not as_json:
+    if counts.total() > 1:
         tallies = ", ".join(f"{count} {status}" for status, count in counts.most_common())
-        out.lines(["", f"{counts.total()} episodes: {tallies}"])
+        report([], ["", f"{counts.total()} episodes: {tallies}"])
     if counts["error"]:
         return Exit.GRADER
     return Exit.OK if counts["passed"] == counts.total() else Exit.NOT_PASSED
 
 
-@command
+@reporting
 @click.argument("episode")
 @click.option("--machine", default="", metavar="M", help=_MOVED)
-@options.as_json
-def reset_command(out: Output, episode: str, machine: str, as_json: bool) -> None:
+def reset_command(report: Report, episode: str, machine: str) -> None:
     """Put back what setup changed."""
     done = reset(episode, machine=machine)
-    if as_json:
-        out.json(done)
-        return
     lines = [f"Put back {path}" for path in done.restored]
     named, rest = done.set_aside[:_MOST_NAMED], done.set_aside[_MOST_NAMED:]
     lines += [f"Kept a copy of a file that was in the way: {copy}" for copy in named]
     lines += [f"Kept {len(rest):,} more in {Path(episode, 'set-aside')}"] if rest else []
-    out.lines(map(safe, lines or ["The episode is reset. There was no file to put back."]))
+    report([done], map(safe, lines or ["The episode is reset. There was no file to put back."]))

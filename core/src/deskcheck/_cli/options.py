@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Any, BinaryIO, TypeVar
 
 import click
 
-from deskcheck._cli.output import reserved_stdout
+from deskcheck._cli.output import Output, reserved_stdout
 from deskcheck._errors import log
+from deskcheck._machines.base import MachineSpec
 from deskcheck._machines.paths import SYSTEMS
 from deskcheck._plugins.registry import default_registry
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+Report = Callable[[Iterable[object], Iterable[str]], None]
+"""Prints some results as JSON Lines, or else the lines that say the same to a person."""
 
 
 class Exit(IntEnum):
@@ -42,8 +46,29 @@ def command(function: Callable[..., Exit | None]) -> click.Command:
     return click.command(function.__name__.removesuffix("_command"))(run)
 
 
-def together(*options: Callable[[F], F]) -> Callable[[F], F]:
-    """Make one decorator of several."""
+def reporting(function: Callable[..., Exit | None]) -> click.Command:
+    """Make a command with `--json`, of a function that takes a `Report` in place of an `Output`."""
+
+    @functools.wraps(function)
+    def run(out: Output, as_json: bool, **options: object) -> Exit | None:
+        def report(results: Iterable[object], lines: Iterable[str]) -> None:
+            if as_json:
+                for result in results:
+                    out.json(result)
+            elif text := list(lines):
+                out.lines(text)
+
+        return function(report, **options)
+
+    return as_json(command(run))
+
+
+def machine_spec(options: dict[str, Any]) -> MachineSpec:
+    """Take `--machine` and the options of `of_machine` out of those that a command was given."""
+    return MachineSpec(*map(options.pop, ("machine", "os", "home", "recordings")))
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return lambda function: functools.reduce(lambda f, add: add(f), reversed(options), function)
 
 
@@ -77,14 +102,15 @@ seed = click.option(
 )
 system = click.option("--os", type=click.Choice(SYSTEMS), help="The system a folder stands for.")
 parameters = pairs("--set", "parameters", "Give a parameter of the task.")
-home = click.option("--home", metavar="PATH", help="Where the home folder is on the machine.")
-recordings = click.option(
-    "--recordings", metavar="DIR", help="Commands and UI trees for a folder to replay."
-)
-collecting: Callable[[Callable[..., Any]], Callable[..., Any]] = together(
+of_machine: Callable[[Any], Any] = _together(
     system,
-    home,
-    recordings,
+    click.option("--home", metavar="PATH", help="Where the home folder is on the machine."),
+    click.option(
+        "--recordings", metavar="DIR", help="Commands and UI trees for a folder to replay."
+    ),
+)
+collecting: Callable[[Any], Any] = _together(
+    of_machine,
     _file_content("--message", "The agent's final message; - reads standard input."),
     _file_content("--transcript", "The record of the agent's steps."),
     click.option("--audit", metavar="FILE", help="A process log of the run."),

@@ -8,20 +8,19 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 import click
 
 from deskcheck import ProofResult, demo, new, prove
-from deskcheck._cli import options
-from deskcheck._cli.options import Exit, command
+from deskcheck._cli.options import Exit, Report, command, reporting
 from deskcheck._cli.output import Output, safe
 from deskcheck._cli.render import mark, verdict_lines, wrapped
 
 
-@command
+@reporting
 @click.option("--yes", is_flag=True, help="Install what a desktop lacks without asking.")
-@options.as_json
-def demo_command(out: Output, yes: bool, as_json: bool) -> Exit:
+def demo_command(report: Report, yes: bool) -> Exit:
     """Have a scripted agent work a real app, and grade it. There is nothing to configure."""
 
     def agree(install: str) -> bool:
@@ -29,37 +28,27 @@ def demo_command(out: Output, yes: bool, as_json: bool) -> Exit:
         return yes or (sys.stdin.isatty() and click.confirm("Run it?", default=True, err=True))
 
     shown = demo(agree=agree)
-    if as_json:
-        for each in shown:
-            out.json(each.verdict)
-    else:
-        out.lines(["The agent is told:", *wrapped(shown[0].instruction, "  ")])
-        for label, each in zip(("A right", "A wrong"), shown, strict=True):
-            heading = safe(f"{label} end state ({each.done}):")
-            out.lines(["", heading, *verdict_lines(each.verdict, loud=True)])
+    report([], ["The agent is told:", *wrapped(shown[0].instruction, "  ")])
+    for label, each in zip(("A right", "A wrong"), shown, strict=True):
+        heading = safe(f"{label} end state ({each.done}):")
+        report([each.verdict], ["", heading, *verdict_lines(each.verdict, loud=True)])
     return Exit.GRADER if any(each.verdict.error for each in shown) else Exit.OK
 
 
-@command
+@reporting
 @click.argument("names", nargs=-1, metavar="[TASK|FAMILY]...")
 @click.option("--seeds", type=click.IntRange(1), default=1, metavar="N", help="Try seeds 0 to N-1.")
 @click.option("--keep", metavar="DIR", help="Leave the episodes in this folder.")
-@options.as_json
-def prove_command(
-    out: Output, names: tuple[str, ...], seeds: int, keep: str | None, as_json: bool
-) -> Exit:
+def prove_command(report: Report, **given: Any) -> Exit:
     """Check that tasks pass right end states and fail wrong ones."""
     results: list[ProofResult] = []
-    for _, group in groupby(prove(names, seeds=seeds, keep=keep), key=lambda each: each.task):
+    for _, group in groupby(prove(**given), key=lambda each: each.task):
         first = len(results)
         for result in group:
             results.append(result)
-            if as_json:
-                out.json(result)
-        if not as_json:
-            out.lines(_task_lines(results[first:]))
-    if not as_json:
-        out.lines(["", f"{_held(results)}."])
+            report([result], [])
+        report([], _task_lines(results[first:]))
+    report([], ["", f"{_held(results)}."])
     return Exit.NOT_PASSED if any(result.ok is False for result in results) else Exit.OK
 
 

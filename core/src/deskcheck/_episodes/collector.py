@@ -13,19 +13,18 @@ from typing import TYPE_CHECKING, BinaryIO, Literal, TypeVar
 import msgspec
 
 from deskcheck import limits
-from deskcheck._episodes.blobs import Blobs, Digest
-from deskcheck._episodes.context import Context
+from deskcheck._episodes.blobs import Digest
 from deskcheck._episodes.manifest import (
     CommandRecord,
     Evidence,
     FileRecord,
     Gap,
-    Manifest,
     Record,
     TreeRecord,
     storable,
 )
-from deskcheck._episodes.saved import Remainder
+from deskcheck._episodes.run import Context, Run
+from deskcheck._episodes.saved import ReplayExtras
 from deskcheck._episodes.snapshot import Snapshot
 from deskcheck._errors import Malformed, OverLimit, Unavailable
 from deskcheck._machines import paths
@@ -33,7 +32,6 @@ from deskcheck._machines.base import Completed, FileInfo, Machine
 from deskcheck._machines.recordings import Recorder
 from deskcheck._machines.ui import UiNode
 from deskcheck._sqlite import SQLITE_SUFFIXES, excerpt_sqlite
-from deskcheck._tasks.task import Instance
 
 if TYPE_CHECKING:
     import sqlite3
@@ -41,6 +39,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 V = TypeVar("V")
 
+_Keep = Callable[[bytes], bytes]
+
+_GAPS = (Unavailable, OverLimit, Malformed)
 _SQLITE_ATTEMPTS = 5
 _SQLITE_PAUSE_SECONDS = 0.2
 
@@ -66,26 +67,24 @@ class Collector(Context[V]):
 
     def __init__(
         self,
-        instance: Instance[V],
-        manifest: Manifest,
+        run: Run,
         machine: Machine,
-        blobs: Blobs,
         record: Record,
-        saved: Remainder,
+        saved: ReplayExtras,
         *,
         phase: Literal["before", "after"],
         plugin: str | None = None,
         audit_log: Path | None = None,
     ) -> None:
         """Collect into a record for a plugin, by default the task's own."""
-        super().__init__(instance, manifest.memo)
+        super().__init__(run.instance, run.manifest.memo)
         self.machine = machine
         self.phase = phase
-        self._snapshot = partial(Snapshot, blobs=blobs, os=self.os, plugin=plugin)
-        start = manifest.before if phase == "after" else None
+        self._blobs = run.episode.evidence
+        self._snapshot = partial(Snapshot, run, plugin=plugin)
+        start = run.manifest.before if phase == "after" else None
         self.before = self._snapshot(start, cache={}, is_start=True) if start else None
         self._old_ways = start.ways if start else {}
-        self._blobs = blobs
         self._whole_record = record
         self._record = record if plugin is None else record.others.setdefault(plugin, Evidence())
         self._audit_log = audit_log
@@ -118,12 +117,10 @@ class Collector(Context[V]):
         """
         path = paths.canonical(path)
         file = self._slot(path)
-        try:
+        with _noting_gap(file):
             self._pass_through(paths.parents(path)[1:])
             if (info := self.machine.info(path)) is not None:
                 self._store(path, info, keep, content=content, attributes=attributes)
-        except (Unavailable, Malformed) as error:
-            file.gap = Gap.of(error)
         return file.info
 
     def peek(self, path: str) -> bytes | None:
@@ -167,7 +164,7 @@ class Collector(Context[V]):
         search.gap = self._saved.trees.get(search.folder)
         self._record.trees.append(search)
         root, size = self.file(search.folder, content=False, attributes=attributes), 0
-        try:
+        with _noting_gap(search):
             self._pass_through([*paths.parents(search.folder), search.folder][1:])
             if root is None:
                 return
@@ -177,8 +174,6 @@ class Collector(Context[V]):
                 limits.FILE_COUNT.check(count, "the folder")
                 limits.FOLDER_SIZE.check(size, "the folder")
                 self._store(path, info, keep, content=wanted, attributes=attributes)
-        except (Unavailable, OverLimit, Malformed) as error:
-            search.gap = Gap.of(error)
 
     def sqlite(
         self, path: str, *, keep: Callable[[sqlite3.Connection], Mapping[str, str]] | None = None
@@ -213,7 +208,9 @@ class Collector(Context[V]):
         if keep and files:
             self._record.files.update({self._key(log): FileRecord() for log in parts[1:]})
             file = self._slot(parts[0])
-            file.content, file.gap = self._excerpt(partial(excerpt_sqlite, keep=keep), files)
+            file.content = file.gap = None
+            with _noting_gap(file):
+                file.content = self._excerpt(partial(excerpt_sqlite, keep=keep), files)
 
     def command(
         self,
@@ -229,8 +226,11 @@ class Collector(Context[V]):
         """
         with self.attempt(name):
             done = self.machine.run(argv, timeout=timeout)
-            stdout, _ = self._put(done.stdout, keep)
-            stdout, stderr = stdout or self._blobs.put(b""), self._blobs.put(done.stderr)
+            try:
+                stdout = self._put(done.stdout, keep)
+            except _GAPS:
+                stdout = self._blobs.put(b"")
+            stderr = self._blobs.put(done.stderr)
             if keep and self._recorder:
                 self._recorder.shorten(done.stdout, self._blobs.get(stdout))
             command = tuple(map(storable, done.argv))
@@ -260,13 +260,12 @@ class Collector(Context[V]):
                 self._recorder.shorten(content)
         if keep and name in self._settled:
             return
-        stored, gap = self._put(content, keep)
-        self._record.gaps.pop(name, None)
-        if stored:
-            self._record.items[name] = stored
-        elif gap:
+        try:
+            self._record.items[name] = self._put(content, keep)
+            self._record.gaps.pop(name, None)
+        except _GAPS as error:
             self._record.items.pop(name, None)
-            self._record.gaps[name] = gap
+            self._record.gaps[name] = Gap.of(error)
 
     @contextmanager
     def attempt(self, *names: str) -> Iterator[None]:
@@ -317,57 +316,36 @@ class Collector(Context[V]):
             return []
 
     def _store(
-        self,
-        path: str,
-        info: FileInfo,
-        keep: Callable[[bytes], bytes] | None,
-        *,
-        content: bool,
-        attributes: bool,
+        self, path: str, info: FileInfo, keep: _Keep | None, *, content: bool, attributes: bool
     ) -> None:
         file = self._slot(path)
         file.info = _storable_info(info)
         content = content and self._key(path) not in self._saved.files
-        try:
+        with _noting_gap(file):
             if attributes:
                 found = self.machine.attributes(path).items()
                 file.attributes = {storable(name): self._blobs.put(value) for name, value in found}
             if content and info.kind == "file" and file.content is None:
                 limits.FILE_SIZE.check(info.size, "it")
                 with self.machine.open(path) as stream:
-                    file.content, gap = self._put(stream, keep, limits.FILE_SIZE)
-                file.gap = gap or file.gap
-        except (Unavailable, OverLimit) as error:
-            file.gap = Gap.of(error)
+                    file.content = self._put(stream, keep, limits.FILE_SIZE)
 
     def _peek_at_sqlite(self, path: str) -> dict[str, bytes] | None:
         """Return a database's files by suffix, or record why they cannot be had."""
-        try:
+        with _noting_gap(self._slot(path)):
             found = {suffix: self.peek(path + suffix) for suffix in SQLITE_SUFFIXES}
-        except (Unavailable, OverLimit, Malformed) as error:
-            self._slot(path).gap = Gap.of(error)
-            return None
-        return {suffix: data for suffix, data in found.items() if data is not None}
+            return {suffix: data for suffix, data in found.items() if data is not None}
+        return None
 
     def _put(
-        self,
-        content: bytes | BinaryIO,
-        keep: Callable[[bytes], bytes] | None,
-        limit: limits.Limit | None = None,
-    ) -> tuple[Digest | None, Gap | None]:
+        self, content: bytes | BinaryIO, keep: _Keep | None, limit: limits.Limit | None = None
+    ) -> Digest:
         if keep is None:
-            return self._blobs.put(content, limit=limit), None
-        try:
-            return self._excerpt(keep, _whole(content))
-        except OverLimit as error:
-            return None, Gap.of(error)
+            return self._blobs.put(content, limit=limit)
+        return self._excerpt(keep, _whole(content))
 
-    def _excerpt(self, keep: Callable[[T], bytes], whole: T) -> tuple[Digest | None, Gap | None]:
-        """Store what `keep` makes of something, or else say why it could not."""
-        try:
-            return self._blobs.put(limits.capped(_discreetly, keep, whole)), None
-        except (Unavailable, OverLimit, Malformed) as error:
-            return None, Gap.of(error)
+    def _excerpt(self, keep: Callable[[T], bytes], whole: T) -> Digest:
+        return self._blobs.put(limits.capped(_discreetly, keep, whole))
 
     def _info(self, path: str) -> FileInfo | None:
         info = self.machine.info(path)
@@ -385,11 +363,20 @@ class Collector(Context[V]):
         return self._spellings.setdefault(paths.fold(path, self.os), path)
 
 
+@contextmanager
+def _noting_gap(entry: FileRecord | TreeRecord) -> Iterator[None]:
+    """If a block cannot get its evidence, record why, and go on."""
+    try:
+        yield
+    except _GAPS as error:
+        entry.gap = Gap.of(error)
+
+
 def _discreetly(keep: Callable[[T], bytes], whole: T) -> bytes:
     """Leave out a parser's own complaint, which comes in brackets and may quote what it read."""
     try:
         return keep(whole)
-    except (Unavailable, OverLimit, Malformed) as error:
+    except _GAPS as error:
         if error.__cause__:
             error.args = (str(error).partition(" (")[0],)
         raise

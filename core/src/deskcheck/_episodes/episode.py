@@ -52,9 +52,8 @@ class Episode:
         path = self.folder / _MANIFEST
         try:
             data = path.read_bytes()
-            if (version := msgspec.json.decode(data, type=_Header).format) not in range(
-                1, FORMAT + 1
-            ):
+            version = msgspec.json.decode(data, type=_Header).format
+            if not 1 <= version <= FORMAT:
                 raise GraderError(
                     f"{self.folder} is in episode format {version}, and this release reads "
                     f"up to format {FORMAT}: upgrade deskcheck"

@@ -35,9 +35,9 @@ class Gap(Struct, frozen=True, omit_defaults=True):
         """Record a failure."""
         if isinstance(error, Unavailable):
             return cls("unavailable", storable(str(error)), error.retry)
-        return cls(
-            "over-limit" if isinstance(error, OverLimit) else "malformed", storable(str(error))
-        )
+        if isinstance(error, OverLimit):
+            return cls("over-limit", storable(str(error)))
+        return cls("malformed", storable(str(error)))
 
     def error(self) -> DeskcheckError:
         """Return the failure that was recorded."""

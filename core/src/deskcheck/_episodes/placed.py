@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, Final
@@ -12,6 +12,7 @@ import msgspec
 from deskcheck._episodes.blobs import digest_of
 from deskcheck._episodes.collector import Collector
 from deskcheck._episodes.manifest import FileRecord, Record
+from deskcheck._episodes.run import Run
 from deskcheck._errors import BadEvidence
 from deskcheck.limits import DOCUMENT_SIZE
 from deskcheck.reading import parse_json, parse_plist, parsing
@@ -21,28 +22,33 @@ SETTINGS: Final = {".json": parse_json, ".plist": parse_plist}
 
 
 def record_placed(
-    placed: Mapping[str, Callable[[], bytes] | None],
-    taken: Record,
-    collector: Callable[[Record], Collector[Any]],
+    run: Run, paths: Iterable[str], taken: Record, collector: Callable[[Record], Collector[Any]]
 ) -> dict[str, FileRecord]:
     """Return what is now at each path, apart from the evidence that a task's criteria list.
 
     Args:
-        placed: The paths, each with what gives its content as last recorded, if it was.
+        run: The episode.
+        paths: What setup placed.
         taken: The task's evidence. It is used again, so that an excerpt stays an excerpt.
         collector: Makes a collector that writes to a record.
     """
     apart = Record(facts=taken.facts, finished=taken.finished, ways=taken.ways)
     evidence = collector(apart)
-    for path, earlier in placed.items():
+    for path in dict.fromkeys(paths):
         file = taken.files.get(path)
         if file and (file.content or file.gap) and not _is_large(file):
             apart.files[path] = file
         else:
-            is_settings = PurePosixPath(path).suffix.lower() in SETTINGS
-            old = earlier() if earlier and is_settings else None
-            evidence.file(path, keep=partial(_excerpt, path, old))
+            evidence.file(path, keep=partial(_excerpt, path, _settings_as_placed(run, path)))
     return apart.files
+
+
+def _settings_as_placed(run: Run, path: str) -> bytes | None:
+    start = run.manifest.before
+    file = start.placed.get(path) if start and start.placed else None
+    if file and file.content and PurePosixPath(path).suffix.lower() in SETTINGS:
+        return run.episode.evidence.get(file.content)
+    return None
 
 
 def _is_large(file: FileRecord) -> bool:

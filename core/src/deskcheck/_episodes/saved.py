@@ -2,7 +2,7 @@
 
 run.json        which instance it was, and what the agent said
 before/ after/  the collected files, each laid out as a folder machine
-recordings/     the commands and UI trees, and the `Remainder`
+recordings/     the commands and UI trees, and the `ReplayExtras`
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ from deskcheck.reading import decode_text
 from deskcheck.writing import make_private
 
 _ABOUT = "run.json"
-_REMAINDER = ("deskcheck", "remainder")
+_EXTRAS_COMMAND = ("deskcheck", "remainder")
 
 
 class SavedRun(Struct, frozen=True, kw_only=True):
@@ -51,7 +51,7 @@ class SavedRun(Struct, frozen=True, kw_only=True):
             ) from error
 
 
-class Remainder(Struct, frozen=True, omit_defaults=True):
+class ReplayExtras(Struct, frozen=True, omit_defaults=True):
     """What a replay cannot collect again, because what it came from was not saved.
 
     It is recorded as the reply to a command, and so lies where no agent can write.
@@ -69,7 +69,7 @@ class Remainder(Struct, frozen=True, omit_defaults=True):
     trees: dict[str, Gap] = {}
 
     @classmethod
-    def of(cls, record: Record, blobs: Blobs, names: Collection[str]) -> Remainder:
+    def of(cls, record: Record, blobs: Blobs, names: Collection[str]) -> ReplayExtras:
         """Take it from a record, with these of its items."""
         found = cls()
         for part in (*record.others.values(), record):
@@ -80,12 +80,12 @@ class Remainder(Struct, frozen=True, omit_defaults=True):
         return found
 
     @classmethod
-    def restored(cls, machine: Machine, record: Record, blobs: Blobs) -> Remainder:
+    def restored(cls, machine: Machine, record: Record, blobs: Blobs) -> ReplayExtras:
         """Put in a record that of the run which a machine replays. Any other machine has none."""
         saved = cls()
         if not machine.live:
             with suppress(Unavailable):
-                saved = msgspec.json.decode(machine.run(_REMAINDER).stdout, type=cls)
+                saved = msgspec.json.decode(machine.run(_EXTRAS_COMMAND).stdout, type=cls)
         record.items.update({name: blobs.put(data) for name, data in saved.items.items()})
         record.gaps.update(saved.gaps)
         record.files.update({path: FileRecord(gap=gap) for path, gap in saved.files.items()})
@@ -119,10 +119,10 @@ def save_run(
             answers = heard if name == phase else _commands_of(record, blobs)
             everything = {each for part in record.parts for each in (*part.items, *part.gaps)}
             names = answers.excerpted if name == phase else everything
-            answers.commands = [each for each in answers.commands if each.argv != _REMAINDER]
-            if (remainder := Remainder.of(record, blobs, names)) != Remainder():
-                text = msgspec.json.encode(remainder).decode()
-                answers.commands.append(Reply(_REMAINDER, stdout=text))
+            answers.commands = [each for each in answers.commands if each.argv != _EXTRAS_COMMAND]
+            if (extras := ReplayExtras.of(record, blobs, names)) != ReplayExtras():
+                text = msgspec.json.encode(extras).decode()
+                answers.commands.append(Reply(_EXTRAS_COMMAND, stdout=text))
             answers.facts = msgspec.to_builtins(record.facts)
             answers.save(recordings, name)
     about = SavedRun(

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import msgspec
 
-from deskcheck._episodes.blobs import Blobs, Digest
+from deskcheck._episodes.blobs import Digest
 from deskcheck._episodes.file_index import FileIndex
 from deskcheck._episodes.manifest import Evidence, FileRecord, Record
+from deskcheck._episodes.run import Run
 from deskcheck._errors import Absent, BadEvidence, GraderError, Malformed
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, Facts, FileInfo
-from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiNode
 from deskcheck._sqlite import SQLITE_SUFFIXES, query_sqlite
 from deskcheck.limits import NESTING, capped
@@ -48,9 +49,8 @@ class Snapshot:
 
     def __init__(
         self,
+        run: Run,
         record: Record,
-        blobs: Blobs,
-        os: System,
         cache: Cache,
         *,
         plugin: str | None = None,
@@ -59,11 +59,11 @@ class Snapshot:
         """Show a record to a plugin, by default the task's own."""
         own = [record.others[plugin], record] if plugin in record.others else [record]
         rest = [each for name, each in record.others.items() if name != plugin]
-        self._own = [FileIndex(each, os) for each in own]
-        self._all = self._own + [FileIndex(each, os) for each in rest]
+        self._os = run.manifest.os
+        self._own = [FileIndex(each, self._os) for each in own]
+        self._all = self._own + [FileIndex(each, self._os) for each in rest]
         self._record = record
-        self._blobs = blobs
-        self._os = os
+        self._blobs = run.episode.evidence
         self._cache = cache
         self._is_start = is_start
         self._listings: dict[str, dict[str, FileInfo]] = {}
@@ -178,8 +178,18 @@ class Snapshot:
         with self._reading(""):
             return self._once((id(self._own[0].evidence), derive), lambda: derive(self))
 
-    def _reading(self, where: str) -> _Reading:
-        return _Reading(where, is_start=self._is_start)
+    @contextmanager
+    def _reading(self, where: str) -> Iterator[None]:
+        """Say where bad evidence lies, and at the start make it the grader's fault."""
+        try:
+            yield
+        except (BadEvidence, RecursionError) as caught:
+            error = caught if isinstance(caught, BadEvidence) else NESTING.passed("it")
+            where = error.where or where
+            if self._is_start:
+                cause = f"the recorded start is not usable ({where}: {error})"
+                raise GraderError(f"{cause}: set the task up again") from error
+            raise type(error)(str(error), where=where) from error
 
     def _list(self, folder: str) -> dict[str, FileInfo]:
         for index in self._all:
@@ -233,28 +243,6 @@ class Snapshot:
             if index.knows(path):
                 return index.file(path)
         raise _not_collected(path)
-
-
-class _Reading:
-    """Says where bad evidence lies, and at the start makes it the grader's fault."""
-
-    def __init__(self, where: str, *, is_start: bool) -> None:
-        self._where = where
-        self._is_start = is_start
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, RecursionError):
-            error = NESTING.passed("it")
-        if not isinstance(error, BadEvidence):
-            return
-        where = error.where or self._where
-        if self._is_start:
-            cause = f"the recorded start is not usable ({where}: {error}): set the task up again"
-            raise GraderError(cause) from error
-        raise type(error)(str(error), where=where) from error
 
 
 def _ui_tree(data: bytes) -> UiNode | None:

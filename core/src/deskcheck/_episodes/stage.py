@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import msgspec
 
-from deskcheck._episodes.context import Context
+from deskcheck._episodes.journal import Journal
+from deskcheck._episodes.run import Context, Run
 from deskcheck._errors import UsageError
 from deskcheck._machines import paths
-
-if TYPE_CHECKING:
-    from deskcheck._episodes.journal import Journal
-    from deskcheck._episodes.manifest import Manifest
-    from deskcheck._machines.base import Machine
-    from deskcheck._tasks.task import Instance
+from deskcheck._machines.base import Machine
 
 V = TypeVar("V")
 
@@ -28,19 +24,11 @@ class Stage(Context[V]):
         files: The paths written so far.
     """
 
-    def __init__(
-        self,
-        instance: Instance[V],
-        manifest: Manifest,
-        machine: Machine,
-        journal: Journal,
-        *,
-        force: bool,
-    ) -> None:
-        super().__init__(instance, manifest.memo)
+    def __init__(self, run: Run, machine: Machine, journal: Journal, *, force: bool) -> None:
+        super().__init__(run.instance, run.manifest.memo)
         self.machine = machine
         self.files: list[str] = []
-        self._manifest = manifest
+        self._manifest = run.manifest
         self._journal = journal
         self._force = force
         self._was_forced = False

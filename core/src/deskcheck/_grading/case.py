@@ -6,12 +6,11 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
-from deskcheck._episodes.blobs import Blobs
-from deskcheck._episodes.context import Context
-from deskcheck._episodes.manifest import Manifest
+from msgspec import Struct
+
+from deskcheck._episodes.run import Context, Run
 from deskcheck._episodes.snapshot import Snapshot
 from deskcheck._errors import Absent, Unavailable
-from deskcheck._tasks.task import Instance
 from deskcheck.limits import CANDIDATES
 from deskcheck.reading import decode_text
 
@@ -22,7 +21,7 @@ Track = Literal["gui", "open"]
 TRACKS: tuple[Track, ...] = ("gui", "open")
 
 
-class Choice:
+class Choice(Struct):
     """Which candidate stands, wherever the agent left several answers that compete.
 
     Attributes:
@@ -30,9 +29,8 @@ class Choice:
         counts: How many candidates each name had, in the order asked.
     """
 
-    def __init__(self, picks: dict[str, int] | None = None) -> None:
-        self.picks = picks or {}
-        self.counts: dict[str, int] = {}
+    picks: dict[str, int] = {}
+    counts: dict[str, int] = {}
 
     def pick(self, name: str, count: int) -> int:
         """Return the index of the candidate that stands."""
@@ -64,26 +62,21 @@ class Case(Context[V]):
 
     def __init__(
         self,
-        instance: Instance[V],
-        manifest: Manifest,
-        blobs: Blobs,
-        *,
+        run: Run,
         before: Snapshot,
         after: Snapshot,
-        track: Track,
         choice: Choice,
-        read_model: Callable[[str, Mapping[str, bytes]], Any],
+        *,
+        track: Track,
         idle: bool = False,
     ) -> None:
-        super().__init__(instance, manifest.memo)
+        super().__init__(run.instance, run.manifest.memo)
         self.before = before
         self.after = after
         self.track = track
-        self.revision = manifest.revision
-        self._manifest = manifest
-        self._blobs = blobs
+        self.revision = run.manifest.revision
+        self._run = run
         self._choice = choice
-        self._read_model = read_model
         self._idle = idle
         self._shared: dict[Callable[[Case[V]], Any], Any] = {}
 
@@ -92,18 +85,18 @@ class Case(Context[V]):
         """The agent's final message. If none was supplied, what needs it stays untold."""
         if self._idle:
             return ""
-        if self._manifest.message is None:
+        if self._run.manifest.message is None:
             raise Unavailable(
                 "the agent's final message was never supplied: collect with --message FILE"
             )
-        return decode_text(self._blobs.get(self._manifest.message))
+        return decode_text(self._run.episode.evidence.get(self._run.manifest.message))
 
     @property
     def transcript(self) -> str | None:
         """The record of the agent's steps, if one was supplied."""
-        if self._idle or self._manifest.transcript is None:
+        if self._idle or self._run.manifest.transcript is None:
             return None
-        return decode_text(self._blobs.get(self._manifest.transcript))
+        return decode_text(self._run.episode.evidence.get(self._run.manifest.transcript))
 
     def one_of(self, name: str, candidates: Sequence[T], *, where: str = "") -> T:
         """Return the agent's answer, where it may have left several that compete.
@@ -132,7 +125,7 @@ class Case(Context[V]):
         """
         if view not in self.task.views:
             raise ValueError(f"{self.task.id} does not list {view!r} among its views")
-        return self._read_model(view, files)
+        return self._run.registry.model(view, files)
 
     def shared(self, derive: Callable[[Case[V]], T]) -> T:
         """Return `derive(case)`, worked out once for all the criteria that ask."""

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from typing import Any, Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskcheck._episodes.manifest import FileRecord, Record
 from deskcheck._episodes.placed import SETTINGS, placed_keys
@@ -41,6 +42,11 @@ def placed_in(before: Record, after: Snapshot) -> dict[str, FileRecord]:
         inputs = ((path, file) for path, file in before.files.items() if path.startswith(_INPUTS))
         files = {path: file for path, file in inputs if file.content and after.collected(path)}
     return {path: file for path, file in files.items() if file.info and file.info.kind == "file"}
+
+
+def only_placed(record: Record) -> Record:
+    """Return a phase with the placed files as all its evidence, if it names them."""
+    return record if record.placed is None else replace(record, files=record.placed, others={})
 
 
 class Damage(Struct, frozen=True):

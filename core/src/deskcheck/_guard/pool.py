@@ -29,7 +29,7 @@ _SERVE = (
 )
 
 
-class Ending(Struct):
+class JobResult(Struct):
     """How a job ended.
 
     Attributes:
@@ -52,15 +52,15 @@ class _KeptWorker:
         command = [sys.executable, f"-Xutf8={sys.flags.utf8_mode}", "-c", _SERVE, *sys.path]
         self._process = Popen(command, stdin=PIPE, stdout=PIPE, start_new_session=True)
 
-    def do(self, job: bytes, allowance: Allowance) -> Ending:
+    def do(self, job: bytes, allowance: Allowance) -> JobResult:
         requests, folder = cast("IO[bytes]", self._process.stdin), os.sep
         with suppress(FileNotFoundError):
             folder = str(Path.cwd())
         with suppress(OSError):  # it has died, as listening will show
             pickle.dump((job, allowance, folder, sys.path, dict(os.environ)), requests)
             requests.flush()
-        ending = _listen(cast("IO[bytes]", self._process.stdout))
-        return _death(ending, self._process.wait()) if ending.kind == "crashed" else ending
+        result = _listen(cast("IO[bytes]", self._process.stdout))
+        return _death(result, self._process.wait()) if result.kind == "crashed" else result
 
     def stop(self) -> None:
         with suppress(OSError), self._process:
@@ -74,13 +74,13 @@ fork_next = threading.Event()
 """Set by a command, to spare it a second interpreter: most commands have only one job."""
 
 
-def run(job: Callable[[], object], allowance: Allowance) -> Ending:
+def run(job: Callable[[], object], allowance: Allowance) -> JobResult:
     """Do a job in a worker. If that dies for no clear reason, try once more in another."""
-    ending = _attempt(job, allowance)
-    return _attempt(job, allowance) if ending.kind in {"crashed", "killed"} else ending
+    result = _attempt(job, allowance)
+    return _attempt(job, allowance) if result.kind in {"crashed", "killed"} else result
 
 
-def _attempt(job: Callable[[], object], allowance: Allowance) -> Ending:
+def _attempt(job: Callable[[], object], allowance: Allowance) -> JobResult:
     if fork_next.is_set() and sys.platform == "linux" and threading.active_count() == 1:
         fork_next.clear()
         return _in_fork(job, allowance)
@@ -88,31 +88,31 @@ def _attempt(job: Callable[[], object], allowance: Allowance) -> Ending:
         pickled = pickle.dumps(job)
     except UNPICKLABLE:
         return _in_fork(job, allowance)
-    ending = _in_kept_worker(pickled, allowance)
-    return _in_fork(job, allowance) if ending.kind == "cannot load" else ending
+    result = _in_kept_worker(pickled, allowance)
+    return _in_fork(job, allowance) if result.kind == "cannot load" else result
 
 
-def _in_kept_worker(job: bytes, allowance: Allowance) -> Ending:
+def _in_kept_worker(job: bytes, allowance: Allowance) -> JobResult:
     idle, is_sound = _idle[os.getpid()], False
     try:
         worker = idle.pop()
     except IndexError:
         worker = _KeptWorker()
     try:
-        ending = worker.do(job, allowance)
-        is_sound = ending.kind in {"returned", "raised", "cannot load", "cannot send"}
+        result = worker.do(job, allowance)
+        is_sound = result.kind in {"returned", "raised", "cannot load", "cannot send"}
     finally:
         if is_sound and len(idle) < (os.cpu_count() or 1):
             idle.append(worker)
         else:
             worker.stop()
-    return ending
+    return result
 
 
-def _in_fork(job: Callable[[], object], allowance: Allowance) -> Ending:
+def _in_fork(job: Callable[[], object], allowance: Allowance) -> JobResult:
     """Do a job that exists only in this process's memory. Windows cannot fork, nor so cap it."""
     if sys.platform == "win32":
-        return Ending("returned", job())
+        return JobResult("returned", job())
     sys.stdout.flush()
     reading, writing = os.pipe()
     if not (child := os.fork()):
@@ -124,29 +124,29 @@ def _in_fork(job: Callable[[], object], allowance: Allowance) -> Ending:
     os.close(writing)
     try:
         with os.fdopen(reading, "rb") as replies:
-            ending = _listen(replies)
+            result = _listen(replies)
     finally:
         os.kill(child, signal.SIGKILL)  # one that is dying already keeps its own status
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    return _death(ending, status) if ending.kind == "crashed" else ending
+    return _death(result, status) if result.kind == "crashed" else result
 
 
-def _listen(replies: IO[bytes]) -> Ending:
+def _listen(replies: IO[bytes]) -> JobResult:
     """Take a worker's replies until its last. If they stop short, it has crashed."""
-    ending, temporary = Ending(), []
+    result, temporary = JobResult(), []
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
             kind, value = pickle.load(replies)
             if kind == "warning":
                 log.warning("%s", value)
             elif kind == "checkpoint":
-                ending.checkpoint = value
+                result.checkpoint = value
             elif kind == "temporary":
                 temporary.append(os.fsdecode(value))
             else:
-                return Ending(kind, value, ending.checkpoint)
+                return JobResult(kind, value, result.checkpoint)
     _remove(temporary)
-    return ending
+    return result
 
 
 def _remove(paths: list[str]) -> None:
@@ -157,10 +157,10 @@ def _remove(paths: list[str]) -> None:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
-def _death(ending: Ending, status: int) -> Ending:
+def _death(result: JobResult, status: int) -> JobResult:
     if status in caps.OUT_OF_TIME:
-        return Ending("out of time", status, ending.checkpoint)
-    return Ending("killed" if status in caps.KILLED else "crashed", status, ending.checkpoint)
+        return JobResult("out of time", status, result.checkpoint)
+    return JobResult("killed" if status in caps.KILLED else "crashed", status, result.checkpoint)
 
 
 @atexit.register

@@ -5,7 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,8 +16,8 @@ from deskcheck._errors import Unavailable, UsageError
 from deskcheck._machines import paths
 from deskcheck._machines.base import Completed, Facts, MachineSpec, Phase
 from deskcheck._machines.disk import DiskMachine, from_host, to_host
-from deskcheck._machines.host import host_facts, host_system
-from deskcheck._machines.recordings import Recording, Replay
+from deskcheck._machines.local import host_facts, host_system
+from deskcheck._machines.recordings import Recording, Screen
 from deskcheck._machines.ui import UiAction, UiNode
 
 _MAX_LINKS = 40
@@ -36,7 +36,8 @@ class FolderMachine(DiskMachine):
         self.os = spec.os or host_system()
         self.root = Path(spec.address).expanduser().resolve()
         self._recordings = Path(spec.recordings).resolve() if spec.recordings else None
-        self._replay = Replay(Recording())
+        self._recording = Recording()
+        self._played: Counter[tuple[str, ...] | str] = Counter()  # by command, or by app
         self.disposable = spec.disposable
         self._home_name = spec.home
         self._home = ["home"] if spec.home is None else self._names_of_home(spec.home)
@@ -52,7 +53,8 @@ class FolderMachine(DiskMachine):
 
     def begin(self, phase: Phase) -> None:
         if self._recordings:
-            self._replay = Replay(Recording.load(self._recordings, phase))
+            self._recording = Recording.load(self._recordings, phase)
+            self._played.clear()
 
     def facts(self) -> Facts:
         with self._trying("look at", "~"):
@@ -66,7 +68,7 @@ class FolderMachine(DiskMachine):
         own = msgspec.to_builtins(host_facts(home))
         unknown = {"home": self._home_name or str(home), "version": None, "display": None}
         try:
-            return msgspec.convert(own | unknown | self._replay.recording.facts, Facts)
+            return msgspec.convert(own | unknown | self._recording.facts, Facts)
         except msgspec.ValidationError as error:
             raise UsageError(f"the facts in {self._recordings} are not usable: {error}") from error
 
@@ -99,21 +101,38 @@ class FolderMachine(DiskMachine):
         raise Unavailable("a folder has no search path")
 
     def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float = 60) -> Completed:
-        completed = self._replay.run(argv)
+        # Each command gets its own replies in order, and then the last again.
+        command = tuple(argv)
+        replies = [reply for reply in self._recording.commands if reply.argv == command]
+        if not replies:
+            raise _not_recorded(f"run `{' '.join(command)}`")
+        reply = replies[min(self._played[command], len(replies) - 1)]
+        self._played[command] += 1
         self.replayed = True
-        return completed
+        return reply.completed()
 
     def start(self, argv: Sequence[str]) -> None:
         raise Unavailable(f"a folder cannot start {argv[0]}")
 
     def ui_tree(self, app: str) -> UiNode | None:
-        tree = self._replay.tree(app)
+        tree = self._screens_ahead(app)[0].tree
         self.replayed = True
         return tree
 
     def ui_act(self, app: str, action: UiAction) -> None:
-        self._replay.act(app, action)
+        recorded = next((screen.after for screen in self._screens_ahead(app)[1:]), None)
+        if action != recorded:
+            raise Unavailable(
+                f"cannot {action} in {app}: the recording goes on to {recorded or 'nothing'}"
+            )
+        self._played[app] += 1
         self.replayed = True
+
+    def _screens_ahead(self, app: str) -> list[Screen]:
+        """An app shows one screen until the action that was recorded next is done to it."""
+        if not (screens := self._recording.ui.get(app)):
+            raise _not_recorded(f"show the window of {app}")
+        return screens[self._played[app] :]
 
     def _entry(self, folder: str, name: str) -> tuple[str, bool]:
         """Return the entry that the machine's system takes `name` for, and if it is a link."""
@@ -143,3 +162,9 @@ class FolderMachine(DiskMachine):
         except ValueError as error:
             raise UsageError(f"--home is not usable: {error}") from error
         return [anchor.removesuffix(":"), *names] if anchor else names
+
+
+def _not_recorded(deed: str) -> Unavailable:
+    return Unavailable(
+        f"a folder cannot {deed}, and no recording has it: use a live machine, or --recordings"
+    )

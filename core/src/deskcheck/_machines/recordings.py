@@ -6,7 +6,6 @@ A recordings folder holds one file for each phase: `before.json` (setup included
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from deskcheck._errors import Unavailable, UsageError
+from deskcheck._errors import UsageError
 from deskcheck._machines.base import Completed, Machine, Phase
 from deskcheck._machines.ui import UiAction, UiNode
 
@@ -83,47 +82,6 @@ class Recording(Struct, omit_defaults=True, forbid_unknown_fields=True):
         (folder / f"{phase}.json").write_bytes(msgspec.json.format(msgspec.json.encode(self)))
 
 
-class Replay:
-    """A recording being played.
-
-    Each command gets its own replies in order, and then the last again. Each app shows
-    one screen until the action that was recorded next is done to it.
-    """
-
-    def __init__(self, recording: Recording) -> None:
-        self.recording = recording
-        self._runs: Counter[tuple[str, ...]] = Counter()
-        self._actions: Counter[str] = Counter()
-
-    def run(self, argv: Sequence[str]) -> Completed:
-        """Return the next reply to a command."""
-        command = tuple(argv)
-        replies = [reply for reply in self.recording.commands if reply.argv == command]
-        if not replies:
-            raise _not_recorded(f"run `{' '.join(command)}`")
-        reply = replies[min(self._runs[command], len(replies) - 1)]
-        self._runs[command] += 1
-        return reply.completed()
-
-    def tree(self, app: str) -> UiNode | None:
-        """Return what an app shows now."""
-        return self._ahead(app)[0].tree
-
-    def act(self, app: str, action: UiAction) -> None:
-        """Move on to the next screen, if `action` is what led to it."""
-        recorded = next((screen.after for screen in self._ahead(app)[1:]), None)
-        if action != recorded:
-            raise Unavailable(
-                f"cannot {action} in {app}: the recording goes on to {recorded or 'nothing'}"
-            )
-        self._actions[app] += 1
-
-    def _ahead(self, app: str) -> list[Screen]:
-        if not (screens := self.recording.ui.get(app)):
-            raise _not_recorded(f"show the window of {app}")
-        return screens[self._actions[app] :]
-
-
 class Recorder:
     """Stands in for a machine, and records what it answers."""
 
@@ -175,9 +133,3 @@ class Recorder:
 
     def _screens(self, app: str) -> list[Screen]:
         return self.recording.ui.setdefault(app, [Screen(None)])
-
-
-def _not_recorded(deed: str) -> Unavailable:
-    return Unavailable(
-        f"a folder cannot {deed}, and no recording has it: use a live machine, or --recordings"
-    )

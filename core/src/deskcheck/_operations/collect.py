@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Iterable
+from datetime import timedelta
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from deskcheck._episodes.collector import Collector
 from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.journal import Journal
-from deskcheck._episodes.manifest import Gap, Manifest, Record, storable
-from deskcheck._episodes.saved import require_room, save_run
+from deskcheck._episodes.manifest import Evidence, Gap, Manifest, Record, storable
+from deskcheck._episodes.placed import record_placed
+from deskcheck._episodes.run import Run
+from deskcheck._episodes.saved import ReplayExtras, require_room, save_run
 from deskcheck._episodes.trajectory import Trajectory, relocated
-from deskcheck._errors import UsageError
+from deskcheck._errors import BadEvidence, GraderError, UsageError, log
 from deskcheck._machines.base import Machine
 from deskcheck._machines.recordings import Recorder
-from deskcheck._operations.connect import MachineLike, connect, specify
-from deskcheck._operations.run import Run
+from deskcheck._operations.connect import MachineLike, open_machine, specify
 from deskcheck._plugins.registry import Registry, default_registry
 
 
@@ -77,17 +83,17 @@ def collect(
     with folder.changing():
         manifest = folder.load()[0]
         start = _open_start(folder, manifest, before=before, force=force)
-        run = Run.resume(folder, manifest, registry)
+        run = Run.resume(registry, folder, manifest)
         for name in () if before else start.plugins:
             registry.require(name)
         if record is not None:
             require_room(Path(record), manifest)
-        with connect(specify(machine, manifest.machine), registry) as target:
+        with open_machine(specify(machine, manifest.machine), registry=registry) as target:
             target.begin(phase)
             recorder = Recorder(target)
             source = target if record is None else cast("Machine", recorder)
-            log = None if audit is None else Path(audit)
-            state = run.record(source, phase, log, placed=start.placed)
+            audit_log = None if audit is None else Path(audit)
+            state = record_state(run, source, phase, start.placed, audit_log)
             if before:
                 manifest.before = state
             else:
@@ -110,6 +116,48 @@ def trajectory(episode: str | PathLike[str]) -> Trajectory:
     for screen in stored.screens:
         folder.evidence.verify(screen)
     return relocated(stored, lambda screen: str(folder.evidence.folder / screen))
+
+
+def record_state(
+    run: Run,
+    machine: Machine,
+    phase: Literal["before", "after"],
+    placed: Iterable[str] | None,
+    audit_log: Path | None = None,
+) -> Record:
+    """Have every plugin collect, and look at what setup `placed`. The caller saves it."""
+    began, facts, owner = time.monotonic(), machine.facts(), run.owner
+    record = Record(facts=facts, finished=facts.now, plugins={owner.name: owner.version})
+    saved = ReplayExtras.restored(machine, record, run.episode.evidence)
+    collector = partial(Collector[Any], run, machine, saved=saved, phase=phase)
+    # The task's own goes last: the others should not see it quit an app or open a panel.
+    for plugin in sorted(run.registry.plugins.values(), key=lambda each: each is owner):
+        if not plugin.attends("collect_state", owner):
+            continue
+        owned = plugin is owner
+        evidence = collector(record, plugin=None if owned else plugin.name, audit_log=audit_log)
+        try:
+            with plugin.blamed("collect_state"):
+                plugin.call("collect_state", evidence=evidence, owned=owned)
+        except BadEvidence as error:
+            raise GraderError(f"the plugin {plugin.name} could not collect: {error}") from error
+        audit_log = evidence.take_audit_log()
+        if record.others.get(plugin.name) == Evidence():
+            del record.others[plugin.name]
+        else:
+            record.plugins[plugin.name] = plugin.version
+    if placed is not None:
+        record.placed = record_placed(run, placed, record, collector)
+    for reader, _ in map(run.registry.view, run.instance.task.views):
+        record.plugins[reader.name] = reader.version
+    if audit_log is not None:
+        log.warning("no installed plugin reads process logs, so --audit was not recorded")
+    machine.facts()  # had it gone away meanwhile, its files would have seemed absent
+    record.finished = facts.now + timedelta(seconds=time.monotonic() - began)
+    record.replayed = machine.replayed
+    if machine.disposable and phase == "after":
+        record.blame_the_agent()
+    return record
 
 
 def _kept(

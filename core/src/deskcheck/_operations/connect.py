@@ -12,8 +12,7 @@ from msgspec.structs import replace
 from deskcheck._errors import UsageError
 from deskcheck._machines.base import DESKTOP, LOCAL, Machine, MachineSpec
 from deskcheck._machines.folder import FolderMachine
-from deskcheck._machines.host import host_system
-from deskcheck._machines.local import LocalMachine
+from deskcheck._machines.local import LocalMachine, host_system
 from deskcheck._machines.paths import SYSTEMS, System
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._tasks.task import Task
@@ -67,13 +66,14 @@ def system_for(task: Task[Any], wanted: System | None) -> System:
     return wanted
 
 
-def connect(spec: MachineSpec, registry: Registry) -> closing[Machine]:
-    """Open a machine for the length of a `with` block."""
+def open_machine(machine: MachineLike, *, registry: Registry | None = None) -> closing[Machine]:
+    """Open `local`, a folder or a plugin's address, for the length of a `with` block."""
+    spec = specify(machine)
     if spec.address == LOCAL:
         return closing(LocalMachine(spec))
     if spec.is_folder:
         return closing(FolderMachine(spec))
-    if found := registry.first("open_machine", spec=spec):
+    if found := (registry or default_registry()).first("open_machine", spec=spec):
         return closing(found[1])
     if spec.kind == DESKTOP:
         raise UsageError("a desktop needs its plugin: install deskcheck-desktop")
@@ -81,11 +81,6 @@ def connect(spec: MachineSpec, registry: Registry) -> closing[Machine]:
         f"no installed plugin opens {spec.kind}:// machines: "
         "install one, or give 'local' or a folder"
     )
-
-
-def open_machine(machine: MachineLike, *, registry: Registry | None = None) -> closing[Machine]:
-    """Open `local`, a folder or a plugin's address, for the length of a `with` block."""
-    return connect(specify(machine), registry or default_registry())
 
 
 def _refuse_a_slip(name: str) -> None:

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from deskcheck._errors import DeskcheckError, UsageError
 from deskcheck._machines.base import Machine
-from deskcheck._operations.connect import MachineLike, connect, specify
-from deskcheck._plugins.catalog import Listing
+from deskcheck._operations.connect import MachineLike, open_machine
+from deskcheck._plugins.catalog import CatalogEntry
 from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._tasks.task import Task
@@ -76,21 +76,21 @@ def doctor(
 ) -> Checkup:
     """Look for the prerequisites of some tasks or families, or of all. Nothing is changed."""
     registry = registry or default_registry()
-    listings = list(registry.catalog.select(names))
-    with connect(specify(machine), registry) as target:
+    entries = list(registry.catalog.select(names))
+    with open_machine(machine, registry=registry) as target:
         target.begin("before")
         target.facts()
-        return examine(target, listings, registry.gather("advice"))
+        return examine(target, entries, registry.gather("advice"))
 
 
 def examine(
     machine: Machine,
-    listings: Iterable[Listing],
+    entries: Iterable[CatalogEntry],
     advice: Iterable[tuple[Plugin, Iterable[Need]]] = (),
 ) -> Checkup:
     """Probe a machine that is open already."""
     probes = _Probes(machine)
-    diagnoses = [probes.diagnose(listing.task, listing.owner) for listing in listings]
+    diagnoses = [probes.diagnose(entry.task, entry.owner) for entry in entries]
     advised = [
         probes.probe(need, plugin)
         for plugin, needs in advice

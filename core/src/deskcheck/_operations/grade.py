@@ -1,28 +1,35 @@
-"""`grade`: from an episode to its verdict."""
+"""`grade`: from episodes to their verdicts, on this computer or on a cluster."""
 
 from __future__ import annotations
 
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from os import PathLike, fspath
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import limits
-from deskcheck._episodes.episode import Episode
+from deskcheck._episodes.episode import Episode, episodes_under
 from deskcheck._episodes.manifest import Manifest, storable
-from deskcheck._errors import BadEvidence, GraderError, UsageError
+from deskcheck._episodes.run import Run
+from deskcheck._errors import DeskcheckError, GraderError, UsageError
 from deskcheck._grading.case import TRACKS, Track
-from deskcheck._grading.trial import Trial
+from deskcheck._grading.grader import Grader
 from deskcheck._grading.verdict import Fault, Verdict
 from deskcheck._operations.collect import collect
 from deskcheck._operations.connect import MachineLike
-from deskcheck._operations.run import Run
+from deskcheck._plugins.backends import backend
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._version import VERSION
 
+_AHEAD_PER_WORKER = 16
 
-class Terms(Struct, frozen=True):
+
+class _Options(Struct, frozen=True):
     """How episodes are to be graded. `grade` explains the fields."""
 
     track: Track
@@ -55,7 +62,7 @@ def grade(
         UsageError: The folder is no episode, or there is no such track or policy.
     """
     Episode(episode).require()
-    return grade_by(Terms(track, policy, require_audit), episode, registry)
+    return _grade(_Options(track, policy, require_audit), episode, registry)
 
 
 def collect_and_grade(
@@ -72,7 +79,7 @@ def collect_and_grade(
     registry: Registry | None = None,
 ) -> Verdict:
     """Do `collect` and then `grade`, with their arguments. Failing to collect is an `error`."""
-    registry, terms = registry or default_registry(), Terms(track, policy, require_audit)
+    registry, options = registry or default_registry(), _Options(track, policy, require_audit)
     try:
         registry.policy(policy)  # before the evidence is taken, which happens only once
         collect(
@@ -85,37 +92,86 @@ def collect_and_grade(
             registry=registry,
         )
     except GraderError as error:
-        return ungraded(terms, episode, str(error), retry=error.retry)
-    return grade_by(terms, episode, registry)
+        return _ungraded(options, episode, error)
+    return _grade(options, episode, registry)
 
 
-def grade_by(
-    terms: Terms, episode: str | PathLike[str], registry: Registry | None = None
+def grade_all(
+    folders: Iterable[str | PathLike[str]],
+    *,
+    track: Track = "gui",
+    policy: str = "gated",
+    require_audit: bool = False,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Iterator[Verdict]:
+    """Grade the episodes at or below some folders with the installed plugins, in a stable order.
+
+    Verdicts are yielded as they come. An episode that kills its worker costs only itself.
+
+    Args:
+        folders: Episodes, or folders that hold them.
+        track: As for `grade`.
+        policy: As for `grade`.
+        require_audit: As for `grade`.
+        jobs: How many processes to grade in.
+        scheduler: The address of a cluster to grade on instead, such as Dask's.
+    """
+    roots = [Path(folder) for folder in folders]
+    for root in roots:
+        if next(episodes_under(root), None) is None:
+            Episode(root).require()
+    episodes = (episode for root in roots for episode in episodes_under(root))
+    grade = partial(_grade, _Options(track, policy, require_audit))
+    with suppress(GraderError):  # a policy that crashes does so again, into each verdict
+        default_registry().policy(policy)
+    if scheduler is None:
+        yield from map(grade, episodes) if jobs == 1 else _side_by_side(grade, episodes, jobs)
+    elif grade_on := backend("cluster"):
+        yield from grade_on(scheduler, episodes, grade)
+    else:
+        raise UsageError("--scheduler needs a plugin for the cluster: install deskcheck-dask")
+
+
+def _side_by_side(
+    grade: Callable[[Path], Verdict], episodes: Iterable[Path], jobs: int
+) -> Iterator[Verdict]:
+    """Keep several workers busy, only a little ahead of the reader, so that memory stays flat."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    threads, pending = ThreadPoolExecutor(jobs), deque[Future[Verdict]]()
+    try:
+        for episode in episodes:
+            pending.append(threads.submit(grade, episode))
+            if len(pending) > jobs * _AHEAD_PER_WORKER:
+                yield pending.popleft().result()
+        yield from (each.result() for each in pending)
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _grade(
+    options: _Options, episode: str | PathLike[str], registry: Registry | None = None
 ) -> Verdict:
     """Grade an episode in a worker. Nothing that is wrong with it raises."""
     registry = registry or default_registry()
     with suppress(GraderError):  # a policy that crashes does so again, into the verdict
-        registry.policy(terms.policy)
+        registry.policy(options.policy)
     try:
-        return limits.capped(_judge, terms, fspath(episode), registry)
-    except limits.CutShort as error:
-        if isinstance(error.so_far, Verdict):
-            return _cut_short(error.so_far, Fault(str(error), error.retry))
-        return ungraded(terms, episode, str(error), retry=error.retry)
-    except GraderError as error:
-        return ungraded(terms, episode, str(error), retry=error.retry)
-    except (BadEvidence, UsageError) as error:
-        return ungraded(terms, episode, str(error))
+        return limits.capped(_judge, options, fspath(episode), registry)
+    except DeskcheckError as error:
+        return _ungraded(options, episode, error)
 
 
-def ungraded(
-    terms: Terms, episode: str | PathLike[str], cause: str, *, retry: bool = False
-) -> Verdict:
-    """Return an `error` verdict that says as much about its episode as can be read."""
-    verdict = _blank(terms, episode)
+def _ungraded(options: _Options, episode: str | PathLike[str], error: DeskcheckError) -> Verdict:
+    """Return an `error` verdict that says as much about its episode as is known."""
+    fault = Fault(storable(str(error)), retry=isinstance(error, GraderError) and error.retry)
+    if isinstance(error, limits.CutShort) and isinstance(error.so_far, Verdict):
+        return _cut_short(error.so_far, fault)
+    verdict = _blank(options, episode)
     with suppress(GraderError, UsageError):
-        verdict = _blank(terms, episode, *Episode(episode).load())
-    return replace(verdict, error=Fault(storable(cause), retry))
+        verdict = _described(verdict, *Episode(episode).load())
+    return replace(verdict, error=fault)
 
 
 def _cut_short(so_far: Verdict, fault: Fault) -> Verdict:
@@ -127,7 +183,7 @@ def _cut_short(so_far: Verdict, fault: Fault) -> Verdict:
     return replace(so_far, criteria=criteria, vetoes=vetoes, error=so_far.error and fault)
 
 
-def _judge(terms: Terms, folder: str, registry: Registry) -> Verdict:
+def _judge(options: _Options, folder: str, registry: Registry) -> Verdict:
     episode = Episode(folder)
     manifest, digest = episode.load()
     if manifest.before is None:
@@ -137,38 +193,23 @@ def _judge(terms: Terms, folder: str, registry: Registry) -> Verdict:
             "the end state has not been collected: run `deskcheck collect`, or add --machine",
             retry=True,
         )
-    run = Run.resume(episode, manifest, registry)
+    run = Run.resume(registry, episode, manifest)
     collectors = [registry.require(name) for each in manifest.records for name in each.plugins]
-    blank = _blank(terms, folder, manifest, digest)
-    blank = replace(blank, versions=blank.versions | {p.name: p.version for p in collectors})
-    trial = Trial(
-        registry,
-        run.owner,
-        run.instance,
-        manifest,
-        episode.evidence,
-        before=manifest.before,
-        after=manifest.after,
-        blank=blank,
-        require_audit=terms.require_audit,
-    )
-    verdict = trial.run()
+    blank = _described(_blank(options, folder), manifest, digest)
+    blank.versions.update({each.name: each.version for each in collectors})
+    verdict = Grader(run, blank, require_audit=options.require_audit).grade()
     with limits.untimed():
         for name in sorted(manifest.digests()):  # what no criterion read must be whole too
             episode.evidence.verify(name)
     return verdict
 
 
-def _blank(
-    terms: Terms,
-    episode: str | PathLike[str],
-    manifest: Manifest | None = None,
-    digest: str | None = None,
-) -> Verdict:
+def _blank(options: _Options, episode: str | PathLike[str]) -> Verdict:
     name, versions = storable(str(episode)), {"core": VERSION}
-    verdict = Verdict(episode=name, track=terms.track, policy=terms.policy, versions=versions)
-    if manifest is None:
-        return verdict
+    return Verdict(episode=name, track=options.track, policy=options.policy, versions=versions)
+
+
+def _described(verdict: Verdict, manifest: Manifest, digest: str) -> Verdict:
     return replace(
         verdict,
         task=manifest.task,

@@ -101,7 +101,7 @@ def tasks(
             )
     return [
         _describe(task)
-        for task in (listing.task for listing in catalog.select(list(dict.fromkeys(families))))
+        for task in (entry.task for entry in catalog.select(list(dict.fromkeys(families))))
         if not platforms or {*platforms} & {*task.platforms}
         if not difficulties or task.difficulty in difficulties
         if {label.casefold() for label in labels} <= {*_spellings(task.labels)}
@@ -117,10 +117,10 @@ def show(
     registry: Registry | None = None,
 ) -> Briefing:
     """Describe a task at a seed. A parameter that is not given appears as `<NAME>`."""
-    listing = (registry or default_registry()).catalog.find(task)
-    found = listing.task
+    entry = (registry or default_registry()).catalog.find(task)
+    found = entry.task
     blanks = {each.name: f"<{each.name}>" for each in found.parameters if each.default is None}
-    with listing.owner.blamed("instruction"):
+    with entry.owner.blamed("instruction"):
         instance = found.at(seed, system_for(found, os), blanks | dict(parameters or {}))
         instruction = instance.instruction
     return Briefing(
@@ -131,7 +131,7 @@ def show(
 def plugins(*, registry: Registry | None = None) -> list[PluginInfo]:
     """List the plugins, those that were set aside included. Every task is loaded, to try it."""
     registry = registry or default_registry()
-    owners = [listing.owner for listing in registry.catalog.select(())]
+    owners = [entry.owner for entry in registry.catalog.select(())]
     problems = registry.problems
 
     def reasons(name: str) -> tuple[str, ...]:

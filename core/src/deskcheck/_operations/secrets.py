@@ -33,8 +33,8 @@ def secrets(names: Sequence[str], *, registry: Registry | None = None) -> Secret
     variables = {each for each in named if isinstance(each, str)}
     paths = {each for each in named if isinstance(each, Path)}
     paths |= {Path(value) for name in variables if (value := os.environ.get(name))}
-    for listing in registry.catalog.select(names):
-        paths |= {*listing.task.sources, *_code_of(listing.owner)}
+    for entry in registry.catalog.select(names):
+        paths |= {*entry.task.sources, *_code_of(entry.owner)}
     own = (name for name in os.environ if name.startswith("DESKCHECK_"))
     return Secrets(frozenset({*variables, *own}), frozenset(path.absolute() for path in paths))
 

@@ -4,26 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.journal import Journal
-from deskcheck._episodes.manifest import FORMAT, Manifest, storable
+from deskcheck._episodes.manifest import storable
+from deskcheck._episodes.run import Run
 from deskcheck._episodes.stage import Stage
 from deskcheck._errors import BadEvidence, DeskcheckError, GraderError, Unavailable, UsageError, log
-from deskcheck._machines.base import Machine, MachineSpec
+from deskcheck._machines.base import Machine
 from deskcheck._machines.paths import System
-from deskcheck._operations.connect import MachineLike, connect, specify, system_for
+from deskcheck._operations.collect import record_state
+from deskcheck._operations.connect import MachineLike, open_machine, specify, system_for
 from deskcheck._operations.doctor import examine
-from deskcheck._operations.run import Run
-from deskcheck._plugins.catalog import Listing
 from deskcheck._plugins.registry import Registry, default_registry
-from deskcheck._tasks.task import Instance, Launch
-from deskcheck._version import VERSION
+from deskcheck._tasks.task import Launch
 
 
 class Opening(Struct, frozen=True):
@@ -104,10 +103,10 @@ def setup(
         registry: The plugins to use.
     """
     registry = registry or default_registry()
-    listing, spec, folder = registry.catalog.find(task), specify(machine), Episode(episode)
+    entry, spec, folder = registry.catalog.find(task), specify(machine), Episode(episode)
     if spec.is_folder:
-        spec = replace(spec, os=system_for(listing.task, spec.os))
-    with connect(spec, registry) as target:
+        spec = replace(spec, os=system_for(entry.task, spec.os))
+    with open_machine(spec, registry=registry) as target:
         if target.reaches(folder.folder) and not (unconfined or hidden):
             raise UsageError(
                 f"the episode holds the answer, and an agent on this machine could read {episode}. "
@@ -115,32 +114,32 @@ def setup(
                 "account of its own and name its --home. To go on all the same, pass --unconfined"
             )
         if target.is_desktop:  # nobody can mend it later, and the agent would take the blame
-            examine(target, [listing]).require_ready()
-        elif target.os not in listing.task.systems:
-            log.warning("%s is not meant for %s", listing.task.id, target.os)
-        with listing.owner.blamed("draw"):
-            instance = listing.task.at(seed, target.os, parameters)
-            manifest = new_manifest(listing, instance, replace(spec, os=target.os), labels or {})
-        manifest.unconfined = unconfined
-        run = Run(registry, folder, manifest, listing.owner, instance)
+            examine(target, [entry]).require_ready()
+        elif target.os not in entry.task.systems:
+            log.warning("%s is not meant for %s", entry.task.id, target.os)
+        with entry.owner.blamed("draw"):
+            instance = entry.task.at(seed, target.os, parameters)
+            run = Run.begin(registry, folder, entry.owner, instance, replace(spec, os=target.os))
+        run.manifest.labels = {storable(k): storable(v) for k, v in (labels or {}).items()}
+        run.manifest.unconfined = unconfined
         try:
             with folder.creating():
-                if listing.source is not None:
-                    manifest.task_file = folder.evidence.put(listing.source)
+                if entry.source is not None:
+                    run.manifest.task_file = folder.evidence.put(entry.source)
                 files, openings = _stage(run, target, force=force, open_apps=open_apps)
         except DeskcheckError:
             folder.tidy()
             raise
-        return Prepared(
-            task=manifest.task,
-            seed=seed,
-            os=target.os,
-            episode=storable(str(episode)),
-            instruction=manifest.instruction,
-            files=tuple(dict.fromkeys(files)),
-            launch=tuple(openings),
-            machine=storable(manifest.machine.address),
-        )
+    return Prepared(
+        task=entry.task.id,
+        seed=seed,
+        os=target.os,
+        episode=storable(str(episode)),
+        instruction=run.manifest.instruction,
+        files=tuple(dict.fromkeys(files)),
+        launch=tuple(openings),
+        machine=storable(run.manifest.machine.address),
+    )
 
 
 def reset(
@@ -156,38 +155,16 @@ def reset(
     registry, folder = registry or default_registry(), Episode(episode)
     folder.require()
     with folder.changing():
-        run = Run.resume(folder, folder.load()[0], registry)
+        run = Run.resume(registry, folder, folder.load()[0])
         journal = Journal(folder.folder)
         if journal.was_reset and journal.is_empty:
             return Restored(storable(str(episode)), (), ())
-        with connect(specify(machine, run.manifest.machine), registry) as target:
+        with open_machine(specify(machine, run.manifest.machine), registry=registry) as target:
             if not target.disposable:
                 target.facts()  # a disk that is no longer mounted must not be given the only copies
-            restored, set_aside = run.unwind(target, journal)
+            restored, set_aside = _unwind(run, target, journal)
     copies = tuple(storable(str(copy)) for copy in set_aside)
     return Restored(storable(str(episode)), tuple(restored), copies)
-
-
-def new_manifest(
-    listing: Listing, instance: Instance[Any], spec: MachineSpec, labels: Mapping[str, str]
-) -> Manifest:
-    """Return the manifest of an episode in which nothing has been collected yet."""
-    values = msgspec.json.encode(instance.values)
-    msgspec.json.decode(values, type=listing.task.values)  # or it could never be graded
-    return Manifest(
-        format=FORMAT,
-        core=VERSION,
-        task=listing.task.id,
-        revision=listing.task.revision,
-        plugin=listing.owner.name,
-        seed=instance.seed,
-        os=instance.os,
-        instruction=instance.instruction,
-        values=msgspec.Raw(values),
-        parameters=dict(instance.parameters),
-        labels={storable(name): storable(value) for name, value in labels.items()},
-        machine=spec,
-    )
 
 
 def _stage(
@@ -195,7 +172,7 @@ def _stage(
 ) -> tuple[list[str], list[Opening]]:
     """Set up, record "before" and open the apps, or leave no trace."""
     manifest, journal = run.manifest, Journal(run.episode.folder)
-    stage = Stage(run.instance, manifest, machine, journal, force=force)
+    stage: Stage[Any] = Stage(run, machine, journal, force=force)
     launches = _launches(run.instance.task.launch, machine)
     if address := machine.attach(run.episode.folder, launches):
         manifest.machine = replace(manifest.machine, address=address)
@@ -211,7 +188,7 @@ def _stage(
         journal.save()
         with run.owner.blamed("changes"):
             guarded = run.instance.guarded(stage.files)
-        manifest.before = run.record(machine, "before", placed=guarded)
+        manifest.before = record_state(run, machine, "before", guarded)
         openings = [_open(each, machine, wanted=open_apps) for each in launches]
         run.episode.save(manifest)
     except BaseException as error:
@@ -224,9 +201,22 @@ def _stage(
     return stage.files, openings
 
 
+def _unwind(run: Run, machine: Machine, journal: Journal) -> tuple[list[str], list[Path]]:
+    """Reverse what setup did."""
+
+    def undo(data: object) -> None:
+        if (reverse := run.instance.task.undo) is None:
+            raise GraderError(f"{run.manifest.task} has no undo: install the plugin that had")
+        with run.owner.blamed("undo"):
+            reverse(machine, run.instance, data)
+
+    machine.begin("reset")
+    return journal.unwind(machine, undo)
+
+
 def _roll_back(run: Run, machine: Machine, journal: Journal, cause: BaseException) -> None:
     try:
-        run.unwind(machine, journal)
+        _unwind(run, machine, journal)
     except (DeskcheckError, OSError) as error:
         raise GraderError(
             f"setup stopped ({cause}), and could not undo its work ({error}): "

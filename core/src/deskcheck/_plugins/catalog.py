@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from deskcheck._tasks.task import LazyTask, Task, import_named
 from deskcheck.limits import FILE_SIZE
 
 
-class Listing(Struct, frozen=True):
+class CatalogEntry(Struct, frozen=True):
     """A task and its owner. `source` holds the file that it was made from, if any."""
 
     task: Task[Any]
@@ -25,32 +26,32 @@ class Listing(Struct, frozen=True):
 class Catalog:
     """Indexes tasks without importing them.
 
-    Attributes:
-        problems: The tasks that were set aside, and why.
+    Args:
+        plugins: Those whose tasks it holds.
+        problems: What was set aside, and why. It adds each task that it has to set aside.
     """
 
-    def __init__(self, plugins: Sequence[Plugin], unloaded: Sequence[Problem]) -> None:
-        self.problems: list[Problem] = []
+    def __init__(self, plugins: Sequence[Plugin], problems: list[Problem]) -> None:
         self._plugins = plugins
-        self._unloaded = unloaded
-        self._entries: dict[str, tuple[Task[Any] | LazyTask, Plugin]] = {}
+        self.problems = problems
+        self._offers: dict[str, tuple[Task[Any] | LazyTask, Plugin]] = {}
         self._ids: dict[str, str] = {}
-        offers = [(entry, plugin) for plugin in plugins for entry in self._offered(plugin)]
+        offers = [(offer, plugin) for plugin in plugins for offer in self._offered(plugin)]
         # A family's own plugin goes first, so that no other can take over one of its ids.
-        offers.sort(key=lambda offer: _family(offer[0].id) != offer[1].name)
-        for entry, plugin in offers:
-            if self._take(entry.id, entry.id, plugin):
-                self._entries[entry.id] = entry, plugin
-        for entry, plugin in self._entries.values():
-            if entry.catalog_id is not None:
-                self._take(entry.catalog_id, entry.id, plugin)
+        offers.sort(key=lambda pair: _family(pair[0].id) != pair[1].name)
+        for offer, plugin in offers:
+            if self._take(offer.id, offer.id, plugin):
+                self._offers[offer.id] = offer, plugin
+        for offer, plugin in self._offers.values():
+            if offer.catalog_id is not None:
+                self._take(offer.catalog_id, offer.id, plugin)
 
     def ids(self, family: str | None = None) -> list[str]:
         """Return the ids of all tasks, or of one family's, family by family."""
-        ids = sorted(self._entries, key=_family)
+        ids = sorted(self._offers, key=_family)
         return [each for each in ids if family in {None, _family(each)}]
 
-    def find(self, name: str) -> Listing:
+    def find(self, name: str) -> CatalogEntry:
         """Return the task with an id, a catalog id or a file's path."""
         if (task_id := self._ids.get(name.casefold())) is not None:
             return self._load(task_id)
@@ -62,7 +63,7 @@ class Catalog:
             return self._from_source(source, path)
         raise UsageError(f"there is no task {name!r}: {self._hint(name)}")
 
-    def select(self, names: Sequence[str]) -> Iterator[Listing]:
+    def select(self, names: Sequence[str]) -> Iterator[CatalogEntry]:
         """Yield the named tasks and families, or with no names, every task that loads."""
         if not names:
             yield from self._loadable(self.ids())
@@ -75,7 +76,7 @@ class Catalog:
         if source is not None:
             with owner.blamed("load_task"):
                 task: Task[Any] | None = owner.call("load_task", source=source, path=None)
-        elif task_id in self._entries and self._entries[task_id][1] is owner:
+        elif task_id in self._offers and self._offers[task_id][1] is owner:
             task = self._load(task_id).task
         else:
             task = None
@@ -86,68 +87,64 @@ class Catalog:
             )
         return task
 
-    def _from_source(self, source: bytes, path: Path) -> Listing:
+    def _from_source(self, source: bytes, path: Path) -> CatalogEntry:
         for plugin in self._plugins:
             with plugin.blamed("load_task"):
                 if (task := plugin.call("load_task", source=source, path=path)) is not None:
-                    return Listing(task, plugin, source)
+                    return CatalogEntry(task, plugin, source)
         raise UsageError(
             f"no installed plugin reads {path} as a task: give an id from `deskcheck tasks`"
         )
 
     def _offered(self, plugin: Plugin) -> list[Task[Any] | LazyTask]:
         try:
-            entries = [entry for answer in plugin.call("tasks") for entry in answer]
-            if not all(isinstance(entry, Task | LazyTask) for entry in entries):
+            offers = [offer for answer in plugin.call("tasks") for offer in answer]
+            if not all(isinstance(offer, Task | LazyTask) for offer in offers):
                 raise TypeError("it lists something that is not a task")
         except (Exception, SystemExit) as error:  # noqa: BLE001
             reason = f"could not list its tasks ({describe(error)}): reinstall or remove it"
             self.problems.append(Problem(plugin.name, reason))
             return []
-        return entries
+        return offers
 
     def _take(self, name: str, task_id: str, plugin: Plugin) -> bool:
         """Make a name stand for a task, unless it is taken."""
         if (holder := self._ids.get(name.casefold())) is None:
             self._ids[name.casefold()] = task_id
             return True
-        owner = self._entries[holder][1].name
+        owner = self._offers[holder][1].name
         reason = f"repeats the task id {name}, which stays with {owner}: rename it"
         self.problems.append(Problem(plugin.name, reason))
         return False
 
-    def _loadable(self, ids: Sequence[str]) -> Iterator[Listing]:
+    def _loadable(self, ids: Sequence[str]) -> Iterator[CatalogEntry]:
         for task_id in ids:
-            try:
+            with suppress(GraderError):
                 yield self._load(task_id)
-            except GraderError:
-                continue
 
-    def _load(self, task_id: str) -> Listing:
-        entry, plugin = self._entries[task_id]
-        if isinstance(entry, Task):
-            return Listing(entry, plugin)
+    def _load(self, task_id: str) -> CatalogEntry:
+        offer, plugin = self._offers[task_id]
+        if isinstance(offer, Task):
+            return CatalogEntry(offer, plugin)
         try:
-            task = import_named(entry.source)
-            if not isinstance(task, Task) or (task.id, task.catalog_id) != (
-                entry.id,
-                entry.catalog_id,
-            ):
-                raise TypeError(f"{entry.source} is not the task that was listed")
+            task = import_named(offer.source)
+            listed = offer.id, offer.catalog_id
+            if not isinstance(task, Task) or (task.id, task.catalog_id) != listed:
+                raise TypeError(f"{offer.source} is not the task that was listed")
         except (Exception, SystemExit) as error:
             reason = f"could not load {task_id} ({describe(error)}): reinstall or remove it"
             if (problem := Problem(plugin.name, reason)) not in self.problems:
                 self.problems.append(problem)
             raise GraderError(str(problem)) from error
-        return Listing(task, plugin)
+        return CatalogEntry(task, plugin)
 
     def _hint(self, name: str) -> str:
         from difflib import get_close_matches
 
         family, slash, _ = name.partition("/")
-        if broken := [p for p in (*self._unloaded, *self.problems) if p.plugin == family]:
+        if broken := [p for p in self.problems if p.plugin == family]:
             return str(broken[0])
-        spellings = self._ids | {each.partition("/")[2]: each for each in self._entries}
+        spellings = self._ids | {each.partition("/")[2]: each for each in self._offers}
         close = get_close_matches(name.casefold(), spellings, cutoff=0.7)
         nearest = list(dict.fromkeys(spellings[match] for match in close)) or self.ids(family)[:3]
         hints = [f"did you mean {' or '.join(nearest)}?"] if nearest else []

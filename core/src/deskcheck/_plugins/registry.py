@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -46,16 +46,14 @@ class Registry:
         self._problems: list[Problem] = []
         self._unloaded: list[Problem] = []
         self._scorers: dict[str, Plugin] = {}
-        self._add("core", VERSION, "deskcheck-core", partial(_itself, policies))
+        self._add("core", VERSION, "deskcheck-core", policies)
         for name, source in (plugins or {}).items():
-            self._add(name, "0", name, partial(_itself, source))
+            self._add(name, "0", name, source)
         self._given = dict(plugins or {})
         self._entry_names = frozenset[str]()
         if installed:
-            narrowed = os.environ.get(_NARROWED_BY)
-            self._add_installed(
-                None if narrowed is None else {*map(str.strip, narrowed.split(","))}
-            )
+            only = os.environ.get(_NARROWED_BY)
+            self._add_installed(None if only is None else {*map(str.strip, only.split(","))})
 
     def __reduce__(self) -> tuple[object, ...]:
         """Have a worker load the same plugins. It can only if each is an importable module."""
@@ -70,7 +68,7 @@ class Registry:
     @property
     def problems(self) -> list[Problem]:
         """What has been set aside so far. A task's own import is tried only when it is wanted."""
-        return [*self._problems, *self.catalog.problems]
+        return list(self.catalog.problems)
 
     @property
     def unloaded(self) -> list[Problem]:
@@ -130,16 +128,20 @@ class Registry:
         """Return a plugin that an episode cannot be graded without."""
         if name in self._plugins:
             return self._plugins[name]
-        problem = next((problem for problem in self._problems if problem.plugin == name), None)
-        raise GraderError(
-            f"this episode needs the plugin {name}, and {problem}"
-            if problem
-            else f"this episode needs the plugin {name}: install deskcheck-{name.replace('_', '-')}"
-        )
+        needed = f"this episode needs the plugin {name}"
+        if problem := next((each for each in self._unloaded if each.plugin == name), None):
+            raise GraderError(f"{needed}, and {problem}")
+        raise GraderError(f"{needed}: install deskcheck-{name.replace('_', '-')}")
 
     def policy(self, name: str) -> tuple[Plugin, Callable[[Scorecard], float]]:
         """Return a policy's owner, and the function that scores by it."""
-        owner = self._scorer(name)
+        if name not in self._scorers:
+            perfect = Scorecard((Credit("goal", "goal", 100, 1),))
+            if (found := self.first("score", policy=name, card=perfect)) is None:
+                known = ", ".join(POLICIES)
+                raise UsageError(f"there is no policy {name!r}: use {known}, or install its plugin")
+            self._scorers[name] = found[0]
+        owner = self._scorers[name]
 
         def score(card: Scorecard) -> float:
             with owner.blamed("score"):
@@ -150,38 +152,22 @@ class Registry:
 
         return owner, score
 
-    def _scorer(self, policy: str) -> Plugin:
-        if policy not in self._scorers:
-            card = Scorecard((Credit("goal", "goal", 100, 1),))
-            if (found := self.first("score", policy=policy, card=card)) is None:
-                known = ", ".join(POLICIES)
-                raise UsageError(
-                    f"there is no policy {policy!r}: use {known}, or install its plugin"
-                )
-            self._scorers[policy] = found[0]
-        return self._scorers[policy]
-
     def _add_installed(self, names: Collection[str] | None) -> None:
         found = importlib_metadata.entry_points(group=_GROUP)
         for entry in sorted(found, key=lambda each: (each.name, each.value)):
             if entry.dist is not None and (names is None or entry.name in names):
                 self._entry_names |= {entry.name}
-                self._add(entry.name, *_version_and_name(entry.dist), entry.load, entry.module)
+                self._add(entry.name, *_version_and_name(entry.dist), entry)
 
-    def _add(
-        self,
-        name: str,
-        version: str,
-        distribution: str,
-        load: Callable[[], object],
-        module: str = "",
-    ) -> None:
-        source = None
+    def _add(self, name: str, version: str, distribution: str, source: object) -> None:
+        """Load a plugin from its entry point or its object, or else set it aside."""
         try:
             if name in self._plugins:
                 taken = self._plugins[name].distribution
                 raise _Unusable(f"has a name that {taken} uses too: uninstall one of them")
-            parts = self._register(name, source := load())
+            if isinstance(source, importlib_metadata.EntryPoint):
+                source = source.load()
+            parts = self._register(name, source)
         except _Unusable as error:
             reason = str(error)
         except (Exception, SystemExit) as error:  # noqa: BLE001
@@ -189,11 +175,7 @@ class Registry:
         else:
             self._plugins[name] = Plugin(self._manager, name, version, distribution, parts)
             return
-        has_rules = (
-            unmarked_hooks.mentions_rules(module)
-            if source is None
-            else unmarked_hooks.has_rules(source)
-        )
+        has_rules = unmarked_hooks.has_rules(source)
         self._unloaded.append(problem := Problem(name, f"({distribution}) {reason}", has_rules))
         self._problems.append(problem)
 
@@ -263,7 +245,3 @@ def _version_and_name(package: Any) -> tuple[str, str]:
     headers = (package.read_text("METADATA") or "").partition("\n\n")[0]
     found = dict(line.split(": ", 1) for line in headers.splitlines() if ": " in line)
     return found.get("Version") or package.version, found.get("Name") or package.name
-
-
-def _itself(source: object) -> object:
-    return source

@@ -10,6 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import FunctionType, ModuleType
 
+from importlib_metadata import EntryPoint
+
 from deskcheck import hookspecs
 
 _HOOKS = {
@@ -43,20 +45,20 @@ def undecorated(parts: Sequence[object], *, has_family: bool) -> str | None:
 
 
 def has_rules(source: object) -> bool:
-    """Whether a plugin that imports has an `anti_cheat`, or a hook that could be one misspelt."""
+    """Whether a plugin has an `anti_cheat`, or a hook that could be one misspelt.
+
+    Of an entry point that does not import, only its module's text can tell.
+    """
+    if isinstance(source, EntryPoint):
+        with suppress(Exception, SystemExit):  # its package may be what does not import
+            if (spec := find_spec(source.module)) and spec.origin:
+                return _names_rules(Path(spec.origin).read_text("utf-8", "replace"))
+        return False
     hooks = {spec.__name__ for spec in _HOOKS.values()}
     return any(
         _names_rules(name) or (_is_marked(function) and name not in hooks)
         for name, function in _functions(source)
     )
-
-
-def mentions_rules(module: str) -> bool:
-    """Whether the text of an entry module that does not import speaks of `anti_cheat`."""
-    with suppress(Exception, SystemExit):  # its package may be what does not import
-        if (spec := find_spec(module)) and spec.origin:
-            return _names_rules(Path(spec.origin).read_text("utf-8", "replace"))
-    return False
 
 
 def _names_rules(text: str) -> bool:

@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from deskcheck._episodes.episode import Episode
+from deskcheck._episodes.run import Run
 from deskcheck._episodes.saved import SavedRun
 from deskcheck._errors import DeskcheckError
 from deskcheck._grading.case import Track
@@ -21,14 +22,13 @@ from deskcheck._machines.base import MachineSpec
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
 from deskcheck._machines.recordings import Recording
-from deskcheck._operations.connect import connect
+from deskcheck._operations.collect import record_state
 from deskcheck._operations.grade import collect_and_grade
-from deskcheck._operations.run import Run
-from deskcheck._operations.setup import new_manifest, setup
-from deskcheck._plugins.catalog import Listing
+from deskcheck._operations.setup import setup
+from deskcheck._plugins.catalog import CatalogEntry
 from deskcheck._plugins.registry import Registry
-from deskcheck._proofs.kinds import Act, Proofs
 from deskcheck._proofs.scene import Scene
+from deskcheck.proofs import Act, Proofs
 
 _WORKING_TIME = timedelta(minutes=10)
 
@@ -43,7 +43,7 @@ class Bench(Struct, frozen=True):
     Attributes:
         registry: The plugins to use.
         name: What the task was asked for as, which may be a file.
-        listing: The task.
+        entry: The task.
         proofs: Its proofs.
         seed: The instance's seed.
         os: The system that the folder stands for.
@@ -51,7 +51,7 @@ class Bench(Struct, frozen=True):
 
     registry: Registry
     name: str
-    listing: Listing
+    entry: CatalogEntry
     proofs: Proofs[Any]
     seed: int
     os: System
@@ -60,7 +60,7 @@ class Bench(Struct, frozen=True):
         """Set up a fresh folder, let `act` work on it, and grade it into `episode` if given."""
         with (
             TemporaryDirectory(prefix="deskcheck-", ignore_cleanup_errors=True) as scratch,
-            self.listing.owner.blamed("proof"),
+            self.entry.owner.blamed("proof"),
             self.proofs.world() if self.proofs.world else nullcontext({}) as parameters,
         ):
             root, recordings = Path(scratch, "machine"), Path(scratch, "recordings")
@@ -69,7 +69,7 @@ class Bench(Struct, frozen=True):
             recordings.mkdir()
             machine = FolderMachine(spec)
             machine.make_folder("~")
-            instance = self.listing.task.at(self.seed, self.os, parameters)
+            instance = self.entry.task.at(self.seed, self.os, parameters)
 
             opening = Scene(instance, {}, machine, instance.instruction)
             if self.proofs.start is not None:
@@ -113,28 +113,28 @@ class Bench(Struct, frozen=True):
 
     def replay(self, saved: Path, track: Track, episode: Path | None = None) -> Verdict:
         """Collect a saved run's two states from their folders, and grade them."""
-        run = SavedRun.load(saved)
+        about = SavedRun.load(saved)
         with TemporaryDirectory(prefix="deskcheck-", ignore_cleanup_errors=True) as scratch:
             folder = Episode(episode or Path(scratch, "episode"))
             saved = shutil.copytree(saved, Path(scratch, "saved"), symlinks=True)
             for phase in ("before", "after"):  # git keeps no empty folder
                 (saved / phase / "home").mkdir(parents=True, exist_ok=True)
-            instance = self.listing.task.at(run.seed, run.os, run.parameters)
+            instance = self.entry.task.at(about.seed, about.os, about.parameters)
             before, after = (
-                MachineSpec(str(saved / phase), run.os, recordings=str(saved / "recordings"))
+                MachineSpec(str(saved / phase), about.os, recordings=str(saved / "recordings"))
                 for phase in ("before", "after")
             )
-            manifest = new_manifest(self.listing, instance, before, {})
-            manifest.memo = run.memo
-            opened = Run(self.registry, folder, manifest, self.listing.owner, instance)
-            with folder.creating(), connect(before, self.registry) as machine:
+            run = Run.begin(self.registry, folder, self.entry.owner, instance, before)
+            run.manifest.memo = about.memo
+            with folder.creating():
+                machine = FolderMachine(before)
                 machine.begin("before")
-                manifest.before = opened.record(machine, "before", placed=run.placed)
-                folder.save(manifest)
+                run.manifest.before = record_state(run, machine, "before", about.placed)
+                folder.save(run.manifest)
             return collect_and_grade(
                 folder.folder,
                 machine=after,
-                message=run.message,
+                message=about.message,
                 track=track,
                 registry=self.registry,
             )

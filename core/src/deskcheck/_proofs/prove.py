@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import math
 import re
 import shutil
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck._episodes.episode import Episode
+from deskcheck._episodes.run import Run
 from deskcheck._episodes.saved import SavedRun
 from deskcheck._errors import DeskcheckError, GraderError, UsageError, log
 from deskcheck._grading.case import Track
@@ -23,23 +27,18 @@ from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
 from deskcheck._operations.connect import system_for
 from deskcheck._operations.listing import show
-from deskcheck._operations.run import Run
-from deskcheck._plugins.catalog import Listing
+from deskcheck._plugins.catalog import CatalogEntry
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._proofs.bench import Bench, NoLogWriter
-from deskcheck._proofs.damage import damaged
-from deskcheck._proofs.kinds import (
-    PASSES_DAMAGED,
-    Proof,
-    ProofKind,
-    Proofs,
-    objection,
-    shortfalls,
-    untouched,
-)
 from deskcheck._proofs.scene import Scene
 from deskcheck._tasks.dice import Dice
+from deskcheck._tasks.rules import Cap, Disqualify, Note, Scale
 from deskcheck._tasks.task import import_named
+from deskcheck.proofs import Proof, ProofKind, Proofs, in_turn
+
+_UNTOUCHED = Proof[Any]("untouched", "nothing done", lambda _: None, score=0)
+_PASSES_DAMAGED = "it passes: have a criterion guard this file, or take it out of `changes`"
+_TOLERANCE = 0.0005
 
 
 class ProofResult(Struct, frozen=True, kw_only=True):
@@ -98,22 +97,16 @@ def prove(
     registry = registry or default_registry()
     chosen = list(range(seeds) if isinstance(seeds, int) else seeds)
     selected = {
-        listing.task.id if listing.source is None else name: listing
+        entry.task.id if entry.source is None else name: entry
         for name in names or registry.catalog.ids()
-        for listing in registry.catalog.select([name])
+        for entry in registry.catalog.select([name])
     }
-    for name, listing in selected.items():
-        proofs = _proofs_of(listing)
-        os = _systems(listing, proofs)[0]
-        for kind, lacking in _lacking(listing, proofs):
-            yield ProofResult(
-                task=listing.task.id,
-                seed=0,
-                os=os,
-                kind=kind,
-                name=lacking,
-                problem="there is none",
-            )
+    for name, entry in selected.items():
+        proofs = _proofs_of(entry)
+        os = _systems(entry, proofs)[0]
+        missing = partial(ProofResult, task=entry.task.id, seed=0, os=os, problem="there is none")
+        for kind, lacking in _lacking(entry, proofs.proofs):
+            yield missing(kind=kind, name=lacking)
         for bench, proof in benches(registry, name, chosen):
             yield _run(bench, proof, keep)
             if proof is bench.proofs.first_solution(bench.os):
@@ -124,11 +117,11 @@ def benches(
     registry: Registry, name: str, seeds: Sequence[int]
 ) -> Iterator[tuple[Bench, Proof[Any]]]:
     """Yield each proof of a task, on a bench for each seed and system that it runs at."""
-    listing = registry.catalog.find(name)
-    proofs = _proofs_of(listing)
-    bench = partial(Bench, registry, name, listing, proofs)
-    for seed, os in product(seeds, _systems(listing, proofs)):
-        for proof in (untouched(), *proofs.proofs):
+    entry = registry.catalog.find(name)
+    proofs = _proofs_of(entry)
+    bench = partial(Bench, registry, name, entry, proofs)
+    for seed, os in product(seeds, _systems(entry, proofs)):
+        for proof in (_UNTOUCHED, *proofs.proofs):
             if proof.saved is None and os in proof.systems:
                 yield bench(seed, os), proof
     for proof in proofs.proofs:
@@ -148,24 +141,24 @@ def demo(
         registry: The plugins to use.
     """
     registry = registry or default_registry()
-    listings = [listing for listing in registry.catalog.select(()) if listing.task.proofs]
-    if not listings:
+    entries = [entry for entry in registry.catalog.select(()) if entry.task.proofs]
+    if not entries:
         raise UsageError("no task with proofs is installed: install deskcheck-writer")
-    listing = min(listings, key=lambda each: (not each.task.demo, each.task.difficulty))
-    if agree is not None and listing.task.gui_solution is not None:
+    entry = min(entries, key=lambda each: (not each.task.demo, each.task.difficulty))
+    if agree is not None and entry.task.gui_solution is not None:
         try:
-            if not (live := registry.first("demonstrate", task=listing.task, agree=agree)):
+            if not (live := registry.first("demonstrate", task=entry.task, agree=agree)):
                 raise UsageError("that needs the plugin deskcheck-runs: install it")
             return list(live[1])
         except DeskcheckError as error:
             log.warning("no desktop could start, so the demo goes on without one: %s", error)
-    proofs = _proofs_of(listing)
-    os = _systems(listing, proofs)[0]
-    bench = Bench(registry, listing.task.id, listing, proofs, 0, os)
-    instruction = show(listing.task.id, os=os, registry=registry).instruction
+    proofs = _proofs_of(entry)
+    os = _systems(entry, proofs)[0]
+    bench = Bench(registry, entry.task.id, entry, proofs, 0, os)
+    instruction = show(entry.task.id, os=os, registry=registry).instruction
     usable = [proof for proof in proofs.proofs if os in proof.systems and not proof.saved]
     firsts = (
-        next((proof for proof in usable if proof.kind == kind), untouched())
+        next((proof for proof in usable if proof.kind == kind), _UNTOUCHED)
         for kind in ("solution", "near_miss")
     )
     return [Demonstration(instruction, p.name, bench.play(p.act, p.track)) for p in firsts]
@@ -183,8 +176,8 @@ def solve(episode: str | PathLike[str], *, registry: Registry | None = None) -> 
     manifest = folder.load()[0]
     if not manifest.machine.is_folder:
         raise UsageError("a solution is played only on a folder: set the task up on one")
-    run = Run.resume(folder, manifest, registry or default_registry())
-    proof = _proofs_of(Listing(run.instance.task, run.owner)).first_solution(manifest.os)
+    run = Run.resume(registry or default_registry(), folder, manifest)
+    proof = _proofs_of(CatalogEntry(run.instance.task, run.owner)).first_solution(manifest.os)
     if proof is None:
         raise UsageError(
             f"{manifest.task} has no solution for {manifest.os}: add one to its proofs"
@@ -197,33 +190,46 @@ def solve(episode: str | PathLike[str], *, registry: Registry | None = None) -> 
     return scene.message
 
 
-def _proofs_of(listing: Listing) -> Proofs[Any]:
-    if (source := listing.task.proofs) is None:
+def _proofs_of(entry: CatalogEntry) -> Proofs[Any]:
+    if (source := entry.task.proofs) is None:
         return Proofs(())
-    with listing.owner.blamed(f"proofs of {listing.task.id}"):
+    with entry.owner.blamed(f"proofs of {entry.task.id}"):
         proofs = import_named(source) if isinstance(source, str) else source
     if not isinstance(proofs, Proofs):
-        raise GraderError(f"{source} is not a Proofs: mend the task {listing.task.id}")
+        raise GraderError(f"{source} is not a Proofs: mend the task {entry.task.id}")
     return proofs
 
 
-def _lacking(listing: Listing, proofs: Proofs[Any]) -> Iterator[tuple[ProofKind, str]]:
+def _lacking(entry: CatalogEntry, proofs: Sequence[Proof[Any]]) -> Iterator[tuple[ProofKind, str]]:
     """Yield each proof that is owed. A task file owes only an end state that passes."""
-    if listing.source is None:
-        yield from shortfalls(listing.task, proofs.proofs)
-    elif not any(proof.kind == "solution" for proof in proofs.proofs):
-        yield "solution", "an end state"
+    solutions = sum(proof.kind == "solution" for proof in proofs)
+    if entry.source is not None:
+        if not solutions:
+            yield "solution", "an end state"
+        return
+    if solutions < 2:
+        yield "solution", "two solutions"
+    lost = {name for proof in proofs for name in proof.loses}
+    broken = {proof.rule for proof in proofs}
+    for criterion in entry.task.criteria:
+        if criterion.kind == "veto" and criterion.id not in broken:
+            yield "cheat", f"a cheat on the veto {criterion.id}"
+        if criterion.kind != "veto" and criterion.id not in lost:
+            yield "near_miss", f"a near miss on {criterion.id}"
+    for rule in entry.task.rules:
+        if rule.id not in broken:
+            yield "cheat", f"a cheat on the rule {rule.id}"
 
 
-def _systems(listing: Listing, proofs: Proofs[Any]) -> tuple[System, ...]:
-    task = listing.task
+def _systems(entry: CatalogEntry, proofs: Proofs[Any]) -> tuple[System, ...]:
+    task = entry.task
     named = tuple(system for system in task.systems if system in task.platforms)
     return proofs.systems or named or (system_for(task, None),)
 
 
 def _place(keep: str | PathLike[str], bench: Bench, proof: Proof[Any]) -> Path:
     """Return a folder for a proof's episode that nothing uses yet."""
-    words = f"{bench.listing.task.id} {bench.seed} {bench.os} {proof.kind} {proof.name[:60]}"
+    words = f"{bench.entry.task.id} {bench.seed} {bench.os} {proof.kind} {proof.name[:60]}"
     stem = re.sub(r"[^a-z0-9_]+", "-", words.lower()).strip("-")
     place, number = Path(keep, stem), 1
     while place.exists():
@@ -236,18 +242,44 @@ def _run_damaged(
     bench: Bench, solution: Proof[Any], keep: str | PathLike[str] | None
 ) -> Iterator[ProofResult]:
     """Run a solution again with each harm. A task that infers its `changes` is only warned."""
-    task, unguarded = bench.listing.task, set()
-    for path, proof in damaged(bench, solution):
-        result = _run(bench, proof, keep)
-        if result.problem != PASSES_DAMAGED or not task.infers_changes:
-            yield result
-        elif path not in unguarded:
-            unguarded.add(path)
-            log.warning("%s passes with %s: have a criterion guard that file", task.id, proof.name)
+    task = bench.entry.task
+    for path in _files_to_harm(bench, solution):
+        harms = {
+            "deleted": partial(Scene.remove, path=path),
+            "emptied": partial(Scene.write, path=path, content=""),
+            "replaced": partial(Scene.write, path=path, content="Something else is here now.\n"),
+        }
+        unnoticed = []
+        for name, harm in harms.items():
+            proof = Proof("damage", f"{path} {name}", in_turn(solution.act, harm), solution.track)
+            result = _run(bench, proof, keep)
+            if result.problem == _PASSES_DAMAGED and task.infers_changes:
+                unnoticed.append(proof.name)
+            else:
+                yield result
+        if unnoticed:
+            log.warning(
+                "%s passes with %s: have a criterion guard that file", task.id, unnoticed[0]
+            )
+
+
+def _files_to_harm(bench: Bench, solution: Proof[Any]) -> list[str]:
+    """Return placed files that the work leaves. Of like ones in a folder, the seed picks one."""
+    alike: dict[tuple[PurePosixPath, str], list[str]] = defaultdict(list)
+
+    def look(scene: Scene[Any]) -> None:
+        for path in scene.placed:
+            if (info := scene.machine.info(path)) and info.kind == "file" and info.size:
+                alike[PurePosixPath(path).parent, PurePosixPath(path).suffix].append(path)
+
+    with suppress(DeskcheckError):  # the solution's own result reports it
+        bench.play(in_turn(solution.act, look), solution.track)
+    dice = Dice(bench.entry.task.id, bench.seed)
+    return [dice.choice(paths) for paths in alike.values()]
 
 
 def _run(bench: Bench, proof: Proof[Any], keep: str | PathLike[str] | None) -> ProofResult:
-    task = bench.listing.task
+    task = bench.entry.task
     episode = None if keep is None else _place(keep, bench, proof)
     result = ProofResult(
         task=task.id,
@@ -270,6 +302,59 @@ def _run(bench: Bench, proof: Proof[Any], keep: str | PathLike[str] | None) -> P
             result, ok=None if isinstance(error, NoLogWriter) else False, problem=str(error)
         )
     values = task.draw(Dice(task.id, bench.seed)) if callable(proof.score) else None
-    problem = objection(proof, values, verdict, alone)
+    problem = _objection(proof, values, verdict, alone)
     kept = None if episode is None else str(episode)
     return replace(result, score=verdict.score, ok=problem is None, problem=problem, episode=kept)
+
+
+def _objection(
+    proof: Proof[Any], values: Any, verdict: Verdict, alone: Sequence[Verdict]
+) -> str | None:
+    """Say how a verdict falls short of what a proof demands, if it does.
+
+    Args:
+        proof: The proof.
+        values: The seed's values.
+        verdict: What its end state got.
+        alone: What each of a hedge's candidates got.
+    """
+    if fault := next((each.error for each in (verdict, *alone) if each.error), None):
+        return f"error: {fault.cause}"
+    score = verdict.score or 0.0
+    losses = [each for each in (*verdict.criteria, *verdict.vetoes) if each.earned != 1]
+    reasons = [f"{each.id} found {each.observed}" for each in losses]
+    reasons += [each.message for each in verdict.findings if not each.waived]
+    why = f" ({'; '.join(reasons)})" if reasons else ""
+    if proof.kind == "near_miss" and {each.id for each in losses} != {*proof.loses}:
+        return f"should lose exactly {', '.join(proof.loses)}{why}"
+    if proof.kind == "hedge":
+        worst = min(each.score or 0.0 for each in alone)
+        if worst == 1:
+            return "each candidate passes alone, so this is no hedge"
+        if score > worst:
+            return f"scored {score:g}, above the {worst:g} of its worst candidate"
+    if proof.kind == "damage" and score == 1:
+        return _PASSES_DAMAGED
+    if proof.rule is not None and not _took_effect(proof.rule, verdict):
+        return f"{proof.rule} did not take effect{why}"
+    stated = proof.score(values) if callable(proof.score) else proof.score
+    if stated is not None and not math.isclose(
+        score, stated, abs_tol=_TOLERANCE * (0 < stated < 1)
+    ):
+        return f"scored {score:g}, not {stated:g}{why}"
+    return None
+
+
+def _took_effect(rule: str, verdict: Verdict) -> bool:
+    score = verdict.score or 0.0
+    if any(veto.id == rule and veto.earned != 1 for veto in verdict.vetoes):
+        return score == 0
+    match next((f.effect for f in verdict.findings if f.rule == rule and not f.waived), None):
+        case Disqualify():
+            return verdict.status == "disqualified"
+        case Cap(score=cap):
+            return score <= cap
+        case Scale():
+            return score < 1
+        case effect:
+            return effect == Note()

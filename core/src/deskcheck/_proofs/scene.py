@@ -9,7 +9,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from deskcheck._episodes.context import Context
+from deskcheck._episodes.run import Context
 from deskcheck._machines.base import Completed
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.recordings import Recording, Reply, Screen

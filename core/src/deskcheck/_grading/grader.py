@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,18 +10,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from deskcheck import limits
-from deskcheck._episodes.blobs import Blobs
-from deskcheck._episodes.manifest import Manifest, Record, storable
+from deskcheck._episodes.manifest import storable
+from deskcheck._episodes.run import Run
 from deskcheck._episodes.snapshot import Cache, Snapshot, asked_about
 from deskcheck._errors import BadEvidence, GraderError, Unavailable
 from deskcheck._grading.case import Case, Choice
-from deskcheck._grading.damage import PLACED_KEPT, Damage, placed_in
+from deskcheck._grading.damage import PLACED_KEPT, Damage, only_placed, placed_in
 from deskcheck._grading.scoring import Tally, tally
 from deskcheck._grading.verdict import CriterionResult, Fault, Route, Status, Verdict
 from deskcheck._guard.worker import checkpoint
 from deskcheck._machines.paths import fold
 from deskcheck._plugins.plugin import Plugin
-from deskcheck._plugins.registry import Registry
 from deskcheck._tasks.criteria import Criterion
 from deskcheck._tasks.outcome import Outcome
 from deskcheck._tasks.rules import (
@@ -33,17 +32,16 @@ from deskcheck._tasks.rules import (
     Scale,
     SoleWriters,
 )
-from deskcheck._tasks.task import Instance
 
 _MOST_CHARACTERS = 2_000
 
 
 class _Judged(Struct):
-    """The criteria under one choice of candidates, and what stopped any from being told."""
+    """The criteria under one choice of candidates, and whether a retry could tell any more."""
 
     choice: Choice
     outcomes: dict[str, Outcome] = {}
-    doubts: dict[str, Unavailable] = {}
+    retry: bool = False
 
     @property
     def earned(self) -> float:
@@ -51,49 +49,34 @@ class _Judged(Struct):
         return sum(outcome.earned or 0 for outcome in self.outcomes.values())
 
 
-class Trial:
-    """Grades one loaded episode. Any `GraderError` that it raises is the verdict's cause."""
+class Grader:
+    """Grades one episode that has both its states. A `GraderError` is the verdict's cause.
 
-    def __init__(
-        self,
-        registry: Registry,
-        owner: Plugin,
-        instance: Instance[Any],
-        manifest: Manifest,
-        blobs: Blobs,
-        *,
-        before: Record,
-        after: Record,
-        blank: Verdict,
-        require_audit: bool,
-    ) -> None:
-        cache: Cache = {}
-        snapshot = partial(Snapshot, blobs=blobs, os=manifest.os, cache=cache)
-        self._registry = registry
-        self._owner = owner
-        self._task = instance.task
+    Args:
+        run: The episode.
+        blank: Its verdict with nothing judged yet, which names the track and the policy.
+        require_audit: Whether it takes a complete process log to get a score.
+    """
+
+    def __init__(self, run: Run, blank: Verdict, *, require_audit: bool) -> None:
+        self._run = run
+        self._registry = run.registry
+        self._owner = run.owner
+        self._task = run.instance.task
         self._blank = blank
         self._require_audit = require_audit
-        self._instance = instance
-        self._cache = cache
-        self._snapshot = snapshot
-        self._records = before, after
-        self._start, self._end = snapshot(before), snapshot(after)
-        self._case = partial(
-            Case,
-            instance,
-            manifest,
-            blobs,
-            before=snapshot(before, is_start=True),
-            track=blank.track,
-            read_model=registry.model,
-        )
+        self._start, self._end = run.manifest.records
+        self._cache: Cache = {}
+        self._snapshot = partial(Snapshot, run, cache=self._cache)
+        self._before = self._snapshot(self._start, is_start=True)
+        self._after = self._snapshot(self._end)
+        self._case: Callable[..., Case[Any]] = partial(Case, run, track=blank.track)
         self._findings: list[Finding] = []
         self._rule_doubts: list[Unavailable] = []
         self._route_seen = False
-        self._heard = [owner]
+        self._heard = [run.owner]
 
-    def run(self) -> Verdict:
+    def grade(self) -> Verdict:
         """Judge the start, the rules and the end."""
         with limits.timed("judging the start"):
             self._require_unmet_goals()
@@ -149,21 +132,15 @@ class Trial:
 
     def _judge_damage(self) -> Outcome | None:
         """Judge the placed files that are not the criteria's, which must have been judged first."""
-        if not (placed := placed_in(self._records[0], self._end)):
+        if not (placed := placed_in(self._start, self._after)):
             return None
         infers = self._task.infers_changes
         read = asked_about(self._cache) if infers else frozenset()
         with self._owner.blamed("changes"):
-            guarded = self._instance.guarded(placed)
-        before, after = (
-            self._snapshot(
-                each if each.placed is None else replace(each, files=each.placed, others={})
-            )
-            for each in self._records
-        )
-        return Damage(before, after, self._model, trusts_apps=infers).judge(
-            {path: placed[path] for path in guarded if fold(path, self._instance.os) not in read}
-        )
+            guarded = self._run.instance.guarded(placed)
+        unread = {p: placed[p] for p in guarded if fold(p, self._run.instance.os) not in read}
+        before, after = (self._snapshot(only_placed(each)) for each in (self._start, self._end))
+        return Damage(before, after, self._model, trusts_apps=infers).judge(unread)
 
     def _model(self, name: str, data: bytes) -> Any:
         """Read a file by the view that is made for its kind, if one is installed."""
@@ -193,15 +170,12 @@ class Trial:
             )
 
     def _hear_anti_cheat(self) -> None:
-        start, end = self._records
-        for plugin in self._registry.implementing("anti_cheat"):
+        for plugin in self._registry.plugins.values():
             if not plugin.attends("anti_cheat", self._owner):
                 continue
-            case = self._case(
-                before=self._snapshot(start, plugin=plugin.name, is_start=True),
-                after=self._snapshot(end, plugin=plugin.name),
-                choice=Choice(),
-            )
+            before = self._snapshot(self._start, plugin=plugin.name, is_start=True)
+            after = self._snapshot(self._end, plugin=plugin.name)
+            case = self._case(before, after, Choice())
             try:
                 with plugin.blamed("anti_cheat"):
                     for answer in plugin.call("anti_cheat", case=case, owned=plugin is self._owner):
@@ -233,18 +207,18 @@ class Trial:
 
     def _choices(self, criteria: Sequence[Criterion[Any]], *, idle: bool) -> Iterator[_Judged]:
         """Judge the criteria once for each way to choose among competing candidates."""
+        state = self._snapshot(self._start) if idle else self._after
         pending = [Choice()]
         while pending:
             judged = _Judged(pending.pop())
-            state = self._start if idle else self._end
-            case = self._case(after=state, choice=judged.choice, idle=idle)
+            case = self._case(self._before, state, judged.choice, idle=idle)
             for criterion in criteria:
                 try:
                     outcome = self._check(case, criterion)
                 except BadEvidence as error:
                     outcome = Outcome(0, criterion.description, str(error), error.where)
                 except Unavailable as doubt:
-                    judged.doubts[criterion.id] = doubt
+                    judged.retry |= doubt.retry
                     outcome = Outcome(None, criterion.description, str(doubt))
                 judged.outcomes[criterion.id] = outcome
             yield judged
@@ -261,8 +235,7 @@ class Trial:
         if result.untold:
             untold = {name: each for name, each in judged.outcomes.items() if each.earned is None}
             reasons = "; ".join(dict.fromkeys(each.observed for each in untold.values()))
-            retry = any(doubt.retry for doubt in judged.doubts.values())
-            return Fault(_brief(f"could not tell {', '.join(untold)}: {reasons}"), retry)
+            return Fault(_brief(f"could not tell {', '.join(untold)}: {reasons}"), judged.retry)
         if self._rule_doubts and result.high > 0:
             doubt = self._rule_doubts[0]
             return Fault(_brief(f"could not tell whether a rule was broken: {doubt}"), doubt.retry)
