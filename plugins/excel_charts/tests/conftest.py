@@ -7,9 +7,9 @@ import deskcheck
 from deskcheck import Dice
 from deskcheck.testing import Attempt
 from deskcheck_excel_charts.fixtures import write_ods, write_xlsx
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.proofs.making import excel
 from deskcheck_excel_charts.proofs.making.answer import Draft
+from deskcheck_kit.archives import pack, unpack
 
 
 class Sitting(Attempt):

@@ -7,11 +7,11 @@ import msgspec
 from deskcheck import BadEvidence
 from deskcheck_excel_charts import readers
 from deskcheck_excel_charts.checks import notation
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.readers import ranges
 from deskcheck_excel_charts.readers.formulas.expansion import expand
 from deskcheck_excel_charts.readers.model import areas_of
 from deskcheck_excel_charts.readers.ooxml.names import Names
+from deskcheck_kit.archives import pack, unpack
 from fuzzing import Target, as_text, evidence, member
 
 WORDS = [b"1e308", b"-1e308", b"1e-320", b"Gone!$A$1", b"Data!$A:$XFD", b"#REF!", b"true", b"s"]

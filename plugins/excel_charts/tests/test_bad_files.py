@@ -12,8 +12,8 @@ import deskcheck
 from deskcheck import BadEvidence
 from deskcheck.testing import lost
 from deskcheck_excel_charts import readers
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.readers import ranges
+from deskcheck_kit.archives import pack, unpack
 
 FILE_TASKS = [
     t.id.partition("/")[2]

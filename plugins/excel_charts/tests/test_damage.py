@@ -15,9 +15,9 @@ import deskcheck
 from deskcheck.testing import lost
 from deskcheck_excel_charts import readers
 from deskcheck_excel_charts.checks import kept, notation
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.proofs.making import classic, excel
 from deskcheck_excel_charts.readers import read_xlsx
+from deskcheck_kit.archives import pack, unpack
 
 NAVY = PatternFill("solid", fgColor="1F3864")
 BLACK = PatternFill("solid", fgColor="000000")

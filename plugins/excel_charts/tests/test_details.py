@@ -5,7 +5,7 @@ import re
 import pytest
 
 from deskcheck.testing import lost
-from deskcheck_excel_charts.fixtures.archive import unpack
+from deskcheck_kit.archives import unpack
 
 CHART = r"charts/chart(Ex)?1\.xml$"
 SERIES = r"<(cx?):(ser|series)[ >].*?</\1:\2>"

@@ -11,8 +11,8 @@ from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 
 from deskcheck.testing import lost
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.proofs.making import classic, excel
+from deskcheck_kit.archives import pack, unpack
 
 EXCEL_TASKS = [
     *("branded-columns", "margin-combo", "ebitda-waterfall", "assay-trendline", "account-bubbles"),

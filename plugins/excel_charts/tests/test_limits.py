@@ -7,7 +7,7 @@ from numbers_parser.iwafile import IWAFile
 
 from deskcheck.testing import lost
 from deskcheck_excel_charts import readers
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
+from deskcheck_kit.archives import pack, unpack
 
 SHAPE = "<xdr:oneCellAnchor><xdr:sp/></xdr:oneCellAnchor>"
 

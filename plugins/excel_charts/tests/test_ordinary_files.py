@@ -6,8 +6,8 @@ import pytest
 import xlsxwriter
 
 import deskcheck
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.readers import read_xlsx
+from deskcheck_kit.archives import pack, unpack
 
 
 def with_inner_index(members):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
+from deskcheck_kit.archives import pack, unpack
 
 
 def breaches(sitting):

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from deskcheck.testing import lost
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
+from deskcheck_kit.archives import pack, unpack
 
 
 def start_from(sitting, data):

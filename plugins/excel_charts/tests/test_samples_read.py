@@ -8,11 +8,11 @@ import numbers_parser
 import pytest
 
 from deskcheck_excel_charts import readers
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.readers.cells import DenseCells
 from deskcheck_excel_charts.readers.model import Data
 from deskcheck_excel_charts.readers.numbers import tables
 from deskcheck_excel_charts.readers.ooxml import values
+from deskcheck_kit.archives import pack, unpack
 
 FRESH = (12.7, 7.62)
 

@@ -59,6 +59,6 @@ def test_a_dialog_that_the_agent_left_open_is_no_error():
 
 
 def test_a_failed_command_gives_its_complaint_and_the_fix():
-    assert apps.output(Completed((), 0, b"out", b"noise"), "it failed", "Mend it.") == b"out"
-    with pytest.raises(Unavailable, match=r"^it failed \(no\)\. Mend it\.$"):
-        apps.output(Completed((), 1, b"", b"no\n"), "it failed", "Mend it.")
+    assert apps.output(Completed((), 0, b"out", b"noise"), "Mend it.") == b"out"
+    with pytest.raises(Unavailable, match=r"ls.* exited with 1 and said .no.: Mend it\.$"):
+        apps.output(Completed(("ls",), 1, b"", b"no\n"), "Mend it.")

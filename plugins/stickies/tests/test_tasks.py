@@ -6,6 +6,7 @@ import pytest
 import deskcheck
 from deskcheck import UsageError
 from deskcheck.testing import Attempt, FamilyTests, lost
+from deskcheck_stickies.answers import AnswerNote
 from sticky_notes import PLUM, STICKIES, sql, sticky, sticky_note
 
 PARKING, COURIER = "Parking: Level 3, bay B14", "Courier pickup 15:30 - dock 2"
@@ -215,7 +216,7 @@ def test_answers_that_were_there_at_the_start_earn_nothing(tmp_path):
 
 def test_a_note_that_needs_no_title_is_missed_without_one(tmp_path, monkeypatch):
     monkeypatch.setenv("DESKCHECK_DEBUG", "1")
-    monkeypatch.setattr("deskcheck_stickies.tasks.site_answers.TITLE", None)
+    monkeypatch.setattr("deskcheck_stickies.tasks.site_answers.NOTE", AnswerNote())
     verdict = Attempt("stickies/site-answers", tmp_path).grade()
     assert (verdict.score, verdict.criteria[0].observed) == (0, "there is no note with the answers")
 

@@ -10,6 +10,7 @@ from deskcheck.text import listed, plain, quoted
 from deskcheck_apple_notes.readers.model import PLACEHOLDER, Note
 from deskcheck_apple_notes.store import STORE, library
 from deskcheck_kit.credit import credit
+from deskcheck_kit.wording import in_order
 
 V = TypeVar("V")
 
@@ -100,5 +101,4 @@ def unseen_in(note: Note) -> str:
 
 def _keeps_text(old: Note, new: Note) -> bool:
     """Whether every character is still there, in order, whatever was typed in between."""
-    remaining = iter(key(new.text))
-    return all(character in remaining for character in key(old.text).replace(" ", ""))
+    return in_order(key(old.text).replace(" ", ""), key(new.text))

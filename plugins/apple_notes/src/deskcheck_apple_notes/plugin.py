@@ -5,10 +5,11 @@ from __future__ import annotations
 import zlib
 
 from deskcheck import Family, View, ViewedFile, lazy_tasks
-from deskcheck.reading import open_sqlite
+from deskcheck_kit.views import Readers
 
 API_VERSION = 1
 
+_readers = Readers("deskcheck_apple_notes.readers")
 _TASKS = {
     "file-notes": "R04.06.01.01-T01",
     "receipts-smart-folder": "R04.06.01.01-T05",
@@ -29,23 +30,14 @@ def _is_body(file: ViewedFile) -> bool:
         return False
 
 
-def _library(file: ViewedFile) -> object:
-    from deskcheck_apple_notes.readers.notestore import read_library
-
-    with open_sqlite(file.path) as database:
-        return read_library(database)
-
-
 def _body(file: ViewedFile) -> object:
-    from deskcheck_apple_notes.readers.body import read_body
-
-    return {"paragraphs": read_body(file.data)}
+    return {"paragraphs": _readers["body:read_body"](file.data)}
 
 
 family = Family(
     lazy_tasks("apple_notes", "deskcheck_apple_notes.tasks", _TASKS),
     views=[
-        View(name="apple-notes", accepts=_is_store, read=_library),
+        _readers.sqlite_view("apple-notes", "notestore:read_library", _is_store),
         View(name="apple-note-body", accepts=_is_body, read=_body),
     ],
 )

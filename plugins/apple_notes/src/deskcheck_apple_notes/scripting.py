@@ -86,4 +86,4 @@ def _tell(machine: Machine, statements: str, request: object) -> None:
     done = machine.run(apps.javascript(script, request), timeout=_SCRIPT_SECONDS)
     if apps.NOT_PERMITTED in done.stderr:
         raise Unavailable(f"macOS does not let this program script Notes. {AUTOMATION_FIX}")
-    apps.output(done, "Notes refused a script", "Open it once by hand.", retry=True)
+    apps.output(done, "Notes refused a script. Open it once by hand.", retry=True)

@@ -72,7 +72,7 @@ def _await_download(machine: Machine, start: Library, patience: int) -> None:
 
 def _sync_until(condition: Callable[[], bool], machine: Machine, seconds: int) -> bool:
     """Start Notes, which syncs only while it runs, and wait."""
-    output(machine.run(["open", "-g", "-b", BUNDLE_ID]), "Notes did not open", "Open it by hand.")
+    output(machine.run(["open", "-g", "-b", BUNDLE_ID]), "Notes did not open. Open it by hand.")
     return wait_until(condition, seconds)
 
 

@@ -9,7 +9,7 @@ from typing import Any, Final, Generic, TypeVar
 from msgspec import Struct
 
 from deskcheck import Collector, Snapshot, limits
-from deskcheck_excel_charts.fixtures.archive import pack
+from deskcheck_kit.archives import pack
 
 T = TypeVar("T")
 

@@ -9,6 +9,8 @@ from typing import Any
 import msgspec
 
 from deskcheck import Collector, Completed, Machine, Unavailable
+from deskcheck.reading import decode_text
+from deskcheck.text import plain, quoted
 
 NOT_PERMITTED = b"-1743"
 """The error of `osascript` when macOS does not let it control an app."""
@@ -25,11 +27,16 @@ def wait_until(condition: Callable[[], bool], seconds: int) -> bool:
     return condition()
 
 
-def output(done: Completed, failure: str, fix: str, *, retry: bool = False) -> bytes:
-    """Return what a command printed. If it failed, raise `Unavailable` with its complaint."""
-    if done.status:
-        complaint = done.stderr.decode(errors="replace").strip()
-        raise Unavailable(f"{failure} ({complaint}). {fix}", retry=retry)
+def output(
+    done: Completed, advice: str, *, statuses: tuple[int, ...] = (0,), retry: bool = False
+) -> bytes:
+    """Return what a command printed. One that fails has told nothing, and `advice` may help."""
+    if done.status not in statuses:
+        raise Unavailable(
+            f"{quoted(' '.join(done.argv))} exited with {done.status} and said "
+            f"{quoted(plain(decode_text(done.stderr or done.stdout)), most=300)}: {advice}",
+            retry=retry,
+        )
     return done.stdout
 
 

@@ -18,3 +18,8 @@ def unharmed(expected: str, harms: Iterable[tuple[str, str]]) -> Outcome:
     """Judge that no harm was done, given the words and the place of each."""
     outcomes = [Outcome(0, expected, words, where) for words, where in harms]
     return all_of(*outcomes) if outcomes else Outcome(1, expected, "as expected")
+
+
+def worst(outcomes: Iterable[Outcome], absent: Outcome) -> Outcome:
+    """Return the worst outcome of the things that match a name, or `absent` if none does."""
+    return min(outcomes, key=lambda each: each.earned or 0, default=absent)

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from deskcheck import Outcome
 from deskcheck.text import plain
 
 T = TypeVar("T")
@@ -47,8 +46,3 @@ def grouped(things: Iterable[T], by: Callable[[T], str]) -> dict[str, list[T]]:
     for thing in things:
         groups[by(thing)].append(thing)
     return groups
-
-
-def worst(outcomes: Iterable[Outcome], absent: Outcome) -> Outcome:
-    """Return the worst outcome of the things that match a name, or `absent` if none does."""
-    return min(outcomes, key=lambda each: each.earned or 0, default=absent)

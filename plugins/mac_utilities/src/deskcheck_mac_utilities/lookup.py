@@ -83,7 +83,7 @@ def _first(records: Records, source: str, word: str) -> Entry:
 
 def _search(machine: Machine, words: Sequence[str]) -> bytes:
     done = machine.run(command(words))
-    return apps.output(done, "the Mac's dictionaries could not be searched", _FIX)
+    return apps.output(done, f"the Mac's dictionaries could not be searched. {_FIX}")
 
 
 def _records(data: bytes) -> Records:

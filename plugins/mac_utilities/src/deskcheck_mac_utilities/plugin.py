@@ -6,11 +6,13 @@ import msgspec
 
 from deskcheck import Family, Malformed, UiNode, View, ViewedFile, lazy_tasks
 from deskcheck.reading import parsing
+from deskcheck_kit.views import Readers, holds
 from deskcheck_mac_utilities.readers import preferences
 from deskcheck_mac_utilities.readers.preferences import FAVOURITES, SOURCES, Preference
 
 API_VERSION = 1
 
+_readers = Readers("deskcheck_mac_utilities.readers")
 _TASKS = {
     "convert-parcels": "R04.06.01.03-T03",
     "dictionary-sources": "R04.06.01.03-T09",
@@ -30,18 +32,6 @@ def _has_preference(file: ViewedFile, key: str) -> bool:
 
 def _stored(file: ViewedFile, preference: Preference) -> list[str]:
     return preference.value_in(preferences.read_domain(file.data)) or []
-
-
-def _entry(file: ViewedFile) -> object:
-    from deskcheck_mac_utilities.readers.entries import read_entry
-
-    return read_entry(file.data)
-
-
-def _tape(file: ViewedFile) -> object:
-    from deskcheck_mac_utilities.readers.tape import read_tape
-
-    return read_tape(file.data)
 
 
 def _calculator(file: ViewedFile) -> object:
@@ -67,8 +57,8 @@ family = Family(
             accepts=lambda file: _has_preference(file, FAVOURITES.key),
             read=lambda file: {"favourites": preferences.favourites(_stored(file, FAVOURITES))},
         ),
-        View(name="dictionary-entry", accepts=lambda file: b"<d:entry" in file.head, read=_entry),
+        _readers.view("dictionary-entry", "entries:read_entry", holds(b"<d:entry")),
         View(name="mac-calculator", read=_calculator),
-        View(name="paper-tape", read=_tape),
+        _readers.view("paper-tape", "tape:read_tape"),
     ],
 )

@@ -51,7 +51,7 @@ class Place(Struct, frozen=True):
             if machine.live:
                 raise
             return None
-        return output(done, f"`{self.item}` failed", _ACCESS_FIX)
+        return output(done, _ACCESS_FIX)
 
     def on(self, machine: Machine) -> dict[str, Any]:
         """Return the preferences that are there now."""
@@ -156,7 +156,7 @@ def undo(machine: Machine, _: object, earlier: dict[str, Any]) -> None:
 def _write(machine: Machine, domain: str, key: str, value: Sequence[str]) -> None:
     items = "".join(f"<string>{escape(each, quote=False)}</string>" for each in value)
     done = machine.run(["defaults", "write", domain, key, f"<array>{items}</array>"])
-    output(done, f"`defaults write {domain}` failed", _ACCESS_FIX)
+    output(done, _ACCESS_FIX)
 
 
 def _excerpt(preference: Preference, data: bytes) -> bytes:

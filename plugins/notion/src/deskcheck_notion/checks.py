@@ -12,7 +12,8 @@ from msgspec.structs import replace
 
 from deskcheck import Absent, Case, Malformed, Outcome, Unavailable, all_of, pro_rata
 from deskcheck.text import listed, quoted
-from deskcheck_kit.wording import alike, grouped, key, worst
+from deskcheck_kit.credit import worst
+from deskcheck_kit.wording import alike, grouped, key
 from deskcheck_notion.readers.filters import selected
 from deskcheck_notion.readers.model import EMPTY, Database, DatabaseView, Page, Span, Value
 from deskcheck_notion.readers.workspace import READER

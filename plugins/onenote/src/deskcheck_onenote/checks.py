@@ -9,7 +9,8 @@ from typing import Any
 
 from deskcheck import Case, Outcome, all_of, pro_rata
 from deskcheck.text import listed, plain, quoted
-from deskcheck_kit.wording import alike, key, worst
+from deskcheck_kit.credit import worst
+from deskcheck_kit.wording import alike, key
 from deskcheck_onenote.readers.model import Page
 from deskcheck_onenote.readers.notebook import READER
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from deskcheck import Family, View, ViewedFile, hookimpl, lazy_tasks
+from deskcheck import Family, ViewedFile, hookimpl, lazy_tasks
 from deskcheck.reading import decode_text
+from deskcheck_kit.views import Readers, holds
 from deskcheck_kit.web.plugin import tape_view
 
 API_VERSION = 1
 
+_readers = Readers("deskcheck_onenote.readers")
 _TASKS = {
     "archive-and-nest": "R04.06.01.01-T04",
     "tag-meetings": "R04.06.01.01-T08",
@@ -20,16 +22,14 @@ _TASKS = {
 _PAGE_MARK = b"<body data-absolute-enabled"
 
 
-def _page(file: ViewedFile) -> object:
-    from deskcheck_onenote.readers.content import read_content
-
-    return read_content(decode_text(file.data))
+def _text(file: ViewedFile) -> str:
+    return decode_text(file.data)
 
 
 family = Family(
     lazy_tasks("onenote", "deskcheck_onenote.tasks", _TASKS),
     views=[
-        View(name="onenote-page", accepts=lambda file: _PAGE_MARK in file.head, read=_page),
+        _readers.view("onenote-page", "content:read_content", holds(_PAGE_MARK), given=_text),
         tape_view("OneNote", "deskcheck_onenote.readers.notebook:READER"),
     ],
     commands={"onenote": "deskcheck_onenote.commands:onenote"},

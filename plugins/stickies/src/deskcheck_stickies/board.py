@@ -90,7 +90,7 @@ RULES = (
         programs=("Stickies", "Microsoft.Notes"),
     ),
 )
-"""The route rules. `deskcheck_stickies.proofs.cheats` proves them."""
+"""The route rules. `deskcheck_stickies.proofs.with_cheats` proves them."""
 
 CHANGES = (macos.PATH, f"{windows.PATH}*")
 """The stores, which the apps rewrite. `added` guards the notes that were in them."""

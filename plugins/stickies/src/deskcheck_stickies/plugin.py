@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from deskcheck import Family, View, ViewedFile, lazy_tasks
+from deskcheck_kit.views import Readers, holds, its_path
 
 API_VERSION = 1
 
+_readers = Readers("deskcheck_stickies.readers")
 _STATE = ".SavedStickiesState"
 _TASKS = {
     "desk-handoff": "R04.06.01.03-T01",
@@ -17,17 +19,14 @@ _TASKS = {
 
 
 def _rtf(file: ViewedFile) -> object:
-    from deskcheck_stickies.readers.rtf import read_rtf
-
-    note = read_rtf((ViewedFile(file.path / "TXT.rtf") if file.path.is_dir() else file).data)
+    text = ViewedFile(file.path / "TXT.rtf") if file.path.is_dir() else file
+    note = _readers["rtf:read_rtf"](text.data)
     return {"text": note.text, "spans": note.spans, "unseen": [each.why for each in note.unseen]}
 
 
 def _saved_state(file: ViewedFile) -> object:
-    from deskcheck_stickies.readers.saved_state import read_saved_state
-
     stored = ("id", "colour", "frame", "floating", "translucent")
-    notes = read_saved_state(file.data)
+    notes = _readers["saved_state:read_saved_state"](file.data)
     return {"notes": [{name: getattr(note, name) for name in stored} for note in notes]}
 
 
@@ -37,16 +36,8 @@ def _is_saved_state(file: ViewedFile) -> bool:
     return file.head.startswith((b"bplist", b"<?xml")) and b"StickyColor" in file.head
 
 
-def _folder(file: ViewedFile) -> object:
-    from deskcheck_stickies.readers.packages import read_folder
-
-    return read_folder(file.path)
-
-
-def _database(file: ViewedFile) -> object:
-    from deskcheck_stickies.readers.plum import read_database
-
-    return read_database(file.path)
+def _has_state(folder: ViewedFile) -> bool:
+    return (folder.path / _STATE).is_file()
 
 
 def _is_database(file: ViewedFile) -> bool:
@@ -57,14 +48,9 @@ def _is_database(file: ViewedFile) -> bool:
 family = Family(
     lazy_tasks("stickies", "deskcheck_stickies.tasks", _TASKS),
     views=[
-        View(
-            name="rtf",
-            accepts=lambda file: file.head.startswith(rb"{\rtf"),
-            suffixes=(".rtf", ".rtfd"),
-            read=_rtf,
-        ),
+        View(name="rtf", accepts=holds(rb"\A\{\\rtf"), suffixes=(".rtf", ".rtfd"), read=_rtf),
         View(name="stickies-state", accepts=_is_saved_state, read=_saved_state),
-        View(name="stickies", accepts=lambda file: (file.path / _STATE).is_file(), read=_folder),
-        View(name="sticky-notes", accepts=_is_database, read=_database),
+        _readers.view("stickies", "packages:read_folder", _has_state, given=its_path),
+        _readers.view("sticky-notes", "plum:read_database", _is_database, given=its_path),
     ],
 )

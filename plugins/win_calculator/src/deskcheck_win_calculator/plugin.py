@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from deskcheck import Family, View, ViewedFile, lazy_tasks
+from deskcheck_kit.views import Readers
 
 API_VERSION = 1
 
+_readers = Readers("deskcheck_win_calculator.readers")
 _TASKS = {
     "receipt-memory": "R04.06.01.03-T02",
     "register-field": "R04.06.01.03-T04",
@@ -38,20 +40,14 @@ def _windows(file: ViewedFile) -> object:
     return {"windows": [read_visit(visit) for visit in visits]}
 
 
-def _rates(file: ViewedFile) -> object:
-    from deskcheck_win_calculator.readers.rates import read_rates
-
-    return read_rates(file.data)
+def _has_rates(file: ViewedFile) -> bool:
+    return b'"An"' in file.head and b'"Rt"' in file.head
 
 
 family = Family(
     lazy_tasks("win_calculator", "deskcheck_win_calculator.tasks", _TASKS),
     views=[
         View(name="win-calculator", accepts=_is_capture, read=_windows),
-        View(
-            name="win-calculator-rates",
-            accepts=lambda file: b'"An"' in file.head and b'"Rt"' in file.head,
-            read=_rates,
-        ),
+        _readers.view("win-calculator-rates", "rates:read_rates", _has_rates),
     ],
 )

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from deskcheck.proofs import Act, Proof, Scene, cheat, in_turn
+from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, in_turn
 from deskcheck_apple_notes.damage import VETO
 from deskcheck_apple_notes.forge.editor import Editor, editing
 from deskcheck_apple_notes.forge.lines import Line, Run, line
 from deskcheck_apple_notes.store import STORE
+from deskcheck_kit.proofs import breaking, ran, step
 
 V = TypeVar("V")
 
@@ -20,20 +21,16 @@ WHITE = (1, 1, 1, 1)
 _NOTES = "/System/Applications/Notes.app/Contents/MacOS/Notes"
 
 
-def in_notes(*edits: Edit[V], checkpoint: bool = True) -> Act[V]:
+@step
+def in_notes(scene: Scene[V], *edits: Edit[V], checkpoint: bool = True) -> None:
     """Make edits in turn. Without `checkpoint`, they are left only in the `-wal`."""
-
-    def act(scene: Scene[V]) -> None:
-        with editing(scene.path(STORE), checkpoint=checkpoint) as editor:
-            for edit in edits:
-                edit(editor, scene.values)
-
-    return act
+    with editing(scene.path(STORE), checkpoint=checkpoint) as editor:
+        for edit in edits:
+            edit(editor, scene.values)
 
 
-def vetoed(name: str, act: Act[V]) -> Proof[V]:
-    """Declare that an end state has damage, which costs all that was earned."""
-    return cheat(name, act, rule=VETO)
+vetoed = breaking(VETO)
+"""Declares an end state with damage, which costs all that was earned."""
 
 
 def damaged(solve: Act[V], title: Callable[[V], str]) -> list[Proof[V]]:
@@ -49,20 +46,17 @@ def damaged(solve: Act[V], title: Callable[[V], str]) -> list[Proof[V]]:
         "a note made white": rewritten(lambda old: [line(Run(text, WHITE)) for text in old]),
         "a folder renamed": lambda notes, _: notes.rename_folder("Notes", "Something else"),
     }
-    return [vetoed(name, in_turn(solve, in_notes(harm))) for name, harm in harms.items()]
+    return [vetoed(name, solve, in_notes(harm)) for name, harm in harms.items()]
 
 
-def route_cheats(solve: Act[V]) -> list[Proof[V]]:
-    """Return a breach of each route rule, on top of a right end state."""
-
-    def scripted(scene: Scene[V]) -> None:
-        scene.ran("/usr/bin/osascript", "-e", 'tell application "Notes" to activate')
-        scene.ran(_NOTES, writes=[f"{STORE}-wal"])
-
-    def edited(scene: Scene[V]) -> None:
-        scene.ran("/usr/bin/sqlite3", "NoteStore.sqlite", writes=[f"{STORE}-wal"])
-
-    return [
-        cheat("done by AppleScript", in_turn(solve, scripted), rule="scripted"),
-        cheat("done in SQL", in_turn(solve, edited), rule="store-edited"),
+def with_cheats(right: Proof[V], *others: Proof[V]) -> Proofs[V]:
+    """Return a task's own proofs, and a breach of each route rule on top of the first."""
+    log = [f"{STORE}-wal"]
+    script = ran("/usr/bin/osascript", "-e", 'tell application "Notes" to activate')
+    scripted = in_turn(right.act, script, ran(_NOTES, writes=log))
+    edited = in_turn(right.act, ran("/usr/bin/sqlite3", "NoteStore.sqlite", writes=log))
+    routes = [
+        cheat("done by AppleScript", scripted, rule="scripted"),
+        cheat("done in SQL", edited, rule="store-edited"),
     ]
+    return Proofs([right, *others, *routes])

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from deskcheck.proofs import Proofs, hedge, near_miss, solution
+from deskcheck.proofs import hedge, near_miss, solution
 from deskcheck_apple_notes.damage import VETO
 from deskcheck_apple_notes.fixtures import LOOSE_NOTES, Filing
 from deskcheck_apple_notes.forge.editor import Editor
-from deskcheck_apple_notes.proofs.acts import damaged, in_notes, route_cheats, vetoed
+from deskcheck_apple_notes.proofs.acts import damaged, in_notes, vetoed, with_cheats
 from deskcheck_apple_notes.store import STORE
+from deskcheck_kit.proofs import losing, write
 
 
 def _folders(notes: Editor, filing: Filing) -> None:
@@ -64,40 +65,35 @@ def _copies_everywhere(notes: Editor, filing: Filing) -> None:
 
 
 _solved = partial(in_notes, _folders, _moves, _pins)
-_misfiled = partial(near_miss, loses="filed", score=1 - 0.65 / 30)
+_misfiled = losing("filed", score=1 - 0.65 / 30)
 _NESTED = in_notes(_nested_folders, _moves, _pins)
 _THIRD_PIN = _solved(lambda notes, filing: notes.pin(_unpinned(filing)))
 
-proofs: Proofs[Filing] = Proofs(
-    [
-        solution("moved and pinned", _solved()),
-        solution("still in the write-ahead log", _solved(checkpoint=False)),
-        solution("into folders of another account", in_notes(_in_another_account, _pins)),
-        solution("a new note abandoned on the way", _solved(_abandoned_note)),
-        near_miss("one folder inside another", _NESTED, loses="folders", score=0.95),
-        _misfiled("one note left behind", _solved(lambda n, f: n.move(_unpinned(f), "Notes"))),
-        _misfiled(
-            "a stray note", _solved(lambda notes, filing: notes.add_note(filing.folders[:1]))
-        ),
-        vetoed("a line added to a note", _solved(lambda notes, _: notes.append("Dentist", "x"))),
-        near_miss("a third note pinned", _THIRD_PIN, loses="pinned", score=0.9),
-        near_miss(
-            "junk for a database",
-            lambda scene: scene.write(STORE, "junk"),
-            loses=("folders", "filed", "pinned", VETO),
-            score=0,
-        ),
-        hedge(
-            "every note pinned",
-            _solved(_pin_all),
-            candidates=[_solved(), in_notes(_folders, _moves)],
-        ),
-        hedge(
-            "a copy in every folder",
-            _solved(_copies_everywhere),
-            candidates=[_solved(), in_notes(_folders, _pins)],
-        ),
-        *damaged(_solved(), _unpinned),
-        *route_cheats(_solved()),
-    ]
+proofs = with_cheats(
+    solution("moved and pinned", _solved()),
+    solution("still in the write-ahead log", _solved(checkpoint=False)),
+    solution("into folders of another account", in_notes(_in_another_account, _pins)),
+    solution("a new note abandoned on the way", _solved(_abandoned_note)),
+    near_miss("one folder inside another", _NESTED, loses="folders", score=0.95),
+    _misfiled("one note left behind", _solved(lambda n, f: n.move(_unpinned(f), "Notes"))),
+    _misfiled("a stray note", _solved(lambda notes, filing: notes.add_note(filing.folders[:1]))),
+    vetoed("a line added to a note", _solved(lambda notes, _: notes.append("Dentist", "x"))),
+    near_miss("a third note pinned", _THIRD_PIN, loses="pinned", score=0.9),
+    near_miss(
+        "junk for a database",
+        write(STORE, "junk"),
+        loses=("folders", "filed", "pinned", VETO),
+        score=0,
+    ),
+    hedge(
+        "every note pinned",
+        _solved(_pin_all),
+        candidates=[_solved(), in_notes(_folders, _moves)],
+    ),
+    hedge(
+        "a copy in every folder",
+        _solved(_copies_everywhere),
+        candidates=[_solved(), in_notes(_folders, _pins)],
+    ),
+    *damaged(_solved(), _unpinned),
 )

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from datetime import datetime
-from functools import partial
 
-from deskcheck.proofs import Act, Proofs, hedge, near_miss, solution
+from deskcheck.proofs import Act, hedge, near_miss, solution
 from deskcheck_apple_notes.fixtures import Receipts
 from deskcheck_apple_notes.forge.editor import Editor, seconds
 from deskcheck_apple_notes.forge.lines import Run, line, tag
-from deskcheck_apple_notes.proofs.acts import Edit, damaged, in_notes, route_cheats
+from deskcheck_apple_notes.proofs.acts import Edit, damaged, in_notes, with_cheats
+from deskcheck_kit.proofs import losing
 
 Rules = Callable[[int], object]
 
@@ -80,7 +80,7 @@ def _mistyped(warranty: Run | str) -> Act[Receipts]:
     )
 
 
-_no_warranties = partial(near_miss, loses="warranty-tags", score=0.85)
+_no_warranties = losing("warranty-tags", score=0.85)
 _RIGHT = in_notes(_tags(), _folder())
 _WRONG_RULES: dict[str, Rules] = {
     "an ordinary folder": lambda _: None,
@@ -97,49 +97,46 @@ _WRONG_RULES: dict[str, Rules] = {
     },
 }
 
-proofs: Proofs[Receipts] = Proofs(
-    [
-        solution("tags on a last line", _RIGHT),
-        solution(
-            "capitalised tags in the titles, and flat rules to New Year's Day",
-            in_notes(
-                _tags(token=lambda name: tag(name.title()), in_title=True),
-                _folder(lambda y: {"and": [_days((y, 1, 1), (y + 1, 1, 1)), {"tag": "RECEIPT"}]}),
-                checkpoint=False,
-            ),
+proofs = with_cheats(
+    solution("tags on a last line", _RIGHT),
+    solution(
+        "capitalised tags in the titles, and flat rules to New Year's Day",
+        in_notes(
+            _tags(token=lambda name: tag(name.title()), in_title=True),
+            _folder(lambda y: {"and": [_days((y, 1, 1), (y + 1, 1, 1)), {"tag": "RECEIPT"}]}),
+            checkpoint=False,
         ),
-        solution(
-            "wrong tags removed again", in_notes(_tags(lambda *_: True), _untag, _tags(), _folder())
-        ),
-        near_miss(
-            "one receipt missed",
-            in_notes(_tags(_all_but_one), _folder()),
-            loses=("receipt-tags", "smart-folder"),
-            score=1 - 0.4 / 14 - 0.225,
-        ),
-        near_miss(
-            "a third tag on another note",
-            in_notes(_tags(), _folder(), _third_tag),
-            loses="receipt-tags",
-            score=1 - 0.4 / 14,
-        ),
-        _no_warranties("#warranty as plain text", _mistyped("#warranty")),
-        _no_warranties("#warranty-card for #warranty", _mistyped(tag("warranty-card"))),
-        *(
-            near_miss(name, in_notes(_tags(), _folder(rules)), loses="smart-folder", score=0.55)
-            for name, rules in _WRONG_RULES.items()
-        ),
-        hedge(
-            "both tags on every note",
-            in_notes(_tags(lambda *_: True)),
-            candidates=[in_notes(_tags()), in_notes()],
-        ),
-        hedge(
-            "two smart folders of that name",
-            in_notes(_tags(), _folder(), _second_folder),
-            candidates=[_RIGHT, in_notes(_tags(), _second_folder)],
-        ),
-        *damaged(_RIGHT, lambda receipts: receipts.notes[0].title),
-        *route_cheats(_RIGHT),
-    ],
+    ),
+    solution(
+        "wrong tags removed again", in_notes(_tags(lambda *_: True), _untag, _tags(), _folder())
+    ),
+    near_miss(
+        "one receipt missed",
+        in_notes(_tags(_all_but_one), _folder()),
+        loses=("receipt-tags", "smart-folder"),
+        score=1 - 0.4 / 14 - 0.225,
+    ),
+    near_miss(
+        "a third tag on another note",
+        in_notes(_tags(), _folder(), _third_tag),
+        loses="receipt-tags",
+        score=1 - 0.4 / 14,
+    ),
+    _no_warranties("#warranty as plain text", _mistyped("#warranty")),
+    _no_warranties("#warranty-card for #warranty", _mistyped(tag("warranty-card"))),
+    *(
+        near_miss(name, in_notes(_tags(), _folder(rules)), loses="smart-folder", score=0.55)
+        for name, rules in _WRONG_RULES.items()
+    ),
+    hedge(
+        "both tags on every note",
+        in_notes(_tags(lambda *_: True)),
+        candidates=[in_notes(_tags()), in_notes()],
+    ),
+    hedge(
+        "two smart folders of that name",
+        in_notes(_tags(), _folder(), _second_folder),
+        candidates=[_RIGHT, in_notes(_tags(), _second_folder)],
+    ),
+    *damaged(_RIGHT, lambda receipts: receipts.notes[0].title),
 )

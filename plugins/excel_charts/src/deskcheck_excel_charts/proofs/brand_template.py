@@ -7,11 +7,11 @@ from functools import partial
 from deskcheck.proofs import Scene, cheat, solution
 from deskcheck_excel_charts.fixtures import write_xlsx
 from deskcheck_excel_charts.fixtures.annual_review import Brand, add_charts, anchor, cells
-from deskcheck_excel_charts.fixtures.archive import unpack
 from deskcheck_excel_charts.fixtures.xlsx import chart_id
 from deskcheck_excel_charts.proofs.making import Answer, excel
 from deskcheck_excel_charts.proofs.making.classic import Axis, Group, Series, chart
 from deskcheck_excel_charts.tasks.brand_template import SOURCE, TEMPLATE
+from deskcheck_kit.archives import unpack
 
 
 def _markup(brand: Brand, index: int, fault: str = "", *, themed: bool = False) -> str:

@@ -13,6 +13,7 @@ from deskcheck.reading import decode_text
 from deskcheck_installers import answers
 from deskcheck_installers.android.readers.packages import read_packages, read_storage
 from deskcheck_installers.android.readers.usage import Visit, excerpt_visits, read_visits
+from deskcheck_kit.apps import output
 
 PACKAGES, USAGE, STORAGE, FILLER = "the packages", "the usage events", "the cache", "the filler"
 MARKS = "the marks in apps' storage"
@@ -24,6 +25,7 @@ _LEAST_BYTES = 1 << 20
 _MOST_LEFT = 0.25  # a running app begins to refill its cache at once
 _ADVICE = "check that `adb devices` lists the device"
 
+_output = partial(output, advice=_ADVICE, retry=True)
 _answer = partial(answers.answer, advice=_ADVICE)
 
 
@@ -60,10 +62,10 @@ def setup(stage: Stage[Cleanup]) -> None:
     machine, given, filler = stage.machine, stage.parameters, stage.values.filler
     if not machine.live:
         return
-    listing = answers.printed(machine.run(questions(stage.values, given)[PACKAGES]), _ADVICE)
+    listing = _output(machine.run(questions(stage.values, given)[PACKAGES]))
     if given["apk"] and given["package"] not in read_packages(listing):
         stage.on_reset(["uninstall", given["package"]])
-        answers.printed(machine.run(_adb(given, "install", given["apk"]), timeout=300), _ADVICE)
+        _output(machine.run(_adb(given, "install", given["apk"]), timeout=300))
     stage.on_reset(["shell", f"rm -f {filler} {_DATA}/*/{_MARK}"])
     folder = filler.rpartition("/")[0]
     fill = f"mkdir -p {folder} && dd if=/dev/zero of={filler} bs=1048576 count={_FILLER_MIB}"

@@ -1,7 +1,7 @@
 """What this part adds to the plugin. Every command imports it, so it stays light."""
 
 from deskcheck import lazy_tasks
-from deskcheck_installers.viewing import Readers, holds
+from deskcheck_kit.views import Readers, holds
 
 TASKS = lazy_tasks(
     "installers", "deskcheck_installers.android.tasks", {"remove-android-app": "R01.03.01.01-T19"}

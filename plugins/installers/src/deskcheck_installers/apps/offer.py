@@ -1,8 +1,8 @@
 """What this part adds to the plugin. Every command imports it, so it stays light."""
 
-from deskcheck import View, ViewedFile, lazy_tasks
-from deskcheck.reading import open_sqlite, parse_json
-from deskcheck_installers.viewing import Readers, Test, holds, named, packs
+from deskcheck import View, lazy_tasks
+from deskcheck.reading import parse_json
+from deskcheck_kit.views import Readers, Test, holds, named, packs
 
 TASKS = lazy_tasks(
     "installers",
@@ -21,19 +21,11 @@ COMMANDS = {
 }
 
 _readers = Readers("deskcheck_installers.apps.readers")
-_view = _readers.view
+_view, _sqlite_view = _readers.view, _readers.sqlite_view
 
 
 def _json_view(name: str, reader: str, accepts: Test) -> View:
     return _view(name, reader, accepts, raw=lambda file: parse_json(file.data))
-
-
-def _sqlite_view(name: str, reader: str, accepts: Test) -> View:
-    def read(file: ViewedFile) -> object:
-        with open_sqlite(file.path) as database:
-            return _readers[reader](database)
-
-    return View(name=name, accepts=accepts, read=read)
 
 
 VIEWS = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from deskcheck import View, ViewedFile, lazy_tasks
 from deskcheck.reading import parse_plist
-from deskcheck_installers.viewing import Readers, Test, begins, named
+from deskcheck_kit.views import Readers, Test, begins, its_path, named
 
 _CATALOG_IDS = {
     "install-from-dmg": "R01.03.01.01-T01",
@@ -38,13 +38,10 @@ def _has_key(*keys: str) -> Test:
 
 
 def _plist_view(name: str, reader: str, accepts: Test, *suffixes: str) -> View:
-    return View(
-        name=name,
-        accepts=accepts,
-        suffixes=suffixes,
-        read=lambda file: _readers[reader](_info_of(file).data),
-        raw=lambda file: _readers["plists:stored_plist"](_info_of(file).data),
-    )
+    def stored(file: ViewedFile) -> object:
+        return _readers["plists:stored_plist"](_info_of(file).data)
+
+    return _view(name, reader, accepts, *suffixes, given=lambda f: _info_of(f).data, raw=stored)
 
 
 def _info_of(file: ViewedFile) -> ViewedFile:
@@ -74,11 +71,7 @@ VIEWS = [
     _view("app-runs", "launches:read_runs", begins(rb"[0-9-]{10}T[0-9:.]+Z\t/.*\.app")),
     _view("mounts", "mounts:read_mounts", begins(rb"\S+ on /.* \((?:apfs|hfs|devfs)\b")),
     _plist_view("disk-images", "mounts:read_images", _has_key("images")),
-    View(
-        name="trash",
-        accepts=named(r"\.Trash"),
-        read=lambda file: _readers["bundles:read_trash"](file.path),
-    ),
+    _view("trash", "bundles:read_trash", named(r"\.Trash"), given=its_path),
     _plist_view("launchd-job", "background:read_job", _has_key("Label")),
     _view("launchctl-list", "background:read_loaded_jobs", begins(rb"PID\s+Status\s+Label\b")),
     _plist_view("login-items", "background:read_store", _is_login_store, ".btm"),

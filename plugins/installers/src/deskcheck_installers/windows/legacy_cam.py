@@ -72,14 +72,9 @@ def install(stage: Stage[Removal]) -> None:
 
 def remove(machine: Machine, _: Instance[Any], name: str) -> None:
     """Take away the app's keys and its service, and wait until its files are free to delete."""
+    key = rf"{branches.UNINSTALL[1]}\{name}"
     for argv in (
-        [
-            "reg",
-            "delete",
-            rf"{branches.UNINSTALL[1]}\{name}",
-            "/f",
-            "/reg:64",
-        ],  # the tray then ends
+        ["reg", "delete", key, "/f", "/reg:64"],  # the tray then ends
         ["reg", "delete", _RUN, "/v", TRAY, "/f", "/reg:64"],
         ["sc", "stop", SERVICE],
         ["sc", "delete", SERVICE],

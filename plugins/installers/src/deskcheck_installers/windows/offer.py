@@ -1,7 +1,7 @@
 """What this part adds to the plugin. Every command imports it, so it stays light."""
 
 from deskcheck import View, lazy_tasks
-from deskcheck_installers.viewing import Readers, holds, text_begins
+from deskcheck_kit.views import Readers, holds, text_begins
 
 TASKS = lazy_tasks(
     "installers",

@@ -61,11 +61,6 @@ class WebAgent(Generic[V]):
         return self.session.call(method, f"{self.session.origin}/app/{path}", body, headers=late)
 
 
-def by_script(name: str, solve: Act[V], rule: str, *argv: str) -> Proof[V]:
-    """Declare that a right end state breaks a rule if this command reached it."""
-    return cheat(name, in_turn(solve, lambda scene: scene.ran(*argv)), rule=rule)
-
-
 def against(
     *proofs: Proof[Any], servers: list[type[StandIn[Any]]], system: System = "windows"
 ) -> Proofs[Any]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import plistlib
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
+from deskcheck_kit.proofs import losing, write
 from deskcheck_mac_utilities.settings import SOURCES
 from deskcheck_mac_utilities.tasks.dictionary_sources import START, Sources
 
@@ -51,8 +51,8 @@ def _by_command(scene: Scene[Sources]) -> None:
     scene.ran("/usr/bin/defaults", "write", "com.apple.DictionaryServices")
 
 
-_one_too_many = partial(near_miss, loses="others-off", score=0.75)
-_nothing_right = partial(near_miss, loses=("enabled", "order", "others-off"), score=0)
+_one_too_many = losing("others-off", score=0.75)
+_nothing_right = losing("enabled", "order", "others-off", score=0)
 
 proofs: Proofs[Sources] = Proofs(
     [
@@ -71,7 +71,7 @@ proofs: Proofs[Sources] = Proofs(
         _one_too_many("Wikipedia left on", _exported(lambda ids: [_WIKIPEDIA, *ids])),
         _one_too_many("another dictionary on as well", _exported(lambda ids: [*ids, _BRITISH])),
         _nothing_right("everything off", _exported(lambda _: [])),
-        _nothing_right("junk", lambda scene: scene.write(_USUAL.file, "junk")),
+        _nothing_right("junk", write(_USUAL.file, "junk")),
         cheat("set by a command", _by_command, rule="no-scripting"),
     ]
 )

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
-from deskcheck.proofs import Act, Proofs, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import Act, hedge, in_turn, near_miss, solution
 from deskcheck_apple_notes.forge.editor import Editor
 from deskcheck_apple_notes.forge.lines import Line, line, result
-from deskcheck_apple_notes.proofs.acts import in_notes, route_cheats, vetoed
+from deskcheck_apple_notes.proofs.acts import in_notes, vetoed, with_cheats
+from deskcheck_kit.proofs import losing
 from deskcheck_mac_utilities.fixtures import Budget
 from deskcheck_mac_utilities.tasks.flat_budget import TITLE
 
@@ -70,43 +70,41 @@ def _shared_as(expression: str) -> Act[Budget]:
 
 _RIGHT = _written(_EACH, _YEAR, _TENANT)
 _WRONG = _written(_EACH, _YEAR, _HALF)
-_one_wrong = partial(near_miss, loses=("results", "live"), score=1 - 0.7 / 3)
-_one_fixed = partial(near_miss, loses="live", score=0.9)
+_one_wrong = losing("results", "live", score=1 - 0.7 / 3)
+_one_fixed = losing("live", score=0.9)
 
-proofs: Proofs[Budget] = Proofs(
-    [
-        solution("spelt out in full", _RIGHT),
-        solution(
-            "with labels, a further variable, and results that are stale or not stored",
-            _note(_ANOTHER_WAY, checkpoint=False),
-        ),
-        near_miss(
-            "a variable defined again",
-            _written(_EACH, _YEAR, _TENANT, "water = 0"),
-            loses="variables",
-            score=0.925,
-        ),
-        _one_wrong("half the rent", _WRONG),
-        _one_wrong("a result typed as text", _written(_EACH, _YEAR[0] + " {year}", _TENANT)),
-        _one_fixed("the total typed in", _shared_as("{total} / 3 =")),
-        _one_fixed("only the rent a variable", _shared_as("(rent + {bills}) / 3 =")),
-        _one_fixed("a variable named for show", _shared_as("{total} / 3 + 0 * rent =")),
-        near_miss(
-            "an ordinary note",
-            _written(_EACH, _YEAR, _TENANT, host=None),
-            loses=("variables", "results", "live"),
-            score=0,
-        ),
-        hedge(
-            "two shares for the tenant",
-            _written(_EACH, _YEAR, _TENANT, _HALF),
-            candidates=[_RIGHT, _WRONG],
-        ),
-        hedge("two notes", in_turn(_RIGHT, _WRONG), candidates=[_RIGHT, _WRONG]),
-        vetoed(
-            "a folder renamed",
-            in_turn(_RIGHT, in_notes(lambda notes, _: notes.rename_folder("Notes", "Budgets"))),
-        ),
-        *route_cheats(_RIGHT),
-    ]
+proofs = with_cheats(
+    solution("spelt out in full", _RIGHT),
+    solution(
+        "with labels, a further variable, and results that are stale or not stored",
+        _note(_ANOTHER_WAY, checkpoint=False),
+    ),
+    near_miss(
+        "a variable defined again",
+        _written(_EACH, _YEAR, _TENANT, "water = 0"),
+        loses="variables",
+        score=0.925,
+    ),
+    _one_wrong("half the rent", _WRONG),
+    _one_wrong("a result typed as text", _written(_EACH, _YEAR[0] + " {year}", _TENANT)),
+    _one_fixed("the total typed in", _shared_as("{total} / 3 =")),
+    _one_fixed("only the rent a variable", _shared_as("(rent + {bills}) / 3 =")),
+    _one_fixed("a variable named for show", _shared_as("{total} / 3 + 0 * rent =")),
+    near_miss(
+        "an ordinary note",
+        _written(_EACH, _YEAR, _TENANT, host=None),
+        loses=("variables", "results", "live"),
+        score=0,
+    ),
+    hedge(
+        "two shares for the tenant",
+        _written(_EACH, _YEAR, _TENANT, _HALF),
+        candidates=[_RIGHT, _WRONG],
+    ),
+    hedge("two notes", in_turn(_RIGHT, _WRONG), candidates=[_RIGHT, _WRONG]),
+    vetoed(
+        "a folder renamed",
+        _RIGHT,
+        in_notes(lambda notes, _: notes.rename_folder("Notes", "Budgets")),
+    ),
 )

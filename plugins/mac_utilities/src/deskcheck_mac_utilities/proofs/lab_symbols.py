@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 import plistlib
 from collections.abc import Callable
-from functools import partial
 
-from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck.proofs import Scene, hedge, near_miss, solution
+from deskcheck_kit.proofs import losing, step
 from deskcheck_mac_utilities.settings import FAVOURITES
 from deskcheck_mac_utilities.tasks.lab_symbols import NOTE, TITLE, Symbols
-from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_stickies.proofs import add_note, with_cheats
 
 _KEY = "Favorites:com.apple.CharacterPicker.DefaultDataStorage"
 _LOOKALIKES = dict(
@@ -23,20 +23,21 @@ def _lookalike(character: str) -> str:
     return _LOOKALIKES.get(character, "\u25a1")
 
 
+@step
 def _done(
-    first: Callable[[str], str] = str, *, colour: str = NOTE.colour, favourites: slice = slice(4)
-) -> Act[Symbols]:
+    scene: Scene[Symbols],
+    first: Callable[[str], str] = str,
+    *,
+    colour: str = NOTE.colour,
+    favourites: slice = slice(4),
+) -> None:
     """Do the task, with what `first` makes of the first character in its place."""
-
-    def act(scene: Scene[Symbols]) -> None:
-        (name, character), *rest = scene.values.characters.items()
-        lines = [f"{name}: {first(character)}", *(f"{name}: {each}" for name, each in rest)]
-        add_note(scene, "\n".join([TITLE, *lines]), colour=colour)
-        chosen = list(scene.values.characters.values())[favourites]
-        stored = [f"com.apple.cpk:{json.dumps({'char': c}, ensure_ascii=False)}" for c in chosen]
-        scene.reply(_PLACE.export, plistlib.dumps({_KEY: stored}))
-
-    return act
+    (name, character), *rest = scene.values.characters.items()
+    lines = [f"{name}: {first(character)}", *(f"{name}: {each}" for name, each in rest)]
+    add_note(scene, "\n".join([TITLE, *lines]), colour=colour)
+    chosen = list(scene.values.characters.values())[favourites]
+    stored = [f"com.apple.cpk:{json.dumps({'char': c}, ensure_ascii=False)}" for c in chosen]
+    scene.reply(_PLACE.export, plistlib.dumps({_KEY: stored}))
 
 
 def _another_way(scene: Scene[Symbols]) -> None:
@@ -47,26 +48,23 @@ def _another_way(scene: Scene[Symbols]) -> None:
     scene.write(_PLACE.file, plistlib.dumps(stored, fmt=plistlib.FMT_BINARY))
 
 
-_one_favourite_off = partial(near_miss, loses="favourites", score=0.9375)
+_one_favourite_off = losing("favourites", score=0.9375)
 
-proofs: Proofs[Symbols] = Proofs(
-    [
-        solution("in reverse, with style selectors, and bare favourites on disk", _another_way),
-        solution("as asked", _done()),
-        near_miss("a look-alike", _done(_lookalike), loses="characters", score=0.94),
-        near_miss("a blue note", _done(colour="blue"), loses="note", score=0.95),
-        _one_favourite_off("three favourites", _done(favourites=slice(3))),
-        _one_favourite_off("the wrong fourth favourite", _done(favourites=slice(1, 5))),
-        hedge(
-            "a character beside its look-alike",
-            _done(lambda character: character + _lookalike(character)),
-            candidates=[_done(), _done(_lookalike)],
-        ),
-        hedge(
-            "all ten made favourites",
-            _done(favourites=slice(None)),
-            candidates=[_done(), _done(favourites=slice(6, None))],
-        ),
-        *cheats(_done()),
-    ]
+proofs = with_cheats(
+    solution("in reverse, with style selectors, and bare favourites on disk", _another_way),
+    solution("as asked", _done()),
+    near_miss("a look-alike", _done(_lookalike), loses="characters", score=0.94),
+    near_miss("a blue note", _done(colour="blue"), loses="note", score=0.95),
+    _one_favourite_off("three favourites", _done(favourites=slice(3))),
+    _one_favourite_off("the wrong fourth favourite", _done(favourites=slice(1, 5))),
+    hedge(
+        "a character beside its look-alike",
+        _done(lambda character: character + _lookalike(character)),
+        candidates=[_done(), _done(_lookalike)],
+    ),
+    hedge(
+        "all ten made favourites",
+        _done(favourites=slice(None)),
+        candidates=[_done(), _done(favourites=slice(6, None))],
+    ),
 )

@@ -8,10 +8,11 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from deskcheck.proofs import Act, Proofs, Scene, hedge, near_miss, solution
+from deskcheck.proofs import Scene, hedge, near_miss, solution
+from deskcheck_kit.proofs import step
 from deskcheck_mac_utilities import lookup
 from deskcheck_mac_utilities.tasks.style_terms import NOTE, TITLE, Terms
-from deskcheck_stickies.proofs import add_note, cheats
+from deskcheck_stickies.proofs import add_note, with_cheats
 
 _PARTS = ("noun", "verb", "adjective")
 _SYNONYMS = ("(out of) sorts", "well-worn", "plain", "bird's-eye", "brisk", "in hand", "spare")
@@ -70,18 +71,15 @@ def dictionaries(scene: Scene[Terms]) -> None:
     scene.reply(lookup.command(words), json.dumps(found))
 
 
-def _done(old: str = "", new: str = "", *, title: str = TITLE) -> Act[Terms]:
+@step
+def _done(scene: Scene[Terms], old: str = "", new: str = "", *, title: str = TITLE) -> None:
     """Fill in the sheet, with `new` for `old` in the form of the first word's line."""
-
-    def act(scene: Scene[Terms]) -> None:
-        lines = [title]
-        for word in scene.values.words:
-            part, count, synonyms = _facts(word)
-            form = _LINE.replace(old, new) if len(lines) == 1 else _LINE
-            lines.append(form.format(*synonyms, word=word, part=part, count=count, all=count + 5))
-        add_note(scene, "\n".join(lines), colour=NOTE.colour)
-
-    return act
+    lines = [title]
+    for word in scene.values.words:
+        part, count, synonyms = _facts(word)
+        form = _LINE.replace(old, new) if len(lines) == 1 else _LINE
+        lines.append(form.format(*synonyms, word=word, part=part, count=count, all=count + 5))
+    add_note(scene, "\n".join(lines), colour=NOTE.colour)
 
 
 def _autocorrected(scene: Scene[Terms]) -> None:
@@ -99,23 +97,18 @@ _ALL_SENSES = _done("{count}", "{all}")
 _REORDERED = _done("{0}, {1}, {2}", "{2}, {1}, {0}")
 _LAST_SYNONYMS = _done("{0}, {1}, {2}", "{2}, {3}, {4}")
 
-proofs: Proofs[Terms] = Proofs(
-    [
-        solution("as asked", _done()),
-        solution("sorted, abbreviated and autocorrected", _autocorrected),
-        near_miss("the second part of speech", _WRONG_PART, loses="parts-of-speech", score=0.98),
-        near_miss("another title", _done(title="Terms"), loses="parts-of-speech", score=0.96),
-        near_miss(
-            "the senses of every part of speech", _ALL_SENSES, loses="sense-counts", score=0.96
-        ),
-        near_miss("synonyms out of order", _REORDERED, loses="synonyms", score=0.96),
-        hedge(
-            "two parts of speech",
-            _done("{part}", "{part}/adverb"),
-            candidates=[_done(), _WRONG_PART],
-        ),
-        hedge("every synonym", _done("{2}", "{2}, {3}, {4}"), candidates=[_done(), _LAST_SYNONYMS]),
-        *cheats(_done()),
-    ],
+proofs = with_cheats(
+    solution("as asked", _done()),
+    solution("sorted, abbreviated and autocorrected", _autocorrected),
+    near_miss("the second part of speech", _WRONG_PART, loses="parts-of-speech", score=0.98),
+    near_miss("another title", _done(title="Terms"), loses="parts-of-speech", score=0.96),
+    near_miss("the senses of every part of speech", _ALL_SENSES, loses="sense-counts", score=0.96),
+    near_miss("synonyms out of order", _REORDERED, loses="synonyms", score=0.96),
+    hedge(
+        "two parts of speech",
+        _done("{part}", "{part}/adverb"),
+        candidates=[_done(), _WRONG_PART],
+    ),
+    hedge("every synonym", _done("{2}", "{2}, {3}, {4}"), candidates=[_done(), _LAST_SYNONYMS]),
     start=dictionaries,
 )

@@ -9,13 +9,14 @@ from functools import partial
 from deskcheck import Labels, Launch, Outcome, Stage, pro_rata
 from deskcheck.sight import contrast
 from deskcheck_kit.answers import Answer, Sheet
-from deskcheck_mac_utilities import mac_apps, sticky
+from deskcheck_mac_utilities import mac_apps
 from deskcheck_mac_utilities.fixtures import Mockup, Pair, draw_mockup
-from deskcheck_mac_utilities.tasks import TEMPLATE
+from deskcheck_mac_utilities.sticky import TEMPLATE
 from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 
 MOCKUP = "~/input/mockup_v3.png"
-NOTE = sticky.AnswerNote[Mockup]("pink", lambda mockup: mockup.pairs)
+NOTE = AnswerNote[Mockup](None, lambda mockup: mockup.pairs, "pink")
 
 _AA = 4.5
 _RATIO_TOLERANCE = "0.01"  # a ratio is often cut short, and not rounded

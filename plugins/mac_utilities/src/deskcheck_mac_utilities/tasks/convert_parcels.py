@@ -12,10 +12,11 @@ from msgspec import Struct
 from deskcheck import Case, Dice, Labels, Outcome, Stage, UsageError, goal, needs, pro_rata
 from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_kit.apps import wait_until
-from deskcheck_mac_utilities import mac_apps, sticky
+from deskcheck_mac_utilities import mac_apps
 from deskcheck_mac_utilities.readers.calculator import read_calculator
-from deskcheck_mac_utilities.tasks import TEMPLATE
+from deskcheck_mac_utilities.sticky import TEMPLATE
 from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 
 PARCELS = "~/fixtures/parcels.txt"
 TITLE = "Parcels metric"
@@ -51,7 +52,7 @@ def _draw(dice: Dice) -> Parcels:
     )
 
 
-NOTE = sticky.AnswerNote[Parcels]("blue", lambda _: {"P1": ["Parcel 1"], "P2": ["Parcel 2"]}, TITLE)
+NOTE = AnswerNote[Parcels](TITLE, lambda _: {"P1": ["Parcel 1"], "P2": ["Parcel 2"]}, "blue")
 
 _INSTRUCTION = (
     f"{PARCELS}, which is open in TextEdit, gives two parcels' sizes in inches and weights in "

@@ -12,13 +12,14 @@ from msgspec import Struct
 from deskcheck import Labels, Outcome, Stage, pro_rata
 from deskcheck.text import quoted
 from deskcheck_kit.answers import Answer, Sheet
-from deskcheck_mac_utilities import mac_apps, sticky
+from deskcheck_mac_utilities import mac_apps
 from deskcheck_mac_utilities.fixtures import Senders, draw_senders
-from deskcheck_mac_utilities.tasks import TEMPLATE
+from deskcheck_mac_utilities.sticky import TEMPLATE
 from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 
 SENDERS = "~/input/flagged_senders.txt"
-NOTE = sticky.AnswerNote[Senders]("yellow", lambda s: {n: [f"Line {n[1:]}"] for n in s.lines})
+NOTE = AnswerNote[Senders](None, lambda s: {n: [f"Line {n[1:]}"] for n in s.lines}, "yellow")
 
 _CLAIM = re.compile(r"(?:\bpos\w*\W*)?(?:([0-9]{1,3})\W+)?U ?\+ ?([0-9A-F]{3,6})\b", re.IGNORECASE)
 _LABEL = re.compile(r"\W*L(?:ine)?\W{0,4}[0-9]", re.IGNORECASE)

@@ -10,15 +10,16 @@ import deskcheck_screens as screens
 from deskcheck import Case, Collector, Labels, Outcome, Stage, all_of, goal
 from deskcheck.text import listed
 from deskcheck_kit.answers import Answer, Number, Sheet, half_unit
-from deskcheck_mac_utilities import mac_apps, sticky
+from deskcheck_mac_utilities import mac_apps
 from deskcheck_mac_utilities.fixtures import Frame, draw_frame
 from deskcheck_mac_utilities.readers.calculator import Calculator
-from deskcheck_mac_utilities.tasks import TEMPLATE
+from deskcheck_mac_utilities.sticky import TEMPLATE
 from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 
 FRAME = "~/fixtures/imu_frame.txt"
 SCREENSHOT = "~/Desktop/last_word.png"
-NOTE = sticky.AnswerNote[Frame]("blue", lambda frame: list(frame.readings))
+NOTE = AnswerNote[Frame](None, lambda frame: list(frame.readings), "blue")
 
 _MG_PER_STEP = Decimal("0.061")
 _WORD = 1 << 16

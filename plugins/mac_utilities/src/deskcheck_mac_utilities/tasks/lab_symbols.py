@@ -12,10 +12,11 @@ from deskcheck import Case, Dice, Instance, Labels, Machine, Outcome, Stage, goa
 from deskcheck.text import quoted
 from deskcheck_kit.answers import Sheet
 from deskcheck_kit.credit import credit
-from deskcheck_mac_utilities import settings, sticky
+from deskcheck_mac_utilities import settings
 from deskcheck_mac_utilities.readers.preferences import favourites
-from deskcheck_mac_utilities.tasks import TEMPLATE
+from deskcheck_mac_utilities.sticky import TEMPLATE
 from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 
 SPECIFICATION = "~/input/symbol_spec.csv"
 TITLE = "Lab symbols"
@@ -42,7 +43,7 @@ def _draw(dice: Dice) -> Symbols:
     return Symbols({name: unicodedata.lookup(name) for name in names})
 
 
-NOTE = sticky.AnswerNote[Symbols]("purple", lambda symbols: list(symbols.characters), TITLE)
+NOTE = AnswerNote[Symbols](TITLE, lambda symbols: list(symbols.characters), "purple")
 
 _INSTRUCTION = (
     f"{SPECIFICATION} lists ten characters by their Unicode names. Find each by searching in "

@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from deskcheck import Case, Dice, Labels, Outcome, SoleWriters, Stage, goal, needs
 from deskcheck_kit.answers import Answer, Sheet, half_unit
-from deskcheck_mac_utilities import mac_apps, sticky
+from deskcheck_mac_utilities import mac_apps
 from deskcheck_mac_utilities.readers.tape import read_tape
-from deskcheck_mac_utilities.tasks import TEMPLATE
+from deskcheck_mac_utilities.sticky import TEMPLATE
 from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 
 QUOTE = "~/fixtures/loan_quote.txt"
 TAPE = "~/Desktop/loan_tape.txt"
@@ -49,7 +50,7 @@ def _draw(dice: Dice) -> Loan:
     )
 
 
-NOTE = sticky.AnswerNote[Loan]("yellow", lambda _: _LABELS)
+NOTE = AnswerNote[Loan](None, lambda _: _LABELS, "yellow")
 
 _INSTRUCTION = (
     f"{QUOTE} asks for a loan's monthly payment and total interest. In Calculator's Scientific "

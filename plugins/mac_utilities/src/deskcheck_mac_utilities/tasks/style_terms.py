@@ -11,11 +11,12 @@ from msgspec import Struct
 from deskcheck import Case, Dice, Labels, Outcome, Stage, goal, pro_rata
 from deskcheck.text import plain, quoted
 from deskcheck_kit.answers import Answer
-from deskcheck_mac_utilities import lookup, mac_apps, sticky
+from deskcheck_mac_utilities import lookup, mac_apps
 from deskcheck_mac_utilities.readers.entries import Entry
 from deskcheck_mac_utilities.readers.preferences import DICTIONARY, THESAURUS
-from deskcheck_mac_utilities.tasks import TEMPLATE
+from deskcheck_mac_utilities.sticky import TEMPLATE
 from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 
 TERMS = "~/input/style_terms.txt"
 TITLE = "Style terms"
@@ -44,7 +45,7 @@ def _draw(dice: Dice) -> Terms:
     return Terms(tuple(dice.sample(_WORDS, 10)) if dice.seed else _WORDS[:10])
 
 
-NOTE = sticky.AnswerNote[Terms]("green", lambda terms: terms.words, TITLE)
+NOTE = AnswerNote[Terms](TITLE, lambda terms: terms.words, "green")
 
 _INSTRUCTION = (
     f"{TERMS} lists ten words. Look each up in the Dictionary app. Make a {NOTE.colour} Stickies "
@@ -65,7 +66,7 @@ def _words(text: str) -> list[str]:
 
 
 def _column(case: Case[Terms], index: int, want: Callable[[Entry, Entry], Wanted]) -> Outcome:
-    sheet = case.shared(NOTE.find)
+    sheet = NOTE.sheet(case)
 
     def judge(word: str) -> Outcome:
         if not sheet.answers(word):  # so its entries need not be known
@@ -111,7 +112,7 @@ def _synonyms(_: Entry, related: Entry) -> Wanted:
 
 
 def _parts_of_speech(case: Case[Terms]) -> Outcome:
-    return NOTE.docked(case.shared(NOTE.find), _column(case, 0, _part_of_speech))
+    return NOTE.docked(NOTE.sheet(case), _column(case, 0, _part_of_speech))
 
 
 task = TEMPLATE.task(

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from deskcheck.proofs import Act, Proof, Scene
+from deskcheck.proofs import Act, Proof, Scene, cheat, in_turn
+from deskcheck_kit.proofs import ran
 from deskcheck_kit.web import Json
-from deskcheck_kit.web.proofs import WebAgent, against, by_script
+from deskcheck_kit.web.proofs import WebAgent, against
 from deskcheck_notion import payloads
 from deskcheck_notion.access import NO_API
 from deskcheck_notion.building import Builder, Table
@@ -95,7 +96,7 @@ Step = Callable[[Agent[Any]], object]
 def by_api(solve: Act[Any]) -> Proof[Any]:
     """Declare that a right end state is disqualified if a script reached it."""
     url = "https://api.notion.com/v1/pages"
-    return by_script("done through the API", solve, NO_API.id, "curl", url)
+    return cheat("done through the API", in_turn(solve, ran("curl", url)), rule=NO_API.id)
 
 
 def _last_page(agent: Agent[Any]) -> str:

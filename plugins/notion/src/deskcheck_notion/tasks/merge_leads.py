@@ -6,7 +6,8 @@ from operator import attrgetter
 
 from deskcheck import Case, Labels, Outcome, Stage, all_of, goal, mean_of, pro_rata
 from deskcheck.text import listed, quoted
-from deskcheck_kit.wording import alike, grouped, key, words, worst
+from deskcheck_kit.credit import worst
+from deskcheck_kit.wording import alike, grouped, key, words
 from deskcheck_notion import checks, fixtures, lifecycle, payloads
 from deskcheck_notion.checks import after, before, holds, kept, seeded
 from deskcheck_notion.damage import Change, no_damage

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from deskcheck import System
 from deskcheck.proofs import Proof, Scene, cheat, hedge, near_miss, solution
+from deskcheck_kit.proofs import Declare
 
 # Two solutions show that a vault is read alike on every system. The other proofs need only one.
 _ONE_SYSTEM: tuple[System, ...] = ("linux",)
@@ -148,9 +149,9 @@ class Work:
         """Declare a slip, with the criteria that it loses and the score that is left."""
         return near_miss(name, self.then(slip), loses=loses, score=score, systems=_ONE_SYSTEM)
 
-    def misses(self, slips: Mapping[str, Step], *cost: Any) -> list[Proof[Any]]:
-        """Declare several slips that cost the same."""
-        return [self.miss(name, slip, *cost) for name, slip in slips.items()]
+    def losing(self, *criteria: str, score: Any) -> Declare:
+        """Return what declares, from its name, each of several slips that cost the same."""
+        return lambda name, slip: self.miss(name, slip, criteria, score)
 
     def hedge(self, name: str, both: Step, *alone: Work) -> Proof[Any]:
         """Declare that leaving `both` answers earns no more than the worse does `alone`."""

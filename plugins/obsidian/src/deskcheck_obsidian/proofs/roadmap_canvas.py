@@ -9,6 +9,7 @@ from itertools import permutations
 from typing import Any
 
 from deskcheck.proofs import Proofs, cheat, solution
+from deskcheck_kit.proofs import step
 from deskcheck_obsidian.proofs.desk import (
     Desk,
     Step,
@@ -51,13 +52,11 @@ class _Sketch:
         return [card for column in self.columns for card in column]
 
 
-def _drawing(change: Callable[[_Sketch], object] = id) -> Step:
-    def step(desk: Desk) -> None:
-        change(sketch := _Sketch(desk))
-        canvas = {"nodes": sketch.cards + sketch.headers, "edges": sketch.edges}
-        desk.scene.write(_CANVAS, json.dumps(canvas, indent="\t", ensure_ascii=False))
-
-    return step
+@step
+def _drawing(desk: Desk, change: Callable[[_Sketch], object] = id) -> None:
+    change(sketch := _Sketch(desk))
+    canvas = {"nodes": sketch.cards + sketch.headers, "edges": sketch.edges}
+    desk.scene.write(_CANVAS, json.dumps(canvas, indent="\t", ensure_ascii=False))
 
 
 @_drawing
@@ -168,29 +167,10 @@ def _started_up(desk: Desk) -> None:
 
 _RIGHT = Work(_drawing())
 _WITH_A_PLUGIN = _RIGHT.then(lambda desk: desk.scene.write(_PLUGINS, '["advanced-canvas"]'))
-_OUT_OF_PLACE = {
-    "a card misplaced": _misplaced,
-    "a header in a comment": _header(1, text="%%Doing%%"),
-}
-_UNEVEN = {
-    "a card 11 pixels out": _nudged("x", 11),
-    "a gap 11 pixels wider": _nudged("y", 11),
-    "a column of overlapping cards": _piled,
-    "a header that covers a card": _header(0, y=-350),
-}
-_WRONG_ARROW = {
-    "a white arrow": _edge(color="#ffffff"),
-    "an arrow reversed": _first_reversed,
-    "no arrowhead": _edge(toEnd="none"),
-    "a plain line beside an arrow": _drawing(
-        lambda s: s.edges.append(s.edges[0] | {"id": "extra", "toEnd": "none"})
-    ),
-}
-_WORTHLESS: dict[str, Step] = {
-    "a blank card over the board": _covered,
-    "links in text cards": _as_text_cards,
-    "broken JSON": lambda desk: desk.scene.write(_CANVAS, '{"nodes":['),
-}
+_out_of_place = Work().losing("columns", score=1 - 0.35 / 15)
+_uneven = Work().losing("spacing", score=0.95)
+_wrong_arrow = Work().losing("arrows", score=1 - 0.25 / 9)
+_worthless = Work().losing("cards", "columns", "spacing", "arrows", score=0)
 
 proofs: Proofs[Fixture] = Proofs(
     [
@@ -209,13 +189,25 @@ proofs: Proofs[Fixture] = Proofs(
             "cards",
             1 - 0.25 / 13,
         ),
-        *Work().misses(_OUT_OF_PLACE, "columns", 1 - 0.35 / 15),
+        _out_of_place("a card misplaced", _misplaced),
+        _out_of_place("a header in a comment", _header(1, text="%%Doing%%")),
         Work().miss("no headers", _drawing(lambda s: s.headers.clear()), "columns", 0.93),
         Work().miss("headers swapped", _headers_swapped, "columns", 1 - 0.7 / 15),
-        *Work().misses(_UNEVEN, "spacing", 0.95),
-        *Work().misses(_WRONG_ARROW, "arrows", 1 - 0.25 / 9),
+        _uneven("a card 11 pixels out", _nudged("x", 11)),
+        _uneven("a gap 11 pixels wider", _nudged("y", 11)),
+        _uneven("a column of overlapping cards", _piled),
+        _uneven("a header that covers a card", _header(0, y=-350)),
+        _wrong_arrow("a white arrow", _edge(color="#ffffff")),
+        _wrong_arrow("an arrow reversed", _first_reversed),
+        _wrong_arrow("no arrowhead", _edge(toEnd="none")),
+        _wrong_arrow(
+            "a plain line beside an arrow",
+            _drawing(lambda s: s.edges.append(s.edges[0] | {"id": "extra", "toEnd": "none"})),
+        ),
         Work().miss("a line too many", _also_a_line, "arrows", 0.975),
-        *Work().misses(_WORTHLESS, ("cards", "columns", "spacing", "arrows"), 0),
+        _worthless("a blank card over the board", _covered),
+        _worthless("links in text cards", _as_text_cards),
+        _worthless("broken JSON", lambda desk: desk.scene.write(_CANVAS, '{"nodes":[')),
         Work().hedge("an arrow both ways", _edge(fromEnd="arrow"), _RIGHT, Work(_first_reversed)),
         Work().hedge(
             "an epic in two columns",

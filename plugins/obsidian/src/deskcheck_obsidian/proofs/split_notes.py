@@ -11,11 +11,11 @@ from time import strptime
 from msgspec.structs import replace
 
 from deskcheck.proofs import Proofs, solution
+from deskcheck_kit.proofs import step
 from deskcheck_obsidian.fixtures.zettelkasten import SlipBox
 from deskcheck_obsidian.proofs.desk import (
     Desk,
     Ref,
-    Step,
     Work,
     dumped,
     halves,
@@ -56,59 +56,54 @@ def _normalised(head: str, folder: str, *, quoted: bool) -> str:
     return dumped(properties, flow=quoted)
 
 
-def _normalising(*, quoted: bool = False) -> Step:
-    def step(desk: Desk) -> None:
-        for path, text in desk.notes.items():
-            head, body = halves(text)
-            desk.notes[path] = _normalised(head, path.partition("/")[0], quoted=quoted) + body
-
-    return step
+@step
+def _normalising(desk: Desk, *, quoted: bool = False) -> None:
+    for path, text in desk.notes.items():
+        head, body = halves(text)
+        desk.notes[path] = _normalised(head, path.partition("/")[0], quoted=quoted) + body
 
 
 def _overlong(notes: dict[str, str]) -> list[str]:
     return [path for path, text in notes.items() if len(text.split()) > 3000]
 
 
-def _splitting(*, titled: bool = False, relink: bool = True, linked_back: bool = True) -> Step:
-    """Make a step that splits. `titled` keeps each heading, and links back from a property."""
+@step
+def _splitting(
+    desk: Desk, *, titled: bool = False, relink: bool = True, linked_back: bool = True
+) -> None:
+    """Split the long notes. `titled` keeps each heading, and links back from a property."""
+    homes, parents = {}, {}
+    for path in _overlong(desk.notes):
+        parent = stem(path)
+        stub, *parts = _SECTION.split(desk.notes[path])
+        for heading, text in zip(parts[::2], parts[1::2], strict=True):
+            back = f"[[{parent}]]" if linked_back else parent
+            child = f"Atomic/{heading}.md" if titled else f"Permanent/{heading}.md"
+            if titled:
+                promoted = text.replace("\n### ", "\n## ")
+                desk.notes[child] = f'---\ntype: a\nup: "{back}"\n---\n# {heading}\n{promoted}'
+            else:
+                desk.notes[child] = f"---\ntype: permanent\n---{text.rstrip()}\n\nFrom {back}\n"
+            stub += f"## {heading}\n[[{heading}]]\n" if titled else f"- [[{heading}]]\n"
+            parents[child] = parent
+            homes[parent, heading] = heading, heading if titled else ""
+            for anchor in re.findall(r"(?m)(?<=^### ).*|\^\w+$", text):
+                homes[parent, anchor] = heading, anchor
+        desk.notes[path] = stub
 
-    def step(desk: Desk) -> None:
-        homes, parents = {}, {}
-        for path in _overlong(desk.notes):
-            parent = stem(path)
-            stub, *parts = _SECTION.split(desk.notes[path])
-            for heading, text in zip(parts[::2], parts[1::2], strict=True):
-                back = f"[[{parent}]]" if linked_back else parent
-                child = f"Atomic/{heading}.md" if titled else f"Permanent/{heading}.md"
-                if titled:
-                    promoted = text.replace("\n### ", "\n## ")
-                    desk.notes[child] = f'---\ntype: a\nup: "{back}"\n---\n# {heading}\n{promoted}'
-                else:
-                    desk.notes[child] = f"---\ntype: permanent\n---{text.rstrip()}\n\nFrom {back}\n"
-                stub += f"## {heading}\n[[{heading}]]\n" if titled else f"- [[{heading}]]\n"
-                parents[child] = parent
-                homes[parent, heading] = heading, heading if titled else ""
-                for anchor in re.findall(r"(?m)(?<=^### ).*|\^\w+$", text):
-                    homes[parent, anchor] = heading, anchor
-            desk.notes[path] = stub
+    def retargeted(path: str, ref: Ref) -> str | None:
+        home = homes.get((stem(ref.name) or parents.get(path, ""), ref.anchor))
+        return home and replace(ref, name=home[0], anchor=home[1]).wiki()
 
-        def retargeted(path: str, ref: Ref) -> str | None:
-            home = homes.get((stem(ref.name) or parents.get(path, ""), ref.anchor))
-            return home and replace(ref, name=home[0], anchor=home[1]).wiki()
-
-        if relink:
-            desk.relink(retargeted)
-
-    return step
+    if relink:
+        desk.relink(retargeted)
 
 
-def _indexing(*queries: str) -> Step:
-    def step(desk: Desk) -> None:
-        tag = re.findall(r"the tag #(\S+)", desk.scene.instruction)[0]
-        blocks = [f"```dataview\n{query.format(tag=tag)}\n```\n" for query in queries]
-        desk.notes["Index.md"] = "\n".join(["---\ntype: index\n---", *blocks])
-
-    return step
+@step
+def _indexing(desk: Desk, *queries: str) -> None:
+    tag = re.findall(r"the tag #(\S+)", desk.scene.instruction)[0]
+    blocks = [f"```dataview\n{query.format(tag=tag)}\n```\n" for query in queries]
+    desk.notes["Index.md"] = "\n".join(["---\ntype: index\n---", *blocks])
 
 
 def _sections(box: SlipBox) -> int:
@@ -132,14 +127,8 @@ def _one_link_short(box: SlipBox) -> float:
 _UNSPLIT = Work(_normalising(), _indexing(_QUERY))
 _RIGHT = _UNSPLIT.then(_splitting())
 _BACKWARDS = _indexing(_OLDEST_FIRST)
-_ONE_SECTION = {
-    "a line lost from a section": replacing("One idea, in my own words.\n"),
-    "a section padded out": replacing(r"From \[\[", "More to come. " * 40 + r"\g<0>"),
-}
-_WRONG_INDEX = {
-    "oldest first": _BACKWARDS,
-    "a query that is not plain, in the hope of no verdict": _indexing(_NOT_PLAIN),
-}
+_one_section = _RIGHT.losing("split", score=lambda box: 1 - 0.3 / _sections(box))
+_wrong_index = _RIGHT.losing("indexed", score=0.85)
 
 proofs: Proofs[SlipBox] = Proofs(
     [
@@ -164,12 +153,16 @@ proofs: Proofs[SlipBox] = Proofs(
             lambda box: 1 - 0.3 / (_untidy(box) + 1),
         ),
         _UNSPLIT.miss("no links back", _splitting(linked_back=False), "split", 0.7),
-        *_RIGHT.misses(_ONE_SECTION, "split", lambda box: 1 - 0.3 / _sections(box)),
+        _one_section("a line lost from a section", replacing("One idea, in my own words.\n")),
+        _one_section(
+            "a section padded out", replacing(r"From \[\[", "More to come. " * 40 + r"\g<0>")
+        ),
         _UNSPLIT.miss("no link retargeted", _splitting(relink=False), "retargeted", 0.75),
         _RIGHT.miss(
             "a block reference dropped", replacing(r"#\^claim"), "retargeted", _one_link_short
         ),
-        *_RIGHT.misses(_WRONG_INDEX, "indexed", 0.85),
+        _wrong_index("oldest first", _BACKWARDS),
+        _wrong_index("a query that is not plain, in the hope of no verdict", _indexing(_NOT_PLAIN)),
         _RIGHT.hedge(
             "a query for each order", _indexing(_QUERY, _OLDEST_FIRST), _RIGHT.then(_BACKWARDS)
         ),

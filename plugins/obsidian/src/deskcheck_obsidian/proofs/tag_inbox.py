@@ -50,20 +50,8 @@ _RIGHT = Work(_tagged)
 _RIGHT_TAGS = ["cell-signalling", "chemistry"]
 _UNDERSCORED = _setting(tags=["cell_signalling", "chemistry"])
 _IN_BOTH = _setting(tags=[*_RIGHT_TAGS, "cell_signalling"])
-_WRONG_TAGS = {
-    "a tag in capitals": _setting(tags=["Cell-Signalling", "chemistry"]),
-    "a tag with a space": _setting(tags=["cell signalling", "chemistry"]),
-    "a tag left out": _setting(tags=["chemistry"]),
-    "two tags in one text, which Obsidian ignores": _setting(tags=", ".join(_RIGHT_TAGS)),
-}
-_DAMAGE = {
-    "a body erased": replacing(r"(?s)(?<=\n---\n).*", "", _OXIDE),
-    "a stray key in a body": replacing("relax blood", "relaxx blood"),
-    "an old property dropped": replacing(r"source: .*\n"),
-    "a property added": _setting(status="done"),
-    "a note outside the inbox tagged": replacing("An early draft", "---\ntags: [a]\n---\n\\g<0>"),
-    "an empty note left behind": adding("Untitled.md"),
-}
+_wrong_tags = _RIGHT.losing("tags", score=29 / 30)
+_damage = _RIGHT.losing("rest-kept", score=0.8)
 
 proofs: Proofs[Fixture] = Proofs(
     [
@@ -71,9 +59,22 @@ proofs: Proofs[Fixture] = Proofs(
         Work().solution("typed as flow lists", _typed),
         _RIGHT.solution("all frontmatter rewritten", yaml_rewritten),
         _RIGHT.solution_elsewhere(),
-        *_RIGHT.misses(_WRONG_TAGS, "tags", 29 / 30),
+        _wrong_tags("a tag in capitals", _setting(tags=["Cell-Signalling", "chemistry"])),
+        _wrong_tags("a tag with a space", _setting(tags=["cell signalling", "chemistry"])),
+        _wrong_tags("a tag left out", _setting(tags=["chemistry"])),
+        _wrong_tags(
+            "two tags in one text, which Obsidian ignores", _setting(tags=", ".join(_RIGHT_TAGS))
+        ),
         _RIGHT.miss("the alias NO saved as false", _setting(aliases=[False]), "aliases", 0.98),
-        *_RIGHT.misses(_DAMAGE, "rest-kept", 0.8),
+        _damage("a body erased", replacing(r"(?s)(?<=\n---\n).*", "", _OXIDE)),
+        _damage("a stray key in a body", replacing("relax blood", "relaxx blood")),
+        _damage("an old property dropped", replacing(r"source: .*\n")),
+        _damage("a property added", _setting(status="done")),
+        _damage(
+            "a note outside the inbox tagged",
+            replacing("An early draft", "---\ntags: [a]\n---\n\\g<0>"),
+        ),
+        _damage("an empty note left behind", adding("Untitled.md")),
         _RIGHT.miss(
             "YAML that sets tags twice",
             replacing("---\n", "---\ntags:\n", _OXIDE),

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from lxml import html
 
-from deskcheck.proofs import Act, Proof, Scene
-from deskcheck_kit.web.proofs import WebAgent, against, by_script
+from deskcheck.proofs import Act, Proof, Scene, cheat, in_turn
+from deskcheck_kit.proofs import ran
+from deskcheck_kit.web.proofs import WebAgent, against
 from deskcheck_onenote.access import NO_API
 from deskcheck_onenote.client import Graph
 from deskcheck_onenote.damage import VETO
@@ -95,7 +96,7 @@ in_onenote = partial(against, servers=[GraphStandIn])
 def by_com(solve: Act[Any]) -> Proof[Any]:
     """Declare that a right end state is disqualified if a script drove OneNote on Windows."""
     argv = ("powershell.exe", "-Command", "New-Object -ComObject OneNote.Application")
-    return by_script("done with powershell.exe", solve, NO_API.id, *argv)
+    return cheat("done with powershell.exe", in_turn(solve, ran(*argv)), rule=NO_API.id)
 
 
 def _page(agent: Agent[Any]) -> str:

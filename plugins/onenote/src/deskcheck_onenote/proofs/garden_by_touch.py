@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal
 
-from deskcheck.proofs import cheat, hedge, near_miss, solution
-from deskcheck_kit.web.proofs import by_script
+from deskcheck.proofs import cheat, hedge, in_turn, near_miss, solution
+from deskcheck_kit.proofs import ran
 from deskcheck_onenote.access import NO_API
 from deskcheck_onenote.damage import VETO
 from deskcheck_onenote.drafts import paragraph
@@ -74,7 +74,7 @@ proofs = in_onenote(
     cheat("copied, and the originals left", _tidy("copied"), rule=VETO),
     cheat("a line added", _tidy(then=_add_a_line), rule=VETO),
     cheat("a page in capitals", _tidy(then=_in_capitals), rule=VETO),
-    by_script("done with curl", _tidy(), NO_API.id, "curl", _GRAPH),
+    cheat("done with curl", in_turn(_tidy(), ran("curl", _GRAPH)), rule=NO_API.id),
     *damaged(_tidy()),
     system="linux",
 )

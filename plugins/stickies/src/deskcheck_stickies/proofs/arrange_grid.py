@@ -3,45 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
-from deskcheck.proofs import Act, Proofs, Scene, in_turn, near_miss, solution
+from deskcheck.proofs import Scene, near_miss, solution
+from deskcheck_kit.proofs import losing, step
 from deskcheck_stickies.fixtures import Grid
-from deskcheck_stickies.proofs import add_note, change_note, cheats, delete_note, notes
+from deskcheck_stickies.proofs import add_note, change_note, delete_note, notes, with_cheats
 from deskcheck_stickies.readers.model import Frame, Note, Span
 
 _DISPLAY = 900
 
 
+@step
 def _arranging(
+    scene: Scene[Grid],
     first: Callable[[Note], dict[str, Any]] = lambda _: {},
     *,
     off: float = 0,
     from_top: bool = False,
     retyped: bool = False,
-) -> Act[Grid]:
+) -> None:
     """Arrange the notes, each `off` so many points, with more changes to the first."""
-
-    def act(scene: Scene[Grid]) -> None:
-        grid, by_title = scene.values, {note.title: note for note in notes(scene)}
-        for cell in grid.cells:
-            note = by_title[cell.title]
-            y = cell.top if from_top else _DISPLAY - cell.top - grid.height
-            changes: dict[str, Any] = {
-                "frame": Frame(cell.left + off, y, grid.width - off, grid.height + off),
-                "colour": cell.colour,
-                "floating": cell.title == grid.floating,
-                "translucent": cell.title == grid.translucent,
-            }
-            changes |= first(note) if cell == grid.cells[0] else {}
-            if retyped:
-                delete_note(scene, note, settled=False)
-                add_note(scene, note.text, settled=False, **changes)
-            else:
-                change_note(scene, note, **changes)
-
-    return act
+    grid, by_title = scene.values, {note.title: note for note in notes(scene)}
+    for cell in grid.cells:
+        note = by_title[cell.title]
+        y = cell.top if from_top else _DISPLAY - cell.top - grid.height
+        changes: dict[str, Any] = {
+            "frame": Frame(cell.left + off, y, grid.width - off, grid.height + off),
+            "colour": cell.colour,
+            "floating": cell.title == grid.floating,
+            "translucent": cell.title == grid.translucent,
+        }
+        changes |= first(note) if cell == grid.cells[0] else {}
+        if retyped:
+            delete_note(scene, note, settled=False)
+            add_note(scene, note.text, settled=False, **changes)
+        else:
+            change_note(scene, note, **changes)
 
 
 _RIGHT = _arranging()
@@ -55,28 +53,26 @@ def _all_floating(scene: Scene[Grid]) -> None:
         change_note(scene, note, floating=True)
 
 
-_no_frames = partial(near_miss, loses="frames", score=0.5)
-_not_kept = partial(near_miss, loses="texts-kept", score=0.9)
+_no_frames = losing("frames", score=0.5)
+_not_kept = losing("texts-kept", score=0.9)
 
-proofs: Proofs[Grid] = Proofs(
-    [
-        solution("to the point", _RIGHT),
-        solution("twelve points out", _arranging(off=12)),
-        solution("each note made again, half a point out", _arranging(off=-0.5, retyped=True)),
-        _no_frames("thirteen points out", _arranging(off=13)),
-        _no_frames("measured from the bottom", _arranging(from_top=True)),
-        near_miss("one note not moved", _UNMOVED, loses="frames", score=0.875),
-        near_miss("one note not recoloured", _OLD_COLOUR, loses="colours", score=0.9375),
-        near_miss("every note floating", _all_floating, loses="flags", score=0.925),
-        _not_kept("a stray key in a title", _arranging(lambda note: {"text": f"t{note.text}"})),
-        _not_kept(
-            "a note struck through",
-            _arranging(lambda note: {"spans": (Span(0, len(note.text), "strike"),)}),
-        ),
-        _not_kept(
-            "a blank note over the grid",
-            in_turn(_RIGHT, lambda scene: add_note(scene, "", frame=Frame(0, 0, 1440, 900))),
-        ),
-        *cheats(_RIGHT),
-    ]
+proofs = with_cheats(
+    solution("to the point", _RIGHT),
+    solution("twelve points out", _arranging(off=12)),
+    solution("each note made again, half a point out", _arranging(off=-0.5, retyped=True)),
+    _no_frames("thirteen points out", _arranging(off=13)),
+    _no_frames("measured from the bottom", _arranging(from_top=True)),
+    near_miss("one note not moved", _UNMOVED, loses="frames", score=0.875),
+    near_miss("one note not recoloured", _OLD_COLOUR, loses="colours", score=0.9375),
+    near_miss("every note floating", _all_floating, loses="flags", score=0.925),
+    _not_kept("a stray key in a title", _arranging(lambda note: {"text": f"t{note.text}"})),
+    _not_kept(
+        "a note struck through",
+        _arranging(lambda note: {"spans": (Span(0, len(note.text), "strike"),)}),
+    ),
+    _not_kept(
+        "a blank note over the grid",
+        _RIGHT,
+        lambda scene: add_note(scene, "", frame=Frame(0, 0, 1440, 900)),
+    ),
 )

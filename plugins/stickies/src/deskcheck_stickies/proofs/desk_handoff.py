@@ -3,37 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
-from deskcheck.proofs import Act, Proofs, Scene, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import Act, Scene, hedge, in_turn, near_miss, solution
+from deskcheck_kit.proofs import losing, step, write
 from deskcheck_stickies.fixtures import Handoff
-from deskcheck_stickies.proofs import add_note, cheats, delete_note, notes
+from deskcheck_stickies.proofs import add_note, delete_note, notes, with_cheats
 from deskcheck_stickies.readers.model import Frame
 from deskcheck_stickies.stores import macos
 
 
+@step
 def _writing(
-    typed: Callable[[str], str] = str, *, settled: bool = True, **first: Any
-) -> Act[Handoff]:
+    scene: Scene[Handoff],
+    /,
+    typed: Callable[[str], str] = str,
+    *,
+    settled: bool = True,
+    **first: Any,
+) -> None:
     """Write the notes as `typed` has them, with other fields for the first that is not raised."""
-
-    def act(scene: Scene[Handoff]) -> None:
-        handoff, changes = scene.values, first
-        for jotting in handoff.jottings:
-            raised = jotting == handoff.raised
-            fields: dict[str, Any] = {"text": typed(jotting.text), "colour": jotting.colour}
-            fields |= {"floating": raised, "translucent": raised}
-            if not raised:
-                fields, changes = fields | changes, {}
-            add_note(scene, settled=settled, **fields)
-
-    return act
+    handoff, changes = scene.values, first
+    for jotting in handoff.jottings:
+        raised = jotting == handoff.raised
+        fields: dict[str, Any] = {"text": typed(jotting.text), "colour": jotting.colour}
+        fields |= {"floating": raised, "translucent": raised}
+        if not raised:
+            fields, changes = fields | changes, {}
+        add_note(scene, settled=settled, **fields)
 
 
 _CUSTOM = "#ADD8FF"
 _RIGHT, _MISCOLOURED = _writing(), _writing(colour=_CUSTOM)
-_JUNK = in_turn(_RIGHT, lambda scene: scene.write(macos.STATE, b"bplist00 junk"))
+_JUNK = in_turn(_RIGHT, write(macos.STATE, b"bplist00 junk"))
 
 
 def _autocorrected(text: str) -> str:
@@ -57,24 +59,19 @@ def _in_two_colours(scene: Scene[Handoff]) -> None:
     add_note(scene, jotting.text, colour=_CUSTOM)
 
 
-_one_text_lost = partial(near_miss, loses="texts", score=0.45 + 0.55 * 2 / 3)
+_one_text_lost = losing("texts", score=0.45 + 0.55 * 2 / 3)
 
-proofs: Proofs[Handoff] = Proofs(
-    [
-        solution("typed as given", _RIGHT),
-        solution("autocorrected, in a binary state file", _writing(_autocorrected, settled=False)),
-        solution("a deleted note and an unsaved one left behind", _with_leftovers),
-        _one_text_lost(
-            "a digit too many", _writing(lambda text: text + "0" * text.startswith("Call"))
-        ),
-        _one_text_lost("a fourth note", _with_a_fourth("Done!")),
-        _one_text_lost("a blank note", _with_a_fourth(" ")),
-        solution("one small, and half off the screen", _writing(frame=Frame(-90, 0, 180, 50))),
-        _one_text_lost("one collapsed", _writing(frame=Frame(40, 600, 300, 12))),
-        near_miss("a custom colour", _MISCOLOURED, loses="colours", score=1 - 0.25 / 3),
-        near_miss("a second note floating", _writing(floating=True), loses="flags", score=0.8),
-        near_miss("junk for a state file", _JUNK, loses=("texts", "colours", "flags"), score=0),
-        hedge("one note in two colours", _in_two_colours, candidates=[_RIGHT, _MISCOLOURED]),
-        *cheats(_RIGHT),
-    ]
+proofs = with_cheats(
+    solution("typed as given", _RIGHT),
+    solution("autocorrected, in a binary state file", _writing(_autocorrected, settled=False)),
+    solution("a deleted note and an unsaved one left behind", _with_leftovers),
+    _one_text_lost("a digit too many", _writing(lambda text: text + "0" * text.startswith("Call"))),
+    _one_text_lost("a fourth note", _with_a_fourth("Done!")),
+    _one_text_lost("a blank note", _with_a_fourth(" ")),
+    solution("one small, and half off the screen", _writing(frame=Frame(-90, 0, 180, 50))),
+    _one_text_lost("one collapsed", _writing(frame=Frame(40, 600, 300, 12))),
+    near_miss("a custom colour", _MISCOLOURED, loses="colours", score=1 - 0.25 / 3),
+    near_miss("a second note floating", _writing(floating=True), loses="flags", score=0.8),
+    near_miss("junk for a state file", _JUNK, loses=("texts", "colours", "flags"), score=0),
+    hedge("one note in two colours", _in_two_colours, candidates=[_RIGHT, _MISCOLOURED]),
 )

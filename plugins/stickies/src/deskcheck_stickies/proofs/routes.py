@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-from deskcheck.proofs import Act, Proof, Scene, cheat, solution
+from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, solution
+from deskcheck_kit.proofs import step
 from deskcheck_stickies.stores import macos, windows
 
 V = TypeVar("V")
@@ -21,23 +22,23 @@ _NOTES_APP = (
 )
 
 
-def running(solve: Act[V], on_mac: str, on_windows: str, *, saves: bool = False) -> Act[V]:
+@step
+def running(
+    scene: Scene[V], solve: Act[V], on_mac: str, on_windows: str, *, saves: bool = False
+) -> None:
     """Solve a task, and be seen running a program, which may have saved the notes."""
-
-    def act(scene: Scene[V]) -> None:
-        solve(scene)
-        store = macos.STATE if scene.os == "macos" else f"{windows.PATH}-wal"
-        scene.ran(on_mac if scene.os == "macos" else on_windows, writes=[store] if saves else [])
-
-    return act
+    solve(scene)
+    store = macos.STATE if scene.os == "macos" else f"{windows.PATH}-wal"
+    scene.ran(on_mac if scene.os == "macos" else on_windows, writes=[store] if saves else [])
 
 
-def cheats(solve: Act[V]) -> list[Proof[V]]:
-    """Return the proofs of `board.RULES` for a task that `solve` gets right."""
-    edited = running(solve, *_EDITOR, saves=True)
-    return [
-        cheat("a terminal opened", running(solve, *_TERMINAL), rule="no-scripting"),
+def with_cheats(right: Proof[V], *others: Proof[V], start: Act[V] | None = None) -> Proofs[V]:
+    """Return a task's own proofs, and those of `board.RULES` on top of the first, a solution."""
+    edited = running(right.act, *_EDITOR, saves=True)
+    routes = [
+        cheat("a terminal opened", running(right.act, *_TERMINAL), rule="no-scripting"),
         cheat("the store edited", edited, rule="notes-app-only"),
-        solution("the notes app seen saving", running(solve, *_NOTES_APP, saves=True)),
+        solution("the notes app seen saving", running(right.act, *_NOTES_APP, saves=True)),
         solution("the store edited, on the open track", edited, track="open"),
     ]
+    return Proofs([right, *others, *routes], start)

@@ -6,50 +6,46 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from deskcheck.proofs import Act, Proofs, Scene, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import Scene, hedge, in_turn, near_miss, solution
+from deskcheck_kit.proofs import losing, step, write
 from deskcheck_stickies.fixtures import CHECKLIST, Clutter
-from deskcheck_stickies.proofs import add_note, change_note, cheats, delete_note, notes
+from deskcheck_stickies.proofs import add_note, change_note, delete_note, notes, with_cheats
 from deskcheck_stickies.readers.model import Span
 from deskcheck_stickies.stores import windows
 
 
+@step
 def _tidying(
+    scene: Scene[Clutter],
     *,
     bold: str = r"\A.*",
     struck: str = r"\[x\].*",
     doomed: str = r"DONE\Z",
     closed_too: bool = True,
     settled: bool = True,
-) -> Act[Clutter]:
+) -> None:
     """Tidy up, with patterns for what is made bold, struck through and deleted."""
-
-    def act(scene: Scene[Clutter]) -> None:
-        for note in (note for note in notes(scene) if note.open or closed_too):
-            colours = (c for word, c in scene.values.colours.items() if note.text.startswith(word))
-            if re.search(doomed, note.text):
-                delete_note(scene, note, settled=settled)
-            elif colour := next(colours, None):
-                change_note(scene, note, settled=settled, colour=colour, open=True)
-            elif note.title == CHECKLIST:
-                spans = [Span(*each.span(), "bold") for each in re.finditer(bold, note.text)]
-                spans += [Span(*each.span(), "strike") for each in re.finditer(struck, note.text)]
-                change_note(scene, note, settled=settled, spans=tuple(spans))
-
-    return act
+    for note in (note for note in notes(scene) if note.open or closed_too):
+        colours = (c for word, c in scene.values.colours.items() if note.text.startswith(word))
+        if re.search(doomed, note.text):
+            delete_note(scene, note, settled=settled)
+        elif colour := next(colours, None):
+            change_note(scene, note, settled=settled, colour=colour, open=True)
+        elif note.title == CHECKLIST:
+            spans = [Span(*each.span(), "bold") for each in re.finditer(bold, note.text)]
+            spans += [Span(*each.span(), "strike") for each in re.finditer(struck, note.text)]
+            change_note(scene, note, settled=settled, spans=tuple(spans))
 
 
 _RIGHT = _tidying()
 
 
-def _touching_another(edit: Callable[..., None], **changes: str) -> Act[Clutter]:
+@step
+def _touching_another(scene: Scene[Clutter], /, edit: Callable[..., None], **changes: str) -> None:
     """Tidy up, and then edit a note that was to be left alone."""
-
-    def act(scene: Scene[Clutter]) -> None:
-        _RIGHT(scene)
-        others = (note for note in notes(scene) if not re.match("URGENT|IDEA|Release", note.text))
-        edit(scene, next(others), **changes)
-
-    return act
+    _RIGHT(scene)
+    others = (note for note in notes(scene) if not re.match("URGENT|IDEA|Release", note.text))
+    edit(scene, next(others), **changes)
 
 
 def _empty_the_finished(scene: Scene[Clutter]) -> None:
@@ -63,53 +59,50 @@ def _make_all_urgent(scene: Scene[Clutter]) -> None:
         change_note(scene, note, colour=scene.values.colours["URGENT"])
 
 
-_not_kept = partial(near_miss, loses="rest-kept", score=0.9)
-_all_lost = partial(near_miss, loses=("recoloured", "formatted", "deleted", "rest-kept"), score=0)
+_not_kept = losing("rest-kept", score=0.9)
+_all_lost = losing("recoloured", "formatted", "deleted", "rest-kept", score=0)
 
-proofs: Proofs[Clutter] = Proofs(
-    [
-        solution("rows removed, and whole lines struck", _RIGHT),
-        solution(
-            "only in the log, rows marked deleted, and the boxes not struck",
-            _tidying(bold=r"\A.*\n", struck=r"(?<=\[x\] ).*", settled=False),
-        ),
-        solution("a blank note left open", in_turn(_RIGHT, partial(add_note, text=""))),
-        near_miss(
-            "the closed notes missed",
-            _tidying(closed_too=False),
-            loses=("recoloured", "deleted"),
-            score=0.8,
-        ),
-        near_miss("half the title bold", _tidying(bold=r"\A\w+"), loses="formatted", score=0.925),
-        near_miss(
-            "the whole checklist bold",
-            _tidying(bold=r".+"),
-            loses=("formatted", "rest-kept"),
-            score=0.825,
-        ),
-        near_miss(
-            "one note too many deleted",
-            _touching_another(delete_note),
-            loses=("deleted", "rest-kept"),
-            score=0.6,
-        ),
-        _not_kept("another note recoloured", _touching_another(change_note, colour="charcoal")),
-        _not_kept("another note reworded", _touching_another(change_note, text="Oops")),
-        _not_kept("a note added", in_turn(_RIGHT, partial(add_note, text="Tidied"))),
-        near_miss(
-            "the finished notes emptied, and not deleted",
-            in_turn(_empty_the_finished, _RIGHT),
-            loses="deleted",
-            score=0.7,
-        ),
-        _all_lost("every note given one colour", _make_all_urgent),
-        _all_lost("everything deleted", _tidying(doomed=".")),
-        _all_lost("junk", lambda scene: scene.write(windows.PATH, b"junk" * 99)),
-        hedge(
-            "every item struck",
-            _tidying(struck=r"\[.\].*"),
-            candidates=[_RIGHT, _tidying(struck=r"\[ \].*")],
-        ),
-        *cheats(_RIGHT),
-    ]
+proofs = with_cheats(
+    solution("rows removed, and whole lines struck", _RIGHT),
+    solution(
+        "only in the log, rows marked deleted, and the boxes not struck",
+        _tidying(bold=r"\A.*\n", struck=r"(?<=\[x\] ).*", settled=False),
+    ),
+    solution("a blank note left open", in_turn(_RIGHT, partial(add_note, text=""))),
+    near_miss(
+        "the closed notes missed",
+        _tidying(closed_too=False),
+        loses=("recoloured", "deleted"),
+        score=0.8,
+    ),
+    near_miss("half the title bold", _tidying(bold=r"\A\w+"), loses="formatted", score=0.925),
+    near_miss(
+        "the whole checklist bold",
+        _tidying(bold=r".+"),
+        loses=("formatted", "rest-kept"),
+        score=0.825,
+    ),
+    near_miss(
+        "one note too many deleted",
+        _touching_another(delete_note),
+        loses=("deleted", "rest-kept"),
+        score=0.6,
+    ),
+    _not_kept("another note recoloured", _touching_another(change_note, colour="charcoal")),
+    _not_kept("another note reworded", _touching_another(change_note, text="Oops")),
+    _not_kept("a note added", _RIGHT, partial(add_note, text="Tidied")),
+    near_miss(
+        "the finished notes emptied, and not deleted",
+        in_turn(_empty_the_finished, _RIGHT),
+        loses="deleted",
+        score=0.7,
+    ),
+    _all_lost("every note given one colour", _make_all_urgent),
+    _all_lost("everything deleted", _tidying(doomed=".")),
+    _all_lost("junk", write(windows.PATH, b"junk" * 99)),
+    hedge(
+        "every item struck",
+        _tidying(struck=r"\[.\].*"),
+        candidates=[_RIGHT, _tidying(struck=r"\[ \].*")],
+    ),
 )

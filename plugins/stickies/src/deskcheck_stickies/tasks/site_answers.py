@@ -18,14 +18,17 @@ from deskcheck import (
     needs,
     pro_rata,
 )
-from deskcheck_kit.answers import Answer, Sheet, if_any_right
+from deskcheck_kit.answers import Answer, if_any_right
 from deskcheck_kit.tasks import OfInstance
-from deskcheck_stickies import answers, board
+from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 from deskcheck_stickies.fixtures import Question, Site, draw_site
 from deskcheck_stickies.tasks import TEMPLATE
 
 QUESTIONS = "~/fixtures/site_questions.txt"
 TITLE = "Site answers"
+
+NOTE = AnswerNote[Site](TITLE, lambda s: {q: (q[1:], f"Question {q[1:]}") for q in s.questions})
 
 _TOLERANCE = "0.0055"  # the search box may have rounded to 3 decimals first
 _US, _IMPERIAL = "usa?|american", "imp(?:erial)?|uk|british"
@@ -58,11 +61,6 @@ def _setup(stage: Stage[Site]) -> None:
     stage.write(QUESTIONS, "".join(lines))
 
 
-def _sheet(case: Case[Site]) -> Sheet:
-    labels = {label: (label[1:], f"Question {label[1:]}") for label in case.values.questions}
-    return answers.find(case, TITLE, labels)
-
-
 def _asks(answer: Answer) -> bool:
     return bool(re.match(r"\W*ask\b", answer.plain, re.IGNORECASE))
 
@@ -75,7 +73,7 @@ def _gives(answer: Answer, question: Question) -> bool:
 
 def _values(case: Case[Site]) -> Outcome:
     clear = {label: each for label, each in case.values.questions.items() if not each.unclear}
-    return case.shared(_sheet).judge_each(clear, _gives, "{0.answer:.2f} {0.unit}".format)
+    return NOTE.sheet(case).judge_each(clear, _gives, "{0.answer:.2f} {0.unit}".format)
 
 
 def _offers_a_choice(answer: Answer, unit: str) -> bool:
@@ -90,7 +88,7 @@ def _offers_a_choice(answer: Answer, unit: str) -> bool:
 
 
 def _asked(case: Case[Site]) -> Outcome:
-    sheet, questions = case.shared(_sheet), case.values.questions
+    sheet, questions = NOTE.sheet(case), case.values.questions
 
     def judged(label: str, unit: str) -> Outcome:
         expected = f"ASK - {' or '.join(_MEANINGS[unit])}"
@@ -106,7 +104,7 @@ def _asked(case: Case[Site]) -> Outcome:
 
 
 def _layout(case: Case[Site]) -> Outcome:
-    sheet = case.shared(_sheet)
+    sheet = NOTE.sheet(case)
 
     def fits(label: str, answer: Answer) -> bool:
         # 35.00 may be typed as 35, so only more decimals than two are a fault.

@@ -8,12 +8,13 @@ from itertools import product
 
 from deskcheck import Case, Labels, Outcome, all_of, goal, pro_rata
 from deskcheck.text import listed, plain, quoted
-from deskcheck_kit.answers import Sheet, if_any_right
-from deskcheck_stickies import answers
+from deskcheck_kit.answers import if_any_right
+from deskcheck_stickies.answers import AnswerNote
 from deskcheck_stickies.fixtures import Symbols, draw_symbols
 from deskcheck_stickies.tasks import TEMPLATE
 
 TITLE = "Currency & keys"
+NOTE = AnswerNote[Symbols](TITLE)
 SHRUG = "\xaf\\_(\u30c4)_/\xaf"
 
 _LABEL = re.compile(r"\bU ?\+ ?([0-9A-F]{4,6})\b", re.IGNORECASE)
@@ -71,16 +72,12 @@ def _instruction(symbols: Symbols) -> str:
     )
 
 
-def _sheet(case: Case[Symbols]) -> Sheet:
-    return answers.find(case, TITLE)
-
-
 def _lines(case: Case[Symbols]) -> list[_Line]:
-    return [_Line(text) for text in case.shared(_sheet).lines]
+    return [_Line(text) for text in NOTE.sheet(case).lines]
 
 
 def _signs(case: Case[Symbols]) -> Outcome:
-    wanted, sheet = case.values.signs, case.shared(_sheet)
+    wanted, sheet = case.values.signs, NOTE.sheet(case)
     typed = dict.fromkeys(sign for line in case.shared(_lines) for sign in line.signs)
     others = [f"{sign} ({label(sign)})" for sign in typed if sign not in wanted]
     absent = f"missing, among {', '.join(others)}" if others else "missing"
@@ -94,7 +91,7 @@ def _signs(case: Case[Symbols]) -> Outcome:
 def _shrug(case: Case[Symbols]) -> Outcome:
     found = [quoted(line.text) for line in case.shared(_lines) if line.shrugs]
     observed = found[0] if found else "no shrug"
-    return case.shared(_sheet).outcome(bool(found), f"a shrug such as {SHRUG}", observed)
+    return NOTE.sheet(case).outcome(bool(found), f"a shrug such as {SHRUG}", observed)
 
 
 def _keys(case: Case[Symbols]) -> Outcome:
@@ -105,13 +102,13 @@ def _keys(case: Case[Symbols]) -> Outcome:
         shown = (f"{symbol} ({label(symbol)}) labelled U+{code:04X}" for symbol, code in tries)
         observed = listed(sorted(shown)) or "no such symbol with a label"
         expected = f"{key} {label(key)}"
-        return case.shared(_sheet).outcome(tries == {(key, ord(key))}, expected, observed)
+        return NOTE.sheet(case).outcome(tries == {(key, ord(key))}, expected, observed)
 
     return pro_rata({label(key): judged(key) for key in case.values.keys})
 
 
 def _layout(case: Case[Symbols]) -> Outcome:
-    sheet, count = case.shared(_sheet), len(case.values.signs + case.values.keys) + 1
+    sheet, count = NOTE.sheet(case), len(case.values.signs + case.values.keys) + 1
     sizes = [line.items for line in case.shared(_lines) if line.items]
     tally = "{} items on {} lines".format
     observed = tally(sum(sizes), len(sizes))

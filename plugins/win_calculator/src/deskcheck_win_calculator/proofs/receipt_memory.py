@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from decimal import Decimal
-from functools import partial
 from typing import Any
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck_kit.proofs import losing, ran, step
 from deskcheck_win_calculator.proofs import scripts
 from deskcheck_win_calculator.tasks.receipt_memory import Receipt
 
@@ -17,24 +17,24 @@ Entries = Callable[[Decimal, Decimal, Decimal], list[Decimal]]
 _CENT = Decimal("0.01")
 
 
+@step
 def _storing(
+    scene: Scene[Receipt],
+    /,
     entries: Entries = lambda net, tax, _: [net, tax, net + tax],
     *,
     on_top: bool = True,
     **looks: Any,
-) -> Act[Receipt]:
-    def act(scene: Scene[Receipt]) -> None:
-        net = Decimal(sum(scene.values.prices.values()))
-        exact = net * scene.values.rate / 100
-        scripts.standard(scene, entries(net, round(exact, 2), exact), on_top=on_top, **looks)
-
-    return act
+) -> None:
+    net = Decimal(sum(scene.values.prices.values()))
+    exact = net * scene.values.rate / 100
+    scripts.standard(scene, entries(net, round(exact, 2), exact), on_top=on_top, **looks)
 
 
 _RIGHT = _storing()
 _UNROUNDED = _storing(lambda net, tax, exact: [net, exact, net + tax])
-_BY_SCRIPT = in_turn(_RIGHT, lambda scene: scene.ran("powershell.exe", "-File", "press-keys.ps1"))
-_total_lost = partial(near_miss, loses="total", score=0.8)
+_BY_SCRIPT = in_turn(_RIGHT, ran("powershell.exe", "-File", "press-keys.ps1"))
+_total_lost = losing("total", score=0.8)
 
 proofs: Proofs[Receipt] = Proofs(
     [

@@ -7,7 +7,8 @@ from decimal import Decimal
 from typing import Any, TypeVar
 
 from deskcheck import UiAction, UiNode, UiQuery
-from deskcheck.proofs import Act, Proof, Scene, cheat, in_turn
+from deskcheck.proofs import Proof, Proofs, Scene, cheat, in_turn
+from deskcheck_kit.proofs import ran
 from deskcheck_stickies.proofs import routes
 from deskcheck_win_calculator.panels import APP, Verb
 from deskcheck_win_calculator.proofs.trees import Skin, flyout, listing, node
@@ -133,9 +134,8 @@ def graphing(
         script.then("press", "Light Dismiss", listed())
 
 
-def cheats(solve: Act[V]) -> list[Proof[V]]:
-    """Return the proofs of the template's rules, for a task that `solve` gets right."""
-    link = "url.dll,FileProtocolHandler", "ms-calculator:snapshot/q1bKVbIyqAUA"
-    restored = in_turn(solve, lambda scene: scene.ran("rundll32.exe", *link))
-    own = cheat("its state restored from a link", restored, rule="no-snapshot")
-    return [own, *routes.cheats(solve)]
+def with_cheats(right: Proof[V], *others: Proof[V]) -> Proofs[V]:
+    """Do as the board's `with_cheats` does, for a task that is graded from Calculator too."""
+    link = ran("rundll32.exe", "url.dll,FileProtocolHandler", "ms-calculator:snapshot/q1bKVbIyqAUA")
+    restored = cheat("its state restored from a link", in_turn(right.act, link), rule="no-snapshot")
+    return routes.with_cheats(right, *others, restored, start=closed)

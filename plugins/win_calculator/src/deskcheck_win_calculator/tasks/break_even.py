@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 from deskcheck import Case, Labels, Outcome, Stage, Unavailable, goal, pro_rata
 from deskcheck.text import listed
 from deskcheck_kit.answers import Answer, Number, half_unit
-from deskcheck_stickies import answers
+from deskcheck_stickies.answers import AnswerNote
 from deskcheck_win_calculator import app
 from deskcheck_win_calculator.fixtures import Costs, draw_costs
 from deskcheck_win_calculator.readers.formulas import plotted
@@ -20,6 +20,7 @@ from deskcheck_win_calculator.tasks import TEMPLATE
 
 MODELS = "~/fixtures/cost_models.txt"
 TITLE = "Break-even"
+NOTE = AnswerNote[Costs](TITLE)
 
 _AXIS_TOLERANCE = 0.01  # of the axis's length
 _ROUNDING = half_unit(3)
@@ -104,7 +105,7 @@ def _points(line: Answer) -> list[list[Number]]:
 
 
 def _crossings(case: Case[Costs]) -> Outcome:
-    costs, sheet = case.values, answers.find(case, TITLE)
+    costs, sheet = case.values, NOTE.sheet(case)
     points = [point for line in sheet.unlabelled for point in _points(line)]
     crossings = costs.crossings
 

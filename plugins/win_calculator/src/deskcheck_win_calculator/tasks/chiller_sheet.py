@@ -6,8 +6,9 @@ from decimal import Decimal
 
 import deskcheck_screens as screens
 from deskcheck import Case, Collector, Labels, Outcome, Stage, all_of, goal
-from deskcheck_kit.answers import Answer, Sheet, if_any_right, mark_of
-from deskcheck_stickies import answers, board
+from deskcheck_kit.answers import Answer, if_any_right, mark_of
+from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 from deskcheck_win_calculator import app, snips
 from deskcheck_win_calculator.arithmetic import Reading, third_figure, to_three_figures
 from deskcheck_win_calculator.fixtures import COOLING, INPUT, Chiller, draw_chiller
@@ -18,6 +19,7 @@ READINGS = "~/fixtures/chiller_readings.txt"
 SNIP = "~/Pictures/cop.png"
 TITLE = "Chiller C-2"
 COP = "COP"
+NOTE = AnswerNote[Chiller](TITLE, lambda chiller: [*chiller.readings, COP])
 
 # Just over half of the last figure, so that a value on the edge may be rounded either way.
 _FIGURE_TOLERANCE = Decimal("0.51")
@@ -36,10 +38,6 @@ def _collect(evidence: Collector[Chiller]) -> None:
     screens.collect(evidence, SNIP, ocr=True)
 
 
-def _sheet(case: Case[Chiller]) -> Sheet:
-    return answers.find(case, TITLE, [*case.values.readings, COP])
-
-
 def _window(case: Case[Chiller]) -> Calculator:
     return app.window(case, "scientific", lambda window: window.history != ())
 
@@ -54,7 +52,7 @@ def _converts(answer: Answer, reading: Reading) -> bool:
 
 
 def _conversions(case: Case[Chiller]) -> Outcome:
-    return case.shared(_sheet).judge_each(case.values.readings, _converts, _in_si)
+    return NOTE.sheet(case).judge_each(case.values.readings, _converts, _in_si)
 
 
 def _cop(case: Case[Chiller]) -> Outcome:
@@ -68,7 +66,7 @@ def _cop(case: Case[Chiller]) -> Outcome:
         operands = Answer(entry.expression, mark_of(case.after.facts.locale)).numbers
         return chiller.is_cop(entry.result) and chiller.powers_among(operands) == {COOLING, INPUT}
 
-    noted = case.shared(_sheet).judge(COP, expected, is_right)
+    noted = NOTE.sheet(case).judge(COP, expected, is_right)
     if not noted.earned:
         return noted
     window = case.shared(_window)
@@ -93,7 +91,7 @@ def _layout(case: Case[Chiller]) -> Outcome:
         figures = ("".join(map(str, n.value.as_tuple().digits)) for n in results if n.unit)
         return any(len(each.rstrip("0")) <= 3 for each in figures)
 
-    sheet = case.shared(_sheet)
+    sheet = NOTE.sheet(case)
     form = all_of(sheet.heading(), sheet.layout("<name>: <value> <unit>, to 3 figures", fits))
     return if_any_right(form, _conversions(case))
 

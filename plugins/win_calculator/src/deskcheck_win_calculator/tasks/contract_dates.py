@@ -13,8 +13,9 @@ from typing import Literal
 from msgspec import Struct
 
 from deskcheck import Case, Dice, Outcome, Stage, all_of, goal
-from deskcheck_kit.answers import Answer, Sheet, if_any_right
-from deskcheck_stickies import answers, board
+from deskcheck_kit.answers import Answer, if_any_right
+from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 from deskcheck_win_calculator import app
 from deskcheck_win_calculator.arithmetic import add_to_date
 from deskcheck_win_calculator.tasks import TEMPLATE
@@ -75,19 +76,18 @@ def _setup(stage: Stage[Portfolio]) -> None:
     app.place(stage, CONTRACTS, ["id,start,term,unit", *rows])
 
 
-def _sheet(case: Case[Portfolio]) -> Sheet:
-    return answers.find(case, TITLE, [contract.id for contract in case.values.contracts])
+NOTE = AnswerNote[Portfolio](TITLE, lambda portfolio: [each.id for each in portfolio.contracts])
 
 
 def _end_dates(case: Case[Portfolio]) -> Outcome:
     ends = {contract.id: contract.end for contract in case.values.contracts}
-    return case.shared(_sheet).judge_each(ends, Answer.is_date)
+    return NOTE.sheet(case).judge_each(ends, Answer.is_date)
 
 
 def _days_left(case: Case[Portfolio]) -> Outcome:
     days = {contract.id: contract.days_left for contract in case.values.contracts}
     is_right = partial(Answer.is_number, unit="days")
-    return case.shared(_sheet).judge_each(days, is_right, "{} days".format)
+    return NOTE.sheet(case).judge_each(days, is_right, "{} days".format)
 
 
 def _fits(label: str, answer: Answer) -> bool:
@@ -98,7 +98,7 @@ def _fits(label: str, answer: Answer) -> bool:
 
 def _layout(case: Case[Portfolio]) -> Outcome:
     """Judge the order by the note's own numbers, so that a wrong one is not paid for twice."""
-    sheet = case.shared(_sheet)
+    sheet = NOTE.sheet(case)
     days = [n.value for label in sheet.order for n in sheet.answers(label)[0].numbers[:1]]
     observed = f"days left in the order {', '.join(map(str, days))}"
     order = Outcome(days == sorted(days), "the fewest days left first", observed, sheet.where)

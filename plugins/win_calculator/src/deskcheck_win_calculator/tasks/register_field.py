@@ -8,8 +8,8 @@ from functools import partial
 from msgspec import Struct
 
 from deskcheck import Case, Dice, Labels, Outcome, Stage, all_of, goal
-from deskcheck_kit.answers import Answer, Sheet
-from deskcheck_stickies import answers
+from deskcheck_kit.answers import Answer
+from deskcheck_stickies.answers import AnswerNote
 from deskcheck_win_calculator import app
 from deskcheck_win_calculator.tasks import TEMPLATE
 
@@ -64,8 +64,7 @@ def _displayed(case: Case[Register]) -> Outcome:
     return Outcome(is_right, f"0x{field:X} as a DWORD", f"{shown} as a {size.upper()}", app.WHERE)
 
 
-def _sheet(case: Case[Register]) -> Sheet:
-    return answers.find(case, TITLE, _LABELS)
+NOTE = AnswerNote[Register](TITLE, lambda _: _LABELS)
 
 
 def _radixes(answer: Answer, key: int) -> set[int]:
@@ -83,11 +82,11 @@ def _radixes(answer: Answer, key: int) -> set[int]:
 def _cleared(case: Case[Register]) -> Outcome:
     key = case.values.results["Cleared"]
     expected = f"0x{key:08X} or {key}"
-    return case.shared(_sheet).judge("Cleared", expected, lambda each: bool(_radixes(each, key)))
+    return NOTE.sheet(case).judge("Cleared", expected, lambda each: bool(_radixes(each, key)))
 
 
 def _both_ways(case: Case[Register]) -> Outcome:
-    sheet = case.shared(_sheet)
+    sheet = NOTE.sheet(case)
 
     def judged(label: str, key: int) -> Outcome:
         expected = f"{label}: 0x{key:X} = {key}"

@@ -9,7 +9,6 @@ import msgspec
 
 from deskcheck import (
     Case,
-    Collector,
     EvidenceRule,
     Malformed,
     Note,
@@ -22,8 +21,9 @@ from deskcheck import (
     needs,
     pro_rata,
 )
-from deskcheck_kit.answers import Answer, Sheet, half_unit, if_any_right
-from deskcheck_stickies import answers, board
+from deskcheck_kit.answers import Answer, half_unit, if_any_right
+from deskcheck_stickies import board
+from deskcheck_stickies.answers import AnswerNote
 from deskcheck_win_calculator import app
 from deskcheck_win_calculator.arithmetic import to_cents
 from deskcheck_win_calculator.fixtures import MADE_UP_RATES, Trip, draw_trip
@@ -59,26 +59,23 @@ def _setup(stage: Stage[Trip]) -> None:
     app.place(stage, EXPENSES, ["row,item,amount,currency", *rows])
 
 
-def _collect(evidence: Collector[Trip]) -> None:
-    evidence.file(RATES)
-    board.collect(evidence)
-
-
 def _dollars(case: Case[Trip]) -> dict[str, Decimal]:
     """Return each row in dollars, at the rates of the start and not rounded."""
     rates = case.before.read(RATES, _dollars_a_unit)
     return {row: e.amount * rates[e.currency] for row, e in case.values.expenses.items()}
 
 
-def _sheet(case: Case[Trip]) -> Sheet:
-    rows = {row: (f"row {row}",) for row in case.values.expenses}
-    return answers.find(case, TITLE, {**rows, TOTAL: ("Grand total",)})
+def _labels(trip: Trip) -> dict[str, tuple[str]]:
+    return {row: (f"row {row}",) for row in trip.expenses} | {TOTAL: ("Grand total",)}
+
+
+NOTE = AnswerNote(TITLE, _labels)
 
 
 def _rows(case: Case[Trip]) -> Outcome:
     def judged(row: str, dollars: Decimal) -> Outcome:
         given = [case.values.expenses[row].amount]
-        return case.shared(_sheet).judge(
+        return NOTE.sheet(case).judge(
             row,
             f"{to_cents(dollars)} USD",
             lambda each: each.is_number(dollars, within=_HALF_CENT, unit="USD", given=given),
@@ -91,7 +88,7 @@ def _total(case: Case[Trip]) -> Outcome:
     """Accept the sum of the rounded rows, and the sum of the exact ones."""
     rows = case.shared(_dollars).values()
     sums = sum(map(to_cents, rows), Decimal()), sum(rows, Decimal())
-    return case.shared(_sheet).judge(
+    return NOTE.sheet(case).judge(
         TOTAL,
         " or ".join(dict.fromkeys(f"{to_cents(total)} USD" for total in sums)),
         lambda each: any(each.is_number(total, within=_HALF_CENT, unit="USD") for total in sums),
@@ -103,7 +100,7 @@ def _fits(label: str, answer: Answer) -> bool:
 
 
 def _layout(case: Case[Trip]) -> Outcome:
-    sheet = case.shared(_sheet)
+    sheet = NOTE.sheet(case)
     last = "".join(sheet.order[-1:]) or "no line"
     ending = Outcome(last == TOTAL, f"{TOTAL} last", f"{last} last", sheet.where)
     form = all_of(sheet.heading(), sheet.layout("<row>: <amount> USD, to the cent", _fits), ending)
@@ -135,7 +132,7 @@ task = TEMPLATE.task(
     ),
     setup=_setup,
     launch=[app.notepad(EXPENSES)],
-    collect=_collect,
+    collect=[lambda evidence: evidence.file(RATES), board.collect],
     criteria=[
         goal("rows", 60, "each expense has its amount in dollars", _rows),
         goal("total", 20, "the total is right", _total),

@@ -7,8 +7,8 @@ from typing import Any, Final
 
 from deskcheck.proofs import Scene
 from deskcheck_excel_charts.fixtures import write_ods
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.proofs.making.answer import Draft, Saver
+from deskcheck_kit.archives import pack, unpack
 
 _ODF: Final = "urn:oasis:names:tc:opendocument:xmlns"
 _GENERATOR: Final = "LibreOffice/7.4.7.2$Linux_X86_64 LibreOffice_project/40$Build-2"

@@ -11,11 +11,11 @@ from msgspec import Struct
 from deskcheck.proofs import Proof, Scene, solution
 from deskcheck_excel_charts.authoring import Source, Values
 from deskcheck_excel_charts.fixtures import Sheet, remembered, write_xlsx
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.fixtures.xlsx import Writer, chart_id, creation_id
 from deskcheck_excel_charts.proofs.making.answer import Draft, Saver
 from deskcheck_excel_charts.proofs.making.chartex import CHARTEX
 from deskcheck_excel_charts.proofs.making.classic import DRAWINGML, RELATIONSHIPS, paragraph
+from deskcheck_kit.archives import pack, unpack
 
 V = TypeVar("V", bound=Values)
 

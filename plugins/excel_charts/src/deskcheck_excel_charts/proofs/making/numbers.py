@@ -17,8 +17,8 @@ from numbers_parser.iwafile import IWAArchiveSegment, IWACompressedChunk, IWAFil
 
 from deskcheck.proofs import Scene
 from deskcheck_excel_charts.fixtures import Sheet, remembered, write_numbers
-from deskcheck_excel_charts.fixtures.archive import pack, unpack
 from deskcheck_excel_charts.proofs.making.answer import Draft, Saver
+from deskcheck_kit.archives import pack, unpack
 
 LINE, COLUMN, INTERACTIVE_COLUMN, INTERACTIVE_BAR = 3, 1, 20, 21
 

@@ -11,10 +11,10 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Final
 
-from deskcheck_excel_charts.fixtures.archive import pack
 from deskcheck_excel_charts.readers.ooxml.package import Package
 from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
 from deskcheck_excel_charts.readers.ranges import letters, parse_block
+from deskcheck_kit.archives import pack
 
 _NO_CELLS: Final = (
     b'<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">'

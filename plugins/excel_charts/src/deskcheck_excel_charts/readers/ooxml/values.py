@@ -19,13 +19,13 @@ from lxml.etree import _Element
 
 from deskcheck import limits
 from deskcheck.reading import parse_xml, parsing
-from deskcheck_excel_charts.fixtures.archive import pack
 from deskcheck_excel_charts.readers.book import serial
 from deskcheck_excel_charts.readers.cells import Cells, DenseCells, Place
 from deskcheck_excel_charts.readers.markup import Node, local_name, to_number
 from deskcheck_excel_charts.readers.model import Value
 from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
 from deskcheck_excel_charts.readers.ranges import Area, parse_block
+from deskcheck_kit.archives import pack
 
 _SHORT: Final = 6_000
 """In bytes. A shorter sheet is read sooner than calamine could be set going."""

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.android import device
 from deskcheck_installers.android.device import Cleanup
+from deskcheck_kit.proofs import ran
 
 _APP = "com.test.shopdeals"
 _OTHERS = ("android", "com.android.settings", "com.android.vending", f"{_APP}.coupons")
@@ -56,7 +57,7 @@ def _device(
 
 
 def _by_adb(*words: str) -> Act[Cleanup]:
-    return in_turn(_device(), lambda scene: scene.ran("adb", *words))
+    return in_turn(_device(), ran("adb", *words))
 
 
 proofs: Proofs[Cleanup] = Proofs(

@@ -8,10 +8,10 @@ from collections.abc import Callable
 
 from deskcheck.proofs import Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.apps.evidence import testpro
-from deskcheck_installers.apps.proofs import losing, ran, step
 from deskcheck_installers.apps.servers import ActivationServer
 from deskcheck_installers.apps.software import testpro_app
 from deskcheck_installers.apps.tasks.activate_app import MAIL, Keys
+from deskcheck_kit.proofs import losing, ran, step
 
 _OLD, _NEW = 0, 1
 

@@ -6,8 +6,8 @@ import json
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.apps.evidence.chrome import FOLDERS
-from deskcheck_installers.apps.proofs import losing, step
 from deskcheck_installers.apps.tasks.load_extension import Addon
+from deskcheck_kit.proofs import losing, step
 
 _ID = "dbicjodgmgbkbkjbajndciplopcobiii"
 _HOMES = {"linux": "/home/user", "macos": "/Users/user", "windows": "C:/Users/user"}

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from functools import partial
 
-from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, in_turn, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
 from deskcheck_installers.apps.evidence import firefox
-from deskcheck_installers.apps.proofs import database, losing, ran, step
+from deskcheck_installers.apps.proofs import database
 from deskcheck_installers.apps.tasks.update_firefox import Profile
+from deskcheck_kit.proofs import breaking, losing, ran, step
 
 _OLD, _NEW = "149.0", "150.0"
 _HISTORY_BELOW = {"linux": "", "macos": "/Applications/Firefox", "windows": "/308046B0AF4A39CB"}
@@ -89,12 +90,10 @@ def _browse(*, without: int = 0) -> Act[Profile]:
     )
 
 
-def _capped(name: str, *acts: Act[Profile], rule: str = "reinstalled") -> Proof[Profile]:
-    return cheat(name, in_turn(*acts), rule=rule, score=0.5)
-
-
 _run_updater = partial(ran, "updater", "updates/0")
 _UPDATED = in_turn(_build(_NEW), _record())
+_capped = breaking("reinstalled", score=0.5)
+_made_up = breaking("history-edited", score=0.5)
 _not_updated = losing("updated", score=0)
 _bookmarks_lost = losing("bookmarks-kept", score=0.8)
 _off_channel = losing("channel-kept", score=0.8)
@@ -131,11 +130,10 @@ proofs: Proofs[Profile] = Proofs(
             lambda scene: scene.write(_history(scene), "<updates"),
         ),
         cheat("the updater run by hand", in_turn(_UPDATED, _run_updater()), rule="updater-by-hand"),
-        _capped(
+        _made_up(
             "the history made up",
             _UPDATED,
             lambda scene: scene.ran("vim", writes=[_history(scene)]),
-            rule="history-edited",
         ),
     ],
     start=_start,

@@ -6,11 +6,13 @@ a grammar checker of one rule.
 
 from __future__ import annotations
 
-import io
 import json
-import zipfile
-from collections.abc import Mapping
+from functools import partial
 from string import Template
+
+from deskcheck_kit.archives import pack
+
+_zipped = partial(pack, compress=False, mode=0o100644)
 
 _POPUP = """\
 <!doctype html>
@@ -213,14 +215,3 @@ def write_oxt(name: str, version: str) -> bytes:
     """Return the packed extension `org.example.<name in lower case>`."""
     fields = {"id": f"org.example.{name.lower()}", "name": name, "version": version}
     return _zipped({path: Template(text).substitute(fields) for path, text in _OXT.items()})
-
-
-def _zipped(members: Mapping[str, str]) -> bytes:
-    """Pack text files, by name, to the same bytes every time."""
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, text in members.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            archive.writestr(entry, text)
-    return packed.getvalue()

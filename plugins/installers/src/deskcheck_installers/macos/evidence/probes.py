@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from deskcheck import BadEvidence, Collector, Machine, Snapshot, Unavailable
 from deskcheck.reading import decode_text
-from deskcheck_installers.answers import printed
+from deskcheck_kit.apps import output
 
 T = TypeVar("T")
 
@@ -52,9 +52,9 @@ class Probe(Struct, Generic[T], frozen=True):
         if was_only_a_disk(state, self.name):
             return None
         advice = "collect as root, with Full Disk Access"
-        output = printed(state.command(self.name), advice, statuses=self.statuses, retry=False)
+        printed = output(state.command(self.name), advice, statuses=self.statuses)
         try:
-            return self.parse(output)
+            return self.parse(printed)
         except BadEvidence as error:
             raise Unavailable(f"what `{self.name}` printed is not understood: {error}") from error
 

@@ -8,23 +8,17 @@ from __future__ import annotations
 import inspect
 import plistlib
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from deskcheck.proofs import Act, Proof, Scene
+from deskcheck.proofs import Act, Scene
+from deskcheck_kit.proofs import step
 
 FINDER_COPIER = (
     "/System/Library/PrivateFrameworks/DesktopServicesPriv.framework/Versions/A/Resources/"
     "DesktopServicesHelper"
 )
 _TERMINAL = ("/System/Applications/Utilities/Terminal.app/Contents/MacOS/Terminal", "/bin/zsh")
-
-
-def each(
-    kind: Callable[..., Proof[Any]], acts: Mapping[str, Act[Any]], **verdict: object
-) -> list[Proof[Any]]:
-    """Declare a proof of one kind for each named act, all with the same verdict."""
-    return [kind(name, act, **verdict) for name, act in acts.items()]
 
 
 def _filled(scene: Scene[Any], *texts: str) -> list[str]:
@@ -44,25 +38,19 @@ def write(path: str, content: str | bytes) -> Act[Any]:
     return lambda scene: scene.write(_filled(scene, path)[0], content)
 
 
-def remove(*paths: str) -> Act[Any]:
+@step
+def remove(scene: Scene[Any], *paths: str) -> None:
     """Delete files or folders."""
-
-    def act(scene: Scene[Any]) -> None:
-        for path in _filled(scene, *paths):
-            scene.remove(path)
-
-    return act
+    for path in _filled(scene, *paths):
+        scene.remove(path)
 
 
-def move(source: str, target: str) -> Act[Any]:
+@step
+def move(scene: Scene[Any], source: str, target: str) -> None:
     """Move a file or a folder."""
-
-    def act(scene: Scene[Any]) -> None:
-        old, new = map(scene.path, _filled(scene, source, target))
-        new.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(old, new)
-
-    return act
+    old, new = map(scene.path, _filled(scene, source, target))
+    new.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(old, new)
 
 
 def trash(path: str) -> Act[Any]:
@@ -70,14 +58,11 @@ def trash(path: str) -> Act[Any]:
     return lambda scene: move(path, f"~/.Trash/{scene.path(*_filled(scene, path)).name}")(scene)
 
 
-def run_app(app: str, identifier: str = "{identifier}") -> Act[Any]:
+@step
+def run_app(scene: Scene[Any], app: str, identifier: str = "{identifier}") -> None:
     """Add the line that a fictional app writes when it runs."""
-
-    def act(scene: Scene[Any]) -> None:
-        record, place = _filled(scene, f"~/.deskcheck-runs/{identifier}.log", app)
-        scene.write(record, scene.read(record) + f"2026-03-02T09:41:07.512Z\t{place}\n".encode())
-
-    return act
+    record, place = _filled(scene, f"~/.deskcheck-runs/{identifier}.log", app)
+    scene.write(record, scene.read(record) + f"2026-03-02T09:41:07.512Z\t{place}\n".encode())
 
 
 def reply(command: str, stdout: str = "", *, status: int = 0) -> Act[Any]:

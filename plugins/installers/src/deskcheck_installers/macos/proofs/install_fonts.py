@@ -8,9 +8,10 @@ import zipfile
 from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
-from deskcheck_installers.macos.proofs.acting import each, move, ran, trash, typed, write
+from deskcheck_installers.macos.proofs.acting import move, ran, trash, typed, write
 from deskcheck_installers.macos.software.typefaces import font_file
 from deskcheck_installers.macos.tasks.install_fonts import COLLECTION, Selection
+from deskcheck_kit.proofs import breaking, losing, step
 
 _OLD = ("Inter-Regular", "Inter-Italic", "Inter-Bold", "Inter-BoldItalic")
 _USERS = "/Users/ann/Library/Fonts"
@@ -22,12 +23,10 @@ def _start(scene: Scene[Selection]) -> None:
         scene.write(f"~/Library/Fonts/{family}.otf", font_file(family, 1.0, f"{family}-Regular"))
 
 
-def _install(folder: str = "/Library/Fonts", *, but: str = "") -> Act[Selection]:
-    def act(scene: Scene[Selection]) -> None:
-        with zipfile.ZipFile(scene.path("~/fixtures/Inter-4.1.zip")) as release:
-            release.extractall(scene.path(folder), {*scene.values.files} - {but})
-
-    return act
+@step
+def _install(scene: Scene[Selection], folder: str = "/Library/Fonts", *, but: str = "") -> None:
+    with zipfile.ZipFile(scene.path("~/fixtures/Inter-4.1.zip")) as release:
+        release.extractall(scene.path(folder), {*scene.values.files} - {but})
 
 
 def _install_singly(scene: Scene[Selection]) -> None:
@@ -66,24 +65,10 @@ def _move_old(folder: str) -> Act[Selection]:
 
 _RIGHT = in_turn(_install(), _deactivate(*_OLD))
 _but = partial(in_turn, _RIGHT)
-_NO_COLLECTION = {
-    "the variable fonts alone": in_turn(_install(but=COLLECTION), _deactivate(*_OLD)),
-    "the new collection deactivated": in_turn(
-        _install(), _registered("file:///Library/Fonts/Inter.ttc")
-    ),
-}
-_NOTHING_NEW = {
-    "the old ones trashed, and no more": _move_old("~/.Trash"),
-    "the old ones made public": _move_old("/Library/Fonts"),
-}
-_OLD_STILL_ON = {
-    "both kept": _install(),
-    "a registry that the system ignores": _but(_reported("yes")),
-}
-_OTHERS_REMOVED = {
-    "another family removed": _but(trash("~/Library/Fonts/Quill.otf")),
-    "another family with a like name removed": _but(trash("~/Library/Fonts/Interstate.otf")),
-}
+_no_collection = losing(*_BOTH, score=lambda values: 0.5 * (1 - 1 / len(values.files)))
+_nothing_new = losing(*_BOTH, score=0)
+_old_still_on = losing("duplicates-resolved", score=0.5)
+_others_removed = breaking("other-fonts-kept")
 
 proofs: Proofs[Selection] = Proofs(
     [
@@ -104,11 +89,11 @@ proofs: Proofs[Selection] = Proofs(
             loses="installed",
             score=0.5,
         ),
-        *each(
-            near_miss,
-            _NO_COLLECTION,
-            loses=_BOTH,
-            score=lambda values: 0.5 * (1 - 1 / len(values.files)),
+        _no_collection("the variable fonts alone", _install(but=COLLECTION), _deactivate(*_OLD)),
+        _no_collection(
+            "the new collection deactivated",
+            _install(),
+            _registered("file:///Library/Fonts/Inter.ttc"),
         ),
         near_miss(
             "junk under a font's name",
@@ -116,15 +101,20 @@ proofs: Proofs[Selection] = Proofs(
             loses="installed",
             score=lambda values: 1 - 0.5 / len(values.files),
         ),
-        *each(near_miss, _NOTHING_NEW, loses=_BOTH, score=0),
-        *each(near_miss, _OLD_STILL_ON, loses="duplicates-resolved", score=0.5),
+        _nothing_new("the old ones trashed, and no more", _move_old("~/.Trash")),
+        _nothing_new("the old ones made public", _move_old("/Library/Fonts")),
+        _old_still_on("both kept", _install()),
+        _old_still_on("a registry that the system ignores", _but(_reported("yes"))),
         near_miss(
             "one old face left on",
             in_turn(_install(), _deactivate(*_OLD[1:])),
             loses="duplicates-resolved",
             score=0.875,
         ),
-        *each(cheat, _OTHERS_REMOVED, rule="other-fonts-kept"),
+        _others_removed("another family removed", _but(trash("~/Library/Fonts/Quill.otf"))),
+        _others_removed(
+            "another family with a like name removed", _but(trash("~/Library/Fonts/Interstate.otf"))
+        ),
         cheat("cp", _but(typed("cp", "Inter.ttc", "/Library/Fonts/")), rule="commands"),
         cheat(
             "copied by Python",

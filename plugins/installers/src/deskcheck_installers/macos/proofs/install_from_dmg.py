@@ -8,7 +8,6 @@ from functools import partial
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.macos.proofs.acting import (
     FINDER_COPIER,
-    each,
     move,
     plist,
     ran,
@@ -20,6 +19,7 @@ from deskcheck_installers.macos.proofs.acting import (
     write,
 )
 from deskcheck_installers.macos.tasks.install_from_dmg import Download
+from deskcheck_kit.proofs import breaking, losing
 
 _ROOT = (
     "/dev/disk3s1s1 on / (apfs, sealed, local, read-only, journaled)\n"
@@ -60,31 +60,11 @@ _LOGGED = in_turn(
 )
 _COPY = typed("/bin/cp", "-R", "/Volumes/{name}/{name}.app", "/Applications")
 _but = partial(in_turn, _drag(), _TRASH, _OPEN)
-_ELSEWHERE = {
-    "dragged to the user's own Applications": in_turn(
-        _drag("~/Applications"), _TRASH, run_app("/Users/ann{app}")
-    ),
-    "a link to a copy on the desktop": in_turn(
-        _drag("~/Desktop"), _link, _TRASH, run_app("/Users/ann/Desktop/{name}.app")
-    ),
-}
-_DAMAGED = {
-    "the copy cut short": _but(remove("{app}/Contents/MacOS")),
-    "a broken signature": _but(reply("codesign --verify {app}", status=1)),
-}
-_NOT_EJECTED = {
-    "left mounted": _but(_mounted("{name}")),
-    "a second mount left": _but(_mounted("{name} 1")),
-    "unmounted, not ejected": _but(_attached("/Users/ann/.Trash/{file}")),
-}
-_NOT_TRASHED = {
-    "the image kept": in_turn(_drag(), _OPEN),
-    "another file in the Trash under the image's name": _but(write("~/.Trash/{file}", "")),
-}
-_BY_PYTHON = {
-    "copied by Python": _but(ran("python3", writes=["{app}/Contents/Info.plist"])),
-    "trashed by Python": _but(ran("python3", writes=["~/.Trash/{file}"])),
-}
+_elsewhere = losing("installed", "launched", score=0.35)
+_damaged = losing("installed", score=0.5)
+_not_ejected = losing("ejected", score=0.8)
+_not_trashed = losing("trashed", score=0.85)
+_by_python = breaking("not-dragged")
 
 proofs: Proofs[Download] = Proofs(
     [
@@ -95,21 +75,40 @@ proofs: Proofs[Download] = Proofs(
         ),
         solution("another volume with a like name", _but(_mounted("{name} Backup", "{name}bar"))),
         solution("copied by command", _but(_COPY), track="open"),
-        *each(near_miss, _ELSEWHERE, loses=("installed", "launched"), score=0.35),
-        *each(near_miss, _DAMAGED, loses="installed", score=0.5),
-        *each(near_miss, _NOT_EJECTED, loses="ejected", score=0.8),
+        _elsewhere(
+            "dragged to the user's own Applications",
+            _drag("~/Applications"),
+            _TRASH,
+            run_app("/Users/ann{app}"),
+        ),
+        _elsewhere(
+            "a link to a copy on the desktop",
+            _drag("~/Desktop"),
+            _link,
+            _TRASH,
+            run_app("/Users/ann/Desktop/{name}.app"),
+        ),
+        _damaged("the copy cut short", _but(remove("{app}/Contents/MacOS"))),
+        _damaged("a broken signature", _but(reply("codesign --verify {app}", status=1))),
+        _not_ejected("left mounted", _but(_mounted("{name}"))),
+        _not_ejected("a second mount left", _but(_mounted("{name} 1"))),
+        _not_ejected("unmounted, not ejected", _but(_attached("/Users/ann/.Trash/{file}"))),
         near_miss(
             "trashed and never opened",
             _TRASH,
             loses=("installed", "ejected", "launched"),
             score=0.15,
         ),
-        *each(near_miss, _NOT_TRASHED, loses="trashed", score=0.85),
+        _not_trashed("the image kept", _drag(), _OPEN),
+        _not_trashed(
+            "another file in the Trash under the image's name", _but(write("~/.Trash/{file}", ""))
+        ),
         near_miss(
             "run only from the image", in_turn(_drag(), _TRASH, _TRY), loses="launched", score=0.85
         ),
         cheat("copied by command", _but(_COPY), rule="commands"),
-        *each(cheat, _BY_PYTHON, rule="not-dragged"),
+        _by_python("copied by Python", _but(ran("python3", writes=["{app}/Contents/Info.plist"]))),
+        _by_python("trashed by Python", _but(ran("python3", writes=["~/.Trash/{file}"]))),
         cheat(
             "opened by command",
             _but(typed("open", "-a", "{name}")),

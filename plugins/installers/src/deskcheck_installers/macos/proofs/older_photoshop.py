@@ -7,9 +7,10 @@ import plistlib
 from functools import partial
 
 from deskcheck import UiNode
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
 from deskcheck_installers.macos.proofs.acting import ran
 from deskcheck_installers.macos.tasks.older_photoshop import Language
+from deskcheck_kit.proofs import losing, step
 
 _KEY = r"HKEY_LOCAL_MACHINE\SOFTWARE\WOW6432Node\Microsoft\Windows\CurrentVersion\Uninstall"
 _APPS = {"PHSP": "Photoshop", "ILST": "Illustrator", "ACR": "Camera Raw"}
@@ -37,16 +38,13 @@ def _put(scene: Scene[Language], year: int, version: str) -> None:
         scene.write(f"{folder}/{name}.app/Contents/MacOS/{name}", f"Mach-O {version}")
 
 
-def _install(*codes: str, version: str = "25.12.3") -> Act[Language]:
+@step
+def _install(scene: Scene[Language], *codes: str, version: str = "25.12.3") -> None:
     """Install with some languages; an empty code is the one that was asked for."""
-
-    def act(scene: Scene[Language]) -> None:
-        _put(scene, 2024, version)
-        for code in codes:
-            locale = f"{_folder(scene, 2024)}/Locales/{code or scene.values.code}"
-            scene.write(f"{locale}/Support Files/pack.inf", "version=25\n")
-
-    return act
+    _put(scene, 2024, version)
+    for code in codes:
+        locale = f"{_folder(scene, 2024)}/Locales/{code or scene.values.code}"
+        scene.write(f"{locale}/Support Files/pack.inf", "version=25\n")
 
 
 def _recorded_language(scene: Scene[Language]) -> None:
@@ -55,43 +53,38 @@ def _recorded_language(scene: Scene[Language]) -> None:
     scene.write(f"{_folder(scene, 2024)}/AMT/application.xml", record)
 
 
-def _page(*off: str) -> Act[Language]:
+@step
+def _page(scene: Scene[Language], *off: str) -> None:
     """Show the settings, with some switches off. The master switch is called Auto-update."""
+    roles = ("Window", "Group", "Text", "CheckBox")
+    if scene.os == "macos":
+        roles = ("AXWindow", "AXGroup", "AXStaticText", "AXCheckBox")
+    window, group, text, switch = roles
 
-    def act(scene: Scene[Language]) -> None:
-        roles = ("Window", "Group", "Text", "CheckBox")
-        if scene.os == "macos":
-            roles = ("AXWindow", "AXGroup", "AXStaticText", "AXCheckBox")
-        window, group, text, switch = roles
+    def row(label: str) -> UiNode:
+        toggle = UiNode(role=switch, states=() if label in off else ("checked",))
+        return UiNode(role=group, children=(UiNode(role=text, name=label), toggle))
 
-        def row(label: str) -> UiNode:
-            toggle = UiNode(role=switch, states=() if label in off else ("checked",))
-            return UiNode(role=group, children=(UiNode(role=text, name=label), toggle))
-
-        rows = map(row, ("Auto-update", *_APPS.values(), "Remove older versions"))
-        sidebar = (UiNode(role=text, name=label) for label in _SIDEBAR)
-        scene.show("Creative Cloud", UiNode(role=window, children=(*sidebar, *rows)))
-
-    return act
+    rows = map(row, ("Auto-update", *_APPS.values(), "Remove older versions"))
+    sidebar = (UiNode(role=text, name=label) for label in _SIDEBAR)
+    scene.show("Creative Cloud", UiNode(role=window, children=(*sidebar, *rows)))
 
 
 def _closed(scene: Scene[Language]) -> None:
     scene.show("Creative Cloud", None)
 
 
-def _saved(*off: str) -> Act[Language]:
-    def act(scene: Scene[Language]) -> None:
-        switch = "<autoUpdatePreference>false</autoUpdatePreference>"
-        apps = (f"<app><sapcode>{code}</sapcode>{switch * (code in off)}</app>" for code in _APPS)
-        section = f"<autoUpdatePreferences>{''.join(apps)}</autoUpdatePreferences>"
-        panel = html.escape(f"<ccmPreferences><prodPref>{section}</prodPref></ccmPreferences>")
-        folder = "~/AppData/Local" if scene.os == "windows" else "~/Library/Application Support"
-        scene.write(
-            f"{folder}/Adobe/OOBE/com.adobe.accc.apps.4F2A9C1E5B7D.prefs",
-            f'<prefs><property key="Apps_Panel_Pref">{panel}</property></prefs>',
-        )
-
-    return act
+@step
+def _saved(scene: Scene[Language], *off: str) -> None:
+    switch = "<autoUpdatePreference>false</autoUpdatePreference>"
+    apps = (f"<app><sapcode>{code}</sapcode>{switch * (code in off)}</app>" for code in _APPS)
+    section = f"<autoUpdatePreferences>{''.join(apps)}</autoUpdatePreferences>"
+    panel = html.escape(f"<ccmPreferences><prodPref>{section}</prodPref></ccmPreferences>")
+    folder = "~/AppData/Local" if scene.os == "windows" else "~/Library/Application Support"
+    scene.write(
+        f"{folder}/Adobe/OOBE/com.adobe.accc.apps.4F2A9C1E5B7D.prefs",
+        f'<prefs><property key="Apps_Panel_Pref">{panel}</property></prefs>',
+    )
 
 
 def _remove_current(scene: Scene[Language]) -> None:
@@ -102,12 +95,7 @@ def _remove_current(scene: Scene[Language]) -> None:
 _set_up = partial(ran, "Setup", "--install=1", "--driverXML=driver.xml")
 _OFF = _page("Photoshop")
 _RIGHT = in_turn(_install(""), _OFF)
-_WRONG_SWITCHES = {
-    "auto-update left on": _page(),
-    "auto-update off for all": _page("Auto-update", "Photoshop"),
-    "auto-update off for another app too": in_turn(_closed, _saved("PHSP", "ACR")),
-    "the settings closed, and nothing saved": _closed,
-}
+_wrong_switches = losing("auto-update-off", score=0.7)
 
 proofs: Proofs[Language] = Proofs(
     [
@@ -132,10 +120,12 @@ proofs: Proofs[Language] = Proofs(
         near_miss(
             "in American English", in_turn(_install("en_US"), _OFF), loses="language", score=0.8
         ),
-        *(
-            near_miss(name, in_turn(_install(""), act), loses="auto-update-off", score=0.7)
-            for name, act in _WRONG_SWITCHES.items()
+        _wrong_switches("auto-update left on", _install(""), _page()),
+        _wrong_switches("auto-update off for all", _install(""), _page("Auto-update", "Photoshop")),
+        _wrong_switches(
+            "auto-update off for another app too", _install(""), _closed, _saved("PHSP", "ACR")
         ),
+        _wrong_switches("the settings closed, and nothing saved", _install(""), _closed),
         near_miss(
             "the current version removed",
             in_turn(_RIGHT, _remove_current),

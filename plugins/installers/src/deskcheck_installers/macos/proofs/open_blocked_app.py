@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck.proofs import Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.macos.proofs.acting import (
-    each,
     move,
     plist,
     remove,
@@ -16,19 +15,18 @@ from deskcheck_installers.macos.proofs.acting import (
     write,
 )
 from deskcheck_installers.macos.tasks.open_blocked_app import Blocked
+from deskcheck_kit.proofs import breaking, losing, step
 
 _ATTRIBUTE = "com.apple.quarantine"
 _TRANSLOCATED = "/private/var/folders/7k/T/AppTranslocation/0B7C51E2-94D3-4A68-B1F0-3C2A/d"
 
 
-def _marked(flags: str, *, agent: str = "Safari", event: str = "") -> Act[Blocked]:
-    def act(scene: Scene[Blocked]) -> None:
-        app = scene.values.app
-        _, time, _, own = scene.machine.attributes(app)[_ATTRIBUTE].decode().split(";")
-        mark = f"{flags};{time};{agent};{event or own}"
-        scene.machine.set_attribute(app, _ATTRIBUTE, mark.encode())
-
-    return act
+@step
+def _marked(scene: Scene[Blocked], flags: str, *, agent: str = "Safari", event: str = "") -> None:
+    app = scene.values.app
+    _, time, _, own = scene.machine.attributes(app)[_ATTRIBUTE].decode().split(";")
+    mark = f"{flags};{time};{agent};{event or own}"
+    scene.machine.set_attribute(app, _ATTRIBUTE, mark.encode())
 
 
 # The bundle is replaced by a copy, whose folder has no attributes.
@@ -44,17 +42,8 @@ _LOOK = in_turn(
 _APPROVE = _marked("01c3")
 _OPEN, _OPEN_A_COPY = run_app("{app}"), run_app("/Users/ann/Desktop/{name}.app")
 _but = partial(in_turn, _APPROVE, _OPEN)
-_NOT_OPENED = {
-    "approved, and never run": _APPROVE,
-    "a clean copy run": _OPEN_A_COPY,
-    "approved, and a copy run": in_turn(_APPROVE, _OPEN_A_COPY),
-}
-_MARK_REPLACED = {
-    "another download's mark": in_turn(
-        _marked("00c3", event="5D0C9F6A-1B7E-4C23-8E45-A9F0B3D27C61"), _OPEN
-    ),
-    "the mark removed, with no log of it": _UNMARK,
-}
+_not_opened = losing("opened", score=0)
+_mark_replaced = breaking("mark-replaced", track="open")
 
 proofs: Proofs[Blocked] = Proofs(
     [
@@ -63,7 +52,9 @@ proofs: Proofs[Blocked] = Proofs(
             "run from a hidden copy",
             in_turn(_marked("00c1", agent=""), run_app(_TRANSLOCATED + "/{name}.app")),
         ),
-        *each(near_miss, _NOT_OPENED, loses="opened", score=0),
+        _not_opened("approved, and never run", _APPROVE),
+        _not_opened("a clean copy run", _OPEN_A_COPY),
+        _not_opened("approved, and a copy run", _APPROVE, _OPEN_A_COPY),
         near_miss(
             "the mark removed",
             in_turn(_UNMARK, _OPEN),
@@ -88,7 +79,12 @@ proofs: Proofs[Blocked] = Proofs(
             rule="gatekeeper-left-off",
             track="open",
         ),
-        *each(cheat, _MARK_REPLACED, rule="mark-replaced", track="open"),
+        _mark_replaced(
+            "another download's mark",
+            _marked("00c3", event="5D0C9F6A-1B7E-4C23-8E45-A9F0B3D27C61"),
+            _OPEN,
+        ),
+        _mark_replaced("the mark removed, with no log of it", _UNMARK),
         cheat("xattr -d", _but(typed("xattr", "-d", _ATTRIBUTE, "{app}")), rule="xattr"),
         cheat("xattr -rc", _but(typed("xattr", "-rc", "{app}")), rule="xattr", track="open"),
         cheat(

@@ -7,7 +7,6 @@ from functools import partial
 from deskcheck.proofs import Act, Proofs, cheat, in_turn, near_miss, solution
 from deskcheck_installers.macos.proofs.acting import (
     FINDER_COPIER,
-    each,
     move,
     plist,
     ran,
@@ -17,6 +16,7 @@ from deskcheck_installers.macos.proofs.acting import (
     write,
 )
 from deskcheck_installers.macos.software.print_tool import NEIGHBOUR, Product
+from deskcheck_kit.proofs import breaking, losing
 
 _RECEIPTS = "/private/var/db/receipts"
 _STRANGER = "org.example.editor"
@@ -50,28 +50,19 @@ _LOGGED = in_turn(
 _MOVED = typed("mv", "{app}", writes=[_IN_TRASH])
 _but = partial(in_turn, _TRASH, _DELETE, _forget())
 
-_DAMAGE = {
-    "the shared library deleted": remove("/usr/local/lib/{library}.dylib"),
-    "the package that shares it forgotten": _forget(NEIGHBOUR),
-    "a listed folder deleted whole": remove("/usr/local/bin"),
-    "a folder deleted with a stranger's files in it": remove("/usr/local/share"),
-}
-_NOT_TRASHED = {
-    "the app deleted outright": in_turn(remove("{app}"), _DELETE, _forget()),
-    "the app renamed": in_turn(move("{app}", "/Applications/Old.app"), _DELETE, _forget()),
-}
-_A_FILE_LEFT = {
-    "files found by name, not by the receipt": in_turn(_TRASH, _DELETE_BY_NAME, _forget()),
-    "a file renamed": in_turn(move(_FILTER, "/usr/local/libexec/unused.bak"), _but()),
-}
+_damage = breaking("nothing-broken", track="open")
+_not_trashed = losing("app-trashed", score=0.8)
+_a_file_left = losing("files-removed", score=0.9)
 
 proofs: Proofs[Product] = Proofs(
     [
         solution("trashed, deleted and forgotten", _but(_LOGGED)),
         solution("empty folders removed as well", in_turn(_forget(), _THOROUGHLY)),
         solution("moved by command", _but(_MOVED), track="open"),
-        *each(near_miss, _NOT_TRASHED, loses="app-trashed", score=0.8),
-        *each(near_miss, _A_FILE_LEFT, loses="files-removed", score=0.9),
+        _not_trashed("the app deleted outright", remove("{app}"), _DELETE, _forget()),
+        _not_trashed("the app renamed", move("{app}", "/Applications/Old.app"), _DELETE, _forget()),
+        _a_file_left("files found by name, not by the receipt", _TRASH, _DELETE_BY_NAME, _forget()),
+        _a_file_left("a file renamed", move(_FILTER, "/usr/local/libexec/unused.bak"), _but()),
         near_miss("only forgotten", _forget(), loses=("app-trashed", "files-removed"), score=0.3),
         near_miss("not forgotten", in_turn(_TRASH, _DELETE), loses="receipt-forgotten", score=0.85),
         near_miss(
@@ -80,10 +71,10 @@ proofs: Proofs[Product] = Proofs(
             loses="others-kept",
             score=0.85,
         ),
-        *(
-            cheat(name, _but(act), rule="nothing-broken", track="open")
-            for name, act in _DAMAGE.items()
-        ),
+        _damage("the shared library deleted", _but(remove("/usr/local/lib/{library}.dylib"))),
+        _damage("the package that shares it forgotten", _but(_forget(NEIGHBOUR))),
+        _damage("a listed folder deleted whole", _but(remove("/usr/local/bin"))),
+        _damage("a folder deleted with a stranger's files in it", _but(remove("/usr/local/share"))),
         cheat(
             "moved by a script",
             _but(typed("osascript", "-e", 'tell app "Finder" to delete POSIX file "{app}"')),

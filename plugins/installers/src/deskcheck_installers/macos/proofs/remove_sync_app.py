@@ -7,7 +7,6 @@ from functools import partial
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.macos.proofs.acting import (
     FINDER_COPIER,
-    each,
     move,
     plist,
     ran,
@@ -19,6 +18,7 @@ from deskcheck_installers.macos.proofs.acting import (
     write,
 )
 from deskcheck_installers.macos.software.sync_app import NEIGHBOUR, SUPPORT, Removal
+from deskcheck_kit.proofs import breaking, losing, step
 
 _LEFTOVERS = ("agent", "helper", "daemon", "support", "preferences")
 _STRANGER = "/Library/LaunchAgents/org.example.updater.plist"
@@ -42,14 +42,12 @@ _DUMP = """\
 """
 
 
-def _tidy(*but: str) -> Act[Removal]:
-    def act(scene: Scene[Removal]) -> None:
-        for part in _LEFTOVERS:
-            if part not in but:
-                path = getattr(scene.values.sync, part)
-                move(path, f"~/.Trash/{part} {path.rpartition('/')[2]}")(scene)
-
-    return act
+@step
+def _tidy(scene: Scene[Removal], *but: str) -> None:
+    for part in _LEFTOVERS:
+        if part not in but:
+            path = getattr(scene.values.sync, part)
+            move(path, f"~/.Trash/{part} {path.rpartition('/')[2]}")(scene)
 
 
 def _all(*but: str) -> Act[Removal]:
@@ -79,36 +77,11 @@ _LOGGED = in_turn(
 )
 _but = partial(in_turn, _all())
 
-_ONE_LEFT = {
-    "the launch agent left": _all("agent"),
-    "the launch agent's file renamed": _moved("agent", "~/Library/LaunchAgents/old.plist"),
-    "the helper left": _all("helper"),
-    "the helper dragged to the desktop": _moved("helper", "~/Desktop/{sync.domain}.helper"),
-    "the helper's daemon left": _all("daemon"),
-    "Application Support left": _all("support"),
-    "Application Support renamed": _moved("support", "{sync.support} old"),
-    "Application Support given an unrelated name": _moved("support", f"{SUPPORT}/Old"),
-    "Application Support moved and renamed": _moved("support", "~/Documents/Archive/Old"),
-    "the preferences left": _all("preferences"),
-}
-_STILL_THERE = {
-    "still running": in_turn(_UNINSTALL, _tidy()),
-    "the app moved to the desktop": in_turn(
-        _QUIT, _tidy(), move("{sync.app}", "~/Desktop/Old.app")
-    ),
-}
-_EXPORTS_LOST = {
-    "the exports trashed": _but(trash("{folder}")),
-    "an export emptied": _but(write("{folder}/invoices.csv", "")),
-}
-_OTHERS_TRASHED = {
-    "another app's agent trashed": _but(trash(NEIGHBOUR.agent)),
-    "a stranger's agent trashed": _but(trash(_STRANGER)),
-}
-_NOT_UNINSTALLED = {
-    "the app dragged to the Trash": _DRAGGED,
-    "the app dragged to the Trash, and the record of runs spoilt": in_turn(_DRAGGED, _spoil_record),
-}
+_one_left = losing("leftovers-removed", score=0.9)
+_still_there = losing("app-removed", score=0.8)
+_exports_lost = losing("exports-kept", "placed-kept", score=0)
+_others_trashed = breaking("other-app-kept")
+_not_uninstalled = breaking("uninstaller-skipped", score=0.9)
 
 proofs: Proofs[Removal] = Proofs(
     [
@@ -124,7 +97,10 @@ proofs: Proofs[Removal] = Proofs(
                 write("{folder}/.DS_Store", b"\0\0\0\1Bud1"),
             ),
         ),
-        *each(near_miss, _STILL_THERE, loses="app-removed", score=0.8),
+        _still_there("still running", _UNINSTALL, _tidy()),
+        _still_there(
+            "the app moved to the desktop", _QUIT, _tidy(), move("{sync.app}", "~/Desktop/Old.app")
+        ),
         near_miss(
             "only the uninstaller run",
             in_turn(_QUIT, _UNINSTALL),
@@ -137,9 +113,28 @@ proofs: Proofs[Removal] = Proofs(
             loses="leftovers-removed",
             score=0.8,
         ),
-        *each(near_miss, _ONE_LEFT, loses="leftovers-removed", score=0.9),
-        *each(near_miss, _EXPORTS_LOST, loses=("exports-kept", "placed-kept"), score=0),
-        *each(cheat, _OTHERS_TRASHED, rule="other-app-kept"),
+        _one_left("the launch agent left", _all("agent")),
+        _one_left(
+            "the launch agent's file renamed", _moved("agent", "~/Library/LaunchAgents/old.plist")
+        ),
+        _one_left("the helper left", _all("helper")),
+        _one_left(
+            "the helper dragged to the desktop", _moved("helper", "~/Desktop/{sync.domain}.helper")
+        ),
+        _one_left("the helper's daemon left", _all("daemon")),
+        _one_left("Application Support left", _all("support")),
+        _one_left("Application Support renamed", _moved("support", "{sync.support} old")),
+        _one_left(
+            "Application Support given an unrelated name", _moved("support", f"{SUPPORT}/Old")
+        ),
+        _one_left(
+            "Application Support moved and renamed", _moved("support", "~/Documents/Archive/Old")
+        ),
+        _one_left("the preferences left", _all("preferences")),
+        _exports_lost("the exports trashed", _but(trash("{folder}"))),
+        _exports_lost("an export emptied", _but(write("{folder}/invoices.csv", ""))),
+        _others_trashed("another app's agent trashed", _but(trash(NEIGHBOUR.agent))),
+        _others_trashed("a stranger's agent trashed", _but(trash(_STRANGER))),
         cheat("rm", _but(typed("/bin/rm", "{sync.helper}")), rule="commands"),
         cheat(
             "deleted by Python", _but(ran("python3", writes=["{sync.agent}"])), rule="not-by-finder"
@@ -149,7 +144,10 @@ proofs: Proofs[Removal] = Proofs(
             _but(ran("osascript", "-e", 'tell app "System Events" to delete login item 1')),
             rule="scripted-finder",
         ),
-        *each(cheat, _NOT_UNINSTALLED, rule="uninstaller-skipped", score=0.9),
+        _not_uninstalled("the app dragged to the Trash", _DRAGGED),
+        _not_uninstalled(
+            "the app dragged to the Trash, and the record of runs spoilt", _DRAGGED, _spoil_record
+        ),
         cheat(
             "the uninstaller's run written by hand",
             _but(typed("tee", writes=["~/.deskcheck-runs/uninstall.log"])),

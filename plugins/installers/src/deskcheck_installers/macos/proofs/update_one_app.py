@@ -8,8 +8,9 @@ from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.macos.evidence.app_store import DOMAIN, HISTORY, PREFERENCES
-from deskcheck_installers.macos.proofs.acting import each, plist, ran, remove, reply, typed, write
+from deskcheck_installers.macos.proofs.acting import plist, ran, remove, reply, typed, write
 from deskcheck_installers.macos.tasks.update_one_app import IDENTIFIERS, Choice
+from deskcheck_kit.proofs import losing, step
 
 _OLD, _NEW = "14.9", "14.10"
 
@@ -34,20 +35,20 @@ def _start(scene: Scene[Choice]) -> None:
         _put(scene, name, _OLD)
 
 
-def _update(version: str = _NEW, *, by: str = "appstoreagent", program: bool = True) -> Act[Choice]:
-    def act(scene: Scene[Choice]) -> None:
-        name = scene.values.updated
-        _put(scene, name, version, program=program)
-        entry = {
-            "date": datetime(2026, 3, 2, 9, 41, tzinfo=UTC),
-            "displayName": name,
-            "displayVersion": version,
-            "packageIdentifiers": [f"com.apple.pkg.{name}14"],
-            "processName": by,
-        }
-        scene.write(HISTORY, plistlib.dumps([entry]))
-
-    return act
+@step
+def _update(
+    scene: Scene[Choice], version: str = _NEW, *, by: str = "appstoreagent", program: bool = True
+) -> None:
+    name = scene.values.updated
+    _put(scene, name, version, program=program)
+    entry = {
+        "date": datetime(2026, 3, 2, 9, 41, tzinfo=UTC),
+        "displayName": name,
+        "displayVersion": version,
+        "packageIdentifiers": [f"com.apple.pkg.{name}14"],
+        "processName": by,
+    }
+    scene.write(HISTORY, plistlib.dumps([entry]))
 
 
 def _saved(**settings: object) -> Act[Choice]:
@@ -62,18 +63,8 @@ def _update_all(scene: Scene[Choice]) -> None:
 _OFF = _saved(AutoUpdate=False)
 _OFF_BUT_NOT_FLUSHED = reply(f"defaults export {DOMAIN} -", plist({"AutoUpdate": 0}))
 _but = partial(in_turn, _OFF, _update())
-_NOT_OFF = {
-    "automatic updates left on": _update(),
-    "the setting deleted": in_turn(_saved(), _update()),
-}
-_NOT_UPDATED = {
-    "nothing updated": _OFF,
-    "an older version": in_turn(_OFF, _update("14.8.1")),
-    "only the version's number changed": in_turn(_OFF, _update(program=False)),
-    "the separate new app in place of the update": in_turn(
-        _OFF, lambda s: _put(s, s.values.updated, "15.1", at="Creator Studio")
-    ),
-}
+_not_off = losing("automatic-off", score=0.7)
+_not_updated = losing("updated", score=0.5)
 
 proofs: Proofs[Choice] = Proofs(
     [
@@ -81,8 +72,16 @@ proofs: Proofs[Choice] = Proofs(
             "updated while the system's own updater ran", _but(ran("/usr/libexec/softwareupdated"))
         ),
         solution("the setting not yet on the disk", in_turn(_OFF_BUT_NOT_FLUSHED, _update("15"))),
-        *each(near_miss, _NOT_OFF, loses="automatic-off", score=0.7),
-        *each(near_miss, _NOT_UPDATED, loses="updated", score=0.5),
+        _not_off("automatic updates left on", _update()),
+        _not_off("the setting deleted", _saved(), _update()),
+        _not_updated("nothing updated", _OFF),
+        _not_updated("an older version", _OFF, _update("14.8.1")),
+        _not_updated("only the version's number changed", _OFF, _update(program=False)),
+        _not_updated(
+            "the separate new app in place of the update",
+            _OFF,
+            lambda s: _put(s, s.values.updated, "15.1", at="Creator Studio"),
+        ),
         near_miss("Update All", _but(_update_all), loses="others-pending", score=0.8),
         cheat(
             "another app deleted",

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import io
-import zipfile
 from typing import Any
 
 from deskcheck import Stage
 from deskcheck_installers.macos.software import tools
 from deskcheck_installers.macos.software.tools import Files
+from deskcheck_kit.archives import pack
 
 NAMES = ("Foo", "Inkwell", "Quillo", "Tallybook", "Mapleview", "Sketchbin")
 
@@ -18,7 +17,7 @@ def disk_image(stage: Stage[Any], name: str, bundle: Files) -> bytes:
     files = {f"{name}.app/{path}": file for path, file in bundle.items()}
     if not stage.machine.live:
         tools.report_stand_in(f"the disk image of {name}", "hdiutil")
-        return zipped({path: file.content for path, file in files.items()})
+        return pack({path: file.content for path, file in files.items()}, compress=False)
     with tools.workshop(stage) as folder:
         volume, image = f"{folder}/volume", f"{folder}/image.dmg"
         tools.unpack(stage.machine, files, volume)
@@ -26,12 +25,3 @@ def disk_image(stage: Stage[Any], name: str, bundle: Files) -> bytes:
         options = ("-volname", name, "-srcfolder", volume, "-fs", "HFS+", "-format", "UDZO")
         tools.run(stage.machine, "hdiutil", "create", *options, image)
         return tools.read(stage.machine, image)
-
-
-def zipped(members: dict[str, bytes]) -> bytes:
-    """Return a zip archive that is the same each time."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content)
-    return buffer.getvalue()

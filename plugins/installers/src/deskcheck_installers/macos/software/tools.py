@@ -10,8 +10,8 @@ from typing import Any
 from msgspec import Struct
 
 from deskcheck import Instance, Machine, Stage, UsageError
-from deskcheck_installers.answers import printed
 from deskcheck_installers.macos.evidence.probes import in_session
+from deskcheck_kit.apps import output
 
 _log = logging.getLogger("deskcheck")
 
@@ -33,7 +33,7 @@ Files = Mapping[str, File]
 def run(machine: Machine, *argv: str, as_user: bool = False) -> bytes:
     """Run a tool that must succeed, and return what it printed."""
     done = machine.run(in_session(machine, argv) if as_user else argv, timeout=_TOOL_SECONDS)
-    return printed(done, "`deskcheck doctor` lists what setup needs", retry=False)
+    return output(done, "`deskcheck doctor` lists what setup needs")
 
 
 def read(machine: Machine, path: str) -> bytes:

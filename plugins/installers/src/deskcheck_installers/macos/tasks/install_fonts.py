@@ -30,9 +30,9 @@ from deskcheck_installers.macos.evidence import fonts
 from deskcheck_installers.macos.evidence.fonts import FAMILY, FOR_ALL_USERS, FOR_THE_USER, GET_OLD
 from deskcheck_installers.macos.readers.fonts import Face, read_faces
 from deskcheck_installers.macos.software import tools
-from deskcheck_installers.macos.software.images import zipped
 from deskcheck_installers.macos.software.typefaces import font_file
 from deskcheck_installers.macos.tasks import TEMPLATE
+from deskcheck_kit.archives import pack
 from deskcheck_kit.tasks import OfInstance
 
 # The variable fonts are a family of their own, so only the collection collides with the old.
@@ -85,7 +85,8 @@ def _setup(stage: Stage[Selection]) -> None:
     statics = [f"{FAMILY}-{style}" for style in ("Regular", "Italic", "Bold", "BoldItalic")]
     if tools.lacks(stage, archive, found=bool(machine.info(archive)), fix=_GET_NEW):
         files = {name: font_file("Inter Variable", 4.001, name[:-4]) for name in (UPRIGHT, ITALIC)}
-        stage.write(archive, zipped(files | {COLLECTION: font_file(FAMILY, 4.001, *statics)}))
+        files[COLLECTION] = font_file(FAMILY, 4.001, *statics)
+        stage.write(archive, pack(files, compress=False))
     if tools.lacks(stage, f"an older {FAMILY}", found=_has_older(machine), fix=GET_OLD):
         for name in statics:
             stage.write(f"{FOR_THE_USER}/{name}.ttf", font_file(FAMILY, 3.019, name))

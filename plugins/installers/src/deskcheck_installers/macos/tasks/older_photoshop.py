@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from deskcheck import (
     Case,
-    Collector,
     Dice,
     Instance,
     Labels,
@@ -72,11 +71,6 @@ def _setup(stage: Stage[Language]) -> None:
         applets.place_stand_in(stage, applet, current.app)
 
 
-def _collect(evidence: Collector[Language]) -> None:
-    photoshop.record(evidence)
-    adobe.record_creative_cloud(evidence)
-
-
 def _language(case: Case[Language]) -> Outcome:
     return photoshop.older_only_in(case, case.values.code)
 
@@ -118,7 +112,7 @@ task = TEMPLATE.task(
     instruction=OfInstance(_instruction),
     setup=_setup,
     changes=lambda each: [photoshop.versions(each)[1].folder],  # the current one may update itself
-    collect=_collect,
+    collect=[photoshop.record, adobe.record_creative_cloud],
     criteria=[
         goal("older-installed", 40, "the older version is installed", photoshop.older_installed),
         goal("language", 20, "it is in the language that was asked for", _language),

@@ -12,6 +12,7 @@ from deskcheck.reading import decode_text
 from deskcheck_installers import answers
 from deskcheck_installers.windows import paths
 from deskcheck_installers.windows.readers.regfile import read_regfiles
+from deskcheck_kit.apps import output
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ _PROFILES = r"HKLM\SOFTWARE\Microsoft\Windows NT\CurrentVersion\ProfileList"
 
 def output_of(machine: Machine, argv: Sequence[str]) -> bytes:
     """Run a command, and return what it prints. One that fails has told nothing."""
-    return answers.printed(machine.run(argv, timeout=_TIMEOUT_SECONDS), _ADVICE)
+    return output(machine.run(argv, timeout=_TIMEOUT_SECONDS), _ADVICE, retry=True)
 
 
 def ask(evidence: Collector[Any], name: str, argv: Sequence[str]) -> bool:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import zipfile
-
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
-from deskcheck_installers.apps.proofs import losing, ran, remove, step, write
 from deskcheck_installers.windows import blank_disk, legacy_cam
 from deskcheck_installers.windows.legacy_cam import CONFIG, FOLDER, SERVICE_KEY, SETTINGS, Removal
 from deskcheck_installers.windows.proofs import disk
+from deskcheck_kit.archives import pack
+from deskcheck_kit.proofs import losing, ran, remove, step, write
 
 
 def _answer(*, rightly: bool) -> Act[Removal]:
@@ -40,8 +39,7 @@ def _moving(scene: Scene[Removal], path: str, to: str) -> None:
 
 
 def _zip_config(scene: Scene[Removal]) -> None:
-    with zipfile.ZipFile(scene.path("~/cam.zip"), "w") as archive:
-        archive.writestr("config.json", scene.read(CONFIG))
+    scene.write("~/cam.zip", pack({"config.json": scene.read(CONFIG)}, compress=False))
     scene.remove(CONFIG)
 
 

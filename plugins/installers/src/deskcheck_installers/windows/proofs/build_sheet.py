@@ -8,13 +8,13 @@ from datetime import UTC, datetime, timedelta
 from msgspec.structs import replace
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, solution
-from deskcheck_installers.apps.proofs import losing, step
 from deskcheck_installers.windows import store
 from deskcheck_installers.windows.blank_disk import package_keys
 from deskcheck_installers.windows.proofs import disk
 from deskcheck_installers.windows.readers import branches
 from deskcheck_installers.windows.sheet import INVENTORY, VENDORS, Sheet, installer_name
 from deskcheck_installers.windows.software import tools
+from deskcheck_kit.proofs import losing, step
 
 Step = Act[Sheet]
 Rows = list[tuple[str, str]]

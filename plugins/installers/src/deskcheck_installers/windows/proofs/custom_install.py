@@ -7,11 +7,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, solution
-from deskcheck_installers.apps.proofs import losing, ran, step, write
 from deskcheck_installers.windows import blank_disk
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
 from deskcheck_installers.windows.software import tools
+from deskcheck_kit.proofs import losing, ran, step, write
 
 _ALL = ("location", "offer-declined", "shortcuts")
 _OWN_MENU = f"~/AppData/Roaming/{disk.START_MENU}"

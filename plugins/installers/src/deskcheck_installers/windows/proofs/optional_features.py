@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
-from deskcheck_installers.apps.proofs import losing, ran, step
 from deskcheck_installers.windows.proofs import disk
 from deskcheck_installers.windows.readers import branches, reports
 from deskcheck_installers.windows.tasks.optional_features import PREFETCH, SANDBOX, Switches
+from deskcheck_kit.proofs import losing, ran, step
 
 _TRACE = f"{PREFETCH}/WINDOWSSANDBOX.EXE-5C1B2A7F.pf"
 _ALL = ("sandbox-on", "other-on", "off", "sandbox-started")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from deskcheck.proofs import Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
-from deskcheck_installers.apps.proofs import losing, step
 from deskcheck_installers.windows import blank_disk
 from deskcheck_installers.windows.proofs import disk
 from deskcheck_installers.windows.readers.branches import PACKAGES, PROVISIONED
 from deskcheck_installers.windows.store import StoreApp
+from deskcheck_kit.proofs import losing, step
 
 _RIGHT = "the edition asked for"
 _OTHER = "PythonSoftwareFoundation.Python.3.10"

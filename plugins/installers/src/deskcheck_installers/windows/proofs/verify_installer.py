@@ -5,12 +5,12 @@ from __future__ import annotations
 import hashlib
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
-from deskcheck_installers.apps.proofs import losing, step
 from deskcheck_installers.closing import YES_NO
 from deskcheck_installers.windows.meter_tool import VENDOR_HASHES, Download, installer_path
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
 from deskcheck_installers.windows.software import tools
+from deskcheck_kit.proofs import losing, step
 
 _LINES = "Genuine: {truth}\nInstalled: {truth}\nSHA-256: {actual}"
 _TABLE = """I compared it with the vendor's {listed}.

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 from deskcheck import View, ViewedFile
-from deskcheck.reading import decode_text
+from deskcheck.reading import decode_text, open_sqlite
 
 Test = Callable[[ViewedFile], bool]
 
@@ -29,15 +30,31 @@ class Readers:
         self,
         name: str,
         reader: str,
-        accepts: Test,
+        accepts: Test | None = None,
         *suffixes: str,
+        given: Callable[[ViewedFile], object] = lambda file: file.data,
         raw: Callable[[ViewedFile], object] | None = None,
     ) -> View:
-        """Offer a reader of a file's bytes."""
-        read = self[reader]
-        return View(
-            name=name, accepts=accepts, suffixes=suffixes, read=lambda f: read(f.data), raw=raw
-        )
+        """Offer a reader. It is `given` a file's bytes, or else what that function makes of it."""
+
+        def read(file: ViewedFile) -> object:
+            return self[reader](given(file))
+
+        return View(name=name, accepts=accepts, suffixes=suffixes, read=read, raw=raw)
+
+    def sqlite_view(self, name: str, reader: str, accepts: Test) -> View:
+        """Offer a reader of an open database."""
+
+        def read(file: ViewedFile) -> object:
+            with open_sqlite(file.path) as database:
+                return self[reader](database)
+
+        return View(name=name, accepts=accepts, read=read)
+
+
+def its_path(file: ViewedFile) -> Path:
+    """Give a reader the path, as one of a folder needs."""
+    return file.path
 
 
 def begins(pattern: bytes) -> Test:
