@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
 from deskcheck import sight
 from deskcheck.reading import parsing
 
+_IMPORTANT = re.compile(r"!\s*important\s*\Z", re.IGNORECASE)
+
 
 def declarations(style: str) -> dict[str, str]:
     """Return the value of each property that a `style` attribute sets."""
     pairs = (each.partition(":") for each in style.split(";"))
-    return {name.strip(): value.removesuffix("!important").strip() for name, _, value in pairs}
+    return {name.strip(): _IMPORTANT.sub("", value).strip() for name, _, value in pairs}
 
 
 @lru_cache(maxsize=256)
