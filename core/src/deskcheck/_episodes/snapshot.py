@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
@@ -178,18 +177,8 @@ class Snapshot:
         with self._reading(""):
             return self._once((id(self._own[0].evidence), derive), lambda: derive(self))
 
-    @contextmanager
-    def _reading(self, where: str) -> Iterator[None]:
-        """Say where bad evidence lies, and at the start make it the grader's fault."""
-        try:
-            yield
-        except (BadEvidence, RecursionError) as caught:
-            error = caught if isinstance(caught, BadEvidence) else NESTING.passed("it")
-            where = error.where or where
-            if self._is_start:
-                cause = f"the recorded start is not usable ({where}: {error})"
-                raise GraderError(f"{cause}: set the task up again") from error
-            raise type(error)(str(error), where=where) from error
+    def _reading(self, where: str) -> _Reading:
+        return _Reading(where, is_start=self._is_start)
 
     def _list(self, folder: str) -> dict[str, FileInfo]:
         for index in self._all:
@@ -243,6 +232,28 @@ class Snapshot:
             if index.knows(path):
                 return index.file(path)
         raise _not_collected(path)
+
+
+class _Reading:
+    """Says where bad evidence lies, and at the start makes it the grader's fault."""
+
+    def __init__(self, where: str, *, is_start: bool) -> None:
+        self._where = where
+        self._is_start = is_start
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, RecursionError):
+            error = NESTING.passed("it")
+        if not isinstance(error, BadEvidence):
+            return
+        where = error.where or self._where
+        if self._is_start:
+            cause = f"the recorded start is not usable ({where}: {error}): set the task up again"
+            raise GraderError(cause) from error
+        raise type(error)(str(error), where=where) from error
 
 
 def _ui_tree(data: bytes) -> UiNode | None:
