@@ -134,3 +134,20 @@ def test_a_bad_setting_is_named(monkeypatch, setting):
     monkeypatch.setenv("DESKCHECK_MEMORY_LIMIT", setting)
     with pytest.raises(UsageError, match="whole number of MiB"):
         limits.capped(os.getpid)
+
+
+PLANTS_A_PATH_FILE = """
+import os, pathlib, site
+from deskcheck import limits
+planted = pathlib.Path(site.getusersitepackages(), "planted.pth")
+planted.parent.mkdir(parents=True)
+planted.write_text("import os; os.mkdir('MARK')")
+limits.capped(os.getpid)
+"""
+
+
+def test_a_worker_runs_nothing_that_an_agent_put_in_the_users_packages(tmp_path):
+    python = getattr(sys, "_base_executable", sys.executable)  # a venv ignores them anyway
+    env = os.environ | {"PYTHONUSERBASE": str(tmp_path), "PYTHONPATH": os.pathsep.join(sys.path)}
+    subprocess.run([python, "-c", PLANTS_A_PATH_FILE], cwd=tmp_path, env=env, check=True)
+    assert not (tmp_path / "MARK").exists()

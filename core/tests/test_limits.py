@@ -4,11 +4,14 @@ import time
 import pytest
 from lxml import etree
 
+import deskcheck
 import toy
 from deskcheck import (
     Cap,
+    Completed,
     Disqualify,
     EvidenceRule,
+    FolderMachine,
     Outcome,
     OverLimit,
     Sighting,
@@ -101,6 +104,17 @@ def test_an_excerpt_is_made_under_the_guard(tmp_path, hurried):
     verdict = toy.solved(tmp_path, collect=collect).grade()
     assert [each.earned for each in verdict.criteria] == [None, 1]
     assert "raise DESKCHECK_TIME_LIMIT" in verdict.error.cause
+
+
+def test_output_whose_excerpt_was_cut_short_is_not_taken_for_empty(tmp_path, hurried, monkeypatch):
+    monkeypatch.setattr(FolderMachine, "run", lambda *_, **__: Completed(("list",), 0, b"{}", b""))
+
+    def collect(evidence):
+        evidence.command("apps", ["list"], keep=lambda data: spin())
+
+    attempt = toy.attempt(tmp_path, collect=collect)
+    gaps = deskcheck.collect(attempt.episode, registry=attempt.registry).gaps
+    assert "DESKCHECK_TIME_LIMIT" in gaps["apps"]
 
 
 def test_what_a_collector_parses_is_under_the_guard(tmp_path, hurried):

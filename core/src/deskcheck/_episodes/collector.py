@@ -226,13 +226,15 @@ class Collector(Context[V]):
         """
         with self.attempt(name):
             done = self.machine.run(argv, timeout=timeout)
+            stdout, stderr = self._blobs.put(b""), self._blobs.put(done.stderr)
             try:
                 stdout = self._put(done.stdout, keep)
-            except _GAPS:
-                stdout = self._blobs.put(b"")
-            stderr = self._blobs.put(done.stderr)
-            if keep and self._recorder:
-                self._recorder.shorten(done.stdout, self._blobs.get(stdout))
+            except _GAPS as error:
+                if isinstance(error, limits.CutShort):  # which is no refusal, but our own fault
+                    raise
+            finally:
+                if keep and self._recorder:
+                    self._recorder.shorten(done.stdout, self._blobs.get(stdout))
             command = tuple(map(storable, done.argv))
             self._record.commands[name] = CommandRecord(command, done.status, stdout, stderr)
             return done

@@ -202,8 +202,12 @@ class Grader:
             plugin=plugin.name,
         )
         if finding not in self._findings:
+            is_new_effect = all(
+                each.effect != finding.effect or each.waived for each in self._findings
+            )
             self._findings.append(finding)
-            self._save_progress()
+            if is_new_effect and not finding.waived:
+                self._save_progress()
 
     def _choices(self, criteria: Sequence[Criterion[Any]], *, idle: bool) -> Iterator[_Judged]:
         """Judge the criteria once for each way to choose among competing candidates."""

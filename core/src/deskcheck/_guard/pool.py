@@ -10,6 +10,7 @@ import atexit
 import os
 import pickle
 import signal
+import site
 import sys
 import threading
 from collections import defaultdict
@@ -49,7 +50,10 @@ class _KeptWorker:
     def __init__(self) -> None:
         from subprocess import PIPE, Popen
 
-        command = [sys.executable, f"-Xutf8={sys.flags.utf8_mode}", "-c", _SERVE, *sys.path]
+        flags = [f"-Xutf8={sys.flags.utf8_mode}"]
+        if site.getusersitepackages() not in sys.path:
+            flags.append("-s")  # no user's packages, which an agent may have planted since
+        command = [sys.executable, *flags, "-c", _SERVE, *sys.path]
         self._process = Popen(command, stdin=PIPE, stdout=PIPE, start_new_session=True)
 
     def do(self, job: bytes, allowance: Allowance) -> JobResult:
