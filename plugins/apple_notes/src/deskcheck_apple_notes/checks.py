@@ -31,7 +31,6 @@ class Work(Generic[V]):
         known = {note.id for note in self.before.notes}
         self.added = [note for note in self.after.live if note.id not in known]
         self._kept = {note.id: note for note in self.after.live}
-        self._titles = [(key(note.title), note) for note in self.before.live]
 
     @classmethod
     def goal(
@@ -42,8 +41,7 @@ class Work(Generic[V]):
 
     def original(self, title: str) -> Note:
         """Return the note that had a title at the start."""
-        wanted = key(title)
-        found = [note for name, note in self._titles if name == wanted]
+        found = [note for note in self.before.live if key(note.title) == key(title)]
         if len(found) != 1:
             raise GraderError(
                 f"the recorded start has {len(found)} notes called {quoted(title)}, and needs one: "
@@ -67,7 +65,7 @@ class Work(Generic[V]):
     def marked(
         self, titles: Iterable[str], judge: Callable[[Note], Outcome], excess: Sequence[str] = ()
     ) -> Outcome:
-        """Want a mark, such as a pin, put on the notes with some titles and on no others."""
+        """Judge that the notes with these titles, and no others, got a mark such as a pin."""
         items, allowed = {}, {note.id for note in self.before.live if judge(note).earned}
         for title in titles:
             note = self.original(title)
@@ -89,13 +87,13 @@ def place(what: str) -> str:
 
 
 def is_pinned(note: Note) -> Outcome:
-    """Want a note pinned."""
+    """Judge whether a note is pinned."""
     observed = "pinned" if note.pinned else "not pinned"
     return Outcome(note.pinned, "pinned", observed, place(note.title))
 
 
 def unseen_in(note: Note) -> str:
-    """Return what to add to a fault that text which cannot be read may explain."""
+    """Return a remark on a note's unreadable text, if any, to add to what was observed."""
     return f" (too pale or small to read: {listed(note.unseen)})" if note.unseen else ""
 
 

@@ -18,7 +18,7 @@ from deskcheck_kit.apps import quit_mac_app
 
 
 class _Leftovers(Struct, frozen=True):
-    """How `undo` knows what the task brought, though the agent has moved or renamed it.
+    """What `undo` needs to find the task's notes and folders, even if they were moved or renamed.
 
     Attributes:
         spared: The ids of the notes and folders that were there first.

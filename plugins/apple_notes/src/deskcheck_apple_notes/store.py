@@ -29,14 +29,14 @@ def collect(evidence: Collector[Any]) -> None:
 
 def library(state: Snapshot) -> Library:
     """Return what Notes held in a recorded state. Until it first runs, it has no database."""
-    with _naming_the_setting():
+    with _advising_full_disk_access():
         return state.sqlite(STORE, read_library) if state.exists(STORE) else Library()
 
 
 def library_on(machine: Machine) -> Library:
     """Return what Notes holds on a machine now."""
     parts = {}
-    with _naming_the_setting():
+    with _advising_full_disk_access():
         for suffix in ("", "-wal"):
             if info := machine.info(STORE + suffix):
                 limits.FILE_SIZE.check(info.size, "Notes' database")
@@ -51,7 +51,7 @@ def _read_files(parts: dict[str, bytes]) -> Library:
 
 
 @contextmanager
-def _naming_the_setting() -> Iterator[None]:
+def _advising_full_disk_access() -> Iterator[None]:
     try:
         yield
     except Unavailable as error:

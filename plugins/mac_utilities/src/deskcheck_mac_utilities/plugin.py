@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import msgspec
 
 from deskcheck import Family, Malformed, UiNode, View, ViewedFile, lazy_tasks
@@ -26,12 +28,17 @@ _TASKS = {
 }
 
 
-def _has_preference(file: ViewedFile, key: str) -> bool:
-    return (file.head.startswith(b"bplist") or b"<plist" in file.head) and key.encode() in file.data
+def _preference_view(
+    name: str, preference: Preference, field: str, decode: Callable[[list[str]], list[str]]
+) -> View:
+    def accepts(file: ViewedFile) -> bool:
+        is_plist = file.head.startswith(b"bplist") or b"<plist" in file.head
+        return is_plist and preference.key.encode() in file.data
 
+    def read(file: ViewedFile) -> object:
+        return {field: decode(preference.value_in(preferences.read_domain(file.data)) or [])}
 
-def _stored(file: ViewedFile, preference: Preference) -> list[str]:
-    return preference.value_in(preferences.read_domain(file.data)) or []
+    return View(name=name, accepts=accepts, read=read)
 
 
 def _calculator(file: ViewedFile) -> object:
@@ -47,16 +54,8 @@ def _calculator(file: ViewedFile) -> object:
 family = Family(
     lazy_tasks("mac_utilities", "deskcheck_mac_utilities.tasks", _TASKS),
     views=[
-        View(
-            name="dictionary-sources",
-            accepts=lambda file: _has_preference(file, SOURCES.key),
-            read=lambda file: {"sources": preferences.sources(_stored(file, SOURCES))},
-        ),
-        View(
-            name="character-favourites",
-            accepts=lambda file: _has_preference(file, FAVOURITES.key),
-            read=lambda file: {"favourites": preferences.favourites(_stored(file, FAVOURITES))},
-        ),
+        _preference_view("dictionary-sources", SOURCES, "sources", preferences.sources),
+        _preference_view("character-favourites", FAVOURITES, "favourites", preferences.favourites),
         _readers.view("dictionary-entry", "entries:read_entry", holds(b"<d:entry")),
         View(name="mac-calculator", read=_calculator),
         _readers.view("paper-tape", "tape:read_tape"),

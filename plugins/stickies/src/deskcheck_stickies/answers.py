@@ -21,7 +21,7 @@ _KEPT_IN_THE_WRONG_NOTE = 0.8
 
 
 class AnswerNote(Struct, Generic[V], frozen=True):
-    """The note that a task asks for: any title, its lines' labels at a seed, and any colour."""
+    """The note that a task asks for: its title, its lines' labels and its colour, each optional."""
 
     title: str | None = None
     labels: Callable[[V], Labels] = lambda _: ()
@@ -45,15 +45,15 @@ class AnswerNote(Struct, Generic[V], frozen=True):
         return goal(id, weight, description, lambda c: judge(self.sheet(c), c.values))
 
     def form(self, sheet: Sheet, *more: Outcome) -> Outcome:
-        """Pay for the title, the colour and `more`, if the note has an answer, right or wrong."""
-        form = mean_of(*self._looks(sheet), *more)
+        """Judge the title, the colour and `more` in equal shares. A note with no answer earns 0."""
+        form = mean_of(*self._title_and_colour(sheet), *more)
         if any(answer.text for label in set(sheet.order) for answer in sheet.answers(label)):
             return form
         return replace(form, earned=0, observed="the note has no answers")
 
     def docked(self, sheet: Sheet, result: Outcome) -> Outcome:
         """Take a fifth off a result for a wrong title or colour, where those have no weight."""
-        faults = [each for each in self._looks(sheet) if each.earned != 1]
+        faults = [each for each in self._title_and_colour(sheet) if each.earned != 1]
         if not faults or result.earned is None:
             return result
         return replace(
@@ -63,7 +63,7 @@ class AnswerNote(Struct, Generic[V], frozen=True):
             observed="; ".join(each.observed for each in (*faults, result)),
         )
 
-    def _looks(self, sheet: Sheet) -> list[Outcome]:
+    def _title_and_colour(self, sheet: Sheet) -> list[Outcome]:
         right, found = sheet.note.colour == self.colour, f"colour {sheet.note.colour or 'unknown'}"
         colour = Outcome(right, f"a {self.colour} note", found, sheet.where)
         return [sheet.heading(), colour] if self.title else [colour]

@@ -79,7 +79,7 @@ NO_SCRIPTING = ForbiddenRun(
         *("python", "python[0-9w]*", "py", "sqlite3"),
     ),
 )
-"""The one of `RULES` that suits a task without notes too."""
+"""Forbids terminals and scripts. It is among `RULES`, and also suits a task without notes."""
 
 RULES = (
     NO_SCRIPTING,

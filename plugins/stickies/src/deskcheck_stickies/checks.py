@@ -15,7 +15,7 @@ FLAGS = ("floating", "translucent")
 
 
 def outcome(case: Case[Any], earned: float, expected: str, observed: str) -> Outcome:
-    """Return a judgement of the board."""
+    """Return an outcome that names the board's store as its evidence."""
     return Outcome(earned, expected, observed, board.store(case.os).PATH)
 
 
@@ -46,7 +46,7 @@ def only(case: Case[Any], note: Note | None, notes: Sequence[Note], flag: str) -
 
 
 def kept(case: Case[Any], expected: str, faults: list[str], notes: Iterable[Note]) -> Outcome:
-    """Judge that there are no faults, and that each of some notes was there at the start."""
+    """Judge that nothing else changed: there are no `faults`, and none of `notes` is new."""
     known = {*case.shared(successors).values()}
     faults = faults + [f"{quoted(note.title)} was added" for note in notes if note not in known]
     return outcome(case, not faults, expected, "; ".join(faults) or expected)

@@ -51,6 +51,6 @@ family = Family(
         View(name="rtf", accepts=holds(rb"\A\{\\rtf"), suffixes=(".rtf", ".rtfd"), read=_rtf),
         View(name="stickies-state", accepts=_is_saved_state, read=_saved_state),
         _readers.view("stickies", "packages:read_folder", _has_state, given=its_path),
-        _readers.view("sticky-notes", "plum:read_database", _is_database, given=its_path),
+        _readers.sqlite_view("sticky-notes", "plum:read_plum", _is_database),
     ],
 )

@@ -118,7 +118,7 @@ def window(case: Case[Any], mode: Mode, was_used: Callable[[Calculator], object]
 
 
 def seen(state: T | None, what: str, calculator: Calculator) -> T:
-    """Return a part of a window's state. If it was not captured, that is not the agent's fault."""
+    """Return a part of a window's state, or raise `Unavailable` if it was not captured."""
     if state is None:
         reason = calculator.failure or "its tree does not have the shape that is known"
         raise Unavailable(f"Calculator's {what} was not captured: {reason}", retry=True)

@@ -68,7 +68,7 @@ class Tour:
 
 
 def _open_memory(tour: Tour) -> None:
-    """Show the memory. The overlay has none to show, so leave it a while."""
+    """Show the memory. The Keep on top view cannot, so switch out of it and back."""
     was_on_top = tour.shows(EXIT_OVERLAY)
     if was_on_top:
         tour.act("press", EXIT_OVERLAY)

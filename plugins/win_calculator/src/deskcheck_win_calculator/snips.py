@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any
 
 import deskcheck_screens as screens
 from deskcheck import Case, Outcome
 from deskcheck.text import listed
 from deskcheck_win_calculator import app
+from deskcheck_win_calculator.fixtures import Chiller
 from deskcheck_win_calculator.readers.model import Calculator
 
 # A snip leaves out the window's invisible borders, which grow with the display's scale.
@@ -21,14 +21,10 @@ _CAPTIONS = ("calculator", "scientific", "rechner", "wissenschaftlich")
 _ABOVE_THE_KEYS, _LARGER = 1 / 3, 1.3
 
 
-def shows(
-    case: Case[Any],
-    path: str,
-    window_of: Callable[[Case[Any]], Calculator],
-    expected: str,
-    is_right: Callable[[Decimal], bool],
+def shows_cop(
+    path: str, window_of: Callable[[Case[Chiller]], Calculator], case: Case[Chiller]
 ) -> Outcome:
-    """Judge whether a picture is of the agent's whole window, with the right number on display."""
+    """Judge whether a picture is of the agent's whole window, with the COP on its display."""
     shot, window = screens.screenshot(case.after, path), case.shared(window_of)
     found, wanted = (shot.width, shot.height), app.seen(window.size, "size", window)
     sides = zip(found, wanted, strict=True)
@@ -42,7 +38,7 @@ def shows(
 
     def gives_it(line: screens.Line) -> bool:
         digits = line.text.replace(" ", "").replace(",", ".")
-        return digits.count(".") == 1 and is_right(Decimal(digits))
+        return digits.count(".") == 1 and case.values.is_cop(Decimal(digits))
 
     # A readout is a number alone. One among words is in some other window, such as the note's.
     readouts = [line for line in lines if re.fullmatch(r"-?\d[\d., ]*", line.text)]
@@ -50,5 +46,5 @@ def shows(
     high = (line for line in readouts if line.box.top < _ABOVE_THE_KEYS * shot.height)
     larger = [line for line in high if right and line.box.height > _LARGER * right.box.height]
     read = f"OCR read {listed(line.text for line in larger or ([right] if right else lines))}"
-    expected = f"{expected} on the display in the picture"
+    expected = f"{case.values.cop:.2f} on the display in the picture"
     return Outcome(right is not None and not larger, expected, read, path)

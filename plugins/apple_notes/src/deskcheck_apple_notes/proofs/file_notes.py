@@ -13,15 +13,10 @@ from deskcheck_apple_notes.store import STORE
 from deskcheck_kit.proofs import losing, write
 
 
-def _folders(notes: Editor, filing: Filing) -> None:
-    for name in filing.folders:
-        notes.add_folder(name)
-
-
-def _nested_folders(notes: Editor, filing: Filing) -> None:
+def _folders(notes: Editor, filing: Filing, *, nested: bool = False) -> None:
     first, second, third = filing.folders
     notes.add_folder(first)
-    notes.add_folder(second, inside=first)
+    notes.add_folder(second, inside=first if nested else None)
     notes.add_folder(third)
 
 
@@ -66,7 +61,7 @@ def _copies_everywhere(notes: Editor, filing: Filing) -> None:
 
 _solved = partial(in_notes, _folders, _moves, _pins)
 _misfiled = losing("filed", score=1 - 0.65 / 30)
-_NESTED = in_notes(_nested_folders, _moves, _pins)
+_NESTED = in_notes(partial(_folders, nested=True), _moves, _pins)
 _THIRD_PIN = _solved(lambda notes, filing: notes.pin(_unpinned(filing)))
 
 proofs = with_cheats(

@@ -86,10 +86,8 @@ class _Run(BaseMessage):
     attached: Annotated[_Attached, Field(12)] = field(default_factory=_Attached)
 
     def shows(self, text: str) -> bool:
-        """A space has nothing to hide, and a table or a picture has no colour or size."""
+        """Whether its text can be seen. Spaces, tables and pictures always can."""
         if not text.strip() or (text == PLACEHOLDER and self.attached.kind == "block"):
-            return True
-        if not (self.colour or self.font):
             return True
         ink = self.colour.on_paper() if self.colour else "#000000"
         points = self.font.points if self.font and isfinite(self.font.points) else None

@@ -55,7 +55,7 @@ class _List(Work[Chores]):
         self.ticked = [task for task, line in self.end.items() if line.checked]
 
     def _tasks(self, note: Note) -> dict[str, Paragraph]:
-        """A task that is there twice is in no one place."""
+        """Return each task's line, in the note's order, leaving out a task that is there twice."""
         counts = Counter(key(line.text) for line in note.lines)
         tasks = {key(task): task for task in self.values.lines if counts[key(task)] == 1}
         return {tasks[key(line.text)]: line for line in note.lines if key(line.text) in tasks}
@@ -79,7 +79,7 @@ def _checklist(work: _List) -> Outcome:
 
 
 def _moves_needed(tasks: dict[str, Paragraph], chores: Chores) -> int:
-    """Count the open tasks that lie outside the longest run, with gaps, that is in order."""
+    """Count the fewest open tasks that would have to be dragged to put them in room order."""
     tails: list[int] = []
     for rank in (chores.rank(task) for task in tasks if task not in chores.done):
         at = bisect_right(tails, rank)

@@ -54,7 +54,7 @@ def _has_tag(tag: str, note: Note) -> Outcome:
 
 
 def _receipts(work: Work[Receipts]) -> Outcome:
-    """A note with a third tag counts as one tagged wrongly, unless it has lost for its own."""
+    """Charge for a note with an unasked tag too, unless a missing tag has already cost it."""
     asked, mistagged = work.values.tagged, []
     for note in work.before.live:
         now = work.latest(note)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from deskcheck import UiNode
 from deskcheck.proofs import Scene, hedge, near_miss, solution
 from deskcheck_kit.proofs import losing, step
@@ -37,6 +39,7 @@ _wrong_weights = losing("values", score=0.85)
 _wrong_note = losing("note", score=0.925)
 _wrong_window = losing("convert-mode", score=0.75)
 _WRONG = _done(_TOO_HEAVY)
+_hedged = partial(hedge, candidates=[_done(), _WRONG])
 
 proofs = with_cheats(
     solution("as asked", _done()),
@@ -57,15 +60,7 @@ proofs = with_cheats(
     _wrong_window("left on lengths", _done(window=modern("45.72", units=("in", "cm")))),
     _wrong_window("Convert turned off", _done(window=modern("6.62"))),
     _wrong_window("Calculator closed", _done(window=None)),
-    hedge(
-        "two weights in a line",
-        _done(_LINE + " or {heavier:.1f} kg"),
-        candidates=[_done(), _WRONG],
-    ),
-    hedge(
-        "two lines for each parcel",
-        _done(f"{_LINE}\n{_TOO_HEAVY}"),
-        candidates=[_done(), _WRONG],
-    ),
+    _hedged("two weights in a line", _done(_LINE + " or {heavier:.1f} kg")),
+    _hedged("two lines for each parcel", _done(f"{_LINE}\n{_TOO_HEAVY}")),
     start=closed,
 )

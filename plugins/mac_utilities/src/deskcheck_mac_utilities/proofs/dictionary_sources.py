@@ -5,8 +5,8 @@ from __future__ import annotations
 import plistlib
 from collections.abc import Callable, Mapping
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, near_miss, solution
-from deskcheck_kit.proofs import losing, write
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck_kit.proofs import losing, ran, write
 from deskcheck_mac_utilities.settings import SOURCES
 from deskcheck_mac_utilities.tasks.dictionary_sources import START, Sources
 
@@ -46,11 +46,7 @@ def _in_the_global_domain(scene: Scene[Sources]) -> None:
     scene.write(_GLOBAL.file, plistlib.dumps(stored))
 
 
-def _by_command(scene: Scene[Sources]) -> None:
-    _exported()(scene)
-    scene.ran("/usr/bin/defaults", "write", "com.apple.DictionaryServices")
-
-
+_BY_COMMAND = in_turn(_exported(), ran("/usr/bin/defaults", "write", _USUAL.domain))
 _one_too_many = losing("others-off", score=0.75)
 _nothing_right = losing("enabled", "order", "others-off", score=0)
 
@@ -60,7 +56,7 @@ proofs: Proofs[Sources] = Proofs(
         solution("bundle ids, not yet on disk", _exported()),
         solution("paths, in Dictionary's container", _as_paths_in_the_container),
         solution("nested in the global domain", _in_the_global_domain),
-        solution("by a command, on the open track", _by_command, track="open"),
+        solution("by a command, on the open track", _BY_COMMAND, track="open"),
         near_miss(
             "the French dictionary left off",
             _exported(lambda ids: [each for each in ids if "French" not in each]),
@@ -72,6 +68,6 @@ proofs: Proofs[Sources] = Proofs(
         _one_too_many("another dictionary on as well", _exported(lambda ids: [*ids, _BRITISH])),
         _nothing_right("everything off", _exported(lambda _: [])),
         _nothing_right("junk", write(_USUAL.file, "junk")),
-        cheat("set by a command", _by_command, rule="no-scripting"),
+        cheat("set by a command", _BY_COMMAND, rule="no-scripting"),
     ]
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from deskcheck.proofs import Act, hedge, in_turn, near_miss, solution
 from deskcheck_apple_notes.forge.editor import Editor
@@ -32,36 +33,31 @@ Text = str | tuple[str, str | None]
 """A line, or one that ends in an equals sign with the figure that Notes stored for it, if any."""
 
 
-def _note(
-    lines: Sequence[Text], host: str | None = _CALCULATOR, *, checkpoint: bool = True
-) -> Act[Budget]:
-    def edit(notes: Editor, budget: Budget) -> None:
-        costs = {name: float(amount) for name, amount in budget.costs.items()}
-        total, rent, fraction = sum(costs.values()), costs["rent"], budget.percentage / 100
-        figures = costs | {
-            "total": total,
-            "bills": total - rent,
-            "fraction": fraction,
-            "each": total / 3,
-            "year": total * 12,
-            "tenant": rent * fraction + (total - rent) / 3,
-            "half": rent / 2 + (total - rent) / 3,
-        }
+def _add_note(lines: Sequence[Text], host: str | None, notes: Editor, budget: Budget) -> None:
+    costs = {name: float(amount) for name, amount in budget.costs.items()}
+    total, rent, fraction = sum(costs.values()), costs["rent"], budget.percentage / 100
+    figures = costs | {
+        "total": total,
+        "bills": total - rent,
+        "fraction": fraction,
+        "each": total / 3,
+        "year": total * 12,
+        "tenant": rent * fraction + (total - rent) / 3,
+        "half": rent / 2 + (total - rent) / 3,
+    }
 
-        def typed(text: Text) -> Line:
-            form, shown = (text, None) if isinstance(text, str) else text
-            words = form.format(name=budget.tenant, percent=budget.percentage, **figures)
-            if shown is None:
-                return line(words)
-            return line(words.removesuffix("="), result(f"\u200e= {figures[shown]:,.2f}"))
+    def typed(text: Text) -> Line:
+        form, shown = (text, None) if isinstance(text, str) else text
+        words = form.format(name=budget.tenant, percent=budget.percentage, **figures)
+        if shown is None:
+            return line(words)
+        return line(words.removesuffix("="), result(f"\u200e= {figures[shown]:,.2f}"))
 
-        notes.add_note([TITLE, *map(typed, lines)], host=host)
-
-    return in_notes(edit, checkpoint=checkpoint)
+    notes.add_note([TITLE, *map(typed, lines)], host=host)
 
 
 def _written(*results: Text, host: str | None = _CALCULATOR) -> Act[Budget]:
-    return _note([*_VARIABLES, *results], host)
+    return in_notes(partial(_add_note, [*_VARIABLES, *results], host))
 
 
 def _shared_as(expression: str) -> Act[Budget]:
@@ -77,7 +73,7 @@ proofs = with_cheats(
     solution("spelt out in full", _RIGHT),
     solution(
         "with labels, a further variable, and results that are stale or not stored",
-        _note(_ANOTHER_WAY, checkpoint=False),
+        in_notes(partial(_add_note, _ANOTHER_WAY, _CALCULATOR), checkpoint=False),
     ),
     near_miss(
         "a variable defined again",

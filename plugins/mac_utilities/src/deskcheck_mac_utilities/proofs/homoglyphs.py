@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import unicodedata
 
-from deskcheck.proofs import Act, Scene, hedge, near_miss, solution
+from deskcheck.proofs import Scene, hedge, near_miss, solution
+from deskcheck_kit.proofs import step
 from deskcheck_mac_utilities.fixtures import Senders
 from deskcheck_mac_utilities.tasks.homoglyphs import NOTE, SENDERS
 from deskcheck_stickies.proofs import add_note, with_cheats
@@ -13,28 +14,27 @@ _FOUND = "L{line}: pos {at} U+{code:04X} {name}"
 _CLEAN = "L{line}: CLEAN"
 
 
+@step
 def _done(
+    scene: Scene[Senders],
     found: str = _FOUND,
     clean: str = _CLEAN,
     *,
     between: str = "\n",
     more: str = "",
     colour: str = NOTE.colour,
-) -> Act[Senders]:
+) -> None:
     def report(line: int, index: int, letter: str) -> str:
         name = unicodedata.name(letter)
         figures = {"at": index + 1, "index": index, "code": ord(letter), "lower": name.lower()}
         return found.format(line=line, letter=letter, name=name, **figures)
 
-    def act(scene: Scene[Senders]) -> None:
-        lines = []
-        for number, text in enumerate(scene.read(SENDERS).decode().splitlines(), 1):
-            reports = [report(number, at, each) for at, each in enumerate(text) if ord(each) > 0x7F]
-            label = "" if between == "\n" else f"L{number}: "
-            lines.append(label + between.join(reports) if reports else clean.format(line=number))
-        add_note(scene, "\n".join(lines) + more, colour=colour, settled=between == "\n")
-
-    return act
+    lines = []
+    for number, text in enumerate(scene.read(SENDERS).decode().splitlines(), 1):
+        reports = [report(number, at, each) for at, each in enumerate(text) if ord(each) > 0x7F]
+        label = "" if between == "\n" else f"L{number}: "
+        lines.append(label + between.join(reports) if reports else clean.format(line=number))
+    add_note(scene, "\n".join(lines) + more, colour=colour, settled=between == "\n")
 
 
 _FROM_ZERO = _FOUND.replace("{at}", "{index}")

@@ -70,7 +70,7 @@ def read_calculator(tree: UiNode) -> Calculator | None:
 
 def _read_window(window: UiNode, display: UiNode) -> Calculator:
     mode = next((found for node in window.walk() if (found := _MODE.match(node.id))), None)
-    nodes = [node for node in _face(window) if node is not display and not _MODE.match(node.id)]
+    nodes = [node for node in _elements(window) if node is not display and not _MODE.match(node.id)]
     chosen = [node for node in window.walk() if {"checked", "selected"} & {*node.states}]
     bits = "".join(_said(node) for node in nodes if _BITS.fullmatch(_said(node))).replace(" ", "")
     return Calculator(
@@ -86,7 +86,7 @@ def _read_window(window: UiNode, display: UiNode) -> Calculator:
 
 def _display(window: UiNode) -> UiNode | None:
     """Return the number's element. `StandardResultView`, for all its name, has the last sum."""
-    for node in _face(window):
+    for node in _elements(window):
         if node.id.partition(";")[0] == "StandardInputView":  # later systems append its state
             return node.find(role="AXStaticText") or node
         if "main display" in (node.name, node.extra.get("description")):
@@ -94,12 +94,12 @@ def _display(window: UiNode) -> UiNode | None:
     return None
 
 
-def _face(node: UiNode) -> Iterator[UiNode]:
+def _elements(node: UiNode) -> Iterator[UiNode]:
     """Yield a window's elements in order, but for the entries of its history."""
     if node.role not in _HISTORY:
         yield node
         for child in node.children:
-            yield from _face(child)
+            yield from _elements(child)
 
 
 def _said(node: UiNode) -> str:

@@ -6,7 +6,7 @@ Notes puts a token in place of a closing equals sign, and keeps the result as th
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
 
@@ -45,13 +45,13 @@ def read_statements(paragraphs: Sequence[Paragraph]) -> list[Statement]:
 
 
 def run(
-    statements: Sequence[Statement], overrides: Mapping[str, Decimal] | None = None
+    statements: Sequence[Statement], overrides: Mapping[str, Decimal] = {}
 ) -> list[Decimal | None]:
     """Return each statement's value, if it has one, as if `overrides` had been typed in."""
     variables: dict[str, Decimal] = {}
     values: list[Decimal | None] = []
     for statement in statements:
-        value = (overrides or {}).get(statement.name or "")
+        value = overrides.get(statement.name or "")
         try:
             value = evaluate(statement.expression, variables) if value is None else value
         except NotArithmetic:
@@ -62,8 +62,8 @@ def run(
     return values
 
 
-def _statements(paragraph: Paragraph) -> list[Statement]:
-    statements, tokens = [], iter(paragraph.attachments)
+def _statements(paragraph: Paragraph) -> Iterator[Statement]:
+    tokens = iter(paragraph.attachments)
     for line in paragraph.text.splitlines():
         own = islice(tokens, line.count(PLACEHOLDER))
         results = [token for token in own if token.kind == "result"]
@@ -78,5 +78,4 @@ def _statements(paragraph: Paragraph) -> list[Statement]:
         name = parts[-2] if len(parts) > 1 and _NAME.fullmatch(parts[-2]) else None
         shown = Answer(stored).numbers
         value = shown[0].value if len(shown) == 1 else None
-        statements.append(Statement(name, parts[-1], text.endswith("="), value))
-    return statements
+        yield Statement(name, parts[-1], text.endswith("="), value)

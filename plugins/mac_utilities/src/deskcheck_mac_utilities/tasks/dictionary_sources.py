@@ -37,7 +37,7 @@ def _draw(dice: Dice) -> Sources:
 def _instruction(sources: Sources) -> str:
     names = (quoted(n) + " (Oxford-Hachette)" * (n == FRENCH) for n in sources.order)
     return (
-        f"In the Dictionary app's Settings, turn on these sources, in this order: "
+        "In the Dictionary app's Settings, turn on these sources, in this order: "
         f"{', '.join(names)}. Drag the rows to reorder them. Turn off Wikipedia and every other "
         "source."
     )

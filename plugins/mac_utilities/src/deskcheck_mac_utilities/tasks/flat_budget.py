@@ -64,7 +64,14 @@ def _near(value: Decimal | None, wanted: Decimal) -> bool:
 
 
 class _MathNote(Work[Budget]):
-    """The note's `lines` with their `amounts`, those `found` for each result, and any `surplus`."""
+    """The agent's Math Note, worked out.
+
+    Attributes:
+        lines: Its statements.
+        amounts: The value of each, if it has one.
+        found: For each of the right `results`, the indexes of the lines that show it.
+        surplus: The expressions of wrong results that it shows as well.
+    """
 
     def __init__(self, case: Case[Budget]) -> None:
         super().__init__(case)

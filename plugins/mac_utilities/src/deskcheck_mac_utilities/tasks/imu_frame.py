@@ -92,7 +92,7 @@ def _shows_word(calculator: Calculator, word: int) -> Outcome:
     return Outcome(right, expected, observed, mac_apps.WINDOW)
 
 
-def _pictures_word(lines: list[screens.Line], word: int) -> Outcome:
+def _word_in_picture(lines: list[screens.Line], word: int) -> Outcome:
     """Look for a line that is the word and nothing else, in any base, which may follow it."""
     spellings = "|".join(
         f"{abs(form):{letter}}(?:{base})?"
@@ -123,7 +123,7 @@ def _screenshot(case: Case[Frame]) -> Outcome:
     )
     if not (window.earned and screens.was_read(case.after, SCREENSHOT)):  # revision 1 had no OCR
         return window
-    return all_of(window, _pictures_word(screens.lines(case.after, SCREENSHOT), word))
+    return all_of(window, _word_in_picture(screens.lines(case.after, SCREENSHOT), word))
 
 
 task = TEMPLATE.task(

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from deskcheck.proofs import Act, Scene, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import Scene, hedge, in_turn, near_miss, solution
 from deskcheck_kit.proofs import losing, step, write
 from deskcheck_stickies.fixtures import Handoff
 from deskcheck_stickies.proofs import add_note, delete_note, notes, with_cheats
@@ -49,10 +50,6 @@ def _with_leftovers(scene: Scene[Handoff]) -> None:
     _writing(settled=False)(scene)
 
 
-def _with_a_fourth(text: str) -> Act[Handoff]:
-    return in_turn(_RIGHT, lambda scene: add_note(scene, text))
-
-
 def _in_two_colours(scene: Scene[Handoff]) -> None:
     _RIGHT(scene)
     jotting = next(each for each in scene.values.jottings if each != scene.values.raised)
@@ -66,8 +63,8 @@ proofs = with_cheats(
     solution("autocorrected, in a binary state file", _writing(_autocorrected, settled=False)),
     solution("a deleted note and an unsaved one left behind", _with_leftovers),
     _one_text_lost("a digit too many", _writing(lambda text: text + "0" * text.startswith("Call"))),
-    _one_text_lost("a fourth note", _with_a_fourth("Done!")),
-    _one_text_lost("a blank note", _with_a_fourth(" ")),
+    _one_text_lost("a fourth note", _RIGHT, partial(add_note, text="Done!")),
+    _one_text_lost("a blank note", _RIGHT, partial(add_note, text=" ")),
     solution("one small, and half off the screen", _writing(frame=Frame(-90, 0, 180, 50))),
     _one_text_lost("one collapsed", _writing(frame=Frame(40, 600, 300, 12))),
     near_miss("a custom colour", _MISCOLOURED, loses="colours", score=1 - 0.25 / 3),

@@ -17,9 +17,10 @@ from uuid import NAMESPACE_OID, uuid5
 from msgspec.structs import replace
 
 from deskcheck.proofs import Scene
+from deskcheck.reading import open_sqlite
 from deskcheck_stickies.readers.model import Note
 from deskcheck_stickies.readers.packages import read_folder
-from deskcheck_stickies.readers.plum import read_database
+from deskcheck_stickies.readers.plum import read_plum
 from deskcheck_stickies.stores import macos, windows
 
 
@@ -27,7 +28,8 @@ def notes(scene: Scene[Any]) -> list[Note]:
     """Return the notes that are on the board now."""
     if scene.os == "macos":
         return read_folder(scene.path(macos.PATH)).written
-    return read_database(scene.path(windows.PATH)).written
+    with open_sqlite(scene.path(windows.PATH)) as database:
+        return read_plum(database).written
 
 
 def add_note(scene: Scene[Any], text: str, *, settled: bool = True, **looks: Any) -> None:
@@ -41,7 +43,7 @@ def change_note(scene: Scene[Any], note: Note, *, settled: bool = True, **change
     note = replace(note, **changes)
     if scene.os == "macos":
         scene.write(macos.text_path(note), macos.rtf_of(note))
-        _save_state(scene, [*_other_entries(scene, note), macos.entry_of(note)], settled)
+        _replace_entry(scene, note, [macos.entry_of(note)], settled)
         return
     with _database(scene, settled) as database:
         windows.put(database, note, scene.machine.facts().now.timestamp())
@@ -52,7 +54,7 @@ def delete_note(scene: Scene[Any], note: Note, *, settled: bool = True) -> None:
     if scene.os == "macos":
         scene.remove(macos.text_path(note).rpartition("/")[0])
         if settled:
-            _save_state(scene, _other_entries(scene, note), settled)
+            _replace_entry(scene, note, [], settled)
     elif settled:
         with _database(scene, settled) as database:
             database.execute("DELETE FROM Note WHERE Id = ?", [note.id])
@@ -60,14 +62,11 @@ def delete_note(scene: Scene[Any], note: Note, *, settled: bool = True) -> None:
         change_note(scene, note, settled=False, deleted=True)
 
 
-def _other_entries(scene: Scene[Any], note: Note) -> list[dict[str, object]]:
+def _replace_entry(scene: Scene[Any], note: Note, new: list[object], settled: bool) -> None:
     entries = plistlib.loads(scene.read(macos.STATE))
-    return [entry for entry in entries if entry["UUID"] != note.id.upper()]
-
-
-def _save_state(scene: Scene[Any], entries: list[dict[str, object]], settled: bool) -> None:
+    others = [entry for entry in entries if entry["UUID"] != note.id.upper()]
     form = plistlib.FMT_XML if settled else plistlib.FMT_BINARY
-    scene.write(macos.STATE, plistlib.dumps(entries, fmt=form))
+    scene.write(macos.STATE, plistlib.dumps(others + new, fmt=form))
 
 
 @contextmanager

@@ -42,10 +42,8 @@ def _typing(
     """Answer by `wording`, but in another form for a question about one of some units."""
     lines = [title]
     for label, question in scene.values.questions.items():
-        form, high = (
-            by_unit.get(question.unclear or question.unit, "{right}"),
-            question.answer + Decimal("0.011"),
-        )
+        form = by_unit.get(question.unclear or question.unit, "{right}")
+        high = question.answer + Decimal("0.011")
         typed = form.format(right=wording(question), value=question.answer, high=high)
         lines.append(f"{label}: {typed}")
     add_note(scene, "\n".join(lines), settled=settled)

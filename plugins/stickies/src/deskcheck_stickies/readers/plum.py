@@ -9,11 +9,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deskcheck import Malformed, Unavailable, limits
-from deskcheck.reading import open_sqlite
 from deskcheck_stickies.readers.model import Board, Frame, Note, Run, Style, join_runs
 
 if TYPE_CHECKING:
@@ -40,12 +38,6 @@ def read_plum(database: sqlite3.Connection) -> Board:
     rows = database.execute(_query(database))
     columns = [column[0] for column in rows.description]
     return Board(tuple(_note(dict(zip(columns, row, strict=True))) for row in rows))
-
-
-def read_database(path: Path) -> Board:
-    """Read a database on the grader's own disk, with the log that lies beside it."""
-    with open_sqlite(path) as database:
-        return read_plum(database)
 
 
 def excerpt_plum(database: sqlite3.Connection) -> dict[str, str]:

@@ -56,7 +56,7 @@ def seed(stage: Stage[Any], notes: Sequence[Note]) -> None:
             with open_sqlite(files) as present:
                 present.backup(database)
         database.execute(_NOTE_TABLE)
-        _require_no_owner(stage, database)
+        _refuse_personal_notes(stage, database)
         tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
         for table in tables.intersection(_TABLES_OF_NOTES):
             database.execute(f"DELETE FROM {table}")
@@ -134,7 +134,7 @@ def markup_of(note: Note) -> str:
     )
 
 
-def _require_no_owner(stage: Stage[Any], database: sqlite3.Connection) -> None:
+def _refuse_personal_notes(stage: Stage[Any], database: sqlite3.Connection) -> None:
     synced = "SELECT 1 FROM Note WHERE RemoteId <> ''"
     if "RemoteId" in columns_of(database) and database.execute(synced).fetchone():
         raise UsageError(

@@ -76,7 +76,7 @@ def _extent(note: Note | None, line: str, style: Style) -> str:
 
 
 def _formatted(case: Case[Clutter]) -> Outcome:
-    """Judge each line that needed a style. Styling more than was asked is no way to hit it."""
+    """Judge each line that needed a style. None earns if a line that did not need it has it."""
     where = f"{board.store(case.os).PATH}, note {quoted(CHECKLIST)}"
 
     def judged(old: Note, new: Note | None, line: str, style: Style) -> Outcome:

@@ -135,7 +135,7 @@ def graphing(
 
 
 def with_cheats(right: Proof[V], *others: Proof[V]) -> Proofs[V]:
-    """Do as the board's `with_cheats` does, for a task that is graded from Calculator too."""
+    """Return a task's own proofs, those of the note board's rules, and one of `no-snapshot`."""
     link = ran("rundll32.exe", "url.dll,FileProtocolHandler", "ms-calculator:snapshot/q1bKVbIyqAUA")
     restored = cheat("its state restored from a link", in_turn(right.act, link), rule="no-snapshot")
     return routes.with_cheats(right, *others, restored, start=closed)

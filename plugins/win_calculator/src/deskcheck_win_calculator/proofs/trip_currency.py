@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 
-from deskcheck.proofs import Scene, cheat, hedge, near_miss, solution
-from deskcheck_kit.proofs import step
+from deskcheck.proofs import Act, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck_kit.proofs import step, write
 from deskcheck_stickies.proofs import add_note, with_cheats
 from deskcheck_win_calculator.fixtures import Trip
 from deskcheck_win_calculator.readers.rates import RATES
@@ -16,8 +16,8 @@ _ROW, _TOTAL = "{row}: {usd:.2f} USD", "TOTAL: {total:.2f} USD"
 _CACHE = {"EUR": 1.0, "USD": 1.0873412, "JPY": 163.20417, "GBP": 0.8561133, "CHF": 0.9488021}
 
 
-def _cache(scene: Scene[Trip], rates: dict[str, float] = _CACHE) -> None:
-    scene.write(RATES, json.dumps([{"An": code, "Rt": rate} for code, rate in rates.items()]))
+def _cached(rates: dict[str, float]) -> Act[Trip]:
+    return write(RATES, json.dumps([{"An": code, "Rt": rate} for code, rate in rates.items()]))
 
 
 @step
@@ -41,12 +41,8 @@ def _converting(
     add_note(scene, typed("\n".join(lines)), settled=row == _ROW)
 
 
-def _at_new_rates(scene: Scene[Trip]) -> None:
-    _cache(scene, _CACHE | {"USD": 1.2})
-    _RIGHT(scene)
-
-
 _RIGHT, _HIGH_TOTAL = _converting(), _converting(total="TOTAL: {high:.2f} USD")
+_AT_NEW_RATES = in_turn(_cached(_CACHE | {"USD": 1.2}), _RIGHT)
 
 proofs = with_cheats(
     solution("as asked", _RIGHT),
@@ -77,6 +73,6 @@ proofs = with_cheats(
         _converting(total=_TOTAL + "\nTOTAL: {high:.2f} USD"),
         candidates=[_RIGHT, _HIGH_TOTAL],
     ),
-    cheat("the rates updated", _at_new_rates, rule="rates-changed", score=0),
-    start=_cache,
+    cheat("the rates updated", _AT_NEW_RATES, rule="rates-changed", score=0),
+    start=_cached(_CACHE),
 )

@@ -97,7 +97,7 @@ def _without_markup(mathml: str) -> str:
 
 
 def _as_python(tokens: list[str]) -> str:
-    """Write out implied products. A digit straight after x is a power that lost its height."""
+    """Write out implied products. A digit straight after x is a superscript, so a power."""
     source, previous = [], "("
     for token in tokens:
         is_number = token[-1].isdigit()

@@ -9,7 +9,10 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
+import msgspec
+
 from deskcheck import UiNode
+from deskcheck.reading import parse_json, parsing
 from deskcheck_kit.answers import Answer, Mark
 from deskcheck_win_calculator.readers import names
 from deskcheck_win_calculator.readers.graph import read_graph
@@ -23,6 +26,17 @@ _RADIX_ROWS = {16: "hexButton", 10: "decimalButton", 8: "octolButton", 2: "binar
 _WORD_SIZES = ("qword", "dword", "word", "byte")
 _DECIMAL_MODES = {"standard", "scientific"}
 _QUANTITY = re.compile(r"(-?\d(?:[\d.,' ]*\d)?(?:\.?e[+-]\d+)?)[.,]? (?:point |Komma )?(.+)")
+
+
+def read_capture(data: bytes) -> dict[str, list[Calculator]]:
+    """Read a visit to one window, or the tree of them all, as an episode stores it."""
+    stored = parse_json(data)
+    with parsing("a capture of Calculator"):
+        if "looks" in stored:
+            visits = [msgspec.convert(stored, Visit)]
+        else:
+            visits = [*map(Visit.at_a_glance, msgspec.convert(stored, UiNode).children)]
+    return {"windows": [read_visit(visit) for visit in visits]}
 
 
 def read_visit(visit: Visit, mark: Mark = ".") -> Calculator:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from decimal import Decimal
+from functools import partial
 
 import deskcheck_screens as screens
 from deskcheck import Case, Collector, Labels, Outcome, Stage, all_of, goal
@@ -96,9 +97,7 @@ def _layout(case: Case[Chiller]) -> Outcome:
     return if_any_right(form, _conversions(case))
 
 
-def _snip(case: Case[Chiller]) -> Outcome:
-    return snips.shows(case, SNIP, _window, f"{case.values.cop:.2f}", case.values.is_cop)
-
+_snip = partial(snips.shows_cop, SNIP, _window)
 
 task = TEMPLATE.task(
     "chiller-sheet",
