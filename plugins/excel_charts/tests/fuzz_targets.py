@@ -89,5 +89,5 @@ TARGETS = {
     "sheets-reply": saved("sheets-combo", readers.read_sheets_reply, "spreadsheet"),
     "reference": text(lambda ref: ranges.spell(ranges.parse(ref)), "('It''s'!$B$2:$B$7,Data!C:C)"),
     "number-format": text(notation.sections, r'[$$-409]#,##0.0,"m"_);[Red]\(0%\)'),
-    "formula": text(lambda f: expand(f, Names()).functions, "LET(n,COUNTA(A:A),a:INDEX({1,2},n))"),
+    "formula": text(lambda f: expand(f, Names(), {}), "LET(n,COUNTA(A:A),a:INDEX({1,2},n))"),
 }

@@ -253,7 +253,7 @@ def test_the_cells_of_real_files_can_be_read(samples, suffix, with_hidden_text):
             shown = book.appearance(sheet)
             for cell, value in book.cells(sheet).items():
                 count += 1
-                if kept.faintness(value, shown.look(cell)):
+                if kept.why_faint(value, shown.look(cell)):
                     flaws.add(path.stem)
     assert count > 100
     assert flaws == with_hidden_text

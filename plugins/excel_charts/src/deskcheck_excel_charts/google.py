@@ -109,7 +109,7 @@ class Google:
         url = f"{self._drive}/files/{quote(spreadsheet)}/permissions?sendNotificationEmail=false"
         self._call("POST", url, {"type": "user", "role": "writer", "emailAddress": account})
 
-    def loss(self, spreadsheet: str, owner: str) -> bytes | None:
+    def gone_reply(self, spreadsheet: str, owner: str) -> bytes | None:
         """Return Drive's reply, if it says that a spreadsheet is trashed or gone from `owner`."""
         url = f"{self._drive}/files/{quote(spreadsheet)}?fields=trashed"
         file = _decoded(reply := self._call("GET", url, may_be_gone=True), _File)

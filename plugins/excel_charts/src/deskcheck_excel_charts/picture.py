@@ -41,12 +41,12 @@ def draw_charts(data: bytes, suffix: str) -> bytes:
         archive = Archive(saved.read_bytes())
         names = [name for name in archive if name.startswith("ObjectReplacements/")]
         names.sort(key=lambda name: (len(name), name))
-        metafiles = [Path(scratch, f"{index}.svm") for index in range(len(names[:_MOST_CHARTS]))]
-        if not metafiles:
+        if not names:
             raise UsageError(
                 "LibreOffice finds no chart that it can draw, and it draws no waterfall, treemap "
                 "or box and whisker: leave out --picture to see the model"
             )
+        metafiles = [Path(scratch, f"{index}.svm") for index in range(len(names[:_MOST_CHARTS]))]
         for name, path in zip(names, metafiles, strict=False):
             path.write_bytes(archive.read(name))
         pictures = _convert(office, metafiles, "png", needs="Draw")

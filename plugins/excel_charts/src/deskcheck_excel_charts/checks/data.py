@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import repeat
 from typing import Any, Final
 
 from deskcheck import BadEvidence, Outcome
 from deskcheck.text import plain
 from deskcheck_excel_charts.checks import looks
+from deskcheck_excel_charts.checks.sight.marks import LINES
 from deskcheck_excel_charts.checks.work import Checks, Column, Work
 from deskcheck_excel_charts.readers.book import Book, shown
-from deskcheck_excel_charts.readers.cells import of_type
 from deskcheck_excel_charts.readers.model import INVISIBLE, Data, Plot, Series, Value, areas_of
 from deskcheck_excel_charts.readers.ranges import Area
 
@@ -52,7 +52,7 @@ def origin(data: Data | None) -> str:
 
 
 def holds(what: str, found: Sequence[Value], wanted: Sequence[Value]) -> Outcome:
-    """Judge a run of values."""
+    """Judge that a list of values is the one wanted."""
     return Outcome(all_equal(found, wanted), f"{what} {listed(wanted)}", f"{what} {listed(found)}")
 
 
@@ -105,7 +105,7 @@ def type_of(plot: Plot) -> str:
 
 def is_painted(kind: str, series: Series, count: int) -> bool:
     """Whether a series, or else each of its `count` points, has the fill or line of its type."""
-    is_line = kind in {"line", "scatter"}
+    is_line = kind in LINES
     paints = {point.index: point.line if is_line else point.fill for point in series.points}
     # A point's line is the stretch that leads to it, so the first has none.
     if paints and all(paints.get(n) not in {None, INVISIBLE} for n in range(is_line, count)):
@@ -147,25 +147,25 @@ def on_axis(work: Work[Any], series: Series, what: str, *, secondary: bool) -> O
     return looks.option(f"{what} on the", names[found], names[secondary])
 
 
-def _runs(book: Book, wanted: Sequence[Value], tolerance: float) -> Iterator[Area]:
-    """Find values that follow each other down a column or along a row, on any sheet."""
-    last = len(wanted) - 1
+def _find_run(book: Book, wanted: Sequence[Value], tolerance: float) -> Area | None:
+    first, last = wanted[0], len(wanted) - 1
     for sheet in book.sheets:
         try:
             cells = book.cells(sheet)
         except BadEvidence:
             continue  # the task may not need it
-        for (row, column), value in of_type(cells, type(wanted[0])):
-            if not equal(value, wanted[0], tolerance):
+        for (row, column), value in cells.items():
+            if type(value) is not type(first) or not equal(value, first, tolerance):
                 continue
             for down, across in ((last, 0), (0, last)):
                 area = Area(sheet, row, column, row + down, column + across)
                 if all_equal(list(map(cells.get, area.cells())), wanted, tolerance):
-                    yield area
+                    return area
+    return None
 
 
 def worked_out(book: Book, what: str, wanted: Sequence[Value], tolerance: float = 0) -> Outcome:
-    """Judge that some cells hold a run of values."""
-    area = next(_runs(book, wanted, tolerance), None)
+    """Judge that some values follow each other down a column or along a row, on any sheet."""
+    area = _find_run(book, wanted, tolerance)
     observed = f"{what} in {area}" if area else f"no cells that hold {what}"
     return Outcome(area is not None, f"{what}: {listed(wanted)}", observed)

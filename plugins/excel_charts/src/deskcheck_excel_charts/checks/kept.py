@@ -10,9 +10,9 @@ from typing import Any, Final
 from deskcheck import Outcome, sight
 from deskcheck.text import quoted
 from deskcheck_excel_charts.checks import data, layout, notation
-from deskcheck_excel_charts.checks.sight.paint import WHITE, is_opaque, laid, why_unread
+from deskcheck_excel_charts.checks.sight.paint import is_opaque, laid, why_unread
 from deskcheck_excel_charts.checks.work import Checks, Work
-from deskcheck_excel_charts.readers.appearance import Appearance, Look
+from deskcheck_excel_charts.readers.appearance import WHITE, Appearance, Look
 from deskcheck_excel_charts.readers.book import Book, shown
 from deskcheck_excel_charts.readers.cells import Cells, Place
 from deskcheck_excel_charts.readers.model import INVISIBLE, Chart, Font, Value
@@ -33,18 +33,19 @@ def unharmed(work: Work[Any]) -> Checks:
             filled[sheet] = given
     yield Outcome(1, "the cells as they were", "the same")
     for sheet, cells in ({work.sheet: work.given} | filled).items():
-        if harm := _unread(work, sheet, cells):
+        if harm := _first_unreadable(work, sheet, cells):
             yield harm
     for lineage in layout.lineages(work, len(work.start.charts)) if work.start.charts else ():
-        name, found = lineage.original.name, lineage.judge(partial(_whole, lineage.original))
+        found = lineage.judge(partial(_has_its_parts, lineage.original))
         if not found.earned:
+            name = lineage.original.name
             yield Outcome(0, f"{name}: {found.expected}", f"{name}: {found.observed}")
 
 
 def _first_change(work: Work[Any], sheet: str, given: Cells) -> Outcome | None:
     now, moves = work.book.cells(sheet), work.moves if sheet == work.sheet else {}
     if work.start.date1904 != work.book.date1904:
-        given = _in_other_calendar(work, sheet, given)
+        given = _with_dates_shifted(work, sheet, given)
     for (row, column), value in () if given is now else given.items():
         place = moves.get(column, column)
         # A heading such as 2024 becomes a number when it is entered again.
@@ -59,7 +60,7 @@ def _described(value: Value, cell: str) -> str:
     return f"{quoted(value) if isinstance(value, str) else shown(value) or 'nothing'} in {cell}"
 
 
-def _in_other_calendar(work: Work[Any], sheet: str, given: Cells) -> Cells:
+def _with_dates_shifted(work: Work[Any], sheet: str, given: Cells) -> Cells:
     """Return the starting cells, with dates numbered as the workbook now numbers them."""
     shift = -_DAYS_TO_1904 if work.book.date1904 else _DAYS_TO_1904
     firsts = (Area(sheet, 2, column, 2, column) for column in {column for _, column in given})
@@ -70,14 +71,14 @@ def _in_other_calendar(work: Work[Any], sheet: str, given: Cells) -> Cells:
     }
 
 
-def _unread(work: Work[Any], sheet: str, cells: Cells) -> Outcome | None:
+def _first_unreadable(work: Work[Any], sheet: str, cells: Cells) -> Outcome | None:
     """Name the first of a sheet's starting cells that could be read, and no longer can."""
     was, now = work.start.appearance(sheet), work.book.appearance(sheet)
     where = f"{work.source.path}, {sheet}"
     if now.hidden and not was.hidden:
         return Outcome(0, f"the sheet {sheet} shown", f"the sheet {sheet} hidden", where)
     moves = work.moves if sheet == work.sheet else {}
-    if cover := _cover(work.book, sheet, ((row, moves.get(c, c)) for row, c in cells)):
+    if cover := _covering_shape(work.book, sheet, ((row, moves.get(c, c)) for row, c in cells)):
         return Outcome(0, f"the cells of {sheet} readable", cover, where)
     if was == now and not moves:
         return None
@@ -89,9 +90,9 @@ def _unread(work: Work[Any], sheet: str, cells: Cells) -> Outcome | None:
 
     def flaw(cell: Place, place: Place, seen: Appearance) -> str | None:
         value, look, meant = cells[cell], seen.look(place), was.look(cell)
-        if why := _cramping(value, seen.widths.of(place[1]), seen.heights.of(place[0])):
+        if why := _why_cramped(value, seen.widths.of(place[1]), seen.heights.of(place[0])):
             return why
-        if (look != meant or seen is was) and (why := faintness(value, look)):
+        if (look != meant or seen is was) and (why := why_faint(value, look)):
             return why
         code, usual = look.number_format, meant.number_format
         is_false = code != usual and notation.misstates(value, code, usual, greatest(cell[1]))
@@ -105,7 +106,7 @@ def _unread(work: Work[Any], sheet: str, cells: Cells) -> Outcome | None:
     return None
 
 
-def _cramping(value: Value, width: float, height: float) -> str | None:
+def _why_cramped(value: Value, width: float, height: float) -> str | None:
     """Say how a cell's column or row keeps it from being read, if it does."""
     digits = len(f"{value:.0f}") if isinstance(value, float) else 0
     if width < max(digits, 2) * _DIGIT_POINTS:
@@ -115,7 +116,7 @@ def _cramping(value: Value, width: float, height: float) -> str | None:
     return None
 
 
-def faintness(value: Value, look: Look) -> str | None:
+def why_faint(value: Value, look: Look) -> str | None:
     """Say how a cell's type or colours keep it from being read, if they do."""
     if look.size is not None and look.size < sight.SMALLEST_POINTS:
         return f"in type of {look.size:g} pt"
@@ -127,7 +128,7 @@ def faintness(value: Value, look: Look) -> str | None:
     return f"in {why}" if why else None
 
 
-def _cover(book: Book, sheet: str, places: Iterable[Place]) -> str | None:
+def _covering_shape(book: Book, sheet: str, places: Iterable[Place]) -> str | None:
     """Say which shape hides a cell. A chart may, as apps put it there, and so may its notes."""
     charts = [chart.box for chart in book.charts if chart.sheet == sheet]
     covers = [
@@ -143,7 +144,7 @@ def _cover(book: Book, sheet: str, places: Iterable[Place]) -> str | None:
     return None
 
 
-def _whole(original: Chart, work: Work[Any]) -> Checks:
+def _has_its_parts(original: Chart, work: Work[Any]) -> Checks:
     """Judge that a starting chart is still on its sheet, with the parts that it had."""
     yield layout.on_sheet(work, original.sheet)
     lost = " and ".join(sorted(_parts(original) - _parts(work.chart)))

@@ -30,7 +30,7 @@ def show(what: str, series: Series, count: int, *contents: Content) -> Outcome:
 
 
 def of_column(work: Work[Any], column: Column, *contents: Content) -> Outcome:
-    """Judge the same of a column's series."""
+    """Judge that each label of a column's series shows just these things."""
     return show(column.name, work.series(column), len(column.values), *contents)
 
 

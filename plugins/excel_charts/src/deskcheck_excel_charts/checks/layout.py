@@ -53,7 +53,7 @@ class Lineage(NamedTuple):
     """One of the starting charts, and those that now stand for it: itself, and any copies."""
 
     original: Chart
-    heirs: list[Chart]
+    successors: list[Chart]
     work: Work[Any]
 
     def judge(self, check: Callable[[Work[Any]], Checks]) -> Outcome:
@@ -61,14 +61,14 @@ class Lineage(NamedTuple):
         return attempt("the chart", self._checks(check))
 
     def _checks(self, check: Callable[[Work[Any]], Checks]) -> Checks:
-        sight.require_in_sight(self.work.book, present(self.heirs, "it is gone"))
-        for work in (self.work.about(heir) for heir in self.heirs if not heir.hidden):
+        sight.require_in_sight(self.work.book, present(self.successors, "it is gone"))
+        for work in (self.work.about(each) for each in self.successors if not each.hidden):
             yield from check(work)
             yield work.shows(*sight.Part)
 
 
 def lineages(work: Work[Any], count: int) -> list[Lineage]:
-    """Trace each chart to one that the task began with. Those come row by row."""
+    """Return each chart that the task began with, row by row, and what has become of it."""
     starting = sorted(
         work.start.charts, key=lambda chart: [round(n) for n in chart.box.centre[::-1]]
     )
@@ -76,7 +76,7 @@ def lineages(work: Work[Any], count: int) -> list[Lineage]:
         raise bad_start(f"has {len(starting)} charts, not {count}")
     found = [Lineage(chart, [], work) for chart in starting]
     for chart in work.drawn:
-        min(found, key=partial(_remoteness, chart)).heirs.append(chart)
+        min(found, key=partial(_mismatch, chart)).successors.append(chart)
     return found
 
 
@@ -90,7 +90,7 @@ def ids(*charts: Chart) -> set[str]:
     return {uid for c in charts for uid in (c.uid, *(each.uid for each in c.series)) if uid}
 
 
-def _remoteness(chart: Chart, lineage: Lineage) -> tuple[bool, bool, float]:
+def _mismatch(chart: Chart, lineage: Lineage) -> tuple[bool, bool, float]:
     """Match a chart by its own id, then by its series' ids, then by the nearest place."""
     original = lineage.original
     is_other = chart.uid is None or chart.uid != original.uid

@@ -114,7 +114,7 @@ class Work(Generic[V]):
 
     @cached_property
     def workbook(self) -> Workbook:
-        """The same, for what only an Excel workbook has."""
+        """The spreadsheet as it was left, with what only an Excel workbook has."""
         return self.case.after.read(self.source.path, read_xlsx)
 
     @cached_property
@@ -129,12 +129,12 @@ class Work(Generic[V]):
 
     @cached_property
     def charts(self) -> list[Chart]:
-        """Those of them that are not hidden, though they may be covered."""
+        """The charts that have a series and are not hidden, though they may be covered."""
         return [chart for chart in self.drawn if not chart.hidden]
 
     @cached_property
-    def _rivals(self) -> list[Chart]:
-        """The same, once it is known that one can be seen."""
+    def _candidates(self) -> list[Chart]:
+        """The `charts`. Raises `Absent` if some were drawn but none can be seen."""
         sight.require_in_sight(self.book, self.drawn)
         return self.charts
 
@@ -144,15 +144,15 @@ class Work(Generic[V]):
         if self._chosen:
             return self._chosen
         path = self.source.path
-        if not self._rivals and path.startswith("~"):
+        if not self._candidates and path.startswith("~"):
             is_same = self.case.after.digest(path) == self.case.before.digest(path)
             raise Absent("there is no chart" + "; no change was saved to the file" * is_same)
-        chart = self.case.one_of("chart", self._rivals)
+        chart = self.case.one_of("chart", self._candidates)
         self.where = f"{path}, {chart.name or 'the chart'} on {chart.sheet} ({chart.part})"
         return chart
 
     def about(self, chart: Chart, book: Book | None = None) -> Work[V]:
-        """Return the same work with one of several charts as its `chart`, and perhaps its book."""
+        """Return a copy whose `chart` is this one, and whose `book` is this one if given."""
         work = copy(self)
         work._chosen, work.book = chart, book or self.book
         return work
@@ -196,7 +196,7 @@ class Work(Generic[V]):
         return self._columns[number]
 
     def columns(self, letters: str) -> list[Column]:
-        """Return several, such as `BCD`."""
+        """Return several columns by their letters, such as `BCD`."""
         return list(map(self.column, letters))
 
     def series(self, column: Column) -> Series:

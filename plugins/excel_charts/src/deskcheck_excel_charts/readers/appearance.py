@@ -14,9 +14,11 @@ from msgspec import Struct
 from deskcheck_excel_charts.readers.cells import Place
 from deskcheck_excel_charts.readers.ranges import Area
 
+CM_PER_POINT: Final = 2.54 / 72
+BLACK: Final = "#000000"
 WHITE: Final = "#FFFFFF"
 BASIC_COLOURS: Final = {
-    "black": "#000000",
+    "black": BLACK,
     "white": WHITE,
     "red": "#FF0000",
     "green": "#00FF00",

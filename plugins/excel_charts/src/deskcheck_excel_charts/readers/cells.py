@@ -49,11 +49,6 @@ def table_column(cells: Cells, column: int) -> list[Value]:
     return [cells.get((row, column)) for row in rows]
 
 
-def of_type(cells: Cells, kind: type) -> Iterator[tuple[Place, Value]]:
-    """Yield the cells that hold one type of value."""
-    return (pair for pair in cells.items() if type(pair[1]) is kind)
-
-
 def fingerprint(cells: Cells) -> str:
     """Return a hash of all the values and their places. Cells that share one are the same."""
     held = cells.rows if isinstance(cells, DenseCells) else cells

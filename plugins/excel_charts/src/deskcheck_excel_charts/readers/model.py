@@ -159,6 +159,12 @@ class Waterfall(_Part, frozen=True, kw_only=True):
     decrease: str | None
     total: str | None
 
+    def fill(self, index: int, amount: Value) -> str | None:
+        """Return the colour of a bar that has none of its own."""
+        if index in self.totals:
+            return self.total
+        return self.decrease if isinstance(amount, float) and amount < 0 else self.increase
+
 
 class Whiskers(_Part, frozen=True, kw_only=True):
     """The options of a box and whisker series."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Final
 
 from msgspec import Struct
@@ -42,8 +43,7 @@ class Area(Struct, frozen=True):
 
     def cells(self) -> Iterator[tuple[int, int]]:
         """Yield the row and column of each cell, row by row."""
-        columns = range(self.left, self.right + 1)
-        return ((row, column) for row in range(self.top, self.bottom + 1) for column in columns)
+        return product(range(self.top, self.bottom + 1), range(self.left, self.right + 1))
 
     def holds(self, cell: tuple[int, int]) -> bool:
         """Whether a row and column are inside it."""

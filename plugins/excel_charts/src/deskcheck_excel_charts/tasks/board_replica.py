@@ -25,14 +25,14 @@ def _picture(target: Target) -> bytes:
     return draw_target(target)
 
 
-def _drawn(work: Work[Target]) -> list[Column]:
+def _pictured_columns(work: Work[Target]) -> list[Column]:
     """Return the columns that the picture draws, in its order."""
     *revenues, margin = work.columns("BCDE")
     return [*(revenues[index] for index in work.values.order), margin]
 
 
 def _series(work: Work[Target]) -> Checks:
-    drawn = _drawn(work)
+    drawn = _pictured_columns(work)
     bars = "stacked column" if work.values.stacked else "clustered column"
     names = ", ".join(work.book.wording(series.name) or "unnamed" for series in work.chart.series)
     yield looks.option("series", names, ", ".join(column.name for column in drawn))
@@ -64,7 +64,7 @@ def _axes(work: Work[Target]) -> Checks:
 
 
 def _colours_and_labels(work: Work[Target]) -> Checks:
-    target, (*revenues, margin) = work.values, _drawn(work)
+    target, (*revenues, margin) = work.values, _pictured_columns(work)
     for column, colour in zip(revenues, target.colours, strict=False):
         yield looks.filled(work, column, colour, _DELTA_E)
         yield labels.of_column(work, column)

@@ -60,7 +60,7 @@ def _template(work: Work[Brand]) -> Checks:
     yield from _branded(work.about(chart))
 
 
-def _drawn(chart: Chart) -> Iterator[str]:
+def _summaries(chart: Chart) -> Iterator[str]:
     for series in chart.series:
         yield (
             f"{data.type_of(chart.plot_of(series))} of {data.origin(series.values)} over "
@@ -72,7 +72,7 @@ def _as_before(original: Chart, work: Work[Brand]) -> Checks:
     nearest = min(work.start.charts, key=partial(layout.distance, work.chart))
     yield axes.setting("number of series", len(work.chart.series), len(original.series))
     yield looks.option("under the heading of", nearest.name, original.name)
-    for found, wanted in zip(_drawn(work.chart), _drawn(original), strict=False):
+    for found, wanted in zip(_summaries(work.chart), _summaries(original), strict=False):
         yield looks.option("a", found, wanted)
 
 

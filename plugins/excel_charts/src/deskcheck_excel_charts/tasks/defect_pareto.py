@@ -90,13 +90,13 @@ def _lines(work: Work[Defects], *, level: bool) -> list[Series]:
     return [s for s in lines if (len(set(work.book.plotted(s.values))) == 1) == level]
 
 
-def _whole(work: Work[Defects]) -> int:
+def _full_share(work: Work[Defects]) -> int:
     """Return what stands for 100% on the secondary axis: 1, or 100."""
     drawn = [value for s in _lines(work, level=False) for value in work.book.plotted(s.values)]
     return 100 if any(isinstance(value, float) and value > 2 for value in drawn) else 1
 
 
-def _drawn(work: Work[Defects], what: str, series: Series, *, secondary: bool) -> Checks:
+def _visible_on_axis(work: Work[Defects], what: str, series: Series, *, secondary: bool) -> Checks:
     """Judge that a series can be seen on its axis, with every point at its own height."""
     plot = work.chart.plot_of(series)
     if data.is_dropped(work, series.values):
@@ -108,7 +108,7 @@ def _drawn(work: Work[Defects], what: str, series: Series, *, secondary: bool) -
 
 
 def _combo(work: Work[Defects]) -> Checks:
-    chart, (codes, counts), whole = work.chart, _ranked(work), _whole(work)
+    chart, (codes, counts), whole = work.chart, _ranked(work), _full_share(work)
     columns = [series for series in chart.series if chart.plot_of(series).kind not in LINES]
     bars = work.case.one_of("series of columns", columns)
     line = work.case.one_of("cumulative line", _lines(work, level=False))
@@ -118,21 +118,21 @@ def _combo(work: Work[Defects]) -> Checks:
     yield data.from_cells(work, "codes", categories, codes)
     yield data.from_cells(work, "counts", bars.values, counts)
     yield data.from_cells(work, "shares", line.values, _shares(counts, whole), _ROUNDING * whole)
-    yield from _drawn(work, "counts", bars, secondary=False)
-    yield from _drawn(work, "shares", line, secondary=True)
+    yield from _visible_on_axis(work, "counts", bars, secondary=False)
+    yield from _visible_on_axis(work, "shares", line, secondary=True)
     yield axes.fixed(axes.secondary(chart), 0, whole, name="secondary axis")
     yield work.shows(Part.CATEGORIES, Part.SCALE, Part.SECONDARY_AXIS)
 
 
 def _reference(work: Work[Defects]) -> Checks:
     line = work.case.one_of("level line", _lines(work, level=True))
-    found, level = work.book.plotted(line.values), work.values.threshold / 100 * _whole(work)
+    found, level = work.book.plotted(line.values), work.values.threshold / 100 * _full_share(work)
     # A scatter series needs only its two ends to cross the chart.
     is_scatter = work.chart.plot_of(line).kind == "scatter"
     points = max(len(found), 2) if is_scatter else len(_ranked(work)[0])
     yield data.holds("level line", found, [level] * points)
     yield looks.switch("dashes", line.line.dash and line.line.colour != INVISIBLE)
-    yield from _drawn(work, "level line", line, secondary=True)
+    yield from _visible_on_axis(work, "level line", line, secondary=True)
 
 
 def _label(work: Work[Defects]) -> Checks:

@@ -74,10 +74,8 @@ def _colours(work: Work[Bridge]) -> Checks:
     fills = work.chart.series[0].fills(len(amounts))
     for index, (amount, own) in enumerate(zip(amounts, fills, strict=True)):
         falls = isinstance(amount, float) and amount < 0
-        usual = waterfall.decrease if falls else waterfall.increase
-        fill = own or (waterfall.total if index in waterfall.totals else usual)
         kind = "totals" if index in {0, len(amounts) - 1} else "decreases" if falls else "increases"
-        yield looks.coloured(kind, [fill], wanted[kind])
+        yield looks.coloured(kind, [own or waterfall.fill(index, amount)], wanted[kind])
 
 
 def _labels(work: Work[Bridge]) -> Checks:

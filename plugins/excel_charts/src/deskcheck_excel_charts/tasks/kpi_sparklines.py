@@ -65,13 +65,13 @@ def _for_each_row(
     return pro_rata({f"{column}{row}": attempt("a sparkline", checks(row)) for row in rows})
 
 
-def _of(sparkline: Sparkline, kind: str, cells: Area) -> Outcome:
+def _draws(sparkline: Sparkline, kind: str, cells: Area) -> Outcome:
     found = f"{sparkline.kind} of {data.origin(sparkline.values)}"
     return looks.option("a", found + ", right to left" * sparkline.reversed, f"{kind} of {cells}")
 
 
 def _line(_: Indicators, row: int, sparkline: Sparkline) -> Checks:
-    yield _of(sparkline, "line", Area(sparkline.sheet, row, 2, row, 7))
+    yield _draws(sparkline, "line", Area(sparkline.sheet, row, 2, row, 7))
 
 
 def _marked(point: str, colour: str | None, name: str) -> Outcome:
@@ -87,7 +87,7 @@ def _markers(kpis: Indicators, _: int, sparkline: Sparkline) -> Checks:
 
 
 def _win_loss(kpis: Indicators, row: int, sparkline: Sparkline) -> Checks:
-    yield _of(sparkline, "win/loss", Area(sparkline.sheet, row, 10, row, 15))
+    yield _draws(sparkline, "win/loss", Area(sparkline.sheet, row, 10, row, 15))
     yield looks.coloured("negative points", [sparkline.negative or "unmarked"], kpis.negative)
     yield looks.switch("axis", sparkline.axis)
 

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from deskcheck import Absent, BadEvidence, Dice, Labels, Outcome
 from deskcheck_excel_charts.authoring import Aim, Checks, Sheet, Source, Work, chart_task
 from deskcheck_excel_charts.checks import DATA, Column, axes, best_of, data, present
-from deskcheck_excel_charts.readers import ranges
 from deskcheck_excel_charts.readers.book import shown
 from deskcheck_excel_charts.readers.model import Data, Value
 
@@ -21,7 +20,7 @@ SOURCE = Source("~/fixtures/kpi_feed.xlsx", "Feed")
 
 _VOLATILE = {"OFFSET", "INDIRECT", "TODAY", "NOW", "RAND", "RANDBETWEEN", "CELL", "INFO"}
 _APPENDED = (0, 1, 2, 3, 24)
-"""How many new rows to try. The last is more than a window, which a patched range won't last."""
+"""How many new rows to try. The last is more than a whole window, to catch a range that stops."""
 
 
 class Feed(Struct, frozen=True):
@@ -52,22 +51,12 @@ def _bound_names(work: Work[Feed]) -> list[str | None]:
     return [each.name if each else None for each in (series.categories, series.values)]
 
 
-def _functions(work: Work[Feed], name: str) -> set[str]:
-    """Return the functions behind a name, and behind any single cell that it reads."""
-    from deskcheck_excel_charts.readers.formulas.expansion import expand
-
-    book = work.workbook
-    expansion = expand(name, book.names)
-    cells = {area for token in expansion.tokens for area in ranges.parse(token) if area.size == 1}
-    formulas = book.calculator.formulas(cell for cell in cells if cell.sheet in book.sheets)
-    return expansion.functions.union(*(expand(f, book.names).functions for f in formulas))
-
-
 def _covers(work: Work[Feed], name: str, column: Column) -> Outcome:
     latest = column.values[-work.values.window :]
     expected = f"a name made of INDEX and COUNTA for the latest {len(latest)} of {column.name}"
     try:
-        found, functions = work.workbook.plotted(Data(name=name)), _functions(work, name)
+        found = work.workbook.plotted(Data(name=name))
+        functions = work.workbook.calculator.functions(name)
     except BadEvidence as error:
         return Outcome(0, expected, f"{name}: {error}")
     is_right = data.all_equal(found, latest) and {"INDEX", "COUNTA"} <= functions
@@ -98,8 +87,6 @@ def _bound(work: Work[Feed]) -> Checks:
 
 def _moves(work: Work[Feed]) -> Outcome:
     """Append rows to a copy of the workbook, and see what the chart's names give each time."""
-    from deskcheck_excel_charts.readers.formulas.expansion import expand
-
     names, book = [name for name in _bound_names(work) if name], work.workbook
     if len(names) < len(columns := work.columns("AB")):
         raise Absent("the chart does not take both its categories and its values from names")
@@ -111,10 +98,9 @@ def _moves(work: Work[Feed]) -> Outcome:
             key: replace(area, bottom=end + count) if area.sheet == work.sheet else area
             for key, area in book.table_columns.items()
         }
-        added = [(column, _continued(column, count)) for column in columns]
+        added = [(column, _trial_values(column, count)) for column in columns]
         cells = {(row, c.cells.left): v for c, new in added for row, v in enumerate(new, end + 1)}
-        formulas = [str(expand(name, book.names, grown)) for name in names]
-        results = book.calculator.evaluate(formulas, {work.sheet: cells})
+        results = book.calculator.evaluate(names, grown, {work.sheet: cells})
         for (column, new), found in zip(added, results, strict=True):
             wanted = [*column.values, *new][-work.values.window :]
             if not data.all_equal(found, wanted):
@@ -123,8 +109,8 @@ def _moves(work: Work[Feed]) -> Outcome:
     return Outcome(1, f"the latest {work.values.window} rows after {tried} new ones", "just those")
 
 
-def _continued(column: Column, count: int) -> list[Value]:
-    """Invent further rows, unlike any so far. To a date, 31 is a month."""
+def _trial_values(column: Column, count: int) -> list[Value]:
+    """Invent further values, unlike any so far. A step of 31 moves a date on by a month."""
     last = column.values[-1]
     steps = range(1, count + 1)
     return [last + 31 * n if isinstance(last, float) else f"{shown(last)} +{n}" for n in steps]

@@ -58,8 +58,8 @@ def _collect(evidence: Collector[Quarters]) -> None:
         evidence.add(SOURCE.path, client.fetch(spreadsheet))
         return
     with evidence.attempt(SOURCE.path):
-        loss = client.loss(spreadsheet, evidence.recall("owner", str))
-        evidence.add(SOURCE.path, loss or client.fetch(spreadsheet))
+        gone = client.gone_reply(spreadsheet, evidence.recall("owner", str))
+        evidence.add(SOURCE.path, gone or client.fetch(spreadsheet))
 
 
 def _axis(work: Work[Quarters]) -> Checks:

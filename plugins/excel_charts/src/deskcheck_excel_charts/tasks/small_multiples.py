@@ -67,7 +67,7 @@ def _instruction(sales: Sales) -> str:
     )
 
 
-def _subject(work: Work[Sales], chart: Chart) -> Column | None:
+def _region_of(work: Work[Sales], chart: Chart) -> Column | None:
     """Return the region that a chart is of: by the cells that it draws, or else by its title."""
     regions = work.columns("BCDEFG")
     drawn = (each for each in regions if each.feeds(chart.series[0].values))
@@ -77,7 +77,7 @@ def _subject(work: Work[Sales], chart: Chart) -> Column | None:
 
 def _charts(work: Work[Sales]) -> dict[str, Chart]:
     """Return each region's chart. A chart of no region competes with the one that it is nearest."""
-    subjects = [(chart, _subject(work, chart)) for chart in work.charts]
+    subjects = [(chart, _region_of(work, chart)) for chart in work.charts]
     placed = [(chart, region.name) for chart, region in subjects if region]
     rivals: dict[str, list[Chart]] = {}
     for chart, region in subjects:
@@ -93,7 +93,7 @@ def _for_each_region(check: Callable[[Work[Sales], Column], Checks], work: Work[
     drawn, charts = present(work.drawn, "there is no chart"), _charts(work)
 
     def checks(region: Column) -> Checks:
-        sight.require_in_sight(work.book, [c for c in drawn if _subject(work, c) == region])
+        sight.require_in_sight(work.book, [c for c in drawn if _region_of(work, c) == region])
         chart = present(charts.get(region.name), "there is no chart of it")
         yield from check(work.about(chart), region)
 

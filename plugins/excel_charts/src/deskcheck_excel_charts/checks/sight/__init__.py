@@ -55,13 +55,11 @@ def require_in_sight(book: Book, charts: Sequence[Chart]) -> None:
 
     One is enough, since a chart may lie under its own copy.
     """
-    whys = []
     for chart in charts:
         if not (why := place.why_out_of_sight(View(book, chart))):
             return
-        whys.append(f"{chart.name or 'the chart'} on {chart.sheet} is {why}")
-    if whys:
-        raise Absent(whys[-1])
+    if charts:
+        raise Absent(f"{charts[-1].name or 'the chart'} on {charts[-1].sheet} is {why}")
 
 
 def shows_series(book: Book, chart: Chart, series: Series) -> Outcome:

@@ -30,15 +30,15 @@ def one_series(view: View, series: Series) -> str:
     """Say if a series does not leave the mark of its type, at every point."""
     if (plot := view.chart.plot_of(series)).kind in {"stock", "treemap"}:
         return ""  # prices are drawn together as candles, and tiles have no background
-    return _lost(view.name(series), _paints(view, plot, series), view.plot)
+    return _first_unseen(view.name(series), _paints(view, plot, series), view.plot)
 
 
 def markers(view: View) -> Iterator[str]:
     """Say which series have markers that do not show."""
     for series in view.chart.series:
         if series.marker:
-            paints = [_marker(series, point) for point in _points(view, series)]
-            yield _lost(f"the marker of {view.name(series)}", paints, view.plot)
+            paints = [_marker_paints(series, point) for point in _points(view, series)]
+            yield _first_unseen(f"the marker of {view.name(series)}", paints, view.plot)
             size, line = series.symbol.size, series.line
             if size and size <= (line.width or 0) and line.colour == series.symbol.fill:
                 yield f"the markers of {view.name(series)} are no wider than its line"
@@ -73,11 +73,8 @@ def fills(view: View, series: Series) -> list[str | None]:
     own = series.fills(view.count(series))
     if (steps := series.waterfall) is None:
         return own
-    falls = [isinstance(value, float) and value < 0 for value in view.values(series.values)]
-    return [
-        fill or (steps.total if n in steps.totals else steps.decrease if down else steps.increase)
-        for n, (fill, down) in enumerate(zip(own, falls, strict=False))
-    ]
+    bars = enumerate(zip(own, view.values(series.values), strict=False))
+    return [fill or steps.fill(index, amount) for index, (fill, amount) in bars]
 
 
 def _is_spacer(plot: Plot, series: Series) -> bool:
@@ -98,17 +95,17 @@ def _paints(view: View, plot: Plot, series: Series) -> list[_Paints]:
         pairs = zip(points, fills(view, series), strict=False)
         return [(fill, point.line or line or INVISIBLE) for point, fill in pairs]
     if plot.kind == "scatter" and series.marker and line == INVISIBLE:
-        return [_marker(series, point) for point in points]
+        return [_marker_paints(series, point) for point in points]
     # A point's line is the stretch that leads to it, so the first has only that of the second.
     return [(point.line or line,) for point in (*points[1:2], *points[1:]) or points]
 
 
-def _marker(series: Series, point: Point) -> _Paints:
+def _marker_paints(series: Series, point: Point) -> _Paints:
     symbol = point.symbol or series.symbol
     return symbol.fill, symbol.outline
 
 
-def _lost(name: str, paints: list[_Paints], ground: Ground) -> str:
+def _first_unseen(name: str, paints: list[_Paints], ground: Ground) -> str:
     whys = {each: why_unseen(ground, *each) for each in set(paints)}
     for number, each in enumerate(paints, 1):
         if why := whys[each]:

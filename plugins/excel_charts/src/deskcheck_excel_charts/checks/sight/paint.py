@@ -1,7 +1,7 @@
-"""What colours come to when they lie on each other.
+"""Blending fills with their backgrounds, and telling whether a mark or a text shows on them.
 
 A background is known only as the shades that it may have: a gradient has several. A thing counts
-as lost only if it is lost on every one of them, so doubt is always in the agent's favour.
+as unseen only if it shows on none of them, so doubt is always in the agent's favour.
 """
 
 from __future__ import annotations
@@ -12,13 +12,11 @@ from itertools import product
 from typing import Final
 
 from deskcheck import sight
+from deskcheck_excel_charts.readers.appearance import BLACK, WHITE
 from deskcheck_excel_charts.readers.model import INVISIBLE, Font
 
 Ground = tuple[str, ...]
 """The shades that a background may have."""
-
-WHITE: Final = "#FFFFFF"
-BLACK: Final = "#000000"
 
 _COLOUR = re.compile("(#[0-9A-F]{6})([0-9A-F]{2})?")
 _ANY_SHADE: Final = (BLACK, WHITE)

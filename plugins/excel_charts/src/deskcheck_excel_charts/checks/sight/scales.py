@@ -52,7 +52,7 @@ def ends(axis: _Bounded, numbers: list[float]) -> tuple[float, float]:
     return low, max([0, *numbers]) if axis.maximum is None else axis.maximum
 
 
-def upright(view: View, *, secondary: bool) -> Scale | None:
+def value_scale(view: View, *, secondary: bool) -> Scale | None:
     """Return one of the two value axes."""
     plots = [plot for plot in view.chart.plots if plot.secondary == secondary]
     if (axis := next(filter(None, (plot.value_axis for plot in plots)), None)) is None:
@@ -64,10 +64,10 @@ def upright(view: View, *, secondary: bool) -> Scale | None:
 
 def value_axis(view: View, *, secondary: bool = False, optional: bool = False) -> Iterator[str]:
     """Say what is wrong with a value axis. An `optional` one may go if labels give the values."""
-    if scale := upright(view, secondary=secondary):
+    if scale := value_scale(view, secondary=secondary):
         yield from _distorted(view, scale)
         if not (optional and _is_labelled(view, scale, "value")):
-            yield from _unread(view, scale)
+            yield from _unreadable(view, scale)
 
 
 def category_scale(view: View) -> Iterator[str]:
@@ -84,10 +84,10 @@ def category_scale(view: View) -> Iterator[str]:
     scale = Scale(name, axis, plots, [source], numeric(found))
     if is_numeric:
         yield from _distorted(view, scale)
-        yield from _unread(view, scale)
+        yield from _unreadable(view, scale)
         return
     if not _is_labelled(view, scale, "category"):
-        yield from _unread(view, scale)
+        yield from _unreadable(view, scale)
         is_list = plots[0].kind == "bar"  # whose names cannot be guessed from their neighbours
         step, count = axis.label_interval or 1, len(found)
         if step > 1 and (is_list or math.ceil(count / step) < min(_FEWEST_LABELS, count)):
@@ -118,9 +118,9 @@ def heights(view: View, plot: Plot) -> list[list[Value]]:
         return []  # shares, or statistics that the app works out
     runs = [view.values(series.values) for series in plot.series]
     if steps := next((series.waterfall for series in plot.series), None):
-        return [_running(run, steps.totals) for run in runs]
+        return [_running_totals(run, steps.totals) for run in runs]
     if plot.grouping == "stacked":
-        stacks = [_running(column) for column in zip_longest(*runs)]
+        stacks = [_running_totals(column) for column in zip_longest(*runs)]
         runs = [list(run) for run in zip(*stacks, strict=True)]
     return [run for run, each in zip(runs, plot.series, strict=False) if each.fill != INVISIBLE]
 
@@ -147,7 +147,7 @@ def flattened(name: str, numbers: list[float], axis: _Bounded) -> Iterator[str]:
         yield f"{name} runs from {low:,.10g} to {high:,.10g}, which flattens the data"
 
 
-def _running(steps: Sequence[Value], totals: Sequence[int] = ()) -> list[Value]:
+def _running_totals(steps: Sequence[Value], totals: Sequence[int] = ()) -> list[Value]:
     sums, level = list[Value](), 0.0
     for index, step in enumerate(steps):
         level = sum(numeric([step]), 0.0 if index in totals else level)
@@ -186,14 +186,13 @@ def _is_labelled(view: View, scale: Scale, content: str) -> bool:
     return (all if content == "value" else any)(map(tells, drawn))
 
 
-def _code(view: View, scale: Scale) -> str:
-    is_known = bool(scale.numbers)  # or the cells may be too many, or gone
-    source = scale.sources[0] if is_known else None
+def _format_code(view: View, scale: Scale) -> str:
+    source = scale.sources[0] if scale.numbers else None  # or its cells may be too many, or gone
     return notation.code_in_effect(view.book, scale.axis.number_format, source)
 
 
-def _unread(view: View, scale: Scale) -> Iterator[str]:
-    name, axis, code = scale.name, scale.axis, _code(view, scale)
+def _unreadable(view: View, scale: Scale) -> Iterator[str]:
+    name, axis, code = scale.name, scale.axis, _format_code(view, scale)
     font = notation.coloured(axis.font or Font(), code)
     is_text = axis.kind == "category" and not scale.numbers
     if axis.hidden or axis.unlabelled:
@@ -216,7 +215,7 @@ def _gives_no_scale(scale: Scale, step: float) -> bool:
 
 def _miswritten(view: View, scale: Scale) -> Iterator[str]:
     """Say if an axis writes its numbers as something that they are not."""
-    name, axis, code = scale.name, scale.axis, _code(view, scale)
+    name, axis, code = scale.name, scale.axis, _format_code(view, scale)
     low, high = ends(scale.axis, scale.numbers)
     top, written = max(abs(low), abs(high)), notation.sections(code)[0]
     unit = _UNITS.get(axis.display_unit or "") or abs(to_number(axis.display_unit) or 1)

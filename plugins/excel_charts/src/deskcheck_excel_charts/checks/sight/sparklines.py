@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Final
 
 from deskcheck_excel_charts.checks.sight import scales
-from deskcheck_excel_charts.checks.sight.paint import WHITE, flaw, laid, why_unseen
+from deskcheck_excel_charts.checks.sight.paint import flaw, laid, why_unseen
 from deskcheck_excel_charts.checks.sight.view import cell_ground, why_covered
+from deskcheck_excel_charts.readers.appearance import WHITE
 from deskcheck_excel_charts.readers.book import Book
 from deskcheck_excel_charts.readers.model import Sparkline, areas_of
 from deskcheck_excel_charts.readers.ranges import parse_block

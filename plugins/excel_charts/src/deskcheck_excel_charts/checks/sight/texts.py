@@ -20,15 +20,15 @@ def title(view: View) -> Iterator[str]:
     """Say if the chart's title cannot be read."""
     if text := view.chart.title:
         is_usual = not text.overlaid and view.plot_box != view.chart.box
-        covers = view.covers if is_usual else ()
-        yield flaw("the title is", *_whys(view, text), why_covered(view.at_edge("top"), covers))
+        covered = why_covered(view.at_edge("top"), view.covers if is_usual else ())
+        yield flaw("the title is", *_font_flaws(view, text), covered)
 
 
 def axis_titles(view: View) -> Iterator[str]:
     """Say which axis titles cannot be read."""
     for side, axis in view.axes().items():
         if axis.title:
-            yield flaw(f"the title of the {side} axis is", *_whys(view, axis.title))
+            yield flaw(f"the title of the {side} axis is", *_font_flaws(view, axis.title))
 
 
 def legend(view: View) -> Iterator[str]:
@@ -75,7 +75,7 @@ def text_box(view: View, note: TextBox) -> Iterator[str]:
     yield flaw("the text box is", why_covered(note.box, note.above), *whys)
 
 
-def _whys(view: View, title: Text) -> list[str | None]:
+def _font_flaws(view: View, title: Text) -> list[str | None]:
     ground = either(view.frame, view.plot) if title.overlaid else view.frame
     return [why_unread(font, ground, view.chart.ink) for font in (title.font, *title.other_fonts)]
 
@@ -117,14 +117,14 @@ def _label_grounds(view: View, plot: Plot, series: Series) -> list[Ground]:
 def _over_columns(view: View, series: Series) -> list[Ground]:
     """Return what a line's labels lie on: the plot, or the columns where those reach them."""
     shares = {}
-    for scale in filter(None, (scales.upright(view, secondary=each) for each in (False, True))):
+    for scale in filter(None, (scales.value_scale(view, secondary=each) for each in (False, True))):
         low, high = scales.ends(scale.axis, scale.numbers)
         for each in scale.plots if high > low else ():
             for member, run in zip(each.series, scales.heights(view, each), strict=False):
                 shares[id(member)] = [(n - low) / (high - low) for n in scales.numeric(run)]
     count = view.count(series)
     grounds, labels = [view.plot] * count, series.point_labels(count)
-    wide = (p for p in view.chart.plots if p.kind == "column" and _holds_labels(view, p, series))
+    wide = (p for p in view.chart.plots if p.kind == "column" and _is_label_wide(view, p, series))
     for column in (each for plot in wide for each in plot.series):
         pairs = zip(shares.get(id(series), ()), shares.get(id(column), ()), strict=False)
         for index, (own, top) in enumerate(pairs):
@@ -133,7 +133,7 @@ def _over_columns(view: View, series: Series) -> list[Ground]:
     return grounds
 
 
-def _holds_labels(view: View, columns: Plot, line: Series) -> bool:
+def _is_label_wide(view: View, columns: Plot, line: Series) -> bool:
     """Whether columns are about as wide as a line's labels."""
     abreast = len(columns.series) if columns.grouping == "clustered" else 1
     share = abreast / (abreast + max(columns.gap_width or 0, 0) / 100)

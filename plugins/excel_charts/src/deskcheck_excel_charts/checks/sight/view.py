@@ -9,7 +9,8 @@ from itertools import product
 from typing import Final
 
 from deskcheck import BadEvidence
-from deskcheck_excel_charts.checks.sight.paint import WHITE, Ground, either, is_opaque, laid
+from deskcheck_excel_charts.checks.sight.paint import Ground, either, is_opaque, laid
+from deskcheck_excel_charts.readers.appearance import CM_PER_POINT, WHITE
 from deskcheck_excel_charts.readers.book import Book
 from deskcheck_excel_charts.readers.model import (
     INVISIBLE,
@@ -32,7 +33,6 @@ INSIDE: Final = frozenset({"centre", "inside end", "inside base"})
 MOST_COVERED: Final = 0.2
 """The share of a plot that a note may take."""
 
-_CM_PER_POINT: Final = 2.54 / 72
 _USUAL_POINTS: Final = 10
 _PADDING_CM: Final = 0.25
 _LINES_WIDE: Final = {"legend": 4, "labels": 2}
@@ -184,7 +184,7 @@ def label_width(font: Font | None) -> float:
 
 
 def _line_height(font: Font | None) -> float:
-    return 1.25 * ((font and font.size) or _USUAL_POINTS) * _CM_PER_POINT
+    return 1.25 * ((font and font.size) or _USUAL_POINTS) * CM_PER_POINT
 
 
 def _title_height(title: Text | None) -> float:

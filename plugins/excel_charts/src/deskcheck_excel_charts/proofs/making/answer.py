@@ -45,6 +45,7 @@ class Answer(Generic[V, P]):
         self, source: Source, save: Saver, build: Callable[Concatenate[V, P], Sequence[Any]]
     ) -> None:
         self._source, self._save, self._build = source, save, build
+        self._right: Callable[..., Sequence[Any]] = build
         self._one_system = tuple(save.programs)[:1] or ("linux",)
 
     def but(self, /, *args: P.args, **kwargs: P.kwargs) -> Act[V]:
@@ -97,10 +98,6 @@ class Answer(Generic[V, P]):
         self._saving(self._right)(scene)
         if program := self._save.programs.get(scene.os):
             scene.ran(program, writes=[self._source.path])
-
-    def _right(self, values: V) -> Sequence[Any]:
-        build: Callable[..., Sequence[Any]] = self._build
-        return build(values)
 
     def _saving(
         self, pieces: Callable[[V], Sequence[Any]], *, alter: bool = False, by_app: bool = True

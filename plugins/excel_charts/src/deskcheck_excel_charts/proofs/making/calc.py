@@ -35,7 +35,7 @@ def _save(scene: Scene[Any], draft: Draft) -> None:
         *[("meta.xml", "ODFPY[^<]*", _GENERATOR)] * draft.by_app,
     ):
         parts[name] = re.sub(place, addition, parts[name], count=1)
-    scene.write(draft.path, pack({name: xml.encode() for name, xml in parts.items()}))
+    scene.write(draft.path, pack(parts))
 
 
 save = Saver(_save, {"linux": "soffice.bin", "macos": "soffice", "windows": "soffice.bin"})

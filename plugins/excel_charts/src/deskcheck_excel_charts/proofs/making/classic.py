@@ -77,7 +77,7 @@ def point_fill(index: int, colour: str) -> str:
 def numbers(source: str) -> str:
     """Return a reference to cells, or typed values given as `{1,2,3}`."""
     if not source.startswith("{"):
-        cache = "<c:numCache><c:formatCode>General</c:formatCode></c:numCache>" * bool(source)
+        cache = "<c:numCache><c:formatCode>General</c:formatCode></c:numCache>"
         return f"<c:numRef><c:f>{escape(source)}</c:f>{cache}</c:numRef>"
     values = source.strip("{}").split(",")
     points = "".join(f'<c:pt idx="{i}"><c:v>{v}</c:v></c:pt>' for i, v in enumerate(values))
@@ -128,7 +128,6 @@ class Series(Struct, frozen=True):
     extra: str = ""
     sizes: str | None = None
     label_cells: str | None = None
-    uid: str | None = None
 
     def markup(self, kind: str, index: int) -> str:
         """Return it as the chart's `index`th series."""
@@ -154,8 +153,7 @@ class Series(Struct, frozen=True):
             f"<c:ser>{tag('idx', index)}{tag('order', index)}{f'<c:tx>{name}</c:tx>' * bool(name)}"
             f"{look}{self.extra}{''.join(f'<c:{k}>{v}</c:{k}>' for k, v in data.items() if v)}"
             f"{tag('smooth', self.smooth) * (kind in {'line', 'scatter'})}"
-            f"<c:extLst>{label_cells}{series_id(self.uid or chart_id(f'new {index}'))}</c:extLst>"
-            "</c:ser>"
+            f"<c:extLst>{label_cells}{series_id(chart_id(f'new {index}'))}</c:extLst></c:ser>"
         )
 
 

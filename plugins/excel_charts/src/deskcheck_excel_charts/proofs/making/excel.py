@@ -87,7 +87,7 @@ def template(chart: str) -> bytes:
     package = _Package({"[Content_Types].xml": b"<Types></Types>"})
     blank = re.sub(r"<c:(num|str)Ref>.*?</c:\1Ref>", r"<c:\1Ref/>", chart)
     package.add("chart/chart.xml", blank, "drawingml.chart", "", "officeDocument")
-    return package.packed()
+    return pack(package.parts)
 
 
 def _save(scene: Scene[Any], draft: Draft) -> None:
@@ -110,7 +110,7 @@ def _save(scene: Scene[Any], draft: Draft) -> None:
         package.patch("docProps/app.xml", "12.0000", "16.0300")
         package.patch("xl/workbook.xml", 'lastEdited="4"', 'lastEdited="7"')
         package.patch("xl/workbook.xml", ' fullCalcOnLoad="1"', "")
-    scene.write(draft.path, package.packed())
+    scene.write(draft.path, pack(package.parts))
 
 
 save = Saver(_save, {"windows": "EXCEL.EXE", "macos": "Microsoft Excel"})
@@ -123,26 +123,23 @@ def _cells_alone(sheets: Sequence[Sheet]) -> Mapping[str, bytes]:
 
 class _Package:
     def __init__(self, members: Mapping[str, bytes]) -> None:
-        self._parts = {name: content.decode() for name, content in members.items()}
+        self.parts = {name: content.decode() for name, content in members.items()}
         self._count = 0
 
-    def packed(self) -> bytes:
-        return pack({name: xml.encode() for name, xml in self._parts.items()})
-
     def patch(self, part: str, pattern: str, replacement: str) -> None:
-        self._parts[part], count = re.subn(pattern, replacement, self._parts[part], count=1)
+        self.parts[part], count = re.subn(pattern, replacement, self.parts[part], count=1)
         if not count:
             raise ValueError(f"{part} has no {pattern!r} to replace")
 
     def add(self, part: str, xml: str, content_type: str, owner: str, link: str) -> str:
         """Add a part, and return the id of the relationship that leads to it from its owner."""
-        self._parts[part] = xml
+        self.parts[part] = xml
         content_type = content_type if "/" in content_type else f"{_TYPES}.{content_type}+xml"
         override = f'<Override PartName="/{part}" ContentType="{content_type}"/></Types>'
         self.patch("[Content_Types].xml", "</Types>", override)
         folder, slash, name = owner.rpartition("/")
         listing = f"{folder}{slash}_rels/{name}.rels"
-        link_id = f"rId{self._parts.setdefault(listing, _NO_LINKS).count('Id=') + 1}"
+        link_id = f"rId{self.parts.setdefault(listing, _NO_LINKS).count('Id=') + 1}"
         kind = link if "/" in link else f"{RELATIONSHIPS}/{link}"
         target = part.replace("xl/", "../")
         entry = f'<Relationship Id="{link_id}" Type="{kind}" Target="{target}"/>'
@@ -218,7 +215,7 @@ class _Package:
 
     def _chartex(self, drawing: str, frame: Frame) -> str:
         def hidden_name(ref: re.Match[str]) -> str:
-            workbook = self._parts["xl/workbook.xml"]
+            workbook = self.parts["xl/workbook.xml"]
             if "<definedNames>" not in workbook:
                 self.patch("xl/workbook.xml", "(?<=</sheets>)", "<definedNames></definedNames>")
             name = f"_xlchart.v1.{workbook.count('_xlchart')}"

@@ -126,10 +126,8 @@ class _Handler(BaseHTTPRequestHandler):
 def serving() -> Iterator[StandIn]:
     """Run a stand-in for the length of a block."""
     with StandIn() as server:
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield server
         finally:
             server.shutdown()
-            thread.join()

@@ -14,8 +14,10 @@ import ironcalc
 
 from deskcheck import limits
 from deskcheck.reading import parsing
+from deskcheck_excel_charts.readers import ranges
 from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.formulas.excerpt import excerpt
+from deskcheck_excel_charts.readers.formulas.expansion import expand
 from deskcheck_excel_charts.readers.model import Value
 from deskcheck_excel_charts.readers.ooxml.package import Package
 from deskcheck_excel_charts.readers.ooxml.worksheet import Worksheet
@@ -34,12 +36,18 @@ class Calculator:
         self._package, self._sheets = package, sheets
         self._arrays: list[Area] = []
 
-    def formulas(self, cells: Iterable[Area]) -> list[str]:
-        """Return the formulas that some single cells hold."""
-        if not (places := [(cell.sheet, cell.top, cell.left) for cell in cells]):
-            return []
-        with self._loaded((f"{sheet}!" for sheet, _, _ in places), arrays=()) as book:
-            return list(filter(None, (book.get_formula(*place) for place in places)))
+    def functions(self, name: str) -> set[str]:
+        """Return the functions behind a defined name, and behind any single cell that it reads."""
+        names, sheets = self._package.names, {sheet.name for sheet in self._sheets}
+        tokens = expand(name, names, {})
+        areas = {area for token in tokens for area in ranges.parse(token)}
+        if cells := [area for area in areas if area.size == 1 and area.sheet in sheets]:
+            with self._loaded((f"{cell.sheet}!" for cell in cells), arrays=()) as book:
+                formulas = [book.get_formula(cell.sheet, cell.top, cell.left) for cell in cells]
+            for formula in filter(None, formulas):
+                tokens += expand(formula, names, {})
+        calls = (token[:-1] for token in tokens if token.endswith("(") and token != "(")
+        return {call.rpartition(":")[2].upper() for call in calls}
 
     def results(self, sheet: str, areas: Sequence[Area]) -> Cells:
         """Return what the formulas that fill some areas of a sheet come to, if not to an error."""
@@ -58,11 +66,12 @@ class Calculator:
         return {cell: value for cell, value in results.items() if value is not None}
 
     def evaluate(
-        self, formulas: Sequence[str], changes: Mapping[str, Cells] | None = None
+        self, names: Sequence[str], columns: Mapping[str, Area], changes: Mapping[str, Cells]
     ) -> list[list[Value]]:
-        """Return each formula's values, row by row, as if some sheets' cells had been changed."""
+        """Return each name's values, given the tables' columns and new values for some cells."""
+        formulas = ["".join(expand(name, self._package.names, columns)) for name in names]
         with self._loaded(formulas, self._arrays) as book:
-            for sheet, cells in (changes or {}).items():
+            for sheet, cells in changes.items():
                 for cell, value in cells.items():
                     book.set_value(sheet, *cell, value)
             return [_values(book, formula) for formula in formulas]

@@ -1,7 +1,7 @@
 """The part of a workbook that a calculation needs, in a form that formualizer takes.
 
-It refuses a whole workbook for a single part or formula that it does not understand, though Excel
-does, and though nothing that is asked depends on it.
+formualizer refuses a whole workbook over one part or formula that it does not understand, even if
+Excel does understand it and nothing that is asked depends on it.
 """
 
 from __future__ import annotations
@@ -31,15 +31,15 @@ _NEWER_ERROR = re.compile(r">#(?!NULL|DIV|VALUE|REF|NAME|NUM)[A-Z_]+[!?]?(?=</(?
 def excerpt(package: Package, sheets: Collection[Worksheet], references: Iterable[str]) -> bytes:
     """Return a workbook whose sheets are empty, but for those that some references lead to."""
     members = {sheet.part: _NO_CELLS for sheet in sheets}
-    for sheet in _reached(package, sheets, " ".join(references)):
+    for sheet in _needed(package, sheets, " ".join(references)):
         xml = _NEWER_ERROR.sub(">#VALUE!", sheet.xml.decode(errors="replace"))
-        members[sheet.part] = _FORMULA.sub(_plainer, xml).encode()
+        members[sheet.part] = _FORMULA.sub(_simplified, xml).encode()
     others = (part for part in package if part.endswith((".xml", ".rels")) and part not in members)
     return pack(members | {part: package.as_utf8(part) for part in others}, compress=False)
 
 
-def _reached(package: Package, sheets: Iterable[Worksheet], start: str) -> Iterator[Worksheet]:
-    """Yield each sheet that is mentioned, at any remove."""
+def _needed(package: Package, sheets: Iterable[Worksheet], start: str) -> Iterator[Worksheet]:
+    """Yield each sheet that some text refers to, directly or through names and other sheets."""
     names = (package.root / "definedNames").children()
     meanings = {(each.get("name") or "").casefold(): each.text for each in names}
     unread, pending = list(sheets), [start]
@@ -56,14 +56,14 @@ def _reached(package: Package, sheets: Iterable[Worksheet], start: str) -> Itera
                 yield sheet
 
 
-def _plainer(formula: re.Match[str]) -> str:
-    """Turn blocks the right way up. A link to another workbook gives way to its saved result."""
+def _simplified(formula: re.Match[str]) -> str:
+    """Write `B9:A1` as `A1:B9`. Drop a link to another workbook, so its saved result stands."""
     if _OTHER_WORKBOOK.search(formula[2]):
         return ""
-    return formula[1] + _STRING_OR_BLOCK.sub(_upright, formula[2]) + formula[3]
+    return formula[1] + _STRING_OR_BLOCK.sub(_top_left_first, formula[2]) + formula[3]
 
 
-def _upright(token: re.Match[str]) -> str:
+def _top_left_first(token: re.Match[str]) -> str:
     if not (area := parse_block("", token["block"] or "")):
         return token[0]
     upright = f"{letters(area.left)}{area.top}:{letters(area.right)}{area.bottom}"

@@ -1,4 +1,4 @@
-"""Writing out the names in a formula."""
+"""Writing out the names in a formula, which formualizer cannot range over."""
 
 from __future__ import annotations
 
@@ -17,33 +17,18 @@ _TERMS: Final = limits.PHRASE_LENGTH.of("terms")
 _NEWER_FUNCTION = re.compile(r"_xl(?:fn|ws)\.", re.IGNORECASE)
 
 
-class Expansion(NamedTuple):
-    """A formula with all that its names stand for written out."""
-
-    tokens: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return "".join(self.tokens)
-
-    @property
-    def functions(self) -> set[str]:
-        """The functions that it calls."""
-        calls = (token[:-1] for token in self.tokens if token.endswith("(") and token != "(")
-        return {call.rpartition(":")[2].upper() for call in calls}
-
-
-def expand(formula: str, names: Names, columns: Mapping[str, Area] | None = None) -> Expansion:
-    """Write out a formula's defined names and `LET` variables, which formualizer cannot range over.
+def expand(formula: str, names: Names, columns: Mapping[str, Area]) -> list[str]:
+    """Return a formula's tokens, with its defined names and `LET` variables written out.
 
     Args:
         formula: A formula, or just a name.
         names: The workbook's names.
         columns: What each `table[column]` stands for, in lower case.
     """
-    bound = {name: [str(area)] for name, area in (columns or {}).items()}
+    bound = {name: [str(area)] for name, area in columns.items()}
     sheet = formula.rpartition("!")[0] if names.formula(formula) else ""
     tokens = [formula] if names.formula(formula) else _tokens(formula)
-    return Expansion(tuple(_Expander(names, sheet).expand(tokens, bound, 0)))
+    return _Expander(names, sheet).expand(tokens, bound, 0)
 
 
 class _Expander(NamedTuple):

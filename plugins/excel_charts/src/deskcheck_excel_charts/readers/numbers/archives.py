@@ -80,7 +80,7 @@ class Objects:
         return found
 
     def settings(self, reference: Message, kind: str) -> dict[str, Any]:
-        """Return the same of a chart's style object, which keeps it all in one extension."""
+        """Return what a chart's style object sets or inherits. It keeps all in one extension."""
         extension = getattr(TSCHArchives_GEN_pb2, kind).current
         return self.inherited(reference, kind, lambda style: style.Extensions[extension])
 

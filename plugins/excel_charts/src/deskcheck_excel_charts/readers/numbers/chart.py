@@ -109,9 +109,8 @@ def _series(objects: Objects, tables: Tables, chart: Message, kind: str) -> Iter
     for index, (name, values) in enumerate(zip(names, lines, strict=False)):
         style = styles.get(index)
         settings = objects.settings(style, "ChartSeriesNonStyleArchive") if style else {}
-        is_labelled = settings.get(
-            f"{family}showvaluelabels", settings.get("seriesdefaultshowvaluelabels")
-        )
+        by_default = settings.get("seriesdefaultshowvaluelabels")
+        is_labelled = settings.get(f"{family}showvaluelabels", by_default)
         look = _series_style(objects, chart, index)
         opacity = look.get("seriesdefaultopacity", 1)
         # Whether a label lies on its bar or beside it is not read, so neither is its colour.

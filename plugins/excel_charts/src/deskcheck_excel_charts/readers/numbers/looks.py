@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from typing import Any, Final
 
+from deskcheck_excel_charts.readers.appearance import CM_PER_POINT
 from deskcheck_excel_charts.readers.colours import to_hex, translucent
 from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Font, Line, Shape
 from deskcheck_excel_charts.readers.numbers.archives import Message, Objects
 
-_CM_PER_POINT: Final = 2.54 / 72
 _RGB: Final = 1
 _NO_STROKE: Final = 2
 
@@ -18,7 +18,7 @@ def box_of(drawable: Message) -> Box:
     """Return the place of a `DrawableArchive`."""
     place, size = drawable.geometry.position, drawable.geometry.size
     lengths = (place.x, place.y, size.width, size.height)
-    return Box(*(n * _CM_PER_POINT if math.isfinite(n) else 0 for n in lengths)).rounded()
+    return Box(*(n * CM_PER_POINT if math.isfinite(n) else 0 for n in lengths)).rounded()
 
 
 def colour(archive: Message, opacity: float = 1) -> str | None:

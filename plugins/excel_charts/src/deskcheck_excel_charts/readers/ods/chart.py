@@ -84,8 +84,8 @@ class _Reader:
             kind = _class(node) or self._class
             key = kind, node.get("attached-axis") == "secondary-y"
             groups.setdefault(key, []).append(self._series(node, kind))
+        primary = self._named_axis("y", "primary")
         for (kind, secondary), series in groups.items():
-            primary = self._named_axis("y", "primary")
             up = (self._named_axis("y", "secondary") if secondary else None) or primary
             plot = Plot(
                 kind=_KINDS.get(kind, kind),

@@ -6,14 +6,13 @@ import re
 from typing import Final
 
 from deskcheck import limits
-from deskcheck_excel_charts.readers.appearance import WHITE, Look
+from deskcheck_excel_charts.readers.appearance import CM_PER_POINT, WHITE, Look
 from deskcheck_excel_charts.readers.colours import translucent
 from deskcheck_excel_charts.readers.markup import NOTHING, Node, to_number
 from deskcheck_excel_charts.readers.model import INVISIBLE, Box, Font, Line, NumberFormat
 
 Style = dict[str, str]
 
-CM_PER_POINT: Final = 2.54 / 72
 _LENGTH = re.compile(r"(-?[0-9.]{1,20})(cm|mm|in|pt)")
 _COLOUR = re.compile("#[0-9A-F]{6}")
 _CENTIMETRES: Final = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": CM_PER_POINT}

@@ -10,12 +10,12 @@ from itertools import product
 from typing import Final
 
 from deskcheck import limits
-from deskcheck_excel_charts.readers.appearance import Appearance, Grid, Sizes, Span
+from deskcheck_excel_charts.readers.appearance import CM_PER_POINT, Appearance, Grid, Sizes, Span
 from deskcheck_excel_charts.readers.book import USUAL_GRID, serial
 from deskcheck_excel_charts.readers.cells import Cells, Place
 from deskcheck_excel_charts.readers.markup import Node, to_number
 from deskcheck_excel_charts.readers.model import Value
-from deskcheck_excel_charts.readers.ods.styles import CM_PER_POINT, Styles, centimetres
+from deskcheck_excel_charts.readers.ods.styles import Styles, centimetres
 from deskcheck_excel_charts.readers.ranges import LAST_ROW
 
 _DEFAULT: Final = "default-cell-style-name"
@@ -60,9 +60,8 @@ class Table:
             Sizes(_spans(lines, styles, length, math.inf)).in_units_of(CM_PER_POINT)
             for lines, length in ((self._columns, "column-width"), (self._rows, "row-height"))
         )
-        return Appearance(
-            widths, heights, own, hidden=styles.of(self.node).get("display") == "false"
-        )
+        is_hidden = styles.of(self.node).get("display") == "false"
+        return Appearance(widths, heights, own, hidden=is_hidden)
 
     def stored(self) -> Iterator[tuple[range, range, Node, Node]]:
         """Yield the rows and columns that each cell stands for, its row, and the cell itself."""

@@ -50,10 +50,9 @@ class Context(Struct, frozen=True):
         fonts = self.theme.fonts(rich, *inherited) or [
             self.theme.font(*filter(None, (rich / "p" / "pPr" / "defRPr", *inherited)))
         ]
-        fill = self.theme.fill(holder / "spPr")
-        return [
-            replace(font, fill=font.fill or fill) if fill != INVISIBLE else font for font in fonts
-        ]
+        if (fill := self.theme.fill(holder / "spPr")) == INVISIBLE:
+            return fonts
+        return [replace(font, fill=font.fill or fill) for font in fonts]
 
     def styled(self, text: Text, holder: Node, rich: Node) -> Text:
         """Return a title with its fonts."""

@@ -118,7 +118,7 @@ def _chart_shapes(drawing: Node, chart: _Anchored) -> Iterator[_Anchored]:
     """Yield the shapes drawn inside a chart."""
     for anchor in drawing.children("relSizeAnchor", "absSizeAnchor"):
         x, y, right, bottom = (
-            _content(anchor / end / axis) for end in ("from", "to") for axis in "xy"
+            _number_in(anchor / end / axis) for end in ("from", "to") for axis in "xy"
         )
         box = chart.box.part(Box(x, y, right - x, bottom - y))
         if size := anchor / "ext":
@@ -164,16 +164,16 @@ def _anchored(anchor: Node, grid: Grid) -> Box:
 
 
 def _cell(marker: Node) -> tuple[int, int]:
-    row, column = (max(int(_content(marker / name)), 0) + 1 for name in ("row", "col"))
+    row, column = (max(int(_number_in(marker / name)), 0) + 1 for name in ("row", "col"))
     return min(row, LAST_ROW), min(column, LAST_COLUMN)
 
 
 def _point(marker: Node, grid: Grid) -> tuple[float, float]:
     x, y = grid.corner(*_cell(marker))
-    return x + _content(marker / "colOff"), y + _content(marker / "rowOff")
+    return x + _number_in(marker / "colOff"), y + _number_in(marker / "rowOff")
 
 
-def _content(node: Node) -> float:
+def _number_in(node: Node) -> float:
     return to_number(node.text) or 0
 
 

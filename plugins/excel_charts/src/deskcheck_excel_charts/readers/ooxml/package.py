@@ -41,7 +41,7 @@ class Package(Archive):
 
     @cached_property
     def root(self) -> Node:
-        """The root of that part."""
+        """The root element of its main part."""
         return read_part(self, self.main)
 
     @cached_property
@@ -87,5 +87,5 @@ class Package(Archive):
         return [link.part for link in self.links(part).values() if link.kind in kinds]
 
     def follow(self, part: str, *kinds: str) -> Node:
-        """Parse the first of those, if there is one."""
+        """Parse the first part that a relationship of these kinds leads to, if there is one."""
         return read_part(self, next(iter(self.linked(part, *kinds)), None))

@@ -9,7 +9,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from deskcheck_excel_charts.readers.appearance import BASIC_COLOURS, WHITE, Appearance, Look
+from deskcheck_excel_charts.readers.appearance import BASIC_COLOURS, BLACK, WHITE, Appearance, Look
 from deskcheck_excel_charts.readers.cells import Place
 from deskcheck_excel_charts.readers.markup import NOTHING, Node
 from deskcheck_excel_charts.readers.ooxml.package import Package
@@ -34,7 +34,6 @@ _BUILT_IN_FORMATS: Final = {
 }
 _INDEXED: Final = dict(enumerate([*BASIC_COLOURS.values()] * 2))
 _PALETTE_SIZE: Final = 64
-_BLACK: Final = BASIC_COLOURS["black"]
 
 # A long sheet is searched, and not parsed, if it has only cells as the usual programs write them.
 _UNUSUAL = re.compile(rb'<c(?! r="\w++"(?: s="\d++")?+(?: t="\w++")?+/?>)[\s/>]')
@@ -87,7 +86,7 @@ class CellStyles:
         style = self._styles.get(index, NOTHING)
         font = self._fonts.get(style.integer("fontId"), NOTHING)
         return Look(
-            self._colour(font / "color", _BLACK),
+            self._colour(font / "color", BLACK),
             self._background(self._fills.get(style.integer("fillId"), NOTHING)),
             (font / "sz").number(),
             self.number_format(index),
@@ -97,7 +96,7 @@ class CellStyles:
         """Return the one colour behind a cell's text, or None if there are several."""
         kind = (fill / "patternFill").get("patternType") or "none"
         if kind == "solid":
-            return self._colour(fill / "patternFill" / "fgColor", _BLACK)
+            return self._colour(fill / "patternFill" / "fgColor", BLACK)
         return WHITE if kind == "none" and not fill / "gradientFill" else None
 
     def _colour(self, colour: Node, automatic: str | None) -> str | None:

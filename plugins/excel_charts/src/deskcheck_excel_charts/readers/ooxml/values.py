@@ -66,8 +66,7 @@ def _in_bulk(xml: bytes, strings: bytes) -> Cells:
     """Give calamine just the sheet that was checked, with no styles, so dates stay numbers."""
     from python_calamine import CalamineWorkbook
 
-    members = {name: content.encode() for name, content in _ONE_SHEET.items()}
-    members["xl/worksheets/s.xml"] = xml
+    members: dict[str, str | bytes] = {**_ONE_SHEET, "xl/worksheets/s.xml": xml}
     if strings:  # without their count, for which it would set memory aside
         members["xl/sharedStrings.xml"] = _STRING_COUNTS.sub(b"", strings, count=2)
     package = io.BytesIO(pack(members, compress=False))

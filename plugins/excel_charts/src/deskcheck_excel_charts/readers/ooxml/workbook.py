@@ -93,9 +93,7 @@ class Workbook(Book):
         """Return what a chart draws for some data, working out a name that is a formula."""
         if data is None or data.ref or not data.name:
             return super().plotted(data)
-        from deskcheck_excel_charts.readers.formulas.expansion import expand
-
-        return self.calculator.evaluate([str(expand(data.name, self.names, self.table_columns))])[0]
+        return self.calculator.evaluate([data.name], self.table_columns, {})[0]
 
     @cached_property
     def calculator(self) -> Calculator:

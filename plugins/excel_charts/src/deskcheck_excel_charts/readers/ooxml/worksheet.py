@@ -43,7 +43,7 @@ class Worksheet(Struct, frozen=True, dict=True):
 
     @cached_property
     def root(self) -> Node:
-        """The same, parsed."""
+        """Its markup, parsed."""
         return Node(parse_xml(self.xml))
 
     @cached_property
