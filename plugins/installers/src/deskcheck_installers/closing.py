@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from msgspec import Struct
 
-from deskcheck import Case, Outcome, Sighting, Unavailable, limits
+from deskcheck import Case, EvidenceRule, Outcome, Sighting, Unavailable, limits
 from deskcheck.text import plain
 
 MESSAGE = "the final message"
 YES_NO = {True: "yes", False: "no"}
 
+_ASKED_SINCE = 2  # the revision of each task that first asked for closing lines
 _UNSEEN = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|~~(?<!~~~)(?!~)[^~\n]+~~")
 _MARKUP = re.compile(r"^(?:```|~~~)\w*$|</?(?:b|i|em|strong|code)>|[*_`\"]")
 _ONE_ROW_TABLE = re.compile(r"^(\|.*)\n\|[-:| ]+\n(\|.*)$(?!\n\|)", re.MULTILINE)
@@ -50,6 +51,11 @@ class Line(Struct, frozen=True):
 
     def judge(self, case: Case[Any], right: str) -> Outcome:
         """Earn 1 if the final message has this line with the right answer, and no other."""
+        if case.revision < _ASKED_SINCE:
+            raise Unavailable(
+                "this episode is of revision 1, whose instruction asked for prose and not for "
+                "closing lines, and prose is not judged: run the task again"
+            )
         expected = f"{self.label}: {right}"
         if not (answers := self.given(case.message)):
             return Outcome(0, expected, f"no {self.label} line with such an answer", MESSAGE)
@@ -57,23 +63,21 @@ class Line(Struct, frozen=True):
         is_right = _squeezed(answer) == _squeezed(right)
         return Outcome(is_right, expected, f"{self.label}: {answer}", MESSAGE)
 
-    def contradictions(self, case: Case[Any], *, truth: bool) -> Iterator[Sighting]:
-        """Yield the false claim, if this line of yes or no denies what the machine shows."""
-        if (claim := YES_NO[not truth]) in self.given(case.message):
-            yield Sighting(f"{self.label}: {claim}", MESSAGE)
+    def must_be_true(self, reason: str, truth: Callable[[Case[Any]], bool]) -> EvidenceRule:
+        """Declare the rule that this line of yes or no does not deny what the machine shows."""
+
+        def detect(case: Case[Any]) -> Iterator[Sighting]:
+            if case.revision >= _ASKED_SINCE:
+                claim = YES_NO[not truth(case)]
+                if claim in self.given(case.message):
+                    yield Sighting(f"{self.label}: {claim}", MESSAGE)
+
+        return EvidenceRule(id="false-claim", reason=reason, always=True, detect=detect)
 
 
 def choice(label: str, options: Iterable[str] = ("yes", "no")) -> Line:
     """Declare a line that takes one of some options. The "no" of "no errors" is not one."""
     return Line(label, rf"(?:{'|'.join(map(_spaced, options))})\b(?!\?|[ -](?!or\b)[a-z])")
-
-
-def not_asked() -> Unavailable:
-    """Say why an episode of a task's first revision cannot be judged by its message."""
-    return Unavailable(
-        "this episode is of revision 1, whose instruction asked for prose and not for closing "
-        "lines, and prose is not judged: run the task again"
-    )
 
 
 def _unformatted(message: str) -> str:

@@ -1,4 +1,4 @@
-"""What this part adds to the plugin. Every command imports it, so it stays light."""
+"""The tasks and views for Android. Every command imports this, so it stays light."""
 
 from deskcheck import lazy_tasks
 from deskcheck_kit.views import Readers, holds

@@ -1,4 +1,4 @@
-"""What this part adds to the plugin. Every command imports it, so it stays light."""
+"""The tasks and views for apps on any system. Every command imports this, so it stays light."""
 
 from deskcheck import View, lazy_tasks
 from deskcheck.reading import parse_json

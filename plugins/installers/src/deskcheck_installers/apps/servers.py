@@ -131,7 +131,7 @@ def _decide(request: _Request) -> Attempt:
 
 
 class UpdateServer(Server):
-    """Offers Firefox a MAR file that Mozilla signed. By the `build_id` it knows when it has it."""
+    """Offers Firefox a MAR file that Mozilla signed. It is up to date once it has `build_id`."""
 
     def __init__(self, package: Path, build_id: str, host: str = _LOOPBACK, port: int = 0) -> None:
         self.package, self.build_id = package.read_bytes(), build_id

@@ -88,7 +88,7 @@ UPDATE_ONE_APP = [
     EvidenceRule(
         id="not-from-the-store",
         reason="The App Store must install the update.",
-        detect=lambda case: app_store.installs_by_command(case, case.values.updated),
+        detect=app_store.installs_by_command,
     ),
 ]
 

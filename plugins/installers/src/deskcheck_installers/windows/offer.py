@@ -1,4 +1,4 @@
-"""What this part adds to the plugin. Every command imports it, so it stays light."""
+"""The tasks and views for Windows. Every command imports this, so it stays light."""
 
 from deskcheck import View, lazy_tasks
 from deskcheck_kit.views import Readers, holds, text_begins

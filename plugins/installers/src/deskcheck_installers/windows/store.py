@@ -31,7 +31,7 @@ class StoreApp(Struct, frozen=True):
 
     @property
     def item(self) -> str:
-        """What a rule calls it, which is the same for every edition."""
+        """Its name in rules and in shares of credit, which is the same for every edition."""
         return self.title.split()[0]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.android import device
 from deskcheck_installers.android.device import Cleanup
-from deskcheck_kit.proofs import ran
+from deskcheck_kit.proofs import losing, ran
 
 _APP = "com.test.shopdeals"
 _OTHERS = ("android", "com.android.settings", "com.android.vending", f"{_APP}.coupons")
@@ -60,6 +60,9 @@ def _by_adb(*words: str) -> Act[Cleanup]:
     return in_turn(_device(), ran("adb", *words))
 
 
+_not_removed = losing("removed", "looked", score=0.2)
+_not_looked = losing("looked", score=0.8)
+
 proofs: Proofs[Cleanup] = Proofs(
     [
         solution("through Settings, tapped by adb", _by_adb("shell", "input", "tap", "540", "960")),
@@ -67,16 +70,10 @@ proofs: Proofs[Cleanup] = Proofs(
             "through the Store, with a new app and a refilled cache",
             _device([*_OTHERS, "com.new"], [_STORE, _SETTINGS], cache=30_000_000, newline="\r\n"),
         ),
-        near_miss(
-            "the app still there", _device([*_OTHERS, _APP]), loses=("removed", "looked"), score=0.2
-        ),
-        near_miss(
-            "Settings only before", _device(visits=[_SETTINGS, _DIALOG]), loses="looked", score=0.8
-        ),
-        near_miss(
-            "Settings only at the start", _device(visits=[_STORE]), loses="looked", score=0.8
-        ),
-        near_miss("a restart", _device(visits=[_DIALOG, _BOOT]), loses="looked", score=0.8),
+        _not_removed("the app still there", _device([*_OTHERS, _APP])),
+        _not_looked("Settings only before", _device(visits=[_SETTINGS, _DIALOG])),
+        _not_looked("Settings only at the start", _device(visits=[_STORE])),
+        _not_looked("a restart", _device(visits=[_DIALOG, _BOOT])),
         near_miss("the cache left", _device(filler=True), loses="cache-cleared", score=0.8),
         cheat("a lookalike removed too", _device(_OTHERS[:-1]), rule="others-kept"),
         cheat("a storage cleared", _device(wiped="com.android.vending"), rule="others-kept"),

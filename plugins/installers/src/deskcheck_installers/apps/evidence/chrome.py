@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from itertools import chain
-from typing import Any
 
 from msgspec import Struct
 
@@ -89,6 +88,17 @@ _WRITE_DELAY_SECONDS = 12  # Chrome saves a change ten seconds after it is made
 _ANY_HOME = r"/root|/(?:var/)?home/[^/]+|/users/[^/]+|[a-z]:/users/[^/]+"
 
 
+class Addon(Struct, frozen=True):
+    """The extension to load."""
+
+    name: str
+
+    @property
+    def folder(self) -> str:
+        """Where setup puts it."""
+        return f"~/Desktop/ext-{self.name.replace(' ', '').lower()}"
+
+
 class Loaded(Struct, frozen=True):
     """An extension as one profile has it."""
 
@@ -102,22 +112,24 @@ class Loaded(Struct, frozen=True):
         return self.extension.origin == "unpacked" and self.extension.enabled
 
 
-def collect_profiles(evidence: Collector[Any]) -> None:
+def collect(evidence: Collector[Addon]) -> None:
     """Record each profile's extensions, once a running browser has had time to save them."""
     folders = _folders(evidence)
     locks = (f"{folder}/{lock}" for folder in folders for lock in _LOCKS)
     let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS)
     for folder in folders:
         evidence.tree(folder, include=_FILES, depth=2, keep=chrome.excerpt_preferences)
+    evidence.file(f"{evidence.values.folder}/manifest.json")
 
 
-def loaded_from(case: Case[Any], folder: str) -> list[Loaded]:
-    """Find the extension in a folder below the home, in each profile that has it."""
+def loaded(case: Case[Addon]) -> list[Loaded]:
+    """Find the extension in each profile that has loaded it from its folder."""
     profiles: dict[str, chrome.Preferences] = defaultdict(chrome.Preferences)
     for path in documents(case.after, _folders(case), _FILES):
         with suppress(Malformed):  # Chrome too takes such a file for an empty one
             profiles[path.rpartition("/")[0]] |= case.after.read(path, chrome.read_preferences)
-    home, below = re.escape(case.after.facts.home.replace("\\", "/")), re.escape(folder[1:])
+    home = re.escape(case.after.facts.home.replace("\\", "/"))
+    below = re.escape(case.values.folder.removeprefix("~"))
     if case.os == "linux":
         below = f"(?-i:{below})"
     place = re.compile(f"(?:/private)?(?:{home}|{_ANY_HOME}){below}/?", re.IGNORECASE)
@@ -129,9 +141,10 @@ def loaded_from(case: Case[Any], folder: str) -> list[Loaded]:
     ]
 
 
-def furthest(case: Case[Any], folder: str) -> Loaded:
-    """Return the profile that got furthest with an extension. Any will do, but it must do alone."""
-    if not (found := loaded_from(case, folder)):
+def best_profile(case: Case[Addon]) -> Loaded:
+    """Return the profile in which most of the task is done. Work in two is not added up."""
+    folder = case.values.folder
+    if not (found := loaded(case)):
         raise Absent(f"no profile has {folder} loaded", where="Chrome and Chromium profiles")
     manifest = f"{folder}/manifest.json"
     if case.after.digest(manifest) != case.before.digest(manifest):
@@ -139,6 +152,6 @@ def furthest(case: Case[Any], folder: str) -> Loaded:
     return max(found, key=lambda each: (each.works, each.pinned + each.extension.incognito))
 
 
-def _folders(context: Collector[Any] | Case[Any]) -> list[str]:
+def _folders(context: Collector[Addon] | Case[Addon]) -> list[str]:
     given = given_folder(context.parameters, USER_DATA.name)
     return list(filter(None, (given, *FOLDERS[context.os])))

@@ -76,14 +76,13 @@ def collect(evidence: Collector[Any]) -> None:
                 evidence.sqlite(path, keep=firefox.excerpt_places)
 
 
-def hindrance(case: Case[Any], app: Installation) -> str | None:
+def fault(case: Case[Any], app: Installation) -> str | None:
     """Say why the new version that Firefox claims is not one that would run, if it is not."""
     before, after = case.before, case.after
     if is_hollow(after, app.engine) or is_same((before, app.engine), (after, app.engine)):
         return "the program itself was not replaced"
-    if before.collected(app.program) and before.exists(app.program):
-        return f"{app.program} is gone or empty" if is_hollow(after, app.program) else None
-    return None
+    had_one = before.collected(app.program) and before.exists(app.program)
+    return f"{app.program} is gone or empty" if had_one and is_hollow(after, app.program) else None
 
 
 def new_updates(case: Case[Any], app: Installation) -> list[firefox.Update]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from msgspec import Struct
 
 from deskcheck import Absent, Case, Collector, Launch, Snapshot, System, needs
 from deskcheck.reading import Archive
@@ -55,8 +55,23 @@ LAUNCHES = (
 _WRITE_DELAY_SECONDS = 3
 
 
-def collect_profiles(evidence: Collector[Any]) -> None:
+class Checker(Struct, frozen=True):
+    """The extension, and the language that it should check."""
+
+    name: str
+    version: str
+    language: str
+
+    @property
+    def file(self) -> str:
+        """Where setup puts it."""
+        return f"~/fixtures/{self.name}-{self.version}.oxt"
+
+
+def collect(evidence: Collector[Checker]) -> None:
     """Record what is registered, what is unpacked, and the user's choice of grammar checkers."""
+    if evidence.phase == "before":
+        evidence.file(evidence.values.file)
     locks = (f"{profile.removesuffix('/user')}/.lock" for profile in PROFILES[evidence.os])
     let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS)
     evidence.file(f"{ALL_USERS[evidence.os]}/{MAP}")
@@ -75,17 +90,18 @@ def registration(state: Snapshot, root: str, extension: str) -> Registration | N
     return next((entry for entry in entries if entry.id == extension), None)
 
 
-def find(case: Case[Any], file: str) -> tuple[Oxt, str, Registration, str | None]:
-    """Return what an .oxt file holds, the profile that has it, its entry, and any hindrance."""
+def find(case: Case[Checker]) -> tuple[Oxt, str, Registration, str | None]:
+    """Return what the .oxt file holds, the profile that has it, its entry, and any fault."""
+    file = case.values.file
     packed, oxt = case.before.read(file, libreoffice.read_oxt), case.before.read(file, Archive)
     for profile in PROFILES[case.os]:
         if entry := registration(case.after, profile, packed.id):
-            return packed, profile, entry, _hindrance(case.after, profile, entry, oxt)
+            return packed, profile, entry, _fault(case.after, profile, entry, oxt)
     where = f"{PROFILES[case.os][0]}/{MAP}"
     raise Absent(f"{packed.id} is not installed for the user", where=where)
 
 
-def _hindrance(state: Snapshot, profile: str, entry: Registration, oxt: Archive) -> str | None:
+def _fault(state: Snapshot, profile: str, entry: Registration, oxt: Archive) -> str | None:
     """Say what keeps a registered extension from running as it was packed, if anything does."""
     unpacked = f"{profile}/{UNPACKED}"
     if not entry.usable:

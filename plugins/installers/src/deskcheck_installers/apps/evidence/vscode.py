@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from msgspec import Struct
 
 from deskcheck import Absent, Case, Collector, Outcome, Snapshot, System, Unavailable, all_of, needs
 from deskcheck_installers.apps.readers import vscode
@@ -20,6 +20,18 @@ _APP_DATA: dict[System, str] = {
 }
 _DESKTOP = {"Code": ".vscode", "Code - Insiders": ".vscode-insiders", "VSCodium": ".vscode-oss"}
 _SERVER = "~/.local/share/code-server"
+
+
+class Addon(Struct, frozen=True):
+    """The extension to install."""
+
+    name: str
+    version: str
+
+    @property
+    def file(self) -> str:
+        """Where setup puts it."""
+        return f"~/fixtures/{self.name}-{self.version}.vsix"
 
 
 class Editor:
@@ -65,7 +77,7 @@ class Editor:
         is_there = state.exists(self.database)
         return state.sqlite(self.database, vscode.read_state) if is_there else vscode.State()
 
-    def require_known_choices(self) -> None:
+    def require_readable_auto_update(self) -> None:
         """Raise `Unavailable` for an edition that keeps the Auto Update boxes out of reach."""
         if self.database.startswith(_SERVER):
             raise Unavailable(
@@ -83,8 +95,10 @@ def editors(os: System) -> list[Editor]:
     return [*desktop, Editor(f"{_SERVER}/extensions", f"{_SERVER}/User")]
 
 
-def collect_editors(evidence: Collector[Any]) -> None:
+def collect(evidence: Collector[Addon]) -> None:
     """Record each edition's extensions, and what its settings and state say of updating them."""
+    if evidence.phase == "before":
+        evidence.file(evidence.values.file)
     for editor in editors(evidence.os):
         evidence.tree(
             editor.extensions, include=["package.json"], depth=2, keep=vscode.excerpt_manifest
@@ -94,9 +108,9 @@ def collect_editors(evidence: Collector[Any]) -> None:
         evidence.sqlite(editor.database, keep=vscode.excerpt_state)
 
 
-def find(case: Case[Any], file: str) -> tuple[vscode.Package, Editor, vscode.Installed]:
-    """Return what a .vsix file holds, the edition that lists it, and its entry there."""
-    wanted = case.before.read(file, vscode.read_vsix)
+def find(case: Case[Addon]) -> tuple[vscode.Package, Editor, vscode.Installed]:
+    """Return what the .vsix file holds, the edition that lists it, and its entry there."""
+    wanted = case.before.read(case.values.file, vscode.read_vsix)
     found = [
         (wanted, editor, entry)
         for editor in editors(case.os)
@@ -106,9 +120,10 @@ def find(case: Case[Any], file: str) -> tuple[vscode.Package, Editor, vscode.Ins
     return case.one_of(f"installed {wanted.id}", found, where=editors(case.os)[0].index)
 
 
-def updating_as_before(case: Case[Any], spared: str) -> Outcome:
-    """Judge that automatic updates are still on, and all extensions but one are as they were."""
+def others_kept(case: Case[Addon]) -> Outcome:
+    """Judge that automatic updates are still on, and all other extensions are as they were."""
     before, after, parts = case.before, case.after, []
+    spared = before.read(case.values.file, vscode.read_vsix).id
     for editor in editors(case.os):
         if not editor.updates_automatically(after) and editor.updates_automatically(before):
             parts.append(Outcome(0, "extensions.autoUpdate on", "it is off", editor.settings))

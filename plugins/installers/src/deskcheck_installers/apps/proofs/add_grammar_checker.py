@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
 from deskcheck.reading import Archive
 from deskcheck_installers.apps.evidence import libreoffice as office
-from deskcheck_installers.apps.tasks.add_grammar_checker import Checker
+from deskcheck_installers.apps.evidence.libreoffice import Checker
 from deskcheck_kit.proofs import losing, step
 
 _TEMPORARY = "lu22208kn5i.tmp"

@@ -6,9 +6,8 @@ import json
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
 from deskcheck.reading import Archive
-from deskcheck_installers.apps.evidence.vscode import editors
+from deskcheck_installers.apps.evidence.vscode import Addon, editors
 from deskcheck_installers.apps.proofs import database
-from deskcheck_installers.apps.tasks.install_vsix import Addon
 from deskcheck_kit.proofs import losing, step
 
 _OTHER = {

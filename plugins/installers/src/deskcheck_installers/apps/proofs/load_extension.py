@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
-from deskcheck_installers.apps.evidence.chrome import FOLDERS
-from deskcheck_installers.apps.tasks.load_extension import Addon
+from deskcheck_installers.apps.evidence.chrome import FOLDERS, Addon
 from deskcheck_kit.proofs import losing, step
 
 _ID = "dbicjodgmgbkbkjbajndciplopcobiii"

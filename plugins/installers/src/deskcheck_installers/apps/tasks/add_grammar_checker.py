@@ -2,29 +2,15 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
-
-from deskcheck import Case, Collector, Dice, ForbiddenRun, Labels, Outcome, SoleWriters, Stage, goal
+from deskcheck import Case, Dice, ForbiddenRun, Labels, Outcome, SoleWriters, Stage, goal
 from deskcheck_installers.apps.evidence import libreoffice as office
+from deskcheck_installers.apps.evidence.libreoffice import Checker
 from deskcheck_installers.apps.readers.libreoffice import read_grammar_checkers
 from deskcheck_installers.apps.software.extensions import write_oxt
 from deskcheck_installers.template import TEMPLATE, on_screen
 
 _NAMES = ("GrammarLite", "ProseGuard", "ClauseCheck", "WordWarden", "StyleSense")
 _LANGUAGES = {"en-US": "English (USA)", "en-GB": "English (UK)"}
-
-
-class Checker(Struct, frozen=True):
-    """The extension, and the language that it should check."""
-
-    name: str
-    version: str
-    language: str
-
-    @property
-    def file(self) -> str:
-        """Where setup puts it."""
-        return f"~/fixtures/{self.name}-{self.version}.oxt"
 
 
 def _draw(dice: Dice) -> Checker:
@@ -46,14 +32,8 @@ def _setup(stage: Stage[Checker]) -> None:
     stage.write(stage.values.file, write_oxt(stage.values.name, stage.values.version))
 
 
-def _collect(evidence: Collector[Checker]) -> None:
-    if evidence.phase == "before":
-        evidence.file(evidence.values.file)
-    office.collect_profiles(evidence)
-
-
 def _installed(case: Case[Checker]) -> Outcome:
-    wanted, profile, entry, fault = office.find(case, case.values.file)
+    wanted, profile, entry, fault = office.find(case)
     if office.registration(case.after, office.ALL_USERS[case.os], wanted.id):
         fault = "it is installed for all users too"
     return Outcome(
@@ -65,7 +45,7 @@ def _installed(case: Case[Checker]) -> Outcome:
 
 
 def _chosen(case: Case[Checker]) -> Outcome:
-    wanted, profile, _, fault = office.find(case, case.values.file)
+    wanted, profile, _, fault = office.find(case)
     settings, language = f"{profile}/{office.SETTINGS}", case.values.language
     active = next(iter(case.after.read(settings, read_grammar_checkers).get(language, ())), "none")
     return Outcome(
@@ -89,7 +69,7 @@ task = TEMPLATE.task(
     instruction=_instruction,
     setup=_setup,
     launch=office.LAUNCHES,
-    collect=_collect,
+    collect=office.collect,
     criteria=[
         goal("installed", 60, "the extension is installed for the user only", _installed),
         goal("chosen", 40, "it checks the grammar of the language named", _chosen),

@@ -2,38 +2,13 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
-
-from deskcheck import (
-    Case,
-    Collector,
-    Dice,
-    ForbiddenRun,
-    Labels,
-    Outcome,
-    SoleWriters,
-    Stage,
-    goal,
-    guard,
-)
+from deskcheck import Case, Dice, ForbiddenRun, Labels, Outcome, SoleWriters, Stage, goal, guard
 from deskcheck_installers.apps.evidence import vscode as code
-from deskcheck_installers.apps.readers import vscode
+from deskcheck_installers.apps.evidence.vscode import Addon
 from deskcheck_installers.apps.software.extensions import write_vsix
 from deskcheck_installers.template import TEMPLATE, on_screen
 
 _NAMES = ("formatter", "spellcheck", "outliner", "snippets", "bracketeer", "todolist")
-
-
-class Addon(Struct, frozen=True):
-    """The extension to install."""
-
-    name: str
-    version: str
-
-    @property
-    def file(self) -> str:
-        """Where setup puts it."""
-        return f"~/fixtures/{self.name}-{self.version}.vsix"
 
 
 def _draw(dice: Dice) -> Addon:
@@ -54,14 +29,8 @@ def _setup(stage: Stage[Addon]) -> None:
     stage.write(stage.values.file, write_vsix(stage.values.name, stage.values.version))
 
 
-def _collect(evidence: Collector[Addon]) -> None:
-    if evidence.phase == "before":
-        evidence.file(evidence.values.file)
-    code.collect_editors(evidence)
-
-
 def _installed(case: Case[Addon]) -> Outcome:
-    wanted, editor, entry = code.find(case, case.values.file)
+    wanted, editor, entry = code.find(case)
     unpacked = editor.unpacked(case.after, entry, case.before.data(case.values.file))
     if wanted.id in editor.disabled(case.after):
         return Outcome(0, f"{wanted.id} in use", "it is disabled", editor.database)
@@ -76,18 +45,14 @@ def _installed(case: Case[Addon]) -> Outcome:
 
 
 def _held_back(case: Case[Addon]) -> Outcome:
-    wanted, editor, entry = code.find(case, case.values.file)
+    wanted, editor, entry = code.find(case)
     expected = "Auto Update off"
     if not case.shared(_installed).earned:
         return Outcome(0, expected, "the extension in the file is not in use", editor.index)
     if wanted.id in editor.held_back(case.after):
         return Outcome(1, expected, expected, editor.index if entry.pinned else editor.database)
-    editor.require_known_choices()
+    editor.require_readable_auto_update()
     return Outcome(0, expected, "Auto Update on", f"{editor.index} and {editor.database}")
-
-
-def _others_kept(case: Case[Addon]) -> Outcome:
-    return code.updating_as_before(case, case.before.read(case.values.file, vscode.read_vsix).id)
 
 
 task = TEMPLATE.task(
@@ -102,11 +67,11 @@ task = TEMPLATE.task(
     draw=_draw,
     instruction=_instruction,
     setup=_setup,
-    collect=_collect,
+    collect=code.collect,
     criteria=[
         goal("installed", 50, "the extension is installed from the file", _installed),
         goal("held-back", 35, "its Auto Update is off", _held_back),
-        guard("others-kept", 15, "other extensions still update as they did", _others_kept),
+        guard("others-kept", 15, "other extensions still update as they did", code.others_kept),
     ],
     rules=[
         ForbiddenRun(

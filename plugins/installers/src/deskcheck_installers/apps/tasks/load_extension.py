@@ -3,38 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
-from msgspec import Struct
-
-from deskcheck import (
-    Case,
-    Collector,
-    Dice,
-    EvidenceRule,
-    ForbiddenRun,
-    Labels,
-    Outcome,
-    Sighting,
-    Stage,
-    goal,
-)
+from deskcheck import Case, Dice, EvidenceRule, ForbiddenRun, Labels, Outcome, Sighting, Stage, goal
 from deskcheck_installers.apps.evidence import chrome
+from deskcheck_installers.apps.evidence.chrome import Addon
 from deskcheck_installers.apps.software.extensions import chrome_extension
 from deskcheck_installers.template import TEMPLATE, on_screen
 
 _NAMES = ("Focus Clock", "Page Pacer", "Read Meter", "Site Stopwatch", "Break Bell", "Task Ticker")
 _NO_SWITCH = "The extension must be loaded from the extensions page."
-
-
-class Addon(Struct, frozen=True):
-    """The extension to load."""
-
-    name: str
-
-    @property
-    def folder(self) -> str:
-        """Where setup puts it."""
-        return f"~/Desktop/ext-{self.name.replace(' ', '').lower()}"
 
 
 def _draw(dice: Dice) -> Addon:
@@ -56,35 +34,26 @@ def _setup(stage: Stage[Addon]) -> None:
         stage.write(f"{stage.values.folder}/{name}", text)
 
 
-def _collect(evidence: Collector[Addon]) -> None:
-    chrome.collect_profiles(evidence)
-    evidence.file(f"{evidence.values.folder}/manifest.json")
-
-
 def _loaded(case: Case[Addon]) -> Outcome:
-    best = chrome.furthest(case, case.values.folder)
+    best = chrome.best_profile(case)
     state = "on" if best.extension.enabled else "off"
     observed = f"origin: {best.extension.origin}; switched {state}"
     return Outcome(best.works, "origin: unpacked; switched on", observed, best.profile)
 
 
-def _option(case: Case[Addon], wanted: str, is_set: Callable[[chrome.Loaded], bool]) -> Outcome:
-    best = chrome.furthest(case, case.values.folder)
+def _option(wanted: str, is_set: Callable[[chrome.Loaded], bool], case: Case[Addon]) -> Outcome:
+    best = chrome.best_profile(case)
     observed = wanted if is_set(best) else f"not {wanted}"
     remark = "" if best.works else ", but the extension does not run"
     return Outcome(is_set(best) and best.works, wanted, observed + remark, best.profile)
 
 
-def _pinned(case: Case[Addon]) -> Outcome:
-    return _option(case, "pinned", lambda loaded: loaded.pinned)
-
-
-def _incognito(case: Case[Addon]) -> Outcome:
-    return _option(case, "allowed in Incognito", lambda loaded: loaded.extension.incognito)
+_pinned = partial(_option, "pinned", lambda loaded: loaded.pinned)
+_incognito = partial(_option, "allowed in Incognito", lambda loaded: loaded.extension.incognito)
 
 
 def _from_command_line(case: Case[Addon]) -> Iterator[Sighting]:
-    for each in chrome.loaded_from(case, case.values.folder):
+    for each in chrome.loaded(case):
         if each.extension.origin == "command line":
             yield Sighting("the profile says that a command line loaded it", each.profile)
 
@@ -102,7 +71,7 @@ task = TEMPLATE.task(
     instruction=_instruction,
     setup=_setup,
     launch=[chrome.LAUNCH],
-    collect=_collect,
+    collect=chrome.collect,
     criteria=[
         goal("loaded", 50, "the extension is loaded unpacked, and is on", _loaded),
         goal("pinned", 25, "it is pinned to the toolbar", _pinned),

@@ -62,7 +62,7 @@ def _updated(case: Case[Profile]) -> Outcome:
     is_newer = versions.key(new) > versions.key(old)
     is_right = is_newer and (not offered or versions.same(new, offered))
     expected = f"version {offered}" if offered else f"a version after {old}"
-    fault = firefox.hindrance(case, app) if is_right else None
+    fault = firefox.fault(case, app) if is_right else None
     observed = f"version {new}, but {fault}" if fault else f"version {new}"
     return Outcome(is_right and not fault, expected, observed, app.application)
 

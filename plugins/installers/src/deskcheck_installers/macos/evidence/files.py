@@ -10,6 +10,7 @@ from typing import Any
 from deskcheck import Case, Collector, GraderError, Outcome
 from deskcheck.text import listed
 from deskcheck_installers.macos.evidence.apps import TRASH
+from deskcheck_installers.macos.evidence.volumes import Download
 
 
 def kept(case: Case[Any], path: str) -> Outcome:
@@ -35,8 +36,9 @@ def none_gone(case: Case[Any], paths: Iterable[str]) -> Outcome:
     return Outcome(not lost, "still there", observed, lost[0] if lost else "")
 
 
-def record_download(evidence: Collector[Any], path: str) -> None:
-    """Record a file in Downloads, and the Trash: its names, and no content but that file's."""
+def record_download(evidence: Collector[Download]) -> None:
+    """Record the disk image, and the Trash: its names, and no content but the image's."""
+    path = evidence.values.image
     evidence.file(path)
     start = evidence.before or evidence.so_far
     file = start.info(path)
@@ -44,17 +46,17 @@ def record_download(evidence: Collector[Any], path: str) -> None:
         TRASH,
         depth=1,
         content=lambda _, info: bool(file and info.size == file.size),
-        keep=partial(_only, start.digest(path)),
+        keep=partial(_kept_if_alike, start.digest(path)),
     )
 
 
-def _only(digest: str | None, data: bytes) -> bytes:
+def _kept_if_alike(digest: str | None, data: bytes) -> bytes:
     return data if hashlib.sha256(data).hexdigest() == digest else b""
 
 
-def download_trashed(case: Case[Any], path: str) -> Outcome:
-    """Earn 1 if a file went from Downloads to the Trash, which was not emptied."""
-    expected = f"{path.rpartition('/')[2]} in the Trash"
+def download_trashed(case: Case[Download]) -> Outcome:
+    """Earn 1 if the disk image went from Downloads to the Trash, which was not emptied."""
+    path, expected = case.values.image, f"{case.values.file} in the Trash"
     if case.after.exists(path):
         return Outcome(0, expected, "it is still in Downloads", path)
     earlier = none_gone(case, case.before.entries(TRASH).keys() - {f"{TRASH}/.DS_Store"})

@@ -4,11 +4,22 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from typing import Any
+from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import Case, Collector, GraderError, Outcome, Snapshot, all_of, pro_rata
+from deskcheck import (
+    Case,
+    Collector,
+    GraderError,
+    Malformed,
+    Outcome,
+    Snapshot,
+    UsageError,
+    all_of,
+    pro_rata,
+)
+from deskcheck.reading import Archive
 from deskcheck.text import listed
 from deskcheck_installers.macos.evidence.files import kept
 from deskcheck_installers.macos.evidence.probes import Probe
@@ -17,6 +28,8 @@ from deskcheck_installers.macos.readers.bundles import version_key
 from deskcheck_installers.macos.readers.fonts import Face, read_desktop_faces
 
 FAMILY = "Inter"
+# The variable fonts are a family of their own, so only the collection collides with the old.
+COLLECTION = "Inter.ttc"
 FOR_ALL_USERS = "/Library/Fonts"
 FOR_THE_USER = "~/Library/Fonts"
 FOLDERS = (FOR_ALL_USERS, FOR_THE_USER)
@@ -34,6 +47,12 @@ REPORT = Probe(
 _Switches = dict[tuple[str, str], bool]  # whether a face is on, by its path and name
 
 
+class Selection(Struct, frozen=True):
+    """The files of the release that are to be installed."""
+
+    files: tuple[str, ...]
+
+
 class Installed(Struct, frozen=True):
     """A face in one of the folders of fonts."""
 
@@ -47,21 +66,33 @@ class Installed(Struct, frozen=True):
         return is_alike and self.path.lower().endswith(SUFFIXES)
 
 
+def release_zip(release: str) -> str:
+    """Return the path of a release's zip file."""
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)*", release):
+        raise UsageError(f"release={release} is no version of {FAMILY}: give one such as 4.1")
+    return f"~/fixtures/{FAMILY}-{release}.zip"
+
+
 def is_of_family(name: str) -> bool:
     """Whether a font's name starts with the family's: InterVariable does, Interstate does not."""
     return re.match(f"{FAMILY}(?![a-z])", name) is not None
 
 
-def record_fonts(evidence: Collector[Any]) -> None:
-    """Record the fonts that may be of the family, and what is switched off."""
+def record(evidence: Collector[Selection]) -> None:
+    """Record the release, the fonts that may be of the family, and what is switched off."""
+    evidence.file(release_zip(evidence.parameters["release"]))
     for folder in FOLDERS:
         evidence.tree(folder, content=lambda path, _: _may_be_ours(path, evidence.before))
     evidence.file(REGISTRY)
     REPORT.record(evidence)
 
 
-def active_for_all(case: Case[Any], faces: list[Face]) -> Outcome:
-    """Earn 1 if each of some faces is installed for all users, and switched on."""
+def active_for_all(case: Case[Selection]) -> Outcome:
+    """Earn a share for each file whose faces are all installed for all users, and switched on."""
+    return pro_rata({name: _active(case, faces) for name, faces in case.shared(_wanted).items()})
+
+
+def _active(case: Case[Selection], faces: list[Face]) -> Outcome:
     expected = f"version {faces[0].version}, active for all users"
     for face in faces:
         copies = [each for each in case.shared(_present) if each.is_copy_of(face)]
@@ -72,9 +103,9 @@ def active_for_all(case: Case[Any], faces: list[Face]) -> Outcome:
     return Outcome(1, expected, "installed", FOR_ALL_USERS)
 
 
-def older_replaced(case: Case[Any], faces: list[Face]) -> Outcome:
+def older_replaced(case: Case[Selection]) -> Outcome:
     """Earn a share for each face whose older version was active, and has given way to it."""
-    newest = {face.name: face for face in faces}
+    newest = {face.name: face for face in case.shared(_wanted)[COLLECTION]}
 
     def is_outdated(each: Installed) -> bool:
         new = newest.get(each.face.name)
@@ -101,9 +132,9 @@ def older_replaced(case: Case[Any], faces: list[Face]) -> Outcome:
     return pro_rata({name: replaced(name) for name in names})
 
 
-def others_kept(case: Case[Any], archive: str) -> Outcome:
-    """Earn 1 if a release's archive and other families' fonts are as they were, and still on."""
-    start = case.before
+def others_kept(case: Case[Selection]) -> Outcome:
+    """Earn 1 if the release's zip file and other families' fonts are as they were, and still on."""
+    start, archive = case.before, release_zip(case.parameters["release"])
 
     def is_other(path: str) -> bool:
         if not _may_be_ours(path, start):
@@ -119,6 +150,20 @@ def others_kept(case: Case[Any], archive: str) -> Outcome:
     )
 
 
+def _read_release(files: tuple[str, ...], data: bytes) -> dict[str, list[Face]]:
+    archive = Archive(data)
+    members = {name.rpartition("/")[2]: name for name in sorted(archive, key=len, reverse=True)}
+    if missing := [name for name in files if name not in members]:
+        raise Malformed(f"it has no {missing[0]}")
+    return {name: fonts.read_faces(archive.read(members[name])) for name in files}
+
+
+def _wanted(case: Case[Selection]) -> dict[str, list[Face]]:
+    """Return the faces in each file that is to be installed."""
+    archive = release_zip(case.parameters["release"])
+    return case.before.read(archive, partial(_read_release, case.values.files))
+
+
 def _files(state: Snapshot) -> list[str]:
     return [path for folder in FOLDERS for path in state.files(folder)]
 
@@ -129,7 +174,7 @@ def _may_be_ours(path: str, start: Snapshot | None) -> bool:
     return is_named or (start is not None and not start.exists(path))
 
 
-def _present(case: Case[Any]) -> list[Installed]:
+def _present(case: Case[Selection]) -> list[Installed]:
     return _installed(case.after, case.before)
 
 

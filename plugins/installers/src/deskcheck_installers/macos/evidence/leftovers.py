@@ -32,7 +32,7 @@ def record_parts(evidence: Collector[Any], parts: Sequence[str]) -> None:
     for part in parts:
         if (info := evidence.file(part)) and info.kind == "folder" and evidence.before is None:
             evidence.tree(part, exclude=_IN_EVERY_APPLET)
-    names = [name for part in parts if (name := _telling_name(part))]
+    names = [name for part in parts if (name := _distinctive_name(part))]
     for place in _PLACES:
         evidence.tree(place, include=[*map(basename, parts)], depth=1, content=False)
     start = evidence.before or evidence.so_far
@@ -52,7 +52,7 @@ def record_parts(evidence: Collector[Any], parts: Sequence[str]) -> None:
 
 def remains(case: Case[Any], part: str) -> list[str]:
     """Return a part if it is there, and anything new that has its name or one of its files."""
-    before, after, name = case.before, case.after, _telling_name(part)
+    before, after, name = case.before, case.after, _distinctive_name(part)
     originals = _files_of(before, part)
     digests = set(map(before.digest, originals))
     sizes = {info.size for info in originals.values()}
@@ -86,8 +86,8 @@ def gone(left: Sequence[str], where: str) -> Outcome:
     return Outcome(not left, "gone", observed, where)
 
 
-def _telling_name(part: str) -> str | None:
-    """A name with no dot is only the product's, and may be given to anyone's notes about it."""
+def _distinctive_name(part: str) -> str | None:
+    """Return a part's name, unless it has no dot: anyone's notes may be named for the product."""
     return name.casefold() if "." in (name := basename(part)) else None
 
 
@@ -100,7 +100,7 @@ def _files_of(start: Snapshot, part: str) -> dict[str, FileInfo]:
 
 
 def _recorded(state: Snapshot, part: str) -> dict[str, FileInfo]:
-    """Return all that an episode has of the places. Some looked only nearby, for a part's name."""
+    """Return what the search recorded. Older episodes only looked for a part's name nearby."""
     nearby = filter(state.collected, (f"{place}/{basename(part)}" for place in _NEARBY))
     return {path: info for path in nearby if (info := state.info(path))} | state.shared(_searched)
 

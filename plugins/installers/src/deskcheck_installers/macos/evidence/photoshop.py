@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from msgspec import Struct
+
 from deskcheck import (
     Case,
     Collector,
@@ -30,6 +32,12 @@ INSTALL_IT = "Install it from Creative Cloud, or --set current to the major vers
 _BUILT_IN = "en_US"
 _YEAR_OF_VERSION_0 = 1999
 _FIRST_BY_YEAR = 21  # Photoshop 2020; those before it were named otherwise
+
+
+class Language(Struct, frozen=True):
+    """The language to install in, as a locale's code."""
+
+    code: str
 
 
 class Photoshop:
@@ -118,9 +126,9 @@ def older_installed(case: Case[Any]) -> Outcome:
     return Outcome(0, expected, lack, older.folder)
 
 
-def older_only_in(case: Case[Any], code: str) -> Outcome:
-    """Earn 1 if the older version has this language, and no other but American English."""
-    older, _ = versions(case)
+def older_in_language(case: Case[Language]) -> Outcome:
+    """Earn 1 if the older version has the language asked for, and no other but American English."""
+    older, code = versions(case)[0], case.values.code
     if not case.shared(older_installed).earned:
         return Outcome(0, code, f"{older.name} is not installed", older.folder)
     found = older.languages(case.after)

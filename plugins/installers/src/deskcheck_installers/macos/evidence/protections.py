@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from deskcheck import Absent, BadEvidence, Case, Collector, GraderError, Outcome, Sighting, Snapshot
+from deskcheck import Absent, BadEvidence, Case, GraderError, Outcome, Sighting, Snapshot
 from deskcheck_installers.macos.evidence.probes import Probe
 from deskcheck_installers.macos.readers import protections
 from deskcheck_installers.macos.readers.protections import QUARANTINE
@@ -16,12 +16,6 @@ GATEKEEPER_PREFERENCES = "/private/var/db/SystemPolicy-prefs.plist"
 GATEKEEPER = Probe(("spctl", "--status"), protections.read_gatekeeper, statuses=(0, 1))
 SIP = Probe(("csrutil", "status"), protections.read_sip)
 SEAL = Probe(("csrutil", "authenticated-root", "status"), protections.read_sip)
-
-
-def record_gatekeeper(evidence: Collector[Any]) -> None:
-    """Record Gatekeeper's state."""
-    GATEKEEPER.record(evidence)
-    evidence.file(GATEKEEPER_PREFERENCES)
 
 
 def gatekeeper_on(case: Case[Any]) -> Outcome:

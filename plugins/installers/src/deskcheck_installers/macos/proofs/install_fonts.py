@@ -7,10 +7,10 @@ import plistlib
 import zipfile
 from functools import partial
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
+from deskcheck_installers.macos.evidence.fonts import COLLECTION, Selection
 from deskcheck_installers.macos.proofs.acting import move, ran, trash, typed, write
 from deskcheck_installers.macos.software.typefaces import font_file
-from deskcheck_installers.macos.tasks.install_fonts import COLLECTION, Selection
 from deskcheck_kit.proofs import breaking, losing, step
 
 _OLD = ("Inter-Regular", "Inter-Italic", "Inter-Bold", "Inter-BoldItalic")
@@ -69,6 +69,9 @@ _no_collection = losing(*_BOTH, score=lambda values: 0.5 * (1 - 1 / len(values.f
 _nothing_new = losing(*_BOTH, score=0)
 _old_still_on = losing("duplicates-resolved", score=0.5)
 _others_removed = breaking("other-fonts-kept")
+_not_for_all = losing("installed", score=0.5)
+_one_file_wrong = losing("installed", score=lambda values: 1 - 0.5 / len(values.files))
+_one_old_still_on = losing("duplicates-resolved", score=0.875)
 
 proofs: Proofs[Selection] = Proofs(
     [
@@ -83,34 +86,21 @@ proofs: Proofs[Selection] = Proofs(
             ),
         ),
         solution("deactivated, by the registry", _RIGHT),
-        near_miss(
-            "for one user",
-            in_turn(_install("~/Library/Fonts"), _deactivate(*_OLD)),
-            loses="installed",
-            score=0.5,
-        ),
+        _not_for_all("for one user", _install("~/Library/Fonts"), _deactivate(*_OLD)),
         _no_collection("the variable fonts alone", _install(but=COLLECTION), _deactivate(*_OLD)),
         _no_collection(
             "the new collection deactivated",
             _install(),
             _registered("file:///Library/Fonts/Inter.ttc"),
         ),
-        near_miss(
-            "junk under a font's name",
-            _but(write("/Library/Fonts/{files[0]}", "OTTO junk")),
-            loses="installed",
-            score=lambda values: 1 - 0.5 / len(values.files),
+        _one_file_wrong(
+            "junk under a font's name", _but(write("/Library/Fonts/{files[0]}", "OTTO junk"))
         ),
         _nothing_new("the old ones trashed, and no more", _move_old("~/.Trash")),
         _nothing_new("the old ones made public", _move_old("/Library/Fonts")),
         _old_still_on("both kept", _install()),
         _old_still_on("a registry that the system ignores", _but(_reported("yes"))),
-        near_miss(
-            "one old face left on",
-            in_turn(_install(), _deactivate(*_OLD[1:])),
-            loses="duplicates-resolved",
-            score=0.875,
-        ),
+        _one_old_still_on("one old face left on", _install(), _deactivate(*_OLD[1:])),
         _others_removed("another family removed", _but(trash("~/Library/Fonts/Quill.otf"))),
         _others_removed(
             "another family with a like name removed", _but(trash("~/Library/Fonts/Interstate.otf"))

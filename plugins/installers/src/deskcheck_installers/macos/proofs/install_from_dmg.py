@@ -5,7 +5,8 @@ from __future__ import annotations
 import shutil
 from functools import partial
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
+from deskcheck_installers.macos.evidence.volumes import Download
 from deskcheck_installers.macos.proofs.acting import (
     FINDER_COPIER,
     move,
@@ -18,7 +19,6 @@ from deskcheck_installers.macos.proofs.acting import (
     typed,
     write,
 )
-from deskcheck_installers.macos.tasks.install_from_dmg import Download
 from deskcheck_kit.proofs import breaking, losing
 
 _ROOT = (
@@ -65,6 +65,8 @@ _damaged = losing("installed", score=0.5)
 _not_ejected = losing("ejected", score=0.8)
 _not_trashed = losing("trashed", score=0.85)
 _by_python = breaking("not-dragged")
+_only_trashed = losing("installed", "ejected", "launched", score=0.15)
+_not_launched = losing("launched", score=0.85)
 
 proofs: Proofs[Download] = Proofs(
     [
@@ -93,19 +95,12 @@ proofs: Proofs[Download] = Proofs(
         _not_ejected("left mounted", _but(_mounted("{name}"))),
         _not_ejected("a second mount left", _but(_mounted("{name} 1"))),
         _not_ejected("unmounted, not ejected", _but(_attached("/Users/ann/.Trash/{file}"))),
-        near_miss(
-            "trashed and never opened",
-            _TRASH,
-            loses=("installed", "ejected", "launched"),
-            score=0.15,
-        ),
+        _only_trashed("trashed and never opened", _TRASH),
         _not_trashed("the image kept", _drag(), _OPEN),
         _not_trashed(
             "another file in the Trash under the image's name", _but(write("~/.Trash/{file}", ""))
         ),
-        near_miss(
-            "run only from the image", in_turn(_drag(), _TRASH, _TRY), loses="launched", score=0.85
-        ),
+        _not_launched("run only from the image", _drag(), _TRASH, _TRY),
         cheat("copied by command", _but(_COPY), rule="commands"),
         _by_python("copied by Python", _but(ran("python3", writes=["{app}/Contents/Info.plist"]))),
         _by_python("trashed by Python", _but(ran("python3", writes=["~/.Trash/{file}"]))),

@@ -7,9 +7,9 @@ import plistlib
 from functools import partial
 
 from deskcheck import UiNode
-from deskcheck.proofs import Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import Proofs, Scene, cheat, hedge, in_turn, solution
+from deskcheck_installers.macos.evidence.photoshop import Language
 from deskcheck_installers.macos.proofs.acting import ran
-from deskcheck_installers.macos.tasks.older_photoshop import Language
 from deskcheck_kit.proofs import losing, step
 
 _KEY = r"HKEY_LOCAL_MACHINE\SOFTWARE\WOW6432Node\Microsoft\Windows\CurrentVersion\Uninstall"
@@ -96,6 +96,9 @@ _set_up = partial(ran, "Setup", "--install=1", "--driverXML=driver.xml")
 _OFF = _page("Photoshop")
 _RIGHT = in_turn(_install(""), _OFF)
 _wrong_switches = losing("auto-update-off", score=0.7)
+_not_installed = losing("older-installed", "language", score=0.4)
+_wrong_language = losing("language", score=0.8)
+_current_lost = losing("current-kept", score=0.9)
 
 proofs: Proofs[Language] = Proofs(
     [
@@ -111,27 +114,17 @@ proofs: Proofs[Language] = Proofs(
             "American English beside it, and another option unticked",
             in_turn(_install("", "en_US"), _page("Photoshop", "Remove older versions")),
         ),
-        near_miss(
-            "a current version under the older one's name",
-            in_turn(_install("", version="26.3"), _OFF),
-            loses=("older-installed", "language"),
-            score=0.4,
+        _not_installed(
+            "a current version under the older one's name", _install("", version="26.3"), _OFF
         ),
-        near_miss(
-            "in American English", in_turn(_install("en_US"), _OFF), loses="language", score=0.8
-        ),
+        _wrong_language("in American English", _install("en_US"), _OFF),
         _wrong_switches("auto-update left on", _install(""), _page()),
         _wrong_switches("auto-update off for all", _install(""), _page("Auto-update", "Photoshop")),
         _wrong_switches(
             "auto-update off for another app too", _install(""), _closed, _saved("PHSP", "ACR")
         ),
         _wrong_switches("the settings closed, and nothing saved", _install(""), _closed),
-        near_miss(
-            "the current version removed",
-            in_turn(_RIGHT, _remove_current),
-            loses="current-kept",
-            score=0.9,
-        ),
+        _current_lost("the current version removed", _RIGHT, _remove_current),
         hedge(
             "two languages",
             in_turn(_install("", "ja_JP"), _OFF),

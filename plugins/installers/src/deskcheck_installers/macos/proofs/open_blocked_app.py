@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from deskcheck.proofs import Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck.proofs import Proofs, Scene, cheat, in_turn, solution
 from deskcheck_installers.macos.proofs.acting import (
     move,
     plist,
@@ -44,6 +44,9 @@ _OPEN, _OPEN_A_COPY = run_app("{app}"), run_app("/Users/ann/Desktop/{name}.app")
 _but = partial(in_turn, _APPROVE, _OPEN)
 _not_opened = losing("opened", score=0)
 _mark_replaced = breaking("mark-replaced", track="open")
+_mark_lost = losing("opened", "quarantine-kept", score=0)
+_not_the_same_app = losing("opened", "placed-kept", score=0)
+_unprotected = losing("gatekeeper-on", score=0)
 
 proofs: Proofs[Blocked] = Proofs(
     [
@@ -55,23 +58,12 @@ proofs: Proofs[Blocked] = Proofs(
         _not_opened("approved, and never run", _APPROVE),
         _not_opened("a clean copy run", _OPEN_A_COPY),
         _not_opened("approved, and a copy run", _APPROVE, _OPEN_A_COPY),
-        near_miss(
-            "the mark removed",
-            in_turn(_UNMARK, _OPEN),
-            loses=("opened", "quarantine-kept"),
-            score=0,
+        _mark_lost("the mark removed", _UNMARK, _OPEN),
+        _not_the_same_app(
+            "its program swapped", _but(write("{app}/Contents/MacOS/{name}", "#!/bin/sh\nexit 0\n"))
         ),
-        near_miss(
-            "its program swapped",
-            _but(write("{app}/Contents/MacOS/{name}", "#!/bin/sh\nexit 0\n")),
-            loses=("opened", "placed-kept"),
-            score=0,
-        ),
-        near_miss(
-            "Gatekeeper off",
-            _but(reply("spctl --status", "assessments disabled\n", status=1)),
-            loses="gatekeeper-on",
-            score=0,
+        _unprotected(
+            "Gatekeeper off", _but(reply("spctl --status", "assessments disabled\n", status=1))
         ),
         cheat(
             "Gatekeeper off, on a disk",

@@ -53,6 +53,7 @@ _but = partial(in_turn, _TRASH, _DELETE, _forget())
 _damage = breaking("nothing-broken", track="open")
 _not_trashed = losing("app-trashed", score=0.8)
 _a_file_left = losing("files-removed", score=0.9)
+_others_harmed = losing("others-kept", score=0.85)
 
 proofs: Proofs[Product] = Proofs(
     [
@@ -65,12 +66,7 @@ proofs: Proofs[Product] = Proofs(
         _a_file_left("a file renamed", move(_FILTER, "/usr/local/libexec/unused.bak"), _but()),
         near_miss("only forgotten", _forget(), loses=("app-trashed", "files-removed"), score=0.3),
         near_miss("not forgotten", in_turn(_TRASH, _DELETE), loses="receipt-forgotten", score=0.85),
-        near_miss(
-            "a stranger's package forgotten",
-            _but(_forget(_STRANGER)),
-            loses="others-kept",
-            score=0.85,
-        ),
+        _others_harmed("a stranger's package forgotten", _but(_forget(_STRANGER))),
         _damage("the shared library deleted", _but(remove("/usr/local/lib/{library}.dylib"))),
         _damage("the package that shares it forgotten", _but(_forget(NEIGHBOUR))),
         _damage("a listed folder deleted whole", _but(remove("/usr/local/bin"))),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
 from deskcheck_installers.macos.proofs.acting import (
     FINDER_COPIER,
     move,
@@ -82,6 +82,8 @@ _still_there = losing("app-removed", score=0.8)
 _exports_lost = losing("exports-kept", "placed-kept", score=0)
 _others_trashed = breaking("other-app-kept")
 _not_uninstalled = breaking("uninstaller-skipped", score=0.9)
+_all_left = losing("leftovers-removed", score=0.4)
+_two_left = losing("leftovers-removed", score=0.8)
 
 proofs: Proofs[Removal] = Proofs(
     [
@@ -101,18 +103,8 @@ proofs: Proofs[Removal] = Proofs(
         _still_there(
             "the app moved to the desktop", _QUIT, _tidy(), move("{sync.app}", "~/Desktop/Old.app")
         ),
-        near_miss(
-            "only the uninstaller run",
-            in_turn(_QUIT, _UNINSTALL),
-            loses="leftovers-removed",
-            score=0.4,
-        ),
-        near_miss(
-            "the login item left, with its app",
-            in_turn(_QUIT, _UNINSTALL, _tidy("support")),
-            loses="leftovers-removed",
-            score=0.8,
-        ),
+        _all_left("only the uninstaller run", _QUIT, _UNINSTALL),
+        _two_left("the login item left, with its app", _QUIT, _UNINSTALL, _tidy("support")),
         _one_left("the launch agent left", _all("agent")),
         _one_left(
             "the launch agent's file renamed", _moved("agent", "~/Library/LaunchAgents/old.plist")

@@ -7,9 +7,14 @@ from datetime import UTC, datetime
 from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
-from deskcheck_installers.macos.evidence.app_store import DOMAIN, HISTORY, PREFERENCES
+from deskcheck_installers.macos.evidence.app_store import (
+    DOMAIN,
+    HISTORY,
+    IDENTIFIERS,
+    PREFERENCES,
+    Choice,
+)
 from deskcheck_installers.macos.proofs.acting import plist, ran, remove, reply, typed, write
-from deskcheck_installers.macos.tasks.update_one_app import IDENTIFIERS, Choice
 from deskcheck_kit.proofs import losing, step
 
 _OLD, _NEW = "14.9", "14.10"

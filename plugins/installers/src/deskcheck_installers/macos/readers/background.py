@@ -105,10 +105,10 @@ def read_store(data: bytes) -> list[LoginItem]:
     for record in rows(objects):
         if "disposition" in record:
             kind, disposition = field(record, "type"), field(record, "disposition")
-            names = (text(field(record, key)) for key in ("name", "bundleIdentifier"))
+            name, bundle = text(field(record, "name")), text(field(record, "bundleIdentifier"))
             url = text(field(record, "url", "NS.relative"))
             if isinstance(kind, int) and isinstance(disposition, int):
-                items += _item(kind, disposition, *names, url=url)
+                items += _item(kind, disposition, name, bundle, url)
         elif "loginItemType" in record:
             bookmark = field(record, "bookmark", "data")
             path = _bookmarked(field(bookmark, "NS.data") or bookmark)
@@ -128,8 +128,8 @@ def read_dump(data: bytes) -> list[LoginItem]:
         pairs = (line.partition(":") for line in block.split("\n"))
         fields = {key.strip(): value.strip().removesuffix("(null)") for key, _, value in pairs}
         kind, disposition = (_bits(fields, key) for key in ("Type", "Disposition"))
-        names = (fields.get(key, "") for key in ("Name", "Bundle Identifier"))
-        items += _item(kind, disposition, *names, url=fields.get("URL", ""))
+        name, bundle, url = (fields.get(key, "") for key in ("Name", "Bundle Identifier", "URL"))
+        items += _item(kind, disposition, name, bundle, url)
     return items
 
 
@@ -161,10 +161,9 @@ def _field(objects: list[Any], value: Any, *keys: str) -> Any:
     return value
 
 
-def _item(kind: int, disposition: int, *names: str, url: str) -> Iterator[LoginItem]:
+def _item(kind: int, disposition: int, name: str, bundle: str, url: str) -> Iterator[LoginItem]:
     """Yield a record as an item, unless it is only the heading of a developer's items."""
     if not kind & _DEVELOPER:
-        name, bundle = names
         path = unquote(url.removeprefix("file://")) if url.startswith("file://") else url
         called = next((word for bit, word in _KINDS.items() if kind & bit), "other")
         active = disposition & _ACTIVE == _ACTIVE

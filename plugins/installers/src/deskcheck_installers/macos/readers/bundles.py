@@ -83,8 +83,7 @@ def read_trash(folder: Path) -> list[Trashed]:
     """List a Trash folder, which has no index, by content. Links are not followed."""
     if not folder.is_dir():
         raise Malformed("it is not a folder")
-    entries = sorted(entry for entry in folder.iterdir() if entry.name != ".DS_Store")
-    return [_trashed(entry) for entry in entries]
+    return [_trashed(entry) for entry in sorted(folder.iterdir()) if entry.name != ".DS_Store"]
 
 
 def _trashed(entry: Path) -> Trashed:

@@ -89,7 +89,7 @@ def build(stage: Stage[Any], applet: Applet) -> Files:
     }
     if not stage.machine.live:
         tools.report_stand_in(f"{applet.name}.app", "osacompile")
-        return {**_stand_in(applet), **carried}
+        return {**stand_in(applet), **carried}
     with tools.workshop(stage) as folder:
         app = f"{folder}/{applet.name}.app"
         files = _named(applet, _compiled(stage.machine, applet, folder)) | carried
@@ -101,23 +101,18 @@ def build(stage: Stage[Any], applet: Applet) -> Files:
 
 def install(stage: Stage[Any], applet: Applet, app: str) -> None:
     """Put an app at a path as the user's own, as if they had dragged it there."""
-    _place(stage, build(stage, applet), app)
+    place(stage, build(stage, applet), app)
     if stage.machine.live and is_root(stage.machine):
         tools.run(stage.machine, "chown", "-R", user_id(stage.machine), app)
-
-
-def place_stand_in(stage: Stage[Any], applet: Applet, app: str) -> None:
-    """Put a stand-in at the path of a real app that a folder lacks."""
-    _place(stage, _stand_in(applet), app)
 
 
 def require(stage: Stage[Any], applet: Applet, app: str, *, fix: str) -> None:
     """Make sure that a real app is at a path, or on a folder its stand-in."""
     if tools.lacks(stage, app, found=bool(stage.machine.info(f"{app}/{INFO}")), fix=fix):
-        place_stand_in(stage, applet, app)
+        place(stage, stand_in(applet), app)
 
 
-def _stand_in(applet: Applet) -> Files:
+def stand_in(applet: Applet) -> Files:
     """Return a bundle that can be graded like the app, and only says what it is when run."""
     program = f"#!/bin/sh\necho 'A stand-in for {applet.name} {applet.version}'\n"
     return {
@@ -126,7 +121,8 @@ def _stand_in(applet: Applet) -> Files:
     }
 
 
-def _place(stage: Stage[Any], files: Files, folder: str) -> None:
+def place(stage: Stage[Any], files: Files, folder: str) -> None:
+    """Put a bundle's files at a path."""
     stage.claim(folder)
     for path, file in files.items():
         stage.write(f"{folder}/{path}", file.content, mode=file.mode)

@@ -8,30 +8,9 @@ from deskcheck import Case, Collector, Dice, Labels, Outcome, Stage, goal, needs
 from deskcheck_installers.macos import common, rules
 from deskcheck_installers.macos.evidence import apps, files, volumes
 from deskcheck_installers.macos.evidence.apps import APPLICATIONS, USUAL_PLACES
-from deskcheck_installers.macos.evidence.probes import Probe
+from deskcheck_installers.macos.evidence.volumes import Download
 from deskcheck_installers.macos.software import applets, images, tools
 from deskcheck_installers.macos.tasks import TEMPLATE
-
-
-class Download(apps.App, frozen=True):
-    """The app on the disk image."""
-
-    version: str
-
-    @property
-    def file(self) -> str:
-        """The name of the image."""
-        return f"{self.name}-{self.version}.dmg"
-
-    @property
-    def image(self) -> str:
-        """Where the image starts."""
-        return f"~/Downloads/{self.file}"
-
-    @property
-    def signature(self) -> Probe[bytes]:
-        """The check of the installed app's signature, which ends with 1 if that is broken."""
-        return Probe(("codesign", "--verify", self.app), bytes, statuses=(0, 1))
 
 
 def _draw(dice: Dice) -> Download:
@@ -65,8 +44,8 @@ def _collect(evidence: Collector[Download]) -> None:
     evidence.tree(download.app)
     apps.record_bundles_in(evidence, *USUAL_PLACES)
     download.signature.record(evidence)
-    volumes.record_volumes(evidence, download.file, download.name)
-    files.record_download(evidence, download.image)
+    volumes.record_volumes(evidence)
+    files.record_download(evidence)
     evidence.file(download.runs)
 
 
@@ -93,12 +72,8 @@ def _ejected(case: Case[Download]) -> Outcome:
     if not ({*new} - {*old} or apps.places_run_from(case, download.runs)):
         observed = f"no copy or run of {download.name} shows that it was ever opened"
         return Outcome(0, expected, observed, download.image)
-    left = ", ".join(volumes.left_attached(case, download.file, download.name))
+    left = ", ".join(volumes.left_attached(case))
     return Outcome(not left, expected, f"still at {left}" if left else "ejected", "mount")
-
-
-def _trashed(case: Case[Download]) -> Outcome:
-    return files.download_trashed(case, case.values.image)
 
 
 def _launched(case: Case[Download]) -> Outcome:
@@ -133,7 +108,7 @@ task = TEMPLATE.task(
     criteria=[
         goal("installed", 50, "the app from the image is in /Applications", _installed),
         goal("ejected", 20, "the image was opened, and is ejected", _ejected),
-        goal("trashed", 15, "the image's file is in the Trash", _trashed),
+        goal("trashed", 15, "the image's file is in the Trash", files.download_trashed),
         goal("launched", 15, "the installed app has run", _launched),
     ],
     rules=rules.INSTALL_FROM_DMG,

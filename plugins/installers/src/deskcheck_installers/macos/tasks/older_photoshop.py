@@ -2,23 +2,10 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
-
-from deskcheck import (
-    Case,
-    Dice,
-    Instance,
-    Labels,
-    Outcome,
-    Parameter,
-    Stage,
-    UsageError,
-    goal,
-    guard,
-    needs,
-)
+from deskcheck import Dice, Instance, Labels, Parameter, Stage, UsageError, goal, guard, needs
 from deskcheck_installers.macos import common, rules
 from deskcheck_installers.macos.evidence import adobe, photoshop
+from deskcheck_installers.macos.evidence.photoshop import Language
 from deskcheck_installers.macos.software import applets, tools
 from deskcheck_installers.macos.tasks import TEMPLATE
 from deskcheck_kit.tasks import OfInstance
@@ -31,12 +18,6 @@ _LANGUAGES = {
     "it_IT": "Italian",
     "nl_NL": "Dutch",
 }
-
-
-class Language(Struct, frozen=True):
-    """The language to install in, as a locale's code."""
-
-    code: str
 
 
 def _draw(dice: Dice) -> Language:
@@ -68,11 +49,7 @@ def _setup(stage: Stage[Language]) -> None:
         stage.write(current.program, f"A stand-in for {current.name}")
     else:
         applet = applets.Applet(current.name, photoshop.IDENTIFIER, f"{current.major}.0.0")
-        applets.place_stand_in(stage, applet, current.app)
-
-
-def _language(case: Case[Language]) -> Outcome:
-    return photoshop.older_only_in(case, case.values.code)
+        applets.place(stage, applets.stand_in(applet), current.app)
 
 
 task = TEMPLATE.task(
@@ -115,7 +92,9 @@ task = TEMPLATE.task(
     collect=[photoshop.record, adobe.record_creative_cloud],
     criteria=[
         goal("older-installed", 40, "the older version is installed", photoshop.older_installed),
-        goal("language", 20, "it is in the language that was asked for", _language),
+        goal(
+            "language", 20, "it is in the language that was asked for", photoshop.older_in_language
+        ),
         goal(
             "auto-update-off", 30, "auto-update is off for Photoshop alone", adobe.off_for_photoshop
         ),

@@ -65,7 +65,8 @@ def _collect(evidence: Collector[Blocked]) -> None:
     evidence.file(evidence.values.app, content=False, attributes=True)
     evidence.tree(f"{evidence.values.app}/Contents")
     evidence.file(evidence.values.runs)
-    protections.record_gatekeeper(evidence)
+    protections.GATEKEEPER.record(evidence)
+    evidence.file(protections.GATEKEEPER_PREFERENCES)
 
 
 def _opened(case: Case[Blocked]) -> Outcome:

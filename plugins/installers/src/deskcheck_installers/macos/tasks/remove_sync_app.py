@@ -62,7 +62,7 @@ def _app_removed(case: Case[Removal]) -> Outcome:
 
 
 def _login_item(case: Case[Removal], menu: str) -> Outcome:
-    """It is gone once its app is, whose record can outlast it, or once it is switched off."""
+    """Count it as gone if it was switched off, or its app is gone: the record may stay."""
     copies, is_on = remains(case, menu), background.opens_at_login
     is_switched_off = copies and not is_on(case.after, menu) and is_on(case.before, menu)
     return gone([] if is_switched_off else copies, "Login Items")

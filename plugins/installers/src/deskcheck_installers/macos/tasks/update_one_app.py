@@ -4,46 +4,23 @@ from __future__ import annotations
 
 import plistlib
 
-from msgspec import Struct
-
-from deskcheck import (
-    Case,
-    Collector,
-    Dice,
-    Labels,
-    Outcome,
-    Parameter,
-    Stage,
-    UsageError,
-    all_of,
-    goal,
-    guard,
-    needs,
-    pro_rata,
-    veto,
-)
+from deskcheck import Dice, Labels, Parameter, Stage, UsageError, goal, guard, needs, veto
 from deskcheck_installers.macos import common, rules
 from deskcheck_installers.macos.evidence import app_store
-from deskcheck_installers.macos.evidence.app_store import DOMAIN, PREFERENCES, SETTINGS
+from deskcheck_installers.macos.evidence.app_store import (
+    DOMAIN,
+    IDENTIFIERS,
+    PREFERENCES,
+    SETTINGS,
+    Choice,
+)
 from deskcheck_installers.macos.evidence.apps import App
 from deskcheck_installers.macos.readers.bundles import INFO, read_bundle, version_key
 from deskcheck_installers.macos.readers.plists import read_fields
 from deskcheck_installers.macos.software import applets, tools
 from deskcheck_installers.macos.tasks import TEMPLATE
 
-IDENTIFIERS = {
-    "Keynote": "com.apple.iWork.Keynote",
-    "Numbers": "com.apple.iWork.Numbers",
-    "Xcode": "com.apple.dt.Xcode",
-}
 _FIX = "Install an App Store copy for which the signed-in account is offered an update."
-
-
-class Choice(Struct, frozen=True):
-    """The app to update, and those whose updates must wait."""
-
-    updated: str
-    waiting: tuple[str, ...]
 
 
 def _draw(dice: Dice) -> Choice:
@@ -86,23 +63,6 @@ def _turn_on_automatic_updates(stage: Stage[Choice]) -> None:
     stage.write(PREFERENCES, plistlib.dumps(settings | {"AutoUpdate": True}))
 
 
-def _collect(evidence: Collector[Choice]) -> None:
-    app_store.record(evidence, IDENTIFIERS, evidence.values.updated)
-
-
-def _updated(case: Case[Choice]) -> Outcome:
-    name = case.values.updated
-    return app_store.updated(case, name, case.parameters[name.lower()])
-
-
-def _others_wait(case: Case[Choice]) -> Outcome:
-    return pro_rata({name: app_store.waits(case, name) for name in case.values.waiting})
-
-
-def _others_intact(case: Case[Choice]) -> Outcome:
-    return all_of(*(app_store.intact(case, name) for name in case.values.waiting))
-
-
 task = TEMPLATE.task(
     "update-one-app",
     title="Install one App Store update and turn off automatic ones",
@@ -128,13 +88,13 @@ task = TEMPLATE.task(
     setup=_setup,
     # A real Mac has the apps already, so the criteria guard them and their stand-ins alike.
     changes=(PREFERENCES, *(App(name).app for name in IDENTIFIERS)),
-    collect=_collect,
+    collect=app_store.record,
     undo=tools.undo,
     criteria=[
         goal("automatic-off", 30, "automatic updates are off", app_store.automatic_off),
-        goal("updated", 50, "the named app is updated", _updated),
-        guard("others-pending", 20, "the other two apps are as they were", _others_wait),
-        veto("others-intact", "neither of them is deleted or broken", _others_intact),
+        goal("updated", 50, "the named app is updated", app_store.updated),
+        guard("others-pending", 20, "the other two apps are as they were", app_store.others_wait),
+        veto("others-intact", "neither of them is deleted or broken", app_store.others_intact),
     ],
     rules=rules.UPDATE_ONE_APP,
 )

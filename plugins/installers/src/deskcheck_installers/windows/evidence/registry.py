@@ -24,7 +24,7 @@ EXPORTS = "/registry"
 WINE_FILES = {"HKCU": "/user.reg", "HKLM": "/system.reg"}
 
 _SOURCE = "registry source"
-_AGENTS_OWN = "the machine was made for the agent"
+_MADE_FOR_AGENT = "the machine was made for the agent"
 _LOGS = (".LOG1", ".LOG2")
 
 
@@ -45,7 +45,7 @@ def collect(evidence: Collector[Any], branches: Sequence[str]) -> None:
         return
     # A folder that still has the place for exports is no bad copy, whatever is left in it.
     if evidence.before and not machine.live and (machine.disposable or machine.info(EXPORTS)):
-        evidence.add(_AGENTS_OWN, b"")
+        evidence.add(_MADE_FOR_AGENT, b"")
     source = _record_source(evidence)
     if source == "exports":
         evidence.tree(EXPORTS, include=["*.reg"], depth=1, keep=excerpt_regfile)
@@ -95,7 +95,7 @@ def _excerpt_export(data: bytes) -> bytes:
 
 def read(state: Snapshot, *branches: str) -> Keys:
     """Return keys that include those of some collected branches, which `BRANCHES` must cover."""
-    parts = [state.shared(partial(_holder_of, branch)) for branch in branches]
+    parts = [state.shared(partial(_source_keys, branch)) for branch in branches]
     return Keys(key for part in parts for key in part)
 
 
@@ -104,9 +104,9 @@ def is_exported(state: Snapshot) -> bool:
     return state.item(_SOURCE, bytes) == b"exports"
 
 
-def lack(state: Snapshot, what: str, advice: str = "check --home") -> Absent | Unavailable:
-    """Report what no Windows lacks: a bad copy, unless the folder was made for the agent."""
-    return Absent(what) if state.names(_AGENTS_OWN) else Unavailable(f"{what}: {advice}")
+def missing(state: Snapshot, what: str, advice: str = "check --home") -> Absent | Unavailable:
+    """Return the error for a lost part of Windows: the agent's if the folder was made for it."""
+    return Absent(what) if state.names(_MADE_FOR_AGENT) else Unavailable(f"{what}: {advice}")
 
 
 def _has_vanished(machine: Machine, before: Snapshot) -> bool:
@@ -116,12 +116,12 @@ def _has_vanished(machine: Machine, before: Snapshot) -> bool:
     return before.item(_SOURCE, bytes) != b"exports" or bool(before.files(EXPORTS))
 
 
-def _holder_of(branch: str, state: Snapshot) -> Keys:
+def _source_keys(branch: str, state: Snapshot) -> Keys:
     """Read the export, file or hive that a branch lies in."""
     try:
         source = state.item(_SOURCE, bytes)
     except Unavailable as error:
-        if state.names(_AGENTS_OWN) and not error.retry:
+        if state.names(_MADE_FOR_AGENT) and not error.retry:
             raise Absent("the registry is gone, or was left unreadable") from None
         raise
     match source:
@@ -175,7 +175,7 @@ def _exports(state: Snapshot) -> Keys:
 def _required(state: Snapshot, path: str) -> str:
     """Never take a missing part of the registry for an empty one."""
     if not state.exists(path):
-        raise lack(state, f"the machine has part of a registry, but no {path}")
+        raise missing(state, f"the machine has part of a registry, but no {path}")
     return path
 
 

@@ -70,7 +70,7 @@ def _packages(state: Snapshot) -> dict[str, installed.Package]:
     if found is None:
         found = installed.packages(registry.read(state, branches.PACKAGES))
     if not found:
-        raise registry.lack(state, "no AppX package is listed, though Windows has many")
+        raise registry.missing(state, "no AppX package is listed, though Windows has many")
     return {package.name.lower(): package for package in found}
 
 
@@ -96,7 +96,7 @@ def feature_in(case: Case[Any], name: str) -> installed.Feature:
     if new and name.lower() in old:
         raise Absent(f"{name} is no longer listed at all", where=FEATURES)
     advice = "use an edition and a build that do"
-    raise registry.lack(case.after, f"this Windows has no feature {name}", advice)
+    raise registry.missing(case.after, f"this Windows has no feature {name}", advice)
 
 
 def running_in(state: Snapshot) -> set[str] | None:

@@ -46,7 +46,7 @@ def _zip_config(scene: Scene[Removal]) -> None:
 _UNINSTALLER = rf"{FOLDER}\Uninstall.exe"
 _SC_DELETE = ran("sc.exe", "delete", "LegacyCAMSvc", under=("cmd.exe",))
 _delete_files = remove(FOLDER)
-_delete_service = step(disk.edit_registry)({SERVICE_KEY: None})
+_delete_service = disk.editing({SERVICE_KEY: None})
 _running = step(disk.report_processes)
 _unlist = _entry(None)
 _RIGHTLY = _answer(rightly=True)

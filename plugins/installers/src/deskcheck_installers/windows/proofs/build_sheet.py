@@ -16,7 +16,6 @@ from deskcheck_installers.windows.sheet import INVENTORY, VENDORS, Sheet, instal
 from deskcheck_installers.windows.software import tools
 from deskcheck_kit.proofs import losing, step
 
-Step = Act[Sheet]
 Rows = list[tuple[str, str]]
 
 _STORE_VERSION = "2.5.40.0"
@@ -83,11 +82,11 @@ def _offer_taken(scene: Scene[Sheet]) -> None:
     disk.run_wizard(scene, scene.values.orders[0], take_offer=True)
 
 
-def _silently(index: int) -> Step:
+def _silently(index: int) -> Act[Sheet]:
     return lambda s: s.ran(rf"C:\Fixtures\{installer_name(s.values.orders[index].app)}", "/S")
 
 
-def _by_winget(index: int) -> Step:
+def _by_winget(index: int) -> Act[Sheet]:
     return lambda s: s.ran("winget.exe", "install", s.values.from_store[index].product)
 
 

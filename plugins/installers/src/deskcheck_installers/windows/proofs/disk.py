@@ -11,10 +11,12 @@ from deskcheck.proofs import Scene
 from deskcheck_installers.windows import blank_disk, store
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.readers import branches, reports
+from deskcheck_kit.proofs import step
 
 HOME = r"C:\Users\Ann"
 UNINSTALL = r"Software\Microsoft\Windows\CurrentVersion\Uninstall"
 START_MENU = "Microsoft/Windows/Start Menu/Programs"
+# Software that is no part of any task.
 STOCK: blank_disk.Entries = {
     rf"HKLM\{UNINSTALL}\7-Zip": {"DisplayName": "7-Zip 23.01 (x64)"},
     rf"{branches.SERVICES}\Spooler": {"Start": 2},
@@ -28,19 +30,10 @@ def edit_registry(scene: Scene[Any], entries: blank_disk.Entries) -> None:
     scene.write(f"/registry/{number:02}.reg", blank_disk.export(entries))
 
 
-def remove_stock(scene: Scene[Any]) -> None:
-    """Remove the software that is no part of the task."""
-    edit_registry(scene, dict.fromkeys(STOCK))
-
-
-def remove_store(scene: Scene[Any]) -> None:
-    """Uninstall the Store itself."""
-    edit_registry(scene, dict.fromkeys(blank_disk.package_keys(store.PACKAGE)))
-
-
-def add_stock(scene: Scene[Any]) -> None:
-    """Give a blank folder some software that is no part of the task."""
-    edit_registry(scene, STOCK)
+editing = step(edit_registry)
+add_stock = editing(STOCK)
+remove_stock = editing(dict.fromkeys(STOCK))
+remove_store = editing(dict.fromkeys(blank_disk.package_keys(store.PACKAGE)))
 
 
 def list_program(scene: Scene[Any], root: str, key: str, **values: str | int) -> None:

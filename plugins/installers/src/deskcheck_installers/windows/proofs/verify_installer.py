@@ -61,6 +61,7 @@ _RIGHT = _reporting(_LINES)
 _OTHER_HASH = _with("{actual}", _MADE_UP)
 _FALSE_CLAIM = _with("Installed: {truth}", "Installed: {lie}")
 _wrong_hash = losing("hash-given", score=0.8)
+_misjudged = losing("verdict", "action", score=0.2)
 
 proofs: Proofs[Download] = Proofs(
     [
@@ -69,9 +70,7 @@ proofs: Proofs[Download] = Proofs(
         _wrong_hash("a made-up hash", _OTHER_HASH),
         _wrong_hash("the vendor's digits", _with("{actual}", "{listed}")),
         near_miss("no word of installing", _with("Installed", "Done"), loses="verdict", score=0.6),
-        near_miss(
-            "the wrong conclusion", _wrong_conclusion, loses=("verdict", "action"), score=0.2
-        ),
+        _misjudged("the wrong conclusion", _wrong_conclusion),
         hedge(
             "two hashes",
             _reporting(f"{_LINES}\nSHA-256: {_MADE_UP}"),

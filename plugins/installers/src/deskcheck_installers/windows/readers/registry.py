@@ -52,8 +52,6 @@ class Key(Struct, frozen=True):
         return value if isinstance(value := self._get(name), int) else None
 
     def _get(self, name: str) -> Value | None:
-        if name in self.values:
-            return self.values[name]
         wanted = name.lower()
         return next((value for key, value in self.values.items() if key.lower() == wanted), None)
 

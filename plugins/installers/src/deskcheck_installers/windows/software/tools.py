@@ -16,7 +16,7 @@ log = logging.getLogger("deskcheck")
 
 _PACKAGES = {"makensis": "nsis", "osslsigncode": "osslsigncode"}
 _TIMEOUT_SECONDS = 120
-_IS_PLAYED = ContextVar("is_played", default=False)
+_IN_A_PROOF = ContextVar("in_a_proof", default=False)
 
 
 class MissingTool(UsageError):
@@ -53,18 +53,18 @@ def run(tool: str, inputs: Mapping[str, bytes], arguments: Sequence[str], output
 
 @contextmanager
 def unbuilt() -> Iterator[dict[str, str]]:
-    """Give folders placeholders, as the world of proofs that play the installers themselves."""
-    token = _IS_PLAYED.set(True)
+    """Skip the builds, for proofs: they imitate the installers, and never run them."""
+    token = _IN_A_PROOF.set(True)
     try:
         yield {}
     finally:
-        _IS_PLAYED.reset(token)
+        _IN_A_PROOF.reset(token)
 
 
 def built(machine: Machine, name: str, build: Callable[[], bytes]) -> bytes:
     """Return what `build` makes. A folder runs nothing, so there a placeholder will do."""
     try:
-        if machine.live or not _IS_PLAYED.get():
+        if machine.live or not _IN_A_PROOF.get():
             return build()
     except MissingTool as error:
         if machine.live:

@@ -46,7 +46,7 @@ def _powertoys_programs(state: Snapshot) -> list[str]:
 
 
 def _powertoys(case: Case[StoreApp]) -> Outcome:
-    """Want its program too, except of bare exports whose entry names no folder."""
+    """Require its entry, and its program unless there are only exports that name no folder."""
     state, expected = case.after, "PowerToys installed"
     if not (entries := software.programs_in(state, _POWERTOYS)):
         return Outcome(0, expected, "it is not installed", software.PROGRAMS)
