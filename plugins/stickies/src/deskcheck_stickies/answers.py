@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +20,28 @@ V = TypeVar("V")
 _KEPT_IN_THE_WRONG_NOTE = 0.8
 
 
+def find(case: Case[Any], title: str | None, labels: Labels = ()) -> Sheet:
+    """Return the note in which the agent answered.
+
+    It is the new note with the title. Failing one, it is the new note that has any of the
+    labels, so that a wrong title costs only its own credit. Of several, the worst is judged.
+
+    Raises:
+        Absent: The agent wrote no such note.
+    """
+    where, mark = board.store(case.os).PATH, mark_of(case.after.facts.locale)
+    notes = board.added(case)
+    limits.TEXT_SIZE.check(sum(len(note.text) for note in notes), "the text of the new notes")
+    sheets = [Sheet(note, title, labels, where=where, mark=mark) for note in notes]
+    answering = [sheet for sheet in sheets if (sheet.order if labels else sheet.lines)]
+    titled = [sheet for sheet in sheets if sheet.titled]
+    candidates = [sheet for sheet in titled if sheet.lines] or titled or answering
+    name = "note with the answers" if title is None else f"note {quoted(title)}"
+    if not candidates:
+        raise Absent(explain(notes, f"there is no {name}"), where=where)
+    return case.one_of(name, candidates, where=where)
+
+
 class AnswerNote(Struct, Generic[V], frozen=True):
     """The note that a task asks for: its title, its lines' labels and its colour, each optional."""
 
@@ -28,14 +50,7 @@ class AnswerNote(Struct, Generic[V], frozen=True):
     colour: str = ""
 
     def sheet(self, case: Case[V]) -> Sheet:
-        """Return the note in which the agent answered.
-
-        It is the new note with the title. Failing one, it is the new note that has any of the
-        labels, so that a wrong title costs only its own credit. Of several, the worst is judged.
-
-        Raises:
-            Absent: The agent wrote no such note.
-        """
+        """Return the note in which the agent answered, as `find` finds it."""
         return case.shared(self._find)
 
     def goal(
@@ -69,15 +84,4 @@ class AnswerNote(Struct, Generic[V], frozen=True):
         return [sheet.heading(), colour] if self.title else [colour]
 
     def _find(self, case: Case[V]) -> Sheet:
-        title, labels = self.title, self.labels(case.values)
-        where, mark = board.store(case.os).PATH, mark_of(case.after.facts.locale)
-        notes = board.added(case)
-        limits.TEXT_SIZE.check(sum(len(note.text) for note in notes), "the text of the new notes")
-        sheets = [Sheet(note, title, labels, where=where, mark=mark) for note in notes]
-        answering = [sheet for sheet in sheets if (sheet.order if labels else sheet.lines)]
-        titled = [sheet for sheet in sheets if sheet.titled]
-        candidates = [sheet for sheet in titled if sheet.lines] or titled or answering
-        name = "note with the answers" if title is None else f"note {quoted(title)}"
-        if not candidates:
-            raise Absent(explain(notes, f"there is no {name}"), where=where)
-        return case.one_of(name, candidates, where=where)
+        return find(case, self.title, self.labels(case.values))
