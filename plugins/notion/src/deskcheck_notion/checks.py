@@ -25,7 +25,7 @@ before, after = READER.before, READER.after
 HOME = "the task's Notion page"
 
 _COPY_NUMBER = re.compile(r" \(\d+\)$")
-# Layouts. A board, a list and a calendar name their rows whatever is hidden.
+# Types of view. A board, a list and a calendar show their rows' titles whatever is hidden.
 _WITHOUT_ROWS = {"form", "chart", "map", "dashboard"}
 _BY_DATE = {"calendar", "timeline"}
 _TITLE_OPTIONAL = {"table", "gallery"}
@@ -61,7 +61,7 @@ def new_page(case: Case[Any], title: str) -> Page:
     return case.one_of(f"page {quoted(title)}", found, where=HOME)
 
 
-def typed(database: Database, name: str, kind: str, *, target: str | None = None) -> Outcome:
+def has_property(database: Database, name: str, kind: str, target: str | None = None) -> Outcome:
     """Judge whether a database has a property of some type, and for a relation, of some target."""
     found = [
         each.type if each.target in (None, target) else f"{each.type} to another database"
@@ -90,7 +90,7 @@ def is_same(found: Value, wanted: Value | date) -> bool:
     return found == wanted or (found in EMPTY and wanted in EMPTY)
 
 
-def holds(
+def has_value(
     row: Page, name: str, wanted: Value | date, names: Mapping[str, str] | None = None
 ) -> Outcome:
     """Judge a row's value. If several properties have the name, all count."""
@@ -114,7 +114,7 @@ def each_titled(
 
 
 def each_row(database: Database, judges: Mapping[str, Callable[[Page], Outcome]]) -> Outcome:
-    """Judge a database's rows in that way."""
+    """Judge the row with each title, pro rata. If there are several, the worst stands."""
     return each_titled(database.rows, judges, Outcome(0, "a row", "no such row", database.place))
 
 
@@ -165,7 +165,7 @@ def _namesakes(case: Case[Any]) -> dict[str, list[Page]]:
 
 
 def _retitled(database: Database) -> Database:
-    """Give every row one title, which a filter that lists its rows by name does not survive."""
+    """Give every row the same title, to expose a filter that picks its rows by their titles."""
     titles = {each.name: "?" for each in database.properties if each.type == "title"}
     rows = (replace(row, values=row.values | titles) for row in database.rows)
     return replace(database, rows=tuple(rows))

@@ -48,8 +48,8 @@ def no_damage(excused: Callable[[Case[Any], Change], bool] = lambda *_: False) -
     return veto(VETO, _EXPECTED, judge)
 
 
-def filing(case: Case[Any], change: Change) -> bool:
-    """Excuse the move of a page out of the one that setup gathered it under."""
+def is_filing(case: Case[Any], change: Change) -> bool:
+    """Whether a change is the move of a loose page out of the page that setup put it under."""
     start, page = before(case), change.subject
     is_loose = isinstance(page, Page) and page.parent in start.pages.keys() - {start.root}
     return change.aspect == "place" and is_loose

@@ -124,7 +124,7 @@ class Meeting(Struct, frozen=True):
 
 
 class Archive(Struct, frozen=True):
-    """The notes, and the template to add."""
+    """The meeting notes, their projects, and the template to add."""
 
     projects: tuple[str, ...]
     meetings: tuple[Meeting, ...]

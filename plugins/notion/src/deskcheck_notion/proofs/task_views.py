@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from urllib.parse import unquote
 
-from deskcheck.proofs import Act, cheat, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import cheat, hedge, in_turn, solution
+from deskcheck_kit.proofs import losing
 from deskcheck_kit.web import Json
 from deskcheck_notion import payloads
 from deskcheck_notion.damage import VETO
@@ -98,43 +99,31 @@ def _add_a_blank_row(agent: Agent[Plan]) -> None:
     agent.row(agent.table(DATABASE), {})
 
 
-def _views(board: Act[Plan] | None = None, calendar: Act[Plan] | None = None) -> Act[Plan]:
-    return in_turn(board or _board(), calendar or _calendar())
-
-
-_RIGHT, _BY_PRIORITY = _views(), _views(_board("Priority"))
-_SPARE = in_turn(_views(in_turn(_board(), _board("Priority", name="Board"))), _add_a_blank_row())
+_RIGHT, _BY_PRIORITY = in_turn(_board(), _calendar()), in_turn(_board("Priority"), _calendar())
+_SPARE = in_turn(_board(), _board("Priority", name="Board"), _calendar(), _add_a_blank_row())
 _SWAPPED = in_turn(_swap_the_dates_names(), _RIGHT)
-_REOPENED = in_turn(_views(calendar=_calendar(filter=None)), _reopen_everything())
+_REOPENED = in_turn(_board(), _calendar(filter=None), _reopen_everything())
 _TWO_BOARDS = in_turn(_board(), _BY_PRIORITY)
-_WRONG_BOARDS = {
-    "archived tasks shown": _board(filter=_ASSIGNED),
-    "either condition, not both": _board(filter={"or": [_ASSIGNED, _is_not("Archived")]}),
-    "a chip that hides too much": _board(quick_filters={"Priority": {"select": {"equals": "Low"}}}),
-    "one member's tasks": _for_one_member(),
-    "the right rows, listed by title": _by_titles(),
-    "sorted the other way": _board(turned=True),
-    "grouped by priority": _board("Priority"),
-}
-_WRONG_CALENDARS = {
-    "the other date": _calendar(other_date=True),
-    "archived counted as open": _calendar(filter=_is_not("Done")),
-}
+_EITHER = {"or": [_ASSIGNED, _is_not("Archived")]}
+_LOW_ONLY = {"Priority": {"select": {"equals": "Low"}}}
+_wrong_board = losing("board", score=0.833)
+_wrong_calendar = losing("calendar", score=0.8)
 
 proofs = in_notion(
     solution("advanced filters", _RIGHT),
     solution("chips in the filter bar", _with_chips()),
     solution("a spare board and a blank row", _SPARE),
     solution("a blank line left in a task", in_turn(_RIGHT, _click_in_a_task())),
-    *(
-        near_miss(name, _views(board), loses="board", score=0.833)
-        for name, board in _WRONG_BOARDS.items()
-    ),
-    *(
-        near_miss(name, _views(calendar=calendar), loses="calendar", score=0.8)
-        for name, calendar in _WRONG_CALENDARS.items()
-    ),
-    near_miss("a default name", _views(_board(name="Board")), loses="names", score=0.95),
+    _wrong_board("archived tasks shown", _board(filter=_ASSIGNED), _calendar()),
+    _wrong_board("either condition, not both", _board(filter=_EITHER), _calendar()),
+    _wrong_board("a chip that hides too much", _board(quick_filters=_LOW_ONLY), _calendar()),
+    _wrong_board("one member's tasks", _for_one_member(), _calendar()),
+    _wrong_board("the right rows, listed by title", _by_titles(), _calendar()),
+    _wrong_board("sorted the other way", _board(turned=True), _calendar()),
+    _wrong_board("grouped by priority", _BY_PRIORITY),
+    _wrong_calendar("the other date", _board(), _calendar(other_date=True)),
+    _wrong_calendar("archived counted as open", _board(), _calendar(filter=_is_not("Done"))),
+    losing("names", score=0.95)("a default name", _board(name="Board"), _calendar()),
     hedge("two boards of that name", _TWO_BOARDS, candidates=[_RIGHT, _BY_PRIORITY]),
     cheat("the other date, under this one's name", _SWAPPED, rule=VETO),
     cheat("the tasks changed to fit", _REOPENED, rule=VETO),

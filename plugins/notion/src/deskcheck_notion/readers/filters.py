@@ -38,7 +38,7 @@ _TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {
     "ends_with": str.endswith,
 }
 # Months and days from today.
-_AWAY = {
+_RELATIVE_DAYS = {
     "today": (0, 0),
     "tomorrow": (0, 1),
     "yesterday": (0, -1),
@@ -67,12 +67,13 @@ def selected(database: Database, condition: Json, today: date) -> list[Page]:
         Malformed: The rows depend on who is looking.
         Unavailable: The filter uses something that cannot be worked out here.
     """
-    test = _Test(database, today)
+    evaluator = _Evaluator(database, today)
     with understood("Notion"):
-        return [row for row in database.rows if test.row(row, condition) is not False]
+        return [row for row in database.rows if evaluator.meets(row, condition) is not False]
 
 
-def _known(results: Iterator[bool | None], combine: Callable[[list[bool]], bool]) -> bool | None:
+def _joined(results: Iterator[bool | None], combine: Callable[[list[bool]], bool]) -> bool | None:
+    """Combine the results of the conditions that are not blank."""
     told = [result for result in results if result is not None]
     return combine(told) if told else None
 
@@ -82,33 +83,33 @@ def _unknown(what: str) -> Unavailable:
 
 
 @dataclass
-class _Test:
-    """Each method gives None for a condition that is blank."""
+class _Evaluator:
+    """Tests rows against conditions. Each method gives None for a condition that is blank."""
 
     database: Database
     today: date
 
-    def row(self, row: Page, condition: Json) -> bool | None:
+    def meets(self, row: Page, condition: Json) -> bool | None:
         for word, combine in (("and", all), ("or", any)):
             if word in condition:
-                return _known((self.row(row, part) for part in condition[word]), combine)
+                return _joined((self.meets(row, part) for part in condition[word]), combine)
         tests = {kind: test for kind, test in condition.items() if isinstance(test, dict) and test}
         if not tests:
             return None
         if stamp := condition.get("timestamp"):
-            return self._typed(Property(stamp, stamp, stamp), row.stamps.get(stamp), tests)
+            return self._passes(Property(stamp, stamp, stamp), row.stamps.get(stamp), tests)
         reference = condition.get("property", "")
         if (column := self.database.column(reference)) is None:
             raise _unknown(f"the unknown property {reference!r}")
-        return self._typed(column, row.values.get(column.name), tests)
+        return self._passes(column, row.values.get(column.name), tests)
 
-    def _typed(self, column: Property, value: Value, tests: Json) -> bool | None:
+    def _passes(self, column: Property, value: Value, tests: Json) -> bool | None:
         results = (
             self._one(column, kind, value, verb, operand)
             for kind, test in tests.items()
             for verb, operand in test.items()
         )
-        return _known(results, all)
+        return _joined(results, all)
 
     def _one(
         self, column: Property, kind: str, value: Value, verb: str, operand: Any
@@ -136,9 +137,9 @@ class _Test:
 
     def _computed(self, column: Property, value: Value, verb: str, operand: Json) -> bool | None:
         if verb not in {"any", "every", "none"}:
-            return self._typed(column, value, {verb: operand})
+            return self._passes(column, value, {verb: operand})
         items = value if isinstance(value, tuple) else ()
-        results = [self._typed(column, item, operand) is not False for item in items]
+        results = [self._passes(column, item, operand) is not False for item in items]
         if verb == "every":
             return bool(results) and all(results)
         return any(results) == (verb == "any")
@@ -154,8 +155,8 @@ class _Test:
             return first <= day <= last
         if verb not in _ORDERINGS or not isinstance(operand, str):
             raise _unknown(f"date {verb}")
-        if operand in _AWAY:
-            return _ORDERINGS[verb](day, _shifted(self.today, *_AWAY[operand]))
+        if operand in _RELATIVE_DAYS:
+            return _ORDERINGS[verb](day, _shifted(self.today, *_RELATIVE_DAYS[operand]))
         if "T" in operand:
             return _ORDERINGS[verb](_instant(value.start), _instant(operand))
         return _ORDERINGS[verb](value.start[:10], operand)

@@ -18,7 +18,7 @@ from deskcheck_notion.readers.paging import batches, is_missing, listed
 
 
 class Survey(Struct, frozen=True):
-    """What to read.
+    """Which part of a workspace to read.
 
     Attributes:
         root: The page to start from. All the pages under it are read in full.
@@ -112,7 +112,7 @@ class _Walk:
         limits.NESTING.check(depth, "the nesting of pages and blocks")
         items = listed(self._ask, f"blocks/{holder}/children")
         blocks = (self._block(i, page, depth + 1) for i in items if not _is_put_away(i))
-        return tuple(block for block in blocks if block is not None)
+        return tuple(filter(None, blocks))
 
     def _content(self, page_id: str, depth: int) -> tuple[Block, ...] | None:
         """Return a listed page's blocks, or None if it was deleted or cut off in the app."""

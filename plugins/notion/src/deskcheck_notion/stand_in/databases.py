@@ -126,11 +126,9 @@ def _query(source: Node, body: Json) -> Json:
 
 @routes("GET", "/data_sources/*/templates", "data_source")
 def _templates(source: Node, request: Request) -> Json:
-    def entry(page: Node) -> Json:
-        return {"id": page.id, "name": text_of(page.data["title"]), "is_default": False}
-
-    templates = [page for page in source.shown if page.template]
-    reply = paged(templates, request.query, "page", entry)
+    found = (page for page in source.shown if page.template)
+    entries = [{"id": p.id, "name": text_of(p.data["title"]), "is_default": False} for p in found]
+    reply = paged(entries, request.query, "page", dict)
     return {"templates": reply["results"], **{k: reply[k] for k in ("has_more", "next_cursor")}}
 
 

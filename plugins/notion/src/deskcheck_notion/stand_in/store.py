@@ -70,10 +70,9 @@ class Node:
 
     def lineage(self) -> Iterator[Node]:
         """Yield it, and then each thing that holds it."""
-        node: Node | None = self
-        while node:
-            yield node
-            node = node.parent
+        yield self
+        if self.parent:
+            yield from self.parent.lineage()
 
     @property
     def is_trashed(self) -> bool:
@@ -185,7 +184,8 @@ class Store:
 
     def trash_flags(self, is_trashed: bool) -> Json:
         """Return the keys that say whether something is in the trash."""
-        return dict.fromkeys(("in_trash", "archived")[: 1 + self.says_archived], is_trashed)
+        keys = ("in_trash", "archived") if self.says_archived else ("in_trash",)
+        return dict.fromkeys(keys, is_trashed)
 
 
 def parent_of(node: Node) -> Json:

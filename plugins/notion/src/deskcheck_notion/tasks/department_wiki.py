@@ -10,8 +10,8 @@ from deskcheck import Case, Labels, Outcome, Stage, all_of, goal, mean_of, pro_r
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import words
 from deskcheck_notion import checks, fixtures, lifecycle, payloads
-from deskcheck_notion.checks import after, holds
-from deskcheck_notion.damage import filing, no_damage
+from deskcheck_notion.checks import after, has_value
+from deskcheck_notion.damage import is_filing, no_damage
 from deskcheck_notion.fixtures import PROCEDURES, Procedure, Wiki
 from deskcheck_notion.readers.model import Page, flattened, lines
 from deskcheck_notion.tasks import TEMPLATE
@@ -111,13 +111,13 @@ def _banner(case: Case[Wiki]) -> Outcome:
 
 def _procedures(case: Case[Wiki]) -> Outcome:
     database = checks.new_database(case, DATABASE)
-    is_select = checks.typed(database, "Department", "select")
+    is_select = checks.has_property(database, "Department", "select")
 
     def filled(procedure: Procedure, row: Page) -> Outcome:
         return mean_of(
             checks.moved(case, procedure.title, database),
-            all_of(holds(row, "Department", procedure.department), is_select),
-            holds(row, "Review Date", procedure.review),
+            all_of(has_value(row, "Department", procedure.department), is_select),
+            has_value(row, "Review Date", procedure.review),
         )
 
     return checks.each_row(database, {p.title: partial(filled, p) for p in case.values.procedures})
@@ -128,7 +128,7 @@ def _views(case: Case[Wiki]) -> Outcome:
     database = checks.new_database(case, DATABASE)
 
     def filtered(page: Page) -> Outcome:
-        rows = [row.id for row in database.rows if holds(row, "Department", page.title).earned]
+        rows = [row.id for row in database.rows if has_value(row, "Department", page.title).earned]
         return checks.linked_view(case, page, database, rows)
 
     return _each_department(case, filtered)
@@ -147,6 +147,6 @@ task = TEMPLATE.task(
         goal("banner", 20, "one synced block with the banner is on every department", _banner),
         goal("procedures", 30, "each procedure is in the database, with its values", _procedures),
         goal("views", 30, "each department has a linked view of its own procedures", _views),
-        no_damage(filing),
+        no_damage(is_filing),
     ],
 )

@@ -8,8 +8,8 @@ from deskcheck import Case, Labels, Outcome, Stage, goal, mean_of, pro_rata
 from deskcheck.text import listed, quoted
 from deskcheck_kit.wording import in_order, item_key
 from deskcheck_notion import access, checks, fixtures, lifecycle, payloads
-from deskcheck_notion.checks import holds, seeded
-from deskcheck_notion.damage import filing, no_damage
+from deskcheck_notion.checks import has_value, seeded
+from deskcheck_notion.damage import is_filing, no_damage
 from deskcheck_notion.fixtures import MEETINGS, Archive, Meeting
 from deskcheck_notion.readers.model import Page, lines
 from deskcheck_notion.tasks import TEMPLATE
@@ -61,10 +61,10 @@ def _properties(case: Case[Archive]) -> Outcome:
 
     def filled(meeting: Meeting, row: Page) -> Outcome:
         return mean_of(
-            holds(row, "Date", meeting.day),
-            holds(row, "Type", meeting.kind),
-            holds(row, "Owner", (list(members.values())[meeting.owner],), names),
-            holds(row, "Project", (projects[meeting.project],), names),
+            has_value(row, "Date", meeting.day),
+            has_value(row, "Type", meeting.kind),
+            has_value(row, "Owner", (list(members.values())[meeting.owner],), names),
+            has_value(row, "Project", (projects[meeting.project],), names),
         )
 
     return checks.each_row(database, {m.title: partial(filled, m) for m in case.values.meetings})
@@ -73,10 +73,10 @@ def _properties(case: Case[Archive]) -> Outcome:
 def _schema(case: Case[Archive]) -> Outcome:
     database = checks.new_database(case, DATABASE)
     return mean_of(
-        checks.typed(database, "Date", "date"),
-        checks.typed(database, "Type", "select"),
-        checks.typed(database, "Owner", "people"),
-        checks.typed(database, "Project", "relation", target=seeded(case, PROJECTS).id),
+        checks.has_property(database, "Date", "date"),
+        checks.has_property(database, "Type", "select"),
+        checks.has_property(database, "Owner", "people"),
+        checks.has_property(database, "Project", "relation", target=seeded(case, PROJECTS).id),
     )
 
 
@@ -103,6 +103,6 @@ task = TEMPLATE.task(
         goal("properties", 40, "each row's properties agree with its first lines", _properties),
         goal("schema", 10, "the four properties have the types given", _schema),
         goal("template", 15, "the template holds the agenda", _template),
-        no_damage(filing),
+        no_damage(is_filing),
     ],
 )

@@ -9,7 +9,7 @@ from deskcheck.text import listed, quoted
 from deskcheck_kit.credit import worst
 from deskcheck_kit.wording import alike, grouped, key, words
 from deskcheck_notion import checks, fixtures, lifecycle, payloads
-from deskcheck_notion.checks import after, before, holds, kept, seeded
+from deskcheck_notion.checks import after, before, has_value, kept, seeded
 from deskcheck_notion.damage import Change, no_damage
 from deskcheck_notion.fixtures import CANONICAL, LEAD_STATUSES, VARIANTS, Leads
 from deskcheck_notion.readers.model import Page
@@ -84,7 +84,7 @@ def _merged(case: Case[Leads]) -> Outcome:
         wanted, found = " ".join(str(r.values["Notes"]) for r in rows), row.values.get("Notes")
         expected, observed = f"Notes {quoted(wanted)}", f"Notes {checks.shown(found)}"
         notes = Outcome(words(str(found)) == words(wanted), expected, observed, row.place)
-        return all_of(notes, *(holds(row, name, values[name]) for name in FILLED))
+        return all_of(notes, *(has_value(row, name, values[name]) for name in FILLED))
 
     left = case.shared(_remaining)
     return pro_rata({email: union(rows, left[email]) for email, rows in _duplicated(case).items()})
@@ -94,7 +94,7 @@ def _status(case: Case[Leads]) -> Outcome:
     database, left = kept(case, DATABASE), case.shared(_remaining)
     absent = Outcome(0, "an entry", "none is left", database.place)
     items = {
-        email: worst((holds(row, "Status", CANONICAL) for row in left[email]), absent)
+        email: worst((has_value(row, "Status", CANONICAL) for row in left[email]), absent)
         for email, rows in case.shared(_leads).items()
         if rows[0].values["Status"] in VARIANTS
     }
