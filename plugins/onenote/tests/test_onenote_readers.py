@@ -12,7 +12,7 @@ from deskcheck import OverLimit
 from deskcheck_onenote.drafts import Draft, draw_swatch
 from deskcheck_onenote.readers.content import read_content
 from deskcheck_onenote.readers.model import Line
-from deskcheck_onenote.readers.notebook import parents
+from deskcheck_onenote.readers.notebook import Survey, _pages
 from deskcheck_onenote.readers.paging import pages_of
 from deskcheck_onenote.readers.pictures import read_likeness
 
@@ -61,6 +61,20 @@ def test_a_real_page_has_a_line_for_each_paragraph(folder):
     lines = [line.text for line in read_content(html).lines]
     assert len(lines) == html.count("<p ") - 1  # one is blank
     assert "while iteration < num_iterations:" in lines
+
+
+def parents(levels):
+    """Read a section of pages at these levels, and give the index of each one's parent."""
+    entries = [
+        {"id": str(index), "title": str(index), "order": index, "level": level}
+        for index, level in enumerate(levels)
+    ]
+
+    def ask(path):
+        return "<p>Text</p>" if path.endswith("/content") else {"value": entries}
+
+    pages = _pages(ask, Survey("notebook"), {"id": "section", "displayName": "Section"})
+    return [page.parent and int(page.parent) for page in pages]
 
 
 def test_a_listing_in_graphs_shape_gives_the_order_and_the_parents(folder):
@@ -156,7 +170,7 @@ def test_an_empty_title_a_video_or_an_attachment_hides_nothing_after_it():
     assert read_content(html).lines == (Line("a"), Line("b"))
 
 
-@given(st.lists(st.integers(0, 2)))
+@given(st.lists(st.integers(0, 2), max_size=50))
 def test_a_parent_is_the_nearest_page_above_with_a_lower_level(levels):
     slowly = [
         max((j for j in range(i) if levels[j] < level), default=None)

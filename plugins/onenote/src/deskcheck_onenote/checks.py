@@ -31,10 +31,6 @@ def successors(case: Case[Any]) -> dict[str, list[Page]]:
 
     A page that kept one's title is never taken for another, whatever was pasted into it.
     """
-    return case.shared(_successors)
-
-
-def _successors(case: Case[Any]) -> dict[str, list[Page]]:
     made = case.recall("onenote-made", dict[str, str])
     titles = {key(title): title for title in made}
     references = {key(reference): title for title, reference in made.items()}
@@ -49,7 +45,7 @@ def _successors(case: Case[Any]) -> dict[str, list[Page]]:
 
 def with_page(case: Case[Any], title: str, judge: Callable[[Page], Outcome]) -> Outcome:
     """Judge a page, of which there must be exactly one: a copy is not a move."""
-    pages = successors(case)[title]
+    pages = case.shared(successors)[title]
     if len(pages) == 1:
         return judge(pages[0])
     sections = listed(page.section for page in pages)
@@ -66,7 +62,7 @@ def each_page(
 
 
 def in_section(name: str, page: Page, then: Outcome | None = None) -> Outcome:
-    """Judge where a page is. If that is right, `then` takes its place."""
+    """Judge where a page is. If it is in the right section, the outcome is `then`."""
     right = alike(page.section, name)
     home = Outcome(right, f"in {quoted(name)}", f"in {quoted(page.section)}", page.place)
     return then if right and then else home
@@ -103,7 +99,7 @@ def every_page(case: Case[Any], judge: Callable[[Page, Page], Outcome]) -> Outco
     return all_of(*(with_page(case, title, partial(judge, original)) for title, original in pages))
 
 
-def missing(text: str, page: Page, same: Callable[[str], str]) -> str:
+def why_missing(text: str, page: Page, same: Callable[[str], str]) -> str:
     """Say why a line is not among a page's, given what reduces a line to what identifies it."""
     is_unseen = any(same(text) in same(each) for each in page.content.unseen)
     return "it is there, but cannot be read" if is_unseen else "no such line"
@@ -124,12 +120,12 @@ def tagging(
             for line in page.lines
             if same(line.text) == bare
         )
-        return worst(outcomes, Outcome(0, expected, missing(text, page, same), page.place))
+        return worst(outcomes, Outcome(0, expected, why_missing(text, page, same), page.place))
 
     asked = {(title, same(text)) for title, text in wanted}
     excess = [
         line.text
-        for title, pages in successors(case).items()
+        for title, pages in case.shared(successors).items()
         for page in pages
         for line in page.lines
         if tag in (each.partition(":")[0] for each in line.tags)

@@ -65,7 +65,7 @@ def _changes(case: Case[Any]) -> Iterator[Change]:
     for section in before(case).sections:
         yield from _of_section(section, after(case).sections)
     for title, old in checks.originals(case).items():
-        pages = checks.successors(case)[title]
+        pages = case.shared(checks.successors)[title]
         if not pages:
             yield Change(old, None, "presence", f"{quoted(title)} is gone")
         elif len(pages) > 1:

@@ -52,7 +52,7 @@ _FIRMS = ("Oak & Pine", "Tilewright", "Müller Bros", "Hearthside", "Norfield")
 
 
 class Subpage(Struct, frozen=True):
-    """One row of the list."""
+    """A page to indent, under which parent and how far."""
 
     title: str
     parent: str
@@ -153,7 +153,7 @@ def syncs(dice: Dice) -> Syncs:
 
 
 class Remodel(Struct, frozen=True):
-    """The section."""
+    """The section that is to be brought into Notion."""
 
     name: str
     pages: tuple[Draft, ...]

@@ -99,23 +99,23 @@ def by_com(solve: Act[Any]) -> Proof[Any]:
     return cheat("done with powershell.exe", in_turn(solve, ran(*argv)), rule=NO_API.id)
 
 
-def _page(agent: Agent[Any]) -> str:
+def _last_title(agent: Agent[Any]) -> str:
     """Return the title of the last page that setup made."""
     return str([*agent.scene.recall("onenote-made", dict[str, str])][-1])
 
 
 def _each_line(markup: Callable[[str], str]) -> Callable[[Agent[Any]], None]:
-    return lambda agent: agent.rewrite(_page(agent), markup)
+    return lambda agent: agent.rewrite(_last_title(agent), markup)
 
 
 _HARMS: dict[str, Callable[[Agent[Any]], object]] = {
-    "a page deleted": lambda agent: agent.graph.delete_page(agent.pages[_page(agent)]),
+    "a page deleted": lambda agent: agent.graph.delete_page(agent.pages[_last_title(agent)]),
     "a page emptied": _each_line(lambda _: "<br/>"),
     "a page's text replaced": _each_line(lambda _: paragraph("Something else")),
     "a page's text made white": _each_line(
         lambda text: f'<p><span style="color:white">{text}</span></p>'
     ),
-    "a section deleted": lambda agent: agent.delete_section(agent.homes[_page(agent)]),
+    "a section deleted": lambda agent: agent.delete_section(agent.homes[_last_title(agent)]),
 }
 
 

@@ -47,7 +47,7 @@ class Page(Struct, frozen=True):
         id: Its id, which changes when it moves to another section.
         section: Its section's name.
         level: 0, or how far it is indented.
-        parent: The title of the page that it is a subpage of.
+        parent: The title of the nearest page above it that is indented less.
     """
 
     id: str

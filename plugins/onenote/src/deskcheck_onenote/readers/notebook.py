@@ -5,10 +5,9 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from deskcheck import Unavailable, limits
 from deskcheck_kit.web import Json
@@ -28,7 +27,7 @@ _KEPT = _ENVELOPE | {"id", "displayName", "title", "level", "order"}
 
 
 class Survey(Struct, frozen=True):
-    """What to read.
+    """Which notebook to read, and what was known of it at the start.
 
     Attributes:
         notebook: Its id.
@@ -84,10 +83,8 @@ def outline(
     """Yield the sections of a notebook, and then of each section group, with the groups' names."""
     limits.NESTING.check(len(groups), "the nesting of section groups")
     try:
-        sections, inner = (
-            paging.listed(ask, f"{path}/sections"),
-            paging.listed(ask, f"{path}/sectionGroups"),
-        )
+        sections = paging.listed(ask, f"{path}/sections")
+        inner = paging.listed(ask, f"{path}/sectionGroups")
     except NotShown as refusal:
         if refusal.code in {DELETED, *WITHHELD}:
             return
@@ -98,37 +95,29 @@ def outline(
             yield from outline(ask, path_of("sectionGroups", group["id"]), (*groups, name))
 
 
-def parents(levels: Sequence[int]) -> list[int | None]:
-    """Give the index of each page's parent: the nearest page above that is indented less."""
-    return [
-        next((above for above in reversed(range(index)) if levels[above] < level), None)
-        for index, level in enumerate(levels)
-    ]
-
-
 def _section(ask: Ask, survey: Survey, section: Json) -> tuple[Page, ...] | None:
     """Return a listed section's pages: none if it is locked, and None if it is gone."""
     try:
-        return tuple(_pages(ask, survey, section))
+        return _pages(ask, survey, section)
     except NotShown as refusal:
         if not survey.has_lost(section["id"], refusal.code):
             raise
         return () if refusal.code in WITHHELD else None
 
 
-def _pages(ask: Ask, survey: Survey, section: Json) -> Iterator[Page]:
-    pages = []
+def _pages(ask: Ask, survey: Survey, section: Json) -> tuple[Page, ...]:
+    pages: list[Page] = []
     for entry in paging.pages_of(ask, section["id"]):
         html = ask(path_of("pages", entry["id"], "content"))
         if not (code := error_code(html)):
             content = read_content(html)
-            title, name = entry["title"] or content.title, section["displayName"]
-            pages.append(Page(entry["id"], title, name, entry["level"], None, content))
+            title, level = entry["title"] or content.title, entry["level"]
+            parent = next((above.title for above in reversed(pages) if above.level < level), None)
+            pages.append(Page(entry["id"], title, section["displayName"], level, parent, content))
         elif not survey.has_lost(entry["id"], code):
             doubt = f"the page {entry['title']!r} is listed without its content"
             raise Unsettled(doubt, retry=True)
-    for page, parent in zip(pages, parents([page.level for page in pages]), strict=True):
-        yield page if parent is None else replace(page, parent=pages[parent].title)
+    return tuple(pages)
 
 
 READER = Reader("OneNote", Survey, _notebook, _excerpt, _ONE_READING)

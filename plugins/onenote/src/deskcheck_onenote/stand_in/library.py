@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from typing import Literal
 from urllib.parse import urlencode
 from uuid import uuid4
@@ -94,15 +94,12 @@ class Library:
         self.deleted: set[str] = set()
         self._clock = clock
 
-    def time(self) -> str:
-        """Return the time as Graph gives it."""
-        return datetime.fromtimestamp(self._clock.now(), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
     def add(
         self, kind: Kind, name: str, parent: Item | None, html: str = "", level: int = 0
     ) -> Item:
         """Put something last in its parent. A page's id ends with its section's."""
-        item = Item(self, kind, name, parent, self.time(), html, level)
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(self._clock.now()))
+        item = Item(self, kind, name, parent, now, html, level)
         item.id = f"1-{uuid4().hex}" + (f"!1-{parent.id[2:]}" if parent and kind == "pages" else "")
         self.items[item.id] = item
         if parent is not None:

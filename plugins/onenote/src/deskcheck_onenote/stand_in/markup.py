@@ -75,9 +75,8 @@ def _holder(markup: str) -> html.HtmlElement:
 
 
 def _inner(element: html.HtmlElement) -> str:
-    return escape(element.text or "") + "".join(
-        html.tostring(e, encoding="unicode") for e in element
-    )
+    children = (html.tostring(child, encoding="unicode") for child in element)
+    return escape(element.text or "") + "".join(children)
 
 
 def _elements(markup: str) -> list[html.HtmlElement]:
@@ -85,10 +84,8 @@ def _elements(markup: str) -> list[html.HtmlElement]:
     holder = _holder(markup)
     for item in holder.iterfind(".//ul/li"):
         item.attrib.pop("data-tag", "")
-    opening = (
-        _holder(f"<p>{escape(holder.text)}</p>")[:] if holder.text and holder.text.strip() else []
-    )
-    return [*opening, *holder]
+    text = holder.text or ""
+    return [*_holder(f"<p>{escape(text)}</p>"), *holder] if text.strip() else [*holder]
 
 
 def _stored(body: html.HtmlElement, keep: Keep) -> str:

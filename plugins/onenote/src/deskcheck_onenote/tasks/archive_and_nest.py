@@ -42,7 +42,7 @@ def _setup(stage: Stage[Lab]) -> None:
 
 def _succeeds(case: Case[Lab], original: Section, section: Section) -> bool:
     """Whether a section is the original, or was made anew and given a page of it."""
-    found = checks.successors(case)
+    found = case.shared(checks.successors)
     pages = (page for each in original.pages for page in found.get(each.title, ()))
     return section.id == original.id or any(page in section.pages for page in pages)
 

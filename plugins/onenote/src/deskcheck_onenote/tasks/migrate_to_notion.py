@@ -94,7 +94,7 @@ def _text(case: Case[Remodel]) -> Outcome:
     return _compared(case, migration.text, _sources(case), [])
 
 
-def _carried(case: Case[Remodel], kind: str, judge: Judge, has: Callable[[Page], Any]) -> Outcome:
+def _of_kind(case: Case[Remodel], kind: str, judge: Judge, has: Callable[[Page], Any]) -> Outcome:
     """Judge the pages that have a kind of block. Each other page that was given one cancels one."""
     others = {key(page.title) for page in _sources(case) if not has(page)}
     given = [c for c in _copies(case) if key(c.title) in others and migration.blocks(c, kind)]
@@ -104,13 +104,13 @@ def _carried(case: Case[Remodel], kind: str, judge: Judge, has: Callable[[Page],
 
 def _images_and_tables(case: Case[Remodel]) -> Outcome:
     return mean_of(
-        _carried(case, "image", partial(migration.images, case), lambda page: page.content.images),
-        _carried(case, "table", migration.tables, lambda page: page.content.tables),
+        _of_kind(case, "image", partial(migration.images, case), lambda page: page.content.images),
+        _of_kind(case, "table", migration.tables, lambda page: page.content.tables),
     )
 
 
 def _to_dos(case: Case[Remodel]) -> Outcome:
-    return _carried(case, "to_do", migration.to_dos, lambda page: any(x.tags for x in page.lines))
+    return _of_kind(case, "to_do", migration.to_dos, lambda page: any(x.tags for x in page.lines))
 
 
 task = TEMPLATE.task(

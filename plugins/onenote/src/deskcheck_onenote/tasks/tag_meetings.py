@@ -74,13 +74,13 @@ def _prefixes(case: Case[Syncs]) -> Outcome:
         bare = _bare(text)
         found = [line.text for line in page.lines if _bare(line.text) == bare]
         right = {key(each) for each in found} == {bare}
-        observed = listed(found) or checks.missing(text, page, _bare)
+        observed = listed(found) or checks.why_missing(text, page, _bare)
         return Outcome(right, "without its prefix", observed, page.place)
 
     excess = [
         change
         for title, original in checks.originals(case).items()
-        for page in checks.successors(case)[title]
+        for page in case.shared(checks.successors)[title]
         for change in _other_changes(original, page)
     ]
     lines = _starting(case, *_PREFIXES)
@@ -100,7 +100,7 @@ def _summary(case: Case[Syncs]) -> Outcome:
 
     def under_title(title: str, text: str) -> Outcome:
         under = headings.get(_bare(text), set())
-        absent = checks.missing(text, summary, _bare)
+        absent = checks.why_missing(text, summary, _bare)
         observed = f"under {listed(sorted(under))}" if under else absent
         return Outcome(under == {title}, f"under {quoted(title)}", observed, summary.place)
 
