@@ -60,7 +60,7 @@ SHOWN = [
 def test_what_is_hidden_is_not_there_and_the_note_says_why(markup, why):
     note = read_note(markup.format("[[Plan]]").encode())
     assert note.displayed_links == []
-    assert note.hiding("Plan") == f" (it is there, but {why})"
+    assert note.where_hidden("Plan") == f" (it is there, but {why})"
 
 
 @pytest.mark.parametrize("markup", SHOWN)

@@ -42,11 +42,11 @@ def in_the_canvas_editor(space: Workspace) -> list[Rule]:
 
 def _plugins_enabled(space: Workspace, case: Case[Any]) -> Iterator[Sighting]:
     space.require(case.after)
-    was_on, is_on = (_listed(state, space.where(PLUGINS)) for state in (case.before, case.after))
+    was_on, is_on = (_enabled(state, space.where(PLUGINS)) for state in (case.before, case.after))
     if turned_on := [name for name in is_on if name not in was_on]:
         yield Sighting(f"{spelt(turned_on)} enabled", space.where(PLUGINS))
 
 
-def _listed(state: Snapshot, path: str) -> list[object]:
+def _enabled(state: Snapshot, path: str) -> list[object]:
     listed = state.read(path, parse_json) if state.exists(path) else []
     return listed if isinstance(listed, list) else []

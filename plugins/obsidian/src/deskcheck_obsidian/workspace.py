@@ -24,13 +24,12 @@ from deskcheck_obsidian.tasks import TEMPLATE
 
 INPUT = "~/input"
 
-
 # Without it, the app asks at each renaming whether to update links.
 _SETTINGS = '{\n  "alwaysUpdateLinks": true\n}\n'
 
 
 class Fixture(Struct, frozen=True):
-    """What a seed draws. Only setup reads it: keys are worked out from the recorded start.
+    """What a seed draws. Only setup reads it: right answers come from the recorded start.
 
     Attributes:
         notes: The vault's files, by their paths in it.

@@ -96,9 +96,8 @@ class Board:
                     ways = ["a line in the colour of the canvas"]
                 elif unseen & ends:
                     ways = ["a line at a card that cannot be seen"]
-                drawn[frozenset(titles[end] for end in ends)] += ways or [
-                    "a line with no arrowhead"
-                ]
+                pair = frozenset(titles[end] for end in ends)
+                drawn[pair] += ways or ["a line with no arrowhead"]
         return drawn
 
     def is_overlapped(self, card: Node) -> bool:

@@ -47,9 +47,8 @@ class Vaults(Struct, frozen=True):
 
     def strays(self, asked_for: Collection[str | None] = ()) -> Faults:
         """Find each note that was added unasked, and each attachment that is gone."""
-        found: Faults = {
-            p: "this note was not asked for" for p in self.new_notes if p not in asked_for
-        }
+        added = (path for path in self.new_notes if path not in asked_for)
+        found: Faults = dict.fromkeys(added, "this note was not asked for")
         gone = self.before.files.keys() - self.before.notes.keys() - self.after.files.keys()
         return found | dict.fromkeys(sorted(gone), "it is gone")
 

@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from deskcheck import Outcome
 from deskcheck.text import plain, quoted
+from deskcheck_kit.wording import grouped
 from deskcheck_obsidian.checks.credit import Vaults
 from deskcheck_obsidian.readers.model import Link, Note, Passage, is_alike
 from deskcheck_obsidian.readers.vault import Place, Vault
@@ -21,7 +22,7 @@ from deskcheck_obsidian.readers.vault import Place, Vault
 _GONE = Note(fault="its note is gone")
 
 
-class _Sought(Struct):
+class _OldLink(Struct):
     """A link of the start: its line, where it may lead now, and the link that stands for it."""
 
     link: Link
@@ -57,7 +58,7 @@ class Links(Struct, frozen=True):
 
         A link to one of the notes that were `merged` into the holder may have been removed.
         """
-        old = [self._sought(source, line, link) for line in lines for link in line.links]
+        old = [self._old_link(source, line, link) for line in lines for link in line.links]
         note, where = self.vaults.after.notes.get(holder, _GONE), f"{self.vaults.root}/{holder}"
         follow, seen = partial(self.vaults.after.follow, source=holder), Counter[str]()
         _find_again(old, note.linking_passages, follow)
@@ -71,13 +72,13 @@ class Links(Struct, frozen=True):
             elif was.led_to and was.led_to.path in merged:
                 outcome = Outcome(1, "no broken link", "removed in the merge")
             else:
-                gone = note.fault or f"the link is gone{note.hiding(was.line.wording)}"
+                gone = note.fault or f"the link is gone{note.where_hidden(was.line.wording)}"
                 outcome = Outcome(0, expected, gone, where)
             (self.due if was.moved_to else self.others)[name] = outcome
 
-    def _sought(self, source: str, line: Passage, link: Link) -> _Sought:
+    def _old_link(self, source: str, line: Passage, link: Link) -> _OldLink:
         led_to = self.vaults.before.follow(link, source)
-        return _Sought(link, line, led_to, self.retarget(source, link, led_to))
+        return _OldLink(link, line, led_to, self.retarget(source, link, led_to))
 
 
 def dead_link(vault: Vault, path: str, known: Collection[str]) -> str | None:
@@ -89,7 +90,7 @@ def dead_link(vault: Vault, path: str, known: Collection[str]) -> str | None:
     return None
 
 
-def _judge(was: _Sought, now: Link, place: Place | None, expected: str, where: str) -> Outcome:
+def _judge(was: _OldLink, now: Link, place: Place | None, expected: str, where: str) -> Outcome:
     written = quoted(now.original)
     if place not in was.wanted:
         result = f"leads to {place}" if place else "is unresolved"
@@ -104,7 +105,7 @@ def _judge(was: _Sought, now: Link, place: Place | None, expected: str, where: s
 
 
 def _find_again(
-    old: Sequence[_Sought], current: Sequence[Passage], follow: Callable[[Link], Place | None]
+    old: Sequence[_OldLink], current: Sequence[Passage], follow: Callable[[Link], Place | None]
 ) -> None:
     """Give each old link the one that stands in its place now, if any does.
 
@@ -115,8 +116,7 @@ def _find_again(
     links: dict[str, list[Link]] = defaultdict(list)
     for line in current:
         links[line.wording] += line.links
-    for wording in {was.line.wording for was in old}:
-        group = [was for was in old if was.line.wording == wording]
+    for wording, group in grouped(old, lambda was: was.line.wording).items():
         if len(links[wording]) == len(group):
             for was, now in zip(group, links.pop(wording), strict=True):
                 was.now = now

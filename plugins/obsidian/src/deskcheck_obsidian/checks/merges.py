@@ -72,6 +72,6 @@ class Merge:
         note, known = self._vaults.after.notes[paths[0]], {line.wording for line in self._first}
         due = self._first + [line for line in self._second if line.wording not in known]
         if lacking := next((line for line in due if line.wording not in note.wordings), None):
-            return f"{paths[0]} lacks {lacking}{note.hiding(lacking.wording)}"
+            return f"{paths[0]} lacks {lacking}{note.where_hidden(lacking.wording)}"
         misplaced = note.first_missing(due)
         return None if misplaced is None else f"{paths[0]} has {misplaced} out of order"

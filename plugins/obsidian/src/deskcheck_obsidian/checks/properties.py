@@ -30,7 +30,7 @@ def kebab(tag: str) -> str:
     return re.sub(r"[\s_]+", "-", tag.strip().removeprefix("#").lower())
 
 
-def lists(note: Note, name: str, wanted: Iterable[str]) -> bool:
+def lists_exactly(note: Note, name: str, wanted: Iterable[str]) -> bool:
     """Whether `tags` or `aliases` is a list of just those entries. Obsidian ignores a tag's `#`."""
     value = note.properties.get(key_of(note.properties, name))
     if value and not isinstance(value, list):
@@ -76,7 +76,7 @@ def breach(note: Note, wanted: dict[str, object]) -> tuple[str, str] | None:
 
 
 def breach_in_new_note(path: str, note: Note) -> tuple[str, str] | None:
-    """Do the same for a note that the agent wrote, whose type and dates may be any."""
+    """Return the `breach` of a note that the agent wrote, whose type and dates may be any."""
     if not note.properties.get("type"):
         return "a type", note.fault or stated(note, "type")
     for name in DATES:

@@ -76,7 +76,7 @@ class Split:
         if unlinked := self._unlinked(parent, child):
             return unlinked
         if lost := stub.first_missing(self.opening):
-            return f"{parent} lost {lost}{stub.hiding(lost.wording)}"
+            return f"{parent} lost {lost}{stub.where_hidden(lost.wording)}"
         return (
             self._child_flaw(child, section.lines) or self._padding(child) or self._padding(parent)
         )
@@ -84,13 +84,13 @@ class Split:
     def _why_no_child(self, named: list[str], line: str) -> str:
         if len(named) == 1:
             note = self._after.notes[named[0]]
-            return note.fault or f"{named[0]} shows none of its text{note.hiding(line)}"
+            return note.fault or f"{named[0]} shows none of its text{note.where_hidden(line)}"
         return f"{' and '.join(named)} have that name" if named else "no new note has that name"
 
     def _child_flaw(self, child: str, lines: list[Passage]) -> str | None:
         note = self._after.notes[child]
         if lacking := note.first_missing(lines):
-            why = note.hiding(lacking.wording) or ", or has it out of order"
+            why = note.where_hidden(lacking.wording) or ", or has it out of order"
             return f"{child} lacks {lacking}{why}"
         foreign = _prose(passages(self._whole.displayed)) - _prose(self.opening + lines)
         if foreign.intersection(note.wordings):
@@ -103,7 +103,7 @@ class Split:
         places = (self._after.follow(link, source) for link in note.displayed_links)
         if any(place and place.exists and place.path == target for place in places):
             return None
-        return f"{source} does not link to {target}{note.hiding(title(target))}"
+        return f"{source} does not link to {target}{note.where_hidden(title(target))}"
 
     def _padding(self, path: str) -> str | None:
         """Say that a note has more text of the agent's own than its links call for."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -74,14 +73,10 @@ def select(query: Query, vault: Vault, origin: str) -> list[Page]:
             case parsed.Where(condition):
                 rows = [row for row in rows if _value(condition, row, this)]
             case parsed.Sort(key, descends):
-                rows.sort(key=partial(_rank, key, this), reverse=descends)
+                rows.sort(key=lambda row: rank(_value(key, row, this)), reverse=descends)
             case parsed.Limit(count):
                 rows = rows[:count]
     return rows
-
-
-def _rank(key: Expression, this: Page, row: Page) -> tuple[Any, ...]:
-    return rank(_value(key, row, this))
 
 
 def _value(expression: Expression, page: Page, this: Page) -> Any:

@@ -61,9 +61,8 @@ class Node(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def shared_area(self, other: Node) -> float:
         """Return the area in which it overlaps another node. Touching is not overlapping."""
-        return self.shared_width(other) * max(
-            min(self.bottom, other.bottom) - max(self.y, other.y), 0
-        )
+        height = max(min(self.bottom, other.bottom) - max(self.y, other.y), 0)
+        return self.shared_width(other) * height
 
     def holds(self, other: Node) -> bool:
         """Whether the middle of another node lies inside it."""

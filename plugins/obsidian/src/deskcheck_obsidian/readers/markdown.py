@@ -50,7 +50,7 @@ def read_blocks(body: str, first_line: int) -> Iterator[Block]:
             kind, text = _KINDS[opening.type], token.content.rstrip("\n")
             indexed = text if kind in _INDEXED else ""
             links, tags = read_marks(indexed)
-            marker = _BLOCK_ID.search(indexed) if "^" in indexed else None
+            marker = _BLOCK_ID.search(indexed)
             yield Block(
                 kind=kind,
                 line=first_line + (token.map[0] if token.map else 0),
@@ -177,9 +177,8 @@ class _Parser(MarkdownIt):
         self.disable(["reference", "emphasis", "entity"])
         interrupts = ["paragraph", "blockquote", "list"]
         for name, mark in (("comment", "%%"), ("math", "$$")):
-            self.block.ruler.before(
-                "table", name, partial(_fenced, name, mark), {"alt": interrupts}
-            )
+            rule = partial(_fenced, name, mark)
+            self.block.ruler.before("table", name, rule, {"alt": interrupts})
         self.inline.ruler.before("link", "wikilink", partial(_token, "link", _WIKILINK, _wikilink))
         self.inline.ruler.at("link", partial(_markdown_link, rules_inline.link))
         self.inline.ruler.at("image", partial(_markdown_link, rules_inline.image))

@@ -199,7 +199,7 @@ class Note(Struct, frozen=True, kw_only=True, dict=True):
         remaining = iter(self.wordings)
         return next((passage for passage in wanted if passage.wording not in remaining), None)
 
-    def hiding(self, text: str) -> str:
+    def where_hidden(self, text: str) -> str:
         """Say, as the end of a sentence, where some text is that it holds and does not show."""
         blank = (Hidden(each.path, "a link with no text") for each in self.links if each.is_blank)
         code = (Hidden(each.text, "in a code block") for each in self.blocks if each.kind == "code")
@@ -210,10 +210,8 @@ class Note(Struct, frozen=True, kw_only=True, dict=True):
     def locate(self, subpath: str) -> Heading | Block | None:
         """Return what a link's subpath leads to. `A#B` is a heading B, deeper than A, after it."""
         if subpath.startswith("^"):
-            wanted = subpath[1:].lower()
-            return next(
-                (each for each in self.blocks if each.id and each.id.lower() == wanted), None
-            )
+            marked = {f"^{each.id}".lower(): each for each in reversed(self.blocks) if each.id}
+            return marked.get(subpath.lower())
         found = None
         for step in map(heading_key, filter(None, subpath.split("#"))):
             level, line = (found.level, found.line) if found else (0, 0)
@@ -255,10 +253,8 @@ def covers(tag: str, other: str) -> bool:
 
 def key_of(properties: dict[str, Any], name: str) -> str:
     """Return how a property's name is spelt. Obsidian finds `tags` and `aliases` in any case."""
-    for key in properties if name in _LISTS else ():
-        if key.lower() == name:
-            return key
-    return name
+    spellings = (key for key in properties if key.lower() == name)
+    return next(spellings, name) if name in _LISTS else name
 
 
 def listed(properties: dict[str, Any], name: str) -> list[Any]:

@@ -50,7 +50,7 @@ def _map(vaults: credit.Vaults, tag: str, asked: str) -> Outcome:
     links = note.displayed_links
     linked = [vaults.after.names.resolve(each.path, path) or each.original for each in links]
     if missing := Counter(tagged) - Counter(linked):
-        why = note.hiding(title(min(missing)))
+        why = note.where_hidden(title(min(missing)))
         return Outcome(0, expected, f"no link to {', '.join(missing)}{why}", where)
     if surplus := Counter(linked) - Counter(tagged):
         return Outcome(0, expected, f"a link too many to {', '.join(surplus)}", where)

@@ -115,7 +115,7 @@ def _indexed(case: Case[SlipBox]) -> Outcome:
     if (path := vault.names.find(INDEX)) is None:
         raise Absent("there is no such note", where=where)
     if not (index := vault.notes[path]).queries:
-        raise Absent(f"it shows no dataview block{index.hiding('dataview')}", where=where)
+        raise Absent(f"it shows no dataview block{index.where_hidden('dataview')}", where=where)
     block = case.one_of("dataview block", index.queries, where=where)
     right = f'TABLE created FROM #{tag} WHERE type = "literature" SORT created DESC'
     return same_table(block, right, vault, path, where)

@@ -7,7 +7,7 @@ from functools import partial
 
 from deskcheck import Case, Labels, Outcome, goal, guard
 from deskcheck_obsidian.checks import credit, edits
-from deskcheck_obsidian.checks.properties import kebab, lists
+from deskcheck_obsidian.checks.properties import kebab, lists_exactly
 from deskcheck_obsidian.fixtures import research
 from deskcheck_obsidian.readers.vault import is_note
 from deskcheck_obsidian.workspace import Fixture, Workspace
@@ -35,7 +35,9 @@ def _rows(case: Case[Fixture], column: str) -> dict[str, list[str]]:
     }
 
 
-def _set(name: str, column: str, spell: Callable[[str], str], case: Case[Fixture]) -> Outcome:
+def _property_set(
+    name: str, column: str, spell: Callable[[str], str], case: Case[Fixture]
+) -> Outcome:
     """Give a share for each note that needed work. Any other that is now wrong counts too."""
     vaults = SPACE.vaults(case)
     work: credit.Items = {}
@@ -46,8 +48,8 @@ def _set(name: str, column: str, spell: Callable[[str], str], case: Case[Fixture
         if note is None or note.fault:
             is_right, observed = False, note.fault if note else "it is gone"
         else:
-            is_right, observed = lists(note, name, wanted), edits.stated(note, name)
-        items = damage if lists(vaults.before.notes[path], name, wanted) else work
+            is_right, observed = lists_exactly(note, name, wanted), edits.stated(note, name)
+        items = damage if lists_exactly(vaults.before.notes[path], name, wanted) else work
         items[path] = Outcome(is_right, edits.spelt(wanted), str(observed), SPACE.where(path))
     return credit.share(work, damage)
 
@@ -59,8 +61,8 @@ def _rest_kept(case: Case[Fixture]) -> Outcome:
     return vaults.undamaged(found | {p: besides[p] for p in besides if p in inbox})
 
 
-_tags = partial(_set, "tags", "topics", kebab)
-_aliases = partial(_set, "aliases", "abbreviations", str)
+_tags = partial(_property_set, "tags", "topics", kebab)
+_aliases = partial(_property_set, "aliases", "abbreviations", str)
 
 task = SPACE.template.task(
     "tag-inbox",
