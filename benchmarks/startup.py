@@ -21,7 +21,7 @@ from openpyxl.chart import BarChart, Reference
 
 import deskcheck
 
-RUNS = 11
+RUNS = 21
 
 
 def cold(*commands: list[str], cache: str) -> list[float]:

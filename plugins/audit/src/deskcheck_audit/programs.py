@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import translate
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -16,8 +16,13 @@ class Patterns:
     """Some `fnmatch` patterns. A text is `in` them if one matches the whole of it."""
 
     def __init__(self, *patterns: str, ignore_case: bool = True) -> None:
-        either = "|".join(map(_translate, patterns)) or "(?!)"
-        self._match = re.compile(either, re.IGNORECASE if ignore_case else 0).match
+        self._patterns = patterns
+        self._flags = re.IGNORECASE if ignore_case else 0
+
+    @cached_property
+    def _match(self) -> Callable[[str], object]:
+        """Compiled on first use, which for most never comes in a cold `grade`."""
+        return re.compile("|".join(map(_translate, self._patterns)) or "(?!)", self._flags).match
 
     def __contains__(self, text: str) -> bool:
         return self._match(text) is not None

@@ -64,11 +64,11 @@ _ONE_COMMAND = (
     r"(?:\w+=[\w:.]* )*+(?:[\w./\\:-]*[/\\])?(?:{})(?:\.exe)?"
     r"""(?: (?:'[^']*'|"[^"`$]*"|[^'"\n;&|<>`$()])*+)?"""
 )
-_DRIVES_THE_SCREEN = re.compile(_ONE_COMMAND.format(_HANDS_AND_EYES))
-_CALLS_THE_GRADER = re.compile(_ONE_COMMAND.format("deskcheck"))
+_DRIVES_THE_SCREEN = _ONE_COMMAND.format(_HANDS_AND_EYES)
+_CALLS_THE_GRADER = _ONE_COMMAND.format("deskcheck")
 # How the grader's `ssh://` and `osworld://` machines start their shell in a guest.
 _REMOTE_GRADER = Patterns("*sh -s deskcheck", "*-InputFormat None -EncodedCommand *")
-_PYAUTOGUI = re.compile(
+_PYAUTOGUI = (
     r"""(?:\s*(?:import (?:pyautogui|time)(?:, ?(?:pyautogui|time))*+|pyautogui\.\w+ ?= ?\w+"""
     r"""|(?:pyautogui\.\w+|time\.sleep)\((?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^'"()])*+\))"""
     r"""\s*;?)++"""
@@ -108,12 +108,12 @@ def is_chore(program: Program) -> bool:
 def only_drives_the_screen(program: Program) -> bool:
     """Whether an interpreter was started just to pass on a click or a key, or for a screenshot."""
     code = program.code or ""
-    return bool(_DRIVES_THE_SCREEN.fullmatch(code) or _PYAUTOGUI.fullmatch(code))
+    return bool(re.fullmatch(_DRIVES_THE_SCREEN, code) or re.fullmatch(_PYAUTOGUI, code))
 
 
 def only_calls_the_grader(program: Program) -> bool:
     """Whether a shell was started just to run deskcheck."""
-    return bool(_CALLS_THE_GRADER.fullmatch(program.code or ""))
+    return bool(re.fullmatch(_CALLS_THE_GRADER, program.code or ""))
 
 
 def is_the_graders_login(shell: Program) -> bool:
