@@ -125,8 +125,7 @@ def test_a_check_on_lines_names_those_at_fault(files, file, kind, observed):
     assert check.judge(subject).observed == observed
 
 
-def test_all_thirteen_kinds_are_seen_to_hold_and_to_fail():
-    assert len(KINDS) == 13
+def test_every_kind_is_seen_to_hold_and_to_fail():
     assert {(kind, holds) for _, kind, _, holds in CASES} == {
         (kind, holds) for kind in KINDS for holds in (True, False)
     }

@@ -1,4 +1,4 @@
-"""The thirteen kinds of check. Each is its fields, what it asks of them, and how it is judged."""
+"""The kinds of check. Each is its fields, what it asks of them, and how it is judged."""
 
 from __future__ import annotations
 
