@@ -25,6 +25,7 @@ LONGEST_SECONDS = 15
 
 _POLL_SECONDS = 0.01
 _CATCH_UP_SECONDS = 5
+_IDLE_LOOKS = 3  # one look can miss work as it is handed from one program to another
 _BUSY = (b"R", b"D", b"t")  # running or ready to, waiting for the disk, or waiting for the logger
 _BYTES_PER_PIXEL = 4
 
@@ -79,7 +80,7 @@ class Watch:
         """Wait only until the programs have dealt with the input so far."""
         began = busy = time.monotonic()
         idle = 0
-        while idle < 2 and busy - began < _CATCH_UP_SECONDS:  # twice, since work is handed on
+        while idle < _IDLE_LOOKS and busy - began < _CATCH_UP_SECONDS:
             if self.interrupted.wait(_POLL_SECONDS / 4):
                 break
             idle, busy = (0, time.monotonic()) if self._is_busy() else (idle + 1, busy)
