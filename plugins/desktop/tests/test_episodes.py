@@ -50,10 +50,16 @@ def temporary(tmp_path, monkeypatch):
 
 
 def processes_of(folder):
-    """Return the other processes that have a folder mounted, or as their temporary one."""
+    """Return the other processes that have a folder mounted, or as their temporary one.
+
+    This process's own workers are kept on purpose, and any test may be the one to start them.
+    """
     found = []
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
+            is_child = f"\nPPid:\t{os.getpid()}\n".encode() in (process / "status").read_bytes()
+            if is_child and b"deskcheck._guard" in (process / "cmdline").read_bytes():
+                continue
             about = (process / "environ").read_bytes() + (process / "mountinfo").read_bytes()
             found += [int(process.name)] * (bytes(folder) in about)
     return set(found) - {os.getpid()}
