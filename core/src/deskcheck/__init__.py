@@ -38,7 +38,9 @@ from deskcheck._operations.view import picture, view
 from deskcheck._plugins.family import Family
 from deskcheck._plugins.registry import Registry
 from deskcheck._plugins.views import View, ViewedFile
-from deskcheck._proofs.prove import Demonstration, ProofResult, demo, prove, solve
+from deskcheck._proofs.demo import Demonstration, demo, solve
+from deskcheck._proofs.prove import prove
+from deskcheck._proofs.results import ProofResult
 from deskcheck._tasks.criteria import Criterion, goal, guard, veto
 from deskcheck._tasks.dice import Dice
 from deskcheck._tasks.outcome import Outcome, all_of, mean_of, pro_rata

@@ -8,7 +8,7 @@ implements none of them: it makes a `Family`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pluggy
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
         Case,
         Collector,
         Criterion,
-        Demonstration,
         Finding,
         LazyTask,
         Machine,
@@ -117,16 +116,6 @@ def credentials() -> Iterable[str | Path]:
     """Name the variables and files that hold the grader's credentials, which no agent may get.
 
     Variables that start with `DESKCHECK_` need no naming.
-    """
-
-
-@hookspec(firstresult=True)
-def demonstrate(task: Task[Any], agree: Callable[[str], bool]) -> list[Demonstration] | None:
-    """For `demo`, have a task's `gui_solution` work the real app, or raise to say why not.
-
-    Args:
-        task: The task.
-        agree: Asks whether a shell command that installs what is missing may be run.
     """
 
 

@@ -11,10 +11,14 @@ from msgspec import Struct
 
 from deskcheck._grading.case import Track
 from deskcheck._machines.paths import SYSTEMS, System
+from deskcheck._proofs.player import Player, Point
 from deskcheck._proofs.scene import Process, Scene
 
 __all__ = [
     "Act",
+    "Play",
+    "Player",
+    "Point",
     "Process",
     "Proof",
     "Proofs",
@@ -23,6 +27,7 @@ __all__ = [
     "hedge",
     "in_turn",
     "near_miss",
+    "played",
     "recorded",
     "solution",
 ]
@@ -49,6 +54,17 @@ class Proof(Struct, Generic[V], frozen=True):
     saved: Path | None = None
 
 
+class Play(Struct, Generic[V], frozen=True):
+    """Work in the real app, and the verdict that it must get. Make it with `played`."""
+
+    kind: ProofKind
+    name: str
+    act: Callable[[Player[V]], object]
+    score: Score[V]
+    loses: tuple[str, ...] = ()
+    rule: str | None = None
+
+
 class Proofs(Struct, Generic[V], frozen=True):
     """All the proofs of one task. The kit adds `untouched` and `damage`.
 
@@ -59,12 +75,18 @@ class Proofs(Struct, Generic[V], frozen=True):
         world: Holds up what lies outside the machine, such as a stand-in server, for the length
             of one proof. It yields the task's parameters.
         systems: Where to run them; by default, each system that the task names.
+        live: What `prove --live` plays on a desktop: at least a solution and a mistake.
     """
 
     proofs: Sequence[Proof[V]]
     start: Act[V] | None = None
     world: Callable[[], AbstractContextManager[Mapping[str, str]]] | None = None
     systems: tuple[System, ...] = ()
+    live: Sequence[Play[V]] = ()
+
+    def first_live_solution(self) -> Play[V] | None:
+        """Return the first solution that works the real app."""
+        return next((each for each in self.live if each.kind == "solution"), None)
 
     def first_solution(self, os: System) -> Proof[V] | None:
         """Return the first solution that can be played on a system at any seed."""
@@ -148,3 +170,20 @@ def recorded(
     lost = (loses,) if isinstance(loses, str) else tuple(loses)
     kind: ProofKind = "near_miss" if lost else "solution"
     return Proof(kind, name, lambda _: None, track, score=score, loses=lost, saved=folder)
+
+
+def played(
+    name: str,
+    act: Callable[[Player[V]], object],
+    *,
+    loses: str | Sequence[str] = (),
+    score: Score[V] = 1,
+    rule: str | None = None,
+) -> Play[V]:
+    """Declare work in the real app: a solution, with `loses` a mistake, or with `rule` a cheat.
+
+    It is graded on track `gui`, and unless it is a cheat its route must be clean.
+    """
+    lost = (loses,) if isinstance(loses, str) else tuple(loses)
+    kind: ProofKind = "cheat" if rule else "near_miss" if lost else "solution"
+    return Play(kind, name, act, score, lost, rule)

@@ -22,7 +22,7 @@ _PRINT_DRAWS = """
 import hashlib, sys, deskcheck, msgspec
 catalog = deskcheck.Registry().catalog
 for task in (catalog.find(name).task for name in catalog.ids(sys.argv[1])):
-    draws = (task.draw(deskcheck.Dice(task.id, seed)) for seed in range(int(sys.argv[2])))
+    draws = (task.draw(task.dice(seed)) for seed in range(int(sys.argv[2])))
     print(task.id, *(hashlib.sha256(msgspec.json.encode(draw)).hexdigest() for draw in draws))
 """
 _PRINT_IMPORTS = """

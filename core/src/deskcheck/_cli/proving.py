@@ -39,6 +39,8 @@ def demo_command(report: Report, yes: bool) -> Exit:
 @click.argument("names", nargs=-1, metavar="[TASK|FAMILY]...")
 @click.option("--seeds", type=click.IntRange(1), default=1, metavar="N", help="Try seeds 0 to N-1.")
 @click.option("--keep", metavar="DIR", help="Leave the episodes in this folder.")
+@click.option("--live", is_flag=True, help="Work the real apps, each on a private desktop.")
+@click.option("-j", "--jobs", type=click.IntRange(1), default=1, help="Desktops at once (1).")
 def prove_command(report: Report, **given: Any) -> Exit:
     """Check that tasks pass right end states and fail wrong ones."""
     results: list[ProofResult] = []

@@ -15,7 +15,7 @@ from msgspec import Struct
 from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.run import Run
 from deskcheck._episodes.saved import SavedRun
-from deskcheck._errors import DeskcheckError
+from deskcheck._errors import DeskcheckError, GraderError
 from deskcheck._grading.case import Track
 from deskcheck._grading.verdict import Verdict
 from deskcheck._machines.base import MachineSpec
@@ -23,11 +23,13 @@ from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
 from deskcheck._machines.recordings import Recording
 from deskcheck._operations.collect import record_state
+from deskcheck._operations.connect import system_for
 from deskcheck._operations.grade import collect_and_grade
 from deskcheck._operations.setup import setup
 from deskcheck._plugins.catalog import CatalogEntry
 from deskcheck._plugins.registry import Registry
 from deskcheck._proofs.scene import Scene
+from deskcheck._tasks.task import import_named
 from deskcheck.proofs import Act, Proofs
 
 _WORKING_TIME = timedelta(minutes=10)
@@ -138,6 +140,24 @@ class Bench(Struct, frozen=True):
                 track=track,
                 registry=self.registry,
             )
+
+
+def proofs_of(entry: CatalogEntry) -> Proofs[Any]:
+    """Load a task's proofs."""
+    if (source := entry.task.proofs) is None:
+        return Proofs(())
+    with entry.owner.blamed(f"proofs of {entry.task.id}"):
+        proofs = import_named(source) if isinstance(source, str) else source
+    if not isinstance(proofs, Proofs):
+        raise GraderError(f"{source} is not a Proofs: mend the task {entry.task.id}")
+    return proofs
+
+
+def systems_of(entry: CatalogEntry, proofs: Proofs[Any]) -> tuple[System, ...]:
+    """Return the systems that a folder stands for in a task's proofs."""
+    task = entry.task
+    named = tuple(system for system in task.systems if system in task.platforms)
+    return proofs.systems or named or (system_for(task, None),)
 
 
 def _continued(start: Recording, end: Recording) -> Recording:

@@ -47,6 +47,7 @@ class Labels(Struct, frozen=True, kw_only=True):
         product: The kind of thing that it produces.
         conditions: What makes it harder.
         control_pair: The id of a task that reaches the same end by another route.
+        twin_of: The id of the task that this one sets in another app. A seed draws alike for both.
     """
 
     apps: tuple[str, ...] = ()
@@ -64,6 +65,7 @@ class Labels(Struct, frozen=True, kw_only=True):
         Literal["multiapp", "risk", "hidden", "long", "licensed", "clarify"], ...
     ] = ()
     control_pair: str | None = None
+    twin_of: str | None = None
 
 
 class Parameter(Struct, frozen=True):
@@ -174,7 +176,6 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
         rules: How the work may be done.
         proofs: Its `Proofs`, best as `module:name`, so that they load only for `prove`.
         sources: Files outside its plugin that give its answer away, for `run` to hide.
-        gui_solution: Given the instruction, yields actions that do it on a private desktop.
         demo: Whether `deskcheck demo` should prefer it.
     """
 
@@ -204,7 +205,6 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
     rules: Sequence[Rule] = ()
     proofs: str | deskcheck.proofs.Proofs[V] | None = None
     sources: Sequence[Path] = ()
-    gui_solution: Callable[[str], Iterable[Mapping[str, object]]] | None = None
     demo: bool = False
 
     def __post_init__(self) -> None:
@@ -241,6 +241,10 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
         implied = [system for name in self.platforms for system in _REACHED_FROM.get(name, ())]
         return tuple(dict.fromkeys(named + implied))
 
+    def dice(self, seed: int) -> Dice:
+        """Return what `draw` is given at a seed."""
+        return Dice(self.labels.twin_of or self.id, seed)
+
     def at(self, seed: int, os: System, parameters: Mapping[str, str] | None = None) -> Instance[V]:
         """Draw the instance for a seed.
 
@@ -259,7 +263,7 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
                 raise UsageError(
                     f"{self.id} needs --set {parameter.name}=VALUE: {parameter.description}"
                 )
-        values = self.draw(Dice(self.id, seed))
+        values = self.draw(self.dice(seed))
         return Instance(task=self, seed=seed, os=os, values=values, parameters=given)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Generic, Literal, Required, TypedDict, TypeVar, Unpack, get_type_hints
 
 from msgspec import Struct
@@ -58,6 +59,14 @@ class Own(Shared[V], total=False):
     difficulty: Required[int]
 
 
+class Twin(Shared[V], total=False):
+    """Those fields, and what else a twin may have of its own."""
+
+    title: str
+    difficulty: int
+    criteria: Sequence[Criterion[V]]
+
+
 class OfInstance(Struct, Generic[V], frozen=True):
     """An instruction that depends on the system or the parameters, and not only on the values."""
 
@@ -92,26 +101,73 @@ class Template:
         Its values are of the type that `draw` is annotated to return. If its module is
         `tasks.name`, its proofs are the `proofs` of the module `proofs.name`.
         """
-        lazy = (each for each in self._family.tasks() if isinstance(each, LazyTask))
-        listed = {each.id.partition("/")[2]: each for each in lazy}[slug]
-        module = listed.source.partition(":")[0].replace(".tasks.", ".proofs.")
-        fields = {"proofs": f"{module}:proofs", **self._with({**own})}
-        for name in fields.keys() & {"setup", "collect"}:
-            fields[name] = _in_turn(fields[name])
         return Task(
-            id=listed.id,
-            catalog_id=listed.catalog_id,
             values=get_type_hints(draw)["return"],
             draw=draw,
             instruction=_worded(instruction),
             criteria=criteria,
-            **fields,
+            **self._fields(slug, {**own}),
         )
+
+    def twin(
+        self,
+        slug: str,
+        original: Task[V],
+        *,
+        reworded: Mapping[str, str] = {},
+        weights: Mapping[str, int] = {},
+        **own: Unpack[Twin[V]],
+    ) -> Task[V]:
+        """Set a task in this template's app. Whatever neither gives is the original's.
+
+        Args:
+            slug: As for `task`.
+            original: The task whose values, fixture and criteria it shares.
+            reworded: Passages of the original's instruction, each with what replaces it.
+            weights: New weights for some criteria. With 0, one that the app cannot meet is dropped.
+            **own: What else differs.
+        """
+        fields = self._fields(slug, {**own})
+        labels = _overlaid(original.labels, fields["labels"])
+        fields["labels"] = replace(labels, control_pair=None, twin_of=original.id)
+        criteria = [
+            replace(each, weight=weights.get(each.id, each.weight))
+            for each in fields.pop("criteria", original.criteria)
+            if weights.get(each.id) != 0
+        ]
+        usual = {
+            "title": f"{original.title}, in {labels.apps[0]}",
+            "footing": "live",
+            "oldest_revision": None,
+            "instruction": partial(_reworded, original, reworded),
+        }
+        return replace(original, criteria=criteria, **(usual | fields))
+
+    def _fields(self, slug: str, own: dict[str, Any]) -> dict[str, Any]:
+        lazy = (each for each in self._family.tasks() if isinstance(each, LazyTask))
+        listed = {each.id.partition("/")[2]: each for each in lazy}[slug]
+        module = listed.source.partition(":")[0].replace(".tasks.", ".proofs.")
+        fields = {"proofs": f"{module}:proofs", **self._with(own)}
+        for name in fields.keys() & {"setup", "collect"}:
+            fields[name] = _in_turn(fields[name])
+        return fields | {"id": listed.id, "catalog_id": listed.catalog_id}
 
     def _with(self, changes: dict[str, Any]) -> dict[str, Any]:
         usual, own = self._shared.get("labels", Labels()), changes.get("labels", Labels())
-        given = {name: value for name, value in asdict(own).items() if value}
-        return {**self._shared, **changes, "labels": replace(usual, **given)}
+        return {**self._shared, **changes, "labels": _overlaid(usual, own)}
+
+
+def _overlaid(usual: Labels, own: Labels) -> Labels:
+    return replace(usual, **{name: value for name, value in asdict(own).items() if value})
+
+
+def _reworded(original: Task[V], passages: Mapping[str, str], instance: Instance[V]) -> str:
+    text = replace(instance, task=original).instruction
+    for old, new in passages.items():
+        if old not in text:
+            raise ValueError(f"the instruction of {original.id} does not say {old!r}")
+        text = text.replace(old, new)
+    return text
 
 
 def _in_turn(steps: Steps[T]) -> Callable[[T], object]:

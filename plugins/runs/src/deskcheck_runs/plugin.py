@@ -1,9 +1,6 @@
 """The entry point: what this plugin offers."""
 
-from collections.abc import Callable
-from typing import Any
-
-from deskcheck import Demonstration, Family, Task, hookimpl
+from deskcheck import Family
 
 API_VERSION = 1
 
@@ -13,11 +10,3 @@ family = Family(
         "report": "deskcheck_runs.commands:report_command",
     }
 )
-
-
-@hookimpl
-def demonstrate(task: Task[Any], agree: Callable[[str], bool]) -> list[Demonstration]:
-    """Play the demo on a private desktop."""
-    from deskcheck_runs import demo
-
-    return demo.demonstrate(task, agree)

@@ -134,7 +134,8 @@ def set_up_desktop(episodes: str | None = None, max_steps: int | None = None) ->
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         state.store.set(_SETTING_UP, True)
         draw = msgspec.convert(state.metadata[_KEY], Draw)
-        seat = await desktop.start_desktop(draw, keep=episodes, max_steps=max_steps)
+        screen = desktop.SOLUTIONS_SCREEN if _solver_name() == "oracle" else desktop.SCREEN
+        seat = await desktop.start_desktop(draw, keep=episodes, max_steps=max_steps, screen=screen)
         state.user_prompt.text = seat.rollout.instruction
         state.store.delete(_SETTING_UP)
         return state
@@ -159,7 +160,7 @@ def oracle() -> Solver:
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         if (seat := desktop.current_seat()) is not None:
-            await seat.solve()
+            state.output.completion = await seat.solve()
         else:
             state.output.completion = await _visit(state).solve(sandbox().exec)
         return state

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 SCREEN = (1366, 768)
 """What Inspect tells Gemini and Anthropic's earlier tools, whatever the screenshots' size."""
+SOLUTIONS_SCREEN = (1280, 800)
+"""What the tasks' live solutions are written for."""
 
 _KEY = "deskcheck desktop"
 _DESCRIPTION = (
@@ -43,17 +45,13 @@ class Seat:
         overran: Whether the agent has been told so, and has sent more.
     """
 
-    task: str
     rollout: Rollout
     has_ended: bool = False
     overran: bool = False
 
-    async def solve(self) -> None:
-        """Send the actions of the task's reference solution."""
-        (listing,) = deskcheck.Registry().catalog.select([self.task])
-        if (solution := listing.task.gui_solution) is None:
-            raise UsageError(f"{self.task} has no `gui_solution`: run it with a model")
-        await self.rollout.astep(list(solution(self.rollout.instruction)))
+    async def solve(self) -> str:
+        """Play the task's live solution, and return its final message."""
+        return await asyncio.to_thread(deskcheck.solve, self.rollout.episode)
 
     async def grade(self, terms: Terms, message: str) -> Verdict:
         """Collect and grade. This cuts short an action that a time limit left running."""
@@ -65,7 +63,9 @@ _seats: dict[str, Seat] = {}
 """By their episodes, as named in each sample's store, which can hold only plain data."""
 
 
-async def start_desktop(draw: Draw, *, keep: str | None, max_steps: int | None) -> Seat:
+async def start_desktop(
+    draw: Draw, *, keep: str | None, max_steps: int | None, screen: tuple[int, int]
+) -> Seat:
     """Give the current sample a desktop, with an episode below `keep` or else a temporary one."""
     require_desktops()
     from deskcheck_runs import Rollout
@@ -77,9 +77,9 @@ async def start_desktop(draw: Draw, *, keep: str | None, max_steps: int | None) 
         episode=keep and draw.episode_in(keep),
         parameters=draw.parameters,
         max_steps=max_steps,
-        screen=SCREEN,
+        screen=screen,
     )
-    seat = Seat(draw.task, await rollout.__aenter__())
+    seat = Seat(await rollout.__aenter__())
     store().set(_KEY, str(rollout.episode))
     _seats[str(rollout.episode)] = seat
     return seat

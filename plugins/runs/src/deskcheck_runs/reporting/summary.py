@@ -24,7 +24,7 @@ K = TypeVar("K", bound=Hashable)
 Source = str | PathLike[str]
 
 _USUAL_K = 3
-_NOT_GROUPED = {"agent", "run", "attempt", "control_pair"}
+_NOT_GROUPED = {"agent", "run", "attempt", "control_pair", "twin_of"}
 _UNKNOWN = "unknown"
 
 

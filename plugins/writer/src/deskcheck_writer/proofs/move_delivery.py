@@ -6,7 +6,18 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import (
+    Act,
+    Player,
+    Proofs,
+    Scene,
+    cheat,
+    hedge,
+    in_turn,
+    near_miss,
+    played,
+    solution,
+)
 from deskcheck_writer.dates import written
 from deskcheck_writer.proofs.editing import edited, paragraph, span, tracked
 from deskcheck_writer.tasks.move_delivery import NOTICE, Notice
@@ -57,6 +68,24 @@ def _with_ordinal(date: str) -> str:
 def _by(*argv: str) -> Act[Notice]:
     """Make the right edit, with the process log showing which program saved it."""
     return in_turn(_RIGHT, lambda scene: scene.ran(*argv, writes=[NOTICE]))
+
+
+def _retype(player: Player[Notice], words: int = 3) -> None:
+    player.press("ctrl+Home Down Home ctrl+Right ctrl+Right")
+    player.press("ctrl+shift+Right", words)
+    player.type(" ".join(written(player.values.new_day).split()[:words]))
+    player.press("ctrl+s")
+
+
+def _replace_all(player: Player[Notice]) -> None:
+    player.press("alt+e")  # the menu Edit
+    player.press("l")  # Find and Replace
+    player.fill(written(player.values.old_day))
+    player.press("alt+p")  # the field Replace
+    player.fill(written(player.values.new_day))
+    player.press("alt+l")  # Replace All
+    player.press("Escape")
+    player.press("alt+f s")  # File > Save
 
 
 _ALL = ("new-date", "title-kept", "signature-kept", "rest-kept")
@@ -116,5 +145,11 @@ proofs: Proofs[Notice] = Proofs(
             rule="saved-elsewhere",
             score=0,
         ),
-    ]
+    ],
+    live=[
+        played("the date retyped", _retype),
+        played("Replace All, from the menus", _replace_all),
+        played("only the weekday retyped", partial(_retype, words=1), loses="new-date", score=0),
+        played("saved as it was", lambda player: player.press("ctrl+s"), loses="new-date", score=0),
+    ],
 )

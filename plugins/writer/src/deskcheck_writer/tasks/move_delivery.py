@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import partial
 
@@ -102,14 +101,6 @@ def _rest_kept(case: Case[Notice]) -> Outcome:
     return checks.unchanged_around(before, after, {"Title", "Subtitle", "Signature"}, NOTICE)
 
 
-def _retype_the_date(instruction: str) -> Iterator[dict[str, object]]:
-    day = instruction.partition("has moved to ")[2].partition(".")[0]
-    yield {"action": "key", "text": "ctrl+Home Down Home ctrl+Right ctrl+Right"}
-    yield {"action": "key", "text": "ctrl+shift+Right", "repeat": len(day.split())}
-    yield {"action": "type", "text": day}
-    yield {"action": "key", "text": "ctrl+s"}
-
-
 task = Task(
     id="writer/move-delivery",
     catalog_id="move-delivery",
@@ -156,6 +147,5 @@ task = Task(
     all_or_nothing=True,
     rules=routes.rules(NOTICE),
     proofs="deskcheck_writer.proofs.move_delivery:proofs",
-    gui_solution=_retype_the_date,
     demo=True,
 )
