@@ -84,6 +84,7 @@ class FirstStart(Struct, frozen=True, kw_only=True):
 
     Attributes:
         window: A regular expression that the title of its window has once it is ready.
+        maximised: Whether that window is made to fill the screen.
         options: Added to its command.
         environment: Variables to set for it.
         files: Text files to put in place first, such as its settings, unless the task has. One that
@@ -92,6 +93,7 @@ class FirstStart(Struct, frozen=True, kw_only=True):
     """
 
     window: str = ""
+    maximised: bool = True
     options: tuple[str, ...] = ()
     environment: Mapping[str, str] = {}
     files: Mapping[str, str | Callable[[Machine], str]] = {}

@@ -84,7 +84,12 @@ class DesktopMachine(FolderMachine):
         for path, text in first_start.files.items():
             if self.info(path) is None:
                 self.write(path, (text if isinstance(text, str) else text(self)).encode())
-        order = Order("start", blueprint.command(app), window=first_start.window)
+        order = Order(
+            "start",
+            blueprint.command(app),
+            window=first_start.window,
+            maximised=first_start.maximised,
+        )
         try:
             ask(self._folder, order, object)
         except Unavailable as error:

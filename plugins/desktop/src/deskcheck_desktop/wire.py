@@ -77,6 +77,7 @@ class Order(Struct, frozen=True):
     stdin: bytes = b""
     timeout: float = 0
     window: str | None = None
+    maximised: bool = False
 
 
 class Reply(Struct, frozen=True):

@@ -79,7 +79,7 @@ class _Keeper:
                 self._turn.result()
                 return self._session.run(order.argv, order.stdin, order.timeout)
             case "start":
-                self._turn.result().start(order.argv, order.window)
+                self._turn.result().start(order.argv, order.window, maximised=order.maximised)
             case "overran":
                 return self._turn.result().overran
             case "finish":

@@ -87,11 +87,12 @@ class Display:
                 titles[window] = name.decode(errors="replace")
         return titles
 
-    def present(self, window: int) -> None:
-        """Have a window fill the screen and take the keyboard."""
+    def present(self, window: int, *, maximised: bool) -> None:
+        """Have a window take the keyboard, and perhaps fill the screen."""
         self._tell_manager(window, "_NET_ACTIVE_WINDOW", _AS_THE_USER)
-        both_ways = (self._atom(f"_NET_WM_STATE_MAXIMIZED_{way}") for way in ("VERT", "HORZ"))
-        self._tell_manager(window, "_NET_WM_STATE", _ADD, *both_ways)
+        if maximised:
+            both_ways = (self._atom(f"_NET_WM_STATE_MAXIMIZED_{way}") for way in ("VERT", "HORZ"))
+            self._tell_manager(window, "_NET_WM_STATE", _ADD, *both_ways)
         self.sync()
 
     def _tell_manager(self, window: int, subject: str, *values: int) -> None:

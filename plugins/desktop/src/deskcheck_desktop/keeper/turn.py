@@ -43,7 +43,7 @@ class Turn:
         self._frame, self._shown = b"", Path()
         self._first: Path | None = None
 
-    def start(self, argv: Sequence[str], window: str | None) -> None:
+    def start(self, argv: Sequence[str], window: str | None, *, maximised: bool) -> None:
         """Start a program. If it is an app, the turn begins once its window is painted."""
         if window is None:
             self._session.start(argv)
@@ -57,7 +57,8 @@ class Turn:
                 return next((each for each in new if re.search(window, titles[each])), None)
 
             job = self._session.start(argv)
-            self._display.present(self._session.await_(opened, "its window", _OPENING_SECONDS, job))
+            found = self._session.await_(opened, "its window", _OPENING_SECONDS, job)
+            self._display.present(found, maximised=maximised)
             self._first, self._began = self._look(), time.monotonic()
 
     def take(self, request: bytes) -> Observation:
