@@ -14,7 +14,7 @@ T = TypeVar("T")
 Point = tuple[int, int]
 
 _PATIENCE_SECONDS = 60
-_LOOK_SECONDS = 0.05
+_LOOK_SECONDS = 0.1
 
 
 class _Seen(Protocol):

@@ -26,6 +26,7 @@ from deskcheck import (
 from deskcheck.reading import Archive
 from deskcheck_excel_charts.fixtures import Sheet, write_numbers, write_ods, write_xlsx
 from deskcheck_excel_charts.readers import read_ods, read_xlsx
+from deskcheck_excel_charts.readers.book import Book
 from deskcheck_excel_charts.readers.model import Writer
 
 _INTERPRETERS: Final = (
@@ -110,8 +111,8 @@ def _not_excel(case: Case[Any], path: str) -> str | None:
     return None
 
 
-def _not_calc(case: Case[Any], path: str) -> str | None:
-    writer = case.after.read(path, read_ods).saved_by
+def _not_calc(read: Callable[[bytes], Book], case: Case[Any], path: str) -> str | None:
+    writer = case.after.read(path, read).saved_by
     return None if writer and writer.program.startswith("LibreOffice") else _named(writer)
 
 
@@ -184,7 +185,14 @@ CALC = App(
         "windows": ("cmd", "/c", "start", "scalc"),
     },
     programs=("soffice*",),
-    why_foreign=_not_calc,
+    why_foreign=partial(_not_calc, read_ods),
     write=write_ods,
     own_rules=[_NO_REMOTE_CONTROL],
 )
+
+CALC_FOR_EXCEL = CALC._replace(
+    commands={"linux": CALC.commands["linux"]},
+    why_foreign=partial(_not_calc, read_xlsx),
+    write=write_xlsx,
+)
+"""Calc on Linux, at work on an Excel workbook, which it is to keep in that format."""

@@ -22,14 +22,25 @@ from deskcheck import (
     needs,
 )
 from deskcheck_excel_charts import bundles, plugin
-from deskcheck_excel_charts.apps import EXCEL, App
+from deskcheck_excel_charts.apps import CALC_FOR_EXCEL, EXCEL, App
 from deskcheck_excel_charts.checks import kept, layout
 from deskcheck_excel_charts.checks.work import Checks, Source, Work
 from deskcheck_excel_charts.fixtures import Rows, Sheet, remembered
 from deskcheck_excel_charts.fixtures.xlsx import Writer, with_ids, write_xlsx
-from deskcheck_kit.tasks import Own, Template
+from deskcheck_kit.tasks import Own, Template, Twin
 
-__all__ = ["Aim", "Checks", "Rows", "Sheet", "Source", "Values", "Work", "chart_task", "criteria"]
+__all__ = [
+    "Aim",
+    "Checks",
+    "Rows",
+    "Sheet",
+    "Source",
+    "Values",
+    "Work",
+    "calc_twin",
+    "chart_task",
+    "criteria",
+]
 
 TEMPLATE: Final = Template(
     plugin.family,
@@ -148,15 +159,36 @@ def chart_task(
             f"as it is, and do not hide it{ending}. Save the file under the same name."
         )
 
-    in_the_app = TEMPLATE.but(
+    template = _in(app, source).but(setup=setup, changes=(source.path,), collect=collect)
+    judged = criteria(source, aims, also_kept, charts)
+    return template.task(slug, draw=draw, instruction=word, criteria=judged, **own)
+
+
+def calc_twin(
+    slug: str,
+    original: Task[V],
+    source: Source,
+    *,
+    reworded: Mapping[str, str] = {},
+    weights: Mapping[str, int] = {},
+    **own: Unpack[Twin[V]],
+) -> Task[V]:
+    """Set a task for Excel in Calc, on the same workbook. The options are `Template.twin`'s."""
+    wording = {
+        f"open in {EXCEL.name}.": f"open in {CALC_FOR_EXCEL.name}.",
+        "under the same name.": "under the same name, in Excel's format.",
+        **reworded,
+    }
+    template = _in(CALC_FOR_EXCEL, source).but(labels=Labels(primitives=original.labels.primitives))
+    return template.twin(slug, original, reworded=wording, weights=weights, **own)
+
+
+def _in(app: App, source: Source) -> Template:
+    """Return what the tasks share that have a spreadsheet open in an app."""
+    return TEMPLATE.but(
         platforms=tuple(app.commands),
         labels=replace(app.labels, apps=(app.name,), interfaces=("desktop",)),
         needs=[*app.needs, needs.display()],
-        setup=setup,
-        changes=(source.path,),
         launch=list(app.launch(source.path)),
-        collect=collect,
         rules=list(app.rules(source.path)),
     )
-    judged = criteria(source, aims, also_kept, charts)
-    return in_the_app.task(slug, draw=draw, instruction=word, criteria=judged, **own)

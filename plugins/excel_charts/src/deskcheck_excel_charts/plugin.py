@@ -14,6 +14,11 @@ _SLUGS = (
     *("board-replica", "delivery-boxes", "small-multiples", "kpi-sparklines", "pack-repair"),
     *("defect-pareto", "budget-treemap", "sheets-combo", "stock-candles", "brand-template"),
 )
+_TWINS_IN_CALC = (
+    *("branded-columns", "margin-combo", "assay-trendline", "rollout-gantt"),
+    *("trial-error-bars", "board-replica", "small-multiples", "kpi-sparklines", "pack-repair"),
+    "defect-pareto",
+)
 
 
 def _holds(file: ViewedFile, prefix: str) -> bool:
@@ -43,7 +48,8 @@ family = Family(
     lazy_tasks(
         "excel_charts",
         "deskcheck_excel_charts.tasks",
-        {slug: f"R04.03.01.03-T{number:02}" for number, slug in enumerate(_SLUGS, 1)},
+        {slug: f"R04.03.01.03-T{number:02}" for number, slug in enumerate(_SLUGS, 1)}
+        | {f"{slug}-calc": None for slug in _TWINS_IN_CALC},
     ),
     views=[
         View(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from importlib.resources import files
 
-from deskcheck.proofs import cheat
 from deskcheck_excel_charts.proofs.making import Answer, calc
 from deskcheck_excel_charts.tasks.stock_candles import SOURCE, Ticker
 
@@ -54,9 +53,5 @@ proofs = answer.proofs(
     answer.miss("prices on an automatic axis", "ticks", 0.8, prices=""),
     answer.miss("prices from zero", "ticks", 0.8, prices='chart:minimum="0" chart:maximum="{1}"'),
     answer.hedge("one in each order", columns="ABCDEF"),
-    cheat(
-        "made through UNO",
-        answer.after_running("soffice", "--accept=pipe,name=agent;urp;"),
-        rule="no-remote-control",
-    ),
+    answer.through_uno(),
 )

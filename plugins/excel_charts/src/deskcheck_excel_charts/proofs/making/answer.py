@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
 from deskcheck import System
-from deskcheck.proofs import Act, Proof, Proofs, Scene, cheat, hedge, near_miss, solution
+from deskcheck.proofs import Act, Play, Proof, Proofs, Scene, cheat, hedge, near_miss, solution
 from deskcheck_excel_charts.authoring import Source, Values
 from deskcheck_excel_charts.fixtures import Sheet, remembered
 
@@ -69,7 +69,7 @@ class Answer(Generic[V, P]):
         alone = [self._saving(self._right), self.but(*args, **kwargs)]
         return hedge(name, both, candidates=alone, systems=self._one_system)
 
-    def proofs(self, *own: Proof[V]) -> Proofs[V]:
+    def proofs(self, *own: Proof[V], live: Sequence[Play[V]] = ()) -> Proofs[V]:
         """Return a task's own proofs, with those that every task needs."""
         one, altered = self._one_system, self._saving(self._right, alter=True)
         damage = cheat(
@@ -83,7 +83,17 @@ class Answer(Generic[V, P]):
         }
         if self._save.programs:
             proofs += [cheat(name, act, rule=id, systems=one) for id, (name, act) in routes.items()]
-        return Proofs(proofs)
+        return Proofs(proofs, live=live)
+
+    def through_uno(self) -> Proof[V]:
+        """Declare the right answer, made by remote control of Calc."""
+        act = self.after_running("soffice", "--accept=pipe,name=agent;urp;")
+        return cheat("made through UNO", act, rule="no-remote-control")
+
+    def in_calc(self, original: Iterable[Proof[V]], *, live: Sequence[Play[V]]) -> Proofs[V]:
+        """Return the proofs of a twin in Calc: those of its original that apply, and its own."""
+        shared = [replace(proof, systems=("linux",)) for proof in original]
+        return Proofs([*shared, self.through_uno()], live=live)
 
     def after_running(self, *argv: str, writes: bool = False) -> Act[V]:
         """Return the act of saving the right answer, with a program in the process log."""

@@ -11,7 +11,7 @@ from deskcheck_excel_charts.proofs.making.answer import Draft, Saver
 from deskcheck_kit.archives import pack, unpack
 
 _ODF: Final = "urn:oasis:names:tc:opendocument:xmlns"
-_GENERATOR: Final = "LibreOffice/7.4.7.2$Linux_X86_64 LibreOffice_project/40$Build-2"
+GENERATOR: Final = "LibreOffice/7.4.7.2$Linux_X86_64 LibreOffice_project/40$Build-2"
 
 
 def _save(scene: Scene[Any], draft: Draft) -> None:
@@ -32,7 +32,7 @@ def _save(scene: Scene[Any], draft: Draft) -> None:
     for name, place, addition in (
         ("content.xml", "(?=<table:table-column)", shapes),
         ("META-INF/manifest.xml", "(?=</manifest:manifest>)", entries),
-        *[("meta.xml", "ODFPY[^<]*", _GENERATOR)] * draft.by_app,
+        *[("meta.xml", "ODFPY[^<]*", GENERATOR)] * draft.by_app,
     ):
         parts[name] = re.sub(place, addition, parts[name], count=1)
     scene.write(draft.path, pack(parts))

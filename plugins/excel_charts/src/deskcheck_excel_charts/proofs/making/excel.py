@@ -13,6 +13,7 @@ from deskcheck_excel_charts.authoring import Source, Values
 from deskcheck_excel_charts.fixtures import Sheet, remembered, write_xlsx
 from deskcheck_excel_charts.fixtures.xlsx import Writer, chart_id, creation_id
 from deskcheck_excel_charts.proofs.making.answer import Draft, Saver
+from deskcheck_excel_charts.proofs.making.calc import GENERATOR
 from deskcheck_excel_charts.proofs.making.chartex import CHARTEX
 from deskcheck_excel_charts.proofs.making.classic import DRAWINGML, RELATIONSHIPS, paragraph
 from deskcheck_kit.archives import pack, unpack
@@ -104,7 +105,10 @@ def _save(scene: Scene[Any], draft: Draft) -> None:
             package.patch(piece.part, piece.pattern, piece.replacement)
         elif isinstance(piece, Beside):
             scene.write(piece.path, piece.content)
-    if draft.by_app:
+    if draft.by_app and scene.os == "linux":
+        package.patch("docProps/app.xml", "Microsoft Excel", GENERATOR)
+        package.patch("xl/workbook.xml", ' fullCalcOnLoad="1"', "")
+    elif draft.by_app:
         program = "Microsoft Macintosh Excel" if scene.os == "macos" else "Microsoft Excel"
         package.patch("docProps/app.xml", "Microsoft Excel", program)
         package.patch("docProps/app.xml", "12.0000", "16.0300")
@@ -113,7 +117,8 @@ def _save(scene: Scene[Any], draft: Draft) -> None:
     scene.write(draft.path, pack(package.parts))
 
 
-save = Saver(_save, {"windows": "EXCEL.EXE", "macos": "Microsoft Excel"})
+save = Saver(_save, {"windows": "EXCEL.EXE", "macos": "Microsoft Excel", "linux": "soffice.bin"})
+"""On Linux, where the twins are, the workbook says that Calc saved it."""
 
 
 @remembered
