@@ -2,6 +2,6 @@
 
 from deskcheck._cli.options import Exit, as_json, command, pairs
 from deskcheck._cli.output import Output, safe
-from deskcheck._cli.render import table
+from deskcheck._cli.render import table, verdict_lines
 
-__all__ = ["Exit", "Output", "as_json", "command", "pairs", "safe", "table"]
+__all__ = ["Exit", "Output", "as_json", "command", "pairs", "safe", "table", "verdict_lines"]

@@ -4,14 +4,23 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
 from deskcheck._machines.base import Machine
 from deskcheck._machines.paths import SYSTEMS, System
 
-__all__ = ["Need", "app", "display", "network", "os_version", "secret", "withheld"]
+__all__ = [
+    "Need",
+    "app",
+    "display",
+    "install_command",
+    "network",
+    "os_version",
+    "secret",
+    "withheld",
+]
 
 
 class Need(Struct, frozen=True):
@@ -96,6 +105,13 @@ def withheld(tools: Sequence[str], *, systems: tuple[System, ...] = SYSTEMS) -> 
 def secret(variable: str, *, fix: str) -> Need:
     """Need a credential in the grader's own environment."""
     return Need(f"${variable}", fix, lambda _: bool(os.environ.get(variable)))
+
+
+def install_command(packages: Iterable[str]) -> str:
+    """Return the shell command that installs some packages on Debian or Ubuntu."""
+    apt = "apt-get" if os.name == "posix" and os.geteuid() == 0 else "sudo apt-get"
+    names = " ".join(sorted(set(packages)))
+    return f"{apt} update && {apt} install -y --no-install-recommends {names}"
 
 
 def _numbers(version: str) -> list[int]:
