@@ -1,4 +1,4 @@
-"""The installed tasks are the 81 that were proposed, at their weights."""
+"""But for the twins, the installed tasks are the 81 that were proposed, at their weights."""
 
 import csv
 
@@ -15,6 +15,7 @@ def test_every_proposed_task_has_its_family_difficulty_and_weights(samples):
             "weights": ",".join(str(criterion.weight) for criterion in task.criteria),
         }
         for task in deskcheck.tasks()
+        if not task.labels.twin_of
     }
     del built["move-delivery"]
     assert built == proposed

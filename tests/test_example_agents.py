@@ -19,6 +19,7 @@ from deskcheck import MachineSpec
 from deskcheck_runs import Agent, Settings, run
 from deskcheck_writer.tasks.move_delivery import task
 from desktop import require
+from keystrokes import retyping_the_date
 
 pytestmark = pytest.mark.live
 
@@ -113,7 +114,7 @@ def anthropics_api():
     assert "there is no key 'nope'" in refused["content"]
     assert skipped["content"].startswith("Not executed")
 
-    results = yield from turn(*task.gui_solution(history[0]["content"]))
+    results = yield from turn(*retyping_the_date(history[0]["content"]))
     assert not any(result.get("is_error") for result in results)
     yield reply([{"type": "text", "text": MESSAGE}], "end_turn")
 
@@ -148,7 +149,7 @@ def openais_api():
     assert "action 2 of 2: there is no key 'NOPE'" in message["content"]
 
     solution = [{"type": "click", "x": 600, "y": 400, "button": "left", "keys": None}]
-    for action in task.gui_solution(body["input"][0]["content"]):
+    for action in retyping_the_date(body["input"][0]["content"]):
         if action["action"] == "type":
             solution.append({"type": "type", "text": action["text"]})
         else:

@@ -23,6 +23,7 @@ from deskcheck_desktop.programs import needed_by
 from deskcheck_runs import Agent, Rollout, Settings, run
 from deskcheck_writer.tasks.move_delivery import task as writer
 from desktop import require_desktop, wait_for
+from keystrokes import retyping_the_date
 
 pytestmark = pytest.mark.live
 
@@ -91,7 +92,7 @@ def test_setup_act_grade_and_reset_as_separate_commands(temporary):
     )
     bad = cli("act", "--episode", "e", '{"action": "dance"}', "--out", "bad.png")
     assert (bad.returncode, "use one of key" in bad.stderr) == (2, True)
-    actions = list(writer.gui_solution(ready["instruction"]))
+    actions = retyping_the_date(ready["instruction"])
     cli("act", "--episode", "e", "-", "--out", "last.png", input=json.dumps(actions, indent=1))
     verdict = json.loads(cli("grade", "e", "--machine", "desktop", "--json").stdout)
     assert (verdict["status"], verdict["route"]) == ("passed", "clean")
@@ -152,7 +153,7 @@ def test_rollouts_work_side_by_side_in_asyncio():
         async with Rollout(TASK, machine="desktop", screen=(1024, 768)) as rollout:
             await rollout.aobserve()
             if works:
-                await rollout.astep(list(writer.gui_solution(rollout.instruction)))
+                await rollout.astep(retyping_the_date(rollout.instruction))
             return (await rollout.areward()).score
 
     async def both():

@@ -14,6 +14,7 @@ from PIL import Image
 from deskcheck_runs import Rollout
 from deskcheck_writer.tasks.move_delivery import task
 from desktop import require
+from keystrokes import retyping_the_date
 
 pytestmark = pytest.mark.live
 
@@ -50,7 +51,7 @@ def test_a_client_solves_writer_after_bad_actions(tmp_path):
             position = await client.call_tool("computer", {"action": "cursor_position"})
             assert position.content[0].text.startswith("X=")
 
-            actions = list(task.gui_solution(instruction))
+            actions = retyping_the_date(instruction)
             for action in actions:
                 jsonschema.validate(action, tool.input_schema)
             at_once = [client.call_tool("computer", action) for action in actions]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import deskcheck
+import keystrokes
 from desktop import require
 
 pytestmark = pytest.mark.live
@@ -21,6 +22,7 @@ def test_evals_on_private_desktops(tmp_path):
     env = {
         "HOME": str(tmp_path / "operator"),
         "PATH": "/usr/bin:/bin",
+        "PYTHONPATH": str(Path(keystrokes.__file__).parent),
         "TMPDIR": str(temporary),
         "HF_HUB_OFFLINE": "1",
         "AWS_EC2_METADATA_DISABLED": "true",

@@ -2,6 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskcheck import Dice, Family, Labels, Outcome, goal, lazy_tasks
 from deskcheck_kit.tasks import OfInstance, Template
@@ -68,3 +69,40 @@ def test_steps_are_taken_in_turn():
     taken = []
     made(setup=[lambda stage: stage.append(1), lambda stage: stage.append(2)]).setup(taken)
     assert taken == [1, 2]
+
+
+IN_JOT = Template(
+    Family(lazy_tasks("notes", "notes.tasks", {"file-notes-jot": None})),
+    platforms=("linux",),
+    labels=Labels(apps=("Jot",)),
+)
+
+
+def test_a_twin_has_its_own_name_and_app_and_its_originals_values():
+    original = replace(made(), draw=lambda dice: dice.integer(0, 2**40), revision=3)
+    twin = IN_JOT.twin("file-notes-jot", original)
+    assert (twin.id, twin.catalog_id) == ("notes/file-notes-jot", None)
+    assert (twin.title, twin.platforms, twin.revision) == ("File notes, in Jot", ("linux",), 3)
+    assert twin.labels == Labels(apps=("Jot",), primitives=("click",), twin_of=original.id)
+    assert (
+        twin.at(7, "linux").values == original.at(7, "macos").values != twin.at(8, "linux").values
+    )
+
+
+def test_a_twin_drops_what_its_app_cannot_do():
+    filed = made().criteria[0]
+    original = replace(made(), criteria=[replace(filed, id=id, weight=50) for id in ("a", "b")])
+    twin = IN_JOT.twin("file-notes-jot", original, weights={"a": 0, "b": 100})
+    assert [(each.id, each.weight, each.judge) for each in twin.criteria] == [
+        ("b", 100, filed.judge)
+    ]
+
+
+def test_a_twin_rewords_only_what_its_original_says():
+    def instruction(passage):
+        twin = IN_JOT.twin("file-notes-jot", made(), reworded={passage: "Sort"})
+        return twin.at(0, "linux").instruction
+
+    assert instruction("File") == "Sort them."
+    with pytest.raises(ValueError, match="does not say 'Pin'"):
+        instruction("Pin")

@@ -13,6 +13,7 @@ from deskcheck_runs import Rollout
 from deskcheck_runs.gym import ID, DesktopEnv
 from deskcheck_writer.tasks.move_delivery import task
 from desktop import require
+from keystrokes import retyping_the_date
 
 pytestmark = pytest.mark.live
 
@@ -46,7 +47,7 @@ def test_finishing_pays_the_score(tmp_path):
         assert outcome == [0, False, False]
         assert '"message"' in info["error"]
 
-        *typing, _ = task.gui_solution(observation["instruction"])
+        *typing, _ = retyping_the_date(observation["instruction"])
         for action in (typing, {"type": "keypress", "keys": ["CTRL", "S"]}):
             assert action in env.action_space
             assert env.step(action)[1:4] == (0, False, False)
@@ -61,7 +62,7 @@ def test_finishing_pays_the_score(tmp_path):
 def test_the_last_step_truncates_and_is_graded_at_a_secret_seed():
     with DesktopEnv(task.id, max_steps=4) as env:
         observation, _ = env.reset()
-        steps = [env.step(action) for action in task.gui_solution(observation["instruction"])]
+        steps = [env.step(action) for action in retyping_the_date(observation["instruction"])]
     assert [step[1:4] for step in steps] == [(0, False, False)] * 3 + [(1, False, True)]
     assert steps[-1][4]["verdict"].seed > 2**24
 
@@ -69,7 +70,7 @@ def test_the_last_step_truncates_and_is_graded_at_a_secret_seed():
 def test_a_verdict_with_no_score_pays_zero(tmp_path):
     with DesktopEnv(task.id, episodes=tmp_path) as env:
         observation, _ = env.reset()
-        env.step(list(task.gui_solution(observation["instruction"])))
+        env.step(retyping_the_date(observation["instruction"]))
         for path in evidence_in(tmp_path):
             path.unlink()
         *outcome, info = env.step({"action": "finish"})[1:]

@@ -108,7 +108,7 @@ task = Task(
     id="git/prune-branches",
     title="Delete the merged branches",
     difficulty=2,
-    footing="live",
+    footing="real-files",
     platforms=("linux", "macos", "windows"),
     labels=Labels(apps=("Git",), interfaces=("desktop", "terminal"), conditions=("risk",)),
     needs=[needs.app("Git", "git", fix="Install Git, and put it on the search path.")],

@@ -11,10 +11,11 @@ from inspect_ai.tool._tools._computer import is_computer_tool_info
 
 from deskcheck_harnesses.adapters.inspect_ai import oracle
 from deskcheck_writer.tasks.move_delivery import task
+from keystrokes import retyping_the_date
 
 
 def solving(instruction):
-    *selecting, typing, saving = task.gui_solution(instruction)
+    *selecting, typing, saving = retyping_the_date(instruction)
     yield {"action": "navigate", "text": "about:blank"}
     yield {"action": "back_click"}
     yield {"action": "back_click", "coordinate": [600, 400]}

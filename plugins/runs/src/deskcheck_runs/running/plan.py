@@ -103,6 +103,7 @@ class Job(Struct, frozen=True):
 
 def plan(names: Sequence[str], agents: Sequence[Agent], out: Path, settings: Settings) -> list[Job]:
     """List every run, finished or not, having refused what could only fail later."""
+    names = names or _ready(settings)
     tasks = dict(pair for name in names for pair in _resolved(name, settings).items())
     _check_parameters(list(tasks.values()), settings.parameters)
     if len({agent.label for agent in agents}) < len(agents):
@@ -118,6 +119,20 @@ def plan(names: Sequence[str], agents: Sequence[Agent], out: Path, settings: Set
         for n in range(1, settings.repeats + 1)
         for agent in agents
     ]
+
+
+def _ready(settings: Settings) -> list[str]:
+    """Return the tasks that a desktop is ready for, which are run if none is named."""
+    if not settings.has("desktop"):
+        raise UsageError("name the tasks or families to run, or add --machine desktop")
+    checkup = deskcheck.doctor(machine="desktop")
+    if not (ready := [each.task for each in checkup.tasks if each.status == "ready"]):
+        raise UsageError(
+            "no task is ready: `deskcheck doctor --machine desktop` says what to install"
+        )
+    if checkup.install:
+        log.warning("%d tasks are ready. For more, run: %s", len(ready), checkup.install)
+    return ready
 
 
 def _resolved(name: str, settings: Settings) -> dict[str, TaskInfo]:

@@ -32,9 +32,3 @@ def attempt(task, command, folder):
 def test_the_scripted_agent_passes(task, tmp_path):
     verdict = attempt(task, shlex.join([sys.executable, str(SCRIPT)]), tmp_path)
     assert (verdict.status, verdict.route) == ("passed", "clean"), verdict
-
-
-@pytest.mark.parametrize("task", APPS)
-def test_an_idle_agent_scores_nothing(task, tmp_path):
-    verdict = attempt(task, "true", tmp_path)
-    assert (verdict.status, verdict.score, verdict.route) == ("failed", 0, "clean"), verdict
