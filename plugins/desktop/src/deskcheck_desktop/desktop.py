@@ -6,10 +6,11 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from subprocess import PIPE, STDOUT, Popen
+from tempfile import gettempdir
 from typing import Self, TypeVar
 
 import msgspec
@@ -19,13 +20,14 @@ from deskcheck_audit.advice import STRACE
 from deskcheck_desktop import blueprint, wire
 from deskcheck_desktop.client import Computer
 from deskcheck_desktop.layout import PREFIX, Folder
-from deskcheck_desktop.wire import Order
+from deskcheck_desktop.wire import Order, Screen
 
 T = TypeVar("T")
 
 _LEAST_SIZE, _MOST_SIZE = (640, 480), (3840, 2160)
 _ENDING_SECONDS = 60
 _STARTING_SECONDS = 60
+_ANSWERING_SECONDS = 5
 
 reserved: dict[str, Desktop] = {}
 """The desktops that this process holds, by address, for `setup` to start."""
@@ -72,11 +74,13 @@ class Desktop:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def start(self, episode: Path | None, launches: Sequence[Launch]) -> None:
-        """Start it, ready for some apps. Its files can be written once this returns."""
+    def start(
+        self, episode: Path | None, launches: Sequence[Launch], withheld: Iterable[Path] = ()
+    ) -> None:
+        """Start it with some apps, and without some programs. Its files can then be written."""
         if self._keeper is not None:
             raise UsageError("a desktop takes one episode: make another")
-        hidden = [*self._hidden, *filter(None, [episode])]
+        hidden = [*self._hidden, *withheld, *filter(None, [episode])]
         plan = wire.Plan(
             folder=str(self.folder.path),
             episode=None if episode is None else str(episode.absolute()),
@@ -99,6 +103,10 @@ class Desktop:
         if not self.folder.control.exists():
             cause = said.rpartition("\n")[2]
             raise Unavailable(f"the desktop did not start ({cause}): mend that, and try again")
+
+    def screen(self) -> Screen:
+        """Say where its screen can be read."""
+        return ask(self.folder, Order("describe"), Screen)
 
     def overran(self) -> bool:
         """Whether the agent has tried to take more steps than it may."""
@@ -127,16 +135,24 @@ class Desktop:
             self.folder.remove()  # in case the keeper was killed
 
 
-def ask(folder: Folder, order: Order, kind: type[T]) -> T:
+def ask(folder: Folder, order: Order, kind: type[T], timeout: float | None = None) -> T:
     """Give a desktop's keeper an order, and return its answer."""
     try:
-        said = wire.exchange(folder.control, msgspec.json.encode(order))
+        said = wire.exchange(folder.control, msgspec.json.encode(order), timeout)
         reply = msgspec.json.decode(said, type=wire.Reply)
     except (OSError, msgspec.DecodeError) as error:
         raise gone() from error
     if reply.error is not None:
         raise Unavailable(reply.error, retry=True)
     return msgspec.json.decode(reply.answer, type=kind)
+
+
+def screens() -> Iterator[Screen]:
+    """Yield the screen of each desktop of this user's, whichever process started it."""
+    for folder in map(Folder, Path(gettempdir()).glob(f"{PREFIX}*")):
+        with suppress(OSError, Unavailable):  # it is starting, or has ended
+            if folder.path.lstat().st_uid == os.getuid():
+                yield ask(folder, Order("describe"), Screen, _ANSWERING_SECONDS)
 
 
 def end(folder: Folder) -> None:
