@@ -1,4 +1,4 @@
-"""The note board in a task: Stickies on macOS, Sticky Notes on Windows."""
+"""The note board in a task: Stickies on macOS, Sticky Notes on Windows, Xpad on Linux."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from deskcheck import (
 )
 from deskcheck.text import quoted
 from deskcheck_stickies.readers.model import Board, Note, wording
-from deskcheck_stickies.stores import macos, windows
+from deskcheck_stickies.stores import linux, macos, windows
 
 
 class _Store(Protocol):
@@ -38,7 +38,7 @@ class _Store(Protocol):
     def read(self, state: Snapshot) -> Board: ...
 
 
-_STORES: dict[System, _Store] = {"macos": macos, "windows": windows}
+_STORES: dict[System, _Store] = {"macos": macos, "windows": windows, "linux": linux}
 
 
 def _can_list_stickies(machine: Machine) -> bool:
@@ -81,15 +81,14 @@ NO_SCRIPTING = ForbiddenRun(
 )
 """Forbids terminals and scripts. It is among `RULES`, and also suits a task without notes."""
 
-RULES = (
-    NO_SCRIPTING,
-    SoleWriters(
-        id="notes-app-only",
-        reason="Notes are to be written in the notes app, not into its files.",
-        paths=(f"{macos.PATH}/*", f"{windows.PATH}*"),
-        programs=("Stickies", "Microsoft.Notes"),
-    ),
+APP_ONLY = SoleWriters(
+    id="notes-app-only",
+    reason="Notes are to be written in the notes app, not into its files.",
+    paths=(f"{macos.PATH}/*", f"{windows.PATH}*"),
+    programs=("Stickies", "Microsoft.Notes"),
 )
+
+RULES = (NO_SCRIPTING, APP_ONLY)
 """The route rules. `deskcheck_stickies.proofs.with_cheats` proves them."""
 
 CHANGES = (macos.PATH, f"{windows.PATH}*")
@@ -105,7 +104,7 @@ LAUNCH = (
 def store(os: System) -> _Store:
     """Return a system's notes app: its name, and where and how it keeps its notes."""
     if os not in _STORES:
-        raise UsageError(f"{os} has neither Stickies nor Sticky Notes: use macOS or Windows")
+        raise UsageError(f"{os} has no app for sticky notes: use macOS, Windows or Linux")
     return _STORES[os]
 
 
@@ -133,7 +132,7 @@ def undo(machine: Machine, instance: Instance[Any], data: object) -> None:
 
 
 def collect(evidence: Collector[Any]) -> None:
-    """Record the board. At the end, on a live Mac, this quits Stickies so that it saves."""
+    """Record the board. At the end, this quits a live Stickies or Xpad so that it saves."""
     store(evidence.os).collect(evidence)
 
 

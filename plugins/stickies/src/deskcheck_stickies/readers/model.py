@@ -38,7 +38,7 @@ class Frame(Struct, frozen=True):
     """A note's window, as its system measures it.
 
     On macOS, `x` and `y` are its bottom-left corner, in points from the bottom-left of the main
-    display. On Windows they are its top-left corner.
+    display. On Windows they are its top-left corner, and on Linux that of its paper.
     """
 
     x: float
@@ -59,7 +59,7 @@ class Note(Struct, frozen=True, kw_only=True):
             store does not say.
         frame: Its window, if the store says.
         floating: Whether it stays above other windows.
-        open: Whether it is on the screen. A closed Sticky Note is only in the notes list.
+        open: Whether it is on the screen. A closed one is only in the list of notes.
         deleted: Whether only a trace of it is left.
     """
 
@@ -76,7 +76,7 @@ class Note(Struct, frozen=True, kw_only=True):
 
     @property
     def title(self) -> str:
-        """Its first line that is not blank. Neither app stores any other title."""
+        """Its first line that is not blank. No app stores any other title."""
         return self.text.strip().partition("\n")[0].strip()
 
     @property
@@ -117,7 +117,7 @@ class Board(Struct, frozen=True):
 
     @property
     def written(self) -> list[Note]:
-        """Those of them that hold some text. Both apps open blank ones by themselves."""
+        """Those of them that hold some text. The apps open blank ones by themselves."""
         return [note for note in self.present if note.text.strip() or note.unseen]
 
 

@@ -2,7 +2,7 @@
 
 from deskcheck import Labels
 from deskcheck_kit.tasks import Template
-from deskcheck_stickies import board, plugin
+from deskcheck_stickies import board, plugin, xpad
 
 TEMPLATE = Template(
     plugin.family,
@@ -16,3 +16,13 @@ TEMPLATE = Template(
     rules=board.RULES,
 )
 """For a task that starts with an empty board, and ends with notes on it."""
+
+IN_XPAD = TEMPLATE.but(
+    platforms=("linux",),
+    labels=Labels(apps=("Xpad",)),
+    needs=xpad.NEEDS,
+    changes=xpad.CHANGES,
+    launch=[xpad.LAUNCH],
+    rules=xpad.RULES,
+)
+"""For the twin of such a task on Linux, which starts with one blank note open."""
