@@ -1,0 +1,154 @@
+"""The sheet around a chart: its cells, the chart as an object on it, and the ranges it draws."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from deskcheck.proofs import Player, Point
+from deskcheck_excel_charts.proofs.by_hand.basics import select
+from deskcheck_excel_charts.proofs.by_hand.dialogs import Dialog, dialog
+
+_DESCENDING = (451, 98)
+_X, _Y, _WIDTH, _HEIGHT = (150, 83), (150, 110), (150, 200), (150, 227)
+
+_RANGE_STEP, _SERIES_STEP = (50, 88), (50, 109)
+_RANGE_TAB, _SERIES_TAB = 42, 112
+_IN_COLUMNS = (176, 101)
+_RANGE_IN_WIZARD, _RANGE_IN_DIALOG = (500, 55), (400, 67)
+_SERIES_PAGE_IN_WIZARD, _SERIES_PAGE_IN_DIALOG = (165, 20), (12, 51)
+
+# On the page Data Series, from its own corner:
+_SERIES_X, _ROLES_X, _FIRST_LINE, _LINE = 60, 300, 31, 16
+_ROLE_RANGE, _CATEGORIES = (480, 144), (480, 197)
+_ADD, _REMOVE, _DOWN = (72, 204), (72, 236), (166, 236)
+
+
+def type_rows(player: Player[Any], corner: str, *rows: Sequence[object]) -> None:
+    """Type values or formulas, starting at a cell such as `E1` or `Data.E1`."""
+    select(player, corner)
+    player.type("".join("\t".join(map(str, row)) + "\n" for row in rows))
+
+
+def fill_cells(player: Player[Any], cells: str, formula: str) -> None:
+    """Enter the first cell's formula in all of some cells, as filling down would."""
+    select(player, cells)
+    player.type(formula)
+    player.press("alt+Return")
+
+
+def sort(player: Player[Any], cells: str, column: int, *, descending: bool = False) -> None:
+    """Sort some rows by one of their columns, counted from 0."""
+    select(player, cells)
+    with dialog(player, "alt+d s") as criteria:
+        player.press(" ".join(["Home", *["Down"] * (column + 1)]))
+        if descending:
+            criteria.click(_DESCENDING)
+
+
+def show_sheet(player: Player[Any], name: str) -> None:
+    """Switch to a sheet, with the cursor in A1."""
+    select(player, f"$'{name}'.A1")
+
+
+def leave_chart(player: Player[Any]) -> None:
+    """Close the open chart. It stays selected, though Calc draws no handles."""
+    player.press("Tab Escape")  # the first Escape lets go of an element, so there must be one
+    player.press("Escape")
+
+
+def enter_chart(player: Player[Any], at: Point | None = None) -> None:
+    """Open the chart at a place on the screen, or else the one that is selected."""
+    if at:
+        player.click(at)
+    player.press("Return")
+
+
+def paste_at(player: Player[Any], cell: str) -> None:
+    """Paste with its corner on a cell what was cut or copied. A chart is left selected."""
+    select(player, cell)
+    player.press("ctrl+v")
+
+
+def place_chart(
+    player: Player[Any],
+    *,
+    corner: tuple[float, float] | None = None,
+    size: tuple[float, float] | None = None,
+) -> None:
+    """Give the selected chart a place, from the sheet's corner, or a size, in centimetres."""
+    with dialog(player, "shift+F10 z") as box:
+        for fields, lengths in (((_WIDTH, _HEIGHT), size), ((_X, _Y), corner)):
+            for field, length in zip(fields, lengths or (), strict=False):
+                box.fill(field, f"{length:.2f} cm")
+
+
+class SeriesPage(NamedTuple):
+    """The page Data Series, of the wizard or of Data Ranges. Series are counted from 0."""
+
+    page: Dialog
+
+    def choose(self, series: int) -> None:
+        """Select a series."""
+        self.page.click((_SERIES_X, _FIRST_LINE + _LINE * series))
+
+    def set_ranges(self, series: int, *ranges: str | None) -> None:
+        """Give a series its ranges in the order of their list, name first. None keeps one."""
+        self.choose(series)
+        for role, cells in enumerate(ranges):
+            if cells is not None:
+                self.page.click((_ROLES_X, _FIRST_LINE + _LINE * role))
+                self.page.fill(_ROLE_RANGE, cells)
+
+    def set_categories(self, cells: str) -> None:
+        """Give the chart its categories."""
+        self.page.fill(_CATEGORIES, cells)
+
+    def add_after(self, series: int) -> None:
+        """Add an empty series."""
+        self.choose(series)
+        self.page.click(_ADD)
+
+    def remove(self, series: int) -> None:
+        """Remove a series."""
+        self.choose(series)
+        self.page.click(_REMOVE)
+
+    def move_down(self, series: int) -> None:
+        """Exchange a series with the next."""
+        self.choose(series)
+        self.page.click(_DOWN)
+
+
+def wizard_range(wizard: Dialog, cells: str) -> None:
+    """Give the wizard a chart's columns, such as `$Data.A1:A9,$Data.C1:C9`."""
+    wizard.click(_RANGE_STEP)
+    wizard.fill(_RANGE_IN_WIZARD, cells)
+    wizard.click(_IN_COLUMNS)
+
+
+def wizard_series(wizard: Dialog) -> SeriesPage:
+    """Go to the wizard's page Data Series."""
+    wizard.click(_SERIES_STEP)
+    return _series_page(wizard, _SERIES_PAGE_IN_WIZARD)
+
+
+def set_data_range(player: Player[Any], cells: str) -> None:
+    """Give the open chart all of its cells anew, in Format > Data Ranges."""
+    with dialog(player, "alt+o d") as ranges:
+        ranges.turn_to(_RANGE_TAB)
+        ranges.fill(_RANGE_IN_DIALOG, cells)
+
+
+@contextmanager
+def data_series(player: Player[Any]) -> Iterator[SeriesPage]:
+    """Edit the open chart's series, in Format > Data Ranges."""
+    with dialog(player, "alt+o d") as ranges:
+        ranges.turn_to(_SERIES_TAB)
+        yield _series_page(ranges, _SERIES_PAGE_IN_DIALOG)
+
+
+def _series_page(owner: Dialog, at: Point) -> SeriesPage:
+    x, y = owner.corner
+    return SeriesPage(Dialog(owner.player, (x + at[0], y + at[1])))
