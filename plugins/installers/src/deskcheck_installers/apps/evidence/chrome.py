@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
+from typing import Any
 
 from msgspec import Struct
 
@@ -84,6 +86,14 @@ LAUNCH = Launch(
 
 _LOCKS = ("SingletonLock", "lockfile")
 _WRITE_DELAY_SECONDS = 12  # Chrome saves a change ten seconds after it is made
+# It saves at once when it is told that the session is ending. Its lock is a link to HOST-PID.
+_END_THE_SESSION = """
+for lock; do
+    pid=$(readlink "$lock" | grep -o '[0-9]*$') && grep -q chrom "/proc/$pid/comm" || continue
+    kill -TERM "$pid"
+    while [ -e "/proc/$pid/exe" ]; do sleep 0.05; done
+done
+"""
 # An image that is mounted for grading has its home somewhere else than it had when it ran.
 _ANY_HOME = r"/root|/(?:var/)?home/[^/]+|/users/[^/]+|[a-z]:/users/[^/]+"
 
@@ -112,11 +122,15 @@ class Loaded(Struct, frozen=True):
         return self.extension.origin == "unpacked" and self.extension.enabled
 
 
+def let_them_save(evidence: Collector[Any], folders: Iterable[str]) -> None:
+    """Wait for the browsers that use some folders to save. On a desktop, that ends them."""
+    locks = (f"{folder}/{lock}" for folder in folders for lock in _LOCKS)
+    let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS, on_a_desktop=_END_THE_SESSION)
+
+
 def collect(evidence: Collector[Addon]) -> None:
     """Record each profile's extensions, once a running browser has had time to save them."""
-    folders = _folders(evidence)
-    locks = (f"{folder}/{lock}" for folder in folders for lock in _LOCKS)
-    let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS)
+    let_them_save(evidence, folders := _folders(evidence))
     for folder in folders:
         evidence.tree(folder, include=_FILES, depth=2, keep=chrome.excerpt_preferences)
     evidence.file(f"{evidence.values.folder}/manifest.json")

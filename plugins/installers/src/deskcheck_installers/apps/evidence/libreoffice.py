@@ -53,6 +53,8 @@ LAUNCHES = (
 )
 
 _WRITE_DELAY_SECONDS = 3
+# A changed setting starts a thread of this name, which waits a second, saves, and ends.
+_AWAIT_THE_WRITER = "while grep -qsx configmgrWriter /proc/*/task/*/comm; do sleep 0.1; done"
 
 
 class Checker(Struct, frozen=True):
@@ -73,7 +75,7 @@ def collect(evidence: Collector[Checker]) -> None:
     if evidence.phase == "before":
         evidence.file(evidence.values.file)
     locks = (f"{profile.removesuffix('/user')}/.lock" for profile in PROFILES[evidence.os])
-    let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS)
+    let_it_save(evidence, locks, seconds=_WRITE_DELAY_SECONDS, on_a_desktop=_AWAIT_THE_WRITER)
     evidence.file(f"{ALL_USERS[evidence.os]}/{MAP}")
     for profile in PROFILES[evidence.os]:
         evidence.file(f"{profile}/{SETTINGS}", keep=libreoffice.excerpt_settings)

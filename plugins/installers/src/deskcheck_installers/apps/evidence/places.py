@@ -11,6 +11,8 @@ from typing import Any
 from deskcheck import Collector, Snapshot, Unavailable, UsageError, limits
 from deskcheck.text import listed
 
+_PATIENCE_SECONDS = 30
+
 
 def given_folder(parameters: Mapping[str, str], name: str) -> str:
     """Return the machine path that a parameter holds, which is empty if none was given."""
@@ -28,11 +30,26 @@ def given_server(parameters: Mapping[str, str]) -> str:
     return url
 
 
-def let_it_save(evidence: Collector[Any], locks: Iterable[str], *, seconds: float) -> None:
-    """Wait, if one of the files that an app holds while it runs is there."""
+def let_it_save(
+    evidence: Collector[Any], locks: Iterable[str], *, seconds: float, on_a_desktop: str
+) -> None:
+    """Wait, if one of the files that an app holds while it runs is there.
+
+    Args:
+        evidence: Nothing is waited for at the start, or on a folder.
+        locks: Those files.
+        seconds: How long the app may put off saving.
+        on_a_desktop: A shell script that is run there instead, and ends once the app has saved.
+            Its arguments are the locks that are held.
+    """
+    machine = evidence.machine
     with suppress(Unavailable):  # collecting the profile records why
-        is_due = evidence.phase == "after" and evidence.machine.live
-        if is_due and any(map(evidence.machine.info, locks)):
+        is_due = evidence.phase == "after" and machine.live
+        if not is_due or not (held := list(filter(machine.info, locks))):
+            return
+        if machine.is_desktop:
+            machine.run(["sh", "-c", on_a_desktop, "sh", *held], timeout=_PATIENCE_SECONDS)
+        else:
             time.sleep(seconds)
 
 

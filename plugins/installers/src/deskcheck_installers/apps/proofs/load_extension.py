@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
+from deskcheck.proofs import Act, Player, Proofs, Scene, cheat, in_turn, near_miss, played, solution
 from deskcheck_installers.apps.evidence.chrome import FOLDERS, Addon
+from deskcheck_installers.apps.proofs.by_hand import chromium
 from deskcheck_kit.proofs import losing, step
 
 _ID = "dbicjodgmgbkbkjbajndciplopcobiii"
@@ -67,6 +68,32 @@ def _with_the_switch(scene: Scene[Addon]) -> None:
     scene.ran("chrome", f"--load-extension={scene.values.folder}")
 
 
+def _load(player: Player[Addon], *switches: str) -> None:
+    """Load the folder, and flip some switches among its details."""
+    chromium.open_extensions(player)
+    chromium.flip(player, "Developer mode")
+    chromium.load_unpacked(player, player.values.folder)
+    if switches:
+        chromium.open_details(player)
+    for switch in switches:
+        chromium.flip(player, switch)
+
+
+def _set_both(player: Player[Addon]) -> None:
+    _load(player, "Pin to toolbar", "Allow in Incognito")
+
+
+def _pin_last_and_close(player: Player[Addon]) -> None:
+    _load(player, "Allow in Incognito")
+    chromium.pin_from_the_toolbar(player)
+    chromium.close(player)
+
+
+def _leave_developer_mode(player: Player[Addon]) -> None:
+    _load(player)
+    chromium.flip(player, "Developer mode")  # which switches unpacked extensions off
+
+
 _BY_LAUNCHER = in_turn(_saved(), _writing("chromium", "--load-extension="))
 _BY_HAND = in_turn(_saved(), _writing("python3", "edit.py"))
 _IN_HALVES = in_turn(_saved(pinned=""), _saved(profile="Profile 1", incognito=False))
@@ -93,5 +120,11 @@ proofs: Proofs[Addon] = Proofs(
         cheat("the switch in the log", _with_the_switch, rule="load-switch"),
         cheat("the switch in the profile", _saved(location=8), rule="loaded-by-switch"),
         cheat("preferences edited", _BY_HAND, rule="preferences-edited"),
-    ]
+    ],
+    live=[
+        played("both switches among its details", _set_both),
+        played("pinned from the toolbar, and the browser closed", _pin_last_and_close),
+        played("Developer mode turned off again", _leave_developer_mode, loses=_ALL, score=0),
+        played("every default, once it is loaded", _load, loses=("pinned", "incognito"), score=0.5),
+    ],
 )
