@@ -61,18 +61,35 @@ class Plan(Struct, frozen=True, kw_only=True):
     max_steps: int | None
 
 
+class Screen(Struct, frozen=True, kw_only=True):
+    """Where a desktop's screen can be read, with no effect on the desktop.
+
+    Attributes:
+        folder: The desktop's folder.
+        episode: Its episode's folder, if it has one.
+        size: The width and height.
+        pixels: A file that always ends with them, in rows, four bytes each: blue, green, red, 0.
+    """
+
+    folder: str
+    episode: str | None
+    size: tuple[int, int]
+    pixels: str
+
+
 class Order(Struct, frozen=True):
     """What the grader tells a keeper to do.
 
     - `run` a program to its end. The answer is its status, output and errors.
     - `start` one. With `window`, wait until a new window with such a title is painted.
     - `overran`: say whether the agent has tried to take more steps than it may.
+    - `describe` the screen. The answer is a `Screen`.
     - `finish` the agent's turn, and let the apps come to rest. The answer is the trajectory.
     - `detach`, so as to outlive the process that started the desktop.
     - `end` the desktop. The connection closes once nothing is left of it.
     """
 
-    verb: Literal["run", "start", "overran", "finish", "detach", "end"]
+    verb: Literal["run", "start", "overran", "describe", "finish", "detach", "end"]
     argv: list[str] = []
     stdin: bytes = b""
     timeout: float = 0

@@ -11,16 +11,20 @@ if TYPE_CHECKING:
     from deskcheck_runs.rollout import Rollout
     from deskcheck_runs.running.plan import Agent, Settings
     from deskcheck_runs.running.runner import run
+    from deskcheck_runs.viewing.playing import play
+    from deskcheck_runs.viewing.watching import watch
 
-__all__ = ["Agent", "Report", "Rollout", "Settings", "report", "run"]
+__all__ = ["Agent", "Report", "Rollout", "Settings", "play", "report", "run", "watch"]
 
 _HOMES = {
     "Agent": "running.plan",
     "Report": "reporting.summary",
     "Rollout": "rollout",
     "Settings": "running.plan",
+    "play": "viewing.playing",
     "report": "reporting.summary",
     "run": "running.runner",
+    "watch": "viewing.watching",
 }
 
 

@@ -1,6 +1,9 @@
 """The entry point: what this plugin offers."""
 
-from deskcheck import Family
+from collections.abc import Iterable
+
+from deskcheck import Family, hookimpl
+from deskcheck.needs import Need
 
 API_VERSION = 1
 
@@ -8,5 +11,15 @@ family = Family(
     commands={
         "run": "deskcheck_runs.commands:run_command",
         "report": "deskcheck_runs.commands:report_command",
+        "play": "deskcheck_runs.commands:play_command",
+        "watch": "deskcheck_runs.commands:watch_command",
     }
 )
+
+
+@hookimpl
+def advice() -> Iterable[Need]:
+    """Say what it takes to show a desktop in a browser."""
+    from deskcheck_runs.viewing.requirements import VIEWER
+
+    return [VIEWER]

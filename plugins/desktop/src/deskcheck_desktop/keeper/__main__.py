@@ -18,7 +18,7 @@ import msgspec
 from deskcheck_desktop import wire
 from deskcheck_desktop.keeper import Trouble
 from deskcheck_desktop.keeper.session import Session
-from deskcheck_desktop.layout import Folder
+from deskcheck_desktop.layout import FRAMEBUFFER, Folder
 
 if TYPE_CHECKING:
     from deskcheck_desktop.keeper.turn import Turn
@@ -53,13 +53,16 @@ class _Keeper:
         self.is_detached = False
         self._session, self._ending = session, ending
         self._turn: Future[Turn] = Future()
+        self._pixels = ""
 
     def prepare(self) -> None:
         """Load the slow libraries while the X server starts, and then connect to it."""
         try:
             from deskcheck_desktop.keeper.turn import Turn
 
-            self._turn.set_result(Turn(self._session))
+            turn = Turn(self._session)
+            self._pixels = f"/proc/{os.getpid()}/fd/{self._session.open(FRAMEBUFFER)}"
+            self._turn.set_result(turn)
         except Exception as error:  # noqa: BLE001 - it is the answer to the next order
             self._turn.set_exception(Trouble(f"the desktop did not start: {error}"))
 
@@ -82,6 +85,12 @@ class _Keeper:
                 self._turn.result().start(order.argv, order.window, maximised=order.maximised)
             case "overran":
                 return self._turn.result().overran
+            case "describe":
+                self._turn.result()
+                plan = self._session.plan
+                return wire.Screen(
+                    folder=plan.folder, episode=plan.episode, size=plan.size, pixels=self._pixels
+                )
             case "finish":
                 return self._turn.result().finish()
             case "detach":

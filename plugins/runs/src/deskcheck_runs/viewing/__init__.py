@@ -1,0 +1,1 @@
+"""Desktops in a browser: for a person to play, or to watch an agent."""
