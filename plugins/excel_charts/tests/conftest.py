@@ -16,9 +16,9 @@ class Sitting(Attempt):
     """An attempt at a task, with its proofs' answer to hand. It stands in for their `Scene`."""
 
     def __init__(self, slug, folder, seed=0, **options):
-        module = slug.replace("-", "_")
+        module = slug.removesuffix("-calc").replace("-", "_")  # a twin has its original's answer
         spec = importlib.import_module(f"deskcheck_excel_charts.tasks.{module}")
-        super().__init__(spec.task.id, folder, seed=seed, **options)
+        super().__init__(f"excel_charts/{slug}", folder, seed=seed, **options)
         self.answer = importlib.import_module(f"deskcheck_excel_charts.proofs.{module}").answer
         self.values = spec.task.draw(Dice(spec.task.id, seed))
         self.source = spec.SOURCE

@@ -35,6 +35,11 @@ _INTERPRETERS: Final = (
     *("cscript", "wscript", "mshta", "rscript"),
 )
 _EXCEL_2016: Final = 16
+_CARLITO_FOLDERS: Final = (
+    "truetype/crosextra",
+    "carlito",
+    "google-carlito-fonts",
+)  # Debian, Arch, Fedora
 _PREVIEW: Final = "preview.jpg"
 
 
@@ -191,6 +196,15 @@ CALC = App(
 )
 
 CALC_FOR_EXCEL = CALC._replace(
+    needs=[
+        *CALC.needs,
+        needs.app(
+            "Carlito, which has the widths of Excel's font",
+            *(f"/usr/share/fonts/{each}/Carlito-Regular.ttf" for each in _CARLITO_FOLDERS),
+            fix="Install the font Carlito.",
+            packages=("fonts-crosextra-carlito",),
+        ),
+    ],
     commands={"linux": CALC.commands["linux"]},
     why_foreign=partial(_not_calc, read_xlsx),
     write=write_xlsx,

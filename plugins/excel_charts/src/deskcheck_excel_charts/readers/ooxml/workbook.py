@@ -49,8 +49,7 @@ class Workbook(Book):
         for tab in (package.root / "sheets").children("sheet"):
             if link := package.links(package.main).get(tab.get("id") or ""):
                 name, hidden = tab.get("name") or "", tab.get("state") not in {None, "visible"}
-                is_mac = "Macintosh" in program
-                self._sheets[name] = Worksheet(package, name, link.part, hidden, is_mac)
+                self._sheets[name] = Worksheet(package, name, link.part, hidden, program)
         self.sheets = tuple(self._sheets)
         self._stack({name: list(read_layers(sheet)) for name, sheet in self._sheets.items()})
 

@@ -28,13 +28,18 @@ _ATTRIBUTE = re.compile(rb"""\s(\w+)\s?=\s?["']([^"']*)["']""")
 
 
 class Worksheet(Struct, frozen=True, dict=True):
-    """A sheet: its part of the package, whether its tab is hidden, and whether a Mac saved it."""
+    """A sheet: its part of the package, whether its tab is hidden, and the program that saved it."""
 
     package: Package
     name: str
     part: str
     hidden: bool
-    mac: bool
+    program: str
+
+    @property
+    def mac(self) -> bool:
+        """Whether Excel for the Mac saved it."""
+        return "Macintosh" in self.program
 
     @cached_property
     def xml(self) -> bytes:
@@ -49,7 +54,24 @@ class Worksheet(Struct, frozen=True, dict=True):
     @cached_property
     def grid(self) -> Grid:
         """The sizes of its columns and rows, in EMU."""
-        return read_grid(self.xml, mac=self.mac)
+        grid = read_grid(self.xml, mac=self.mac)
+        if not self.program.startswith("LibreOffice"):
+            return grid
+        return grid._replace(widths=grid.widths.in_units_of(1 / self._calcs_stretch(grid)))
+
+    def _calcs_stretch(self, grid: Grid) -> float:
+        """Return how much wider Calc drew the columns, whose unit is a digit of whatever font.
+
+        Unlike Excel, it states where each chart ends both by a cell and in EMU.
+        """
+        for part in self.package.linked(self.part, "drawing"):
+            for anchor in read_part(self.package, part).children("twoCellAnchor"):
+                frame, end = anchor / "graphicFrame" / "xfrm", anchor / "to"
+                column, offset = (to_number((end / name).text) or 0 for name in ("col", "colOff"))
+                right = (frame / "off").integer("x") + (frame / "ext").integer("cx")
+                if right > offset and (taken := grid.widths.start(int(column) + 1)) > 0:
+                    return (right - offset) / taken
+        return 1
 
     @cached_property
     def tables(self) -> list[Node]:

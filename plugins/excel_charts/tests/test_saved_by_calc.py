@@ -1,0 +1,15 @@
+"""Workbooks in the shapes that Calc 7.4 saves, which are not Excel's."""
+
+import pytest
+
+import deskcheck
+
+DRAWING = r"drawings/drawing\d\.xml$"
+
+
+def test_columns_are_as_wide_as_calc_says_that_it_drew_them(sit):
+    done = sit("margin-combo-calc").solve()
+    done.edit(DRAWING, 'x="0" y="0"/><a:ext cx="0"', 'x="7200000" y="0"/><a:ext cx="3600000"')
+    done.edit(DRAWING, "<xdr:col>7<", "<xdr:col>0<")
+    box = deskcheck.view(done.file, "/charts/0/box")
+    assert (box["x"], box["width"]) == pytest.approx((0, 30))
