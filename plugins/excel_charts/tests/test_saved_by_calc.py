@@ -3,7 +3,9 @@
 import pytest
 
 import deskcheck
+from deskcheck.testing import lost
 
+CHART = r"charts/chart\d\.xml$"
 DRAWING = r"drawings/drawing\d\.xml$"
 
 
@@ -13,3 +15,15 @@ def test_columns_are_as_wide_as_calc_says_that_it_drew_them(sit):
     done.edit(DRAWING, "<xdr:col>7<", "<xdr:col>0<")
     box = deskcheck.view(done.file, "/charts/0/box")
     assert (box["x"], box["width"]) == pytest.approx((0, 30))
+
+
+@pytest.mark.parametrize(
+    ("slug", "loses"), [("rollout-gantt-calc", {"dates"}), ("rollout-gantt", set())]
+)
+def test_an_axis_that_follows_its_source_shows_serial_numbers_in_calc_alone(sit, slug, loses):
+    done = sit(slug).solve()
+    done.edit("docProps/app.xml", "Microsoft( Macintosh)? Excel", "LibreOffice/7.4")
+    assert done.edit(
+        CHART, 'formatCode="[^"]*" sourceLinked="0"', 'formatCode="General" sourceLinked="1"'
+    )
+    assert lost(done.grade(track="open")) == loses

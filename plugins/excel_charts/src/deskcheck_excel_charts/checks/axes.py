@@ -36,10 +36,15 @@ def _plainly(number: float) -> str:
 
 
 def setting(
-    what: str, found: float | None, wanted: float, spell: Callable[[float], str] = _plainly
+    what: str,
+    found: float | None,
+    wanted: float,
+    spell: Callable[[float], str] = _plainly,
+    *,
+    within: float = 1e-9,
 ) -> Outcome:
     """Judge a number that is set by hand. An automatic one would move with the data."""
-    is_right = found is not None and math.isclose(found, wanted, rel_tol=1e-6, abs_tol=1e-9)
+    is_right = found is not None and math.isclose(found, wanted, rel_tol=1e-6, abs_tol=within)
     observed = "automatic" if found is None else spell(found)
     return Outcome(is_right, f"{what} {spell(wanted)}", f"{what} {observed}")
 

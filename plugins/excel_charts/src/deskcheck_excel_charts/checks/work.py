@@ -11,11 +11,13 @@ from itertools import count, takewhile
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskcheck import Absent, BadEvidence, Case, GraderError, Outcome, Snapshot, Stage, all_of
 from deskcheck_excel_charts import bundles
+from deskcheck_excel_charts.apps import CALC
 from deskcheck_excel_charts.checks import sight
-from deskcheck_excel_charts.readers import read_xlsx
+from deskcheck_excel_charts.readers import read_xlsx, read_xlsx_in_calc
 from deskcheck_excel_charts.readers.book import Book, shown
 from deskcheck_excel_charts.readers.cells import Cells, fingerprint, table_column
 from deskcheck_excel_charts.readers.model import Chart, Data, Series, Value, areas_of
@@ -62,8 +64,9 @@ class Source(Struct, frozen=True):
         return self.sheet or next(iter(start.sheets), "")
 
     def work(self, case: Case[V]) -> Work[V]:
-        """Return an episode's spreadsheet."""
-        return Work(case, self)
+        """Return an episode's spreadsheet, as the task's app shows it."""
+        is_in_calc = self.read is read_xlsx and CALC.name in case.task.labels.apps
+        return Work(case, replace(self, read=read_xlsx_in_calc) if is_in_calc else self)
 
 
 @lru_cache(maxsize=2)

@@ -34,6 +34,13 @@ def read_numbers(data: bytes) -> Book:
     return NumbersDocument(data)
 
 
+def read_xlsx_in_calc(data: bytes) -> Workbook:
+    """Read an Excel workbook as LibreOffice Calc shows it."""
+    from deskcheck_excel_charts.readers.ooxml.workbook import Workbook
+
+    return Workbook(data, in_calc=True)
+
+
 def read_ods(data: bytes) -> Book:
     """Read an OpenDocument spreadsheet."""
     from deskcheck_excel_charts.readers.ods.document import OpenDocument

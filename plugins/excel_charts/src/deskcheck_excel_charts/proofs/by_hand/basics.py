@@ -40,7 +40,7 @@ def insert_chart(player: Player[Any], cells: str, kind: str = "Column", variant:
 
 
 def save_as_excel(player: Player[Any]) -> None:
-    """Save, and answer that Excel's format is to be kept."""
+    """Save, and answer that Excel's format is to be kept. Calc asks only the first time."""
     with dialog(player, "ctrl+s"):
         pass
 

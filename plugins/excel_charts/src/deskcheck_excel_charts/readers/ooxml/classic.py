@@ -86,6 +86,10 @@ def _with_options(context: Context, plot: Plot, family: str, group: Node) -> Plo
 def _axis(context: Context, node: Node) -> Axis:
     scaling, units = node / "scaling", node / "dispUnits"
     is_unlabelled = (node / "tickLblPos").get() == "none"
+    notation = number_format(node)
+    if notation and context.is_calcs and node.name == "valAx":
+        # Calc does not follow the first series' cells as Excel does, and states what it shows.
+        notation = replace(notation, linked=False)
     return Axis(
         kind=_AXES[node.name],
         hidden=(node / "delete").is_on,
@@ -99,7 +103,7 @@ def _axis(context: Context, node: Node) -> Axis:
         reversed=(scaling / "orientation").get() == "maxMin",
         display_unit=(units / "builtInUnit").get() or (units / "custUnit").get(),
         names_unit=bool(units / "dispUnitsLbl"),
-        number_format=number_format(node),
+        number_format=notation,
         label_interval=(node / "tickLblSkip").integer() or None,
         gridlines=context.gridlines(node / "majorGridlines"),
         minor_gridlines=context.gridlines(node / "minorGridlines"),

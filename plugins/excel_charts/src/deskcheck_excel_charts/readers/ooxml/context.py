@@ -34,11 +34,16 @@ _POSITIONS: Final = {
 
 
 class Context(Struct, frozen=True):
-    """A chart part's root, with the theme and the names that it can use."""
+    """A chart part's root, with the theme and the names that it can use.
+
+    Attributes:
+        is_calcs: Whether Calc both saved the chart and is to show it.
+    """
 
     space: Node
     theme: Theme
     names: Names
+    is_calcs: bool
 
     def font(self, holder: Node, rich: Node = NOTHING) -> Font:
         """Return the font in which an element's text begins."""

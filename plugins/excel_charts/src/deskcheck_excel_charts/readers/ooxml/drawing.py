@@ -184,7 +184,8 @@ def _chart_part(package: Package, part: str) -> Chart:
         raise Malformed(f"{part} is not a chart")
     limits.PARTS.of("series").check(sum(1 for _ in space.descendants("ser", "series")), part)
     theme = package.theme.overridden(package.follow(part, "themeOverride"), space / "clrMapOvr")
-    context = Context(space, theme, package.names)
+    is_calcs = package.in_calc and package.is_saved_by("LibreOffice")
+    context = Context(space, theme, package.names, is_calcs)
     if space / "chartData":
         return replace(chartex.read_chart(context, package.follow(part, "chartStyle")), part=part)
     return replace(classic.read_chart(context), part=part)

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from deskcheck import Malformed
 from deskcheck.reading import Archive
 from deskcheck_excel_charts.readers.markup import Node, read_part
+from deskcheck_excel_charts.readers.model import Writer
 from deskcheck_excel_charts.readers.ooxml.names import Names
 from deskcheck_excel_charts.readers.ooxml.theme import Theme
 
@@ -25,10 +26,15 @@ class Link(NamedTuple):
 
 
 class Package(Archive):
-    """An Office file. The part named by the empty string is the file itself."""
+    """An Office file. The part named by the empty string is the file itself.
 
-    def __init__(self, data: bytes) -> None:
+    Attributes:
+        in_calc: Whether it is read as Calc shows it, where that is not as Excel does.
+    """
+
+    def __init__(self, data: bytes, *, in_calc: bool = False) -> None:
         super().__init__(data)
+        self.in_calc = in_calc
         self._spellings = {name.lower(): name for name in self}
         self._links: dict[str, dict[str, Link]] = {}
 
@@ -43,6 +49,17 @@ class Package(Archive):
     def root(self) -> Node:
         """The root element of its main part."""
         return read_part(self, self.main)
+
+    @cached_property
+    def saved_by(self) -> Writer | None:
+        """What it says of the program that saved it."""
+        about = self.follow("", "extended-properties", "extendedProperties")
+        program = (about / "Application").text
+        return Writer(program, (about / "AppVersion").text) if program else None
+
+    def is_saved_by(self, word: str) -> bool:
+        """Whether that program has a word in its name."""
+        return self.saved_by is not None and word in self.saved_by.program
 
     @cached_property
     def theme(self) -> Theme:

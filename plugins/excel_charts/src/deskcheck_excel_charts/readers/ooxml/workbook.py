@@ -12,7 +12,7 @@ from deskcheck_excel_charts.readers.appearance import Appearance
 from deskcheck_excel_charts.readers.book import Book, Contents
 from deskcheck_excel_charts.readers.cells import Cells
 from deskcheck_excel_charts.readers.markup import to_number
-from deskcheck_excel_charts.readers.model import Data, Sparkline, Value, Writer
+from deskcheck_excel_charts.readers.model import Data, Sparkline, Value
 from deskcheck_excel_charts.readers.ooxml.drawing import read_layers
 from deskcheck_excel_charts.readers.ooxml.package import Package
 from deskcheck_excel_charts.readers.ooxml.sparklines import read_sparklines
@@ -35,21 +35,19 @@ class Workbook(Book):
         names: Its defined names.
     """
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, *, in_calc: bool = False) -> None:
         super().__init__()
-        self._package = package = Package(data)
+        self._package = package = Package(data, in_calc=in_calc)
         if package.root.name != "workbook":
             raise Malformed("it is an Office file, but no workbook")
         self.names = package.names
         self.date1904 = (package.root / "workbookPr").flag("date1904")
-        about = package.follow("", "extended-properties", "extendedProperties")
-        if program := (about / "Application").text:
-            self.saved_by = Writer(program, (about / "AppVersion").text)
+        self.saved_by = package.saved_by
         self._sheets: dict[str, Worksheet] = {}
         for tab in (package.root / "sheets").children("sheet"):
             if link := package.links(package.main).get(tab.get("id") or ""):
                 name, hidden = tab.get("name") or "", tab.get("state") not in {None, "visible"}
-                self._sheets[name] = Worksheet(package, name, link.part, hidden, program)
+                self._sheets[name] = Worksheet(package, name, link.part, hidden)
         self.sheets = tuple(self._sheets)
         self._stack({name: list(read_layers(sheet)) for name, sheet in self._sheets.items()})
 

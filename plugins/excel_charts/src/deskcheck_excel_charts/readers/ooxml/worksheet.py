@@ -28,18 +28,17 @@ _ATTRIBUTE = re.compile(rb"""\s(\w+)\s?=\s?["']([^"']*)["']""")
 
 
 class Worksheet(Struct, frozen=True, dict=True):
-    """A sheet: its part of the package, whether its tab is hidden, and the program that saved it."""
+    """A sheet: its part of the package, and whether its tab is hidden."""
 
     package: Package
     name: str
     part: str
     hidden: bool
-    program: str
 
     @property
     def mac(self) -> bool:
         """Whether Excel for the Mac saved it."""
-        return "Macintosh" in self.program
+        return self.package.is_saved_by("Macintosh")
 
     @cached_property
     def xml(self) -> bytes:
@@ -55,7 +54,7 @@ class Worksheet(Struct, frozen=True, dict=True):
     def grid(self) -> Grid:
         """The sizes of its columns and rows, in EMU."""
         grid = read_grid(self.xml, mac=self.mac)
-        if not self.program.startswith("LibreOffice"):
+        if not self.package.is_saved_by("LibreOffice"):
             return grid
         return grid._replace(widths=grid.widths.in_units_of(1 / self._calcs_stretch(grid)))
 
