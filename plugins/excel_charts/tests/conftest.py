@@ -4,7 +4,6 @@ import re
 import pytest
 
 import deskcheck
-from deskcheck import Dice
 from deskcheck.testing import Attempt
 from deskcheck_excel_charts.fixtures import write_ods, write_xlsx
 from deskcheck_excel_charts.proofs.making import excel
@@ -16,11 +15,13 @@ class Sitting(Attempt):
     """An attempt at a task, with its proofs' answer to hand. It stands in for their `Scene`."""
 
     def __init__(self, slug, folder, seed=0, **options):
-        module = slug.removesuffix("-calc").replace("-", "_")  # a twin has its original's answer
+        module = slug.replace("-", "_")
+        if not hasattr(importlib.import_module(f"deskcheck_excel_charts.tasks.{module}"), "SOURCE"):
+            module = module.removesuffix("_calc")  # a twin on the same file has the same answer
         spec = importlib.import_module(f"deskcheck_excel_charts.tasks.{module}")
         super().__init__(f"excel_charts/{slug}", folder, seed=seed, **options)
         self.answer = importlib.import_module(f"deskcheck_excel_charts.proofs.{module}").answer
-        self.values = spec.task.draw(Dice(spec.task.id, seed))
+        self.values = spec.task.draw(spec.task.dice(seed))
         self.source = spec.SOURCE
         self.os = self.prepared.os
         self.file = self.home / spec.SOURCE.path.removeprefix("~/")

@@ -1,3 +1,4 @@
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -103,6 +104,6 @@ def test_a_twin_rewords_only_what_its_original_says():
         twin = IN_JOT.twin("file-notes-jot", made(), reworded={passage: "Sort"})
         return twin.at(0, "linux").instruction
 
-    assert instruction("File") == "Sort them."
+    assert instruction("File") == instruction(re.compile(r"F(\w+)")) == "Sort them."
     with pytest.raises(ValueError, match="does not say 'Pin'"):
         instruction("Pin")

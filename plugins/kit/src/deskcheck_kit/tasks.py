@@ -31,6 +31,8 @@ V = TypeVar("V")
 
 Steps = Callable[[T], object] | Sequence[Callable[[T], object]]
 """A function, or several that are called in turn."""
+Passages = Mapping[Any, str]
+"""Passages of an instruction, each with what replaces it. One that varies is a `re.Pattern`."""
 
 
 class Shared(TypedDict, Generic[V], total=False):
@@ -114,7 +116,7 @@ class Template:
         slug: str,
         original: Task[V],
         *,
-        reworded: Mapping[str, str] = {},
+        reworded: Passages = {},
         weights: Mapping[str, int] = {},
         **own: Unpack[Twin[V]],
     ) -> Task[V]:
@@ -123,7 +125,7 @@ class Template:
         Args:
             slug: As for `task`.
             original: The task whose values, fixture and criteria it shares.
-            reworded: Passages of the original's instruction, each with what replaces it.
+            reworded: How its instruction differs from the original's.
             weights: New weights for some criteria. With 0, one that the app cannot meet is dropped.
             **own: What else differs.
         """
@@ -161,12 +163,13 @@ def _overlaid(usual: Labels, own: Labels) -> Labels:
     return replace(usual, **{name: value for name, value in asdict(own).items() if value})
 
 
-def _reworded(original: Task[V], passages: Mapping[str, str], instance: Instance[V]) -> str:
+def _reworded(original: Task[V], passages: Passages, instance: Instance[V]) -> str:
     text = replace(instance, task=original).instruction
     for old, new in passages.items():
-        if old not in text:
+        kept = text.split(old) if isinstance(old, str) else old.split(text)[:: old.groups + 1]
+        if len(kept) == 1:
             raise ValueError(f"the instruction of {original.id} does not say {old!r}")
-        text = text.replace(old, new)
+        text = new.join(kept)
     return text
 
 
