@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import json
 import re
 import sys
 from collections.abc import Iterator
@@ -40,6 +41,13 @@ JOBS = {
 """The sections of `api.md`. `module.*` stands for those of its names that have not come yet."""
 
 NOTICE = "<!-- Written by docs/generate.py. -->"
+PLAYABLE = """\
+These {} run on [a private desktop](desktop.md), where each is proven through its real app. A twin
+sets another task in an app that Linux has, with the same values and checks.
+
+Reset is the time from nothing to the first settled screenshot. Memory is the PSS of the whole
+desktop, 2 s later. Both are medians of three runs of `python benchmarks/playable.py`, on two idle
+AMD EPYC cores under Debian 12."""
 
 
 def signature(function: object) -> str:
@@ -139,13 +147,29 @@ def api() -> Iterator[str]:
         raise SystemExit(f"add {', '.join(missing)} to JOBS")
 
 
+def playable() -> Iterator[str]:
+    """Yield the paragraphs on the tasks that a private desktop can run."""
+    figures = json.loads(Path(__file__).with_name("playable.json").read_bytes())
+
+    def row(task: deskcheck.TaskInfo) -> str:
+        original = f"`{task.labels.twin_of.partition('/')[2]}`" if task.labels.twin_of else ""
+        measured = figures.get(task.id)
+        cost = "{seconds} s | {megabytes} MB".format(**measured) if measured else " | "
+        return f"| `{task.id}` | {', '.join(task.labels.apps)} | {original} | {cost} |"
+
+    rows = [row(task) for task in deskcheck.tasks() if task.footing == "live"]
+    yield from ("## Playable", PLAYABLE.format(len(rows)))
+    yield "\n".join(["| Task | Apps | Twin of | Reset | Memory |", "|---" * 5 + "|", *rows])
+
+
 def tasks() -> Iterator[str]:
     """Yield the paragraphs of the task table."""
     yield from ("# Tasks", NOTICE)
     yield "[Architecture](architecture.md#proofs) explains the footings."
+    yield from playable()
     for family, members in groupby(deskcheck.tasks(), key=lambda task: task.family):
         rows = [
-            f"| `{t.id}` | {t.catalog_id} | {t.title} | {', '.join(t.platforms)} "
+            f"| `{t.id}` | {t.catalog_id or 'a twin'} | {t.title} | {', '.join(t.platforms)} "
             f"| {t.difficulty} | `{t.footing}` |"
             for t in members
         ]

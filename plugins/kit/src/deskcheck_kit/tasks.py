@@ -31,8 +31,6 @@ V = TypeVar("V")
 
 Steps = Callable[[T], object] | Sequence[Callable[[T], object]]
 """A function, or several that are called in turn."""
-Passages = Mapping[Any, str]
-"""Passages of an instruction, each with what replaces it. One that varies is a `re.Pattern`."""
 
 
 class Shared(TypedDict, Generic[V], total=False):
@@ -116,7 +114,7 @@ class Template:
         slug: str,
         original: Task[V],
         *,
-        reworded: Passages = {},
+        reworded: Mapping[Any, str] = {},
         weights: Mapping[str, int] = {},
         **own: Unpack[Twin[V]],
     ) -> Task[V]:
@@ -125,7 +123,8 @@ class Template:
         Args:
             slug: As for `task`.
             original: The task whose values, fixture and criteria it shares.
-            reworded: How its instruction differs from the original's.
+            reworded: Passages of the original's instruction, each with what replaces it. One that
+                varies by seed is a `re.Pattern`.
             weights: New weights for some criteria. With 0, one that the app cannot meet is dropped.
             **own: What else differs.
         """
@@ -163,7 +162,7 @@ def _overlaid(usual: Labels, own: Labels) -> Labels:
     return replace(usual, **{name: value for name, value in asdict(own).items() if value})
 
 
-def _reworded(original: Task[V], passages: Passages, instance: Instance[V]) -> str:
+def _reworded(original: Task[V], passages: Mapping[Any, str], instance: Instance[V]) -> str:
     text = replace(instance, task=original).instruction
     for old, new in passages.items():
         kept = text.split(old) if isinstance(old, str) else old.split(text)[:: old.groups + 1]
