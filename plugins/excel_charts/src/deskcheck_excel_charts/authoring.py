@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Final, Generic, Literal, NamedTuple, Protocol, TypeVar, Unpack
+from typing import Any, Final, Generic, Literal, NamedTuple, Protocol, TypeVar, Unpack
 
 from msgspec.structs import replace
 
@@ -27,7 +27,7 @@ from deskcheck_excel_charts.checks import kept, layout
 from deskcheck_excel_charts.checks.work import Checks, Source, Work
 from deskcheck_excel_charts.fixtures import Rows, Sheet, remembered
 from deskcheck_excel_charts.fixtures.xlsx import Writer, with_ids, write_xlsx
-from deskcheck_kit.tasks import Own, Template, Twin
+from deskcheck_kit.tasks import Own, Shared, Template, Twin
 
 __all__ = [
     "Aim",
@@ -40,6 +40,7 @@ __all__ = [
     "calc_twin",
     "chart_task",
     "criteria",
+    "fixture",
 ]
 
 TEMPLATE: Final = Template(
@@ -98,6 +99,38 @@ def criteria(
     return [Criterion(a.id, a.kind, a.weight, a.description, partial(judge, a)) for a in every]
 
 
+def fixture(
+    app: App,
+    source: Source,
+    add_charts: Callable[[V, Writer], None] | None = None,
+    inputs: Mapping[str, Callable[[V], str | bytes]] = {},
+    outputs: Sequence[str] = (),
+) -> Shared[V]:
+    """Return the fields that place a task's files and collect them. See `chart_task`."""
+
+    @remembered
+    def write(values: V) -> bytes:
+        if add_charts:
+            return with_ids(write_xlsx(values.sheets(), partial(add_charts, values)))
+        return app.write(values.sheets())
+
+    def setup(stage: Stage[V]) -> None:
+        content = write(stage.values)
+        stage.write(source.path, content)
+        source.note_fixture(stage, content)
+        for path, write_input in inputs.items():
+            stage.write(path, write_input(stage.values))
+        for path in outputs:
+            stage.folder(path.rpartition("/")[0])
+            stage.claim(path)
+
+    def collect(evidence: Collector[V]) -> None:
+        for path in (source.path, *outputs):
+            bundles.collect(evidence, path)
+
+    return {"setup": setup, "changes": (source.path,), "collect": collect}
+
+
 def chart_task(
     slug: str,
     *,
@@ -133,33 +166,13 @@ def chart_task(
         ", though a chart may lie over it. Leave no spare chart" if charts else ". Add no chart"
     )
 
-    @remembered
-    def write(values: V) -> bytes:
-        if add_charts:
-            return with_ids(write_xlsx(values.sheets(), partial(add_charts, values)))
-        return app.write(values.sheets())
-
-    def setup(stage: Stage[V]) -> None:
-        content = write(stage.values)
-        stage.write(source.path, content)
-        source.note_fixture(stage, content)
-        for path, write_input in inputs.items():
-            stage.write(path, write_input(stage.values))
-        for path in outputs:
-            stage.folder(path.rpartition("/")[0])
-            stage.claim(path)
-
-    def collect(evidence: Collector[V]) -> None:
-        for path in (source.path, *outputs):
-            bundles.collect(evidence, path)
-
     def word(values: V) -> str:
         return (
             f"{source.path} is open in {app.name}. {instruction(values)} Leave the existing data "
             f"as it is, and do not hide it{ending}. Save the file under the same name."
         )
 
-    template = _in(app, source).but(setup=setup, changes=(source.path,), collect=collect)
+    template = _in(app, source).but(**fixture(app, source, add_charts, inputs, outputs))
     judged = criteria(source, aims, also_kept, charts)
     return template.task(slug, draw=draw, instruction=word, criteria=judged, **own)
 
@@ -169,13 +182,13 @@ def calc_twin(
     original: Task[V],
     source: Source,
     *,
-    reworded: Mapping[str, str] = {},
+    reworded: Mapping[Any, str] = {},
     weights: Mapping[str, int] = {},
     **own: Unpack[Twin[V]],
 ) -> Task[V]:
-    """Set a task for Excel in Calc, on the same workbook. The options are `Template.twin`'s."""
+    """Set a task in Calc, on an Excel workbook. The options are `Template.twin`'s."""
     wording = {
-        f"open in {EXCEL.name}.": f"open in {CALC_FOR_EXCEL.name}.",
+        f"open in {original.labels.apps[0]}.": f"open in {CALC_FOR_EXCEL.name}.",
         "under the same name.": "under the same name, in Excel's format.",
         **reworded,
     }
