@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
-from deskcheck import System
+from deskcheck import System, Task
 from deskcheck.proofs import Act, Play, Proof, Proofs, Scene, cheat, hedge, near_miss, solution
 from deskcheck_excel_charts.authoring import Source, Values
 from deskcheck_excel_charts.fixtures import Sheet, remembered
@@ -90,9 +90,28 @@ class Answer(Generic[V, P]):
         act = self.after_running("soffice", "--accept=pipe,name=agent;urp;")
         return cheat("made through UNO", act, rule="no-remote-control")
 
-    def in_calc(self, original: Iterable[Proof[V]], *, live: Sequence[Play[V]]) -> Proofs[V]:
-        """Return the proofs of a twin in Calc: those of its original that apply, and its own."""
-        shared = [replace(proof, systems=("linux",)) for proof in original]
+    def in_calc(
+        self,
+        original: Iterable[Proof[V]],
+        *,
+        live: Sequence[Play[V]],
+        reweighed: Task[V] | None = None,
+        without: Collection[str] = (),
+    ) -> Proofs[V]:
+        """Return the proofs of a twin in Calc: those of its original that apply, and its own.
+
+        Args:
+            original: The proofs to share.
+            live: The twin's plays.
+            reweighed: The twin, if it drops criteria or has other weights. Near misses are then
+                scored by its goals, each all or nothing, and left out if they lose none.
+            without: The names of any other proofs that do not hold for the twin.
+        """
+        shared = [
+            replace(each, systems=("linux",)) for each in original if each.name not in without
+        ]
+        if reweighed:
+            shared = [restated for each in shared if (restated := _restated(each, reweighed))]
         return Proofs([*shared, self.through_uno()], live=live)
 
     def after_running(self, *argv: str, writes: bool = False) -> Act[V]:
@@ -120,6 +139,16 @@ class Answer(Generic[V, P]):
             self._save.write(scene, Draft(self._source.path, sheets, pieces(scene.values), by_app))
 
         return act
+
+
+def _restated(proof: Proof[V], twin: Task[V]) -> Proof[V] | None:
+    if proof.kind != "near_miss":
+        return proof
+    weights = {criterion.id: criterion.weight for criterion in twin.criteria}
+    loses = tuple(id for id in proof.loses if id in weights)
+    score = 1 - sum(weights[id] for id in loses) / sum(weights.values())
+    is_vetoed = not all(weights[id] for id in loses)
+    return replace(proof, loses=loses, score=0 if is_vetoed else score) if loses else None
 
 
 @remembered
