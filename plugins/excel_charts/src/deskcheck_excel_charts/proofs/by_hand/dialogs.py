@@ -18,10 +18,14 @@ class Dialog(NamedTuple):
     player: Player[Any]
     corner: Point
 
+    def on_screen(self, place: Point) -> Point:
+        """Return where on the screen one of its places is."""
+        return self.corner[0] + place[0], self.corner[1] + place[1]
+
     def click(self, *places: Point) -> None:
         """Click some of its controls in turn."""
-        for x, y in places:
-            self.player.click((self.corner[0] + x, self.corner[1] + y))
+        for place in places:
+            self.player.click(self.on_screen(place))
 
     def fill(self, field: Point, text: object) -> None:
         """Replace what a field holds."""

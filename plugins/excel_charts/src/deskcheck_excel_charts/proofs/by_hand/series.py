@@ -103,7 +103,7 @@ def label_series(
     with dialog(player, "alt+i d") as labels:
         labels.turn_to(_LABELS_TAB)
         if code:
-            with dialog(player, _on_screen(labels, _NUMBER_FORMAT)) as number:
+            with dialog(player, labels.on_screen(_NUMBER_FORMAT)) as number:
                 number.click(_SOURCE_FORMAT)
                 number.fill(_FORMAT_CODE, code)
         if code or placement:  # the list also takes the focus off the button
@@ -112,14 +112,10 @@ def label_series(
 
 def _pick_colour(page: Dialog, colour: str) -> None:
     page.click(_COLOUR)
-    with dialog(page.player, _on_screen(page, _CUSTOM_COLOUR)) as picker:
+    with dialog(page.player, page.on_screen(_CUSTOM_COLOUR)) as picker:
         picker.fill(_PICKER_HEX, colour.removeprefix("#"))
 
 
 def _choose(page: Dialog, box: Point, keys: str) -> None:
     page.click(box)
     page.player.press(f"{keys} Return")
-
-
-def _on_screen(page: Dialog, place: Point) -> Point:
-    return page.corner[0] + place[0], page.corner[1] + place[1]
