@@ -16,6 +16,7 @@ from deskcheck_desktop.layout import EXCHANGE, HOME, PATH, Folder
 
 _HOST = "desktop"
 _RUNTIME = "/run/user/1000"
+_FONT_CHOICE = "/etc/xdg/fonts.conf"
 _ENVIRONMENT = {
     "HOME": HOME,
     "USER": "user",
@@ -26,6 +27,7 @@ _ENVIRONMENT = {
     "DISPLAY": ":0",
     "XDG_RUNTIME_DIR": _RUNTIME,
     "DBUS_SESSION_BUS_ADDRESS": f"unix:path={_RUNTIME}/bus",
+    "FONTCONFIG_FILE": _FONT_CHOICE,
     "NO_AT_BRIDGE": "1",  # nothing reads accessibility trees here
 }
 
@@ -66,6 +68,7 @@ def starting_files(launches: Sequence[Launch]) -> dict[str, str]:
         **sandbox.accounts(HOME),
         "/etc/hosts": f"127.0.0.1 localhost {_HOST}\n::1 localhost\n",
         "/etc/machine-id": f"{'de5c' * 8}\n",
+        _FONT_CHOICE: files(__package__).joinpath("fonts.conf").read_text("utf-8"),
         "/etc/xdg/openbox/rc.xml": files(__package__).joinpath("openbox.xml").read_text("utf-8"),
         "/etc/xdg/openbox/menu.xml": (
             '<openbox_menu xmlns="http://openbox.org/3.4/menu">'
