@@ -66,6 +66,21 @@ def system_for(task: Task[Any], wanted: System | None) -> System:
     return wanted
 
 
+def system_on_desktop(task: Task[Any]) -> System:
+    """Return the system that a desktop stands for.
+
+    It is Windows for a task that lists it and not Linux, and says how its apps first start there.
+    """
+    starts = any(each.first_start and "windows" in each.systems for each in task.launch)
+    needs_wine = "windows" in task.systems and "linux" not in task.systems
+    return "windows" if starts and needs_wine else "linux"
+
+
+def suited(spec: MachineSpec, task: Task[Any]) -> MachineSpec:
+    """Return a desktop's spec with the system that it stands for in a task. Others have theirs."""
+    return replace(spec, os=spec.os or system_on_desktop(task)) if spec.kind == DESKTOP else spec
+
+
 def open_machine(machine: MachineLike, *, registry: Registry | None = None) -> closing[Machine]:
     """Open `local`, a folder or a plugin's address, for the length of a `with` block."""
     spec = specify(machine)

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from deskcheck._errors import DeskcheckError, UsageError
-from deskcheck._machines.base import Machine
-from deskcheck._operations.connect import MachineLike, open_machine
+from deskcheck._machines.base import Machine, MachineSpec
+from deskcheck._operations.connect import (
+    MachineLike,
+    open_machine,
+    specify,
+    suited,
+    system_on_desktop,
+)
 from deskcheck._plugins.catalog import CatalogEntry
 from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._tasks.task import Task
-from deskcheck.needs import Need
+from deskcheck.needs import Need, install_command
 
 
 class Lack(Struct, frozen=True):
@@ -56,10 +61,8 @@ class Checkup(Struct, frozen=True):
     def install(self) -> str | None:
         """The shell command that installs, on Debian or Ubuntu, all that a package would mend."""
         lacks = (lack for each in self.tasks for lack in each.missing)
-        if not (packages := sorted({name for lack in lacks for name in lack.packages})):
-            return None
-        apt = "apt-get" if os.name == "posix" and os.geteuid() == 0 else "sudo apt-get"
-        return f"{apt} update && {apt} install -y --no-install-recommends {' '.join(packages)}"
+        packages = [name for lack in lacks for name in lack.packages]
+        return install_command(packages) if packages else None
 
     def require_ready(self) -> None:
         """Raise `UsageError`, with the next step, if any of the tasks is blocked."""
@@ -76,11 +79,20 @@ def doctor(
 ) -> Checkup:
     """Look for the prerequisites of some tasks or families, or of all. Nothing is changed."""
     registry = registry or default_registry()
-    entries = list(registry.catalog.select(names))
-    with open_machine(machine, registry=registry) as target:
-        target.begin("before")
-        target.facts()
-        return examine(target, entries, registry.gather("advice"))
+    spec, entries = specify(machine), list(registry.catalog.select(names))
+    groups: dict[MachineSpec, list[CatalogEntry]] = {} if entries else {spec: []}
+    for entry in entries:
+        groups.setdefault(suited(spec, entry.task), []).append(entry)
+    found: dict[str, Diagnosis] = {}
+    advice: dict[Lack, None] = {}
+    for each, group in groups.items():
+        with open_machine(each, registry=registry) as target:
+            target.begin("before")
+            target.facts()
+            checkup = examine(target, group, registry.gather("advice"))
+        found |= {diagnosis.task: diagnosis for diagnosis in checkup.tasks}
+        advice |= dict.fromkeys(checkup.advice)
+    return Checkup(tuple(found[entry.task.id] for entry in entries), tuple(advice))
 
 
 def examine(
@@ -108,13 +120,9 @@ class _Probes:
         self._known: dict[Need, tuple[bool | None, Lack]] = {}
 
     def diagnose(self, task: Task[Any], owner: Plugin) -> Diagnosis:
-        if (system := self._machine.os) not in task.systems:
-            systems = " or ".join(task.systems)
-            lack = Lack(systems, f"Use a {systems} machine: this one runs {system}.")
-            return Diagnosis(task.id, "blocked", (lack,), ())
-        is_opened = any(system in each.systems for each in task.launch)
-        if self._machine.is_desktop and not is_opened and _BY_SCREEN & {*task.labels.interfaces}:
-            return Diagnosis(task.id, "blocked", (_NO_APP,), ())
+        if (obstacle := self._obstacle(task)) is not None:
+            return Diagnosis(task.id, "blocked", (obstacle,), ())
+        system = self._machine.os
         needs = (*self._machine.needs, *task.needs)
         probed = [self.probe(need, owner) for need in needs if system in need.systems]
         missing = tuple(lack for met, lack in probed if met is False)
@@ -123,13 +131,28 @@ class _Probes:
             return Diagnosis(task.id, "blocked", missing, unconfirmed)
         return Diagnosis(task.id, "unconfirmed" if unconfirmed else "ready", (), unconfirmed)
 
+    def _obstacle(self, task: Task[Any]) -> Lack | None:
+        """Return what rules the machine out, whatever is installed on it."""
+        system, is_desktop = self._machine.os, self._machine.is_desktop
+        if system not in task.systems:
+            systems = " or ".join(task.systems)
+            wine = ", and Wine cannot carry the task" * (is_desktop and "windows" in task.systems)
+            return Lack(systems, f"Use a {systems} machine: this one runs {system}{wine}.")
+        if not is_desktop:
+            return None
+        is_opened = any(system in each.systems for each in task.launch)
+        is_by_screen = _BY_SCREEN & {*task.labels.interfaces}
+        if system != system_on_desktop(task) or (is_by_screen and not is_opened):
+            return _NO_APP
+        return None
+
     def probe(self, need: Need, plugin: Plugin) -> tuple[bool | None, Lack]:
         if need not in self._known:
             try:
                 with plugin.blamed(f"probe for {need.what}"):
                     met = need.probe(self._machine) if need.probe else None
-                packages = need.packages if self._machine.os == "linux" else ()
-                lack = Lack(need.what, need.fix, packages)
+                has_apt = self._machine.os == "linux" or self._machine.is_desktop
+                lack = Lack(need.what, need.fix, need.packages if has_apt else ())
                 self._known[need] = met if met is None else bool(met), lack
             except DeskcheckError as error:
                 self._known[need] = None, Lack(need.what, f"{need.fix} (Not checked: {error}.)")

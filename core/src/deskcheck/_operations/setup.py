@@ -19,7 +19,7 @@ from deskcheck._errors import BadEvidence, DeskcheckError, GraderError, Unavaila
 from deskcheck._machines.base import Machine
 from deskcheck._machines.paths import System
 from deskcheck._operations.collect import record_state
-from deskcheck._operations.connect import MachineLike, open_machine, specify, system_for
+from deskcheck._operations.connect import MachineLike, open_machine, specify, suited, system_for
 from deskcheck._operations.doctor import examine
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._tasks.task import Launch
@@ -106,7 +106,7 @@ def setup(
     entry, spec, folder = registry.catalog.find(task), specify(machine), Episode(episode)
     if spec.is_folder:
         spec = replace(spec, os=system_for(entry.task, spec.os))
-    with open_machine(spec, registry=registry) as target:
+    with open_machine(suited(spec, entry.task), registry=registry) as target:
         if target.reaches(folder.folder) and not (unconfined or hidden):
             raise UsageError(
                 f"the episode holds the answer, and an agent on this machine could read {episode}. "

@@ -33,7 +33,7 @@ SYSMON_CONFIG = (
 
 
 def _is_logging(machine: Machine) -> bool:
-    return any(map(machine.info, places.ON_MACHINE[machine.os]))
+    return machine.is_desktop or any(map(machine.info, places.ON_MACHINE[machine.os]))
 
 
 _FIXES: dict[System, str] = {

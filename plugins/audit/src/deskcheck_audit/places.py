@@ -21,8 +21,8 @@ CAST_ITEM = "audit/cast"
 
 
 def kept_log(machine: Machine) -> str | None:
-    """Return the path of a machine's own log, if it keeps one."""
-    for path in ON_MACHINE[machine.os]:
+    """Return the path of a machine's own log, if it keeps one. A desktop always has strace."""
+    for path in (STRACE,) if machine.is_desktop else ON_MACHINE[machine.os]:
         with suppress(Unavailable):  # an ordinary account may not even look; `doctor` says so
             if machine.info(path) is not None:
                 return path

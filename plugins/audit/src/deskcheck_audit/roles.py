@@ -38,6 +38,7 @@ _ROLES = {
         *("finder", "dock", "desktopserviceshelper"),
         *("gnome-shell", "plasmashell", "krunner", "openbox", "xfce4-panel", "xfdesktop"),
         *("xfce4-appfinder", "nautilus", "thunar", "dolphin", "tint2"),
+        *("winefile", "progman"),
     ),
     Role.SERVICE: Patterns(
         *("services", "svchost", "wininit", "winlogon", "taskhostw", "taskeng", "runonce"),

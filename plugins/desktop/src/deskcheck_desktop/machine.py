@@ -20,12 +20,14 @@ from deskcheck import (
     FolderMachine,
     Launch,
     MachineSpec,
+    System,
     Trajectory,
     UiAction,
     UiNode,
     Unavailable,
     UsageError,
 )
+from deskcheck.needs import Need
 from deskcheck_audit.places import TRACES
 from deskcheck_desktop import blueprint, requirements, sandbox
 from deskcheck_desktop.desktop import Desktop, ask, end, gone, reserved
@@ -43,13 +45,15 @@ class DesktopMachine(FolderMachine):
     The address `desktop` stands for a new one, which starts when it is first needed.
     """
 
+    os: System = "linux"
     live = True
     is_desktop = True
+    needs: Sequence[Need] = requirements.DESKTOP
 
     def __init__(self, spec: MachineSpec) -> None:
         if sys.platform != "linux":
             raise UsageError("desktops run only on Linux: use it, in a virtual machine if need be")
-        if spec.os not in {None, "linux"} or spec.home or spec.recordings:
+        if spec.os not in {None, self.os} or spec.home or spec.recordings:
             raise UsageError(
                 f"a desktop runs Linux, with its home at {HOME}: "
                 "leave out --os, --home and --recordings"
@@ -57,8 +61,7 @@ class DesktopMachine(FolderMachine):
         self._own = Desktop() if spec.address == "desktop" else None
         if (folder := self._own.folder if self._own else Folder.at(spec.address)) is None:
             raise UsageError(f"{spec.address} is not a desktop: give just `desktop`")
-        super().__init__(MachineSpec(str(folder.root), "linux", HOME, disposable=True))
-        self.needs = requirements.DESKTOP
+        super().__init__(MachineSpec(str(folder.root), self.os, HOME, disposable=True))
         self._folder = folder
         self._computer = FolderMachine(MachineSpec("/", "linux"))
         self._lent = blueprint.lent(())
@@ -74,7 +77,7 @@ class DesktopMachine(FolderMachine):
             self._folder, self.root = desktop.folder, desktop.folder.root
         if not launches:
             log.warning("a task that opens no app leaves the desktop's screen empty")
-        desktop.start(episode, launches)
+        self._boot(desktop, episode, launches)
         self._lent, self._has_episode = blueprint.lent(launches), True
         return desktop.address
 
@@ -168,12 +171,15 @@ class DesktopMachine(FolderMachine):
     def ui_act(self, app: str, action: UiAction) -> None:
         raise Unavailable(_NO_TREES)
 
+    def _boot(self, desktop: Desktop, episode: Path | None, launches: Sequence[Launch]) -> None:
+        desktop.start(episode, launches)
+
     def _command(self, argv: Sequence[str]) -> list[str]:
         words = blueprint.spelt(argv)
         if not (self.info(words[0]) if words[0].startswith("/") else self.which(words[0])):
             raise Unavailable(f"the program {argv[0]} was not found on the desktop: install it")
         if self._own is not None and not self._folder.path.exists():
-            self._own.start(None, ())  # for a probe of `doctor`'s
+            self._boot(self._own, None, ())  # for a probe of `doctor`'s
         return words
 
     def _is_lent(self, path: str) -> bool:

@@ -17,6 +17,10 @@ def open_machine(spec: MachineSpec) -> Machine | None:
     """Open `desktop`, or the desktop of an episode."""
     if spec.kind != "desktop":
         return None
+    if spec.os == "windows":
+        from deskcheck_desktop.wine import WineDesktop
+
+        return WineDesktop(spec)
     from deskcheck_desktop.machine import DesktopMachine
 
     return DesktopMachine(spec)

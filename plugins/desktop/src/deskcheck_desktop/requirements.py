@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import platform
 import shutil
 import subprocess
 from itertools import chain
@@ -16,9 +17,13 @@ _APPARMOR = (
 _DOCKER = " ".join(
     f"--security-opt {each}=unconfined" for each in ("seccomp", "apparmor", "systempaths")
 )
-_FONTS = (
+_LIBERATION = (
     *("/usr/share/fonts/truetype/liberation", "/usr/share/fonts/truetype/liberation2"),
     *("/usr/share/fonts/liberation", "/usr/share/fonts/liberation-sans-fonts"),  # Arch, Fedora
+)
+_DEJAVU = (
+    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+    *("/usr/share/fonts/TTF/DejaVuSans.ttf", "/usr/share/fonts/dejavu-sans-fonts"),
 )
 
 
@@ -58,5 +63,20 @@ DESKTOP = (
     _package("a window manager", "openbox", "openbox"),
     _package("a session bus", "dbus", "dbus-daemon"),
     _package("a process logger", "strace", "strace"),
-    _package("fonts", "fonts-liberation", *_FONTS),
+    _package("fonts for documents", "fonts-liberation", *_LIBERATION),
+    _package("fonts for dialogs", "fonts-dejavu-core", *_DEJAVU),
+)
+WINE = (
+    needs.Need(
+        "an x86-64 processor",
+        "Use one: Wine runs Windows programs without emulating it.",
+        lambda _: platform.machine() == "x86_64",
+    ),
+    needs.Need(
+        "Wine",
+        "Install the packages wine and wine64.",
+        lambda machine: all(map(machine.which, ("wine", "wineserver", "wineboot"))),
+        packages=("wine", "wine64"),
+    ),
+    _package("Wine's fonts", "fonts-wine", "/usr/share/wine/fonts/tahoma.ttf"),
 )
