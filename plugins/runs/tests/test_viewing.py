@@ -201,7 +201,8 @@ def test_input_arrives_from_a_small_window_and_text_stays_text(start, page, temp
     for _ in range(3):  # held down
         page.keyboard.down("x")
     page.keyboard.up("x")
-    page.keyboard.press("Control+s")
+    for chord in ("Control+s", "Shift+Tab", "<", ">"):
+        page.keyboard.press(chord)
     page.context.new_cdp_session(page).send(
         "Input.dispatchKeyEvent", {"type": "keyDown", "key": "É"}
     )
@@ -214,7 +215,9 @@ def test_input_arrives_from_a_small_window_and_text_stays_text(start, page, temp
 
     click, *keys = pressed(temporary)
     assert click == pytest.approx((600, 400), abs=2)
-    assert keys == ["x", "x", "x", "Control_L", "s", "Eacute", "ntilde", "U8A9E", "z"]
+    assert " ".join(key for key in keys if key != "Shift_L") == (
+        "x x x Control_L s ISO_Left_Tab less greater Eacute ntilde U8A9E z"
+    )
 
     (notice,) = temporary.glob("*/root/home/user/Documents/notice.odt")
     notice.rename(notice.with_name("<img src=x>.odt"))

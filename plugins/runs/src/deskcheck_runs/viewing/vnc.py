@@ -27,7 +27,9 @@ _SERVER = (
     *("-sb", "0"),  # or after a quiet minute it would look only every other second
 )
 _FOR_A_PLAYER = (
-    *("-display", ":0", "-noshm", "-xkb"),
+    *("-display", ":0", "-noshm"),
+    # By XKB it would drop the Shift of Shift+Tab, and by the highest key it would type > for <.
+    *("-noxkb", "-env", "MODTWEAK_LOWEST=1"),
     *("-nowireframe", "-noscrollcopyrect"),  # these guess at what the screen will show
     "-skip_lockkeys",  # the browser has applied Caps Lock already
     "-clear_keys",  # those that were down when a page was closed
