@@ -8,15 +8,18 @@ from deskcheck import FirstStart, Launch, needs
 from deskcheck_stickies import board
 from deskcheck_stickies.stores import linux
 
+
+def font(name: str, file: str, package: str) -> needs.Need:
+    """Need a font, by its file below Debian's folder of TrueType fonts."""
+    path, fix = f"/usr/share/fonts/truetype/{file}", f"Install the package {package}."
+    return needs.app(f"the font {name}", path, fix=fix, packages=(package,))
+
+
 NEEDS = (
     needs.display(),
-    needs.app(linux.APP, "xpad", fix="Install the package xpad.", packages=("xpad",)),
-    needs.app(
-        "the font DejaVu Sans",
-        "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-        fix="Install the package fonts-dejavu-core.",
-        packages=("fonts-dejavu-core",),
-    ),
+    # GTK draws its ticks and some icons from SVG.
+    needs.app(linux.APP, "xpad", fix="Install Xpad.", packages=("xpad", "librsvg2-common")),
+    font("DejaVu Sans", "dejavu/DejaVuSans.ttf", "fonts-dejavu-core"),
     needs.withheld(["terminals", "Python"]),
 )
 

@@ -9,9 +9,14 @@ from deskcheck.proofs import Player
 _STATUS_BAR, _COPY = (600, 606), (967, 561)
 
 
+def focus(player: Player[Any]) -> None:
+    """Go to the window."""
+    player.click(_STATUS_BAR)
+
+
 def find(player: Player[Any], wanted: str) -> None:
     """Go to the window, and select a character by its `U+` label, by its name or by itself."""
-    player.click(_STATUS_BAR)
+    focus(player)
     player.press("ctrl+f")
     player.type(f"{wanted}\n")
     player.press("Escape")
