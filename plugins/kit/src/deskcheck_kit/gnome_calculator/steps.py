@@ -23,9 +23,9 @@ _MARGIN = (30, 98)
 _CATEGORY, _SWAP = (50, -214), (115, -174)
 _VARIABLES, _VARIABLE_NAME = (120, 69), (90, 3)
 _WORD_SIZE = (300, 69)
+_WORD_SIZES = {64: (320, -84), 32: (320, -52), 16: (320, -20), 8: (320, 12)}
 _PMT = (220, -74)
 
-_WORD_SIZES = (64, 32, 16, 8)
 _CATEGORIES = ("Angle", "Length", "Speed", "Area", "Volume", "Mass")
 _MASSES = ("Tonnes", "Kilograms", "Pounds")
 
@@ -48,13 +48,13 @@ def set_base(player: Player[Any], base: Literal["hexadecimal", "decimal"]) -> No
 def set_word_size(player: Player[Any], bits: int) -> None:
     """Choose Programming mode's word size."""
     _click(player, _WORD_SIZE)
-    player.press("Down " * (_WORD_SIZES.index(bits) + 1) + "Return")
+    _click(player, _WORD_SIZES[bits])
     switch_to(player, "programming")
 
 
 def calculate(player: Player[Any], *equations: str) -> None:
     """Solve each in turn. `_` stands for the last result, and `name=...` stores a variable."""
-    for equation in equations:
+    for equation in equations:  # one at a time, since it drops the keys that come while it solves
         player.press("Escape")
         player.type(f"{equation} \n")  # without the space, Return would complete a name
 
