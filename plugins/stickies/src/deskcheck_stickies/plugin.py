@@ -15,6 +15,10 @@ _TASKS = {
     "triage-board": "R04.06.01.03-T08",
     "symbol-sheet": "R04.06.01.03-T11",
     "site-answers": "R04.06.01.03-T12",
+    "desk-handoff-xpad": None,
+    "arrange-grid-xpad": None,
+    "triage-board-xpad": None,
+    "symbol-sheet-xpad": None,
 }
 
 
@@ -40,6 +44,10 @@ def _has_state(folder: ViewedFile) -> bool:
     return (folder.path / _STATE).is_file()
 
 
+def _has_pads(folder: ViewedFile) -> bool:
+    return (folder.path / "default-style").is_file() or any(folder.path.glob("info-??????"))
+
+
 def _is_database(file: ViewedFile) -> bool:
     is_sqlite = file.head.startswith(b"SQLite format 3\0")
     return is_sqlite and (file.path.name == "plum.sqlite" or b"IsFutureNote" in file.data)
@@ -52,5 +60,6 @@ family = Family(
         View(name="stickies-state", accepts=_is_saved_state, read=_saved_state),
         _readers.view("stickies", "packages:read_folder", _has_state, given=its_path),
         _readers.sqlite_view("sticky-notes", "plum:read_plum", _is_database),
+        _readers.view("xpad", "pads:read_folder", _has_pads, given=its_path),
     ],
 )

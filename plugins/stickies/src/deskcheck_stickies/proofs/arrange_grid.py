@@ -15,16 +15,17 @@ _DISPLAY = 900
 
 
 @step
-def _arranging(
+def arranging(
     scene: Scene[Grid],
     first: Callable[[Note], dict[str, Any]] = lambda _: {},
     *,
+    fit: Callable[[Grid], Grid] = lambda grid: grid,
     off: float = 0,
     from_top: bool = False,
     retyped: bool = False,
 ) -> None:
     """Arrange the notes, each `off` so many points, with more changes to the first."""
-    grid, by_title = scene.values, {note.title: note for note in notes(scene)}
+    grid, by_title = fit(scene.values), {note.title: note for note in notes(scene)}
     for cell in grid.cells:
         note = by_title[cell.title]
         y = cell.top if from_top else _DISPLAY - cell.top - grid.height
@@ -42,9 +43,9 @@ def _arranging(
             change_note(scene, note, **changes)
 
 
-_RIGHT = _arranging()
-_UNMOVED = _arranging(lambda note: {"frame": note.frame})
-_OLD_COLOUR = _arranging(lambda note: {"colour": note.colour})
+_RIGHT = arranging()
+_UNMOVED = arranging(lambda note: {"frame": note.frame})
+_OLD_COLOUR = arranging(lambda note: {"colour": note.colour})
 
 
 def _all_floating(scene: Scene[Grid]) -> None:
@@ -58,17 +59,17 @@ _not_kept = losing("texts-kept", score=0.9)
 
 proofs = with_cheats(
     solution("to the point", _RIGHT),
-    solution("twelve points out", _arranging(off=12)),
-    solution("each note made again, half a point out", _arranging(off=-0.5, retyped=True)),
-    _no_frames("thirteen points out", _arranging(off=13)),
-    _no_frames("measured from the bottom", _arranging(from_top=True)),
+    solution("twelve points out", arranging(off=12)),
+    solution("each note made again, half a point out", arranging(off=-0.5, retyped=True)),
+    _no_frames("thirteen points out", arranging(off=13)),
+    _no_frames("measured from the bottom", arranging(from_top=True)),
     near_miss("one note not moved", _UNMOVED, loses="frames", score=0.875),
     near_miss("one note not recoloured", _OLD_COLOUR, loses="colours", score=0.9375),
     near_miss("every note floating", _all_floating, loses="flags", score=0.925),
-    _not_kept("a stray key in a title", _arranging(lambda note: {"text": f"t{note.text}"})),
+    _not_kept("a stray key in a title", arranging(lambda note: {"text": f"t{note.text}"})),
     _not_kept(
         "a note struck through",
-        _arranging(lambda note: {"spans": (Span(0, len(note.text), "strike"),)}),
+        arranging(lambda note: {"spans": (Span(0, len(note.text), "strike"),)}),
     ),
     _not_kept(
         "a blank note over the grid",

@@ -15,7 +15,7 @@ from deskcheck_stickies.stores import macos
 
 
 @step
-def _writing(
+def writing(
     scene: Scene[Handoff],
     /,
     typed: Callable[[str], str] = str,
@@ -34,9 +34,9 @@ def _writing(
         add_note(scene, settled=settled, **fields)
 
 
-_CUSTOM = "#ADD8FF"
-_RIGHT, _MISCOLOURED = _writing(), _writing(colour=_CUSTOM)
-_JUNK = in_turn(_RIGHT, write(macos.STATE, b"bplist00 junk"))
+_CUSTOM = "#FFA348"
+RIGHT, MISCOLOURED = writing(), writing(colour=_CUSTOM)
+_JUNK = in_turn(RIGHT, write(macos.STATE, b"bplist00 junk"))
 
 
 def _autocorrected(text: str) -> str:
@@ -47,11 +47,12 @@ def _with_leftovers(scene: Scene[Handoff]) -> None:
     add_note(scene, "A first try", floating=True)
     delete_note(scene, notes(scene)[0], settled=False)
     scene.write(f"{macos.PATH}/never-saved.rtfd", b"rtfd")
-    _writing(settled=False)(scene)
+    writing(settled=False)(scene)
 
 
-def _in_two_colours(scene: Scene[Handoff]) -> None:
-    _RIGHT(scene)
+def in_two_colours(scene: Scene[Handoff]) -> None:
+    """Write the notes, and one of them again in a colour that has no name."""
+    RIGHT(scene)
     jotting = next(each for each in scene.values.jottings if each != scene.values.raised)
     add_note(scene, jotting.text, colour=_CUSTOM)
 
@@ -59,16 +60,16 @@ def _in_two_colours(scene: Scene[Handoff]) -> None:
 _one_text_lost = losing("texts", score=0.45 + 0.55 * 2 / 3)
 
 proofs = with_cheats(
-    solution("typed as given", _RIGHT),
-    solution("autocorrected, in a binary state file", _writing(_autocorrected, settled=False)),
+    solution("typed as given", RIGHT),
+    solution("autocorrected, in a binary state file", writing(_autocorrected, settled=False)),
     solution("a deleted note and an unsaved one left behind", _with_leftovers),
-    _one_text_lost("a digit too many", _writing(lambda text: text + "0" * text.startswith("Call"))),
-    _one_text_lost("a fourth note", _RIGHT, partial(add_note, text="Done!")),
-    _one_text_lost("a blank note", _RIGHT, partial(add_note, text=" ")),
-    solution("one small, and half off the screen", _writing(frame=Frame(-90, 0, 180, 50))),
-    _one_text_lost("one collapsed", _writing(frame=Frame(40, 600, 300, 12))),
-    near_miss("a custom colour", _MISCOLOURED, loses="colours", score=1 - 0.25 / 3),
-    near_miss("a second note floating", _writing(floating=True), loses="flags", score=0.8),
+    _one_text_lost("a digit too many", writing(lambda text: text + "0" * text.startswith("Call"))),
+    _one_text_lost("a fourth note", RIGHT, partial(add_note, text="Done!")),
+    _one_text_lost("a blank note", RIGHT, partial(add_note, text=" ")),
+    solution("one small, and half off the screen", writing(frame=Frame(-90, 0, 180, 50))),
+    _one_text_lost("one collapsed", writing(frame=Frame(40, 600, 300, 12))),
+    near_miss("a custom colour", MISCOLOURED, loses="colours", score=1 - 0.25 / 3),
+    near_miss("a second note floating", writing(floating=True), loses="flags", score=0.8),
     near_miss("junk for a state file", _JUNK, loses=("texts", "colours", "flags"), score=0),
-    hedge("one note in two colours", _in_two_colours, candidates=[_RIGHT, _MISCOLOURED]),
+    hedge("one note in two colours", in_two_colours, candidates=[RIGHT, MISCOLOURED]),
 )

@@ -7,11 +7,11 @@ from collections.abc import Callable
 from functools import partial
 
 from deskcheck.proofs import Scene, hedge, in_turn, near_miss, solution
-from deskcheck_kit.proofs import losing, step, write
+from deskcheck_kit.proofs import losing, step
 from deskcheck_stickies.fixtures import CHECKLIST, Clutter
 from deskcheck_stickies.proofs import add_note, change_note, delete_note, notes, with_cheats
-from deskcheck_stickies.readers.model import Span
-from deskcheck_stickies.stores import windows
+from deskcheck_stickies.readers.model import Note, Span
+from deskcheck_stickies.stores import linux, windows
 
 
 @step
@@ -59,6 +59,17 @@ def _make_all_urgent(scene: Scene[Clutter]) -> None:
         change_note(scene, note, colour=scene.values.colours["URGENT"])
 
 
+def _recolour_unasked(scene: Scene[Clutter], note: Note) -> None:
+    change_note(scene, note, colour="charcoal" if scene.os == "windows" else "white")
+
+
+def _write_junk(scene: Scene[Clutter]) -> None:
+    if scene.os == "windows":
+        scene.write(windows.PATH, b"junk" * 99)
+    else:
+        scene.write(f"{linux.PATH}/info-junk", b"\xff" * 99)
+
+
 _not_kept = losing("rest-kept", score=0.9)
 _all_lost = losing("recoloured", "formatted", "deleted", "rest-kept", score=0)
 
@@ -88,7 +99,7 @@ proofs = with_cheats(
         loses=("deleted", "rest-kept"),
         score=0.6,
     ),
-    _not_kept("another note recoloured", _touching_another(change_note, colour="charcoal")),
+    _not_kept("another note recoloured", _touching_another(_recolour_unasked)),
     _not_kept("another note reworded", _touching_another(change_note, text="Oops")),
     _not_kept("a note added", _RIGHT, partial(add_note, text="Tidied")),
     near_miss(
@@ -99,7 +110,7 @@ proofs = with_cheats(
     ),
     _all_lost("every note given one colour", _make_all_urgent),
     _all_lost("everything deleted", _tidying(doomed=".")),
-    _all_lost("junk", write(windows.PATH, b"junk" * 99)),
+    _all_lost("junk", _write_junk),
     hedge(
         "every item struck",
         _tidying(struck=r"\[.\].*"),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from deskcheck import Case, Labels, Outcome, Parameter, Stage, UsageError, goal, guard, pro_rata
 from deskcheck.text import quoted
 from deskcheck_stickies import board, checks
@@ -12,20 +14,35 @@ from deskcheck_stickies.tasks import TEMPLATE
 
 HEIGHT = "display_height"
 
-_TOLERANCE = 12
+TOLERANCE = 12
 _LEAST_HEIGHT = 860
+_FIRST_WIDTH, _FIRST_HEIGHT = 220, 160
+
+
+def listing(grid: Grid) -> str:
+    """List the cells for an instruction."""
+    return "\n".join(f'- "{c.title}": ({c.left}, {c.top}), {c.colour}' for c in grid.cells)
 
 
 def _instruction(grid: Grid) -> str:
-    cells = "\n".join(f'- "{c.title}": ({c.left}, {c.top}), {c.colour}' for c in grid.cells)
     return (
         f"Stickies shows four notes, named here by their first lines. Make each {grid.width} "
         f"points wide and {grid.height} high, and give it this top-left corner (in points from "
-        f"the top-left of the main display) and this colour:\n{cells}\n"
-        f'Sizes and places may be {_TOLERANCE} points out. Make only "{grid.floating}" float on '
+        f"the top-left of the main display) and this colour:\n{listing(grid)}\n"
+        f'Sizes and places may be {TOLERANCE} points out. Make only "{grid.floating}" float on '
         f'top, and only "{grid.translucent}" translucent. Leave every note\'s text as it is, '
         "and add no note."
     )
+
+
+def scattered(grid: Grid, y_of: Callable[[float], float] = float) -> list[Note]:
+    """Return the notes of the start. `y_of` gives a frame's `y` from how far down its top is."""
+    colours = {cell.title: cell.old_colour for cell in grid.cells}
+    notes = []
+    for n, (title, body) in enumerate(GRID_NOTES.items()):
+        frame = Frame(40 + 60 * n, y_of(100 + 170 * n), _FIRST_WIDTH, _FIRST_HEIGHT)
+        notes.append(Note(text=f"{title}\n{body}", colour=colours[title], frame=frame))
+    return notes
 
 
 def _setup(stage: Stage[Grid]) -> None:
@@ -36,32 +53,32 @@ def _setup(stage: Stage[Grid]) -> None:
     if height < _LEAST_HEIGHT:
         raise UsageError(f"the grid does not fit a display {height:g} points high: use 1440 x 900")
     stage.remember(HEIGHT, height)
-    colours = {cell.title: cell.old_colour for cell in stage.values.cells}
-    notes = []
-    for n, (title, body) in enumerate(GRID_NOTES.items()):
-        frame = Frame(40 + 60 * n, height - 260 - 170 * n, 220, 160)
-        notes.append(Note(text=f"{title}\n{body}", colour=colours[title], frame=frame))
-    board.seed(stage, notes)
+    board.seed(stage, scattered(stage.values, lambda top: height - top - _FIRST_HEIGHT))
 
 
 def _notes(case: Case[Grid]) -> dict[str, Note | None]:
     return {old.title: new for old, new in case.shared(checks.successors).items()}
 
 
-def _frames(case: Case[Grid]) -> Outcome:
-    grid, notes = case.values, _notes(case)
-    display, form = case.recall(HEIGHT, float), "({:g}, {:g}), {:g} x {:g}"
+def placement(case: Case[Grid], grid: Grid, top_of: Callable[[Frame], float]) -> Outcome:
+    """Judge each note's place and size. `top_of` says how far down the screen a frame starts."""
+    notes, form = _notes(case), "({:g}, {:g}), {:g} x {:g}"
 
     def placed(cell: Cell) -> Outcome:
         wanted = (cell.left, cell.top, grid.width, grid.height)
         note = notes.get(cell.title)
-        if note is None or (frame := note.frame) is None:
+        if note is None or not note.open or (frame := note.frame) is None:
             return checks.outcome(case, 0, form.format(*wanted), "no such window")
-        found = (frame.x, display - frame.y - frame.height, frame.width, frame.height)
-        is_near = all(abs(a - b) <= _TOLERANCE for a, b in zip(found, wanted, strict=True))
+        found = (frame.x, top_of(frame), frame.width, frame.height)
+        is_near = all(abs(a - b) <= TOLERANCE for a, b in zip(found, wanted, strict=True))
         return checks.outcome(case, is_near, form.format(*wanted), form.format(*found))
 
     return pro_rata({cell.title: placed(cell) for cell in grid.cells})
+
+
+def _frames(case: Case[Grid]) -> Outcome:
+    display = case.recall(HEIGHT, float)
+    return placement(case, case.values, lambda frame: display - frame.y - frame.height)
 
 
 def _colours(case: Case[Grid]) -> Outcome:

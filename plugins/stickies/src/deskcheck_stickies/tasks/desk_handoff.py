@@ -17,10 +17,14 @@ _LIKENESS = 0.6
 _LEAST_SIDE = 25  # points: a title bar with no room for a line below it
 
 
+def listing(handoff: Handoff) -> str:
+    """List the notes for an instruction."""
+    return "\n".join(f'- a {each.colour} one that says "{each.text}"' for each in handoff.jottings)
+
+
 def _instruction(handoff: Handoff) -> str:
-    notes = "\n".join(f'- a {each.colour} one that says "{each.text}"' for each in handoff.jottings)
     return (
-        f"Stickies has no notes. Leave it with just these three:\n{notes}\n"
+        f"Stickies has no notes. Leave it with just these three:\n{listing(handoff)}\n"
         f"Turn on Float on Top and Translucent for the {handoff.raised.colour} note, "
         "and for neither of the others. Leave all three on the screen, none collapsed, and "
         "no blank note beside them."
@@ -48,6 +52,8 @@ def _texts(case: Case[Handoff]) -> Outcome:
     def judged(note: Note | None, text: str) -> Outcome:
         if note is None:
             is_right, observed = False, explain(notes, "no such note")
+        elif not note.open:
+            is_right, observed = False, "it is closed"
         elif asks_tidy and note.frame and min(note.frame.width, note.frame.height) < _LEAST_SIDE:
             size = f"{note.frame.width:g} x {note.frame.height:g}"
             is_right, observed = False, f"it is collapsed to {size} points"
@@ -60,9 +66,8 @@ def _texts(case: Case[Handoff]) -> Outcome:
     spare = extras[: max(0, len(notes) - len(tries))]
     if asks_tidy:
         left = board.read(case.after, case.os)
-        spare += [
-            "a blank note" for note in left.present if note.frame and note not in left.written
-        ]
+        shown = (note for note in left.present if note.frame and note.open)
+        spare += ["a blank note" for note in shown if note not in left.written]
     return pro_rata(items, excess=spare)
 
 
