@@ -26,9 +26,9 @@ def text(path: str, font: str = "DejaVu Sans 11") -> Launch:
     return _showing(path, ("gxmessage", "-title", _name(path), *looks, "-file"))
 
 
-def picture(path: str) -> Launch:
-    """Show an upright picture at the left of the screen."""
-    looks = ("--geometry", "540x730+0+0", "--scale-down", "--no-menus")
+def picture(path: str, width: int = 540) -> Launch:
+    """Show a picture at the left of the screen, in a window so many pixels wide."""
+    looks = ("--geometry", f"{width}x730+0+0", "--scale-down", "--no-menus")
     return _showing(path, ("feh", "--title", _name(path), *looks), _UNBOUND_IN_FEH)
 
 
