@@ -62,7 +62,7 @@ def _is_remade(work: Work[Pack], original: Chart) -> bool:
     return work.chart.name != original.name
 
 
-def _for_each_chart(check: Callable[[Block, Work[Pack]], Checks], work: Work[Pack]) -> Outcome:
+def for_each_chart(check: Callable[[Block, Work[Pack]], Checks], work: Work[Pack]) -> Outcome:
     """Share the credit among the charts that needed this work, and any that it has broken."""
 
     def edited(original: Chart, block: Block, now: Work[Pack]) -> Checks:
@@ -79,6 +79,10 @@ def _for_each_chart(check: Callable[[Block, Work[Pack]], Checks], work: Work[Pac
             items[original.name] = outcome
     return pro_rata(items) if items else Outcome(1, "as specified", "so from the start")
 
+
+RANGES = Aim("ranges", 48, "ranges and names are as specified", partial(for_each_chart, _ranges))
+TITLES = Aim("titles", 28, "titles are links to their cells", partial(for_each_chart, _title))
+AXES = Aim("axes", 24, "each series is on its own axis", partial(for_each_chart, _axes))
 
 task = chart_task(
     "pack-repair",
@@ -98,9 +102,5 @@ task = chart_task(
         "in each series' name, values, categories and axis. Edit the charts that are there, and "
         "keep the rest of each: one that is deleted and made again earns nothing."
     ),
-    aims=[
-        Aim("ranges", 48, "ranges and names are as specified", partial(_for_each_chart, _ranges)),
-        Aim("titles", 28, "titles are links to their cells", partial(_for_each_chart, _title)),
-        Aim("axes", 24, "each series is on its own axis", partial(_for_each_chart, _axes)),
-    ],
+    aims=[RANGES, TITLES, AXES],
 )

@@ -9,19 +9,19 @@ from typing import Any, NamedTuple
 from deskcheck.proofs import Player, Point
 from deskcheck_excel_charts.proofs.by_hand.basics import select
 from deskcheck_excel_charts.proofs.by_hand.dialogs import Dialog, dialog
+from deskcheck_excel_charts.readers.model import Box
 
 _DESCENDING = (451, 98)
-_X, _Y, _WIDTH, _HEIGHT = (150, 83), (150, 110), (150, 200), (150, 227)
+_B2 = (0.51, 0.53)  # centimetres, as Position and Size says of a chart pasted there on a canvas
 
 _RANGE_STEP, _SERIES_STEP = (50, 88), (50, 109)
 _RANGE_TAB, _SERIES_TAB = 42, 112
 _IN_COLUMNS = (176, 101)
-_RANGE_IN_WIZARD, _RANGE_IN_DIALOG = (500, 55), (400, 67)
+_RANGE_IN_WIZARD = (500, 55)
 _SERIES_PAGE_IN_WIZARD, _SERIES_PAGE_IN_DIALOG = (165, 20), (12, 51)
 
 # On the page Data Series, from its own corner:
-_SERIES_X, _ROLES_X, _FIRST_LINE, _LINE = 60, 300, 31, 16
-_ROLE_RANGE, _CATEGORIES = (480, 144), (480, 197)
+_SERIES_X, _FIRST_LINE, _LINE = 60, 31, 16
 _ADD, _REMOVE, _DOWN = (72, 204), (72, 236), (166, 236)
 
 
@@ -71,17 +71,12 @@ def paste_at(player: Player[Any], cell: str) -> None:
     player.press("ctrl+v")
 
 
-def place_chart(
-    player: Player[Any],
-    *,
-    corner: tuple[float, float] | None = None,
-    size: tuple[float, float] | None = None,
-) -> None:
-    """Give the selected chart a place, from the sheet's corner, or a size, in centimetres."""
-    with dialog(player, "shift+F10 z") as box:
-        for fields, lengths in (((_WIDTH, _HEIGHT), size), ((_X, _Y), corner)):
-            for field, length in zip(fields, lengths or (), strict=False):
-                box.fill(field, f"{length:.2f} cm")
+def place_chart(player: Player[Any], place: Box) -> None:
+    """Give the selected chart a size, and a place that is measured from a canvas' cell B2."""
+    with dialog(player, "shift+F10 z"):
+        player.fill(f"{_B2[0] + place.x:.2f} cm\t{_B2[1] + place.y:.2f} cm")
+        player.press("alt+d")
+        player.type(f"{place.width} cm\t{place.height} cm")
 
 
 class SeriesPage(NamedTuple):
@@ -93,17 +88,17 @@ class SeriesPage(NamedTuple):
         """Select a series."""
         self.page.click((_SERIES_X, _FIRST_LINE + _LINE * series))
 
-    def set_ranges(self, series: int, *ranges: str | None) -> None:
-        """Give a series its ranges in the order of their list, name first. None keeps one."""
+    def set_ranges(self, series: int, name: str, values: str) -> None:
+        """Give a series of columns, or a line, the cells of its name and of its values."""
         self.choose(series)
-        for role, cells in enumerate(ranges):
-            if cells is not None:
-                self.page.click((_ROLES_X, _FIRST_LINE + _LINE * role))
-                self.page.fill(_ROLE_RANGE, cells)
+        for role, cells in (("End Up", name), ("End", values)):
+            self.page.player.press(f"alt+d {role} Tab")
+            self.page.player.type(cells)
 
     def set_categories(self, cells: str) -> None:
         """Give the chart its categories."""
-        self.page.fill(_CATEGORIES, cells)
+        self.page.player.press("alt+c")
+        self.page.player.type(cells)
 
     def add_after(self, series: int) -> None:
         """Add an empty series."""
@@ -138,7 +133,8 @@ def set_data_range(player: Player[Any], cells: str) -> None:
     """Give the open chart all of its cells anew, in Format > Data Ranges."""
     with dialog(player, "alt+o d") as ranges:
         ranges.turn_to(_RANGE_TAB)
-        ranges.fill(_RANGE_IN_DIALOG, cells)
+        player.press("alt+d ctrl+a")
+        player.type(cells)
 
 
 @contextmanager
