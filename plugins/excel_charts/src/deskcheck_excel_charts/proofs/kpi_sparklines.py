@@ -33,6 +33,7 @@ def _sparklines(
     last: int = 15,
     themed: bool = False,
     exchanged: bool = False,
+    others: str = "D00000",
     kind: str = "stacked",
     marks: str = 'negative="1" displayXAxis="1"',
     variances: str = "J{0}:O{0}",
@@ -41,13 +42,15 @@ def _sparklines(
 ) -> list[excel.Piece]:
     names = (kpis.low, kpis.high) if exchanged else (kpis.high, kpis.low)
     high, low = (_FROM_THE_THEME[n] if themed else f'rgb="FF{_STANDARD[n]}"' for n in names)
+    points = dict.fromkeys(("Markers", "First", "Last"), f'rgb="FF{others}"')
+    points |= {"High": high, "Low": low}
     below = {"Negative": f'rgb="FF{(negative or kpis.negative)[1:]}"'}
     below |= {"Series": below["Negative"]} if wins_alike else {}
     win_loss = f'type="{kind}" {marks}'
     extension = (
         f'<extLst><ext uri="{{05C60535-1F16-4fd2-B633-F4F36F0B64E0}}" xmlns:x14="{_OFFICE}/'
         f'spreadsheetml/2009/9/main"><x14:sparklineGroups xmlns:xm="{_OFFICE}/excel/2006/main">'
-        f"{_group(lines, {'High': high, 'Low': low}, 'H', months, last)}"
+        f"{_group(lines, points, 'H', months, last)}"
         f"{_group(win_loss, below, 'I', variances, 15)}</x14:sparklineGroups></ext></extLst>"
     )
     return [excel.Patch("xl/worksheets/sheet1.xml", "(?=</worksheet>)", extension)]
@@ -67,6 +70,10 @@ answer = Answer(SOURCE, excel.save, _sparklines)
 proofs = answer.proofs(
     excel.by_xlsxwriter(SOURCE, _with_xlsxwriter),
     answer.also("a red and a green from the theme", themed=True),
+    answer.also("the other points in blue", lines='high="1" low="1" markers="1"', others="376092"),
+    answer.miss("the other points in red", "markers", 0.8, lines='high="1" low="1" markers="1"'),
+    answer.miss("the first point in red too", "markers", 0.8, lines='high="1" low="1" first="1"'),
+    answer.miss("the last point in red too", "markers", 0.8, lines='high="1" low="1" last="1"'),
     answer.miss("columns", "lines", 0.6, lines='type="column" high="1" low="1"'),
     answer.miss("from right to left", "lines", 0.6, lines='high="1" low="1" rightToLeft="1"'),
     answer.miss("every line of the first row", "lines", 0.629, months="B2:G2"),

@@ -13,21 +13,23 @@ from deskcheck_excel_charts.proofs.by_hand.dialogs import Dialog, dialog
 from deskcheck_excel_charts.proofs.by_hand.sheets import paste_at
 from deskcheck_excel_charts.tasks.kpi_sparklines import Indicators
 
+_INSERT = "alt+i Down Down Return"
 _OK = (472, 466)
 _RANGES_HEIGHT = 99  # of the part that the dialog lacks when it edits a group
 _TYPE, _DISPLAY_X_AXIS = (185, 153), (26, 380)
 _TICK_X, _COLOUR_X = 253, 440
-_NEGATIVE_Y, _HIGH_Y, _LOW_Y = 184, 213, 242
+_NEGATIVE_Y, _HIGH_Y, _LOW_Y, _MARKER_Y = 184, 213, 242, 271
 _GREEN_X, _GREEN_BELOW, _CUSTOM_BELOW = 518, 63, 249  # in the palette that drops down
 _HEX = (476, 127)
 
 _MONTHS, _VARIANCES = ("B2:G15", "H2:H15"), ("J2:O15", "I2:I15")
+_EVERYTHING = ("lines", "markers", "win-loss")
 
 
 @contextmanager
 def _inserting(player: Player[Indicators], source: str, cells: str) -> Iterator[Dialog]:
     select(player, source)
-    with dialog(player, "alt+i Down Down Return", closer=_OK) as properties:
+    with dialog(player, _INSERT, closer=_OK) as properties:
         player.type(cells)
         yield properties
 
@@ -78,10 +80,17 @@ def _copy_the_first_down(player: Player[Indicators]) -> None:
     save_as_excel(player)
 
 
-def _give_only_the_ranges(player: Player[Indicators]) -> None:
-    for ranges in (_MONTHS, _VARIANCES):
-        with _inserting(player, *ranges):
-            pass
+def _mark_every_point(player: Player[Indicators]) -> None:
+    """Markers start red, so the one point that is to be red cannot be told from them."""
+    with _inserting(player, *_MONTHS) as properties:
+        _mark_high_and_low(properties, player.values)
+        properties.click((_TICK_X, _MARKER_Y))
+    save_as_excel(player)
+
+
+def _accept_every_default(player: Player[Indicators]) -> None:
+    with dialog(player, _INSERT, closer=_OK):
+        pass
     save_as_excel(player)
 
 
@@ -90,17 +99,8 @@ proofs = original.answer.in_calc(
     live=[
         played("formatted as they are inserted", _add_sparklines),
         played("formatted afterwards", partial(_add_sparklines, formatted_later=True)),
-        played(
-            "the first line copied down",
-            _copy_the_first_down,
-            loses=["lines", "markers", "win-loss"],
-            score=0.043,
-        ),
-        played(
-            "every default accepted, but for the ranges",
-            _give_only_the_ranges,
-            loses=["markers", "win-loss"],
-            score=0.4,
-        ),
+        played("the first line copied down", _copy_the_first_down, loses=_EVERYTHING, score=0.043),
+        played("every point marked", _mark_every_point, loses=["markers", "win-loss"], score=0.4),
+        played("every default accepted", _accept_every_default, loses=_EVERYTHING, score=0),
     ],
 )

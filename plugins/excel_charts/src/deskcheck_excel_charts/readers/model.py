@@ -385,6 +385,7 @@ class Chart(_Part, frozen=True, kw_only=True):
 class Sparkline(_Part, frozen=True, kw_only=True):
     """The sparkline in one cell. `high`, `low` and `negative` are set where they are marked.
 
+    `other_marks` are the colours of its first point, its last and all its markers, if marked.
     It is `hidden` with its sheet. Its bounds are set where they are fixed.
     """
 
@@ -396,6 +397,7 @@ class Sparkline(_Part, frozen=True, kw_only=True):
     high: str | None = None
     low: str | None = None
     negative: str | None = None
+    other_marks: tuple[str, ...] = ()
     axis: bool = False
     axis_colour: str | None = None
     reversed: bool = False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import colorsys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -74,16 +74,23 @@ def _line(_: Indicators, row: int, sparkline: Sparkline) -> Checks:
     yield _draws(sparkline, "line", Area(sparkline.sheet, row, 2, row, 7))
 
 
-def _marked(point: str, colour: str | None, name: str) -> Outcome:
+def _is_shade_of(name: str, colour: str | None) -> bool:
     hue, saturation, brightest = colorsys.rgb_to_hsv(*looks.channels(colour) or bytes(3))
     low, high = _HUES[name]
-    is_right = (hue * 360 - low) % 360 <= high - low and saturation > 0.3 and brightest >= 64
-    return Outcome(is_right, f"{point} point {name}", f"{point} point {colour or 'unmarked'}")
+    return (hue * 360 - low) % 360 <= high - low and saturation > 0.3 and brightest >= 64
+
+
+def _marked(point: str, colour: str | None, name: str, others: Sequence[str]) -> Outcome:
+    """Judge that a point has a colour, and can be told by it from the other marked points."""
+    expected, observed = f"{point} point {name}", f"{point} point {colour or 'unmarked'}"
+    if alike := [each for each in others if _is_shade_of(name, each)]:
+        return Outcome(0, expected, f"{observed}, and other points {alike[0]}")
+    return Outcome(_is_shade_of(name, colour), expected, observed)
 
 
 def _markers(kpis: Indicators, _: int, sparkline: Sparkline) -> Checks:
-    yield _marked("high", sparkline.high, kpis.high)
-    yield _marked("low", sparkline.low, kpis.low)
+    yield _marked("high", sparkline.high, kpis.high, sparkline.other_marks)
+    yield _marked("low", sparkline.low, kpis.low, sparkline.other_marks)
 
 
 def _win_loss(kpis: Indicators, row: int, sparkline: Sparkline) -> Checks:

@@ -21,9 +21,9 @@ def read_sparklines(sheet: Worksheet, layers: list[Layer]) -> Iterator[Sparkline
     theme = sheet.package.theme
     for group in sheet.root.extension("sparklineGroups").children("sparklineGroup"):
         # Every colour is stored, whether or not its points are marked.
-        high, low, negative = (
+        high, low, negative, *others = (
             theme.cell_colour(group / f"color{point.title()}") if group.flag(point) else None
-            for point in ("high", "low", "negative")
+            for point in ("high", "low", "negative", "first", "last", "markers")
         )
         for each in (group / "sparklines").children("sparkline"):
             cell = (each / "sqref").text.strip().replace("$", "").upper()
@@ -37,6 +37,7 @@ def read_sparklines(sheet: Worksheet, layers: list[Layer]) -> Iterator[Sparkline
                 high=high,
                 low=low,
                 negative=negative,
+                other_marks=tuple(filter(None, others)),
                 axis=group.flag("displayXAxis"),
                 axis_colour=theme.cell_colour(group / "colorAxis"),
                 reversed=group.flag("rightToLeft"),
