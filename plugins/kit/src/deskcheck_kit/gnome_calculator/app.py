@@ -45,7 +45,11 @@ LAUNCH = Launch(
     first_start=FirstStart(
         window="^Calculator$",
         maximised=False,
-        environment={"GSETTINGS_BACKEND": "keyfile", "GSK_RENDERER": "cairo"},
+        environment={
+            "GSETTINGS_BACKEND": "keyfile",
+            "GSK_RENDERER": "cairo",
+            "GDK_DEBUG": "gl-disable",  # or it loads Mesa and LLVM, and draws nothing with them
+        },
         files={
             SETTINGS: _FIRST_SETTINGS,
             "~/.config/gtk-4.0/settings.ini": _TOOLKIT_SETTINGS,
