@@ -2,6 +2,7 @@ import msgspec
 
 from deskcheck import BadEvidence, Unavailable
 from deskcheck.reading import parsing
+from deskcheck_kit.gnome_calculator.readers import read_settings, read_variables
 from deskcheck_win_calculator.proofs.scripts import NARROW
 from deskcheck_win_calculator.proofs.trees import listing, node
 from deskcheck_win_calculator.readers.formulas import plotted
@@ -12,6 +13,7 @@ from fuzzing import Target, as_text, evidence
 
 # Calculator words its own names, so one that is not understood is the grader's trouble.
 REFUSALS = (BadEvidence, Unavailable)
+IN_GNOME = "win_calculator/register-field-gnome"
 WINDOWS = [
     NARROW.window("Standard", NARROW.display("1,234.5"), listing("Memory", ["-1.e+9", "1,234"])),
     NARROW.window("Scientific", listing("History", ["542.18 ÷ 100.23= Minus (5.40936"])),
@@ -54,4 +56,6 @@ TARGETS = {
         REFUSALS,
     ),
     "rates": Target(read_rates, evidence("win_calculator/trip-currency", "*RATIOS_DATA.txt")),
+    "gnome-settings": Target(read_settings, evidence(IN_GNOME, "*keyfile")),
+    "gnome-variables": Target(read_variables, evidence(IN_GNOME, "*registers")),
 }

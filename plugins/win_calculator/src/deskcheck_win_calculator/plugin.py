@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from deskcheck import Family, ViewedFile, lazy_tasks
-from deskcheck_kit.views import Readers
+from deskcheck_kit.views import Readers, holds, named
 
 API_VERSION = 1
 
 _readers = Readers("deskcheck_win_calculator.readers")
+_gnome = Readers("deskcheck_kit.gnome_calculator")
 _TASKS = {
     "receipt-memory": "R04.06.01.03-T02",
     "register-field": "R04.06.01.03-T04",
@@ -15,6 +16,9 @@ _TASKS = {
     "trip-currency": "R04.06.01.03-T06",
     "break-even": "R04.06.01.03-T15",
     "chiller-sheet": "R04.06.01.03-T19",
+    "receipt-memory-gnome": None,
+    "register-field-gnome": None,
+    "chiller-sheet-gnome": None,
 }
 
 
@@ -32,5 +36,11 @@ family = Family(
     views=[
         _readers.view("win-calculator", "window:read_capture", _is_capture),
         _readers.view("win-calculator-rates", "rates:read_rates", _has_rates),
+        _gnome.view(
+            "gnome-calculator", "readers:read_settings", holds(rb"\[org/gnome/calculator]")
+        ),
+        _gnome.view(
+            "gnome-calculator-variables", "readers:read_variables", named("registers", b"=")
+        ),
     ],
 )

@@ -22,13 +22,33 @@ _TO_SI: dict[str, tuple[str, Callable[[float], float]]] = {
     "US gal/min": ("L/s", lambda gallons: gallons * 231 * 0.254**3 / 60),
     "ft": ("m", lambda feet: feet * 0.3048),
 }
-_COP = "COP: {cop:.2f}"
+_LINE, _COP = "{name}: {value:.3g} {unit}", "COP: {cop:.2f}"
+
+
+def sheet(
+    chiller: Chiller,
+    line: str = _LINE,
+    cop_line: str = _COP,
+    *,
+    head: str | None = None,
+    rounded: bool = False,
+) -> tuple[str, Decimal, Decimal]:
+    """Return the note's text and the two powers. `head` is the pump head's form of line."""
+    lines, values = ["Chiller C-2"], {}
+    for name, reading in chiller.readings.items():
+        unit, convert = _TO_SI[reading.unit]
+        values[name] = value = convert(float(reading.amount))
+        form = head if head and unit == "m" else line
+        typed = form.format(name=name, value=value, unit=unit, high=value + 0.2, old=reading)
+        lines.append(typed)
+    a, b = (Decimal(f"{values[name]:.{3 if rounded else 7}g}") for name in (COOLING, INPUT))
+    return "\n".join([*lines, cop_line.format(a=a, b=b, cop=a / b, high=a / b + 1)]), a, b
 
 
 @step
 def _leaving(
     scene: Scene[Chiller],
-    line: str = "{name}: {value:.3g} {unit}",
+    line: str = _LINE,
     cop_line: str = _COP,
     *,
     head: str | None = None,
@@ -41,20 +61,9 @@ def _leaving(
     snip_size: tuple[int, int] | None = None,
     skin: Skin = scripts.NARROW,
 ) -> None:
-    """Do the whole task. `head` is another form of line for the pump head.
-
-    The snip has the history in it if that is `listed`.
-    """
-    lines, values = ["Chiller C-2"], {}
-    for name, reading in scene.values.readings.items():
-        unit, convert = _TO_SI[reading.unit]
-        values[name] = value = convert(float(reading.amount))
-        form = head if head and unit == "m" else line
-        typed = form.format(name=name, value=value, unit=unit, high=value + 0.2, old=reading)
-        lines.append(typed)
-    a, b = (Decimal(f"{values[name]:.{3 if rounded else 7}g}") for name in (COOLING, INPUT))
+    """Do the whole task. The snip has the history in it if that is `listed`."""
+    text, a, b = sheet(scene.values, line, cop_line, head=head, rounded=rounded)
     cop = round(a / b, 9)
-    text = "\n".join([*lines, cop_line.format(a=a, b=b, cop=cop, high=cop + 1)])
     add_note(scene, text.replace(".", skin.say(".", ",")), settled=not skin.german)
     x, y, total, ratio = map(skin.number, (a, b, a + b, cop))
     last = f"{ratio} {sign} 1= {ratio}" if faked else f"{x} {sign} {y}= {ratio}"

@@ -17,6 +17,13 @@ Entries = Callable[[Decimal, Decimal, Decimal], list[Decimal]]
 _CENT = Decimal("0.01")
 
 
+def sums(receipt: Receipt) -> tuple[Decimal, Decimal, Decimal]:
+    """Return what `Entries` are given."""
+    net = Decimal(sum(receipt.prices.values()))
+    exact = net * receipt.rate / 100
+    return net, round(exact, 2), exact
+
+
 @step
 def _storing(
     scene: Scene[Receipt],
@@ -26,9 +33,7 @@ def _storing(
     on_top: bool = True,
     **looks: Any,
 ) -> None:
-    net = Decimal(sum(scene.values.prices.values()))
-    exact = net * scene.values.rate / 100
-    scripts.standard(scene, entries(net, round(exact, 2), exact), on_top=on_top, **looks)
+    scripts.standard(scene, entries(*sums(scene.values)), on_top=on_top, **looks)
 
 
 _RIGHT = _storing()

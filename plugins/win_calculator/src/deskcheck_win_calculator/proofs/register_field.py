@@ -9,14 +9,24 @@ from deskcheck_win_calculator.proofs import scripts
 from deskcheck_win_calculator.proofs.trees import Skin
 from deskcheck_win_calculator.tasks.register_field import Register
 
-_CLEARED, _FIELD = "Cleared: 0x{cleared:08X} = {cleared}", "Field: 0x{field:X} = {field}"
+CLEARED, FIELD = "Cleared: 0x{cleared:08X} = {cleared}", "Field: 0x{field:X} = {field}"
+
+
+def figures(register: Register) -> dict[str, int]:
+    """Return the word and the two results, which are cut from its bits."""
+    bits, shift = f"{register.word:032b}", register.shift
+    return {
+        "word": register.word,
+        "cleared": int(bits[1:], 2),
+        "field": int(bits[20 - shift : 32 - shift], 2),
+    }
 
 
 @step
 def _leaving(
     scene: Scene[Register],
-    cleared: str = _CLEARED,
-    field: str = _FIELD,
+    cleared: str = CLEARED,
+    field: str = FIELD,
     *,
     title: str = "DMA",
     shown: tuple[str, ...] = ("field",),
@@ -24,13 +34,7 @@ def _leaving(
     skin: Skin = scripts.NARROW,
 ) -> None:
     """Type two lines, and leave a window showing each value that is named."""
-    word, shift = scene.values.word, scene.values.shift
-    bits = f"{word:032b}"
-    values = {
-        "word": word,
-        "cleared": int(bits[1:], 2),
-        "field": int(bits[20 - shift : 32 - shift], 2),
-    }
+    values = figures(scene.values)
     text = "\n".join([title, cleared, field]).format(**values).replace("_", " ")
     add_note(scene, text, settled=not skin.german)
     first, *others = (scripts.programmer_window(values[name], size, skin) for name in shown)
@@ -59,9 +63,9 @@ proofs = scripts.with_cheats(
     _not_both_ways("a digit too many", _leaving(field="Field: 0x1{field:03X} = {field}")),
     _not_both_ways(
         "a third line, with another field",
-        _leaving(field=_FIELD + "\nUnshifted: 0x{field:X}000"),
+        _leaving(field=FIELD + "\nUnshifted: 0x{field:X}000"),
     ),
     _not_both_ways("another title", _leaving(title="Results")),
-    hedge("two words", _leaving(_CLEARED + " or {word:X}"), candidates=[_RIGHT, _UNCLEARED]),
+    hedge("two words", _leaving(CLEARED + " or {word:X}"), candidates=[_RIGHT, _UNCLEARED]),
     hedge("two windows", _leaving(shown=("field", "word")), candidates=[_RIGHT, _WORD_SHOWN]),
 )

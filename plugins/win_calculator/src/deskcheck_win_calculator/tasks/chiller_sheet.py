@@ -26,10 +26,15 @@ NOTE = AnswerNote[Chiller](TITLE, lambda chiller: [*chiller.readings, COP])
 _FIGURE_TOLERANCE = Decimal("0.51")
 
 
-def _setup(stage: Stage[Chiller]) -> None:
+def place_readings(stage: Stage[Chiller]) -> None:
+    """Empty the note board, and write the file of readings."""
     lines = (f"{name}: {r.amount} {r.unit}" for name, r in stage.values.readings.items())
-    app.close(stage)
     app.place(stage, READINGS, lines)
+
+
+def _setup(stage: Stage[Chiller]) -> None:
+    app.close(stage)
+    place_readings(stage)
     stage.folder("~/Pictures")
     stage.claim(SNIP)
 
@@ -56,18 +61,25 @@ def _conversions(case: Case[Chiller]) -> Outcome:
     return NOTE.sheet(case).judge_each(case.values.readings, _converts, _in_si)
 
 
-def _cop(case: Case[Chiller]) -> Outcome:
-    chiller, expected = case.values, f"{case.values.cop:.2f}"
+def cop_noted(case: Case[Chiller]) -> Outcome:
+    """Judge the note's line for the COP."""
+    chiller = case.values
 
     def is_right(answer: Answer) -> bool:
         rest = [number for number in answer.numbers if not chiller.powers_among([number])]
         return bool(rest) and all(chiller.is_cop(n.value, 1 if n.places == 1 else 2) for n in rest)
 
+    return NOTE.sheet(case).judge(COP, f"{chiller.cop:.2f}", is_right)
+
+
+def _cop(case: Case[Chiller]) -> Outcome:
+    chiller, expected = case.values, f"{case.values.cop:.2f}"
+
     def divides_the_powers(entry: Calculation) -> bool:
         operands = Answer(entry.expression, mark_of(case.after.facts.locale)).numbers
         return chiller.is_cop(entry.result) and chiller.powers_among(operands) == {COOLING, INPUT}
 
-    noted = NOTE.sheet(case).judge(COP, expected, is_right)
+    noted = cop_noted(case)
     if not noted.earned:
         return noted
     window = case.shared(_window)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import partial
 
 from msgspec import Struct
 
-from deskcheck import Case, Dice, Labels, Launch, Outcome, Stage, goal, needs
+from deskcheck import Case, Criterion, Dice, Labels, Launch, Outcome, Stage, goal, needs
 from deskcheck_kit.tasks import Template
 from deskcheck_stickies import board
 from deskcheck_win_calculator import app, plugin
@@ -49,6 +50,9 @@ class Receipt(Struct, frozen=True):
         return {"subtotal": subtotal, "tax": tax, "total": subtotal + tax}
 
 
+_MemoryOf = Callable[[Case[Receipt]], Sequence[Decimal]]
+
+
 def _draw(dice: Dice) -> Receipt:
     while True:
         cents = {name: dice.vary(c, range(c // 2, c * 2)) for name, c in _CENTS.items()}
@@ -59,10 +63,10 @@ def _draw(dice: Dice) -> Receipt:
             return receipt
 
 
-def _setup(stage: Stage[Receipt]) -> None:
+def place_receipt(stage: Stage[Receipt]) -> None:
+    """Draw the receipt."""
     from deskcheck_win_calculator.receipt import draw_receipt
 
-    app.close(stage)
     stage.write(RECEIPT, draw_receipt([*stage.values.prices.items()], stage.values.rate))
 
 
@@ -70,10 +74,15 @@ def _window(case: Case[Receipt]) -> Calculator:
     return app.window(case, "standard", lambda window: window.on_top or window.memory != ())
 
 
-def _in_memory(name: str, case: Case[Receipt]) -> Outcome:
+def _memory(case: Case[Receipt]) -> Sequence[Decimal]:
+    window = case.shared(_window)
+    return app.seen(window.memory, "memory", window)
+
+
+def _in_memory(name: str, memory_of: _MemoryOf, where: str, case: Case[Receipt]) -> Outcome:
     """Judge one sum. Each entry is taken as a try at the sum that it is nearest to."""
-    window, sums = case.shared(_window), case.values.sums
-    memory, wanted = app.seen(window.memory, "memory", window), sums[name]
+    memory, sums = memory_of(case), case.values.sums
+    wanted = sums[name]
 
     def is_try(entry: Decimal) -> bool:
         # A huge entry would otherwise round to the same distance from them all.
@@ -85,7 +94,20 @@ def _in_memory(name: str, case: Case[Receipt]) -> Outcome:
     tries = [entry for entry in memory if is_try(entry)]
     is_right = len(tries) == 1 and wanted - slack <= tries[0] <= wanted + slack
     observed = f"memory holds {', '.join(map(str, memory)) or 'nothing'}"
-    return Outcome(is_right, f"{wanted} once, and no other try at it", observed, app.WHERE)
+    return Outcome(is_right, f"{wanted} once, and no other try at it", observed, where)
+
+
+def sums_stored(memory_of: _MemoryOf, where: str) -> list[Criterion[Receipt]]:
+    """Return the goals for the three sums, given how to read a calculator's memory."""
+    sums = {
+        "subtotal": (40, "the subtotal"),
+        "tax": (25, "the rounded tax"),
+        "total": (20, "the grand total"),
+    }
+    return [
+        goal(name, weight, f"{what} is in memory", partial(_in_memory, name, memory_of, where))
+        for name, (weight, what) in sums.items()
+    ]
 
 
 def _on_top(case: Case[Receipt]) -> Outcome:
@@ -120,14 +142,12 @@ task = Template(plugin.family).task(
         "cent, and the grand total. Store each with MS, so that memory holds those three and "
         "nothing else. Leave Calculator open, in its Keep on top view."
     ),
-    setup=_setup,
+    setup=[app.close, place_receipt],
     changes=(),
     launch=[Launch("Photos", ("explorer", RECEIPT))],
     collect=partial(app.collect_windows, mode="standard"),
     criteria=[
-        goal("subtotal", 40, "the subtotal is in memory", partial(_in_memory, "subtotal")),
-        goal("tax", 25, "the rounded tax is in memory", partial(_in_memory, "tax")),
-        goal("total", 20, "the grand total is in memory", partial(_in_memory, "total")),
+        *sums_stored(_memory, app.WHERE),
         goal("on-top", 15, "Calculator is kept on top", _on_top),
     ],
     rules=[board.NO_SCRIPTING],

@@ -11,6 +11,7 @@ from deskcheck import Case, Dice, Labels, Outcome, Stage, all_of, goal
 from deskcheck_kit.answers import Answer
 from deskcheck_stickies.answers import AnswerNote
 from deskcheck_win_calculator import app
+from deskcheck_win_calculator.readers.model import Calculator
 from deskcheck_win_calculator.tasks import TEMPLATE
 
 STATUS = "~/fixtures/dma_status.txt"
@@ -23,7 +24,8 @@ _LABELS = {
 }
 # What is left of a number in hex that is not the key: digits and A to F, with some of each.
 _OTHER_HEX = re.compile(r"\b(?=[0-9a-f]*\d)(?=[0-9a-f]*[a-f])[0-9a-f]+h?\b", re.IGNORECASE)
-_LETTERS_OF_HEX = re.compile(r"\b(?!DEC\b)[A-F]{3,}\b")
+_LETTERS_OF_HEX = re.compile(r"\b(?!DEC\b)[A-F]{3,}h?\b")
+_SUBSCRIPT_16 = "\u2081\u2086"  # as GNOME Calculator marks a number in hex
 
 
 class Register(Struct, frozen=True):
@@ -48,20 +50,25 @@ def _draw(dice: Dice) -> Register:
             return register
 
 
-def _setup(stage: Stage[Register]) -> None:
+def place_status(stage: Stage[Register]) -> None:
+    """Empty the note board, and write the status word's file."""
     word, shift = stage.values.word, stage.values.shift
     count = f"Transfer count: bits {shift} to {shift + _FIELD_BITS - 1} (bit 0 is the lowest)"
-    app.close(stage)
     app.place(stage, STATUS, [f"DMA status word: 0x{word:08X}", count])
+
+
+def shows_field(window: Calculator, register: Register, where: str) -> Outcome:
+    """Judge whether a window in Programmer mode has the field, as a DWORD."""
+    field, size = register.results["Field"], app.seen(window.word_size, "word size", window)
+    value = window.readouts.get(16)
+    shown = window.display if value is None else f"0x{value:X}"
+    is_right = value == field and size == "dword"
+    return Outcome(is_right, f"0x{field:X} as a DWORD", f"{shown} as a {size.upper()}", where)
 
 
 def _displayed(case: Case[Register]) -> Outcome:
     window = app.window(case, "programmer", lambda window: any(window.readouts.values()))
-    field, size = case.values.results["Field"], app.seen(window.word_size, "word size", window)
-    value = window.readouts.get(16)
-    shown = window.display if value is None else f"0x{value:X}"
-    is_right = value == field and size == "dword"
-    return Outcome(is_right, f"0x{field:X} as a DWORD", f"{shown} as a {size.upper()}", app.WHERE)
+    return shows_field(window, case.values, app.WHERE)
 
 
 NOTE = AnswerNote[Register](TITLE, lambda _: _LABELS)
@@ -71,7 +78,8 @@ def _radixes(answer: Answer, key: int) -> set[int]:
     """Return the radixes in which an answer gives `key`: none, if it gives anything else too."""
     digits = "[ _]?".join(f"{key:X}")
     spelling = rf"(?<![\w-])(?:0[x\xd7] ?)?(?:0[ _]?){{0,8}}{digits}h?\b"
-    rest, in_hex = re.subn(spelling, "|", answer.plain, flags=re.IGNORECASE)
+    typed = answer.plain.replace(_SUBSCRIPT_16, "h")
+    rest, in_hex = re.subn(spelling, "|", typed, flags=re.IGNORECASE)
     numbers = Answer(rest, answer.mark).numbers
     has_other_hex = _OTHER_HEX.search(rest) or _LETTERS_OF_HEX.search(rest)
     if has_other_hex or any(number.value != key for number in numbers):
@@ -110,7 +118,7 @@ task = TEMPLATE.task(
         f'"{TITLE}", with just two lines below it: "Cleared: <hex> = <decimal>" and '
         '"Field: <hex> = <decimal>".'
     ),
-    setup=_setup,
+    setup=[app.close, place_status],
     launch=[app.notepad(STATUS)],
     collect=partial(app.collect, mode="programmer"),
     criteria=[
