@@ -27,3 +27,10 @@ def test_an_axis_that_follows_its_source_shows_serial_numbers_in_calc_alone(sit,
         CHART, 'formatCode="[^"]*" sourceLinked="0"', 'formatCode="General" sourceLinked="1"'
     )
     assert lost(done.grade(track="open")) == loses
+
+
+@pytest.mark.parametrize(("grouping", "loses"), [("stacked", False), ("percentStacked", True)])
+def test_a_line_that_is_stacked_on_nothing_is_a_plain_line(sit, grouping, loses):
+    done = sit("board-replica-calc").solve()
+    assert done.edit(CHART, 'grouping val="standard"', f'grouping val="{grouping}"')
+    assert ("series" in lost(done.grade())) == loses

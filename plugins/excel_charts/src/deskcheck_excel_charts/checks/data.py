@@ -100,6 +100,8 @@ def type_of(plot: Plot) -> str:
     grouping = plot.grouping
     if grouping == "clustered" and len(plot.series) > 1 and (plot.overlap or 0) > _MOST_OVERLAP:
         grouping = "overlapping"
+    if grouping == "stacked" and plot.kind == "line" and len(plot.series) == 1:
+        grouping = None  # it lies on nothing, and Calc marks any line over stacked columns so
     return " ".join(filter(None, ["interactive" * bool(plot.control), grouping, plot.kind]))
 
 
