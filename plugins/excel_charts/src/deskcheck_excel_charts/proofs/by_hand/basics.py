@@ -26,9 +26,7 @@ def select(player: Player[Any], cells: str) -> None:
 def chart_wizard(player: Player[Any], kind: str = "Column", variant: int = 1) -> Iterator[Dialog]:
     """Chart the selected cells. After the block the wizard is finished, and the chart is open."""
     with dialog(player, "alt+i c", closer=_FINISH) as wizard:
-        player.press(" ".join(["Home", *["Down"] * _TYPES.index(kind)]))
-        if variant > 1:
-            player.press(" ".join(["Tab", *["Right"] * (variant - 1)]))
+        _choose_type(player, kind, variant)
         yield wizard
 
 
@@ -37,6 +35,12 @@ def insert_chart(player: Player[Any], cells: str, kind: str = "Column", variant:
     select(player, cells)
     with chart_wizard(player, kind, variant):
         pass
+
+
+def change_type(player: Player[Any], kind: str, variant: int = 1) -> None:
+    """Give the open chart another type, in Format > Chart Type."""
+    with dialog(player, "alt+o y"):
+        _choose_type(player, kind, variant)
 
 
 def save_as_excel(player: Player[Any]) -> None:
@@ -50,3 +54,10 @@ def accept_every_default(player: Player[Any]) -> None:
     with chart_wizard(player):
         pass
     save_as_excel(player)
+
+
+def _choose_type(player: Player[Any], kind: str, variant: int) -> None:
+    keys = ["Home", *["Down"] * _TYPES.index(kind)]
+    if variant > 1:
+        keys += ["Tab", *["Right"] * (variant - 1)]
+    player.press(" ".join(keys))
