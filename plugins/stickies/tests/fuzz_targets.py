@@ -8,6 +8,7 @@ from deskcheck import BadEvidence, Unavailable
 from deskcheck.reading import open_sqlite
 from deskcheck_kit.answers import Sheet
 from deskcheck_stickies.readers.model import Note
+from deskcheck_stickies.readers.pads import decoded, read_pads
 from deskcheck_stickies.readers.plum import read_plum
 from deskcheck_stickies.readers.rtf import read_rtf
 from deskcheck_stickies.readers.saved_state import read_saved_state
@@ -21,6 +22,9 @@ STYLED_RTF = rb"""{\rtf1\ansi\ansicpg1252{\fonttbl\f0\fcharset0 A;\f1\fcharset13
 {{\NeXTGraphic a.png \width20}\'ac}{\field{\*\fldinst HYPERLINK}{\fldrslt link}}}"""
 MARKUP = rb"""\id=0f8f \b Title\b0
 \id=1f8f \l \strike a\\b\strike0  \u8377? \u-10179?\u-8704?"""
+PAD = """x -8\ny 40\nwidth 320\nheight 300\nfollow_font 0\nfollow_color 0\nhidden 0
+back rgba(153,193,241,0.5)\ntext rgb(0,0,0)\nfontname Sans Bold 10.5\ncontent info-1
+\ue000bold\ue000Title\ue000/bold\ue000""".encode()
 ANSWERS = """Site answers
 1. Q1: 45 psi = 1,310.26 kPa
 or -$1.2345 × 10³, 0x1F
@@ -46,6 +50,11 @@ def markup(text):
         opened.execute("CREATE TABLE Note (Id, Text, WindowPosition)")
         opened.execute("INSERT INTO Note VALUES (1, :text, :text)", {"text": text})
         return [shown(note) for note in read_plum(opened).notes]
+
+
+def pad(data):
+    """Read one file as a pad's settings and as its content."""
+    return [shown(note) for note in read_pads(["info-1"], lambda _: decoded(data)).notes]
 
 
 def answers(text):
@@ -79,6 +88,7 @@ TARGETS = {
         rb"\u \b \b0 \id= \\ \strike".split(),
         PLUM_REFUSALS,
     ),
+    "xpad": Target(pad, lambda: [PAD], ["\ue000".encode(), *b"/ rgb( 999 , . - \0".split()]),
     "answers": Target(
         as_text(answers),
         lambda: [ANSWERS],
