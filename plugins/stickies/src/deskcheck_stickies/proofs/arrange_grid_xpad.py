@@ -41,11 +41,9 @@ def _arrange_by_the_paper(player: Player[Grid]) -> None:
         xpad.resize(player, old, grid.width, grid.height)
 
 
-def _accept_the_colours(player: Player[Grid]) -> None:
-    for cell in player.values.cells:
-        _take_up(player, cell)
-        xpad.open_colours(player)
-        xpad.select_colour(player)
+def _accept_the_defaults(player: Player[Grid]) -> None:
+    _take_up(player, player.values.cells[0])
+    xpad.accept_colour(player)
 
 
 _ALL = ("frames", "colours")
@@ -68,6 +66,6 @@ proofs = with_cheats(
             loses=_ALL,
             score=0.15,
         ),
-        played("every default colour", _accept_the_colours, loses=_ALL, score=0),
+        played("every default accepted", _accept_the_defaults, loses=_ALL, score=0),
     ],
 )

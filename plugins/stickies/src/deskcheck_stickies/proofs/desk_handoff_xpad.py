@@ -12,16 +12,12 @@ from deskcheck_stickies.proofs.desk_handoff import MISCOLOURED, RIGHT, in_two_co
 from deskcheck_stickies.readers.model import Frame
 
 
-def _write(player: Player[Handoff], *, by_default: bool = False) -> None:
+def _write(player: Player[Handoff]) -> None:
     for number, jotting in enumerate(player.values.jottings):
         if number:
             xpad.new_note(player)
         player.type(jotting.text)
-        if by_default:
-            xpad.open_colours(player)
-            xpad.select_colour(player)
-        else:
-            xpad.colour(player, jotting.colour)
+        xpad.colour(player, jotting.colour)
 
 
 def _write_in_new_notes(player: Player[Handoff]) -> None:
@@ -31,13 +27,18 @@ def _write_in_new_notes(player: Player[Handoff]) -> None:
         player.type(f"{jotting.text}\n")
     xpad.focus_blank_note(player)
     xpad.close(player)
-    player.press("ctrl+q")
 
 
 def _write_in_one_note(player: Player[Handoff]) -> None:
     player.type("\n".join(jotting.text for jotting in player.values.jottings))
 
 
+def _accept_the_defaults(player: Player[Handoff]) -> None:
+    xpad.accept_colour(player)
+    player.type(player.values.jottings[0].text)
+
+
+_BOTH = ("texts", "colours")
 _CLOSED_BLANK = partial(add_note, text="", open=False)
 _one_text_lost = losing("texts", score=0.8)
 
@@ -54,10 +55,8 @@ proofs = with_cheats(
     hedge("one note in two colours", in_two_colours, candidates=[RIGHT, MISCOLOURED]),
     live=[
         played("from the palette", _write),
-        played("by colours' names, the blank note closed, and Xpad quit", _write_in_new_notes),
-        played("all in one note", _write_in_one_note, loses=("texts", "colours"), score=0),
-        played(
-            "every default colour", partial(_write, by_default=True), loses="colours", score=0.6
-        ),
+        played("by colours' names, and the blank note closed", _write_in_new_notes),
+        played("all in one note", _write_in_one_note, loses=_BOTH, score=0),
+        played("one note, in the default colour", _accept_the_defaults, loses=_BOTH, score=0.2),
     ],
 )

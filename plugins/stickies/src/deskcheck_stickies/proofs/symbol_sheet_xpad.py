@@ -10,32 +10,33 @@ from deskcheck_stickies.proofs import gucharmap, symbol_sheet, xpad
 from deskcheck_stickies.tasks.symbol_sheet import SHRUG, TITLE, label
 
 
-def _copy_each(player: Player[Symbols]) -> None:
-    player.type(f"{TITLE}\n{SHRUG}\n")
-    for sign in player.values.signs:
-        gucharmap.copy(player, sign)
-        xpad.focus_blank_note(player)
-        xpad.paste(player)
-    for code in map(label, player.values.keys):
-        gucharmap.copy(player, code)
-        xpad.focus_blank_note(player)
-        xpad.paste(player, after=f" {code}\n")
-
-
 def _copy_the_keys_at_once(player: Player[Symbols]) -> None:
     codes = [label(key) for key in player.values.keys]
     for code in codes:
         gucharmap.pick(player, code)
     gucharmap.copy_picked(player)
     xpad.focus_blank_note(player)
-    xpad.new_note(player, f"{TITLE}\n")
+    player.type("\n".join([TITLE, *player.values.signs, SHRUG, ""]))
     player.press("ctrl+v")
     player.press("Home")
     for code in codes:
         player.press("Right")
         player.type(f" {code}\n")
-    player.type("\n".join([SHRUG, *player.values.signs]))
+
+
+def _type_the_keys_by_number(player: Player[Symbols]) -> None:
+    """Use GTK's Ctrl+Shift+U, in a new note that is then closed, and quit Xpad."""
+    first, *others = player.values.signs
+    gucharmap.copy(player, label(first))
+    xpad.focus_blank_note(player)
+    xpad.new_note(player, f"{TITLE}\n")
+    for key in player.values.keys:
+        player.press("ctrl+shift+u")
+        player.type(f"{ord(key):x}  {label(key)}\n")
+    xpad.paste(player, after="\n".join(["", *others, SHRUG]))
     xpad.close(player)
+    xpad.focus_blank_note(player)
+    player.press("ctrl+q")
 
 
 def _find_without_copying(player: Player[Symbols]) -> None:
@@ -59,8 +60,8 @@ _ALL = ("currency-signs", "kaomoji", "key-symbols", "layout")
 proofs = replace(
     symbol_sheet.proofs,
     live=[
-        played("each copied from the table", _copy_each),
-        played("the keys copied at once into a new note, which is closed", _copy_the_keys_at_once),
+        played("the keys copied at once", _copy_the_keys_at_once),
+        played("a sign copied alone, and the keys typed by number", _type_the_keys_by_number),
         played("a key found, and the last one pasted", _find_without_copying, loses=_ALL, score=0),
         played("every default accepted", _copy_what_is_selected, loses=_ALL, score=0),
     ],

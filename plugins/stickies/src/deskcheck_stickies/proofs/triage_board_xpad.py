@@ -65,8 +65,7 @@ def _close_the_finished(player: Player[Clutter]) -> None:
 def _accept_the_defaults(player: Player[Clutter]) -> None:
     _show_all(player)
     xpad.focus(player, next(_to_colour(player))[0].frame)
-    xpad.open_colours(player)
-    xpad.select_colour(player)
+    xpad.accept_colour(player)
     xpad.focus(player, _finished(player)[0].frame)
     player.press("shift+Delete")
     player.press("Return")

@@ -19,7 +19,7 @@ BOLD, STRIKETHROUGH = "b", "s"
 TITLE_BAR = 17
 
 _FOOT_OF_BLANK_NOTE = (1200, 425)
-_CLEAR_OF_TEXT = (200, 140)  # from the top left of a note's paper
+_CLEAR_OF_TEXT = (100, 140)  # from the top left of a note's paper
 _GRIP = (-8, 2)  # from its bottom right
 
 # Each of these is measured from the corner of a window's title bar.
@@ -116,6 +116,12 @@ def colour(player: Player[Any], name: str, *, custom: bool = False) -> None:
     else:
         player.click(inside(player, _SWATCHES[name]), "double")
     player.click(inside(player, _CLOSE))
+
+
+def accept_colour(player: Player[Any]) -> None:
+    """Open the chooser of the note's background, and accept the colour that it starts with."""
+    open_colours(player)
+    select_colour(player)
 
 
 def open_colours(player: Player[Any]) -> None:
