@@ -34,3 +34,13 @@ def test_a_line_that_is_stacked_on_nothing_is_a_plain_line(sit, grouping, loses)
     done = sit("board-replica-calc").solve()
     assert done.edit(CHART, 'grouping val="standard"', f'grouping val="{grouping}"')
     assert ("series" in lost(done.grade())) == loses
+
+
+@pytest.mark.parametrize(
+    ("seed", "asked", "saved", "loses"),
+    [(1, 1.25, 9000, set()), (3, 2, 18360, set()), (0, 1.5, 9000, {"style"})],
+)
+def test_a_width_may_be_cut_down_to_hundredths_of_an_inch(sit, seed, asked, saved, loses):
+    done = sit("trial-error-bars-calc", seed).solve()
+    assert done.edit(CHART, f'<a:ln w="{asked * 12700:g}"', f'<a:ln w="{saved}"')
+    assert lost(done.grade()) == loses

@@ -47,7 +47,8 @@ def _margins(work: Work[Trial]) -> tuple[list[float], list[float]]:
     return above, [mean - low for mean, low in zip(means, lows, strict=True)]
 
 
-def _bars(work: Work[Trial]) -> ErrorBars:
+def bars_of(work: Work[Trial]) -> ErrorBars:
+    """Return the chart's error bars."""
     found = [bars for series in work.chart.series for bars in series.error_bars]
     return work.case.one_of("set of error bars", found)
 
@@ -58,8 +59,9 @@ def _helpers(work: Work[Trial]) -> Checks:
     yield data.worked_out(work.book, "Mean minus CI_low", below, _TOLERANCE)
 
 
-def _error_bars(work: Work[Trial]) -> Checks:
-    bars, (above, below) = _bars(work), _margins(work)
+def from_helpers(work: Work[Trial]) -> Checks:
+    """Judge the columns, and where their error bars take their lengths from."""
+    bars, (above, below) = bars_of(work), _margins(work)
     yield data.made_of(work, "clustered column")
     yield from data.plots(work, work.column("B"))
     yield looks.option("error amount", bars.kind, "custom")
@@ -70,11 +72,15 @@ def _error_bars(work: Work[Trial]) -> Checks:
 
 
 def _style(work: Work[Trial]) -> Checks:
-    bars = _bars(work)
+    bars = bars_of(work)
     yield looks.switch("end caps", bars.caps)
     yield looks.coloured("line", [bars.line.colour], "#000000")
     yield axes.setting("line width", bars.line.width, work.values.width)
 
+
+HELPERS = Aim("helpers", 25, "cells hold each interval's reach above and below", _helpers)
+ERROR_BARS = Aim("error-bars", 45, "columns of the means, with error bars from those", from_helpers)
+STYLE = Aim("style", 30, "the error bars are capped, black and of the given width", _style)
 
 task = chart_task(
     "trial-error-bars",
@@ -90,9 +96,5 @@ task = chart_task(
         "directions that take their plus and minus values from those cells. Give the error bars "
         f"end caps and a black (#000000) line of {trial.width:g} pt."
     ),
-    aims=[
-        Aim("helpers", 25, "cells hold each interval's reach above and below", _helpers),
-        Aim("error-bars", 45, "columns of the means, with error bars from those", _error_bars),
-        Aim("style", 30, "the error bars are capped, black and of the given width", _style),
-    ],
+    aims=[HELPERS, ERROR_BARS, STYLE],
 )
