@@ -17,7 +17,7 @@ _SLUGS = (
 _TWINS_IN_CALC = (
     *("branded-columns", "margin-combo", "assay-trendline", "rollout-gantt"),
     *("trial-error-bars", "board-replica", "small-multiples", "kpi-sparklines", "pack-repair"),
-    "defect-pareto",
+    *("defect-pareto", "climate-lines"),
 )
 
 

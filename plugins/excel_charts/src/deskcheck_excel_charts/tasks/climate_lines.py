@@ -90,6 +90,11 @@ def _labels(work: Work[Climate]) -> Checks:
     yield work.shows(Part.CATEGORIES)
 
 
+CHART = Aim("chart", 30, "a line for each city, over all the weeks", _chart)
+SCALE = Aim("scale", 30, "the value axis has the given bounds and step", _scale)
+LABELS = Aim("labels", 20, "the label interval is as given, and the legend is on top", _labels)
+TITLE: Aim[Climate] = Aim("title", 20, "the title is as given", looks.title)
+
 task = chart_task(
     "climate-lines",
     app=NUMBERS,
@@ -99,10 +104,5 @@ task = chart_task(
     source=SOURCE,
     draw=_draw,
     instruction=_instruction,
-    aims=[
-        Aim("chart", 30, "a line for each city, over all the weeks", _chart),
-        Aim("scale", 30, "the value axis has the given bounds and step", _scale),
-        Aim("labels", 20, "the label interval is as given, and the legend is on top", _labels),
-        Aim("title", 20, "the title is as given", looks.title),
-    ],
+    aims=[CHART, SCALE, LABELS, TITLE],
 )
