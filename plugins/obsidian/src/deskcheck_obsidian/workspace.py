@@ -16,6 +16,7 @@ from deskcheck import (
     limits,
 )
 from deskcheck_kit.tasks import Template
+from deskcheck_obsidian import apps
 from deskcheck_obsidian.checks.credit import Vaults
 from deskcheck_obsidian.readers import read_note
 from deskcheck_obsidian.readers.tables import read_columns
@@ -57,7 +58,10 @@ class Workspace(Struct, frozen=True):
     def template(self) -> Template:
         """What the tasks on this vault declare alike."""
         notes = self.where("*.md")  # the criteria compare them by their meaning
-        return TEMPLATE.but(setup=self._set_up, changes=(notes,), collect=self._collect)
+        launch = apps.launches(self.vault, (f"{INPUT}/{name}" for name in self.lists))
+        return TEMPLATE.but(
+            setup=self._set_up, changes=(notes,), launch=launch, collect=self._collect
+        )
 
     def vaults(self, case: Case[Any]) -> Vaults:
         """Index the vault in both states, once for all criteria."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from deskcheck import Case, Labels, Outcome, goal, guard, needs
+from deskcheck_obsidian import apps
 from deskcheck_obsidian.checks import credit, edits
 from deskcheck_obsidian.checks.links import Links
 from deskcheck_obsidian.fixtures import course
@@ -69,10 +70,20 @@ task = COURSE.template.task(
         primitives=("code",),
         control_pair="obsidian/repair-links",
     ),
-    needs=[needs.app("Python", "python3", "python", "py", fix="Install Python 3 for the agent.")],
+    needs=[
+        needs.app(
+            "Python",
+            "python3",
+            "python",
+            "py",
+            fix="Install Python 3 for the agent.",
+            packages=("python3",),
+        ),
+        apps.TERMINAL_NEED,
+    ],
     draw=course.draw,
     instruction=_INSTRUCTION,
-    launch=(),
+    launch=[apps.TERMINAL],
     criteria=[
         goal("links-repaired", 80, "each broken link leads to its note again", repaired),
         guard("rest-kept", 20, "all else is as it was", rest_kept),

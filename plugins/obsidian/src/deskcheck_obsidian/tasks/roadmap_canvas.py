@@ -5,12 +5,12 @@ from __future__ import annotations
 from deskcheck import Case, Labels, Outcome, goal, needs, veto
 from deskcheck.text import quoted
 from deskcheck_obsidian import routes
+from deskcheck_obsidian.apps import NEEDS
 from deskcheck_obsidian.checks import credit, edits
 from deskcheck_obsidian.checks.board import Board, Column
 from deskcheck_obsidian.fixtures.projects import STATUSES, draw_roadmap
 from deskcheck_obsidian.readers.canvas import read_canvas
 from deskcheck_obsidian.readers.vault import title
-from deskcheck_obsidian.tasks import NEEDS
 from deskcheck_obsidian.workspace import Fixture, Workspace
 
 SPACE = Workspace("~/input/vault_roadmap", ("deps.csv",), (routes.PLUGINS,))
