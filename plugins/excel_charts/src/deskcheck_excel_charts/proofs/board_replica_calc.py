@@ -9,6 +9,7 @@ from deskcheck_excel_charts.proofs.by_hand import elements, sheets
 from deskcheck_excel_charts.proofs.by_hand.axes import format_axis
 from deskcheck_excel_charts.proofs.by_hand.basics import (
     accept_every_default,
+    change_type,
     chart_wizard,
     save_as_excel,
     select,
@@ -87,8 +88,9 @@ def _build_beside_the_table(player: Player[Target]) -> None:
 def _build_on_the_board(player: Player[Target]) -> None:
     _look_at_the_picture(player)
     sheets.show_sheet(player, "Board")
-    with chart_wizard(player, _KIND, _variant(player.values)) as wizard:
+    with chart_wizard(player) as wizard:
         sheets.wizard_range(wizard, "Data.A1:C7,Data.E1:E7")
+    change_type(player, _KIND, _variant(player.values))  # with no data yet, it would get no line
     with sheets.data_series(player) as page:
         for series, column in enumerate("BCD"[index] for index in player.values.order):
             page.set_ranges(series, f"Data.{column}1", f"Data.{column}2:{column}7")

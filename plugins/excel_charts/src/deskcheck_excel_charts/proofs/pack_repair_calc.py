@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from msgspec.structs import replace
@@ -45,21 +45,21 @@ def _set_each_range(player: Player[Pack], block: Block) -> None:
         page.set_categories(_in_calc(block.column(1)))
 
 
-def _exchange_axes(player: Player[Pack]) -> None:
-    for series, axis in enumerate((_SECONDARY_AXIS, _PRIMARY_AXIS)):
+def _exchange_axes(player: Player[Pack], *, columns_first: bool) -> None:
+    moves = [(0, _SECONDARY_AXIS), (1, _PRIMARY_AXIS)]
+    for series, axis in reversed(moves) if columns_first else moves:
         select_series(player, series)
         with dialog(player, FORMAT_SELECTION) as options:
             options.click(axis)
 
 
-def _repair(player: Player[Pack], set_ranges: Callable[[Player[Pack], Block], None]) -> None:
+def _repair(player: Player[Pack], *, by_series: bool = False) -> None:
     for block in _selected_in_turn(player):
         sheets.enter_chart(player)
+        set_ranges = _set_each_range if by_series or block.swapped else _set_whole_range
+        set_ranges(player, block)
         if block.swapped:
-            _set_each_range(player, block)
-            _exchange_axes(player)
-        else:
-            set_ranges(player, block)
+            _exchange_axes(player, columns_first=by_series)
         if block.typed_title:
             set_titles(player, block.words[0])
         sheets.leave_chart(player)
@@ -85,10 +85,8 @@ proofs = original.answer.in_calc(
     original.proofs.proofs,
     without=["the right title, typed"],
     live=[
-        played(
-            "by whole ranges, where they will do", partial(_repair, set_ranges=_set_whole_range)
-        ),
-        played("series by series", partial(_repair, set_ranges=_set_each_range)),
+        played("by whole ranges, where they will do", _repair),
+        played("series by series", partial(_repair, by_series=True)),
         played(
             "a swapped chart given its whole range",
             _give_a_swapped_chart_its_whole_range,
