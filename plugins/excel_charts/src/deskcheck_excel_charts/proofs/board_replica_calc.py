@@ -14,7 +14,7 @@ from deskcheck_excel_charts.proofs.by_hand.basics import (
     save_as_excel,
     select,
 )
-from deskcheck_excel_charts.proofs.by_hand.series import format_series, label_series
+from deskcheck_excel_charts.proofs.by_hand.series import Placement, format_series, label_series
 from deskcheck_kit.screen import picture
 
 _KIND = "Column and Line"
@@ -49,7 +49,7 @@ def _format_the_series(player: Player[Target]) -> None:
     for series, colour in enumerate(target.colours[:_LINE]):
         format_series(player, series, fill=colour)
     format_series(player, _LINE, line=target.colours[_LINE], marker="circle", secondary=True)
-    side = "Above" if target.labels == "above" else "Below"
+    side: Placement = "Above" if target.labels == "above" else "Below"
     label_series(player, _LINE, code="0.0%", placement=side)
 
 

@@ -22,7 +22,7 @@ _SERIES_PAGE_IN_WIZARD, _SERIES_PAGE_IN_DIALOG = (165, 20), (12, 51)
 
 # On the page Data Series, from its own corner:
 _SERIES_X, _FIRST_LINE, _LINE = 60, 31, 16
-_ADD, _REMOVE, _DOWN = (72, 204), (72, 236), (166, 236)
+_REMOVE, _DOWN = (72, 236), (166, 236)
 
 
 def type_rows(player: Player[Any], corner: str, *rows: Sequence[object]) -> None:
@@ -99,11 +99,6 @@ class SeriesPage(NamedTuple):
         """Give the chart its categories."""
         self.page.player.press("alt+c")
         self.page.player.type(cells)
-
-    def add_after(self, series: int) -> None:
-        """Add an empty series."""
-        self.choose(series)
-        self.page.click(_ADD)
 
     def remove(self, series: int) -> None:
         """Remove a series."""
