@@ -28,7 +28,7 @@ def store(scene: Scene[Any], variables: Mapping[str, Decimal | int]) -> None:
 
 
 @step
-def closed(scene: Scene[Any], **settings: Any) -> None:
+def closed(scene: Scene[Any], /, **settings: Any) -> None:
     """Close it, with these fields of `Settings` changed."""
     stored = msgspec.to_builtins(Settings(**settings))
     lines = (f"{key}={value!r}\n" for key, value in stored.items())

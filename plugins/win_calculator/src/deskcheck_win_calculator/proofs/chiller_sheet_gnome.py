@@ -29,7 +29,7 @@ _TO_SI = {
 
 
 @step
-def _leaving(scene: Scene[Chiller], *, stores: bool = True, **wording: Any) -> None:
+def _leaving(scene: Scene[Chiller], /, *, stores: bool = True, **wording: Any) -> None:
     text, cooling, power = sheet(scene.values, **wording)
     add_note(scene, text)
     saved.store(scene, {"cooling": cooling, VARIABLE: cooling / power if stores else power})
