@@ -39,11 +39,12 @@ class Dialog(NamedTuple):
 
 @contextmanager
 def dialog(
-    player: Player[Any], opener: str | Point, closer: str | Point = "Return"
+    player: Player[Any], opener: str | Point, closer: str | Point | None = "Return"
 ) -> Iterator[Dialog]:
     """Open a dialog by keys or a click on the screen, and after the block close it.
 
-    It is closed by keys or a click on one of its buttons, by default with OK.
+    It is closed by keys or a click on one of its buttons, by default with OK. With None,
+    the block closes it, or the dialog that takes its place.
     """
     owner = player.until("a window", focused_corner)
     if isinstance(opener, str):
@@ -57,6 +58,6 @@ def dialog(
     yield (shown := Dialog(player, player.until(f"the dialog of {opener}", opened)))
     if isinstance(closer, str):
         player.press(closer)
-    else:
+    elif closer:
         shown.click(closer)
     player.until(f"the dialog of {opener} to close", lambda now: focused_corner(now) == owner)
