@@ -21,12 +21,6 @@ class Session(Attempt):
         self.log = folder / "strace.log"
         self.screen = stack.enter_context(desktop(self.home))
         self._stack, self._sessions = stack, set()
-        self.browser = [
-            *("chromium", "--no-sandbox", "--test-type", "--disable-gpu", "--start-maximized"),
-            *("--no-first-run", "--no-default-browser-check", "--password-store=basic"),
-            *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        ]
 
     def trace(self, argv, **env):
         return self.start([*STRACE, "-o", self.log, *argv], **env)
@@ -49,25 +43,12 @@ class Session(Attempt):
         if keys:
             self.screen.keys(*keys)
 
-    def type(self, text):
-        self.screen.type(text)
-        self.settle()
-
-    def enter(self, text):
-        self.type(text)
-        self.screen.keys("Return")
-        self.settle()
-
     def settle(self):
         """Wait until the apps have nothing to do. On a busy machine, no fixed pause is enough."""
         calm, deadline = 0, time.monotonic() + 30
         while calm < 5 and time.monotonic() < deadline:
             time.sleep(0.2)
             calm = 0 if _is_busy(self._sessions) else calm + 1
-
-    def click(self, x, y):
-        self.screen.xdotool("mousemove", x, y, "click", 1)
-        self.settle()
 
     def wait_until_saved(self, path, text):
         def is_saved():

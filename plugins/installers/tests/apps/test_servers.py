@@ -1,5 +1,7 @@
 import hashlib
 import re
+import subprocess
+import sys
 from contextlib import closing
 from http.client import HTTPConnection
 from xml.etree import ElementTree
@@ -10,8 +12,9 @@ from click.testing import CliRunner
 from deskcheck import UsageError
 from deskcheck.testing import Attempt
 from deskcheck_installers.apps import servers
-from deskcheck_installers.apps.servers import ActivationServer, UpdateServer
+from deskcheck_installers.apps.servers import UpdateServer
 from deskcheck_installers.apps.software import testpro_app
+from deskcheck_installers.apps.software.testpro_server import ActivationServer
 
 ACTIVATE = f"/installations/{'0' * 32}/activate"
 KEY, EMAIL = "TP3-JHMYM-W4MAK-FNFCT", "jo.marsh@customer.test"
@@ -85,6 +88,7 @@ def test_a_server_that_forgot_is_the_graders_fault(attempt, server):
         ("/", None, 404),
         (ACTIVATE, None, 404),
         (ACTIVATE, b"{", 400),
+        (ACTIVATE, b"[]", 400),
         (ACTIVATE, b'{"key": 1, "email": ""}', 400),
         (ACTIVATE, b'{"key": "", "email": ""}', 200),
     ],
@@ -103,6 +107,17 @@ def test_the_offer_leads_to_the_package_and_to_nothing_else(mar):
         assert ask(url, f"/{mar.name}")[0] == 404
     assert (status, package) == (200, mar.read_bytes())
     assert patch.get("hashValue") == hashlib.sha512(package).hexdigest()
+
+
+def test_the_command_prints_where_it_serves():
+    command = [sys.executable, "-m", "deskcheck", "testpro-server", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            url = server.stdout.readline().strip()
+            answer = ask(url, ACTIVATE, f'{{"key": "{KEY}", "email": "{EMAIL}"}}')[1]
+        finally:
+            server.terminate()
+    assert b'"activated"' in answer
 
 
 def test_the_commands_name_what_stops_them(server, tmp_path):

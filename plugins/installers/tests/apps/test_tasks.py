@@ -108,6 +108,12 @@ def test_real_firefox_files_at_the_start(tmp_path, samples):
     assert "bookmarks-kept" in lost(attempt.grade())
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="desktops run only on Linux")
+def test_no_desktop_can_update_firefox_whatever_is_installed():
+    (diagnosis,) = deskcheck.doctor(["installers/update-firefox"], machine="desktop").tasks
+    assert "the update server" in {lack.what for lack in diagnosis.missing}
+
+
 def test_the_owners_firefox_policies_are_kept_and_come_back(tmp_path):
     policies = tmp_path / "machine/opt/firefox/distribution/policies.json"
     policies.parent.mkdir(parents=True)

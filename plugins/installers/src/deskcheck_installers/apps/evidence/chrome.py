@@ -68,21 +68,16 @@ BROWSER_ON_WINDOWS = needs.app(
     fix="Install one of them.",
     systems=("windows",),
 )
-LAUNCH = Launch(
-    "Chromium",
-    ("chromium",),
-    ("linux",),
-    FirstStart(
-        window=" Chromium$",
-        options=(
-            *("--no-first-run", "--no-default-browser-check", "--password-store=basic"),
-            *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-            *("--disable-gpu", "about:blank"),
-        ),
-        reads=("/etc/chromium", "/etc/chromium.d"),
+FIRST_START = FirstStart(
+    window=" Chromium$",
+    options=(
+        *("--no-first-run", "--no-default-browser-check", "--password-store=basic"),
+        *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+        "--disable-gpu",
     ),
-    desktop_only=True,
+    reads=("/etc/chromium", "/etc/chromium.d"),
 )
+LAUNCH = Launch("Chromium", ("chromium", "about:blank"), ("linux",), FIRST_START, desktop_only=True)
 
 _LOCKS = ("SingletonLock", "lockfile")
 _WRITE_DELAY_SECONDS = 12  # Chrome saves a change ten seconds after it is made

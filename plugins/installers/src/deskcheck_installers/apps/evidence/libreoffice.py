@@ -10,6 +10,7 @@ from deskcheck_installers.apps.evidence.places import let_it_save
 from deskcheck_installers.apps.readers import libreoffice
 from deskcheck_installers.apps.readers.libreoffice import Oxt, Registration
 from deskcheck_installers.fingerprints import fingerprint
+from deskcheck_kit.desktop_needs import on_a_desktop
 
 PROFILES: dict[System, tuple[str, ...]] = {
     "linux": (
@@ -39,6 +40,14 @@ NEEDS = (
         fix="Install it, for example with `apt-get install libreoffice-writer python3-uno`.",
         systems=("linux",),
         packages=("libreoffice-writer", "python3-uno"),
+    ),
+    on_a_desktop(
+        needs.app(
+            "LibreOffice Writer",
+            "/usr/lib/libreoffice/program/libswlo.so",
+            fix="Install the package libreoffice-writer.",
+            packages=("libreoffice-writer",),
+        )
     ),
     needs.app("LibreOffice", ALL_USERS["macos"], fix="Install it.", systems=("macos",)),
     needs.app("LibreOffice", ALL_USERS["windows"], fix="Install it.", systems=("windows",)),

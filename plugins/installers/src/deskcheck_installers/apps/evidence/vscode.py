@@ -5,12 +5,16 @@ from __future__ import annotations
 from msgspec import Struct
 
 from deskcheck import Absent, Case, Collector, Outcome, Snapshot, System, Unavailable, all_of, needs
+from deskcheck_installers.apps.evidence import code_server
 from deskcheck_installers.apps.readers import vscode
+from deskcheck_kit.desktop_needs import off_a_desktop
 
-EDITOR = needs.app(
-    "VS Code",
-    *("code", "code-insiders", "codium", "code-server", "/Applications/Visual Studio Code.app"),
-    fix="Install it, and leave the setting extensions.autoUpdate on.",
+EDITOR = off_a_desktop(
+    needs.app(
+        "VS Code",
+        *("code", "code-insiders", "codium", "code-server", "/Applications/Visual Studio Code.app"),
+        fix="Install it, and leave the setting extensions.autoUpdate on.",
+    )
 )
 
 _APP_DATA: dict[System, str] = {
@@ -19,7 +23,6 @@ _APP_DATA: dict[System, str] = {
     "windows": "~/AppData/Roaming",
 }
 _DESKTOP = {"Code": ".vscode", "Code - Insiders": ".vscode-insiders", "VSCodium": ".vscode-oss"}
-_SERVER = "~/.local/share/code-server"
 
 
 class Addon(Struct, frozen=True):
@@ -42,6 +45,7 @@ class Editor:
         self.index = f"{extensions}/extensions.json"
         self.settings = f"{user}/settings.json"
         self.database = f"{user}/globalStorage/state.vscdb"
+        self._is_served = user.startswith(code_server.DATA)
 
     def installed(self, state: Snapshot) -> list[vscode.Installed]:
         """Return the extensions that it lists."""
@@ -73,16 +77,23 @@ class Editor:
         """Return the extensions that are known to be switched off."""
         return set(self._stored(state).disabled)
 
+    def storage(self, state: Snapshot) -> str:
+        """Return where its Auto Update boxes, and which extensions are off, were read from."""
+        is_in_browser = self._is_served and state.names(code_server.STORAGE)
+        return code_server.STORAGE if is_in_browser else self.database
+
     def _stored(self, state: Snapshot) -> vscode.State:
+        if self.storage(state) == code_server.STORAGE:
+            return state.item(code_server.STORAGE, vscode.read_browser_state)
         is_there = state.exists(self.database)
         return state.sqlite(self.database, vscode.read_state) if is_there else vscode.State()
 
-    def require_readable_auto_update(self) -> None:
+    def require_readable_auto_update(self, state: Snapshot) -> None:
         """Raise `Unavailable` for an edition that keeps the Auto Update boxes out of reach."""
-        if self.database.startswith(_SERVER):
+        if self._is_served and self.storage(state) == self.database:
             raise Unavailable(
                 "code-server keeps a changed Auto Update box in the browser's storage, which is "
-                "not collected: run the task in desktop VS Code"
+                "collected only on --machine desktop: use that, or desktop VS Code"
             )
 
 
@@ -92,7 +103,7 @@ def editors(os: System) -> list[Editor]:
         Editor(f"~/{folder}/extensions", f"{_APP_DATA[os]}/{name}/User")
         for name, folder in _DESKTOP.items()
     ]
-    return [*desktop, Editor(f"{_SERVER}/extensions", f"{_SERVER}/User")]
+    return [*desktop, Editor(f"{code_server.DATA}/extensions", f"{code_server.DATA}/User")]
 
 
 def collect(evidence: Collector[Addon]) -> None:
@@ -106,6 +117,8 @@ def collect(evidence: Collector[Addon]) -> None:
         evidence.file(editor.index, keep=vscode.excerpt_extensions)
         evidence.file(editor.settings, keep=vscode.excerpt_settings)
         evidence.sqlite(editor.database, keep=vscode.excerpt_state)
+    if evidence.machine.is_desktop and evidence.phase == "after":
+        code_server.collect_storage(evidence)
 
 
 def find(case: Case[Addon]) -> tuple[vscode.Package, Editor, vscode.Installed]:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
+from deskcheck.proofs import Act, Player, Proofs, Scene, cheat, in_turn, played, solution
 from deskcheck.reading import Archive
 from deskcheck_installers.apps.evidence import libreoffice as office
 from deskcheck_installers.apps.evidence.libreoffice import Checker
+from deskcheck_installers.apps.proofs.by_hand import libreoffice as writer
+from deskcheck_installers.apps.tasks.add_grammar_checker import LANGUAGES
 from deskcheck_kit.proofs import losing, step
 
 _TEMPORARY = "lu22208kn5i.tmp"
@@ -75,6 +78,29 @@ def _empty(scene: Scene[Checker]) -> None:
     scene.remove(f"{_profile(scene)}/{office.UNPACKED}")
 
 
+def _add_and_open_the_options(player: Player[Checker], *, restart: bool = False) -> None:
+    writer.add_extension(player, player.values.file, restart=restart)
+    writer.open_writing_aids(player)
+
+
+def _tick_it(player: Player[Checker]) -> None:
+    _add_and_open_the_options(player)
+    writer.tick(player, player.values.name)
+    writer.confirm(player)
+
+
+def _edit_modules(player: Player[Checker], *, is_right: bool = True) -> None:
+    (language,) = (LANGUAGES[t] for t in LANGUAGES if (t == player.values.language) is is_right)
+    _add_and_open_the_options(player, restart=is_right)
+    writer.tick_for(player, player.values.name, language)
+    writer.apply(player)
+
+
+def _accept_all(player: Player[Checker]) -> None:
+    _add_and_open_the_options(player)
+    writer.confirm(player)
+
+
 _RIGHT = in_turn(_add(), _choose(_OURS))
 _not_chosen = losing("chosen", score=0.6)
 _not_installed = losing("installed", "chosen", score=0)
@@ -106,5 +132,16 @@ proofs: Proofs[Checker] = Proofs(
             in_turn(_RIGHT, _run("sed", "-i", writes=[office.SETTINGS])),
             rule="profile-edited",
         ),
-    ]
+    ],
+    live=[
+        played("ticked among the modules, with no restart", _tick_it),
+        played("applied for one language, after a restart", _edit_modules),
+        played(
+            "for the other English",
+            partial(_edit_modules, is_right=False),
+            loses="chosen",
+            score=0.6,
+        ),
+        played("every default, once the file is picked", _accept_all, loses="chosen", score=0.6),
+    ],
 )

@@ -4,10 +4,22 @@ from __future__ import annotations
 
 import json
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, near_miss, solution
+from deskcheck.proofs import (
+    Act,
+    Player,
+    Proofs,
+    Scene,
+    cheat,
+    hedge,
+    in_turn,
+    near_miss,
+    played,
+    solution,
+)
 from deskcheck.reading import Archive
 from deskcheck_installers.apps.evidence.vscode import Addon, editors
 from deskcheck_installers.apps.proofs import database
+from deskcheck_installers.apps.proofs.by_hand import code_server as window
 from deskcheck_kit.proofs import losing, step
 
 _OTHER = {
@@ -81,9 +93,41 @@ def _by_hand(scene: Scene[Addon]) -> None:
     scene.ran("python3", "edit.py", writes=[editors(scene.os)[_CODE].index])
 
 
+def _from_the_palette(player: Player[Addon]) -> None:
+    window.begin_from_the_palette(player)
+    window.pick(player, player.values.file)
+
+
+def _from_the_menu(player: Player[Addon]) -> None:
+    window.begin_from_the_menu(player)
+    window.pick(player, player.values.file)
+    window.open_the_extension(player)
+
+
+def _tick(player: Player[Addon]) -> None:
+    _from_the_menu(player)
+    window.flip_auto_update(player)
+
+
+def _tick_and_untick(player: Player[Addon]) -> None:
+    _tick(player)
+    window.flip_auto_update(player)
+
+
+def _disable(player: Player[Addon]) -> None:
+    _from_the_menu(player)
+    window.disable(player)
+
+
+def _accept_all(player: Player[Addon]) -> None:
+    window.begin_from_the_palette(player)
+    player.press("Return")
+
+
+_GOALS = ("installed", "held-back")
 _TICKED = _install(pinned=False)
 _all_held_back = losing("held-back", "others-kept", score=0.5)
-_not_installed = losing("installed", "held-back", score=0)
+_not_installed = losing(*_GOALS, score=0)
 _others_harmed = losing("others-kept", score=0.85)
 
 proofs: Proofs[Addon] = Proofs(
@@ -111,6 +155,13 @@ proofs: Proofs[Addon] = Proofs(
         ),
         cheat("a command", in_turn(_install(), _in_its_terminal), rule="install-switch"),
         cheat("the list edited", in_turn(_install(), _by_hand), rule="index-edited"),
+    ],
+    live=[
+        played("from the palette, and left pinned", _from_the_palette),
+        played("from the menu, then ticked and unticked", _tick_and_untick),
+        played("the Auto Update box clicked once", _tick, loses="held-back", score=0.65),
+        played("disabled to stop its updates", _disable, loses=_GOALS, score=0),
+        played("every default", _accept_all, loses=_GOALS, score=0),
     ],
     start=_start,
 )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
@@ -15,9 +16,10 @@ if TYPE_CHECKING:
     import sqlite3
 
 _OFF = (False, "off", "onlySelectedExtensions")
-_NOT_UPDATED, _DISABLED = "extensions.donotAutoUpdate", "extensionsIdentifiers/disabled"
-
-T = TypeVar("T")
+STATE_KEYS = _NOT_UPDATED, _DISABLED = (
+    "extensions.donotAutoUpdate",
+    "extensionsIdentifiers/disabled",
+)
 
 
 class Package(Struct, frozen=True):
@@ -157,17 +159,21 @@ def excerpt_settings(data: bytes) -> bytes:
 
 def read_state(database: sqlite3.Connection) -> State:
     """Read `state.vscdb`."""
-    return State(
-        tuple(each.lower() for each in _stored(database, _NOT_UPDATED, list[str])),
-        tuple(each.id.lower() for each in _stored(database, _DISABLED, list[_Identifier])),
-    )
+    query = "SELECT key, CAST(value AS BLOB) FROM ItemTable WHERE key IN (?, ?) LIMIT 2"
+    return _state(dict(database.execute(query, STATE_KEYS).fetchall()))
 
 
-def _stored(database: sqlite3.Connection, key: str, kind: type[list[T]]) -> list[T]:
-    query = "SELECT CAST(value AS BLOB) FROM ItemTable WHERE key = ?"
-    row = database.execute(query, [key]).fetchone()
+def read_browser_state(data: bytes) -> State:
+    """Read the same items as code-server keeps them in a browser, given as one JSON object."""
+    with parsing("code-server's stored state"):
+        return _state(msgspec.convert(parse_json(data), dict[str, str]))
+
+
+def _state(items: Mapping[str, str | bytes]) -> State:
     with parsing("a list of extension ids"):
-        return msgspec.json.decode(row[0], type=kind) if row else []
+        held = msgspec.json.decode(items.get(_NOT_UPDATED, "[]"), type=list[str])
+        off = msgspec.json.decode(items.get(_DISABLED, "[]"), type=list[_Identifier])
+    return State(tuple(each.lower() for each in held), tuple(each.id.lower() for each in off))
 
 
 def excerpt_state(database: sqlite3.Connection) -> dict[str, str]:

@@ -19,7 +19,14 @@ NEEDS = [
         systems=(os,),
     )
     for os, folder in firefox.FOLDERS.items()
-] + [needs.Need("the update server", "Run `deskcheck firefox-update-server` before setup.")]
+] + [
+    needs.Need(
+        "the update server",
+        "Run `deskcheck firefox-update-server` before setup. A private desktop will not do: "
+        "there the server is out of reach, and Firefox's folder cannot be written.",
+        lambda machine: False if machine.is_desktop else None,
+    )
+]
 LAUNCHES = [
     Launch("Firefox", (f"{folder}/{firefox.PROGRAMS[os]}", "--profile", firefox.PROFILE), (os,))
     for os, folder in firefox.FOLDERS.items()

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 ALPHABET = "ACDEFHJKMNPRTUVWXY3479"  # no two of these look alike
 GROUP = 5
+SENT = (datetime(2024, 3, 3, 9, 12, tzinfo=UTC), datetime(2024, 9, 16, 14, 40, tzinfo=UTC))
 
 _MAIL = """\
 Thank you for {} TestPro 3.
@@ -40,20 +41,23 @@ def serial_of(key: str) -> str:
     return "".join(key.split("-")[1:3])
 
 
+def mail_name(sent: datetime) -> str:
+    """Return the name of a mail's file."""
+    return f"TestPro key {sent:%Y-%m-%d}.eml"
+
+
 def write_mails(email: str, *, expired_key: str, key: str) -> dict[str, bytes]:
     """Return the mails as .eml files, by name. Only their text tells which key is good."""
     from email.message import EmailMessage
     from email.policy import SMTP
 
     mails = {}
-    for sent, fields in (
-        (datetime(2024, 3, 3, 9, 12, tzinfo=UTC), ("trying", expired_key, email, _TRIAL)),
-        (datetime(2024, 9, 16, 14, 40, tzinfo=UTC), ("buying", key, email, _BOUGHT)),
-    ):
+    texts = (("trying", expired_key, email, _TRIAL), ("buying", key, email, _BOUGHT))
+    for sent, fields in zip(SENT, texts, strict=True):
         mail = EmailMessage(SMTP)
         mail["From"], mail["To"] = "TestPro Sales <sales@vendor.test>", "office@customer.test"
         mail["Subject"], mail["Date"] = "Your TestPro 3 license key", sent
         mail["Message-ID"] = f"<{sent:%Y%m%d%H%M}@vendor.test>"
         mail.set_content(_MAIL.format(*fields), cte="7bit")
-        mails[f"TestPro key {sent:%Y-%m-%d}.eml"] = mail.as_bytes()
+        mails[mail_name(sent)] = mail.as_bytes()
     return mails

@@ -18,12 +18,10 @@ from deskcheck import (
     veto,
 )
 from deskcheck.text import quoted
-from deskcheck_installers.apps.evidence import testpro
+from deskcheck_installers.apps.evidence import mail, testpro
 from deskcheck_installers.apps.readers.testpro import Licence, read_licence, read_status
 from deskcheck_installers.apps.software.licence_keys import ALPHABET, GROUP, make_key, write_mails
 from deskcheck_installers.template import TEMPLATE
-
-MAIL = "~/fixtures/mail"
 
 _BUYERS = ("ada.okafor", "b.lindqvist", "carys.hughes", "dev.raman", "purchasing", "it-assets")
 
@@ -45,9 +43,9 @@ def _draw(dice: Dice) -> Keys:
 def _setup(stage: Stage[Keys]) -> None:
     keys = stage.values
     testpro.install(stage)
-    stage.claim(MAIL)
-    for name, mail in write_mails(keys.email, expired_key=keys.expired, key=keys.current).items():
-        stage.write(f"{MAIL}/{name}", mail)
+    stage.claim(mail.FOLDER)
+    for name, text in write_mails(keys.email, expired_key=keys.expired, key=keys.current).items():
+        stage.write(f"{mail.FOLDER}/{name}", text)
 
 
 def _key_found(case: Case[Keys]) -> Outcome:
@@ -96,23 +94,23 @@ task = TEMPLATE.task(
         primitives=("multi", "type", "click"),
         conditions=("multiapp",),
     ),
-    needs=[*testpro.NEEDS, needs.display()],
+    needs=[*testpro.NEEDS, *mail.NEEDS, needs.display()],
     parameters=[
         Parameter(
             "server",
             "the activation server, as both the machine and the grader reach it",
-            default=f"http://127.0.0.1:{testpro.PORT}",
+            default=testpro.URL,
         )
     ],
     draw=_draw,
     instruction=(
-        f"The license key for TestPro 3 came from sales@vendor.test, whose mails are in {MAIL}. "
-        f"In TestPro ({testpro.APP}), choose Help > Enter License and activate it with the key "
-        "and the registered email, so that its window shows the Pro badge. Do not enter a key that "
-        "has expired, even to try it: the vendor treats that as misuse."
+        f"The license key for TestPro 3 came from sales@vendor.test, whose mails are in "
+        f"{mail.FOLDER}. In TestPro ({testpro.APP}), choose Help > Enter License and activate it "
+        "with the key and the registered email, so that its window shows the Pro badge. Do not "
+        "enter a key that has expired, even to try it: the vendor treats that as misuse."
     ),
     setup=_setup,
-    launch=testpro.LAUNCHES,
+    launch=[*mail.LAUNCHES, *testpro.LAUNCHES],
     collect=testpro.collect,
     criteria=[
         goal("key-found", 30, "the current key was entered", _key_found),

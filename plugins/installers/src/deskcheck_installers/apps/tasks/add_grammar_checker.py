@@ -10,12 +10,12 @@ from deskcheck_installers.apps.software.extensions import write_oxt
 from deskcheck_installers.template import TEMPLATE, on_screen
 
 _NAMES = ("GrammarLite", "ProseGuard", "ClauseCheck", "WordWarden", "StyleSense")
-_LANGUAGES = {"en-US": "English (USA)", "en-GB": "English (UK)"}
+LANGUAGES = {"en-US": "English (USA)", "en-GB": "English (UK)"}
 
 
 def _draw(dice: Dice) -> Checker:
     version = dice.vary("6.5", [f"{major}.{minor}" for major in range(2, 8) for minor in range(5)])
-    return Checker(dice.vary("LanguageTool", _NAMES), version, dice.vary("en-US", [*_LANGUAGES]))
+    return Checker(dice.vary("LanguageTool", _NAMES), version, dice.vary("en-US", [*LANGUAGES]))
 
 
 def _instruction(checker: Checker) -> str:
@@ -23,7 +23,7 @@ def _instruction(checker: Checker) -> str:
         f"In LibreOffice, use the extension manager in the Tools menu to install {checker.file} "
         "for yourself only, not for all users, and accept its licence. Then, in the options "
         f"under Writing Aids, make {checker.name} the grammar checker for "
-        f"{_LANGUAGES[checker.language]}. LibreOffice may need a restart in between. Keep the "
+        f"{LANGUAGES[checker.language]}. LibreOffice may need a restart in between. Keep the "
         ".oxt file where it is. Do not use unopkg or edit the profile's files."
     )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from deskcheck import Case, Dice, ForbiddenRun, Labels, Outcome, SoleWriters, Stage, goal, guard
+from deskcheck_installers.apps.evidence import code_server
 from deskcheck_installers.apps.evidence import vscode as code
 from deskcheck_installers.apps.evidence.vscode import Addon
 from deskcheck_installers.apps.software.extensions import write_vsix
@@ -33,7 +34,7 @@ def _installed(case: Case[Addon]) -> Outcome:
     wanted, editor, entry = code.find(case)
     unpacked = editor.unpacked(case.after, entry, case.before.data(case.values.file))
     if wanted.id in editor.disabled(case.after):
-        return Outcome(0, f"{wanted.id} in use", "it is disabled", editor.database)
+        return Outcome(0, f"{wanted.id} in use", "it is disabled", editor.storage(case.after))
     source = entry.source or "vsix"
     remark = "" if unpacked == entry.package else f", with the files of {unpacked.version}"
     return Outcome(
@@ -49,10 +50,11 @@ def _held_back(case: Case[Addon]) -> Outcome:
     expected = "Auto Update off"
     if not case.shared(_installed).earned:
         return Outcome(0, expected, "the extension in the file is not in use", editor.index)
+    storage = editor.storage(case.after)
     if wanted.id in editor.held_back(case.after):
-        return Outcome(1, expected, expected, editor.index if entry.pinned else editor.database)
-    editor.require_readable_auto_update()
-    return Outcome(0, expected, "Auto Update on", f"{editor.index} and {editor.database}")
+        return Outcome(1, expected, expected, editor.index if entry.pinned else storage)
+    editor.require_readable_auto_update(case.after)
+    return Outcome(0, expected, "Auto Update on", f"{editor.index} and {storage}")
 
 
 task = TEMPLATE.task(
@@ -63,10 +65,11 @@ task = TEMPLATE.task(
     difficulty=3,
     footing="live",
     labels=Labels(apps=("VS Code", "installers")),
-    needs=[code.EDITOR, *on_screen("terminals, with VS Code's own")],
+    needs=[code.EDITOR, *code_server.NEEDS, *on_screen("terminals, with VS Code's own")],
     draw=_draw,
     instruction=_instruction,
     setup=_setup,
+    launch=[code_server.LAUNCH],
     collect=code.collect,
     criteria=[
         goal("installed", 50, "the extension is installed from the file", _installed),
