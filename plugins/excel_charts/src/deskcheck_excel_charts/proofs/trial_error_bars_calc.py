@@ -75,7 +75,9 @@ answer = original.answer
 proofs = answer.in_calc(
     [
         *original.proofs.proofs,
-        answer.miss("the helpers hidden", "error-bars", 0.55, also=(_hide_helpers,)),
+        answer.also(
+            "the helpers hidden, which Calc draws once it reopens them", also=(_hide_helpers,)
+        ),
         answer.miss("a hundredth of an inch thicker", "style", 0.7, thicker=0.72),
     ],
     without=["no caps", "a thicker line"],

@@ -59,8 +59,7 @@ def _helpers(work: Work[Trial]) -> Checks:
     yield data.worked_out(work.book, "Mean minus CI_low", below, _TOLERANCE)
 
 
-def from_helpers(work: Work[Trial]) -> Checks:
-    """Judge the columns, and where their error bars take their lengths from."""
+def _error_bars(work: Work[Trial]) -> Checks:
     bars, (above, below) = bars_of(work), _margins(work)
     yield data.made_of(work, "clustered column")
     yield from data.plots(work, work.column("B"))
@@ -79,7 +78,7 @@ def _style(work: Work[Trial]) -> Checks:
 
 
 HELPERS = Aim("helpers", 25, "cells hold each interval's reach above and below", _helpers)
-ERROR_BARS = Aim("error-bars", 45, "columns of the means, with error bars from those", from_helpers)
+ERROR_BARS = Aim("error-bars", 45, "columns of the means, with error bars from those", _error_bars)
 STYLE = Aim("style", 30, "the error bars are capped, black and of the given width", _style)
 
 task = chart_task(

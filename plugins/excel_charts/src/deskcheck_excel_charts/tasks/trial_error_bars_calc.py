@@ -1,18 +1,11 @@
 """The uneven error bars, in LibreOffice Calc, which always gives them end caps."""
 
 from deskcheck_excel_charts.authoring import Checks, Work, calc_twin, criteria
-from deskcheck_excel_charts.checks import axes, data, looks
+from deskcheck_excel_charts.checks import axes, looks
 from deskcheck_excel_charts.tasks import trial_error_bars as original
 
 _ROUNDING = 0.6
 """In points. Calc cuts a width down to hundredths of an inch, so that 2 pt is saved as 1.45."""
-
-
-def _error_bars(work: Work[original.Trial]) -> Checks:
-    yield from original.from_helpers(work)
-    bars = original.bars_of(work)
-    is_dropped = data.is_dropped(work, bars.plus) or data.is_dropped(work, bars.minus)
-    yield looks.option("error bars", "left out as hidden cells" if is_dropped else "drawn", "drawn")
 
 
 def _style(work: Work[original.Trial]) -> Checks:
@@ -21,11 +14,7 @@ def _style(work: Work[original.Trial]) -> Checks:
     yield axes.setting("line width", line.width, work.values.width, within=_ROUNDING)
 
 
-_AIMS = [
-    original.HELPERS,
-    original.ERROR_BARS._replace(judge=_error_bars),
-    original.STYLE._replace(description="the bars are black, and of the given width", judge=_style),
-]
+_STYLE = original.STYLE._replace(description="the bars are black, of the given width", judge=_style)
 
 task = calc_twin(
     "trial-error-bars-calc",
@@ -37,5 +26,5 @@ task = calc_twin(
         "end caps and a black": "a black",
         " pt.": " pt (Calc may round it).",
     },
-    criteria=criteria(original.SOURCE, _AIMS, None, 1),
+    criteria=criteria(original.SOURCE, [original.HELPERS, original.ERROR_BARS, _STYLE], None, 1),
 )
