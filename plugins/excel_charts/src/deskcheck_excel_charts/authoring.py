@@ -105,7 +105,7 @@ def fixture(
     add_charts: Callable[[V, Writer], None] | None = None,
     inputs: Mapping[str, Callable[[V], str | bytes]] = {},
     outputs: Sequence[str] = (),
-) -> Shared[V]:
+) -> Shared[Any]:
     """Return the fields that place a task's files and collect them. See `chart_task`."""
 
     @remembered
