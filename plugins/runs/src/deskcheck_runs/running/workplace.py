@@ -44,7 +44,10 @@ class Workplace(Struct, frozen=True):
                 return Access(socket=folder.socket)
             home = folder.home if self.settings.unconfined else Path(HOME)
             log = folder.logs / Path(AGENTS_STRACE).name
-            return Access(folders={home: folder.home}, home=home, socket=folder.socket, log=log)
+            wine = folder.wine if folder.wine.exists() else None
+            return Access(
+                folders={home: folder.home}, home=home, socket=folder.socket, wine=wine, log=log
+            )
         own_log = self.scratch / "audit" if self.settings.strace else None
         if (root := folder_of(self.spec)) is None:
             return Access(log=own_log)

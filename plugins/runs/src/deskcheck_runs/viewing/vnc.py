@@ -22,7 +22,7 @@ from deskcheck_runs.viewing.requirements import X11VNC
 
 _BYTES_PER_PIXEL = 4
 _SERVER = (
-    *(X11VNC, "-inetd", "-quiet", "-norc", "-nopw", "-nolookup", "-safer", "-nocmds"),
+    *(str(X11VNC), "-inetd", "-quiet", "-norc", "-nopw", "-nolookup", "-safer", "-nocmds"),
     *("-nosel", "-nobell"),  # the clipboard is not shared
     *("-sb", "0"),  # or after a quiet minute it would look only every other second
 )
@@ -59,7 +59,7 @@ async def connected(
                 *("bwrap", *sandbox.ISOLATION, *chain(*sandbox.lend(sandbox.SYSTEM))),
                 *(*sandbox.KERNEL, *mounts, "--clearenv"),
                 *(*_SERVER, *options),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=DEVNULL,
                 pass_fds=descriptors,
                 start_new_session=True,
