@@ -26,7 +26,7 @@ def _copy_the_keys_at_once(player: Player[Symbols]) -> None:
 
 def _type_the_keys_by_number(player: Player[Symbols]) -> None:
     """Use GTK's Ctrl+Shift+U, in a new note that is then closed, and quit Xpad."""
-    first, *others = player.values.signs
+    first, *others = list(player.values.signs)
     gucharmap.copy(player, label(first))
     xpad.focus_blank_note(player)
     xpad.new_note(player, f"{TITLE}\n")

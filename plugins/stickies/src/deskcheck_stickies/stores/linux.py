@@ -62,7 +62,8 @@ def seed(stage: Stage[Any], notes: Sequence[Note]) -> None:
     # Only if it shows all notes does it start again once the last is deleted.
     shown = _SHOW_ALL if all(note.open for note in notes) else _SHOW_THE_OPEN
     preferences = _lines(_PREFERENCES | {"autostart_display_pads": shown})
-    stage.write(f"{PATH}/{pads.PREFERENCES}", preferences)
+    # These are no fixture to be guarded: the agent is free to change them.
+    stage.machine.write(f"{PATH}/{pads.PREFERENCES}", preferences)
     stage.write(_SCHEME, _PLAIN_SCHEME)
     for note in notes or [BLANK]:
         for path, content in files_of(note).items():
