@@ -18,7 +18,7 @@ STRACE = (
 """Add `-o LOG` and the command that starts the agent's session."""
 
 AGENTS_SHELL = ("sh", "-c", 'eval "unset DESKCHECK_AGENT; $DESKCHECK_AGENT"')
-"""Runs the command in that variable. At the head of a log, this shell is not the agent's doing."""
+"""Runs the command in that variable. Started by the grader, this shell is not the agent's doing."""
 
 ESLOGGER = "eslogger exec fork exit create close rename unlink clone copyfile"
 AUDITCTL = (

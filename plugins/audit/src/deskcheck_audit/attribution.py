@@ -101,7 +101,8 @@ class ProcessTable:
         if program.path == "/proc/self/exe" and not above.is_nameless:
             program = Program(program.path, above.names, program.arguments)
         origins = self._origins(program, inherited, service=event.service, time=event.time)
-        if not above.line and not self._whole_system and roles.is_the_agents_shell(program):
+        is_graders = not above.line or inherited is Origin.APP  # at the head, or on a desktop
+        if is_graders and not self._whole_system and roles.is_the_agents_shell(program):
             origins = Origin.HARNESS, Origin.COMMAND
         parent = above.parent if is_exec else event.actor.id
         return self._keep(event.process, Process(program.names, above.line, *origins, parent))

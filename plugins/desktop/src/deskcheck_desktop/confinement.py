@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from deskcheck import UsageError
 from deskcheck_audit.advice import STRACE
-from deskcheck_desktop import landlock, programs, requirements, sandbox, searching
+from deskcheck_desktop import landlock, programs, relay, requirements, sandbox, searching
 from deskcheck_desktop.layout import AGENT_SOCKET
 from deskcheck_desktop.sandbox import Mount, logged
 
@@ -40,6 +40,7 @@ class Access(Struct, frozen=True, kw_only=True):
         folders: Each folder that it may change, by the place at which it sees it.
         home: The one of those places that is its `HOME`. Without one, it gets an empty home.
         socket: The socket of its desktop.
+        wine: The one through which it may run Windows programs there.
         log: Where to log its processes.
         network: Whether it has the computer's network.
     """
@@ -47,6 +48,7 @@ class Access(Struct, frozen=True, kw_only=True):
     folders: dict[Path, Path] = {}
     home: Path | None = None
     socket: Path | None = None
+    wine: Path | None = None
     log: Path | None = None
     network: bool = True
 
@@ -171,6 +173,7 @@ class Confinement:
             *(("--bind", str(source), str(place)) for place, source in changeable.items()),
             *_accounts(scratch, home),
             *([("--ro-bind", str(access.socket), AGENT_SOCKET)] if access.socket else []),
+            *(relay.mounts(access.wine, scratch) if access.wine else ()),
             *covers,
         ]
         return sorted(mounts, key=lambda mount: len(Path(mount[-1]).parts))

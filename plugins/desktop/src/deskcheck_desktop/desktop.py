@@ -16,7 +16,7 @@ from typing import Self, TypeVar
 import msgspec
 
 from deskcheck import Launch, Unavailable, UsageError
-from deskcheck_audit.advice import STRACE
+from deskcheck_audit.advice import AGENTS_SHELL, STRACE
 from deskcheck_desktop import blueprint, wire
 from deskcheck_desktop.client import Computer
 from deskcheck_desktop.layout import PREFIX, Folder
@@ -75,9 +75,21 @@ class Desktop:
         self.close()
 
     def start(
-        self, episode: Path | None, launches: Sequence[Launch], withheld: Iterable[Path] = ()
+        self,
+        episode: Path | None,
+        launches: Sequence[Launch],
+        *,
+        withheld: Iterable[Path] = (),
+        wine: tuple[str, ...] = (),
     ) -> None:
-        """Start it with some apps, and without some programs. Its files can then be written."""
+        """Start it. Its files can then be written.
+
+        Args:
+            episode: The folder of the episode that it serves.
+            launches: The apps that it offers.
+            withheld: Programs that it must not have.
+            wine: What to put before a Windows command, if it stands for Windows.
+        """
         if self._keeper is not None:
             raise UsageError("a desktop takes one episode: make another")
         hidden = [*self._hidden, *withheld, *filter(None, [episode])]
@@ -86,9 +98,11 @@ class Desktop:
             episode=None if episode is None else str(episode.absolute()),
             sandbox=blueprint.options(self.folder, launches, hidden),
             tracer=STRACE,
+            shell=AGENTS_SHELL,
             files=blueprint.starting_files(launches),
             size=self._size,
             max_steps=self._max_steps,
+            wine=wine,
         )
         command = [sys.executable, "-P", "-m", "deskcheck_desktop.keeper", str(os.getpid())]
         keeper = Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, start_new_session=True)

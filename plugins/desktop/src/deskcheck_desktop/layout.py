@@ -13,6 +13,7 @@ PATH = "/usr/local/bin:/usr/bin:/bin"
 EXCHANGE = "/run/deskcheck"
 """In the desktop, where commands leave their output. In the agent's sandbox, its socket's place."""
 AGENT_SOCKET = f"{EXCHANGE}/socket"
+WINE_SOCKET = f"{EXCHANGE}/wine"
 FRAMEBUFFER = "/dev/shm/Xvfb_screen0"
 
 PREFIX = "deskcheck-desktop-"
@@ -31,6 +32,7 @@ class Folder:
         agent: For the files of the agent's command, so that they too end with the desktop.
         control: The socket that the grader talks to.
         socket: The one that the agent talks to.
+        wine: The one that runs Windows programs for an agent on track `open`, if there is Wine.
     """
 
     def __init__(self, path: Path) -> None:
@@ -43,6 +45,7 @@ class Folder:
         self.agent = path / "agent"
         self.control = path / "control"
         self.socket = path / "socket"
+        self.wine = path / "wine"
 
     @classmethod
     def new(cls) -> Folder:

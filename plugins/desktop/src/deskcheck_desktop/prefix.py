@@ -11,7 +11,10 @@ import hashlib
 import os
 import shutil
 import subprocess
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
+from itertools import chain, product
 from pathlib import Path
 
 from deskcheck import Unavailable
@@ -23,20 +26,35 @@ NAME = ".wine"
 DRIVES = {"C": "drive_c", "D": "drive_d"}
 PROFILE = r"C:\users\user"
 """What Windows programs call the home folder."""
-ENV = ("env", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=")
-"""Put before a command, this keeps Wine from offering downloads and from making Linux menus."""
 
+_ENV = ("env", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=")
+_FIXED_ADDRESSES = ("setarch", "--addr-no-randomize")
 _LAYOUT = 1  # raise it when `_arrange` changes, so that older templates are not used
-_LIBRARIES = ("lib*/wine/x86_64-windows", "lib/*/wine/x86_64-windows")
+_LIBRARIES = ("lib*/wine", "lib/*/wine")
+_BUILDS = ("x86_64-windows", "i386-windows")
 _BOOT = "wine wineboot --init && wineserver --wait"
 _BOOT_SECONDS = 600
 
 
+@cache
+def preamble() -> tuple[str, ...]:
+    """Return what to put before a command that may start Wine.
+
+    It keeps Wine from offering downloads and from making Linux menus. And where the system allows,
+    it fixes addresses: a heap that is placed at random lies, about once in 2,000 starts, where
+    Windows keeps its shared data, and Debian's Wine then ends at once.
+    """
+    try:
+        _output([*_ENV, f"PATH={PATH}", *_FIXED_ADDRESSES, "true"])
+    except Unavailable:
+        return _ENV
+    return *_ENV, *_FIXED_ADDRESSES
+
+
 def own_files(pattern: str) -> Iterator[Path]:
-    """Yield those of Wine's Windows programs and libraries whose names match."""
-    for top in (Path("/usr/local"), Path("/usr")):
-        for folder in _LIBRARIES:
-            yield from top.glob(f"{folder}/{pattern}")
+    """Yield those of Wine's Windows programs and libraries whose names match, 64-bit ones first."""
+    for build, top, folder in product(_BUILDS, ("/usr/local", "/usr"), _LIBRARIES):
+        yield from Path(top).glob(f"{folder}/{build}/{pattern}")
 
 
 def install(home: Path) -> None:
@@ -55,17 +73,16 @@ def _template() -> Path:
     """Return the cached prefix. It has its name only once it is whole, and never changes after."""
     import fcntl
 
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "deskcheck").absolute()
-    version = _output([*ENV, f"PATH={PATH}", "wine", "--version"]) + os.fsencode(
-        next(own_files("ntdll.dll"), "")
-    )
-    template = cache / f"wine-{_LAYOUT}-{hashlib.sha256(version).hexdigest()[:16]}"
+    store = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "deskcheck").absolute()
+    version = _output([*_ENV, f"PATH={PATH}", "wine", "--version"])
+    installed = b"".join([version, *map(bytes, own_files("ntdll.dll"))])
+    template = store / f"wine-{_LAYOUT}-{hashlib.sha256(installed).hexdigest()[:16]}"
     if not template.is_dir():
-        cache.mkdir(parents=True, exist_ok=True)
-        with (cache / "wine.lock").open("w") as lock:
+        store.mkdir(parents=True, exist_ok=True)
+        with (store / "wine.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not template.is_dir():
-                _make(template, Folder(cache / "wine-unfinished"))
+                _make(template, Folder(store / "wine-unfinished"))
     return template
 
 
@@ -78,7 +95,7 @@ def _make(template: Path, scratch: Folder) -> None:
         for name, text in blueprint.starting_files(()).items():
             (file := scratch.root / name.lstrip("/")).parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text, "utf-8")
-        _output(["bwrap", *blueprint.options(scratch, (), ()), *ENV, "sh", "-c", _BOOT])
+        _output(["bwrap", *blueprint.options(scratch, (), ()), *preamble(), "sh", "-c", _BOOT])
         _arrange(scratch.home / NAME)
         os.sync()  # or a power cut could leave it named, and empty
         (scratch.home / NAME).rename(template)
@@ -88,14 +105,15 @@ def _make(template: Path, scratch: Folder) -> None:
 
 def _arrange(prefix: Path) -> None:
     """Replace copies with links, and leave no drive or folder that leads out of the prefix."""
-    originals = {file.name: file for file in own_files("*")}
-    originals |= {file.name: file for file in Path("/usr/share/wine").glob("nls/*")}
+    originals = defaultdict(list)
+    for file in chain(own_files("*"), Path("/usr/share/wine").glob("nls/*")):
+        originals[file.name].append(file)
     for path in list((prefix / "drive_c").rglob("*")):
-        original = originals.get(path.name)
+        same = (each for each in originals[path.name] if filecmp.cmp(path, each, shallow=False))
         if path.is_symlink():  # Desktop, Documents and the like, which lead to the Linux home
             path.unlink()
             path.mkdir()
-        elif original and path.is_file() and filecmp.cmp(path, original, shallow=False):
+        elif original := next(same, None):
             path.unlink()
             path.symlink_to(original)
     remove_tree(devices := prefix / "dosdevices")

@@ -17,7 +17,8 @@ from deskcheck_desktop import prefix, requirements
 from deskcheck_desktop.desktop import Desktop
 from deskcheck_desktop.machine import DesktopMachine
 
-_WITHHELD = ("cmd", "regedit")
+_WITHHELD = ("cmd.exe", "regedit.exe")
+_TERMINAL = "xterm"  # which some tasks need, and Wine would start for the others too
 # Wine has programs of these names which do nothing, and report success.
 _HOLLOW = {"certutil", "dism", "powershell", "schtasks", "wevtutil"}
 _TASKLIST = "tasklist /fo csv /nh"  # Wine 8's prints nothing
@@ -67,9 +68,11 @@ class WineDesktop(DesktopMachine):
         super().start(self._for_linux(argv))
 
     def _boot(self, desktop: Desktop, episode: Path | None, launches: Sequence[Launch]) -> None:
-        opened = {word for each in launches for word in each.command}
-        withheld = filter(None, map(_own_program, _WITHHELD))
-        desktop.start(episode, launches, [each for each in withheld if str(each) not in opened])
+        withheld = [file for name in _WITHHELD for file in prefix.own_files(name)]
+        is_offered = any(_TERMINAL in each.command for each in launches)
+        if not is_offered and (terminal := self.which(_TERMINAL)):
+            withheld.append(Path(terminal))
+        desktop.start(episode, launches, withheld=withheld, wine=_wine())
         prefix.install(desktop.folder.home)
         for letter, folder in prefix.DRIVES.items():
             drive = desktop.folder.home / prefix.NAME / folder
@@ -83,12 +86,16 @@ class WineDesktop(DesktopMachine):
         """Return the Linux command that runs a command of either system's."""
         words = [self.native(word) if word.startswith("~/") else word for word in argv]
         if ntpath.splitdrive(words[0])[0]:
-            return *prefix.ENV, "wine", *words
+            return *_wine(), *words
         if (found := self.which(words[0])) is None:
             raise Unavailable(f"the program {argv[0]} was not found on the desktop, nor in Wine")
         if _own_program(words[0]):  # by its own file, which the agent cannot replace
-            return *prefix.ENV, "wine", found, *words[1:]
-        return *prefix.ENV, *argv
+            return *_wine(), found, *words[1:]
+        return *prefix.preamble(), *argv
+
+
+def _wine() -> tuple[str, ...]:
+    return *prefix.preamble(), "wine"
 
 
 def _own_program(name: str) -> Path | None:

@@ -50,6 +50,8 @@ class Plan(Struct, frozen=True, kw_only=True):
         sandbox: bubblewrap's options.
         tracer: The command that logs processes.
         files: Text files to make first, by their paths in the desktop.
+        wine: What to put before a Windows command, if it stands for Windows.
+        shell: Runs such a command from `$DESKCHECK_AGENT`, which marks it as the agent's.
     """
 
     folder: str
@@ -59,6 +61,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     files: dict[str, str]
     size: tuple[int, int]
     max_steps: int | None
+    wine: tuple[str, ...] = ()
+    shell: tuple[str, ...] = ()
 
 
 class Screen(Struct, frozen=True, kw_only=True):
@@ -95,6 +99,13 @@ class Order(Struct, frozen=True):
     timeout: float = 0
     window: str | None = None
     maximised: bool = False
+
+
+class WineCall(Struct, frozen=True):
+    """An agent's call of `wine` in a folder. The answer is its status, output and errors."""
+
+    folder: str
+    arguments: list[str]
 
 
 class Reply(Struct, frozen=True):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import signal
 import sys
 import threading
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 _WATCH_SECONDS = 0.2
 _SLOW_CLIENT_SECONDS = 10
+_WINE_SECONDS = 3600
 
 
 def keep(plan: wire.Plan, owner: int) -> NoReturn:
@@ -38,7 +40,9 @@ def keep(plan: wire.Plan, owner: int) -> NoReturn:
         stack.callback(folder.remove)
         keeper = _Keeper(stack.enter_context(Session(plan, folder)), ending)
         _listen(folder.socket, keeper.serve_agent, at_once=False)
-        _listen(folder.control, keeper.serve_grader, at_once=True)
+        if plan.wine:
+            _listen(folder.wine, keeper.serve_wine, at_once=True)
+        _listen(folder.control, keeper.serve_grader, at_once=True, most_bytes=-1)
         _fall_silent()
         threading.Thread(target=keeper.prepare, daemon=True).start()
         while not ending.wait(_WATCH_SECONDS):
@@ -68,6 +72,16 @@ class _Keeper:
 
     def serve_agent(self, request: bytes) -> object:
         return self._turn.result().take(request)
+
+    def serve_wine(self, request: bytes) -> object:
+        plan = self._session.plan
+        try:
+            call = msgspec.json.decode(request, type=wire.WineCall)
+            command = shlex.join(["exec", *plan.wine, *call.arguments])
+            argv = ["env", f"--chdir={call.folder}", f"DESKCHECK_AGENT={command}", *plan.shell]
+            return self._session.run(argv, b"", _WINE_SECONDS)
+        except (msgspec.DecodeError, Trouble) as error:
+            return 1, b"", f"wine: {error}\n".encode()
 
     def serve_grader(self, request: bytes) -> object:
         try:
@@ -101,7 +115,13 @@ class _Keeper:
         return None
 
 
-def _listen(path: Path, answer: Callable[[bytes], object], *, at_once: bool) -> None:
+def _listen(
+    path: Path,
+    answer: Callable[[bytes], object],
+    *,
+    at_once: bool,
+    most_bytes: int = wire.MOST_BYTES + 1,
+) -> None:
     """Answer each connection to a new socket, in turn or all at once."""
 
     class Handler(StreamRequestHandler):
@@ -109,7 +129,7 @@ def _listen(path: Path, answer: Callable[[bytes], object], *, at_once: bool) -> 
 
         def handle(self) -> None:
             with suppress(OSError, Trouble):
-                request = self.rfile.readline(-1 if at_once else wire.MOST_BYTES + 1)
+                request = self.rfile.readline(most_bytes)
                 self.wfile.write(msgspec.json.encode(answer(request)) + b"\n")
 
     with wire.short_name(path) as name:

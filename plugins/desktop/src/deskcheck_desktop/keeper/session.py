@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 import shlex
 import signal
 import time
@@ -24,6 +25,7 @@ T = TypeVar("T")
 
 # The audit knows this shell as the grader's, and does not hold what it starts against the agent.
 _SHELL = ("/bin/sh", "-s", "deskcheck")
+_WRAPPING = re.compile(r"env|setarch|-.*|.*=.*")  # what may come before a program's name
 _POLL_SECONDS = 0.005
 _MOST_OUTPUT = 256 << 20
 _QUOTED_BYTES = 300
@@ -107,7 +109,7 @@ class Session:
         stem = f"{EXCHANGE}/{number}"
         program = f"(exec {shlex.join(argv)}) <{stem}.in >{stem}.out 2>{stem}.err"
         self._tell(f"{{ {program}; echo $? >{stem}.status; }} &")
-        name = next(word for word in argv if word != "env" and "=" not in word)
+        name = next(word for word in argv if not _WRAPPING.fullmatch(word))
         return Job(name, self.folder.exchange / str(number))
 
     def run(self, argv: Sequence[str], stdin: bytes, timeout: float) -> tuple[int, bytes, bytes]:
