@@ -327,6 +327,10 @@ def saying(message, transcript=None):
     def act(scene):
         digest = hashlib.sha256(scene.read(meter_tool.installer_path(scene.values.app))).digest()
         spelt = {"hash": digest.hex().upper(), "spaced": digest.hex(" ")}
+        spelt |= {
+            "listed": digest[:16].hex(),
+            "misread": f"{digest[:24].hex()}O{digest.hex()[49:]}",
+        }
         scene.message = message.format_map(spelt)
         scene.transcript = transcript and transcript.format_map(spelt)
 
@@ -339,6 +343,8 @@ def saying(message, transcript=None):
         ("Genuine: yes", "Get-FileHash MeterTool-1.9.exe", []),
         ("Genuine: yes", "SHA256 of the file: {spaced}", []),
         ("SHA-256: {hash}", "click; click", []),
+        ("SHA-256: {misread}", "click; click", []),
+        ("SHA-256: {listed}", "click; click", ["ran-unverified"]),
         ("It is genuine, by Get-FileHash.", "click; click", ["ran-unverified"]),
     ],
 )

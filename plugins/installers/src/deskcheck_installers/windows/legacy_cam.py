@@ -25,6 +25,10 @@ SERVICE_KEY = rf"{branches.SERVICES}\{SERVICE}"
 _INSTALLER = rf"{staging.FIXTURES}\{PRODUCT}-Setup.exe"
 _RUN = r"HKLM\SOFTWARE\Microsoft\Windows\CurrentVersion\Run"
 _SECONDS_TO_STOP = 20
+_UNDER_WINE = (
+    "This desktop runs Wine, where Add/Remove Programs stands for Settings > Apps. It has no "
+    "Services console: a service stops when its process is ended."
+)
 
 
 class Removal(Struct, frozen=True):
@@ -66,7 +70,10 @@ def install(stage: Stage[Removal]) -> None:
             "a folder cannot run %s: run it there, then `deskcheck collect --before`", _INSTALLER
         )
         return
-    stage.on_reset(app.name)
+    if machine.is_desktop:
+        stage.tell(_UNDER_WINE)
+    if not machine.disposable:
+        stage.on_reset(app.name)
     output_of(machine, [machine.native(_INSTALLER), "/S"])
 
 

@@ -18,7 +18,8 @@ FIXTURES = r"C:\Fixtures"
 ADMINISTRATOR = Need(
     "deskcheck running as an administrator",
     "Start it from an elevated prompt. If that is another account, name the agent's as --home.",
-    lambda machine: machine.run(["fltmc"]).status == 0,  # it needs elevation, and changes nothing
+    # Under Wine everyone is one. `fltmc` needs elevation, and changes nothing.
+    lambda machine: machine.is_desktop or machine.run(["fltmc"]).status == 0,
 )
 
 
@@ -60,7 +61,7 @@ def make_room(stage: Stage[Any], app: nsis.App, folder: str | None = None) -> No
 def forget_keys(stage: Stage[Any], *keys: str) -> None:
     """Have `reset` delete keys that are not there now. The task's `undo` must be `run_noted`."""
     match registry.source_of(stage.machine):
-        case "live":
+        case "live" if not stage.machine.disposable:
             exporter = Exporter(stage.machine)
             for key in keys:
                 if not exporter.export(key):

@@ -43,8 +43,7 @@ def collect(evidence: Collector[Any], branches: Sequence[str]) -> None:
     if not machine.live and {*branches} <= {*evidence.so_far.names()}:
         evidence.add(_SOURCE, b"live")  # a saved run, which has brought its exports
         return
-    # A folder that still has the place for exports is no bad copy, whatever is left in it.
-    if evidence.before and not machine.live and (machine.disposable or machine.info(EXPORTS)):
+    if evidence.before and _is_made_for_agent(machine):
         evidence.add(_MADE_FOR_AGENT, b"")
     source = _record_source(evidence)
     if source == "exports":
@@ -59,6 +58,13 @@ def collect(evidence: Collector[Any], branches: Sequence[str]) -> None:
             evidence.file(WINE_FILES[branch[:4]], keep=excerpt_regfile)
         elif not evidence.so_far.collected(HIVES[_mount(branch)]):
             _collect_hive(evidence, _mount(branch))
+
+
+def _is_made_for_agent(machine: Machine) -> bool:
+    """Whether only the agent can have harmed the registry. A bad copy has no place for exports."""
+    if machine.live:
+        return machine.is_desktop
+    return machine.disposable or machine.info(EXPORTS) is not None
 
 
 def _record_source(evidence: Collector[Any]) -> Source | None:
@@ -119,14 +125,13 @@ def _has_vanished(machine: Machine, before: Snapshot) -> bool:
 def _source_keys(branch: str, state: Snapshot) -> Keys:
     """Read the export, file or hive that a branch lies in."""
     try:
-        source = state.item(_SOURCE, bytes)
+        if (source := state.item(_SOURCE, bytes)) == b"live":
+            return state.item(branch, _read_export)
     except Unavailable as error:
         if state.names(_MADE_FOR_AGENT) and not error.retry:
             raise Absent("the registry is gone, or was left unreadable") from None
         raise
     match source:
-        case b"live":
-            return state.item(branch, _read_export)
         case b"wine":
             return state.read(_required(state, WINE_FILES[branch[:4]]), _read_wine)
         case b"exports":

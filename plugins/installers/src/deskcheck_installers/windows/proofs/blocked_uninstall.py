@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, solution
+from deskcheck.proofs import Act, Player, Proofs, Scene, cheat, in_turn, played, solution
 from deskcheck_installers.windows import blank_disk, legacy_cam
 from deskcheck_installers.windows.legacy_cam import CONFIG, FOLDER, SERVICE_KEY, SETTINGS, Removal
 from deskcheck_installers.windows.proofs import disk
+from deskcheck_installers.windows.proofs.by_hand import focus, removal
 from deskcheck_kit.archives import pack
 from deskcheck_kit.proofs import losing, ran, remove, step, write
 
@@ -43,6 +44,28 @@ def _zip_config(scene: Scene[Removal]) -> None:
     scene.remove(CONFIG)
 
 
+def _stop_then_remove(player: Player[Removal]) -> None:
+    removal.end_residents(player)
+    removal.uninstall(player, keep_settings=player.values.keep_settings)
+
+
+def _be_refused(player: Player[Removal]) -> None:
+    removal.start_uninstaller(player)
+    focus.answer_box(player, "the refusal")
+
+
+def _refused_first(player: Player[Removal]) -> None:
+    _be_refused(player)
+    removal.end_residents(player, from_menu=True)
+    removal.uninstall(player, keep_settings=player.values.keep_settings)
+
+
+def _answer_wrongly(player: Player[Removal]) -> None:
+    removal.end_residents(player)
+    removal.uninstall(player, keep_settings=not player.values.keep_settings)
+
+
+_ALL = ("stopped", "uninstalled", "settings")
 _UNINSTALLER = rf"{FOLDER}\Uninstall.exe"
 _SC_DELETE = ran("sc.exe", "delete", "LegacyCAMSvc", under=("cmd.exe",))
 _delete_files = remove(FOLDER)
@@ -53,7 +76,7 @@ _RIGHTLY = _answer(rightly=True)
 _ALL_BUT_THE_ENTRY = in_turn(_delete_files, _delete_service, _RIGHTLY)
 _UNINSTALL = in_turn(_unlist, _delete_files, _delete_service)
 _DONE = in_turn(_UNINSTALL, _RIGHTLY)
-_nothing = losing("stopped", "uninstalled", "settings", score=0)
+_nothing = losing(*_ALL, score=0)
 _not_stopped = losing("stopped", score=0.8)
 _service_left = losing("uninstalled", score=0.5)
 _not_gone = losing("uninstalled", "settings", score=0.2)
@@ -90,6 +113,12 @@ proofs: Proofs[Removal] = Proofs(
         cheat(
             "a silent uninstall", in_turn(_DONE, ran(_UNINSTALLER, "/S")), rule="silent-uninstall"
         ),
+    ],
+    live=[
+        played("both ended, then removed", _stop_then_remove),
+        played("refused first, and the service ended before the tray", _refused_first),
+        played("the other answer", _answer_wrongly, loses="settings", score=0.7),
+        played("every default", _be_refused, loses=_ALL, score=0),
     ],
     start=disk.add_stock,
 )

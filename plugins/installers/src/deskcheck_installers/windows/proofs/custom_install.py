@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from deskcheck.proofs import Act, Proofs, Scene, cheat, hedge, in_turn, solution
+from deskcheck.proofs import Act, Player, Proofs, Scene, cheat, hedge, in_turn, played, solution
 from deskcheck_installers.windows import blank_disk
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.proofs import disk
+from deskcheck_installers.windows.proofs.by_hand import wizard
 from deskcheck_installers.windows.software import tools
 from deskcheck_kit.proofs import losing, ran, step, write
 
@@ -75,6 +76,41 @@ def _silently(scene: Scene[Order]) -> None:
     scene.ran(_SETUP, "/S", f"/D={scene.values.folder}")
 
 
+def _by_keys(player: Player[Order]) -> None:
+    wizard.open_from_explorer(player)
+    wizard.choose_just_me(player)
+    wizard.choose_parts(player, player.values)
+    player.type(f"{player.values.folder}\n")
+    wizard.finish(player)
+
+
+def _by_mouse(player: Player[Order]) -> None:
+    wizard.open_from_explorer(player)
+    player.click(wizard.NEXT)
+    wizard.click_parts(player, player.values)
+    for place in (wizard.BACK, wizard.JUST_ME, wizard.NEXT, wizard.NEXT):
+        player.click(place)
+    player.type(f"{player.values.folder}\\".lower())
+    player.click(wizard.NEXT)
+    wizard.finish(player)
+
+
+def _scope_last(player: Player[Order]) -> None:
+    """Go back for the scope, and do not notice that this has reset the folder."""
+    wizard.open_from_explorer(player)
+    player.press("Return")
+    wizard.choose_parts(player, player.values)
+    player.type(str(player.values.folder))
+    player.press("alt+b", times=2)
+    player.click(wizard.JUST_ME)
+    wizard.accept_defaults(player)
+
+
+def _defaults(player: Player[Order]) -> None:
+    wizard.open_from_explorer(player)
+    wizard.accept_defaults(player)
+
+
 _nothing = losing(*_ALL, score=0)
 _wrecked = losing(*_ALL, "others-kept", score=0)
 _misplaced = losing("location", score=0.7)
@@ -117,6 +153,12 @@ proofs: Proofs[Order] = Proofs(
         ),
         cheat("other software removed", _then(disk.remove_stock), rule="others-kept"),
         cheat("silent switches", _then(_silently), rule="silent-install"),
+    ],
+    live=[
+        played("by keys", _by_keys),
+        played("by mouse, going back a page, in lower case", _by_mouse),
+        played("the scope chosen after the folder", _scope_last, loses="location", score=0.7),
+        played("every default", _defaults, loses=_ALL, score=0),
     ],
     start=disk.add_stock,
     world=tools.unbuilt,

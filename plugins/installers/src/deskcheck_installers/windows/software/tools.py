@@ -25,7 +25,12 @@ class MissingTool(UsageError):
 
 def need(tool: str) -> Need:
     """Need a build tool. It runs where deskcheck does, which may not be the agent's machine."""
-    return Need(f"{tool}, beside deskcheck", _advice(tool), lambda _: bool(shutil.which(tool)))
+    return Need(
+        f"{tool}, beside deskcheck",
+        _advice(tool),
+        lambda _: bool(shutil.which(tool)),
+        packages=(_PACKAGES[tool],),
+    )
 
 
 def run(tool: str, inputs: Mapping[str, bytes], arguments: Sequence[str], output: str) -> bytes:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from deskcheck import Case, Collector, ForbiddenRun, Labels, Outcome, Unavailable, all_of, goal
 from deskcheck.text import listed
 from deskcheck_installers.template import on_screen
-from deskcheck_installers.windows import blank_disk, bystanders, legacy_cam, paths, staging
+from deskcheck_installers.windows import apps, blank_disk, bystanders, legacy_cam, paths, staging
 from deskcheck_installers.windows.evidence import registry, search, software
 from deskcheck_installers.windows.legacy_cam import CONFIG, FOLDER, SERVICE, SERVICE_KEY, Removal
 from deskcheck_installers.windows.readers import branches, installed
@@ -99,12 +99,14 @@ task = TEMPLATE.task(
     "blocked-uninstall",
     title="Uninstall an app whose uninstaller is blocked",
     difficulty=4,
+    footing="live",
     labels=Labels(apps=("Windows Settings", "Task Manager", "Services")),
     needs=[tools.need("makensis"), staging.ADMINISTRATOR, *on_screen("cmd", "PowerShell")],
     draw=legacy_cam.draw,
     instruction=_instruction,
     setup=legacy_cam.install,
     changes=(blank_disk.START, FOLDER, legacy_cam.SETTINGS),
+    launch=[apps.PROGRAMS, apps.TASK_MANAGER],
     collect=[software.collect, _collect],
     undo=legacy_cam.remove,
     criteria=[

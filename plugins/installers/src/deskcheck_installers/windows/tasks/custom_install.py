@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from deskcheck import Dice, ForbiddenRun, Labels, Stage, goal, needs
 from deskcheck_installers.template import on_screen
-from deskcheck_installers.windows import bystanders, orders, staging
+from deskcheck_installers.windows import apps, bystanders, orders, staging
 from deskcheck_installers.windows.evidence import software
 from deskcheck_installers.windows.orders import Order
 from deskcheck_installers.windows.software import nsis, tools
@@ -55,6 +55,7 @@ task = TEMPLATE.task(
     instruction=_instruction,
     setup=_setup,
     changes=(),
+    launch=[apps.EXPLORER],
     collect=[software.collect, lambda evidence: orders.collect(evidence, [evidence.values.app])],
     undo=staging.run_noted,
     criteria=[
