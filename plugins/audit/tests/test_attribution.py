@@ -234,7 +234,7 @@ def test_a_child_is_known_by_the_number_that_strace_gives_it(examined):
     assert (report.broken, report.gaps) == ([], [])
 
 
-def test_only_the_first_shell_can_be_the_one_that_run_starts(examined):
+def test_the_agent_cannot_start_the_shell_that_run_starts(examined):
     shell = f'execve("/bin/sh", {json.dumps(AGENTS_SHELL)}, 0x1) = 0'
     assert examined(traced((1, shell))).broken == []
     assert examined(traced((1, shell), (1, "fork() = 2"), (2, shell))).broken == ["shell"]
