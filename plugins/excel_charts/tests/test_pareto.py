@@ -46,6 +46,16 @@ def test_the_label_follows_a_plot_area_and_an_axis_that_were_set_by_hand(sit, x,
     assert lost(sitting.grade()) == (set() if is_right else {"label"})
 
 
+@pytest.mark.parametrize(
+    ("side", "x", "is_right"),
+    [("r", 0.4, True), ("r", 0.47, False), ("l", 0.2, False), ("l", 0.58, True)],
+)
+def test_the_columns_make_room_for_a_legend_at_their_side(sit, side, x, is_right):
+    sitting = sit("defect-pareto").solve(label=(LABEL, x, 0.1))
+    assert sitting.edit(CHART, 'legendPos val="b"', f'legendPos val="{side}"')
+    assert lost(sitting.grade()) == (set() if is_right else {"label"})
+
+
 @pytest.mark.parametrize(("second", "vital"), [(300, 2), (299, 3)])
 def test_a_share_that_is_just_the_threshold_reaches_it(sit, second, vital):
     sitting = sit("defect-pareto")

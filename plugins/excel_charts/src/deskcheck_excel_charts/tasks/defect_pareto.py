@@ -23,6 +23,9 @@ _CODES = ("BURR", "CHIP", "CRACK", "DENT", "LEAK", "MISFIT", "PAINT", "RUST", "S
 _ROUNDING = 0.0051
 """Lets a share be typed as a whole percentage."""
 _USUAL_PLOT_AREA = Box(0.08, 0.14, 0.83, 0.65)
+_KEY_CM, _LETTER_CM = 1.7, 0.18
+"""The room that a legend takes beside the plots: for its keys, and for each letter of a name."""
+_WIDEST_LEGEND = 1 / 3
 _SLACK = 0.04
 """How far, as a share of the chart, the label may be outside the estimate of where the bars are."""
 _ABOVE = 0.15
@@ -135,6 +138,17 @@ def _reference(work: Work[Defects]) -> Checks:
     yield from _visible_on_axis(work, "level line", line, secondary=True)
 
 
+def _estimated_plot_area(work: Work[Defects], width: float) -> Box:
+    """Return the usual place of the plots, less the room for a legend at either side."""
+    usual, legend = _USUAL_PLOT_AREA, work.chart.legend
+    if not legend or legend.overlaid or legend.position in {"top", "bottom"}:
+        return usual
+    letters = max(len(work.book.wording(series.name)) for series in work.chart.series)
+    room = min((_KEY_CM + letters * _LETTER_CM) / width, _WIDEST_LEGEND)
+    left = usual.x + room * (legend.position == "left")
+    return Box(left, usual.y, usual.width - room, usual.height)
+
+
 def _label(work: Work[Defects]) -> Checks:
     """Judge the label's centre against an estimate of where the bars are: no file stores that."""
     chart, (_, counts) = work.chart, _ranked(work)
@@ -143,7 +157,7 @@ def _label(work: Work[Defects]) -> Checks:
     x, y = note.box.centre
     width, height = (max(side, SMALLEST_CM) for side in (chart.box.width, chart.box.height))
     x, y = (x - chart.box.x) / width, (y - chart.box.y) / height
-    area = chart.plot_area or _USUAL_PLOT_AREA
+    area = chart.plot_area or _estimated_plot_area(work, width)
     vital = 1 + sum(share < work.values.threshold / 100 - 1e-9 for share in _shares(counts))
     band = max(area.width, _SLACK) / len(counts)
     right = area.x + vital * band
