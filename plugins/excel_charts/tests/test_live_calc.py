@@ -1,10 +1,9 @@
-"""The real LibreOffice: it solves the stock chart, saves workbooks again, and draws them."""
+"""The real LibreOffice: it saves workbooks again, and draws them."""
 
 import io
 import shutil
 import subprocess
 import sys
-import uuid
 from pathlib import Path
 
 import pytest
@@ -12,37 +11,16 @@ from PIL import Image
 
 import deskcheck
 import desktop
-from deskcheck.testing import lost
 
 pytestmark = pytest.mark.live
 
 CALC, DRAW = "/usr/lib/libreoffice/program/scalc", "/usr/lib/libreoffice/program/sdraw"
-UNO = "/usr/lib/python3/dist-packages/uno.py"
 
 
 @pytest.fixture
 def office(tmp_path):
     desktop.require("soffice", CALC)
     return ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--norestore"]
-
-
-def test_calc_solves_the_stock_chart(sit, office, tmp_path):
-    desktop.require(UNO)
-    pipe, sitting = uuid.uuid4().hex, sit("stock-candles")
-    fixture, script = sitting.file.read_bytes(), Path(__file__).with_name("make_stock_chart.py")
-
-    def make(first_row, columns, days):
-        sitting.file.write_bytes(fixture)
-        command = ["/usr/bin/python3", "-I", script, pipe, sitting.file, first_row, columns, days]
-        subprocess.run(command, check=True, timeout=2 * desktop.PATIENCE)
-        return sitting.grade()
-
-    with desktop.desktop(tmp_path) as screen:
-        screen.start([*office, "--headless", f"--accept=pipe,name={pipe};urp;"])
-        verdict = make("32", "FBDCE", "7")
-        assert (verdict.status, verdict.findings) == ("passed", ())
-        assert lost(make("32", "BCDEF", "7")) == {"ranges", "ticks"}
-        assert lost(make("31", "FBDCE", "14")) == {"ranges", "ticks"}
 
 
 def test_saving_again_in_calc_matters_only_to_the_route(sit, office, tmp_path):

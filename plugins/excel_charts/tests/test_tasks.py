@@ -5,7 +5,9 @@ from msgspec.structs import replace
 
 from deskcheck import Dice
 from deskcheck.testing import lost
-from deskcheck_excel_charts.proofs.making import classic, excel
+from deskcheck_excel_charts.fixtures import Sheet
+from deskcheck_excel_charts.proofs.making import calc, classic, excel
+from deskcheck_excel_charts.proofs.making.answer import Draft
 from deskcheck_excel_charts.tasks.board_replica import task as board
 
 CHART = r"charts/chart(Ex)?1\.xml$"
@@ -272,6 +274,17 @@ def test_volume_alone_is_no_stock_chart(sit):
 def test_a_stock_chart_needs_its_dates(sit):
     no_dates = ("<chart:categories [^>]*>", "")
     assert lost(sit("stock-candles").solve(edit=no_dates).grade()) == {"ranges"}
+
+
+@pytest.mark.parametrize(("earlier", "loses"), [(0, set()), (1, {"ranges"})])
+def test_a_stock_chart_may_draw_a_copy_of_its_days(sit, earlier, loses):
+    sitting = sit("stock-candles").solve()
+    rows = [row[5:] for row in sitting.values.rows[30 - earlier :][:60]]
+    sheets = [*sitting.values.sheets(), Sheet("Copy", [("Volume",), *rows])]
+    [chart] = sitting.answer._build(sitting.values)
+    chart = chart.replace("Prices.F32:Prices.F91", "Copy.A2:Copy.A61")
+    calc.save.write(sitting, Draft(sitting.source.path, sheets, [chart]))
+    assert lost(sitting.grade()) == loses
 
 
 def test_a_stock_chart_of_a_short_table_takes_all_its_days(sit):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from importlib.resources import files
 
+from deskcheck_excel_charts.proofs import stock_candles_by_hand as by_hand
 from deskcheck_excel_charts.proofs.making import Answer, calc
 from deskcheck_excel_charts.tasks.stock_candles import SOURCE, Ticker
 
@@ -54,4 +55,5 @@ proofs = answer.proofs(
     answer.miss("prices from zero", "ticks", 0.8, prices='chart:minimum="0" chart:maximum="{1}"'),
     answer.hedge("one in each order", columns="ABCDEF"),
     answer.through_uno(),
+    live=by_hand.PLAYS,
 )

@@ -9,11 +9,13 @@ from itertools import count, islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from deskcheck import Dice
+from deskcheck import Dice, Outcome
 from deskcheck_excel_charts.apps import CALC
 from deskcheck_excel_charts.authoring import Aim, Checks, Sheet, Source, Work, chart_task
-from deskcheck_excel_charts.checks import Part, axes, data, looks, present
+from deskcheck_excel_charts.checks import Part, axes, best_of, data, looks, present
 from deskcheck_excel_charts.readers import read_ods
+from deskcheck_excel_charts.readers.model import Data
+from deskcheck_excel_charts.readers.ranges import Area
 
 SOURCE = Source("~/fixtures/ticker_daily.ods", None, read_ods)
 
@@ -76,13 +78,21 @@ def _kind(work: Work[Ticker]) -> Checks:
     yield work.shows(Part.MARKS)
 
 
+def _takes(work: Work[Ticker], role: str, found: Data | None, cells: Area) -> Outcome:
+    """Judge that a role has some cells, or their copy in a table that is in the wizard's order."""
+    direct = data.draws(work, role, found, cells)
+    if data.is_dropped(work, found):
+        return direct
+    return best_of([direct, data.from_cells(work, role, found, work.book.values(cells))])
+
+
 def _ranges(work: Work[Ticker]) -> Checks:
     """Judge which column fills each role. The wizard takes them in the sheet's order."""
     drawn = {series.role: series.values for series in work.chart.series}
     drawn["date"] = work.chart.series[0].categories
     for role, column in zip(map(str.lower, _HEADERS), work.columns("ABCDEF"), strict=True):
         latest = replace(column.cells, top=max(column.cells.bottom - work.values.days + 1, 2))
-        yield data.draws(work, role, drawn.get(role), latest)
+        yield _takes(work, role, drawn.get(role), latest)
 
 
 def _colours(work: Work[Ticker]) -> Checks:

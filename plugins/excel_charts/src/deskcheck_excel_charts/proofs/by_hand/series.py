@@ -110,6 +110,15 @@ def label_series(
             _choose(labels, _PLACEMENT, placement[0].lower() if placement else "")
 
 
+def fill_candles(player: Player[Any], series: int, *, rising: str, falling: str) -> None:
+    """Colour a series of candles, by Format Stock Gain and Format Stock Loss in its menu."""
+    select_series(player, series)
+    for key, colour in (("g", rising), ("s", falling)):
+        with dialog(player, f"shift+F10 {key}") as shown:
+            shown.turn_to(_AREA_OR_LINE_TAB)
+            shown.fill(_HEX, colour.removeprefix("#"))
+
+
 def _pick_colour(page: Dialog, colour: str) -> None:
     page.click(_COLOUR)
     with dialog(page.player, page.on_screen(_CUSTOM_COLOUR)) as picker:
