@@ -76,6 +76,16 @@ class TestParcels:
         assert (verdict.status, verdict.bounds) == ("error", (0.75, 1))
 
 
+@pytest.mark.parametrize(("weight", "share"), [("15.1", 1), ("15.2", 1), ("15.21", 0.875)])
+def test_a_weight_may_be_rounded_from_what_the_converter_shows(tmp_path, weight, share):
+    """GNOME Calculator shows 33.4 lb, which is 15.14998 kg, as 15.15 kg."""
+    attempt = Attempt("mac_utilities/convert-parcels-gnome", tmp_path, seed=492)
+    assert "in, 33.4 lb" in (attempt.home / "fixtures/parcels.txt").read_text()
+    note = f"P1: 63.5 x 52.1 x 50.8 cm, {weight} kg\nP2: 85.1 x 76.2 x 17.8 cm, 20.9 kg"
+    (attempt.home / ".config/xpad/content-blank").write_text(note)
+    assert earned(attempt.grade())[0] == share
+
+
 class TestSources:
     DOMAIN = "com.apple.DictionaryServices"
     CONTAINED = f"~/Library/Containers/com.apple.Dictionary/Data/Library/Preferences/{DOMAIN}"

@@ -25,6 +25,11 @@ _TASKS = {
     "imu-frame": "R04.06.01.03-T17",
     "contrast-audit": "R04.06.01.03-T18",
     "homoglyphs": "R04.06.01.03-T20",
+    "convert-parcels-gnome": None,
+    "loan-tape-gnome": None,
+    "imu-frame-gnome": None,
+    "lab-symbols-gucharmap": None,
+    "homoglyphs-gucharmap": None,
 }
 
 

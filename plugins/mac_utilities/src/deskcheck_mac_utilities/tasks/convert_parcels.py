@@ -10,7 +10,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from deskcheck import Case, Dice, Labels, Outcome, Stage, UsageError, goal, needs, pro_rata
-from deskcheck_kit.answers import Answer, Sheet
+from deskcheck_kit.answers import Answer, Sheet, half_unit
 from deskcheck_kit.apps import wait_until
 from deskcheck_mac_utilities import mac_apps
 from deskcheck_mac_utilities.readers.calculator import read_calculator
@@ -23,6 +23,8 @@ TITLE = "Parcels metric"
 
 _CM_PER_INCH, _KG_PER_POUND = Decimal("2.54"), Decimal("0.45359237")
 _MEASURES = {"length": "cm", "width": "cm", "height": "cm", "weight": "kg"}
+# A converter may round to four decimals first, and show 15.14998 as 15.15.
+_TOLERANCE = half_unit(1) + half_unit(4)
 _WORKING = re.compile("^.*(?:=|->|\u2192)")
 _POUNDS = re.compile(r"(?:lbs?|pounds?)(?: \(lbs?\))?", re.IGNORECASE)
 _KILOGRAMS = re.compile(r"(?:kg|kilogram(?:me)?s?)(?: \(kg\))?", re.IGNORECASE)
@@ -63,12 +65,16 @@ _INSTRUCTION = (
 )
 
 
-def _setup(stage: Stage[Parcels]) -> None:
+def place_parcels(stage: Stage[Parcels]) -> None:
+    """Write the file of sizes and weights."""
     lines = (
         f"{name}: {length} x {width} x {height} in, {weight} lb\n"
         for name, (length, width, height, weight) in stage.values.imperial.items()
     )
     stage.write(PARCELS, "".join(lines))
+
+
+def _refuse_convert_mode(stage: Stage[Parcels]) -> None:
     if not (machine := stage.machine).live:
         return
     # Calculator reopens as it was left, so only an open one shows what the agent starts with.
@@ -86,7 +92,7 @@ def _gives(index: int, key: Decimal, unit: str, answer: Answer) -> bool:
         return False
     weights = [number for number in numbers if number.unit == "kg"] or numbers[3:]
     place = weights if unit == "kg" else [n for n in numbers if n not in weights][index : index + 1]
-    return bool(place) and all(n.near(key, "0.05") and n.unit in {None, unit} for n in place)
+    return bool(place) and all(n.near(key, _TOLERANCE) and n.unit in {None, unit} for n in place)
 
 
 def _values(sheet: Sheet, parcels: Parcels) -> Outcome:
@@ -131,7 +137,7 @@ task = TEMPLATE.task(
     ],
     draw=_draw,
     instruction=_INSTRUCTION,
-    setup=[board.seed, _setup],
+    setup=[board.seed, place_parcels, _refuse_convert_mode],
     launch=[mac_apps.text_edit(PARCELS), mac_apps.CALCULATOR],
     collect=[mac_apps.collect_calculator, board.collect],
     criteria=[

@@ -47,10 +47,12 @@ _INSTRUCTION = (
 )
 
 
-def _setup(stage: Stage[Senders]) -> None:
+def place_senders(stage: Stage[Senders]) -> None:
+    """Write the file of senders."""
     text = "".join(f"{line}\n" for line in stage.values.lines.values())
     # TextEdit goes by this attribute. A byte-order mark would be one more character to report.
-    stage.write(SENDERS, text, attributes=_UTF_8 if stage.machine.live else None)
+    is_mac = stage.machine.live and stage.os == "macos"
+    stage.write(SENDERS, text, attributes=_UTF_8 if is_mac else None)
 
 
 def _letters(line: str) -> list[_Letter]:
@@ -129,7 +131,7 @@ task = TEMPLATE.task(
     ),
     draw=draw_senders,
     instruction=_INSTRUCTION,
-    setup=[board.seed, _setup],
+    setup=[board.seed, place_senders],
     launch=[mac_apps.text_edit(SENDERS)],
     criteria=[
         NOTE.goal("letters", 60, "each letter's place and code", _places),

@@ -29,20 +29,27 @@ _BASES = {"X": 16, "d": 10, "o": 8, "b": 2}
 _POINTS_OF_SLACK = 2
 _HEX = re.compile(r"\b0x[0-9a-f]+", re.IGNORECASE)
 
+LAST_STEP = (
+    "Last, enter the last word, with its bytes swapped, in Programmer mode, where its bits show, "
+    f"and save a screenshot of just Calculator's window as {SCREENSHOT} (Shift-Command-4, then "
+    "Space). Leave Calculator open, as it is in the screenshot."
+)
 _INSTRUCTION = (
     f"{FRAME} gives six axes, each with a 16-bit two's-complement word as two hex bytes, the low "
     "byte first. In Calculator's Programmer mode, swap each word's bytes and read it as a signed "
     f"number; then multiply that by {_MG_PER_STEP} to get mg. In a new {NOTE.colour} Stickies "
     'note, write one line for each axis, as "<axis>: <signed decimal>, <mg to three decimals>". '
-    "Last, enter the last word, with its bytes swapped, in Programmer mode, where its bits show, "
-    f"and save a screenshot of just Calculator's window as {SCREENSHOT} (Shift-Command-4, then "
-    "Space). Leave Calculator open, as it is in the screenshot."
+    f"{LAST_STEP}"
 )
 
 
-def _setup(stage: Stage[Frame]) -> None:
+def _claim_screenshot(stage: Stage[Frame]) -> None:
     stage.folder("~/Desktop")
     stage.claim(SCREENSHOT)
+
+
+def place_frame(stage: Stage[Frame]) -> None:
+    """Write the file of words."""
     lines = (
         f"{axis}: {reading.to_bytes(2, 'little', signed=True).hex(' ').upper()}\n"
         for axis, reading in stage.values.readings.items()
@@ -78,15 +85,20 @@ def _scaled(sheet: Sheet, frame: Frame) -> Outcome:
     return NOTE.docked(sheet, sheet.judge_each(keys, _has_scaled, "{} mg".format))
 
 
-def _forms(word: int) -> set[int]:
-    """Calculator has no 16-bit view, so above a word it may have zeros, ones or a minus sign."""
+def last_word(frame: Frame) -> int:
+    """Return the last axis's word, with its bytes swapped and without a sign."""
+    return frame.readings["Z2"] % _WORD
+
+
+def forms(word: int) -> set[int]:
+    """Return what a wider word may make of it: with zeros or ones above it, or a minus sign."""
     return {above * _WORD + word for above in (0, (1 << 16) - 1, (1 << 48) - 1, -1)}
 
 
 def _shows_word(calculator: Calculator, word: int) -> Outcome:
     if calculator.display is None and calculator.bits is None:
         raise mac_apps.unknown_layout("number")
-    right = calculator.mode in {None, "programmer"} and bool(calculator.integers & _forms(word))
+    right = calculator.mode in {None, "programmer"} and bool(calculator.integers & forms(word))
     expected = f"Programmer mode, showing {word:016b} (0x{word:04X})"
     observed = f"{calculator.mode or 'its'} mode, showing {calculator.display}"
     return Outcome(right, expected, observed, mac_apps.WINDOW)
@@ -96,7 +108,7 @@ def _word_in_picture(lines: list[screens.Line], word: int) -> Outcome:
     """Look for a line that is the word and nothing else, in any base, which may follow it."""
     spellings = "|".join(
         f"{abs(form):{letter}}(?:{base})?"
-        for form in _forms(word)
+        for form in forms(word)
         for letter, base in _BASES.items()
     )
     read = (normalize("NFKC", line.text).upper().translate(_MISREAD) for line in lines)
@@ -112,7 +124,7 @@ def _screenshot(case: Case[Frame]) -> Outcome:
     if kind != "window" or shot.format != "PNG" or shot.blank:
         what = "a blank" if shot.blank else f"a {kind} screenshot, as a" if kind else "some other"
         return Outcome(0, "a window screenshot, as a PNG", f"{what} {shot.format}", SCREENSHOT)
-    calculator, word = mac_apps.calculator(case.after), case.values.readings["Z2"] % _WORD
+    calculator, word = mac_apps.calculator(case.after), last_word(case.values)
     if (size := calculator.size) is None:
         raise mac_apps.unknown_layout("size")
     fits = all(abs(a - b) <= _POINTS_OF_SLACK for a, b in zip(shot.points, size, strict=True))
@@ -140,7 +152,7 @@ task = TEMPLATE.task(
     needs=[*board.NEEDS, mac_apps.ACCESSIBILITY, screens.NEEDS_OCR],
     draw=draw_frame,
     instruction=_INSTRUCTION,
-    setup=[board.seed, _setup],
+    setup=[board.seed, _claim_screenshot, place_frame],
     launch=[mac_apps.text_edit(FRAME), mac_apps.CALCULATOR],
     collect=[_collect, board.collect],
     criteria=[

@@ -53,8 +53,12 @@ _INSTRUCTION = (
 )
 
 
-def _setup(stage: Stage[Symbols]) -> None:
+def _clear_favourites(stage: Stage[Symbols]) -> None:
     settings.FAVOURITES.stage(stage, ())
+
+
+def place_names(stage: Stage[Symbols]) -> None:
+    """Write the list of names."""
     stage.write(SPECIFICATION, "".join(f"{n}\n" for n in ("name", *stage.values.characters)))
 
 
@@ -110,7 +114,7 @@ task = TEMPLATE.task(
     ),
     draw=_draw,
     instruction=_INSTRUCTION,
-    setup=[board.seed, _setup],
+    setup=[board.seed, _clear_favourites, place_names],
     changes=(*board.CHANGES, *settings.FAVOURITES.files),
     collect=[settings.FAVOURITES.collect, board.collect],
     undo=_undo,

@@ -41,6 +41,10 @@ class Loan(Struct, frozen=True):
         payments = self.payment, self.payment.quantize(_CENT, ROUND_HALF_UP)
         return [payment * self.months - self.principal for payment in payments]
 
+    def is_payment(self, number: Decimal) -> bool:
+        """Whether a number is the payment, to the cent."""
+        return abs(number - self.payment) <= _HALF_CENT
+
 
 def _draw(dice: Dice) -> Loan:
     return Loan(
@@ -61,10 +65,14 @@ _INSTRUCTION = (
 )
 
 
-def _setup(stage: Stage[Loan]) -> None:
-    loan = stage.values
+def _claim_tape(stage: Stage[Loan]) -> None:
     stage.folder("~/Desktop")
     stage.claim(TAPE)
+
+
+def place_quote(stage: Stage[Loan]) -> None:
+    """Write the loan's terms."""
+    loan = stage.values
     stage.write(
         QUOTE,
         f"Amount: ${loan.principal:,}\nAPR: {loan.apr}%\nTerm: {loan.months} months\n\n"
@@ -78,7 +86,7 @@ def _tape(case: Case[Loan]) -> Outcome:
         "a power": tape.has_power,
         "the amount": loan.principal in tape.numbers,
         f"the {loan.months} months": loan.months in tape.numbers,
-        "the payment": any(abs(number - loan.payment) <= _HALF_CENT for number in tape.numbers),
+        "the payment": any(map(loan.is_payment, tape.numbers)),
     }
     lacking = " and ".join(step for step, present in steps.items() if not present)
     observed = f"{len(tape.lines)} lines, " + (f"lacking {lacking}" if lacking else "with all that")
@@ -119,7 +127,7 @@ task = TEMPLATE.task(
     needs=[needs.os_version("macos", at_least="12", below="15"), *board.NEEDS],
     draw=_draw,
     instruction=_INSTRUCTION,
-    setup=[board.seed, _setup],
+    setup=[board.seed, _claim_tape, place_quote],
     launch=[mac_apps.CALCULATOR],
     collect=[lambda evidence: evidence.file(TAPE), board.collect],
     criteria=[
