@@ -17,6 +17,7 @@ WHEEL = {"up": 4, "down": 5, "left": 6, "right": 7}
 _FIRST_MEDIA_KEY = 208  # the keys from here on are lent to characters that no key has
 _PRINTABLE = range(0x20, 0x7F)
 _BURST = 32  # the characters that are lent keys at one time
+_CLICK_SECONDS = 0.2  # held for longer, a button would repeat or open a menu
 _DRAG_STEPS = 8  # apps tell a drag from a click by the moves on the way
 
 
@@ -50,6 +51,9 @@ class Hands:
         """Click buttons in turn, where the pointer is. The wheel's notches are buttons too."""
         for button in buttons:
             self._display.button(button, down=True)
+            if [*buttons] == [BUTTONS["left"]]:  # some controls look whether it is still down
+                self._display.sync()
+                self._watch.catch_up(_CLICK_SECONDS)
             self._display.button(button, down=False)
 
     def button(self, *, down: bool) -> None:

@@ -76,11 +76,11 @@ class Watch:
             was_busy = is_busy
         return self.frame()
 
-    def catch_up(self) -> None:
+    def catch_up(self, longest: float = _CATCH_UP_SECONDS) -> None:
         """Wait only until the programs have dealt with the input so far."""
         began = busy = time.monotonic()
         idle = 0
-        while idle < _IDLE_LOOKS and busy - began < _CATCH_UP_SECONDS:
+        while idle < _IDLE_LOOKS and busy - began < longest:
             if self.interrupted.wait(_POLL_SECONDS / 4):
                 break
             idle, busy = (0, time.monotonic()) if self._is_busy() else (idle + 1, busy)

@@ -14,7 +14,7 @@ from deskcheck_excel_charts.proofs.making import Writer
 from deskcheck_excel_charts.tasks.trial_error_bars import Trial
 
 _MEANS = "$Results.A1:B6"
-_INSERT_SHEET, _Y_ERROR_BARS = "alt+s s", "alt+i Up Up Return"
+_ADD_SHEET, _Y_ERROR_BARS = (106, 768), "alt+i Up Up Return"
 _LINE_TAB, _WIDTH = 96, (135, 137)
 # The choice Cell Range and its two fields, with a series selected and with none:
 _FOR_ONE = (36, 145), (237, 214), (237, 247)
@@ -45,8 +45,7 @@ def _add_to_the_series(player: Player[Trial], plus: str = "E2:E6", minus: str = 
 
 
 def _add_to_the_chart(player: Player[Trial]) -> None:
-    with dialog(player, _INSERT_SHEET):
-        pass
+    player.click(_ADD_SHEET)
     fill_cells(player, "A1:A5", "=Results.B2-Results.C2")
     fill_cells(player, "B1:B5", "=Results.D2-Results.B2")
     insert_chart(player, _MEANS)
