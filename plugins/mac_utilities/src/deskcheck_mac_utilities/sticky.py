@@ -16,6 +16,7 @@ COLOURS = (
 
 IN_GNOME = tasks.IN_XPAD.but(
     plugin.family,
+    footing="live",
     labels=Labels(apps=(gnome.NAME, "Xpad")),
     needs=[gnome.NEED, viewers.TEXT_NEED, *xpad.NEEDS],
     collect=[gnome.collect, board.collect],
@@ -25,6 +26,7 @@ IN_GNOME = tasks.IN_XPAD.but(
 
 IN_GUCHARMAP = tasks.IN_XPAD.but(
     plugin.family,
+    footing="live",
     labels=Labels(apps=(gucharmap.APP, "Xpad")),
     needs=[gucharmap.NEED, viewers.TEXT_NEED, *xpad.NEEDS],
 )
