@@ -43,7 +43,10 @@ JOBS = {
 NOTICE = "<!-- Written by docs/generate.py. -->"
 PLAYABLE = """\
 These {} run on [a private desktop](desktop.md), where each is proven through its real app. A twin
-sets another task in an app that Linux has, with the same values and checks.
+sets another task in an app that Linux has, with the same values and checks. Debian 12 has every
+app but `install-vsix`'s [code-server](families/installers-apps.md). A desktop also runs
+[the Obsidian tasks](families/obsidian.md), which are not proven in their app: one in a terminal,
+and the rest where you have installed it.
 
 Reset is the time from nothing to the first settled screenshot. Memory is the PSS of the whole
 desktop, 2 s later. Both are medians of three runs of `python benchmarks/playable.py`, on two idle
