@@ -256,7 +256,10 @@ def test_doctor_gives_one_install_command_and_setup_refuses_until_then(monkeypat
 
 @pytest.mark.parametrize(
     ("task", "lack"),
-    [("excel_charts/branded-columns", "macos or windows"), ("installers/install-vsix", "an app")],
+    [
+        ("excel_charts/branded-columns", "macos or windows"),
+        ("installers/remove-android-app", "an app"),
+    ],
 )
 def test_a_task_that_no_agent_could_do_there_is_refused(task, lack):
     with pytest.raises(UsageError, match=f"needs {lack}"):
