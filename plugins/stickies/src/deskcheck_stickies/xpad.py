@@ -43,6 +43,9 @@ LAUNCH = Launch(
 
 COLOURS = (
     "A note's colour is its background, under Edit > Layout in the menu that a right click opens. "
-    "Any shade will do, and pink, which the palette lacks, is a custom colour."
+    "Any shade will do."
 )
 """For an instruction that asks for a colour: Xpad has no names for them."""
+
+COLOURS_AND_PINK = f"{COLOURS} Pink, which the palette lacks, is a custom colour."
+"""For one that may ask for pink."""

@@ -20,7 +20,7 @@ _EQUALS_KEY = bytes((255, 120, 0)) * 20
 
 # The window has no title bar to be found by, so each of these is measured from its orange = key.
 _MARGIN = (30, 98)
-_CATEGORY, _SWAP = (50, -214), (115, -174)
+_CATEGORY, _SWAP = (50, -214), (159, -174)
 _VARIABLES, _VARIABLE_NAME = (120, 69), (90, 3)
 _WORD_SIZE = (300, 69)
 _WORD_SIZES = {64: (320, -84), 32: (320, -52), 16: (320, -20), 8: (320, 12)}

@@ -11,8 +11,6 @@ from deskcheck_mac_utilities.proofs.convert_parcels import noted, of_the_note, w
 from deskcheck_mac_utilities.tasks.convert_parcels import NOTE, TITLE, Parcels
 from deskcheck_stickies.proofs import with_cheats, xpad
 
-_SWAP = (524, 429)
-
 _note_result = partial(calculator.paste_result, xpad.focus_blank_note)
 
 
@@ -38,7 +36,7 @@ def _paste_each(player: Player[Parcels]) -> None:
     player.type(before)
     xpad.colour(player, "#87CEEB")
     calculator.convert_masses(player, "Kilograms", "Pounds")
-    player.click(_SWAP)
+    calculator.swap_units(player)
     calculator.close(player, "alt+F4")
 
 

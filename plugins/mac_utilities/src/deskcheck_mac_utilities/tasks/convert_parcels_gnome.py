@@ -5,7 +5,7 @@ from __future__ import annotations
 from deskcheck import Case, Outcome, goal
 from deskcheck_kit import viewers
 from deskcheck_kit.gnome_calculator import app as gnome
-from deskcheck_mac_utilities.sticky import COLOURS, IN_GNOME
+from deskcheck_mac_utilities.sticky import IN_GNOME
 from deskcheck_mac_utilities.tasks import convert_parcels as original
 from deskcheck_mac_utilities.tasks.convert_parcels import PARCELS, Parcels
 from deskcheck_stickies import board, xpad
@@ -31,7 +31,7 @@ task = IN_GNOME.twin(
         "Calculator's Convert mode": "Calculator's converter",
         "a new blue Stickies note": "a blue Xpad note",
         "Leave Calculator open in Convert mode, with pounds above and kilograms below.": (
-            f"{COLOURS} Last, with the converter of Advanced mode set from pounds to "
+            f"{xpad.COLOURS} Last, with the converter of Advanced mode set from pounds to "
             f"kilograms, {gnome.CLOSE}."
         ),
     },

@@ -6,7 +6,7 @@ from deskcheck import Case, Outcome, goal
 from deskcheck_kit import viewers
 from deskcheck_kit.gnome_calculator import app as gnome
 from deskcheck_mac_utilities.fixtures import Frame
-from deskcheck_mac_utilities.sticky import COLOURS, IN_GNOME
+from deskcheck_mac_utilities.sticky import IN_GNOME
 from deskcheck_mac_utilities.tasks import imu_frame as original
 from deskcheck_stickies import board, xpad
 
@@ -28,7 +28,7 @@ task = IN_GNOME.twin(
     title=f"Decode a sensor frame, in {gnome.NAME}",
     reworded={
         original.LAST_STEP: (
-            f"{COLOURS} Last, store the last word, with its bytes swapped, in a variable "
+            f"{xpad.COLOURS} Last, store the last word, with its bytes swapped, in a variable "
             f'"{VARIABLE}", and with Programming mode still set, {gnome.CLOSE}.'
         ),
         original.FRAME: "The open file imu_frame.txt",

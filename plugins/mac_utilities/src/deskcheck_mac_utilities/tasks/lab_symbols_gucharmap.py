@@ -1,7 +1,7 @@
 """The lab symbols, in GNOME's Character Map, which has no favourites."""
 
 from deskcheck_kit import viewers
-from deskcheck_mac_utilities.sticky import COLOURS, IN_GUCHARMAP
+from deskcheck_mac_utilities.sticky import IN_GUCHARMAP
 from deskcheck_mac_utilities.tasks import lab_symbols as original
 from deskcheck_stickies import board, gucharmap, xpad
 
@@ -13,7 +13,7 @@ task = IN_GUCHARMAP.twin(
     title=f"Insert exact Unicode symbols with {gucharmap.APP}",
     reworded={
         "Then add the first four characters of the list, and no others, to Character Viewer's "
-        "Favorites.": COLOURS,
+        "Favorites.": xpad.COLOURS,
         original.SPECIFICATION: "The open file symbol_spec.csv",
         "Character Viewer": gucharmap.APP,
         "Stickies": "Xpad",

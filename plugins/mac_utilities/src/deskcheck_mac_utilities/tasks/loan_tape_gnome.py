@@ -5,7 +5,7 @@ from __future__ import annotations
 from deskcheck import Case, Outcome, goal
 from deskcheck_kit import viewers
 from deskcheck_kit.gnome_calculator import app as gnome
-from deskcheck_mac_utilities.sticky import COLOURS, IN_GNOME
+from deskcheck_mac_utilities.sticky import IN_GNOME
 from deskcheck_mac_utilities.tasks import loan_tape as original
 from deskcheck_mac_utilities.tasks.loan_tape import QUOTE, TAPE, Loan
 from deskcheck_stickies import board, xpad
@@ -27,7 +27,7 @@ task = IN_GNOME.twin(
         "Calculator's Scientific mode, with the Paper Tape showing,": "Calculator,",
         f"Save the tape with File > Save Tape As to {TAPE}": f'Store it in a variable "{VARIABLE}"',
         "a new yellow Stickies note": "a yellow Xpad note",
-        "right to the cent.": f"right to the cent. {COLOURS}",
+        "right to the cent.": f"right to the cent. {xpad.COLOURS}",
     },
     setup=[board.seed, gnome.clear, original.place_quote],
     launch=[viewers.text(QUOTE), xpad.LAUNCH, gnome.LAUNCH],

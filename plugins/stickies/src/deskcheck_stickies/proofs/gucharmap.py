@@ -7,6 +7,7 @@ from typing import Any
 from deskcheck.proofs import Player
 
 _STATUS_BAR, _COPY = (600, 606), (967, 561)
+_NEXT = (729, 486)  # which Return would press only after a timer
 
 
 def focus(player: Player[Any]) -> None:
@@ -18,7 +19,8 @@ def find(player: Player[Any], wanted: str) -> None:
     """Go to the window, and select a character by its `U+` label, by its name or by itself."""
     focus(player)
     player.press("ctrl+f")
-    player.type(f"{wanted}\n")
+    player.type(wanted)
+    player.click(_NEXT)
     player.press("Escape")
 
 

@@ -26,7 +26,7 @@ def _instruction(instance: Instance[Grid]) -> str:
         f"top-left of the screen) and this colour:\n{arrange_grid.listing(grid)}\n"
         "Measure a note's coloured area, without its title bar and border. Sizes and places may "
         f"be {arrange_grid.TOLERANCE} pixels out. Leave every note open and its text as it is, "
-        f"and add no note. {xpad.COLOURS}"
+        f"and add no note. {xpad.COLOURS_AND_PINK}"
     )
 
 

@@ -15,7 +15,7 @@ def _instruction(instance: Instance[Handoff]) -> str:
         "Xpad has one blank note. Leave it with just these three:\n"
         f"{desk_handoff.listing(instance.values)}\n"
         "Leave all three open, none shrunk to its title bar, and no blank note beside them. "
-        f"{xpad.COLOURS}"
+        f"{xpad.COLOURS_AND_PINK}"
     )
 
 

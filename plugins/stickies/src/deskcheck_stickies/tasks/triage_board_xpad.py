@@ -25,7 +25,7 @@ task = IN_XPAD.twin(
     reworded={
         "Sticky Notes": "Xpad",
         "its notes list": "its Notes menu",
-        "nothing else.": f"nothing else. {xpad.COLOURS}",
+        "nothing else.": f"nothing else. {xpad.COLOURS_AND_PINK}",
     },
     setup=_setup,
 )

@@ -1,9 +1,7 @@
 """One module for each task, and what they all declare alike."""
 
 from deskcheck import ForbiddenRun, Labels
-from deskcheck_kit import viewers
-from deskcheck_kit.gnome_calculator import app as gnome
-from deskcheck_stickies import board, tasks, xpad
+from deskcheck_stickies import board, tasks
 from deskcheck_win_calculator import app, plugin
 
 _NO_SNAPSHOT = ForbiddenRun(
@@ -26,11 +24,5 @@ TEMPLATE = tasks.TEMPLATE.but(
 )
 """For a task that is worked out in Calculator, and answered in a Sticky Note."""
 
-IN_GNOME = tasks.IN_XPAD.but(
-    plugin.family,
-    labels=Labels(apps=(gnome.NAME, "Xpad")),
-    needs=[gnome.NEED, viewers.TEXT_NEED, *xpad.NEEDS],
-    collect=[gnome.collect, board.collect],
-    rules=[*xpad.RULES, gnome.RULE],
-)
+IN_GNOME = tasks.IN_XPAD_AND_CALCULATOR.but(plugin.family)
 """For the twin of such a task on Linux."""
