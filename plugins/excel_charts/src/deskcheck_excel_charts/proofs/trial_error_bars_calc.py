@@ -9,12 +9,12 @@ from deskcheck_excel_charts.proofs import trial_error_bars as original
 from deskcheck_excel_charts.proofs.by_hand.basics import insert_chart, save_as_excel
 from deskcheck_excel_charts.proofs.by_hand.dialogs import Dialog, dialog
 from deskcheck_excel_charts.proofs.by_hand.series import ELEMENTS, FORMAT_SELECTION, select_series
-from deskcheck_excel_charts.proofs.by_hand.sheets import fill_cells
+from deskcheck_excel_charts.proofs.by_hand.sheets import add_sheet, fill_cells
 from deskcheck_excel_charts.proofs.making import Writer
 from deskcheck_excel_charts.tasks.trial_error_bars import Trial
 
 _MEANS = "$Results.A1:B6"
-_ADD_SHEET, _Y_ERROR_BARS = (106, 768), "alt+i Up Up Return"
+_Y_ERROR_BARS = "alt+i Up Up Return"
 _LINE_TAB, _WIDTH = 96, (135, 137)
 # The choice Cell Range and its two fields, with a series selected and with none:
 _FOR_ONE = (36, 145), (237, 214), (237, 247)
@@ -45,7 +45,7 @@ def _add_to_the_series(player: Player[Trial], plus: str = "E2:E6", minus: str = 
 
 
 def _add_to_the_chart(player: Player[Trial]) -> None:
-    player.click(_ADD_SHEET)
+    add_sheet(player)
     fill_cells(player, "A1:A5", "=Results.B2-Results.C2")
     fill_cells(player, "B1:B5", "=Results.D2-Results.B2")
     insert_chart(player, _MEANS)

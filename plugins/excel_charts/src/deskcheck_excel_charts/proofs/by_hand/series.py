@@ -41,9 +41,9 @@ _SOURCE_FORMAT, _FORMAT_CODE = (353, 84), (200, 271)
 
 def select_series(player: Player[Any], series: int) -> None:
     """Select a series, whatever is selected now."""
-    player.press("Tab Escape")  # with no element to let go of, Escape would leave the chart
-    player.click(ELEMENTS)
-    player.press("d" + " Tab" * series)  # the first Data Series, and on from there
+    for keys in ("Home", "d" + " Tab" * series):  # Chart, the first Data Series, and on from there
+        player.click(ELEMENTS)
+        player.press(keys)
 
 
 def format_series(

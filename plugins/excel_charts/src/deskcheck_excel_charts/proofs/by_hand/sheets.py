@@ -10,7 +10,10 @@ from deskcheck.proofs import Player, Point
 from deskcheck_excel_charts.proofs.by_hand.basics import select
 from deskcheck_excel_charts.proofs.by_hand.dialogs import Dialog, dialog
 from deskcheck_excel_charts.readers.model import Box
+from deskcheck_kit.screen import changed_share, picture
 
+_FORMULA_BAR_IN_A_CHART, _MOST_ESCAPES = (1150, 77), 4
+_ADD_SHEET, _NEW_SHEET_SHARE = (106, 768), 0.02
 _DESCENDING = (451, 98)
 _B2 = (0.51, 0.53)  # centimetres, as Position and Size says of a chart pasted there on a canvas
 
@@ -47,6 +50,17 @@ def sort(player: Player[Any], cells: str, column: int, *, descending: bool = Fal
             criteria.click(_DESCENDING)
 
 
+def add_sheet(player: Player[Any]) -> None:
+    """Add a sheet by its button, which now and then ignores a click."""
+    before = player.screen
+
+    def clicked(_: bytes) -> bool:
+        player.click(_ADD_SHEET)
+        return changed_share(before, player.screen) > _NEW_SHEET_SHARE
+
+    player.until("a new sheet", clicked)
+
+
 def show_sheet(player: Player[Any], name: str) -> None:
     """Switch to a sheet, with the cursor in A1."""
     select(player, f"$'{name}'.A1")
@@ -54,8 +68,10 @@ def show_sheet(player: Player[Any], name: str) -> None:
 
 def leave_chart(player: Player[Any]) -> None:
     """Close the open chart. It stays selected, though Calc draws no handles."""
-    player.press("Tab Escape")  # the first Escape lets go of an element, so there must be one
-    player.press("Escape")
+    for _ in range(_MOST_ESCAPES):  # an Escape first lets go of whatever is selected in it
+        player.press("Escape")
+        if picture(player.screen).getpixel(_FORMULA_BAR_IN_A_CHART) != (255, 255, 255):
+            return
 
 
 def enter_chart(player: Player[Any], at: Point | None = None) -> None:
