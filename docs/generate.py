@@ -33,7 +33,7 @@ JOBS = {
     "Add a hook, a policy or a command": "hookimpl Scorecard Credit Registry cli.* writing.*",
     "Run and grade": """
         setup Prepared collect Collected collect_and_grade grade grade_all Verdict CriterionResult
-        Fault reset Restored trajectory Trajectory Step secrets Secrets""",
+        Fault reset Restored story Story KeptFile trajectory Trajectory Step secrets Secrets""",
     "Look around": """
         tasks TaskInfo show Briefing view picture doctor Checkup plugins PluginInfo demo
         Demonstration new NewPlugin""",

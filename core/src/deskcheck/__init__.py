@@ -26,7 +26,7 @@ from deskcheck._machines.base import Completed, Facts, FileInfo, Machine, Machin
 from deskcheck._machines.folder import FolderMachine
 from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiAction, UiNode, UiQuery
-from deskcheck._operations.collect import Collected, collect, trajectory
+from deskcheck._operations.collect import Collected, collect
 from deskcheck._operations.connect import open_machine
 from deskcheck._operations.doctor import Checkup, doctor
 from deskcheck._operations.grade import collect_and_grade, grade, grade_all
@@ -34,6 +34,7 @@ from deskcheck._operations.listing import Briefing, PluginInfo, TaskInfo, plugin
 from deskcheck._operations.new import NewPlugin, new
 from deskcheck._operations.secrets import Secrets, secrets
 from deskcheck._operations.setup import Prepared, Restored, reset, setup
+from deskcheck._operations.story import KeptFile, Story, story, trajectory
 from deskcheck._operations.view import picture, view
 from deskcheck._plugins.family import Family
 from deskcheck._plugins.registry import Registry
@@ -100,6 +101,7 @@ __all__ = [
     "ForbiddenRun",
     "GraderError",
     "Instance",
+    "KeptFile",
     "Labels",
     "Launch",
     "LazyTask",
@@ -126,6 +128,7 @@ __all__ = [
     "SoleWriters",
     "Stage",
     "Step",
+    "Story",
     "System",
     "Task",
     "TaskInfo",
@@ -162,6 +165,7 @@ __all__ = [
     "setup",
     "show",
     "solve",
+    "story",
     "tasks",
     "trajectory",
     "veto",

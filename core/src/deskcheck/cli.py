@@ -2,6 +2,18 @@
 
 from deskcheck._cli.options import Exit, as_json, command, pairs
 from deskcheck._cli.output import Output, safe
-from deskcheck._cli.render import table, verdict_lines
+from deskcheck._cli.render import effect_words, share, table, verdict_lines, wrapped
 
-__all__ = ["Exit", "Output", "as_json", "command", "pairs", "safe", "table", "verdict_lines"]
+__all__ = [
+    "Exit",
+    "Output",
+    "as_json",
+    "command",
+    "effect_words",
+    "pairs",
+    "safe",
+    "share",
+    "table",
+    "verdict_lines",
+    "wrapped",
+]

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-__all__ = ["write_whole"]
+__all__ = ["replacing", "write_whole"]
 
 PRIVATE_FOLDER = 0o700
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -15,6 +15,8 @@ from deskcheck._cli.options import Exit, Report, command, reporting
 from deskcheck._cli.output import Output, safe
 from deskcheck._cli.render import briefing_lines, mark, table, wrapped
 from deskcheck._operations.doctor import Lack
+from deskcheck._operations.view import episode_at
+from deskcheck._plugins.backends import backend
 from deskcheck._tasks.task import Platform
 
 
@@ -64,9 +66,33 @@ def show_command(report: Report, **given: Any) -> None:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Draw it into this PNG file instead.",
 )
+@click.option("--beside", metavar="EPISODE", help="Show a second episode next to the first.")
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write an episode's page here, and do not open it.",
+)
 @options.as_json
-def view_command(out: Output, file: str, png: Path | None, as_json: bool, **given: Any) -> None:
-    """Show a file as its reader sees it, or the part at a JSON Pointer."""
+def view_command(
+    out: Output,
+    file: str,
+    png: Path | None,
+    beside: str | None,
+    html: Path | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Step through an episode in a browser, or show a file as its reader sees it.
+
+    A JSON Pointer picks a part of either.
+    """
+    if beside or html or (episode_at(file) and not (as_json or png or any(given.values()))):
+        page = _page_of([file, *filter(None, [beside])], html)
+        if as_json:
+            out.json({"page": str(page)})
+        else:
+            out.lines([safe(f"The page is {page}")])
+        return
     if png is None:
         out.json(view(file, **given), indent=-1 if as_json else 2)
         return
@@ -100,6 +126,15 @@ def plugins_command(report: Report) -> None:
         (each.name, each.version or "set aside", each.tasks, " ".join(each.hooks)) for each in found
     ]
     report(found, table([("PLUGIN", "VERSION", "TASKS", "HOOKS"), *rows]))
+
+
+def _page_of(folders: Sequence[str], html: Path | None) -> Path:
+    for folder in folders:
+        if episode_at(folder) is None:
+            raise UsageError(f"{folder} is not an episode: --beside and --html are for episodes")
+    if (show_episodes := backend("viewer")) is None:
+        raise UsageError("the page needs its plugin: install deskcheck-runs, or add --json")
+    return Path(show_episodes([*map(episode_at, folders)], html))
 
 
 def _checkup_lines(checkup: Checkup) -> Iterator[str]:

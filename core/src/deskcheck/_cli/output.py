@@ -8,6 +8,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from itertools import chain
 from typing import TextIO
 
 import click
@@ -39,12 +40,21 @@ class Output:
         """Print JSON, by default on one line. It is UTF-8 on every system."""
         data = msgspec.json.encode(value)
         # Indented, a long and deep value could take a hundred times the memory.
-        text = msgspec.json.format(
-            data, indent=indent if len(data) <= TEXT_SIZE.most else -1
-        ).decode()
-        # Escaped, these neither reach a terminal nor split a line for a careless reader.
-        text = re.sub("[\x7f-\x9f\u2028-\u202e]", lambda m: f"\\u{ord(m[0]):04x}", text)
-        click.echo(text.encode(), self._stream)
+        shown = msgspec.json.format(data, indent=indent if len(data) <= TEXT_SIZE.most else -1)
+        click.echo(_escaped(shown), self._stream)
+
+    def long_json(self, value: object, items: Iterable[object]) -> None:
+        """Print an object that ends with an empty list, filling that in one item at a time."""
+        start = msgspec.json.encode(value).removesuffix(b"]}")
+        rest = (b"," * bool(n) + msgspec.json.encode(each) for n, each in enumerate(items))
+        for part in chain([start], rest, [b"]}\n"]):
+            click.echo(_escaped(part), self._stream, nl=False)
+
+
+def _escaped(json: bytes) -> bytes:
+    """Escape what could reach a terminal, or split a line for a careless reader."""
+    unsafe = "[\x7f-\x9f\u2028-\u202e]"
+    return re.sub(unsafe, lambda match: f"\\u{ord(match[0]):04x}", json.decode()).encode()
 
 
 @contextmanager

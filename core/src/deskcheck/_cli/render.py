@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 import click
 
@@ -99,8 +100,8 @@ def briefing_lines(task: Briefing) -> Iterator[str]:
 
 def share(value: float) -> str:
     """Write a score, never so roughly that it reads as all or nothing when it is not."""
-    text = f"{value:.2f}"
-    return f"{value:.6g}" if text in {"0.00", "1.00"} and 0 < value < 1 else text
+    places = (n for n in count(2) if 0 < round(value, n) < 1 or not 0 < value < 1)
+    return f"{value:.{next(places)}f}"
 
 
 def effect_words(effect: Effect) -> str:

@@ -60,6 +60,8 @@ class Verdict(Struct, frozen=True, kw_only=True):
         route: What a process log shows. Without one it is `unverified`, whatever the findings.
         replay: Whether any evidence came from recordings.
         unconfined: Whether the agent was free to reach the answer, by `--unconfined`.
+        steps: How many actions the agent took, if its machine recorded them.
+        duration: The seconds that its turn took, if they were recorded.
         findings: What `anti_cheat` saw.
         criteria: The goals and guards, in the task's order.
         vetoes: The vetoes.
@@ -81,6 +83,8 @@ class Verdict(Struct, frozen=True, kw_only=True):
     route: Route = "unverified"
     replay: bool = False
     unconfined: bool = False
+    steps: int | None = None
+    duration: float | None = None
     findings: tuple[Finding, ...] = ()
     criteria: tuple[CriterionResult, ...] = ()
     vetoes: tuple[CriterionResult, ...] = ()

@@ -109,15 +109,6 @@ def collect(
     return _summary(storable(str(episode)), phase, state)
 
 
-def trajectory(episode: str | PathLike[str]) -> Trajectory:
-    """Return what an episode kept of the agent's turn. Each screen is a file in the episode."""
-    folder = Episode(episode)
-    stored = folder.load()[0].trajectory or Trajectory()
-    for screen in stored.screens:
-        folder.evidence.verify(screen)
-    return relocated(stored, lambda screen: str(folder.evidence.folder / screen))
-
-
 def record_state(
     run: Run,
     machine: Machine,

@@ -16,6 +16,7 @@ from deskcheck import limits
 from deskcheck._episodes.episode import Episode, episodes_under
 from deskcheck._episodes.manifest import Manifest, storable
 from deskcheck._episodes.run import Run
+from deskcheck._episodes.trajectory import Trajectory
 from deskcheck._errors import DeskcheckError, GraderError, UsageError
 from deskcheck._grading.case import TRACKS, Track
 from deskcheck._grading.grader import Grader
@@ -210,6 +211,7 @@ def _blank(options: _Options, episode: str | PathLike[str]) -> Verdict:
 
 
 def _described(verdict: Verdict, manifest: Manifest, digest: str) -> Verdict:
+    turn = manifest.trajectory or Trajectory()
     return replace(
         verdict,
         task=manifest.task,
@@ -217,5 +219,7 @@ def _described(verdict: Verdict, manifest: Manifest, digest: str) -> Verdict:
         labels=manifest.labels,
         replay=any(record.replayed for record in manifest.records),
         unconfined=manifest.unconfined,
+        steps=len(turn.steps) if turn.screens else None,
+        duration=turn.duration,
         evidence=digest,
     )

@@ -1,14 +1,17 @@
-"""`view`: showing a file as its reader sees it."""
+"""`view`: showing a file as its reader sees it, or an episode."""
 
 from __future__ import annotations
 
+import os
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
+from deskcheck._episodes.episode import Episode, episodes_under
 from deskcheck._errors import BadEvidence, GraderError, UsageError, log
+from deskcheck._operations.story import story
 from deskcheck._plugins.plugin import Plugin
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._plugins.views import View, ViewedFile
@@ -24,16 +27,19 @@ def view(
     kind: str | None = None,
     registry: Registry | None = None,
 ) -> Any:
-    """Return a file's typed model, as plain lists and dicts.
+    """Return a file's typed model, or an episode's `Story`, as plain lists and dicts.
 
     Args:
-        file: A file, or a folder that an app treats as one thing.
+        file: A file, a folder that an app treats as one thing, or an episode.
         pointer: A part of it, as `deskcheck.pointers` names one.
         raw: Give the structure as it is stored instead.
         kind: The view to use, if not the one that recognises the file.
         registry: The plugins to use.
     """
-    shown = capped(_show, file, kind, registry or default_registry(), "raw" if raw else "read")
+    if (episode := episode_at(file)) and not (raw or kind):
+        shown = msgspec.json.encode(story(episode))
+    else:
+        shown = capped(_show, file, kind, registry or default_registry(), "raw" if raw else "read")
     plain, steps = msgspec.json.decode(shown), pointer.removeprefix("/")
     try:
         return follow(plain, f"/{steps}" if steps else "")
@@ -41,11 +47,22 @@ def view(
         raise UsageError(str(error)) from error
 
 
+def episode_at(path: str | PathLike[str]) -> Path | None:
+    """Return the episode that a folder is, or holds as an attempt of `run` does."""
+    return next((each for each in (Path(path), Path(path, "episode")) if _is_episode(each)), None)
+
+
 def picture(
     file: str | PathLike[str], *, kind: str | None = None, registry: Registry | None = None
 ) -> bytes:
     """Return a file drawn as a PNG, where its view can draw. The arguments are `view`'s."""
     return capped(_show, file, kind, registry or default_registry(), "picture")
+
+
+def _is_episode(folder: Path) -> bool:
+    """Other folders have a `manifest.json` too, such as a browser's extensions."""
+    episode = Episode(folder)
+    return os.path.isdir(episode.evidence.folder) and episode.exists  # noqa: PTH112 - never raises
 
 
 def _show(
@@ -62,6 +79,8 @@ def _show(
     except OSError as error:
         raise UsageError(f"cannot read {file}: {error.strerror}") from error
     fitting = _fitting(subject, views, kind)
+    if not fitting and not kind and any(map(_is_episode, episodes_under(subject.path))):
+        raise UsageError(f"{file} holds episodes: name one, or use `deskcheck report --html`")
     if not fitting:
         known = ", ".join(sorted(each.name for _, each in views)) or "none"
         lack = f"is called {kind!r}" if kind else f"recognises {file}"
