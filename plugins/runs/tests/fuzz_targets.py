@@ -1,11 +1,12 @@
+import io
 import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from deskcheck import UsageError
 from deskcheck_runs import report
-from deskcheck_runs.reporting.page import as_html
-from deskcheck_runs.reporting.tables import as_csv
+from deskcheck_runs.reporting.page.build import one_file
+from deskcheck_runs.reporting.spreadsheet import write_csv
 from fuzzing import Target
 
 LOST = {
@@ -25,7 +26,7 @@ def reported(data):
     with TemporaryDirectory() as folder:
         Path(folder, "verdicts").write_bytes(data)
         summary = report([Path(folder, "verdicts")])
-    return as_html(summary), as_csv(summary)
+    return one_file(summary), write_csv(summary, io.StringIO())
 
 
 def seeds():

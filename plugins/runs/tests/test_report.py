@@ -1,42 +1,46 @@
 import csv
-import io
 import json
-import random
-import shutil
+import re
 import subprocess
 import sys
-from html.parser import HTMLParser
-from statistics import fmean
+from typing import get_args, get_type_hints
 
+import msgspec
 import pytest
 
 import deskcheck
+from deskcheck import Labels
 from deskcheck_runs import report
-from deskcheck_runs.reporting import estimates, tables
-from deskcheck_runs.reporting.page import as_html
-from desktop import require
-
-HOSTILE = '=cmd|"<img src=x onerror=document.title=1></td><script>document.title=1</script>\x1b[2J'
-
-
-def verdict(agent, task, score, seed=0, **more):
-    status = "error" if score is None else {0: "failed", 1: "passed"}.get(score, "partial")
-    criteria = [{"id": "goal", "earned": score, "expected": "right", "observed": "wrong"}]
-    row = {"task": task, "seed": seed, "status": status, "score": score, "criteria": criteria}
-    return row | {"labels": {"agent": agent}} | more
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(*verdicts, name="verdicts.jsonl"):
-        (tmp_path / name).write_text("".join(json.dumps(each) + "\n" for each in verdicts))
-        return tmp_path / name
-
-    return save
+from deskcheck_runs.reporting import tables, words
+from deskcheck_runs.reporting.headline import headlines
+from deskcheck_runs.reporting.reasons import why
+from verdicts import HOSTILE, verdict
 
 
 def overall(summary):
     return [group for group in summary.groups if group.by == "agent"]
+
+
+def by_heading(table):
+    return [dict(zip(table.headings, row, strict=True)) for row in table.rows]
+
+
+def figures(summary, by="agent"):
+    return [by_heading(table) for table in tables.figures(summary, by)]
+
+
+def finding(summary, title):
+    return next(table for table in tables.findings(summary) if table.title == title)
+
+
+def scoring(**scores):
+    """Return each agent's verdicts on tasks 0, 1 and so on."""
+    return [verdict(name, f"f/{n}", s) for name, each in scores.items() for n, s in enumerate(each)]
+
+
+def printed(*words):
+    command = [sys.executable, "-m", "deskcheck", "report", *words]
+    return subprocess.check_output(command, encoding="utf-8")
 
 
 def test_figures_worked_out_by_hand(saved):
@@ -57,8 +61,8 @@ def test_runs_that_are_all_errors_could_have_any_score(saved):
 def test_errors_make_a_range_and_agents_are_ranked_by_its_low_end(saved):
     scores = {"a-wrecker": (1, None), "b-honest": (1, 0.2)}
     rows = [verdict(name, f"f/{n}", each[n]) for name, each in scores.items() for n in (0, 1)]
-    shown = tables.grouped(report([saved(*rows)]), "agent").rows
-    assert [(row[0], row[3].partition(" [")[0]) for row in shown] == [
+    (shown,) = figures(report([saved(*rows)]))
+    assert [(row["agent"], row["mean score"].partition(" [")[0]) for row in shown] == [
         ("b-honest", "0.60"),
         ("a-wrecker", "0.50 to 1.00"),
     ]
@@ -74,44 +78,158 @@ def test_an_error_that_another_attempt_made_good_is_in_no_figure(saved):
     assert (group.errors, group.mean.value, group.most) == (2, 0.5, 1)
 
 
-def test_repeating_a_task_does_not_narrow_the_interval_as_new_tasks_do():
-    few, many = estimates.share([0, 1] * 2, runs=400), estimates.share([0, 1] * 200, runs=400)
-    assert few.high - few.low > 0.7
-    assert (many.low, many.high) == pytest.approx((0.451, 0.549), abs=0.001)
-
-
-@pytest.mark.parametrize("tasks", [3, 10, 80])
-def test_intervals_cover_the_truth_in_simulation(tasks):
-    chance, covered = random.Random(tasks), 0
-    for _ in range(400):
-        rates = [chance.betavariate(0.6, 1.4) for _ in range(tasks)]
-        seen = [fmean(chance.random() < rate for _ in range(3)) for rate in rates]
-        estimate = estimates.share(seen, tasks * 3)
-        covered += estimate.low <= 0.3 <= estimate.high
-    assert covered / 400 >= 0.93
-
-
-@pytest.mark.parametrize(("freedom", "tabled"), [(1, 12.706), (5, 2.571), (10, 2.228), (120, 1.98)])
-def test_students_t_agrees_with_its_table(freedom, tabled):
-    assert estimates.t_quantile(freedom) == pytest.approx(tabled, abs=0.001)
-
-
-def test_agents_are_paired_on_shared_instances_and_never_across_terms(saved):
-    summary = report(
-        [
-            saved(
-                *(verdict("a", "f/1", 1), verdict("b", "f/1", 0.5)),
-                *(verdict("a", "f/2", 1), verdict("b", "f/2", 0)),
-                *(verdict("a", "f/3", 0), verdict("b", "f/3", 1, seed=9)),
-                *(verdict("a", "f/4", 0), verdict("b", "f/4", None)),
-                *(verdict("b", "f/3", 1, track="open"), verdict("c", "f/1", 1, policy="strict")),
-            )
-        ]
-    )
+def test_agents_are_paired_on_shared_seeds_where_there_are_any_and_never_across_terms(saved):
+    rows = [
+        *(verdict("a", "f/1", 1), verdict("b", "f/1", 0.5), verdict("b", "f/1", 0, seed=1)),
+        *(verdict("a", "f/2", 1), verdict("b", "f/2", 0)),
+        *(verdict("a", "f/3", 0), verdict("b", "f/3", 1, seed=9)),
+        *(verdict("a", "f/4", 0), verdict("b", "f/4", None), verdict("a", "f/5", 1)),
+        *(verdict("b", "f/3", 1, track="open"), verdict("c", "f/1", 1, policy="strict")),
+    ]
+    summary = report([saved(*rows)])
     (paired,) = summary.comparisons
     assert (paired.cohort.agent, paired.other, paired.instances) == ("a", "b", 3)
-    assert paired.difference.value == 0.5
+    assert (paired.difference.value, paired.difference.tasks) == ((0.5 + 1 - 1 + 0) / 4, 4)
     assert len(overall(summary)) == 4
+    assert [text.partition(":")[0] for text in headlines(summary)] == [
+        "On track gui, policy gated",
+        "On track gui, policy strict",
+        "On track open, policy gated",
+    ]
+
+
+@pytest.mark.parametrize("by", ["agent", "family"])
+def test_an_agent_gains_nothing_by_running_only_the_easy_tasks(saved, by):
+    summary = report([saved(*scoring(A=[1, 0.76, 0.24, 0, 0], B=[1, 0.76]))])
+    shared, own = (
+        [(row["agent"], row["tasks"], row["mean score"][:4]) for row in table]
+        for table in figures(summary, by)
+    )
+    assert shared == [("A", "2", "0.88"), ("B", "2", "0.88")]
+    assert own == [("A", "5", "0.40"), ("B", "2", "0.88")]
+    assert "not comparable" in [*tables.figures(summary, by)][1].title
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        (scoring(a=[1, 0.5]), "a scores 0.75 over 2 tasks (95% interval 0."),
+        (scoring(A=[1, 0.5, 0], B=[1, 0.5]), "A and B are level on the 2 tasks that both ran (95%"),
+        (
+            scoring(a=[0.9] * 4, b=[1] * 4),
+            "b is ahead of a by 0.10 on the 4 tasks that both ran, which could",
+        ),
+        (
+            scoring(a=[0] * 9, b=[1] * 9),
+            "by 1.00 on the 9 tasks that both ran, which is more than chance",
+        ),
+        (
+            scoring(a=[1], b=[0]) * 20,
+            "a is ahead of b by 1.00 on the one task that both ran, which says little",
+        ),
+        (scoring(a=[0] * 9, b=[1] * 9, c=[0.9] * 9), "b is ahead of c by 0.10"),
+        (
+            scoring(a=[0] * 9, b=[1] * 9, c=[0.9] * 9),
+            "Of 1 other agent, b leads 1 by more than chance.",
+        ),
+        (
+            scoring(a=[1, None], b=[1, 0.5]),
+            "a has runs that could not be graded, which count as 0.",
+        ),
+        ([verdict("a", "f/1", 1), verdict("b", "f/2", 0)], "ran no task in common"),
+    ],
+)
+def test_the_result_is_said_in_a_sentence(saved, rows, said):
+    (sentence,) = headlines(report([saved(*rows)]))
+    assert said in sentence
+
+
+def test_whoever_is_ahead_is_named_first(saved):
+    summary = report([saved(*scoring(a=[0.9] * 4, b=[1] * 4))])
+    (row,) = by_heading(finding(summary, "Head to head"))
+    assert row == {"ahead": "b", "behind": "a", "shared tasks": "4", "lead": "+0.10 [-0.56, +0.64]"}
+
+
+def test_many_agents_are_not_all_paired(saved):
+    summary = report([saved(*scoring(**{f"{n:02}": [n / 50, 0] for n in range(50)}))])
+    assert (summary.ranking[0].agent, len(summary.comparisons)) == ("49", 49 + 48)
+    assert "neighbours" in finding(summary, "Head to head").notes[-1]
+
+
+def test_other_seeds_are_not_repeats(saved):
+    path = saved(*(verdict("x", "f/a", seed % 2, seed=seed) for seed in range(3)))
+    assert (report([path]).k, "pass@" in printed(path)) == (1, False)
+    assert overall(report([path], k=3))[0].pass_at_k is None
+
+
+def test_each_agents_worst_losses_are_shown_and_the_rest_counted(saved):
+    table = finding(report([saved(*scoring(a=[0] * 13, b=[0.998]))]), "Criteria that lose most")
+    assert [row["agent"] for row in by_heading(table)].count("a") == 10
+    assert {"agent": "b", "share lost": "0.2%"}.items() <= by_heading(table)[0].items()
+    assert "3 more" in table.notes[0]
+
+
+def test_nearly_all_is_not_shown_as_all(saved):
+    summary = report([saved(verdict("x", "f/a", 0.998))])
+    assert words.outcome(summary.verdicts[0]) == "partial 0.998"
+    assert figures(summary)[0][0]["mean score"] == "0.998"
+
+
+def test_steps_and_time_are_means_over_the_runs_that_have_them(saved):
+    efforts = [{"steps": 10, "duration": 30}, {"steps": 15, "duration": 100}, {}]
+    ((row,),) = figures(report([saved(*(verdict("x", "f/a", 1, **each) for each in efforts))]))
+    assert (row["steps"], row["time"]) == ("12.5", "1 min 5 s")
+
+
+def test_every_code_of_a_label_is_explained(saved):
+    hints = get_type_hints(Labels)
+    for label in ("gui_need", "gui_need_ordinary", "product", "conditions"):
+        assert {*words.CODES[label]} == {*get_args(get_args(hints[label])[0])}
+    ((row,),) = figures(report([saved(verdict("x", "writer/move-delivery", 1))]), "product")
+    assert row["product"] == "WP01 (a document)"
+
+
+def judged(goal, guard=1):
+    return [
+        {"id": "done", "kind": "goal", "weight": 70, "earned": goal},
+        {"id": "kept", "kind": "guard", "weight": 30, "earned": guard},
+    ]
+
+
+def found(effect, **more):
+    return {"findings": [{"rule": "no-scripts", "effect": effect} | more], "criteria": judged(0.5)}
+
+
+@pytest.mark.parametrize(
+    ("score", "more", "said"),
+    [
+        (0, {"criteria": judged(0)}, "guards 30 of 30. Until every goal is met, guards count for"),
+        (0.7, {"criteria": judged(1, 0)}, "earned 70 of 70 points, and its guards 0 of 30.$"),
+        (0, {"criteria": judged(1, 0), "policy": "strict"}, "0 of 30. The score is all or nothing"),
+        (0, {"vetoes": [{"id": "source-kept", "earned": 0}]}, "^It lost the veto source-kept"),
+        (0, found({"kind": "disqualify"}), "^It broke the rule no-scripts"),
+        (0.65, found({"kind": "disqualify"}, waived=True), "^Its goals earned 35 of 70[^.]*.$"),
+        (0.5, found({"kind": "cap", "score": 0.5}), "no-scripts caps the score at 0.50"),
+        (None, {"error": "no token", "bounds": [0, 0.7]}, "no token. .* between 0.00 and 0.70"),
+    ],
+)
+def test_a_score_is_explained(saved, score, more, said):
+    (row,) = report([saved(verdict("x", "f/a", score, **more))]).verdicts
+    assert re.search(said, why(row))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, ending):
+    lines = [json.dumps(verdict(name, "f/a", 1), ensure_ascii=False) for name in ("Zoë", "“x”")]
+    (tmp_path / "v").write_bytes(ending.join(lines).encode(encoding))
+    assert [row.agent for row in report([tmp_path / "v"]).verdicts] == ["Zoë", "“x”"]
+
+
+def test_the_json_is_the_whole_report(saved):
+    path = saved(*scoring(a=[1, 0], **{"b\u2028": [0.5]}))
+    (line,) = printed(path, "--json").splitlines()
+    assert json.loads(line) == json.loads(msgspec.json.encode(report([path])))
 
 
 def test_a_control_pair_gives_the_gap_between_gui_and_script(saved):
@@ -127,7 +245,7 @@ def test_changes_are_matched_by_evidence_wherever_the_episode_now_is(saved):
     ]
     new = [old[0] | {"episode": "moved"}, verdict("a", "f/1", 0.5, evidence="y")]
     changes = report([saved(*new)], against=saved(*old, name="old.jsonl")).changes
-    shown = [(tables.outcome(change.old), tables.outcome(change.new)) for change in changes]
+    shown = [(words.outcome(change.old), words.outcome(change.new)) for change in changes]
     assert shown == [("passed 1.00", "partial 0.50"), ("failed 0.00", "absent")]
 
 
@@ -148,55 +266,7 @@ def test_a_bad_line_is_named(tmp_path, line):
 
 def test_an_agents_text_stays_text_in_the_csv_and_the_terminal(saved):
     path = saved(verdict(HOSTILE, "f/1", 0))
-    assert (
-        next(csv.DictReader(io.StringIO(tables.as_csv(report([path])))))["agent"] == f"'{HOSTILE}"
-    )
-    shown = subprocess.check_output([sys.executable, "-m", "deskcheck", "report", path], text=True)
+    shown = printed(path, "--csv", table := path.with_suffix(".csv"))
+    with table.open(newline="", encoding="utf-8") as file:
+        assert next(csv.DictReader(file))["agent"] == f"'{HOSTILE}"
     assert "\\x1b[2J" in shown
-
-
-def test_no_text_of_a_verdict_adds_markup_to_the_page(saved):
-    def markup(text):
-        judged = [dict.fromkeys(["id", "expected", "observed", "where"], text) | {"earned": 0}]
-        more = dict.fromkeys(["episode", "policy", "route", "evidence"], text) | {
-            "labels": {"agent": text, text: text},
-            "findings": [{"rule": text, "message": text}],
-        }
-        lost = verdict(text, text, 0, criteria=judged, vetoes=judged, **more)
-        path = saved(lost, lost | {"labels": {}}, verdict(text, text, None, error=text, **more))
-        old = saved(verdict(text, text, 1, **more), name="old.jsonl")
-        parser, tags = HTMLParser(), []
-        parser.handle_starttag = lambda tag, attributes: tags.append((tag, *dict(attributes)))
-        parser.feed(as_html(report([path], against=old)))
-        return tags
-
-    assert markup(HOSTILE + "' onclick='x\" onclick=\"x") == markup("=plain")
-
-
-@pytest.mark.live
-def test_the_page_works_in_chromium_and_runs_no_agents_text(saved, tmp_path):
-    require("chromium")
-    from playwright.sync_api import sync_playwright
-
-    criteria = [{"id": HOSTILE, "earned": 0, "observed": HOSTILE}]
-    rows = [verdict("good", "f/1", 1), verdict(HOSTILE, "g/2", 0, criteria=criteria)]
-    (tmp_path / "page.html").write_text(as_html(report([saved(*rows)])), "utf-8")
-    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline)
-        page, requests = browser.new_page(), []
-        page.on("request", lambda request: requests.extend([request.url]))
-        page.goto((tmp_path / "page.html").as_uri())
-        page.select_option("select[name=status]", "failed")
-        assert page.inner_text("output") == "1 of 2"
-        page.click("details:visible summary")
-        assert "<script>document.title=1" in page.inner_text("details:visible table")
-        page.select_option("#by", "task")
-        assert page.locator("section:visible circle").count() == 2
-        assert "g/2" in page.inner_text("section:visible table")
-        assert (page.title(), page.locator("img").count(), len(requests)) == (
-            "deskcheck report",
-            0,
-            1,
-        )
-        browser.close()

@@ -3,7 +3,6 @@
 import http.client
 import json
 import re
-import shutil
 import signal
 import socket
 import subprocess
@@ -14,13 +13,13 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import deskcheck
 from deskcheck import UsageError
 from deskcheck_runs import play, watch
 from deskcheck_runs.viewing import requirements
-from desktop import PATIENCE, require, require_desktop, wait_for
+from desktop import PATIENCE, require_desktop, wait_for
 
 pytestmark = pytest.mark.live
 
@@ -99,28 +98,6 @@ def processes_of(folder):
             about = (process / "environ").read_bytes() + (process / "mountinfo").read_bytes()
             found += [(process / "cmdline").read_text()] * (bytes(folder) in about)
     return found
-
-
-@pytest.fixture(scope="module")
-def browser():
-    require("chromium")
-    offline = [
-        "--disable-background-networking",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    ]
-    expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=offline)
-
-
-@pytest.fixture
-def page(browser):
-    errors = []
-    with browser.new_page(viewport={"width": 1400, "height": 800}) as page:
-        page.set_default_timeout(PATIENCE * 1000)
-        page.on("pageerror", lambda error: errors.append(error.message))
-        yield page
-    assert errors == []
 
 
 @pytest.fixture

@@ -5,23 +5,19 @@ from __future__ import annotations
 import re
 import signal
 import sys
-import textwrap
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 import deskcheck_runs
 from deskcheck import MachineSpec, System, UsageError, Verdict
-from deskcheck.cli import Exit, Output, as_json, command, pairs, safe, table, verdict_lines
-from deskcheck.writing import write_whole
-from deskcheck_runs.reporting import tables
-from deskcheck_runs.reporting.page import as_html
-from deskcheck_runs.reporting.summary import Report, report
+from deskcheck.cli import Exit, Output, as_json, command, pairs, safe, verdict_lines
 from deskcheck_runs.running.plan import Agent, Settings
 
 _COUNT = click.IntRange(1)
@@ -89,6 +85,7 @@ def run_command(
 
     With --machine desktop and no task named, it runs every task that is ready.
     """
+    from deskcheck_runs.reporting import output
     from deskcheck_runs.running.runner import run
 
     names = names or tuple(filter(None, [rest["labels"].get("agent")]))
@@ -117,10 +114,10 @@ def run_command(
     except KeyboardInterrupt:
         click.echo("\nStopped. Give the same command again to resume.", err=True)
         raise
-    summary, page = report([folder]), Path(folder, "report.html")
-    _write(page, as_html(summary))
+    summary = deskcheck_runs.report([folder])
+    page = output.write_run_page(summary, Path(folder))
     if not as_json:
-        out.lines([*_lines(summary, ["family"]), "", safe(f"Every episode is in {page}")])
+        out.lines([*output.lines(summary, ["family"]), "", safe(f"Every episode is in {page}")])
     return _exit(last.values())
 
 
@@ -131,7 +128,7 @@ def run_command(
 @click.option("--against", metavar="OLD", help="Show which of these earlier verdicts changed.")
 @click.option("--regrade", is_flag=True, help="Grade a run's episodes again.")
 @click.option("--csv", type=_FILE, help="Write one row for each verdict.")
-@click.option("--html", type=_FILE, help="Write one page, with plots and every episode.")
+@click.option("--html", type=_FILE, help="Write one page, with plots and the episodes.")
 @as_json
 def report_command(
     out: Output,
@@ -143,21 +140,23 @@ def report_command(
     **rest: Any,
 ) -> None:
     """Summarise verdicts, with confidence intervals."""
+    from deskcheck_runs.reporting import output
+
     inputs = {Path(each).resolve() for each in (*sources, rest["against"]) if each}
     if any(path and path.resolve() in inputs for path in (csv, html)):
         raise UsageError("that would write over the verdicts: give the report another name")
-    summary = report(sources, **rest)
-    traits = sorted({group.by for group in summary.groups})
-    if unknown := [each for each in by if each not in traits]:
-        raise UsageError(f"no verdict has {unknown[0]!r}: group by one of {', '.join(traits)}")
+    summary = deskcheck_runs.report(sources, **rest)
+    if unknown := [each for each in by if each not in summary.traits]:
+        traits = ", ".join(sorted(summary.traits))
+        raise UsageError(f"no verdict has {unknown[0]!r}: group by one of {traits}")
     if csv is not None:
-        _write(csv, tables.as_csv(summary))
+        output.write_spreadsheet(summary, csv)
     if html is not None:
-        _write(html, as_html(summary))
+        output.write_page(summary, html)
     if as_json:
-        out.json(summary)
+        out.long_json(replace(summary, verdicts=[]), summary.verdicts)
     else:
-        out.lines(_lines(summary, by or _USUAL_GROUPS))
+        out.lines(output.lines(summary, by or _USUAL_GROUPS))
 
 
 @command
@@ -203,28 +202,8 @@ def _exit(verdicts: Iterable[Verdict]) -> Exit:
     return Exit.OK if statuses == {"passed"} else Exit.NOT_PASSED
 
 
-def _lines(summary: Report, traits: Sequence[str]) -> Iterator[str]:
-    yield from textwrap.wrap(tables.METHOD, 100)
-    grouped = (tables.grouped(summary, by) for by in dict.fromkeys(["agent", *traits]))
-    for each in (*grouped, *tables.findings(summary)):
-        yield from ("", click.style(safe(each.title), bold=True))
-        rows = [[cell.replace("\n", "\\n") for cell in row] for row in each.rows]
-        yield from table([each.headings, *rows]) if rows else ()
-
-
 def _show_progress(done: int, total: int) -> None:
     filled = _BAR_WIDTH * done // total
     bar = f"[{'#' * filled}{'-' * (_BAR_WIDTH - filled)}] {done}/{total} runs"
     redrawn = sys.stderr.isatty()
     click.echo(f"\r{bar}" if redrawn else bar, err=True, nl=done == total or not redrawn)
-
-
-def _write(path: Path, text: str) -> None:
-    data = text.encode(errors="backslashreplace")
-    try:
-        if path.is_symlink() or (path.exists() and not path.is_file()):  # such as /dev/stdout
-            path.write_bytes(data)
-        else:
-            write_whole(path, data)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from error

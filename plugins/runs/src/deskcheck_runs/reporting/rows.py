@@ -2,41 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import io
+import json
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 import deskcheck
-from deskcheck import Fault, Track, UsageError
+from deskcheck import Cap, Disqualify, Fault, Finding, Note, Scale, Track, UsageError
 from deskcheck.reading import decode_text
 
+K = TypeVar("K", bound=Hashable)
+T = TypeVar("T")
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 UNNAMED = "(unnamed)"
+UNKNOWN = "unknown"
+
+_MOST = 10**12  # of anything counted, so that sums and means stay finite
 
 
-class Judged(Struct, frozen=True):
+class Judged(Struct, frozen=True, gc=False):
     """A criterion or veto of a verdict."""
 
     id: str
     earned: Share | None
-    weight: int = 0
+    weight: Annotated[int, Meta(ge=0, le=_MOST)] = 0
+    kind: Literal["goal", "guard", "veto"] = "goal"
     expected: Any = ""
     observed: Any = ""
     where: Any = ""
 
 
-class Row(Struct, frozen=True, kw_only=True):
+class Found(Finding, frozen=True, kw_only=True):
+    """A finding, of which any part may be missing."""
+
+    rule: str = ""
+    effect: Disqualify | Cap | Scale | Note = Note()
+    message: str = ""
+
+
+class Row(Struct, frozen=True, kw_only=True, gc=False):
     """A verdict, asking only for the keys that a report cannot do without."""
 
     task: str | None
     seed: int | None
     status: Literal["passed", "partial", "failed", "disqualified", "error"]
     score: Share | None
+    bounds: tuple[Share, Share] | None = None
     episode: str = ""
     labels: dict[str, str] = {}
     track: Track = "gui"
@@ -44,9 +65,11 @@ class Row(Struct, frozen=True, kw_only=True):
     route: str = "unverified"
     replay: bool = False
     unconfined: bool = False
+    steps: Annotated[int, Meta(ge=0, le=_MOST)] | None = None
+    duration: Annotated[float, Meta(ge=0, le=_MOST)] | None = None
     criteria: tuple[Judged, ...] = ()
     vetoes: tuple[Judged, ...] = ()
-    findings: tuple[dict[str, Any], ...] = ()
+    findings: tuple[Found, ...] = ()
     error: Fault | str | None = None
     evidence: str | None = None
 
@@ -70,44 +93,68 @@ class Row(Struct, frozen=True, kw_only=True):
         return [each for each in (*self.criteria, *self.vetoes) if each.earned != 1]
 
 
+def split(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    """Sort items into lists, by a key."""
+    parts = defaultdict(list)
+    for item in items:
+        parts[key(item)].append(item)
+    return parts
+
+
+def task_of(row: Row) -> str:
+    """Return a verdict's task. One whose episode could not be read has none."""
+    return row.task or UNKNOWN
+
+
 def read_rows(sources: Iterable[str | PathLike[str]], *, regrade: bool = False) -> list[Row]:
     """Read files of verdicts, and folders of runs or episodes."""
     rows: list[Row] = []
     for source in {Path(each).resolve(): Path(each) for each in sources}.values():
+        count = len(rows)
         try:
-            found = [*(_in_folder(source, regrade) if source.is_dir() else _in_file(source))]
+            rows += map(
+                _compact, _in_folder(source, regrade) if source.is_dir() else _in_file(source)
+            )
         except OSError as error:
             raise UsageError(f"cannot read {error.filename or source}: {error.strerror}") from error
-        if not found:
+        if len(rows) == count:
             raise UsageError(
                 f"{source} holds no verdicts: give the output of `deskcheck grade --json`, "
                 "or a folder of episodes"
             )
-        rows += found
     return rows
 
 
 def _in_file(path: Path) -> Iterator[Row]:
-    decoder = msgspec.json.Decoder(Row)
-    for number, line in enumerate(decode_text(path.read_bytes()).split("\n"), start=1):
-        try:
+    decoder, number = msgspec.json.Decoder(Row), 0
+    try:
+        for number, line in enumerate(_lines(path), start=1):  # noqa: B007
             if line.strip():
                 yield decoder.decode(line)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise UsageError(
-                f"line {number} of {path} is not a verdict ({error}): mend or remove it"
-            ) from error
+    except (ValueError, RecursionError) as error:
+        raise UsageError(
+            f"line {number} of {path} is not a verdict ({error}): mend or remove it"
+        ) from error
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """Yield a file's lines as `decode_text` reads them, without ever holding the whole."""
+    with path.open("rb") as file:
+        encoding = json.detect_encoding(file.peek(4)[:4])
+        with io.TextIOWrapper(file, encoding, "surrogateescape") as lines:
+            yield from (decode_text(line.encode(errors="surrogateescape")) for line in lines)
 
 
 def _in_folder(folder: Path, regrade: bool) -> Iterator[Row]:
     """Yield the verdicts that `run` stored, and grade the episodes that have none."""
     if (folder / "verdict.json").is_file():
+        episode = folder / "episode" if (folder / "episode").is_dir() else folder
+        place = str(episode).encode(errors="backslashreplace").decode()
         for row in _in_file(folder / "verdict.json"):
             if regrade and row.evidence:
-                again = _graded(folder / "episode", row.track, row.policy)
-                yield msgspec.structs.replace(again, labels=row.labels)
+                yield replace(_graded(episode, row.track, row.policy), labels=row.labels)
             else:
-                yield row
+                yield replace(row, episode=place)  # the folder may have been moved
     elif (folder / "manifest.json").is_file() or (folder / "undo.json").is_file():
         yield _graded(folder, "gui", "gated")
     else:
@@ -119,3 +166,33 @@ def _in_folder(folder: Path, regrade: bool) -> Iterator[Row]:
 def _graded(episode: Path, track: Track, policy: str) -> Row:
     verdict = deskcheck.grade(episode, track=track, policy=policy)
     return msgspec.json.decode(msgspec.json.encode(verdict), type=Row)
+
+
+def _compact(row: Row) -> Row:
+    """Have verdicts share what they repeat, which is most of what they hold."""
+    return replace(
+        row,
+        task=_once(row.task),
+        policy=_once(row.policy),
+        route=_once(row.route),
+        labels={_once(name): _once(value) for name, value in row.labels.items()},
+        criteria=_shared(row.criteria),
+        vetoes=_shared(row.vetoes),
+    )
+
+
+def _shared(judged: tuple[Judged, ...]) -> tuple[Judged, ...]:
+    with suppress(TypeError):  # another grader's lists and objects have no hash
+        return tuple(_once(_sharing_text(each)) for each in judged)
+    return judged
+
+
+def _sharing_text(each: Judged) -> Judged:
+    texts = _once(each.expected), _once(each.observed), _once(each.where)
+    return Judged(_once(each.id), each.earned, each.weight, each.kind, *texts)
+
+
+@lru_cache(maxsize=20_000, typed=True)
+def _once(value: Any) -> Any:
+    """Return the first of equal values."""
+    return value

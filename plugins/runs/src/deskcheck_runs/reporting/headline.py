@@ -1,0 +1,91 @@
+"""The result in a sentence: who is ahead, by how much, and how surely."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
+
+from deskcheck.cli import share
+from deskcheck_runs.reporting.comparisons import Comparison
+from deskcheck_runs.reporting.groups import Cohort, Group
+from deskcheck_runs.reporting.rows import split
+from deskcheck_runs.reporting.summary import Report
+from deskcheck_runs.reporting.words import POLICIES, TRACKS, counted, explained
+
+
+def headlines(report: Report) -> Iterator[str]:
+    """Yield the result under each track and policy."""
+    groups = {group.cohort: group for group in report.traits["agent"]}
+    pairs = split(report.comparisons, attrgetter("cohort.terms"))
+    for terms, ranked in split(report.ranking, attrgetter("terms")).items():
+        where = "On track {}, policy {}: ".format(*terms) * (len(report.terms) > 1)
+        yield where + " ".join(_result(ranked, groups, pairs.get(terms, [])))
+
+
+def about(report: Report) -> str:
+    """Say what was graded, and under what terms."""
+    tracks, policies = (sorted({*each}) for each in zip(*report.terms, strict=True))
+    return (
+        f"{counted(len(report.verdicts), 'run')} of {counted(_task_count(report), 'task')}. "
+        f"Track: {'; '.join(explained(each, TRACKS) for each in tracks)}. "
+        f"Policy: {'; '.join(explained(each, POLICIES) for each in policies)}."
+    )
+
+
+def _task_count(report: Report) -> int:
+    return len({group.value for group in report.traits["task"]})
+
+
+def _result(
+    ranked: Sequence[Cohort], groups: Mapping[Cohort, Group], pairs: Sequence[Comparison]
+) -> Iterator[str]:
+    if len(ranked) == 1:
+        yield _alone(groups[ranked[0]])
+        named = ranked
+    elif not pairs:
+        yield "These agents ran no task in common, so they cannot be compared."
+        return
+    else:
+        top = pairs[0].ahead_first()  # of the best two that have a task in common
+        yield _lead(top)
+        if len(ranked) > 2:
+            yield _against_the_rest(top, pairs, len(ranked) - 2)
+        named = [top.cohort, Cohort(*top.cohort.terms, top.other)]
+    for cohort in named:
+        if (group := groups[cohort]).mean and group.most != group.mean.value:
+            yield f"{cohort.agent} has runs that could not be graded, which count as 0."
+
+
+def _alone(group: Group) -> str:
+    assert group.mean is not None  # its last attempt stands
+    mean, scores = group.mean, f"{group.cohort.agent} scores {share(group.mean.value)}"
+    if mean.tasks == 1:
+        return f"{scores} on one task, which says little of others however often it is run."
+    return f"{scores} over {mean.tasks:,} tasks (95% interval {mean.low:.2f} to {mean.high:.2f})."
+
+
+def _lead(pair: Comparison) -> str:
+    lead, one, other = pair.difference, pair.cohort.agent, pair.other
+    result = f"{one} is ahead of {other} by {share(lead.value)}"
+    if lead.value == 0:
+        result = f"{one} and {other} are level"
+    if lead.tasks == 1:
+        return (
+            f"{result} on the one task that both ran, which says little of others however often "
+            "it is run."
+        )
+    surety = ", which is more than chance" if lead.low > 0 else ", which could be chance"
+    return (
+        f"{result} on the {lead.tasks:,} tasks that both ran{surety * bool(lead.value)} "
+        f"(95% interval {lead.low:+.2f} to {lead.high:+.2f})."
+    )
+
+
+def _against_the_rest(top: Comparison, pairs: Sequence[Comparison], others: int) -> str:
+    turned = (pair.ahead_first() for pair in pairs)
+    rest = (pair for pair in turned if pair.cohort == top.cohort and pair.other != top.other)
+    clear = sum(pair.difference.low > 0 for pair in rest)
+    return (
+        f"Of {counted(others, 'other agent')}, {top.cohort.agent} leads {clear or 'none'} "
+        "by more than chance."
+    )
