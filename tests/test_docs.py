@@ -123,5 +123,6 @@ def test_the_readmes_comparison_prints_the_report_that_it_shows(tmp_path):
     done = subprocess.run(
         command, shell=True, cwd=tmp_path, env=env, capture_output=True, text=True, check=False
     )
-    assert next(source for source in shown if source.startswith("By agent")) in done.stdout
+    result = next(source for source in shown if source.startswith("scripted is ahead")).split()
+    assert done.stdout.split()[: len(result)] == result
     assert (tmp_path / "runs/report.html").exists()

@@ -3,9 +3,13 @@
 const PAGE = 50;
 const NOT_PASSED = "not-passed";
 const STATUSES = ["passed", "partial", "failed", "disqualified", "error"];
+const named = (field, known) =>
+  [...new Set([...known, ...data.verdicts.map((each) => each[field])])]
+    .sort()
+    .map((name) => [name]);
 const FILTERS = {
-  agent: data.agents.map((name) => [name]),
-  task: data.tasks.map(([name]) => [name]),
+  agent: named("agent", data.agents),
+  task: named("task", tasks.keys()),
   status: [[NOT_PASSED, "did not pass"], ...STATUSES.map((status) => [status])],
   track: data.tracks.map((track) => [track]),
 };
