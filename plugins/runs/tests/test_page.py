@@ -21,6 +21,7 @@ from verdicts import HOSTILE, verdict
 pytestmark = pytest.mark.live
 
 SCRIPTED = Path(__file__).parents[3] / "examples/scripted_gui_agent.py"
+OLD = Path(__file__).parents[3] / "tests/format_1/obsidian"
 CLUMSY = f"""
 import sys
 from deskcheck_desktop import connect
@@ -154,7 +155,7 @@ def test_a_desktop_episode_is_stepped_through_linked_to_and_left(page, runs):
 
     page.go_back()
     expect(page.locator("[name=status]")).to_have_value("not-passed")
-    expect(page.locator(".episodes li")).to_have_count(1)
+    expect(page.locator(".episodes a")).to_be_focused()
     page.go_back()
     expect(page.locator("[name=status]")).to_have_value("")
     expect(page.locator(".episodes li")).to_have_count(2)
@@ -163,8 +164,9 @@ def test_a_desktop_episode_is_stepped_through_linked_to_and_left(page, runs):
 def test_two_agents_stand_side_by_side_with_their_documents(page, runs):
     page.goto((runs / "report.html").as_uri())
     open_episode(page, "clumsy")
-    page.select_option("[name=beside]", label="scripted · run 1 · passed 1.00")
-    expect(page.locator("article")).to_have_count(2)
+    page.press("[name=beside]", "ArrowDown")
+    expect(page.locator("article h2").last).to_have_text("passed 1.00 scripted")
+    expect(page.locator("[name=beside]")).to_be_focused()
     page.locator("h1:visible").click()
     page.keyboard.press("ArrowRight")
     page.locator("[type=range]").last.press("ArrowRight")
@@ -210,9 +212,16 @@ def test_view_opens_at_an_episode_or_two(page, runs, tmp_path):
     page.goto((tmp_path / "two.html").as_uri())
     expect(page.locator("article h2")).to_have_text(["passed 1.00 scripted", "failed 0.00 clumsy"])
     assert json.loads(command("view", theirs, "/message").stdout) == f"{HOSTILE}\n"
-    refusals = [command("view", runs), command("view", ours, "--beside", runs)]
-    assert [each.returncode for each in refusals] == [2, 2]
+    refusals = [command("view", runs), *(command("view", ours, "--beside", n) for n in (runs, OLD))]
+    assert [each.returncode for each in refusals] == [2, 2, 2]
     assert "deskcheck report" in refusals[0].stderr
+
+
+def test_an_episode_of_the_first_format_opens(page, tmp_path):
+    command("view", OLD, "--html", tmp_path / "old.html")
+    page.goto((tmp_path / "old.html").as_uri())
+    expect(page.locator(".instruction")).to_contain_text("Obsidian vault")
+    expect(page.locator(".why")).not_to_be_empty()
 
 
 def test_an_episode_that_is_damaged_or_gone_leaves_its_verdict(page, runs, tmp_path):

@@ -78,7 +78,7 @@ def test_an_error_that_another_attempt_made_good_is_in_no_figure(saved):
     assert (group.errors, group.mean.value, group.most) == (2, 0.5, 1)
 
 
-def test_agents_are_paired_on_shared_seeds_where_there_are_any_and_never_across_terms(saved):
+def test_agents_are_paired_on_shared_tasks_and_never_across_terms(saved):
     rows = [
         *(verdict("a", "f/1", 1), verdict("b", "f/1", 0.5), verdict("b", "f/1", 0, seed=1)),
         *(verdict("a", "f/2", 1), verdict("b", "f/2", 0)),
@@ -89,7 +89,9 @@ def test_agents_are_paired_on_shared_seeds_where_there_are_any_and_never_across_
     summary = report([saved(*rows)])
     (paired,) = summary.comparisons
     assert (paired.cohort.agent, paired.other, paired.instances) == ("a", "b", 3)
-    assert (paired.difference.value, paired.difference.tasks) == ((0.5 + 1 - 1 + 0) / 4, 4)
+    assert (paired.difference.value, paired.difference.tasks) == ((0.75 + 1 - 1 + 0) / 4, 4)
+    ahead, behind = (group.mean.value for group in summary.shared if group.by == "agent")
+    assert ahead - behind == paired.difference.value
     assert len(overall(summary)) == 4
     assert [text.partition(":")[0] for text in headlines(summary)] == [
         "On track gui, policy gated",
@@ -134,8 +136,11 @@ def test_an_agent_gains_nothing_by_running_only_the_easy_tasks(saved, by):
         ),
         (
             scoring(a=[1, None], b=[1, 0.5]),
-            "a has runs that could not be graded, which count as 0.",
+            "could not be graded count as 0: a has 1.",
         ),
+        (scoring(a=[0.8] * 20, b=[1, 1] + [None] * 18), "could be chance, or down to errors"),
+        (scoring(a=[1] * 30, b=[0] * 30, c=[1]), "a is ahead of b by 1.00 on the 30 tasks"),
+        ([verdict("a", "g/1", 1), *scoring(b=[1], c=[0])], "and was not compared with 1."),
         ([verdict("a", "f/1", 1), verdict("b", "f/2", 0)], "ran no task in common"),
     ],
 )
@@ -147,7 +152,11 @@ def test_the_result_is_said_in_a_sentence(saved, rows, said):
 def test_whoever_is_ahead_is_named_first(saved):
     summary = report([saved(*scoring(a=[0.9] * 4, b=[1] * 4))])
     (row,) = by_heading(finding(summary, "Head to head"))
-    assert row == {"ahead": "b", "behind": "a", "shared tasks": "4", "lead": "+0.10 [-0.56, +0.64]"}
+    assert (row["agent"], row["compared with"], row["its lead"]) == (
+        "b",
+        "a",
+        "+0.10 [-0.56, +0.64]",
+    )
 
 
 def test_many_agents_are_not_all_paired(saved):
@@ -160,6 +169,23 @@ def test_other_seeds_are_not_repeats(saved):
     path = saved(*(verdict("x", "f/a", seed % 2, seed=seed) for seed in range(3)))
     assert (report([path]).k, "pass@" in printed(path)) == (1, False)
     assert overall(report([path], k=3))[0].pass_at_k is None
+
+
+def test_a_figure_of_fewer_tasks_than_its_row_says_so(saved):
+    ((row,),) = figures(report([saved(*scoring(a=[1, 0, 0]), *scoring(a=[1]) * 2)]))
+    assert (row["solved"][:4], row["pass^3"]) == ("0.33", "1.00 on 1 of 3 tasks")
+
+
+def test_an_agent_that_has_barely_begun_does_not_shrink_what_the_others_share(saved):
+    shared, own = figures(report([saved(*scoring(a=[1] * 9, b=[0] * 8, c=[1]))]))
+    assert [(row["agent"], row["tasks"]) for row in shared] == [("a", "8"), ("b", "8")]
+    assert [row["tasks"] for row in own] == ["9", "8", "1"]
+
+
+def test_a_run_counts_once_however_often_it_is_named(tmp_path):
+    (attempt := tmp_path / "a/1").mkdir(parents=True)
+    (attempt / "verdict.json").write_text(json.dumps(verdict("a", "f/1", 1), indent=1))
+    assert len(report([attempt, tmp_path, attempt / "verdict.json", tmp_path]).verdicts) == 1
 
 
 def test_each_agents_worst_losses_are_shown_and_the_rest_counted(saved):

@@ -114,8 +114,6 @@ def run_command(
     except KeyboardInterrupt:
         click.echo("\nStopped. Give the same command again to resume.", err=True)
         raise
-    if sys.stderr.isatty():
-        click.echo("Drawing the report.", err=True)
     summary = deskcheck_runs.report([folder])
     page = output.write_run_page(summary, Path(folder))
     if not as_json:

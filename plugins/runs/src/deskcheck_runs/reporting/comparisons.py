@@ -12,22 +12,30 @@ from statistics import fmean
 from msgspec import Struct
 
 from deskcheck_runs.reporting.estimates import Estimate, estimate
-from deskcheck_runs.reporting.groups import Cohort, mean_score
+from deskcheck_runs.reporting.groups import Cohort, comparable, mean_score
 from deskcheck_runs.reporting.rows import Row, split, task_of
 
 MOST_FOR_ALL_PAIRS = 10
 
 _DIGITS = 9  # as a score has, so that the noise of binary fractions puts no one ahead
 
-Scores = dict[str, dict[int | None, float]]
-"""An agent's mean scores, by task and seed."""
+
+class _Score(Struct, frozen=True):
+    """An agent's mean on a task, with errors as 0 and as 1, and the seeds that it ran."""
+
+    least: float
+    most: float
+    seeds: set[int | None]
+
+
+_Scores = Mapping[Cohort, Mapping[str, _Score]]
 
 
 class Comparison(Struct, frozen=True):
-    """One agent's score less another's, over the tasks that both ran.
+    """One agent's mean score less another's, over the tasks that both ran.
 
-    Of each task it takes the seeds that both ran, which `instances` counts, or if there are none,
-    all that either did.
+    Errors count as 0, but the interval allows for any score in their place. `instances` counts
+    the seeds of those tasks that both ran.
     """
 
     cohort: Cohort
@@ -63,34 +71,38 @@ def compared(cohorts: Mapping[Cohort, Sequence[Row]]) -> tuple[list[Cohort], lis
     return ranking, comparisons
 
 
-def _scores(rows: Sequence[Row]) -> Scores:
+def _scores(rows: Sequence[Row]) -> dict[str, _Score]:
     return {
-        task: {seed: mean_score(each) for seed, each in split(runs, attrgetter("seed")).items()}
+        task: _Score(mean_score(runs), mean_score(runs, error=1), {row.seed for row in runs})
         for task, runs in split(rows, task_of).items()
     }
 
 
-def _ranked(scores: Mapping[Cohort, Scores]) -> list[Cohort]:
-    """Order agents by the sum of their leads over every other, on every task that both ran."""
+def _ranked(scores: _Scores) -> list[Cohort]:
+    """Order agents by the sum of their leads over every other, on every task that both ran.
+
+    Those that ran too few tasks come last.
+    """
+    compared = comparable(scores)
     by_task: dict[str, dict[Cohort, float]] = defaultdict(dict)
-    for cohort, tasks in scores.items():
-        for task, seeds in tasks.items():
-            by_task[task][cohort] = fmean(seeds.values())
-    leads = dict.fromkeys(scores, 0.0)
+    for cohort in compared:
+        for task, score in scores[cohort].items():
+            by_task[task][cohort] = score.least
+    leads: dict[Cohort, list[float]] = defaultdict(list)
     for means in by_task.values():
         total = fsum(means.values())
         for cohort, mean in means.items():
-            leads[cohort] += mean * len(means) - total
-    return sorted(scores, key=lambda cohort: (-round(leads[cohort], _DIGITS), cohort))
+            leads[cohort].append(mean * len(means) - total)
+    return sorted(scores, key=lambda c: (c not in compared, -round(fsum(leads[c]), _DIGITS), c))
 
 
-def _compare(one: Cohort, other: Cohort, scores: Mapping[Cohort, Scores]) -> Iterator[Comparison]:
-    leads, instances = [], 0
-    for task in scores[one].keys() & scores[other].keys():
-        ours, theirs = scores[one][task], scores[other][task]
-        instances += len(seeds := ours.keys() & theirs.keys())
-        means = (fmean([each[seed] for seed in seeds or each]) for each in (ours, theirs))
-        leads.append(next(means) - next(means))
-    if lead := estimate(leads, least=-1):
-        tidy = Estimate(round(lead.value, _DIGITS) + 0.0, lead.low, lead.high, lead.tasks)
-        yield Comparison(one, other.agent, instances, tidy)
+def _compare(one: Cohort, other: Cohort, scores: _Scores) -> Iterator[Comparison]:
+    tasks = scores[one].keys() & scores[other].keys()
+    pairs = [(scores[one][task], scores[other][task]) for task in tasks]
+    at_worst = estimate([ours.least - theirs.most for ours, theirs in pairs], least=-1)
+    at_best = estimate([ours.most - theirs.least for ours, theirs in pairs], least=-1)
+    if at_worst and at_best:
+        mean = round(fmean(ours.least - theirs.least for ours, theirs in pairs), _DIGITS)
+        lead = Estimate(mean or 0.0, at_worst.low, at_best.high, len(tasks))  # never -0.0
+        instances = sum(len(ours.seeds & theirs.seeds) for ours, theirs in pairs)
+        yield Comparison(one, other.agent, instances, lead)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from heapq import nlargest
 from operator import attrgetter
 from statistics import fmean
 
@@ -15,6 +16,7 @@ from deskcheck import TaskInfo
 from deskcheck_runs.reporting.estimates import Estimate, estimate, pass_all_k, pass_at_k
 from deskcheck_runs.reporting.rows import UNKNOWN, Row, split, task_of
 
+_BUILT_IN = {"task", "family", "difficulty"}
 _NOT_GROUPED = {"agent", "run", "attempt", "control_pair", "twin_of"}
 
 
@@ -46,7 +48,7 @@ class Group(Struct, frozen=True, kw_only=True):
         by: `agent` for the whole cohort, else `family`, `difficulty`, `task` or a label's name.
         value: The value that they share.
         tasks: How many tasks they are of.
-        shared_tasks: How many of those were run by every agent that has such a group.
+        shared_tasks: On how many of those it is compared with other agents' such groups.
         runs: How many runs there are, errors included.
         errors: How many have no score.
         disqualified: How many were; they score 0.
@@ -126,6 +128,12 @@ def mean_score(rows: Iterable[Row], *, error: float = 0) -> float:
     return fmean([error if row.score is None else row.score for row in rows])
 
 
+def comparable(tasks: Mapping[Cohort, Sized]) -> set[Cohort]:
+    """Leave out agents with under half the runner-up's tasks, who would shrink what all share."""
+    enough = min(nlargest(2, map(len, tasks.values()))) / 2
+    return {cohort for cohort, ran in tasks.items() if len(ran) >= enough}
+
+
 def grouped(
     cohorts: Mapping[Cohort, Sequence[Row]], tasks: Mapping[str, TaskInfo], k: int
 ) -> tuple[list[Group], list[Group]]:
@@ -138,14 +146,15 @@ def grouped(
     shared: list[Group] = []
     while contests:
         (by, value, _), rivals = contests.popitem()
-        common = set.intersection(*map(set, rivals.values()))
-        is_uneven = common and any(len(each) > len(common) for each in rivals.values())
+        compared = comparable(rivals)
+        common = set.intersection(*(set(rivals[cohort]) for cohort in compared))
+        is_uneven = any(each.keys() != common for each in rivals.values())
         for cohort, tallies in rivals.items():
             name = cohort.agent if by == "agent" else value
-            own.append(_group(cohort, by, name, [*tallies.values()], len(common)))
-            if is_uneven:
-                some = [tallies[task] for task in common]
-                shared.append(_group(cohort, by, name, some, len(common)))
+            some = [tallies[task] for task in common] if cohort in compared else []
+            own.append(_group(cohort, by, name, [*tallies.values()], len(some)))
+            if is_uneven and some:
+                shared.append(_group(cohort, by, name, some, len(some)))
     return sorted(own, key=_rank), sorted(shared, key=_rank)
 
 
@@ -162,8 +171,8 @@ def _by_trait(
                 labelled[label].append(row)
         for (by, value), some in labelled.items():
             if value and by not in _NOT_GROUPED:
-                is_all = len(some) == len(runs)
-                found[by, value][task] = whole if is_all else _tally(some, counted, k)
+                tally = whole if len(some) == len(runs) else _tally(some, counted, k)
+                found[f"label:{by}" if by in _BUILT_IN else by, value][task] = tally
         for trait in _traits(task, tasks.get(task)):
             found[trait][task] = whole
     return found

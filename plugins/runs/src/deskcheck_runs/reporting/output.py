@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -52,6 +53,8 @@ def write_page(report: Report, path: Path) -> None:
 
 def write_run_page(report: Report, folder: Path) -> Path:
     """Write the page of a run's folder, and return its path."""
+    if sys.stderr.isatty():
+        click.echo("Drawing the report.", err=True)
     with saving(page := folder / "report.html", advice="mend that, and run again") as file:
         file.write(with_folder(report, folder))
     return page

@@ -7,6 +7,7 @@ from math import fsum
 
 from deskcheck import Cap, Disqualify, Scale
 from deskcheck.cli import effect_words, share
+from deskcheck.text import listed
 from deskcheck_runs.reporting.rows import Row
 
 
@@ -44,6 +45,8 @@ def _sums(row: Row, *, is_gated: bool) -> Iterator[str]:
     if all_goals:
         rest = f", and its guards {guards:.5g} of {all_guards}" * bool(all_guards)
         yield f"Its goals earned {goals:.5g} of {all_goals} points{rest}."
+    elif row.losses:
+        yield f"It lost {listed(each.id for each in row.losses)}."
     if is_gated and goals < min(guards, all_goals):
         yield (
             "Until every goal is met, guards count for no more than the goals have earned, "

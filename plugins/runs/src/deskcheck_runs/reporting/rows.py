@@ -27,6 +27,7 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 UNNAMED = "(unnamed)"
 UNKNOWN = "unknown"
 
+_STORED = "verdict.json"
 _MOST = 10**12  # of anything counted, so that sums and means stay finite
 
 
@@ -109,7 +110,7 @@ def task_of(row: Row) -> str:
 def read_rows(sources: Iterable[str | PathLike[str]], *, regrade: bool = False) -> list[Row]:
     """Read files of verdicts, and folders of runs or episodes."""
     rows: list[Row] = []
-    for source in {Path(each).resolve(): Path(each) for each in sources}.values():
+    for source in _distinct(sources):
         count = len(rows)
         try:
             rows += map(
@@ -123,6 +124,15 @@ def read_rows(sources: Iterable[str | PathLike[str]], *, regrade: bool = False) 
                 "or a folder of episodes"
             )
     return rows
+
+
+def _distinct(sources: Iterable[str | PathLike[str]]) -> Iterator[Path]:
+    """Yield each source once, unless another's folder has its verdicts too."""
+    named = {Path(each).resolve(): Path(each) for each in sources}
+    for real, source in named.items():
+        is_walked = real.is_dir() or real.name == _STORED
+        if not (is_walked and any(folder in named for folder in real.parents)):
+            yield source
 
 
 def _in_file(path: Path) -> Iterator[Row]:
@@ -147,20 +157,27 @@ def _lines(path: Path) -> Iterator[str]:
 
 def _in_folder(folder: Path, regrade: bool) -> Iterator[Row]:
     """Yield the verdicts that `run` stored, and grade the episodes that have none."""
-    if (folder / "verdict.json").is_file():
-        episode = folder / "episode" if (folder / "episode").is_dir() else folder
-        place = str(episode).encode(errors="backslashreplace").decode()
-        for row in _in_file(folder / "verdict.json"):
-            if regrade and row.evidence:
-                yield replace(_graded(episode, row.track, row.policy), labels=row.labels)
-            else:
-                yield replace(row, episode=place)  # the folder may have been moved
+    if (folder / _STORED).is_file():
+        yield _stored(folder, regrade)
     elif (folder / "manifest.json").is_file() or (folder / "undo.json").is_file():
         yield _graded(folder, "gui", "gated")
     else:
         for entry in sorted(folder.iterdir()):
             if entry.is_dir() and not entry.is_symlink():
                 yield from _in_folder(entry, regrade)
+
+
+def _stored(folder: Path, regrade: bool) -> Row:
+    try:
+        row = msgspec.json.decode(decode_text((folder / _STORED).read_bytes()), type=Row)
+    except (ValueError, RecursionError) as error:
+        advice = "mend or remove it"
+        raise UsageError(f"{folder / _STORED} is not a verdict ({error}): {advice}") from error
+    episode = folder if (folder / "manifest.json").is_file() else folder / "episode"
+    if regrade and row.evidence:
+        return replace(_graded(episode, row.track, row.policy), labels=row.labels)
+    place = str(episode).encode(errors="backslashreplace").decode()  # it may have been moved
+    return replace(row, episode=place)
 
 
 def _graded(episode: Path, track: Track, policy: str) -> Row:

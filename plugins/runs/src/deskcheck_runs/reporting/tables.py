@@ -11,6 +11,7 @@ from msgspec import Struct
 from deskcheck.cli import share
 from deskcheck_runs.reporting import words
 from deskcheck_runs.reporting.comparisons import MOST_FOR_ALL_PAIRS
+from deskcheck_runs.reporting.estimates import Estimate
 from deskcheck_runs.reporting.groups import Cohort, Group
 from deskcheck_runs.reporting.rows import split
 from deskcheck_runs.reporting.summary import Report
@@ -68,8 +69,8 @@ def _figures(report: Report, title: str, by: str, groups: Sequence[Group]) -> Ta
         ("errors", attrgetter("errors"), True),
         ("mean score", _score, True),
         ("solved", lambda g: figure(g.solved), True),
-        (f"pass@{k}", lambda g: figure(g.pass_at_k), k > 1),
-        (f"pass^{k}", lambda g: figure(g.pass_all_k), k > 1),
+        (f"pass@{k}", lambda g: _on_some(g.pass_at_k, g), k > 1),
+        (f"pass^{k}", lambda g: _on_some(g.pass_all_k, g), k > 1),
         ("steps", _steps, any(g.steps is not None for g in groups)),
         ("time", lambda g: words.seconds(g.duration), any(g.duration is not None for g in groups)),
     ]
@@ -87,6 +88,13 @@ def _score(group: Group) -> str:
         return figure(group.mean)
     low, gap, interval = figure(group.mean).partition(" ")
     return f"{low} to {share(group.most)}{gap}{interval}"
+
+
+def _on_some(estimate: Estimate | None, group: Group) -> str:
+    """Write a figure, and say so if it rests on fewer tasks than the rest of its row."""
+    if estimate is None or estimate.tasks == group.tasks:
+        return figure(estimate)
+    return f"{figure(estimate)} on {estimate.tasks} of {group.tasks} tasks"
 
 
 def _steps(group: Group) -> str:
@@ -124,13 +132,15 @@ def _leads(report: Report) -> Table:
         (c.cohort, c.other, c.difference.tasks, figure(c.difference, is_difference=True))
         for c in turned
     ]
+    has_errors = any(group.errors for group in report.traits["agent"])
     are_many = max(Counter(each.terms for each in report.ranking).values()) > MOST_FOR_ALL_PAIRS
     return _table(
         report,
         "Head to head",
-        "ahead, behind, shared tasks, lead",
+        "agent, compared with, shared tasks, its lead",
         rows,
         "A lead could be chance if its interval holds 0, or if it rests on one task.",
+        "Its interval allows for any score in place of an error." * has_errors,
         "Each agent is set against the best, and its neighbours in rank." * are_many,
     )
 

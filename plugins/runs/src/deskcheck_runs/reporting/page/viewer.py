@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 import deskcheck
+from deskcheck import UsageError
 from deskcheck_runs.reporting.output import saving
 from deskcheck_runs.reporting.page.build import one_file
 from deskcheck_runs.reporting.summary import report
@@ -23,8 +24,8 @@ def show(episodes: Sequence[Path], html: Path | None) -> Path:
 
     An episode of a run has the verdict that the run stored. Any other is graded now.
     """
-    for episode in episodes:
-        deskcheck.story(episode)  # which says what is wrong with one that cannot be shown
+    if len({(story.task, story.seed) for story in map(deskcheck.story, episodes)}) > 1:
+        raise UsageError("those episodes differ in task or seed: view each by itself")
     page = one_file(report(map(_graded, episodes)), episode_bytes=_EPISODE_BYTES, opened=True)
     path = html or episodes[0] / _NAME
     with saving(path, advice="name another place with --html") as file:

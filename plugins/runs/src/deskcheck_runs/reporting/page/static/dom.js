@@ -24,5 +24,12 @@ function fill(element, ...children) {
   return element;
 }
 
+// As `fill`. If the control that has the focus is replaced, its namesake gets the focus.
+function refill(element, ...children) {
+  const name = element.contains(document.activeElement) && document.activeElement.name;
+  fill(element, children);
+  if (name) element.querySelector(`[name="${name}"]`)?.focus({ preventScroll: true });
+}
+
 const options = (pairs) => pairs.map(([value, text = value]) => make("option", { value }, text));
 const number = (count) => count.toLocaleString("en");

@@ -7,6 +7,10 @@ function meaning(topic, term) {
   return Object.hasOwn(known, term) ? known[term] : null;
 }
 
+// An episode that no agent is named for goes by its folder.
+const nameOf = (verdict) =>
+  (verdict.agent === "(unnamed)" && factOf(verdict, "episode")?.[1]) || verdict.agent;
+
 function criterion([id, mark, kind, worth, expected, observed, where], asked) {
   const value = (name, shown, text) => text && [make("dt", name), make("dd.value", shown)];
   return make(
@@ -23,7 +27,11 @@ function criterion([id, mark, kind, worth, expected, observed, where], asked) {
     make(
       "dl",
       value("expected", compared(expected, observed), expected),
-      value("found", compared(observed, expected), observed || expected),
+      value(
+        "found",
+        observed ? compared(observed, expected) : make("i", "nothing"),
+        observed || expected,
+      ),
       value("where", where, where),
     ),
   );
@@ -82,7 +90,7 @@ function pane(verdict, story, field) {
     timeline ? "article.with-steps" : "article",
     make(
       "header",
-      make("h2", outcome(verdict), " ", make("bdi", verdict.agent)),
+      make("h2", outcome(verdict), " ", make("bdi", nameOf(verdict))),
       make(
         "p.note",
         [verdict.effort && `${verdict.effort}.`, story.ending].filter(Boolean).join(" "),
@@ -108,7 +116,13 @@ function pane(verdict, story, field) {
 function peerChoice(verdict) {
   const isPeer = (other) =>
     other !== verdict && other.task === verdict.task && other.seed === verdict.seed;
-  const caption = (other) => [other.agent, runOf(other), other.outcome].filter(Boolean).join(" · ");
+  const caption = (other) => {
+    const terms = ["track", "policy"].map((name) =>
+      [verdict, other].map((each) => factOf(each, name)?.join(" ")),
+    );
+    const differing = terms.filter(([ours, theirs]) => ours !== theirs).map(([, theirs]) => theirs);
+    return [nameOf(other), runOf(other), ...differing, other.outcome].filter(Boolean).join(" · ");
+  };
   const peers = [...verdicts.values()].filter(isPeer).map((other) => [other.id, caption(other)]);
   const oninput = ({ target }) => go({ beside: target.value, "beside-step": null });
   const choice = make(
@@ -171,7 +185,7 @@ class Viewer {
     const [{ task, seed }] = shown;
     const instructions = [...new Set(told.map((story) => story.instruction).filter(Boolean))];
     document.title = `${task} · deskcheck`;
-    fill(
+    refill(
       this.element,
       make("nav", back, peerChoice(shown[0])),
       make("h1", tasks.get(task)?.title || task),

@@ -15,7 +15,8 @@ const FILTERS = {
 };
 
 const outcome = (verdict) => make(`b.outcome.${verdict.status}`, verdict.outcome);
-const runOf = (verdict) => verdict.facts.find(([name]) => name === "run")?.join(" ");
+const factOf = (verdict, wanted) => verdict.facts.find(([name]) => name === wanted);
+const runOf = (verdict) => factOf(verdict, "run")?.join(" ");
 const lossesOf = (verdict) => verdict.criteria.filter(([, mark]) => mark !== "met");
 
 function wordsOf(verdict) {
@@ -48,7 +49,7 @@ function entry(verdict) {
     "li",
     make(
       "a",
-      { href: addressWith({ episode: verdict.id }) },
+      { id: `to-${verdict.id}`, href: addressWith({ episode: verdict.id }) },
       outcome(verdict),
       make("span", make("bdi", verdict.task), " · ", make("bdi", verdict.agent)),
       make("span.note", about.filter(Boolean).join(" · ")),
@@ -127,7 +128,7 @@ class List {
     if (isLoading) loadAllVerdicts().then(render);
     const turn = (to, text) => {
       const onclick = () => (go({ page: to }), this.element.scrollIntoView());
-      return to >= 1 && to <= last && make("button", { onclick }, text);
+      return to >= 1 && to <= last && make("button", { name: text, onclick }, text);
     };
     fill(
       this.#count,
@@ -135,7 +136,7 @@ class List {
     );
     fill(this.#shortfall, shortfall());
     fill(this.#entries, found.slice((page - 1) * PAGE, page * PAGE).map(entry));
-    fill(
+    refill(
       this.#pages,
       turn(page - 1, "Previous"),
       last > 1 && `Page ${number(page)} of ${number(last)}`,

@@ -14,7 +14,7 @@ const overview = fill(
   figures.element,
   list.element,
 );
-let overviewScroll = 0;
+let [overviewScroll, lastEpisode] = [0, null];
 
 function render() {
   if (data.opened && !place.episode) {
@@ -24,12 +24,15 @@ function render() {
   const wasOverview = !overview.hidden;
   if (wasOverview) overviewScroll = scrollY;
   [overview.hidden, viewer.element.hidden] = [Boolean(place.episode), !place.episode];
+  lastEpisode = place.episode ?? lastEpisode;
   if (place.episode) return viewer.render();
   viewer.close();
   document.title = "deskcheck report";
   figures.render();
   list.render();
-  if (!wasOverview) scrollTo(0, overviewScroll);
+  if (wasOverview) return;
+  scrollTo(0, overviewScroll);
+  document.getElementById(`to-${lastEpisode}`)?.focus({ preventScroll: true });
 }
 
 function followAddress() {

@@ -28,6 +28,7 @@ class Timeline {
   #caption = make("bdi.caption");
   #position = make("output");
   #error = make("p.lost");
+  #whole = make("div.whole");
   #slider;
   #steps;
 
@@ -55,6 +56,7 @@ class Timeline {
       ),
       this.#error,
       this.#steps,
+      this.#whole,
     );
   }
 
@@ -98,6 +100,7 @@ class Timeline {
       frame.points?.at(-1)[1] > this.#picture.naturalHeight * 0.8,
     );
     fill(this.#position, this.#index < last ? `Step ${this.#index + 1} of ${last}` : "The end");
+    fill(this.#whole, frame.words.length > MOST_CAPTION && make("pre", frame.words));
     fill(this.#error, frame.error && `Refused: ${frame.error}`);
     this.#steps.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const entry = this.#steps.children[this.#index];
