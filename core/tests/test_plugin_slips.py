@@ -97,3 +97,26 @@ def test_a_plugin_that_does_not_import_is_judged_by_its_text(tmp_path, monkeypat
     registry = Registry({"toy": toy.plugin(toy.TASK)})
     assert "the rule no-shell" in str(registry.problems[0])
     assert deskcheck.collect_and_grade(attempt.episode, registry=registry).status == status
+
+
+def test_an_outcome_takes_values_that_are_not_text():
+    outcome = deskcheck.all_of(deskcheck.Outcome(False, 14, None, 3))
+    assert (outcome.expected, outcome.observed, outcome.where) == ("14", "None", "3")
+
+
+def test_a_crash_shows_its_traceback_when_debugging(tmp_path, monkeypatch, caplog):
+    def forgetful_rule():
+        return {}["size"]
+
+    monkeypatch.setenv("DESKCHECK_DEBUG", "1")
+    plugin = toy.plugin(anti_cheat=hookimpl(forgetful_rule))
+    assert "KeyError: 'size'" in toy.solved(tmp_path, {"extra": plugin}).grade().error.cause
+    assert 'in forgetful_rule\n    return {}["size"]' in caplog.text
+
+
+def test_a_task_that_does_not_load_is_given_its_place(tmp_path, monkeypatch):
+    (tmp_path / "slipped.py").write_text("\nimport no_such_library\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    plugin = toy.plugin(deskcheck.LazyTask("bad/x", None, "slipped:task"))
+    with pytest.raises(deskcheck.GraderError, match=r"'no_such_library', at slipped\.py:2"):
+        deskcheck.show("bad/x", registry=Registry({"bad": plugin}, installed=False))

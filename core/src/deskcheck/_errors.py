@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 from pathlib import Path
 
 log = logging.getLogger("deskcheck")
@@ -65,8 +66,14 @@ def describe(error: BaseException) -> str:
 
 
 def describe_crash(error: BaseException) -> str:
-    """Put an unexpected exception on one line, with the place that raised it."""
+    """Put an unexpected exception on one line, with the place that raised it.
+
+    With `DESKCHECK_DEBUG` set, its whole traceback is logged too.
+    """
     import traceback
 
-    last = traceback.extract_tb(error.__traceback__)[-1]
+    if os.environ.get("DESKCHECK_DEBUG"):
+        log.warning("%s", "".join(traceback.format_exception(error)).rstrip())
+    frames = traceback.extract_tb(error.__traceback__)
+    last = next((f for f in reversed(frames) if "importlib" not in f.filename), frames[-1])
     return f"{describe(error)}, at {Path(last.filename).name}:{last.lineno}"

@@ -115,7 +115,7 @@ class Archive:
 
 
 def parse_xml(data: bytes) -> etree._Element:
-    """Parse XML that declares no entities, dropping comments. Needs the `xml` extra."""
+    """Parse XML that declares no entities, dropping comments."""
     from lxml import etree
 
     limits.DOCUMENT_SIZE.check(len(data), "the XML document")

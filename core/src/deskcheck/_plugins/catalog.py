@@ -9,8 +9,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from deskcheck._errors import GraderError, UsageError, describe
-from deskcheck._plugins.plugin import Plugin, Problem
+from deskcheck._errors import GraderError, UsageError, describe_crash
+from deskcheck._plugins.plugin import MEND, Plugin, Problem
 from deskcheck._tasks.task import LazyTask, Task, import_named
 from deskcheck.limits import FILE_SIZE
 
@@ -102,7 +102,7 @@ class Catalog:
             if not all(isinstance(offer, Task | LazyTask) for offer in offers):
                 raise TypeError("it lists something that is not a task")
         except (Exception, SystemExit) as error:  # noqa: BLE001
-            reason = f"could not list its tasks ({describe(error)}): reinstall or remove it"
+            reason = f"could not list its tasks ({describe_crash(error)}): {MEND}"
             self.problems.append(Problem(plugin.name, reason))
             return []
         return offers
@@ -132,7 +132,7 @@ class Catalog:
             if not isinstance(task, Task) or (task.id, task.catalog_id) != listed:
                 raise TypeError(f"{offer.source} is not the task that was listed")
         except (Exception, SystemExit) as error:
-            reason = f"could not load {task_id} ({describe(error)}): reinstall or remove it"
+            reason = f"could not load {task_id} ({describe_crash(error)}): {MEND}"
             if (problem := Problem(plugin.name, reason)) not in self.problems:
                 self.problems.append(problem)
             raise GraderError(str(problem)) from error

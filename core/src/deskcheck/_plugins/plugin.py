@@ -13,6 +13,9 @@ from msgspec import Struct
 from deskcheck._errors import DeskcheckError, GraderError, describe_crash
 from deskcheck._plugins.family import Family
 
+MEND = "mend, reinstall or remove it. DESKCHECK_DEBUG=1 shows the traceback"
+"""The next step, for a plugin that does not load."""
+
 _DISK_FULL = {errno.ENOSPC, errno.EDQUOT}
 
 

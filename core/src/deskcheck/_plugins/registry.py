@@ -14,13 +14,13 @@ import importlib_metadata
 import pluggy
 
 from deskcheck import hookspecs
-from deskcheck._errors import GraderError, UsageError, describe
+from deskcheck._errors import GraderError, UsageError, describe_crash
 from deskcheck._grading import policies
 from deskcheck._grading.policies import POLICIES, Credit, Scorecard
 from deskcheck._plugins import unmarked_hooks
 from deskcheck._plugins.catalog import Catalog
 from deskcheck._plugins.family import Family
-from deskcheck._plugins.plugin import Plugin, Problem
+from deskcheck._plugins.plugin import MEND, Plugin, Problem
 from deskcheck._plugins.views import View, read_files
 from deskcheck._version import VERSION
 
@@ -171,7 +171,7 @@ class Registry:
         except _Unusable as error:
             reason = str(error)
         except (Exception, SystemExit) as error:  # noqa: BLE001
-            reason = f"failed to load ({describe(error)}): reinstall or remove it"
+            reason = f"failed to load ({describe_crash(error)}): {MEND}"
         else:
             self._plugins[name] = Plugin(self._manager, name, version, distribution, parts)
             return

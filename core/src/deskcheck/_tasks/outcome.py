@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from deskcheck.text import listed
 
@@ -17,7 +18,7 @@ class Outcome(Struct, frozen=True):
 
     Attributes:
         earned: The share from 0 to 1 (a bool will do), or None if it cannot be told.
-        expected: What was wanted.
+        expected: What was wanted. Like the next two, it is turned into text if it is not.
         observed: What was found.
         where: The place in the evidence.
         items: For a pro-rata criterion, what each item earned. A rule may scale one.
@@ -32,6 +33,9 @@ class Outcome(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.earned is not None and not 0 <= self.earned <= 1:
             raise ValueError(f"a criterion earns from 0 to 1, not {self.earned}")
+        for field in ("expected", "observed", "where"):
+            if not isinstance(value := getattr(self, field), str):
+                force_setattr(self, field, str(value))
 
 
 def all_of(*parts: Outcome) -> Outcome:
