@@ -74,6 +74,8 @@ LAUNCH = Launch(
     replace(
         chrome.FIRST_START,
         window="code-server$",
+        # Maximised later, on a busy computer, the page can keep its first width.
+        options=(*chrome.FIRST_START.options, "--start-maximized"),
         files={f"{DATA}/User/settings.json": json.dumps(_SETTINGS, indent=4)},
     ),
     desktop_only=True,
