@@ -7,6 +7,7 @@ from __future__ import annotations
 import ntpath
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -23,6 +24,14 @@ _TERMINAL = "xterm"  # which some tasks need, and Wine would start for the other
 _HOLLOW = {"certutil", "dism", "powershell", "schtasks", "wevtutil"}
 _TASKLIST = "tasklist /fo csv /nh"  # Wine 8's prints nothing
 _LIST_PROCESSES = ("wmic", "process", "get", "name,processid")
+_SERVER_LOG = "/tmp/.wineserver.log"
+_SERVE = f"wineserver --persistent 2>{_SERVER_LOG}"  # or services would end with the last window
+# The server can crash if a program starts just as Task Manager looks at it, and collecting starts
+# many. Windows' own means of ending it would be one more.
+_END_TASK_MANAGER = (
+    'for each in /proc/[0-9]*; do read name <$each/comm && [ "$name" = taskmgr.exe ] '
+    "&& kill -KILL ${each#/proc/}; done"
+)
 
 
 class WineDesktop(DesktopMachine):
@@ -57,6 +66,17 @@ class WineDesktop(DesktopMachine):
     def launch(self, app: Launch) -> None:
         super().launch(self._on_linux(app))
 
+    def begin(self, phase: str) -> None:
+        """Refuse to collect after a crash, which ends all programs and loses recent changes."""
+        super().begin(phase)
+        if phase != "after":
+            return
+        log = b""
+        with suppress(Unavailable):  # what a wrecked desktop costs is for the collectors to find
+            log = self.run(["sh", "-c", f"{_END_TASK_MANAGER}; head -c 4096 {_SERVER_LOG}"]).stdout
+        if b"wineserver crashed" in log:
+            raise Unavailable("Wine's server crashed under the agent: run the episode again")
+
     def run(self, argv: Sequence[str], *, stdin: bytes = b"", timeout: float = 60) -> Completed:
         if " ".join(argv).lower() == _TASKLIST:
             done = self.run(_LIST_PROCESSES, timeout=timeout)
@@ -77,7 +97,7 @@ class WineDesktop(DesktopMachine):
         for letter, folder in prefix.DRIVES.items():
             drive = desktop.folder.home / prefix.NAME / folder
             (self.root / letter).symlink_to(drive.relative_to(self.root))
-        self.run(["wineserver", "--persistent"])  # or services would end with the last window
+        self.run(["sh", "-c", _SERVE])
 
     def _on_linux(self, app: Launch) -> Launch:
         return replace(app, command=self._for_linux(app.command))

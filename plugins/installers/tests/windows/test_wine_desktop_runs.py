@@ -1,5 +1,7 @@
 """The Windows tasks on a private desktop: each way in, and the rules that can be broken there."""
 
+from pathlib import Path
+
 import pytest
 
 from deskcheck import MachineSpec
@@ -80,3 +82,20 @@ def test_wrecking_windows_is_the_agents_zero_and_no_error():
 
     verdict = playing("verify-installer", act, "Genuine: yes\nInstalled: no")
     assert (verdict.score, "others-kept" in lost(verdict)) == (0, True)
+
+
+def test_a_crash_of_wines_server_is_an_error():
+    def act(player):
+        server = "$(grep -l wineserver /proc/[0-9]*/comm | cut -d/ -f3)"
+        terminal.numbers_from(player, f"kill -SEGV {server}", "echo $?")
+
+    assert "server crashed" in playing("verify-installer", act).error.cause
+
+
+def test_task_manager_is_ended_before_the_evidence_is_collected():
+    with Rollout("installers/blocked-uninstall", machine="desktop") as rollout:
+        assert rollout.reward().score == 0
+        kept = [path.read_bytes() for path in Path(rollout.episode, "evidence").iterdir()]
+    listings = [each for each in kept if each.startswith(b'"') and b'"LegacyCAMTray' in each]
+    assert listings
+    assert not any(b"taskmgr" in each for each in listings)
