@@ -60,7 +60,7 @@ def retype(notice, date):
 def test_the_demo_prints_a_pass_and_a_failure_with_its_reason(cli):
     done = cli("demo")
     shown = done.stdout
-    assert "goes on without one: that needs the plugin deskcheck-runs" in done.stderr
+    assert "goes on without one: a desktop needs its plugin" in done.stderr
     for words in ("PASSED 1.00", "FAILED 0.00", "LOST    new-date", "Tuesday 25", "notice.odt"):
         assert words in shown
 

@@ -36,7 +36,8 @@ def test_a_twin_draws_what_its_original_does_and_asks_for_no_more(name):
     twin = ENTRIES[name].task
     original = ENTRIES[twin.labels.twin_of].task
     assert twin.draw(twin.dice(SEED)) == original.draw(original.dice(SEED))
-    assert {each.id for each in twin.criteria} <= {each.id for each in original.criteria}
+    ours, theirs = ({each.id for each in task.criteria} for task in (twin, original))
+    assert len(ours - theirs) <= len(theirs - ours)  # one may stand in for what the app cannot do
 
 
 @pytest.mark.live

@@ -56,7 +56,8 @@ def test_a_missing_or_junk_file_fails(sit, slug):
 def test_the_charts_of_other_tasks_are_graded_without_error(sit, slug):
     sitting = sit(slug)
     right = unpack(sitting.solve().file.read_bytes())
-    for other in set(EXCEL_TASKS) - {slug, "kpi-sparklines", "delivery-boxes"}:
+    chartless = ("kpi-sparklines", "delivery-boxes")
+    for other in (each for each in EXCEL_TASKS if each != slug and not each.startswith(chartless)):
         parts = unpack(sit(other, 1).solve().file.read_bytes())
         markup = next(xml for name, xml in parts.items() if name.startswith("xl/charts/chart"))
         swapped = {name: markup for name in right if name.startswith("xl/charts/chart")}
