@@ -192,7 +192,8 @@ def test_how_a_turn_ended_is_kept(command, settings, ending, steps):
 def test_on_track_gui_the_screen_is_the_only_way_in(temporary):
     (verdict,) = running(f"find /home /run /tmp {temporary} ! -type d; ls -d /proc/[0-9]* | wc -l")
     *found, processes = said(verdict).splitlines()
-    files = [path for path in found if not path.startswith(tuple(map(str, needed_by(""))))]
+    programs = tuple(map(str, needed_by("")))
+    files = [path for path in found if not path.startswith(programs)]
     assert (files, int(processes) < 6) == (["/run/deskcheck/socket"], True)
 
 

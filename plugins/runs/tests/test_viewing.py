@@ -244,7 +244,7 @@ def test_a_watcher_follows_a_run_and_can_send_nothing(start, page, temporary, xe
 
 
 @pytest.mark.parametrize(
-    ("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)]
+    ("how", "status"), [(signal.SIGTERM, 130), (signal.SIGKILL, -signal.SIGKILL)]
 )
 def test_no_command_line_has_the_token_and_nothing_outlives_a_game(
     start, page, temporary, xev, tmp_path, monkeypatch, how, status
