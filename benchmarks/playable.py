@@ -1,20 +1,18 @@
 """How long each playable task takes to reset on a private desktop, and the memory that it needs.
 
-The medians go to `docs/playable.json`, from which `docs/generate.py` writes the task table.
+The figures go to `docs/playable.json`, from which `docs/generate.py` writes the task table.
 """
 
 import json
 import os
 import time
 from pathlib import Path
-from statistics import median
 
 import deskcheck
 from deskcheck_runs import Rollout
 from desktop import megabytes
 
 FIGURES = Path(__file__).parent.parent / "docs/playable.json"
-RUNS = 3
 IDLE_SECONDS = 2
 
 
@@ -35,9 +33,7 @@ def main() -> None:
     playable = [task.id for task in deskcheck.tasks() if task.footing == "live"]
     for each in deskcheck.doctor(playable, machine="desktop").tasks:
         if each.status == "ready":
-            seconds, size = map(
-                median, zip(*(measure(each.task) for _ in range(RUNS)), strict=True)
-            )
+            seconds, size = measure(each.task)
             figures[each.task] = {"seconds": round(seconds, 1), "megabytes": int(round(size, -1))}
             print(f"{each.task}: {seconds:.1f} s, {size:.0f} MB", flush=True)
     rows = (

@@ -49,7 +49,7 @@ app but `install-vsix`'s [code-server](families/installers-apps.md). A desktop a
 and the rest where you have installed it.
 
 Reset is the time from nothing to the first settled screenshot. Memory is the PSS of the whole
-desktop, 2 s later. Both are medians of three runs of `python benchmarks/playable.py`, on two idle
+desktop, 2 s later. Both are from one run of `python benchmarks/playable.py`, on two idle
 AMD EPYC cores under Debian 12."""
 
 
