@@ -68,6 +68,11 @@ def of_chords(text: str) -> list[list[int]]:
     return [of_names(re.split(r"(?<=[^+])\+(?=.)", chord)) for chord in chords]
 
 
+def name_of(symbol: int) -> str | None:
+    """Return X's name for a symbol. Of several it is the usual one: `Page_Up`, not `Prior`."""
+    return next((name for name in (*_OTHER_NAMES, *_EXACT) if _EXACT[name] == symbol), None)
+
+
 def _of_name(name: str) -> int:
     if len(name) == 1:
         return _of_character(name)

@@ -17,8 +17,6 @@ from deskcheck_runs.viewing.scenes import Game, Result, Scene
 from deskcheck_runs.viewing.server import serving
 from deskcheck_runs.viewing.site import Site
 
-_SHOWING_SECONDS = 5
-
 
 def play(
     task: str,
@@ -65,6 +63,5 @@ def play(
             open_browser(address, private)
         verdict = deskcheck.collect_and_grade(folder, message=game.message.result())
         described = {each.id: each.description for each in (*info.criteria, *info.vetoes)}
-        game.result = Result(verdict, described)
-        game.shown.wait(_SHOWING_SECONDS)
+        game.show(Result(verdict, described))
     return verdict

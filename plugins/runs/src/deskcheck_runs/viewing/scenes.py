@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import threading
+import time
 from concurrent.futures import Future
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -12,6 +14,9 @@ from msgspec import Struct
 from deskcheck import Verdict
 from deskcheck_desktop import Computer
 from deskcheck_desktop.wire import Screen
+from deskcheck_runs.viewing.rfb import Key, Pointer
+
+_SHOWING_SECONDS = 5
 
 
 class Brief(Struct, frozen=True):
@@ -47,18 +52,44 @@ class Result(Struct, frozen=True):
     descriptions: dict[str, str]
 
 
+class Pasted(Struct, frozen=True):
+    """A text was typed for the person, from the page's field."""
+
+    text: str
+
+
+class Left(Struct, frozen=True):
+    """A page has gone, as it does when it is reloaded, and holds no key or button any more."""
+
+
+Event = Key | Pointer | Pasted | Left
+Outcome = Result | Literal["recorded"]
+
+
 class Game:
-    """What passes between a person's page and the thread that grades.
+    """What passes between a person's page and the thread that grades or records.
 
     Attributes:
         computer: Types the text that the person pastes.
+        heading: What to do this time, if the game is recorded and not graded.
+        events: The person's input, each with its time.
         message: The final message, once the person is done and the desktop has had all input.
-        result: The verdict, once there is one.
+        result: What came of it, once that is known.
         shown: Set once a page has fetched that.
     """
 
-    def __init__(self, computer: Computer) -> None:
-        self.computer = computer
+    def __init__(self, computer: Computer, heading: str | None = None) -> None:
+        self.computer, self.heading = computer, heading
+        self.events: list[tuple[float, Event]] = []
         self.message: Future[str] = Future()
-        self.result: Result | None = None
+        self.result: Outcome | None = None
         self.shown = threading.Event()
+
+    def note(self, *events: Event) -> None:
+        """Keep input that has just come."""
+        self.events += [(time.monotonic(), event) for event in events]
+
+    def show(self, result: Outcome) -> None:
+        """Offer the page a result, and give it a moment to fetch that."""
+        self.result = result
+        self.shown.wait(_SHOWING_SECONDS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,9 +12,9 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from deskcheck import Unavailable
-from deskcheck_runs.viewing import vnc
+from deskcheck_runs.viewing import rfb, vnc
 from deskcheck_runs.viewing.requirements import NOVNC
-from deskcheck_runs.viewing.scenes import Game, Scene
+from deskcheck_runs.viewing.scenes import Game, Left, Pasted, Scene
 
 _PAGE = Path(__file__).with_name("page")
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
@@ -33,6 +34,7 @@ class Site:
         self._find, self._game = find, game
         self._is_playing = game is not None
         self._viewers: dict[web.WebSocketResponse, asyncio.Event] = {}
+        self._typing = asyncio.Lock()
         self._files = {"": _PAGE / "index.html"} | {path.name: path for path in _PAGE.iterdir()}
         for folder in ("core", "vendor"):
             scripts = (NOVNC / folder).rglob("*.js")
@@ -54,6 +56,8 @@ class Site:
         viewers = dict(self._viewers)
         await asyncio.gather(*(page.close() for page in viewers))
         await asyncio.gather(*(ended.wait() for ended in viewers.values()))
+        async with self._typing:
+            pass
 
     async def _file(self, request: web.Request) -> web.Response:
         if (path := self._files.get(request.match_info["name"])) is None:
@@ -63,20 +67,25 @@ class Site:
 
     async def _state(self, _: web.Request) -> web.Response:
         briefs = {scene.name: scene.brief for scene in await asyncio.to_thread(self._find)}
-        mode, result = "watching", None
+        mode, heading, result = "watching", None, None
         if self._game is not None:
-            mode, result = "playing" if self._is_playing else "grading", self._game.result
+            mode = "playing" if self._is_playing else "done"
+            heading, result = self._game.heading, self._game.result
             if result is not None:
                 self._game.shown.set()
-        state = {"mode": mode, "desktops": briefs, "result": result}
+        state = {"mode": mode, "desktops": briefs, "heading": heading, "result": result}
         return web.Response(body=msgspec.json.encode(state), content_type="application/json")
 
     async def _type(self, request: web.Request) -> web.Response:
-        action = {"action": "type", "text": await _text(request)}
-        try:
-            error = (await asyncio.to_thread(self._playing().computer.step, action)).error
-        except Unavailable as ended:
-            error = str(ended)
+        text, game = await _text(request), self._playing()
+        async with self._typing:
+            began, action = time.monotonic(), {"action": "type", "text": text}
+            try:
+                error = (await asyncio.to_thread(game.computer.step, action)).error
+            except Unavailable as ended:
+                error = str(ended)
+            if not error:
+                game.events.append((began, Pasted(text)))
         return web.Response(status=400 if error else 204, text=error)
 
     async def _done(self, request: web.Request) -> web.Response:
@@ -92,11 +101,19 @@ class Site:
         page = web.WebSocketResponse(compress=False, timeout=_PARTING_SECONDS)
         await page.prepare(request)
         ended = self._viewers[page] = asyncio.Event()
+        game, parser = self._game if self._is_playing else None, rfb.Parser()
+
+        def overhear(data: bytes) -> None:
+            if game is not None:
+                game.note(*parser.feed(data))
+
         try:
             with suppress(FileNotFoundError):  # the desktop has just ended
-                async with vnc.connected(scene.screen, takes_input=self._is_playing) as streams:
-                    await _relay(page, *streams)
+                async with vnc.connected(scene.screen, takes_input=game is not None) as streams:
+                    await _relay(page, *streams, overhear)
         finally:
+            if game is not None:
+                game.note(Left())
             del self._viewers[page]
             ended.set()
         return page
@@ -112,9 +129,15 @@ async def _text(request: web.Request) -> str:
 
 
 async def _relay(
-    page: web.WebSocketResponse, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    page: web.WebSocketResponse,
+    reader: asyncio.StreamReader,
+    writer: asyncio.StreamWriter,
+    overhear: Callable[[bytes], None],
 ) -> None:
-    """Pass bytes both ways. Once the page has gone, let the server finish what it was sent."""
+    """Pass bytes both ways. Once the page has gone, let the server finish what it was sent.
+
+    What the page sends goes to `overhear` first, which ends the connection by a `ValueError`.
+    """
 
     async def show() -> None:
         with suppress(ConnectionError):
@@ -125,10 +148,12 @@ async def _relay(
 
     showing = asyncio.create_task(show())
     with suppress(ConnectionError):
-        async for message in page:
-            if message.type is WSMsgType.BINARY:
-                writer.write(message.data)
-                await writer.drain()
+        with suppress(ValueError):
+            async for message in page:
+                if message.type is WSMsgType.BINARY:
+                    overhear(message.data)
+                    writer.write(message.data)
+                    await writer.drain()
         writer.write_eof()
     with suppress(TimeoutError):
         await asyncio.wait_for(showing, _PARTING_SECONDS)

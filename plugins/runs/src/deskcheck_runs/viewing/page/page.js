@@ -10,13 +10,18 @@ const screen = new Screen(byId("screen"), showStatus);
 let state = { mode: "connecting", desktops: {} };
 let isDone = false;
 
+const isRecording = () => typeof state.heading === "string";
+
 function showStatus() {
   const isLive = screen.isLive && screen.name in state.desktops && !isDone;
   const waiting = Object.keys(state.desktops).length ? "Connecting" : "Waiting for a desktop";
+  const [during, ending, after] = isRecording()
+    ? ["Recording", "Finishing", "Recorded"]
+    : ["Playing", "Grading", "Graded"];
   const words = {
     watching: isLive ? "Watching" : waiting,
-    playing: isDone ? "Grading" : isLive ? "Playing" : waiting,
-    grading: state.result ? "Graded" : "Grading",
+    playing: isDone ? ending : isLive ? during : waiting,
+    done: state.result ? after : ending,
     ended: "deskcheck has ended, or cannot be reached",
   };
   setText("status", words[state.mode]);
@@ -53,6 +58,7 @@ function render() {
     const brief = desktops[name];
     setText("task", mode === "watching" ? caption(brief) : brief.task);
     setText("instruction", brief.instruction);
+    setText("heading", state.heading ?? "");
     byId("brief").hidden = false;
     document.title = `${brief.task} · deskcheck`;
     if (screen.name !== name && (isPlaying || mode === "watching")) {
@@ -60,8 +66,10 @@ function render() {
     }
   }
   document.body.classList.toggle("playing", isPlaying);
+  document.body.classList.toggle("recording", isRecording());
   byId("finish").hidden = byId("paste").hidden = !isPlaying;
-  if (result) showVerdict(result);
+  if (result === "recorded") byId("recorded").hidden = false;
+  else if (result) showVerdict(result);
   showStatus();
 }
 
