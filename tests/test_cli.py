@@ -162,4 +162,4 @@ def test_doctor_says_what_is_missing_and_how_to_mend_it(cli, tmp_path):
     (tmp_path / "m/home").mkdir(parents=True)
     shown = cli("doctor", "writer", "--machine", "m", "--os", "macos", status=1).stdout
     assert "BLOCKED" in shown
-    assert "Use a linux machine" in shown
+    assert "use --os linux" in shown

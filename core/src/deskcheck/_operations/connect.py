@@ -77,8 +77,12 @@ def system_on_desktop(task: Task[Any]) -> System:
 
 
 def suited(spec: MachineSpec, task: Task[Any]) -> MachineSpec:
-    """Return a desktop's spec with the system that it stands for in a task. Others have theirs."""
-    return replace(spec, os=spec.os or system_on_desktop(task)) if spec.kind == DESKTOP else spec
+    """Give a folder or a desktop the system that it stands for in a task, unless it has one."""
+    if spec.os is None and spec.is_folder:
+        return replace(spec, os=system_for(task, None))
+    if spec.os is None and spec.kind == DESKTOP:
+        return replace(spec, os=system_on_desktop(task))
+    return spec
 
 
 def open_machine(machine: MachineLike, *, registry: Registry | None = None) -> closing[Machine]:

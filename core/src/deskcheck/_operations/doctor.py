@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -79,20 +79,31 @@ def doctor(
 ) -> Checkup:
     """Look for the prerequisites of some tasks or families, or of all. Nothing is changed."""
     registry = registry or default_registry()
-    spec, entries = specify(machine), list(registry.catalog.select(names))
-    groups: dict[MachineSpec, list[CatalogEntry]] = {} if entries else {spec: []}
-    for entry in entries:
-        groups.setdefault(suited(spec, entry.task), []).append(entry)
-    found: dict[str, Diagnosis] = {}
-    advice: dict[Lack, None] = {}
-    for each, group in groups.items():
-        with open_machine(each, registry=registry) as target:
-            target.begin("before")
-            target.facts()
-            checkup = examine(target, group, registry.gather("advice"))
-        found |= {diagnosis.task: diagnosis for diagnosis in checkup.tasks}
-        advice |= dict.fromkeys(checkup.advice)
-    return Checkup(tuple(found[entry.task.id] for entry in entries), tuple(advice))
+
+    def look(target: Machine, entries: Sequence[CatalogEntry]) -> Checkup:
+        target.begin("before")
+        target.facts()
+        return examine(target, entries, registry.gather("advice"))
+
+    return _survey(names, machine, registry, look)
+
+
+def fit(
+    names: Sequence[str] = (), *, machine: MachineLike = "local", registry: Registry | None = None
+) -> Checkup:
+    """Say which tasks `setup` refuses on a machine: they are `blocked`, and the rest are not.
+
+    It is the part of `doctor` that binds. A task must list the machine's system. Only on a
+    desktop, which nobody can mend once it has started, must its needs be met too.
+    """
+    return _survey(names, machine, registry or default_registry(), admit)
+
+
+def admit(machine: Machine, entries: Iterable[CatalogEntry]) -> Checkup:
+    """As `fit`, for a machine that is open already."""
+    if machine.is_desktop:
+        return examine(machine, entries)
+    return Checkup(tuple(_by_system(machine, entry.task) for entry in entries), ())
 
 
 def examine(
@@ -112,6 +123,54 @@ def examine(
     return Checkup(tuple(diagnoses), tuple(lack for met, lack in advised if not met))
 
 
+def _survey(
+    names: Sequence[str],
+    machine: MachineLike,
+    registry: Registry,
+    look: Callable[[Machine, Sequence[CatalogEntry]], Checkup],
+) -> Checkup:
+    """Open a machine as `setup` would for each task, and put together what is seen there."""
+    spec, entries = specify(machine), list(registry.catalog.select(names))
+    groups: dict[MachineSpec, list[CatalogEntry]] = {} if entries else {spec: []}
+    for entry in entries:
+        groups.setdefault(suited(spec, entry.task), []).append(entry)
+    found: dict[Task[Any], Diagnosis] = {}
+    advice: dict[Lack, None] = {}
+    for each, group in groups.items():
+        with open_machine(each, registry=registry) as target:
+            checkup = look(target, group)
+        found |= zip((entry.task for entry in group), checkup.tasks, strict=True)
+        advice |= dict.fromkeys(checkup.advice)
+    return Checkup(tuple(found[entry.task] for entry in entries), tuple(advice))
+
+
+def _by_system(machine: Machine, task: Task[Any]) -> Diagnosis:
+    if (obstacle := _obstacle(machine, task)) is None:
+        return Diagnosis(task.id, "ready", (), ())
+    return Diagnosis(task.id, "blocked", (obstacle,), ())
+
+
+def _obstacle(machine: Machine, task: Task[Any]) -> Lack | None:
+    """Return what rules a machine out for a task, whatever is installed on it."""
+    system, systems = machine.os, " or ".join(task.systems)
+    usual = system_on_desktop(task) if machine.is_desktop else system
+    if system != usual and usual in task.systems:
+        return Lack(f"a {usual} desktop", f"This one stands for {system}: leave out --os.")
+    if system not in task.systems:
+        if not machine.live:
+            return Lack(systems, f"This folder stands for {system}: use --os {systems}.")
+        is_for_wine = machine.is_desktop and "windows" in task.systems
+        wine = ", and Wine cannot carry the task" if is_for_wine else ""
+        return Lack(systems, f"Use a {systems} machine: this one runs {system}{wine}.")
+    if not machine.is_desktop:
+        return None
+    is_opened = any(system in each.systems for each in task.launch)
+    is_by_screen = _BY_SCREEN & {*task.labels.interfaces}
+    if system != usual or (is_by_screen and not is_opened):
+        return _NO_APP
+    return None
+
+
 class _Probes:
     """Probes each need once, however many tasks share it."""
 
@@ -120,8 +179,8 @@ class _Probes:
         self._known: dict[Need, tuple[bool | None, Lack]] = {}
 
     def diagnose(self, task: Task[Any], owner: Plugin) -> Diagnosis:
-        if (obstacle := self._obstacle(task)) is not None:
-            return Diagnosis(task.id, "blocked", (obstacle,), ())
+        if (fitting := _by_system(self._machine, task)).missing:
+            return fitting
         system = self._machine.os
         needs = (*self._machine.needs, *task.needs)
         probed = [self.probe(need, owner) for need in needs if system in need.systems]
@@ -130,21 +189,6 @@ class _Probes:
         if missing:
             return Diagnosis(task.id, "blocked", missing, unconfirmed)
         return Diagnosis(task.id, "unconfirmed" if unconfirmed else "ready", (), unconfirmed)
-
-    def _obstacle(self, task: Task[Any]) -> Lack | None:
-        """Return what rules the machine out, whatever is installed on it."""
-        system, is_desktop = self._machine.os, self._machine.is_desktop
-        if system not in task.systems:
-            systems = " or ".join(task.systems)
-            wine = ", and Wine cannot carry the task" * (is_desktop and "windows" in task.systems)
-            return Lack(systems, f"Use a {systems} machine: this one runs {system}{wine}.")
-        if not is_desktop:
-            return None
-        is_opened = any(system in each.systems for each in task.launch)
-        is_by_screen = _BY_SCREEN & {*task.labels.interfaces}
-        if system != system_on_desktop(task) or (is_by_screen and not is_opened):
-            return _NO_APP
-        return None
 
     def probe(self, need: Need, plugin: Plugin) -> tuple[bool | None, Lack]:
         if need not in self._known:

@@ -19,8 +19,8 @@ from deskcheck._errors import BadEvidence, DeskcheckError, GraderError, Unavaila
 from deskcheck._machines.base import Machine
 from deskcheck._machines.paths import System
 from deskcheck._operations.collect import record_state
-from deskcheck._operations.connect import MachineLike, open_machine, specify, suited, system_for
-from deskcheck._operations.doctor import examine
+from deskcheck._operations.connect import MachineLike, open_machine, specify, suited
+from deskcheck._operations.doctor import admit
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._tasks.task import Launch
 
@@ -87,7 +87,7 @@ def setup(
 ) -> Prepared:
     """Place a task's starting state on a machine, and record it in a new episode.
 
-    If this fails, the machine is put back as it was.
+    A task that does not `fit` the machine is refused. If setup fails, the machine is put back.
 
     Args:
         task: An id, a catalog id or a task file.
@@ -103,20 +103,16 @@ def setup(
         registry: The plugins to use.
     """
     registry = registry or default_registry()
-    entry, spec, folder = registry.catalog.find(task), specify(machine), Episode(episode)
-    if spec.is_folder:
-        spec = replace(spec, os=system_for(entry.task, spec.os))
-    with open_machine(suited(spec, entry.task), registry=registry) as target:
+    entry, folder = registry.catalog.find(task), Episode(episode)
+    spec = suited(specify(machine), entry.task)
+    with open_machine(spec, registry=registry) as target:
+        admit(target, [entry]).require_ready()
         if target.reaches(folder.folder) and not (unconfined or hidden):
             raise UsageError(
                 f"the episode holds the answer, and an agent on this machine could read {episode}. "
                 "Use --machine desktop, keep the episode outside the machine, or give the agent an "
                 "account of its own and name its --home. To go on all the same, pass --unconfined"
             )
-        if target.is_desktop:  # nobody can mend it later, and the agent would take the blame
-            examine(target, [entry]).require_ready()
-        elif target.os not in entry.task.systems:
-            log.warning("%s is not meant for %s", entry.task.id, target.os)
         with entry.owner.blamed("draw"):
             instance = entry.task.at(seed, target.os, parameters)
             run = Run.begin(registry, folder, entry.owner, instance, replace(spec, os=target.os))
