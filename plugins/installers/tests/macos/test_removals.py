@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from deskcheck.testing import Attempt, lost
-from deskcheck_installers.macos.evidence import leftovers
+from deskcheck_installers.macos.evidence import background, leftovers
+from deskcheck_installers.macos.readers.background import write_store
 
 SUPPORT = "home/Library/Application Support/SyncHelper"
 AGENT = "home/Library/LaunchAgents/com.synchelper.agent.plist"
@@ -190,3 +191,14 @@ def test_an_app_or_a_receipt_that_was_set_aside_is_not_removed(package):
 def test_the_other_package_is_not_kept_if_it_is_overwritten(package, path):
     put(package, path, b"junk")
     assert earned(package)[3] == 0
+
+
+def test_a_login_item_is_read_from_whichever_users_store_holds_it(sync):
+    stores, active = background.STORES[1:], write_store(["/Users/ann/SyncHelper Menu.app"])
+    put(sync, f"{stores}/BackgroundItems-v16.btm", active)
+    put(sync, f"{stores}/BackgroundItems-v18-1111.btm", active)
+    put(sync, f"{stores}/BackgroundItems-v18-FFFF.btm", write_store([]))
+    sync.restart()
+    assert earned(sync)[1] == 0
+    put(sync, f"{stores}/BackgroundItems-v18-1111.btm", write_store([]))
+    assert earned(sync)[1] == 0.2

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 from posixpath import basename
 from typing import Any
@@ -70,14 +71,14 @@ def processes(state: Snapshot, name: str) -> list[str]:
 
 
 def opens_at_login(state: Snapshot, app: str) -> bool:
-    """Whether an app is an active login item, by `sfltool` or else by the newest store."""
+    """Whether an app is an active login item, by `sfltool` or else by the newest stores."""
     try:
         if (items := LOGIN_ITEMS.answer(state)) is not None:
             return bool(_active(app, items))
     except Unavailable:
         if not _stores(state):
             raise
-    return any(_active(app, state.read(path, _items)) for path in _stores(state)[-1:])
+    return any(_active(app, state.read(path, _items)) for path in _stores(state))
 
 
 def _active(app: str, items: list[background.LoginItem]) -> list[str]:
@@ -86,8 +87,14 @@ def _active(app: str, items: list[background.LoginItem]) -> list[str]:
 
 
 def _stores(state: Snapshot) -> list[str]:
-    """List the stores, the newest last: an upgrade leaves `-v9` beside `-v13`."""
-    return sorted(state.files(STORES) or state.files(USER_STORES), key=lambda p: (len(p), p))
+    """List the newest stores: an upgrade leaves `-v9` beside `-v13`. From 18 each user has one."""
+    stores = state.files(STORES) or state.files(USER_STORES)
+    newest = max(map(_version, stores), default=0)
+    return [path for path in stores if _version(path) == newest]
+
+
+def _version(store: str) -> int:
+    return int(found[1]) if (found := re.search(r"-v([0-9]+)", basename(store))) else 0
 
 
 def _items(data: bytes) -> list[background.LoginItem]:
