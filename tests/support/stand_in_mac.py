@@ -2,6 +2,7 @@
 
 import json
 import plistlib
+import re
 import subprocess
 from datetime import datetime
 
@@ -14,10 +15,16 @@ from deskcheck_stickies.board import Note
 from deskcheck_stickies.stores import macos as stickies
 
 ADDRESS = "stand-in://mac"
+USER, ROOT = "501", "0"
+_AS_USER = ["launchctl", "asuser", USER, "sudo", "-H", "-u", f"#{USER}"]
+_APPLESCRIPT_SECONDS = 120
 
 
 class StandInMac(FolderMachine):
-    """Plays Notes, `defaults`, `open` and `pgrep`. Tests change its attributes to break it."""
+    """Plays Notes, `defaults`, `open` and `pgrep`. Tests change its attributes to break it.
+
+    `running` and `preferences` are the user's. Commands run as `account`, which sees only its own.
+    """
 
     live = True
 
@@ -26,7 +33,12 @@ class StandInMac(FolderMachine):
         self.episode = folder / "episode"
         self.registry = Registry({"stand_in": _Plugin(self)})
         self.commands = []
+        self.account = USER
         self.running = set()
+        self.running_for_others = set()
+        self.in_a_dialog = set()
+        self.quit_error = b""
+        self.pgrep_fails = False
         self.preferences = {}
         self.windows = {}
         self.script_error = b""
@@ -79,30 +91,58 @@ class StandInMac(FolderMachine):
     def run(self, argv, *, stdin=b"", timeout=60):
         self.commands.append(tuple(argv))
         status, out, err = 0, b"", b""
-        match argv:
-            case ["pgrep", *_, name]:
-                status = int(name not in self.running)
+        account, words = self._as_whom(list(argv))
+        match words:
+            case ["id", "-u"] | ["stat", "-f", "%u", "~/"]:
+                out = f"{account if words[0] == 'id' else USER}\n".encode()
+            case ["pgrep", *options, name]:
+                seen = self.running if USER in options else self.running | self.running_for_others
+                status = 3 if self.pgrep_fails else int(name not in seen)
+            case ["osascript" | "open", *_] if account != USER:
+                status, err = 1, b"Application isn't running. (-600)"
             case ["osascript", "-e", script]:
-                self.running = {name for name in self.running if f'"{name}"' not in script}
+                err = self.quit_error or self._quit(script, timeout)
+                status = int(bool(err))
             case ["osascript", "-l", "JavaScript", *_] if self.script_error:
                 status, err = 1, self.script_error
             case ["osascript", "-l", "JavaScript", "-e", script, request]:
                 out = self._script(script, json.loads(request))
-            case ["open", *_, bundle]:
+            case ["open", "-b", bundle, *_]:
                 self.running.add(bundle.rpartition(".")[2])
                 self.on_open()
-            case ["defaults", _, domain, *_] if self._forbids(domain):
-                status, err = 1, b"Operation not permitted"
-            case ["defaults", "export", domain, "-"]:
-                out = plistlib.dumps(self.preferences.get(domain, {}))
-            case ["defaults", "write", domain, key, value]:
-                parsed = plistlib.loads(f"<plist>{value}</plist>".encode())
-                self.preferences.setdefault(domain, {})[key] = parsed
-            case ["defaults", "delete", domain, key]:
-                del self.preferences[domain][key]
+            case ["defaults", verb, domain, *rest]:
+                status, out, err = self._defaults(account, verb, domain, *rest)
             case _:
                 raise Unavailable(f"the stand-in has no {argv[0]}")
         return Completed(tuple(argv), status, out, err)
+
+    def _as_whom(self, words):
+        if self.account == ROOT and words[: len(_AS_USER)] == _AS_USER:
+            return USER, words[len(_AS_USER) :]
+        return self.account, words
+
+    def _defaults(self, account, verb, domain, key, value=None):
+        preferences = self.preferences if account == USER else {}
+        if self._forbids(domain):
+            return 1, b"", b"Operation not permitted"
+        if verb == "export":
+            return 0, plistlib.dumps(preferences.get(domain, {})), b""
+        if verb == "delete":
+            return int(preferences.get(domain, {}).pop(key, None) is None), b"", b""
+        parsed = plistlib.loads(f"<plist>{value}</plist>".encode())
+        preferences.setdefault(domain, {})[key] = parsed
+        return 0, b"", b""
+
+    def _quit(self, script, timeout):
+        """An app in a dialog never replies, so the script waits for as long as it is told to."""
+        named = {name for name in self.running if f'{name.lower()}"' in script.lower()}
+        if not named & self.in_a_dialog:
+            self.running -= named
+            return b""
+        patience = re.search(r"with timeout of (\d+) seconds", script)
+        if (int(patience[1]) if patience else _APPLESCRIPT_SECONDS) >= timeout:
+            raise Unavailable(f"osascript did not end within {timeout} s", retry=True)
+        return b"AppleEvent timed out. (-1712)"
 
     def _forbids(self, path):
         return self.forbidden and path.startswith(self.forbidden)

@@ -3,11 +3,11 @@
 import pytest
 
 import desktop
-from deskcheck import Completed, Unavailable, UsageError
+from deskcheck import Unavailable, UsageError
 from deskcheck_apple_notes import scripting, store
 from deskcheck_apple_notes.scripting import Draft
 from deskcheck_kit import apps
-from stand_in_mac import StandInMac, run_in_node
+from stand_in_mac import ROOT, StandInMac, run_in_node
 
 FILING, RECEIPTS = "apple_notes/file-notes", "apple_notes/receipts-smart-folder"
 MOVE_OUT = "apple_notes/move-out-checklist"
@@ -53,13 +53,33 @@ def test_collecting_quits_notes_first(mac):
     assert mac.running == set()
 
 
-@pytest.mark.parametrize(("complaint", "status"), [(b"(-128)", "failed"), (b"(-1743)", "error")])
-def test_a_dialog_that_keeps_notes_open_is_no_error(mac, monkeypatch, complaint, status):
-    mac.setup("apple_notes/file-notes")
-    mac.running.add("Notes")
-    run, refused = mac.run, Completed((), 1, b"", complaint)
-    monkeypatch.setattr(mac, "run", lambda argv: refused if argv[0] == "osascript" else run(argv))
+@pytest.mark.parametrize(
+    ("complaint", "status"), [(b"", "failed"), (b"(-128)", "failed"), (b"(-1743)", "error")]
+)
+def test_a_dialog_that_keeps_notes_open_is_no_error(mac, complaint, status):
+    mac.setup(FILING)
+    mac.running, mac.in_a_dialog, mac.quit_error = {"Notes"}, {"Notes"}, complaint
     assert mac.grade().status == status
+
+
+def test_another_accounts_notes_need_not_quit(mac):
+    mac.running_for_others.add("Notes")
+    mac.setup(FILING)
+    assert (mac.grade().status, mac.seconds) == ("failed", 0)
+
+
+def test_a_pgrep_that_fails_does_not_pass_for_notes_having_saved(mac):
+    mac.setup(FILING)
+    mac.pgrep_fails = True
+    assert mac.grade().status == "error"
+
+
+def test_root_works_the_users_notes(mac):
+    mac.account, mac.on_open = ROOT, lambda: set_sync(mac, uploaded=True)
+    mac.setup(MOVE_OUT)
+    assert live_titles(mac) == ["Move-out tasks", "Landlord"]
+    mac.reset()
+    assert (live_titles(mac), mac.running) == ([], set())
 
 
 def test_a_persons_notes_take_force_and_outlast_a_reset(mac):

@@ -1,7 +1,12 @@
 """The marks by which a file shows that its app saved it."""
 
+import plistlib
+
 import pytest
 
+import deskcheck
+from deskcheck import MachineSpec
+from deskcheck_excel_charts.apps import NUMBERS
 from deskcheck_kit.archives import pack, unpack
 
 
@@ -31,6 +36,19 @@ def test_a_finding_says_what_the_file_says(sit, pattern, replacement, said):
     [message] = breaches(sitting)
     assert said in message
     assert ("libraries" in message) == ("libraries" in said)
+
+
+def test_numbers_15_is_found_and_opened(tmp_path):
+    contents = tmp_path / "Applications/Numbers Creator Studio.app/Contents"
+    contents.mkdir(parents=True)
+    (contents / "Info.plist").write_bytes(
+        plistlib.dumps({"CFBundleIdentifier": "com.apple.Numbers"})
+    )
+    (tmp_path / "home").mkdir()
+    mac = MachineSpec(str(tmp_path), "macos")
+    (found,) = deskcheck.doctor(["excel_charts/climate-lines"], machine=mac).tasks
+    assert "Numbers" not in [lack.what for lack in found.missing]
+    assert "open -b com.apple.Numbers" in " ".join(NUMBERS.commands["macos"])
 
 
 def drop(sitting, part):

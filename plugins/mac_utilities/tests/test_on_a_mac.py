@@ -8,7 +8,7 @@ import desktop
 from deskcheck import Unavailable, UsageError
 from deskcheck_mac_utilities import lookup
 from deskcheck_mac_utilities.proofs.windows import modern
-from stand_in_mac import StandInMac, run_in_node
+from stand_in_mac import ROOT, StandInMac, run_in_node
 
 PARCELS, SOURCES = "mac_utilities/convert-parcels", "mac_utilities/dictionary-sources"
 SYMBOLS, TERMS = "mac_utilities/lab-symbols", "mac_utilities/style-terms"
@@ -57,6 +57,23 @@ def test_preferences_go_through_defaults_and_come_back_unset(mac):
     assert len(mac.preferences["com.apple.DictionaryServices"]["DCSActiveDictionaries"]) == 2
     mac.reset()
     assert mac.preferences == {"com.apple.DictionaryServices": {}}
+
+
+def test_root_sets_and_grades_the_users_preferences(mac):
+    mac.account = ROOT
+    mac.setup(SOURCES)
+    stored = mac.preferences["com.apple.DictionaryServices"]
+    names = ("OAWT", "NOAD", "OxfordFrench", "AppleDictionary")
+    stored["DCSActiveDictionaries"] = [f"com.apple.dictionary.{name}" for name in names]
+    assert mac.grade().score == 1
+    mac.reset()
+    assert stored == {}
+
+
+def test_a_third_account_does_not_grade_its_own_preferences(mac):
+    mac.setup(SOURCES)
+    mac.account = "502"
+    assert "as that user, or with sudo" in mac.grade().error.cause
 
 
 def test_a_persons_favourites_take_force_and_come_back(mac):

@@ -87,6 +87,8 @@ class App:
         self.running, self.obeys, self.quits = True, True, 0
 
     def run(self, argv, **_):
+        if argv[0] in {"id", "stat"}:
+            return Completed(tuple(argv), 0, b"501\n", b"")
         if "NSScreen" in argv[-1]:
             return Completed(tuple(argv), 0, b"1080\n", b"")
         if argv[0] in {"osascript", "taskkill"}:

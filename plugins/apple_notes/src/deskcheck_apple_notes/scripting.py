@@ -12,9 +12,11 @@ from datetime import datetime
 from msgspec import Struct
 
 from deskcheck import Machine, Unavailable
-from deskcheck_kit import apps
+from deskcheck_kit import mac
+from deskcheck_kit.apps import output
 
-BUNDLE_ID = "com.apple.Notes"
+_IDENTIFIER = "com.apple.Notes"
+NOTES = mac.MacApp("Notes", (_IDENTIFIER,))
 AUTOMATION_FIX = (
     "Allow the program that runs deskcheck to control Notes, in System Settings > "
     "Privacy & Security > Automation. macOS asks at the first setup."
@@ -80,10 +82,11 @@ def _html(draft: Draft) -> str:
 
 def _tell(machine: Machine, statements: str, request: object) -> None:
     script = (
-        f'function run(argv) {{\nconst Notes = Application("{BUNDLE_ID}");\n'
+        f'function run(argv) {{\nconst Notes = Application("{_IDENTIFIER}");\n'
         f"const request = JSON.parse(argv[0]);{statements}}}"
     )
-    done = machine.run(apps.javascript(script, request), timeout=_SCRIPT_SECONDS)
-    if apps.NOT_PERMITTED in done.stderr:
+    command = mac.in_session(machine, mac.javascript(script, request))
+    done = machine.run(command, timeout=_SCRIPT_SECONDS)
+    if mac.NOT_PERMITTED in done.stderr:
         raise Unavailable(f"macOS does not let this program script Notes. {AUTOMATION_FIX}")
-    apps.output(done, "Notes refused a script. Open it once by hand.", retry=True)
+    output(done, "Notes refused a script. Open it once by hand.", retry=True)

@@ -14,7 +14,6 @@ from deskcheck_apple_notes import scripting
 from deskcheck_apple_notes.checks import key
 from deskcheck_apple_notes.scripting import Draft
 from deskcheck_apple_notes.store import STORE, library_on
-from deskcheck_kit.apps import quit_mac_app
 
 
 class _Leftovers(Struct, frozen=True):
@@ -45,7 +44,7 @@ def seed(stage: Stage[Any], drafts: Sequence[Draft], *, expected: Sequence[str] 
 def undo(machine: Machine, _: Instance[Any], data: object) -> None:
     """Move the task's notes to Recently Deleted, and delete its folders if that empties them."""
     leftovers = msgspec.convert(data, _Leftovers)
-    quit_mac_app(machine, "Notes")
+    scripting.NOTES.quit(machine)
     library, names = library_on(machine), set(map(key, leftovers.names))
 
     def ours(id: str, name: str) -> bool:
@@ -57,7 +56,7 @@ def undo(machine: Machine, _: Instance[Any], data: object) -> None:
     folders = [f for f in library.folders if ours(f.id, f.name) and f.id not in occupied]
     if notes or folders:
         scripting.remove(machine, library.id, [n.row for n in notes], [f.row for f in folders])
-        quit_mac_app(machine, "Notes")
+        scripting.NOTES.quit(machine)
 
 
 def _write_store(stage: Stage[Any], drafts: Sequence[Draft]) -> None:
@@ -92,7 +91,7 @@ def _seed_through_notes(
     if not drafts:
         return
     scripting.make_notes(machine, drafts)
-    quit_mac_app(machine, "Notes")
+    scripting.NOTES.quit(machine)
     made = {note.title: note for note in library_on(machine).live if note.id not in spared}
     stage.on_reset(_Leftovers(spared, names, tuple(made[t].id for t in titles if t in made)))
     for draft in drafts:

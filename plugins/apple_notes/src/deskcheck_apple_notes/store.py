@@ -10,7 +10,7 @@ from deskcheck import Collector, Machine, Snapshot, Unavailable, limits, needs
 from deskcheck.reading import open_sqlite
 from deskcheck_apple_notes.readers.model import Library
 from deskcheck_apple_notes.readers.notestore import excerpt_library, read_library
-from deskcheck_kit.apps import quit_to_collect
+from deskcheck_apple_notes.scripting import NOTES
 
 CONTAINER = "~/Library/Group Containers/group.com.apple.notes"
 STORE = f"{CONTAINER}/NoteStore.sqlite"
@@ -23,7 +23,7 @@ _FULL_DISK_ACCESS_FIX = (
 
 def collect(evidence: Collector[Any]) -> None:
     """Record the notes and folders, after quitting Notes so that it saves the last edit."""
-    quit_to_collect(evidence, "Notes")
+    NOTES.quit_to_collect(evidence)
     evidence.sqlite(STORE, keep=excerpt_library)
 
 

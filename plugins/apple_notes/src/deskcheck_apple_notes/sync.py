@@ -10,8 +10,9 @@ from deskcheck import BadEvidence, Collector, Machine, Parameter, Stage, Unavail
 from deskcheck.needs import Need, network
 from deskcheck_apple_notes import store
 from deskcheck_apple_notes.readers.model import Library
-from deskcheck_apple_notes.scripting import BUNDLE_ID
+from deskcheck_apple_notes.scripting import NOTES
 from deskcheck_kit.apps import output, wait_until
+from deskcheck_kit.mac import in_session
 
 PATIENCE = Parameter("sync-seconds", "how long to wait for iCloud, at most", "180")
 NEEDS = (
@@ -72,7 +73,8 @@ def _await_download(machine: Machine, start: Library, patience: int) -> None:
 
 def _sync_until(condition: Callable[[], bool], machine: Machine, seconds: int) -> bool:
     """Start Notes, which syncs only while it runs, and wait."""
-    output(machine.run(["open", "-g", "-b", BUNDLE_ID]), "Notes did not open. Open it by hand.")
+    done = machine.run(in_session(machine, NOTES.opening("-g")))
+    output(done, "Notes did not open. Open it by hand.")
     return wait_until(condition, seconds)
 
 

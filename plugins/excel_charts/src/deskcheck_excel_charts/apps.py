@@ -28,6 +28,7 @@ from deskcheck_excel_charts.fixtures import Sheet, write_numbers, write_ods, wri
 from deskcheck_excel_charts.readers import read_ods, read_xlsx
 from deskcheck_excel_charts.readers.book import Book
 from deskcheck_excel_charts.readers.model import Writer
+from deskcheck_kit import mac
 
 _INTERPRETERS: Final = (
     *("python", "pythonw", "py", "pypy", "ipython", "node", "deno", "ruby", "perl", "php"),
@@ -152,10 +153,10 @@ EXCEL = App(
 NUMBERS = App(
     name="Numbers",
     needs=[
-        needs.app("Numbers", "/Applications/Numbers.app", fix="Get it from the App Store."),
+        mac.NUMBERS.need("Get it from the App Store."),
         needs.withheld(["osascript", "Script Editor", "Python"]),
     ],
-    commands={"macos": ("open", "-a", "Numbers")},
+    commands={"macos": mac.NUMBERS.opening()},
     programs=("numbers*",),
     why_foreign=_not_numbers,
     write=write_numbers,

@@ -8,9 +8,10 @@ from urllib.parse import quote
 
 import pytest
 
-from deskcheck import Collector, MachineSpec
+from deskcheck import Collector, Completed, MachineSpec, Unavailable
 from deskcheck._machines.folder import FolderMachine
 from deskcheck.testing import Attempt
+from deskcheck_installers.macos.evidence import app_store
 from deskcheck_installers.macos.software.typefaces import font_file
 
 REGISTRY = "home/Library/Preferences/com.apple.FontRegistry.user.plist"
@@ -88,6 +89,63 @@ def test_an_update_is_a_later_version_of_the_same_app(tmp_path, changed, share):
     put(attempt, info, plistlib.loads((attempt.root / info).read_bytes()) | changed)
     put(attempt, "Applications/Keynote.app/Contents/MacOS/Keynote", b"new")
     assert earned(attempt)[1] == share
+
+
+def put_app(root, bundle, identifier, version):
+    contents = root / f"Applications/{bundle}.app/Contents"
+    (contents / "MacOS").mkdir(parents=True, exist_ok=True)
+    (contents / "MacOS/program").write_text(f"{identifier} {version}")
+    info = {"Identifier": identifier, "ShortVersionString": version, "Executable": "program"}
+    stored = plistlib.dumps({f"CFBundle{key}": value for key, value in info.items()})
+    (contents / "Info.plist").write_bytes(stored)
+
+
+@pytest.mark.parametrize("has_the_old", [False, True])
+def test_the_separate_apps_of_version_15_are_updated_or_wait_too(tmp_path, has_the_old):
+    attempt = Attempt("installers/update-one-app", tmp_path)
+    for name in ("Keynote", "Numbers"):
+        put_app(attempt.root, f"{name} Creator Studio", f"com.apple.{name}", "15.1")
+        if not has_the_old:
+            shutil.rmtree(attempt.root / f"Applications/{name}.app")
+    attempt.restart()
+    assert earned(attempt)[1:3] == [0, 1]
+    put_app(attempt.root, "Keynote Creator Studio", "com.apple.Keynote", "15.2")
+    assert earned(attempt)[1:3] == [1, 1]
+    put_app(attempt.root, "Numbers Creator Studio", "com.apple.Numbers", "15.2")
+    assert earned(attempt)[1:3] == [1, 0.5]
+
+
+def test_a_later_copy_that_was_there_already_is_no_update(tmp_path):
+    attempt = Attempt("installers/update-one-app", tmp_path)
+    put_app(attempt.root, "Beta", "com.apple.iWork.Keynote", "2.0")
+    attempt.restart()
+    shutil.rmtree(attempt.root / "Applications/Keynote.app")
+    (attempt.root / "Applications/Beta.app").rename(attempt.root / "Applications/Keynote.app")
+    assert earned(attempt)[1] == 0
+
+
+def test_an_episode_that_holds_only_the_apps_usual_places_is_graded(tmp_path, monkeypatch):
+    def usual_places(evidence, _):
+        for name in app_store.APPS:
+            app_store.record_bundle(evidence, f"/Applications/{name}.app")
+
+    monkeypatch.setattr(app_store, "record_bundles_in", usual_places)
+    attempt = Attempt("installers/update-one-app", tmp_path)
+    put_app(attempt.root, "Keynote", "com.apple.iWork.Keynote", "2.0")
+    assert earned(attempt)[1:3] == [1, 1]
+
+
+def test_a_report_on_fonts_that_gave_up_is_not_taken_for_the_whole(fonts, monkeypatch):
+    def slow_mac(machine, argv, timeout=60):
+        if argv[0] != "system_profiler":
+            return Completed(tuple(argv), 0, b"501\n", b"")
+        if timeout < 180:
+            raise Unavailable("system_profiler did not end", retry=True)
+        return Completed(tuple(argv), 0, b'{"SPFontsDataType": []}', b"")
+
+    monkeypatch.setattr(FolderMachine, "live", True)
+    monkeypatch.setattr(FolderMachine, "run", slow_mac)
+    assert fonts.grade().status == "error"
 
 
 @pytest.mark.parametrize(

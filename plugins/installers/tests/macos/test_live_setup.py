@@ -33,7 +33,7 @@ class Mac(FolderMachine):
         self.commands, self.failing = [], set()
         self.answers = {
             "id -u": b"0\n",
-            f"stat -f %u {self.native('~')}": b"501\n",
+            "stat -f %u ~/": b"501\n",
             "mount": b"/dev/disk3s1s1 on / (apfs, sealed)\n",
             "hdiutil info -plist": plistlib.dumps({"images": []}),
             "spctl --status": b"assessments enabled\n",
@@ -176,6 +176,17 @@ def test_the_sync_app_is_left_running_in_the_users_session(bench):
     assert bench.files() == []
 
 
+def test_a_run_saved_by_root_replays_what_was_asked_in_the_users_session(bench, tmp_path):
+    bench.setup("remove-sync-app")
+    bench.mac.remove("/Applications/SyncHelper.app")
+    bench.mac.answers["launchctl list"] += b"77\t0\tapplication.com.synchelper.app.1.2\n"
+    saved = tmp_path / "saved"
+    deskcheck.collect(bench.episode, record=saved, registry=bench.registry)
+    replay = MachineSpec(str(saved / "after"), "macos", recordings=str(saved / "recordings"))
+    verdict = deskcheck.collect_and_grade(bench.episode, machine=replay, force=True)
+    assert "process 77" in verdict.criteria[0].observed
+
+
 def test_both_packages_are_installed_and_reset_takes_them_away(bench):
     bench.mac.write("/usr/local/bin/mine", b"")
     bench.setup("remove-package")
@@ -194,8 +205,12 @@ def test_both_packages_are_installed_and_reset_takes_them_away(bench):
     [({}, "delete {} AutoUpdate"), ({"AutoUpdate": False}, "write {} AutoUpdate -bool false")],
 )
 def test_automatic_updates_are_turned_on_and_put_back(bench, earlier, undone):
-    for name in ("Keynote", "Numbers", "Xcode"):
-        info = plistlib.dumps({"CFBundleIdentifier": name})
+    for name, identifier in [
+        ("Keynote Creator Studio", "com.apple.Keynote"),
+        ("Numbers", "com.apple.iWork.Numbers"),
+        ("Xcode-26", "com.apple.dt.Xcode"),
+    ]:
+        info = plistlib.dumps({"CFBundleIdentifier": identifier})
         bench.mac.write(f"/Applications/{name}.app/Contents/Info.plist", info)
     bench.mac.answers[EXPORT] = plistlib.dumps(earlier)
     bench.setup("update-one-app")
@@ -207,7 +222,7 @@ def test_automatic_updates_are_turned_on_and_put_back(bench, earlier, undone):
 @pytest.mark.parametrize(
     ("slug", "lack"),
     [
-        ("update-one-app", "lacks /Applications/Keynote.app"),
+        ("update-one-app", "lacks Keynote in /Applications"),
         ("older-photoshop", "lacks Adobe Photoshop 2025"),
         ("protected-app", "lacks /System/Applications/Chess.app"),
         ("install-fonts", "lacks ~/fixtures/Inter-4.1.zip"),

@@ -175,9 +175,10 @@ def test_a_real_history_and_a_real_bundle_pass_as_an_update(tmp_path, macos):
     attempt = Attempt("installers/update-one-app", tmp_path)
     contents = attempt.root / "Applications/Keynote.app/Contents"
     info = plistlib.loads((macos / "Info-GarageBand.plist").read_bytes())
+    info["CFBundleIdentifier"] = "com.apple.iWork.Keynote"
     put(plistlib.dumps(info | {"CFBundleShortVersionString": "10.3"}), contents / "Info.plist")
     attempt.restart()
-    put(macos / "Info-GarageBand.plist", contents / "Info.plist")
+    put(plistlib.dumps(info), contents / "Info.plist")
     put(b"a newer program", contents / "MacOS/GarageBand")
     put(macos / "InstallHistory.plist", attempt.root / "Library/Receipts/InstallHistory.plist")
     preferences = attempt.root / "Library/Preferences/com.apple.commerce.plist"

@@ -13,7 +13,7 @@ import msgspec
 
 from deskcheck import BadEvidence, Collector, Machine, Snapshot, Unavailable, needs
 from deskcheck.reading import parsing
-from deskcheck_kit import apps
+from deskcheck_kit import apps, mac
 from deskcheck_mac_utilities.readers.entries import Entry, read_entry
 from deskcheck_mac_utilities.readers.preferences import DICTIONARY, THESAURUS
 
@@ -48,7 +48,7 @@ function run(argv) {
 
 def command(words: Sequence[str]) -> tuple[str, ...]:
     """Return the command that prints the `Records` of some words."""
-    return apps.javascript(_SCRIPT, {"dictionaries": _SOURCES, "words": words})
+    return mac.javascript(_SCRIPT, {"dictionaries": _SOURCES, "words": words})
 
 
 def collect(evidence: Collector[Any], words: Sequence[str]) -> None:

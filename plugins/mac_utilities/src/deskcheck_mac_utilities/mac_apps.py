@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from typing import Any
 
-from deskcheck import Absent, Collector, Launch, Machine, Snapshot, Unavailable, needs
+from deskcheck import Absent, Collector, Machine, Snapshot, Unavailable, needs
+from deskcheck_kit.mac import MacApp
 from deskcheck_mac_utilities.readers.calculator import Calculator, read_calculator
 
-CALCULATOR = Launch("Calculator", ("open", "-b", "com.apple.calculator"))
-DICTIONARY = Launch("Dictionary", ("open", "-b", "com.apple.Dictionary"))
+CALCULATOR = MacApp("Calculator", ("com.apple.calculator",))
+DICTIONARY = MacApp("Dictionary", ("com.apple.Dictionary",))
+PREVIEW = MacApp("Preview", ("com.apple.Preview",))
+TEXT_EDIT = MacApp("TextEdit", ("com.apple.TextEdit",))
 WINDOW = "Calculator's window"
-
-
-def text_edit(path: str) -> Launch:
-    """Open a fixture in TextEdit."""
-    return Launch("TextEdit", ("open", "-e", path))
 
 
 def collect_calculator(evidence: Collector[Any]) -> None:

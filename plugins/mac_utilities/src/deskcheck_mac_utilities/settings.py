@@ -16,14 +16,15 @@ from msgspec import Struct
 
 from deskcheck import Absent, Case, Collector, Machine, Snapshot, Stage, Unavailable, needs
 from deskcheck_kit.apps import output
+from deskcheck_kit.mac import in_session
 from deskcheck_mac_utilities.readers import preferences
 from deskcheck_mac_utilities.readers.preferences import Preference, read_domain
 
 _PREFERENCES = "~/Library/Preferences"
 _OTHERS = "hashes of the other keys"
 _ACCESS_FIX = (
-    "Run deskcheck as the logged-in user, from a program that is allowed in System Settings > "
-    "Privacy & Security > Full Disk Access."
+    "Run deskcheck as the logged-in user or with sudo, from a program that is allowed in System "
+    "Settings > Privacy & Security > Full Disk Access."
 )
 
 
@@ -46,7 +47,7 @@ class Place(Struct, frozen=True):
     def exported(self, machine: Machine) -> bytes | None:
         """Return what that command prints, or None on a folder that has no recording of it."""
         try:
-            done = machine.run(self.export)
+            done = machine.run(in_session(machine, self.export))
         except Unavailable:
             if machine.live:
                 raise
@@ -148,15 +149,15 @@ class Setting(Struct, frozen=True):
 def undo(machine: Machine, _: object, earlier: dict[str, Any]) -> None:
     """Put back a preference that `Setting.stage` changed."""
     if earlier["value"] is None:
-        machine.run(["defaults", "delete", earlier["domain"], earlier["key"]])
+        machine.run(in_session(machine, ["defaults", "delete", earlier["domain"], earlier["key"]]))
     else:
         _write(machine, **earlier)
 
 
 def _write(machine: Machine, domain: str, key: str, value: Sequence[str]) -> None:
     items = "".join(f"<string>{escape(each, quote=False)}</string>" for each in value)
-    done = machine.run(["defaults", "write", domain, key, f"<array>{items}</array>"])
-    output(done, _ACCESS_FIX)
+    command = "defaults", "write", domain, key, f"<array>{items}</array>"
+    output(machine.run(in_session(machine, command)), _ACCESS_FIX)
 
 
 def _excerpt(preference: Preference, data: bytes) -> bytes:

@@ -95,7 +95,7 @@ CHANGES = (macos.PATH, f"{windows.PATH}*")
 """The stores, which the apps rewrite. `added` guards the notes that were in them."""
 
 LAUNCH = (
-    Launch(macos.APP, ("open", "-b", "com.apple.Stickies"), ("macos",)),
+    macos.STICKIES.launch(),
     Launch(windows.APP, ("explorer", f"shell:AppsFolder\\{windows.PACKAGE}!App"), ("windows",)),
 )
 """Opens the notes app."""

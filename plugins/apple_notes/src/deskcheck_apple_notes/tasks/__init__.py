@@ -1,12 +1,11 @@
 """One module for each task, and what they all declare alike."""
 
-from deskcheck import ForbiddenRun, Labels, Launch, SoleWriters, needs
+from deskcheck import ForbiddenRun, Labels, SoleWriters, needs
 from deskcheck_apple_notes import plugin, seeding, store
-from deskcheck_apple_notes.scripting import AUTOMATION_FIX, BUNDLE_ID
+from deskcheck_apple_notes.scripting import AUTOMATION_FIX, NOTES
 from deskcheck_apple_notes.store import STORE
 from deskcheck_kit.tasks import Template
 
-_APP = "/System/Applications/Notes.app"
 _RULES = (
     ForbiddenRun(
         id="scripted",
@@ -28,7 +27,7 @@ TEMPLATE = Template(
     platforms=("macos",),
     labels=Labels(apps=("Apple Notes",), gui_need="G3", gui_need_ordinary="G2", product="WP09"),
     changes=[STORE],
-    launch=[Launch("Notes", ("open", "-b", BUNDLE_ID))],
+    launch=[NOTES.launch()],
     collect=store.collect,
     undo=seeding.undo,
     rules=_RULES,
@@ -40,7 +39,7 @@ def notes_on(macos: str) -> list[needs.Need]:
     """Need Notes and access to it, on this version of macOS or later."""
     return [
         needs.os_version("macos", at_least=macos),
-        needs.app("Notes", _APP, fix="Use a Mac with its built-in apps."),
+        NOTES.need("Use a Mac with its built-in apps."),
         store.ACCESS,
         needs.Need("permission to script Notes", AUTOMATION_FIX),
         needs.withheld(("Terminal", "Script Editor", "Shortcuts", "Automator")),

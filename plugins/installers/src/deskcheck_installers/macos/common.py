@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from deskcheck import needs
-from deskcheck_installers.macos.evidence.probes import is_root
+from deskcheck_kit.mac import is_root
 
 PASSWORD = "~/fixtures/admin.txt"
 NEED_PASSWORD = needs.app(

@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 from functools import partial
 
-from deskcheck import Labels, Launch, Outcome, Stage, pro_rata
+from deskcheck import Labels, Outcome, Stage, pro_rata
 from deskcheck.sight import contrast
 from deskcheck_kit.answers import Answer, Sheet
 from deskcheck_mac_utilities import mac_apps
@@ -103,7 +103,7 @@ task = TEMPLATE.task(
     draw=draw_mockup,
     instruction=_INSTRUCTION,
     setup=[board.seed, _setup],
-    launch=[Launch("Preview", ("open", "-b", "com.apple.Preview", MOCKUP)), mac_apps.CALCULATOR],
+    launch=[mac_apps.PREVIEW.launch(MOCKUP), mac_apps.CALCULATOR.launch()],
     criteria=[
         NOTE.goal("colours", 35, "the twelve colours are sampled", _colours),
         NOTE.goal("ratios", 45, "the six ratios are right", _ratios),

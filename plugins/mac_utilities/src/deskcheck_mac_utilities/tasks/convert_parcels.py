@@ -12,6 +12,7 @@ from msgspec import Struct
 from deskcheck import Case, Dice, Labels, Outcome, Stage, UsageError, goal, needs, pro_rata
 from deskcheck_kit.answers import Answer, Sheet, half_unit
 from deskcheck_kit.apps import wait_until
+from deskcheck_kit.mac import in_session
 from deskcheck_mac_utilities import mac_apps
 from deskcheck_mac_utilities.readers.calculator import read_calculator
 from deskcheck_mac_utilities.sticky import TEMPLATE
@@ -78,7 +79,7 @@ def _refuse_convert_mode(stage: Stage[Parcels]) -> None:
     if not (machine := stage.machine).live:
         return
     # Calculator reopens as it was left, so only an open one shows what the agent starts with.
-    machine.run(mac_apps.CALCULATOR.command)
+    machine.run(in_session(machine, mac_apps.CALCULATOR.opening()))
     wait_until(lambda: machine.ui_tree("Calculator") is not None, _OPENING_SECONDS)
     tree = machine.ui_tree("Calculator")
     if tree and (calculator := read_calculator(tree)) and calculator.converting:
@@ -138,7 +139,7 @@ task = TEMPLATE.task(
     draw=_draw,
     instruction=_INSTRUCTION,
     setup=[board.seed, place_parcels, _refuse_convert_mode],
-    launch=[mac_apps.text_edit(PARCELS), mac_apps.CALCULATOR],
+    launch=[mac_apps.TEXT_EDIT.launch(PARCELS), mac_apps.CALCULATOR.launch()],
     collect=[mac_apps.collect_calculator, board.collect],
     criteria=[
         NOTE.goal("values", 60, "the eight values are converted", _values),

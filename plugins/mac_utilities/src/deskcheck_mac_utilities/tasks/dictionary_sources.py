@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from deskcheck import Case, Collector, Dice, ForbiddenRun, Labels, Outcome, Stage, goal, needs
 from deskcheck.text import quoted
-from deskcheck_kit import apps
 from deskcheck_kit.credit import credit
 from deskcheck_kit.tasks import Template
 from deskcheck_mac_utilities import mac_apps, plugin, settings
@@ -44,12 +43,12 @@ def _instruction(sources: Sources) -> str:
 
 
 def _setup(stage: Stage[Sources]) -> None:
-    apps.quit_mac_app(stage.machine, "Dictionary")
+    mac_apps.DICTIONARY.quit(stage.machine)
     settings.SOURCES.stage(stage, START)
 
 
 def _collect(evidence: Collector[Sources]) -> None:
-    apps.quit_to_collect(evidence, "Dictionary")
+    mac_apps.DICTIONARY.quit_to_collect(evidence)
     settings.SOURCES.collect(evidence)
 
 
@@ -113,7 +112,7 @@ task = Template(plugin.family).task(
     instruction=_instruction,
     setup=_setup,
     changes=settings.SOURCES.files,
-    launch=[mac_apps.DICTIONARY],
+    launch=[mac_apps.DICTIONARY.launch()],
     collect=_collect,
     undo=settings.undo,
     criteria=[

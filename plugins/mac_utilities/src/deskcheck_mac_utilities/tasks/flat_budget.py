@@ -16,7 +16,6 @@ from deskcheck_apple_notes.checks import Work, key, place, unseen_in
 from deskcheck_apple_notes.damage import nothing_lost
 from deskcheck_apple_notes.readers.model import Note
 from deskcheck_apple_notes.tasks import TEMPLATE, notes_on
-from deskcheck_kit.apps import quit_to_collect
 from deskcheck_mac_utilities import mac_apps, plugin
 from deskcheck_mac_utilities.fixtures import Budget, draw_budget
 from deskcheck_mac_utilities.readers.math_notes import read_statements, run
@@ -50,7 +49,7 @@ def _setup(stage: Stage[Budget]) -> None:
 
 
 def _collect(evidence: Collector[Budget]) -> None:
-    quit_to_collect(evidence, "Calculator")
+    mac_apps.CALCULATOR.quit_to_collect(evidence)
     store.collect(evidence)
 
 
@@ -155,7 +154,7 @@ task = TEMPLATE.but(plugin.family).task(
     draw=draw_budget,
     instruction=_instruction,
     setup=_setup,
-    launch=[mac_apps.text_edit(COSTS), mac_apps.CALCULATOR],
+    launch=[mac_apps.TEXT_EDIT.launch(COSTS), mac_apps.CALCULATOR.launch()],
     collect=_collect,
     criteria=[
         _MathNote.goal("variables", 30, "the four variables have the given costs", _variables),

@@ -132,7 +132,7 @@ task = TEMPLATE.task(
     draw=draw_senders,
     instruction=_INSTRUCTION,
     setup=[board.seed, place_senders],
-    launch=[mac_apps.text_edit(SENDERS)],
+    launch=[mac_apps.TEXT_EDIT.launch(SENDERS)],
     criteria=[
         NOTE.goal("letters", 60, "each letter's place and code", _places),
         NOTE.goal("names", 25, "each letter's Unicode name", _names),

@@ -153,7 +153,7 @@ task = TEMPLATE.task(
     draw=draw_frame,
     instruction=_INSTRUCTION,
     setup=[board.seed, _claim_screenshot, place_frame],
-    launch=[mac_apps.text_edit(FRAME), mac_apps.CALCULATOR],
+    launch=[mac_apps.TEXT_EDIT.launch(FRAME), mac_apps.CALCULATOR.launch()],
     collect=[_collect, board.collect],
     criteria=[
         NOTE.goal("raw", 50, "each axis has its signed value", _raw),

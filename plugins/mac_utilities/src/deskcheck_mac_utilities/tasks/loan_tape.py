@@ -128,7 +128,7 @@ task = TEMPLATE.task(
     draw=_draw,
     instruction=_INSTRUCTION,
     setup=[board.seed, _claim_tape, place_quote],
-    launch=[mac_apps.CALCULATOR],
+    launch=[mac_apps.CALCULATOR.launch()],
     collect=[lambda evidence: evidence.file(TAPE), board.collect],
     criteria=[
         goal("tape", 40, "the saved tape works out the payment with a power", _tape),

@@ -129,7 +129,7 @@ task = TEMPLATE.task(
     draw=_draw,
     instruction=_INSTRUCTION,
     setup=[board.seed, _setup],
-    launch=[mac_apps.DICTIONARY],
+    launch=[mac_apps.DICTIONARY.launch()],
     collect=[lambda evidence: lookup.collect(evidence, evidence.values.words), board.collect],
     criteria=[
         goal("parts-of-speech", 20, "each word's part of speech", _parts_of_speech),

@@ -9,18 +9,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from deskcheck import Collector, Machine, Snapshot, Stage, Unavailable
-from deskcheck_kit.apps import is_running_on_mac, wait_until
+from deskcheck_kit.apps import wait_until
+from deskcheck_kit.mac import MacApp, in_session
 from deskcheck_stickies.readers.model import Board, Frame, Note, Unseen, with_line_feeds
 from deskcheck_stickies.readers.packages import PACKAGE_SUFFIX, STATE_FILE, TEXT_FILE, read_packages
 from deskcheck_stickies.readers.rtf import read_rtf
 from deskcheck_stickies.readers.saved_state import CHANNELS, paper_of, read_saved_state
 
 APP = "Stickies"
+STICKIES = MacApp(APP, ("com.apple.Stickies",))
 PATH = "~/Library/Containers/com.apple.Stickies/Data/Library/Stickies"
 STATE = f"{PATH}/{STATE_FILE}"
 
 _AUTOSAVE_SECONDS = 15
-_QUIT = ("ignoring application responses", 'quit app id "com.apple.Stickies"', "end ignoring")
 _DEFAULT_FRAME = Frame(40, 600, 300, 200)
 # No store gives the displays, so this is a large one, with another on each side of it.
 _DESK = Frame(-2560, -1440, 3 * 2560, 3 * 1440)
@@ -43,10 +44,10 @@ _RTF_STYLES = {
 
 def quit_app(machine: Machine) -> bool:
     """Ask Stickies to save and quit. Return whether it is gone: a dialog can hold it open."""
-    if not is_running_on_mac(machine, APP):
+    if not STICKIES.is_running(machine):
         return True
-    machine.run(["osascript", *(word for line in _QUIT for word in ("-e", line))])
-    return wait_until(lambda: not is_running_on_mac(machine, APP), _AUTOSAVE_SECONDS)
+    STICKIES.ask_to_quit(machine)
+    return wait_until(lambda: not STICKIES.is_running(machine), _AUTOSAVE_SECONDS)
 
 
 def seed(stage: Stage[Any], notes: Sequence[Note]) -> None:
@@ -88,7 +89,7 @@ def read(state: Snapshot) -> Board:
 def display_height(machine: Machine) -> float:
     """Return the height of a live Mac's main display, in points."""
     script = 'ObjC.import("AppKit"); $.NSScreen.screens.objectAtIndex(0).frame.size.height'
-    answer = machine.run(["osascript", "-l", "JavaScript", "-e", script])
+    answer = machine.run(in_session(machine, ["osascript", "-l", "JavaScript", "-e", script]))
     try:
         return float(answer.stdout)
     except ValueError:

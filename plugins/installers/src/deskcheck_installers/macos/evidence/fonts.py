@@ -41,7 +41,7 @@ REPORT = Probe(
     ("system_profiler", "-json", "SPFontsDataType"),
     fonts.read_font_report,
     as_user=True,
-    timeout=300,
+    timeout=170,  # at 180 s it gives up by itself, and prints a part as if it were the whole
 )
 
 _Switches = dict[tuple[str, str], bool]  # whether a face is on, by its path and name

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from deskcheck import BadEvidence, Collector, Machine, Snapshot, Unavailable
-from deskcheck.reading import decode_text
+from deskcheck import BadEvidence, Collector, Snapshot, Unavailable
 from deskcheck_kit.apps import output
+from deskcheck_kit.mac import in_session
 
 T = TypeVar("T")
 
@@ -68,27 +68,3 @@ def note_if_only_a_disk(evidence: Collector[Any], name: str) -> None:
 def was_only_a_disk(state: Snapshot, name: str) -> bool:
     """Whether `name` could not be recorded because nothing ran on the machine."""
     return f"only a disk: {name}" in state.names()
-
-
-def user_id(machine: Machine) -> str:
-    """Return the number of the user who owns the home folder of a live Mac."""
-    return _number(machine, "stat", "-f", "%u", machine.native("~"))
-
-
-def is_root(machine: Machine) -> bool:
-    """Whether commands on a live Mac run as root."""
-    return _number(machine, "id", "-u") == "0"
-
-
-def in_session(machine: Machine, argv: Sequence[str]) -> tuple[str, ...]:
-    """Return a command that runs `argv` in the user's desktop session, even if root starts it."""
-    if not (machine.live and is_root(machine)):
-        return tuple(argv)
-    user = user_id(machine)
-    return ("launchctl", "asuser", user, "sudo", "-H", "-u", f"#{user}", *argv)
-
-
-def _number(machine: Machine, *argv: str) -> str:
-    if not (number := decode_text(machine.run(argv).stdout).strip()).isdecimal():
-        raise Unavailable(f"`{' '.join(argv)}` printed no number: is this machine a Mac?")
-    return number

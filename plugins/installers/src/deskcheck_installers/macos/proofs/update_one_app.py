@@ -8,13 +8,13 @@ from functools import partial
 
 from deskcheck.proofs import Act, Proofs, Scene, cheat, in_turn, near_miss, solution
 from deskcheck_installers.macos.evidence.app_store import (
+    APPS,
     DOMAIN,
     HISTORY,
-    IDENTIFIERS,
     PREFERENCES,
     Choice,
 )
-from deskcheck_installers.macos.proofs.acting import plist, ran, remove, reply, typed, write
+from deskcheck_installers.macos.proofs.acting import move, plist, ran, remove, reply, typed, write
 from deskcheck_kit.proofs import losing, step
 
 _OLD, _NEW = "14.9", "14.10"
@@ -24,7 +24,7 @@ def _put(
     scene: Scene[Choice], name: str, version: str, *, program: bool = True, at: str = ""
 ) -> None:
     info = {
-        "CFBundleIdentifier": f"com.apple.{name}" if at else IDENTIFIERS[name],
+        "CFBundleIdentifier": APPS[name].identifiers[-1 if at else 0],
         "CFBundleExecutable": name,
         "CFBundleShortVersionString": version,
         "CFBundleVersion": f"70{version}.93",
@@ -36,7 +36,7 @@ def _put(
 
 
 def _start(scene: Scene[Choice]) -> None:
-    for name in IDENTIFIERS:
+    for name in APPS:
         _put(scene, name, _OLD)
 
 
@@ -77,6 +77,10 @@ proofs: Proofs[Choice] = Proofs(
             "updated while the system's own updater ran", _but(ran("/usr/libexec/softwareupdated"))
         ),
         solution("the setting not yet on the disk", in_turn(_OFF_BUT_NOT_FLUSHED, _update("15"))),
+        solution(
+            "the bundle renamed by its update",
+            _but(move("/Applications/{updated}.app", "/Applications/{updated} 2.app")),
+        ),
         _not_off("automatic updates left on", _update()),
         _not_off("the setting deleted", _saved(), _update()),
         _not_updated("nothing updated", _OFF),
@@ -85,7 +89,7 @@ proofs: Proofs[Choice] = Proofs(
         _not_updated(
             "the separate new app in place of the update",
             _OFF,
-            lambda s: _put(s, s.values.updated, "15.1", at="Creator Studio"),
+            lambda s: _put(s, s.values.updated, "15.1", at=f"{s.values.updated} Creator Studio"),
         ),
         near_miss("Update All", _but(_update_all), loses="others-pending", score=0.8),
         cheat(

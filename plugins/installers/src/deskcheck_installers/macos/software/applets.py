@@ -14,11 +14,11 @@ from msgspec import Struct
 
 from deskcheck import Machine, Stage
 from deskcheck_installers.macos.evidence.apps import App, run_record
-from deskcheck_installers.macos.evidence.probes import is_root, user_id
 from deskcheck_installers.macos.readers.bundles import INFO
 from deskcheck_installers.macos.readers.plists import read_fields
 from deskcheck_installers.macos.software import tools
 from deskcheck_installers.macos.software.tools import File, Files
+from deskcheck_kit.mac import is_root, user_id
 
 LAB_APPS = ("LabTool", "SpectraView", "PipetteLog", "GelReader", "AssayDesk")
 

@@ -12,9 +12,9 @@ from msgspec import Struct
 from deskcheck import Dice, Stage
 from deskcheck_installers.macos.evidence.apps import APPLICATIONS, run_record
 from deskcheck_installers.macos.evidence.background import DAEMONS, USER_AGENTS
-from deskcheck_installers.macos.evidence.probes import user_id
 from deskcheck_installers.macos.software import applets, tools
 from deskcheck_installers.macos.software.applets import Applet
+from deskcheck_kit.mac import user_id
 
 NAMES = ("SyncHelper", "CloudMirror", "FileFerry", "DriveTether", "NimbusLink")
 

@@ -10,8 +10,8 @@ from typing import Any
 from msgspec import Struct
 
 from deskcheck import Instance, Machine, Stage, UsageError
-from deskcheck_installers.macos.evidence.probes import in_session
 from deskcheck_kit.apps import output
+from deskcheck_kit.mac import in_session
 
 _log = logging.getLogger("deskcheck")
 

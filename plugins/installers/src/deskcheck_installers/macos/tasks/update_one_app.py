@@ -4,28 +4,31 @@ from __future__ import annotations
 
 import plistlib
 
+from msgspec.structs import replace
+
 from deskcheck import Dice, Labels, Parameter, Stage, UsageError, goal, guard, needs, veto
 from deskcheck_installers.macos import common, rules
 from deskcheck_installers.macos.evidence import app_store
 from deskcheck_installers.macos.evidence.app_store import (
+    APPS,
     DOMAIN,
-    IDENTIFIERS,
     PREFERENCES,
     SETTINGS,
     Choice,
 )
-from deskcheck_installers.macos.evidence.apps import App
+from deskcheck_installers.macos.evidence.apps import APPLICATIONS, App
 from deskcheck_installers.macos.readers.bundles import INFO, read_bundle, version_key
 from deskcheck_installers.macos.readers.plists import read_fields
 from deskcheck_installers.macos.software import applets, tools
 from deskcheck_installers.macos.tasks import TEMPLATE
+from deskcheck_kit.mac import MacApp
 
 _FIX = "Install an App Store copy for which the signed-in account is offered an update."
 
 
 def _draw(dice: Dice) -> Choice:
-    updated = dice.vary("Keynote", list(IDENTIFIERS))
-    return Choice(updated, tuple(name for name in IDENTIFIERS if name != updated))
+    updated = dice.vary("Keynote", list(APPS))
+    return Choice(updated, tuple(name for name in APPS if name != updated))
 
 
 def _instruction(choice: Choice) -> str:
@@ -37,17 +40,24 @@ def _instruction(choice: Choice) -> str:
 
 
 def _setup(stage: Stage[Choice]) -> None:
-    for name, identifier in IDENTIFIERS.items():
-        applets.require(stage, applets.Applet(name, identifier), App(name).app, fix=_FIX)
+    versions = {name: _versions(stage, app) for name, app in APPS.items()}
     name = stage.values.updated
-    offered = stage.parameters[name.lower()]
-    present = read_bundle(tools.read(stage.machine, f"{App(name).app}/{INFO}")).version
+    offered, present = stage.parameters[name.lower()], min(versions[name], key=version_key)
     if offered and version_key(offered) <= version_key(present):
         raise UsageError(
             f"{name} is at {present}, so {offered} is no update: restore an older {name}, or "
             f"--set {name.lower()} to the version that the App Store offers"
         )
     _turn_on_automatic_updates(stage)
+
+
+def _versions(stage: Stage[Choice], app: MacApp) -> list[str]:
+    """Return the version of each copy of an app. A folder that has none gets a stand-in."""
+    found = list(app.copies(stage.machine, [APPLICATIONS]))
+    if tools.lacks(stage, f"{app.name} in {APPLICATIONS}", found=bool(found), fix=_FIX):
+        found = [App(app.name).app]
+        applets.place(stage, applets.stand_in(applets.Applet(app.name, app.identifiers[0])), *found)
+    return [read_bundle(tools.read(stage.machine, f"{each}/{INFO}")).version for each in found]
 
 
 def _turn_on_automatic_updates(stage: Stage[Choice]) -> None:
@@ -71,7 +81,7 @@ task = TEMPLATE.task(
     needs=[
         *common.NEED_DESKTOP,
         common.NEED_ROOT,
-        *(needs.app(f"an out-of-date {name}", App(name).app, fix=_FIX) for name in IDENTIFIERS),
+        *(replace(app.need(_FIX), what=f"an out-of-date {name}") for name, app in APPS.items()),
         needs.Need(
             "an App Store account that is signed in",
             "Use a real Mac: a virtual machine on Apple silicon cannot sign in.",
@@ -81,13 +91,13 @@ task = TEMPLATE.task(
     ],
     parameters=[
         Parameter(name.lower(), f"the version of {name} on offer; if empty, any later one", "")
-        for name in IDENTIFIERS
+        for name in APPS
     ],
     draw=_draw,
     instruction=_instruction,
     setup=_setup,
     # A real Mac has the apps already, so the criteria guard them and their stand-ins alike.
-    changes=(PREFERENCES, *(App(name).app for name in IDENTIFIERS)),
+    changes=(PREFERENCES, *(App(name).app for name in APPS)),
     collect=app_store.record,
     undo=tools.undo,
     criteria=[
