@@ -1,4 +1,4 @@
-"""`play` and `watch`, through their page in a real Chromium."""
+"""`play`, `host` and `watch`, through their page in a real Chromium."""
 
 import http.client
 import json
@@ -8,8 +8,11 @@ import socket
 import subprocess
 import sys
 import tempfile
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from queue import Queue
 from urllib.parse import urlsplit
 
 import pytest
@@ -17,8 +20,10 @@ from playwright.sync_api import expect
 
 import deskcheck
 from deskcheck import UsageError
+from deskcheck_desktop import Desktop
 from deskcheck_runs import play, watch
 from deskcheck_runs.viewing import requirements
+from deskcheck_runs.viewing.hosting import host
 from desktop import PATIENCE, require_desktop, wait_for
 
 pytestmark = pytest.mark.live
@@ -204,6 +209,79 @@ def test_input_arrives_from_a_small_window_and_text_stays_text(start, page, temp
     printed = process.communicate(timeout=PATIENCE)[0]
     assert re.match(r"FAILED 0.00  test/xev, seed \d{7,}\n  LOST +new-date", printed)
     assert process.returncode == 1
+
+
+def saved_notice(desktop):
+    """Return the notice's markup, less the random numbers by which Writer tells its edits apart."""
+    desktop.computer.step({"action": "screenshot"})
+    with zipfile.ZipFile(desktop.folder.root / "home/user/Documents/notice.odt") as file:
+        return re.sub(r'rsid="\w+"', "", file.read("content.xml").decode())
+
+
+def edit_by_hand(page, desktop):
+    """Change the notice in many ways, on a page that shows the desktop at its own size."""
+    corner, mouse = page.locator("#screen canvas").bounding_box(), page.mouse
+
+    def at(x, y):
+        return corner["x"] + x, corner["y"] + y
+
+    def look(seconds=0.2):
+        desktop.computer.step({"action": "wait", "duration": seconds})
+
+    mouse.dblclick(*at(600, 235))
+    mouse.click(*at(170, 26))  # Format
+    look()
+    for x in range(180, 220, 5):  # along Text
+        mouse.move(*at(x, 46))
+        page.wait_for_timeout(50)
+    look(0.6)
+    mouse.click(*at(430, 300))  # UPPERCASE
+    look()
+    mouse.move(*at(646, 281))
+    mouse.down()
+    mouse.move(*at(800, 281), steps=5)
+    look(0.1)
+    mouse.up()
+    for keys in ["Shift+N", "o", "o", "n", "Shift+Digit1", "Control+Shift+ArrowLeft", "Control+b"]:
+        page.keyboard.press(keys, delay=30)
+    page.reload()
+    await_desktop(page)
+    mouse.click(*at(920, 315))
+    look()
+    page.fill("#text", " ñ語")
+    page.keyboard.press("Enter")
+    expect(page.locator("#text")).to_be_empty()
+    page.keyboard.press("Control+s")
+
+
+def test_what_a_person_did_gives_the_same_file_on_a_fresh_desktop(page):
+    page.set_viewport_size({"width": 1648, "height": 960})
+    with ThreadPoolExecutor() as pool, Desktop() as desktop:
+        deskcheck.setup(TASK, desktop.address, "by-hand", seed=0)
+        said = Queue()
+        hosting = pool.submit(host, desktop, Path("by-hand"), heading=HOSTILE, announce=said.put)
+        address = said.get(timeout=PATIENCE)
+        try:
+            page.goto(address)
+            await_desktop(page)
+            assert page.inner_text("#heading") == HOSTILE
+            assert not re.search("(?i)grad|message", page.inner_text("body"))
+            edit_by_hand(page, desktop)
+            page.get_by_role("button", name="Done").click()
+            expect(page.get_by_text("Go back to the terminal")).to_be_visible()
+        except BaseException:
+            ask(f"{address}done", "POST")  # or the pool would wait for ever
+            raise
+        actions, by_hand = hosting.result(PATIENCE), saved_notice(desktop)
+    with Desktop() as desktop:
+        deskcheck.setup(TASK, desktop.address, "replayed", seed=0)
+        assert desktop.computer.step(actions).error is None
+        assert saved_notice(desktop) == by_hand
+
+    text = re.sub("<.*?>", "", by_hand)
+    assert re.search("Delivery CONFIRMATION.*November, Noon!Our.*order. ñ語", text)
+    assert 'font-weight="bold"' in by_hand
+    assert {"double_click", "left_click_drag", "mouse_move"} <= {each["action"] for each in actions}
 
 
 def test_a_watcher_follows_a_run_and_can_send_nothing(start, page, temporary, xev, tmp_path):

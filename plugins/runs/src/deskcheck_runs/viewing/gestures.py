@@ -21,8 +21,9 @@ _TIMER_ACTIONS = 5  # as do this many actions
 _MOST_REPEATS = 100
 
 _LEFT, _MIDDLE, _RIGHT = 1, 2, 4
-_WHEEL = {8: "up", 16: "down", 32: "left", 64: "right"}
+_WHEEL = {8: "up", 16: "down"}  # x11vnc passes on no sideways turn
 _CLICKS = {_LEFT: "left_click", _MIDDLE: "middle_click", _RIGHT: "right_click"}
+_OPEN_NO_MENU = ("type", "double_click", "triple_click")
 _ONE_MORE = {"left_click": "double_click", "double_click": "triple_click"}
 
 _MODIFIERS = {
@@ -81,7 +82,7 @@ class _Scribe:
         elif isinstance(event, Pasted):
             self._trail.clear()  # it was on its way to the page's field
             self._write("type", text=event.text)
-        else:
+        else:  # the page has left
             if self._press is not None:
                 self._release(self._press)
             self._down, self._buttons, self._trail, self._is_alt_alone = set(), 0, [], False
@@ -110,6 +111,8 @@ class _Scribe:
             shift = ["shift"] * character.isupper()
             self._chord([*held, *shift, "space" if character == " " else character.lower()])
             return
+        if self._press is None:
+            self._trail.clear()  # it was only put out of the way
         self._catch_up()
         if last := self._last("type"):
             last["text"] += character
@@ -205,13 +208,21 @@ class _Scribe:
             self._spell_out(self._press)
 
     def _hover(self, until: Point | None = None) -> None:
-        """Go to each place where the pointer rested, except that of the next action."""
-        for index in _rests(self._trail, self._now):
+        """If a menu may be open, go to each place where the pointer rested on its way."""
+        may_be_open = self.actions and not self._last(*_OPEN_NO_MENU)
+        for index in _rests(self._trail, self._now) if may_be_open else ():
             point = self._trail[index].point
             if not any(each and _are_close(point, each) for each in (self._placed, until)):
-                self._write("mouse_move", coordinate=point)
-                self._write("wait", duration=_TIMER_SECONDS)
+                self._rest_at(point)
         del self._trail[:-1]
+
+    def _rest_at(self, point: Point) -> None:
+        self._arrive_at(*point)
+        self._write("wait", duration=_TIMER_SECONDS)
+
+    def _arrive_at(self, x: int, y: int) -> None:
+        for short in (2, 1, 0):  # LibreOffice's menus ignore the first two moves that they get
+            self._write("mouse_move", coordinate=(abs(x - short), y))
 
     def _spell_out(self, press: _Press) -> None:
         """Write a drag as far as it has come, move by move."""
@@ -220,12 +231,13 @@ class _Scribe:
             self._write("left_mouse_down", coordinate=press.point)
             self._is_spelt_out = True
         for point, is_rest in self._waypoints():
-            self._write("mouse_move", coordinate=point)
             if is_rest:
-                self._write("wait", duration=_TIMER_SECONDS)
+                self._rest_at(point)
+            else:
+                self._write("mouse_move", coordinate=point)
         del self._trail[:-1]
         if self._trail and self._trail[0].point != self._placed:
-            self._write("mouse_move", coordinate=self._trail[0].point)
+            self._arrive_at(*self._trail[0].point)
 
     def _waypoints(self) -> list[tuple[Point, bool]]:
         """Return where a drag turned or rested between its ends, and whether it rested."""

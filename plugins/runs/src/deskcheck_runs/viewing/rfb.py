@@ -48,6 +48,7 @@ class Parser:
     def __init__(self) -> None:
         self._unread = bytearray()
         self._to_skip = _GREETING_BYTES
+        self._pointer = Pointer((0, 0))
 
     def feed(self, data: bytes) -> list[Key | Pointer]:
         """Return the events that these bytes complete.
@@ -70,5 +71,13 @@ class Parser:
             if kind in {_KEY, _QEMU_KEY}:
                 events.append(Key(fields[1], is_down=bool(fields[0])))
             elif kind == _POINTER:
-                events.append(Pointer((fields[1], fields[2]), buttons=fields[0]))
+                self._pointer = Pointer((fields[1], fields[2]), buttons=fields[0])
+                events.append(self._pointer)
         return events
+
+    def parting(self) -> bytes:
+        """Return a last message, which lets go of any button that the client has left down."""
+        is_whole = len(self._unread) == self._to_skip
+        if not (self._pointer.buttons and is_whole):
+            return b""
+        return struct.pack(">BxHH", _POINTER, *self._pointer.point)

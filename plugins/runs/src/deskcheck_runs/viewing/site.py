@@ -101,19 +101,12 @@ class Site:
         page = web.WebSocketResponse(compress=False, timeout=_PARTING_SECONDS)
         await page.prepare(request)
         ended = self._viewers[page] = asyncio.Event()
-        game, parser = self._game if self._is_playing else None, rfb.Parser()
-
-        def overhear(data: bytes) -> None:
-            if game is not None:
-                game.note(*parser.feed(data))
-
+        game = self._game if self._is_playing else None
         try:
             with suppress(FileNotFoundError):  # the desktop has just ended
                 async with vnc.connected(scene.screen, takes_input=game is not None) as streams:
-                    await _relay(page, *streams, overhear)
+                    await _relay(page, *streams, game)
         finally:
-            if game is not None:
-                game.note(Left())
             del self._viewers[page]
             ended.set()
         return page
@@ -132,11 +125,11 @@ async def _relay(
     page: web.WebSocketResponse,
     reader: asyncio.StreamReader,
     writer: asyncio.StreamWriter,
-    overhear: Callable[[bytes], None],
+    game: Game | None,
 ) -> None:
-    """Pass bytes both ways. Once the page has gone, let the server finish what it was sent.
+    """Pass bytes both ways, and tell the game of the input among them.
 
-    What the page sends goes to `overhear` first, which ends the connection by a `ValueError`.
+    Once the page has gone, let the server finish what it was sent.
     """
 
     async def show() -> None:
@@ -146,14 +139,18 @@ async def _relay(
                     await page.send_bytes(chunk)
         await page.close()
 
-    showing = asyncio.create_task(show())
+    showing, parser = asyncio.create_task(show()), rfb.Parser()
     with suppress(ConnectionError):
-        with suppress(ValueError):
+        with suppress(ValueError):  # input that cannot be read is not passed on
             async for message in page:
                 if message.type is WSMsgType.BINARY:
-                    overhear(message.data)
+                    if game is not None:
+                        game.note(*parser.feed(message.data))
                     writer.write(message.data)
                     await writer.drain()
+        writer.write(parser.parting())
         writer.write_eof()
+    if game is not None:
+        game.note(Left())
     with suppress(TimeoutError):
         await asyncio.wait_for(showing, _PARTING_SECONDS)

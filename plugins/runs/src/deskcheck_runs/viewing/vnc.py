@@ -21,6 +21,7 @@ from deskcheck_desktop.wire import Screen
 from deskcheck_runs.viewing.requirements import X11VNC
 
 _BYTES_PER_PIXEL = 4
+_ENDING_SECONDS = 0.5
 _SERVER = (
     *(str(X11VNC), "-inetd", "-quiet", "-norc", "-nopw", "-nolookup", "-safer", "-nocmds"),
     *("-nosel", "-nobell"),  # the clipboard is not shared
@@ -69,6 +70,8 @@ async def connected(
             yield reader, writer
         finally:
             writer.transport.abort()
+            with suppress(TimeoutError):  # asyncio warns if it is to kill one that has just ended
+                await asyncio.wait_for(server.wait(), _ENDING_SECONDS)
             with suppress(ProcessLookupError):
                 server.kill()
             await server.wait()
