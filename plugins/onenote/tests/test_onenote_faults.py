@@ -231,3 +231,55 @@ def test_an_episode_names_no_author(begin, monkeypatch):
     attempt, _ = begin("tag-meetings", solved=True)
     assert attempt.grade().status == "passed"
     assert marked(attempt.episode) == []
+
+
+def copy_template(library):
+    with connect() as graph:
+        notebook = library.add("notebooks", "Target", None)
+        graph.copy_section(named(library, template.SECTION).id, notebook.id, "Copy")
+
+
+def test_a_copy_is_followed_at_its_operation_location_until_it_is_complete(server, library):
+    server.interrupt(Reply(200, {"status": "Running"}), after=1, times=2)
+    copy_template(library)
+    (operation,) = library.operations
+    assert server.requests[1:] == [f"GET /v1.0/me/onenote/operations/{operation}"] * 3
+
+
+@pytest.mark.parametrize(
+    ("reply", "after", "says"),
+    [
+        (Reply(200, {"status": "Failed", "error": {"code": "20280"}}), 1, "failed to copy.*20280"),
+        (Reply(200, {"status": "Running"}), 1, "did not finish copying"),
+        (Reply(202), 0, "did not say where"),
+        (Reply(202, headers={"Operation-Location": "http://127.0.0.1:0/"}), 0, "another host"),
+    ],
+)
+def test_a_copy_that_goes_wrong_says_how(server, library, reply, after, says):
+    server.interrupt(reply, after=after, times=20)
+    with pytest.raises(Unavailable, match=says):
+        copy_template(library)
+
+
+@pytest.mark.parametrize("code", ["10003", "10014"])
+def test_a_write_that_graph_was_too_busy_for_is_sent_again(server, code):
+    server.interrupt(failure(503, code))
+    with connect() as graph:
+        assert graph.create("notebooks", "Once")["displayName"] == "Once"
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "says"),
+    [
+        (403, "10008", "delete the notebooks that earlier episodes left"),
+        (507, "30101", "OneDrive is full"),
+        (404, "30108", "no OneDrive yet"),
+    ],
+)
+def test_a_fault_of_the_account_is_named_and_is_no_lost_notebook(
+    server, solved, status, code, says
+):
+    server.interrupt(failure(status, code))
+    verdict = solved.grade()
+    assert (verdict.status, verdict.error.retry) == ("error", False)
+    assert says in verdict.error.cause

@@ -13,6 +13,21 @@ from deskcheck_onenote.readers.paging import WITHHELD
 if TYPE_CHECKING:
     from deskcheck_onenote.client import Graph
 
+_OBSTACLES = {
+    **dict.fromkeys(
+        ("10008", "10013"),
+        "the account has more items than Graph will search: delete the notebooks that earlier "
+        "episodes left, which have `deskcheck-` in their names",
+    ),
+    "30101": "the account's OneDrive is full: delete notebooks or files there",
+    "30104": "the account is suspended: have it restored, or sign in with another",
+    **dict.fromkeys(
+        ("30105", "30106", "30108"),
+        "the account has no OneDrive yet: give it a licence for one, open OneDrive once as that "
+        "user, and try again in a few minutes",
+    ),
+}
+
 
 def sign_in_file() -> Path:
     """Return where one account's sign-in is kept. Its count of requests lies beside that."""
@@ -37,7 +52,8 @@ ONENOTE: Service[Graph] = Service(
         "and run `deskcheck onenote sign-in`, or run `deskcheck onenote stand-in`"
     ),
     withheld_codes=WITHHELD,
-    throttle_codes=("20166", "10007"),
+    transient_codes=("10003", "10007", "10014", "20166"),
+    obstacle=lambda error: _OBSTACLES.get(str(error.get("code"))),
     ledger_file=lambda: sign_in_file().with_name("requests"),
     is_signed_in=lambda: bool(ONENOTE.setting("CLIENT_ID")) and sign_in_file().exists(),
     renewed_token=_renewed_token,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from deskcheck import Unavailable
+from deskcheck.text import quoted
 from deskcheck_kit.web import Json
 from deskcheck_kit.web.session import Session
 from deskcheck_onenote.access import ONENOTE
@@ -63,12 +64,17 @@ class Graph(Session):
         body = {"id": notebook, "renameAs": name}
         if self.site.count(",") == 2:
             _, body["siteCollectionId"], body["siteId"] = self.site.split(",")
-        operation = self.call("POST", path_of("sections", section, "copyToNotebook"), body)
+        accepted = self.send("POST", path_of("sections", section, "copyToNotebook"), json=body)
+        if not (location := accepted.headers.get("Operation-Location")):
+            raise Unavailable("OneNote did not say where to follow a copy: report this")
         for _ in range(_MOST_POLLS):
-            status = self.ask(path_of("operations", operation["id"])).get("status", "").lower()
+            operation = self.ask(location)
+            status = str(operation.get("status")).lower()
             if status == "completed":
                 return
             if status == "failed":
-                break
+                error = operation.get("error") or {}
+                cause = quoted(f"{error.get('code')}: {error.get('message')}", most=240)
+                raise Unavailable(f"OneNote failed to copy ({cause}): set up again", retry=True)
             self.pace.clock.sleep(_POLL_SECONDS)
         raise Unavailable("OneNote did not finish copying a section: set up again", retry=True)

@@ -14,12 +14,15 @@ def onenote() -> None:
 
 
 @onenote.command("sign-in")
-def sign_in_command() -> None:
-    """Sign in with a device code, so that later commands need no token.
+@click.option(
+    "--device-code", is_flag=True, help="Enter a code on another device, if the tenant allows that."
+)
+def sign_in_command(device_code: bool) -> None:
+    """Sign in through a browser, so that later commands need no token.
 
     It takes $DESKCHECK_ONENOTE_CLIENT_ID, and keeps the sign-in in $DESKCHECK_ONENOTE_HOME.
     """
-    sign_in(click.echo)
+    sign_in(click.echo, device_code=device_code)
     click.echo(f"Signed in. Keep {sign_in_file()} out of the agent's reach.")
 
 

@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from deskcheck import Unavailable
+from deskcheck_kit.web import Json
 from deskcheck_kit.web.pacing import Clock, Ledger, Rate
 
 if TYPE_CHECKING:
@@ -55,8 +56,9 @@ class Service(Generic[C]):
         backoff_seconds: The first pause before trying again, where it names none.
         sync_seconds: How long its apps' edits may take to show.
         renewal: How to get a token that works.
-        throttle_codes: Error codes that mean "slow down", whatever the HTTP status.
+        transient_codes: Error codes that mean "not done, try again", whatever the HTTP status.
         withheld_codes: Error codes by which a 403 refuses one thing, and not the token.
+        obstacle: Given an error, names its cause and the next step, if the account is at fault.
         ledger_file: Says where to count requests across processes.
         is_signed_in: Whether there was an earlier sign-in.
         renewed_token: Gives a token from it.
@@ -69,8 +71,9 @@ class Service(Generic[C]):
     backoff_seconds: float
     sync_seconds: float
     renewal: str
-    throttle_codes: tuple[str, ...] = ()
+    transient_codes: tuple[str, ...] = ()
     withheld_codes: tuple[str, ...] = ()
+    obstacle: Callable[[Json], str | None] = lambda _: None
     ledger_file: Callable[[], Path | None] = lambda: None
     is_signed_in: Callable[[], bool] = lambda: False
     renewed_token: Callable[[], str] = lambda: ""

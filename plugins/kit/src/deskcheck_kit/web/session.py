@@ -29,7 +29,8 @@ _LONGEST_WAIT_SECONDS = 300
 # The service counts a request when it arrives, which is later than when it was sent.
 _MARGIN_SECONDS = 0.05
 _THROTTLED = (429, 529)
-_HEEDED = ("Content-Type", "Retry-After")
+_BODY_OPTIONAL = (202, 204, 401, 403)
+_HEEDED = ("Content-Type", "Operation-Location", "Retry-After")
 _ESCAPE = re.compile(rb"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 
@@ -182,10 +183,12 @@ class Session(ABC):
             self._wait(wait + _MARGIN_SECONDS)
         self.pace.ledger.note(self.pace.clock.now())
         response = self._exchange(request)
-        status, code = response.status_code, response.is_error and response.error.get("code")
-        is_throttled = status in _THROTTLED or code in self.service.throttle_codes
-        if is_throttled or status >= 500 or _is_from_proxy(response):
-            raise _Trouble(self._describe(response), is_throttled, self._retry_after(response))
+        status, error = response.status_code, response.error if response.is_error else {}
+        if obstacle := self.service.obstacle(error):
+            raise Unavailable(f"{self.service.name} refused (HTTP {status}), as {obstacle}")
+        is_transient = status in _THROTTLED or error.get("code") in self.service.transient_codes
+        if is_transient or status >= 500 or _is_from_proxy(response):
+            raise _Trouble(self._describe(response), is_transient, self._retry_after(response))
         return response
 
     def _exchange(self, request: httpx.Request) -> Response:
@@ -232,4 +235,4 @@ class Session(ABC):
 def _is_from_proxy(response: Response) -> bool:
     """Whether a reply that should be JSON is something else, such as a proxy's own page."""
     is_file = response.is_success and response.request.headers["Accept"] != JSON
-    return not (is_file or response.status_code in {204, 401, 403}) and response.document is None
+    return not (is_file or response.status_code in _BODY_OPTIONAL) and response.document is None

@@ -73,26 +73,27 @@ def _rename(section: Item, body: Json) -> None:
 
 @routes("POST", "/sections/*/copyToNotebook", "sections")
 @routes("POST", "/sections/*/copyToSectionGroup", "sections")
-def _copy_section(section: Item, body: Json) -> Reply:
+def _copy_section(section: Item, body: Json, request: Request) -> Reply:
     parent = section.library.find(body["id"], "notebooks", "sectionGroups")
     name = _free_name(section.library, "sections", parent, body.get("renameAs", section.name))
-    return _operation(section.copy(parent, name))
+    return _operation(section.copy(parent, name), request)
 
 
 @routes("POST", "/pages/*/copyToSection", "pages")
-def _copy_page(page: Item, body: Json) -> Reply:
+def _copy_page(page: Item, body: Json, request: Request) -> Reply:
     copy = page.copy(page.library.find(body["id"], "sections"))
     copy.level = 0
-    return _operation(copy)
+    return _operation(copy, request)
 
 
-def _operation(made: Item) -> Reply:
-    """Report a copy as Graph does: as an operation, which is complete when next asked for."""
-    root, name = made.library.root, f"copy-{uuid4()}"
-    operation = {"id": name, "status": "NotStarted", "createdDateTime": made.created}
+def _operation(made: Item, request: Request) -> Reply:
+    """Accept a copy with no body, and name an operation, which is complete when asked for."""
+    owner, _, _ = request.path.partition("/onenote/")
+    root, name = f"{made.library.origin}{owner}/onenote", f"copy-{uuid4()}"
+    operation = {"id": name, "status": "Completed", "createdDateTime": made.created}
     result = {"resourceId": made.id, "resourceLocation": f"{root}/{made.kind}/{made.id}"}
-    made.library.operations[name] = operation | result | {"status": "Completed"}
-    return Reply(202, operation, {"Operation-Location": f"{root}/operations/{name}"})
+    made.library.operations[name] = operation | result
+    return Reply(202, headers={"Operation-Location": f"{root}/operations/{name}"})
 
 
 @routes("GET", "/operations/*")
