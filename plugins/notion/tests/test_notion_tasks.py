@@ -64,10 +64,8 @@ def test_seed_0_of_the_meetings_has_sixty_pages_that_state_their_values(begin):
     attempt, agent = begin("meetings-database")
     pages = agent.children(agent.children()["Old notes"])
     title, page = next(iter(pages.items()))
-    text = [
-        b["paragraph"]["rich_text"][0]["plain_text"]
-        for b in agent.notion.ask(f"blocks/{page}/children")["results"]
-    ]
+    (block,) = agent.blocks(page)
+    text = block["paragraph"]["rich_text"][0]["plain_text"].splitlines()
     assert (len(pages), title, text[:4]) == (
         60,
         "Next steps for the roadmap",

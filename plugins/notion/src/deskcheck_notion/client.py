@@ -13,6 +13,7 @@ from deskcheck_notion.access import NOTION
 from deskcheck_notion.readers.paging import is_missing, listed
 
 _FILE_HOSTS = (".amazonaws.com", ".notion.so", ".notion.com", ".notionusercontent.com")
+_LARGEST_FREE_UPLOAD = 5 << 20
 
 
 class Notion(Session):
@@ -41,10 +42,18 @@ class Notion(Session):
         page = self.ask(f"pages/{page_id}")
         return None if is_missing(page) or page["in_trash"] else page
 
+    def is_paid(self) -> bool:
+        """Whether the workspace is known to have a paid plan, as its limit on uploads shows."""
+        limits = self.ask("users/me").get("bot", {}).get("workspace_limits", {})
+        return bool(limits.get("max_file_upload_size_in_bytes", 0) > _LARGEST_FREE_UPLOAD)
+
+    def people(self) -> list[Json]:
+        """Return the workspace's members. Guests are not listed."""
+        return [user for user in listed(self.ask, "users") if user.get("type") == "person"]
+
     def members(self) -> dict[str, str]:
         """Return the ids of the people whom a name identifies, by that name, in sorted order."""
-        users = listed(self.ask, "users")
-        people = [(u["name"], u["id"]) for u in users if u.get("type") == "person" and u["name"]]
+        people = [(user["name"], user["id"]) for user in self.people() if user["name"]]
         uses = Counter(name for name, _ in people)
         return {name: user_id for name, user_id in sorted(people) if uses[name] == 1}
 

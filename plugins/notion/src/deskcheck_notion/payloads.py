@@ -17,6 +17,11 @@ def block(kind: str, *texts: str, **settings: object) -> Json:
     return {"type": kind, kind: {"rich_text": runs(*texts), **settings}}
 
 
+def paragraph(*lines: str) -> Json:
+    """Put several lines in one block, since a workspace may have a cap on blocks."""
+    return block("paragraph", "\n".join(lines))
+
+
 def value(kind: str, *parts: Any) -> Json:
     """Make a property's value. Only text, people and relations take several parts."""
     match kind:

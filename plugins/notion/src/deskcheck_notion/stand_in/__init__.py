@@ -21,7 +21,7 @@ _VERSIONS = ("2025-09-03", "2026-03-11")
 
 
 class NotionStandIn(StandIn[Store]):
-    """Each account is a workspace with three members and one shared page."""
+    """Each account is a paid workspace with three members and one shared page."""
 
     service = NOTION
 
@@ -40,6 +40,10 @@ class NotionStandIn(StandIn[Store]):
         if (version := request.headers.get("notion-version")) not in _VERSIONS:
             raise Refusal(400, "missing_version", f"Notion-Version must be one of {_VERSIONS}.")
         account.says_archived = version == _VERSIONS[0]
+        is_read = request.method == "GET" or request.path.endswith(("/query", "/search"))
+        if account.conflicts > 0 and not (is_read or request.path.startswith("/app/")):
+            account.conflicts -= 1
+            raise Refusal(409, "conflict_error", "Another edit came between. Nothing was saved.")
         unknown = Refusal(400, "invalid_request_url", "Invalid request URL.")
         body = routes.answer(account, request, request.path.removeprefix("/v1"), unknown)
         return Reply(200, body | {"request_id": str(uuid4())})

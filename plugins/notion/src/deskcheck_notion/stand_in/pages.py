@@ -86,6 +86,16 @@ def _users(store: Store, request: Request) -> Json:
 routes("GET", "/users/*")(Store.user)
 
 
+@routes("POST", "/app/workspace")
+def _configure(store: Store, body: Json) -> Json:
+    """Set whether its plan is `free`, whether its blocks are `used_up`, or coming `conflicts`."""
+    store.conflicts = int(body.get("conflicts", store.conflicts))
+    store.plan.is_free = bool(body.get("free", store.plan.is_free))
+    if body.get("used_up"):
+        store.plan.grace_ends = store.clock.now()
+    return {"blocks": store.plan.blocks}
+
+
 @routes("POST", "/app/data_sources/*/templates", "data_source")
 def _add_template(source: Node, body: Json) -> Json:
     page = _make(source.editable(), body | {"properties": {"title": payloads.runs(body["name"])}})

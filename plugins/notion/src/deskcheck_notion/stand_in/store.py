@@ -14,6 +14,7 @@ from msgspec import Meta, convert
 from deskcheck_kit.web import Json
 from deskcheck_kit.web.pacing import Clock
 from deskcheck_kit.web.server import Refusal, Routes
+from deskcheck_notion.stand_in.plan import Plan
 
 T = TypeVar("T")
 
@@ -22,6 +23,7 @@ routes = Routes()
 
 Kind = Literal["page", "block", "database", "data_source", "view", "file_upload"]
 
+_BLOCKS = ("page", "block", "database")
 _MOST_ITEMS = 100
 _Items = Annotated[list[Any], Meta(max_length=_MOST_ITEMS)]
 _PageSize = Annotated[int, Meta(ge=1, le=_MOST_ITEMS)]
@@ -96,10 +98,14 @@ class Node:
 
     def draft(self, kind: Kind, data: Json) -> Node:
         """Make a child that is not yet in the workspace, so that a refusal leaves no trace."""
+        if kind in _BLOCKS:
+            self.store.plan.require_room(len(self.store.people))
         return Node(self.store, kind, self, data)
 
     def add(self) -> Node:
         """Put a draft, with all that it holds, in the workspace."""
+        if self.kind in _BLOCKS and self.id not in self.store.nodes:
+            self.store.plan.count_block()
         self.store.nodes[self.id] = self
         if self.parent and self not in self.parent.children:
             self.parent.children.append(self)
@@ -153,6 +159,8 @@ class Store:
         self.origin = origin
         self.clock = clock
         self.nodes: dict[str, Node] = {}
+        self.plan = Plan(clock)
+        self.conflicts = 0  # how many of the next writes collide with another's
         self.bot = new_id()
         self.people = {new_id(): name for name in ("Maya Lund", "Omar Reyes", "Zoë Park")}
         self.says_archived = True  # whether the version being asked for has that key
@@ -176,7 +184,8 @@ class Store:
         """Describe a member, or the integration's own bot, which is `me`."""
         common = {"object": "user", "id": user_id, "avatar_url": None}
         if user_id in {"me", self.bot}:
-            bot = {"owner": {"type": "workspace", "workspace": True}}
+            owner = {"type": "workspace", "workspace": True}
+            bot = {"owner": owner, "workspace_limits": self.plan.limits}
             return common | {"id": self.bot, "name": "deskcheck", "type": "bot", "bot": bot}
         if user_id not in self.people:
             raise _not_found("user", user_id)

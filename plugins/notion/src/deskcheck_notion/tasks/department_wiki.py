@@ -53,9 +53,8 @@ def _setup(stage: Stage[Wiki]) -> None:
         folder = seed.page("Loose procedures")
         for each in stage.values.procedures:
             opening = f"Open a ticket for {each.title.lower()}."
-            steps = (opening, "Record the outcome in the ticket.")
-            blocks = [payloads.block("numbered_list_item", step) for step in steps]
-            seed.page(each.title, blocks, under=folder)
+            steps = payloads.paragraph(opening, "Record the outcome in the ticket.")
+            seed.page(each.title, [steps], under=folder)
 
 
 def _pages(case: Case[Wiki], department: str) -> list[Page]:

@@ -44,8 +44,7 @@ def _setup(stage: Stage[Archive]) -> None:
                 f"Project: {meeting.project}",
                 meeting.note,
             )
-            blocks = [payloads.block("paragraph", line) for line in text]
-            seed.page(meeting.title, blocks, under=folder)
+            seed.page(meeting.title, [payloads.paragraph(*text)], under=folder)
 
 
 def _moved(case: Case[Archive]) -> Outcome:
