@@ -7,6 +7,7 @@ from importlib.resources import files
 import httplib2
 import msgspec
 import pytest
+from google.oauth2 import service_account
 from googleapiclient import discovery
 
 import deskcheck
@@ -19,17 +20,21 @@ from deskcheck_excel_charts.readers.sheets import schemas as read
 TOKEN = "made-up-token"
 
 
+def described(api):
+    documents = files("googleapiclient") / "discovery_cache/documents"
+    return json.loads((documents / f"{api}.json").read_text("utf-8"))
+
+
 @pytest.fixture(scope="module")
 def description():
-    return json.loads(
-        (files("googleapiclient") / "discovery_cache/documents/sheets.v4.json").read_text("utf-8")
-    )
+    return described("sheets.v4")
 
 
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv(google.TOKEN_VARIABLE, TOKEN)
     monkeypatch.delenv(google.FILE_VARIABLE, raising=False)
+    monkeypatch.delenv(google.FOLDER_VARIABLE, raising=False)
     with serving() as stand_in:
         yield stand_in
 
@@ -75,8 +80,8 @@ def test_googles_own_client_can_solve_it_and_all_that_is_sent_fits_the_schema(
         api.spreadsheets().batchUpdate(spreadsheetId=key, body=body).execute()
     assert sitting.grade().status == "passed"
     assert list(strays(body, methods["batchUpdate"]["request"], schemas)) == []
-    assert list(strays(server.requests[0][3], methods["create"]["request"], schemas)) == []
-    assert list(strays(server.requests[2][3], methods["batchUpdate"]["request"], schemas)) == []
+    for sent in (server.requests[1][3], server.requests[3][3]):
+        assert list(strays(sent, methods["batchUpdate"]["request"], schemas)) == []
     assert list(strays(server.spreadsheets[key], methods["get"]["response"], schemas)) == []
 
     (tmp_path / "reply.json").write_text(json.dumps(server.spreadsheets[key]))
@@ -212,7 +217,7 @@ def test_setup_makes_and_shares_the_sheet_and_reset_removes_it(sitting, server):
     assert [each["properties"]["title"] for each in server.spreadsheets.values()] == [
         "Quarterly PL"
     ]
-    assert server.requests[3][3]["emailAddress"] == "a@example.org"
+    assert server.requests[4][3]["emailAddress"] == "a@example.org"
     deskcheck.reset(sitting.episode)
     assert server.spreadsheets == {}
 
@@ -259,6 +264,78 @@ def test_a_refusal_is_the_graders_error(sitting, server, status, retry):
     server.refusal = status
     verdict = sitting.grade()
     assert (verdict.status, verdict.error.retry) == ("error", retry)
+
+
+@pytest.mark.parametrize(
+    ("reason", "says", "retry"),
+    [
+        ("userRateLimitExceeded", "limits the rate", True),
+        ("rateLimitExceeded", "limits the rate", True),
+        ("accessNotConfigured", "Enable the Drive API", False),
+    ],
+)
+def test_a_403_is_not_always_about_the_token(sitting, server, reason, says, retry):
+    server.refusal, server.reason = 403, reason
+    error = sitting.grade().error
+    assert (says in error.cause, error.retry) == (True, retry)
+
+
+@pytest.fixture
+def robot(server, monkeypatch):
+    """The stand-in, asked by a service account that manages a shared drive."""
+    server.is_service_account, server.drives = True, {"team": "organizer"}
+    monkeypatch.setenv(google.FOLDER_VARIABLE, "team")
+    return server
+
+
+def test_a_service_account_works_in_a_shared_drive(robot, sitting, solved):
+    assert sitting.grade().status == "passed"
+    deskcheck.reset(sitting.episode)
+    assert robot.spreadsheets == {}
+    [created] = (body for *_, body in robot.requests if "parents" in body)
+    assert list(strays(created, {"$ref": "File"}, described("drive.v3")["schemas"])) == []
+
+
+def test_a_member_who_may_not_delete_leaves_the_sheet_in_the_trash(robot, sitting):
+    robot.drives["team"] = "fileOrganizer"
+    deskcheck.reset(sitting.episode)
+    assert [*robot.trashed] == [*robot.spreadsheets] != []
+
+
+def test_a_sheet_gone_from_its_drive_is_a_zero_and_a_lost_drive_an_error(robot, sitting):
+    robot.spreadsheets.clear()
+    assert sitting.grade().status == "failed"
+    robot.drives.clear()
+    assert "does not show the folder" in sitting.grade().error.cause
+
+
+@pytest.mark.parametrize(
+    ("folder", "says"), [("", "cannot own files"), ("typo", 'does not show the folder "typo"')]
+)
+def test_a_service_account_without_a_drive_is_told_what_to_do(
+    robot, sit, monkeypatch, folder, says
+):
+    monkeypatch.setenv(google.FOLDER_VARIABLE, folder)
+    with pytest.raises(deskcheck.Unavailable, match=says):
+        sit("sheets-combo", parameters={"endpoint": robot.endpoint})
+
+
+def test_doctor_asks_a_service_account_for_a_drive(monkeypatch, tmp_path):
+    def missing():
+        [task] = deskcheck.doctor(["excel_charts/sheets-combo"], machine=str(tmp_path)).tasks
+        return [lack.what for lack in task.missing]
+
+    (tmp_path / "home").mkdir()
+    monkeypatch.delenv(google.TOKEN_VARIABLE, raising=False)
+    monkeypatch.delenv(google.FOLDER_VARIABLE, raising=False)
+    monkeypatch.setenv(google.FILE_VARIABLE, str(key := tmp_path / "key.json"))
+    key.write_text('{"refresh_token": "r", "client_id": "i", "client_secret": "s"}')
+    assert missing() == []
+    account = service_account.Credentials(None, "robot@example.org", "http://127.0.0.1:0")
+    monkeypatch.setattr(google, "_from_key_file", lambda: account)
+    assert missing() == ["room in Google Drive"]
+    monkeypatch.setenv(google.FOLDER_VARIABLE, "team")
+    assert missing() == []
 
 
 def test_no_other_host_may_stand_in():

@@ -21,12 +21,21 @@ T = TypeVar("T")
 
 TOKEN_VARIABLE: Final = "DESKCHECK_GOOGLE_TOKEN"
 FILE_VARIABLE: Final = "GOOGLE_APPLICATION_CREDENTIALS"
+FOLDER_VARIABLE: Final = "DESKCHECK_GOOGLE_FOLDER"
 HOW_TO_SIGN_IN: Final = (
     f"Set ${TOKEN_VARIABLE} to an OAuth access token with the drive.file scope, or "
-    f"${FILE_VARIABLE} to the JSON key of a service account or an authorised user."
+    f"${FILE_VARIABLE} to the JSON key of an authorised user or a service account."
+)
+HOW_TO_STORE: Final = (
+    "A service account cannot own files: make it a manager of a shared drive, and set "
+    f"${FOLDER_VARIABLE} to the id of that drive or of a folder in it."
 )
 
-_SCOPES: Final = ["https://www.googleapis.com/auth/drive.file"]
+# The narrower drive.file does not show a folder that someone else made.
+_SCOPES: Final = ["https://www.googleapis.com/auth/drive"]
+_SPREADSHEET: Final = "application/vnd.google-apps.spreadsheet"
+# Without this, Drive says that a file in a shared drive does not exist.
+_ALL_DRIVES: Final = "supportsAllDrives=true"
 _LOOPBACK: Final = {"127.0.0.1", "::1", "localhost"}
 _FIELDS: Final = (
     "spreadsheetId,properties(title,spreadsheetTheme),sheets(properties,charts,"
@@ -40,11 +49,25 @@ _TIMEOUT_SECONDS: Final = 60
 _GRID: Final = limits.Limit(1_000_000, "cells")
 # By status, how Drive says that a file is not this account's. Any other 404 is some proxy's.
 _GONE: Final = {404: b"notFound", 403: b"insufficientFilePermissions"}
+# Drive gives these reasons the status 403, as it does a token that it refuses.
+_THROTTLED: Final = (b"rateLimitExceeded", b"RateLimitExceeded")
+_STEPS: Final = {
+    b"storageQuotaExceeded": f"Make room in the account's Drive. {HOW_TO_STORE}",
+    b"accessNotConfigured": "Enable the Drive API in the credentials' Cloud project.",
+    b"SERVICE_DISABLED": "Enable the Sheets and Drive APIs in the credentials' Cloud project.",
+}
 
 
 def has_credentials() -> bool:
     """Whether the grader's environment names any."""
     return bool(os.environ.get(TOKEN_VARIABLE) or os.environ.get(FILE_VARIABLE))
+
+
+def has_storage() -> bool:
+    """Whether there is a place for a spreadsheet, as far as the environment shows."""
+    if os.environ.get(TOKEN_VARIABLE) or _folder() or not has_credentials():
+        return True
+    return not hasattr(_from_key_file(), "service_account_email")
 
 
 class Google:
@@ -66,12 +89,20 @@ class Google:
         self._sheets = f"{endpoint.rstrip('/') or 'https://sheets.googleapis.com'}/v4/spreadsheets"
         self._drive = f"{endpoint.rstrip('/') or 'https://www.googleapis.com'}/drive/v3"
 
-    def create(self, title: str, sheet: Sheet) -> str:
-        """Make a spreadsheet of one sheet, and return its id."""
+    def create(self, title: str) -> str:
+        """Make an empty spreadsheet, and return its id. Only Drive can put one in a folder."""
+        self._require_folder()
+        file = {"name": title, "mimeType": _SPREADSHEET}
+        place = {"parents": [_folder()]} if _folder() else {}
+        reply = self._call("POST", f"{self._drive}/files?{_ALL_DRIVES}", file | place)
+        return _decoded(reply, _Created).id
+
+    def fill(self, spreadsheet: str, sheet: Sheet) -> None:
+        """Name a new spreadsheet's one sheet, and enter its cells."""
         rows = [{"values": [_entered(cell) for cell in row]} for row in sheet.rows]
-        page = {"properties": {"sheetId": 0, "title": sheet.name}, "data": [{"rowData": rows}]}
-        reply = self._call("POST", self._sheets, {"properties": {"title": title}, "sheets": [page]})
-        return _decoded(reply, _Created).spreadsheet_id
+        name = {"properties": {"sheetId": 0, "title": sheet.name}, "fields": "title"}
+        cells = {"start": {"sheetId": 0}, "rows": rows, "fields": "userEnteredValue"}
+        self._update(spreadsheet, {"updateSheetProperties": name}, {"updateCells": cells})
 
     def sends_zero(self, spreadsheet: str) -> bool:
         """Whether replies tell an axis' minimum of 0 from an automatic one.
@@ -91,9 +122,8 @@ class Google:
             {"addChart": {"chart": chart}},
             {"deleteEmbeddedObject": {"objectId": _TRIAL_CHART}},
         ]
-        url = f"{self._sheets}/{quote(spreadsheet)}:batchUpdate"
         try:
-            return b'"viewWindowMin"' in self._call("POST", url, {"requests": steps})
+            return b'"viewWindowMin"' in self._update(spreadsheet, *steps)
         except Unavailable as error:
             if error.retry:
                 raise
@@ -106,15 +136,16 @@ class Google:
 
     def share(self, spreadsheet: str, account: str) -> None:
         """Let another account edit a spreadsheet."""
-        url = f"{self._drive}/files/{quote(spreadsheet)}/permissions?sendNotificationEmail=false"
+        url = f"{self._file(spreadsheet, '/permissions')}&sendNotificationEmail=false"
         self._call("POST", url, {"type": "user", "role": "writer", "emailAddress": account})
 
     def gone_reply(self, spreadsheet: str, owner: str) -> bytes | None:
         """Return Drive's reply, if it says that a spreadsheet is trashed or gone from `owner`."""
-        url = f"{self._drive}/files/{quote(spreadsheet)}?fields=trashed"
-        file = _decoded(reply := self._call("GET", url, may_be_gone=True), _File)
-        if file.error is not None and self.account() != owner:
-            raise Unavailable("the spreadsheet cannot be found: use the account that set it up")
+        file = _decoded(reply := self._look_up(spreadsheet), _File)
+        if file.error is not None:
+            if self.account() != owner:
+                raise Unavailable("the spreadsheet cannot be found: use the account that set it up")
+            self._require_folder()
         return reply if file.trashed or file.error is not None else None
 
     def fetch(self, spreadsheet: str) -> bytes:
@@ -129,8 +160,26 @@ class Google:
         return self._call("GET", url + _FIELDS)
 
     def delete(self, spreadsheet: str) -> None:
-        """Remove a spreadsheet for good, unless it is gone already."""
-        self._call("DELETE", f"{self._drive}/files/{quote(spreadsheet)}", may_be_gone=True)
+        """Remove a spreadsheet. In a shared drive, all but a manager can only trash it."""
+        self._call("PATCH", self._file(spreadsheet), {"trashed": True}, may_be_gone=True)
+        self._call("DELETE", self._file(spreadsheet), may_be_gone=True)
+
+    def _file(self, file: str, part: str = "") -> str:
+        return f"{self._drive}/files/{quote(file, safe='')}{part}?{_ALL_DRIVES}"
+
+    def _look_up(self, file: str) -> bytes:
+        return self._call("GET", f"{self._file(file)}&fields=trashed", may_be_gone=True)
+
+    def _require_folder(self) -> None:
+        if _folder() and _decoded(self._look_up(_folder()), _File) != _File():
+            raise Unavailable(
+                f"Drive does not show the folder {quoted(_folder())} to this account: check "
+                f"${FOLDER_VARIABLE}, the drive's members, and that a token has the drive scope"
+            )
+
+    def _update(self, spreadsheet: str, *requests: object) -> bytes:
+        url = f"{self._sheets}/{quote(spreadsheet)}:batchUpdate"
+        return self._call("POST", url, {"requests": requests})
 
     def _call(
         self, method: str, url: str, body: object = None, *, may_be_gone: bool = False
@@ -153,10 +202,7 @@ class Google:
         is_gone = status in _GONE and _GONE[status] in content
         if status < 300 or (may_be_gone and is_gone):
             return content
-        step = HOW_TO_SIGN_IN if status in {401, 403} else "Try again."
-        said = " ".join(content.decode(errors="replace").split())
-        message = f"Google answered {status}: {quoted(said, most=300)}"
-        raise Unavailable(f"{message}. {step}", retry=status in {401, 429} or status >= 500)
+        raise _refusal(status, content)
 
     def _session(self) -> Any:
         """Sign in with what the environment names. Google's own search would probe the network."""
@@ -173,6 +219,20 @@ class Google:
         session = AuthorizedSession(credentials, refresh_status_codes=())
         session.trust_env = not self._is_stand_in  # no proxy stands before loopback
         return session
+
+
+def _folder() -> str:
+    return os.environ.get(FOLDER_VARIABLE, "").strip()
+
+
+def _refusal(status: int, content: bytes) -> Unavailable:
+    said = " ".join(content.decode(errors="replace").split())
+    message = f"Google answered {status}: {quoted(said, most=300)}"
+    if status == 429 or any(reason in content for reason in _THROTTLED):
+        return Unavailable(f"{message}. It limits the rate: try again later.", retry=True)
+    usual = HOW_TO_SIGN_IN if status in {401, 403} else "Try again."
+    step = next((step for reason, step in _STEPS.items() if reason in content), usual)
+    return Unavailable(f"{message}. {step}", retry=status == 401 or status >= 500)
 
 
 def _content(reply: Any) -> bytes:
@@ -199,7 +259,7 @@ def _from_key_file() -> Any:
 
 
 class _Created(Schema, frozen=True):
-    spreadsheet_id: str
+    id: str
 
 
 class _User(Schema, frozen=True):

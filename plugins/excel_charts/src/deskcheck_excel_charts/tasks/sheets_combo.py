@@ -36,8 +36,9 @@ def _instruction(quarters: Quarters) -> str:
 
 def _setup(stage: Stage[Quarters]) -> None:
     client = google.Google(stage.parameters["endpoint"])
-    spreadsheet = client.create("Quarterly PL", *stage.values.sheets())
+    spreadsheet = client.create("Quarterly PL")
     stage.on_reset(spreadsheet)
+    client.fill(spreadsheet, *stage.values.sheets())
     stage.remember("spreadsheet", spreadsheet)
     stage.remember("owner", client.account())
     stage.remember("sends zero", client.sends_zero(spreadsheet))
@@ -105,6 +106,7 @@ task = TEMPLATE.task(
     ),
     needs=[
         needs.Need("Google credentials", google.HOW_TO_SIGN_IN, lambda _: google.has_credentials()),
+        needs.Need("room in Google Drive", google.HOW_TO_STORE, lambda _: google.has_storage()),
         needs.network(online=True, why="the spreadsheet is kept by Google"),
     ],
     parameters=[

@@ -22,7 +22,10 @@ class StandIn(HTTPServer):
         spreadsheets: Each one by its id, in the form that `spreadsheets.get` gives.
         requests: The method, path, authorisation and body of each request so far.
         refusal: A status with which to answer everything.
+        reason: The reason that goes with it.
         account: The id of whoever is asking.
+        is_service_account: Whether that is one, and so can own no file.
+        drives: Its role in each shared drive that it is a member of, by the drive's id.
         trashed: The spreadsheets in Drive's trash, which Sheets goes on serving.
         withheld: Those that the account may no longer open.
         zeros: The fields that are sent even when they are 0.
@@ -33,10 +36,14 @@ class StandIn(HTTPServer):
         self.spreadsheets: dict[str, Json] = {}
         self.requests: list[tuple[str, str, str | None, Json]] = []
         self.refusal: int | None = None
+        self.reason = "refused"
         self.account = "0123456789"
+        self.is_service_account = False
+        self.drives: dict[str, str] = {}
         self.trashed: set[str] = set()
         self.withheld: set[str] = set()
         self.zeros = {"numberValue", "viewWindowMin"}
+        self._parents: dict[str, str | None] = {}
 
     @property
     def endpoint(self) -> str:
@@ -46,38 +53,56 @@ class StandIn(HTTPServer):
     def answer(self, method: str, path: str, body: Json) -> tuple[int, Json]:
         """Carry out one request."""
         if self.refusal:
-            return self.refusal, {"error": {"code": self.refusal, "message": "Refused."}}
+            return _error(self.refusal, self.reason)
         if path.startswith("/drive/v3/about"):
             return 200, {"user": {"permissionId": self.account}}
         route = _ROUTE.match(path)
         key, action = route.groups() if route else ("?", None)
-        if method == "POST" and not key:
-            return 200, self._create(body)
-        return self._on_file(method, key, action, body, is_drive=path.startswith("/drive/"))
+        if not path.startswith("/drive/"):
+            return self._in_sheets(key, action, body)
+        drives = self.drives if "supportsAllDrives=true" in path else {}
+        return self._in_drive(method, key, body, drives) if key else self._create(body, drives)
 
-    def _on_file(
-        self, method: str, key: str, action: str | None, body: Json, *, is_drive: bool
+    def _create(self, body: Json, drives: dict[str, str]) -> tuple[int, Json]:
+        [parent] = body.get("parents", [None])
+        if parent and parent not in drives:
+            return _error(404, "notFound")
+        if not parent and self.is_service_account:
+            return _error(403, "storageQuotaExceeded")
+        key = f"sheet-{len(self.requests)}"
+        sheet = {"properties": {"sheetId": 0, "title": "Sheet1"}, "data": [{"rowData": []}]}
+        named = {"spreadsheetId": key, "properties": {"title": body["name"]}}
+        self.spreadsheets[key], self._parents[key] = named | {"sheets": [sheet]}, parent
+        return 200, {"id": key}
+
+    def _in_drive(
+        self, method: str, key: str, body: Json, drives: dict[str, str]
     ) -> tuple[int, Json]:
-        if is_drive and (key not in self.spreadsheets or key in self.withheld):
-            return 404, {"error": {"code": 404, "errors": [{"reason": "notFound"}]}}
+        drive = self._parents.get(key)
+        is_shown = key in self.spreadsheets.keys() - self.withheld and drive in {None, *drives}
+        if not (is_shown or key in drives):
+            return _error(404, "notFound")
+        if method == "DELETE":
+            if drive and drives[drive] != "organizer":
+                return _error(403, "insufficientFilePermissions")
+            del self.spreadsheets[key]
+        if body.get("trashed"):
+            self.trashed.add(key)
+        return 200, {"trashed": key in self.trashed}
+
+    def _in_sheets(self, key: str, action: str | None, body: Json) -> tuple[int, Json]:
         if key in self.withheld:
             return 403, {"error": {"code": 403, "status": "PERMISSION_DENIED"}}
         if key not in self.spreadsheets:
             return 404, {"error": {"code": 404, "message": "Not found.", "status": "NOT_FOUND"}}
-        if is_drive and method == "GET":
-            return 200, {"trashed": key in self.trashed}
         if action == ":batchUpdate":
             sheet = self.spreadsheets[key]["sheets"][0]
             return 200, {"replies": [_apply(sheet, request) for request in body["requests"]]}
-        if method == "DELETE":
-            del self.spreadsheets[key]
-        return 200, self.spreadsheets[key] if method == "GET" else {}
+        return 200, self.spreadsheets[key]
 
-    def _create(self, body: Json) -> Json:
-        key = f"sheet-{len(self.requests)}"
-        created: Json = json.loads(json.dumps(body).replace("userEnteredValue", "effectiveValue"))
-        self.spreadsheets[key] = {"spreadsheetId": key} | created
-        return self.spreadsheets[key]
+
+def _error(status: int, reason: str) -> tuple[int, Json]:
+    return status, {"error": {"code": status, "errors": [{"reason": reason}]}}
 
 
 def _apply(sheet: Json, request: Json) -> Json:
@@ -88,10 +113,16 @@ def _apply(sheet: Json, request: Json) -> Json:
     if deleted := request.get("deleteEmbeddedObject"):
         sheet["charts"] = [c for c in sheet["charts"] if c["chartId"] != deleted["objectId"]]
         return {}
-    start, [row] = request["updateCells"]["start"], request["updateCells"]["rows"]
-    cells = sheet["data"][0]["rowData"][start["rowIndex"]]["values"]
-    for column, cell in enumerate(row["values"], start["columnIndex"]):
-        cells[column] = {"effectiveValue": cell["userEnteredValue"]}
+    if changed := request.get("updateSheetProperties"):
+        sheet["properties"] |= changed["properties"]
+        return {}
+    start, grid = request["updateCells"]["start"], sheet["data"][0]["rowData"]
+    for index, row in enumerate(request["updateCells"]["rows"], start.get("rowIndex", 0)):
+        grid += [{"values": []} for _ in range(len(grid), index + 1)]
+        cells, column = grid[index]["values"], start.get("columnIndex", 0)
+        cells += [{} for _ in range(len(cells), column)]
+        entered = [{"effectiveValue": cell["userEnteredValue"]} for cell in row["values"]]
+        cells[column : column + len(entered)] = entered
     return {}
 
 
@@ -116,7 +147,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(content)
 
-    do_POST = do_DELETE = do_GET  # noqa: N815
+    do_POST = do_PATCH = do_DELETE = do_GET  # noqa: N815
 
     def log_message(self, format: str, *args: object) -> None:
         pass
