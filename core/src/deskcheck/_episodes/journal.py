@@ -26,6 +26,10 @@ from deskcheck.writing import is_draft, replacing
 _TASKS_OWN = "/undo"
 """Stands, among the paths that a setup holds, for whatever its task's `undo` puts back."""
 
+_LOCKS = (".~lock.{}#", "~${}")
+"""The names that office suites give to a lock beside a document, which stays if they are ended."""
+_LOCK_BYTES = 1024
+
 
 class _Kept(Struct, frozen=True, omit_defaults=True):
     path: str
@@ -51,6 +55,7 @@ class _Undo(Struct, frozen=True, tag="undo"):
 class _State(Struct):
     steps: list[_Restore | _Undo] = []
     fixtures: dict[str, Digest] = {}
+    started: list[str] = []
     began_ns: int = 0
     is_marked: bool = False
     was_reset: bool = False
@@ -81,7 +86,7 @@ class Journal:
     @property
     def is_empty(self) -> bool:
         """Whether nothing is left to undo."""
-        return not self._state.steps
+        return not (self._state.steps or self._state.started)
 
     def covers(self, path: str) -> bool:
         """Whether reset will already put this canonical path back."""
@@ -108,6 +113,11 @@ class Journal:
         self._state.steps.append(_Undo(msgspec.to_builtins(data)))
         self._note(machine, holds=forced)
 
+    def started(self, mark: str) -> None:
+        """Note a program that reset is to end, by a mark from `Machine.track`."""
+        self._state.started.append(mark)
+        self.save()
+
     def wrote(self, path: str, content: bytes) -> None:
         """Note a fixture, which reset may delete without keeping a copy."""
         self._state.fixtures[path] = digest_of(content)
@@ -118,7 +128,9 @@ class Journal:
             file.write(msgspec.json.encode(self._state, order="deterministic"))
 
     def unwind(self, machine: Machine, undo: Callable[[Any], None]) -> tuple[list[str], list[Path]]:
-        """Reverse each change, the last first. If interrupted, it can be run again.
+        """End what setup started, then reverse each change, the last first.
+
+        If interrupted, it can be run again.
 
         Args:
             machine: Where the changes were made.
@@ -135,6 +147,10 @@ class Journal:
             reset_order.require_turn(machine, state.began_ns, self._held())
         state.was_reset = True
         self.save()
+        if state.started:  # first, or an app could save over what is put back
+            machine.end(state.started)
+            state.started = []
+            self.save()
         while state.steps:
             if isinstance(step := state.steps[-1], _Undo):
                 undo(step.data)
@@ -180,9 +196,7 @@ class Journal:
             self._kept.verify(name)  # nothing is removed unless all that replaces it is sound
         blocked = _no_longer_a_folder(machine, step.path) if step.kept else None
         self._clear(machine, blocked or step.path, step.kept)
-        parent = paths.parents(step.path)[-1]
-        for name in filter(is_draft, machine.names(parent)):
-            machine.remove(paths.join(parent, name))
+        self._sweep_beside(machine, step.path)
         for kept in step.kept:
             self._put_back(machine, kept)
         for kept in reversed(step.kept):  # last, since a read-only folder takes no files
@@ -193,6 +207,20 @@ class Journal:
                 if machine.names(folder):
                     break
                 machine.remove(folder)
+
+    def _sweep_beside(self, machine: Machine, path: str) -> None:
+        """Remove the drafts in a path's folder, and any lock put on the path since setup."""
+        parent = paths.parents(path)[-1]
+        locks = [pattern.format(path.rpartition("/")[2]) for pattern in _LOCKS]
+        for name in machine.names(parent):
+            beside = paths.join(parent, name)
+            if is_draft(name) or (name in locks and self._is_new_lock(machine.info(beside))):
+                machine.remove(beside)
+
+    def _is_new_lock(self, info: FileInfo | None) -> bool:
+        if info is None or info.kind != "file":
+            return False
+        return info.size <= _LOCK_BYTES and info.modified_ns >= self._state.began_ns
 
     def _clear(self, machine: Machine, top: str, kept: list[_Kept]) -> None:
         """Remove a path, first copying all that is neither a fixture nor about to be put back."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Literal
@@ -185,7 +185,10 @@ class Machine(ABC):
 
     @abstractmethod
     def start(self, argv: Sequence[str]) -> None:
-        """Start a program that outlives the grader. `~/x` in `argv` is a path."""
+        """Start a program that outlives the grader. `~/x` in `argv` is a path.
+
+        Reset ends what setup starts in this way, if the machine implements `track` and `end`.
+        """
 
     @abstractmethod
     def ui_tree(self, app: str) -> UiNode | None:
@@ -205,6 +208,12 @@ class Machine(ABC):
         if self.os == "linux" and self.facts().display is False:
             raise Unavailable("there is no display: set DISPLAY, and start it yourself")
         self.start(app.command)
+
+    def track(self, note: Callable[[str], None]) -> None:  # noqa: B027
+        """From now on, give `note` marks by which `end` can find what `start` starts."""
+
+    def end(self, marks: Sequence[str]) -> None:  # noqa: B027
+        """End the programs with those marks and all that they started, and no other."""
 
     def trajectory(self) -> Trajectory | None:
         """Return what the agent did, if its input passed through this machine."""

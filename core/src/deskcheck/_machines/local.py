@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -36,6 +36,7 @@ class LocalMachine(DiskMachine):
             raise UsageError("only a folder replays recordings: leave out --recordings")
         self._home = Path(spec.home).expanduser().absolute() if spec.home else Path.home()
         self._environment = (os.environ | {"HOME": str(self._home)}) if spec.home else None
+        self._note: Callable[[str], None] = lambda mark: None
 
     def facts(self) -> Facts:
         if not self._home.is_dir():
@@ -89,17 +90,30 @@ class LocalMachine(DiskMachine):
         import subprocess
         import threading
 
+        from deskcheck._machines import processes
+
+        self._note(mark := os.urandom(16).hex())  # first, in case this process is killed
         with self._running(argv) as command:
             process = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                env=self._environment,
+                env=(self._environment or os.environ) | {processes.VARIABLE: mark},
                 start_new_session=True,
                 creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
             )
+        if birthmark := processes.birthmark(process.pid):  # until the wait, the id is its own
+            self._note(birthmark)
         threading.Thread(target=process.wait, daemon=True).start()  # leaves no zombie
+
+    def track(self, note: Callable[[str], None]) -> None:
+        self._note = note
+
+    def end(self, marks: Sequence[str]) -> None:
+        from deskcheck._machines import processes
+
+        processes.end(marks)
 
     def ui_tree(self, app: str) -> UiNode | None:
         tree: UiNode | None = _ui().read_tree(self.os, app)

@@ -141,7 +141,9 @@ def setup(
 def reset(
     episode: str | PathLike[str], *, machine: MachineLike = "", registry: Registry | None = None
 ) -> Restored:
-    """Put back what setup changed. The episode can still be graded, and nothing is lost.
+    """End the programs that setup started, and put back what it changed.
+
+    The episode can still be graded, and no file is lost.
 
     Args:
         episode: The episode's folder.
@@ -169,6 +171,7 @@ def _stage(
     """Set up, record "before" and open the apps, or leave no trace."""
     manifest, journal = run.manifest, Journal(run.episode.folder)
     stage: Stage[Any] = Stage(run, machine, journal, force=force)
+    machine.track(journal.started)
     launches = _launches(run.instance.task.launch, machine)
     if address := machine.attach(run.episode.folder, launches):
         manifest.machine = replace(manifest.machine, address=address)

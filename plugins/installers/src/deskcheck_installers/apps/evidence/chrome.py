@@ -16,10 +16,13 @@ from deskcheck import (
     Case,
     Collector,
     FirstStart,
+    Instance,
     Launch,
     Malformed,
     Parameter,
     SoleWriters,
+    Stage,
+    System,
     needs,
 )
 from deskcheck_installers.apps.evidence.places import documents, given_folder, let_it_save
@@ -45,11 +48,11 @@ FOLDERS = {
         "~/AppData/Local/Google/Chrome for Testing/User Data",
     ),
 }
-_FILES = ("Preferences", "Secure Preferences")
+FILES = ("Preferences", "Secure Preferences")
 SOLE_WRITER = SoleWriters(
     id="preferences-edited",
     reason="Only the browser may write its preferences.",
-    paths=tuple(f"{folder}/*/{name}" for folder in chain(*FOLDERS.values()) for name in _FILES),
+    paths=tuple(f"{folder}/*/{name}" for folder in chain(*FOLDERS.values()) for name in FILES),
     programs=("chrome", "chromium*", "google chrome*", "google-chrome*"),
 )
 BROWSER = needs.app(
@@ -103,6 +106,15 @@ class Addon(Struct, frozen=True):
         """Where setup puts it."""
         return f"~/Desktop/ext-{self.name.replace(' ', '').lower()}"
 
+    def is_at(self, path: str, home: str, os: System) -> bool:
+        """Whether a path, as a browser stores it, is that folder."""
+        home = re.escape(home.replace("\\", "/"))
+        below = re.escape(self.folder.removeprefix("~"))
+        if os == "linux":
+            below = f"(?-i:{below})"
+        place = f"(?:/private)?(?:{home}|{_ANY_HOME}){below}/?"
+        return re.fullmatch(place, path.replace("\\", "/"), re.IGNORECASE) is not None
+
 
 class Loaded(Struct, frozen=True):
     """An extension as one profile has it."""
@@ -125,28 +137,23 @@ def let_them_save(evidence: Collector[Any], folders: Iterable[str]) -> None:
 
 def collect(evidence: Collector[Addon]) -> None:
     """Record each profile's extensions, once a running browser has had time to save them."""
-    let_them_save(evidence, folders := _folders(evidence))
+    let_them_save(evidence, folders := user_data_folders(evidence))
     for folder in folders:
-        evidence.tree(folder, include=_FILES, depth=2, keep=chrome.excerpt_preferences)
+        evidence.tree(folder, include=FILES, depth=2, keep=chrome.excerpt_preferences)
     evidence.file(f"{evidence.values.folder}/manifest.json")
 
 
 def loaded(case: Case[Addon]) -> list[Loaded]:
     """Find the extension in each profile that has loaded it from its folder."""
     profiles: dict[str, chrome.Preferences] = defaultdict(chrome.Preferences)
-    for path in documents(case.after, _folders(case), _FILES):
+    for path in documents(case.after, user_data_folders(case), FILES):
         with suppress(Malformed):  # Chrome too takes such a file for an empty one
             profiles[path.rpartition("/")[0]] |= case.after.read(path, chrome.read_preferences)
-    home = re.escape(case.after.facts.home.replace("\\", "/"))
-    below = re.escape(case.values.folder.removeprefix("~"))
-    if case.os == "linux":
-        below = f"(?-i:{below})"
-    place = re.compile(f"(?:/private)?(?:{home}|{_ANY_HOME}){below}/?", re.IGNORECASE)
     return [
         Loaded(profile, extension, key in preferences.pinned)
         for profile, preferences in profiles.items()
         for key, extension in preferences.extensions.items()
-        if place.fullmatch(extension.path.replace("\\", "/"))
+        if case.values.is_at(extension.path, case.after.facts.home, case.os)
     ]
 
 
@@ -161,6 +168,9 @@ def best_profile(case: Case[Addon]) -> Loaded:
     return max(found, key=lambda each: (each.works, each.pinned + each.extension.incognito))
 
 
-def _folders(context: Collector[Addon] | Case[Addon]) -> list[str]:
+def user_data_folders(
+    context: Collector[Addon] | Case[Addon] | Stage[Addon] | Instance[Addon],
+) -> list[str]:
+    """Return the folders in which a browser may keep its profiles."""
     given = given_folder(context.parameters, USER_DATA.name)
     return list(filter(None, (given, *FOLDERS[context.os])))

@@ -6,6 +6,8 @@ Pins are in `Preferences` everywhere.
 
 from __future__ import annotations
 
+import json
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -71,6 +73,26 @@ def read_preferences(data: bytes) -> Preferences:
 def excerpt_preferences(data: bytes) -> bytes:
     """Return either file with only what `read_preferences` reads."""
     return msgspec.json.encode(_File(_section(data)))
+
+
+def without_extensions(data: bytes, ids: Collection[str]) -> bytes:
+    """Return either file without some extensions: their entries, pins and checksums."""
+    whole = parse_json(data)
+    sections = [_at(whole, "extensions"), _at(whole, "protection", "macs", "extensions")]
+    for section in sections:
+        for name in ("settings", "settings_encrypted_hash"):
+            for key in ids:
+                _at(section, name).pop(key, None)
+    if pins := sections[0].get("pinned_extensions"):
+        pins[:] = [key for key in pins if key not in ids]
+    return json.dumps(whole, separators=(",", ":")).encode()
+
+
+def _at(value: Any, *keys: str) -> dict[str, Any]:
+    """Return the object below some keys, or an empty one."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
 
 
 def _section(data: bytes) -> _Section:

@@ -8,6 +8,7 @@ from functools import partial
 from deskcheck import Case, Dice, EvidenceRule, ForbiddenRun, Labels, Outcome, Sighting, Stage, goal
 from deskcheck_installers.apps.evidence import chrome
 from deskcheck_installers.apps.evidence.chrome import Addon
+from deskcheck_installers.apps.software import chrome_profiles
 from deskcheck_installers.apps.software.extensions import chrome_extension
 from deskcheck_installers.template import TEMPLATE, on_screen
 
@@ -29,6 +30,7 @@ def _instruction(addon: Addon) -> str:
 
 
 def _setup(stage: Stage[Addon]) -> None:
+    chrome_profiles.start_unloaded(stage)
     stage.claim(stage.values.folder)
     for name, text in chrome_extension(stage.values.name).items():
         stage.write(f"{stage.values.folder}/{name}", text)
@@ -72,6 +74,7 @@ task = TEMPLATE.task(
     setup=_setup,
     launch=[chrome.LAUNCH],
     collect=chrome.collect,
+    undo=chrome_profiles.undo,
     criteria=[
         goal("loaded", 50, "the extension is loaded unpacked, and is on", _loaded),
         goal("pinned", 25, "it is pinned to the toolbar", _pinned),
