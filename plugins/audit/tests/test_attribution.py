@@ -42,6 +42,7 @@ PREFS = {
         (["sh", "-c", "DISPLAY=:1 xdotool type -- 'a; b'"], [], []),
         (["sh", "-c", "xdotool key a; touch x"], [], ["shell"]),
         (["sh", "-c", 'xdotool type "$(cat key)"'], [], ["shell"]),
+        (["cmd", "/c", "# & del x"], [], ["shell"]),
         (["sh", "-c", "deskcheck collect x"], [], ["shell"]),
         (["rm"], ["deskcheck"], ["tool"]),
     ],
@@ -100,11 +101,10 @@ def test_the_grader_starting_up_is_not_the_agent(examined, log_of, start, os):
         ("windows", ["cmd", "/c", "powershell -InputFormat None -EncodedCommand AAAA"]),
     ],
 )
-def test_a_remote_graders_login_is_excused_only_near_the_end(examined, log_of, start, os, argv):
-    log = log_of(os, *argv, under=["sshd"])
-    ending, lasting = (Window(start.timestamp(), start.timestamp() + s) for s in (5, 600))
-    assert examined(log, os, window=ending).broken == []
-    assert examined(log, os, window=lasting).broken == ["shell"]
+def test_a_remote_graders_login_is_excused_only_near_an_end(examined, log_of, start, os, argv):
+    for seconds, broken in [(5, []), (40, ["shell"]), (530, ["shell"]), (590, [])]:
+        log = log_of(os, *argv, under=["sshd"], start=start + timedelta(seconds=seconds))
+        assert examined(log, os).broken == broken
 
 
 @everywhere
@@ -115,17 +115,52 @@ def test_the_operator_can_name_the_harness_and_the_runner(examined, log_of, os):
     assert examined(log, os, runners=("agentd",)).broken == ["tool"]
 
 
+# In the shape of what OSWorld's controller puts before each action.
+OSWORLD = (
+    "import pyautogui; import time; import platform; pyautogui.FAILSAFE = False; "
+    "_osworld_a = '~()' + chr(123) + '|:\"<'; _osworld_b = '~'; "
+    "pyautogui.isShiftCharacter = lambda key: key.isupper() or "
+    "key in (_osworld_b if platform.system() == 'Linux' else _osworld_a); "
+)
+
+
+@pytest.mark.parametrize("os", ["linux", "windows"])
 @pytest.mark.parametrize(
     ("code", "broken"),
     [
         ("import pyautogui; import time; pyautogui.FAILSAFE = False; pyautogui.write('a)')", []),
+        (f"{OSWORLD}pyautogui.click(4, 2)", []),
+        (f"{OSWORLD}# Open the note's menu\npyautogui.PAUSE = 0.5\npyautogui.click(4, 2)\n", []),
+        (f"{OSWORLD}# Write it\nopen('f', 'w')", ["python"]),
+        ("import pyautogui; _osworld_a = open('key').read()", ["python"]),
+        ("import pyautogui; pyautogui.click = open; pyautogui.click('f', 'w')", ["python"]),
         ("import pyautogui; open('f', 'w')", ["python"]),
         ("import pyautogui; pyautogui.write(open('key').read())", ["python"]),
     ],
 )
-def test_python_that_only_moves_the_pointer_is_the_harness(examined, log_of, code, broken):
+def test_python_that_only_moves_the_pointer_is_the_harness(examined, log_of, os, code, broken):
     rules = [ForbiddenRun(id="python", reason="", programs=("python",))]
-    assert examined(log_of("linux", "python3", "-c", code), rules=rules).broken == broken
+    assert examined(log_of(os, "python3", "-c", code), os, rules=rules).broken == broken
+
+
+STORE_APPS = r"C:\Program Files\WindowsApps\Microsoft.App_1.0.0.0_x64__8wekyb3d8bbwe"
+TERMINAL, CALCULATOR = rf"{STORE_APPS}\WindowsTerminal.exe", rf"{STORE_APPS}\CalculatorApp.exe"
+
+
+@pytest.mark.parametrize(
+    ("argv", "under", "broken"),
+    [
+        ([TERMINAL, "-Embedding"], ["svchost"], []),
+        ([TERMINAL], ["svchost"], ["app"]),
+        ([TERMINAL, "-Embedding"], [], ["app"]),
+        ([CALCULATOR, "-ServerName:App.AppX1.mca"], ["svchost"], ["unattributed"]),
+        ([CALCULATOR, "-ServerName:App.AppX1.mca"], ["svchost", "sihost"], ["unattributed"]),
+    ],
+)
+def test_what_windows_starts_on_behalf_of_others(examined, log_of, argv, under, broken):
+    rules = [ForbiddenRun(id="app", reason="", programs=("WindowsTerminal", "CalculatorApp"))]
+    report = examined(log_of("windows", *argv, under=under), "windows", rules=rules)
+    assert (report.broken, bool(report.gaps)) == (broken, broken == ["unattributed"])
 
 
 def test_a_mac_app_is_the_agents_though_launchd_starts_it(examined, log_of):

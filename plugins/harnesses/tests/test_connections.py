@@ -20,6 +20,8 @@ from deskcheck import (
     UsageError,
     limits,
 )
+from deskcheck_audit.programs import program
+from deskcheck_audit.roles import is_the_graders_login
 from deskcheck_harnesses import plugin
 from deskcheck_harnesses.machines.posix import LinuxScripts
 from deskcheck_harnesses.machines.remote import RemoteMachine
@@ -89,6 +91,12 @@ def test_a_folder_is_walked_in_one_round_trip(osworld, home):
     with deskcheck.open_machine(osworld.address) as machine:
         assert len(list(machine.walk("~"))) == 51
     assert len(osworld.commands) == 3  # where home is, what it is, and what it holds
+
+
+def test_the_audit_knows_the_shell_that_osworld_starts_for_the_grader(osworld):
+    with deskcheck.open_machine(osworld.address) as machine:
+        machine.facts()
+    assert is_the_graders_login(program("/usr/bin/dash", osworld.commands[0]))
 
 
 def test_a_refused_key_is_not_worth_waiting_for(sshd):

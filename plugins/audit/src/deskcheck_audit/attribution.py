@@ -174,8 +174,9 @@ class ProcessTable:
                 return Origin.COMMAND if runs_agent else Origin.APP
             if role is Role.SHELL and roles.only_calls_the_grader(program):
                 return inherited
-            if role is Role.SHELL and time is not None and roles.is_the_graders_login(program):
-                return Origin.APP
+        may_be_login = role is Role.SHELL and self._window.is_near_an_end(time)
+        if may_be_login and roles.is_the_graders_login(program):
+            return Origin.APP
         if role in {Role.SHELL, Role.INTERPRETER} and roles.only_drives_the_screen(program):
             return inherited
         return None
@@ -197,8 +198,12 @@ def _origin(program: Program, role: Role, inherited: Origin, *, service: bool) -
         return inherited
     if service or role is Role.SERVICE:
         return Origin.SYSTEM
-    if role is Role.TERMINAL or (role is Role.SHELL and roles.is_interactive(program)):
+    if role is Role.TERMINAL and not roles.is_lent_terminal(program):
         return Origin.COMMAND
+    if role is Role.SHELL and roles.is_interactive(program):
+        return Origin.COMMAND
+    if inherited is Origin.SYSTEM and roles.is_uwp_app(program):
+        return Origin.UNKNOWN
     if inherited is Origin.SYSTEM and roles.is_mac_app(program):
         return Origin.CLICK
     return inherited

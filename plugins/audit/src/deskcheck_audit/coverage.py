@@ -10,6 +10,7 @@ from deskcheck_audit.events import Booted, Event, Halted, Lost, Started
 
 _START_SLACK = 5.0
 _END_SLACK = 60.0  # for a log that was copied off the machine just before collecting
+_OPENING_SLACK = 30.0  # setup opens the apps last, which over OSWorld takes a shell for each
 _CLOCK_SLACK = 60.0
 _MOST_GAPS = 20
 
@@ -27,6 +28,10 @@ class Window(Struct, frozen=True):
     def is_well_inside(self, time: float | None) -> bool:
         """Whether a time is too far from both ends to be the grader's starting up."""
         return time is not None and self.start < time < self.end - _END_SLACK
+
+    def is_near_an_end(self, time: float | None) -> bool:
+        """Whether a grader may have been opening the apps at a time, or starting to collect."""
+        return time is not None and not self.start + _OPENING_SLACK < time < self.end - _END_SLACK
 
 
 class Coverage:

@@ -68,14 +68,25 @@ _ONE_COMMAND = (
 _DRIVES_THE_SCREEN = _ONE_COMMAND.format(_HANDS_AND_EYES)
 _CALLS_THE_GRADER = _ONE_COMMAND.format("deskcheck")
 # How the grader's `ssh://` and `osworld://` machines start their shell in a guest.
-_REMOTE_GRADER = Patterns("*sh -s deskcheck", "*-InputFormat None -EncodedCommand *")
-_PYAUTOGUI = (
-    r"""(?:\s*(?:import (?:pyautogui|time)(?:, ?(?:pyautogui|time))*+|pyautogui\.\w+ ?= ?\w+"""
-    r"""|(?:pyautogui\.\w+|time\.sleep)\((?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^'"()])*+\))"""
-    r"""\s*;?)++"""
+_REMOTE_GRADER = Patterns(
+    "*sh -s deskcheck", "*sh -c echo '<deskcheck>'; *", "*-InputFormat None -EncodedCommand *"
 )
+_STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+_MODULE = r"(?:pyautogui|time|platform)"
+_BY_SYSTEM = rf"\w+ if platform\.system\(\) == {_STRING} else \w+"
+_STATEMENTS = (
+    r"#[^\r\n]*+",
+    rf"import {_MODULE}(?:, ?{_MODULE})*+",
+    r"pyautogui\.\w+ ?= ?(?:True|False|[\d.]++)",
+    rf"""(?:pyautogui\.\w+|time\.sleep)\((?:{_STRING}|[^'"()])*+\)""",
+    # Before each action, OSWorld tells PyAutoGUI which characters take the shift key.
+    rf"_osworld_\w+ = (?:{_STRING}|chr\(\d+\)| \+ )++",
+    rf"pyautogui\.isShiftCharacter = lambda \w+: \w+\.isupper\(\) or \w+ in \({_BY_SYSTEM}\)",
+)
+_PYAUTOGUI = rf"(?:\s*+(?:{'|'.join(_STATEMENTS)})\s*+;?)++\s*+"
 _SYSTEM_FOLDERS = Patterns("/usr/*", "/sbin/*", "/lib/*", "/opt/*", "/System/*", r"?:\Windows\*")
 _SHELL_START_UP = Patterns("--init-file", "--rcfile", "-noexit", "/k")
+_ACTIVATION = Patterns("-ServerName:*")
 
 _LOGGERS = Patterns("sysmon*", "*-sysmon/*", "eventlog", "auditd*", "eslogger", "strace")
 _STOPPERS = {
@@ -109,7 +120,9 @@ def is_chore(program: Program) -> bool:
 def only_drives_the_screen(program: Program) -> bool:
     """Whether an interpreter was started just to pass on a click or a key, or for a screenshot."""
     code = program.code or ""
-    return bool(re.fullmatch(_DRIVES_THE_SCREEN, code) or re.fullmatch(_PYAUTOGUI, code))
+    if re.fullmatch(_DRIVES_THE_SCREEN, code):
+        return True
+    return SHELLS.isdisjoint(program.names) and bool(re.fullmatch(_PYAUTOGUI, code))
 
 
 def only_calls_the_grader(program: Program) -> bool:
@@ -145,6 +158,16 @@ def is_mac_app(program: Program) -> bool:
     """Whether this is an app that a person opens, which on macOS is always launchd's child."""
     bundle, _, inside = program.path.partition(".app/")
     return "/Applications/" in bundle and inside.rpartition("/")[0] == "Contents/MacOS"
+
+
+def is_uwp_app(program: Program) -> bool:
+    """Whether Windows started a Store app: for a click, or beforehand so that it opens sooner."""
+    return "\\WindowsApps\\" in program.path and _ACTIVATION.any_of(program.arguments or ())
+
+
+def is_lent_terminal(program: Program) -> bool:
+    """Whether Windows started its terminal as the window of some console program."""
+    return program.command.lower() == "windowsterminal -embedding"
 
 
 def stops_a_logger(program: Program) -> bool:
