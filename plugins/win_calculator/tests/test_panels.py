@@ -23,7 +23,7 @@ class Calculator:
     def __init__(self):
         self.skin, self.others, self.broken = Skin(), [], None
         self.running = self.on_top = self.panel_open = self.in_front = False
-        self.memory, self.actions = [], []
+        self.process, self.memory, self.actions = "CalculatorApp", [], []
 
     def solve(self):
         self.running = self.on_top = self.in_front = True
@@ -37,7 +37,9 @@ class Calculator:
         switches = self.skin.list_switches(memory_is_empty=not self.memory)
         return self.skin.window("Standard", node("NormalAlwaysOnTopButton"), *switches, *shown)
 
-    def tree(self, _):
+    def tree(self, name):
+        if name.removesuffix(".exe") != self.process:
+            return None
         self.own = self.window()
         windows = (self.own, *self.others) if self.in_front else (*self.others, self.own)
         return UiNode(role="application", children=windows) if self.running else None
@@ -70,6 +72,13 @@ def test_it_looks_then_leaves_the_overlay_and_goes_back(tmp_path, calculator, wi
     calculator.skin = Skin(wide=wide)
     assert attempt.grade().status == "passed"
     assert calculator.actions == ["ExitAlwaysOnTopButton", *between, "NormalAlwaysOnTopButton"]
+    assert attempt.grade().status == "passed"
+
+
+def test_the_calculator_that_windows_10_comes_with_is_found(tmp_path, calculator):
+    attempt = Attempt(TASK, tmp_path)
+    calculator.solve()
+    calculator.process = "Calculator"
     assert attempt.grade().status == "passed"
 
 
@@ -118,11 +127,12 @@ def test_a_huge_number_in_memory_is_only_wrong(tmp_path, calculator):
     assert attempt.grade().score == 0.8
 
 
-def test_a_calculator_in_use_is_closed_only_by_force(tmp_path, calculator, monkeypatch):
-    commands = []
+@pytest.mark.parametrize("process", ["CalculatorApp", "Calculator"])
+def test_a_calculator_in_use_is_closed_only_by_force(tmp_path, calculator, monkeypatch, process):
+    commands, calculator.process = [], process
 
     def run(argv, **_):
-        commands.append(argv[0])
+        commands.append(" ".join(argv))
         calculator.running = False
         return Completed(tuple(argv), 0, b"", b"")
 
@@ -134,7 +144,7 @@ def test_a_calculator_in_use_is_closed_only_by_force(tmp_path, calculator, monke
         Attempt(TASK, tmp_path)
     assert commands == []
     assert Attempt(TASK, tmp_path, force=True).grade().status == "failed"
-    assert commands == ["taskkill"]
+    assert commands == [f"taskkill /F /IM {process}.exe"]
 
 
 def test_a_folder_with_no_recording_cannot_tell_and_says_what_to_do(tmp_path):

@@ -69,9 +69,12 @@ def spelt(path: str) -> str:
 
 def close(stage: Stage[Any]) -> None:
     """Make sure that Calculator starts afresh. It keeps no memory, history or graph once closed."""
-    if stage.machine.live and stage.machine.ui_tree(panels.APP) is not None:
+    if not stage.machine.live:
+        return
+    app, tree = panels.look(stage.machine)
+    if tree is not None:
         stage.refuse("Calculator is open, and closing it would lose its memory and history")
-        stage.machine.run(["taskkill", "/F", "/IM", f"{panels.APP}.exe"])
+        stage.machine.run(["taskkill", "/F", "/IM", f"{app.removesuffix('.exe')}.exe"])
 
 
 def place(stage: Stage[Any], source: str, lines: Iterable[str]) -> None:
@@ -88,13 +91,17 @@ def collect(evidence: Collector[Any], mode: Mode) -> None:
 
 def collect_windows(evidence: Collector[Any], mode: Mode) -> None:
     """Record each window as it was left, and at the end, with the panels of a mode opened."""
-    tree = evidence.ui(_TREE, panels.APP)
+    tree = None
+    with evidence.attempt(_TREE):
+        app, tree = panels.look(evidence.machine)
+        evidence.add(_TREE, msgspec.json.encode(tree))
     if tree is None or evidence.phase == "before" or len(tree.children) > _WINDOWS.most:
         return
     windows = tree.children
     for number in range(len(windows)):
         with evidence.attempt(name := f"{_TREE}/{number}"):
-            tour = panels.Tour(evidence.machine, tree, panels.find_again(tree, windows, number))
+            window = panels.find_again(tree, windows, number)
+            tour = panels.Tour(evidence.machine, app, tree, window)
             evidence.add(name, msgspec.json.encode(tour.run(mode)))
             tree = tour.tree
 

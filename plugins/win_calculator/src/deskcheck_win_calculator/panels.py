@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Literal
 
 from deskcheck import Machine, UiAction, UiNode, UiQuery, Unavailable
@@ -14,6 +14,8 @@ from deskcheck_win_calculator.readers.window import EMPTY_NOTICES, EXIT_OVERLAY,
 
 APP = "CalculatorApp"
 """Its process's name, which unlike its title is the same in every language."""
+OLD_APP = "Calculator.exe"
+"""That of version 10, which Windows 10 comes with. Without `.exe`, it would match a title too."""
 
 Verb = Literal["press", "select", "hover"]
 
@@ -23,6 +25,15 @@ _STYLE_BUTTON = "ColorChooserButton"
 _CLOSE_FLYOUT = "Light Dismiss"
 
 
+def look(machine: Machine) -> tuple[str, UiNode | None]:
+    """Return the name of Calculator's process on a machine, and its windows if it has any."""
+    if (tree := machine.ui_tree(APP)) is not None:
+        return APP, tree
+    with nullcontext() if machine.live else suppress(Unavailable):  # recordings need not have both
+        tree = machine.ui_tree(OLD_APP)
+    return OLD_APP, tree
+
+
 class Tour:
     """Acts on one of Calculator's windows, and keeps each look at it.
 
@@ -30,9 +41,9 @@ class Tour:
         tree: All of Calculator's windows, as last seen.
     """
 
-    def __init__(self, machine: Machine, tree: UiNode, window: UiNode) -> None:
+    def __init__(self, machine: Machine, app: str, tree: UiNode, window: UiNode) -> None:
         self.tree = tree
-        self._machine = machine
+        self._machine, self._app = machine, app
         self._looks = [Look(window)]
 
     @property
@@ -52,9 +63,9 @@ class Tour:
             raise Unavailable(f"Calculator shows no {id} to {verb}")
         alike = (node for node in self.tree.walk() if node.id == id)
         index = next(index for index, node in enumerate(alike) if node is target)
-        self._machine.ui_act(APP, UiAction(verb, UiQuery(id=id), index))
+        self._machine.ui_act(self._app, UiAction(verb, UiQuery(id=id), index))
         others = Counter(_traits(each) for each in self.tree.children if each is not self.window)
-        self.tree = self._machine.ui_tree(APP) or UiNode(role="application")
+        self.tree = self._machine.ui_tree(self._app) or UiNode(role="application")
         self._looks.append(Look(_remaining(self.tree, others), styling))
 
     def run(self, mode: Mode) -> Visit:
