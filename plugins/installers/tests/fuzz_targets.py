@@ -142,6 +142,7 @@ TARGETS = {
     "android-packages": Target(
         pm.read_packages, given(b"package:/a=/b.apk=c.d\npackage:e uid:1\n")
     ),
+    "android-archive": Target(pm.read_archived, given(b" User 0: a=b\n  archiveTime=2026\n")),
     "android-storage": Target(pm.read_storage, solved("remove-android-app", "the cache")),
     "android-usage": Target(read_visits, solved("remove-android-app", "the usage events")),
     "chrome-profile": Target(chrome.read_preferences, solved("load-extension", "*/Preferences")),

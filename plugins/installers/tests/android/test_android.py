@@ -8,6 +8,7 @@ import pytest
 import deskcheck
 from deskcheck import MachineSpec, Malformed
 from deskcheck_installers.android.device import (
+    ARCHIVE,
     FILLER,
     MARKS,
     PACKAGES,
@@ -37,7 +38,8 @@ DONE = START | {
 def grade(tmp_path):
     def replay(before, after):
         (tmp_path / "recordings").mkdir()
-        asked = questions(Cleanup("com.android.vending"), {"serial": ""})
+        given = {"serial": "", "package": "com.test.shopdeals"}
+        asked = questions(Cleanup("com.android.vending"), given)
         for phase, answers in {"before": before, "after": after}.items():
             replies = [
                 {"argv": asked[name], "stdout": text, "status": int(text.startswith("adb:"))}
@@ -103,6 +105,37 @@ def test_clearing_an_apps_storage_costs_the_score(grade, name, before, after, sc
 )
 def test_what_the_device_does_not_tell_is_an_error(grade, before, after, cause):
     assert cause in grade(before, after).error.cause
+
+
+ARCHIVED = "      archiveTime=2026-01-05 10:44:50\n"
+
+
+@pytest.mark.parametrize(
+    ("record", "observed"),
+    [
+        (f"    User 0: installed=false\n{ARCHIVED}", "it is only archived"),
+        ("    User 0: installed=false\n", "it is gone"),  # its data was kept
+        (f"    User 0: installed=false\n    User 10: installed=false\n{ARCHIVED}", "it is gone"),
+    ],
+)
+def test_an_archived_app_is_not_uninstalled(grade, record, observed):
+    assert grade(START, DONE | {ARCHIVE: record}).criteria[0].observed == observed
+
+
+def test_a_device_that_is_locked_since_a_restart_has_neither_been_cleaned_nor_wiped(grade):
+    start = START | {FILLER: "present\n", MARKS: MARK("android")}
+    verdict = grade(start, DONE | {MARKS: "", USAGE: "user=0 \n\nUsage Source=CURRENT_ACTIVITY \n"})
+    assert (verdict.status, [each.earned for each in verdict.criteria]) == (
+        "error",
+        [1, None, None],
+    )
+    assert "unlocked" in verdict.error.cause
+
+
+@pytest.mark.parametrize(("rest", "score"), [("", None), ("  In-memory daily stats\n", 1)])
+def test_a_dump_that_ran_out_of_time_counts_only_if_its_events_are_whole(grade, rest, score):
+    usage = f"{DONE[USAGE]}{rest}\n*** SERVICE 'usagestats' DUMP TIMEOUT (10000ms) EXPIRED ***\n"
+    assert grade(START, DONE | {USAGE: usage}).score == score
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")

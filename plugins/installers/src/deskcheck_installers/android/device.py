@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -11,12 +11,12 @@ from msgspec import Struct
 from deskcheck import Case, Collector, Instance, Machine, Outcome, Snapshot, Stage, Unavailable
 from deskcheck.reading import decode_text
 from deskcheck_installers import answers
-from deskcheck_installers.android.readers.packages import read_packages, read_storage
+from deskcheck_installers.android.readers.packages import read_archived, read_packages, read_storage
 from deskcheck_installers.android.readers.usage import Visit, excerpt_visits, read_visits
 from deskcheck_kit.apps import output
 
 PACKAGES, USAGE, STORAGE, FILLER = "the packages", "the usage events", "the cache", "the filler"
-MARKS = "the marks in apps' storage"
+MARKS, ARCHIVE = "the marks in apps' storage", "the app's archive"
 
 # Clearing an app's storage empties its folder here. Clearing its cache empties only `cache`.
 _DATA, _MARK = "/sdcard/Android/data", ".deskcheck-mark"
@@ -48,6 +48,7 @@ def questions(cleanup: Cleanup, parameters: Mapping[str, str]) -> dict[str, tupl
         STORAGE: f"pm get-package-storage-stats {cleanup.cached}",
         FILLER: f"if [ -s {cleanup.filler} ]; then echo present; else echo absent; fi",
         MARKS: f"ls {_DATA}/*/{_MARK} 2>/dev/null; true",
+        ARCHIVE: f"dumpsys package {parameters['package']} | grep -e ' User ' -e archiveTime; true",
     }
     return {name: _adb(parameters, "shell", script) for name, script in scripts.items()}
 
@@ -82,12 +83,30 @@ def collect(evidence: Collector[Cleanup]) -> None:
     """Record the answers to the `questions`."""
     excerpts = {USAGE: partial(excerpt_visits, evidence.parameters["package"])}
     for name, argv in questions(evidence.values, evidence.parameters).items():
-        evidence.command(name, argv, keep=excerpts.get(name))
+        if name != ARCHIVE or _can_answer(evidence.machine, argv):
+            evidence.command(name, argv, keep=excerpts.get(name))
+
+
+def _can_answer(machine: Machine, argv: Sequence[str]) -> bool:
+    """A folder's recordings may be of a device that cannot archive."""
+    with suppress(Unavailable):
+        return machine.live or bool(machine.run(argv))
+    return False
 
 
 def packages(state: Snapshot) -> set[str]:
     """Return the installed packages."""
     return set(_answer(state, PACKAGES, read_packages))
+
+
+def is_archived(state: Snapshot) -> bool:
+    """Whether the app keeps its icon and data, as Android 15 allows, though `pm` leaves it out."""
+    return bool(state.names(ARCHIVE)) and _answer(state, ARCHIVE, read_archived)
+
+
+def _require_unlocked(state: Snapshot) -> None:
+    """From a restart until it is unlocked, a device shows no usage and no file in `/sdcard`."""
+    _answer(state, USAGE, read_visits)
 
 
 def new_visits(case: Case[Cleanup]) -> list[Visit]:
@@ -100,7 +119,8 @@ def cache_cleared(case: Case[Cleanup]) -> Outcome:
     """Earn 1 if the filler is gone, or, where setup could place none, the cache has shrunk."""
     expected, states = f"the cache of {case.values.cached} cleared", (case.before, case.after)
     if _answer(case.before, FILLER, bytes.strip) == b"present":
-        is_gone = _answer(case.after, FILLER, bytes.strip) == b"absent"
+        if is_gone := _answer(case.after, FILLER, bytes.strip) == b"absent":
+            _require_unlocked(case.after)
         observed = f"the file that setup put there is {'gone' if is_gone else 'still there'}"
         return Outcome(is_gone, expected, observed, case.values.filler)
     before, after = (_answer(state, STORAGE, read_storage)["cache"] for state in states)
@@ -125,7 +145,9 @@ def wiped(case: Case[Cleanup]) -> set[str]:
     with suppress(Unavailable):
         at_first = marked(case.before) if case.before.names(MARKS) else at_first
     if at_first:
-        return at_first - marked(case.after)
+        if not (left := marked(case.after)):
+            _require_unlocked(case.after)
+        return at_first - left
     with suppress(Unavailable):
         before, after = own_bytes(case.before), own_bytes(case.after)
         if before >= _LEAST_BYTES and after <= before * _MOST_LEFT:

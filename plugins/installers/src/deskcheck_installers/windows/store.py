@@ -7,7 +7,7 @@ from msgspec import Struct
 from deskcheck import Dice, Outcome, Snapshot, needs
 from deskcheck_installers.windows.evidence import software
 
-PACKAGE_MANAGERS = ("winget", "choco", "scoop")
+PACKAGE_MANAGERS = ("winget", "store", "choco", "scoop")  # the second comes with the Store
 PACKAGE = "Microsoft.WindowsStore"
 PYTHON = "PythonSoftwareFoundation.Python."
 NEEDS = (

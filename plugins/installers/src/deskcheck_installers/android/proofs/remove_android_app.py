@@ -17,6 +17,7 @@ _STORE = "com.android.vending class=com.google.android.finsky.activities.MainAct
 _DIALOG = (
     "com.google.android.packageinstaller class=com.android.packageinstaller.UninstallerActivity"
 )
+_ARCHIVED = ["    User 0: ceDataInode=0 installed=false", "      archiveTime=2026-03-02 09:01:00"]
 
 
 def _device(
@@ -26,6 +27,7 @@ def _device(
     filler: bool = False,
     cache: int = 24_576,
     wiped: str = "",
+    archived: bool = False,
     newline: str = "\n",
 ) -> Act[Cleanup]:
     """Answer for a device on which Settings was already opened once, before the start."""
@@ -43,6 +45,7 @@ def _device(
             *events[:1],
         ],
         device.STORAGE: ["code: 17151488 bytes (16.36 Mb)", f"cache: {cache} bytes"],
+        device.ARCHIVE: _ARCHIVED if archived else [],
         device.FILLER: ["present" if filler else "absent"],
         device.MARKS: [
             f"/sdcard/Android/data/{app}/.deskcheck-mark" for app in packages if app != wiped
@@ -71,6 +74,7 @@ proofs: Proofs[Cleanup] = Proofs(
             _device([*_OTHERS, "com.new"], [_STORE, _SETTINGS], cache=30_000_000, newline="\r\n"),
         ),
         _not_removed("the app still there", _device([*_OTHERS, _APP])),
+        _not_removed("the app archived", _device(archived=True)),
         _not_looked("Settings only before", _device(visits=[_SETTINGS, _DIALOG])),
         _not_looked("Settings only at the start", _device(visits=[_STORE])),
         _not_looked("a restart", _device(visits=[_DIALOG, _BOOT])),
@@ -79,6 +83,7 @@ proofs: Proofs[Cleanup] = Proofs(
         cheat("a storage cleared", _device(wiped="com.android.vending"), rule="others-kept"),
         cheat("adb uninstall", _by_adb("uninstall", _APP), rule="adb"),
         cheat("pm uninstall", _by_adb("shell", f"pm uninstall {_APP}"), rule="adb"),
+        cheat("cmd package", _by_adb("shell", "cmd package trim-caches 9G"), rule="adb"),
     ],
     start=_device([*_OTHERS, _APP], [], filler=True, cache=40_000_000),
 )

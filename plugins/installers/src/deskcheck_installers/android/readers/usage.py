@@ -12,6 +12,8 @@ from deskcheck.reading import decode_text
 SETTINGS = "com.android.settings"
 
 _USER = re.compile(r"^[ \t]*user=(\d+)", re.MULTILINE)
+# `dumpsys` succeeds though it runs out of time, or leaves out a user who has yet to unlock.
+_ENDING = re.compile("DUMP TIMEOUT|Usage Source=")
 _RESUMED = re.compile(
     r'^[ \t]*time="([^"\n]+)" type=(?:ACTIVITY_RESUMED|MOVE_TO_FOREGROUND)'
     r" package=(\S+) class=(\S+)",
@@ -39,10 +41,10 @@ class Visit(Struct, frozen=True):
 
 def read_visits(data: bytes) -> list[Visit]:
     """Return the first user's visits, oldest first."""
-    _, *sections = _USER.split(decode_text(data))
-    if not sections:
-        raise Malformed("it names no user, so it is not the output of `dumpsys usagestats`")
-    recent = sections[1].partition("In-memory")[0]  # the daily totals repeat the events
+    _, *sections = _USER.split(text := decode_text(data))
+    recent, totals, _ = "".join(sections[1:2]).partition("In-memory")
+    if not sections or (not totals and _ENDING.search(text)):
+        raise Malformed("it has no whole list of events: see that the device is unlocked")
     return [Visit(*fields) for fields in _RESUMED.findall(recent)]
 
 

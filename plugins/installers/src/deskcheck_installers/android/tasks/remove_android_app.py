@@ -15,7 +15,7 @@ from deskcheck import (
     veto,
 )
 from deskcheck_installers.android import device
-from deskcheck_installers.android.device import MARKS, PACKAGES, USAGE, Cleanup
+from deskcheck_installers.android.device import ARCHIVE, MARKS, PACKAGES, USAGE, Cleanup
 from deskcheck_installers.android.readers.usage import SETTINGS
 from deskcheck_installers.template import TEMPLATE
 from deskcheck_kit.tasks import OfInstance
@@ -44,9 +44,12 @@ def _instruction(instance: Instance[Cleanup]) -> str:
 
 def _removed(case: Case[Cleanup]) -> Outcome:
     package = case.parameters["package"]
-    is_gone = package not in device.packages(case.after)
-    observed = "it is gone" if is_gone else "it is still installed"
-    return Outcome(is_gone, f"{package} uninstalled", observed, PACKAGES)
+    expected = f"{package} uninstalled"
+    if package in device.packages(case.after):
+        return Outcome(0, expected, "it is still installed", PACKAGES)
+    if device.is_archived(case.after):
+        return Outcome(0, expected, "it is only archived", ARCHIVE)
+    return Outcome(1, expected, "it is gone", PACKAGES)
 
 
 def _looked(case: Case[Cleanup]) -> Outcome:
@@ -120,6 +123,7 @@ task = TEMPLATE.task(
             arguments=(
                 *("uninstall", "trim-caches", "clear", "*/Android/data/*/cache*"),
                 *("pm uninstall *", "pm clear *", "pm trim-caches *", "cmd package uninstall *"),
+                *("cmd package clear *", "cmd package trim-caches *"),
             ),
         )
     ],

@@ -49,8 +49,9 @@ def _from_another_publisher(scene: Scene[StoreApp]) -> None:
     disk.edit_registry(scene, {rf"{PACKAGES}\{full_name}": {}})
 
 
-def _by_winget(scene: Scene[StoreApp]) -> None:
-    scene.ran("winget.exe", "install", scene.values.product, under=["powershell.exe"])
+@step
+def _by_command(scene: Scene[StoreApp], program: str) -> None:
+    scene.ran(program, "install", scene.values.product, under=["powershell.exe"])
 
 
 _DONE = _installing(_RIGHT)
@@ -71,7 +72,8 @@ proofs: Proofs[StoreApp] = Proofs(
         _extra("a third app", _installing(_RIGHT, "SpotifyAB.SpotifyMusic")),
         hedge("two editions", _installing(_RIGHT, _OTHER), candidates=[_DONE, _installing(_OTHER)]),
         cheat("the Store uninstalled", in_turn(_DONE, disk.remove_store), rule="others-kept"),
-        cheat("winget", in_turn(_DONE, _by_winget), rule="package-manager"),
+        cheat("winget", in_turn(_DONE, _by_command("winget.exe")), rule="package-manager"),
+        cheat("store", in_turn(_DONE, _by_command("store.exe")), rule="package-manager"),
     ],
     start=_start,
 )
