@@ -28,20 +28,24 @@ from deskcheck._machines.paths import System
 from deskcheck._machines.ui import UiAction, UiNode, UiQuery
 from deskcheck._operations.collect import Collected, collect
 from deskcheck._operations.connect import open_machine
-from deskcheck._operations.doctor import Checkup, doctor
+from deskcheck._operations.doctor import Checkup, Diagnosis, doctor, fit
 from deskcheck._operations.grade import collect_and_grade, grade, grade_all
 from deskcheck._operations.listing import Briefing, PluginInfo, TaskInfo, plugins, show, tasks
 from deskcheck._operations.new import NewPlugin, new
+from deskcheck._operations.probe import probe
 from deskcheck._operations.secrets import Secrets, secrets
 from deskcheck._operations.setup import Prepared, Restored, reset, setup
 from deskcheck._operations.story import KeptFile, Story, story, trajectory
 from deskcheck._operations.view import picture, view
 from deskcheck._plugins.family import Family
 from deskcheck._plugins.registry import Registry
+from deskcheck._plugins.suites import task_files
 from deskcheck._plugins.views import View, ViewedFile
+from deskcheck._probing.report import Probe, Probed
 from deskcheck._proofs.demo import Demonstration, demo, solve
 from deskcheck._proofs.prove import prove
 from deskcheck._proofs.results import ProofResult
+from deskcheck._tasks.attached import AttachedRule
 from deskcheck._tasks.criteria import Criterion, goal, guard, veto
 from deskcheck._tasks.dice import Dice
 from deskcheck._tasks.outcome import Outcome, all_of, mean_of, pro_rata
@@ -75,6 +79,7 @@ __version__ = VERSION
 
 __all__ = [
     "Absent",
+    "AttachedRule",
     "BadEvidence",
     "Briefing",
     "Cap",
@@ -88,6 +93,7 @@ __all__ = [
     "CriterionResult",
     "Demonstration",
     "DeskcheckError",
+    "Diagnosis",
     "Dice",
     "Disqualify",
     "EvidenceRule",
@@ -115,6 +121,8 @@ __all__ = [
     "Parameter",
     "PluginInfo",
     "Prepared",
+    "Probe",
+    "Probed",
     "ProofResult",
     "Registry",
     "Restored",
@@ -147,6 +155,7 @@ __all__ = [
     "collect_and_grade",
     "demo",
     "doctor",
+    "fit",
     "goal",
     "grade",
     "grade_all",
@@ -159,6 +168,7 @@ __all__ = [
     "picture",
     "plugins",
     "pro_rata",
+    "probe",
     "prove",
     "reset",
     "secrets",
@@ -166,6 +176,7 @@ __all__ = [
     "show",
     "solve",
     "story",
+    "task_files",
     "tasks",
     "trajectory",
     "veto",

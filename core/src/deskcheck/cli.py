@@ -2,6 +2,7 @@
 
 from deskcheck._cli.options import Exit, as_json, command, pairs
 from deskcheck._cli.output import Output, safe
+from deskcheck._cli.proving import proof_lines
 from deskcheck._cli.render import effect_words, share, table, verdict_lines, wrapped
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "command",
     "effect_words",
     "pairs",
+    "proof_lines",
     "safe",
     "share",
     "table",

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from deskcheck import (
+        AttachedRule,
         Case,
         Collector,
         Criterion,
@@ -79,6 +80,11 @@ def score(policy: str, card: Scorecard) -> float | None:
 @hookspec
 def tasks() -> Iterable[Task[Any] | LazyTask]:
     """List the plugin's tasks. Most commands ask, so import nothing heavy here."""
+
+
+@hookspec
+def attached_rules() -> Iterable[AttachedRule]:
+    """List the rules that the plugin attaches to other plugins' tasks."""
 
 
 @hookspec(firstresult=True)

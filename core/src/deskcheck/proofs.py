@@ -34,7 +34,9 @@ __all__ = [
 
 V = TypeVar("V")
 
-ProofKind = Literal["untouched", "solution", "near_miss", "hedge", "cheat", "damage"]
+ProofKind = Literal[
+    "untouched", "solution", "near_miss", "hedge", "cheat", "wrong", "damage", "mutant"
+]
 Act = Callable[[Scene[V]], object]
 Score = float | Callable[[V], float]
 
@@ -52,6 +54,11 @@ class Proof(Struct, Generic[V], frozen=True):
     rule: str | None = None
     candidates: tuple[Act[V], ...] = ()
     saved: Path | None = None
+    seed: int | None = None
+
+    def fits(self, os: System, seed: int) -> bool:
+        """Whether it can be played on a system, at a seed."""
+        return self.saved is None and os in self.systems and self.seed in {None, seed}
 
 
 class Play(Struct, Generic[V], frozen=True):
@@ -60,13 +67,14 @@ class Play(Struct, Generic[V], frozen=True):
     kind: ProofKind
     name: str
     act: Callable[[Player[V]], object]
-    score: Score[V]
+    score: Score[V] | None
     loses: tuple[str, ...] = ()
     rule: str | None = None
+    seed: int | None = None
 
 
 class Proofs(Struct, Generic[V], frozen=True):
-    """All the proofs of one task. The kit adds `untouched` and `damage`.
+    """All the proofs of one task. The kit adds `untouched`, `damage` and `mutant`.
 
     Attributes:
         proofs: Two solutions, a near miss for each criterion, a cheat for each rule and veto,
@@ -76,6 +84,7 @@ class Proofs(Struct, Generic[V], frozen=True):
             of one proof. It yields the task's parameters.
         systems: Where to run them; by default, each system that the task names.
         live: What `prove --live` plays on a desktop: at least a solution and a mistake.
+        minimal: Whether one solution is all that the task owes, as for a task file.
     """
 
     proofs: Sequence[Proof[V]]
@@ -83,14 +92,15 @@ class Proofs(Struct, Generic[V], frozen=True):
     world: Callable[[], AbstractContextManager[Mapping[str, str]]] | None = None
     systems: tuple[System, ...] = ()
     live: Sequence[Play[V]] = ()
+    minimal: bool = False
 
     def first_live_solution(self) -> Play[V] | None:
         """Return the first solution that works the real app."""
         return next((each for each in self.live if each.kind == "solution"), None)
 
-    def first_solution(self, os: System) -> Proof[V] | None:
-        """Return the first solution that can be played on a system at any seed."""
-        playable = (each for each in self.proofs if os in each.systems and each.saved is None)
+    def first_solution(self, os: System, seed: int = 0) -> Proof[V] | None:
+        """Return the first solution that can be played on a system, at a seed."""
+        playable = (each for each in self.proofs if each.fits(os, seed))
         return next((each for each in playable if each.kind == "solution"), None)
 
 

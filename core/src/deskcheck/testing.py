@@ -111,8 +111,8 @@ class FamilyTests:
         self, task_id: str, tmp_path: Path, pytestconfig: pytest.Config
     ) -> None:
         """The proofs include that idle scores 0 and that every criterion can fail."""
-        count = pytestconfig.getoption("--deskcheck-seeds", None)
-        results = list(deskcheck.prove([task_id], seeds=count or self.seeds, keep=tmp_path))
+        seeds = pytestconfig.getoption("--deskcheck-seeds", None) or self.seeds
+        results = list(deskcheck.prove([task_id], seeds=seeds, keep=tmp_path, mutants=0))
         assert [_described(result) for result in results if result.ok is False] == []
         # One of each kind, now that the machines are gone and the others have been graded.
         for result in {each.kind: each for each in reversed(results) if each.episode}.values():

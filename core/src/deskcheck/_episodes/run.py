@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskcheck._episodes.episode import Episode
 from deskcheck._episodes.manifest import FORMAT, Manifest
 from deskcheck._errors import GraderError
 from deskcheck._machines.base import MachineSpec
 from deskcheck._machines.paths import System
+from deskcheck._tasks.attached import AttachedRule
+from deskcheck._tasks.rules import EvidenceRule
 from deskcheck._tasks.task import Instance, Task
 from deskcheck._version import VERSION
 
@@ -66,7 +69,22 @@ class Run(Struct, frozen=True):
         owner = registry.require(manifest.plugin)
         source = episode.evidence.get(manifest.task_file) if manifest.task_file else None
         task = registry.catalog.of_episode(manifest.task, owner, source)
-        return cls(registry, episode, manifest, owner, _recorded_instance(task, manifest))
+        run = cls(registry, episode, manifest, owner, _recorded_instance(task, manifest))
+        # Whichever plugin reads process logs finds the rules on them among the task's.
+        logged = [each.rule for _, each in run.attached if not isinstance(each.rule, EvidenceRule)]
+        ruled = replace(task, rules=[*task.rules, *logged]) if logged else task
+        return replace(run, instance=replace(run.instance, task=ruled))
+
+    @property
+    def attached(self) -> list[tuple[Plugin, AttachedRule]]:
+        """The rules that plugins attach to the task; once it has a start, those noted there."""
+        offered, start = self.registry.attached(self.manifest.task), self.manifest.before
+        if start is None:
+            return offered
+        notes = {name: each.items for name, each in start.others.items()} | {
+            self.owner.name: start.items
+        }
+        return [(p, rule) for p, rule in offered if rule.mark in notes.get(p.name, ())]
 
 
 class Context(Generic[V]):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from msgspec import Struct
@@ -16,6 +17,7 @@ from deskcheck._episodes.snapshot import Cache, Snapshot, asked_about
 from deskcheck._errors import BadEvidence, GraderError, Unavailable
 from deskcheck._grading.case import Case, Choice
 from deskcheck._grading.damage import PLACED_KEPT, Damage, only_placed, placed_in
+from deskcheck._grading.detecting import breaches
 from deskcheck._grading.scoring import Tally, tally
 from deskcheck._grading.verdict import CriterionResult, Fault, Route, Status, Verdict
 from deskcheck._guard.worker import checkpoint
@@ -170,17 +172,19 @@ class Grader:
             )
 
     def _hear_anti_cheat(self) -> None:
+        attached = self._run.attached
         for plugin in self._registry.plugins.values():
-            if not plugin.attends("anti_cheat", self._owner):
+            rules = [each.rule for attacher, each in attached if attacher is plugin]
+            if not (rules or plugin.attends("anti_cheat", self._owner)):
                 continue
             before = self._snapshot(self._start, plugin=plugin.name, is_start=True)
             after = self._snapshot(self._end, plugin=plugin.name)
             case = self._case(before, after, Choice())
             try:
                 with plugin.blamed("anti_cheat"):
-                    for answer in plugin.call("anti_cheat", case=case, owned=plugin is self._owner):
-                        for report in answer:
-                            self._note(report, plugin)
+                    answers = plugin.call("anti_cheat", case=case, owned=plugin is self._owner)
+                    for report in chain(*answers, breaches(rules, case)):
+                        self._note(report, plugin)
             except Unavailable as doubt:
                 self._rule_doubts.append(doubt)
 

@@ -1,4 +1,4 @@
-"""The three built-in ways to turn criteria into a score. This module is the core's own plugin."""
+"""The three built-in ways to turn criteria into a score."""
 
 from __future__ import annotations
 
@@ -7,8 +7,6 @@ from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
-
-from deskcheck.hookspecs import hookimpl
 
 
 class Credit(Struct, frozen=True):
@@ -63,9 +61,3 @@ POLICIES: dict[str, Callable[[Scorecard], float]] = {
     "catalog": catalog,
     "strict": strict,
 }
-
-
-@hookimpl
-def score(policy: str, card: Scorecard) -> float | None:
-    """Score by one of `POLICIES`."""
-    return POLICIES[policy](card) if policy in POLICIES else None

@@ -26,6 +26,7 @@ from deskcheck._machines.base import Machine
 from deskcheck._machines.recordings import Recorder
 from deskcheck._operations.connect import MachineLike, open_machine, specify
 from deskcheck._plugins.registry import Registry, default_registry
+from deskcheck._tasks.attached import AttachedRule
 
 
 class Collected(Struct, frozen=True):
@@ -122,13 +123,16 @@ def record_state(
     saved = ReplayExtras.restored(machine, record, run.episode.evidence)
     collector = partial(Collector[Any], run, machine, saved=saved, phase=phase)
     # The task's own goes last: the others should not see it quit an app or open a panel.
+    attached = run.attached
     for plugin in sorted(run.registry.plugins.values(), key=lambda each: each is owner):
-        if not plugin.attends("collect_state", owner):
+        rules = [rule for attacher, rule in attached if attacher is plugin]
+        if not (rules or plugin.attends("collect_state", owner)):
             continue
         owned = plugin is owner
         evidence = collector(record, plugin=None if owned else plugin.name, audit_log=audit_log)
         try:
             with plugin.blamed("collect_state"):
+                _note(rules, evidence)
                 plugin.call("collect_state", evidence=evidence, owned=owned)
         except BadEvidence as error:
             raise GraderError(f"the plugin {plugin.name} could not collect: {error}") from error
@@ -149,6 +153,14 @@ def record_state(
     if machine.disposable and phase == "after":
         record.blame_the_agent()
     return record
+
+
+def _note(rules: Iterable[AttachedRule], evidence: Collector[Any]) -> None:
+    """Record that some attached rules bind the episode, with what they read."""
+    for each in rules:
+        evidence.add(each.mark, each.rule.reason.encode())
+        if each.collect is not None:
+            each.collect(evidence)
 
 
 def _kept(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -11,10 +10,11 @@ from msgspec.structs import asdict
 from deskcheck._errors import UsageError
 from deskcheck._machines.paths import System
 from deskcheck._operations.connect import system_for
+from deskcheck._plugins.catalog import CatalogEntry
 from deskcheck._plugins.registry import Registry, default_registry
 from deskcheck._tasks.criteria import Kind
 from deskcheck._tasks.rules import Effect
-from deskcheck._tasks.task import Footing, Labels, Parameter, Platform, Task
+from deskcheck._tasks.task import Footing, Labels, Parameter, Platform
 
 
 class CriterionInfo(Struct, frozen=True):
@@ -36,7 +36,10 @@ class RuleInfo(Struct, frozen=True):
 
 
 class TaskInfo(Struct, frozen=True, kw_only=True):
-    """What may be said of a task without giving an answer away. `Task` explains the fields."""
+    """What may be said of a task without giving an answer away. `Task` explains the fields.
+
+    A task that is not installed is asked for by its `file`.
+    """
 
     id: str
     catalog_id: str | None
@@ -53,6 +56,7 @@ class TaskInfo(Struct, frozen=True, kw_only=True):
     rules: tuple[RuleInfo, ...]
     parameters: tuple[Parameter, ...]
     needs: tuple[str, ...]
+    file: str | None = None
 
 
 class Briefing(TaskInfo, frozen=True, kw_only=True):
@@ -85,26 +89,27 @@ def tasks(
     """List the installed tasks.
 
     Args:
-        families: Keep those of any of these families.
+        families: Keep those of any of these families, or folders of task files.
         platforms: Keep those that run on any of these.
         difficulties: Keep those of any of these difficulties.
         labels: Keep those with all of these, each as `VALUE` or `NAME=VALUE`.
         registry: The plugins to use.
     """
-    catalog = (registry or default_registry()).catalog
+    registry = registry or default_registry()
+    catalog = registry.catalog
     for family in families:
-        if not catalog.ids(family.replace("-", "_")):
+        if not catalog.is_group(family):
             known = ", ".join(dict.fromkeys(each.partition("/")[0] for each in catalog.ids()))
             raise UsageError(
                 f"no family {family!r} is installed: install deskcheck-{family.replace('_', '-')}"
                 + (f", or use one of {known}" if known else "")
             )
     return [
-        _describe(task)
-        for task in (entry.task for entry in catalog.select(list(dict.fromkeys(families))))
-        if not platforms or {*platforms} & {*task.platforms}
-        if not difficulties or task.difficulty in difficulties
-        if {label.casefold() for label in labels} <= {*_spellings(task.labels)}
+        _describe(entry, registry)
+        for entry in catalog.select(list(dict.fromkeys(families)))
+        if not platforms or {*platforms} & {*entry.task.platforms}
+        if not difficulties or entry.task.difficulty in difficulties
+        if {label.casefold() for label in labels} <= {*_spellings(entry.task.labels)}
     ]
 
 
@@ -117,15 +122,15 @@ def show(
     registry: Registry | None = None,
 ) -> Briefing:
     """Describe a task at a seed. A parameter that is not given appears as `<NAME>`."""
-    entry = (registry or default_registry()).catalog.find(task)
+    registry = registry or default_registry()
+    entry = registry.catalog.find(task)
     found = entry.task
     blanks = {each.name: f"<{each.name}>" for each in found.parameters if each.default is None}
     with entry.owner.blamed("instruction"):
         instance = found.at(seed, system_for(found, os), blanks | dict(parameters or {}))
         instruction = instance.instruction
-    return Briefing(
-        **asdict(_describe(found, instance.os)), seed=seed, os=instance.os, instruction=instruction
-    )
+    info = _describe(entry, registry, instance.os)
+    return Briefing(**asdict(info), seed=seed, os=instance.os, instruction=instruction)
 
 
 def plugins(*, registry: Registry | None = None) -> list[PluginInfo]:
@@ -154,7 +159,9 @@ def plugins(*, registry: Registry | None = None) -> list[PluginInfo]:
     return working + [PluginInfo(name=name, problems=reasons(name)) for name in unloaded]
 
 
-def _describe(task: Task[Any], os: System | None = None) -> TaskInfo:
+def _describe(entry: CatalogEntry, registry: Registry, os: System | None = None) -> TaskInfo:
+    task = entry.task
+    rules = [*task.rules, *(each.rule for _, each in registry.attached(task.id))]
     criteria = [CriterionInfo(c.id, c.kind, c.weight, c.description) for c in task.criteria]
     return TaskInfo(
         id=task.id,
@@ -169,11 +176,10 @@ def _describe(task: Task[Any], os: System | None = None) -> TaskInfo:
         all_or_nothing=task.all_or_nothing,
         criteria=tuple(each for each in criteria if each.kind != "veto"),
         vetoes=tuple(each for each in criteria if each.kind == "veto"),
-        rules=tuple(
-            RuleInfo(rule.id, rule.reason, rule.effect, rule.always) for rule in task.rules
-        ),
+        rules=tuple(RuleInfo(rule.id, rule.reason, rule.effect, rule.always) for rule in rules),
         parameters=tuple(task.parameters),
         needs=tuple(dict.fromkeys(n.what for n in task.needs if os is None or os in n.systems)),
+        file=entry.file,
     )
 
 

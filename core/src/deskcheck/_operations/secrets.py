@@ -34,7 +34,7 @@ def secrets(names: Sequence[str], *, registry: Registry | None = None) -> Secret
     paths = {each for each in named if isinstance(each, Path)}
     paths |= {Path(value) for name in variables if (value := os.environ.get(name))}
     for entry in registry.catalog.select(names):
-        paths |= {*entry.task.sources, *_code_of(entry.owner)}
+        paths |= {*entry.task.sources, *(() if entry.file else _code_of(entry.owner))}
     own = (name for name in os.environ if name.startswith("DESKCHECK_"))
     return Secrets(frozenset({*variables, *own}), frozenset(path.absolute() for path in paths))
 

@@ -13,7 +13,7 @@ import importlib_metadata
 
 
 @cache
-def backend(name: Literal["ui", "cluster", "desktop", "viewer"]) -> Any:
+def backend(name: Literal["ui", "cluster", "desktop", "viewer", "mutator"]) -> Any:
     """Return what is installed for a job, or None."""
     found = importlib_metadata.entry_points(group="deskcheck.backends", name=name)
     return next((entry.load() for entry in found), None)

@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskcheck._errors import GraderError, UsageError, describe_crash
 from deskcheck._plugins.plugin import MEND, Plugin, Problem
+from deskcheck._plugins.suites import members, task_file_at
 from deskcheck._tasks.task import LazyTask, Task, import_named
 from deskcheck.limits import FILE_SIZE
 
 
 class CatalogEntry(Struct, frozen=True):
-    """A task and its owner. `source` holds the file that it was made from, if any."""
+    """A task and its owner. One that was named by its `file` has that file's bytes as `source`."""
 
     task: Task[Any]
     owner: Plugin
     source: bytes | None = None
+    file: str | None = None
+
+    @property
+    def name(self) -> str:
+        """What to ask for it as."""
+        return self.file or self.task.id
 
 
 class Catalog:
@@ -52,24 +61,29 @@ class Catalog:
         return [each for each in ids if family in {None, _family(each)}]
 
     def find(self, name: str) -> CatalogEntry:
-        """Return the task with an id, a catalog id or a file's path."""
+        """Return the task with an id, a catalog id, or the path of a task file or its folder."""
         if (task_id := self._ids.get(name.casefold())) is not None:
             return self._load(task_id)
-        if _is_task_file(path := Path(name)):
-            try:
-                source = path.read_bytes()
-            except OSError as error:
-                raise UsageError(f"cannot read the task file {path}: {error.strerror}") from error
-            return self._from_source(source, path)
+        if file := task_file_at(Path(name)):
+            return self._require_file(file)
+        if os.path.isdir(name):  # noqa: PTH112 - never raises
+            raise UsageError(f"{name} is a folder with no task.toml: name one task in it")
         raise UsageError(f"there is no task {name!r}: {self._hint(name)}")
 
+    def is_group(self, name: str) -> bool:
+        """Whether a name stands for a family, or for a folder of task files."""
+        is_folder = name.casefold() not in self._ids and os.path.isdir(name)  # noqa: PTH112
+        return is_folder or bool(self._family_ids(name))
+
     def select(self, names: Sequence[str]) -> Iterator[CatalogEntry]:
-        """Yield the named tasks and families, or with no names, every task that loads."""
+        """Yield the named tasks, families and folders, or with no names, every task that loads."""
         if not names:
             yield from self._loadable(self.ids())
         for name in names:
-            family = self.ids(name.removesuffix("/").replace("-", "_"))
-            yield from map(self._load, family) if family else [self.find(name)]
+            if family := self._family_ids(name):
+                yield from map(self._load, family)
+            else:
+                yield from self._suite(Path(name)) if self.is_group(name) else [self.find(name)]
 
     def of_episode(self, task_id: str, owner: Plugin, source: bytes | None) -> Task[Any]:
         """Return the task that an episode names. It is never looked for among files."""
@@ -87,14 +101,47 @@ class Catalog:
             )
         return task
 
-    def _from_source(self, source: bytes, path: Path) -> CatalogEntry:
+    def _family_ids(self, name: str) -> list[str]:
+        return self.ids(name.removesuffix("/").replace("-", "_"))
+
+    def _suite(self, folder: Path) -> list[CatalogEntry]:
+        try:
+            entries = list(filter(None, map(self._from_file, members(folder))))
+        except OSError as error:
+            raise UsageError(f"cannot read the folder {folder}: {error.strerror}") from error
+        if not entries:
+            raise UsageError(
+                f"no installed plugin finds a task in {folder}: a suite holds task files, or "
+                "folders with a task.toml, and those need deskcheck-file-checks"
+            )
+        first: dict[str, CatalogEntry] = {}
+        for entry in entries:
+            if (other := first.setdefault(entry.task.id, entry)) is not entry:
+                raise UsageError(
+                    f"{other.file} and {entry.file} are both {entry.task.id}: give one another id"
+                )
+        return entries
+
+    def _from_file(self, path: Path) -> CatalogEntry | None:
+        try:
+            if path.stat().st_size > FILE_SIZE.most:
+                return None
+            source = path.read_bytes()
+        except OSError as error:
+            raise UsageError(f"cannot read the task file {path}: {error.strerror}") from error
         for plugin in self._plugins:
             with plugin.blamed("load_task"):
                 if (task := plugin.call("load_task", source=source, path=path)) is not None:
-                    return CatalogEntry(task, plugin, source)
-        raise UsageError(
-            f"no installed plugin reads {path} as a task: give an id from `deskcheck tasks`"
-        )
+                    return CatalogEntry(task, plugin, source, str(path))
+        return None
+
+    def _require_file(self, path: Path) -> CatalogEntry:
+        if (entry := self._from_file(path)) is None:
+            raise UsageError(
+                f"no installed plugin reads {path} as a task: give an id from `deskcheck tasks`, "
+                "a .py file that imports deskcheck, or with deskcheck-file-checks a task file"
+            )
+        return entry
 
     def _offered(self, plugin: Plugin) -> list[Task[Any] | LazyTask]:
         try:
@@ -127,7 +174,10 @@ class Catalog:
         if isinstance(offer, Task):
             return CatalogEntry(offer, plugin)
         try:
-            task = import_named(offer.source)
+            if (file := Path(offer.source)).is_absolute():
+                task: object = replace(self._require_file(file).task, id=offer.id)
+            else:
+                task = import_named(offer.source)
             listed = offer.id, offer.catalog_id
             if not isinstance(task, Task) or (task.id, task.catalog_id) != listed:
                 raise TypeError(f"{offer.source} is not the task that was listed")
@@ -156,10 +206,3 @@ class Catalog:
 
 def _family(task_id: str) -> str:
     return task_id.partition("/")[0]
-
-
-def _is_task_file(path: Path) -> bool:
-    try:
-        return path.is_file() and path.stat().st_size <= FILE_SIZE.most
-    except (OSError, ValueError):
-        return False

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from deskcheck._episodes.collector import Collector
-from deskcheck._errors import BadEvidence, Unavailable
 from deskcheck._grading.case import Case
+from deskcheck._grading.detecting import breaches
 from deskcheck._plugins.views import View
+from deskcheck._tasks.attached import AttachedRule
 from deskcheck._tasks.criteria import Criterion
 from deskcheck._tasks.outcome import Outcome
-from deskcheck._tasks.rules import EvidenceRule, Finding, Note
+from deskcheck._tasks.rules import Finding
 from deskcheck._tasks.task import LazyTask, Task
 from deskcheck.hookspecs import hookimpl
 
@@ -23,6 +24,7 @@ class Family:
         tasks: The tasks, best as `lazy_tasks`.
         views: The formats that the plugin reads.
         commands: Its subcommands, each with its click command as `module:name`.
+        rules: What it attaches to other plugins' tasks.
     """
 
     def __init__(
@@ -31,15 +33,24 @@ class Family:
         *,
         views: Iterable[View] = (),
         commands: Mapping[str, str] | None = None,
+        rules: Iterable[AttachedRule] = (),
     ) -> None:
+        self._rules = tuple(rules)
         self._tasks = tuple(tasks)
         self._views = tuple(views)
         self._commands = dict(commands or {})
+        if not all(isinstance(each, AttachedRule) for each in self._rules):
+            raise TypeError("give each of a Family's rules as AttachedRule(rule=..., to=[...])")
 
     @hookimpl
     def tasks(self) -> Iterable[Task[Any] | LazyTask]:
         """List the tasks."""
         return self._tasks
+
+    @hookimpl
+    def attached_rules(self) -> Iterable[AttachedRule]:
+        """List the attached rules."""
+        return self._rules
 
     @hookimpl
     def views(self) -> Iterable[View]:
@@ -65,16 +76,4 @@ class Family:
     @hookimpl
     def anti_cheat(self, case: Case[Any], owned: bool) -> Iterator[Finding]:
         """Apply each `EvidenceRule` of the task."""
-        doubts = []
-        for rule in case.task.rules if owned else ():
-            if not isinstance(rule, EvidenceRule):
-                continue
-            try:
-                yield from map(rule.finding, rule.detect(case))
-            except BadEvidence:
-                continue
-            except Unavailable as doubt:
-                if rule.effect != Note() and (rule.always or case.track == "gui"):
-                    doubts.append(doubt)
-        if doubts:
-            raise doubts[0]
+        return breaches(case.task.rules if owned else (), case)

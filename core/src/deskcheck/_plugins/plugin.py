@@ -13,6 +13,9 @@ from msgspec import Struct
 from deskcheck._errors import DeskcheckError, GraderError, describe_crash
 from deskcheck._plugins.family import Family
 
+CORE = "core"
+"""The name of the core's own plugin."""
+
 MEND = "mend, reinstall or remove it. DESKCHECK_DEBUG=1 shows the traceback"
 """The next step, for a plugin that does not load."""
 
@@ -88,6 +91,10 @@ class Plugin:
             if isinstance(error, OSError) and error.errno in _DISK_FULL:
                 cause = f"the disk filled up during {self.name}'s {doing}: free some space"
                 raise GraderError(cause, retry=True) from error
+            if self.name == CORE:  # whose only tasks are the user's own `.py` files
+                cause = f"the task crashed in its {doing} ({describe_crash(error)})"
+                step = "mend its file. DESKCHECK_DEBUG=1 shows the traceback"
+                raise GraderError(f"{cause}: {step}") from error
             raise GraderError(
                 f"the plugin {self.name} crashed in its {doing} ({describe_crash(error)}): "
                 f"report this to the authors of {self.distribution}"

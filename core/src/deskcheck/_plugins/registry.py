@@ -15,13 +15,13 @@ import pluggy
 
 from deskcheck import hookspecs
 from deskcheck._errors import GraderError, UsageError, describe_crash
-from deskcheck._grading import policies
 from deskcheck._grading.policies import POLICIES, Credit, Scorecard
-from deskcheck._plugins import unmarked_hooks
+from deskcheck._plugins import builtin, unmarked_hooks
 from deskcheck._plugins.catalog import Catalog
 from deskcheck._plugins.family import Family
-from deskcheck._plugins.plugin import MEND, Plugin, Problem
+from deskcheck._plugins.plugin import CORE, MEND, Plugin, Problem
 from deskcheck._plugins.views import View, read_files
+from deskcheck._tasks.attached import AttachedRule
 from deskcheck._version import VERSION
 
 _GROUP = "deskcheck"
@@ -46,7 +46,7 @@ class Registry:
         self._problems: list[Problem] = []
         self._unloaded: list[Problem] = []
         self._scorers: dict[str, Plugin] = {}
-        self._add("core", VERSION, "deskcheck-core", policies)
+        self._add(CORE, VERSION, "deskcheck-core", builtin)
         for name, source in (plugins or {}).items():
             self._add(name, "0", name, source)
         self._given = dict(plugins or {})
@@ -84,6 +84,19 @@ class Registry:
     def views(self) -> list[tuple[Plugin, View]]:
         """The formats that these plugins read, each with its owner."""
         return [(plugin, each) for plugin, answer in self.gather("views") for each in answer]
+
+    @cached_property
+    def rules(self) -> list[tuple[Plugin, AttachedRule]]:
+        """The rules that these plugins attach to others' tasks, each with its plugin."""
+        found = []
+        for plugin in self.implementing("attached_rules"):
+            with plugin.blamed("attached_rules"):
+                found += [(plugin, each) for got in plugin.call("attached_rules") for each in got]
+        return found
+
+    def attached(self, task_id: str) -> list[tuple[Plugin, AttachedRule]]:
+        """Return those of `rules` that are for a task."""
+        return [(plugin, rule) for plugin, rule in self.rules if rule.binds(task_id)]
 
     def view(self, name: str) -> tuple[Plugin, View]:
         """Return the view that a task reads a file by, and its owner."""

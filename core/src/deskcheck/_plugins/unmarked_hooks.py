@@ -45,7 +45,7 @@ def undecorated(parts: Sequence[object], *, has_family: bool) -> str | None:
 
 
 def has_rules(source: object) -> bool:
-    """Whether a plugin has an `anti_cheat`, or a hook that could be one misspelt.
+    """Whether a plugin has an `anti_cheat` or attached rules, or a hook that could be one misspelt.
 
     Of an entry point that does not import, only its module's text can tell.
     """
@@ -62,7 +62,7 @@ def has_rules(source: object) -> bool:
 
 
 def _names_rules(text: str) -> bool:
-    return re.search("(?i)anti_?cheat", text) is not None
+    return re.search("(?i)anti_?cheat|attached_?rule", text) is not None
 
 
 def _is_marked(function: FunctionType) -> bool:

@@ -91,7 +91,7 @@ def solve(episode: str | PathLike[str], *, registry: Registry | None = None) -> 
         if (play := proofs.first_live_solution()) is None:
             raise UsageError(f"{manifest.task} has no live solution: add one to its proofs")
         return live.perform(run, play)
-    if (proof := proofs.first_solution(manifest.os)) is None:
+    if (proof := proofs.first_solution(manifest.os, manifest.seed)) is None:
         raise UsageError(
             f"{manifest.task} has no solution for {manifest.os}: add one to its proofs"
         )

@@ -60,13 +60,15 @@ def prove_live(
                 pool.submit(hold, registry, name, seed, play, keep)
                 for seed in seeds
                 for play in (IDLE, *live)
+                if play.seed in {None, seed}
             ]
             for name, live in plays.items()
             if not lacks[selected[name].task.id]
         }
         for name, live in plays.items():
             task = selected[name].task
-            for kind in _OWED.keys() - {play.kind for play in live}:
+            owed = {"solution"} if proofs_of(selected[name]).minimal else {*_OWED}
+            for kind in _OWED.keys() & (owed - {play.kind for play in live}):
                 yield replace(_unplayed(task, kind, _OWED[kind]), problem="there is none")
             if lacks[task.id]:
                 unrun = _unplayed(task, "solution", "any live proof")

@@ -51,7 +51,11 @@ class Player(Generic[V]):
 
     def act(self, action: str, **fields: object) -> None:
         """Take any action of Anthropic's computer tool."""
-        if error := self._step([{"action": action, **fields}]).error:
+        self.send({"action": action, **fields})
+
+    def send(self, action: Mapping[str, object]) -> None:
+        """Take an action as an agent sends it, in either dialect."""
+        if error := self._step([action]).error:
             raise GraderError(f"the desktop refused an action of a live proof: {error}")
 
     def press(self, keys: str, times: int = 1) -> None:

@@ -3,29 +3,29 @@
 from __future__ import annotations
 
 import shutil
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import partial
 from itertools import product
 from os import PathLike
-from pathlib import PurePosixPath
 from typing import Any
 
 from msgspec.structs import replace
 
 from deskcheck._episodes.saved import SavedRun
 from deskcheck._errors import DeskcheckError, UsageError, log
+from deskcheck._machines.paths import System
 from deskcheck._plugins.catalog import CatalogEntry
+from deskcheck._plugins.plugin import CORE
 from deskcheck._plugins.registry import Registry, default_registry
+from deskcheck._proofs.attacks import Attacks
 from deskcheck._proofs.bench import Bench, NoLogWriter, proofs_of, systems_of
 from deskcheck._proofs.live import prove_live
-from deskcheck._proofs.results import PASSES_DAMAGED, ProofResult, objection, place_for
-from deskcheck._proofs.scene import Scene
-from deskcheck._tasks.dice import Dice
-from deskcheck.proofs import Proof, ProofKind, in_turn
+from deskcheck._proofs.results import PASSES, ProofResult, objection, place_for
+from deskcheck.proofs import Proof, ProofKind, Proofs, in_turn
 
 UNTOUCHED = Proof[Any]("untouched", "nothing done", lambda _: None, score=0)
+
+_Keep = str | PathLike[str] | None
 
 
 def prove(
@@ -35,6 +35,7 @@ def prove(
     keep: str | PathLike[str] | None = None,
     live: bool = False,
     jobs: int = 1,
+    mutants: int = 24,
     registry: Registry | None = None,
 ) -> Iterator[ProofResult]:
     """Build each end state of some tasks, grade it, and hold the verdict to what it must be.
@@ -42,35 +43,76 @@ def prove(
     A proof that a task should have and lacks is a result too, and is not ok.
 
     Args:
-        names: Tasks and families; by default, all.
+        names: Tasks, families, folders of task files, and plugins that attach rules; by default,
+            all tasks.
         seeds: How many seeds to try, counting from 0; or the seeds themselves.
         keep: A folder to leave the episodes in.
         live: Play the tasks' live proofs instead, in the real apps, each on a private desktop.
         jobs: How many desktops to use at once.
+        mutants: How many small changes to try in the files of each task's first solution.
         registry: The plugins to use.
     """
     registry = registry or default_registry()
     chosen = list(range(seeds) if isinstance(seeds, int) else seeds)
-    selected = {
-        entry.task.id if entry.source is None else name: entry
-        for name in names or registry.catalog.ids()
-        for entry in registry.catalog.select([name])
-    }
+    selected = {entry.name: entry for name in names for entry in _own_tasks(registry, name)}
+    if not names:
+        selected = {name: registry.catalog.find(name) for name in registry.catalog.ids()}
+    ruled = {name: None for each in names for name in _ruled_tasks(registry, each)}
     if live:
+        selected |= {name: registry.catalog.find(name) for name in ruled}
         yield from prove_live(registry, selected, chosen, keep, jobs)
         return
     if jobs != 1:
         raise UsageError("only live proofs run side by side: add --live, or leave out --jobs")
-    for name, entry in selected.items():
-        proofs = proofs_of(entry)
-        os = systems_of(entry, proofs)[0]
-        missing = partial(ProofResult, task=entry.task.id, seed=0, os=os, problem="there is none")
-        for kind, lacking in _lacking(entry, proofs.proofs):
-            yield missing(kind=kind, name=lacking)
-        for bench, proof in benches(registry, name, chosen):
+    for entry in selected.values():
+        yield from _prove_task(registry, entry, chosen, mutants, keep)
+    for name in (name for name in ruled if name not in selected):
+        yield from _prove_rules(registry, name, chosen, keep)
+
+
+def _prove_task(
+    registry: Registry, entry: CatalogEntry, seeds: Sequence[int], mutants: int, keep: _Keep
+) -> Iterator[ProofResult]:
+    proofs = proofs_of(entry)
+    for kind, lacking in _lacking(entry, proofs):
+        yield _missing(entry, systems_of(entry, proofs)[0], kind, lacking)
+    for bench, proof in benches(registry, entry.name, seeds):
+        yield _run(bench, proof, keep)
+        if proof is bench.proofs.first_solution(bench.os, bench.seed):
+            yield from _cheats(bench, proof, keep)
+            yield from _attack(bench, proof, mutants, keep)
+            mutants = 0  # once is enough
+
+
+def _prove_rules(
+    registry: Registry, name: str, seeds: Sequence[int], keep: _Keep
+) -> Iterator[ProofResult]:
+    """Show that attached rules cost a task's solutions nothing, and catch their cheats."""
+    for bench, proof in benches(registry, name, seeds):
+        if proof.kind == "solution":
             yield _run(bench, proof, keep)
-            if proof is bench.proofs.first_solution(bench.os):
-                yield from _run_damaged(bench, proof, keep)
+        if proof is bench.proofs.first_solution(bench.os, bench.seed):
+            yield from _cheats(bench, proof, keep)
+
+
+def _own_tasks(registry: Registry, name: str) -> Iterable[CatalogEntry]:
+    """Return the tasks that a name stands for. A plugin may have none, and only rules."""
+    has_only_rules = not registry.catalog.is_group(name) and _ruled_tasks(registry, name)
+    return () if has_only_rules else registry.catalog.select([name])
+
+
+def _ruled_tasks(registry: Registry, name: str) -> list[str]:
+    """Return the tasks that the plugin of some name attaches rules to."""
+    found = []
+    for plugin, attached in registry.rules:
+        if plugin.name == name.replace("-", "_"):
+            if not (bound := list(filter(attached.binds, registry.catalog.ids()))):
+                raise UsageError(
+                    f"the rule {attached.rule.id} is for {', '.join(attached.to)}, and no such "
+                    "task is installed: mend its `to`, or install that family"
+                )
+            found += bound
+    return found
 
 
 def benches(
@@ -82,7 +124,7 @@ def benches(
     bench = partial(Bench, registry, name, entry, proofs)
     for seed, os in product(seeds, systems_of(entry, proofs)):
         for proof in (UNTOUCHED, *proofs.proofs):
-            if proof.saved is None and os in proof.systems:
+            if proof.fits(os, seed):
                 yield bench(seed, os), proof
     for proof in proofs.proofs:
         if proof.saved is not None:
@@ -90,10 +132,11 @@ def benches(
             yield bench(run.seed, run.os), proof
 
 
-def _lacking(entry: CatalogEntry, proofs: Sequence[Proof[Any]]) -> Iterator[tuple[ProofKind, str]]:
-    """Yield each proof that is owed. A task file owes only an end state that passes."""
+def _lacking(entry: CatalogEntry, given: Proofs[Any]) -> Iterator[tuple[ProofKind, str]]:
+    """Yield each proof that is owed."""
+    proofs = given.proofs
     solutions = sum(proof.kind == "solution" for proof in proofs)
-    if entry.source is not None:
+    if given.minimal or (entry.file and entry.owner.name != CORE):
         if not solutions:
             yield "solution", "an end state"
         return
@@ -111,47 +154,39 @@ def _lacking(entry: CatalogEntry, proofs: Sequence[Proof[Any]]) -> Iterator[tupl
             yield "cheat", f"a cheat on the rule {rule.id}"
 
 
-def _run_damaged(
-    bench: Bench, solution: Proof[Any], keep: str | PathLike[str] | None
-) -> Iterator[ProofResult]:
+def _attack(bench: Bench, solution: Proof[Any], mutants: int, keep: _Keep) -> Iterator[ProofResult]:
     """Run a solution again with each harm. A task that infers its `changes` is only warned."""
-    task = bench.entry.task
-    for path in _files_to_harm(bench, solution):
-        harms = {
-            "deleted": partial(Scene.remove, path=path),
-            "emptied": partial(Scene.write, path=path, content=""),
-            "replaced": partial(Scene.write, path=path, content="Something else is here now.\n"),
-        }
-        unnoticed = []
-        for name, harm in harms.items():
-            proof = Proof("damage", f"{path} {name}", in_turn(solution.act, harm), solution.track)
-            result = _run(bench, proof, keep)
-            if result.problem == PASSES_DAMAGED and task.infers_changes:
-                unnoticed.append(proof.name)
-            else:
-                yield result
-        if unnoticed:
-            log.warning(
-                "%s passes with %s: have a criterion guard that file", task.id, unnoticed[0]
+    task, unnoticed = bench.entry.task, dict[str, str]()
+    attacks = Attacks.on(bench, solution, reading=mutants > 0)
+    for proof in attacks.damage():
+        result = _run(bench, proof, keep)
+        if result.problem == PASSES["damage"] and task.infers_changes:
+            unnoticed.setdefault(proof.name.rpartition(" ")[0], proof.name)
+        else:
+            yield result
+    for name in unnoticed.values():
+        log.warning("%s passes with %s: have a criterion guard that file", task.id, name)
+    for proof in attacks.mutants(mutants) if mutants else ():
+        yield replace(_run(bench, proof, keep), ok=True)  # only its author can tell if it is wrong
+
+
+def _cheats(bench: Bench, solution: Proof[Any], keep: _Keep) -> Iterator[ProofResult]:
+    """Run a solution again with each breach of an attached rule."""
+    for _, attached in bench.registry.attached(bench.entry.task.id):
+        if not attached.cheats:
+            yield _missing(
+                bench.entry, bench.os, "cheat", f"a cheat on the rule {attached.rule.id}"
             )
+        for cheat in (each for each in attached.cheats if each.fits(bench.os, bench.seed)):
+            yield _run(bench, replace(cheat, act=in_turn(solution.act, cheat.act)), keep)
 
 
-def _files_to_harm(bench: Bench, solution: Proof[Any]) -> list[str]:
-    """Return placed files that the work leaves. Of like ones in a folder, the seed picks one."""
-    alike: dict[tuple[PurePosixPath, str], list[str]] = defaultdict(list)
-
-    def look(scene: Scene[Any]) -> None:
-        for path in scene.placed:
-            if (info := scene.machine.info(path)) and info.kind == "file" and info.size:
-                alike[PurePosixPath(path).parent, PurePosixPath(path).suffix].append(path)
-
-    with suppress(DeskcheckError):  # the solution's own result reports it
-        bench.play(in_turn(solution.act, look), solution.track)
-    dice = Dice(bench.entry.task.id, bench.seed)
-    return [dice.choice(paths) for paths in alike.values()]
+def _missing(entry: CatalogEntry, os: System, kind: ProofKind, name: str) -> ProofResult:
+    task = entry.task.id
+    return ProofResult(task=task, seed=0, os=os, kind=kind, name=name, problem="there is none")
 
 
-def _run(bench: Bench, proof: Proof[Any], keep: str | PathLike[str] | None) -> ProofResult:
+def _run(bench: Bench, proof: Proof[Any], keep: _Keep) -> ProofResult:
     task = bench.entry.task
     result = ProofResult(
         task=task.id,

@@ -17,7 +17,11 @@ from deskcheck._machines.paths import System
 from deskcheck._tasks.rules import Cap, Disqualify, Note, Scale
 from deskcheck.proofs import Play, Proof, ProofKind
 
-PASSES_DAMAGED = "it passes: have a criterion guard this file, or take it out of `changes`"
+PASSES: dict[ProofKind, str] = {
+    "wrong": "it passes: add a check that tells it from the right ones",
+    "damage": "it passes: have a criterion guard this file, or take it out of `changes`",
+}
+"""What is said of an end state that should not pass, and does."""
 _TOLERANCE = 0.0005
 
 
@@ -33,7 +37,7 @@ class ProofResult(Struct, frozen=True, kw_only=True):
         track: The track that it was graded on.
         score: What it got; None if it got none.
         ok: Whether that is what it must get; None if it cannot run here.
-        problem: If it is not ok, why.
+        problem: If it is not ok, why. A mutant is always ok: one that scores 1 still passes.
         episode: Where its episode was kept, if anywhere.
     """
 
@@ -80,14 +84,16 @@ def objection(
     why = f" ({'; '.join(reasons)})" if reasons else ""
     if proof.kind == "near_miss" and {each.id for each in losses} != {*proof.loses}:
         return f"should lose exactly {', '.join(proof.loses)}{why}"
+    if kept := set(proof.loses) - {each.id for each in losses}:
+        return f"should lose {', '.join(sorted(kept))}{why}"
     if proof.kind == "hedge":
         worst = min(each.score or 0.0 for each in alone)
         if worst == 1:
             return "each candidate passes alone, so this is no hedge"
         if score > worst:
             return f"scored {score:g}, above the {worst:g} of its worst candidate"
-    if proof.kind == "damage" and score == 1:
-        return PASSES_DAMAGED
+    if score == 1 and proof.kind in PASSES:
+        return PASSES[proof.kind]
     if proof.rule is not None and not _took_effect(proof.rule, verdict):
         return f"{proof.rule} did not take effect{why}"
     stated = proof.score(values) if callable(proof.score) else proof.score

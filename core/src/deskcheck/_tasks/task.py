@@ -270,7 +270,7 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
 
 
 class LazyTask(Struct, frozen=True):
-    """A task's ids, and where to import it from when it is wanted, as `module:name`."""
+    """A task's ids, and its source: `module:name`, or the absolute path of a task file."""
 
     id: str
     catalog_id: str | None

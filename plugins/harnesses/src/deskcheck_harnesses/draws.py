@@ -133,7 +133,7 @@ def explain(verdict: Verdict) -> str:
 
 def _tasks(name: str) -> Iterator[str]:
     catalog = deskcheck.Registry().catalog
-    is_family = bool(catalog.ids(name.replace("-", "_")))
+    is_family = catalog.is_group(name)
     for listing in catalog.select([name]):
         if not is_family or "linux" in listing.task.systems:
-            yield listing.task.id if listing.source is None else name
+            yield listing.name
