@@ -1,14 +1,21 @@
 """Each kind of check holds and fails where it should."""
 
+from hashlib import sha256
+from pathlib import Path
+
 import msgspec
 import pytest
 
 from deskcheck import BadEvidence
-from deskcheck_file_checks.checks import KINDS, AnyCheck
+from deskcheck_file_checks.checks.groups import KINDS, AnyCheck
 from deskcheck_file_checks.readers import read_stored
 from deskcheck_file_checks.subject import Subject
 
 P = "/root/children/[name=p][@id=a]"
+A, B = "[@id=a]", "[@id=b]"
+HOLDS, FAILS = ({"kind": "file_present", "file": name} for name in ("text", "none"))
+UNREADABLE = {"kind": "lines_absent", "file": "binary", "lines": ["x"]}
+DCONF = (Path(__file__).parent / "data/user.dconf").read_bytes()
 CASES = [
     ("text", "file_present", {}, True),
     ("none", "file_present", {}, False),
@@ -80,6 +87,26 @@ CASES = [
     ("text", "row_absent", {"table": "t", "where": {"name": "last"}}, False),
     ("db", "row_count", {"table": "t", "equals": 601}, True),
     ("db", "row_count", {"table": "t", "where": {"done": 1}, "at_most": 599}, False),
+    ("folder", "folder_present", {}, True),
+    ("text", "folder_present", {}, False),
+    ("binary", "bytes_equal", {"sha256": sha256(b"\0tea").hexdigest()}, True),
+    ("text", "bytes_equal", {"sha256": sha256(b"\0tea").hexdigest()}, False),
+    ("none", "bytes_equal", {"sha256": sha256(b"").hexdigest()}, False),
+    ("text", "lines_equal", {"lines": ["tea ", "", "oat milk", "tea"]}, True),
+    ("text", "lines_equal", {"lines": ["tea", "oat milk"]}, False),
+    ("text", "lines_equal", {"lines": ["oat milk", "tea", "tea"]}, False),
+    ("none", "lines_equal", {"lines": []}, False),
+    ("json", "member_count", {"pointer": "/o/b", "value": "x", "equals": 1}, True),
+    ("json", "member_count", {"pointer": "/flags", "value": 1, "equals": 1}, False),
+    ("xml", "members_in_order", {"pointer": "/root/children", "matching": [A, B]}, True),
+    ("xml", "members_in_order", {"pointer": "/root/children", "matching": [B, A]}, False),
+    ("xml", "members_in_order", {"pointer": "/root/children", "matching": [A, "[name=p]"]}, False),
+    ("dconf", "value_equals", {"pointer": "/org/example/editor/tab-width", "value": 4}, True),
+    ("dconf", "value_absent", {"pointer": "/org/example/other"}, True),
+    (None, "any_of", {"checks": [UNREADABLE, HOLDS]}, True),
+    (None, "any_of", {"checks": [UNREADABLE, FAILS]}, False),
+    (None, "all_of", {"checks": [HOLDS, {"kind": "any_of", "checks": [HOLDS]}]}, True),
+    (None, "all_of", {"checks": [HOLDS, FAILS]}, False),
 ]
 
 
@@ -88,6 +115,7 @@ def files(zipped, database):
     return {
         "text": b"tea\noat milk\ntea\n",
         "binary": b"\0tea",
+        "dconf": DCONF,
         "json": b'{"n": 1, "s": "1.1000", "flags": [true], "null": null, "o": {"a":1,"b":["x"]}}',
         "xml": b'<d> <p id="a" ch="x">At  <c ch="y">3</c>:30</p> <p id="b"/> </d>',
         "zip": zipped({"binary": b"\0", "broken.xml": "<a>"}),
@@ -99,15 +127,23 @@ def files(zipped, database):
     }
 
 
+def state(files):
+    def file(path, _view):
+        name = path.removeprefix("~/")
+        kind = "file" if name in files else {"folder": "folder"}.get(name)
+        return Subject(path, kind, lambda: read_stored(files[name]), lambda: files[name])
+
+    return file
+
+
 @pytest.mark.parametrize(("file", "kind", "fields", "holds"), CASES)
 def test_a_check(files, file, kind, fields, holds):
-    check = msgspec.convert({"kind": kind, "file": file, **fields}, AnyCheck)
-    subject = Subject("file" if file in files else None, lambda: read_stored(files[file]))
+    check = msgspec.convert({"kind": kind, **({"file": file} if file else {}), **fields}, AnyCheck)
     try:
-        earned = check.judge(subject).earned
+        earned = check.judge(state(files)).earned
     except BadEvidence:
         earned = False
-    assert earned is holds
+    assert earned == holds
 
 
 @pytest.mark.parametrize(
@@ -121,11 +157,28 @@ def test_a_check(files, file, kind, fields, holds):
 )
 def test_a_check_on_lines_names_those_at_fault(files, file, kind, observed):
     check = msgspec.convert({"kind": kind, "file": file, "lines": ["tea", "milk"]}, AnyCheck)
-    subject = Subject("file" if file in files else None, lambda: read_stored(files[file]))
-    assert check.judge(subject).observed == observed
+    assert check.judge(state(files)).observed == observed
 
 
 def test_every_kind_is_seen_to_hold_and_to_fail():
     assert {(kind, holds) for _, kind, _, holds in CASES} == {
         (kind, holds) for kind in KINDS for holds in (True, False)
+    }
+
+
+def test_each_type_of_gnome_setting_is_read_as_its_source_gives_it():
+    assert read_stored(DCONF).view["org"]["example"]["editor"] == {
+        "wrap": True,
+        "tab-width": 4,
+        "offset": -5,
+        "scale": 1.5,
+        "font": "Café 12",
+        "plugins": ["spell", "sort", ""],
+        "none": [],
+        "size": [800, 600],
+        "mixed": ["a", 7, "bc", -2],
+        "table": {"a": 1, "b": ["x"]},
+        "maybe": "yes",
+        "nothing": None,
+        "view": {"": "a key named as a folder is", "numbers": False},
     }

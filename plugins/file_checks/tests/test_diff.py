@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import deskcheck
 from deskcheck import UsageError
-from deskcheck_file_checks.checks import ValueEquals
-from deskcheck_file_checks.commands import toml_lines
-from deskcheck_file_checks.diff import diff
+from deskcheck_file_checks.checks.values import ValueEquals
+from deskcheck_file_checks.learning import diff
+from deskcheck_file_checks.toml import table_lines
 
 TABLE = "CREATE TABLE t (id INTEGER PRIMARY KEY, name, updated_at); INSERT INTO t VALUES "
 
@@ -41,27 +41,26 @@ def changes(tmp_path, registry):
 @pytest.mark.parametrize(
     ("old", "new", "checks"),
     [
-        ("a\nb", "b\nc", [("lines_present", ["c"]), ("lines_absent", ["a"])]),
-        ("a", "a\na", [("line_count", 2, "a")]),
+        ("a\nb", "b\nc", [("lines_equal", ["b", "c"])]),
+        ("a\n1760000000", "a\na\n1760000001", [("line_count", 2, "a")]),
         ("saved 2025-01-02 10:11:12", "saved 2025-01-02 10:15:01", []),
         ("", "paid rent 2025-01-02T10:11:12Z", [("line_count", 1, "paid rent")]),
         ("[G]\nk=1\nlast_used=5", "[G]\nk=2\nlast_used=6", [("value_equals", "/groups/G/k", "2")]),
         ('{"a/b": 1, "t": 1760000000}', '{"t": 1760000099}', [("value_absent", "/a~1b")]),
         ('{"[a=b": 1, "c": 1}', '{"[a=b": 2, "c": 2}', [("value_equals", "/c", 2)]),
-        ("[]", '[{"@": "xmlns"}]', [("value_equals", "/0/@", "xmlns")]),
+        ("[]", '[{"@": "xmlns"}]', [("value_equals", "/0/@", "xmlns"), ("member_count", 1, "")]),
         ('{"due": "x"}', '{"due": "2025-11-24"}', [("value_equals", "/due", "2025-11-24")]),
         (
             '[{"id": "a", "on": false}, {"id": "b"}]',
             '[{"id": "b"}, {"id": "a", "on": true}]',
-            [("value_equals", "/[id=a]/on", True)],
+            [("value_equals", "/[id=a]/on", True), ("members_in_order", "", ["[id=b]", "[id=a]"])],
         ),
         (
             '<d><p id="1">x</p><p id="2">at 2</p></d>',
             '<d><p id="2">at <b>3</b></p></d>',
             [
-                ("text_equals", "/root/children/[name=p][@id=2]", "at 3"),
                 ("value_absent", "/root/children/[name=p][@id=1]"),
-                ("member_count", 1, "/root/children"),
+                ("text_equals", "/root/children/[name=p][@id=2]", "at 3"),
             ],
         ),
     ],
@@ -72,7 +71,7 @@ def test_a_change_becomes_checks(changes, old, new, checks):
 
 def test_rows_are_named_without_their_serial_number_or_time(changes, database):
     old, new = database(TABLE + "(1, 'a', 5)"), database(TABLE + "(1, 'a', 6), (7, 'b', 6)")
-    assert changes(old, new) == [("row_present", "t", {"name": "b"}), ("row_count", 2, "t")]
+    assert changes(old, new) == [("row_count", 1, "t", {"name": "b"})]
 
 
 def test_what_the_command_prints_is_a_task_that_proves(tmp_path, registry, database, zipped):
@@ -80,22 +79,23 @@ def test_what_the_command_prints_is_a_task_that_proves(tmp_path, registry, datab
     new = {"z": zipped({"a.json": "[1]"}), "a.db": database(TABLE + "(1, 'b', 6)"), "p": b"\0b"}
     lay(tmp_path / "start", old)
     lay(tmp_path / "end", new | {"app.log": "2"})
-    argv = [sys.executable, "-m", "deskcheck", "diff", "start", "end"]
+    lay(tmp_path / "idle", old | {"app.log": "3"})
+    argv = [sys.executable, "-m", "deskcheck", "diff", "start", "end", "--idle", "idle"]
     done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "p changed only" in done.stderr
     assert {each["file"] for each in tomllib.loads(done.stdout)["checks"]} == {
         "a.db",
-        "d/gone",
+        "d",
+        "p",
         "z",
     }
     (task := tmp_path / "t.toml").write_text(
-        f'instruction="i"\nstart="start"\nend="end"{done.stdout}'
+        f'format=2\ninstruction="i"\nstart="start"\nend="end"\n{done.stdout}'
     )
     assert {each.ok for each in deskcheck.prove([str(task)], registry=registry)} == {True}
 
 
 def test_a_file_is_not_compared_with_a_folder(tmp_path, registry):
-    with pytest.raises(UsageError, match="two regular files, or two folders"):
+    with pytest.raises(UsageError, match="only regular files, or only folders"):
         diff(lay(tmp_path, {"f": ""}), tmp_path / "f", registry=registry)
 
 
@@ -110,5 +110,6 @@ def test_a_file_is_not_compared_with_a_folder(tmp_path, registry):
     )
 )
 def test_any_value_survives_being_printed(value):
-    printed = "\n".join(toml_lines(ValueEquals(file="f", pointer="", value=value)))
+    check = ValueEquals(file="f", pointer="", value=value)
+    printed = "\n".join(table_lines("[[checks]]", msgspec.to_builtins(check)))
     assert json.dumps(tomllib.loads(printed)["checks"][0]["value"]) == json.dumps(value)

@@ -8,7 +8,7 @@ import pytest
 
 import deskcheck
 from deskcheck import UsageError, limits
-from deskcheck_file_checks.diff import diff
+from deskcheck_file_checks.learning import diff
 from deskcheck_file_checks.readers import read_stored
 
 LOOP = []

@@ -9,7 +9,7 @@ import deskcheck
 from deskcheck import Registry
 from deskcheck.testing import lost
 from deskcheck_file_checks import plugin
-from deskcheck_file_checks.diff import diff
+from deskcheck_file_checks.learning import diff
 
 NOTICE = "Documents/notice.odt"
 NEW_DATE = "Delivery on Monday 24 November, 8am to 10am"

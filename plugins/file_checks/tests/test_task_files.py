@@ -21,10 +21,14 @@ TEA = MILK | {"id": "tea", "lines": ["tea"]}
 START = {"list.txt": {"text": "tea\n"}}
 
 
-@pytest.mark.parametrize("example", ["shopping/task.toml", "dark-theme.json"])
-def test_the_examples_are_proved(example, registry):
-    results = deskcheck.prove([str(EXAMPLES / example)], registry=registry)
-    assert [(each.score, each.ok) for each in results] == [(0, True), (1, True), *[(0, True)] * 3]
+@pytest.mark.parametrize("example", sorted(EXAMPLES.iterdir()), ids=lambda path: path.name)
+def test_the_examples_are_proved_and_fail_junk_and_wiped_files(example, registry):
+    results = list(deskcheck.prove([str(example)], seeds=2, registry=registry))
+    assert {each.ok for each in results} == {True}
+    attacks = {
+        (each.kind, each.score == 1) for each in results if each.kind in {"damage", "mutant"}
+    }
+    assert attacks == {("damage", False), ("mutant", False)}
 
 
 def test_an_episode_regrades_with_the_task_and_its_files_gone(tmp_path, registry):

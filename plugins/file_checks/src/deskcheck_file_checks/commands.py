@@ -2,41 +2,43 @@
 
 from __future__ import annotations
 
-import json
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 import msgspec
 
-from deskcheck.cli import Output, as_json, command, safe
-from deskcheck_file_checks.checks import Check
-from deskcheck_file_checks.diff import diff
-from deskcheck_file_checks.tasks.loading import read_task_file
-
-# JSON leaves these as they are. TOML refuses the first, and a terminal would act on the rest.
-_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+from deskcheck.cli import Exit, Output, as_json, command, safe
+from deskcheck_file_checks.learning import diff
+from deskcheck_file_checks.tasks.loading import Template
+from deskcheck_file_checks.toml import table_lines
 
 
 @command
-@click.argument("before")
-@click.argument("after")
-@click.option("--file", metavar="PATH", help="For two files, their path in the checks.")
+@click.argument("start")
+@click.argument("right", nargs=-1, required=True)
+@click.option("--idle", multiple=True, metavar="STATE", help="An end with no change, but saved.")
+@click.option("--wrong", multiple=True, metavar="STATE", help="An end that must not pass.")
+@click.option("--watch", multiple=True, metavar="PATH", help="Check this hidden file too.")
+@click.option("--file", metavar="PATH", help="For files, their path in the checks.")
 @click.option("--raw", is_flag=True, help="Compare files as stored, not by their typed models.")
 @as_json
 def diff_command(
-    out: Output, before: str, after: str, file: str | None, raw: bool, as_json: bool
-) -> None:
-    """Show what changed between two files or folders, as checks."""
-    found = diff(before, after, file=file, raw=raw)
-    _print(out, found.checks, as_json=as_json)
-    for name in found.unexplained:
-        click.echo(safe(f"{name} changed only in noise, in order, or as binary data."), err=True)
-    for name, reason in found.refused.items():
-        click.echo(safe(f"{name} was not compared: {reason}."), err=True)
-    if not (found.checks or found.unexplained or found.refused):
-        click.echo("Nothing changed, apart from any logs, caches and locks.", err=True)
+    out: Output, start: str, right: tuple[str, ...], as_json: bool, **options: Any
+) -> Exit:
+    """Show what all the right end states changed, as checks. States are files, or folders."""
+    found = diff(start, *right, **options)
+    if found.checks and not as_json:
+        out.lines(["# With format = 2 at the top of the task file, all else is guarded."])
+    _print(out, "checks", found.checks, as_json=as_json)
+    _print(out, "ignore", found.ignores, as_json=as_json)
+    remarks = found.remarks()
+    if not (found.checks or remarks):
+        remarks = ["Nothing changed, apart from any logs, caches and locks."]
+    for remark in remarks:
+        click.echo(safe(remark), err=True)
+    return Exit.NOT_PASSED if found.passing else Exit.OK
 
 
 @command
@@ -44,32 +46,12 @@ def diff_command(
 @as_json
 def checks_command(out: Output, file: Path, as_json: bool) -> None:
     """Print the checks of a task file, or of a bundle's verify.py."""
-    _print(out, read_task_file(file.read_bytes(), file).checks, as_json=as_json)
+    _print(out, "checks", Template(file.read_bytes(), file).first.checks, as_json=as_json)
 
 
-def _print(out: Output, checks: Sequence[Check], *, as_json: bool) -> None:
-    for check in checks:
+def _print(out: Output, name: str, tables: Iterable[object], *, as_json: bool) -> None:
+    for table in tables:
         if as_json:
-            out.json(check)
+            out.json(table if name == "checks" else {name: table})
         else:
-            out.lines(["", *toml_lines(check)])
-
-
-def toml_lines(check: Check) -> list[str]:
-    """Return a check as a `[[checks]]` table, or as a comment if only JSON can spell it."""
-    fields = msgspec.to_builtins(check)
-    try:
-        return ["[[checks]]", *(f"{name} = {_spelt(value)}" for name, value in fields.items())]
-    except TypeError as error:
-        return [f"# {error}, so this needs a JSON task file: {json.dumps(fields)}"]
-
-
-def _spelt(value: object) -> str:
-    if value is None:
-        raise TypeError("TOML has no null")
-    if isinstance(value, list):
-        return f"[{', '.join(map(_spelt, value))}]"
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{_spelt(k)} = {_spelt(v)}' for k, v in value.items())} }}"
-    text = json.dumps(value, ensure_ascii=False)
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+            out.lines(table_lines(f"[[{name}]]", msgspec.to_builtins(table)))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -19,24 +20,42 @@ class Subject:
     """A file, read only if a check asks.
 
     Attributes:
-        kind: What is at its path, such as `file` or `folder`; None if nothing is.
+        path: Its machine path.
+        kind: What is at that path, such as `file` or `folder`; None if nothing is.
     """
 
-    def __init__(self, kind: str | None, read: Callable[[], Stored | None]) -> None:
-        self.kind = kind
-        self._read = read
+    def __init__(
+        self,
+        path: str,
+        kind: str | None,
+        read: Callable[[], Stored],
+        data: Callable[[], bytes] = bytes,
+    ) -> None:
+        self.path, self.kind = path, kind
+        self._read, self._data = read, data
+
+    @classmethod
+    def missing(cls, path: str) -> Subject:
+        """Return a file that is not there."""
+        return cls(path, None, lambda: Stored("text", None))
 
     def __str__(self) -> str:
         kinds = {None: "no such file", "other": "a pipe or a device"}
         return kinds.get(self.kind, f"a {self.kind}")
 
     @cached_property
-    def _content(self) -> Stored | None:
+    def content(self) -> Stored | None:
+        """What it holds, unless it is missing."""
         return None if self.kind is None else self._read()
+
+    @cached_property
+    def digest(self) -> str:
+        """The SHA-256 of its bytes."""
+        return sha256(self._data()).hexdigest()
 
     def lines(self) -> list[str]:
         """Return its lines. A missing file has none."""
-        if (content := self._content) is None:
+        if (content := self.content) is None:
             return []
         if content.lines is None:
             raise Malformed(f"it is {content.format}, not text")
@@ -44,7 +63,7 @@ class Subject:
 
     def count_rows(self, name: str, where: Mapping[str, object]) -> int:
         """Count matching rows. A table or column that is not there fails, as it may be misspelt."""
-        if (content := self._content) is None:
+        if (content := self.content) is None:
             return 0
         if content.format != "sqlite":
             raise Malformed(f"it is {content.format}, not a SQLite database")
@@ -61,10 +80,10 @@ class Subject:
 
     def value(self, pointer: str) -> Any:
         """Follow a pointer, raising `Absent` only if the value is known not to be there."""
-        if self._content is None:
+        if self.content is None:
             raise Absent("there is no such file")
         try:
-            found = follow(self._content.view, pointer)
+            found = follow(self.content.view, pointer)
         except NoValue as error:
             if isinstance(error.parent, Frame):
                 raise Malformed(f"it is not in the expected format: {error}") from error
@@ -75,6 +94,15 @@ class Subject:
         if isinstance(found, Unread):
             raise Malformed(f"it was not read: {found.reason}")
         return found
+
+
+Files = Callable[[str, str | None], Subject]
+"""One state of a machine: it gives the file at a machine path, as a view reads it or as stored."""
+
+
+def worded(lines: Iterable[str]) -> list[str]:
+    """Return the lines that have words, without any white space at their ends."""
+    return [line.rstrip() for line in lines if line.strip()]
 
 
 def shown(value: object) -> str:

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 
 from deskcheck import BadEvidence, ViewedFile, limits
 from deskcheck.reading import Archive, gunzip, open_sqlite
+from deskcheck_file_checks.readers import gvariant
 from deskcheck_file_checks.readers.databases import read_tables
+from deskcheck_file_checks.readers.dconf import read_dconf
 from deskcheck_file_checks.readers.documents import read_document
 from deskcheck_file_checks.readers.model import Frame, Stored, Unread
 
@@ -15,17 +17,19 @@ COMPANIONS = ("-wal", "-journal")
 """The endings of the files that hold a database's latest changes."""
 
 _SQLITE = b"SQLite format 3\0"
-_GZIP = b"\x1f\x8b"
+GZIP = b"\x1f\x8b"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 
 
 def read_stored(data: bytes, companions: Mapping[str, bytes] | None = None) -> Stored:
     """Read a file. `companions` has the bytes of a database's other files, by their ending."""
-    if data.startswith(_GZIP):
+    if data.startswith(GZIP):
         data = gunzip(data)
     if data.startswith(_SQLITE):
         with open_sqlite({"": data, **(companions or {})}) as database:
             return Stored("sqlite", Frame(tables=read_tables(database)))
+    if data.startswith(gvariant.SIGNATURE) and b"\0" in data:
+        return Stored("dconf", read_dconf(data))
     if data.startswith(_ZIP):
         return Stored("zip", _listing(Archive(data)))
     return read_document(data, limits.Budget(limits.DOCUMENT_SIZE, "it"))

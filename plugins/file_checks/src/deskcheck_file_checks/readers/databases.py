@@ -40,12 +40,13 @@ def _fill(table: Frame, database: sqlite3.Connection, name: str) -> None:
     columns = database.execute(_STORED_COLUMNS, (name,)).fetchall()
     table["columns"] = [column for column, _ in columns]
     table["primary_key"] = [column for column, key in sorted(columns, key=itemgetter(1)) if key]
-    selected = ", ".join(f"t.{_quoted(column)} AS c" for column, _ in columns)
-    (count,) = database.execute(f"SELECT count(*) FROM {_quoted(name)} NOT INDEXED").fetchone()
+    selected = ", ".join(f"t.{quoted(column)} AS c" for column, _ in columns)
+    (count,) = database.execute(f"SELECT count(*) FROM {quoted(name)} NOT INDEXED").fetchone()
     limits.VALUES.check(count * (1 + len(columns)), "the table")
-    rows = database.execute(f"SELECT {selected} FROM {_quoted(name)} AS t")
+    rows = database.execute(f"SELECT {selected} FROM {quoted(name)} AS t")
     table.update(rows=[as_json(row) for row in rows], truncated=False)
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
+    """Spell a table's or a column's name for SQL."""
     return '"{}"'.format(name.replace('"', '""'))

@@ -9,7 +9,9 @@ from msgspec import Struct
 
 from deskcheck import Malformed
 
-Format = Literal["text", "json", "keyfile", "xml", "plist", "zip", "sqlite", "binary", "model"]
+Format = Literal[
+    "text", "json", "keyfile", "xml", "plist", "dconf", "zip", "sqlite", "binary", "model"
+]
 
 
 class Frame(dict[str, Any]):

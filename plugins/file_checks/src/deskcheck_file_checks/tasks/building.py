@@ -4,48 +4,59 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from textwrap import shorten
-from types import NoneType
+from typing import Any, Literal
 
-from deskcheck import BadEvidence, Case, Collector, Criterion, Outcome, Stage, Task, UsageError
-from deskcheck.proofs import Proofs, Scene, solution
-from deskcheck_file_checks.checks import Check, machine_path
-from deskcheck_file_checks.readers import COMPANIONS, read_stored
-from deskcheck_file_checks.readers.model import Stored
-from deskcheck_file_checks.subject import Subject
-from deskcheck_file_checks.tasks.loading import Content, State, TaskFile
+from msgspec.structs import asdict
 
-Files = dict[str, bytes | None]
-"""Each machine path with its content, or None if it is absent."""
+from deskcheck import Case, Collector, Criterion, Instance, Labels, Outcome, Stage, Task, veto
+from deskcheck_file_checks.checks.base import machine_path
+from deskcheck_file_checks.checks.groups import wording
+from deskcheck_file_checks.readers import COMPANIONS
+from deskcheck_file_checks.tasks import evidence as states
+from deskcheck_file_checks.tasks import guarding
+from deskcheck_file_checks.tasks.fields import NOTHING_ELSE, TaskFile
+from deskcheck_file_checks.tasks.guarding import Scope
+from deskcheck_file_checks.tasks.loading import Template
+from deskcheck_file_checks.tasks.opening import launch_of, name_of, needs_of, rule_of
+from deskcheck_file_checks.tasks.proving import proofs
+from deskcheck_file_checks.tasks.states import read_end, read_start, sources_of
+from deskcheck_file_checks.tasks.values import Values
 
 
-def build_task(file: TaskFile, path: Path | None) -> Task[None]:
-    """Make the task. Without a `path` it has no starting files, and can only be graded."""
-    checked = list(dict.fromkeys(machine_path(check.file) for check in file.checks))
-    start = {} if path is None else _read_state(file.start, path, "start")
-    end = None if path is None or file.end is None else _end(file.end, path, start)
-    changed = [name for name, content in (end or {}).items() if start.get(name, content) != content]
+def build_task(template: Template) -> Task[Any]:
+    """Make the task. Without a path it has no starting files, and can only be graded."""
+    file, path = template.first, template.path
+    read_start(template, template.first_values)  # for a missing file to be reported at once
+    for end in file.ends:
+        read_end(template, end, template.first_values)
+    kind: Any = Values | None
     return Task(
         id=_id(file, path),
         title=file.title or shorten(file.instruction, 60, placeholder="..."),
+        revision=file.revision,
         difficulty=file.difficulty,
-        footing="documented",
+        footing=_footing(file),
         platforms=file.platforms,
-        values=NoneType,
-        draw=lambda _: None,
-        instruction=file.instruction.strip(),
-        setup=partial(_set_up, start, checked),
-        changes=[*map(machine_path, file.changes), *changed, *_with_logs(checked)],
-        collect=partial(_collect, checked),
-        criteria=_criteria(file),
+        labels=_labels(file),
+        needs=needs_of(file),
+        values=kind,
+        draw=lambda dice: template.draw(dice) or None,
+        instruction=lambda instance: template.at(instance.values).instruction.strip(),
+        setup=partial(_set_up, template),
+        changes=partial(_changes, template),
+        launch=() if path is None else [*map(launch_of, file.apps)],
+        collect=partial(_collect, template),
+        criteria=list(_criteria(template)),
         all_or_nothing=file.all_or_nothing,
         infers_guards=True,
-        views=sorted({check.model for check in file.checks if check.model}),
-        proofs=None if end is None else _proofs(file, end),
-        sources=() if path is None else _sources(file, path),
+        views=sorted({check.model for check in file.parts() if check.model}),
+        rules=[*map(rule_of, file.rules)],
+        proofs=None if path is None else proofs(template),
+        sources=() if path is None else [path, *_sources(template)],
     )
 
 
@@ -69,111 +80,88 @@ def _id(file: TaskFile, path: Path | None) -> str:
     return name if name and "/" in name else f"files/{name or 'task'}"
 
 
-def _criteria(file: TaskFile) -> list[Criterion[None]]:
-    weighed = {name: check.weight for name, check in file.named_checks if check.role != "veto"}
+def _footing(file: TaskFile) -> Literal["live", "real-files", "documented"]:
+    right, wrong = (any(run.actions for run in runs.values()) for runs in (file.right, file.wrong))
+    return "live" if right and wrong else "real-files" if right else "documented"
+
+
+def _labels(file: TaskFile) -> Labels:
+    apps = tuple(map(name_of, file.apps))
+    implied: dict[str, Any] = {"apps": apps, "interfaces": ("desktop",)} if apps else {}
+    return Labels(**implied | {name: each for name, each in asdict(file.labels).items() if each})
+
+
+def _criteria(template: Template) -> Iterator[Criterion[Any]]:
+    named = template.first.named_checks
+    weighed = {name: check.weight for name, check in named if check.role != "veto"}
     weights = dict(zip(weighed, percentages([*weighed.values()]), strict=True))
-    return [
-        Criterion(
-            name,
-            check.role or "goal",
-            weights.get(name, 0),
-            check.description or f"{check.kind} holds of {check.file}",
-            partial(_judge, check),
+    for number, (name, check) in enumerate(named):
+        judge = partial(_judge, template, number)
+        yield Criterion(name, check.role or "goal", weights.get(name, 0), wording(check), judge)
+    if template.first.format > 1:
+        yield veto(
+            NOTHING_ELSE,
+            guarding.WANTED,
+            lambda case: guarding.judge(template.at(case.values), case),
         )
-        for name, check in file.named_checks
-    ]
 
 
-def _set_up(start: Files, checked: Sequence[str], stage: Stage[None]) -> None:
-    for path, content in start.items():
+def _set_up(template: Template, stage: Stage[Values | None]) -> None:
+    file = template.at(stage.values)
+    for path, content in read_start(template, stage.values or {}).items():
         if content is None:
             stage.claim(path)
+        elif content == "folder":
+            stage.folder(path)
         else:
             stage.write(path, content)
-    for path in _with_logs(checked):
+    for path in _checked(file):
         stage.keep(path)
+    if file.format > 1:
+        stage.remember(NOTHING_ELSE, _scope(template, stage.values or {}))
 
 
-def _with_logs(checked: Sequence[str]) -> list[str]:
-    return [path + ending for path in checked for ending in ("", *COMPANIONS)]
+def _changes(template: Template, instance: Instance[Values | None]) -> Iterator[str]:
+    """Yield what the core need not guard, as it is free or is judged here."""
+    file, values = template.at(instance.values), instance.values or {}
+    yield from _checked(file)
+    yield from map(machine_path, (*file.changes, *(each.file for each in file.ignore)))
+    if file.format > 1:
+        yield from _scope(template, values).files
+        return
+    start = read_start(template, values)
+    for run in file.rights.values():
+        end = read_end(template, run.end, values)
+        yield from (path for path in end if start.get(path, end[path]) != end[path])
 
 
-def _collect(checked: Sequence[str], evidence: Collector[None]) -> None:
-    for path in checked:
-        evidence.sqlite(path)  # any file may turn out to be a database
+def _scope(template: Template, values: Values) -> Scope:
+    file = template.at(values)
+    idle = [read_end(template, run.end, values) for run in file.idle.values()]
+    return Scope.of(file, read_start(template, values), idle)
 
 
-def _judge(check: Check, case: Case[None]) -> Outcome:
-    subjects, path = case.shared(_no_subjects), machine_path(check.file)
-    if (key := (path, check.model)) not in subjects:
-        info = case.after.info(path)
-        subjects[key] = Subject(info.kind if info else None, partial(_read, case, *key))
-    try:
-        return check.judge(subjects[key])
-    except BadEvidence as error:
-        raise type(error)(str(error), where=check.file) from error
+def _checked(file: TaskFile) -> list[str]:
+    paths = dict.fromkeys(check.path for check in file.parts())
+    return [path + ending for path in paths for ending in ("", *COMPANIONS)]
 
 
-def _no_subjects(_case: Case[None]) -> dict[tuple[str, str | None], Subject]:
-    return {}
+def _collect(template: Template, evidence: Collector[Values | None]) -> None:
+    if (file := template.at(evidence.values)).format > 1:
+        guarding.collect(evidence)
+    else:
+        for path in dict.fromkeys(check.path for check in file.parts()):
+            evidence.sqlite(path)  # any file may turn out to be a database
 
 
-def _read(case: Case[None], path: str, view: str | None) -> Stored:
-    data = case.after.data(path)
-    beside = {e: case.after.data(path + e) for e in COMPANIONS if case.after.digest(path + e)}
-    if view is None or view == "stored":
-        return read_stored(data, beside)
-    files = {path: data} | {path + ending: each for ending, each in beside.items()}
-    return Stored("model", case.model(view, files))
+def _judge(template: Template, number: int, case: Case[Values | None]) -> Outcome:
+    return template.at(case.values).checks[number].judge(case.shared(states.after))
 
 
-def _sources(file: TaskFile, path: Path) -> list[Path]:
-    """Return the task file, whose checks give the answer, and the files of its end state."""
-    sources = file.end.values() if isinstance(file.end, dict) else [file.end]
-    return [path, *(path.parent / each for each in sources if isinstance(each, str))]
-
-
-def _end(state: State, path: Path, start: Files) -> Files:
-    end = _read_state(state, path, "end")
-    if isinstance(state, str):  # a folder is the whole state, so what it lacks was deleted
-        end = {name: None for name in start if name.startswith("~/")} | end
-    return end
-
-
-def _read_state(state: State, task_file: Path, field: str) -> Files:
-    """Read the files of a start or an end, which are named from the task file's own folder."""
-    if isinstance(state, str):
-        if not (folder := task_file.parent / state).is_dir():
-            raise UsageError(f"{task_file}, {field}: there is no folder {folder}")
-        found = (path for path in sorted(folder.rglob("*")) if path.is_file())
-        return {f"~/{path.relative_to(folder).as_posix()}": _bytes(path) for path in found}
-    files: Files = {}
-    for name, source in state.items():
-        if isinstance(source, Content):
-            files[machine_path(name)] = None if source.text is None else source.text.encode()
-        elif (path := task_file.parent / source).is_file():
-            files[machine_path(name)] = _bytes(path)
-        else:
-            raise UsageError(
-                f"{task_file}, {field}, {name}: there is no file {path}. "
-                'To give the content itself, write { text = "..." }'
-            )
-    return files
-
-
-def _bytes(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from error
-
-
-def _proofs(file: TaskFile, end: Files) -> Proofs[None]:
-    def leave(scene: Scene[None]) -> None:
-        for path, content in end.items():
-            if content is None:
-                scene.remove(path)
-            else:
-                scene.write(path, content)
-
-    return Proofs([solution("the end state", leave)], systems=file.platforms[:1])
+def _sources(template: Template) -> Iterator[Path]:
+    """Yield the runs' files, which give the answer as the task file does."""
+    file = template.first
+    for end in file.ends:
+        yield from sources_of(template, end)
+    for runs in (file.right, file.wrong):
+        yield from (template.beside(run.actions) for run in runs.values() if run.actions)

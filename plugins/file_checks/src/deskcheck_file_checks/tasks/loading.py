@@ -1,4 +1,4 @@
-"""The fields of a task file: reading them, and saying where they are wrong."""
+"""Reading a task file, and saying where it is wrong."""
 
 from __future__ import annotations
 
@@ -9,67 +9,110 @@ from collections import Counter
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import msgspec
-from msgspec import Meta, Struct
 
-from deskcheck import OverLimit, System, UsageError, limits
+from deskcheck import Dice, Labels, OverLimit, UsageError, limits
 from deskcheck.reading import bounded, decode_text
-from deskcheck_file_checks.checks import KINDS, AnyCheck, Check, Text, machine_path
+from deskcheck_file_checks.checks.groups import KINDS
+from deskcheck_file_checks.rest import Ignore
+from deskcheck_file_checks.tasks import values as drawing
 from deskcheck_file_checks.tasks.bundles import is_verifier, read_verifier
+from deskcheck_file_checks.tasks.fields import App, Content, Program, RouteRule, Run, TaskFile
+from deskcheck_file_checks.tasks.values import Options, Values
 
 _EXPORTERS_NAMES = {"name": "id", "prompt": "instruction"}
-_ID = re.compile("([a-z][a-z0-9_]*/)?[a-z0-9][a-z0-9_-]*")
 _FAULT = re.compile(r"(?P<what>.*?)(?: - at `\$\.?(?P<path>[^`]*)`)?", re.DOTALL)
-_CHECK = re.compile(r"checks\[(?P<index>\d+)\]\.?(?P<field>.*)")
+_CHECK = re.compile(r"(?P<way>(?:checks\[\d+\]\.?)+)(?P<field>.*)")
+_FIXED = ("id", "launch", "needs", "rules", "labels")
+_TABLES: dict[str, type[msgspec.Struct]] = {
+    r"$": TaskFile,
+    r"(right|wrong|idle)\[[^]]*\]$": Run,
+    "launch": App,
+    "needs": Program,
+    "rules": RouteRule,
+    "ignore": Ignore,
+    "labels": Labels,
+    "": Content,
+}
 
 
-class Content(Struct, frozen=True, forbid_unknown_fields=True):
-    """A file that is given in the task file itself: its `text`, or that it is `absent`."""
+class Template:
+    """A task file as it is written, in TOML or JSON or as a verifier, with any `{{name}}` unfilled.
 
-    text: str | None = None
-    absent: bool = False
+    The three are told apart by content, as an episode keeps no name. A mistake raises `UsageError`.
 
-    def __post_init__(self) -> None:
-        if (self.text is None) != self.absent:
-            raise ValueError('give either text = "..." or absent = true')
+    Attributes:
+        path: Where it is; None if it comes from an episode.
+        fields: Its fields, less `values`.
+        first_values: The values of seed 0.
+        first: The file at that seed.
+    """
 
+    def __init__(self, source: bytes, path: Path | None) -> None:
+        self.path = path
+        self._name, self._text = path or "the episode's task file", decode_text(source)
+        try:
+            limits.TEXT_SIZE.check(len(source), "it")
+            self.fields = fields = bounded(_parse(self._text), "it")
+            msgspec.json.encode(fields)  # refuses half of a surrogate pair
+        except RecursionError:
+            raise UsageError(f"{self._name}: {limits.NESTING.passed('it')}") from None
+        except (ValueError, OverLimit) as error:
+            raise UsageError(f"{self._name}: {error}") from error
+        for theirs, ours in _EXPORTERS_NAMES.items():
+            if theirs in fields and ours not in fields:
+                fields[ours] = fields.pop(theirs)
+        self._options = self._read_options(fields.pop("values", {}))
+        self._filled: dict[str, TaskFile] = {}
+        self.first_values = self.draw(Dice("", 0))
+        self.first = self.at(self.first_values)
 
-State = Text | dict[str, Text | Content]
-"""A folder that stands for the home folder, or each file with where its content comes from."""
+    def draw(self, dice: Dice) -> Values:
+        """Draw a seed's values."""
+        return drawing.draw(self._options, dice)
 
+    def at(self, values: Values | None) -> TaskFile:
+        """Return the file with a seed's values filled in."""
+        if (key := repr(values or {})) not in self._filled:
+            try:
+                fields = drawing.filled(self.fields, values) if values else self.fields
+                self._filled[key] = msgspec.convert(fields, TaskFile)
+            except KeyError as error:
+                (name,) = error.args
+                unknown = f"{{{{{name}}}}} is not among the values: {_choices(name, values or ())}"
+                raise UsageError(f"{self._name}: {unknown}") from None
+            except msgspec.ValidationError as error:
+                explained = _explained(str(error), fields, self._text)
+                raise UsageError(f"{self._name}{explained}") from error
+        return self._filled[key]
 
-class TaskFile(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A task file. `docs/task-files.md` explains the fields."""
+    def beside(self, name: str) -> Path:
+        """Return the file or folder that it names."""
+        return (self.path or Path()).parent / name
 
-    id: str | None = None
-    title: Text | None = None
-    instruction: Text
-    difficulty: Literal[1, 2, 3, 4, 5] = 1
-    platforms: Annotated[tuple[System, ...], Meta(min_length=1)] = ("linux", "macos", "windows")
-    all_or_nothing: bool = False
-    start: State = {}
-    end: State | None = None
-    changes: tuple[Text, ...] = ()
-    checks: Annotated[list[AnyCheck], Meta(min_length=1, max_length=100)]
-
-    def __post_init__(self) -> None:
-        if self.id is not None and not _ID.fullmatch(self.id):
-            raise ValueError("the id should be like shop/move-delivery, in lower case")
-        if all(check.role for check in self.checks):
-            raise ValueError("every check is a guard or a veto: add one for what is to be done")
-        ids = [name for name, _ in self.named_checks]
-        if repeated := [n for n, name in enumerate(ids) if name in ids[:n]]:
-            raise ValueError(f"the id {ids[repeated[0]]} is taken - at `$.checks[{repeated[0]}]`")
-        for files in (self.start, self.end, self.changes):
-            for file in files if isinstance(files, dict | tuple) else ():
-                machine_path(file)
-
-    @property
-    def named_checks(self) -> list[tuple[str, Check]]:
-        """Each check, with its id or else one made from its place."""
-        return [(c.id or f"check-{n}", c) for n, c in enumerate(self.checks, start=1)]
+    def _read_options(self, given: object) -> Options:
+        try:
+            options: Options = msgspec.convert(given, Options)
+        except msgspec.ValidationError as error:
+            raise UsageError(
+                f"{self._name}, values: give each a list, or {{ from = 1, to = 9 }} ({error})"
+            ) from error
+        for name, among in options.items():
+            shapes = (
+                {frozenset(e) if isinstance(e, dict) else None for e in among}
+                if isinstance(among, list)
+                else ()
+            )
+            if len(shapes) > 1:
+                raise UsageError(f"{self._name}, values, {name}: give each the same fields")
+        for field in _FIXED if options else ():
+            if drawing.names_in(str(self.fields.get(field))):
+                raise UsageError(
+                    f"{self._name}, {field}: it cannot vary, so give it no {{{{...}}}}"
+                )
+        return options
 
 
 def is_task_file(source: bytes, path: Path) -> bool:
@@ -78,30 +121,6 @@ def is_task_file(source: bytes, path: Path) -> bool:
     if path.suffix.lower() == ".py":
         return is_verifier(text)
     return path.suffix.lower() in {".toml", ".json"} and ("check" in text or "instruction" in text)
-
-
-def read_task_file(source: bytes, path: Path | None) -> TaskFile:
-    """Read TOML, JSON or a verifier. They are told apart by content, as an episode keeps no name.
-
-    Raises:
-        UsageError: It has a mistake.
-    """
-    name, text = path or "the episode's task file", decode_text(source)
-    try:
-        limits.TEXT_SIZE.check(len(source), "it")
-        fields = bounded(_parse(text), "it")
-        msgspec.json.encode(fields)  # refuses half of a surrogate pair
-    except RecursionError:
-        raise UsageError(f"{name}: {limits.NESTING.passed('it')}") from None
-    except (ValueError, OverLimit) as error:
-        raise UsageError(f"{name}: {error}") from error
-    for theirs, ours in _EXPORTERS_NAMES.items():
-        if theirs in fields and ours not in fields:
-            fields[ours] = fields.pop(theirs)
-    try:
-        return msgspec.convert(fields, TaskFile)
-    except msgspec.ValidationError as error:
-        raise UsageError(f"{name}{_explained(str(error), fields, text)}") from error
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -127,20 +146,26 @@ def _explained(error: str, fields: dict[str, Any], text: str) -> str:
     """Put msgspec's complaint in an author's terms, after the place that it is about."""
     fault = _FAULT.fullmatch(error)
     what, path = (fault["what"], fault["path"] or "") if fault else (error, "")
-    places, known = [path], TaskFile.__struct_fields__
+    places = [path.replace("[...]", "")]
+    known = next(table for at, table in _TABLES.items() if re.match(at, path)).__struct_fields__
     if within := _CHECK.fullmatch(path):
-        index = int(within["index"])
-        check = found if isinstance(found := fields["checks"][index], dict) else {}
-        label = f"check {index + 1}" + (f" ({check['id']})" if "id" in check else "")
-        places = [_line(text, index, within["field"]), label, within["field"]]
+        indexes, check = [*map(int, re.findall(r"\d+", within["way"]))], fields
+        for index in indexes:
+            check = found if isinstance(found := check["checks"][index], dict) else {}
+        number = ".".join(str(index + 1) for index in indexes)
+        label = f"check {number}" + (f" ({check['id']})" if "id" in check else "")
+        own_field = within["field"] if len(indexes) == 1 else "checks"
+        places = [_line(text, indexes[0], own_field), label, within["field"]]
         kind = KINDS.get(str(check.get("kind")))
         known = kind.__struct_fields__ if kind else ()
         if within["field"] == "kind":
             what = f"there is no such kind: {_choices(str(check['kind']), KINDS)}"
-    elif path:
-        known = ("text", "absent")
+    elif not path and what.endswith("required field `checks`"):
+        return ": it has no checks: write some, or have `deskcheck record` learn them from runs"
     if unknown := re.fullmatch("Object contains unknown field `(.*)`", what):
         what = f"there is no field {unknown[1]}: {_choices(unknown[1], known)}"
+        if path and unknown[1] in TaskFile.__struct_fields__:
+            what = f"{unknown[1]} belongs to the whole file: move it above the first [table]"
     what = re.sub("Object missing required field `(.*)`", r"add the field \1", what)
     place = "".join(f", {each}" for each in places if each)
     return f"{place}: {what[:1].lower()}{what[1:]}"
