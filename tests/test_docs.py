@@ -73,12 +73,12 @@ def test_the_examples_of_the_api_are_a_plugin_whose_proofs_hold():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the tutorial's commands are POSIX shell")
-def test_the_tutorial_leads_to_a_passed_run(tmp_path):
+def test_the_guide_to_plugins_leads_to_a_passed_run(tmp_path):
     """Its one `pip install` is played by an entry point on the path; test_install.py does it."""
     env = os.environ | {"PYTHONPATH": str(tmp_path / "notepad/src"), "DESKCHECK_PLUGINS": "notepad"}
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     said = ""
-    for language, source in blocks(page("tutorial.md")):
+    for language, source in blocks(page("plugins.md")):
         if language == "python":
             (tmp_path / source.split()[1]).write_text(source)
         for command in source.splitlines() if language == "sh" else ():

@@ -1,0 +1,1 @@
+"""Making a task by doing it in the real app."""
