@@ -19,13 +19,14 @@ import msgspec
 from msgspec import Struct
 
 import deskcheck
-from deskcheck import MachineSpec, TaskInfo, Track, UsageError
+from deskcheck import Checkup, Diagnosis, MachineSpec, TaskInfo, Track, Unavailable, UsageError
 from deskcheck.writing import write_whole
 from deskcheck_desktop.wire import SIZE
 from deskcheck_runs.running.secrecy import program_name
 
 log = logging.getLogger("deskcheck.runs")
 
+_LEFT_OUT = "%d tasks of %s are left out, for lack of %s. `deskcheck doctor` says how to mend that"
 _KEY = "seeds.key"
 _KEY_BYTES = 16
 _SEED_BYTES = 6  # few enough for any reader of JSON to keep the number exact
@@ -49,7 +50,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     Attributes:
         repeats: How many times each instance is run.
         seeds: How many secret seeds to use for each task, or the seeds themselves.
-        machines: Each takes one episode at a time. With none, temporary folders are used.
+        machines: Each takes one episode at a time, of the tasks that fit it. With none, temporary
+            folders are used.
         jobs: How many temporary folders, or desktops, are in use at once.
         restore: A shell command that restores a machine before each attempt.
         time_limit: The seconds that an agent may take.
@@ -90,7 +92,10 @@ class Settings(Struct, frozen=True, kw_only=True):
 
 
 class Job(Struct, frozen=True):
-    """One run of one agent on one instance. `task` is what was asked for, which may be a file."""
+    """One run of one agent on one instance.
+
+    `task` is what was asked for, which may be a file. `machines` are those that it fits.
+    """
 
     agent: Agent
     task: str
@@ -99,25 +104,27 @@ class Job(Struct, frozen=True):
     repeat: int
     folder: Path
     settings: Settings
+    machines: tuple[MachineSpec, ...]
 
 
 def plan(names: Sequence[str], agents: Sequence[Agent], out: Path, settings: Settings) -> list[Job]:
     """List every run, finished or not, having refused what could only fail later."""
-    names = names or _ready(settings)
-    tasks = dict(pair for name in names for pair in _resolved(name, settings).items())
+    named = {name: _resolved(name) for name in names or _ready(settings)}
+    places = _placed(named, settings.machines)
+    tasks = {key: info for group in named.values() for key, info in group.items() if key in places}
     _check_parameters(list(tasks.values()), settings.parameters)
     if len({agent.label for agent in agents}) < len(agents):
         raise UsageError("two agents have the same name: give each its own with --name")
-    key = _key(out)
+    secret = _key(out)
     homes = {agent: out / _slug(agent.label) for agent in agents}
     for agent, home in homes.items():
         _introduce(agent, home, settings)
     return [
-        Job(agent, name, info, seed, n, homes[agent] / _slug(info.id) / f"{seed}-{n}", settings)
-        for name, info in tasks.items()
-        for seed in _seeds(key, info.id, settings.seeds)
+        Job(agent, key, info, seed, n, home / _slug(info.id) / f"{seed}-{n}", settings, places[key])
+        for key, info in tasks.items()
+        for seed in _seeds(secret, info.id, settings.seeds)
         for n in range(1, settings.repeats + 1)
-        for agent in agents
+        for agent, home in homes.items()
     ]
 
 
@@ -135,23 +142,44 @@ def _ready(settings: Settings) -> list[str]:
     return ready
 
 
-def _resolved(name: str, settings: Settings) -> dict[str, TaskInfo]:
-    """Return the tasks that a name stands for. A desktop takes those of a family that it can."""
+def _resolved(name: str) -> dict[str, TaskInfo]:
+    """Return the tasks that a name stands for."""
     try:
-        tasks = {info.id: info for info in deskcheck.tasks(families=[name])}
+        tasks = {info.file or info.id: info for info in deskcheck.tasks(families=[name])}
     except UsageError:
         info = deskcheck.show(name)
-        tasks = {name if Path(name).is_file() else info.id: info}
-    if not settings.has("desktop"):
-        return tasks
-    checkup = deskcheck.doctor([name], machine="desktop")
-    blocked = {each.task for each in checkup.tasks if each.status == "blocked"}
-    if len(blocked) == len(tasks):
-        checkup.require_ready()
-    if blocked:
-        reasons = f"`deskcheck doctor {name} --machine desktop` says why"
-        log.warning("%d tasks of %s are left out: %s", len(blocked), name, reasons)
-    return {key: info for key, info in tasks.items() if info.id not in blocked}
+        tasks = {info.file or info.id: info}
+    return tasks
+
+
+def _placed(
+    named: Mapping[str, Mapping[str, TaskInfo]], machines: Sequence[MachineSpec]
+) -> dict[str, tuple[MachineSpec, ...]]:
+    """Return each task that can be run, with the machines that it fits.
+
+    Those of a family that fit none are left out. A name with no task left is refused.
+    """
+    tasks = list(dict.fromkeys(task for group in named.values() for task in group))
+    if not machines:  # a temporary folder stands for any system
+        return dict.fromkeys(tasks, ())
+    refusals = {machine: _refusals(tasks, machine) for machine in machines}
+    places = {task: tuple(m for m in machines if task not in refusals[m]) for task in tasks}
+    for name, group in named.items():
+        if left_out := tuple(refusals[machines[0]][task] for task in group if not places[task]):
+            if len(left_out) == len(group):
+                Checkup(left_out, ()).require_ready()
+            wanted = "; ".join(dict.fromkeys(n.what for each in left_out for n in each.missing))
+            log.warning(_LEFT_OUT, len(left_out), name, wanted)
+    return {task: fitting for task, fitting in places.items() if fitting}
+
+
+def _refusals(tasks: Sequence[str], machine: MachineSpec) -> dict[str, Diagnosis]:
+    """Return why `setup` would refuse each task that it would."""
+    try:
+        found = deskcheck.fit(tasks, machine=machine).tasks
+    except Unavailable:  # it may be up by its turn, as after --restore, and setup asks again
+        return {}
+    return {task: each for task, each in zip(tasks, found, strict=True) if each.missing}
 
 
 def _check_parameters(tasks: Sequence[TaskInfo], given: Mapping[str, str]) -> None:

@@ -51,13 +51,13 @@ def run(
         _check_screen(jobs, settings)
         secrets = deskcheck.secrets(list({job.task: None for job in jobs}))
         launchers = {each: Launcher(each.command, folder, secrets, settings) for each in agents}
-        waiting: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        waiting = []
         for job in jobs:
             earlier = _earlier(job)
             yield from earlier
             if not _is_over(earlier):
-                waiting.put(job)
-        done = len(jobs) - waiting.qsize()
+                waiting.append(job)
+        done = len(jobs) - len(waiting)
         progress(done, len(jobs))
         for verdict, is_last in _work_through(waiting, launchers, settings):
             done += is_last
@@ -80,8 +80,9 @@ def _check(settings: Settings) -> None:
 
 def _check_screen(jobs: Sequence[Job], settings: Settings) -> None:
     """Refuse this computer's own screen: through its apps, an agent could open any file."""
-    has_screen = settings.has("local") and (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY"))
-    by_hand = any({"desktop", "browser"} & {*job.info.labels.interfaces} for job in jobs)
+    has_screen = os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")
+    here = (job for job in jobs if any(machine.kind == "local" for machine in job.machines))
+    by_hand = any({"desktop", "browser"} & {*job.info.labels.interfaces} for job in here)
     if has_screen and by_hand and settings.track == "gui" and not settings.unconfined:
         raise UsageError(
             "an agent that works this computer's own screen cannot be kept from the answers: "
@@ -137,17 +138,21 @@ def _is_over(verdicts: Sequence[Verdict]) -> bool:
 
 
 def _work_through(
-    waiting: queue.SimpleQueue[Job], launchers: Mapping[Agent, Launcher], settings: Settings
+    waiting: list[Job], launchers: Mapping[Agent, Launcher], settings: Settings
 ) -> Iterator[tuple[Verdict, bool]]:
     """Yield each attempt's verdict, and whether it ends its run."""
     results: queue.SimpleQueue[tuple[Verdict, bool] | None] = queue.SimpleQueue()
-    stop = threading.Event()
+    stop, taking = threading.Event(), threading.Lock()
+
+    def take(machine: MachineSpec | None) -> Job | None:
+        with taking:
+            fitting = (n for n, job in enumerate(waiting) if machine in (None, *job.machines))
+            return None if (first := next(fitting, None)) is None else waiting.pop(first)
 
     def serve(machine: MachineSpec | None) -> None:
         try:
-            with suppress(queue.Empty, Stopped):
-                while not stop.is_set():
-                    job = waiting.get_nowait()
+            with suppress(Stopped):
+                while not stop.is_set() and (job := take(machine)):
                     for result in _attempts(job, machine, launchers[job.agent], stop):
                         results.put(result)
         except (UsageError, OSError):
