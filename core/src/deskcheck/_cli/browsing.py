@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import signal
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -9,12 +11,25 @@ from typing import Any, get_args
 import click
 from msgspec.structs import asdict
 
-from deskcheck import Checkup, UsageError, doctor, picture, plugins, show, tasks, view
+from deskcheck import (
+    Checkup,
+    MachineSpec,
+    Probed,
+    UsageError,
+    doctor,
+    picture,
+    plugins,
+    probe,
+    show,
+    tasks,
+    view,
+)
 from deskcheck._cli import options
 from deskcheck._cli.options import Exit, Report, command, reporting
 from deskcheck._cli.output import Output, safe
 from deskcheck._cli.render import briefing_lines, mark, table, wrapped
 from deskcheck._operations.doctor import Lack
+from deskcheck._operations.probe import PROBE_FILE
 from deskcheck._operations.view import episode_at
 from deskcheck._plugins.backends import backend
 from deskcheck._tasks.task import Platform
@@ -109,9 +124,29 @@ def view_command(
 @click.argument("names", nargs=-1, metavar="[TASK|FAMILY]...")
 @click.option("--machine", default="local", metavar="M", help="The machine; by default, this one.")
 @options.of_machine
-def doctor_command(report: Report, names: tuple[str, ...], **given: Any) -> Exit:
+@click.option(
+    "--probe",
+    "is_probe",
+    is_flag=True,
+    help="Set each task up, open its apps, collect, grade and reset. This changes the machine.",
+)
+@click.option("--out", "file", metavar="FILE", help=f"Where --probe writes ({PROBE_FILE}).")
+@options.pairs("--set", "parameters", "With --probe, give a parameter to the tasks that take it.")
+def doctor_command(
+    report: Report,
+    names: tuple[str, ...],
+    is_probe: bool,
+    file: str | None,
+    parameters: dict[str, str],
+    **given: Any,
+) -> Exit:
     """Say which tasks a machine can run, and what the rest are missing."""
-    checkup = doctor(names, machine=options.machine_spec(given))
+    machine = options.machine_spec(given)
+    if is_probe:
+        return _probe(report, names, machine, file or PROBE_FILE, parameters)
+    if file or parameters:
+        raise UsageError("--out and --set are for a probe: add --probe, or leave them out")
+    checkup = doctor(names, machine=machine)
     shared = {"advice": checkup.advice, "install": checkup.install}
     report((asdict(each) | shared for each in checkup.tasks), _checkup_lines(checkup))
     blocked = any(diagnosis.status == "blocked" for diagnosis in checkup.tasks)
@@ -135,6 +170,35 @@ def _page_of(folders: Sequence[str], html: Path | None) -> Path:
     if (show_episodes := backend("viewer")) is None:
         raise UsageError("the page needs its plugin: install deskcheck-runs, or add --json")
     return Path(show_episodes([*map(episode_at, folders)], html))
+
+
+def _probe(
+    report: Report, names: Sequence[str], machine: MachineSpec, out: str, parameters: dict[str, str]
+) -> Exit:
+    def tell(each: Probed) -> None:
+        is_told = names or each.step != "needs"  # most tasks are for another system
+        report([each], [f"{mark(each.status, 7)}  {safe(_probed(each))}"] if is_told else [])
+
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # which resets too
+    try:
+        found = probe(names, machine=machine, out=out, parameters=parameters, progress=tell)
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    counts = Counter(each.status for each in found.tasks)
+    tally = f"{counts['ok']} ok, {counts['failed']} failed, {counts['skipped']} skipped."
+    report([], ["", tally, safe(f"{out} holds nothing personal: attach it to a bug report.")])
+    return Exit.OK if counts["ok"] and not counts["failed"] else Exit.NOT_PASSED
+
+
+def _probed(result: Probed) -> str:
+    if result.step == "needs":
+        return f"{result.task}  needs {'; '.join(result.missing)}"
+    if result.step == "parameters":
+        return f"{result.task}  needs {' '.join(f'--set {name}=VALUE' for name in result.missing)}"
+    if result.step is not None:
+        return f"{result.task}  at {result.step}"
+    gaps = dict.fromkeys(each.name for each in result.collectors if each.cause)
+    return f"{result.task}  could not read {', '.join(gaps)}" if gaps else result.task
 
 
 def _checkup_lines(checkup: Checkup) -> Iterator[str]:

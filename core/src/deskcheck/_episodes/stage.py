@@ -16,6 +16,20 @@ from deskcheck._machines.base import Machine
 V = TypeVar("V")
 
 
+class Occupied(UsageError):
+    """A person's own data is in the way of a setup that was not forced."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return (
+            f"{self.reason}. If an earlier episode left it, reset that episode; or pass --force, "
+            "which keeps what it replaces for `deskcheck reset` to put back"
+        )
+
+
 class Stage(Context[V]):
     """What a task's `setup` works through. Each change is noted first, for `reset` to reverse.
 
@@ -94,10 +108,7 @@ class Stage(Context[V]):
     def refuse(self, reason: str) -> None:
         """Stop, because a person's own data is in the way. With `--force`, go on."""
         if not self._force:
-            raise UsageError(
-                f"{reason}. If an earlier episode left it, reset that episode; or pass --force, "
-                "which keeps what it replaces for `deskcheck reset` to put back"
-            )
+            raise Occupied(reason)
         self._was_forced = True
 
     def remember(self, name: str, value: object) -> None:
