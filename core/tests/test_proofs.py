@@ -7,9 +7,10 @@ import pytest
 
 import deskcheck
 import toy
-from deskcheck import ForbiddenRun, Outcome, goal, veto
+from deskcheck import ForbiddenRun, Outcome, SoleWriters, goal, veto
 from deskcheck._machines.recordings import Recording, Reply, Screen
 from deskcheck.proofs import Proofs, cheat, hedge, near_miss, recorded, solution
+from deskcheck_audit import plugin as audit
 
 
 def answer(text=None):
@@ -80,6 +81,19 @@ def test_a_task_that_pays_an_idle_agent_is_caught():
 def test_a_cheat_that_needs_a_process_log_is_not_run_without_its_plugin():
     ran = results([*SOUND, cheat("p", lambda scene: scene.ran("sh"), rule="r")])
     assert {each.ok for each in ran if each.name == "p"} == {None}
+
+
+@pytest.mark.parametrize("system", ["linux", "macos", "windows"])
+def test_a_logged_write_is_caught_whichever_system_runs_the_proof(system):
+    def by_script(scene):
+        answer()(scene)
+        scene.ran("editor", writes=[toy.ANSWER])
+
+    rule = SoleWriters(id="r", reason="", paths=(toy.ANSWER,), programs=("app",))
+    proofs = Proofs([cheat("p", by_script, rule="r")], systems=(system,))
+    registry = toy.registry({"audit": audit}, proofs=proofs, rules=[rule])
+    ran = deskcheck.prove(["toy"], registry=registry)
+    assert [(each.ok, each.problem) for each in ran if each.name == "p"] == [(True, None)]
 
 
 def test_what_a_proof_does_not_script_is_answered_as_at_the_start():

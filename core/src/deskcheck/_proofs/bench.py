@@ -67,7 +67,9 @@ class Bench(Struct, frozen=True):
         ):
             root, recordings = Path(scratch, "machine"), Path(scratch, "recordings")
             episode = episode or Path(scratch, "episode")
-            spec = MachineSpec(str(root), self.os, recordings=str(recordings))
+            # A path with a drive is none that Linux or macOS could have logged.
+            home = "/home" if root.drive and self.os != "windows" else None
+            spec = MachineSpec(str(root), self.os, home=home, recordings=str(recordings))
             recordings.mkdir()
             machine = FolderMachine(spec)
             machine.make_folder("~")
