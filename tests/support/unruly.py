@@ -44,6 +44,7 @@ def refuse():
 
 def warn():
     os.write(1, b"not a reply")
+    print("nor is 東京")  # noqa: T201
     logging.getLogger("deskcheck").warning("mind the %s", "gap")
     return os.getcwd(), os.environ.get("MARK")  # noqa: PTH109
 

@@ -1,6 +1,7 @@
 """The `deskcheck` command."""
 
 import gc
+import io
 import os
 import sys
 from typing import NoReturn
@@ -10,7 +11,9 @@ from deskcheck._guard import pool, worker
 
 def main() -> NoReturn:
     """Run the command line in a process of its own."""
-    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+    if sys.platform == "win32":
+        _print_utf8()
+    elif sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
         # Python settles the encoding of names, arguments, variables and output as it starts.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # Most of a short command's time is imports, which make many objects and no garbage.
@@ -22,6 +25,13 @@ def main() -> NoReturn:
         cli.main()
     finally:
         gc.freeze()  # spares a last collection, of objects that are about to go anyway
+
+
+def _print_utf8() -> None:
+    """Windows gives pipes and files a code page, which lacks most characters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not os.environ.get("PYTHONIOENCODING"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 if __name__ == "__main__":

@@ -115,6 +115,7 @@ def serve() -> None:
     requests, worker = os.fdopen(os.dup(0), "rb"), Worker(os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # so that what a plugin prints is not taken for a reply
+    sys.stdout = sys.stderr  # which takes any character, whatever its encoding
     gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     variables = None
     with suppress(EOFError, BrokenPipeError):
