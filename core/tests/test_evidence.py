@@ -119,8 +119,8 @@ def test_folders_nested_too_deeply_fail(home, snapshot):
         state.files("~/deep")
 
 
-def test_a_name_too_long_for_the_disk_is_absent(home, snapshot):
-    path = "~/" + "a" * 300
+@pytest.mark.parametrize("path", ["~/" + "a" * 300, "~/why?", "~/a|b/c"], ids=["long", "?", "|"])
+def test_a_name_that_the_disk_cannot_hold_is_absent(home, snapshot, path):
     assert not snapshot(lambda e: e.file(path)).exists(path)
 
 

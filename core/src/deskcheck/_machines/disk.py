@@ -21,6 +21,7 @@ from deskcheck.limits import NESTING
 from deskcheck.writing import replacing
 
 _NOTHING_THERE = {errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.ENAMETOOLONG}
+_INVALID_NAME = 123  # what Windows says of a name that no file of its own can have
 # Should a file become a pipe or a link after it was looked at, neither hang nor follow it.
 _CAREFULLY = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_NOFOLLOW", 0)
 # The longest path of a folder that leaves room for any name inside it.
@@ -53,7 +54,7 @@ class DiskMachine(Machine):
             try:
                 return _describe(self.locate(path))
             except OSError as error:
-                if error.errno not in _NOTHING_THERE:
+                if not _is_absence(error):
                     raise
                 return None
 
@@ -62,7 +63,7 @@ class DiskMachine(Machine):
             try:
                 return _names(self.locate(path, follow=True))
             except OSError as error:
-                if error.errno not in _NOTHING_THERE:
+                if not _is_absence(error):
                     raise
                 return []
 
@@ -168,6 +169,10 @@ class DiskMachine(Machine):
         except OSError as error:
             cause = error.strerror or error
             raise Unavailable(f"could not {verb} {path}: {cause}", retry=True) from error
+
+
+def _is_absence(error: OSError) -> bool:
+    return error.errno in _NOTHING_THERE or getattr(error, "winerror", None) == _INVALID_NAME
 
 
 def _describe(place: Path) -> FileInfo:
