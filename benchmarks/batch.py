@@ -39,7 +39,7 @@ def measure(folder: Path, jobs: int) -> tuple[float, float]:
 def main() -> None:
     """Print the figures."""
     with TemporaryDirectory() as scratch:
-        kept = deskcheck.prove(["writer"], seeds=5, keep=Path(scratch, "originals"))
+        kept = deskcheck.prove(["writer"], seeds=5, mutants=0, keep=Path(scratch, "originals"))
         originals = [proof.episode for proof in kept if proof.episode]
         small, large = (fill(Path(scratch, str(n)), originals, n) for n in (SMALL, LARGE))
         few, many, pooled = measure(small, 1), measure(large, 1), measure(large, 2)

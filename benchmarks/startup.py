@@ -60,7 +60,7 @@ def small_workbook() -> bytes:
 
 def solved(task: str, folder: Path) -> tuple[str, deskcheck.Track]:
     """Return the episode of a task's first solution, and its track."""
-    proof = next(p for p in deskcheck.prove([task], keep=folder) if p.kind == "solution")
+    proof = next(p for p in deskcheck.prove([task], keep=folder, mutants=0) if p.kind == "solution")
     return proof.episode, proof.track
 
 

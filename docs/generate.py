@@ -18,13 +18,13 @@ JOBS = {
         Task Family Dice Instance Stage Collector Case Snapshot Outcome goal guard pro_rata all_of
         reading.decode_text reading.parsing Malformed
         proofs.Proofs proofs.solution proofs.near_miss proofs.Scene""",
-    "Describe a task": "lazy_tasks LazyTask Labels Parameter Launch FirstStart System needs.*",
+    "Describe a task": "lazy_tasks task_files LazyTask Labels Parameter Launch FirstStart System needs.*",
     "Judge": "veto mean_of Criterion text.* sight.*",
     "Say whose fault it is": """
         Absent OverLimit BadEvidence Unavailable GraderError UsageError DeskcheckError""",
     "Read files": "reading.* View ViewedFile pointers.* limits.*",
     "Set rules on the route": """
-        ForbiddenRun SoleWriters EvidenceRule Sighting Rule Disqualify Cap Scale Note
+        ForbiddenRun SoleWriters EvidenceRule Sighting Rule AttachedRule Disqualify Cap Scale Note
         Finding RouteSeen Track""",
     "Prove and test": "proofs.* prove ProofResult solve testing.*",
     "Add a machine": """
@@ -35,8 +35,8 @@ JOBS = {
         setup Prepared collect Collected collect_and_grade grade grade_all Verdict CriterionResult
         Fault reset Restored story Story KeptFile trajectory Trajectory Step secrets Secrets""",
     "Look around": """
-        tasks TaskInfo show Briefing view picture doctor Checkup plugins PluginInfo demo
-        Demonstration new NewPlugin""",
+        tasks TaskInfo show Briefing view picture doctor Checkup Diagnosis fit probe Probe Probed
+        plugins PluginInfo demo Demonstration new NewPlugin""",
 }
 """The sections of `api.md`. `module.*` stands for those of its names that have not come yet."""
 

@@ -78,7 +78,7 @@ def test_the_json_has_the_keys_that_programs_rely_on(cli):
     assert {"bounds", "route", "replay", "findings", "versions", "evidence"} <= verdict.keys()
     assert {"id", "earned", "expected", "observed", "where"} <= verdict["criteria"][0].keys()
     assert verdict["labels"] == {"agent": "idle"}
-    proof = cli("prove", "writer", "--json").rows[0]
+    proof = cli("prove", "writer", "--mutants", "0", "--json").rows[0]
     assert {"task", "seed", "kind", "name", "score", "ok", "episode"} <= proof.keys()
 
 
@@ -96,7 +96,7 @@ def test_a_run_from_setup_to_reset_over_a_users_own_file(cli, notice):
 
 
 def test_one_damaged_episode_in_a_batch_costs_only_itself(cli, tmp_path):
-    kept = cli("prove", "writer", "--keep", "all", "--json").rows
+    kept = cli("prove", "writer", "--mutants", "0", "--keep", "all", "--json").rows
     scores = {row["episode"]: row["score"] for row in kept if row["episode"]}
     damaged = min(scores)
     next((tmp_path / damaged / "evidence").iterdir()).write_bytes(b"changed")

@@ -171,4 +171,4 @@ def test_a_plugin_works_with_only_what_it_declares(all_wheels, tmp_path, plugin)
     tasks = [json.loads(line) for line in deskcheck("tasks", "--json").splitlines()]
     own = [task["id"] for task in tasks if task["family"] == plugin]
     for task in own if os.environ.get("DESKCHECK_PROVE_ALONE") else own[:1]:
-        deskcheck("prove", task)
+        deskcheck("prove", task, "--mutants", "0")

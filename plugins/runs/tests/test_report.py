@@ -276,7 +276,7 @@ def test_changes_are_matched_by_evidence_wherever_the_episode_now_is(saved):
 
 
 def test_a_folder_of_episodes_is_graded_and_grouped_by_its_tasks_labels(tmp_path):
-    proved = list(deskcheck.prove(["writer"], keep=tmp_path))
+    proved = list(deskcheck.prove(["writer"], keep=tmp_path, mutants=0))
     summary = report([tmp_path])
     assert overall(summary)[0].runs == len(proved)
     assert {("difficulty", "1"), ("product", "WP01")} <= {(g.by, g.value) for g in summary.groups}

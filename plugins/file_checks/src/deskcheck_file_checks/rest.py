@@ -95,7 +95,7 @@ class Rest(Struct, frozen=True):
         reading = (check for check in own if not isinstance(check, FilePresent) or check.view)
         ways = dict.fromkeys((check.model, isinstance(check, _ON_LINES)) for check in reading)
         for (view, by_lines), baseline in product(ways or [(None, False)], self.baselines[::-1]):
-            for loosely in (True, False):
+            for loosely in (False, True):
                 old, new = readable(baseline(source, view)), end(path, view)
                 found = changes(old, new, by_lines=by_lines, loosely=loosely)
                 yield self.unexplained(found, [c for c in own if c.model == view], new)

@@ -109,12 +109,13 @@ def _report(out: Output, task: TaskFolder, found: Difference) -> Exit:
             safe(f"Next: deskcheck record {_quoted(task)} --{t.kind} {t.name}") for t in owed[:1]
         )
         return Exit.OK
-    out.lines(_learnt_lines(found))
     if not found.checks and len(task.template().first.checks) == 1:
         raise UsageError(
-            "the right runs share no change that the idle run lacks. Did each save? An app "
-            "may write its settings only as it quits. Delete a run's folder to take it again"
+            " ".join(["the right runs share no change that the idle run lacks.", *found.remarks()])
+            + " Did each save? An app may write its settings only as it quits. To take a run "
+            "again, delete its folder"
         )
+    out.lines(_learnt_lines(found))
     results = list(deskcheck.prove([str(task.file)]))
     out.lines(["", *proof_lines(results)])
     if any(each.ok is False for each in results):

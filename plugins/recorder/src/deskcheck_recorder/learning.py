@@ -48,7 +48,8 @@ def learn(folder: str | PathLike[str]) -> Difference:
         decode_text(data) for data in start.values() if isinstance(data, bytes) and values
     )
     task.write(_tables(found, values, old))
-    found.passing = [Path(home).parent.name for home in found.passing]
+    for homes in (found.empty, found.passing):
+        homes[:] = [Path(home).parent.name for home in homes]
     return found
 
 

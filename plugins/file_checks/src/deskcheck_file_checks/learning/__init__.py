@@ -35,6 +35,7 @@ class Difference(Struct):
         left_out: The apps' own files that every right run changed alike, and that are not checked.
         unexplained: The files that every right run changed, in no way that a check was made for.
         refused: The files of folders that could not be compared, each with the reason.
+        empty: The right runs that changed nothing that an idle one does not.
         passing: The wrong runs that nothing tells from the right ones.
     """
 
@@ -44,6 +45,7 @@ class Difference(Struct):
     left_out: list[str] = []
     unexplained: list[str] = []
     refused: dict[str, str] = {}
+    empty: list[str] = []
     passing: list[str] = []
 
     def remarks(self) -> list[str]:
@@ -54,6 +56,7 @@ class Difference(Struct):
             *(f"{name} {unchecked}, so what it holds is not checked." for name in self.unexplained),
             *(f"{name} was not compared: {reason}." for name, reason in self.refused.items()),
             *[f"Left out, as the app's own: {left_out}. To check one, watch it."] * bool(left_out),
+            *(f"The right run {name} left no work to check." for name in self.empty),
             *(f"The wrong run {name} passes: it is like the right ones." for name in self.passing),
         ]
 
@@ -94,7 +97,11 @@ def diff(
         watched = {*map(machine_path, watch), *(p.path for each in given for p in each.parts())}
         found, passing = _learn(runs, watched)
         if len(right) > 1 and (passing or not (found.checks or given)):
-            found, passing = _by_any_route(runs, watched, found, passing)
+            routes = [_learn(replace(runs, rights=[each]), watched) for each in rights]
+            found.empty = [
+                str(end) for end, (own, _) in zip(right, routes, strict=True) if not own.checks
+            ]
+            found, passing = _by_any_route(routes, found, passing)
         found.said = [line for check in found.checks for line in _said(check, rights[0])]
         if found.refused and not Path(start).is_dir():
             raise Malformed(*found.refused.values())
@@ -185,15 +192,14 @@ def _lessons(runs: Runs, watched: Collection[str], found: Difference) -> dict[st
 
 
 def _by_any_route(
-    runs: Runs, watched: Collection[str], shared: Difference, passing: set[int]
+    routes: Sequence[tuple[Difference, set[int]]], shared: Difference, passing: set[int]
 ) -> tuple[Difference, set[int]]:
     """Allow what any one right run did, if what they share does not tell them from the rest."""
-    routes = [_learn(replace(runs, rights=[right]), watched) for right in runs.rights]
     still = set[int]().union(*(each for _, each in routes))
     documents = {
         any(not is_settings(p.path) for c in f.checks for p in c.parts()) for f, _ in routes
     }
-    if not all(each.checks for each, _ in routes) or len(documents) > 1:
+    if shared.empty or len(documents) > 1:
         return shared, passing
     if shared.checks and not still < passing:
         return shared, passing
