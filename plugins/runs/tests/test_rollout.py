@@ -1,4 +1,5 @@
 import asyncio
+import os
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ from deskcheck_writer.proofs.editing import edited
 from desktop import wait_for
 
 TASK = "writer/move-delivery"
-CYCLES = 200
+CYCLES = 20 if os.name == "nt" else 200  # its files are many times slower
 
 
 def work(rollout, number):
@@ -22,7 +23,7 @@ def work(rollout, number):
         notice.write_bytes(edited(notice.read_bytes(), {"Friday 21": "Monday 24"}))
 
 
-def test_200_cycles_at_once_in_asyncio():
+def test_many_cycles_at_once_in_asyncio():
     async def cycle(number, all_ready):
         async with Rollout(TASK, seed=0) as rollout:
             await all_ready.wait()
@@ -37,7 +38,7 @@ def test_200_cycles_at_once_in_asyncio():
     assert asyncio.run(everything()) == [(1, False), (0, False)] * (CYCLES // 2)
 
 
-def test_200_cycles_at_once_in_threads():
+def test_many_cycles_at_once_in_threads():
     all_ready = threading.Barrier(CYCLES, timeout=120)
 
     def cycle(number):
@@ -92,10 +93,11 @@ def test_on_local_it_is_refused_and_when_forced_loses_no_file(tmp_path, monkeypa
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     (home := tmp_path / "home").mkdir()
     (thesis := home / "thesis.md").write_text("years of work")
+    task = "obsidian/tag-inbox"
     options = {"machine": deskcheck.MachineSpec("local", home=str(home)), "seed": 0}
-    with pytest.raises(deskcheck.UsageError, match="unconfined"), Rollout(TASK, **options):
+    with pytest.raises(deskcheck.UsageError, match="unconfined"), Rollout(task, **options):
         pass
-    with Rollout("obsidian/tag-inbox", **options, unconfined=True) as rollout:
+    with Rollout(task, **options, unconfined=True) as rollout:
         thesis.rename(home / "input/vault_research/thesis.md")
         assert rollout.reward().unconfined
     (copy,) = (tmp_path / "state").rglob("thesis.md")

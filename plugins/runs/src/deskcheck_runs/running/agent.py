@@ -24,10 +24,12 @@ from deskcheck_desktop.layout import remove_tree
 from deskcheck_runs.running import processes
 from deskcheck_runs.running.plan import Settings
 from deskcheck_runs.running.secrecy import Redactor, leading_words
+from deskcheck_runs.running.windows_shell import missing_file
 from deskcheck_runs.running.workplace import Workplace, folder_of
 
 OUT_OF_SPACE = "out of space"
 
+_NOT_FOUND = "the agent finds no {} to run: check --agent"
 _POLL_SECONDS = 0.05
 _DYING_SECONDS = 10
 _PLAIN_WORD = re.compile(r"[\w./+~${}-]+")
@@ -87,7 +89,7 @@ class Launcher:
             "DESKCHECK_HOME": str(access.home or ""),
             "DESKCHECK_INSTRUCTION": _as_utf8(prepared.instruction),
         }
-        (place.scratch / "in").write_text(prepared.instruction, "utf-8")
+        (place.scratch / "in").write_bytes(prepared.instruction.encode())
         out, err = place.scratch / "out", place.scratch / "err"
         with ExitStack() as stack:
             # Opened first, for an unconfined agent could put a pipe or a link in their place.
@@ -124,7 +126,9 @@ class Launcher:
             **({"HOME": str(access.home)} if access.home else {}),
             "PATH": os.pathsep.join([*os.get_exec_path(), own_programs]),
         }
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            env.setdefault("PYTHONIOENCODING", "utf-8")  # or Python reads its input in a code page
+        else:
             env["DESKCHECK_AGENT"] = command  # and so in no command line, which a log would keep
             tracer = [*STRACE, "-D", "-o", str(access.log)] if access.log else []
             command = shlex.join(["exec", *tracer, *AGENTS_SHELL])
@@ -156,7 +160,7 @@ class Launcher:
                 ending = "out of time"
             else:
                 continue
-            processes.end(process)
+            process.end()
             return ending
         raise Stopped
 
@@ -165,6 +169,8 @@ class Launcher:
         if not self._command.strip():
             raise UsageError("the agent's command is empty: check --agent")
         if sys.platform == "win32":
+            if name := missing_file(self._command):
+                raise UsageError(_NOT_FOUND.format(name))
             return
         tests = self._tests()
         probe = "; ".join(f"{test} || exit {n}" for n, test in enumerate(tests, start=1))
@@ -191,7 +197,7 @@ class Launcher:
             if "DESKCHECK_" in name:  # it lies on a machine that is not yet set up
                 continue
             if not _IN_HOME.match(name):
-                tests[f"{test} {name}"] = f"the agent finds no {name} to run: check --agent{remedy}"
+                tests[f"{test} {name}"] = _NOT_FOUND.format(name) + remedy
             elif not self._settings.has("local"):
                 tests["false"] = f"the agent's home is the machine's: spell out {name} in --agent"
         return tests

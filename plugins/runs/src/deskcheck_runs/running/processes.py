@@ -11,9 +11,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, BinaryIO
-
-Process = subprocess.Popen[bytes]
+from typing import IO, Any, BinaryIO
 
 GRACE_SECONDS = 5
 """How long a process has to end once it is asked to."""
@@ -38,35 +36,13 @@ def started(
     """Run a shell command on a folder's `in`, `out` and `err`. All of it ends with the block."""
     with _watched(command, folder / "in") as (script, stdin):
         with _marked(folder / "out") as stdout, _marked(folder / "err") as stderr:
-            process = subprocess.Popen(
-                script,
-                shell=True,
-                stdin=stdin,
-                stdout=stdout,
-                stderr=stderr,
-                env=env,
-                pass_fds=descriptors,
-                start_new_session=True,
+            process = Process(
+                script, stdin=stdin, stdout=stdout, stderr=stderr, env=env, pass_fds=descriptors
             )
         try:
             yield process
         finally:
-            end(process)
-
-
-def end(process: Process) -> None:
-    """End a command and the processes that it started."""
-    if sys.platform == "win32":
-        if process.poll() is None:
-            kill = ["taskkill", "/T", "/F", "/PID", str(process.pid)]
-            subprocess.run(kill, capture_output=True, check=False)
-    else:
-        for how in (signal.SIGTERM, signal.SIGKILL):
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, how)
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(GRACE_SECONDS)
-    process.wait()
+            process.end()
 
 
 def still_written(outputs: Sequence[Path], patience: float) -> bool:
@@ -83,6 +59,47 @@ def still_written(outputs: Sequence[Path], patience: float) -> bool:
 
 
 if sys.platform == "win32":
+    import ctypes
+
+    import win32api
+    import win32con
+    import win32job
+
+    class Process(subprocess.Popen[bytes]):
+        """A shell command in a Job Object, which nothing can leave, and which ends with its owner.
+
+        It has a group of its own, so that Ctrl-C stops the run and not the agent's turn.
+        """
+
+        def __init__(self, script: str, **options: Any) -> None:
+            self._job = win32job.CreateJobObject(None, "")
+            kind = win32job.JobObjectExtendedLimitInformation
+            terms = win32job.QueryInformationJobObject(self._job, kind)
+            basic = terms["BasicLimitInformation"]
+            basic["LimitFlags"] = win32job.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+            win32job.SetInformationJobObject(self._job, kind, terms)
+            # Suspended, so that it starts nothing before it is in the job.
+            flags = win32con.CREATE_SUSPENDED | win32con.CREATE_NEW_PROCESS_GROUP
+            super().__init__(script, shell=True, creationflags=flags, **options)
+            try:
+                handle = win32api.OpenProcess(win32con.PROCESS_ALL_ACCESS, False, self.pid)
+                win32job.AssignProcessToJobObject(self._job, handle)
+            except BaseException:
+                self.kill()
+                raise
+            ctypes.windll.ntdll.NtResumeProcess(ctypes.c_void_p(int(handle)))
+
+        def end(self) -> None:
+            """End the command and the processes that it started."""
+            win32job.TerminateJobObject(self._job, 1)
+            deadline = time.monotonic() + GRACE_SECONDS
+            while self._is_active() and time.monotonic() < deadline:
+                time.sleep(_POLL_SECONDS)
+            self.wait()
+
+        def _is_active(self) -> bool:
+            kind = win32job.JobObjectBasicAccountingInformation
+            return bool(win32job.QueryInformationJobObject(self._job, kind)["ActiveProcesses"])
 
     @contextmanager
     def _watched(command: str, told: Path) -> Iterator[tuple[str, BinaryIO]]:
@@ -101,6 +118,21 @@ if sys.platform == "win32":
 
 else:
     import fcntl
+
+    class Process(subprocess.Popen[bytes]):
+        """A shell command in a session of its own."""
+
+        def __init__(self, script: str, **options: Any) -> None:
+            super().__init__(script, shell=True, start_new_session=True, **options)
+
+        def end(self) -> None:
+            """End the command and the processes that it started."""
+            for how in (signal.SIGTERM, signal.SIGKILL):
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self.pid, how)
+                with suppress(subprocess.TimeoutExpired):
+                    self.wait(GRACE_SECONDS)
+            self.wait()
 
     @contextmanager
     def _watched(command: str, told: Path) -> Iterator[tuple[str, IO[bytes] | None]]:

@@ -22,6 +22,7 @@ from deskcheck_runs.running.attempt import INTERRUPTED, Attempt, recover
 from deskcheck_runs.running.plan import Agent, Job, Settings, plan
 
 _RETRIES = 2
+_WAKE_SECONDS = 0.2
 _LOCK = ".running"
 _LOCK_SECONDS = 1  # without a wait, two runs that start together can each turn the other away
 
@@ -168,11 +169,20 @@ def _work_through(
         try:
             servers = [pool.submit(serve, machine) for machine in machines]
             for _ in servers:
-                yield from iter(results.get, None)
+                yield from iter(lambda: _awaited(results), None)
         finally:
             stop.set()
     for server in servers:
         server.result()
+
+
+def _awaited(
+    results: queue.SimpleQueue[tuple[Verdict, bool] | None],
+) -> tuple[Verdict, bool] | None:
+    """Wait in short spells, since on Windows Ctrl-C does not break into one."""
+    while True:
+        with suppress(queue.Empty):
+            return results.get(timeout=_WAKE_SECONDS)
 
 
 def _attempts(
