@@ -3,7 +3,6 @@
 import http.client
 import json
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -321,9 +320,7 @@ def test_a_watcher_follows_a_run_and_can_send_nothing(start, page, temporary, xe
     assert (process.returncode, routes) == (1, ["clean", "clean"])
 
 
-@pytest.mark.parametrize(
-    ("how", "status"), [(signal.SIGTERM, 130), (signal.SIGKILL, -signal.SIGKILL)]
-)
+@pytest.mark.parametrize(("how", "status"), [("terminate", 130), ("kill", -9)])
 def test_no_command_line_has_the_token_and_nothing_outlives_a_game(
     start, page, temporary, xev, tmp_path, monkeypatch, how, status
 ):
@@ -342,7 +339,7 @@ def test_no_command_line_has_the_token_and_nothing_outlives_a_game(
     assert any("x11vnc" in command for command in commands)
     assert not any(urlsplit(address).path.strip("/") in command for command in commands)
     assert {path.stat().st_mode & 0o777 for path in temporary.iterdir()} == {0o700}
-    process.send_signal(how)
+    getattr(process, how)()
     assert process.wait(PATIENCE) == status
     expect(page.locator("#status")).to_contain_text("has ended")
 
