@@ -308,3 +308,12 @@ def test_a_folder_called_desktop_is_spelt_as_a_path():
     assert Path("desktop/home/Documents/notice.odt").exists()
     with pytest.raises(UsageError, match=r"\./desktop"):
         deskcheck.collect("e", machine="desktop")
+
+
+def test_glib_finds_the_home_writable():
+    """Or a file manager offers neither Cut nor Rename."""
+    require_desktop("gio")
+    with deskcheck.open_machine("desktop") as machine:
+        said = machine.run(["gio", "info", "--filesystem", "/home/user"]).stdout
+    assert b"filesystem::size" in said
+    assert b"filesystem::readonly: TRUE" not in said

@@ -49,6 +49,8 @@ def options(folder: Folder, launches: Sequence[Launch], hidden: Iterable[Path]) 
         *chain(*sandbox.lend(shown)),
         *chain(*sandbox.covers([*hidden, *own, Path("/usr/src")], {each: each for each in real})),
         *sandbox.KERNEL,
+        # GLib finds a mount by its device, and would take the home for part of the read-only /.
+        *("--tmpfs", "/home", "--dir", HOME, "--remount-ro", "/home"),
         *("--bind", str(folder.home), HOME, "--bind", str(folder.root / "tmp"), "/tmp"),
         *("--bind", str(folder.exchange), EXCHANGE),
         *("--perms", "0700", "--tmpfs", _RUNTIME, "--tmpfs", "/var/tmp", "--remount-ro", "/"),
