@@ -36,6 +36,9 @@ class LocalMachine(DiskMachine):
             raise UsageError("only a folder replays recordings: leave out --recordings")
         self._home = Path(spec.home).expanduser().absolute() if spec.home else Path.home()
         self._environment = (os.environ | {"HOME": str(self._home)}) if spec.home else None
+        if self.os == "windows":  # Windows PowerShell cannot load the modules of PowerShell 7
+            given = self._environment or os.environ
+            self._environment = {k: v for k, v in given.items() if k.upper() != "PSMODULEPATH"}
         self._note: Callable[[str], None] = lambda mark: None
 
     def facts(self) -> Facts:
