@@ -70,11 +70,18 @@ def demo(
     return [Demonstration(instruction, p.name, bench.play(p.act, p.track)) for p in firsts]
 
 
-def solve(episode: str | PathLike[str], *, registry: Registry | None = None) -> str:
+def solve(
+    episode: str | PathLike[str], *, task: str | None = None, registry: Registry | None = None
+) -> str:
     """Play a task's first solution on the desktop or the folder that an episode was set up on.
 
     On a desktop it works the real app. In a folder only files change: what the solution scripts
     for commands and UI trees is dropped.
+
+    Args:
+        episode: The episode's folder.
+        task: Its task, as `setup` was given it. A task file needs this, as no episode has its runs.
+        registry: The plugins to use.
 
     Returns:
         The solution's final message.
@@ -86,7 +93,8 @@ def solve(episode: str | PathLike[str], *, registry: Registry | None = None) -> 
             "a solution is played only on a desktop or a folder: set the task up on one"
         )
     run = Run.resume(registry or default_registry(), folder, manifest)
-    proofs = proofs_of(CatalogEntry(run.instance.task, run.owner))
+    own = CatalogEntry(run.instance.task, run.owner)
+    proofs = proofs_of(own if task is None else run.registry.catalog.find(task))
     if manifest.machine.kind == DESKTOP:
         if (play := proofs.first_live_solution()) is None:
             raise UsageError(f"{manifest.task} has no live solution: add one to its proofs")

@@ -73,10 +73,10 @@ def folder_in(scratch: Path, home: str, tree: Tree) -> tuple[MachineSpec, Path]:
     return spec, scratch / "episode"
 
 
-def solve(episode: Path, spec: MachineSpec) -> Solution:
+def solve(task: str, episode: Path, spec: MachineSpec) -> Solution:
     """Play the reference solution on the folder that an episode was set up on."""
     before = read_home(spec)
-    message = deskcheck.solve(episode)
+    message = deskcheck.solve(episode, task=task)
     after = read_home(spec)
     removed = tuple(
         path for path in before if path not in after or type(before[path]) is not type(after[path])
@@ -90,4 +90,4 @@ def solution_of(draw: Draw, home: str) -> Solution:
     with TemporaryDirectory(prefix="deskcheck-") as scratch:
         spec, episode = folder_in(Path(scratch), home, {})
         draw.set_up(spec, episode)
-        return solve(episode, spec)
+        return solve(draw.task, episode, spec)

@@ -41,17 +41,19 @@ class Seat:
     """A sample's desktop.
 
     Attributes:
+        task: What its task was asked for as.
         has_ended: Whether the desktop takes no more actions.
         overran: Whether the agent has been told so, and has sent more.
     """
 
     rollout: Rollout
+    task: str
     has_ended: bool = False
     overran: bool = False
 
     async def solve(self) -> str:
         """Play the task's live solution, and return its final message."""
-        return await asyncio.to_thread(deskcheck.solve, self.rollout.episode)
+        return await asyncio.to_thread(deskcheck.solve, self.rollout.episode, task=self.task)
 
     async def grade(self, terms: Terms, message: str) -> Verdict:
         """Collect and grade. This cuts short an action that a time limit left running."""
@@ -79,7 +81,7 @@ async def start_desktop(
         max_steps=max_steps,
         screen=screen,
     )
-    seat = Seat(await rollout.__aenter__())
+    seat = Seat(await rollout.__aenter__(), draw.task)
     store().set(_KEY, str(rollout.episode))
     _seats[str(rollout.episode)] = seat
     return seat

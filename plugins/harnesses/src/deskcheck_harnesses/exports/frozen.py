@@ -119,7 +119,7 @@ def _freeze(draw: Draw, terms: Terms, home: str, *, keeps_folders: bool) -> Froz
         spec, episode = folder_in(Path(scratch), home, {})
         prepared = draw.set_up(spec, episode)
         start, key = read_home(spec), Key.of(episode, terms, home)
-        solution = solve(episode, spec)
+        solution = solve(draw.task, episode, spec)
         solved = read_home(spec)
     if any(spec.address.encode() in (data or b"") for data in start.values()):
         raise UsageError("its files name the folder that they were set up in")
