@@ -37,6 +37,7 @@ def test_the_tutorial_goes_from_nothing_to_an_installed_plugin(tmp_path):
     (shown,) = re.findall(r"^```text\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
     assert f"{shown}\nok " in done.stdout
     assert "still passes" not in done.stdout
+    assert "The wrong run blue fails: fill\n" in done.stdout
     assert 'value = "#{{colour}}"' in (tmp_path / "tasks/sun/task.toml").read_text()
     assert "ok      files/sun: 7 of 7 proofs hold\n" in done.stdout  # live, one at another seed
     assert re.search(r"^ready +drawing/sun", done.stdout, re.MULTILINE)

@@ -33,7 +33,10 @@ def changes(tmp_path, registry):
             lay(tmp_path / "a", {"f": old}), lay(tmp_path / "b", {"f": new}), registry=registry
         )
         fields = map(msgspec.to_builtins, found.checks)
-        return [tuple(value for key, value in each.items() if key != "file") for each in fields]
+        return [
+            tuple(value for key, value in each.items() if key not in {"file", "id"})
+            for each in fields
+        ]
 
     return between
 
@@ -48,7 +51,7 @@ def changes(tmp_path, registry):
         ("[G]\nk=1\nlast_used=5", "[G]\nk=2\nlast_used=6", [("value_equals", "/groups/G/k", "2")]),
         ('{"a/b": 1, "t": 1760000000}', '{"t": 1760000099}', [("value_absent", "/a~1b")]),
         ('{"[a=b": 1, "c": 1}', '{"[a=b": 2, "c": 2}', [("value_equals", "/c", 2)]),
-        ("[]", '[{"@": "xmlns"}]', [("value_equals", "/0/@", "xmlns"), ("member_count", 1, "")]),
+        ("{}", '{"@": "xmlns"}', [("value_equals", "/@", "xmlns")]),
         ('{"due": "x"}', '{"due": "2025-11-24"}', [("value_equals", "/due", "2025-11-24")]),
         (
             '[{"id": "a", "on": false}, {"id": "b"}]',

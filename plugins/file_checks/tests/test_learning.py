@@ -13,6 +13,7 @@ from PIL import Image
 
 import deskcheck
 from deskcheck.testing import Attempt
+from deskcheck_file_checks import learning
 from deskcheck_file_checks.learning import diff
 from deskcheck_file_checks.toml import table_lines
 
@@ -32,6 +33,7 @@ class Learnt:
         for name, tables in {"checks": self.found.checks, "ignore": self.found.ignores}.items():
             for table in msgspec.to_builtins(tables):
                 lines += table_lines(f"[[{name}]]", table)
+        lines += table_lines("[defaults]", self.found.defaults)
         self.file = folder / "task.toml"
         self.file.write_text("\n".join(lines), "utf-8")
         results = deskcheck.prove([str(self.file)], mutants=0, registry=registry)
@@ -180,8 +182,13 @@ def test_a_file_is_moved_and_not_copied_emptied_or_put_in_two_places(learn):
         *each("New", None),
         {"Other": None, "Other/a.bin": b"\0a"},
         {"New": None, "New/junk": ""},
+        {"In/.a.bin": b"\0a"},
+        {".a.bin": b"\0a"},
     ]
-    task.grades(right=[moved | {"In/b.bin~": "backup"}], wrong=[moved | fault for fault in faults])
+    task.grades(
+        right=[moved | {"In/b.bin~": "backup", ".apprc": "", "In/.DS_Store": ""}],
+        wrong=[moved | fault for fault in faults],
+    )
 
 
 def test_a_copy_saved_under_a_new_name_is_held_to_its_original(learn):
@@ -277,24 +284,62 @@ def test_a_new_file_that_cannot_be_read_is_said_to_be_unchecked(tmp_path, regist
 @pytest.mark.skipif(
     not shutil.which("glib-compile-schemas") or not shutil.which("dconf"), reason="needs dconf"
 )
-def test_a_gnome_setting_that_is_switched_back_to_its_default_is_no_change(learn, tmp_path):
+def test_a_gnome_setting_that_is_unset_counts_as_its_default(learn, tmp_path, monkeypatch):
     def settings(**keys):
         (folder := tmp_path / "keys").mkdir(exist_ok=True)
         (folder / "a").write_text("[org/ed]\n" + "".join(f"{k}={v}\n" for k, v in keys.items()))
-        subprocess.run(["dconf", "compile", folder / ".." / "db", folder], check=True)
+        subprocess.run(["dconf", "compile", tmp_path / "db", folder], check=True)
         return {".config/dconf/user": (tmp_path / "db").read_bytes()}
 
-    task = learn({}, [settings(wrap="true"), settings(wrap="true")])
-    assert task.found.said[-1] == ".config/dconf/user, /org/ed/wrap: true"
     (schemas := tmp_path / "run/machine/usr/share/glib-2.0/schemas").mkdir(parents=True)
+    keys = {"wrap": ("b", "false"), "tabs": ("i", 8), "on": ("as", "['a', 'b', 'c']")}
+    keys |= {"tools": ("as", "['x', 'y']")}
+    xml = (f'<key name="{k}" type="{t}"><default>{v}</default></key>' for k, (t, v) in keys.items())
     (schemas / "ed.gschema.xml").write_text(
-        '<schemalist><schema id="org.ed" path="/org/ed/">'
-        '<key name="tabs" type="i"><default>8</default></key></schema></schemalist>'
+        f'<schemalist><schema id="org.ed" path="/org/ed/">{"".join(xml)}</schema></schemalist>'
     )
     subprocess.run(["glib-compile-schemas", schemas], check=True)
+    monkeypatch.setattr(learning, "SCHEMAS", schemas / "gschemas.compiled")
+    done = {"wrap": "true", "on": ["c", "a"]}
+    task = learn({}, [settings(**done), settings(**done, tabs=8)])
+    assert [check.id for check in task.found.checks] == ["on", "wrap"]
+
+    # The machine's schemas give the defaults of keys that the author never touched.
     run = Attempt(str(task.file), tmp_path / "run", os="linux", registry=task.registry)
     (run.home / ".config/dconf").mkdir(parents=True)
-    for tabs, score in ((8, 1), (4, 0)):
-        ((name, data),) = settings(wrap="true", tabs=tabs).items()
+    for more, said in [
+        ({"tabs": 8, "tools": ["y", "x"], "on": ["a", "c"]}, "nothing did"),
+        ({"tabs": 4}, "/org/ed/tabs was 8, and is 4"),
+        ({"tools": ["y"]}, '/org/ed/tools has lost "x"'),
+        ({"on": ["a"]}, '/org/ed/on has lost "c"'),
+    ]:
+        ((name, data),) = settings(**done | more).items()
         (run.home / name).write_bytes(data)
-        assert run.grade().score == score
+        verdict = run.grade()
+        assert (verdict.score, said in verdict.vetoes[0].observed) == (said == "nothing did", True)
+
+
+def test_the_apps_own_files_do_not_stand_in_for_a_document_that_a_run_left_unsaved(
+    tmp_path, registry
+):
+    for state, text in {"start": "old", "saved": "new", "unsaved": "old"}.items():
+        (tmp_path / state).mkdir()
+        (tmp_path / state / "a").write_text(text)
+        (tmp_path / state / ".app.json").write_text(json.dumps({"tool": state != "start"}))
+    found = diff(*(tmp_path / name for name in ("start", "saved", "unsaved")), registry=registry)
+    assert (found.checks, found.empty) == ([], [str(tmp_path / "unsaved")])
+
+
+def test_a_result_that_is_stored_in_two_ways_is_asked_for_in_either(learn):
+    def book(name="old", cell="", text="", more=""):
+        return {"b": f'<B name="{name}"><Style {cell}/><Cell {text}>x</Cell>{more}</B>'}
+
+    stamp = "<MaxRow>{0}</MaxRow><date>2027-01-01T03:00:0{0}Z</date>".format
+    rights = [
+        book("new", cell='bold="1"', more=stamp(1)),
+        book("new", text='bold="1"', more=stamp(2)),
+    ]
+    learn(book(), rights).grades(
+        right=[book("new", text='bold="1"', more=stamp(9)), book("new", cell='bold="1"')],
+        wrong=[book("new"), book(cell='bold="1"'), book("new", cell='bold="1"', text='bold="2"')],
+    )

@@ -16,14 +16,19 @@ from deskcheck_file_checks import plugin
 from deskcheck_file_checks.tasks.building import percentages
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "task-files"
+RECORDED = EXAMPLES.with_name("recorded")
 MILK = {"id": "milk", "kind": "lines_present", "file": "list.txt", "lines": ["milk"]}
 TEA = MILK | {"id": "tea", "lines": ["tea"]}
 START = {"list.txt": {"text": "tea\n"}}
 
 
-@pytest.mark.parametrize("example", sorted(EXAMPLES.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "example",
+    [*sorted(EXAMPLES.iterdir()), *sorted(RECORDED.iterdir())],
+    ids=lambda path: path.name,
+)
 def test_the_examples_are_proved_and_fail_junk_and_wiped_files(example, registry):
-    results = list(deskcheck.prove([str(example)], seeds=2, registry=registry))
+    results = list(deskcheck.prove([str(example)], registry=registry))
     assert {each.ok for each in results} == {True}
     attacks = {
         (each.kind, each.score == 1) for each in results if each.kind in {"damage", "mutant"}

@@ -124,4 +124,4 @@ def reset_command(report: Report, episode: str, machine: str) -> None:
     named, rest = done.set_aside[:_MOST_NAMED], done.set_aside[_MOST_NAMED:]
     lines += [f"Kept a copy of a file that was in the way: {copy}" for copy in named]
     lines += [f"Kept {len(rest):,} more in {Path(episode, 'set-aside')}"] if rest else []
-    report([done], map(safe, lines or ["The episode is reset. There was no file to put back."]))
+    report([done], map(safe, lines or ["The episode is reset: nothing of its setup is left."]))

@@ -70,6 +70,10 @@ def verdict_lines(verdict: Verdict, *, loud: bool = False) -> Iterator[str]:
         cost = "waived" if finding.waived else effect_words(finding.effect)
         where = f" ({finding.where})" if finding.where else ""
         yield from wrapped(f"{finding.rule}, {cost}: {finding.message}{where}", "  ! ")
+    is_unharmed = not verdict.findings and all(each.earned == 1 for each in verdict.vetoes)
+    has_earned = any(each.earned for each in verdict.criteria if each.kind == "goal")
+    if verdict.status == "failed" and has_earned and is_unharmed:
+        yield "  Anything short of full marks scores 0 here."
     terms = f"track {verdict.track}, policy {verdict.policy}, route {verdict.route}"
     terms += ", unconfined" * verdict.unconfined
     yield click.style(f"  {terms}{', from a replay' if verdict.replay else ''}", dim=True)

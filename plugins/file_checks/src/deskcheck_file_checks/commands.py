@@ -33,6 +33,10 @@ def diff_command(
         out.lines(["# With format = 2 at the top of the task file, all else is guarded."])
     _print(out, "checks", found.checks, as_json=as_json)
     _print(out, "ignore", found.ignores, as_json=as_json)
+    if found.defaults and as_json:
+        out.json({"defaults": found.defaults})
+    elif found.defaults:
+        out.lines(table_lines("[defaults]", found.defaults))
     remarks = found.remarks()
     if not (found.checks or remarks):
         remarks = ["Nothing changed, apart from any logs, caches and locks."]

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import product
-from typing import Any
 
 from msgspec import Struct
 
 from deskcheck import BadEvidence
 from deskcheck_file_checks.changes import changes
-from deskcheck_file_checks.changes.model import NOTHING, Change, steps_of
+from deskcheck_file_checks.changes.model import Change, steps_of
 from deskcheck_file_checks.checks.base import FileCheck, Text, machine_path
-from deskcheck_file_checks.checks.files import FileAbsent, FilePresent, FolderPresent
+from deskcheck_file_checks.checks.files import BytesEqual, FileAbsent, FilePresent, FolderPresent
 from deskcheck_file_checks.checks.lines import LineCount, LinesAbsent, LinesEqual, LinesPresent
-from deskcheck_file_checks.checks.values import same
 from deskcheck_file_checks.subject import Files, Subject
 
 _ON_LINES = (LinesPresent, LinesAbsent, LinesEqual, LineCount)
+_OF_THE_WHOLE = (FileAbsent, FolderPresent, BytesEqual)
 
 
 class Ignore(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -62,13 +61,11 @@ class Rest(Struct, frozen=True):
         checks: The checks that apply, on whichever files.
         ignores: Likewise.
         baselines: The start, and each state in which an app left it with nothing done.
-        defaults: The values that GNOME's settings have while they are unset.
     """
 
     checks: Sequence[FileCheck]
     ignores: Sequence[Ignore]
     baselines: Sequence[Files]
-    defaults: Mapping[str, Any] = {}
 
     def harm(self, path: str, end: Files) -> list[str]:
         """Say what else changed in a file, by the comparison that finds the least."""
@@ -76,7 +73,7 @@ class Rest(Struct, frozen=True):
         source = next((c.copy_of for c in own if isinstance(c, FilePresent) and c.copy_of), None)
         was, now = self.baselines[0](path, None), end(path, None)
         is_free = any(each.is_whole and each.is_for(path) for each in self.ignores)
-        if is_free or any(isinstance(check, FileAbsent | FolderPresent) for check in own):
+        if is_free or any(isinstance(check, _OF_THE_WHOLE) for check in own):
             return []
         if now.kind != "file":
             return [] if now.kind == was.kind else [f"it was {was}, and is {now}"]
@@ -87,7 +84,8 @@ class Rest(Struct, frozen=True):
             if not found:
                 return []
             fewest = min(fewest or found, found, key=len)
-        return [str(change) for change in (fewest or ())[:5]]
+        against = f"compared with {source}, " if source else ""
+        return [f"{against}{change}" for change in (fewest or ())[:5]]
 
     def _comparisons(
         self, own: Sequence[FileCheck], source: str, path: str, end: Files
@@ -106,8 +104,6 @@ class Rest(Struct, frozen=True):
         """Return those of a file's changes that nothing accounts for."""
         ignores = [each for each in self.ignores if each.is_for(file.path)]
         left = [change for change in found if not any(each.covers(change) for each in ignores)]
-        if file.content and file.content.format == "dconf":
-            left = [change for change in left if not is_to_default(change, self.defaults)]
         for check in checks:
             left = check.unexplained(left)
         return left
@@ -119,14 +115,3 @@ def readable(file: Subject) -> Subject:
         _ = file.content
         return file
     return Subject.missing(file.path)
-
-
-def is_to_default(change: Change, defaults: Any) -> bool:
-    """Whether a setting only went from being unset to its default, or back."""
-    for step in change.path:
-        if not isinstance(defaults, Mapping) or step.key not in defaults:
-            return False
-        defaults = defaults[step.key]
-        if same(*(defaults if each is NOTHING else each for each in (step.old, step.new))):
-            return True
-    return False

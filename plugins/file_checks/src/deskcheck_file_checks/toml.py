@@ -24,9 +24,10 @@ def table_lines(header: str, fields: Mapping[str, Any]) -> list[str]:
 def assignments(fields: Mapping[str, Any]) -> Iterator[str]:
     """Yield the lines that give some fields their values. A long list has one for each member."""
     for name, value in fields.items():
-        line = f"{name} = {spelt(value)}"
+        key = name if name.isidentifier() else spelt(name)
+        line = f"{key} = {spelt(value)}"
         if isinstance(value, list | tuple) and len(line) > _WIDTH:
-            yield from (f"{name} = [", *(f"    {spelt(each)}," for each in value), "]")
+            yield from (f"{key} = [", *(f"    {spelt(each)}," for each in value), "]")
         else:
             yield line
 

@@ -93,7 +93,7 @@ def _installation(program: Path) -> dict[str, object]:
     package = None
     with suppress(OSError):
         found = subprocess.run(["dpkg", "-S", program.resolve()], capture_output=True, check=False)
-        package = found.stdout.decode().partition(":")[0]
+        package = found.stdout.decode().partition(":")[0].removesuffix("-common")
     for entry in Registry().catalog.select(()):
         for known in (each for each in entry.task.launch if isinstance(each.first_start, str)):
             if Path(shutil.which(known.command[0]) or "").resolve() == program.resolve():

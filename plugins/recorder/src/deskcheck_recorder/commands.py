@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from functools import partial
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import click
@@ -80,7 +81,7 @@ def _take(
 
     if done or discard:
         take = taking.close_run(task, keep=done)
-        out.lines([f"Recorded {take}." if done else f"Dropped {take}."])
+        out.lines([f"Recorded {take}." if done else "The run is dropped."])
         return done
     takes = named or task.owed()
     if (actions or is_open) and not takes:
@@ -116,7 +117,10 @@ def _report(out: Output, task: TaskFolder, found: Difference) -> Exit:
             "again, delete its folder"
         )
     out.lines(_learnt_lines(found))
-    results = list(deskcheck.prove([str(task.file)]))
+    with TemporaryDirectory(prefix="deskcheck-") as episodes:
+        results = list(deskcheck.prove([str(task.file)], keep=episodes))
+        for wrong in (each for each in results if each.kind == "wrong" and each.ok):
+            out.lines(wrapped(_why(str(wrong.episode)), f"The wrong run {wrong.name} fails: "))
     out.lines(["", *proof_lines(results)])
     if any(each.ok is False for each in results):
         return Exit.NOT_PASSED
@@ -133,10 +137,17 @@ def _learnt_lines(found: Difference) -> Iterator[str]:
     for heading, lines in (("Checked:", found.said), ("Left free:", free)):
         yield from [heading] * bool(lines)
         for line in lines[:_MOST_SHOWN]:
-            yield from wrapped(line, "  ")
+            yield from wrapped(line.lstrip(), " " * (2 + len(line) - len(line.lstrip())))
         yield from [f"  and {len(lines) - _MOST_SHOWN} more"] * (len(lines) > _MOST_SHOWN)
     for remark in found.remarks():
         yield from wrapped(remark, "")
+
+
+def _why(episode: str) -> str:
+    verdict = deskcheck.grade(episode)
+    reasons = [each.id for each in verdict.criteria if each.earned != 1]
+    reasons += [each.observed for each in verdict.vetoes if each.earned != 1]
+    return "; ".join(reasons + [each.rule for each in verdict.findings])
 
 
 def _announce(brief: str, address: str) -> None:

@@ -17,7 +17,7 @@ from deskcheck_file_checks.tasks.values import Values, spelt, whole_word
 from deskcheck_file_checks.toml import table_lines
 from deskcheck_recorder.folder import STAND_IN, TaskFolder
 
-_FIXED = {"kind", "view", "role", "table", "sha256"}
+_FIXED = {"id", "kind", "view", "role", "table", "sha256"}
 
 
 def learn(folder: str | PathLike[str]) -> Difference:
@@ -47,7 +47,8 @@ def learn(folder: str | PathLike[str]) -> Difference:
     old = "\n".join(
         decode_text(data) for data in start.values() if isinstance(data, bytes) and values
     )
-    task.write(_tables(found, values, old))
+    defaults = table_lines("[defaults]", found.defaults) if found.defaults else []
+    task.write([*_tables(found, values, old), *([] if file.defaults else defaults)])
     for homes in (found.empty, found.passing):
         homes[:] = [Path(home).parent.name for home in homes]
     return found

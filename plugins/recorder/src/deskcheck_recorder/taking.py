@@ -83,7 +83,7 @@ def close_run(task: TaskFolder, *, keep: bool) -> Take:
 def brief(task: TaskFolder, take: Take) -> str:
     """Say what to do in a run."""
     if take.kind == "idle":
-        return "Save with nothing changed, or changed and changed back. Quit if the task says to"
+        return "Leave the task undone, but open its dialogs, and save or quit as it would"
     if take.kind == "wrong":
         return f"Do the task wrongly ({take.name})"
     is_first = all(each.kind != "right" for each in task.takes())

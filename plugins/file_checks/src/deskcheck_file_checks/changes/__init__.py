@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from itertools import islice
 from typing import Any
 
+from deskcheck import limits
 from deskcheck.pointers import is_element
 from deskcheck_file_checks.changes import noise
 from deskcheck_file_checks.changes.model import NOTHING, Change, Step
@@ -15,6 +17,7 @@ from deskcheck_file_checks.subject import Subject, worded
 
 Path = tuple[Step, ...]
 
+_MOST = limits.FILE_COUNT.of("changes")
 _BOOKKEEPING = {"size", "format", "view_error", "entry_count", "line_count", "truncated"}
 
 
@@ -29,7 +32,9 @@ def changes(old: Subject, new: Subject, *, by_lines: bool, loosely: bool) -> lis
     """
     comparer = _Comparer(noise.is_settings(new.path), loosely)
     was, now = (_comparable(each, by_lines=by_lines) for each in (old, new))
-    return list(comparer.compare(was, now, ()))
+    found = list(islice(comparer.compare(was, now, ()), _MOST.most + 1))
+    _MOST.check(len(found), "the difference")
+    return found
 
 
 def _comparable(subject: Subject, *, by_lines: bool) -> Any:
@@ -67,7 +72,7 @@ class _Comparer:
         self._gists: dict[int, tuple[Any, int]] = {}
 
     def compare(self, old: Any, new: Any, path: Path) -> Iterator[Change]:
-        if self._gist(old) == self._gist(new) or self._is_app_state(path):
+        if (old == new and repr(old) == repr(new)) or self._is_app_state(path):  # True is not 1
             return
         kinds = {_kind(each) for each in (old, new) if each is not NOTHING}
         if kinds == {dict}:
@@ -75,7 +80,7 @@ class _Comparer:
         elif kinds == {list}:
             was, now = (list[Any]() if each is NOTHING else each for each in (old, new))
             yield from self._lists(was, now, path)
-        else:
+        elif self._gist(old) != self._gist(new):
             yield Change(path or (Step("", old, new),))
 
     def _objects(self, old: dict[str, Any], new: dict[str, Any], path: Path) -> Iterator[Change]:
@@ -87,25 +92,33 @@ class _Comparer:
                 yield from self.compare(step.old, step.new, (*path, step))
 
     def _lists(self, old: list[Any], new: list[Any], path: Path) -> Iterator[Change]:
+        _MOST.check(abs(len(new) - len(old)), "the difference")
         serial = getattr(new, "serial", None)
         was, now = ([_member(each, serial) for each in side] for side in (old, new))
-        olds = Pairing(was, now, self._gist, loosely=self._loosely).olds
-        for index in sorted({*range(len(old))} - {*olds.values()}):
+        pairs = Pairing(was, now, self._gist, loosely=self._loosely)
+        for index in sorted({*range(len(old))} - {*pairs.olds.values()}):
             gone = (*path, Step(index, old[index], NOTHING))
             if not (_is_noisy_member(old[index]) or self._is_app_state(gone)):
                 yield Change(gone)
-        for index, member in enumerate(new):
-            partner = olds.get(index)
-            step = Step(index, NOTHING if partner is None else old[partner], member)
-            if not _is_noisy_member(member):
-                first = NOTHING if partner is None else was[partner]
-                found = [*self.compare(first, now[index], (*path, step))]
-                is_bare = partner is None and not (found or self._in_settings)
-                yield from [Change((*path, step))] if is_bare else found
-        kept = [(olds[n], new[n]) for n in sorted(olds) if not _is_noisy_member(new[n])]
+        for index in sorted({*range(len(new))} - pairs.untouched):
+            if _is_noisy_member(new[index]):
+                continue
+            if (partner := pairs.olds.get(index)) is None:
+                yield from self._added(now[index], (*path, Step(index, NOTHING, new[index])))
+            else:
+                step = Step(index, old[partner], new[index])
+                yield from self.compare(was[partner], now[index], (*path, step))
+        kept = [(i, new[j]) for j, i in sorted(pairs.olds.items()) if not _is_noisy_member(new[j])]
         has_order = not (self._in_settings or isinstance(new, Rows) or _is_listing(new))
         if has_order and [index for index, _ in kept] != sorted(index for index, _ in kept):
             yield Change(path or (Step("", old, new),), kept)
+
+    def _added(self, member: Any, path: Path) -> Iterator[Change]:
+        """Yield each value in a new member. One that holds none is a change all the same."""
+        found = self.compare(NOTHING, member, path)
+        if first := next(found, None if self._in_settings else Change(path)):
+            yield first
+        yield from found
 
     def _is_app_state(self, path: Path) -> bool:
         return self._in_settings and noise.is_app_state([*filter(None, map(_label, path))])
@@ -113,7 +126,7 @@ class _Comparer:
     def _gist(self, value: Any) -> Hashable:
         """Return what is equal for values that differ only in noise."""
         if not isinstance(value, dict | list):
-            return (value,) if isinstance(value, bool) else noise.masked(value)  # True is not 1
+            return (value,) if isinstance(value, bool) else noise.masked(value)
         if id(value) not in self._gists:
             if isinstance(value, dict):
                 held: object = {k: self._gist(v) for k, v in sorted(_fields(value).items())}
@@ -152,7 +165,10 @@ def _is_listing(members: list[Any]) -> bool:
 def _is_noisy_member(member: object) -> bool:
     if isinstance(member, Frame):
         return noise.is_noisy_member(member["name"])
-    return is_element(member) and noise.is_noisy_name(member["name"])
+    if not is_element(member):
+        return False
+    is_a_stamp = [*map(noise.masked, member["children"][:2])] == ["\0"] and not member["attributes"]
+    return is_a_stamp or noise.is_noisy_name(member["name"])
 
 
 def _label(step: Step) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from deskcheck.pointers import Selector, escape, is_element, segments
-from deskcheck_file_checks.changes.names import name_of
+from deskcheck_file_checks.changes.names import known_as
 from deskcheck_file_checks.subject import shown
 
 NOTHING: Any = type("Nothing", (), {"__repr__": lambda _: "nothing"})()
@@ -84,7 +84,7 @@ class Change(Struct, frozen=True, eq=False):
     def pointer(self) -> str:
         """Its place, with each member by its name if it has one."""
         names = (
-            (isinstance(step.key, int) and name_of(step.value)) or str(step.key)
+            (isinstance(step.key, int) and known_as(step.value)) or str(step.key)
             for step in self.path
         )
         return "".join(f"/{escape(name)}" for name in names)
@@ -97,6 +97,9 @@ class Change(Struct, frozen=True, eq=False):
             return (
                 f"the line {shown(last.value)} was {'added' if last.old is NOTHING else 'removed'}"
             )
+        if last.is_whole and isinstance(last.value, str):
+            verb = "gained" if last.old is NOTHING else "lost"
+            return f"{place.rpartition('/')[0]} has {verb} {shown(last.value)}"
         if last.new is NOTHING:
             return f"{place} was removed"
         if last.old is NOTHING:

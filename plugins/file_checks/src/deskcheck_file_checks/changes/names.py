@@ -28,8 +28,14 @@ def identities(member: object) -> list[str]:
 
 
 def name_of(member: object) -> str | None:
-    """Return a selector for a person to know a member by."""
+    """Return a selector that says which thing a member is, or else of which kind."""
     return next(iter(identities(member)), None) or _fields(member)[0] or None
+
+
+def known_as(member: object) -> str | None:
+    """As `name_of`. An element that has no name is known by its first attributes."""
+    tag, fields = _fields(member)
+    return next(iter(identities(member)), None) or (tag and tag + "".join([*fields.values()][:2]))
 
 
 def selectors(member: object, *, is_new: bool) -> Iterator[str]:

@@ -11,6 +11,7 @@ _NOISY_FILES = (
     *("*.log", "*.log.[0-9]*", "*/logs/*", "*/.cache/*", "*/cache/*", "*/caches/*"),
     *("*.lock", "*/.~lock.*", "*/~$*", "*.tmp", "*.bak", "*.swp", "*.autosave", "*~"),
     *("*-wal", "*-shm", "*-journal", "*/.ds_store", "*/thumbs.db"),
+    *("*/.goutputstream-*", "*/.#*", "*/._*", "*/.directory", "*/.trash-*"),
     *("*/.*recent*", "*/.*history*", "*/.*session*", "/.local/state/*", "*/gvfs-metadata/*"),
     *("*/.*/accels*", "/.dbus/*", "*/trash/info/*"),
 )
@@ -25,6 +26,7 @@ _ANYWHERE = re.compile(
     r"|(created|updated|modified|accessed|visited)(-?(at|on|time|date))?$"
     r"|(creation|modification)-?(time|date)|last-?(used|opened|saved|run|seen)"
     r"|window-?(width|height|size|pos|state|[xy]$)"
+    r"|^(max-(col|row)|dimension|document-statistic)$"  # worked out from the content
     r"|^(selections?|zoom|top-left|(selected|active)-(tab|sheet|cell|page)|cursor-(row|col))$"
 )
 _IN_SETTINGS = re.compile(
@@ -42,8 +44,9 @@ _GENERATED = re.compile(
 
 
 def is_settings(path: str) -> bool:
-    """Whether a file is an app's own, and no document: it is hidden, or among such files."""
-    return any(name.startswith(".") or name in {"Library", "AppData"} for name in path.split("/"))
+    """Whether a path is an app's own: in a hidden folder, or hidden at the top of the home."""
+    *folders, name = path.removeprefix("~/").split("/")
+    return any(each.startswith(".") or each in {"Library", "AppData"} for each in folders or [name])
 
 
 def is_noisy_file(path: str) -> bool:

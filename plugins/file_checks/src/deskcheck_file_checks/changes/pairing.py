@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import Any
@@ -24,6 +24,7 @@ class Pairing:
 
     Attributes:
         olds: The old index for each new one that has a partner.
+        untouched: The new indexes of those that stand exactly as they did.
     """
 
     def __init__(
@@ -36,51 +37,47 @@ class Pairing:
     ) -> None:
         self._old, self._new = old, new
         self.olds: dict[int, int] = {}
-        blocks = SequenceMatcher(None, [*map(gist, old)], [*map(gist, new)]).get_opcodes()
+        blocks = SequenceMatcher(None, [*map(repr, old)], [*map(repr, new)]).get_opcodes()
         for verb, i, end, j, _ in blocks:
             if verb == "equal":
                 self.olds.update((j + n, i + n) for n in range(end - i))
+        self.untouched, self._taken = set(self.olds), set(self.olds.values())
         self._pair_by(lambda member: [gist(member)], only_one=False)
         self._pair_by(identities, only_one=True)
         # What is alone of its kind, as the body of a document is, stays itself.
-        self._pair_by(_tag, only_one=True, among_all=True)
+        tags = Counter(member["name"] for member in (*old, *new) if is_element(member))
+        self._pair_by(lambda member: [t for t in _tag(member) if tags[t] == 2], only_one=True)
         for verb, i, i_end, j, j_end in blocks if loosely else ():
             if verb == "replace":
                 self._pair_alike(range(i, i_end), range(j, j_end))
 
     def _left(self, olds: Iterable[int], news: Iterable[int]) -> tuple[list[int], list[int]]:
-        taken = set(self.olds.values())
-        return [i for i in olds if i not in taken], [j for j in news if j not in self.olds]
+        return [i for i in olds if i not in self._taken], [j for j in news if j not in self.olds]
 
-    def _pair_by(
-        self, keys: Callable[[Any], Iterable[Hashable]], *, only_one: bool, among_all: bool = False
-    ) -> None:
-        everything = range(len(self._old)), range(len(self._new))
-        olds, news = everything if among_all else self._left(*everything)
-        holders = defaultdict[Hashable, tuple[deque[int], deque[int]]](lambda: (deque(), deque()))
+    def _pair(self, options: Iterable[tuple[int, int]]) -> None:
+        for i, j in options:
+            if i not in self._taken and j not in self.olds:
+                self.olds[j] = i
+                self._taken.add(i)
+
+    def _pair_by(self, keys: Callable[[Any], Iterable[Hashable]], *, only_one: bool) -> None:
+        olds, news = self._left(range(len(self._old)), range(len(self._new)))
+        holders = defaultdict[Hashable, tuple[list[int], list[int]]](lambda: ([], []))
         for side, (indexes, members) in enumerate(((olds, self._old), (news, self._new))):
-            for index in indexes:
+            for index in indexes if olds and news else ():
                 for key in keys(members[index]):
                     holders[key][side].append(index)
-        taken = set(self.olds.values())
         for was, now in holders.values():
-            for i, j in (
-                zip(was, now, strict=False) if not only_one or len(was) == len(now) == 1 else ()
-            ):
-                if i not in taken and j not in self.olds:
-                    self.olds[j] = i
-                    taken.add(i)
+            if not only_one or len(was) == len(now) == 1:
+                self._pair(zip(was, now, strict=False))
 
     def _pair_alike(self, olds: range, news: range) -> None:
         """Pair members of one shape, first those that have the most fields in common."""
         was, now = self._left(olds, news)
         few = len(was) * len(now) <= _MOST_COMPARED
         options = [(i, j) for i in was for j in now] if few else [*zip(was, now, strict=False)]
-        taken = set[int]()
-        for i, j in sorted(options, key=lambda pair: -self._shared(*pair)):
-            if self._shared(i, j) >= 0 and i not in taken and j not in self.olds:
-                self.olds[j] = i
-                taken.add(i)
+        shared = {pair: self._shared(*pair) for pair in options}
+        self._pair(sorted((p for p in shared if shared[p] >= 0), key=lambda pair: -shared[pair]))
 
     def _shared(self, i: int, j: int) -> int:
         """Count the fields that two members share. It is below 0 if they are of different kinds."""

@@ -12,7 +12,7 @@ from msgspec import Meta
 from deskcheck import BadEvidence, Outcome, all_of
 from deskcheck_file_checks.checks import files, lines, rows, values
 from deskcheck_file_checks.checks.base import Check, FileCheck
-from deskcheck_file_checks.subject import Files
+from deskcheck_file_checks.subject import Files, shown
 
 
 class _Group(Check, frozen=True, kw_only=True):
@@ -31,7 +31,8 @@ class _Group(Check, frozen=True, kw_only=True):
             try:
                 yield check.judge(files)
             except BadEvidence as error:
-                yield Outcome(0, wording(check), str(error), error.where)
+                wanted = shown(check.value) if hasattr(check, "value") else wording(check)
+                yield Outcome(0, wanted, str(error), error.where)
 
 
 class AllOf(_Group, frozen=True):

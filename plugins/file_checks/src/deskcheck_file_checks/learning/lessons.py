@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
@@ -11,17 +11,17 @@ from msgspec import Struct
 
 from deskcheck import BadEvidence, Malformed, limits
 from deskcheck_file_checks.changes import changes
-from deskcheck_file_checks.changes.model import NOTHING, Change
+from deskcheck_file_checks.changes.model import Change
 from deskcheck_file_checks.changes.noise import is_noisy_file, is_settings
 from deskcheck_file_checks.checks.base import Check
 from deskcheck_file_checks.checks.files import FileAbsent, FilePresent, FolderPresent
-from deskcheck_file_checks.checks.groups import AnyOf
+from deskcheck_file_checks.checks.groups import AllOf
 from deskcheck_file_checks.checks.lines import LinesEqual
-from deskcheck_file_checks.checks.values import ValueAbsent, ValueEquals, only_names
+from deskcheck_file_checks.checks.values import only_names
 from deskcheck_file_checks.learning.places import Places
 from deskcheck_file_checks.learning.proposals import Proposer
 from deskcheck_file_checks.learning.states import State
-from deskcheck_file_checks.rest import Ignore, Rest, is_to_default, readable
+from deskcheck_file_checks.rest import Ignore, Rest, readable
 
 
 class Runs(Struct, frozen=True):
@@ -34,7 +34,6 @@ class Runs(Struct, frozen=True):
         given: The checks that the task has already.
         ignored: What it ignores already.
         raw: Whether to compare files as stored, even those with a typed model.
-        defaults: Those of GNOME's settings.
     """
 
     baselines: Sequence[State]
@@ -43,7 +42,6 @@ class Runs(Struct, frozen=True):
     given: Sequence[Check] = ()
     ignored: Sequence[Ignore] = ()
     raw: bool = False
-    defaults: Mapping[str, Any] = {}
 
 
 class Lesson(Struct):
@@ -51,19 +49,19 @@ class Lesson(Struct):
 
     Attributes:
         checks: Each holds after every right run, and not at the start or after an idle one.
-        guards: Checks that hold at the start too.
         ignores: What the right runs differ in.
         unmet: The wrong runs, by number, that fail a check.
         harmed: Those that changed something else.
         is_unread: Whether it is new, and nothing of its content could be checked.
+        is_disputed: Whether only some of the right runs changed it.
     """
 
     checks: list[Check] = []
-    guards: list[Check] = []
     ignores: list[Ignore] = []
     unmet: set[int] = set()
     harmed: set[int] = set()
     is_unread: bool = False
+    is_disputed: bool = False
 
 
 def learn_file(path: str, runs: Runs) -> Lesson:
@@ -80,19 +78,19 @@ def learn_file(path: str, runs: Runs) -> Lesson:
     elif has == {"file"}:
         lesson = _by_content(path, runs)
     elif len(has) > 1 or (len(had) > 1 and runs.baselines[0](path, None).kind):
-        lesson.ignores.append(Ignore(name))
+        lesson = Lesson(ignores=[Ignore(name)], is_disputed=len(has) > 1)
     elif not has & had:
         lesson.checks.append(FolderPresent(file=name) if "folder" in has else FileAbsent(file=name))
     lesson.checks = [check for check in lesson.checks if check not in runs.given]
     for number, wrong in enumerate(runs.wrongs):
-        every = [*lesson.checks, *lesson.guards, *runs.given]
+        every = [*lesson.checks, *runs.given]
         if not all(check.holds(wrong) for check in every):
             lesson.unmet.add(number)
         parts = [part for check in every for part in check.parts(wrong)]
         ignores = [*lesson.ignores, *runs.ignored]
         lesson.harmed.add(number)
         with suppress(BadEvidence):
-            if not Rest(parts, ignores, runs.baselines, runs.defaults).harm(path, wrong):
+            if not Rest(parts, ignores, runs.baselines).harm(path, wrong):
                 lesson.harmed.remove(number)
     return lesson
 
@@ -160,7 +158,8 @@ class _Learner:
             self._left.append(Rest(own, runs.ignored, ()).unexplained(found, own, new))
             self._proposers.append(Proposer(self._name, view, by_lines, new, news, places))
         self.size = len(self._left[0])
-        self._lesson = Lesson()
+        self._parts: dict[object, list[Any]] = {}  # the checks on each new member go together
+        self._lesson = Lesson(is_disputed=any(self._left) and not all(self._left))
 
     def exactly(self) -> list[Check]:
         """Return the check that a text is just as the runs left it."""
@@ -170,7 +169,6 @@ class _Learner:
     def learn(self) -> Lesson:
         """Turn what the runs share into checks, and leave what they differ in free."""
         limits.PARTS.of("changes").check(max(map(len, self._left)), "the difference")
-        self._allow_defaults()
         for number, proposer in enumerate(self._proposers):
             # A field that a pointer selects by goes last, as it then needs no check of its own.
             found = sorted(
@@ -178,42 +176,24 @@ class _Learner:
             )
             for change in found:
                 if change in self._left[number] and self._adopt(proposer.checks(change), change):
-                    self._adopt(proposer.position(change), None)
+                    self._adopt(proposer.position(change), change, explaining=False)
+        self._lesson.checks = [
+            AllOf(checks=each) if len(each) > 1 else each[0] for each in self._parts.values()
+        ]
         self._free_the_rest()
         return self._lesson
 
-    def _allow_defaults(self) -> None:
-        """A setting that was switched and switched back is stored, though nothing changed."""
-        for proposer, found in zip(self._proposers, list(self._left), strict=True):
-            content = proposer.new.content
-            for change in found if content and content.format == "dconf" else ():
-                if is_to_default(change, self._runs.defaults):
-                    path = [step for step in change.path if isinstance(step.key, str)]
-                    file, pointer = self._name, proposer.places.pointer(path)
-                    value = path[-1].new if path[-1].old is NOTHING else path[-1].old
-                    unset = ValueAbsent(file=file, pointer=pointer)
-                    stored = ValueEquals(file=file, pointer=pointer, value=value)
-                    guard = AnyOf(role="guard", checks=[unset, stored])
-                    if guard not in self._lesson.guards and all(
-                        map(guard.holds, self._runs.rights)
-                    ):
-                        self._lesson.guards.append(guard)
-                        self._account(guard)
-
-    def _adopt(self, proposed: Iterable[Check], change: Change | None) -> bool:
+    def _adopt(self, proposed: Iterable[Check], change: Change, *, explaining: bool = True) -> bool:
         """Take the first check that tells the right runs from the start, and explains a change."""
+        (left,) = [each for each in self._left if change in each] or [[]]
         for check in proposed:
-            explains = change is None or any(
-                change not in part.unexplained(left)
-                for left in self._left
-                if change in left
-                for part in check.parts()
-            )
-            if not explains or not all(map(check.holds, self._runs.rights)):
+            if explaining and all(change in part.unexplained(left) for part in check.parts()):
                 continue
-            if not any(map(check.holds, self._runs.baselines)):
-                if check not in self._lesson.checks:
-                    self._lesson.checks.append(check)
+            holds = check.holds
+            if all(map(holds, self._runs.rights)) and not any(map(holds, self._runs.baselines)):
+                if not any(check in each for each in self._parts.values()):
+                    whole = next((step for step in change.path if step.is_whole), change)
+                    self._parts.setdefault(whole, []).append(check)
                 self._account(check)
                 return True
         return False

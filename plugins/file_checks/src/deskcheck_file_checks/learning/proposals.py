@@ -162,13 +162,13 @@ class Proposer(Struct, frozen=True):
             if low == high or not is_settings(self.file):
                 middle, span = float((low + high) / 2), float(high - low)
                 yield self._at(values.ValueEquals, path, value=middle, tolerance=span)
-        if not (is_settings(self.file) or is_id(str(path[-1].key))) and all(map(_is_plain, found)):
+        if not (is_settings(self.file) or is_id(str(path[-1].key))) and all(map(is_plain, found)):
             either = partial(self._at, values.ValueEquals, path)
             yield AnyOf(checks=[either(value=v) for v in {shown(v): v for v in found}.values()])
 
     def _whole(self, path: Sequence[Step]) -> Iterator[Check]:
         (value,) = values_at(self.places.pointer(path), [self.new])
-        if _is_plain(value) and len(repr(value)) <= _MOST_CHARACTERS:
+        if is_plain(value) and len(repr(value)) <= _MOST_CHARACTERS:
             yield self._at(values.ValueEquals, path, value=value)
 
     def _names(self, pointer: str, members: Sequence[Any]) -> list[str]:
@@ -184,10 +184,10 @@ class Proposer(Struct, frozen=True):
         return kind(file=self.file, view=self.view, pointer=self.places.pointer(path), **fields)
 
 
-def _is_plain(value: object) -> bool:
+def is_plain(value: object) -> bool:
     """Whether TOML can spell a value, and another run would give the same."""
     if type(value) is dict:
-        return not any(map(is_noisy_name, value)) and all(map(_is_plain, value.values()))
+        return not any(map(is_noisy_name, value)) and all(map(is_plain, value.values()))
     if isinstance(value, list):
-        return all(map(_is_plain, value))
+        return all(map(is_plain, value))
     return isinstance(value, str | int | float) and masked(value) == value

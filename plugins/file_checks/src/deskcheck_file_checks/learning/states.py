@@ -10,6 +10,7 @@ from pathlib import Path
 
 import deskcheck
 from deskcheck import BadEvidence, Malformed, Registry, UsageError, ViewedFile, limits
+from deskcheck_file_checks.defaults import Defaults, with_defaults
 from deskcheck_file_checks.readers import COMPANIONS, read_path
 from deskcheck_file_checks.readers.model import Stored
 from deskcheck_file_checks.subject import Subject
@@ -19,22 +20,24 @@ from deskcheck_file_checks.tasks.states import KEEPER
 class State:
     """Files and folders by their machine paths. It is a `Files`, and reads each file once."""
 
-    def __init__(self, entries: dict[str, Path], registry: Registry) -> None:
-        self.entries, self._registry = entries, registry
-        self._read: dict[tuple[str, str | None], Subject] = {}
+    def __init__(
+        self,
+        entries: dict[str, Path],
+        registry: Registry,
+        name: str = "",
+        defaults: Defaults | None = None,
+    ) -> None:
+        self.entries, self.name = entries, name
+        self._registry, self._defaults = registry, defaults or {}
+        self._files = with_defaults(self._file, self._defaults)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Have a worker read the files anew."""
+        return State, (self.entries, self._registry, self.name, self._defaults)
 
     def __call__(self, path: str, view: str | None) -> Subject:
         """Return a file, as a view reads it or as it is stored."""
-        if (place := self.entries.get(path)) is None:
-            return Subject.missing(path)
-        if (path, view) not in self._read:
-            read = partial(self._content, place, view)
-            self._read[path, view] = Subject(path, _kind(place), read, lambda: _data(place))
-        return self._read[path, view]
-
-    def unread(self) -> State:
-        """Return a copy that has read nothing."""
-        return State(self.entries, self._registry)
+        return self._files(path, view)
 
     def identity(self, path: str) -> object:
         """Return what is equal for entries that are the same, with a database's other files."""
@@ -45,7 +48,7 @@ class State:
 
     def view_of(self, path: str) -> str | None:
         """Return the view with the best typed model of a file. A plain text is best as lines."""
-        if (stored := self(path, None).content) is None or stored.format == "text":
+        if (stored := self(path, None).content) is None or stored.format in {"text", "dconf"}:
             return None
         file, offers = ViewedFile(self.entries[path]), self._registry.views
         own = [view for _, view in offers if view.name in {"svg", "pixels"}]
@@ -54,6 +57,13 @@ class State:
                 if view.accepts and view.accepts(file) and self(path, view.name).content:
                     return view.name
         return None
+
+    def _file(self, path: str, view: str | None) -> Subject:
+        if (place := self.entries.get(path)) is None:
+            return Subject.missing(path)
+        return Subject(
+            path, _kind(place), partial(self._content, place, view), lambda: _data(place)
+        )
 
     def _content(self, place: Path, view: str | None) -> Stored:
         if _kind(place) != "file":

@@ -18,13 +18,13 @@ def read_dconf(data: bytes) -> dict[str, Any]:
     """Return the settings as nested objects, so that a key's path is its pointer."""
     limits.DOCUMENT_SIZE.check(len(data), "the dconf database")
     with parsing("a dconf database"):
-        return _nested((key, variant(data[span])) for key, kind, span in items(data) if kind == "v")
+        return nested((key, variant(data[span])) for key, kind, span in items(data) if kind == "v")
 
 
 def read_defaults(data: bytes) -> dict[str, Any]:
-    """Return the default of each key of compiled schemas, nested likewise."""
+    """Return the default of each key of compiled schemas, by the key's path."""
     with parsing("compiled schemas"):
-        return _nested(_defaults(data))
+        return {key: as_json(value) for key, value in _defaults(data)}
 
 
 def _defaults(data: bytes) -> Iterator[tuple[str, Any]]:
@@ -36,7 +36,8 @@ def _defaults(data: bytes) -> Iterator[tuple[str, Any]]:
             yield from ((path + key, variant(keys[key])[0]) for key in own)
 
 
-def _nested(settings: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+def nested(settings: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Return keys and their values as nested objects."""
     root: dict[str, Any] = {}
     # The deepest go first, so that a folder is there before any key that has its name.
     for path, value in sorted(settings, key=lambda pair: (-pair[0].count("/"), pair[0])):

@@ -15,6 +15,7 @@ from msgspec.structs import asdict
 from deskcheck import Case, Collector, Criterion, Instance, Labels, Outcome, Stage, Task, veto
 from deskcheck_file_checks.checks.base import machine_path
 from deskcheck_file_checks.checks.groups import wording
+from deskcheck_file_checks.defaults import with_defaults
 from deskcheck_file_checks.readers import COMPANIONS
 from deskcheck_file_checks.tasks import evidence as states
 from deskcheck_file_checks.tasks import guarding
@@ -155,7 +156,8 @@ def _collect(template: Template, evidence: Collector[Values | None]) -> None:
 
 
 def _judge(template: Template, number: int, case: Case[Values | None]) -> Outcome:
-    return template.at(case.values).checks[number].judge(case.shared(states.after))
+    file = template.at(case.values)
+    return file.checks[number].judge(with_defaults(case.shared(states.after), file.defaults))
 
 
 def _sources(template: Template) -> Iterator[Path]:

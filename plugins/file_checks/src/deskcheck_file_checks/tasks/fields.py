@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -124,6 +124,7 @@ class TaskFile(_Table, frozen=True, kw_only=True):
     idle: dict[str, Run] = {}
     changes: tuple[Text, ...] = ()
     ignore: tuple[Ignore, ...] = ()
+    defaults: dict[str, Any] = {}
     watch: tuple[Text, ...] = ()
     checks: Annotated[list[AnyCheck], Meta(min_length=1, max_length=100)]
 

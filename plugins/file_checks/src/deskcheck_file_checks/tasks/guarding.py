@@ -14,6 +14,7 @@ from deskcheck import BadEvidence, Case, Collector, Outcome, all_of, limits
 from deskcheck_file_checks.changes.noise import is_noisy_file, is_settings
 from deskcheck_file_checks.checks.base import FileCheck, machine_path
 from deskcheck_file_checks.checks.files import FileAbsent, FilePresent
+from deskcheck_file_checks.defaults import with_defaults
 from deskcheck_file_checks.readers import COMPANIONS
 from deskcheck_file_checks.readers.dconf import DATABASE, SCHEMAS, read_defaults
 from deskcheck_file_checks.rest import Ignore, Rest
@@ -93,15 +94,13 @@ def collect(evidence: Collector[Any]) -> None:
 
 def judge(file: TaskFile, case: Case[Any]) -> Outcome:
     """Name whatever changed that no check asks for."""
-    scope, end = case.recall(NOTHING_ELSE, Scope), case.shared(states.after)
-    checks = list(file.parts(end))
+    scope = case.recall(NOTHING_ELSE, Scope)
     has_schemas = DATABASE in scope.files and case.before.exists(SCHEMAS)
-    rest = Rest(
-        checks,
-        file.ignore,
-        [states.before(case, saved) for saved in ({}, *scope.saved)],
-        case.before.read(SCHEMAS, read_defaults) if has_schemas else {},
-    )
+    defaults = (case.before.read(SCHEMAS, read_defaults) if has_schemas else {}) | file.defaults
+    baselines = (states.before(case, saved) for saved in ({}, *scope.saved))
+    end = with_defaults(case.shared(states.after), defaults)
+    checks = list(file.parts(end))
+    rest = Rest(checks, file.ignore, [with_defaults(each, defaults) for each in baselines])
     harms = list(_strays(file, checks, scope, case))
     for path in scope.files:
         try:
@@ -117,9 +116,11 @@ def _strays(
 ) -> Iterable[tuple[str, str]]:
     """Yield what turned up in the task's folders, and those of them that are gone."""
     asked = {place for check in checks for place in (check.path, *_folders_of(check.path))}
+    names = {PurePosixPath(path).name for path in scope.files}
     for path in case.after.item(_NAMES, _read_names):
         is_expected = path in asked or path in scope.made or _is_free(path, file)
-        if not (is_expected or is_settings(path) or is_noisy_file(path)):
+        is_the_apps = is_settings(path) and PurePosixPath(path).name.lstrip(".") not in names
+        if not (is_expected or is_the_apps or is_noisy_file(path)):
             yield path, "it is new"
     removed = [Ignore(check.file) for check in checks if isinstance(check, FileAbsent)]
     for folder in scope.folders:
