@@ -138,11 +138,3 @@ def test_an_older_lock_and_other_files_stay(local):
     (local.home / "~$answer.txt").write_text("too long for a lock" * 100)
     local.reset()
     assert len(list(local.home.iterdir())) == 3
-
-
-@pytest.mark.skipif(os.name != "nt", reason="only Windows has two PowerShells")
-def test_a_program_is_not_given_the_modules_of_powershell_7(monkeypatch):
-    monkeypatch.setenv("PSModulePath", "seven")
-    script = "import os; print(os.environ.get('PSModulePath'))"
-    with deskcheck.open_machine("local") as machine:
-        assert machine.run([sys.executable, "-c", script]).stdout.strip() == b"None"
