@@ -114,6 +114,19 @@ def test_a_new_shape_may_have_any_id_and_be_near_where_the_author_put_it(learn):
     )
 
 
+def test_a_new_shape_is_not_taken_for_a_deleted_one_in_its_place(learn):
+    def swapped(name):
+        return drawing(None, f'<rect id="{name}" x="3"/>')
+
+    task = learn({"a.svg": drawing()}, each("a.svg", swapped("rect1"), swapped("rect2")))
+    task.grades(right=each("a.svg", swapped("rect3")), wrong=each("a.svg", drawing(None)))
+
+
+def test_a_new_id_for_the_same_shape_is_asked_for(learn):
+    moon, star = (drawing().replace('"sun"', f'"{name}"') for name in ("moon", "star"))
+    learn({"a.svg": drawing()}, each("a.svg", moon, moon)).grades(wrong=each("a.svg", star))
+
+
 def test_an_order_is_learnt(learn):
     def stacked(order):
         return drawing(None, sky="".join(f'<rect id="{name}"/>' for name in order))

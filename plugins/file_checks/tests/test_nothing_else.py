@@ -118,5 +118,11 @@ def test_the_names_of_a_persons_own_files_are_not_kept(attempt):
 
 
 def test_ignore_is_refused_where_it_would_do_nothing(attempt):
-    with pytest.raises(UsageError, match="add format = 2"):
-        attempt(checks=[ADD_LINE], ignore=[{"file": "f"}])
+    with pytest.raises(UsageError, match="use format = 2"):
+        attempt(format=1, checks=[ADD_LINE], ignore=[{"file": "f"}])
+
+
+def test_a_file_with_a_field_of_format_2_is_of_that_format(attempt):
+    assert [each.id for each in attempt(checks=[ADD_LINE], labels={}).grade().vetoes] == [
+        "nothing-else"
+    ]

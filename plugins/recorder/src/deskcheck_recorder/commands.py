@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import click
+from msgspec.structs import replace
 
 import deskcheck
 from deskcheck import UsageError
@@ -121,7 +122,7 @@ def _report(out: Output, task: TaskFolder, found: Difference) -> Exit:
         results = list(deskcheck.prove([str(task.file)], keep=episodes))
         for wrong in (each for each in results if each.kind == "wrong" and each.ok):
             out.lines(wrapped(_why(str(wrong.episode)), f"The wrong run {wrong.name} fails: "))
-    out.lines(["", *proof_lines(results)])
+    out.lines(["", *proof_lines([replace(each, episode=None) for each in results])])
     if any(each.ok is False for each in results):
         return Exit.NOT_PASSED
     out.lines([safe(f"Next: deskcheck prove {_quoted(task)} --live")])

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from deskcheck.pointers import is_element
-from deskcheck_file_checks.changes.names import identities
+from deskcheck_file_checks.changes.names import identities, is_id
 
 _MOST_COMPARED = 10_000
 
@@ -80,14 +80,16 @@ class Pairing:
         self._pair(sorted((p for p in shared if shared[p] >= 0), key=lambda pair: -shared[pair]))
 
     def _shared(self, i: int, j: int) -> int:
-        """Count the fields that two members share. It is below 0 if they are of different kinds."""
+        """Count the fields that two members share. It is below 0 if they are two things."""
         old, new = self._old[i], self._new[j]
         if _tag(old) != _tag(new) or isinstance(old, dict | list) != isinstance(new, dict | list):
             return -1
         if is_element(old):
             old, new = old["attributes"], new["attributes"]
         if isinstance(old, dict) and isinstance(new, dict):
-            return sum(key in new and new[key] == value for key, value in old.items())
+            differing = {key for key in old | new if old.get(key) != new.get(key)}
+            ids = {key for key in differing if is_id(key) and key in old and key in new}
+            return -1 if ids and differing - ids else len(old.keys() - differing)
         return 0
 
 

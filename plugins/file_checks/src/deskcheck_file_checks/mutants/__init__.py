@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 from deskcheck import BadEvidence, Dice, Registry
 from deskcheck_file_checks.changes import changes
+from deskcheck_file_checks.changes.names import is_id
 from deskcheck_file_checks.changes.noise import is_noisy_file
 from deskcheck_file_checks.learning.states import State
 from deskcheck_file_checks.mutants.formats import Mutation, mutations
@@ -25,7 +26,7 @@ def mutate(
     """Yield versions of a file with one change each, and what it is.
 
     They take turns: a value changed, a part removed and junk added, in what the work wrote and in
-    what it left. A change that is noise, or that the file's typed model does not show, is skipped.
+    what it left. One to noise or an id, or that the file's typed model does not show, is skipped.
     """
     if is_noisy_file(path):
         return
@@ -46,7 +47,8 @@ def mutate(
         for mutation in islice(filter(None, chain.from_iterable(rounds)), _MOST_TRIED):
             with suppress(BadEvidence):  # then it is no small change
                 mutant = state("mutant", data := mutation.make())(path, view)
-                if changes(right(path, view), mutant, by_lines=False, loosely=True):
+                found = changes(right(path, view), mutant, by_lines=False, loosely=True)
+                if not all(is_id(str(change.path[-1].key)) for change in found):
                     yield mutation.what, data
 
 

@@ -105,7 +105,7 @@ class _Labels(Labels, frozen=True, kw_only=True, forbid_unknown_fields=True):
 class TaskFile(_Table, frozen=True, kw_only=True):
     """A task file, with one seed's values filled in."""
 
-    format: Literal[1, 2] = 1
+    format: Literal[1, 2]
     id: str | None = None
     title: Text | None = None
     revision: Annotated[int, Meta(ge=1)] = 1
@@ -134,7 +134,7 @@ class TaskFile(_Table, frozen=True, kw_only=True):
         if all(check.role for check in self.checks):
             raise ValueError("every check is a guard or a veto: add one for what is to be done")
         if self.format == 1 and (self.ignore or self.idle):
-            raise ValueError("ignore and idle say what else may change: add format = 2")
+            raise ValueError("ignore and idle say what else may change: use format = 2")
         ids = [NOTHING_ELSE] * (self.format > 1)
         for number, (name, _) in enumerate(self.named_checks):
             if name in ids:

@@ -25,6 +25,10 @@ from deskcheck_file_checks.tasks.values import Options, Values
 _EXPORTERS_NAMES = {"name": "id", "prompt": "instruction"}
 _FAULT = re.compile(r"(?P<what>.*?)(?: - at `\$\.?(?P<path>[^`]*)`)?", re.DOTALL)
 _CHECK = re.compile(r"(?P<way>(?:checks\[\d+\]\.?)+)(?P<field>.*)")
+_FORMAT_1 = {
+    *("id", "title", "instruction", "difficulty", "platforms", "all_or_nothing"),
+    *("start", "end", "changes", "checks"),
+}
 _FIXED = ("id", "launch", "needs", "rules", "labels")
 _TABLES: dict[str, type[msgspec.Struct]] = {
     r"$": TaskFile,
@@ -64,6 +68,7 @@ class Template:
         for theirs, ours in _EXPORTERS_NAMES.items():
             if theirs in fields and ours not in fields:
                 fields[ours] = fields.pop(theirs)
+        fields.setdefault("format", 1 if fields.keys() <= _FORMAT_1 else 2)
         self._options = self._read_options(fields.pop("values", {}))
         self._filled: dict[str, TaskFile] = {}
         self.first_values = self.draw(Dice("", 0))
