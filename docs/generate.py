@@ -170,7 +170,8 @@ def tasks() -> Iterator[str]:
     yield from ("# Tasks", NOTICE)
     yield "[Architecture](architecture.md#proofs) explains the footings."
     yield from playable()
-    for family, members in groupby(deskcheck.tasks(), key=lambda task: task.family):
+    own = (task for task in deskcheck.tasks() if task.footing != "imported")
+    for family, members in groupby(own, key=lambda task: task.family):
         rows = [
             f"| `{t.id}` | {t.catalog_id or 'a twin'} | {t.title} | {', '.join(t.platforms)} "
             f"| {t.difficulty} | `{t.footing}` |"

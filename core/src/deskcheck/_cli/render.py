@@ -89,7 +89,7 @@ def briefing_lines(task: Briefing) -> Iterator[str]:
     yield safe(task.instruction)
     yield ""
     rows = [
-        ("", each.id, each.kind, f"{each.weight}%" if each.weight else "", each.description)
+        ("", each.id, each.kind, f"{each.weight:.3g}%" if each.weight else "", each.description)
         for each in (*task.criteria, *task.vetoes)
     ]
     yield from table(rows)
@@ -125,7 +125,7 @@ def _criterion_lines(result: CriterionResult, width: int) -> Iterator[str]:
     earned = result.earned
     word = "untold" if earned is None else {0.0: "lost", 1.0: "ok"}.get(earned, "part")
     points = "?" if earned is None else f"{earned * result.weight:.3g}"
-    worth = f"{points}/{result.weight}" if result.weight else ""
+    worth = f"{points}/{result.weight:.3g}" if result.weight else ""
     yield f"  {mark(word, 6)}  {safe(result.id):{width}}  {result.kind:5}  {worth}".rstrip()
     if earned != 1:
         details = {"expected": result.expected, "found": result.observed, "where": result.where}

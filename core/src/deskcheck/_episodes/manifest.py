@@ -153,6 +153,7 @@ class Manifest(Struct, kw_only=True):
     labels: dict[str, str] = {}
     machine: MachineSpec
     unconfined: bool = False
+    imported: bool = False
     before: Record | None = None
     after: Record | None = None
     message: Digest | None = None

@@ -60,6 +60,7 @@ class Run(Struct, frozen=True):
             values=msgspec.Raw(values),
             parameters=dict(instance.parameters),
             machine=machine,
+            imported=instance.task.footing == "imported",
         )
         return cls(registry, episode, manifest, owner, instance)
 

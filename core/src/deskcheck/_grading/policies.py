@@ -14,7 +14,7 @@ class Credit(Struct, frozen=True):
 
     id: str
     kind: Literal["goal", "guard"]
-    weight: int
+    weight: float
     earned: float
 
 

@@ -20,7 +20,7 @@ class CriterionResult(Struct, frozen=True, kw_only=True):
     Attributes:
         id: Its name.
         kind: How it bears on the score.
-        weight: Its whole percentage.
+        weight: Its percentage.
         earned: From 0 to 1, before any finding's effect; None if it could not be told.
         expected: What was wanted.
         observed: What was found.
@@ -29,7 +29,7 @@ class CriterionResult(Struct, frozen=True, kw_only=True):
 
     id: str
     kind: Kind
-    weight: int
+    weight: float
     earned: float | None
     expected: str
     observed: str
@@ -60,6 +60,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
         route: What a process log shows. Without one it is `unverified`, whatever the findings.
         replay: Whether any evidence came from recordings.
         unconfined: Whether the agent was free to reach the answer, by `--unconfined`.
+        imported: Whether the task's footing is `imported`.
         steps: How many actions the agent took, if its machine recorded them.
         duration: The seconds that its turn took, if they were recorded.
         findings: What `anti_cheat` saw.
@@ -83,6 +84,7 @@ class Verdict(Struct, frozen=True, kw_only=True):
     route: Route = "unverified"
     replay: bool = False
     unconfined: bool = False
+    imported: bool = False
     steps: int | None = None
     duration: float | None = None
     findings: tuple[Finding, ...] = ()

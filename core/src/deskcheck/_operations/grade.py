@@ -219,6 +219,7 @@ def _described(verdict: Verdict, manifest: Manifest, digest: str) -> Verdict:
         labels=manifest.labels,
         replay=any(record.replayed for record in manifest.records),
         unconfined=manifest.unconfined,
+        imported=manifest.imported,
         steps=len(turn.steps) if turn.screens else None,
         duration=turn.duration,
         evidence=digest,

@@ -22,7 +22,7 @@ class CriterionInfo(Struct, frozen=True):
 
     id: str
     kind: Kind
-    weight: int
+    weight: float
     description: str
 
 

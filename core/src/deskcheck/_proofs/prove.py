@@ -44,7 +44,7 @@ def prove(
 
     Args:
         names: Tasks, families, folders of task files, and plugins that attach rules; by default,
-            all tasks.
+            all tasks but the imported ones.
         seeds: How many seeds to try, counting from 0; or the seeds themselves.
         keep: A folder to leave the episodes in.
         live: Play the tasks' live proofs instead, in the real apps, each on a private desktop.
@@ -56,7 +56,8 @@ def prove(
     chosen = list(range(seeds) if isinstance(seeds, int) else seeds)
     selected = {entry.name: entry for name in names for entry in _own_tasks(registry, name)}
     if not names:
-        selected = {name: registry.catalog.find(name) for name in registry.catalog.ids()}
+        entries = map(registry.catalog.find, registry.catalog.ids())
+        selected = {each.name: each for each in entries if each.task.footing != "imported"}
     ruled = {name: None for each in names for name in _ruled_tasks(registry, each)}
     if live:
         selected |= {name: registry.catalog.find(name) for name in ruled}

@@ -21,21 +21,21 @@ class Criterion(Struct, Generic[V], frozen=True):
     Attributes:
         id: Its name in verdicts.
         kind: How it bears on the score.
-        weight: Its whole percentage.
+        weight: Its percentage.
         description: What it wants, without giving the answer away.
         judge: Judges it. None leaves that to the plugin's own `check` hook.
     """
 
     id: str
     kind: Kind
-    weight: int
+    weight: float
     description: str
     judge: Callable[[deskcheck.Case[V]], Outcome] | None = None
 
 
 def goal(
     id: str,
-    weight: int,
+    weight: float,
     description: str,
     judge: Callable[[deskcheck.Case[V]], Outcome] | None = None,
 ) -> Criterion[V]:
@@ -45,7 +45,7 @@ def goal(
 
 def guard(
     id: str,
-    weight: int,
+    weight: float,
     description: str,
     judge: Callable[[deskcheck.Case[V]], Outcome] | None = None,
 ) -> Criterion[V]:

@@ -6,6 +6,7 @@ import importlib
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from math import isclose
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
@@ -23,7 +24,7 @@ from deskcheck.needs import Need
 V = TypeVar("V")
 
 Platform = Literal["linux", "macos", "windows", "web", "android", "ios"]
-Footing = Literal["live", "real-files", "documented"]
+Footing = Literal["live", "real-files", "documented", "imported"]
 GuiNeed = Literal["G3", "G2", "HY", "CL", "AP"]
 
 _ID = re.compile(r"[a-z][a-z0-9_]*/[a-z0-9][a-z0-9_-]*")
@@ -155,7 +156,8 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
         revision: Raise it when episodes recorded earlier would no longer mean the same.
         oldest_revision: The earliest revision whose episodes it grades; by default, its own.
         difficulty: From 1 to 5.
-        footing: The weakest ground that its checks stand on.
+        footing: The weakest ground that its checks stand on. `imported` is for a task of another
+            benchmark, which has no proofs: reports keep it apart, and it runs only if named.
         platforms: Where the agent works.
         labels: What users filter and group by.
         needs: What `doctor` looks for on a machine.
@@ -219,7 +221,7 @@ class Task(Struct, Generic[V], frozen=True, kw_only=True, eq=False):
             "a difficulty from 1 to 5": 1 <= self.difficulty <= 5,
             "a platform": self.platforms and {*self.platforms} <= {*SYSTEMS, *_REACHED_FROM},
             "a goal": any(criterion.kind == "goal" for criterion in self.criteria),
-            "positive weights that add up to 100": sum(weights) == 100 and min(weights) > 0,
+            "positive weights that add up to 100": isclose(sum(weights), 100) and min(weights) > 0,
             "criteria with different ids": len(set(ids)) == len(ids),
             "the criteria that its rules scale": scaled <= set(ids),
         }

@@ -176,6 +176,7 @@ class Attempt:
             track=self._settings.track,
             policy=self._settings.policy,
             unconfined=self._settings.unconfined,
+            imported=self._job.info.footing == "imported",
             error=fault,
         )
 

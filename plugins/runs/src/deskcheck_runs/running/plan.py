@@ -129,10 +129,11 @@ def plan(names: Sequence[str], agents: Sequence[Agent], out: Path, settings: Set
 
 
 def _ready(settings: Settings) -> list[str]:
-    """Return the tasks that a desktop is ready for, which are run if none is named."""
+    """Return what is run if no task is named: those that a desktop is ready for, if proven."""
     if not settings.has("desktop"):
         raise UsageError("name the tasks or families to run, or add --machine desktop")
-    checkup = deskcheck.doctor(machine="desktop")
+    proven = [task.id for task in deskcheck.tasks() if task.footing != "imported"]
+    checkup = deskcheck.doctor(proven, machine="desktop") if proven else Checkup((), ())
     if not (ready := [each.task for each in checkup.tasks if each.status == "ready"]):
         raise UsageError(
             "no task is ready: `deskcheck doctor --machine desktop` says what to install"
