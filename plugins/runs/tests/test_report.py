@@ -296,3 +296,23 @@ def test_an_agents_text_stays_text_in_the_csv_and_the_terminal(saved):
     with table.open(newline="", encoding="utf-8") as file:
         assert next(csv.DictReader(file))["agent"] == f"'{HOSTILE}"
     assert "\\x1b[2J" in shown
+
+
+def test_imported_tasks_are_kept_apart_from_the_rest(saved):
+    ours = scoring(x=[1, 1], y=[0, 0])
+    theirs = [verdict(a, "other/0", s, imported=True) for a, s in (("x", 0), ("y", 1))]
+    alone, mixed = report([saved(*ours)]), report([saved(*ours, *theirs)])
+    assert [each for each in mixed.groups if not each.cohort.imported] == alone.groups
+    assert mixed.comparisons[:1] == alone.comparisons
+    first, second = headlines(mixed)
+    assert [first] == list(headlines(alone))
+    assert second.startswith("On imported, unproven tasks: y is ahead of x by 1")
+    own, imported = tables.figures(mixed, "agent")
+    assert (own.title, imported.title) == ("By agent", "Imported tasks, by agent")
+    assert [row["agent"] for row in by_heading(imported)] == ["y (imported)", "x (imported)"]
+
+
+def test_an_error_that_does_not_say_so_still_counts_with_its_imported_task(saved):
+    rows = verdict("x", "other/0", 1, imported=True), verdict("x", "other/0", None, seed=1)
+    (group,) = overall(report([saved(*rows)]))
+    assert (group.cohort.imported, group.runs) == (True, 2)

@@ -10,6 +10,7 @@ from operator import attrgetter
 from statistics import fmean
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from deskcheck_runs.reporting.estimates import Estimate, estimate
 from deskcheck_runs.reporting.groups import Cohort, comparable, mean_score
@@ -48,7 +49,7 @@ class Comparison(Struct, frozen=True):
         if (was := self.difference).value >= 0:
             return self
         turned = Estimate(-was.value, -was.high, -was.low, was.tasks)
-        ahead = Cohort(*self.cohort.terms, self.other)
+        ahead = replace(self.cohort, agent=self.other)
         return Comparison(ahead, self.cohort.agent, self.instances, turned)
 
 
@@ -59,7 +60,7 @@ def compared(cohorts: Mapping[Cohort, Sequence[Row]]) -> tuple[list[Cohort], lis
     """
     ranking: list[Cohort] = []
     comparisons: list[Comparison] = []
-    for rivals in split(cohorts, attrgetter("terms")).values():
+    for _, rivals in sorted(split(cohorts, attrgetter("terms")).items()):
         scores = {cohort: _scores(cohorts[cohort]) for cohort in rivals}
         ranking += (ranked := _ranked(scores))
         if len(ranked) <= MOST_FOR_ALL_PAIRS:

@@ -19,23 +19,27 @@ from deskcheck_runs.reporting.rows import UNKNOWN, Row, split, task_of
 _BUILT_IN = {"task", "family", "difficulty"}
 _NOT_GROUPED = {"agent", "run", "attempt", "control_pair", "twin_of"}
 
+Terms = tuple[bool, str, str]
+"""Whether the tasks are imported, the track and the policy."""
+
 
 class Cohort(Struct, frozen=True, order=True):
-    """The runs that may be averaged together."""
+    """The runs that may be averaged together. Those of `imported` tasks stand apart."""
 
     track: str
     policy: str
     agent: str
+    imported: bool = False
 
     @classmethod
     def of(cls, row: Row) -> Cohort:
         """Return the one that a verdict belongs to."""
-        return cls(row.track, row.policy, row.agent)
+        return cls(row.track, row.policy, row.agent, row.imported)
 
     @property
-    def terms(self) -> tuple[str, str]:
+    def terms(self) -> Terms:
         """What two cohorts must have in common to be compared."""
-        return self.track, self.policy
+        return self.imported, self.track, self.policy
 
 
 class Group(Struct, frozen=True, kw_only=True):
@@ -84,7 +88,7 @@ class Group(Struct, frozen=True, kw_only=True):
     duration: float | None
 
     @property
-    def contest(self) -> tuple[str, ...]:
+    def contest(self) -> tuple[object, ...]:
         """What it has in common with the groups that it stands beside."""
         return self.by, "" if self.by == "agent" else self.value, *self.cohort.terms
 

@@ -16,11 +16,14 @@ _MOST_NAMED = 4
 
 
 def headlines(report: Report) -> Iterator[str]:
-    """Yield the result under each track and policy."""
+    """Yield the result under each track and policy, and apart from it that on imported tasks."""
     groups = {group.cohort: group for group in report.traits["agent"]}
     pairs = split(report.comparisons, attrgetter("cohort.terms"))
     for terms, ranked in split(report.ranking, attrgetter("terms")).items():
-        where = "On track {}, policy {}: ".format(*terms) * (len(report.terms) > 1)
+        imported, track, policy = terms
+        places = ["imported, unproven tasks"] * imported
+        places += [f"track {track}, policy {policy}"] * (len(report.terms) > 1)
+        where = f"On {', '.join(places)}: " * bool(places)
         yield where + " ".join(_result(ranked, groups, pairs.get(terms, [])))
 
 
@@ -28,8 +31,10 @@ def about(report: Report) -> str:
     """Say what was graded, and under what terms."""
     tracks, policies = (sorted({*each}) for each in zip(*report.terms, strict=True))
     tasks = len({group.value for group in report.traits["task"]})
+    imported = len({group.value for group in report.traits["task"] if group.cohort.imported})
+    apart = f" ({imported:,} imported, and kept apart)" * bool(imported)
     return (
-        f"{counted(len(report.verdicts), 'run')} of {counted(tasks, 'task')}. "
+        f"{counted(len(report.verdicts), 'run')} of {counted(tasks, 'task')}{apart}. "
         f"Track: {'; '.join(explained(each, TRACKS) for each in tracks)}. "
         f"Policy: {'; '.join(explained(each, POLICIES) for each in policies)}."
     )

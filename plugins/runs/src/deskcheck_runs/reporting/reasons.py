@@ -43,8 +43,8 @@ def _sentences(row: Row, all_or_nothing: bool) -> Iterator[str]:
 def _sums(row: Row, *, is_gated: bool) -> Iterator[str]:
     (goals, all_goals), (guards, all_guards) = _points(row, "goal"), _points(row, "guard")
     if all_goals:
-        rest = f", and its guards {guards:.5g} of {all_guards}" * bool(all_guards)
-        yield f"Its goals earned {goals:.5g} of {all_goals} points{rest}."
+        rest = f", and its guards {guards:.5g} of {all_guards:.5g}" * bool(all_guards)
+        yield f"Its goals earned {goals:.5g} of {all_goals:.5g} points{rest}."
     elif row.losses:
         yield f"It lost {listed(each.id for each in row.losses)}."
     if is_gated and goals < min(guards, all_goals):
@@ -54,7 +54,7 @@ def _sums(row: Row, *, is_gated: bool) -> Iterator[str]:
         )
 
 
-def _points(row: Row, kind: str) -> tuple[float, int]:
+def _points(row: Row, kind: str) -> tuple[float, float]:
     """Return what the criteria of a kind earned, and what they could have."""
     criteria = [each for each in row.criteria if each.kind == kind]
     earned = fsum(each.weight * (each.earned or 0) for each in criteria)

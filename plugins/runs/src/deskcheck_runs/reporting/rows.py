@@ -36,7 +36,7 @@ class Judged(Struct, frozen=True, gc=False):
 
     id: str
     earned: Share | None
-    weight: Annotated[int, Meta(ge=0, le=_MOST)] = 0
+    weight: Annotated[int, Meta(ge=0, le=_MOST)] | Annotated[float, Meta(ge=0, le=_MOST)] = 0
     kind: Literal["goal", "guard", "veto"] = "goal"
     expected: Any = ""
     observed: Any = ""
@@ -66,6 +66,7 @@ class Row(Struct, frozen=True, kw_only=True, gc=False):
     route: str = "unverified"
     replay: bool = False
     unconfined: bool = False
+    imported: bool = False
     steps: Annotated[int, Meta(ge=0, le=_MOST)] | None = None
     duration: Annotated[float, Meta(ge=0, le=_MOST)] | None = None
     criteria: tuple[Judged, ...] = ()
@@ -123,7 +124,9 @@ def read_rows(sources: Iterable[str | PathLike[str]], *, regrade: bool = False) 
                 f"{source} holds no verdicts: give the output of `deskcheck grade --json`, "
                 "or a folder of episodes"
             )
-    return rows
+    # A verdict that a harness made itself, as for a missed deadline, may not say what its task is.
+    imported = {row.task for row in rows if row.imported}
+    return [replace(row, imported=True) if row.task in imported else row for row in rows]
 
 
 def _distinct(sources: Iterable[str | PathLike[str]]) -> Iterator[Path]:

@@ -13,7 +13,7 @@ _FIELDS = (
     *("status", "score", "route", "replay", "episode"),
 )
 _DETAILS = ("lost", "expected", "observed", "error")
-_LAST_FIELDS = ("unconfined", "steps", "duration")
+_LAST_FIELDS = ("unconfined", "steps", "duration", "imported")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 

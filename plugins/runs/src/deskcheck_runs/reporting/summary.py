@@ -1,4 +1,4 @@
-"""The figures of a report. None of them mixes tracks or policies, and none gains by an error."""
+"""The figures of a report. None mixes tracks, policies, or imported tasks with the rest."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ class Report(Struct, frozen=True, dict=True, kw_only=True):
     @cached_property
     def terms(self) -> list[tuple[str, str]]:
         """Each track and policy that its runs were graded under."""
-        return sorted({cohort.terms for cohort in self.ranking})
+        return sorted({(cohort.track, cohort.policy) for cohort in self.ranking})
 
     @cached_property
     def traits(self) -> dict[str, list[Group]]:

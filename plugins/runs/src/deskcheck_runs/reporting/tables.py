@@ -20,6 +20,7 @@ from deskcheck_runs.reporting.words import figure
 _MOST_LOSSES = 10
 _INTERVALS = "Each figure is a mean over tasks. In brackets is its 95% interval, if it has several."
 _PASSES = "Of {k} runs at one seed, pass@{k} is the chance that any passes, pass^{k} that all do."
+_IMPORTED = "Imported tasks are judged by another benchmark's checks, which have no proofs."
 _RANGES = "An error counts as 0, unless tried again. A score's range goes up to errors as 1."
 
 
@@ -37,25 +38,37 @@ class Table(Struct, frozen=True):
 
 
 def named(cohort: Cohort, report: Report) -> str:
-    """Name a cohort by its agent, and by its terms too if the report has several."""
-    return cohort.agent + f" ({cohort.track}, {cohort.policy})" * (len(report.terms) > 1)
+    """Name a cohort by its agent, and by whatever sets it apart from that agent's others."""
+    terms = [cohort.track, cohort.policy] * (len(report.terms) > 1) + ["imported"] * cohort.imported
+    return cohort.agent + f" ({', '.join(terms)})" * bool(terms)
 
 
 def figures(report: Report, by: str) -> Iterator[Table]:
     """Yield the figures for each value of a trait, with agents compared only on the same tasks."""
+    for imported, groups in sorted(split(report.traits.get(by, []), _is_imported).items()):
+        yield from _shared_and_own(
+            report, by, groups, f"{'Imported tasks, by' if imported else 'By'} {by}"
+        )
+
+
+def _is_imported(group: Group) -> bool:
+    return group.cohort.imported
+
+
+def _shared_and_own(report: Report, by: str, given: Sequence[Group], title: str) -> Iterator[Table]:
     shared = split(report.shared_traits.get(by, []), attrgetter("contest"))
     even: list[Group] = []
     uneven: list[Group] = []
-    for contest, groups in split(report.traits.get(by, []), attrgetter("contest")).items():
+    for contest, groups in split(given, attrgetter("contest")).items():
         if any(group.tasks > group.shared_tasks for group in groups):
             even += shared.get(contest, [])
             uneven += sorted(groups, key=attrgetter("cohort"))
         else:
             even += groups
     if even:
-        yield _figures(report, f"By {by}" + ", on shared tasks" * bool(uneven), by, even)
+        yield _figures(report, title + ", on shared tasks" * bool(uneven), by, even)
     if uneven:
-        title = f"By {by}, each agent on its own tasks, which are not comparable"
+        title += ", each agent on its own tasks, which are not comparable"
         yield _figures(report, title, by, uneven)
 
 
@@ -77,6 +90,7 @@ def _figures(report: Report, title: str, by: str, groups: Sequence[Group]) -> Ta
     shown = [(heading, cell) for heading, cell, is_shown in columns if is_shown]
     notes = [f"{by}: {words.TRAITS[by]}."] if by in words.TRAITS else []
     notes += [_INTERVALS, *[_RANGES] * any(group.errors for group in groups)]
+    notes += [_IMPORTED] * _is_imported(groups[0])
     if k > 1:
         notes += [_PASSES.format(k=k)]
     rows = [[str(cell(group)) for _, cell in shown] for group in groups]
@@ -184,6 +198,10 @@ def _losses(report: Report) -> Table:
 
 
 def _errors(report: Report) -> Table:
-    causes = Counter((row.agent, row.cause) for row in report.verdicts if row.score is None)
+    causes = Counter(
+        (row.agent + " (imported)" * row.imported, row.cause)
+        for row in report.verdicts
+        if row.score is None
+    )
     rows = [(agent, count, cause) for (agent, cause), count in causes.most_common()]
     return _table(report, "Errors", "agent, runs, cause", rows)

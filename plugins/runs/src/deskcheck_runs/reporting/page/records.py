@@ -101,7 +101,7 @@ def clipped(text: str, most: int = _MOST_CHARACTERS) -> str:
 def _criterion(each: Judged) -> Criterion:
     mark = "untold" if each.earned is None else {0.0: "lost", 1.0: "met"}.get(each.earned, "part")
     points = "?" if each.earned is None else f"{each.earned * each.weight:.5g}"
-    worth = f"{points} of {each.weight}" if each.weight else ""
+    worth = f"{points} of {each.weight:.5g}" if each.weight else ""
     texts = (clipped(str(text)) for text in (each.expected, each.observed, each.where))
     return Criterion(clipped(each.id), mark, each.kind, worth, *texts)
 
@@ -111,6 +111,7 @@ def _facts(row: Row) -> Iterable[tuple[str, str]]:
         ("track", row.track),
         ("policy", row.policy),
         ("route", row.route),
+        ("footing", "imported: another benchmark's checks, which have no proofs" * row.imported),
         ("replay", "its evidence came from recordings" * row.replay),
         ("unconfined", "the agent could have read the answer" * row.unconfined),
         *((name, value) for name, value in row.labels.items() if name != "agent"),

@@ -25,7 +25,7 @@ function criterionRow({ id, earned, weight, expected, observed, where }, descrip
   const points = earned === null ? "?" : Number((earned * weight).toPrecision(3));
   const details = earned === 1 ? {} : { Expected: expected, Found: observed, Where: where };
   const mark = marks[earned] ?? ["◐", "partial"];
-  return row(mark, descriptions[id] ?? id, weight ? `${points}/${weight}` : "", details);
+  return row(mark, descriptions[id] ?? id, weight ? `${points}/${Number(weight.toPrecision(3))}` : "", details);
 }
 
 function findingRow({ rule, effect, message, where }) {

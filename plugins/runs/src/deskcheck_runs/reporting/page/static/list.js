@@ -43,7 +43,8 @@ function matching() {
 function entry(verdict) {
   const lost = lossesOf(verdict).map(([id]) => id);
   const track = data.tracks.length > 1 && `track ${verdict.track}`;
-  const about = [`seed ${verdict.seed}`, runOf(verdict), track, verdict.effort];
+  const imported = factOf(verdict, "footing")?.[1].startsWith("imported") && "imported";
+  const about = [`seed ${verdict.seed}`, runOf(verdict), track, imported, verdict.effort];
   if (lost.length) about.push(`lost ${lost.join(", ")}`);
   return make(
     "li",
