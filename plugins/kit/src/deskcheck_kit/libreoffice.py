@@ -12,6 +12,7 @@ _SETTINGS = {
     "/org.openoffice.Office.Common/Misc": {"ShowTipOfTheDay": "false", "FirstRun": "false"},
     # A macro would be a script that no process log shows.
     "/org.openoffice.Office.Common/Security/Scripting": {"DisableMacrosExecution": "true"},
+    "/org.openoffice.Office.Impress/Misc/NewDoc": {"AutoPilot": "false"},  # asks for a template
     "/org.openoffice.Setup/Product": {"ooSetupLastVersion": "99.9"},  # or it tells what is new
 }
 _ITEMS = "".join(
@@ -30,7 +31,7 @@ def _build(machine: Machine) -> str:
 
 
 FIRST_START = FirstStart(
-    window=" LibreOffice (Writer|Calc)$",
+    window=" LibreOffice (Writer|Calc|Impress|Draw)$",
     options=("--nologo",),
     environment={"SAL_USE_VCLPLUGIN": "gen"},  # the same widgets, whichever toolkits are installed
     files={

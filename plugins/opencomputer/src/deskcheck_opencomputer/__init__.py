@@ -1,0 +1,1 @@
+"""OpenComputer's tasks on deskcheck's desktop, read from the user's own checkout."""
