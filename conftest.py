@@ -1,9 +1,13 @@
 """What every package's tests share."""
 
+import ctypes
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import wine_gaps
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100
@@ -11,6 +15,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 SAMPLES = Path(__file__).parent.parent / "shared" / "samples"
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 
 
 def pytest_addoption(parser):
@@ -22,6 +27,9 @@ def pytest_collection_modifyitems(config, items):
         slow = [item for item in items if item.get_closest_marker("slow")]
         config.hook.pytest_deselected(items=slow)
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    for item in items if UNDER_WINE else ():
+        if reason := wine_gaps.gap(item):
+            item.add_marker(pytest.mark.skip(reason=reason))
 
 
 @pytest.fixture(scope="session")

@@ -67,6 +67,7 @@ def test_a_command_that_is_missing_or_hangs_is_unavailable(local):
         local.run([sys.executable, "-c", "import time; time.sleep(60)"], timeout=0.1)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="xattr is not made for Windows")
 def test_macos_attributes_go_through_xattr(tmp_path, monkeypatch):
     """The library is the real one, which on Linux wants its names in `user.`."""
     monkeypatch.setattr(attributes, "sys", SimpleNamespace(platform="darwin"))
