@@ -1,6 +1,7 @@
 """What every package's tests share."""
 
 import ctypes
+import os
 import sys
 from pathlib import Path
 
@@ -13,6 +14,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100
 )
 settings.load_profile("seeded")
+os.environ.pop("DESKCHECK_OPENCOMPUTER", None)  # the tests know only the tasks that are built in
 
 SAMPLES = Path(__file__).parent.parent / "shared" / "samples"
 UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
