@@ -32,7 +32,7 @@ SOUND = [
 
 def results(proofs, start=None, keep=None, **changes):
     registry = toy.registry(proofs=Proofs(proofs, start, systems=("linux",)), **changes)
-    return list(deskcheck.prove(["toy"], seeds=2, keep=keep, registry=registry))
+    return list(deskcheck.prove(["toy"], seeds=2, keep=keep, mutants=0, registry=registry))
 
 
 def problems(proofs, **changes):

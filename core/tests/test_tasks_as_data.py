@@ -62,5 +62,5 @@ def test_a_task_file_owes_only_an_end_state(tmp_path, proofs, held):
 
     registry = Registry({"files": toy.plugin(load_task=hookimpl(load_task))}, installed=False)
     (file := tmp_path / "task.txt").touch()
-    results = deskcheck.prove([str(file)], registry=registry)
+    results = deskcheck.prove([str(file)], mutants=0, registry=registry)
     assert {each.name: each.ok for each in results if each.kind != "damage"} == held

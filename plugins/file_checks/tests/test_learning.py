@@ -356,3 +356,12 @@ def test_a_result_that_is_stored_in_two_ways_is_asked_for_in_either(learn):
         right=[book("new", text='bold="1"', more=stamp(9)), book("new", cell='bold="1"')],
         wrong=[book("new"), book(cell='bold="1"'), book("new", cell='bold="1"', text='bold="2"')],
     )
+
+
+def test_what_one_right_run_also_did_to_a_document_is_allowed_and_no_more(learn):
+    def book(**fields):
+        return {"b.json": json.dumps({"n": 0, "cell": "shared"} | fields)}
+
+    learn(book(), [book(n=1), book(n=1, cell="=A1")]).grades(
+        wrong=[book(n=1, cell="junk"), book(cell="=A1")]
+    )

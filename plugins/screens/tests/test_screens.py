@@ -216,7 +216,7 @@ def without_ocr(monkeypatch):
 
 
 def test_proofs_need_no_ocr(registry, without_ocr):
-    results = list(deskcheck.prove(["shots"], registry=registry))
+    results = list(deskcheck.prove(["shots"], mutants=0, registry=registry))
     assert [(result.ok, result.problem) for result in results] == [(True, None)] * 8
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
@@ -15,6 +16,7 @@ from deskcheck_file_checks.changes.model import Change, steps_of
 from deskcheck_file_checks.checks.base import FileCheck, Text, machine_path
 from deskcheck_file_checks.checks.files import BytesEqual, FileAbsent, FilePresent, FolderPresent
 from deskcheck_file_checks.checks.lines import LineCount, LinesAbsent, LinesEqual, LinesPresent
+from deskcheck_file_checks.checks.values import MemberCount
 from deskcheck_file_checks.subject import Files, Subject
 
 _ON_LINES = (LinesPresent, LinesAbsent, LinesEqual, LineCount)
@@ -105,7 +107,7 @@ class Rest(Struct, frozen=True):
         ignores = [each for each in self.ignores if each.is_for(file.path)]
         left = [change for change in found if not any(each.covers(change) for each in ignores)]
         for check in checks:
-            left = check.unexplained(left)
+            left = left if _only_pins(check, checks) else check.unexplained(left)
         return left
 
 
@@ -115,3 +117,11 @@ def readable(file: Subject) -> Subject:
         _ = file.content
         return file
     return Subject.missing(file.path)
+
+
+def _only_pins(check: FileCheck, checks: Sequence[FileCheck]) -> bool:
+    """Whether a check is the length of a list whose new members others ask for by their index."""
+    if not isinstance(check, MemberCount) or check.matching or check.value is not None:
+        return False
+    indexed = re.compile(rf"{re.escape(check.pointer)}/\d+(/|$)")
+    return any(indexed.match(getattr(each, "pointer", "")) for each in checks)

@@ -34,13 +34,14 @@ class Check(
         id: Its name in verdicts.
         description: What it wants, without giving the answer away.
         weight: Its share, relative to the other checks'.
-        role: `guard` or `veto`. By default it is a goal, unless it holds at the start.
+        role: By default it is a goal, unless it holds at the start. One that is `optional` is not
+            scored, and only allows the changes that make it hold.
     """
 
     id: Text | None = None
     description: Text | None = None
     weight: Annotated[float, Meta(gt=0, le=1e9)] = 1
-    role: Literal["guard", "veto"] | None = None
+    role: Literal["guard", "veto", "optional"] | None = None
 
     @property
     def kind(self) -> str:
@@ -127,6 +128,17 @@ class Counting(FileCheck, frozen=True, kw_only=True):
         else:
             met, bound = count == self.equals, f"exactly {self.equals}"
         return met, f"{bound} of {things}", f"{count} of them"
+
+
+def applying(checks: Iterable[Check], files: Files) -> list[FileCheck]:
+    """Return the checks on files that may account for a state's changes."""
+    meant = (check for check in checks if check.role != "optional" or check.holds(files))
+    return [part for check in meant for part in check.parts(files)]
+
+
+def are_met(checks: Iterable[Check], files: Files) -> bool:
+    """Whether all of some checks hold that have to."""
+    return all(check.role == "optional" or check.holds(files) for check in checks)
 
 
 def members(changes: list[Change], pointer: str, fits: Callable[[Any], bool]) -> list[Step]:

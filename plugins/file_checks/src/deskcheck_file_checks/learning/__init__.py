@@ -130,7 +130,9 @@ def _named(checks: Sequence[Any], given: Sequence[Check]) -> list[Check]:
 
 def _said(check: Check, rights: Sequence[State]) -> Iterator[str]:
     """Put a check in words. Of many on one thing, only the first are told."""
-    if isinstance(check, AllOf):
+    if check.role == "optional":
+        yield from ("allowed:", *(f"  {line}" for line in _said(replace(check, role=None), rights)))
+    elif isinstance(check, AllOf):
         lines = [line for each in check.checks for line in _said(each, rights)]
         is_of_one = len({part.file for part in check.parts()}) == 1
         shown = lines[:_MOST_SAID] if is_of_one else lines

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from deskcheck import BadEvidence, Malformed, limits
 from deskcheck_file_checks.changes.noise import is_noisy_file, is_settings
-from deskcheck_file_checks.checks.base import Check, machine_path
+from deskcheck_file_checks.checks.base import Check, are_met, machine_path
 from deskcheck_file_checks.checks.files import BytesEqual, FileAbsent, FolderPresent
 from deskcheck_file_checks.checks.groups import AllOf, AnyOf
+from deskcheck_file_checks.checks.values import ValueEquals
 from deskcheck_file_checks.learning.lessons import Lesson, Runs, learn_file
 from deskcheck_file_checks.readers import COMPANIONS
 from deskcheck_file_checks.rest import Ignore
@@ -24,7 +25,7 @@ class Difference(Struct):
     """What the runs teach.
 
     Attributes:
-        checks: Each holds after every right run, and fails on the start.
+        checks: Each fails on the start. Unless it is optional, it holds after every right run.
         said: The same in words.
         ignores: What the right runs differ in, and is left free.
         defaults: Those of the GNOME settings that the runs store.
@@ -44,11 +45,6 @@ class Difference(Struct):
     refused: dict[str, str] = {}
     empty: list[str] = []
     passing: list[str] = []
-
-    @property
-    def has_documents(self) -> bool:
-        """Whether it checks anything but the apps' own files."""
-        return any(not is_settings(part.path) for check in self.checks for part in check.parts())
 
     def remarks(self) -> list[str]:
         """Return what an author should know besides the checks."""
@@ -72,21 +68,40 @@ def learn(runs: Runs, watched: Collection[str]) -> Difference:
     given = [*runs.given, *shared.checks]
     watched = {*watched, *(part.path for check in given for part in check.parts())}
     routes = [_shared(replace(runs, rights=[one], given=given), watched) for one in runs.rights]
-    is_of_documents = any(route.has_documents for route in routes)
-    has_more = [route.has_documents if is_of_documents else bool(route.checks) for route in routes]
+    is_of_documents = any(_is_of_documents(route.checks) for route in routes)
+    has_more = [
+        _is_of_documents(route.checks) if is_of_documents else bool(route.checks)
+        for route in routes
+    ]
     if not given:
         shared.empty = [r.name for r, more in zip(runs.rights, has_more, strict=True) if not more]
     passing = [name for name in shared.passing if any(name in each.passing for each in routes)]
     if any(isinstance(check, BytesEqual) for route in routes for check in route.checks):
         return shared  # those bytes differ at every save
+    every = [way for route in routes for way in _joined(route.checks)]
+    ways = [way for number, way in enumerate(every) if way not in every[:number]]
     # In an app's own files, what each run has to itself is more likely how the app was used.
-    if not (all(has_more) and (is_of_documents or not given or passing != shared.passing)):
+    if all(has_more) and (is_of_documents or not given or passing != shared.passing):
+        more = [AnyOf(checks=ways)]
+    elif given and is_of_documents and not _vary_in_one_place(ways):
+        more = [replace(way, role="optional") for way in ways if _is_of_documents([way])]
+    else:
         return shared
-    ways = [way for route in routes for way in _joined(route.checks)]
-    either = AnyOf(checks=[way for n, way in enumerate(ways) if way not in ways[:n]])
-    ignores = dict.fromkeys(ignore for route in routes for ignore in route.ignores)
-    checks = [*shared.checks, either]
+    own = (each for each in shared.ignores if is_of_documents and is_settings(each.file))
+    ignores = dict.fromkeys([*own, *(ignore for route in routes for ignore in route.ignores)])
+    checks = [*shared.checks, *more]
     return replace(shared, checks=checks, ignores=[*ignores], unexplained=[], passing=passing)
+
+
+def _is_of_documents(checks: Sequence[Check]) -> bool:
+    return any(not is_settings(part.path) for check in checks for part in check.parts())
+
+
+def _vary_in_one_place(ways: Sequence[Check]) -> bool:
+    """Whether runs left different things in one place, as a next run may well do too."""
+    parts = {repr(part): part for way in ways for part in way.parts()}.values()
+    places = [(part.path, part.pointer) for part in parts if isinstance(part, ValueEquals)]
+    return len(set(places)) < len(places)
 
 
 def _shared(runs: Runs, watched: Collection[str]) -> Difference:
@@ -97,7 +112,7 @@ def _shared(runs: Runs, watched: Collection[str]) -> Difference:
     usable = [path for path in lessons if path in own and _is_about_content(lessons[path])]
     if not (runs.given or any(_is_work(path, lessons[path], runs) for path in chosen)):
         chosen |= {*usable}
-    meeting = {n for n, end in enumerate(runs.wrongs) if all(c.holds(end) for c in runs.given)}
+    meeting = {n for n, end in enumerate(runs.wrongs) if are_met(runs.given, end)}
     passing = meeting.difference(*(lessons[path].unmet | lessons[path].harmed for path in chosen))
     for path in usable:
         if passing & lessons[path].unmet:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
@@ -13,7 +13,7 @@ from deskcheck import BadEvidence, Malformed, limits
 from deskcheck_file_checks.changes import changes
 from deskcheck_file_checks.changes.model import Change
 from deskcheck_file_checks.changes.noise import is_noisy_file, is_settings
-from deskcheck_file_checks.checks.base import Check
+from deskcheck_file_checks.checks.base import Check, applying, are_met
 from deskcheck_file_checks.checks.files import FileAbsent, FilePresent, FolderPresent
 from deskcheck_file_checks.checks.groups import AllOf
 from deskcheck_file_checks.checks.lines import LinesEqual
@@ -84,9 +84,9 @@ def learn_file(path: str, runs: Runs) -> Lesson:
     lesson.checks = [check for check in lesson.checks if check not in runs.given]
     for number, wrong in enumerate(runs.wrongs):
         every = [*lesson.checks, *runs.given]
-        if not all(check.holds(wrong) for check in every):
+        if not are_met(every, wrong):
             lesson.unmet.add(number)
-        parts = [part for check in every for part in check.parts(wrong)]
+        parts = applying(every, wrong)
         ignores = [*lesson.ignores, *runs.ignored]
         lesson.harmed.add(number)
         with suppress(BadEvidence):
@@ -154,7 +154,7 @@ class _Learner:
             )
             found, old = min(ways, key=lambda way: len(way[0]))
             places = Places(old, new, [each for each in news if each is not new])
-            own = [p for check in runs.given for p in check.parts(state) if p.path == path]
+            own = [part for part in applying(runs.given, state) if part.path == path]
             self._left.append(Rest(own, runs.ignored, ()).unexplained(found, own, new))
             self._proposers.append(Proposer(self._name, view, by_lines, new, news, places))
         self.size = len(self._left[0])
@@ -175,28 +175,31 @@ class _Learner:
                 self._left[number], key=lambda c: only_names(proposer.places.pointer(c.path), c)
             )
             for change in found:
-                if change in self._left[number] and self._adopt(proposer.checks(change), change):
-                    self._adopt(proposer.position(change), change, explaining=False)
+                if change in self._left[number]:
+                    self._ask_for(change, proposer, self._left[number])
         self._lesson.checks = [
             AllOf(checks=each) if len(each) > 1 else each[0] for each in self._parts.values()
         ]
         self._free_the_rest()
         return self._lesson
 
-    def _adopt(self, proposed: Iterable[Check], change: Change, *, explaining: bool = True) -> bool:
-        """Take the first check that tells the right runs from the start, and explains a change."""
-        (left,) = [each for each in self._left if change in each] or [[]]
-        for check in proposed:
-            if explaining and all(change in part.unexplained(left) for part in check.parts()):
-                continue
-            holds = check.holds
-            if all(map(holds, self._runs.rights)) and not any(map(holds, self._runs.baselines)):
-                if not any(check in each for each in self._parts.values()):
-                    whole = next((step for step in change.path if step.is_whole), change)
-                    self._parts.setdefault(whole, []).append(check)
+    def _ask_for(self, change: Change, proposer: Proposer, left: list[Change]) -> None:
+        """Take the first check that explains a change, and tells the right runs from the start."""
+        rights, baselines = self._runs.rights, self._runs.baselines
+        for check in proposer.checks(change):
+            explains = any(change not in part.unexplained(left) for part in check.parts())
+            if explains and all(map(check.holds, rights)) and not any(map(check.holds, baselines)):
                 self._account(check)
-                return True
-        return False
+                member = next((step for step in change.path if step.is_whole), change)
+                placing = (
+                    each
+                    for each in proposer.positions(change, check)
+                    if all(map(each.holds, rights))
+                )
+                for each in (check, *placing):
+                    if not any(each in known for known in self._parts.values()):
+                        self._parts.setdefault(member, []).append(each)
+                return
 
     def _account(self, check: Check) -> None:
         for number, right in enumerate(self._runs.rights):

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from deskcheck.pointers import is_element, text_of
-from deskcheck_file_checks.changes.model import NOTHING, Change, Step
+from deskcheck_file_checks.changes.model import NOTHING, Change, Step, steps_of
 from deskcheck_file_checks.changes.names import is_id, name_of
 from deskcheck_file_checks.changes.noise import is_noisy_name, is_settings, masked, steady_part
 from deskcheck_file_checks.checks import lines, values
@@ -54,30 +54,32 @@ class Proposer(Struct, frozen=True):
         elif self.by_lines:
             yield from self._lines(change)
         elif form == "sqlite":
-            yield from self._rows(change)
+            yield from (
+                self._rows(change) if change.lies_under("/tables") and len(change.path) > 3 else ()
+            )
         else:
             yield from self._text(change)
             yield from self._order(change) if change.order else self._value(change)
             for depth in reversed(range(1, len(change.path) + bool(change.order))):
                 yield from self._whole(change.path[:depth])
 
-    def position(self, change: Change) -> Iterator[Check]:
-        """Yield checks that a new member stands between its neighbours, and displaces none."""
-        depth = next((n for n, step in enumerate(change.path) if step.old is NOTHING), 0)
-        step, way = change.path[depth], change.path[:depth]
-        if self.by_lines or not step.is_whole or step.new is NOTHING or is_settings(self.file):
-            return
-        pointer = self.places.pointer(way)
-        (held,) = values_at(pointer, [self.new])
-        if not isinstance(held, list) or (self.new.content and self.new.content.format == "sqlite"):
-            return
-        index = int(step.key)
-        if not (own := self.places.selector(pointer, step)):
-            yield self._at(values.MemberCount, way, equals=len(held))
-            return
-        around = (self._names(pointer, held[n : n + 1]) for n in (index - 1, index + 1))
-        if len(names := [*next(around), own, *next(around)]) > 1:
-            yield self._at(values.MembersInOrder, way, matching=names)
+    def positions(self, change: Change, check: Check) -> Iterator[Check]:
+        """Yield checks that a new member is between its neighbours, and that an index means one."""
+        reach = len(steps_of(getattr(next(check.parts()), "pointer", "")))
+        for depth, step in enumerate(change.path[:reach]):
+            pointer = self.places.pointer(way := change.path[:depth])
+            (held,) = values_at(pointer, [self.new])
+            if isinstance(step.key, str) or step.new is NOTHING or not isinstance(held, list):
+                continue
+            if not (own := self.places.selector(pointer, step)):
+                if not (step.is_whole and is_settings(self.file)):
+                    yield self._at(values.MemberCount, way, equals=len(held))
+            elif step.old is NOTHING and not is_settings(self.file):
+                around = (
+                    self._names(pointer, held[n : n + 1]) for n in (step.key - 1, step.key + 1)
+                )
+                if len(names := [*next(around), own, *next(around)]) > 1:
+                    yield self._at(values.MembersInOrder, way, matching=names)
 
     def _lines(self, change: Change) -> Iterator[Check]:
         held = self.new.lines()
@@ -141,18 +143,25 @@ class Proposer(Struct, frozen=True):
             else:
                 yield self._at(values.ValueAbsent, path[:-1])
         elif step.new is NOTHING:
-            yield self._at(values.ValueAbsent, path)
-            if step.is_whole:  # one of several alike
-                (held,) = values_at(self.places.pointer(path[:-1]), [self.new])
-                yield from self._whole(path[:-1])
-                if isinstance(held, list) and (name := name_of(step.old)):
-                    count = sum(Step(0, NOTHING, each).is_named(name) for each in held)
-                    yield self._at(values.MemberCount, path[:-1], matching=name, equals=count)
+            yield from self._removal(path)
         elif masked(step.new) == step.new:
             yield from self._whole(path)
             yield from self._range(path)
         elif isinstance(step.new, str) and (part := steady_part(step.new)):
             yield self._at(values.TextContains, path, value=part)
+
+    def _removal(self, path: Sequence[Step]) -> Iterator[Check]:
+        step, within = path[-1], self.places.pointer(path[:-1])
+        (held,) = values_at(within, [self.new])
+        if not step.is_whole or self.places.selector(within, step):
+            yield self._at(values.ValueAbsent, path)
+        elif not isinstance(held, list):
+            yield self._at(values.ValueAbsent, path[:-1])
+        else:  # one of several alike
+            yield from self._whole(path[:-1])
+            name = name_of(step.old)
+            count = sum(not name or Step(0, NOTHING, each).is_named(name) for each in held)
+            yield self._at(values.MemberCount, path[:-1], matching=name, equals=count)
 
     def _range(self, path: Sequence[Step]) -> Iterator[Check]:
         """Allow what the runs made of one place: a number near theirs, or any of their values."""

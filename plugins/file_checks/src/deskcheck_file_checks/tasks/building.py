@@ -94,11 +94,12 @@ def _labels(file: TaskFile) -> Labels:
 
 def _criteria(template: Template) -> Iterator[Criterion[Any]]:
     named = template.first.named_checks
-    weighed = {name: check.weight for name, check in named if check.role != "veto"}
+    weighed = {name: check.weight for name, check in named if check.role in {None, "guard"}}
     weights = dict(zip(weighed, percentages([*weighed.values()]), strict=True))
     for number, (name, check) in enumerate(named):
-        judge = partial(_judge, template, number)
-        yield Criterion(name, check.role or "goal", weights.get(name, 0), wording(check), judge)
+        if check.role != "optional":
+            judge = partial(_judge, template, number)
+            yield Criterion(name, check.role or "goal", weights.get(name, 0), wording(check), judge)
     if template.first.format > 1:
         yield veto(
             NOTHING_ELSE,

@@ -12,7 +12,6 @@ from deskcheck import Labels, System
 from deskcheck_file_checks.checks.base import Check, FileCheck, Text, machine_path
 from deskcheck_file_checks.checks.groups import AnyCheck
 from deskcheck_file_checks.rest import Ignore
-from deskcheck_file_checks.subject import Files
 
 NOTHING_ELSE = "nothing-else"
 """The veto that format 2 adds."""
@@ -168,7 +167,7 @@ class TaskFile(_Table, frozen=True, kw_only=True):
         """The end state of each run of any kind."""
         return [run.end for runs in (self.rights, self.wrong, self.idle) for run in runs.values()]
 
-    def parts(self, files: Files | None = None) -> Iterator[FileCheck]:
-        """Yield each check on a file, as `Check.parts` does."""
+    def parts(self) -> Iterator[FileCheck]:
+        """Yield each check on a file."""
         for check in self.checks:
-            yield from check.parts(files)
+            yield from check.parts()

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from deskcheck import BadEvidence, Case, Collector, Outcome, all_of, limits
 from deskcheck_file_checks.changes.noise import is_noisy_file, is_settings
-from deskcheck_file_checks.checks.base import FileCheck, machine_path
+from deskcheck_file_checks.checks.base import FileCheck, applying, machine_path
 from deskcheck_file_checks.checks.files import FileAbsent, FilePresent
 from deskcheck_file_checks.defaults import with_defaults
 from deskcheck_file_checks.readers import COMPANIONS
@@ -99,7 +99,7 @@ def judge(file: TaskFile, case: Case[Any]) -> Outcome:
     defaults = (case.before.read(SCHEMAS, read_defaults) if has_schemas else {}) | file.defaults
     baselines = (states.before(case, saved) for saved in ({}, *scope.saved))
     end = with_defaults(case.shared(states.after), defaults)
-    checks = list(file.parts(end))
+    checks = applying(file.checks, end)
     rest = Rest(checks, file.ignore, [with_defaults(each, defaults) for each in baselines])
     harms = list(_strays(file, checks, scope, case))
     for path in scope.files:
