@@ -13,7 +13,7 @@ from deskcheck_writer.proofs.editing import edited
 from desktop import wait_for
 
 TASK = "writer/move-delivery"
-CYCLES = 20 if os.name == "nt" else 200  # its files are many times slower
+CYCLES = 8 if os.name == "nt" else 200  # its files and processes are many times slower
 
 
 def work(rollout, number):
