@@ -10,4 +10,5 @@ def checkout(tmp_path, monkeypatch):
     root = shutil.copytree(Path(__file__).parent / "suite", tmp_path / "checkout")
     monkeypatch.setenv("DESKCHECK_OPENCOMPUTER", str(root))
     monkeypatch.setenv("DESKCHECK_OPENCOMPUTER_SURVEY", "none")
+    monkeypatch.setenv("DESKCHECK_DEBUG", "1")  # a worker keeps the tasks that it first listed
     return root

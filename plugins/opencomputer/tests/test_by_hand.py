@@ -71,8 +71,8 @@ def insert_pictures(player, names):
 
 
 def go_to(player, cells):
-    player.press("ctrl+shift+F5")
-    player.type(f"{cells}\n")
+    player.click((60, 106))  # the name box
+    player.fill(f"{cells}\n")
 
 
 def save_as_it_was(player):
@@ -84,7 +84,7 @@ def save_as_it_was(player):
 def summarise(player, cells):
     player.press("alt+s")
     with awaiting(player, "the dialog"):
-        player.press("e")
+        player.click((320, 226))  # Insert Sheet at End
     player.fill("Summary\n")
     go_to(player, "$Summary.A1")
     player.type(f"Total Revenue\t=SUM(Sales.{cells})\nAverage Per Quarter\t=B1/4\n")
@@ -119,7 +119,7 @@ def export(player, name):
 def invert(player, times):
     for _ in range(times):
         player.press("alt+c")
-        player.press("v")
+        player.press("v Return")
     export(player, "inverted.bmp")
 
 
@@ -162,6 +162,7 @@ def test_only_the_right_attempt_passes(name, is_right, tmp_path, monkeypatch):
         pytest.skip("needs a checkout of OpenComputer in OPENCOMPUTER_CHECKOUT")
     require_desktop()
     monkeypatch.setenv("DESKCHECK_OPENCOMPUTER", checkout)
+    monkeypatch.setenv("DESKCHECK_DEBUG", "1")  # a worker keeps the tasks that it first listed
     registry, episode = deskcheck.Registry(), tmp_path / "episode"
     steps, right, wrong = PLAYS[name]
     prepared = deskcheck.setup(f"opencomputer/{name}", "desktop", episode, registry=registry)

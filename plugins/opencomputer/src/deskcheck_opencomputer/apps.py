@@ -26,6 +26,7 @@ class App(Struct, frozen=True):
         opens: What it is given of the task's files: the first, the folder of them all, or nothing.
         profile: The name of an input that is unpacked into the home.
         warm_up: The seconds for which its state still changes after its window is painted.
+        timed: Its verifier's commands whose answer depends on how soon they are asked.
     """
 
     name: str
@@ -35,6 +36,7 @@ class App(Struct, frozen=True):
     opens: Literal["file", "folder", "nothing"] = "file"
     profile: str | None = None
     warm_up: float = 0
+    timed: tuple[str, ...] = ()
 
     def launch(self, paths: Sequence[str]) -> Launch:
         """Return how it opens for a task with these files."""
@@ -71,6 +73,7 @@ _ICONS = {
     "adwaita-icon-theme": "/usr/share/icons/Adwaita/index.theme",
     "librsvg2-common": "/usr/share/doc/librsvg2-common",
 }
+_MAIL_SETTINGS = "~/.thunderbird/t5q2a5hp.default-release/user.js"  # in the tasks' one profile
 _GLIB = {"libglib2.0-bin": "gsettings"}
 
 APPS = {
@@ -117,8 +120,8 @@ APPS = {
     ),
     "vlc": App(
         "VLC",
-        # Paused, so that the start does not depend on how long the window took to open.
-        ("vlc", "--start-paused", "--no-qt-privacy-ask", "--extraintf=http", "--dbus"),
+        # Not playing, so that the start does not depend on how long the window took to open.
+        ("vlc", "--no-playlist-autostart", "--no-qt-privacy-ask", "--extraintf=http", "--dbus"),
         FirstStart(
             window="VLC media player$",
             options=(
@@ -128,11 +131,16 @@ APPS = {
         ),
         {"vlc": "qvlc", "ffmpeg": "ffprobe", "playerctl": "playerctl", **_GLIB},
         warm_up=2,
+        timed=("check-playing",),  # a clip can end while the screen is left to settle
     ),
     "thunderbird": App(
         "Thunderbird",
         ("thunderbird",),
-        FirstStart(window="Mozilla Thunderbird$", reads=("/etc/thunderbird",)),
+        FirstStart(
+            window="Mozilla Thunderbird$",
+            files={_MAIL_SETTINGS: 'user_pref("mail.inappnotifications.enabled", false);\n'},
+            reads=("/etc/thunderbird",),
+        ),
         {"thunderbird": "thunderbird"},
         opens="nothing",
         profile="thunderbird-profile.tar.gz",

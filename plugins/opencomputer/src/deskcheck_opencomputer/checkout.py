@@ -37,6 +37,11 @@ class Check(Struct, frozen=True):
         if not (self.judge or (self.command.strip() and (self.expression or has_value))):
             raise ValueError("a check needs a command, and an eval or a key with what is expected")
 
+    @property
+    def name(self) -> str:
+        """The command's first word."""
+        return self.command.strip().partition(" ")[0]
+
 
 class Input(Struct, frozen=True):
     """A file that a task starts with."""
@@ -90,6 +95,8 @@ class Source(Struct, frozen=True):
             return "the plugin does not start its app"
         if any(check.judge for check in self.spec.verification):
             return "a check needs a model as its judge"
+        if any(check.name in APPS[self.spec.app].timed for check in self.spec.verification):
+            return "a check depends on how soon it is asked"
         for each in self.spec.env.files:
             if not each.path.startswith(("~/", "/tmp/")) or ".." in each.path.split("/"):
                 return "an input belongs outside the home and /tmp"

@@ -30,13 +30,14 @@ def idle_run(source: Source, folder: Path, registry: Registry) -> Idle:
     )
     if ours.error and ours.error.cause.startswith(_ALL_HOLD):
         return Idle(name, fingerprint, 1, reason="every check holds at the start")
-    if theirs.score is None or ours.score is None:
+    if fault := ours.error or theirs.error:
         untold = (each.observed for each in ours.criteria if each.earned is None)
-        return Idle(name, fingerprint, reason=next(untold, ours.error and ours.error.cause))
+        return Idle(name, fingerprint, reason=next(untold, fault.cause))
     reason = None
     if any(each.earned != (each.kind == "guard") for each in ours.criteria):
         reason = "a check's result changes while nothing is done"
-    return Idle(name, fingerprint, round(theirs.score, _DIGITS), round(ours.score, _DIGITS), reason)
+    catalog, gated = (round(each.score or 0, _DIGITS) for each in (theirs, ours))
+    return Idle(name, fingerprint, catalog, gated, reason)
 
 
 def _record(task: str, episode: Path, registry: Registry) -> None:

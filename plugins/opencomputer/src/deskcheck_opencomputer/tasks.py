@@ -21,7 +21,7 @@ def task_of(source: Source) -> Task[str]:
     spec, app = source.spec, APPS[source.spec.app]
     weight = 100 / len(spec.verification)
     # Their descriptions state the answers, so a criterion is described by its command's name.
-    names = [check.command.split()[0] for check in spec.verification]
+    names = [check.name for check in spec.verification]
     return Task(
         id=f"{FAMILY}/{spec.id}",
         title=spec.id.replace("_", " ").capitalize(),

@@ -20,6 +20,7 @@ _QUOTED = 300
 _BAD_FILE = {
     *("FileNotFoundError", "IsADirectoryError", "NotADirectoryError", "PermissionError"),
     *("ParseError", "BadZipFile", "UnicodeDecodeError", "JSONDecodeError"),
+    *("UnidentifiedImageError", "DatabaseError", "MissingSectionHeaderError", "ParsingError"),
 }
 # What it reports when the fault is its own, or the computer's.
 _OWN_FAULT = re.compile(
