@@ -1,6 +1,7 @@
 """In format 2, a change that no check asks for costs the whole score."""
 
 import json
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -126,3 +127,11 @@ def test_a_file_with_a_field_of_format_2_is_of_that_format(attempt):
     assert [each.id for each in attempt(checks=[ADD_LINE], labels={}).grade().vetoes] == [
         "nothing-else"
     ]
+
+
+@pytest.mark.parametrize(("days_ago", "score"), [(0, 1), (9, 0)])
+def test_a_save_on_the_full_minute_is_stamped_like_any_other(attempt, days_ago, score):
+    run = attempt(format=2, start={"f": {"text": "<d><p>old</p></d>"}}, checks=[TEXT])
+    time = datetime.now(UTC) - timedelta(days=days_ago)
+    (run.home / "f").write_text(f"<d><p>new</p><date>{time:%Y-%m-%dT%H:%M}:00Z</date></d>")
+    assert run.grade().score == score

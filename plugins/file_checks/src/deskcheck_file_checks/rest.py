@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import product
@@ -63,11 +63,13 @@ class Rest(Struct, frozen=True):
         checks: The checks that apply, on whichever files.
         ignores: Likewise.
         baselines: The start, and each state in which an app left it with nothing done.
+        days: The ISO dates of the run, in any time zone.
     """
 
     checks: Sequence[FileCheck]
     ignores: Sequence[Ignore]
     baselines: Sequence[Files]
+    days: Collection[str] = ()
 
     def harm(self, path: str, end: Files) -> list[str]:
         """Say what else changed in a file, by the comparison that finds the least."""
@@ -97,7 +99,7 @@ class Rest(Struct, frozen=True):
         for (view, by_lines), baseline in product(ways or [(None, False)], self.baselines[::-1]):
             for loosely in (False, True):
                 old, new = readable(baseline(source, view)), end(path, view)
-                found = changes(old, new, by_lines=by_lines, loosely=loosely)
+                found = changes(old, new, by_lines=by_lines, loosely=loosely, days=self.days)
                 yield self.unexplained(found, [c for c in own if c.model == view], new)
 
     def unexplained(

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -21,7 +22,9 @@ _MOST = limits.FILE_COUNT.of("changes")
 _BOOKKEEPING = {"size", "format", "view_error", "entry_count", "line_count", "truncated"}
 
 
-def changes(old: Subject, new: Subject, *, by_lines: bool, loosely: bool) -> list[Change]:
+def changes(
+    old: Subject, new: Subject, *, by_lines: bool, loosely: bool, days: Collection[str] = ()
+) -> list[Change]:
     """Compare two versions of a file, of which the old may not exist.
 
     Args:
@@ -29,8 +32,9 @@ def changes(old: Subject, new: Subject, *, by_lines: bool, loosely: bool) -> lis
         new: The second.
         by_lines: Compare them as lines, though they have a structure.
         loosely: Take a member that stands in another's place for that one, changed.
+        days: The ISO dates on which an app may have stamped the time into the second.
     """
-    comparer = _Comparer(noise.is_settings(new.path), loosely)
+    comparer = _Comparer(noise.is_settings(new.path), loosely, days)
     was, now = (_comparable(each, by_lines=by_lines) for each in (old, new))
     found = list(islice(comparer.compare(was, now, ()), _MOST.most + 1))
     _MOST.check(len(found), "the difference")
@@ -67,8 +71,9 @@ def _rows(table: Frame) -> Rows:
 
 
 class _Comparer:
-    def __init__(self, in_settings: bool, loosely: bool) -> None:
+    def __init__(self, in_settings: bool, loosely: bool, days: Collection[str]) -> None:
         self._in_settings, self._loosely = in_settings, loosely
+        self._masked = partial(noise.masked, days=days)
         self._gists: dict[int, tuple[Any, int]] = {}
 
     def compare(self, old: Any, new: Any, path: Path) -> Iterator[Change]:
@@ -87,7 +92,7 @@ class _Comparer:
         is_new_member = any(step.is_whole for step in path)
         for key in old | new:
             step = Step(key, old.get(key, NOTHING), new.get(key, NOTHING))
-            is_made_up = noise.masked(step.new) == "\0" or (is_new_member and is_id(key))
+            is_made_up = self._masked(step.new) == "\0" or (is_new_member and is_id(key))
             if not (step.old is NOTHING and is_made_up):
                 yield from self.compare(step.old, step.new, (*path, step))
 
@@ -98,17 +103,17 @@ class _Comparer:
         pairs = Pairing(was, now, self._gist, loosely=self._loosely)
         for index in sorted({*range(len(old))} - {*pairs.olds.values()}):
             gone = (*path, Step(index, old[index], NOTHING))
-            if not (_is_noisy_member(old[index]) or self._is_app_state(gone)):
+            if not (self._is_noise(old[index]) or self._is_app_state(gone)):
                 yield Change(gone)
         for index in sorted({*range(len(new))} - pairs.untouched):
-            if _is_noisy_member(new[index]):
+            if self._is_noise(new[index]):
                 continue
             if (partner := pairs.olds.get(index)) is None:
                 yield from self._added(now[index], (*path, Step(index, NOTHING, new[index])))
             else:
                 step = Step(index, old[partner], new[index])
                 yield from self.compare(was[partner], now[index], (*path, step))
-        kept = [(i, new[j]) for j, i in sorted(pairs.olds.items()) if not _is_noisy_member(new[j])]
+        kept = [(i, new[j]) for j, i in sorted(pairs.olds.items()) if not self._is_noise(new[j])]
         has_order = not (self._in_settings or isinstance(new, Rows) or _is_listing(new))
         if has_order and [index for index, _ in kept] != sorted(index for index, _ in kept):
             yield Change(path or (Step("", old, new),), kept)
@@ -120,18 +125,28 @@ class _Comparer:
             yield first
         yield from found
 
+    def _is_noise(self, member: object) -> bool:
+        if isinstance(member, Frame):
+            return noise.is_noisy_member(member["name"])
+        if not is_element(member):
+            return False
+        is_a_stamp = [*map(self._masked, member["children"][:2])] == ["\0"] and not member[
+            "attributes"
+        ]
+        return is_a_stamp or noise.is_noisy_name(member["name"])
+
     def _is_app_state(self, path: Path) -> bool:
         return self._in_settings and noise.is_app_state([*filter(None, map(_label, path))])
 
     def _gist(self, value: Any) -> Hashable:
         """Return what is equal for values that differ only in noise."""
         if not isinstance(value, dict | list):
-            return (value,) if isinstance(value, bool) else noise.masked(value)
+            return (value,) if isinstance(value, bool) else self._masked(value)
         if id(value) not in self._gists:
             if isinstance(value, dict):
                 held: object = {k: self._gist(v) for k, v in sorted(_fields(value).items())}
             else:
-                held = [self._gist(each) for each in value if not _is_noisy_member(each)]
+                held = [self._gist(each) for each in value if not self._is_noise(each)]
             self._gists[id(value)] = value, hash(repr(held))
         return ("within", self._gists[id(value)][1])
 
@@ -160,15 +175,6 @@ def _member(member: Any, serial: str | None) -> Any:
 
 def _is_listing(members: list[Any]) -> bool:
     return any(isinstance(member, Frame) for member in members[:1])
-
-
-def _is_noisy_member(member: object) -> bool:
-    if isinstance(member, Frame):
-        return noise.is_noisy_member(member["name"])
-    if not is_element(member):
-        return False
-    is_a_stamp = [*map(noise.masked, member["children"][:2])] == ["\0"] and not member["attributes"]
-    return is_a_stamp or noise.is_noisy_name(member["name"])
 
 
 def _label(step: Step) -> str:

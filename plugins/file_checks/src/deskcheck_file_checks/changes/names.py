@@ -66,5 +66,5 @@ def _fields(member: object) -> tuple[str, dict[str, str]]:
 def _is_usable(key: str, value: object) -> bool:
     if not (type(value) in {str, int} and 0 < len(str(value)) <= _LONGEST):
         return False
-    is_steady = not is_noisy_name(key) and masked(value) == value
+    is_steady = not is_noisy_name(key.lstrip("@>")) and masked(value) == value
     return is_steady and Selector.parse(f"[{key}={value}]") == Selector(((key, str(value)),))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -36,11 +36,12 @@ _IN_SETTINGS = re.compile(
 _SURFACE = re.compile(r"(^|-)(win|windows?|dialogs?|paned?|panel|sidebar|splitter|dlg)(-|$)")
 _EXTENT = re.compile(r"(^|-)(width|height|size|[xywh]|top|left|pos|position)$")
 _GENERATED = re.compile(
-    r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:(?!00(?![.,]\d*[1-9]))\d\d[.,\d]*Z?"  # a person gives no seconds
+    r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:(?!00(?![.,]\d*[1-9]))\d\d[.,\d]*Z?"
     r"|\b[A-Z][a-z]{2} [A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d"
     r"|(?<![\w.])(1[4-9]|2[01])\d{8}(\d{3}){0,3}(\.\d+)?\b"  # Unix time, from 2014 to 2039
     r"|\b[0-9a-fA-F]{8}(-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}\b"
 )
+_ON_THE_MINUTE = re.compile(r"(\d{4}-\d\d-\d\d)[T ]\d\d:\d\d:00[.,\d]*Z?")
 
 
 def is_settings(path: str) -> bool:
@@ -73,12 +74,17 @@ def is_app_state(names: Sequence[str]) -> bool:
     return is_extent or any(map(_IN_SETTINGS.search, words))
 
 
-def masked(value: object) -> object:
-    """Put a NUL for each timestamp and generated id in a value, so that any two are equal."""
+def masked(value: object, days: Collection[str] = ()) -> object:
+    """Put a NUL for each timestamp and generated id in a value, so that any two are equal.
+
+    A time on the full minute is taken for a person's, unless its ISO date is one of `days`.
+    """
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return value
-    text, count = _GENERATED.subn("\0", str(value))
-    return text if count else value
+    text = _GENERATED.sub("\0", str(value))
+    if days:
+        text = _ON_THE_MINUTE.sub(lambda time: "\0" if time[1] in days else time[0], text)
+    return value if text == str(value) else text
 
 
 def steady_part(text: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
 from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Any
@@ -100,7 +101,9 @@ def judge(file: TaskFile, case: Case[Any]) -> Outcome:
     baselines = (states.before(case, saved) for saved in ({}, *scope.saved))
     end = with_defaults(case.shared(states.after), defaults)
     checks = applying(file.checks, end)
-    rest = Rest(checks, file.ignore, [with_defaults(each, defaults) for each in baselines])
+    times = (case.before.facts.now, case.after.finished)
+    days = {str((time + timedelta(days=n)).date()) for time in times for n in (-1, 0, 1)}
+    rest = Rest(checks, file.ignore, [with_defaults(each, defaults) for each in baselines], days)
     harms = list(_strays(file, checks, scope, case))
     for path in scope.files:
         try:
