@@ -40,8 +40,9 @@ def test_a_verifier_that_fails_is_no_answer(asked, command, cause):
         asked(command)
 
 
-def test_an_app_out_of_reach_is_our_fault_at_the_start_and_the_agents_at_the_end():
-    answer = Answer(0, '{"error": "UNO connection failed"}', "", "")
-    assert answer.result(is_start=False) == {"error": "UNO connection failed"}
+@pytest.mark.parametrize("error", ["UNO connection failed", "getMarks"])
+def test_an_app_out_of_reach_is_our_fault_at_the_start_and_the_agents_at_the_end(error):
+    answer = Answer(0, json.dumps({"error": error}), "", "")
+    assert answer.result(is_start=False) == {"error": error}
     with pytest.raises(Unavailable, match="could not look"):
         answer.result(is_start=True)

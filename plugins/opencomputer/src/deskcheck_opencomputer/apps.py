@@ -73,7 +73,12 @@ _ICONS = {
     "adwaita-icon-theme": "/usr/share/icons/Adwaita/index.theme",
     "librsvg2-common": "/usr/share/doc/librsvg2-common",
 }
-_MAIL_SETTINGS = "~/.thunderbird/t5q2a5hp.default-release/user.js"  # in the tasks' one profile
+_MAIL_PROFILE = "~/.thunderbird/t5q2a5hp.default-release"  # which all its tasks share
+_MAIL_SETTINGS = """\
+user_pref("mail.inappnotifications.enabled", false);
+// The profile keeps drafts on a mail server, which a desktop cannot reach.
+user_pref("mail.identity.id1.draft_folder", "mailbox://nobody@Local%20Folders/Drafts");
+"""
 _GLIB = {"libglib2.0-bin": "gsettings"}
 
 APPS = {
@@ -138,7 +143,7 @@ APPS = {
         ("thunderbird",),
         FirstStart(
             window="Mozilla Thunderbird$",
-            files={_MAIL_SETTINGS: 'user_pref("mail.inappnotifications.enabled", false);\n'},
+            files={f"{_MAIL_PROFILE}/user.js": _MAIL_SETTINGS},
             reads=("/etc/thunderbird",),
         ),
         {"thunderbird": "thunderbird"},

@@ -70,6 +70,7 @@ def _survey(chosen: Sequence[Source], folder: Path, jobs: int) -> dict[str, Idle
     deskcheck.fit(names, machine="desktop", registry=registry).require_ready()
     found, pool = {}, ThreadPoolExecutor(jobs)
     try:
+        folder.mkdir(parents=True, exist_ok=True)
         for idle in pool.map(lambda each: idle_run(each, folder, registry), fit):
             found[idle.task] = idle
             click.echo(

@@ -27,7 +27,10 @@ _OWN_FAULT = re.compile(
     r"Unknown command|UNO not available|AT-SPI unavailable|\w+ (not installed|timed out)"
     r"|gsettings \w+ failed"
 )
-_NO_APP = re.compile(r"connection failed|not found (in AT-SPI|via D-Bus)|No document is currently")
+# What it reports when the app is gone, or raised: a bare word is an attribute that UNO lacks.
+_NO_APP = re.compile(
+    r"connection failed|not found (in AT-SPI|via D-Bus)|No document is currently|^Failed to |^\w+$"
+)
 
 
 class Answer(Struct, frozen=True):
@@ -42,7 +45,7 @@ class Answer(Struct, frozen=True):
         """Return the JSON that it printed.
 
         Raises:
-            Unavailable: The verifier failed. So it did if it could not reach the app at the start;
+            Unavailable: The verifier failed. So it did if it could not read the app at the start;
                 at the end, that is the agent's doing.
         """
         try:
