@@ -17,7 +17,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.live]
 
 
 def calculate(player, keys):
-    player.type(f"{keys}\n")
+    for key in f"{keys}\n":
+        player.type(key)
+        player.act("wait", duration=0.3)  # or galculator can miss a key that comes again
 
 
 def replace_in_gedit(player, pairs):
