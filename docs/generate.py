@@ -18,7 +18,8 @@ JOBS = {
         Task Family Dice Instance Stage Collector Case Snapshot Outcome goal guard pro_rata all_of
         reading.decode_text reading.parsing Malformed
         proofs.Proofs proofs.solution proofs.near_miss proofs.Scene""",
-    "Describe a task": "lazy_tasks task_files LazyTask Labels Parameter Launch FirstStart System needs.*",
+    "Describe a task": """
+        lazy_tasks task_files LazyTask Labels Parameter Launch FirstStart System needs.*""",
     "Judge": "veto mean_of Criterion text.* sight.*",
     "Say whose fault it is": """
         Absent OverLimit BadEvidence Unavailable GraderError UsageError DeskcheckError""",
