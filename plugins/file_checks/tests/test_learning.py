@@ -197,6 +197,8 @@ def test_a_file_is_moved_and_not_copied_emptied_or_put_in_two_places(learn):
         {"New": None, "New/junk": ""},
         {"In/.a.bin": b"\0a"},
         {".a.bin": b"\0a"},
+        {"In/a.bin.bak": b"\0a"},
+        {"In/a.tmp": b"\0a"},
     ]
     task.grades(
         right=[moved | {"In/b.bin~": "backup", ".apprc": "", "In/.DS_Store": ""}],

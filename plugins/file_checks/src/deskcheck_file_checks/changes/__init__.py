@@ -130,9 +130,8 @@ class _Comparer:
             return noise.is_noisy_member(member["name"])
         if not is_element(member):
             return False
-        is_a_stamp = [*map(self._masked, member["children"][:2])] == ["\0"] and not member[
-            "attributes"
-        ]
+        held = [*map(self._masked, member["children"][:2])]
+        is_a_stamp = held == ["\0"] and not member["attributes"]
         return is_a_stamp or noise.is_noisy_name(member["name"])
 
     def _is_app_state(self, path: Path) -> bool:

@@ -119,13 +119,14 @@ def _strays(
 ) -> Iterable[tuple[str, str]]:
     """Yield what turned up in the task's folders, and those of them that are gone."""
     asked = {place for check in checks for place in (check.path, *_folders_of(check.path))}
-    names = {PurePosixPath(path).name for path in scope.files}
+    removed = [Ignore(check.file) for check in checks if isinstance(check, FileAbsent)]
+    stems = {_stem(each.file) for each in removed}
     for path in case.after.item(_NAMES, _read_names):
         is_expected = path in asked or path in scope.made or _is_free(path, file)
-        is_the_apps = is_settings(path) and PurePosixPath(path).name.lstrip(".") not in names
-        if not (is_expected or is_the_apps or is_noisy_file(path)):
+        # What should be gone is not, if it was only renamed to `.name` or `name.bak`.
+        is_the_apps = (is_settings(path) or is_noisy_file(path)) and _stem(path) not in stems
+        if not (is_expected or is_the_apps):
             yield path, "it is new"
-    removed = [Ignore(check.file) for check in checks if isinstance(check, FileAbsent)]
     for folder in scope.folders:
         is_gone = case.before.exists(folder) and not case.after.exists(folder)
         if is_gone and not (_is_free(folder, file) or any(e.is_for(folder) for e in removed)):
@@ -135,6 +136,10 @@ def _strays(
 def _is_free(path: str, file: TaskFile) -> bool:
     whole = (*map(Ignore, file.changes), *(each for each in file.ignore if each.is_whole))
     return any(each.is_for(path) for each in whole)
+
+
+def _stem(path: str) -> str:
+    return PurePosixPath(path).name.strip(".~").partition(".")[0]
 
 
 def _folders_of(path: str) -> Iterator[str]:
