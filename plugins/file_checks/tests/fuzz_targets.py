@@ -14,6 +14,7 @@ from deskcheck import BadEvidence, UsageError
 from deskcheck_file_checks.learning.lessons import Runs, learn_file
 from deskcheck_file_checks.learning.states import State
 from deskcheck_file_checks.readers import read_stored
+from deskcheck_file_checks.readers.gnumeric import read_gnumeric
 from deskcheck_file_checks.readers.svg import read_svg
 from deskcheck_file_checks.tasks.building import build_task
 from deskcheck_file_checks.tasks.loading import Template
@@ -24,6 +25,7 @@ XML = b'<d xml:space="preserve"><p id="a">x <b>y</b></p><!--c--><p><name>n</name
 SVG = b"""<svg><linearGradient id="a"><stop/></linearGradient><g fill="red" transform="scale(2)">
 <path d="M0,0 1.5-2z" style="stroke:url(#a)"/>
 <text>a<tspan font-size="9px">b</tspan></text></g></svg>"""
+ORDER = ROOT / "examples/recorded/order/runs/idle/saved/home/order.gnumeric"
 JSON = b'[{"id": "a", "on": [1.5]}, {"name": "p", "attributes": {"k": "v"}, "children": ["x"]}]'
 VALUES = {"a": [1, 2.5, b"x", {"name": "n"}], "when": datetime.fromisoformat("2025-01-02")}
 SQL = """
@@ -78,6 +80,7 @@ TARGETS = {
     "archive": stored(archive(), gzip.compress(archive(), mtime=0)),
     "dconf": stored((Path(__file__).parent / "data/user.dconf").read_bytes(), words=[b"\0a{sv}"]),
     "svg": Target(read_svg, lambda: [SVG], [b"url(#a)", b"1e99", b"inherit", b"rgba(9,9,9,.5)"]),
+    "gnumeric": Target(read_gnumeric, lambda: [gzip.decompress(ORDER.read_bytes())], [b"-9"]),
     "task-file": Target(
         lambda data: build_task(Template(data, None)),
         task_files,

@@ -26,6 +26,16 @@ def _is_svg(file: ViewedFile) -> bool:
     return file.suffix == ".svg" and b"<svg" in file.head
 
 
+def _gnumeric(file: ViewedFile) -> object:
+    from deskcheck_file_checks.readers.gnumeric import read_gnumeric
+
+    return read_gnumeric(file.data)
+
+
+def _is_gnumeric(file: ViewedFile) -> bool:
+    return file.suffix == ".gnumeric"
+
+
 def _pixels(file: ViewedFile) -> object:
     from hashlib import sha256
 
@@ -48,6 +58,7 @@ family = Family(
     views=[
         View(name="stored", accepts=_is_file, read=_stored, raw=_stored, generic=True),
         View(name="svg", accepts=_is_svg, read=_svg, generic=True),
+        View(name="gnumeric", accepts=_is_gnumeric, read=_gnumeric, generic=True),
         View(name="pixels", accepts=_is_picture, read=_pixels, generic=True),
     ],
     commands={

@@ -51,7 +51,7 @@ class State:
         if (stored := self(path, None).content) is None or stored.format in {"text", "dconf"}:
             return None
         file, offers = ViewedFile(self.entries[path]), self._registry.views
-        own = [view for _, view in offers if view.name in {"svg", "pixels"}]
+        own = [view for _, view in offers if view.name in {"svg", "gnumeric", "pixels"}]
         for view in (*own, *(view for _, view in offers if not view.generic)):
             with suppress(BadEvidence):
                 if view.accepts and view.accepts(file) and self(path, view.name).content:
