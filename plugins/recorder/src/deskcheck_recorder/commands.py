@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO, Any, get_args
 
 import click
 from msgspec.structs import replace
@@ -22,7 +22,6 @@ from deskcheck_recorder.beginning import begin
 from deskcheck_recorder.folder import Kind, Take, TaskFolder
 from deskcheck_recorder.learning import learn
 
-_KINDS: tuple[Kind, ...] = ("idle", "right", "wrong")
 _WAYS = ("actions", "is_open", "done", "discard", "port", "browser")
 _MOST_SHOWN = 30
 
@@ -51,7 +50,8 @@ def record_command(out: Output, folder: str, app: tuple[str, ...], **given: Any)
     if sys.platform != "linux":
         raise UsageError("desktops run only on Linux: there, or write a task file with `diff`")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    task, named = TaskFolder(folder), [Take(k, given[k]) for k in _KINDS if given[k] is not None]
+    task = TaskFolder(folder)
+    named = [Take(kind, given[kind]) for kind in get_args(Kind) if given[kind] is not None]
     ways = [name for name in ("actions", "is_open", "done", "discard") if given[name]]
     if len(named) > 1 or len(ways) > 1:
         raise UsageError("take one run at a time, in one way: leave the others out")
@@ -107,9 +107,8 @@ def _take(
 def _report(out: Output, task: TaskFolder, found: Difference) -> Exit:
     """Say what was learnt. Once no run is owed, prove the task."""
     if owed := task.owed():
-        out.lines(
-            safe(f"Next: deskcheck record {_quoted(task)} --{t.kind} {t.name}") for t in owed[:1]
-        )
+        take = owed[0]
+        out.lines([safe(f"Next: deskcheck record {_quoted(task)} --{take.kind} {take.name}")])
         return Exit.OK
     if not found.checks and len(task.template().first.checks) == 1:
         raise UsageError(
